@@ -1,0 +1,1 @@
+"""Campaigns, as a stack of apps that each import only those below."""

@@ -1,0 +1,1 @@
+"""The roll log. docs/roll-log.md specifies its format."""

@@ -1,0 +1,149 @@
+"""The only way into the log."""
+
+from collections.abc import Callable, Collection
+from dataclasses import dataclass, field
+from datetime import UTC
+from functools import partial
+from typing import Any
+
+from django.db import transaction
+from django.utils import timezone
+
+from campaign.ledger import entropy, format
+from campaign.ledger.models import Chain, Entry, Mention, Type, Visibility, Words
+from campaign.table.models import Campaign, Character, Member
+from campaign.threads.models import Audience, Post
+from rules import codec
+from rules.engine import Dice, Facts
+
+
+@dataclass(frozen=True)
+class Heading:
+    """What is fixed about an entry before its dice fall."""
+
+    type: str
+    kind: str
+    by: Member
+    actor: Facts | None = None
+    characters: Collection[Character] = ()
+    post: Post | None = None
+    intentions: Collection[Facts] = ()
+    modifiers: Collection[object] = ()
+    attempt: int = 1
+    override: Facts | None = None
+    sealed: bool = False
+    secret: bool = False
+    refers: int | None = None
+
+    @property
+    def visibility(self) -> Visibility:
+        if self.secret:
+            return Visibility.SECRET
+        if self.post and self.post.audience != Audience.EVERYONE:
+            return Visibility.PRIVATE
+        return Visibility.SEALED if self.sealed else Visibility.OPEN
+
+
+@dataclass(frozen=True)
+class Content:
+    outcome: str = ""
+    summary: Facts = field(default_factory=dict)
+    detail: Facts = field(default_factory=dict)
+    effects: Facts = field(default_factory=dict)
+    changes: Collection[Facts] = ()
+
+
+@transaction.atomic
+def start(gm: Member) -> Entry:
+    """Entry 0. Its hash names the chain."""
+    campaign = gm.campaign
+    Chain.objects.create(campaign=campaign, next_secret=entropy.new_secret().hex())
+    facts = {"campaign": campaign.uuid, "open_dice": campaign.open_dice}
+    return append(Heading(Type.START, "start", gm), Content(summary=facts))
+
+
+@transaction.atomic
+def append(heading: Heading, content: Content | Callable[[Dice], Content]) -> Entry:
+    """Writes the next entry, with dice drawn from the secret that the last one committed to.
+
+    The secret is spent only if the transaction commits. So the caller must show nobody the dice,
+    nor anything that follows from them, until then.
+    """
+    campaign = heading.by.campaign
+    chain = Chain.objects.select_for_update().get(campaign=campaign)
+    secret, next_secret = bytes.fromhex(chain.next_secret), entropy.new_secret()
+    dice = format.DerivedDice(secret)
+    if callable(content):
+        content = content(dice)
+    entry = Entry(
+        campaign=campaign,
+        number=chain.length,
+        created_at=timezone.now().replace(microsecond=0),
+        type=heading.type,
+        visibility=heading.visibility,
+        refers=heading.refers,
+        post=heading.post,
+        kind=heading.kind,
+        outcome=content.outcome,
+    )
+    header = {
+        "format": format.VERSION,
+        "number": entry.number,
+        "time": entry.created_at.astimezone(UTC).strftime("%Y-%m-%dT%H:%M:%SZ"),
+        "type": str(entry.type),
+        "visibility": str(entry.visibility),
+        "refers": entry.refers,
+        "previous": chain.head or None,
+        "next_secret": format.sha256(next_secret),
+    }
+    words: list[Words] = []
+    for name, layer in _layers(campaign, heading, content, secret, dice).items():
+        salt = entropy.new_salt() if name == "effects" else format.derived_salt(secret, name)
+        keep = partial(_keep_apart, words, entry, name)
+        encoded = format.canonical(format.without_text(codec.encode(layer), keep))
+        header[name] = format.commitment(salt, encoded)
+        setattr(entry, name, encoded.decode())
+        setattr(entry, f"{name}_salt", salt.hex())
+    entry.header = format.canonical(header).decode()
+    entry.hash = format.sha256(entry.header.encode())
+    entry.save(force_insert=True)
+    Words.objects.bulk_create(words)
+    Mention.objects.bulk_create(Mention(entry=entry, character=c) for c in heading.characters)
+    chain.length, chain.head, chain.next_secret = entry.number + 1, entry.hash, next_secret.hex()
+    chain.save()
+    return entry
+
+
+def _layers(
+    campaign: Campaign, heading: Heading, content: Content, secret: bytes, dice: format.DerivedDice
+) -> dict[str, Any]:
+    system = campaign.system
+    return {
+        "summary": {
+            "kind": heading.kind,
+            "by": heading.by.uuid,
+            "post": heading.post and heading.post.uuid,
+            "intentions": list(heading.intentions),
+            "actor": heading.actor,
+            "modifiers": list(heading.modifiers),
+            "attempt": heading.attempt,
+            "override": heading.override,
+            "sealed": heading.sealed,
+            "outcome": content.outcome,
+            "facts": content.summary,
+        },
+        "detail": {
+            "secret": secret.hex(),
+            "system": {"key": system.key, "version": system.version, "house": campaign.house},
+            "dice": dice.thrown,
+            "facts": content.detail,
+        },
+        "effects": {"facts": content.effects, "changes": list(content.changes)},
+    }
+
+
+def _keep_apart(words: list[Words], entry: Entry, layer: str, text: str) -> str:
+    salt = entropy.new_salt()
+    digest = format.commitment(salt, text.encode())
+    words.append(Words(entry=entry, layer=layer, digest=digest, salt=salt.hex(), text=text))
+    return digest

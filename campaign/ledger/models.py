@@ -1,0 +1,123 @@
+from typing import Self
+
+from django.db import models
+from django.db.models import Exists, OuterRef, Q
+from django.urls import reverse
+
+from campaign.table.models import Campaign, Character, Viewer
+from campaign.threads.models import Post
+
+
+class Chain(models.Model):
+    """The growing end of a campaign's log. Whoever reads `next_secret` knows the next dice."""
+
+    campaign = models.OneToOneField(Campaign, models.CASCADE, related_name="+")
+    length = models.PositiveIntegerField(default=0)
+    head = models.CharField(max_length=64, blank=True)
+    next_secret = models.CharField(max_length=64)
+
+    def __str__(self) -> str:
+        return f"Chain of campaign {self.campaign_id}"
+
+
+class Type(models.TextChoices):
+    START = "start"
+    ROLL = "roll"
+    CHOICE = "choice"
+    ADJUST = "adjust"
+    VOID = "void"
+    CORRECT = "correct"
+    OVERRIDE = "override"
+    OPEN = "open"
+    REKEY = "rekey"
+
+
+class Visibility(models.TextChoices):
+    OPEN = "open"
+    SEALED = "sealed"
+    PRIVATE = "private"
+    SECRET = "secret"
+
+
+class EntryQuerySet(models.QuerySet["Entry"]):
+    def for_reader(self, viewer: Viewer) -> Self:
+        """Every entry, since all may see its header, marked `told` if they may have its Summary.
+
+        This is the one statement of that rule. Anything that narrows entries by what their
+        Summary says (a post, a character, a kind) must start from `told_to`.
+        """
+        told: Q | models.Value = models.Value(True)
+        if not viewer.is_gm:
+            post_visible = Exists(Post.objects.visible_to(viewer).filter(pk=OuterRef("post")))
+            told = Q(visibility__in=[Visibility.OPEN, Visibility.SEALED]) | Q(
+                post_visible, visibility=Visibility.PRIVATE
+            )
+        entries = self.filter(campaign=viewer.campaign)
+        return entries.annotate(told=models.ExpressionWrapper(told, models.BooleanField()))
+
+    def told_to(self, viewer: Viewer) -> Self:
+        return self.for_reader(viewer).filter(Q(told=True))
+
+
+class Entry(models.Model):
+    """Triggers refuse any change to a row (see `guard`). Read it through `disclose`.
+
+    The four layers are stored as the exact text that was hashed. The other columns repeat parts
+    of them, to be searched by.
+    """
+
+    campaign = models.ForeignKey(Campaign, models.PROTECT, related_name="+", db_index=False)
+    number = models.PositiveIntegerField()
+    hash = models.CharField(max_length=64)
+    header = models.TextField()
+    summary = models.TextField()
+    summary_salt = models.CharField(max_length=64)
+    detail = models.TextField()
+    detail_salt = models.CharField(max_length=64)
+    effects = models.TextField()
+    effects_salt = models.CharField(max_length=64)
+
+    created_at = models.DateTimeField()
+    type = models.CharField(max_length=10, choices=Type)
+    visibility = models.CharField(max_length=10, choices=Visibility)
+    refers = models.PositiveIntegerField(null=True)
+    post = models.ForeignKey(Post, models.PROTECT, null=True, related_name="+")
+    kind = models.CharField(max_length=40)
+    outcome = models.CharField(max_length=40)
+
+    objects = EntryQuerySet.as_manager()
+    told: bool
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["campaign", "number"], name="one_entry_a_number")
+        ]
+
+    def __str__(self) -> str:
+        return f"#{self.number}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("entry", args=[self.campaign.slug, self.number])
+
+
+class Words(models.Model):
+    """Free text that a layer holds only as a hash, so that it can be withheld or struck out."""
+
+    entry = models.ForeignKey(Entry, models.CASCADE, related_name="words")
+    layer = models.CharField(max_length=10)
+    digest = models.CharField(max_length=64)
+    salt = models.CharField(max_length=64)
+    text = models.TextField()
+
+    def __str__(self) -> str:
+        return self.digest
+
+
+class Mention(models.Model):
+    """A character that an entry's Summary names."""
+
+    entry = models.ForeignKey(Entry, models.CASCADE, related_name="mentions")
+    character = models.ForeignKey(Character, models.PROTECT, related_name="+")
+
+    def __str__(self) -> str:
+        return f"Character {self.character_id} in entry {self.entry_id}"

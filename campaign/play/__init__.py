@@ -1,0 +1,1 @@
+"""Intentions, the queue and resolutions: where posts, rules and the log meet."""

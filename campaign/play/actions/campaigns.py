@@ -1,0 +1,52 @@
+"""Founding a campaign and changing its settings, both of which reach the log."""
+
+import secrets
+from dataclasses import dataclass, field
+
+from django.db import IntegrityError, transaction
+from django.utils.text import slugify
+
+from campaign.ledger import append as ledger
+from campaign.ledger.models import Type
+from campaign.table.actions.members import take_chair
+from campaign.table.models import Campaign, Member, Role, User
+from rules.engine import Facts
+
+
+@dataclass(frozen=True)
+class Settings:
+    name: str
+    description: str = ""
+    is_public: bool = False
+    open_dice: bool = False
+    house_rules: Facts = field(default_factory=dict)
+
+
+@transaction.atomic
+def found(user: User, system: str, settings: Settings) -> Member:
+    """A new campaign with the first entry of its log. Returns its GM."""
+    slug = slugify(settings.name)[:60].strip("-") or "campaign"
+    campaign = Campaign(slug=slug, system_key=system, **vars(settings))
+    try:
+        with transaction.atomic():
+            campaign.save()
+    except IntegrityError:
+        campaign.slug = f"{slug}-{secrets.token_hex(4)}"
+        campaign.save()
+    gm = campaign.members.create(user=user, role=Role.GM)
+    ledger.start(gm)
+    return gm
+
+
+@transaction.atomic
+def configure(gm: Member, settings: Settings) -> None:
+    take_chair(gm)
+    campaign = gm.campaign
+    before = {"open_dice": campaign.open_dice, **campaign.house}
+    for name, value in vars(settings).items():
+        setattr(campaign, name, value)
+    campaign.save()
+    after = {"open_dice": campaign.open_dice, **campaign.house}
+    if changed := {key: value for key, value in after.items() if before[key] != value}:
+        content = ledger.Content(summary={"changed": changed})
+        ledger.append(ledger.Heading(Type.ADJUST, "rules_changed", gm), content)

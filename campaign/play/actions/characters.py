@@ -1,0 +1,204 @@
+"""Making, approving and changing characters. What happens to a player character is logged."""
+
+from collections.abc import Collection, Mapping
+
+from django.db import transaction
+from django.utils.translation import gettext as _
+
+from campaign.ledger.append import Content, Heading, append
+from campaign.ledger.models import Type
+from campaign.play.board import Board
+from campaign.table.actions.members import take_chair, take_seat
+from campaign.table.models import Character, Member, Role
+from campaign.table.refusal import Refused
+from rules.engine import Facts, Text
+from sheets import actions as sheets
+
+Status = Character.Status
+
+
+def _log(
+    gm: Member, character: Character, kind: str, changes: Collection[Facts] = (), **facts: object
+) -> None:
+    if not character.is_npc:
+        actor = {"id": character.uuid, "name": Text(character.name)}
+        heading = Heading(Type.ADJUST, kind, gm, actor=actor, characters=[character])
+        append(heading, Content(summary=facts, changes=changes))
+
+
+def _reread(character: Character) -> None:
+    character.refresh_from_db()
+    character.sheet.refresh_from_db()
+
+
+def _require_legal(character: Character) -> None:
+    if breaches := character.sheet.system.review(character.sheet.state).breaches:
+        raise Refused(" ".join([_("The sheet breaks the creation rules."), *breaches]))
+
+
+def _require_draft_of(member: Member, character: Character) -> None:
+    take_seat(member)
+    _reread(character)
+    if character.approved:
+        raise Refused(
+            _("%(name)s is already in play. Only a GM can change the sheet now.")
+            % {"name": character}
+        )
+    if not (member.is_gm or character.player == member):
+        raise Refused(_("That draft is not yours."))
+
+
+@transaction.atomic
+def draft(member: Member, name: str, state: object) -> Character:
+    """A draft may break the creation rules. It cannot go further until it keeps them."""
+    take_seat(member)
+    return member.campaign.characters.create(
+        true_name=name,
+        status=Status.DRAFT,
+        player=None if member.is_gm else member,
+        sheet=sheets.create(member.campaign.system, state),
+    )
+
+
+@transaction.atomic
+def redraft(member: Member, character: Character, name: str, state: object) -> None:
+    _require_draft_of(member, character)
+    sheets.store(character.sheet, state)
+    character.true_name = name
+    if not member.is_gm:
+        character.status = Status.DRAFT
+    character.save(update_fields=["true_name", "status"])
+
+
+@transaction.atomic
+def submit(member: Member, character: Character) -> None:
+    _require_draft_of(member, character)
+    _require_legal(character)
+    character.status = Status.SUBMITTED
+    character.save(update_fields=["status"])
+
+
+@transaction.atomic
+def send_back(gm: Member, character: Character, note: str) -> None:
+    take_chair(gm)
+    _require_draft_of(gm, character)
+    character.status = Status.DRAFT
+    character.review_note = "\n\n".join(filter(None, [character.review_note, note]))
+    character.save(update_fields=["status", "review_note"])
+
+
+def _require_version(character: Character, version: int | None) -> None:
+    if version is not None and version != character.sheet.version:
+        raise Refused(
+            _("%(name)s’s sheet has changed since you loaded it. Check it and try again.")
+            % {"name": character}
+        )
+
+
+@transaction.atomic
+def approve(gm: Member, character: Character, version: int | None = None) -> None:
+    take_chair(gm)
+    _require_draft_of(gm, character)
+    _require_version(character, version)
+    _require_legal(character)
+    character.status = Status.ACTIVE
+    character.save(update_fields=["status"])
+    whole = {"of": "sheet", "id": character.uuid, "path": [], "after": character.sheet.data}
+    _log(gm, character, "joined", [whole])
+
+
+@transaction.atomic
+def pregenerate(gm: Member, name: str, state: object, player: Member | None = None) -> Character:
+    character = draft(gm, name, state)
+    approve(gm, character)
+    hand_to(gm, character, player)
+    return character
+
+
+@transaction.atomic
+def hand_to(gm: Member, character: Character, player: Member | None) -> None:
+    take_chair(gm)
+    if character.is_npc:
+        raise Refused(_("An NPC cannot be handed to a player."))
+    if player and (player.campaign_id != gm.campaign_id or player.role == Role.SPECTATOR):
+        raise Refused(_("%(name)s is not a player in this campaign.") % {"name": player})
+    character.player = player
+    character.save(update_fields=["player"])
+
+
+@transaction.atomic
+def create_npc(gm: Member, name: str, state: object, alias: str = "") -> Character:
+    take_chair(gm)
+    return gm.campaign.characters.create(
+        true_name=name,
+        alias=alias,
+        is_npc=True,
+        status=Status.ACTIVE,
+        sheet=sheets.create(gm.campaign.system, state),
+    )
+
+
+@transaction.atomic
+def rename(gm: Member, character: Character, name: str, alias: str = "") -> None:
+    take_chair(gm)
+    _reread(character)
+    former = character.true_name
+    character.revealed = character.revealed and alias == character.alias
+    character.true_name, character.alias = name, alias
+    character.save(update_fields=["true_name", "alias", "revealed"])
+    if name != former:
+        _log(gm, character, "renamed", former=Text(former))
+
+
+@transaction.atomic
+def introduce(gm: Member, character: Character, *, reveal: bool = False) -> None:
+    """Lets the table know of an NPC, and with `reveal` learn its true name."""
+    take_chair(gm)
+    _reread(character)
+    character.introduced, character.revealed = True, character.revealed or reveal
+    character.save(update_fields=["introduced", "revealed"])
+
+
+@transaction.atomic
+def amend(
+    gm: Member, character: Character, state: object, reason: str, version: int | None = None
+) -> None:
+    """No budget binds here. An NPC's changes stay out of the log, being the GM's secret."""
+    take_chair(gm)
+    _reread(character)
+    _require_version(character, version)
+    if state == character.sheet.state:
+        return
+    board = Board(gm.campaign)
+    if character.is_npc:
+        board.apply(board.table.with_sheet(str(character.uuid), state))
+    else:
+        if not reason:
+            raise Refused(_("Say why the sheet changes. The table will read it in the log."))
+        step = gm.campaign.system.amendment(str(character.uuid), state, Text(reason))
+        plan = board.plan(step)
+        board.record(step, plan, board.heading(gm, step, plan))
+    _reread(character)
+
+
+@transaction.atomic
+def describe_wounds(gm: Member, character: Character, descriptions: Mapping[str, str]) -> None:
+    take_chair(gm)
+    _reread(character)
+    for wound, text in descriptions.items():
+        if sheets.describe_wound(character.sheet, wound, text):
+            _log(gm, character, "wound_described", wound=wound, description=Text(text))
+
+
+@transaction.atomic
+def set_retired(gm: Member, character: Character, *, retired: bool) -> None:
+    take_chair(gm)
+    _reread(character)
+    status = Status.RETIRED if retired else Status.ACTIVE
+    if not character.approved or character.status == status:
+        return
+    if not retired and character.sheet.system.is_dead(character.sheet.state):
+        raise Refused(_("%(name)s is dead. Change that under Wounds first.") % {"name": character})
+    character.status = status
+    character.save(update_fields=["status"])
+    _log(gm, character, "retired" if retired else "returned")

@@ -1,0 +1,171 @@
+"""Posts, together with the intentions that they declare."""
+
+from dataclasses import dataclass
+
+from django.db import transaction
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from campaign.play.models import Intention, Remark, Resolution, State
+from campaign.table.actions.members import take_chair, take_seat
+from campaign.table.models import Character, Member, Role
+from campaign.table.refusal import Refused
+from campaign.threads import actions as threads
+from campaign.threads.models import Post, Scene, Voice
+
+
+@dataclass(frozen=True)
+class Declaration:
+    text: str
+    skill: str = ""
+    target: Character | None = None
+
+
+def _too_late() -> Refused:
+    return Refused(_("The GM has already rolled for this intention, so it cannot change."))
+
+
+def _require_finished(post: Post) -> None:
+    if Resolution.objects.filter(post=post, finished_at=None).exists():
+        raise Refused(_("This post is still being written. Finish it from the queue first."))
+
+
+def _save(intention: Intention, state: str) -> None:
+    intention.state, intention.version = state, intention.version + 1
+    intention.save()
+
+
+def _declare(
+    member: Member, post: Post, declaration: Declaration, *, taken: bool = False
+) -> Intention:
+    intention = Intention.objects.filter(post=post).first()
+    if intention is None:
+        intention = Intention(campaign=member.campaign, post=post, character=post.character)
+    elif intention.rolled:
+        raise _too_late()
+    else:
+        if intention.text != declaration.text and not intention.taken:
+            kind = Remark.Kind.EARLIER_WORDING
+            intention.remarks.create(author=member, kind=kind, text=intention.text)
+        if intention.state == State.WITHDRAWN:
+            intention.created_at = timezone.now()
+    intention.text, intention.taken = declaration.text, taken
+    intention.skill, intention.target = declaration.skill, declaration.target
+    if intention.character is None:
+        own = list(post.author.characters.in_play())
+        intention.character = own[0] if len(own) == 1 else None
+    _save(intention, State.PENDING)
+    return intention
+
+
+def _require_actor(post: Post) -> None:
+    if post.character is None or post.character.is_npc:
+        raise Refused(_("An intention belongs to a player character. Write the post as one."))
+
+
+@transaction.atomic
+def publish(
+    author: Member,
+    scene: Scene,
+    body: str,
+    speaker: Character | Voice,
+    declaration: Declaration | None = None,
+) -> Post:
+    if not (body or declaration):
+        raise Refused(_("The post is empty. Write something first."))
+    post = threads.write(author, scene, body, speaker)
+    if declaration:
+        _require_actor(post)
+        _declare(author, post, declaration)
+    return post
+
+
+def declaration_of(intention: Intention | None) -> Declaration | None:
+    """What the author has declared and not withdrawn."""
+    if intention is None or intention.taken or intention.state == State.WITHDRAWN:
+        return None
+    return Declaration(intention.text, intention.skill, intention.target)
+
+
+@transaction.atomic
+def revise(member: Member, post: Post, body: str, declaration: Declaration | None) -> None:
+    """Any change puts an open intention back in the queue, at a new version."""
+    edited = threads.edit(member, post, body)
+    _require_finished(post)
+    intention = Intention.objects.filter(post=post).first()
+    before = declaration_of(intention)
+    if not (body or declaration or before or hasattr(post, "resolution")):
+        raise Refused(_("The post is empty. Write something, or remove it."))
+    if intention and intention.rolled:
+        if declaration and declaration != before:
+            raise _too_late()
+    elif declaration:
+        if edited or declaration != before:
+            _require_actor(post)
+            _declare(member, post, declaration)
+    elif intention and before:
+        _save(intention, State.WITHDRAWN)
+    elif intention and intention.open and edited:
+        _declare(member, post, Declaration(body), taken=True)
+
+
+@transaction.atomic
+def remove(member: Member, post: Post) -> None:
+    threads.remove(member, post)
+    _require_finished(post)
+    intention = Intention.objects.filter(post=post).first()
+    if intention and intention.open:
+        _save(intention, State.WITHDRAWN)
+
+
+def speaks_for(member: Member | None, intention: Intention) -> bool:
+    """Its author does, and so does whoever plays the character now."""
+    if member is None or member.role == Role.SPECTATOR:
+        return False
+    player = intention.character and intention.character.player_id
+    return member.pk in (intention.post.author_id, player)
+
+
+def _own(member: Member, intention: Intention) -> None:
+    take_seat(member)
+    intention.refresh_from_db()
+    if not speaks_for(member, intention):
+        raise Refused(_("That intention is not yours."))
+    if intention.rolled:
+        raise _too_late()
+
+
+@transaction.atomic
+def withdraw(member: Member, intention: Intention) -> None:
+    _own(member, intention)
+    _save(intention, State.WITHDRAWN)
+
+
+@transaction.atomic
+def answer(member: Member, intention: Intention, text: str) -> None:
+    _own(member, intention)
+    if not intention.open:
+        raise Refused(_("This intention was withdrawn. Edit the post to declare it again."))
+    intention.remarks.create(author=member, kind=Remark.Kind.ANSWER, text=text)
+    _save(intention, State.PENDING)
+
+
+def can_be_taken(post: Post, intention: Intention | None) -> bool:
+    as_player = not post.character.is_npc if post.character else not post.author.is_gm
+    vacant = intention is None or intention.state == State.WITHDRAWN
+    return as_player and vacant and post.voice != Voice.NARRATOR and not post.removed_at
+
+
+@transaction.atomic
+def take(gm: Member, post: Post) -> Intention:
+    """Makes an intention of a player's post that declared none."""
+    take_chair(gm)
+    post.refresh_from_db()
+    intention = Intention.objects.filter(post=post).first()
+    if intention and intention.state != State.WITHDRAWN:
+        return intention
+    if not can_be_taken(post, intention):
+        raise Refused(_("Only a player’s post can be taken as an intention."))
+    if intention and not post.body:
+        return _declare(gm, post, Declaration(intention.text))
+    return _declare(gm, post, Declaration(post.body), taken=True)

@@ -1,0 +1,185 @@
+"""What a GM does from the queue."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+from uuid import UUID
+
+from django.db import transaction
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from campaign.ledger.models import Entry
+from campaign.play import agenda
+from campaign.play.board import Board
+from campaign.play.models import Intention, Remark, Resolution, State
+from campaign.table.actions.members import take_chair
+from campaign.table.models import Member, Viewer
+from campaign.table.refusal import Refused
+from campaign.threads import actions as threads
+from campaign.threads.models import Audience, Scene, Voice
+from rules.engine import Step
+from sheets import actions as sheets
+
+
+@dataclass(frozen=True)
+class Matter:
+    """What a GM has in front of them, at the versions that they loaded."""
+
+    scene: Scene
+    intentions: Mapping[UUID, int] = field(default_factory=dict)  # not yet in the resolution
+    resolution: Resolution | None = None
+    version: int = 0
+
+    @classmethod
+    def of(cls, *intentions: Intention) -> "Matter":
+        return cls(intentions[0].post.scene, {i.uuid: i.version for i in intentions})
+
+    @classmethod
+    def resuming(cls, resolution: Resolution) -> "Matter":
+        return cls(resolution.post.scene, {}, resolution, resolution.version)
+
+
+def _overtaken(resolution: Resolution) -> Refused:
+    if resolution.finished_at:
+        message = _("%(gm)s has already resolved this. Nothing was rolled, and your text is kept.")
+    else:
+        message = _(
+            "%(gm)s has rolled for this since you loaded the page. Nothing more was rolled, "
+            "and your text is kept."
+        )
+    return Refused(message % {"gm": resolution.gm})
+
+
+def _unchanged(matter: Matter) -> list[Intention]:
+    intentions = list(
+        Intention.objects.filter(post__scene=matter.scene, uuid__in=matter.intentions)
+    )
+    if len(intentions) != len(matter.intentions):
+        raise Refused(_("One post can only answer intentions from its own scene."))
+    for intention in intentions:
+        names = {"name": intention.who}
+        if intention.resolution:
+            raise _overtaken(intention.resolution)
+        if intention.state == State.WITHDRAWN:
+            raise Refused(_("%(name)s’s intention was withdrawn. Nothing was rolled.") % names)
+        if (
+            intention.state == State.SENT_BACK
+            and intention.version != matter.intentions[intention.uuid]
+        ):
+            raise Refused(_("%(name)s’s intention was sent back. Nothing was rolled.") % names)
+        if intention.version != matter.intentions[intention.uuid]:
+            raise Refused(
+                _(
+                    "%(name)s’s intention has changed since you loaded it. "
+                    "Nothing was rolled: read it again."
+                )
+                % names
+            )
+    return intentions
+
+
+def _claim(gm: Member, matter: Matter, *, shared: bool) -> Resolution:
+    """The matter's resolution, made if need be, if nobody has changed anything meanwhile."""
+    take_chair(gm)
+    resolution = None
+    if matter.resolution:
+        resolution = gm.campaign.resolutions.get(pk=matter.resolution.pk)
+        if resolution.finished_at or resolution.version != matter.version:
+            raise _overtaken(resolution)
+    intentions = _unchanged(matter)
+    if resolution is None:
+        post = threads.write(gm, matter.scene, "", Voice.NARRATOR, Audience.GMS)
+        resolution = gm.campaign.resolutions.create(post=post, gm=gm)
+    if shared or intentions:
+        threads.share(resolution.post)
+    for intention in intentions:
+        intention.state, intention.resolution = State.RESOLVING, resolution
+        intention.version += 1
+        intention.save()
+    resolution.gm, resolution.version = gm, resolution.version + 1
+    resolution.save(update_fields=["gm", "version"])
+    return resolution
+
+
+def _require_no_choice(resolution: Resolution) -> None:
+    if resolution.agenda:
+        raise Refused(_("The last roll left a choice to make. Make it first."))
+
+
+@transaction.atomic
+def roll(
+    gm: Member,
+    matter: Matter,
+    steps: Sequence[Step[Any]],
+    *,
+    secret: bool = False,
+    override: str = "",
+) -> Resolution:
+    """Rolling publishes: the post, its cards and their effects appear in one transaction."""
+    resolution = _claim(gm, matter, shared=not secret)
+    _require_no_choice(resolution)
+    board = Board(gm.campaign)
+    objections = [objection for step in steps for objection in board.plan(step).objections]
+    if objections and not override:
+        raise Refused(" ".join(dict.fromkeys(map(gm.campaign.system.refusal, objections))))
+    agenda.run(gm, resolution, board, [agenda.Item(step, secret, override) for step in steps])
+    return resolution
+
+
+@transaction.atomic
+def choose(gm: Member, matter: Matter, option: int) -> Resolution:
+    resolution = _claim(gm, matter, shared=False)
+    choice = agenda.awaited_choice(resolution)
+    if choice is None or not 0 <= option < len(choice.options):
+        raise Refused(_("That choice is no longer open."))
+    first, *rest = agenda.load(resolution)
+    items = [replace(first, task=choice.options[option]), *rest]
+    agenda.run(gm, resolution, Board(gm.campaign), items)
+    return resolution
+
+
+@transaction.atomic
+def keep_writing(
+    gm: Member, resolution: Resolution, narration: str, wounds: Mapping[tuple[str, str], str]
+) -> None:
+    """Saves a GM's words so far. `wounds` has descriptions by character and wound."""
+    take_chair(gm)
+    resolution.narrations.update_or_create(gm=gm, defaults={"text": narration})
+    _describe(gm, wounds)
+
+
+def _describe(gm: Member, wounds: Mapping[tuple[str, str], str]) -> None:
+    for (character, wound), text in wounds.items():
+        sheets.describe_wound(gm.campaign.characters.get(uuid=character).sheet, wound, text)
+
+
+@transaction.atomic
+def finish(
+    gm: Member, matter: Matter, narration: str, wounds: Mapping[tuple[str, str], str] | None = None
+) -> Resolution:
+    """With no narration, a post of secret rolls alone stays the GMs' own."""
+    resolution = _claim(gm, matter, shared=bool(narration))
+    _require_no_choice(resolution)
+    post = resolution.post
+    entries = Entry.objects.told_to(
+        Viewer(gm.campaign, None if resolution.intentions.exists() else gm)
+    )
+    if not narration and not entries.filter(post=post).exists():
+        raise Refused(_("Write what happens: there is no roll on this post to tell the table."))
+    threads.narrate(post, gm, narration)
+    _describe(gm, wounds or {})
+    resolution.finished_at = timezone.now()
+    resolution.save(update_fields=["finished_at"])
+    resolution.intentions.update(state=State.RESOLVED)
+    resolution.narrations.filter(gm=gm).delete()
+    return resolution
+
+
+@transaction.atomic
+def send_back(gm: Member, intention: Intention, version: int, question: str) -> None:
+    take_chair(gm)
+    [current] = _unchanged(Matter(intention.post.scene, {intention.uuid: version}))
+    current.remarks.create(author=gm, kind=Remark.Kind.QUESTION, text=question)
+    current.state, current.version = State.SENT_BACK, current.version + 1
+    current.save()

@@ -1,0 +1,97 @@
+"""A campaign's characters as the engines see them, and the way from a step to the log."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import Any
+
+from campaign.ledger.append import Content, Heading, append
+from campaign.ledger.models import Entry
+from campaign.table.models import Campaign, Character, Member
+from campaign.table.refusal import Refused
+from rules import codec
+from rules.engine import Actor, Dice, Facts, Plan, Refusal, Result, Step, Table, Text
+from rules.typed import fold
+from sheets import actions as sheets
+
+
+def by_name(characters: Iterable[Character]) -> list[Character]:
+    return sorted(characters, key=lambda character: (character.is_npc, fold(character.name)))
+
+
+class Board:
+    """To write through a board, make it while holding the campaign's lock."""
+
+    def __init__(self, campaign: Campaign) -> None:
+        self.campaign = campaign
+        approved = campaign.characters.filter(status__in=Character.APPROVED).order_by("pk")
+        self.characters = {str(c.uuid): c for c in by_name(approved.select_related("sheet"))}
+        actors = {key: self._actor(character) for key, character in self.characters.items()}
+        self.table: Table[Any] = Table(actors, campaign.house)
+
+    @staticmethod
+    def _actor(character: Character) -> Actor[Any]:
+        return Actor(
+            str(character.uuid),
+            Text(character.name),
+            is_player=not character.is_npc,
+            sheet=character.sheet.state,
+            retired=character.status == Character.Status.RETIRED,
+        )
+
+    def plan(self, step: Step[Any]) -> Plan:
+        try:
+            return step.plan(self.table)
+        except Refusal as refusal:
+            raise Refused(self.campaign.system.refusal(refusal)) from None
+
+    def heading(self, gm: Member, step: Step[Any], plan: Plan) -> Heading:
+        named = dict.fromkeys(filter(None, (plan.actor, *plan.others)))
+        return Heading(
+            plan.type,
+            step.kind,
+            gm,
+            actor=self.table[plan.actor].ref if plan.actor else None,
+            characters=[self.characters[key] for key in named],
+            modifiers=plan.modifiers,
+            sealed=plan.seal.holds(open_dice=self.campaign.open_dice),
+        )
+
+    def record(self, step: Step[Any], plan: Plan, heading: Heading) -> tuple[Entry, Result[Any]]:
+        """Runs the step on the next entry's dice, logs it and applies it."""
+        results = []
+
+        def throw(dice: Dice) -> Content:
+            result = step.run(self.table, dice)
+            results.append(result)
+            return Content(
+                result.outcome,
+                summary={**plan.summary, **result.summary},
+                detail={**plan.detail, **result.detail},
+                effects=result.effects,
+                changes=self.apply(result.table),
+            )
+
+        entry = append(heading, throw)
+        if not heading.secret:
+            strangers = [c.pk for c in heading.characters if c.is_npc and not c.introduced]
+            Character.objects.filter(pk__in=strangers).update(introduced=True)
+        return entry, results[0]
+
+    def apply(self, table: Table[Any]) -> list[Facts]:
+        """Stores the sheets that differ, and returns how. The dead retire; the revived return."""
+        changes: list[Facts] = []
+        actors = dict(table.actors)
+        for key, actor in table.actors.items():
+            before, character = self.table[key].sheet, self.characters[key]
+            if actor.sheet == before:
+                continue
+            found = codec.changes(codec.encode(before), codec.encode(actor.sheet))
+            changes += [{"of": "sheet", "id": key, **change} for change in found]
+            sheets.store(character.sheet, actor.sheet)
+            is_dead = self.campaign.system.is_dead
+            if (dead := is_dead(actor.sheet)) != is_dead(before):
+                character.status = Character.Status.RETIRED if dead else Character.Status.ACTIVE
+                character.save(update_fields=["status"])
+                actors[key] = replace(actor, retired=dead)
+        self.table = replace(table, actors=actors)
+        return changes

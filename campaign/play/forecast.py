@@ -1,0 +1,35 @@
+"""What a GM is about to roll, and its exact odds. No die is drawn for this."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from campaign.play.board import Board
+from rules import codec
+from rules.engine import Step
+from rules.plug.display import Card, Figure, Reading, Stat
+from rules.plug.words import percent
+
+
+@dataclass(frozen=True)
+class Forecast:
+    card: Card
+    sealed: bool
+    chances: list[Stat]
+    figures: list[Figure]
+    objections: list[str]
+
+
+def forecast(board: Board, step: Step[Any]) -> Forecast:
+    system, plan = board.campaign.system, board.plan(step)
+    modifiers, summary, detail = codec.readable(
+        codec.encode([plan.modifiers, plan.summary, plan.detail])
+    )
+    actor = str(board.table[plan.actor].name) if plan.actor else ""
+    odds = step.odds(board.table)
+    return Forecast(
+        system.card(Reading(step.kind, actor, tuple(modifiers), summary, detail=detail)),
+        plan.seal.holds(open_dice=board.campaign.open_dice),
+        [Stat(system.chance(code), percent(chance)) for code, chance in odds.open.items()],
+        [Figure(system.chance(code), percent(chance)) for code, chance in odds.hidden.items()],
+        [system.refusal(objection) for objection in plan.objections],
+    )

@@ -1,0 +1,241 @@
+import uuid
+
+import django.db.models.deletion
+import django.utils.timezone
+from django.db import migrations, models
+
+
+class Migration(migrations.Migration):
+    initial = True
+
+    dependencies = [
+        ("table", "0001_initial"),
+        ("threads", "0001_initial"),
+    ]
+
+    operations = [
+        migrations.CreateModel(
+            name="Intention",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("uuid", models.UUIDField(default=uuid.uuid4, unique=True)),
+                ("text", models.TextField()),
+                ("taken", models.BooleanField(default=False)),
+                ("skill", models.CharField(blank=True, max_length=40)),
+                (
+                    "state",
+                    models.CharField(
+                        choices=[
+                            ("pending", "Waiting for the GM"),
+                            ("sent_back", "Sent back with a question"),
+                            ("withdrawn", "Withdrawn"),
+                            ("resolving", "Being resolved"),
+                            ("resolved", "Resolved"),
+                        ],
+                        default="pending",
+                        max_length=10,
+                    ),
+                ),
+                ("version", models.PositiveIntegerField(default=0)),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "campaign",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="intentions",
+                        to="table.campaign",
+                    ),
+                ),
+                (
+                    "character",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="table.character",
+                    ),
+                ),
+                (
+                    "post",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="intention",
+                        to="threads.post",
+                    ),
+                ),
+                (
+                    "target",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="table.character",
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["created_at", "pk"],
+            },
+        ),
+        migrations.CreateModel(
+            name="Remark",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[
+                            ("question", "Question"),
+                            ("answer", "Answer"),
+                            ("wording", "Earlier Wording"),
+                        ],
+                        max_length=10,
+                    ),
+                ),
+                ("text", models.TextField()),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "author",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="table.member",
+                    ),
+                ),
+                (
+                    "intention",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="remarks",
+                        to="play.intention",
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["pk"],
+            },
+        ),
+        migrations.CreateModel(
+            name="Resolution",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("uuid", models.UUIDField(default=uuid.uuid4, unique=True)),
+                ("version", models.PositiveIntegerField(default=0)),
+                ("agenda", models.JSONField(default=list)),
+                ("attempts", models.JSONField(default=dict)),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("finished_at", models.DateTimeField(null=True)),
+                (
+                    "campaign",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="resolutions",
+                        to="table.campaign",
+                    ),
+                ),
+                (
+                    "gm",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="table.member",
+                    ),
+                ),
+                (
+                    "post",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="resolution",
+                        to="threads.post",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Narration",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("text", models.TextField(blank=True)),
+                (
+                    "gm",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="table.member",
+                    ),
+                ),
+                (
+                    "resolution",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="narrations",
+                        to="play.resolution",
+                    ),
+                ),
+            ],
+        ),
+        migrations.AddField(
+            model_name="intention",
+            name="resolution",
+            field=models.ForeignKey(
+                null=True,
+                on_delete=django.db.models.deletion.PROTECT,
+                related_name="intentions",
+                to="play.resolution",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="resolution",
+            index=models.Index(
+                condition=models.Q(("finished_at", None)),
+                fields=["campaign"],
+                name="open_resolutions",
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="narration",
+            constraint=models.UniqueConstraint(
+                fields=("resolution", "gm"), name="one_narration_a_gm"
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="intention",
+            index=models.Index(fields=["campaign", "state"], name="intentions_by_state"),
+        ),
+        migrations.AddConstraint(
+            model_name="intention",
+            constraint=models.CheckConstraint(
+                condition=models.Q(
+                    models.Q(
+                        ("resolution__isnull", False), ("state__in", ("resolving", "resolved"))
+                    ),
+                    models.Q(
+                        models.Q(("state__in", ("resolving", "resolved")), _negated=True),
+                        ("resolution", None),
+                    ),
+                    _connector="OR",
+                ),
+                name="an_intention_has_a_resolution_once_rolled",
+            ),
+        ),
+    ]

@@ -1,0 +1,131 @@
+from typing import Any
+from uuid import uuid4
+
+from django.db import models
+from django.db.models import Q
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from campaign.table.models import Campaign, Character, Member
+from campaign.threads.models import Post
+
+
+class Resolution(models.Model):
+    """A GM's answer in the making. Its post exists from the first roll."""
+
+    uuid = models.UUIDField(default=uuid4, unique=True)
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="resolutions")
+    post = models.OneToOneField(Post, models.PROTECT, related_name="resolution")
+    gm = models.ForeignKey(Member, models.PROTECT, related_name="+")  # the last to act on it
+    version = models.PositiveIntegerField(default=0)
+    # What is still to run, headed by the choice that holds it up. It can hold GM-only figures.
+    agenda: "models.JSONField[list[dict[str, Any]]]" = models.JSONField(default=list)
+    attempts: "models.JSONField[dict[str, int]]" = models.JSONField(default=dict)
+    created_at = models.DateTimeField(default=timezone.now)
+    finished_at = models.DateTimeField(null=True)
+
+    class Meta:
+        indexes = [
+            models.Index(
+                fields=["campaign"], condition=Q(finished_at=None), name="open_resolutions"
+            )
+        ]
+
+    def __str__(self) -> str:
+        return f"Resolution {self.uuid}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("resolution", args=[self.campaign.slug, self.uuid])
+
+
+class Narration(models.Model):
+    """What a GM has typed for a resolution that is not finished yet."""
+
+    resolution = models.ForeignKey(Resolution, models.CASCADE, related_name="narrations")
+    gm = models.ForeignKey(Member, models.CASCADE, related_name="+")
+    text = models.TextField(blank=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["resolution", "gm"], name="one_narration_a_gm")
+        ]
+
+    def __str__(self) -> str:
+        return self.text
+
+
+class State(models.TextChoices):
+    PENDING = "pending", _("Waiting for the GM")
+    SENT_BACK = "sent_back", _("Sent back with a question")
+    WITHDRAWN = "withdrawn", _("Withdrawn")
+    RESOLVING = "resolving", _("Being resolved")
+    RESOLVED = "resolved", _("Resolved")
+
+
+ROLLED = (State.RESOLVING, State.RESOLVED)
+
+
+class Intention(models.Model):
+    uuid = models.UUIDField(default=uuid4, unique=True)
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="intentions")
+    post = models.OneToOneField(Post, models.CASCADE, related_name="intention")
+    character = models.ForeignKey(Character, models.PROTECT, null=True, related_name="+")
+    text = models.TextField()
+    taken = models.BooleanField(default=False)  # by a GM, from the post's own words
+    skill = models.CharField(max_length=40, blank=True)
+    target = models.ForeignKey(Character, models.PROTECT, null=True, related_name="+")
+    state = models.CharField(max_length=10, choices=State, default=State.PENDING)
+    version = models.PositiveIntegerField(default=0)
+    resolution = models.ForeignKey(Resolution, models.PROTECT, null=True, related_name="intentions")
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        ordering = ["created_at", "pk"]
+        indexes = [models.Index(fields=["campaign", "state"], name="intentions_by_state")]
+        constraints = [
+            models.CheckConstraint(
+                condition=Q(state__in=ROLLED, resolution__isnull=False)
+                | (~Q(state__in=ROLLED) & Q(resolution=None)),
+                name="an_intention_has_a_resolution_once_rolled",
+            )
+        ]
+
+    def __str__(self) -> str:
+        return self.text
+
+    def get_absolute_url(self) -> str:
+        return reverse("intention", args=[self.campaign.slug, self.uuid])
+
+    @property
+    def rolled(self) -> bool:
+        return self.state in ROLLED
+
+    @property
+    def open(self) -> bool:
+        return self.state in (State.PENDING, State.SENT_BACK)
+
+    @property
+    def who(self) -> str:
+        return str(self.character or self.post.author)
+
+
+class Remark(models.Model):
+    """A GM's question about an intention, its answer, or a wording that was replaced."""
+
+    class Kind(models.TextChoices):
+        QUESTION = "question"
+        ANSWER = "answer"
+        EARLIER_WORDING = "wording"
+
+    intention = models.ForeignKey(Intention, models.CASCADE, related_name="remarks")
+    author = models.ForeignKey(Member, models.PROTECT, related_name="+")
+    kind = models.CharField(max_length=10, choices=Kind)
+    text = models.TextField()
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        ordering = ["pk"]
+
+    def __str__(self) -> str:
+        return self.text

@@ -1,0 +1,67 @@
+"""What waits for a GM, across all their campaigns."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from uuid import UUID
+
+from django.db.models import QuerySet
+from django.utils.translation import gettext as _
+
+from campaign.play.models import Intention, Resolution, State
+from campaign.table.models import Member, Role, User
+from campaign.threads.models import Scene
+
+
+@dataclass(frozen=True)
+class Waiting:
+    key: UUID
+    url: str
+    who: str
+    text: str
+    scene: Scene
+    since: datetime
+    started: bool = False
+    with_another_gm: bool = False
+
+
+def _unfinished(user: User) -> tuple[QuerySet[Resolution], QuerySet[Intention]]:
+    campaigns = Member.objects.filter(user=user, role=Role.GM).values("campaign")
+    return (
+        Resolution.objects.filter(campaign__in=campaigns, finished_at=None),
+        Intention.objects.filter(campaign__in=campaigns, state=State.PENDING),
+    )
+
+
+def length(user: User) -> int:
+    resolutions, intentions = _unfinished(user)
+    return resolutions.values("pk").union(intentions.order_by().values("pk"), all=True).count()
+
+
+def waiting_for(user: User) -> list[Waiting]:
+    """Unfinished resolutions first, then pending intentions, each oldest first."""
+    resolutions, intentions = _unfinished(user)
+    resolutions = resolutions.select_related(
+        "campaign", "gm", "post__scene__campaign"
+    ).prefetch_related("intentions__character", "intentions__post__author__user")
+    intentions = intentions.select_related(
+        "campaign", "character", "post__scene__campaign", "post__author__user"
+    )
+    started = sorted((_started(r, user) for r in resolutions.order_by("pk")), key=lambda w: w.since)
+    return started + [
+        Waiting(i.uuid, i.get_absolute_url(), i.who, i.text, i.post.scene, i.created_at)
+        for i in intentions
+    ]
+
+
+def _started(resolution: Resolution, user: User) -> Waiting:
+    intentions = list(resolution.intentions.all())
+    return Waiting(
+        resolution.uuid,
+        resolution.get_absolute_url(),
+        ", ".join(dict.fromkeys(i.who for i in intentions)) or _("A GM’s own roll"),
+        intentions[0].text if intentions else "",
+        resolution.post.scene,
+        (intentions[0] if intentions else resolution).created_at,
+        started=True,
+        with_another_gm=resolution.gm.user_id != user.pk,
+    )

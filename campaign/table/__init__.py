@@ -1,0 +1,1 @@
+"""Accounts, campaigns, members, invitations and characters."""

@@ -1,0 +1,1 @@
+"""Writes to the table. Each function owns its transaction."""

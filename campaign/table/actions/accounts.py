@@ -1,0 +1,45 @@
+import hashlib
+import secrets
+
+from django.db import transaction
+from django.utils.translation import gettext as _
+
+from campaign.table.models import SetupToken, User
+from campaign.table.refusal import Refused
+
+
+def _digest(token: str) -> str:
+    return hashlib.sha256(token.encode()).hexdigest()
+
+
+def has_administrator() -> bool:
+    return User.objects.filter(is_superuser=True).exists()
+
+
+@transaction.atomic
+def new_setup_token() -> str | None:
+    """A token in place of any earlier one, unless the site has its administrator."""
+    SetupToken.objects.all().delete()
+    if has_administrator():
+        return None
+    token = secrets.token_urlsafe(24)
+    SetupToken.objects.create(digest=_digest(token))
+    return token
+
+
+def is_setup_token(token: str) -> bool:
+    return SetupToken.objects.filter(digest=_digest(token)).exists() and not has_administrator()
+
+
+@transaction.atomic
+def make_first_administrator(user: User, token: str) -> None:
+    spent, _by_model = SetupToken.objects.filter(digest=_digest(token)).delete()
+    if not spent:
+        raise Refused(_("This link has already been used."))
+    user.is_staff = user.is_superuser = True
+    user.save(update_fields=["is_staff", "is_superuser"])
+
+
+def rename(user: User, name: str) -> None:
+    user.name = name
+    user.save(update_fields=["name"])

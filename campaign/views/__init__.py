@@ -1,0 +1,1 @@
+"""HTTP, one module to a screen: parse, check access, act, render."""

@@ -1,0 +1,92 @@
+"""A campaign's front page, its founding and its settings."""
+
+from typing import Any
+
+from django import forms
+from django.contrib import messages
+from django.db.models import Count, Max
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+
+from campaign.play.actions import campaigns
+from campaign.table.models import Character, User, Viewer
+from campaign.threads.models import Post, Scene
+from campaign.views.forms import sent, submit
+from campaign.views.gates import for_campaign, signed_in, writer
+from rules.plug.fields import Chips, LineField, ProseField
+from rules.registry import SYSTEMS
+
+
+class CampaignForm(forms.Form):
+    name = LineField(label=_("Name"), max_length=120)
+    description = ProseField(label=_("What it is about"), max_length=5000, required=False)
+    is_public = forms.BooleanField(
+        label=_("Anyone can read it"),
+        help_text=_("Scenes, player characters and the roll log. Only members can write."),
+        required=False,
+    )
+    open_dice = forms.BooleanField(
+        label=_("Open dice"),
+        help_text=_(
+            "Shows the dice of attacks on player characters, and of falls and healing. Damage "
+            "follows from those dice, so a player who does the sums can work out their hit points."
+        ),
+        required=False,
+    )
+
+
+class FoundingForm(CampaignForm):
+    system = forms.ChoiceField(
+        label=_("Rule system"),
+        widget=Chips,
+        choices=[(key, system.name) for key, system in SYSTEMS.items()],
+        initial=next(iter(SYSTEMS)),
+    )
+
+    field_order = ["name", "description", "system"]
+
+
+@signed_in
+def found(request: HttpRequest, user: User) -> HttpResponse:
+    def act(data: dict[str, Any]) -> str:
+        settings = campaigns.Settings(**{name: data[name] for name in CampaignForm.base_fields})
+        return campaigns.found(user, data["system"], settings).campaign.get_absolute_url()
+
+    form = FoundingForm(sent(request))
+    return submit(request, form, act) or render(request, "campaigns/found.html", {"form": form})
+
+
+@for_campaign("gms")
+def configure(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+    campaign = viewer.campaign
+    form = CampaignForm(sent(request), initial=vars(campaign))
+    house = campaign.system.house_form(sent(request), initial=campaign.house)
+
+    def act(data: dict[str, Any]) -> str:
+        settings = campaigns.Settings(**data, house_rules=house.cleaned_data)
+        campaigns.configure(writer(viewer), settings)
+        messages.success(request, gettext("The settings are saved."))
+        return campaign.get_absolute_url()
+
+    response = submit(request, form, act) if house.is_valid() else None
+    context = {"viewer": viewer, "form": form, "house": house}
+    return response or render(request, "campaigns/settings.html", context)
+
+
+@for_campaign("readers")
+def front(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+    posts = Post.objects.visible_to(viewer).values("scene")
+    activity = {
+        row["scene"]: row for row in posts.annotate(posts=Count("pk"), last=Max("created_at"))
+    }
+    scenes = Scene.objects.visible_to(viewer).select_related("campaign").order_by("pk")
+    cast = Character.objects.visible_to(viewer).in_play().filter(is_npc=False)
+    context = {
+        "viewer": viewer,
+        "scenes": [(scene, activity.get(scene.pk)) for scene in scenes],
+        "cast": cast.select_related("campaign", "player__user").order_by("pk"),
+        "alone": viewer.is_gm and viewer.campaign.members.count() == 1,
+    }
+    return render(request, "campaigns/front.html", context)

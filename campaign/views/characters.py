@@ -1,0 +1,127 @@
+"""The cast, a character's page, and the GM's buttons on it."""
+
+from typing import Any
+from uuid import UUID
+
+from django import forms
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, render
+from django.urls import reverse
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+from django.views.decorators.http import require_POST
+
+from campaign.ledger.models import Entry
+from campaign.play.actions import characters
+from campaign.play.board import by_name
+from campaign.play.cards import cards_of
+from campaign.table.models import Character, Member, Role, Viewer
+from campaign.table.refusal import Refused
+from campaign.views import once
+from campaign.views.forms import sent, submit
+from campaign.views.gates import character_of, for_campaign, writer
+from campaign.views.log import with_posts
+from campaign.views.paging import Pages
+from campaign.views.shown import shown_character
+from rules.plug.fields import LineField, ProseField, faults
+from rules.typed import integer
+
+HISTORY_PAGE = 20
+
+
+def alias_field() -> LineField:
+    return LineField(
+        label=_("Alias"),
+        help_text=_("Optional. The table sees only this until you reveal the name."),
+        max_length=80,
+        required=False,
+    )
+
+
+class NpcForm(forms.Form):
+    name = LineField(label=_("Name"), max_length=80)
+    alias = alias_field()
+
+    def __init__(self, request: HttpRequest, viewer: Viewer) -> None:
+        super().__init__(sent(request))
+        self.stock = viewer.campaign.system.stock_npcs()
+        choices = [(key, label) for key, (label, _sheet) in self.stock.items()]
+        self.fields["stock"] = forms.ChoiceField(label=gettext("Start from"), choices=choices)
+
+
+class OrderForm(forms.Form):
+    note = ProseField(label=_("Note"), max_length=5000, required=False)
+    player = forms.UUIDField(required=False)
+
+
+def players_of(viewer: Viewer) -> list[Member]:
+    seats = viewer.campaign.members.exclude(role=Role.SPECTATOR)
+    return list(seats.select_related("user").order_by("-role", "pk"))
+
+
+@for_campaign("readers")
+def cast(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+    context: dict[str, Any] = {"viewer": viewer}
+    if viewer.is_gm:
+        form = context["form"] = NpcForm(request, viewer)
+
+        def create(data: dict[str, Any]) -> str:
+            _label, state = form.stock[data["stock"]]
+            npc = characters.create_npc(writer(viewer), data["name"], state, data["alias"])
+            messages.success(request, gettext("%(name)s is ready.") % {"name": npc.gm_name})
+            return reverse("cast", args=[viewer.campaign.slug])
+
+        if response := submit(request, form, create):
+            return response
+    known = Character.objects.visible_to(viewer).select_related("campaign", "sheet", "player__user")
+    groups: dict[str, list[object]] = {"players": [], "drafts": [], "npcs": [], "retired": []}
+    for character in by_name(known.prefetch_related("sheet__descriptions").order_by("pk")):
+        group = "npcs" if character.is_npc else "players"
+        if character.status != Character.Status.ACTIVE:
+            group = "retired" if character.approved else "drafts"
+        groups[group].append(shown_character(character, viewer))
+    return render(request, "characters/cast.html", context | groups)
+
+
+@for_campaign("readers")
+def page(request: HttpRequest, viewer: Viewer, character: UUID) -> HttpResponse:
+    found = character_of(viewer, character)
+    history = Entry.objects.told_to(viewer).filter(mentions__character=found).order_by("-number")
+    last = max(1, -(-history.count() // HISTORY_PAGE))
+    pages = Pages.asked(request, last=last, default=1) or Pages(1, last)
+    start = (pages.number - 1) * HISTORY_PAGE
+    context = {
+        "viewer": viewer,
+        "character": found,
+        "shown": shown_character(found, viewer),
+        "pages": pages,
+        "entries": with_posts(cards_of(history[start : start + HISTORY_PAGE], viewer), viewer),
+    }
+    if not found.approved:
+        context["review"] = found.sheet.system.review(found.sheet.state)
+    if viewer.is_gm:
+        context |= {"players": players_of(viewer), "version": found.sheet.version}
+    return render(request, "characters/page.html", context)
+
+
+@for_campaign("gms")
+@require_POST
+def order(request: HttpRequest, viewer: Viewer, character: UUID) -> HttpResponse:
+    gm, found, form = writer(viewer), character_of(viewer, character), OrderForm(request.POST)
+    if not form.is_valid():
+        raise Refused(" ".join(faults(form)))
+    data = form.cleaned_data
+    player = data["player"] and get_object_or_404(viewer.campaign.members, uuid=data["player"])
+    orders = {
+        "approve": lambda: characters.approve(gm, found, integer(request.POST.get("version", ""))),
+        "send_back": lambda: characters.send_back(gm, found, data["note"]),
+        "hand": lambda: characters.hand_to(gm, found, player),
+        "introduce": lambda: characters.introduce(gm, found),
+        "reveal": lambda: characters.introduce(gm, found, reveal=True),
+        "retire": lambda: characters.set_retired(gm, found, retired=True),
+        "return": lambda: characters.set_retired(gm, found, retired=False),
+    }
+    if request.POST.get("do") not in orders:
+        raise Refused(gettext("The form did not say what to do."))
+    return once.then(request, orders[request.POST["do"]], found.get_absolute_url())

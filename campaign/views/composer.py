@@ -1,0 +1,137 @@
+"""The form in which a post is written or edited."""
+
+from typing import Any
+
+from django import forms
+from django.http import QueryDict
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+
+from campaign.play.actions.posting import Declaration, declaration_of
+from campaign.play.board import by_name
+from campaign.play.models import Intention
+from campaign.table.models import Character, Viewer
+from campaign.table.refusal import Refused
+from campaign.threads import markup
+from campaign.threads.models import Post, Voice
+from campaign.views.gates import writer
+from rules.plug.fields import LineField, ProseField
+
+INTENTION_FIELDS = ("intention", "skill", "target")
+
+
+def prose_editor(label: Any, rows: int = 8) -> ProseField:
+    widget = forms.Textarea(attrs={"rows": rows, "class": "prose-input"})
+    return ProseField(label=label, required=False, widget=widget)
+
+
+def _skills(character: Character) -> dict[str, str]:
+    """Keys by label. A label serves as the choice, since characters number own skills apart."""
+    sheet = character.sheet
+    return {label: key for key, label in sheet.system.skills(sheet.state)}
+
+
+class Composer(forms.Form):
+    speaker = forms.ChoiceField(
+        label=_("Write as"),
+        error_messages={"invalid_choice": _("You can no longer write as that character.")},
+    )
+    body = prose_editor(_("Your post"))
+    intention = LineField(
+        label=_("What do you try?"),
+        help_text=_("Optional. Say it in plain words; the GM rolls if it needs a roll."),
+        max_length=1000,
+        required=False,
+        widget=forms.TextInput(attrs={"placeholder": _("force the door with my shoulder")}),
+    )
+    skill = forms.ChoiceField(label=_("With a skill"), required=False)
+    target = forms.ChoiceField(label=_("Against"), required=False)
+
+    def __init__(self, viewer: Viewer, data: QueryDict | None, post: Post | None = None) -> None:
+        super().__init__(data, use_required_attribute=False)
+        self.post, member = post, writer(viewer)
+        known = by_name(Character.objects.visible_to(viewer).filter(status__in=Character.APPROVED))
+        self.known = {str(character.uuid): character for character in known}
+        if post is None:
+            voiced = by_name(Character.objects.voiced_by(member).select_related("sheet"))
+            own = [character for character in voiced if character.player_id == member.pk]
+            self._offer_speakers(viewer, voiced)
+            self._offer_intention(own, None)
+        else:
+            del self.fields["speaker"]
+            self.initial["body"] = post.body
+            intention = Intention.objects.filter(post=post).first()
+            can_declare = (
+                post.character
+                and not post.character.is_npc
+                and not (intention and intention.rolled)
+            )
+            # What was typed before the GM rolled is still read, so that it is refused and kept.
+            typed = post.character and data is not None and "intention" in data
+            actors = [post.character] if post.character and (can_declare or typed) else []
+            self._offer_intention(actors, declaration_of(intention))
+
+    def _choose_from(self, name: str, choices: list[tuple[str, str]]) -> None:
+        field = self.fields[name]
+        assert isinstance(field, forms.ChoiceField)
+        field.choices = choices
+
+    def _offer_speakers(self, viewer: Viewer, voiced: list[Character]) -> None:
+        narrator = [(Voice.NARRATOR.value, gettext("Narrator"))] if viewer.is_gm else []
+        characters = [(str(character.uuid), viewer.name_of(character)) for character in voiced]
+        self._choose_from(
+            "speaker", [*narrator, *characters, (Voice.OOC, gettext("Out of character"))]
+        )
+
+    def _offer_intention(self, actors: list[Character], declared: Declaration | None) -> None:
+        if not actors and not self.data.get("intention"):
+            for name in INTENTION_FIELDS:
+                del self.fields[name]
+            return
+        skills = {label: key for actor in actors for label, key in _skills(actor).items()}
+        self._choose_from("skill", [("", gettext("The GM decides")), *((s, s) for s in skills)])
+        aimed = declared.target if declared else None
+        targets = [
+            (key, character.name)
+            for key, character in self.known.items()
+            if character.status == Character.Status.ACTIVE or character == aimed
+        ]
+        self._choose_from("target", [("", gettext("Nobody")), *targets])
+        if declared:
+            label = next((label for label, key in skills.items() if key == declared.skill), "")
+            self.initial.update(
+                {
+                    "intention": declared.text,
+                    "skill": label,
+                    "target": aimed and aimed.uuid,
+                }
+            )
+
+    def clean(self) -> None:
+        data = self.cleaned_data
+        speaker = self.post.character if self.post else self.known.get(data.get("speaker", ""))
+        if "speaker" in data:
+            data["speaker"] = speaker or Voice(data["speaker"])
+        data["declaration"] = None
+        if not data.get("intention"):
+            if not self.post and (data.get("skill") or data.get("target")):
+                self.add_error(
+                    "intention", gettext("Say what you try, or clear the skill and the target.")
+                )
+            return
+        skills = _skills(speaker) if speaker else {}
+        if speaker and data.get("skill") and data["skill"] not in skills:
+            self.add_error(
+                "skill", gettext("%(name)s does not have that skill.") % {"name": speaker}
+            )
+            return
+        target = self.known.get(data.get("target", ""))
+        data["declaration"] = Declaration(
+            data["intention"], skills.get(data.get("skill", ""), ""), target
+        )
+
+    def preview(self) -> dict[str, str]:
+        try:
+            return {"html": markup.render(self.fields["body"].clean(self.data.get("body", "")))}
+        except (Refused, forms.ValidationError) as fault:
+            return {"fault": " ".join(getattr(fault, "messages", [str(fault)]))}

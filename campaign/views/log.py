@@ -1,0 +1,58 @@
+"""The roll log, as each reader may see it."""
+
+import json
+
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import render
+
+from campaign.ledger.models import Entry
+from campaign.play.cards import EntryCard, cards_of
+from campaign.table.models import Role, Viewer
+from campaign.threads.models import Post
+from campaign.views.gates import for_campaign
+from campaign.views.paging import Pages
+
+PAGE_SIZE = 50
+
+
+def with_posts(cards: list[EntryCard], viewer: Viewer) -> list[tuple[EntryCard, Post | None]]:
+    wanted = {card.source.post_id for card in cards}
+    posts = (
+        Post.objects.visible_to(viewer).select_related("scene__campaign").in_bulk(wanted - {None})
+    )
+    return [(card, posts.get(card.source.post_id)) for card in cards]
+
+
+@for_campaign("readers")
+def listing(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+    entries = Entry.objects.for_reader(viewer).order_by("-number")
+    head = entries.values("number", "hash")[0]
+    pages = Pages.asked(request, last=head["number"] // PAGE_SIZE + 1, default=1)
+    if pages is None:
+        raise Http404
+    newest = head["number"] - (pages.number - 1) * PAGE_SIZE
+    cards = cards_of(entries.filter(number__range=(newest - PAGE_SIZE + 1, newest)), viewer)
+    members = viewer.campaign.members
+    context = {
+        "viewer": viewer,
+        "pages": pages,
+        "head": head,
+        "entries": with_posts(cards, viewer),
+        "gm_is_administrator": members.filter(role=Role.GM, user__is_superuser=True).exists(),
+    }
+    return render(request, "log/listing.html", context)
+
+
+@for_campaign("readers")
+def entry(request: HttpRequest, viewer: Viewer, number: int) -> HttpResponse:
+    cards = cards_of(Entry.objects.for_reader(viewer).filter(number=number), viewer)
+    if not cards:
+        raise Http404
+    [(card, post)] = with_posts(cards, viewer)
+    context = {
+        "viewer": viewer,
+        "entry": card,
+        "post": post,
+        "record": json.dumps(card.source.as_json(), indent=2, ensure_ascii=False),
+    }
+    return render(request, "log/entry.html", context)

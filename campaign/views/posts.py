@@ -1,0 +1,94 @@
+"""What can be done to one post and to its intention."""
+
+from typing import Any
+from uuid import UUID
+
+from django import forms
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext_lazy as _
+from django.views.decorators.http import require_POST
+
+from campaign.play.actions import posting
+from campaign.play.models import Intention
+from campaign.table.models import Viewer
+from campaign.table.refusal import Refused
+from campaign.threads import actions as threads
+from campaign.views import once
+from campaign.views.composer import Composer
+from campaign.views.forms import sent, submit
+from campaign.views.gates import for_campaign, post_of, writer
+from rules.plug.fields import ProseField, faults
+
+
+class AnswerForm(forms.Form):
+    answer = ProseField(label=_("Your answer"), max_length=5000)
+
+
+@for_campaign("readers")
+def locate(request: HttpRequest, viewer: Viewer, post: UUID) -> HttpResponse:
+    return redirect(post_of(viewer, post).place)
+
+
+@for_campaign("writers")
+def edit(request: HttpRequest, viewer: Viewer, post: UUID) -> HttpResponse:
+    found = post_of(viewer, post)
+    if not found.editable_by(viewer):
+        raise Http404
+    form = Composer(viewer, sent(request), found)
+    context: dict[str, Any] = {"viewer": viewer, "post": found, "form": form}
+
+    def revise(data: dict[str, Any]) -> str:
+        posting.revise(writer(viewer), found, data["body"], data["declaration"])
+        return found.place
+
+    if request.POST.get("do") == "preview":
+        context["preview"] = form.preview()
+        if request.headers.get("HX-Request"):
+            return render(request, "scenes/_preview.html", context)
+    elif response := submit(request, form, revise):
+        return response
+    return render(request, "scenes/edit.html", context)
+
+
+@for_campaign("writers")
+@require_POST
+def remove(request: HttpRequest, viewer: Viewer, post: UUID) -> HttpResponse:
+    found = post_of(viewer, post)
+    return once.then(request, lambda: posting.remove(writer(viewer), found), found.place)
+
+
+@for_campaign("writers")
+@require_POST
+def restore(request: HttpRequest, viewer: Viewer, post: UUID) -> HttpResponse:
+    found = post_of(viewer, post)
+    return once.then(request, lambda: threads.restore(writer(viewer), found), found.place)
+
+
+@for_campaign("gms")
+@require_POST
+def take(request: HttpRequest, viewer: Viewer, post: UUID) -> HttpResponse:
+    found = post_of(viewer, post)
+    return once.act(request, lambda: posting.take(writer(viewer), found).get_absolute_url())
+
+
+@for_campaign("writers")
+@require_POST
+def withdraw(request: HttpRequest, viewer: Viewer, post: UUID) -> HttpResponse:
+    intention = get_object_or_404(Intention, post=post_of(viewer, post))
+    return once.then(
+        request, lambda: posting.withdraw(writer(viewer), intention), intention.post.place
+    )
+
+
+@for_campaign("writers")
+@require_POST
+def answer(request: HttpRequest, viewer: Viewer, post: UUID) -> HttpResponse:
+    intention = get_object_or_404(Intention, post=post_of(viewer, post))
+    form = AnswerForm(request.POST)
+    if not form.is_valid():
+        raise Refused(" ".join(faults(form)))
+    text = form.cleaned_data["answer"]
+    return once.then(
+        request, lambda: posting.answer(writer(viewer), intention, text), intention.post.place
+    )

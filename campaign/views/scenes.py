@@ -1,0 +1,97 @@
+"""Reading a scene, writing in it, and opening one."""
+
+from typing import Any
+from uuid import UUID
+
+from django import forms
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.utils.translation import gettext_lazy as _
+
+from campaign.play.actions import posting
+from campaign.play.models import Intention, State
+from campaign.table.models import Character, Viewer
+from campaign.threads import actions as threads
+from campaign.threads.models import Post, Scene
+from campaign.views.composer import Composer, prose_editor
+from campaign.views.forms import sent, submit
+from campaign.views.gates import for_campaign, scene_of, writer
+from campaign.views.paging import Pages
+from campaign.views.shown import shown_character, shown_posts
+from rules.plug.fields import LineField
+
+
+class TitleForm(forms.Form):
+    title = LineField(label=_("Title"), max_length=120)
+
+
+class SceneForm(TitleForm):
+    body = prose_editor(_("Opening narration (optional)"), rows=10)
+
+
+@for_campaign("gms")
+def open_scene(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+    def act(data: dict[str, Any]) -> str:
+        return threads.open_scene(writer(viewer), data["title"], data["body"]).get_absolute_url()
+
+    form = SceneForm(sent(request))
+    context = {"viewer": viewer, "form": form}
+    return submit(request, form, act) or render(request, "scenes/open.html", context)
+
+
+@for_campaign("gms")
+def retitle(request: HttpRequest, viewer: Viewer, scene: UUID) -> HttpResponse:
+    found = scene_of(viewer, scene)
+
+    def act(data: dict[str, Any]) -> str:
+        threads.retitle(writer(viewer), found, data["title"])
+        return found.get_absolute_url()
+
+    form = TitleForm(sent(request), initial={"title": found.title})
+    context = {"viewer": viewer, "form": form, "scene": found}
+    return submit(request, form, act) or render(request, "scenes/retitle.html", context)
+
+
+@for_campaign("readers")
+def read(request: HttpRequest, viewer: Viewer, scene: UUID) -> HttpResponse:
+    found = scene_of(viewer, scene)
+    context: dict[str, Any] = {"viewer": viewer, "scene": found}
+    if request.method == "POST":
+        form = context["form"] = Composer(viewer, request.POST)
+
+        def publish(data: dict[str, Any]) -> str:
+            author, declaration = writer(viewer), data["declaration"]
+            return posting.publish(author, found, data["body"], data["speaker"], declaration).place
+
+        if request.POST.get("do") == "preview":
+            context["preview"] = form.preview()
+            if request.headers.get("HX-Request"):
+                return render(request, "scenes/_preview.html", context)
+        elif response := submit(request, form, publish):
+            return response
+    pages = Pages.asked(request, last=found.last_page, default=found.last_page)
+    if pages is None:
+        raise Http404
+    if viewer.can_post and pages.is_last and "form" not in context:
+        context["form"] = Composer(viewer, None)
+    posts = Post.objects.visible_to(viewer).filter(scene=found, page=pages.number)
+    context |= {"pages": pages, "posts": shown_posts(posts.order_by("position"), viewer)}
+    return render(request, "scenes/scene.html", context | _panel(viewer, found))
+
+
+def _panel(viewer: Viewer, scene: Scene) -> dict[str, Any]:
+    cast = Character.objects.visible_to(viewer).in_play().filter(is_npc=False).order_by("pk")
+    loaded = cast.select_related("sheet").prefetch_related("sheet__descriptions")
+    seat = viewer.member.pk if viewer.member else -1
+    waiting = Intention.objects.filter(
+        campaign=viewer.campaign,
+        post__in=Post.objects.visible_to(viewer).filter(scene=scene),
+        state__in=[State.PENDING, State.SENT_BACK, State.RESOLVING],
+    )
+    return {
+        "cast": [
+            shown_character(c, viewer) for c in sorted(loaded, key=lambda c: c.player_id != seat)
+        ],
+        "has_character": any(character.player_id == seat for character in loaded),
+        "waiting": waiting.select_related("character", "post__author__user"),
+    }

@@ -1,0 +1,37 @@
+import secrets
+from typing import Any
+
+from django import template
+from django.template.loader import render_to_string
+from django.utils.html import format_html
+from django.utils.safestring import SafeString
+
+from campaign.views import once
+
+register = template.Library()
+
+
+@register.simple_tag(takes_context=True)
+def form_keys(context: template.Context) -> SafeString:
+    """The CSRF token and the one-time key, which every form that writes carries."""
+    return format_html(
+        '<input type="hidden" name="csrfmiddlewaretoken" value="{}">'
+        '<input type="hidden" name="{}" value="{}">',
+        context["csrf_token"],
+        once.FIELD,
+        secrets.token_urlsafe(16),
+    )
+
+
+@register.simple_block_tag(takes_context=True)
+def gm_only(context: template.Context, content: str) -> SafeString:
+    """Draws what the table cannot see. Reaching it as anyone but a GM is a fault, not a blank."""
+    viewer: Any = context["viewer"]
+    if not viewer.is_gm:
+        raise RuntimeError("a GM-only figure was about to be drawn for someone else")
+    return render_to_string("components/gm_only.html", {"content": content})
+
+
+@register.filter
+def monogram(name: object) -> str:
+    return next((letter for letter in str(name) if letter.isalnum()), "·").upper()

@@ -1,0 +1,52 @@
+"""The `candil` command."""
+
+import argparse
+import ipaddress
+import os
+import sys
+from collections.abc import Sequence
+
+
+def _port(text: str) -> int:
+    if not (text.isdecimal() and int(text) <= 65535):
+        raise argparse.ArgumentTypeError(f"{text!r} is not a port: use a number up to 65535")
+    return int(text)
+
+
+def is_loopback(host: str) -> bool:
+    try:
+        return ipaddress.ip_address(host).is_loopback
+    except ValueError:
+        return host == "localhost"
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(prog="candil", description="Play-by-post role-playing.")
+    commands = parser.add_subparsers(dest="command", required=True)
+    serve = commands.add_parser("serve", help="migrate the database and serve the site")
+    serve.add_argument(
+        "--demo", action="store_true", help="serve a demo campaign, on loopback only"
+    )
+    serve.add_argument("--host", default="127.0.0.1", help="default: %(default)s")
+    serve.add_argument("--port", type=_port, default=8000, help="default: %(default)s")
+    manage = commands.add_parser("manage", help="run one of Django's commands", add_help=False)
+    manage.add_argument("arguments", nargs=argparse.REMAINDER)
+    return parser
+
+
+def main(arguments: Sequence[str] | None = None) -> None:
+    options = _parser().parse_args(arguments)
+    os.environ.setdefault("DJANGO_SETTINGS_MODULE", "candil.settings")
+    if options.command == "manage":
+        from django.core.management import execute_from_command_line
+
+        execute_from_command_line(["candil manage", *options.arguments])
+        return
+    if options.demo and not is_loopback(options.host):
+        sys.exit(
+            f"The demo's links sign anyone in, so it serves on loopback only, not {options.host}."
+        )
+    os.environ["CANDIL_DEMO"] = str(options.demo)
+    from candil.server import serve
+
+    serve(options.host, options.port)

@@ -1,0 +1,29 @@
+"""The data folder, and the secret key that is kept in it."""
+
+import os
+import secrets
+import tempfile
+from contextlib import suppress
+from pathlib import Path
+
+from platformdirs import user_data_path
+
+
+def folder(*, demo: bool) -> Path:
+    chosen = os.environ.get("CANDIL_DATA", "").strip()
+    path = (
+        Path(chosen).expanduser() if chosen else user_data_path("candil-demo" if demo else "candil")
+    )
+    path.mkdir(mode=0o700, parents=True, exist_ok=True)
+    return path.resolve()
+
+
+def secret_key(data: Path) -> str:
+    path = data / "secret-key"
+    if not path.exists():
+        # Written whole, then linked: processes that start together all read the same key.
+        with tempfile.NamedTemporaryFile("w", dir=data) as draft, suppress(FileExistsError):
+            draft.write(secrets.token_urlsafe(50))
+            draft.flush()
+            os.link(draft.name, path)
+    return path.read_text().strip()

@@ -1,0 +1,26 @@
+"""A campaign to look around in, played through the real actions with real dice."""
+
+from django.conf import settings
+from django.db import transaction
+
+from campaign.table.models import Member, User
+from candil.demo import sign_in, story
+
+
+class NotADemo(Exception):
+    pass
+
+
+def prepare() -> list[tuple[str, str]]:
+    """Plays the demo if it is not there yet. Returns each member's role and sign-in path."""
+    with transaction.atomic():
+        if not sign_in.cast().exists():
+            if User.objects.exists():
+                raise NotADemo(
+                    "This database holds a real site, and the demo will not be added to it. "
+                    f"Unset DATABASE_URL, or set CANDIL_DATA to a folder other than {settings.DATA}."
+                )
+            story.play()
+    members = Member.objects.filter(user__in=sign_in.cast()).select_related("user").order_by("-pk")
+    first = sorted({member.user_id: member for member in members}.values(), key=lambda m: m.pk)
+    return [(member.role, sign_in.path(member.user)) for member in first]

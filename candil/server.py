@@ -1,0 +1,83 @@
+"""Prepares the site and serves it with gunicorn."""
+
+import os
+import socket
+import sys
+from typing import Any
+
+import django
+from django.conf import settings
+from django.core.management import call_command
+from django.db import OperationalError, connections
+from django.urls import reverse
+from gunicorn.app.base import BaseApplication
+
+
+class Server(BaseApplication):  # type: ignore[misc]
+    def __init__(self, listener: socket.socket) -> None:
+        self.descriptor = listener.detach()
+        super().__init__()
+
+    def load_config(self) -> None:
+        options = {
+            "bind": f"fd://{self.descriptor}",
+            "workers": int(os.environ.get("CANDIL_WORKERS", "2")),
+            # Browsers hold idle connections open, which would stall a worker without threads.
+            "worker_class": "gthread",
+            "threads": 4,
+            "graceful_timeout": 5,
+            "preload_app": True,
+            "loglevel": "warning",
+            "control_socket_disable": True,
+        }
+        for name, value in options.items():
+            self.cfg.set(name, value)
+
+    def load(self) -> Any:
+        from candil.wsgi import application
+
+        return application
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    try:
+        family = socket.AF_INET6 if ":" in host else socket.AF_INET
+        return socket.create_server((host, port), family=family)
+    except OSError as error:
+        sys.exit(f"Cannot listen on {host}:{port}: {error.strerror}. Try another --port or --host.")
+
+
+def _greeting(address: str) -> list[str]:
+    from campaign.table.actions import accounts
+    from candil import demo
+
+    if settings.DEMO:
+        try:
+            links = demo.prepare()
+        except demo.NotADemo as error:
+            sys.exit(str(error))
+        return ["Sign in as:", *(f"{role:<9} {address}{path}" for role, path in links)]
+    lines = []
+    if token := accounts.new_setup_token():
+        link = (settings.SITE_URL or address) + reverse("setup", args=[token])
+        lines += ["This link works once, and makes the site's first administrator:", link]
+    if settings.EMAIL_BACKEND.endswith("filebased.EmailBackend"):
+        lines += [f"EMAIL_URL is not set, so mail is saved in {settings.EMAIL_FILE_PATH}"]
+    return lines
+
+
+def serve(host: str, port: int) -> None:
+    # Listening first means that a busy port changes nothing, and that printed links already work.
+    listener = _listen(host, port)
+    django.setup()
+    name = {"0.0.0.0": "127.0.0.1", "::": "[::1]"}.get(host, f"[{host}]" if ":" in host else host)
+    settings.ALLOWED_HOSTS.append(name)
+    address = f"http://{name}:{listener.getsockname()[1]}"
+    try:
+        call_command("migrate", interactive=False, verbosity=0)
+    except OperationalError as error:
+        sys.exit(f"Cannot use the database: {error}")
+    lines = [f"Candil is at {address}/ with its data in {settings.DATA}", *_greeting(address)]
+    print(*lines, sep="\n", flush=True)
+    connections.close_all()
+    Server(listener).run()

@@ -1,0 +1,12 @@
+from django.urls import include, path
+
+from candil.demo import sign_in
+
+urlpatterns = [
+    path("accounts/", include("allauth.account.urls")),
+    path("demo/<str:token>/", sign_in.view, name="demo_sign_in"),
+    path("", include("campaign.views.urls")),
+]
+
+handler404 = "campaign.views.errors.not_found"
+handler500 = "campaign.views.errors.server_error"

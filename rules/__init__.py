@@ -1,0 +1,1 @@
+"""Rule systems: pure engines, and the plugs that join them to the site."""

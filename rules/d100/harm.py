@@ -1,0 +1,116 @@
+"""Damage becoming wounds."""
+
+from dataclasses import dataclass, replace
+from fractions import Fraction
+
+from rules.d100 import arithmetic
+from rules.d100.arithmetic import Severity
+from rules.d100.sheet import Cause, Sheet, State
+from rules.dice import Expression
+from rules.engine import (
+    Choice,
+    Dice,
+    EntryType,
+    Odds,
+    Plan,
+    Refusal,
+    Result,
+    Seal,
+    Step,
+    Table,
+    Text,
+)
+
+
+def hurt(result: Result[Sheet], victim: str, damage: int, cause: Cause) -> Result[Sheet]:
+    """Adds a wound to a result: words for the summary, figures for the effects."""
+    if damage <= 0:
+        return result
+    actor = result.table[victim]
+    before = actor.sheet
+    after, key = before.wounded(damage, cause)
+    severity = after.wounds[key].severity
+    told = {"victim": actor.ref, "wound": key, "severity": severity, "cause": cause}
+    figures = {
+        "victim": actor.ref,
+        "damage": damage,
+        "body": before.body,
+        "before": before.hit_points,
+        "after": after.hit_points,
+    }
+    dies = severity is Severity.MORTAL and before.state is not State.DEAD
+    return replace(
+        result,
+        table=result.table.with_sheet(victim, after),
+        summary={**result.summary, "wounds": [*result.summary.get("wounds", ()), told]},
+        effects={**result.effects, "harm": [*result.effects.get("harm", ()), figures]},
+        then=(*result.then, *([fate(victim)] if dies else [])),
+    )
+
+
+def fate(victim: str) -> Choice:
+    return Choice("mortal", victim, (Fate(victim, "dies"), Fate(victim, "clings")))
+
+
+def severity_for(sheet: Sheet, damage: int) -> Severity:
+    return arithmetic.severity(damage, sheet.body, sheet.taken)
+
+
+@dataclass(frozen=True)
+class Fate(Step[Sheet]):
+    """The GM's word on a character: `dies`, `knocked_out`, or `clings` to life."""
+
+    kind = "fate"
+
+    victim: str
+    option: str
+
+    def plan(self, table: Table[Sheet]) -> Plan:
+        return Plan(EntryType.CHOICE, actor=table[self.victim].id, summary={"option": self.option})
+
+    def run(self, table: Table[Sheet], dice: Dice) -> Result[Sheet]:
+        sheet = table[self.victim].sheet
+        states = {"dies": State.DEAD, "knocked_out": State.KNOCKED_OUT}
+        after = replace(sheet, state=states.get(self.option, sheet.state))
+        return Result(table.with_sheet(self.victim, after), self.option)
+
+
+@dataclass(frozen=True)
+class Harm(Step[Sheet]):
+    """Damage that no attack deals: a fall, a fire. The amount is a number or dice."""
+
+    kind = "harm"
+
+    victim: str
+    amount: Expression
+    cause: Cause
+    reason: Text | None = None
+
+    def plan(self, table: Table[Sheet]) -> Plan:
+        if self.amount.bounds[1] < 1:
+            raise Refusal("harmless")
+        rolled = bool(self.amount.pools)
+        return Plan(
+            EntryType.ROLL if rolled else EntryType.ADJUST,
+            # These dice are the damage itself, so they are sealed for an NPC too.
+            Seal.UNLESS_OPEN_DICE if rolled else Seal.NEVER,
+            actor=table[self.victim].id,
+            summary={"cause": self.cause, "reason": self.reason},
+            attempt=self.cause if rolled else "",
+        )
+
+    def run(self, table: Table[Sheet], dice: Dice) -> Result[Sheet]:
+        damage = self.amount.roll(dice).total
+        outcome = "hurt" if damage > 0 else "unhurt"
+        result = Result(table, outcome, effects={"amount": str(self.amount)})
+        return hurt(result, self.victim, damage, self.cause)
+
+    def odds(self, table: Table[Sheet]) -> Odds:
+        sheet = table[self.victim].sheet
+        counts = self.amount.distribution()
+        ways = sum(counts.values())
+        chances: dict[str, Fraction] = {}
+        for damage, count in sorted(counts.items()):
+            code = severity_for(sheet, damage) if damage > 0 else "unhurt"
+            chances[code] = chances.get(code, Fraction()) + Fraction(count, ways)
+        return Odds(hidden=chances)

@@ -1,0 +1,83 @@
+"""What the GM may make of a fumbled attack, or of one that failed with doubles."""
+
+from dataclasses import dataclass, replace
+
+from rules.d100.arithmetic import Check
+from rules.d100.harm import Fate, hurt
+from rules.d100.sheet import UNARMED, Cause, Firearm, Sheet
+from rules.engine import Choice, Dice, EntryType, Plan, Result, Step, Table
+
+FUMBLE_DAMAGE = 20
+
+
+@dataclass(frozen=True)
+class Blow(Step[Sheet]):
+    """A wound that the GM chose among the options."""
+
+    kind = "blow"
+
+    victim: str
+    option: str
+    damage: int
+    cause: Cause
+
+    def plan(self, table: Table[Sheet]) -> Plan:
+        return Plan(EntryType.CHOICE, actor=table[self.victim].id, summary={"option": self.option})
+
+    def run(self, table: Table[Sheet], dice: Dice) -> Result[Sheet]:
+        return hurt(Result(table, self.option), self.victim, self.damage, self.cause)
+
+
+@dataclass(frozen=True)
+class Setback(Step[Sheet]):
+    """The weapon is `dropped`, `jammed` or `broken`; or the mishap is only `narrated`."""
+
+    kind = "setback"
+
+    actor: str
+    option: str
+    weapon: str | None = None
+
+    def plan(self, table: Table[Sheet]) -> Plan:
+        return Plan(EntryType.CHOICE, actor=table[self.actor].id, summary={"option": self.option})
+
+    def run(self, table: Table[Sheet], dice: Dice) -> Result[Sheet]:
+        sheet = table[self.actor].sheet
+        if self.weapon and (weapon := sheet.weapons.get(self.weapon)):
+            if isinstance(weapon, Firearm) and self.option == "jammed":
+                weapon = replace(weapon, jammed=True)
+            elif isinstance(weapon, Firearm) and self.option == "broken":
+                weapon = replace(weapon, broken=True)
+            else:
+                weapon = replace(weapon, dropped=True)
+            sheet = sheet.with_weapon(self.weapon, weapon)
+        return Result(table.with_sheet(self.actor, sheet), self.option)
+
+
+def mishap(
+    table: Table[Sheet], actor: str, key: str | None, victim: str, check: Check
+) -> tuple[Choice, ...]:
+    weapon = table[actor].sheet.weapons.get(key or "", UNARMED)
+    options: list[Step[Sheet]] = []
+    if check.fumble and isinstance(weapon, Firearm):
+        stray = min(FUMBLE_DAMAGE, weapon.max_damage)
+        options += [
+            Setback(actor, "broken", key),
+            Blow(actor, "self_inflicted", stray, weapon.cause),
+        ]
+        options += [
+            Blow(friend.id, "stray_bullet", stray, weapon.cause)
+            for friend in table.in_play
+            if friend.is_player == table[actor].is_player and friend.id not in (actor, victim)
+        ]
+    elif isinstance(weapon, Firearm):
+        options += [Setback(actor, "jammed", key), Setback(actor, "dropped", key)]
+    elif check.fumble:
+        damage = FUMBLE_DAMAGE + weapon.bonus
+        options += [Blow(actor, "self_inflicted", damage, weapon.cause), Fate(actor, "knocked_out")]
+    elif key:
+        options += [Setback(actor, "dropped", key)]
+    if not options:
+        return ()
+    code = "fumble" if check.fumble else "bad_doubles"
+    return (Choice(code, actor, (*options, Setback(actor, "narrated"))),)

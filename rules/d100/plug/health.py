@@ -1,0 +1,62 @@
+"""The GM's editor of a d100 character's wounds and state."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+
+from django import forms
+from django.http import QueryDict
+from django.utils.translation import gettext_lazy as _
+
+from rules.d100.plug.words import CAUSES, SEVERITIES, STATES
+from rules.d100.sheet import Cause, Sheet, State, Wound
+from rules.plug.fields import NumberField, faults
+from rules.plug.system import Editor
+
+
+class StateForm(forms.Form):
+    state = forms.ChoiceField(label=_("State"), choices=[(s.value, STATES[s]) for s in State])
+    damage = NumberField(label=_("Damage"), min_value=1, max_value=9999, required=False)
+    cause = forms.ChoiceField(label=_("Caused by"), choices=CAUSES.items())
+
+
+class WoundForm(forms.Form):
+    unhealed = NumberField(label=_("Unhealed damage"), min_value=0, max_value=1_000_000)
+    treated = forms.BooleanField(label=_("Treated"), required=False)
+    closed = forms.BooleanField(label=_("Healed: take it off the sheet"), required=False)
+
+    def applied_to(self, wound: Wound) -> Wound:
+        data = self.cleaned_data
+        unhealed = 0 if data["closed"] else data["unhealed"]
+        return replace(wound, unhealed=unhealed, treated=data["treated"], closed=data["closed"])
+
+
+class HealthEditor(Editor[Sheet]):
+    template_name = "rules/d100/_health_editor.html"
+
+    def __init__(self, sheet: Sheet, data: QueryDict | None) -> None:
+        self.sheet = sheet
+        self.state = StateForm(data, initial={"state": sheet.state})
+        self.forms = {}
+        for key, wound in sheet.open_wounds.items():
+            # A wound dealt since the page was loaded has no fields in what was sent.
+            sent = data if data is not None and f"{key}-unhealed" in data else None
+            initial = {"unhealed": wound.unhealed, "treated": wound.treated}
+            self.forms[key] = WoundForm(sent, prefix=key, initial=initial)
+
+    def wounds(self) -> Iterator[dict[str, Any]]:
+        for key, form in self.forms.items():
+            yield {"key": key, "label": SEVERITIES[self.sheet.wounds[key].severity], "form": form}
+
+    def faults(self) -> list[str]:
+        return [fault for form in (self.state, *self.forms.values()) for fault in faults(form)]
+
+    def edited(self) -> Sheet:
+        data = self.state.cleaned_data
+        sheet = replace(self.sheet, state=State(data["state"]))
+        for key, form in self.forms.items():
+            if form.is_bound:
+                sheet = sheet.with_wound(key, form.applied_to(sheet.wounds[key]))
+        if data["damage"]:
+            sheet, _key = sheet.wounded(data["damage"], Cause(data["cause"]))
+        return sheet

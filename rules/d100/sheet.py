@@ -1,0 +1,189 @@
+"""A d100 character. Its hit points are its Body less the unhealed damage of its wounds."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from enum import StrEnum
+from typing import Self
+
+from rules.d100 import arithmetic
+from rules.d100.arithmetic import Severity
+from rules.engine import Text
+
+FREE_VALUE = 15
+
+
+class Characteristic(StrEnum):
+    BODY = "body"
+    SPEED = "speed"
+    MIND = "mind"
+    SOUL = "soul"
+
+
+FREE_SKILLS = {
+    "athletics": Characteristic.BODY,
+    "fight": Characteristic.BODY,
+    "drive": Characteristic.SPEED,
+    "dodge": Characteristic.SPEED,
+    "knowledge": Characteristic.MIND,
+    "notice": Characteristic.MIND,
+    "lie": Characteristic.SOUL,
+    "charm": Characteristic.SOUL,
+}
+# Skills that the rules call by key, whatever a sheet has renamed them to.
+KNOWN_SKILLS = FREE_SKILLS | {"firearms": Characteristic.SPEED, "first_aid": Characteristic.MIND}
+
+
+class Cause(StrEnum):
+    BLUNT = "blunt"
+    BLADE = "blade"
+    BULLET = "bullet"
+    BITE = "bite"
+    FIRE = "fire"
+    FALL = "fall"
+    OTHER = "other"
+
+
+class State(StrEnum):
+    AWAKE = "awake"
+    KNOCKED_OUT = "knocked_out"
+    DEAD = "dead"
+
+
+@dataclass(frozen=True)
+class Skill:
+    characteristic: Characteristic
+    value: int
+    name: Text | None = None
+
+
+@dataclass(frozen=True)
+class Melee:
+    name: Text | None = None
+    skill: str = "fight"
+    big: bool = False
+    heavy: bool = False
+    sharp: bool = False
+    dropped: bool = False
+
+    @property
+    def bonus(self) -> int:
+        return 3 * (self.big + self.heavy + self.sharp)
+
+    @property
+    def cause(self) -> Cause:
+        return Cause.BLADE if self.sharp else Cause.BLUNT
+
+
+UNARMED = Melee()
+
+
+@dataclass(frozen=True)
+class Firearm:
+    name: Text
+    max_damage: int
+    capacity: int
+    loaded: int
+    skill: str = "firearms"
+    dropped: bool = False
+    jammed: bool = False
+    broken: bool = False
+
+    @property
+    def cause(self) -> Cause:
+        return Cause.BULLET
+
+
+Weapon = Melee | Firearm
+
+
+@dataclass(frozen=True)
+class Wound:
+    severity: Severity
+    cause: Cause
+    damage: int
+    unhealed: int
+    treated: bool = False
+    # Only the GM closes a wound. If it left the sheet when `unhealed` ran out, that would
+    # tell the table how much damage it had done.
+    closed: bool = False
+
+
+def in_order(keys: Iterable[str]) -> list[str]:
+    """Keys such as `w2` and `w10` by their number. Stored JSON keeps no order of its own."""
+    return sorted(keys, key=lambda key: (len(key), key))
+
+
+def next_key(prefix: str, taken: Iterable[str]) -> str:
+    numbers = [int(key.removeprefix(prefix)) for key in taken if key.startswith(prefix)]
+    return f"{prefix}{max(numbers, default=0) + 1}"
+
+
+def free_skills() -> dict[str, Skill]:
+    return {key: Skill(governed, FREE_VALUE) for key, governed in FREE_SKILLS.items()}
+
+
+@dataclass(frozen=True)
+class Sheet:
+    body: int
+    speed: int
+    mind: int
+    soul: int
+    skills: Mapping[str, Skill] = field(default_factory=free_skills)
+    melee: Mapping[str, Melee] = field(default_factory=dict)
+    firearms: Mapping[str, Firearm] = field(default_factory=dict)
+    gear: Text | None = None
+    wounds: Mapping[str, Wound] = field(default_factory=dict)
+    state: State = State.AWAKE
+
+    def value_of(self, characteristic: Characteristic) -> int:
+        value: int = getattr(self, characteristic)
+        return value
+
+    def skills_of(self, characteristic: Characteristic) -> dict[str, Skill]:
+        known = [key for key in KNOWN_SKILLS if key in self.skills]
+        keys = known + in_order(self.skills.keys() - known)
+        return {k: self.skills[k] for k in keys if self.skills[k].characteristic is characteristic}
+
+    @property
+    def weapons(self) -> dict[str, Weapon]:
+        weapons: dict[str, Weapon] = {key: self.firearms[key] for key in in_order(self.firearms)}
+        return weapons | {key: self.melee[key] for key in in_order(self.melee)}
+
+    @property
+    def open_wounds(self) -> dict[str, Wound]:
+        return {k: self.wounds[k] for k in in_order(self.wounds) if not self.wounds[k].closed}
+
+    @property
+    def taken(self) -> int:
+        return sum(wound.unhealed for wound in self.wounds.values())
+
+    @property
+    def hit_points(self) -> int:
+        return self.body - self.taken
+
+    @property
+    def penalty(self) -> int:
+        return arithmetic.penalty(self.taken, self.body)
+
+    @property
+    def incapacity(self) -> str | None:
+        """Why the character is out of action, if they are."""
+        if self.state is State.DEAD:
+            return "dead"
+        if self.hit_points <= 0:
+            return "dying"
+        return "knocked_out" if self.state is State.KNOCKED_OUT else None
+
+    def with_weapon(self, key: str, weapon: Weapon) -> Self:
+        if isinstance(weapon, Firearm):
+            return replace(self, firearms={**self.firearms, key: weapon})
+        return replace(self, melee={**self.melee, key: weapon})
+
+    def with_wound(self, key: str, wound: Wound) -> Self:
+        return replace(self, wounds={**self.wounds, key: wound})
+
+    def wounded(self, damage: int, cause: Cause) -> tuple[Self, str]:
+        """The sheet with a new wound, and that wound's key."""
+        key = next_key("w", self.wounds)
+        severity = arithmetic.severity(damage, self.body, self.taken)
+        return self.with_wound(key, Wound(severity, cause, damage, damage)), key

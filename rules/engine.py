@@ -1,0 +1,153 @@
+"""What every engine speaks: a table and a step go in, a new table and facts come out.
+
+Facts are sorted by who may read them, into the layers of the roll log. They hold codes and
+numbers; whatever a person typed is wrapped in `Text`, which the log stores apart.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from enum import StrEnum
+from fractions import Fraction
+from typing import Any, ClassVar, Generic, Protocol, Self, TypeVar
+
+S = TypeVar("S")
+Facts = Mapping[str, Any]
+
+
+class Dice(Protocol):
+    def roll(self, sides: int) -> int:
+        """A face from 1 to `sides`."""
+
+
+@dataclass(frozen=True)
+class Text:
+    text: str
+
+    def __str__(self) -> str:
+        return self.text
+
+
+@dataclass(frozen=True)
+class Modifier:
+    """A change to a roll: the rules' own has a code, the GM's has a reason."""
+
+    value: int
+    code: str = "gm"
+    reason: Text | None = None
+
+
+class Refusal(Exception):
+    """The rules forbid something. `code` names the rule and `facts` fill in its words."""
+
+    def __init__(self, code: str, **facts: object) -> None:
+        super().__init__(code)
+        self.code = code
+        self.facts = facts
+
+
+@dataclass(frozen=True)
+class Actor(Generic[S]):
+    id: str
+    name: Text  # as the table knows it: an alias stands in for a hidden name
+    is_player: bool
+    sheet: S
+    retired: bool = False
+
+    @property
+    def ref(self) -> Facts:
+        return {"id": self.id, "name": self.name}
+
+
+@dataclass(frozen=True)
+class Table(Generic[S]):
+    actors: Mapping[str, Actor[S]]
+    house: Facts = field(default_factory=dict)
+
+    def __getitem__(self, actor: str) -> Actor[S]:
+        if actor not in self.actors:
+            raise Refusal("not_in_play")
+        return self.actors[actor]
+
+    @property
+    def in_play(self) -> list[Actor[S]]:
+        return [actor for actor in self.actors.values() if not actor.retired]
+
+    def with_sheet(self, actor: str, sheet: S) -> Self:
+        return replace(self, actors={**self.actors, actor: replace(self[actor], sheet=sheet)})
+
+
+class EntryType(StrEnum):
+    ROLL = "roll"
+    CHOICE = "choice"
+    ADJUST = "adjust"
+
+
+class Seal(StrEnum):
+    """Whether the dice are hidden from the table."""
+
+    NEVER = "never"
+    UNLESS_OPEN_DICE = "unless_open_dice"
+    ALWAYS = "always"
+
+    def holds(self, *, open_dice: bool) -> bool:
+        return self is Seal.ALWAYS or (self is Seal.UNLESS_OPEN_DICE and not open_dice)
+
+
+@dataclass(frozen=True)
+class Plan:
+    """All that is settled about a step before its dice fall."""
+
+    type: EntryType = EntryType.ROLL
+    seal: Seal = Seal.NEVER
+    actor: str | None = None
+    others: tuple[str, ...] = ()  # everyone else that the summary names
+    modifiers: tuple[Modifier, ...] = ()
+    summary: Facts = field(default_factory=dict)
+    detail: Facts = field(default_factory=dict)
+    attempt: str = ""  # two rolls of one actor with the same attempt are the same check
+    objections: tuple[Refusal, ...] = ()  # rules broken, which the GM may override
+
+
+@dataclass(frozen=True)
+class Choice:
+    """A decision that the rules leave open after the dice. Each option is the step it leads to."""
+
+    code: str
+    about: str
+    options: tuple["Step[Any]", ...]
+
+
+@dataclass(frozen=True)
+class Result(Generic[S]):
+    table: Table[S]
+    outcome: str
+    summary: Facts = field(default_factory=dict)
+    detail: Facts = field(default_factory=dict)
+    effects: Facts = field(default_factory=dict)
+    then: tuple["Step[S] | Choice", ...] = ()
+
+
+@dataclass(frozen=True)
+class Odds:
+    """Exact chances by code. `hidden` ones depend on figures that only a GM may see."""
+
+    open: Mapping[str, Fraction] = field(default_factory=dict)
+    hidden: Mapping[str, Fraction] = field(default_factory=dict)
+
+
+class Step(ABC, Generic[S]):
+    """One entry of the log about to be made. Subclasses are frozen dataclasses."""
+
+    kind: ClassVar[str]
+
+    @abstractmethod
+    def plan(self, table: Table[S]) -> Plan:
+        """Raises `Refusal` if the step cannot be taken even by the GM's ruling."""
+
+    @abstractmethod
+    def run(self, table: Table[S], dice: Dice) -> Result[S]:
+        """Never refuses a step whose plan stood: a refusal now would give the dice away."""
+
+    def odds(self, table: Table[S]) -> Odds:
+        return Odds()

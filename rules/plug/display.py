@@ -1,0 +1,125 @@
+"""What a system hands to the templates. Only `Figure` may hold hit points or damage."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from rules.engine import Facts
+
+Tone = Literal["good", "bad", "plain"]
+
+
+def signed(number: int) -> str:
+    return f"{number:+}".replace("-", "−")
+
+
+@dataclass(frozen=True)
+class Figure:
+    """Something that only a GM may read."""
+
+    label: str
+    value: str
+
+
+@dataclass(frozen=True)
+class Stat:
+    label: str
+    value: str = ""
+    note: str = ""
+
+
+@dataclass(frozen=True)
+class StatGroup:
+    heading: Stat
+    stats: tuple[Stat, ...]
+
+
+@dataclass(frozen=True)
+class WoundLine:
+    key: str
+    severity: str  # a code, for styling
+    label: str
+    description: str
+    effects: str = ""
+    treated: bool = False
+
+
+@dataclass(frozen=True)
+class SheetFace:
+    """A sheet as its player may see it. This is the allow-list."""
+
+    groups: tuple[StatGroup, ...]
+    weapons: tuple[Stat, ...]
+    gear: str
+    wounds: tuple[WoundLine, ...]
+    scars: tuple[WoundLine, ...]
+    conditions: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Term:
+    """One part of the sum that leads to a target."""
+
+    number: str
+    reason: str
+
+
+@dataclass(frozen=True)
+class Die:
+    face: str
+    note: str = ""
+    dropped: bool = False
+
+
+@dataclass(frozen=True)
+class Throw:
+    dice: tuple[Die, ...] = ()
+    reading: str = ""
+    notes: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Hurt:
+    victim: str
+    name: str
+    wound: WoundLine
+
+
+@dataclass(frozen=True)
+class Card:
+    """An entry of the log in words."""
+
+    title: str
+    terms: tuple[Term, ...] = ()
+    throw: Throw | None = None
+    outcome: str = ""
+    tone: Tone = "plain"
+    notes: tuple[str, ...] = ()
+    hurts: tuple[Hurt, ...] = ()
+
+
+@dataclass(frozen=True)
+class Reading:
+    """As much of an entry as one reader may have. Before the dice it has no outcome."""
+
+    kind: str
+    actor: str
+    modifiers: tuple[Facts, ...]
+    summary: Facts
+    outcome: str = ""
+    detail: Facts | None = None
+    dice: tuple[Facts, ...] = ()
+
+
+@dataclass(frozen=True)
+class Budget:
+    label: str
+    left: int
+
+
+@dataclass(frozen=True)
+class Review:
+    """How a new sheet stands against the creation rules."""
+
+    budgets: tuple[Budget, ...] = ()
+    breaches: tuple[str, ...] = ()
+    warnings: tuple[str, ...] = ()

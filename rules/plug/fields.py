@@ -1,0 +1,129 @@
+"""Form fields that take input as people type it."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, Generic, TypeVar
+
+from django import forms
+from django.core.exceptions import ValidationError
+from django.http import QueryDict
+from django.utils.translation import gettext as _
+
+from rules import dice, typed
+from rules.engine import Refusal
+from rules.plug.words import common_refusal
+
+F = TypeVar("F", bound=forms.Form)
+
+
+class NumberField(forms.IntegerField):
+    """A whole number, also as `+10%` or `−20`. A number input would refuse those unseen."""
+
+    widget = forms.TextInput(
+        attrs={"class": "number", "inputmode": "numeric", "autocomplete": "off"}
+    )
+
+    def to_python(self, value: Any) -> int | None:
+        text = "" if value is None else str(value).strip()
+        if not text:
+            return None
+        number = typed.integer(text)
+        if number is None:
+            raise ValidationError(_("“%(text)s” is not a whole number."), params={"text": text})
+        return number
+
+
+class LineField(forms.CharField):
+    """One line of text, without stray spaces."""
+
+    def to_python(self, value: Any) -> str:
+        return typed.tidy(super().to_python(value) or "")
+
+    def widget_attrs(self, widget: forms.Widget) -> dict[str, Any]:
+        # No `maxlength`: browsers obey it by cutting pasted text short without a word.
+        return {}
+
+
+class ProseField(forms.CharField):
+    """Lines of text. A line break counts once against the limit, though browsers send two."""
+
+    widget = forms.Textarea(attrs={"rows": 3})
+
+    def to_python(self, value: Any) -> str:
+        return (super().to_python(value) or "").replace("\r\n", "\n")
+
+    def widget_attrs(self, widget: forms.Widget) -> dict[str, Any]:
+        return {}
+
+
+class DiceField(forms.Field):
+    widget = forms.TextInput(attrs={"autocomplete": "off", "autocapitalize": "none"})
+
+    def to_python(self, value: Any) -> dice.Expression | None:
+        if not (value or "").strip() and not self.required:
+            return None
+        try:
+            return dice.parse(value or "")
+        except Refusal as refusal:
+            raise ValidationError(common_refusal(refusal)) from None
+
+
+class Chips(forms.RadioSelect):
+    template_name = "widgets/chips.html"
+
+
+class ManyChips(forms.CheckboxSelectMultiple):
+    template_name = "widgets/chips.html"
+
+
+class Rows(Generic[F]):
+    """Like forms, one to a row. Rows left as they came are ignored, and one can be added."""
+
+    LIMIT = 40
+
+    def __init__(
+        self,
+        form: type[F],
+        prefix: str,
+        data: QueryDict | None,
+        initial: Sequence[Mapping[str, Any]] = (),
+        spare: int = 0,
+        **options: Any,
+    ) -> None:
+        self.prefix = prefix
+        count = len(initial) + spare
+        if data is not None:
+            count = max(0, typed.integer(data.get(f"{prefix}-rows", "")) or 0)
+            count += data.get("add") == prefix
+        self.forms = [
+            form(
+                data,
+                prefix=f"{prefix}-{index}",
+                initial=dict(initial[index]) if data is None and index < len(initial) else None,
+                empty_permitted=True,
+                use_required_attribute=False,
+                **options,
+            )
+            for index in range(min(count, self.LIMIT))
+        ]
+
+    def __iter__(self) -> Iterator[F]:
+        return iter(self.forms)
+
+    def __len__(self) -> int:
+        return len(self.forms)
+
+    def filled(self) -> list[F]:
+        return [f for f in self.forms if f.has_changed() and not f.data.get(f.add_prefix("remove"))]
+
+    def valid(self) -> list[F]:
+        return [form for form in self.filled() if form.is_valid()]
+
+    def faults(self) -> list[str]:
+        return [fault for form in self.filled() for fault in faults(form)]
+
+
+def faults(form: forms.BaseForm) -> Iterator[str]:
+    """A form's errors, each with the label of its field."""
+    for name, errors in form.errors.items():
+        label = form[name].label if name in form.fields else None
+        yield from (f"{label}: {error}" if label else str(error) for error in errors)

@@ -1,0 +1,43 @@
+"""Plain dice at the edge."""
+
+from typing import Any
+
+from django import forms
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+
+from rules.engine import Modifier, Step
+from rules.plain import PlainRoll
+from rules.plug.actions import ActionForm
+from rules.plug.display import Card, Die, Reading, Throw
+from rules.plug.fields import DiceField, LineField
+
+
+class PlainForm(ActionForm[Any]):
+    key = "dice"
+    title = _("Dice")
+    takes_modifiers = False
+
+    notation = DiceField(label=_("Dice"), help_text=_("Such as 2d6+1, 4d6kh3, 1d20-1d4 or d%."))
+    purpose = LineField(label=_("What for"), max_length=120, required=False)
+    actor = forms.ChoiceField(label=_("For whom"), required=False)
+
+    def build(self) -> None:
+        self.offer("actor", [("", gettext("Nobody in particular")), *self.cast()], self.cue.actor)
+
+    def steps(self, modifiers: tuple[Modifier, ...]) -> list[Step[Any]]:
+        data = self.cleaned_data
+        return [PlainRoll(data["notation"], data["actor"] or None, self.text("purpose"))]
+
+
+def plain_card(reading: Reading) -> Card:
+    notation = reading.summary["notation"].replace("-", "−")
+    title = " · ".join(filter(None, [reading.actor, reading.summary["purpose"], notation]))
+    if not (reading.outcome and reading.detail):
+        return Card(title)
+    dice = tuple(
+        Die(f"{'−' * (face['sign'] < 0)}{face['value']}", f"d{face['sides']}", not face["kept"])
+        for face in reading.detail["faces"]
+    )
+    total = str(reading.detail["total"]).replace("-", "−")
+    return Card(title, throw=Throw(dice), outcome=gettext("Total %(total)s") % {"total": total})

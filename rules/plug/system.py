@@ -1,0 +1,114 @@
+"""All that the site asks of a rule system."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Any, ClassVar, Generic
+
+from django import forms
+from django.http import QueryDict
+
+from rules import codec
+from rules.engine import Choice, Facts, Modifier, Refusal, S, Step, Text
+from rules.plug.actions import ActionForm
+from rules.plug.display import Card, Figure, Reading, Review, SheetFace
+
+if TYPE_CHECKING:
+    from django_stubs_ext import StrOrPromise
+
+
+class Editor(ABC, Generic[S]):
+    """Forms that turn one sheet into another."""
+
+    template_name: ClassVar[str]
+
+    @abstractmethod
+    def __init__(self, sheet: S, data: QueryDict | None) -> None: ...
+
+    @abstractmethod
+    def faults(self) -> list[str]:
+        """What could not be read."""
+
+    @abstractmethod
+    def edited(self) -> S:
+        """While there are faults this is a best guess, good only for counting points."""
+
+
+class System(ABC, Generic[S]):
+    key: ClassVar[str]
+    name: ClassVar["StrOrPromise"]
+    version: ClassVar[int]  # raised whenever the same dice would give another result
+    house_defaults: ClassVar[Facts]
+    house_form: ClassVar[type[forms.Form]]
+
+    sheet_type: type[S]
+    sheet_editor: type[Editor[S]]
+    health_editor: type[Editor[S]]
+    actions: Sequence[type[ActionForm[S]]]
+    steps: Sequence[type[Step[S]]]
+
+    def load(self, data: Facts) -> S:
+        return codec.decode(data, self.sheet_type)
+
+    def load_task(self, data: Facts) -> Step[S] | Choice:
+        return codec.decode_task(data, {step.kind: step for step in self.steps})
+
+    def house(self, chosen: Facts) -> dict[str, Any]:
+        return {**self.house_defaults, **chosen}
+
+    def house_rule(self, key: str, value: object) -> str:
+        field = self.house_form.base_fields[key]
+        return f"{field.label}: {dict(getattr(field, 'choices', ())).get(value, value)}"
+
+    # Sheets
+
+    @abstractmethod
+    def blank_sheet(self) -> S: ...
+
+    @abstractmethod
+    def stock_npcs(self) -> Mapping[str, tuple[str, S]]:
+        """Ready-made sheets by key, each with its label."""
+
+    @abstractmethod
+    def review(self, sheet: S) -> Review: ...
+
+    @abstractmethod
+    def face(self, sheet: S) -> SheetFace: ...
+
+    @abstractmethod
+    def sheet_figures(self, sheet: S) -> list[Figure]: ...
+
+    @abstractmethod
+    def skills(self, sheet: S) -> list[tuple[str, str]]:
+        """What a player can name in an intention: keys and labels."""
+
+    @abstractmethod
+    def is_dead(self, sheet: S) -> bool: ...
+
+    @abstractmethod
+    def amendment(self, actor: str, sheet: S, reason: Text | None) -> Step[S]: ...
+
+    # Words
+
+    @abstractmethod
+    def card(self, reading: Reading) -> Card: ...
+
+    @abstractmethod
+    def effect_figures(self, effects: Facts) -> list[Figure]: ...
+
+    @abstractmethod
+    def refusal(self, refusal: Refusal) -> str: ...
+
+    @abstractmethod
+    def rule(self, code: str) -> str:
+        """The short name of a rule that a GM overrode."""
+
+    @abstractmethod
+    def question(self, code: str, name: str) -> str:
+        """What a choice asks about the character of that name."""
+
+    @abstractmethod
+    def chance(self, code: str) -> str: ...
+
+    def cautions(self, modifiers: Sequence[Modifier]) -> list[str]:
+        """Doubts about the GM's modifiers that do not stop the roll."""
+        return []

@@ -1,0 +1,37 @@
+"""Words that every system shares."""
+
+from fractions import Fraction
+
+from django.utils.formats import number_format
+from django.utils.translation import gettext_lazy as _
+
+from rules.engine import Refusal
+
+REFUSALS = {
+    "not_in_play": _("That character is not in play."),
+    "dice_empty": _("Write the dice to roll, such as 2d6+1."),
+    "dice_too_long": _("Dice can be written in at most %(limit)s characters."),
+    "dice_dangling_sign": _("Something is missing after the last “%(sign)s”: a number or dice."),
+    "dice_unreadable": _("“%(rest)s” is neither dice nor a number. Try 2d6+1, 4d6kh3 or d%%."),
+    "dice_sides_missing": _("The number of sides is missing after the “d”."),
+    "dice_none": _("Zero dice cannot be rolled. Roll at least one die."),
+    "dice_no_sides": _("A die cannot have zero sides. It needs at least one."),
+    "dice_too_many": _("Too many dice: a roll can have at most %(limit)s."),
+    "dice_too_many_sides": _("Too many sides: a die can have at most %(limit)s."),
+    "dice_number_too_big": _("A roll can add or subtract at most %(limit)s."),
+    "dice_keep": _("Cannot keep %(kept)s of %(count)s dice."),
+    "dice_only_number": _("That is only a number. Add dice, such as 1d6."),
+}
+
+
+def common_refusal(refusal: Refusal) -> str:
+    return REFUSALS[refusal.code] % refusal.facts
+
+
+def percent(chance: Fraction) -> str:
+    """Never rounds a possible thing to 0% or an uncertain one to 100%."""
+    hundredths = chance * 100
+    if hundredths.denominator == 1:
+        return f"{hundredths}%"
+    tenths = min(999, max(1, round(hundredths * 10)))
+    return f"{number_format(tenths / 10, 1)}%"

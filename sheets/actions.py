@@ -1,0 +1,35 @@
+from typing import Any
+
+from django.db import transaction
+
+from rules import codec
+from rules.plug.system import System
+from sheets.faces import player_sheet
+from sheets.models import Sheet
+
+
+@transaction.atomic
+def create(system: System[Any], state: object) -> Sheet:
+    sheet = Sheet.objects.create(system_key=system.key, data=codec.encode(state))
+    sheet.revisions.create(version=sheet.version, data=sheet.data)
+    return sheet
+
+
+@transaction.atomic
+def store(sheet: Sheet, state: object) -> None:
+    """The caller holds the lock that orders writes to this sheet."""
+    data = codec.encode(state)
+    if data != sheet.data:
+        sheet.data, sheet.version = data, sheet.version + 1
+        sheet.save(update_fields=["data", "version"])
+        sheet.revisions.create(version=sheet.version, data=data)
+
+
+def describe_wound(sheet: Sheet, wound: str, text: str) -> bool:
+    """Whether that changed anything. No text brings the proposed description back."""
+    face = player_sheet(sheet)
+    current = {line.key: line.description for line in (*face.wounds, *face.scars)}
+    if current.get(wound, text) == text:
+        return False
+    sheet.descriptions.create(wound=wound, text=text)
+    return True

@@ -1,0 +1,58 @@
+from typing import Any
+
+from django.db import models
+from django.utils import timezone
+
+from rules.plug.system import System
+from rules.registry import SYSTEMS
+
+
+class Sheet(models.Model):
+    """Holds GM-only figures. Templates get a `sheets.faces` type, never this."""
+
+    system_key = models.CharField(max_length=30)
+    data = models.JSONField()
+    version = models.PositiveIntegerField(default=1)
+
+    def __str__(self) -> str:
+        return f"Sheet {self.pk}"
+
+    @property
+    def system(self) -> System[Any]:
+        return SYSTEMS[self.system_key]
+
+    @property
+    def state(self) -> Any:
+        return self.system.load(self.data)
+
+
+class SheetRevision(models.Model):
+    """Every state that a sheet has had. For an NPC, edits are recorded only here."""
+
+    sheet = models.ForeignKey(Sheet, models.CASCADE, related_name="revisions")
+    version = models.PositiveIntegerField()
+    data = models.JSONField()
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["sheet", "version"], name="one_revision_a_version")
+        ]
+
+    def __str__(self) -> str:
+        return f"Sheet {self.sheet_id}, version {self.version}"
+
+
+class WoundDescription(models.Model):
+    """A GM's words for a wound, in place of the proposed ones. The latest stands."""
+
+    sheet = models.ForeignKey(Sheet, models.CASCADE, related_name="descriptions")
+    wound = models.CharField(max_length=20)
+    text = models.TextField(blank=True)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        ordering = ["pk"]
+
+    def __str__(self) -> str:
+        return self.text

@@ -1,0 +1,29 @@
+// Conveniences for forms. Everything here can also be done without JavaScript.
+
+// Ctrl+Enter presses the marked button nearest to the focus.
+document.addEventListener("keydown", (event) => {
+  if (event.key !== "Enter" || !(event.ctrlKey || event.metaKey) || event.repeat) return;
+  for (let scope = event.target; scope; scope = scope.parentElement) {
+    const buttons = [...scope.querySelectorAll("[data-shortcut]")];
+    const button = buttons.find((each) => !each.closest("details:not([open])"));
+    if (button) {
+      event.preventDefault();
+      button.click();
+      return;
+    }
+  }
+});
+
+document.addEventListener("focusin", ({ target }) => {
+  if (target.matches("[data-select]")) target.select();
+});
+
+const focusing = document.querySelector("[data-focus]");
+if (focusing) document.getElementById(focusing.dataset.focus).focus();
+
+// After adding a row, go to its first field.
+document.addEventListener("htmx:afterSettle", ({ target }) => {
+  if (!target.id?.startsWith("rows-")) return;
+  const row = [...target.children].findLast((child) => child.matches("div"));
+  row?.querySelector("input[type=text]")?.focus();
+});

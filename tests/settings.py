@@ -1,0 +1,24 @@
+"""The real settings, in a data folder that is thrown away."""
+
+import atexit
+import os
+import shutil
+import tempfile
+
+_data = tempfile.mkdtemp(prefix="candil-test-")
+atexit.register(shutil.rmtree, _data, ignore_errors=True)
+for _name in [name for name in os.environ if name.startswith("CANDIL_")]:
+    del os.environ[_name]
+os.environ.pop("REDIS_URL", None)
+os.environ.pop("EMAIL_URL", None)
+os.environ["CANDIL_DATA"] = _data
+
+from candil.settings import *  # noqa: E402, F403
+from candil.settings import DATABASES  # noqa: E402
+
+PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
+WHITENOISE_AUTOREFRESH = True  # or every test client would list the static files anew
+DATABASES["default"]["CONN_MAX_AGE"] = 0
+if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
+    # A file, so that threads get connections and locks of their own, as in production.
+    DATABASES["default"]["TEST"] = {"NAME": f"{_data}/test.sqlite3"}

@@ -1,0 +1,52 @@
+"""Chooses dice the only way there is: by searching for secrets that yield them."""
+
+import hashlib
+from functools import cache
+from itertools import count
+
+from campaign.ledger.append import Content, Heading, append
+from campaign.ledger.format import DerivedDice
+
+
+@cache
+def secret_for(throw, nonce=0):
+    """A secret whose dice are `throw`, a tuple of (sides, face)."""
+    for attempt in count():
+        secret = hashlib.sha256(f"{nonce}/{attempt}".encode()).digest()
+        dice = DerivedDice(secret)
+        if all(dice.roll(sides) == face for sides, face in throw):
+            return secret
+    raise AssertionError
+
+
+class LoadedDice:
+    """Stands in for `entropy.new_secret`."""
+
+    def __init__(self, honest):
+        self.honest = honest
+        self.secrets = []
+
+    def __call__(self):
+        return self.secrets.pop(0) if self.secrets else self.honest()
+
+    def load(self, gm, *throws):
+        """Sets the dice of the next entries, one throw each.
+
+        A throw is a d100's face, or a list of (sides, face), or None for an entry with no dice.
+        The next secret is already committed, so an entry that changes nothing spends it first.
+        """
+        throws = [[(100, throw)] if isinstance(throw, int) else throw or [] for throw in throws]
+        self.secrets = [secret_for(tuple(throw), nonce) for nonce, throw in enumerate(throws)]
+        append(Heading("adjust", "rules_changed", gm), Content(summary={"changed": {}}))
+
+
+class Scripted:
+    """Dice for an engine alone."""
+
+    def __init__(self, *faces):
+        self.faces = list(faces)
+
+    def roll(self, sides):
+        face = self.faces.pop(0)
+        assert 1 <= face <= sides
+        return face

@@ -1,0 +1,57 @@
+"""Skips the tests whose service is missing, and says how to get it."""
+
+import os
+import shutil
+
+import pytest
+
+CHROMIUM = os.environ.get("CHROMIUM") or next(
+    filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None
+)
+
+NEEDS = {
+    "browser": (CHROMIUM, "Install Chromium (apt install chromium), or set CHROMIUM to its path."),
+    "redis": (shutil.which("redis-server"), "Install Redis (apt install redis-server)."),
+    "postgres": (
+        os.environ.get("TEST_POSTGRES_URL"),
+        "Set TEST_POSTGRES_URL to a PostgreSQL server on which tests may create databases.",
+    ),
+}
+
+
+def pytest_addoption(parser):
+    parser.addoption("--no-skips", action="store_true", help="fail if any test is skipped")
+
+
+def pytest_runtest_setup(item):
+    for marker, (found, remedy) in NEEDS.items():
+        if item.get_closest_marker(marker) and not found:
+            pytest.skip(remedy)
+
+
+def _skipped(config):
+    reporter = config.pluginmanager.get_plugin("terminalreporter")
+    return reporter.stats.get("skipped", []) if reporter else []
+
+
+def pytest_sessionfinish(session):
+    if session.config.getoption("no_skips") and _skipped(session.config):
+        session.exitstatus = pytest.ExitCode.TESTS_FAILED
+
+
+def pytest_terminal_summary(terminalreporter, config):
+    for marker, (found, remedy) in NEEDS.items():
+        files = [
+            report.nodeid.partition("::")[0]
+            for report in _skipped(config)
+            if marker in report.keywords
+        ]
+        if files and not found:
+            where = ", ".join(sorted(set(files)))
+            terminalreporter.write_line(
+                f"Skipped {len(files)} {marker} test(s) in {where}. {remedy}"
+            )
+    if config.getoption("no_skips") and _skipped(config):
+        terminalreporter.write_line("Failing because of --no-skips.", red=True)
+    if not os.environ.get("DATABASE_URL"):
+        terminalreporter.write_line("Ran on SQLite. Set DATABASE_URL to run on PostgreSQL.")
