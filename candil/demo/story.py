@@ -1,0 +1,5 @@
+"""The demo campaign."""
+
+
+def play() -> None:
+    raise NotImplementedError
