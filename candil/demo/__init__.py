@@ -12,7 +12,7 @@ class NotADemo(Exception):
 
 
 def prepare() -> list[tuple[str, str]]:
-    """Plays the demo if it is not there yet. Returns each member's role and sign-in path."""
+    """Plays the demo unless it is there. Returns each member's role and sign-in path."""
     with transaction.atomic():
         if not sign_in.cast().exists():
             if User.objects.exists():
