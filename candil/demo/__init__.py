@@ -18,7 +18,8 @@ def prepare() -> list[tuple[str, str]]:
             if User.objects.exists():
                 raise NotADemo(
                     "This database holds a real site, and the demo will not be added to it. "
-                    f"Unset DATABASE_URL, or set CANDIL_DATA to a folder other than {settings.DATA}."
+                    "Unset DATABASE_URL, or set CANDIL_DATA to a folder other than "
+                    f"{settings.DATA}."
                 )
             story.play()
     members = Member.objects.filter(user__in=sign_in.cast()).select_related("user").order_by("-pk")

@@ -1,0 +1,66 @@
+"""Who sits at the demo's table, and whom they play."""
+
+from dataclasses import dataclass
+
+from django.utils.translation import gettext as _
+
+from campaign.play.actions import campaigns, characters
+from campaign.table.actions import members
+from campaign.table.models import Character, Member, Role, User
+from candil.demo import sheets, sign_in
+
+
+@dataclass(frozen=True)
+class Cast:
+    gm: Member
+    marta: Member
+    dani: Member
+    hugo: Member
+    amparo: Character
+    ilyas: Character
+    celso: Character
+    dealer: Character
+    nephew: Character
+    baker: Character
+    miller: Character
+
+
+def _user(name: str) -> User:
+    return User.objects.create_user(f"{name}@{sign_in.DOMAIN}", name=name)
+
+
+def _seat(gm: Member, name: str, role: Role) -> Member:
+    return members.join(_user(name), members.invite(gm, role, single_use=True))
+
+
+def gather() -> Cast:
+    settings = campaigns.Settings(
+        _("Low Water"),
+        _(
+            "The mountains of León, in the third year of drought. The reservoir has given back "
+            "the village that it drowned in 1968, and the woman who went down to read the gauge "
+            "has not come home."
+        ),
+    )
+    gm = campaigns.found(_user("Irene"), "d100", settings)
+    marta, dani, hugo = (_seat(gm, name, Role.PLAYER) for name in ("Marta", "Dani", "Hugo"))
+    _seat(gm, "Pilar", Role.SPECTATOR)
+
+    celso = characters.draft(hugo, "Celso Barrio", sheets.bell_ringer())
+    characters.submit(hugo, celso)
+    characters.approve(gm, celso)
+    return Cast(
+        gm,
+        marta,
+        dani,
+        hugo,
+        amparo=characters.pregenerate(gm, "Amparo Quiroga", sheets.sergeant(), marta),
+        ilyas=characters.pregenerate(gm, "Ilyas Benali", sheets.vet(), dani),
+        celso=celso,
+        dealer=characters.create_npc(gm, "Fermín Robla", sheets.dealer(), _("The man in waders")),
+        nephew=characters.create_npc(gm, "Chema Robla", sheets.nephew()),
+        baker=characters.create_npc(
+            gm, "Benigna Sierra", sheets.dead(35), _("The woman in the shawl")
+        ),
+        miller=characters.create_npc(gm, "Anselmo Tascón", sheets.dead(60), _("The tall one")),
+    )

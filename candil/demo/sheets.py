@@ -1,0 +1,80 @@
+"""The sheets of the demo's characters."""
+
+from django.utils.translation import gettext as _
+
+from rules.d100.sheet import KNOWN_SKILLS, Characteristic, Firearm, Melee, Sheet, Skill, free_skills
+from rules.engine import Text
+
+TRACKING = BELLS = "own1"
+
+
+def _skills(**values: int) -> dict[str, Skill]:
+    return free_skills() | {key: Skill(KNOWN_SKILLS[key], value) for key, value in values.items()}
+
+
+def _renamed(key: str, value: int, name: str) -> dict[str, Skill]:
+    return {key: Skill(KNOWN_SKILLS[key], value, Text(name))}
+
+
+def sergeant() -> Sheet:
+    return Sheet(
+        body=65,
+        speed=70,
+        mind=65,
+        soul=50,
+        skills=_skills(athletics=45, fight=50, firearms=55, dodge=30, notice=35, lie=30)
+        | _renamed("charm", 50, _("Voice of authority"))
+        | {TRACKING: Skill(Characteristic.MIND, 45, Text(_("Tracking")))},
+        firearms={"f1": Firearm(Text(_("Service pistol")), max_damage=50, capacity=15, loaded=15)},
+        melee={"m1": Melee(Text(_("Baton")), heavy=True)},
+        gear=Text(_("A torch, handcuffs, a radio, and a notebook with a rubber band round it.")),
+    )
+
+
+def vet() -> Sheet:
+    return Sheet(
+        body=60,
+        speed=50,
+        mind=80,
+        soul=60,
+        skills=_skills(athletics=35, fight=35, drive=40, dodge=40, notice=30, knowledge=25, lie=30)
+        | _renamed("first_aid", 55, _("Large-animal medicine"))
+        | _renamed("charm", 60, _("Calming frightened things"))
+        | {"own1": Skill(Characteristic.BODY, 20, Text(_("Ropes and halters")))},
+        melee={"m1": Melee(Text(_("Hoof knife")), sharp=True)},
+        gear=Text(
+            _("A calving bag, a head torch, ten metres of rope, and a phone with no signal.")
+        ),
+    )
+
+
+def bell_ringer() -> Sheet:
+    return Sheet(
+        body=55,
+        speed=55,
+        mind=65,
+        soul=75,
+        skills=_skills(athletics=30, fight=40, firearms=50, drive=20, notice=40, charm=30)
+        | _renamed("knowledge", 55, _("Who lived where"))
+        | {BELLS: Skill(Characteristic.SOUL, 60, Text(_("Bell-ringing")))},
+        firearms={"f1": Firearm(Text(_("Boar gun")), max_damage=60, capacity=3, loaded=3)},
+        melee={"m1": Melee(Text(_("Holly staff")), big=True)},
+        gear=Text(_("Bread, cheese, an oil lamp, and the key of a house with no door.")),
+    )
+
+
+def dealer() -> Sheet:
+    # The low maximum is what lets the story fire this rifle at a player character.
+    rifle = Firearm(Text(_("Rabbit rifle")), max_damage=20, capacity=10, loaded=10)
+    return Sheet(
+        60, 55, 60, 45, _skills(fight=35, firearms=50, notice=45, lie=45), firearms={"f1": rifle}
+    )
+
+
+def nephew() -> Sheet:
+    pistol = Firearm(Text(_("Old army pistol")), max_damage=40, capacity=8, loaded=8)
+    return Sheet(65, 55, 40, 40, _skills(fight=40, firearms=30, drive=45), firearms={"f1": pistol})
+
+
+def dead(body: int) -> Sheet:
+    return Sheet(body, 20, 15, 15, _skills(fight=35))

@@ -1,0 +1,42 @@
+import pytest
+
+from campaign.ledger.models import Entry
+from campaign.table.models import Campaign, User
+from campaign.threads.models import Post
+from candil import demo
+from tests.support.cast import user
+from tests.support.visitor import Visitor
+
+pytestmark = pytest.mark.django_db
+
+
+def test_the_demo_seats_five_who_have_no_password_and_no_power_over_the_site():
+    roles = [role for role, _path in demo.prepare()]
+    assert roles == ["gm", "player", "player", "player", "spectator"]
+    for person in User.objects.all():
+        assert not any([person.has_usable_password(), person.is_staff, person.is_superuser])
+
+
+def test_preparing_twice_plays_once():
+    links = demo.prepare()
+    played = Post.objects.count(), Entry.objects.count()
+    assert demo.prepare() == links
+    assert (Post.objects.count(), Entry.objects.count()) == played
+
+
+def test_the_demo_is_not_added_to_a_real_site():
+    user("Otto")
+    with pytest.raises(demo.NotADemo, match="holds a real site"):
+        demo.prepare()
+    assert not Campaign.objects.exists()
+
+
+def test_the_links_sign_in_only_in_demo_mode(settings):
+    paths = [path for _role, path in demo.prepare()]
+    settings.DEMO = False
+    assert {Visitor().get(path).status for path in paths} == {404}
+
+    settings.DEMO = True
+    names = [Visitor().get(path).texts(".me") for path in paths]
+    assert names == [["Irene"], ["Marta"], ["Dani"], ["Hugo"], ["Pilar"]]
+    assert Visitor().get(paths[1].replace("marta", "irene")).status == 404

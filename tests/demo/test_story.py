@@ -1,0 +1,136 @@
+import json
+import random
+from functools import cache
+from itertools import count, cycle
+
+import pytest
+
+from campaign.ledger import entropy
+from campaign.ledger.format import DerivedDice
+from campaign.ledger.models import Entry
+from campaign.play import queue
+from campaign.play.models import Intention, Remark, Resolution
+from campaign.table.models import Character, Member
+from campaign.threads.models import Post, Scene
+from candil.demo import story
+from tests.support.visitor import Visitor
+
+pytestmark = pytest.mark.django_db
+
+
+def seeded(seed):
+    source = random.Random(seed)
+    return lambda: source.randbytes(32)
+
+
+@cache
+def secret_showing(face):
+    secrets = (number.to_bytes(32) for number in count())
+    return next(secret for secret in secrets if DerivedDice(secret).roll(100) == face)
+
+
+def always(*faces):
+    secrets = cycle(map(secret_showing, faces))
+    return lambda: next(secrets)
+
+
+@pytest.fixture
+def play(monkeypatch):
+    def run(source):
+        monkeypatch.setattr(entropy, "new_secret", source)
+        story.play()
+
+    return run
+
+
+def story_text():
+    return " ".join(Post.objects.values_list("body", flat=True))
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        *(pytest.param(seeded(seed), id=f"seed {seed}") for seed in range(4)),
+        pytest.param(always(1), id="criticals"),
+        pytest.param(always(100), id="fumbles"),
+        pytest.param(always(11), id="good doubles"),
+        pytest.param(always(99), id="bad doubles"),
+    ],
+)
+def test_whatever_the_dice_the_story_can_go_on(play, source):
+    play(source)
+
+    party = Character.objects.in_play().filter(is_npc=False)
+    sheets = [character.sheet.state for character in party]
+    assert len(sheets) == 3
+    for sheet in sheets:
+        assert sheet.incapacity is None
+        assert sheet.weapons
+        assert not any(weapon.dropped for weapon in sheet.weapons.values())
+        assert all(g.loaded and not (g.jammed or g.broken) for g in sheet.firearms.values())
+        assert {wound.severity for wound in sheet.wounds.values()} <= {"light", "moderate"}
+    assert any(character.sheet.descriptions.exists() for character in party)
+    gunmen = [c for c in Character.objects.in_play().filter(is_npc=True) if c.sheet.state.firearms]
+    assert len(gunmen) == 2
+
+    assert Entry.objects.filter(type="roll", visibility="sealed").exists()
+    assert not Resolution.objects.filter(finished_at=None).exists()
+    waiting = Intention.objects.filter(state="pending")
+    assert [(i.skill, i.target is not None) for i in waiting] == [
+        ("charm", False),
+        ("firearms", True),
+        ("", False),
+    ]
+    assert all(i.target.status == "active" for i in waiting if i.target)
+
+
+@pytest.mark.parametrize(
+    ("face", "told", "untold"),
+    [
+        (1, ["gold crown", "very slightly shot", "sits down against the fountain"], "He missed"),
+        (12, ["lovely work", "very slightly shot", "does not fall"], "He missed"),
+        (98, ["Nothing will hold", "He missed", "corner off the bakery"], "slightly shot"),
+        (100, ["You all watch the road", "His heel skids", "It hisses"], "slightly shot"),
+    ],
+)
+def test_the_narration_follows_the_dice(play, face, told, untold):
+    play(always(face))
+    text = story_text()
+    assert [words for words in told if words not in text] == []
+    assert untold not in text
+
+
+def test_the_story_shows_what_a_table_can_do(play):
+    play(seeded(0))
+    assert Scene.objects.count() == 3
+    assert Post.objects.filter(audience="everyone").count() >= 40
+    assert set(Post.objects.values_list("voice", flat=True)) == {"character", "narrator", "ooc"}
+    assert list(Remark.objects.values_list("kind", flat=True)) == ["question", "answer"]
+    assert max(resolution.intentions.count() for resolution in Resolution.objects.all()) == 2
+    rolls = Entry.objects.filter(type="roll")
+    assert {roll.kind for roll in rolls} >= {"check", "attack", "harm", "dice"}
+    assert {roll.visibility for roll in rolls} == {"open", "sealed", "secret"}
+    dice = rolls.get(kind="dice")
+    assert f"There are {json.loads(dice.detail)['facts']['total']} of them" in dice.post.body
+
+
+def test_every_member_can_read_it_and_only_the_gm_learns_the_true_name(play):
+    play(seeded(1))
+    for member in Member.objects.all():
+        visitor = Visitor(member.user)
+        places = [*Scene.objects.all(), f"{member.campaign.get_absolute_url()}characters/"]
+        pages = [visitor.get(place) for place in places]
+        assert {page.status for page in pages} == {200}
+        text = " ".join(page.text for page in pages)
+        assert "The man in waders" in text
+        assert ("Fermín" in text) == member.is_gm
+
+
+def test_the_gm_can_roll_for_the_waiting_intentions_that_name_a_skill(play):
+    play(always(12))
+    user = Member.objects.get(role="gm").user
+    check, attack, unnamed = queue.waiting_for(user)
+    gm = Visitor(user)
+    assert "Calming frightened things" in gm.get(check.url).press("Roll").texts(".work .card")[0]
+    assert "The tall one" in gm.get(attack.url).press("Roll").texts(".work .card")[0]
+    assert "Choose what to roll" in gm.get(unnamed.url).text
