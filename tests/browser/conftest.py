@@ -1,0 +1,78 @@
+"""Chromium against a live server. A console error or a CSP violation fails the test."""
+
+import os
+
+import pytest
+from django.conf import settings
+from django.db import connections
+from django.test import Client
+from playwright.sync_api import expect, sync_playwright
+
+from tests.support.cast import Cast
+from tests.support.services import CHROMIUM
+
+# Read when the live server starts. "localhost" may resolve to an address that it does not serve.
+os.environ.setdefault("DJANGO_LIVE_TEST_SERVER_ADDRESS", "127.0.0.1")
+
+PATIENCE = 15_000  # milliseconds: a loaded machine must not fail a test
+
+REPORT_VIOLATIONS = """
+document.addEventListener("securitypolicyviolation", (event) =>
+  console.error(`CSP: ${event.violatedDirective} blocked ${event.blockedURI}`));
+"""
+
+
+@pytest.fixture(scope="module")
+def chromium():
+    """Playwright keeps an event loop running in this thread, under which Django refuses queries.
+
+    Both the loop and the leave to query under it end with the module, so no other test meets them.
+    """
+    expect.set_options(timeout=PATIENCE)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "true")
+        with sync_playwright() as playwright:
+            browser = playwright.chromium.launch(executable_path=CHROMIUM)
+            yield browser
+            browser.close()
+            # Django keeps separate connections under a loop, and nothing else would close them.
+            connections.close_all()
+
+
+@pytest.fixture
+def cast(transactional_db):
+    return Cast()
+
+
+@pytest.fixture
+def visit(transactional_db, live_server, chromium):
+    """Opens a page as a member, or as nobody, in a browser of their own.
+
+    Options go to Playwright's `new_context`: `java_script_enabled`, `viewport` and so on.
+    """
+    contexts, errors = [], []
+
+    def note(message):
+        if message.type == "error":
+            errors.append(f"{message.text} ({message.location['url']})")
+
+    def open_page(member, where, **options):
+        context = chromium.new_context(base_url=live_server.url, **options)
+        contexts.append(context)
+        context.set_default_timeout(PATIENCE)
+        context.add_init_script(REPORT_VIOLATIONS)
+        context.on("console", note)
+        context.on("weberror", lambda failure: errors.append(str(failure.error)))
+        if member:
+            client, name = Client(), settings.SESSION_COOKIE_NAME
+            client.force_login(member.user)
+            session = {"name": name, "value": client.cookies[name].value, "url": live_server.url}
+            context.add_cookies([session])
+        page = context.new_page()
+        page.goto(where if isinstance(where, str) else where.get_absolute_url())
+        return page
+
+    yield open_page
+    for context in contexts:
+        context.close()
+    assert errors == []
