@@ -1,7 +1,7 @@
 """Markdown to safe HTML.
 
-The result has no class, style, image, table or rule of the writer's making, so nothing typed can
-imitate a roll card or the edge of a post.
+The result has no class, style, image or table of the writer's making, so nothing typed can imitate
+a roll card or the edge of a post.
 """
 
 import nh3
@@ -24,7 +24,13 @@ def _list_unless_dialogue(state: StateBlock, start: int, end: int, silent: bool)
     return not dash and rules_block.list_block(state, start, end, silent)
 
 
-_markdown = MarkdownIt(
+class _Markdown(MarkdownIt):
+    def normalizeLinkText(self, link: str) -> str:
+        """An address shows as typed. Decoded, punycode can hold a lone surrogate."""
+        return link
+
+
+_markdown = _Markdown(
     "commonmark", {"html": False, "breaks": True, "linkify": True, "maxNesting": 3 * MAX_DEPTH}
 )
 _markdown.enable(["strikethrough", "linkify"])
