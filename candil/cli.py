@@ -29,19 +29,20 @@ def _parser() -> argparse.ArgumentParser:
     )
     serve.add_argument("--host", default="127.0.0.1", help="default: %(default)s")
     serve.add_argument("--port", type=_port, default=8000, help="default: %(default)s")
-    manage = commands.add_parser("manage", help="run one of Django's commands", add_help=False)
-    manage.add_argument("arguments", nargs=argparse.REMAINDER)
+    commands.add_parser("manage", help="run one of Django's commands")
     return parser
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
-    options = _parser().parse_args(arguments)
+    words = list(sys.argv[1:] if arguments is None else arguments)
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "candil.settings")
-    if options.command == "manage":
+    # Ahead of argparse, which would claim `--help` and `--version` for itself.
+    if words[:1] == ["manage"]:
         from django.core.management import execute_from_command_line
 
-        execute_from_command_line(["candil manage", *options.arguments])
+        execute_from_command_line(["candil manage", *words[1:]])
         return
+    options = _parser().parse_args(words)
     if options.demo and not is_loopback(options.host):
         sys.exit(
             f"The demo's links sign anyone in, so it serves on loopback only, not {options.host}."

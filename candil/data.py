@@ -6,6 +6,7 @@ import tempfile
 from contextlib import suppress
 from pathlib import Path
 
+from django.core.exceptions import ImproperlyConfigured
 from platformdirs import user_data_path
 
 
@@ -14,7 +15,13 @@ def folder(*, demo: bool) -> Path:
     path = (
         Path(chosen).expanduser() if chosen else user_data_path("candil-demo" if demo else "candil")
     )
-    path.mkdir(mode=0o700, parents=True, exist_ok=True)
+    try:
+        path.mkdir(mode=0o700, parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=path).close()
+    except OSError as error:
+        raise ImproperlyConfigured(
+            f"Cannot keep data in {path}: {error.strerror}. Set CANDIL_DATA to a writable folder."
+        ) from None
     return path.resolve()
 
 

@@ -7,10 +7,13 @@ from typing import Any
 
 import django
 from django.conf import settings
+from django.core.cache import cache
+from django.core.exceptions import ImproperlyConfigured
 from django.core.management import call_command
-from django.db import OperationalError, connections
+from django.db import DatabaseError, connections
 from django.urls import reverse
 from gunicorn.app.base import BaseApplication
+from redis import RedisError
 
 
 class Server(BaseApplication):  # type: ignore[misc]
@@ -21,7 +24,7 @@ class Server(BaseApplication):  # type: ignore[misc]
     def load_config(self) -> None:
         options = {
             "bind": f"fd://{self.descriptor}",
-            "workers": int(os.environ.get("CANDIL_WORKERS", "2")),
+            "workers": settings.WORKERS,
             # Browsers hold idle connections open, which would stall a worker without threads.
             "worker_class": "gthread",
             "threads": 4,
@@ -69,15 +72,24 @@ def _greeting(address: str) -> list[str]:
 def serve(host: str, port: int) -> None:
     # Listening first means that a busy port changes nothing, and that printed links already work.
     listener = _listen(host, port)
-    django.setup()
+    # The database holds the next roll's secret, and saved mail holds password reset links.
+    os.umask(0o077)
+    try:
+        django.setup()
+        cache.get("reachable")
+    except ImproperlyConfigured as error:
+        sys.exit(str(error))
+    except RedisError as error:
+        sys.exit(f"Cannot use the Redis server that REDIS_URL names: {error}")
     name = {"0.0.0.0": "127.0.0.1", "::": "[::1]"}.get(host, f"[{host}]" if ":" in host else host)
     settings.ALLOWED_HOSTS.append(name)
     address = f"http://{name}:{listener.getsockname()[1]}"
     try:
         call_command("migrate", interactive=False, verbosity=0)
-    except OperationalError as error:
+    except DatabaseError as error:
         sys.exit(f"Cannot use the database: {error}")
     lines = [f"Candil is at {address}/ with its data in {settings.DATA}", *_greeting(address)]
-    print(*lines, sep="\n", flush=True)
+    # In one write, so that a script that sees the address has the links too.
+    print("".join(f"{line}\n" for line in lines), end="", flush=True)
     connections.close_all()
     Server(listener).run()

@@ -7,11 +7,35 @@ from urllib.parse import urlsplit
 import django_stubs_ext
 import environ
 from csp.constants import NONE, SELF
+from django.core.exceptions import ImproperlyConfigured
 
 from candil import data
 
 django_stubs_ext.monkeypatch()
 env = environ.Env()
+
+
+def _count(name: str, default: int, *, least: int) -> int:
+    text = env.str(name, "").strip() or str(default)
+    if not (text.isdecimal() and len(text) <= 3 and int(text) >= least):
+        raise ImproperlyConfigured(f"{name} must be a number from {least} to 999, not {text!r}.")
+    return int(text)
+
+
+def _url(name: str, *schemes: str) -> str:
+    """The error leaves the value out, since it may hold a password."""
+    text: str = env.str(name, "").strip()
+    starts = [f"{scheme}://" for scheme in schemes]
+    if text and not text.startswith(tuple(starts)):
+        raise ImproperlyConfigured(f"{name} must start with {' or '.join(starts)}")
+    try:
+        _port = urlsplit(text).port
+    except ValueError:
+        raise ImproperlyConfigured(
+            f"{name} has a host or port that cannot be read. Percent-encode any password in it."
+        ) from None
+    return text
+
 
 PACKAGE = Path(__file__).resolve().parent
 # A wheel carries the templates and static files inside the package; a checkout, beside it.
@@ -23,9 +47,17 @@ OPEN_SIGNUP = env.bool("CANDIL_OPEN_SIGNUP", False)
 DATA = data.folder(demo=DEMO)
 SECRET_KEY = data.secret_key(DATA)
 
-SITE_URL = env.str("CANDIL_URL", "").strip().rstrip("/")
-ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *env.list("CANDIL_HOSTS", default=[])]
+WORKERS = _count("CANDIL_WORKERS", 2, least=1)
+ALLAUTH_TRUSTED_PROXY_COUNT = _count("CANDIL_PROXIES", 0, least=0)
+
+ALLOWED_HOSTS: list[str | None] = ["localhost", "127.0.0.1", "[::1]"]
+SITE_URL = ""
+if not DEMO:
+    ALLOWED_HOSTS += env.str("CANDIL_HOSTS", "").replace(",", " ").split()
+    SITE_URL = _url("CANDIL_URL", "https", "http").rstrip("/")
 if SITE_URL:
+    if urlsplit(SITE_URL).path or not urlsplit(SITE_URL).hostname:
+        raise ImproperlyConfigured("CANDIL_URL takes a host and no path: https://rpg.example.org")
     ALLOWED_HOSTS.append(urlsplit(SITE_URL).hostname)
     CSRF_TRUSTED_ORIGINS = [SITE_URL]
 if SITE_URL.startswith("https:"):
@@ -51,6 +83,7 @@ INSTALLED_APPS = [
 ]
 
 MIDDLEWARE = [
+    "candil.encoding.utf8_only",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "csp.middleware.CSPMiddleware",
@@ -107,8 +140,8 @@ _database: dict[str, Any] = {
     "ENGINE": "django.db.backends.sqlite3",
     "NAME": DATA / "candil.sqlite3",
 }
-if env.str("DATABASE_URL", ""):
-    _database = env.db("DATABASE_URL")
+if _address := _url("DATABASE_URL", "postgres", "postgresql", "sqlite"):
+    _database = env.db_url_config(_address)
 if _database["ENGINE"].endswith("sqlite3"):
     _database["OPTIONS"] = {
         "transaction_mode": "IMMEDIATE",
@@ -120,16 +153,20 @@ DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 # Sign-in limits are counted here, so every web worker must share it.
 _cache = ("filebased.FileBasedCache", str(DATA / "cache"))
-if env.str("REDIS_URL", ""):
-    _cache = ("redis.RedisCache", env.str("REDIS_URL"))
+if _address := _url("REDIS_URL", "redis", "rediss", "unix"):
+    _cache = ("redis.RedisCache", _address)
 CACHES = {"default": {"BACKEND": f"django.core.cache.backends.{_cache[0]}", "LOCATION": _cache[1]}}
 
 EMAIL_BACKEND = "django.core.mail.backends.filebased.EmailBackend"
 EMAIL_FILE_PATH = DATA / "mail"
 EMAIL_TIMEOUT = 15
-if env.str("EMAIL_URL", ""):
-    globals().update(env.email("EMAIL_URL"))
-DEFAULT_FROM_EMAIL = env.str("CANDIL_MAIL_FROM", "Candil <candil@localhost>")
+if _address := _url("EMAIL_URL", "smtp", "smtp+tls", "smtp+ssl"):
+    _port = {"smtp": 25, "smtp+tls": 587, "smtp+ssl": 465}[urlsplit(_address).scheme]
+    globals().update(env.email_url_config(_address), EMAIL_PORT=urlsplit(_address).port or _port)
+else:
+    # Nobody would receive the request to confirm.
+    ACCOUNT_EMAIL_VERIFICATION = "none"
+DEFAULT_FROM_EMAIL = env.str("CANDIL_MAIL_FROM", "").strip() or "Candil <candil@localhost>"
 
 AUTH_USER_MODEL = "table.User"
 AUTHENTICATION_BACKENDS = ["allauth.account.auth_backends.AuthenticationBackend"]
@@ -144,6 +181,7 @@ SESSION_COOKIE_AGE = 90 * 24 * 60 * 60
 SESSION_COOKIE_NAME = "candil_demo_session" if DEMO else "sessionid"
 ACCOUNT_ADAPTER = "campaign.views.accounts.Adapter"
 ACCOUNT_SIGNUP_FORM_CLASS = "campaign.views.forms.NameForm"
+ACCOUNT_FORMS = {"add_email": "campaign.views.accounts.NewEmailForm"}
 ACCOUNT_LOGIN_METHODS = {"email"}
 ACCOUNT_SIGNUP_FIELDS = ["email*", "password1*"]
 ACCOUNT_USER_MODEL_USERNAME_FIELD = None

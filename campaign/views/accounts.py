@@ -4,12 +4,14 @@ import logging
 from typing import Any
 
 from allauth.account.adapter import DefaultAccountAdapter
-from allauth.account.forms import SignupForm
-from allauth.account.utils import complete_signup
+from allauth.account.forms import AddEmailForm, SignupForm
+from allauth.account.models import EmailAddress
+from allauth.account.utils import complete_signup, filter_users_by_email
 from django.conf import settings
 from django.contrib import messages
+from django.core.exceptions import ValidationError
 from django.db import transaction
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.urls import reverse
 from django.utils.translation import gettext as _
@@ -17,6 +19,7 @@ from django.utils.translation import gettext as _
 from campaign.table.actions import accounts, members
 from campaign.table.models import Invitation, User
 from campaign.table.refusal import Refused
+from campaign.views import errors
 from campaign.views.forms import NameForm, sent, submit
 from campaign.views.gates import signed_in
 
@@ -32,6 +35,8 @@ class Adapter(DefaultAccountAdapter):  # type: ignore[misc]
     def is_open_for_signup(self, request: HttpRequest) -> bool:
         if held_invitation(request):
             return True
+        if lapsed := Invitation.objects.filter(token=request.session.pop(INVITATION, "")).first():
+            messages.error(request, members.fault_of(lapsed) or "")
         return settings.OPEN_SIGNUP and accounts.has_administrator()
 
     def get_signup_redirect_url(self, request: HttpRequest) -> str:
@@ -46,6 +51,7 @@ class Adapter(DefaultAccountAdapter):  # type: ignore[misc]
             except Refused as refusal:
                 messages.error(request, str(refusal))
             else:
+                del request.session[INVITATION]
                 vars(request)["joined"] = member.campaign.get_absolute_url()
         return user
 
@@ -54,14 +60,41 @@ class Adapter(DefaultAccountAdapter):  # type: ignore[misc]
             super().send_mail(template_prefix, email, context)
         except OSError:
             logger.exception("Could not send mail")
+            self.request.mail_failed = True
             messages.error(
                 self.request, _("The site could not send mail just now. Try again later.")
             )
 
+    def add_message(self, request: HttpRequest, *arguments: Any, **options: Any) -> None:
+        """Keeps “Confirmation email sent” from following the news that it was not."""
+        if not getattr(request, "mail_failed", False):
+            super().add_message(request, *arguments, **options)
+
+
+class NewEmailForm(AddEmailForm):  # type: ignore[misc]
+    def clean_email(self) -> str:
+        email: str = super().clean_email()
+        if filter_users_by_email(email):
+            raise ValidationError(_("Another account already has that address."))
+        return email
+
+    def save(self, request: HttpRequest) -> Any:
+        """An address that was never confirmed is replaced at once.
+
+        allauth would drop it and leave the account with none until the new one was confirmed.
+        """
+        if EmailAddress.objects.filter(user=self.user, verified=True).exists():
+            return super().save(request)
+        accounts.change_email(self.user, self.cleaned_data["email"])
+        address = super().save(request)
+        address.set_as_primary()
+        return address
+
 
 def setup(request: HttpRequest, token: str) -> HttpResponse:
     if not accounts.is_setup_token(token):
-        raise Http404
+        cause = _("It has been used, or the server has been restarted and has printed a new one.")
+        return errors.dead_link(request, cause)
     form = SignupForm(sent(request))
     if form.is_valid():
         try:

@@ -1,26 +1,25 @@
 """Error pages. Each hands back the prose that came with the request, so that none is lost."""
 
+import re
+
+from django.conf import settings
+from django.core.exceptions import DisallowedHost, RequestDataTooBig
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.template.loader import render_to_string
 from django.utils.translation import gettext as _
 
-PROSE = (
-    "title",
-    "body",
-    "narration",
-    "intention",
-    "question",
-    "answer",
-    "note",
-    "description",
-    "gear",
-    "reason",
+# An allow-list, so that no password or token is ever echoed. `w1` and `wound-…` describe wounds.
+PROSE = re.compile(
+    r"(.+[-_])?(name|reason)|alias|title|body|narration|intention|question|answer|note"
+    r"|description|gear|override|w\d+|wound-.+"
 )
 
 
 def _context(request: HttpRequest, title: str, message: str) -> dict[str, object]:
-    typed = [text for name in PROSE if (text := request.POST.get(name, "").strip())]
+    fields = {name: str(text).strip() for name, text in request.POST.dict().items()}
+    # On a sheet, `body` is a characteristic.
+    typed = [t for name, t in fields.items() if t and PROSE.fullmatch(name) and not t.isdecimal()]
     return {"title": title, "message": message, "typed": typed}
 
 
@@ -42,6 +41,41 @@ def signed_out(request: HttpRequest, status: int = 403) -> HttpResponse:
 
 def refused(request: HttpRequest, cause: str) -> HttpResponse:
     return _page(request, 409, _("That could not be done"), cause)
+
+
+def dead_link(request: HttpRequest, cause: str) -> HttpResponse:
+    return _page(request, 404, _("This link does not work"), cause)
+
+
+def forbidden(request: HttpRequest, exception: Exception | None = None) -> HttpResponse:
+    return _page(request, 403, _("That could not be done"), _("This is not open to you."))
+
+
+def wrong_method(request: HttpRequest, allowed: str) -> HttpResponse:
+    message = _("Nothing was changed. Go back to the page and use its buttons.")
+    response = _page(request, 405, _("This address cannot be opened that way"), message)
+    response["Allow"] = allowed
+    return response
+
+
+def too_many(request: HttpRequest) -> HttpResponse:
+    return _page(request, 429, _("Too many attempts"), _("Wait a minute, then try again."))
+
+
+def bad_request(request: HttpRequest, exception: Exception | None = None) -> HttpResponse:
+    # Rendered without the request, which could not be read.
+    message = _("The request could not be read. Go back, reload the page and try again.")
+    if isinstance(exception, DisallowedHost):
+        message = _(
+            "This site is not set up for that host name. "
+            "Whoever runs it can name it in CANDIL_URL or CANDIL_HOSTS."
+        )
+    elif isinstance(exception, RequestDataTooBig):
+        message = _(
+            "A form can send at most %(limit)s MB. Go back: your browser still has the text."
+        ) % {"limit": settings.DATA_UPLOAD_MAX_MEMORY_SIZE // 2**20}
+    context = {"title": _("That could not be done"), "message": message}
+    return HttpResponse(render_to_string("errors/error.html", context), status=400)
 
 
 def stale_form(request: HttpRequest, reason: str = "") -> HttpResponse:

@@ -16,13 +16,18 @@ from campaign.threads.models import Post, Scene
 from campaign.views import errors, once
 
 View = Callable[..., HttpResponse]
+METHODS = ("GET", "HEAD", "POST")
 
 
 def _answer(request: HttpRequest, view: Callable[[], HttpResponse]) -> HttpResponse:
+    if request.method not in METHODS:
+        return errors.wrong_method(request, ", ".join(METHODS))
     try:
         response = once.repeated(request) or view()
     except Refused as refusal:
         response = errors.refused(request, str(refusal))
+    if response.status_code == 405:
+        response = errors.wrong_method(request, response["Allow"])
     patch_cache_control(response, private=True, no_cache=True)
     return response
 

@@ -40,6 +40,11 @@ def make_first_administrator(user: User, token: str) -> None:
     user.save(update_fields=["is_staff", "is_superuser"])
 
 
+def change_email(user: User, email: str) -> None:
+    user.email = email
+    user.save(update_fields=["email"])
+
+
 def rename(user: User, name: str) -> None:
     user.name = name
     user.save(update_fields=["name"])

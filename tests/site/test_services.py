@@ -1,0 +1,128 @@
+"""The served site with a real PostgreSQL, Redis and SMTP server."""
+
+import email
+import email.policy
+import os
+import re
+import secrets
+import socket
+import subprocess
+from urllib.parse import urlsplit
+
+import psycopg
+import pytest
+import redis
+from aiosmtpd.controller import Controller
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
+
+
+@pytest.fixture
+def database_url():
+    server, name = os.environ["TEST_POSTGRES_URL"], f"candil_served_{secrets.token_hex(4)}"
+    with psycopg.connect(server, autocommit=True) as connection:
+        connection.execute(f"CREATE DATABASE {name}")
+        yield urlsplit(server)._replace(path=f"/{name}").geturl()
+        connection.execute(f"DROP DATABASE {name} WITH (FORCE)")
+
+
+@pytest.fixture
+def redis_url(tmp_path):
+    port = free_port()
+    command = ["redis-server", "--bind", "127.0.0.1", "--port", str(port), "--save", ""]
+    with subprocess.Popen(command, cwd=tmp_path, stdout=subprocess.PIPE, text=True) as server:
+        try:
+            assert any("ready to accept" in line.lower() for line in server.stdout)
+            yield f"redis://127.0.0.1:{port}/0"
+        finally:
+            server.terminate()
+
+
+class Inbox(list):
+    async def handle_DATA(self, server, session, envelope):
+        self.append(email.message_from_bytes(envelope.content, policy=email.policy.default))
+        return "250 OK"
+
+
+@pytest.fixture
+def inbox():
+    messages, port = Inbox(), free_port()
+    messages.url = f"smtp://127.0.0.1:{port}"
+    server = Controller(messages, hostname="127.0.0.1", port=port, ready_timeout=60)
+    server.start()
+    yield messages
+    server.stop()
+
+
+def ask_for_reset(served):
+    page = served.visitor().get("/accounts/login/").follow("Forgot your password?")
+    return page.press("Reset My Password", {"email": "Gala@example.org"})
+
+
+def reset_by(served, message):
+    link = re.search(r"http://\S+/reset/key/\S+", message.get_content())[0]
+    new = {"password1": "tallow and wick", "password2": "tallow and wick"}
+    served.visitor().get(link).press("Change Password", new)
+    return served.sign_in(password="tallow and wick")
+
+
+@pytest.mark.postgres
+def test_a_site_is_set_up_and_played_on_postgresql(site, database_url):
+    with site.serving(DATABASE_URL=database_url) as served:
+        page = served.claim().follow("Start a campaign")
+        page = page.press("Start it, as its GM", {"name": "Weir"}).follow("Open a scene")
+        page = page.press("Open the scene", {"title": "The mill", "body": "Está parado. 🕯"})
+        assert page.texts(".post .prose") == ["Está parado. 🕯"]
+        assert served.visitor().get(served.setup_link).status == 404
+    with psycopg.connect(database_url) as connection:
+        assert connection.execute("SELECT count(*) FROM ledger_entry").fetchone() == (1,)
+    assert not (site.data / "candil.sqlite3").exists()
+    assert site.serve(DATABASE_URL=database_url).setup_link is None
+
+
+@pytest.mark.redis
+def test_failed_sign_ins_are_counted_in_redis(site, redis_url):
+    served = site.serve(REDIS_URL=redis_url)
+    served.claim()
+    for _attempt in range(5):
+        assert "not correct" in served.sign_in(password="a guess").text
+    assert "Too many failed" in served.sign_in().text
+    with redis.Redis.from_url(redis_url) as store:
+        store.flushdb()
+    assert served.sign_in().texts("h1") == ["Your campaigns"]
+
+
+def test_reset_mail_goes_through_smtp(site, inbox):
+    served = site.serve(EMAIL_URL=inbox.url, CANDIL_MAIL_FROM="Lamp <lamp@example.org>")
+    served.claim()
+    assert "on its way" in ask_for_reset(served).text
+    assert (inbox[-1]["From"], inbox[-1]["To"]) == ("Lamp <lamp@example.org>", "gala@example.org")
+    assert reset_by(served, inbox[-1]).texts("h1") == ["Your campaigns"]
+    assert not (site.data / "mail").exists()
+
+
+def test_without_smtp_reset_mail_is_saved_in_the_data_folder(site):
+    served = site.serve()
+    assert str(site.data / "mail") in served.lines[-1]
+    served.claim()
+    ask_for_reset(served)
+    [saved] = (site.data / "mail").iterdir()
+    message = email.message_from_bytes(saved.read_bytes(), policy=email.policy.default)
+    assert reset_by(served, message).texts("h1") == ["Your campaigns"]
+
+
+def test_smtp_being_down_is_said_and_stops_nobody_signing_up(site, dead_port):
+    served = site.serve(EMAIL_URL=f"smtp://127.0.0.1:{dead_port}", CANDIL_OPEN_SIGNUP="yes")
+    served.claim()
+    down = ["The site could not send mail just now. Try again later."]
+    page = ask_for_reset(served)
+    assert page.texts(".notice") == down
+    assert "on its way" not in page.text
+    account = {"name": "Ana", "email": "ana@example.org", "password1": "a long password"}
+    home = served.visitor().get("/accounts/signup/").press("Make my account", account)
+    assert home.texts("h1") == ["Your campaigns"]
+    assert home.texts(".notice.error") == down
+    assert "email sent" not in home.text
