@@ -13,6 +13,7 @@ from django.utils.translation import gettext_lazy as _
 
 from campaign.play.actions import characters
 from campaign.table.models import Character, Viewer
+from campaign.table.refusal import Refused
 from campaign.views.characters import alias_field, players_of
 from campaign.views.forms import sent, submit
 from campaign.views.gates import character_of, for_campaign, writer
@@ -37,7 +38,11 @@ class RecordForm(forms.Form):
         max_length=300,
         required=False,
     )
-    version = forms.IntegerField(widget=forms.HiddenInput)
+    version = forms.IntegerField(widget=forms.HiddenInput, required=False)
+
+    def clean_version(self) -> int:
+        """A page loaded while the sheet was a draft has no version, and is stale by that alone."""
+        return self.cleaned_data["version"] or 0
 
 
 def _page(
@@ -59,8 +64,8 @@ def _page(
         "unreadable": unreadable,
         "faults": [*faults(form), *unreadable] if saving else [],
     }
-    if "version" in form.fields and form.is_bound and saving:
-        # Having been told that the sheet changed, the GM can save over it.
+    if "version" in form.fields and form.is_bound and saving and form.non_field_errors():
+        # Only a refusal says that the sheet changed. Having read it, the GM can save over that.
         form.data = {**request.POST.dict(), "version": context["character"].sheet.version}
     budget_only = request.headers.get("HX-Target") == "budget"
     return render(request, "characters/_budget.html" if budget_only else template, context)
@@ -113,6 +118,9 @@ def edit(request: HttpRequest, viewer: Viewer, character: UUID) -> HttpResponse:
     if not found.approved:
         return _draft(request, viewer, found)
     if not viewer.is_gm:
+        if request.method == "POST" and found.player == member:
+            cause = gettext("%(name)s is already in play. Only a GM can change the sheet now.")
+            raise Refused(cause % {"name": found})
         raise Http404
     editor = found.sheet.system.sheet_editor(found.sheet.state, sent(request))
     form = _record_form(request, found)
@@ -144,7 +152,11 @@ def wounds(request: HttpRequest, viewer: Viewer, character: UUID) -> HttpRespons
 
     def save(data: dict[str, Any]) -> str:
         characters.amend(gm, found, editor.edited(), data.get("reason", ""), data["version"])
-        described = {line.key: data[line.key] for line in lines if line.key in request.POST}
+        described = {
+            line.key: data[line.key]
+            for line in lines
+            if line.key in request.POST and data[line.key] != line.description
+        }
         characters.describe_wounds(gm, found, described)
         messages.success(request, gettext("The sheet is saved."))
         return found.get_absolute_url()

@@ -1,0 +1,253 @@
+from dataclasses import replace
+
+import pytest
+
+from campaign.play.actions import characters
+from campaign.table.models import Character
+from rules.d100.sheet import Cause, Characteristic, Melee, Skill
+from rules.engine import Text
+from tests.support.cast import PISTOL, key, sheet
+
+LEGAL = {"name": "Nuria", "body": "70"}
+SUBMIT = "Send to the GM for approval"
+
+
+def new(cast, role):
+    return cast.browser(role).get(cast.url("new_character"))
+
+
+def editor(cast, character):
+    return cast.browser("gm").get(character).follow("Edit the sheet")
+
+
+def wounds(cast, character):
+    return cast.browser("gm").get(character).follow("Edit wounds")
+
+
+def nuria():
+    return Character.objects.get(true_name="Nuria")
+
+
+def voices(cast, role):
+    return cast.browser(role).get(cast.scene).texts("[name=speaker] option")[:-1]
+
+
+def history(cast, character):
+    return cast.browser("ben").get(character).texts(".card")
+
+
+def test_the_gm_pregenerates_and_hands_out_a_second_character(cast):
+    page = new(cast, "gm").press("Put into play", LEGAL)
+    assert "No player yet · In play" in page.text
+    assert page.texts("#player option") == ["Nobody yet", "Ana", "Ben", "Gala"]
+    page = page.press("Hand over", {"player": cast.ana.uuid})
+    assert voices(cast, "ana") == ["Inés", "Nuria"]
+    page.press("Hand over", {"player": cast.ben.uuid})
+    assert (voices(cast, "ana"), voices(cast, "ben")) == (["Inés"], ["Nuria", "Tomás"])
+    assert "not a player" in page.press("Hand over", {"player": cast.spectator.uuid}).text
+
+
+def test_a_draft_is_submitted_sent_back_mended_and_approved(cast):
+    draft = new(cast, "ana").press("Save as a draft", {"name": "  Nuria "})
+    assert "must add up to 250" in draft.text
+    assert cast.browser("ben").get(nuria()).status == 404
+    draft.follow("Edit the draft").press(SUBMIT, LEGAL)
+
+    review = cast.browser("gm").get("/").follow("Nuria awaits your approval")
+    review.press("Send back", {"note": "Give her a <trade>."})
+    draft = cast.browser("ana").get(nuria())
+    assert "From the GM: Give her a <trade>." in draft.text
+    draft.follow("Edit the draft").press(SUBMIT, {"own-mind-0-name": "Law", "own-mind-0-value": 30})
+    assert voices(cast, "ana") == ["Inés"]
+
+    assert "has changed since you loaded it" in review.press("Approve").text
+    cast.browser("gm").get(nuria()).press("Approve")
+    assert voices(cast, "ana") == ["Inés", "Nuria"]
+    assert "Law 30" in cast.browser("ben").get(nuria()).text
+    assert cast.browser("ana").get(cast.url("edit_character", nuria())).status == 404
+
+
+def test_a_draft_approved_while_being_edited_is_not_overwritten(cast):
+    page = new(cast, "ana").press(SUBMIT, LEGAL).follow("Edit the draft")
+    second_gm = editor(cast, nuria())
+    cast.browser("gm").get(nuria()).press("Approve")
+    page = page.press(SUBMIT, {"gear": "A lamp."})
+    assert "already in play" in page.text
+    assert "A lamp." in page.texts("textarea")
+    page = second_gm.press("Put into play", {"gear": "A rope."})
+    assert "has changed since you loaded it" in page.text
+    assert cast.state(nuria()).gear is None
+
+
+def test_the_points_left_are_counted_as_people_type(cast):
+    page = new(cast, "ana")
+    typed = {"body": " +80% ", "athletics": "45", "firearms": "６５", "soul": ""}
+    path, data = page.filled("Count the points", typed)
+    panel = page.visitor.post(path, data, headers={"HX-Request": "true", "HX-Target": "budget"})
+    assert panel.texts(".budget")[:3] == [
+        "Characteristics 50 left",
+        "Body skills 50 left",
+        "Speed skills 5 over",
+    ]
+    assert "Soul: This field is required." in panel.text
+    assert not panel.soup.select("form")
+    assert cast.campaign.characters.count() == 3
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        ({"body": "60"}, "must add up to 250. Add 10."),
+        ({"body": "75"}, "must add up to 250. Take away 5."),
+        ({"body": "85", "soul": "45"}, "Body is 85. It must be from 40 to 80."),
+        ({"athletics": "60", "fight": "50"}, "Body skills cost 10 more than Body pays for."),
+        ({"dodge": "10"}, "Dodge is 10. No skill can be under 15."),
+        ({"lie": "61"}, "Lie cannot be higher than Soul, which is 60."),
+        ({"fight_name": "Boxing"}, "can have a name of its own only once it is above 15."),
+        ({"firearms_name": "Rifles"}, "Give this skill a value"),
+        ({"mind": "sixty"}, "Mind: “sixty” is not a whole number."),
+        ({"mind": "−60"}, "Mind: Ensure this value is greater than or equal to 1."),
+        ({"own-mind-0-name": "Law"}, "Value: This field is required."),
+        ({"own-mind-0-name": " NÓTICE", "own-mind-0-value": "20"}, "two skills called"),
+        ({"name": " "}, "Name: This field is required."),
+    ],
+)
+def test_each_breach_is_explained_and_the_sheet_is_kept(cast, change, cause):
+    typed = LEGAL | {"gear": "A lamp."} | change
+    page = new(cast, "ana").press(SUBMIT, typed)
+    assert cause in page.texts(".notice.error")[0]
+    _path, kept = page.filled(SUBMIT)
+    assert {name: kept[name][0] for name in typed} == typed
+    assert cast.campaign.characters.count() == 3
+
+
+def test_own_skills_new_names_and_weapons_are_typed_in(cast):
+    own = {"own-body-0-name": "Esgrima", "own-body-0-value": "40"}
+    page = new(cast, "gm").press("+ Add a melee weapon", LEGAL | own).press("+ Add a firearm")
+    page = page.press(
+        "Put into play",
+        {
+            "notice": "30",
+            "notice_name": "Ojo <clínico>",
+            "melee-0-name": "Sabre",
+            "melee-0-skill": " ésgrima ",
+            "melee-0-sharp": "on",
+            "firearm-0-name": "Revolver",
+            "firearm-0-max_damage": "40",
+            "firearm-0-capacity": "6",
+        },
+    )
+    assert "Esgrima 40" in page.text
+    assert "Ojo <clínico>" in page.text
+    state = cast.state(nuria())
+    assert state.melee == {"m1": Melee(Text("Sabre"), "own1", sharp=True)}
+    assert state.firearms["f1"].loaded == 6
+
+
+def test_a_full_sheet_goes_through_both_editors_unchanged(cast):
+    state = sheet(firearms=40, first_aid=20)
+    skills = {
+        "fight": Skill(Characteristic.BODY, 40, Text("Boxing")),
+        "own2": Skill(Characteristic.SOUL, 20, Text("Canción")),
+        "own10": Skill(Characteristic.BODY, 25, Text("Fencing")),
+    }
+    state, _wound = replace(
+        state,
+        skills=state.skills | skills,
+        melee={
+            "m2": Melee(Text("Sabre"), "own10", sharp=True, dropped=True),
+            "m3": Melee(Text("Oar"), "athletics", big=True),
+        },
+        firearms={"f3": replace(PISTOL, loaded=0, jammed=True)},
+        gear=Text("Rope\n\n<Lamp> & oil"),
+    ).wounded(12, Cause.FALL)
+    characters.amend(cast.gm, cast.ines, state, "Outfitted")
+    entries = cast.entries.count()
+    for page in (editor(cast, cast.ines), wounds(cast, cast.ines)):
+        assert "The sheet is saved." in page.press("Save").text
+    assert (cast.state(cast.ines), cast.entries.count()) == (state, entries)
+
+
+def test_in_play_no_budget_binds_but_changes_go_on_the_record(cast):
+    page = editor(cast, cast.ines).press("Save", {"mind": "95", "melee-0-remove": "on"})
+    assert "Say why the sheet changes" in page.text
+    page.press("Save", {"reason": "The <book>"})
+    assert (cast.state(cast.ines).mind, cast.state(cast.ines).melee) == (95, {})
+    assert "The <book>" in history(cast, cast.ines)[0]
+    editor(cast, cast.ines).press("Save", {"name": "Inés Roldán"})
+    assert "Inés Roldán" in history(cast, cast.ines)[0]
+
+
+@pytest.mark.parametrize("slip", [{}, {"soul": "lots"}, {"name": ""}])
+def test_a_stale_edit_is_saved_only_after_the_gm_is_told(cast, slip):
+    page = editor(cast, cast.ines)
+    editor(cast, cast.ines).press("Save", {"speed": "70", "reason": "Training"})
+    typed = {"mind": "70", "soul": "60", "name": "Inés", "reason": "Study"}
+    if slip:
+        page = page.press("Save", typed | slip)
+    page = page.press("Save", typed)
+    assert "has changed since you loaded it" in page.text
+    assert cast.state(cast.ines).speed == 70
+    page.press("Save")
+    assert cast.state(cast.ines).mind == 70
+
+
+def test_the_gm_adds_describes_treats_and_closes_a_wound(cast):
+    wounds(cast, cast.ines).press("Save", {"damage": "37", "cause": "fall", "reason": "The stairs"})
+    assert "Severe wound" in cast.browser("ana").get(cast.ines).text
+    entries = cast.entries.count()
+    wounds(cast, cast.ines).press("Save", {"w1-treated": "on", "reason": "A splint"})
+    assert cast.entries.count() == entries + 1
+    wounds(cast, cast.ines).press("Save", {"w1": "A <broken> shin."})
+    page = cast.browser("ana").get(cast.ines)
+    assert "A <broken> shin." in page.text
+    assert not page.soup.select("[data-gm-only]")
+    assert cast.browser("ana").get(cast.url("wounds", cast.ines)).status == 404
+
+    wounds(cast, cast.ines).press("Save", {"w1-closed": "on", "reason": "Weeks pass"})
+    assert "Healed wounds" in cast.browser("ana").get(cast.ines).text
+    assert cast.state(cast.ines).hit_points == 60
+
+
+def test_a_stale_wounds_page_loses_no_wound(cast):
+    stale = wounds(cast, cast.ines)
+    wounds(cast, cast.ines).press("Save", {"damage": "10", "reason": "A nail"})
+    page = stale.press("Save", {"damage": "5", "reason": "A splinter"})
+    assert "has changed since you loaded it" in page.text
+    page.press("Save")
+    assert cast.state(cast.ines).hit_points == 45
+
+
+def test_a_dead_character_retires_with_its_history(cast):
+    cast.declare()
+    page = wounds(cast, cast.ines).press("Save", {"state": "dead", "reason": "The millrace"})
+    assert voices(cast, "ana") == []
+    assert "Inés" in cast.browser("ana").get(cast.scene).texts(".speaker")
+    assert "Inés" in cast.browser("ana").get(cast.url("cast")).text.split("Dead and retired")[1]
+    assert len(history(cast, cast.ines)) == 2
+    assert "Inés is dead" in page.press("Bring back into play").text
+    wounds(cast, cast.ines).press("Save", {"state": "awake", "reason": "A mistake"})
+    assert voices(cast, "ana") == ["Inés"]
+
+
+def test_an_npc_is_made_at_once_met_by_its_alias_and_revealed(cast):
+    entries, ana = cast.entries.count(), cast.browser("ana")
+    npc = {"name": "Nuria", "alias": "The ferrywoman", "stock": "guard"}
+    cast.browser("gm").get(cast.url("cast")).press("Add the NPC", npc)
+    editor(cast, nuria()).press("Save", {"body": "300", "gear": "A silver key"})
+    assert (cast.state(nuria()).body, cast.entries.count()) == (300, entries)
+    assert ana.get(nuria()).status == 404
+    assert "ferrywoman" not in ana.get(cast.url("cast")).html
+
+    cast.browser("gm").get(cast.scene).press("Post", {"speaker": key(nuria()), "body": "Fare?"})
+    for where in (cast.scene, cast.url("cast"), nuria()):
+        page = ana.get(where)
+        assert "The ferrywoman" in page.text
+        assert "Nuria" not in page.html
+
+    cast.browser("gm").get(nuria()).press("Reveal the true name")
+    page = ana.get(nuria())
+    assert page.texts("h1") == ["Nuria"]
+    assert "once known as The ferrywoman" in page.text
+    assert not any(secret in page.text for secret in ("300", "silver key", "Pistol"))
+    assert ana.get(cast.url("edit_character", nuria())).status == 404
