@@ -64,7 +64,10 @@ def _disclosure(entry: Entry, viewer: Viewer) -> Disclosure:
 
 
 def _layer(entry: Entry, name: str) -> Layer:
+    # No trigger guards the words, so those that no longer match their hash count as struck out.
     words = {
-        w.digest: {"salt": w.salt, "text": w.text} for w in entry.words.all() if w.layer == name
+        w.digest: {"salt": w.salt, "text": w.text}
+        for w in entry.words.all()
+        if w.layer == name and w.digest == format.commitment(bytes.fromhex(w.salt), w.text.encode())
     }
     return Layer(getattr(entry, f"{name}_salt"), json.loads(getattr(entry, name)), words)

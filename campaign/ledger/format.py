@@ -51,6 +51,8 @@ class DerivedDice:
             yield from struct.unpack(">8I", block)
 
     def roll(self, sides: int) -> int:
+        if not 1 <= sides <= 2**32:
+            raise ValueError(f"no die has {sides} sides")
         # Numbers past the last whole multiple of `sides` would favour the low faces.
         limit = 2**32 - 2**32 % sides
         face = next(number for number in self._numbers if number < limit) % sides + 1
@@ -67,6 +69,8 @@ def without_text(value: Any, keep: Callable[[str], str]) -> Any:
     if isinstance(value, dict):
         if value.keys() == {"text"}:
             return {"words": keep(value["text"])}
+        if value.keys() == {"words"}:
+            raise ValueError("a lone `words` key would be read back as wrapped text")
         return {without_text(key, keep): without_text(item, keep) for key, item in value.items()}
     if isinstance(value, list):
         return [without_text(item, keep) for item in value]
