@@ -1,0 +1,87 @@
+"""A campaign with one of each thing that the table must not learn, and the marks they leave."""
+
+import json
+import re
+from dataclasses import replace
+
+from campaign.ledger.models import Chain
+from campaign.play.actions import characters, resolving
+from campaign.table.models import Invitation
+from rules.d100.attacks import Attack
+from rules.d100.harm import Harm
+from rules.d100.sheet import Cause
+from rules.dice import parse
+from rules.engine import Text
+from rules.plain import PlainRoll
+from tests.support.cast import Cast, key, sheet
+
+UNUSED_SECRET = "the unused secret"
+DRAFT = "Ben's draft"
+
+
+class Planted(Cast):
+    """Figures have three or six digits, which no group of a hash or a UUID has."""
+
+    def __init__(self, dice, **settings):
+        super().__init__(**settings)
+        gm = self.gm
+        self.unmet = characters.create_npc(gm, "Ysolde Quarrender", sheet())
+        self.draft = characters.draft(self.ben, "Bartolomew Underleaf", sheet())
+        characters.amend(gm, self.npc, replace(self.state(self.npc), body=918273), "")
+        intention = self.declare("rush him", target=self.npc)
+
+        dice.load(gm, 37, [(997, 883)])
+        self.open_resolution = self.roll(
+            Attack(key(self.npc), key(self.ines), "f1"),
+            Harm(key(self.npc), parse("1d997"), Cause.FALL),
+            Harm(key(self.tomas), parse("734219"), Cause.FIRE),
+            intention=intention,
+        )
+        resolving.keep_writing(gm, self.open_resolution, "Unfinished gloaming", {})
+        self.secret_resolution = self.roll(
+            PlainRoll(parse("1d6"), key(self.unmet), Text("Whether the sluice holds")), secret=True
+        )
+        self.finish(self.secret_resolution, "")
+        self.declare("look for a way out", "notice", character=self.tomas)
+
+    def hidden_from(self, role):
+        """The objects that this reader must not be able to tell from missing ones."""
+        draft = [] if role == "ben" else [self.draft.uuid]
+        return {self.unmet.uuid, self.secret_resolution.post.uuid, *draft}
+
+    def marks(self):
+        """What would betray each thing, by what it is."""
+        entries = list(self.entries)
+        closed = [e for e in entries if e.visibility in ("sealed", "secret")]
+        return {
+            "the GM-only component": ["data-gm-only"],
+            "damage taken": ["734219"],
+            "a player character's hit points": ["734159"],
+            "an NPC's Body": ["918273"],
+            "an NPC's hit points": ["917390"],
+            "an NPC's true name": ["Eusebio", "Marrow"],
+            "an unmet NPC": ["Quarrender", key(self.unmet)],
+            DRAFT: ["Underleaf", key(self.draft)],
+            "a secret roll's words": ["sluice"],
+            "a GM-only post": [str(self.secret_resolution.post.uuid)],
+            "unfinished narration": ["gloaming"],
+            "a sealed roll's dice": ["883", "d997"],
+            "a hidden roll's secret": [json.loads(e.detail)["secret"] for e in closed],
+            "a hidden roll's salt": [e.detail_salt for e in closed],
+            "the salt of Effects": [e.effects_salt for e in entries],
+            "an invitation": list(Invitation.objects.values_list("token", flat=True)),
+            UNUSED_SECRET: [Chain.objects.get(campaign=self.campaign).next_secret],
+        }
+
+    def betrayed(self, answers):
+        """The first answer to show each thing. Repeating what was sent shows nothing."""
+        found = {}
+        for what, marks in self.marks().items():
+            for mark in marks:
+                # A short mark counts only as a whole word, and never as a group of a UUID.
+                whole = re.compile(rf"\b{re.escape(mark)}\b(?!-[0-9a-f]{{4}})")
+                for answer in answers:
+                    shown = mark in answer.text and (len(mark) > 6 or whole.search(answer.text))
+                    if shown and mark not in f"{answer.address.path} {answer.manner.data}":
+                        found.setdefault(what, answer)
+        return found

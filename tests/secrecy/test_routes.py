@@ -1,0 +1,168 @@
+from uuid import UUID
+
+import pytest
+from bs4 import BeautifulSoup
+from django.http import HttpResponse
+from django.urls import include, path, resolve
+
+from campaign.play.actions import campaigns
+from campaign.table.models import Character
+from tests.secrecy import walk
+from tests.secrecy.planted import DRAFT, UNUSED_SECRET, Planted
+from tests.secrecy.walk import GET, HTMX, HTMX_POST, POST, Address, Manner, Walker
+from tests.support.cast import Cast
+
+pytestmark = pytest.mark.django_db
+
+ONLOOKERS = ("spectator", "outsider", "anonymous")
+# What anyone may do for themselves, whatever their place at this table.
+OWN_AFFAIRS = ("account_", "profile", "found", "join")
+
+
+def changes(answers):
+    """The answers that wrote to anything but the asker's session and sign-in addresses."""
+    return [a for a in answers if a.written - {"django_session", "account_emailaddress"}]
+
+
+def told_apart(walker, answers, hidden):
+    """The answers about hidden things that differ from the answer about a missing one."""
+
+    def bare(answer):
+        return answer.text.replace(answer.address.path, "")
+
+    about = [answer for answer in answers if hidden & {*answer.address.arguments.values()}]
+    assert {answer.status for answer in about} - {405} == {404}
+    return [a for a in about if bare(a) != bare(walker.ask(a.address.without(hidden), a.manner))]
+
+
+@pytest.mark.parametrize("public", [False, True], ids=["private", "public"])
+@pytest.mark.parametrize("role", [role for role in Cast.ROLES if role != "gm"])
+def test_no_route_tells_the_table_what_is_the_gms(dice, role, public):
+    world = Planted(dice, is_public=public)
+    walker = Walker(world, role)
+    answers = walker.walk(walk.addresses())
+
+    assert [answer for answer in answers if answer.status >= 500] == []
+    betrayed = world.betrayed(answers)
+    if role == "ben":
+        assert betrayed.pop(DRAFT)
+    assert betrayed == {}
+
+    shut_out = not public and role in ("outsider", "anonymous")
+    assert any("Severe wound" in answer.text for answer in answers) != shut_out
+    hidden = {world.campaign.slug} if shut_out else world.hidden_from(role)
+    assert told_apart(walker, answers, hidden) == []
+
+    assert changes(answer for answer in answers if answer.manner.data is None) == []
+    at_table = changes(a for a in answers if not a.address.route.startswith(OWN_AFFAIRS))
+    if role in ONLOOKERS:
+        assert at_table == []
+    else:
+        assert "scene" in {answer.address.route for answer in at_table}
+
+
+@pytest.mark.parametrize("public", [False, True], ids=["private", "public"])
+def test_the_gm_gets_all_that_was_planted_but_the_unused_secret(dice, public):
+    world = Planted(dice, is_public=public)
+    answers = Walker(world, "gm").walk(walk.addresses())
+
+    assert [answer for answer in answers if answer.status >= 500] == []
+    assert world.betrayed(answers).keys() == world.marks().keys() - {UNUSED_SECRET}
+    assert changes(answer for answer in answers if answer.manner.data is None) == []
+
+
+def test_being_a_gm_elsewhere_opens_nothing_here(dice):
+    world = Planted(dice)
+    ours = walk.addresses(slug=["elsewhere"])
+    campaigns.found(world.outsider, "d100", campaigns.Settings("Elsewhere"))
+    objects = {value for a in ours for value in a.arguments.values() if isinstance(value, UUID)}
+    walker = Walker(world, "outsider")
+    answers = walker.walk([a for a in ours if objects & {*a.arguments.values()}], [GET, POST])
+
+    assert told_apart(walker, answers, objects) == []
+    assert changes(answers) == []
+
+
+def pages_of(world, role):
+    places = [a for a in walk.addresses() if "slug" in a.arguments]
+    for answer in Walker(world, role).walk(places, [GET]):
+        if answer.status == 200 and "<form" in answer.text:
+            yield answer.address, BeautifulSoup(answer.text, "html.parser")
+
+
+def forms_on(address, page):
+    """Each form, once for each button, with something in every field that was left empty."""
+    for form in page.select("form[method=post]"):
+        data = {}
+        for field in form.select("input[name], textarea[name], select[name]"):
+            if field.get("type") not in ("radio", "checkbox") or field.has_attr("checked"):
+                chosen = field.select_one("option[selected]") or field.option or field
+                blank = "Words" if field.name == "textarea" else walk.FORM.get(field["name"], "")
+                data[field["name"]] = chosen.get("value") or blank
+        where = form.get("action", "").partition("#")[0] or address.path
+        target = Address(resolve(where).url_name, {}, where)
+        for pressed in {(b.get("name", "button"), b.get("value", "")) for b in form("button")}:
+            yield target, Manner(f"POST {pressed}", data | dict([pressed]))
+
+
+def fragments_on(address, page):
+    for element in page.select("[hx-target]"):
+        target = element["id"] if element["hx-target"] == "this" else element["hx-target"][1:]
+        yield address.route, target
+
+
+def test_the_gms_own_forms_and_fragments_do_nothing_for_others(dice):
+    world = Planted(dice, is_public=True)
+    pages = list(pages_of(world, "gm"))
+    found = [form for page in pages for form in forms_on(*page)]
+    forms = {(a.route, m.name): (a, m) for a, m in reversed(found)}.values()
+
+    def sent_by(role):
+        walker = Walker(world, role)
+        return [walker.ask(*form) for form in forms]
+
+    acted = {answer.address.route for answer in changes(sent_by("gm"))}
+    assert acted >= {"scene", "settings", "order", "intention", "resolution", "revoke", "wounds"}
+    for role in ONLOOKERS:
+        assert changes(sent_by(role)) == []
+    answers = sent_by("ana")
+    assert {a.address.route for a in changes(answers)} <= {"scene", "new_character", "remove_post"}
+
+    ana, places = Walker(world, "ana"), walk.addresses()
+    fragments = {fragment for page in pages for fragment in fragments_on(*page)}
+    assert ("intention", "outlook") in fragments
+    for route, target in fragments:
+        manner = Manner(f"htmx #{target}", HTMX_POST.data, HTMX | {"HX-Target": target})
+        answers += ana.walk([address for address in places if address.route == route], [manner])
+    assert world.betrayed(answers) == {}
+
+
+def careless(request, character):
+    return HttpResponse(str(Character.objects.filter(uuid=character).first()))
+
+
+def with_route(settings, route):
+    class Site:
+        urlpatterns = [route, path("", include(settings.ROOT_URLCONF))]
+
+    settings.ROOT_URLCONF = Site
+
+
+def test_a_new_route_is_walked_without_being_listed(dice, settings):
+    world = Planted(dice)
+    with_route(settings, path("new/<uuid:character>/", careless, name="new"))
+    answers = Walker(world, "ana").walk([a for a in walk.addresses() if a.route == "new"], [GET])
+    assert world.betrayed(answers).keys() == {"an unmet NPC", DRAFT}
+
+
+@pytest.mark.parametrize(
+    ("route", "complaint"),
+    [
+        (path("new/<uuid:horde>/", careless, name="new"), "horde"),
+        (path("new/<uuid:character>/", careless), "needs a name"),
+    ],
+)
+def test_a_route_that_cannot_be_walked_stops_the_walk(settings, route, complaint):
+    with_route(settings, route)
+    with pytest.raises(LookupError, match=complaint):
+        walk.addresses()

@@ -1,0 +1,140 @@
+"""Plays one script twice, with different hidden figures, and compares what the table gets.
+
+A script is a generator function of a cast and a `Twin`. Each `yield` ends a step:
+
+    def script(cast, twin):
+        twin.load(twin.either(37, 38))
+        cast.roll(Attack(key(cast.npc), key(cast.ines), "f1"))
+        yield
+"""
+
+import json
+from copy import deepcopy
+from difflib import unified_diff
+
+import time_machine
+from django.core import mail
+from django.test import TestCase
+from django.utils import timezone
+
+from campaign.ledger.models import Entry, Words
+from tests.secrecy import walk
+from tests.secrecy.walk import GET, Walker
+from tests.support.cast import Cast
+
+TABLE = tuple(role for role in Cast.ROLES if role != "gm")
+# Pages on which a GM reads figures, and no salt that would differ whatever the script did.
+GM_ROUTES = ("cast", "log")
+SIGN_IN_TABLES = {"django_session", "table_user", "account_emailaddress", "table_setuptoken"}
+GATE_TABLES = {"table_campaign", "table_member", "table_invitation"}
+
+
+class Leak(AssertionError):
+    pass
+
+
+class Twin:
+    def __init__(self, index, cast, dice):
+        self.index, self.cast, self.dice = index, cast, dice
+
+    def either(self, first, second):
+        return (first, second)[self.index]
+
+    def load(self, *throws):
+        """Sets the dice of the next entries, as `LoadedDice.load` does."""
+        self.dice.load(self.cast.gm, *throws)
+
+
+def random_values():
+    """Each value that is drawn at random and that a reader may have, under its field's name.
+
+    The secret and salt of a hidden roll's Detail, and any salt of Effects, are left out: if they
+    show, the twins must differ.
+    """
+    for model, column, _missing in walk.PARAMETERS.values():
+        if column in ("uuid", "token"):
+            for place, value in enumerate(model.objects.order_by("pk").values_list(column)):
+                yield f"{model.__name__}.{column} {place}", str(value[0])
+    for entry in Entry.objects.all():
+        header = json.loads(entry.header)
+        fields = {name: header[name] for name in ("summary", "detail", "effects", "next_secret")}
+        fields["hash"] = entry.hash
+        if entry.visibility in ("open", "sealed"):
+            fields["summary_salt"] = entry.summary_salt
+        if entry.visibility == "open":
+            fields["detail_salt"] = entry.detail_salt
+            fields["secret"] = json.loads(entry.detail)["secret"]
+        for name, value in fields.items():
+            yield f"Entry.{name} {entry.number}", value
+    for place, words in enumerate(Words.objects.exclude(layer="effects").order_by("pk")):
+        yield f"Words.digest {place}", words.digest
+        yield f"Words.salt {place}", words.salt
+
+
+def masked(text, values):
+    for name, value in values:
+        text = text.replace(value, f"<{name}>")
+    return text
+
+
+def blind(answer):
+    """Whether the answer was given without reading anything that play can change."""
+    gate = GATE_TABLES if answer.status >= 300 else {"table_member"}
+    return answer.read <= SIGN_IN_TABLES | gate
+
+
+class Twins:
+    # Routes that answered a role blindly for every object. Asking again would only cost time.
+    blind_routes = set()
+
+    def __init__(self, dice, readers=TABLE, **settings):
+        self.dice, self.settings = dice, tuple(sorted(settings.items()))
+        self.cast = Cast(is_public=True, **settings)
+        self.readers = readers
+        self.walkers = {role: Walker(self.cast, role) for role in ("gm", *readers)}
+
+    def play(self, script):
+        """Raises `Leak` if the table can tell the twins apart. Returns what it got at the end."""
+        with time_machine.travel(timezone.now(), tick=False):
+            first, second = (list(self._steps(script, index)) for index in (0, 1))
+        for step, (one, other) in enumerate(zip(first, second, strict=True), 1):
+            for role in self.readers:
+                for place in sorted(one[role].keys() | other[role].keys()):
+                    texts = [got[role].get(place, "").splitlines() for got in (one, other)]
+                    if difference := "\n".join(unified_diff(*texts, lineterm="", n=1)):
+                        raise Leak(f"After step {step}, for {role}, {place}:\n{difference}")
+        told = [one["gm"] != other["gm"] for one, other in zip(first, second, strict=True)]
+        assert any(told), "Not even the GM can tell these twins apart, so they prove nothing."
+        return first[-1]
+
+    def _steps(self, script, index):
+        cast = deepcopy(self.cast)
+        steps = script(cast, Twin(index, cast, self.dice))
+        mail.outbox.clear()
+        with walk.undone():
+            while True:
+                with TestCase.captureOnCommitCallbacks(execute=True):
+                    ended = next(steps, StopIteration) is StopIteration
+                if ended:
+                    return
+                places, values = walk.addresses(), list(random_values())
+                yield {role: self._got(role, places, values) for role in self.walkers}
+
+    def _got(self, role, places, values):
+        if role == "gm":
+            places = [address for address in places if address.route in GM_ROUTES]
+        places = [a for a in places if (self.settings, role, a.route) not in self.blind_routes]
+        answers = self.walkers[role].walk(places, [GET])
+        seeing = {answer.address.route for answer in answers if not blind(answer)}
+        for route in {answer.address.route for answer in answers} - seeing:
+            self.blind_routes.add((self.settings, role, route))
+        got = {a.address.path: a.text for a in answers if a.address.route in seeing}
+        if role not in ("gm", "anonymous"):
+            seat = getattr(self.cast, role)
+            letters = [
+                m for m in mail.outbox if getattr(seat, "user", seat).email in m.recipients()
+            ]
+            got["mail"] = "\n".join(
+                f"{m.subject}\n{m.body}\n{getattr(m, 'alternatives', '')}" for m in letters
+            )
+        return {masked(place, values): masked(text, values) for place, text in got.items()}
