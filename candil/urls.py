@@ -5,6 +5,7 @@ from candil.demo import sign_in
 urlpatterns = [
     path("accounts/", include("allauth.account.urls")),
     path("demo/<str:token>/", sign_in.view, name="demo_sign_in"),
+    path("rules/", include("rules.urls")),
     path("", include("campaign.views.urls")),
 ]
 

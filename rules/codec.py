@@ -32,7 +32,12 @@ def readable(data: Any) -> Any:
 def encode_task(task: Step[Any] | Choice) -> dict[str, Any]:
     if isinstance(task, Choice):
         options = [encode_task(option) for option in task.options]
-        return {"choice": task.code, "about": task.about, "options": options}
+        return {
+            "choice": task.code,
+            "about": task.about,
+            "options": options,
+            "for_player": task.for_player,
+        }
     return {"step": task.kind, "fields": encode(task)}
 
 
@@ -43,7 +48,9 @@ def decode_task(
         return decode(item["fields"], steps[item["step"]])
 
     if "choice" in data:
-        return Choice(data["choice"], data["about"], tuple(map(step, data["options"])))
+        return Choice(
+            data["choice"], data["about"], tuple(map(step, data["options"])), data["for_player"]
+        )
     return step(data)
 
 

@@ -45,6 +45,11 @@ class Refusal(Exception):
         self.code = code
         self.facts = facts
 
+    @property
+    def key(self) -> str:
+        """The rule and whom it binds: what a GM sets aside with an override."""
+        return f"{self.code} {self.facts.get('name', '')}"
+
 
 @dataclass(frozen=True)
 class Actor(Generic[S]):
@@ -63,6 +68,7 @@ class Actor(Generic[S]):
 class Table(Generic[S]):
     actors: Mapping[str, Actor[S]]
     house: Facts = field(default_factory=dict)
+    stage: Any = None  # the system's own record of the scene: an encounter, a clock
 
     def __getitem__(self, actor: str) -> Actor[S]:
         if actor not in self.actors:
@@ -81,6 +87,7 @@ class EntryType(StrEnum):
     ROLL = "roll"
     CHOICE = "choice"
     ADJUST = "adjust"
+    NONE = "none"  # bookkeeping that leads to other steps: it has no dice and touches no sheet
 
 
 class Seal(StrEnum):
@@ -116,6 +123,7 @@ class Choice:
     code: str
     about: str
     options: tuple["Step[Any]", ...]
+    for_player: bool = False  # put to the player of `about`; play goes on meanwhile
 
 
 @dataclass(frozen=True)
@@ -134,6 +142,7 @@ class Odds:
 
     open: Mapping[str, Fraction] = field(default_factory=dict)
     hidden: Mapping[str, Fraction] = field(default_factory=dict)
+    effects: Facts = field(default_factory=dict)  # those that are certain
 
 
 class Step(ABC, Generic[S]):
@@ -151,3 +160,11 @@ class Step(ABC, Generic[S]):
 
     def odds(self, table: Table[S]) -> Odds:
         return Odds()
+
+    def parts(self, table: Table[S]) -> list["Step[S]"]:
+        """The steps to show a GM beforehand, if this one only leads to others."""
+        return [self]
+
+    def instead(self, objection: Refusal) -> "Step[S] | None":
+        """What happens if earlier dice have made this step impossible."""
+        return None

@@ -9,7 +9,8 @@ from campaign.play.board import Board
 from campaign.play.models import Intention, Resolution
 from campaign.table.models import Member
 from rules import codec
-from rules.engine import Choice, Plan, Refusal, Step, Text
+from rules.engine import Choice, EntryType, Facts, Plan, Refusal, Step, Text
+from rules.plug.system import System
 
 
 @dataclass(frozen=True)
@@ -17,12 +18,19 @@ class Item:
     task: Step[Any] | Choice
     secret: bool = False
     override: str = ""  # the GM's reason for going against the rules
+    waived: Sequence[str] = ()  # the keys of the objections that it was given for
     refers: int | None = None
+
+    @classmethod
+    def load(cls, system: System[Any], data: Facts) -> "Item":
+        return cls(**{**data, "task": system.load_task(data["task"])})
+
+    def stored(self) -> dict[str, Any]:
+        return vars(self) | {"task": codec.encode_task(self.task)}
 
 
 def load(resolution: Resolution) -> list[Item]:
-    system = resolution.campaign.system
-    return [Item(**item | {"task": system.load_task(item["task"])}) for item in resolution.agenda]
+    return [Item.load(resolution.campaign.system, item) for item in resolution.agenda]
 
 
 def awaited_choice(resolution: Resolution) -> Choice | None:
@@ -30,7 +38,19 @@ def awaited_choice(resolution: Resolution) -> Choice | None:
     return items[0].task if items and isinstance(items[0].task, Choice) else None
 
 
-def run(gm: Member, resolution: Resolution, board: Board, items: Sequence[Item]) -> None:
+def _plan(board: Board, step: Step[Any]) -> Plan | None:
+    try:
+        return step.plan(board.table)
+    except Refusal:
+        return None
+
+
+def open_options(board: Board, choice: Choice) -> dict[int, Step[Any]]:
+    """The options that still make sense, by their place in the choice."""
+    return {place: step for place, step in enumerate(choice.options) if _plan(board, step)}
+
+
+def run(member: Member, resolution: Resolution, board: Board, items: Sequence[Item]) -> None:
     """The caller holds the campaign's lock, and has refused all that it is going to.
 
     Once a die has fallen nothing may be refused: the rollback would let the GM throw it again,
@@ -38,19 +58,42 @@ def run(gm: Member, resolution: Resolution, board: Board, items: Sequence[Item])
     """
     agenda = list(items)
     intentions = list(resolution.intentions.select_related("character"))
-    while agenda and isinstance(step := agenda[0].task, Step):
-        item = agenda.pop(0)
-        try:
-            plan = step.plan(board.table)
-        except Refusal:
-            continue
-        if plan.objections and not item.override:
-            continue
-        heading = _heading(board.heading(gm, step, plan), resolution, intentions, item, plan)
-        entry, result = board.record(step, plan, heading)
-        agenda[:0] = [Item(task, item.secret, refers=entry.number) for task in result.then]
-    resolution.agenda = [vars(item) | {"task": codec.encode_task(item.task)} for item in agenda]
+    while agenda:
+        item = agenda[0]
+        if isinstance(item.task, Step):
+            agenda[:1] = _take(member, resolution, intentions, board, item, item.task)
+        elif not open_options(board, item.task):
+            del agenda[0]
+        elif item.task.for_player:
+            character = board.characters[item.task.about]
+            resolution.questions.create(character=character, item=agenda.pop(0).stored())
+        else:
+            break
+    board.store_stage(board.table.stage)
+    resolution.agenda = [item.stored() for item in agenda] + resolution.agenda
     resolution.save(update_fields=["agenda", "attempts"])
+
+
+def _take(
+    member: Member,
+    resolution: Resolution,
+    intentions: list[Intention],
+    board: Board,
+    item: Item,
+    step: Step[Any],
+) -> list[Item]:
+    """Takes one step, and returns what follows from it."""
+    plan = _plan(board, step)
+    if plan is None:
+        return []
+    if standing := [o for o in plan.objections if o.key not in item.waived]:
+        instead = step.instead(standing[0])
+        return [replace(item, task=instead)] if instead else []
+    if plan.type is EntryType.NONE:
+        return [replace(item, task=task) for task in board.prepare(step).then]
+    heading = _heading(board.heading(member, step, plan), resolution, intentions, item, plan)
+    entry, result = board.record(step, plan, heading)
+    return [replace(item, task=task, refers=entry.number) for task in result.then]
 
 
 def _heading(
@@ -61,12 +104,14 @@ def _heading(
         # Secret rolls count too: a check must not be tried in secret first without it showing.
         key = f"{heading.kind} {plan.actor} {plan.attempt}"
         attempt = resolution.attempts[key] = resolution.attempts.get(key, 0) + 1
-    own = [i for i in intentions if i.character and str(i.character.uuid) == plan.actor]
-    rules = [objection.code for objection in plan.objections]
+    by_character = [(i.character and str(i.character.uuid), i) for i in intentions]
+    own = [i for key, i in by_character if key == plan.actor]
+    concerned = [i for key, i in by_character if key in plan.others]
+    rules = list(dict.fromkeys(objection.code for objection in plan.objections))
     return replace(
         heading,
         post=resolution.post,
-        intentions=[{"id": i.uuid, "says": Text(i.text)} for i in own or intentions],
+        intentions=[{"id": i.uuid, "says": Text(i.text)} for i in own or concerned or intentions],
         attempt=attempt,
         override={"rules": rules, "reason": Text(item.override)} if rules else None,
         secret=item.secret,

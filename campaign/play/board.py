@@ -6,8 +6,10 @@ from typing import Any
 
 from campaign.ledger.append import Content, Heading, append
 from campaign.ledger.models import Entry
+from campaign.play.models import Stage
 from campaign.table.models import Campaign, Character, Member
 from campaign.table.refusal import Refused
+from campaign.threads.models import Scene
 from rules import codec
 from rules.engine import Actor, Dice, Facts, Plan, Refusal, Result, Step, Table, Text
 from rules.typed import fold
@@ -18,15 +20,27 @@ def by_name(characters: Iterable[Character]) -> list[Character]:
     return sorted(characters, key=lambda character: (character.is_npc, fold(character.name)))
 
 
+class _NoDice:
+    def roll(self, sides: int) -> int:
+        raise RuntimeError("a die may only be thrown by a step that is logged")
+
+
 class Board:
     """To write through a board, make it while holding the campaign's lock."""
 
-    def __init__(self, campaign: Campaign) -> None:
-        self.campaign = campaign
+    def __init__(self, campaign: Campaign, scene: Scene | None = None) -> None:
+        self.campaign, self.scene = campaign, scene
+        stored = (
+            Stage.objects.filter(scene=scene).values_list("data", flat=True).first()
+            if scene
+            else None
+        )
+        stage = codec.decode(stored or {}, campaign.system.stage_type)
+        self._stored_stage = codec.encode(stage)
         approved = campaign.characters.filter(status__in=Character.APPROVED).order_by("pk")
         self.characters = {str(c.uuid): c for c in by_name(approved.select_related("sheet"))}
         actors = {key: self._actor(character) for key, character in self.characters.items()}
-        self.table: Table[Any] = Table(actors, campaign.house)
+        self.table: Table[Any] = Table(actors, campaign.house, stage)
 
     @staticmethod
     def _actor(character: Character) -> Actor[Any]:
@@ -77,9 +91,23 @@ class Board:
             Character.objects.filter(pk__in=strangers).update(introduced=True)
         return entry, results[0]
 
+    def prepare(self, step: Step[Any]) -> Result[Any]:
+        """Runs a step that makes no entry. What it changes is stored with the next that does."""
+        result = step.run(self.table, _NoDice())
+        self.table = replace(self.table, stage=result.table.stage)
+        return result
+
+    def store_stage(self, stage: object) -> list[Facts]:
+        before, after = self._stored_stage, codec.encode(stage)
+        if self.scene is None or before == after:
+            return []
+        Stage.objects.update_or_create(scene=self.scene, defaults={"data": after})
+        self._stored_stage = after
+        return [{"of": "stage", "id": self.scene.uuid, **c} for c in codec.changes(before, after)]
+
     def apply(self, table: Table[Any]) -> list[Facts]:
         """Stores the sheets that differ, and returns how. The dead retire; the revived return."""
-        changes: list[Facts] = []
+        changes = self.store_stage(table.stage)
         actors = dict(table.actors)
         for key, actor in table.actors.items():
             before, character = self.table[key].sheet, self.characters[key]

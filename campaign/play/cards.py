@@ -33,9 +33,8 @@ class EntryCard:
         return int(self.source.header["number"])
 
     @property
-    def actor(self) -> str | None:
-        actor = self.source.summary and self.source.summary.content["actor"]
-        return actor["id"] if actor else None
+    def is_roll(self) -> bool:
+        return bool(self.source.header["type"] == Type.ROLL)
 
     @property
     def secret(self) -> bool:

@@ -16,7 +16,6 @@ class Forecast:
     sealed: bool
     chances: list[Stat]
     figures: list[Figure]
-    objections: list[str]
 
 
 def forecast(board: Board, step: Step[Any]) -> Forecast:
@@ -30,6 +29,6 @@ def forecast(board: Board, step: Step[Any]) -> Forecast:
         system.card(Reading(step.kind, actor, tuple(modifiers), summary, detail=detail)),
         plan.seal.holds(open_dice=board.campaign.open_dice),
         [Stat(system.chance(code), percent(chance)) for code, chance in odds.open.items()],
-        [Figure(system.chance(code), percent(chance)) for code, chance in odds.hidden.items()],
-        [system.refusal(objection) for objection in plan.objections],
+        [Figure(system.chance(code), percent(chance)) for code, chance in odds.hidden.items()]
+        + system.effect_figures(codec.readable(codec.encode(odds.effects))),
     )

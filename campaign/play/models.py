@@ -8,7 +8,8 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from campaign.table.models import Campaign, Character, Member
-from campaign.threads.models import Post
+from campaign.threads.models import Post, Scene
+from sheets.models import Sheet
 
 
 class Resolution(models.Model):
@@ -37,6 +38,37 @@ class Resolution(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("resolution", args=[self.campaign.slug, self.uuid])
+
+
+class Question(models.Model):
+    """A choice that is put to a player. The resolution does not wait for it."""
+
+    uuid = models.UUIDField(default=uuid4, unique=True)
+    resolution = models.ForeignKey(Resolution, models.CASCADE, related_name="questions")
+    character = models.ForeignKey(Character, models.PROTECT, related_name="+")
+    item: "models.JSONField[dict[str, Any]]" = models.JSONField()
+    closed_at = models.DateTimeField(null=True)
+
+    def __str__(self) -> str:
+        return f"Question {self.uuid}"
+
+
+class Stage(models.Model):
+    """What the rule system keeps about a scene. It can hold what only a GM may know."""
+
+    scene = models.OneToOneField(Scene, models.CASCADE, related_name="stage")
+    data = models.JSONField()
+
+    def __str__(self) -> str:
+        return f"Stage of scene {self.scene_id}"
+
+
+class Armoury(models.Model):
+    campaign = models.OneToOneField(Campaign, models.CASCADE, related_name="armoury")
+    sheet = models.OneToOneField(Sheet, models.PROTECT, related_name="+")
+
+    def __str__(self) -> str:
+        return f"Armoury of campaign {self.campaign_id}"
 
 
 class Narration(models.Model):
@@ -72,6 +104,8 @@ class Intention(models.Model):
     post = models.OneToOneField(Post, models.CASCADE, related_name="intention")
     character = models.ForeignKey(Character, models.PROTECT, null=True, related_name="+")
     text = models.TextField()
+    # What a system's declaration form held, if the intention came from one.
+    plan: "models.JSONField[dict[str, Any]]" = models.JSONField(default=dict)
     taken = models.BooleanField(default=False)  # by a GM, from the post's own words
     skill = models.CharField(max_length=40, blank=True)
     target = models.ForeignKey(Character, models.PROTECT, null=True, related_name="+")

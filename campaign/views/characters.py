@@ -24,7 +24,7 @@ from campaign.views.gates import character_of, for_campaign, writer
 from campaign.views.log import with_posts
 from campaign.views.paging import Pages
 from campaign.views.shown import shown_character
-from rules.plug.fields import LineField, ProseField, faults
+from rules.plug.fields import LineField, NumberField, ProseField, faults
 from rules.typed import integer
 
 HISTORY_PAGE = 20
@@ -45,9 +45,23 @@ class NpcForm(forms.Form):
 
     def __init__(self, request: HttpRequest, viewer: Viewer) -> None:
         super().__init__(sent(request))
-        self.stock = viewer.campaign.system.stock_npcs()
+        self.stock = dict(viewer.campaign.system.stock_npcs())
+        npcs = viewer.campaign.characters.filter(is_npc=True).in_play().select_related("sheet")
+        for npc in by_name(npcs):
+            label = gettext("A copy of %(name)s") % {"name": npc.gm_name}
+            self.stock[str(npc.uuid)] = (label, npc.sheet.system.unharmed(npc.sheet.state))
         choices = [(key, label) for key, (label, _sheet) in self.stock.items()]
         self.fields["stock"] = forms.ChoiceField(label=gettext("Start from"), choices=choices)
+        self.fields["count"] = NumberField(
+            label=gettext("How many"), min_value=1, max_value=20, initial=1, required=False
+        )
+
+    def names(self) -> list[tuple[str, str]]:
+        """Each new NPC's name and alias, numbered if there are several."""
+        name, alias, count = (self.cleaned_data[key] for key in ("name", "alias", "count"))
+        if (count or 1) == 1:
+            return [(name, alias)]
+        return [(f"{name[:77]} {n}", alias and f"{alias[:77]} {n}") for n in range(1, count + 1)]
 
 
 class OrderForm(forms.Form):
@@ -68,8 +82,9 @@ def cast(request: HttpRequest, viewer: Viewer) -> HttpResponse:
 
         def create(data: dict[str, Any]) -> str:
             _label, state = form.stock[data["stock"]]
-            npc = characters.create_npc(writer(viewer), data["name"], state, data["alias"])
-            messages.success(request, gettext("%(name)s is ready.") % {"name": npc.gm_name})
+            for name, alias in form.names():
+                npc = characters.create_npc(writer(viewer), name, state, alias)
+                messages.success(request, gettext("%(name)s is ready.") % {"name": npc.gm_name})
             return reverse("cast", args=[viewer.campaign.slug])
 
         if response := submit(request, form, create):

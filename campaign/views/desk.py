@@ -1,33 +1,31 @@
 """The GM's one screen for resolving: an intention, a resolution under way, or a free roll."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 from uuid import UUID
 
 from django import forms
 from django.contrib import messages
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from campaign.ledger.models import Entry
-from campaign.play import agenda, queue
+from campaign.ledger.models import Entry, Mention
+from campaign.play import agenda, queue, turns
 from campaign.play.actions import resolving
 from campaign.play.board import Board
 from campaign.play.cards import EntryCard, cards_of
-from campaign.play.forecast import forecast
 from campaign.play.models import Intention, Resolution, State
 from campaign.table.models import User, Viewer
 from campaign.table.refusal import Refused
 from campaign.threads.models import Post, Scene
 from campaign.views import once
 from campaign.views.composer import prose_editor
-from campaign.views.forms import sent
 from campaign.views.gates import for_campaign, scene_of, signed_in, writer
-from campaign.views.roll_panel import RollPanel
+from campaign.views.roll_panel import ROLLING, RollPanel
 from campaign.views.sheet_editor import wound_field
 from campaign.views.shown import shown_character, shown_intention, shown_posts
 from rules.plug.fields import ProseField, faults
@@ -53,7 +51,7 @@ class Desk:
 
     @cached_property
     def board(self) -> Board:
-        return Board(self.viewer.campaign)
+        return Board(self.viewer.campaign, self.scene)
 
     @cached_property
     def intentions(self) -> list[Intention]:
@@ -64,11 +62,29 @@ class Desk:
     @cached_property
     def unrolled(self) -> Intention | None:
         """The first intention whose character has no entry on this post yet."""
-        actors = {card.actor for card in self.cards}
+        post = self.resolution and self.resolution.post_id
+        named = (
+            set(Mention.objects.filter(entry__post=post).values_list("character", flat=True))
+            if post
+            else set()
+        )
         return next(
-            (i for i in self.intentions if not (i.character and str(i.character.uuid) in actors)),
+            (
+                i
+                for i in self.intentions
+                if i.character_id not in named and (i.character or not named)
+            ),
             None,
         )
+
+    @property
+    def rolling(self) -> bool:
+        """Whether the GM has more to roll, or has come to the narration."""
+        in_panel = self.request.method == "POST" and self.request.POST.get("do") not in (
+            "finish",
+            "send_back",
+        )
+        return not self.cards or in_panel or bool(self.unrolled) or self.panel.under_way
 
     @cached_property
     def cards(self) -> list[EntryCard]:
@@ -80,8 +96,8 @@ class Desk:
     @cached_property
     def panel(self) -> RollPanel:
         cue = self.unrolled or next(iter(self.intentions), None)
-        strict = self.request.POST.get("do") == "roll"
-        return RollPanel(self.board, cue, sent(self.request), strict=strict)
+        data = self.request.POST if self.request.method == "POST" else QueryDict()
+        return RollPanel(self.board, self.scene, cue, data)
 
     @cached_property
     def wounds(self) -> dict[str, Any]:
@@ -137,8 +153,9 @@ class Desk:
         if "option" in data:
             resolution = resolving.choose(gm, matter, integer(data["option"]) or 0)
         else:
-            steps, manner = self.panel.steps(), self.panel.manner.cleaned_data
-            resolution = resolving.roll(gm, matter, steps, **manner)
+            gathered = {each.uuid: each.version for each in self.panel.answered}
+            matter = replace(matter, intentions=gathered | dict(matter.intentions))
+            resolution = resolving.roll(gm, matter, **self.panel.order())
         resolving.keep_writing(gm, resolution, words["narration"], wounds)
         return resolution.get_absolute_url()
 
@@ -162,7 +179,7 @@ class Desk:
 
     def respond(self) -> HttpResponse:
         data = self.request.POST
-        if data.get("do") in ("roll", "finish", "send_back") or "option" in data:
+        if data.get("do") in (*ROLLING, "finish", "send_back") or "option" in data:
             try:
                 return once.act(self.request, self.act)
             except Refused as refusal:
@@ -172,15 +189,9 @@ class Desk:
             return render(self.request, template, {"viewer": self.viewer, "panel": self.panel})
         return self.page()
 
-    def choice(self) -> dict[str, Any] | None:
+    def choice(self) -> turns.Asked | None:
         choice = self.resolution and agenda.awaited_choice(self.resolution)
-        if not choice:
-            return None
-        name = str(self.board.table[choice.about].name)
-        return {
-            "question": self.viewer.campaign.system.question(choice.code, name),
-            "options": [forecast(self.board, option).card.title for option in choice.options],
-        }
+        return turns.asked(self.board, choice) if choice else None
 
     def page(self, refusal: str = "") -> HttpResponse:
         viewer, gm = self.viewer, writer(self.viewer)
@@ -190,10 +201,12 @@ class Desk:
             .filter(scene=self.scene)
             .exclude(pk__in=filter(None, own))
         )
-        others = Intention.objects.filter(post__scene=self.scene, state=State.PENDING)
+        others = self.panel.waiting
         ticked = {token.partition(":")[0] for token in self.request.POST.getlist("answering")}
         concerned = [c.uuid for i in self.intentions for c in (i.character, i.target) if c]
         keys = {*map(str, concerned), *(hurt.victim for hurt in self.wounds.values())}
+        tracked = turns.turns(self.board, self.scene)
+        keys |= {standing.actor for standing in tracked.tracker.standings} if tracked else set()
         cast = [c for key, c in self.board.characters.items() if key in keys]
         players = [self.board.characters[a.id] for a in self.board.table.in_play if a.is_player]
         context = {
@@ -203,6 +216,7 @@ class Desk:
             "closed": bool(self.resolution and self.resolution.finished_at)
             or bool(self.intention and self.intention.state == State.WITHDRAWN),
             "panel": self.panel,
+            "turns": tracked,
             "declared": [shown_intention(intention, viewer) for intention in self.intentions],
             "others": [(i, str(i.uuid) in ticked) for i in others if i not in self.intentions],
             "wound_fields": [self.writing[name] for name in self.wounds],

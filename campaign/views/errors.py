@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 
 # An allow-list, so that no password or token is ever echoed. `w1` and `wound-…` describe wounds.
 PROSE = re.compile(
-    r"(.+[-_])?(name|reason)|alias|title|body|narration|intention|question|answer|note"
+    r"(.+[-_])?(name|reason|words)|alias|title|body|narration|intention|question|answer|note"
     r"|description|gear|override|w\d+|wound-.+"
 )
 

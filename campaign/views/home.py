@@ -1,7 +1,7 @@
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
-from campaign.play import queue
+from campaign.play import queue, turns
 from campaign.play.models import Intention, State
 from campaign.table.models import Campaign, Character, Role, User
 
@@ -27,6 +27,7 @@ def home(request: HttpRequest) -> HttpResponse:
             "seats": seats,
             "waiting": queue.waiting_for(user),
             "questions": questions.select_related("post__scene__campaign"),
+            "choices": turns.scenes_asking(user),
             "drafts": drafts.select_related("campaign"),
             "public": public.exclude(members__user=user)[:PUBLIC_SHOWN],
         },

@@ -1,19 +1,27 @@
 """The part of the desk in which a GM sets up a roll and reads its odds."""
 
+import hashlib
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
 from django import forms
 from django.http import QueryDict
+from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
+from campaign.play import turns
 from campaign.play.board import Board
 from campaign.play.forecast import Forecast, forecast
 from campaign.play.models import Intention
+from campaign.table.models import Character
 from campaign.table.refusal import Refused
+from campaign.threads.models import Scene
 from rules.engine import Modifier, Step
-from rules.plug.actions import Cue, ModifierForm, modifiers_of
+from rules.plug.actions import Cue, Declared, ModifierForm, modifiers_of
 from rules.plug.fields import LineField, Rows, faults
+
+ROLLING = ("roll", "roll_second")
 
 
 class MannerForm(forms.Form):
@@ -26,36 +34,78 @@ class MannerForm(forms.Form):
     )
 
 
-def _cue(board: Board, intention: Intention | None) -> Cue:
-    labels = {key: character.gm_name for key, character in board.characters.items()}
-    if intention is None:
-        return Cue(labels=labels)
-    actor, target = (str(c.uuid) if c else None for c in (intention.character, intention.target))
-    return Cue(actor, intention.skill, target, labels)
+@dataclass(frozen=True)
+class Outlook:
+    forecasts: list[Forecast] = field(default_factory=list)
+    objections: list[str] = field(default_factory=list)
+    hints: list[str] = field(default_factory=list)
+
+    @property
+    def stamp(self) -> str:
+        return hashlib.sha256(repr([each.figures for each in self.forecasts]).encode()).hexdigest()
+
+
+def _key(character: Character | None) -> str | None:
+    return str(character.uuid) if character else None
 
 
 class RollPanel:
     def __init__(
-        self, board: Board, intention: Intention | None, data: QueryDict | None, *, strict: bool
+        self, board: Board, scene: Scene, intention: Intention | None, data: QueryDict
     ) -> None:
-        self.board, self.strict = board, strict
-        self.actions = board.campaign.system.actions
-        cue, values = _cue(board, intention), data or QueryDict()
-        asked = [action for action in self.actions if action.key == values.get("action")]
-        suited = [action for action in self.actions if action.suits(board.table, cue)]
-        self.form = next(iter([*asked, *suited, *self.actions]))(
-            board.table, cue, values, strict=strict
+        self.board, self.data = board, data
+        self.waiting = list(turns.waiting_in(scene).select_related("character", "target"))
+        cue = Cue(
+            _key(intention.character) if intention else None,
+            intention.skill if intention else "",
+            _key(intention.target) if intention else None,
+            labels={key: character.gm_name for key, character in board.characters.items()},
+            present=turns.present(board, scene),
+            declared=self._declared(),
         )
-        shown = data if "modifier-rows" in values else None
-        self.rows = Rows(ModifierForm, "modifier", shown, spare=1)
-        self.manner = MannerForm(values)
+        self.actions = [a for a in board.campaign.system.actions if a.offered(board.table)]
+        asked = [action for action in self.actions if action.key == data.get("action")]
+        strict = data.get("do") in ROLLING
+        self.withdrawn = strict and "action" in data and not asked
+        suited = [action for action in self.actions if action.suits(board.table, cue)]
+        self.form = [*asked, *suited, *self.actions][0](board.table, cue, data, strict=strict)
+        self.rows = Rows(
+            ModifierForm, "modifier", data if "modifier-rows" in data else None, spare=1
+        )
+        self.manner = MannerForm(data)
+
+    def _declared(self) -> dict[str, Declared]:
+        """For each character, all that they have waiting. The latest with a plan gives the plan."""
+        declared: dict[str, Declared] = {}
+        for each in self.waiting:
+            if key := _key(each.character):
+                before = declared.get(key, Declared("", ""))
+                declared[key] = Declared(
+                    f"{before.stamp}{each.uuid}:{each.version} ".strip(),
+                    " / ".join(filter(None, [before.text, each.text])),
+                    each.skill,
+                    _key(each.target),
+                    each.plan or before.plan,
+                )
+        return declared
 
     @property
     def tabs(self) -> list[tuple[str, object]]:
         return [(action.key, action.title) for action in self.actions]
 
+    @property
+    def under_way(self) -> bool:
+        return self.form.under_way(self.board.table)
+
+    @property
+    def answered(self) -> list[Intention]:
+        """The waiting intentions that the action takes with it."""
+        return [each for each in self.waiting if _key(each.character) in self.form.answers()]
+
     @cached_property
     def faults(self) -> list[str]:
+        if self.withdrawn:
+            return [gettext("That action is no longer on offer. Nothing was rolled.")]
         rows = self.rows.faults() if self.form.takes_modifiers else []
         return [*faults(self.form), *rows, *faults(self.manner)]
 
@@ -63,21 +113,32 @@ class RollPanel:
     def modifiers(self) -> tuple[Modifier, ...]:
         return modifiers_of(self.rows) if self.form.takes_modifiers else ()
 
-    def steps(self) -> list[Step[Any]]:
+    def order(self) -> dict[str, Any]:
+        """The arguments for `resolving.roll`."""
         if self.faults:
             raise Refused(" ".join(self.faults))
-        return self.form.steps(self.modifiers)
+        if self.form.needs_preview and self.data.get("previewed") != self.outlook.stamp:
+            raise Refused(gettext("Read below what this would do, then press the button again."))
+        manner = self.manner.cleaned_data
+        return {
+            "steps": self.form.steps(self.modifiers),
+            "secret": manner["secret"] and self.form.can_be_secret,
+            "override": manner["override"],
+        }
 
     @cached_property
-    def outlook(self) -> dict[str, list[Forecast] | list[str]]:
+    def outlook(self) -> Outlook:
         """The odds of each step, or else what is still missing."""
         if self.faults:
-            return {"missing": self.faults}
+            return Outlook(hints=self.faults)
+        board, system = self.board, self.board.campaign.system
+        steps: list[Step[Any]] = self.form.steps(self.modifiers)
         try:
-            forecasts = [forecast(self.board, step) for step in self.steps()]
+            objections = [o for step in steps for o in board.plan(step).objections]
+            forecasts = [
+                forecast(board, part) for step in steps for part in step.parts(board.table)
+            ]
         except Refused as refusal:
-            return {"missing": [str(refusal)]}
-        return {
-            "forecasts": forecasts,
-            "cautions": self.board.campaign.system.cautions(self.modifiers),
-        }
+            return Outlook(hints=[str(refusal)])
+        worded = list(dict.fromkeys(map(system.refusal, objections)))
+        return Outlook(forecasts, worded, system.cautions(self.modifiers))

@@ -1,5 +1,6 @@
 """Reading a scene, writing in it, and opening one."""
 
+from dataclasses import replace
 from typing import Any
 from uuid import UUID
 
@@ -8,12 +9,15 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils.translation import gettext_lazy as _
 
+from campaign.play import turns
 from campaign.play.actions import posting
+from campaign.play.board import Board
 from campaign.play.models import Intention, State
 from campaign.table.models import Character, Viewer
 from campaign.threads import actions as threads
 from campaign.threads.models import Post, Scene
 from campaign.views.composer import Composer, prose_editor
+from campaign.views.declarations import declaring
 from campaign.views.forms import sent, submit
 from campaign.views.gates import for_campaign, scene_of, writer
 from campaign.views.paging import Pages
@@ -76,7 +80,9 @@ def read(request: HttpRequest, viewer: Viewer, scene: UUID) -> HttpResponse:
         context["form"] = Composer(viewer, None)
     posts = Post.objects.visible_to(viewer).filter(scene=found, page=pages.number)
     context |= {"pages": pages, "posts": shown_posts(posts.order_by("position"), viewer)}
-    return render(request, "scenes/scene.html", context | _panel(viewer, found))
+    return render(
+        request, "scenes/scene.html", context | _panel(viewer, found) | _table(viewer, found)
+    )
 
 
 def _panel(viewer: Viewer, scene: Scene) -> dict[str, Any]:
@@ -94,4 +100,25 @@ def _panel(viewer: Viewer, scene: Scene) -> dict[str, Any]:
         ],
         "has_character": any(character.player_id == seat for character in loaded),
         "waiting": waiting.select_related("character", "post__author__user"),
+    }
+
+
+def _table(viewer: Viewer, scene: Scene) -> dict[str, Any]:
+    """The encounter, and whatever the rules are asking of this reader."""
+    board = Board(viewer.campaign, scene)
+    tracked = turns.turns(board, scene)
+    context = {"turns": tracked, "stage_notes": viewer.campaign.system.stage_notes(board.table)}
+    if viewer.member is None or not viewer.can_post:
+        return context
+    awaited = {standing.actor for standing, waits in tracked.lines if waits} if tracked else set()
+    own = {key: c for key, c in board.characters.items() if c.player_id == viewer.member.pk}
+    pages = (
+        replace(declaring(viewer, board, scene, c, None), awaited=key in awaited)
+        for key, c in own.items()
+    )
+    unfinished = viewer.campaign.resolutions.filter(post__scene=scene, finished_at=None)
+    return context | {
+        "questions": turns.questions_for(viewer.member, board, scene),
+        "declarations": [page for page in pages if page.form],
+        "unfinished": unfinished.first() if tracked and viewer.is_gm else None,
     }

@@ -74,7 +74,7 @@ def _page(
 def _draft(request: HttpRequest, viewer: Viewer, character: Character | None) -> HttpResponse:
     member, system = writer(viewer), viewer.campaign.system
     state = character.sheet.state if character else system.blank_sheet()
-    editor = system.sheet_editor(state, sent(request))
+    editor = system.sheet_editor(state, sent(request), viewer.campaign.armoury.sheet.state)
     seats = {str(seat.uuid): seat for seat in players_of(viewer)}
     player = character.player if character else None
     initial = {"name": character and character.true_name, "player": player and player.uuid}
@@ -122,7 +122,8 @@ def edit(request: HttpRequest, viewer: Viewer, character: UUID) -> HttpResponse:
             cause = gettext("%(name)s is already in play. Only a GM can change the sheet now.")
             raise Refused(cause % {"name": found})
         raise Http404
-    editor = found.sheet.system.sheet_editor(found.sheet.state, sent(request))
+    armoury = viewer.campaign.armoury.sheet.state
+    editor = found.sheet.system.sheet_editor(found.sheet.state, sent(request), armoury)
     form = _record_form(request, found)
     form.fields["name"] = DraftForm.base_fields["name"]
     if found.is_npc:

@@ -2,8 +2,10 @@ from django.urls import include, path
 
 from campaign.views import (
     accounts,
+    armoury,
     campaigns,
     characters,
+    declarations,
     desk,
     home,
     log,
@@ -23,6 +25,9 @@ in_campaign = [
     path("scenes/<uuid:scene>/", scenes.read, name="scene"),
     path("scenes/<uuid:scene>/title/", scenes.retitle, name="retitle"),
     path("scenes/<uuid:scene>/roll/", desk.unprompted, name="unprompted"),
+    path("scenes/<uuid:scene>/declare/<uuid:character>/", declarations.declare, name="declare"),
+    path("questions/<uuid:question>/", declarations.answer, name="answer_question"),
+    path("armoury/", armoury.edit, name="armoury"),
     path("posts/<uuid:post>/", posts.locate, name="post"),
     path("posts/<uuid:post>/edit/", posts.edit, name="edit_post"),
     path("posts/<uuid:post>/remove/", posts.remove, name="remove_post"),

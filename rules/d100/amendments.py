@@ -58,5 +58,9 @@ def visible_changes(before: Sheet, after: Sheet) -> Iterator[Facts]:
             yield {"what": "wound_treated", "severity": wound.severity}
         elif wound != earlier:
             yield {"what": "wound_changed", "severity": wound.severity}
+    if bool(before.stun) != bool(after.stun):
+        yield {"what": "stunned" if after.stun else "stun_ended"}
+    if before.breakdown != after.breakdown:
+        yield {"what": "breakdown", "after": after.breakdown}
     if before.incapacity != after.incapacity:
         yield {"what": "state", "after": after.incapacity or "awake"}

@@ -7,7 +7,7 @@ from fractions import Fraction
 
 from rules.d100 import arithmetic
 from rules.d100.arithmetic import FACES, Check
-from rules.d100.sheet import KNOWN_SKILLS, Characteristic, Sheet
+from rules.d100.sheet import KNOWN_SKILLS, Breakdown, Characteristic, Sheet
 from rules.engine import Actor, Dice, Facts, Modifier, Plan, Refusal, Seal, Text
 
 UNTRAINED = -30
@@ -136,5 +136,14 @@ def chances(codes: Iterable[str]) -> dict[str, Fraction]:
 
 
 def unable(actor: Actor[Sheet]) -> list[Refusal]:
-    reason = actor.sheet.incapacity
+    """What keeps a character from doing anything at all."""
+    sheet = actor.sheet
+    paralysed = sheet.breakdown is Breakdown.PARALYSIS
+    reason = sheet.incapacity or ("stunned" if sheet.stun else "paralysed" if paralysed else None)
     return [Refusal(reason, name=actor.name)] if reason else []
+
+
+def side(attempt: Attempt) -> tuple[Facts, Facts]:
+    """The summary and the detail of one of several attempts that share a throw."""
+    plan = attempt.plan()
+    return {"actor": attempt.actor.ref, "modifiers": plan.modifiers, **plan.summary}, plan.detail

@@ -6,6 +6,8 @@ from fractions import Fraction
 from rules.d100 import arithmetic
 from rules.d100.arithmetic import Severity
 from rules.d100.sheet import Cause, Sheet, State
+from rules.d100.stage import with_turn
+from rules.d100.stun import SEVERE_STUN, Withstand, stunned
 from rules.dice import Expression
 from rules.engine import (
     Choice,
@@ -38,13 +40,22 @@ def hurt(result: Result[Sheet], victim: str, damage: int, cause: Cause) -> Resul
         "before": before.hit_points,
         "after": after.hit_points,
     }
-    dies = severity is Severity.MORTAL and before.state is not State.DEAD
+    table = result.table.with_sheet(victim, after)
+    then: list[Step[Sheet] | Choice] = []
+    if severity is not Severity.LIGHT:
+        table = with_turn(table, victim, slowed=True)
+    if severity is Severity.MORTAL and before.state is not State.DEAD:
+        then = [fate(victim)]
+    elif severity is Severity.SEVERE and not after.incapacity:
+        table = stunned(table, victim, SEVERE_STUN)
+    elif severity is Severity.MODERATE and not after.incapacity:
+        then = [Withstand(victim)]
     return replace(
         result,
-        table=result.table.with_sheet(victim, after),
+        table=table,
         summary={**result.summary, "wounds": [*result.summary.get("wounds", ()), told]},
         effects={**result.effects, "harm": [*result.effects.get("harm", ()), figures]},
-        then=(*result.then, *([fate(victim)] if dies else [])),
+        then=(*result.then, *then),
     )
 
 
@@ -66,6 +77,8 @@ class Fate(Step[Sheet]):
     option: str
 
     def plan(self, table: Table[Sheet]) -> Plan:
+        if table[self.victim].sheet.state is State.DEAD:
+            raise Refusal("past_help", name=table[self.victim].name)
         return Plan(EntryType.CHOICE, actor=table[self.victim].id, summary={"option": self.option})
 
     def run(self, table: Table[Sheet], dice: Dice) -> Result[Sheet]:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from rules.d100.arithmetic import Check
 from rules.d100.harm import Fate, hurt
 from rules.d100.sheet import UNARMED, Cause, Firearm, Sheet
+from rules.d100.stage import encounter_with, with_turn
 from rules.engine import Choice, Dice, EntryType, Plan, Result, Step, Table
 
 FUMBLE_DAMAGE = 20
@@ -30,7 +31,7 @@ class Blow(Step[Sheet]):
 
 @dataclass(frozen=True)
 class Setback(Step[Sheet]):
-    """The weapon is `dropped`, `jammed` or `broken`; or the mishap is only `narrated`."""
+    """The weapon is `dropped`, `jammed` or `broken`; the actor is `late`; or it is `narrated`."""
 
     kind = "setback"
 
@@ -43,6 +44,8 @@ class Setback(Step[Sheet]):
 
     def run(self, table: Table[Sheet], dice: Dice) -> Result[Sheet]:
         sheet = table[self.actor].sheet
+        if self.option == "late":
+            table = with_turn(table, self.actor, late_next=True)
         if self.weapon and (weapon := sheet.weapons.get(self.weapon)):
             if isinstance(weapon, Firearm) and self.option == "jammed":
                 weapon = replace(weapon, jammed=True)
@@ -75,8 +78,9 @@ def mishap(
     elif check.fumble:
         damage = FUMBLE_DAMAGE + weapon.bonus
         options += [Blow(actor, "self_inflicted", damage, weapon.cause), Fate(actor, "knocked_out")]
-    elif key:
-        options += [Setback(actor, "dropped", key)]
+    else:
+        options += [Setback(actor, "dropped", key)] if key else []
+        options += [Setback(actor, "late")] if encounter_with(table, actor) else []
     if not options:
         return ()
     code = "fumble" if check.fumble else "bad_doubles"

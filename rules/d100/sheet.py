@@ -49,6 +49,21 @@ class State(StrEnum):
     DEAD = "dead"
 
 
+class Breakdown(StrEnum):
+    """What a failed mental challenge does. In any of these the GM runs the character."""
+
+    PANIC = "panic"
+    PARALYSIS = "paralysis"
+    FRENZY = "frenzy"
+    UNDECIDED = "undecided"
+
+
+@dataclass(frozen=True)
+class Stun:
+    wait: int  # rounds that must end before a Body roll may end it
+    halved: bool = False
+
+
 @dataclass(frozen=True)
 class Skill:
     characteristic: Characteristic
@@ -64,6 +79,7 @@ class Melee:
     heavy: bool = False
     sharp: bool = False
     dropped: bool = False
+    bites: bool = False
 
     @property
     def bonus(self) -> int:
@@ -71,7 +87,7 @@ class Melee:
 
     @property
     def cause(self) -> Cause:
-        return Cause.BLADE if self.sharp else Cause.BLUNT
+        return Cause.BITE if self.bites else Cause.BLADE if self.sharp else Cause.BLUNT
 
 
 UNARMED = Melee()
@@ -87,6 +103,10 @@ class Firearm:
     dropped: bool = False
     jammed: bool = False
     broken: bool = False
+    rate: int = 3  # single shots in a round
+    burst: bool = False
+    automatic: bool = False
+    spare: int | None = None  # rounds carried besides; None if nobody counts them
 
     @property
     def cause(self) -> Cause:
@@ -106,6 +126,12 @@ class Wound:
     # Only the GM closes a wound. If it left the sheet when `unhealed` ran out, that would
     # tell the table how much damage it had done.
     closed: bool = False
+    wait: int = 0  # minutes of game time until it can be treated again
+    rested: int = 0  # minutes at rest since it last bled
+
+    @property
+    def bleeds(self) -> bool:
+        return self.severity is Severity.SEVERE and not (self.treated or self.closed)
 
 
 def in_order(keys: Iterable[str]) -> list[str]:
@@ -134,6 +160,8 @@ class Sheet:
     gear: Text | None = None
     wounds: Mapping[str, Wound] = field(default_factory=dict)
     state: State = State.AWAKE
+    stun: Stun | None = None
+    breakdown: Breakdown | None = None
 
     def value_of(self, characteristic: Characteristic) -> int:
         value: int = getattr(self, characteristic)
@@ -187,3 +215,12 @@ class Sheet:
         key = next_key("w", self.wounds)
         severity = arithmetic.severity(damage, self.body, self.taken)
         return self.with_wound(key, Wound(severity, cause, damage, damage)), key
+
+    def unharmed(self) -> Self:
+        melee = {key: replace(weapon, dropped=False) for key, weapon in self.melee.items()}
+        firearms = {
+            key: replace(gun, loaded=gun.capacity, dropped=False, jammed=False, broken=False)
+            for key, gun in self.firearms.items()
+        }
+        whole = replace(self, wounds={}, state=State.AWAKE, stun=None, breakdown=None)
+        return replace(whole, melee=melee, firearms=firearms)

@@ -1,6 +1,7 @@
 """The forms in which a GM sets up a roll."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from copy import deepcopy
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, ClassVar, Generic
 
@@ -8,7 +9,7 @@ from django import forms
 from django.http import QueryDict
 from django.utils.translation import gettext_lazy as _
 
-from rules.engine import Actor, Modifier, S, Step, Table, Text
+from rules.engine import Actor, Facts, Modifier, Refusal, S, Step, Table, Text
 from rules.plug.fields import LineField, NumberField, Rows
 
 if TYPE_CHECKING:
@@ -19,6 +20,29 @@ RESHAPES = {"data-reshapes": ""}
 
 
 @dataclass(frozen=True)
+class Declared:
+    """A character's latest waiting intention in the scene."""
+
+    stamp: str  # differs whenever the intention does
+    text: str
+    skill: str = ""
+    target: str | None = None
+    plan: Facts = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Section:
+    heading: str
+    note: str
+    fields: list[forms.BoundField]
+    rare: list[forms.BoundField]
+
+    @property
+    def rare_in_use(self) -> bool:
+        return any(bound.data for bound in self.rare)
+
+
+@dataclass(frozen=True)
 class Cue:
     """What an intention suggests, and how the GM knows each character."""
 
@@ -26,6 +50,8 @@ class Cue:
     skill: str = ""
     target: str | None = None
     labels: dict[str, str] = field(default_factory=dict)
+    present: tuple[str, ...] = ()  # who has taken part in the scene
+    declared: Mapping[str, Declared] = field(default_factory=dict)
 
 
 class ActionForm(forms.Form, Generic[S]):
@@ -34,7 +60,10 @@ class ActionForm(forms.Form, Generic[S]):
     key: ClassVar[str]
     title: ClassVar["StrOrPromise"]
     verb: ClassVar["StrOrPromise"] = _("Roll")
+    second_verb: ClassVar["StrOrPromise | None"] = None
     takes_modifiers: ClassVar[bool] = True
+    can_be_secret: ClassVar[bool] = True
+    needs_preview: ClassVar[bool] = False  # its forecast figures must have been on the GM's screen
     rare: ClassVar[tuple[str, ...]] = ()  # fields that are folded away
     quiet = True  # faults are told together, beside the odds
 
@@ -43,12 +72,22 @@ class ActionForm(forms.Form, Generic[S]):
         self.table, self.cue, self.strict = table, cue, strict
         self.fresh = f"{self.key}-shown" not in data
         self.values = data.copy()
+        self.layout: list[tuple[str, str, list[str], list[str]]] = []
         super().__init__(self.values, prefix=self.key, use_required_attribute=False)
         if self.fresh:
             for name, declared in self.fields.items():
                 if declared.initial is not None:
                     self.values[self.add_prefix(name)] = str(declared.initial)
         self.build()
+
+    @classmethod
+    def offered(cls, table: Table[S]) -> bool:
+        return True
+
+    @classmethod
+    def under_way(cls, table: Table[S]) -> bool:
+        """Whether it was begun and has more to do."""
+        return False
 
     @classmethod
     def suits(cls, table: Table[S], cue: Cue) -> bool:
@@ -60,6 +99,14 @@ class ActionForm(forms.Form, Generic[S]):
 
     def steps(self, modifiers: tuple[Modifier, ...]) -> list[Step[S]]:
         raise NotImplementedError
+
+    def answers(self) -> list[str]:
+        """The characters whose waiting intentions this action resolves."""
+        return []
+
+    @property
+    def by_second_verb(self) -> bool:
+        return self.values.get("do") == "roll_second"
 
     def offer(
         self, name: str, choices: Iterable[tuple[str, Any]], *defaults: str | None
@@ -90,14 +137,70 @@ class ActionForm(forms.Form, Generic[S]):
     def text(self, name: str) -> Text | None:
         return Text(self.cleaned_data[name]) if self.cleaned_data[name] else None
 
-    def usual_fields(self) -> list[forms.BoundField]:
-        return [bound for bound in self if bound.name not in self.rare]
+    def section(
+        self, heading: str, note: str, fields: Mapping[str, forms.Field], *rare: str
+    ) -> None:
+        """Adds fields under a heading of their own."""
+        self.fields.update(fields)
+        self.layout.append(
+            (heading, note, [name for name in fields if name not in rare], list(rare))
+        )
 
-    def rare_fields(self) -> list[forms.BoundField]:
-        return [bound for bound in self if bound.name in self.rare]
+    def sections(self) -> list[Section]:
+        placed = {name for _h, _n, usual, rare in self.layout for name in (*usual, *rare)}
+        usual = [name for name in self.fields if name not in (*placed, *self.rare)]
+        return [
+            Section(heading, note, self._shown(names), self._shown(rare))
+            for heading, note, names, rare in [("", "", usual, []), *self.layout]
+        ]
 
-    def rare_in_use(self) -> bool:
-        return any(bound.data for bound in self.rare_fields())
+    def folded(self) -> Section:
+        return Section("", "", [], self._shown(self.rare))
+
+    def _shown(self, names: Iterable[str]) -> list[forms.BoundField]:
+        return [self[name] for name in names if name in self.fields and not self[name].is_hidden]
+
+
+class DeclarationForm(forms.Form, Generic[S]):
+    """What a player can say of an intention in the rules' own terms."""
+
+    use_required_attribute = False
+    heading: str
+
+    def __init__(self, table: Table[S], actor: str, data: QueryDict | None, plan: Facts) -> None:
+        super().__init__(data, initial=dict(plan), prefix="plan")
+        self.table, self.actor = table, actor
+
+    def plan(self) -> Facts:
+        return self.cleaned_data
+
+    def wording(self) -> str:
+        raise NotImplementedError
+
+    def objections(self) -> list[Refusal]:
+        """May also raise `Refusal`."""
+        raise NotImplementedError
+
+
+def modifier_fields(prefix: str) -> dict[str, forms.Field]:
+    """One optional modifier among other fields. Read it with `modifier_in`."""
+    fields = {f"{prefix}{name}": deepcopy(f) for name, f in ModifierForm.base_fields.items()}
+    for each in fields.values():
+        each.required = False
+    return fields
+
+
+def modifier_in(form: forms.Form, prefix: str) -> tuple[Modifier, ...]:
+    """Call it while the form is being cleaned: it reports a half-filled modifier."""
+    value, reason = (form.cleaned_data.get(f"{prefix}{name}") for name in ("value", "reason"))
+    if value and reason:
+        return (Modifier(value, reason=Text(reason)),)
+    if (value or reason) and not form.has_error(f"{prefix}value"):
+        missing = "reason" if value else "value"
+        form.add_error(
+            f"{prefix}{missing}", ModifierForm.base_fields[missing].error_messages["required"]
+        )
+    return ()
 
 
 class ModifierForm(forms.Form):

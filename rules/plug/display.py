@@ -85,6 +85,51 @@ class Hurt:
 
 
 @dataclass(frozen=True)
+class Rival:
+    """One of several who share a throw."""
+
+    name: str
+    terms: tuple[Term, ...]
+    throw: Throw | None = None
+    outcome: str = ""
+    tone: Tone = "plain"
+
+
+@dataclass(frozen=True)
+class Gauge:
+    label: str
+    value: int
+    total: int
+    text: str
+
+    @property
+    def pips(self) -> list[bool]:
+        return [index < self.value for index in range(self.total)] if self.total <= 30 else []
+
+
+@dataclass(frozen=True)
+class Standing:
+    """A combatant's line in a tracker."""
+
+    actor: str
+    name: str
+    tags: tuple[str, ...] = ()
+    declares: bool = False  # a player has to say what this character does
+    settled: str = ""  # why nothing is awaited of them
+
+
+@dataclass(frozen=True)
+class Tracker:
+    """An encounter as the whole table may see it."""
+
+    title: str
+    standings: tuple[Standing, ...]
+    gauges: tuple[Gauge, ...] = ()
+    notes: tuple[str, ...] = ()
+    rule: str = ""
+
+
+@dataclass(frozen=True)
 class Card:
     """An entry of the log in words."""
 
@@ -95,6 +140,8 @@ class Card:
     tone: Tone = "plain"
     notes: tuple[str, ...] = ()
     hurts: tuple[Hurt, ...] = ()
+    rivals: tuple[Rival, ...] = ()
+    rule: str = ""  # the rules page that explains it
 
 
 @dataclass(frozen=True)

@@ -8,9 +8,9 @@ from django import forms
 from django.http import QueryDict
 
 from rules import codec
-from rules.engine import Choice, Facts, Modifier, Refusal, S, Step, Text
-from rules.plug.actions import ActionForm
-from rules.plug.display import Card, Figure, Reading, Review, SheetFace
+from rules.engine import Choice, Facts, Modifier, Refusal, S, Step, Table, Text
+from rules.plug.actions import ActionForm, DeclarationForm
+from rules.plug.display import Card, Figure, Reading, Review, SheetFace, Stat, Tracker
 
 if TYPE_CHECKING:
     from django_stubs_ext import StrOrPromise
@@ -22,7 +22,7 @@ class Editor(ABC, Generic[S]):
     template_name: ClassVar[str]
 
     @abstractmethod
-    def __init__(self, sheet: S, data: QueryDict | None) -> None: ...
+    def __init__(self, sheet: S, data: QueryDict | None, armoury: S | None = None) -> None: ...
 
     @abstractmethod
     def faults(self) -> list[str]:
@@ -40,7 +40,11 @@ class System(ABC, Generic[S]):
     house_defaults: ClassVar[Facts]
     house_form: ClassVar[type[forms.Form]]
 
+    pages: ClassVar[Mapping[str, "StrOrPromise"]]  # titles of `rules/<key>/pages/<page>.html`
+
     sheet_type: type[S]
+    stage_type: type[Any]
+    armoury_editor: type[Editor[S]]
     sheet_editor: type[Editor[S]]
     health_editor: type[Editor[S]]
     actions: Sequence[type[ActionForm[S]]]
@@ -69,6 +73,10 @@ class System(ABC, Generic[S]):
         """Ready-made sheets by key, each with its label."""
 
     @abstractmethod
+    def stock_armoury(self) -> S:
+        """A new campaign's weapons, kept as a sheet that belongs to nobody."""
+
+    @abstractmethod
     def review(self, sheet: S) -> Review: ...
 
     @abstractmethod
@@ -82,10 +90,29 @@ class System(ABC, Generic[S]):
         """What a player can name in an intention: keys and labels."""
 
     @abstractmethod
+    def unharmed(self, sheet: S) -> S:
+        """The same character as new, to copy an NPC from."""
+
+    @abstractmethod
     def is_dead(self, sheet: S) -> bool: ...
 
     @abstractmethod
     def amendment(self, actor: str, sheet: S, reason: Text | None) -> Step[S]: ...
+
+    # Scenes
+
+    @abstractmethod
+    def tracker(self, table: Table[S]) -> Tracker | None: ...
+
+    def stage_notes(self, table: Table[S]) -> list[Stat]:
+        """What is always in view in a scene, such as its clock."""
+        return []
+
+    @abstractmethod
+    def declaration(
+        self, table: Table[S], actor: str, data: QueryDict | None, plan: Facts
+    ) -> DeclarationForm[S] | None:
+        """None while the rules ask nothing of this character's player."""
 
     # Words
 

@@ -12,7 +12,7 @@ from django.test import Client
 from django.urls import URLResolver, get_resolver, reverse
 
 from campaign.ledger.models import Entry
-from campaign.play.models import Intention, Resolution
+from campaign.play.models import Intention, Question, Resolution
 from campaign.table.models import Campaign, Character, Invitation, Member
 from campaign.threads.models import Post, Scene
 
@@ -29,6 +29,9 @@ PARAMETERS = {
     "intention": (Intention, "uuid", NO_UUID),
     "resolution": (Resolution, "uuid", NO_UUID),
     "character": (Character, "uuid", NO_UUID),
+    "question": (Question, "uuid", NO_UUID),
+    "system": (Campaign, "system_key", "no-such-system"),
+    "page": (None, None, "rolls"),
     "number": (Entry, "number", 99999),
     # Parts of links sent by mail, which no table stores.
     "key": (None, None, "nokey"),

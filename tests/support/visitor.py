@@ -42,7 +42,7 @@ class Page:
         assert not unknown, f"no field {unknown} among {list(data)}"
         data |= values or {}
         if buttons[0].get("name"):
-            data[buttons[0]["name"]] = buttons[0]["value"]
+            data[buttons[0]["name"]] = buttons[0].get("value", "")
         return form.get("action", "").partition("#")[0] or self.path, data
 
     def press(self, button, values=None, within="body"):

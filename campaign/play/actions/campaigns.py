@@ -8,9 +8,11 @@ from django.utils.text import slugify
 
 from campaign.ledger import append as ledger
 from campaign.ledger.models import Type
+from campaign.play.models import Armoury
 from campaign.table.actions.members import take_chair
 from campaign.table.models import Campaign, Member, Role, User
 from rules.engine import Facts
+from sheets import actions as sheets
 
 
 @dataclass(frozen=True)
@@ -34,6 +36,8 @@ def found(user: User, system: str, settings: Settings) -> Member:
         campaign.slug = f"{slug}-{secrets.token_hex(4)}"
         campaign.save()
     gm = campaign.members.create(user=user, role=Role.GM)
+    stock = sheets.create(campaign.system, campaign.system.stock_armoury())
+    Armoury.objects.create(campaign=campaign, sheet=stock)
     ledger.start(gm)
     return gm
 
@@ -50,3 +54,10 @@ def configure(gm: Member, settings: Settings) -> None:
     if changed := {key: value for key, value in after.items() if before[key] != value}:
         content = ledger.Content(summary={"changed": changed})
         ledger.append(ledger.Heading(Type.ADJUST, "rules_changed", gm), content)
+
+
+@transaction.atomic
+def restock(gm: Member, armoury: object) -> None:
+    """Weapons already handed out are copies, and stay as they are."""
+    take_chair(gm)
+    sheets.store(Armoury.objects.get(campaign=gm.campaign).sheet, armoury)

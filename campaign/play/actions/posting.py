@@ -1,6 +1,6 @@
 """Posts, together with the intentions that they declare."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from django.db import transaction
 from django.utils import timezone
@@ -12,6 +12,7 @@ from campaign.table.models import Character, Member, Role
 from campaign.table.refusal import Refused
 from campaign.threads import actions as threads
 from campaign.threads.models import Post, Scene, Voice
+from rules.engine import Facts
 
 
 @dataclass(frozen=True)
@@ -19,6 +20,8 @@ class Declaration:
     text: str
     skill: str = ""
     target: Character | None = None
+    # Not compared: rewording an intention drops its plan, and leaving the words alone keeps it.
+    plan: Facts = field(default_factory=dict, compare=False)
 
 
 def _too_late() -> Refused:
@@ -51,6 +54,7 @@ def _declare(
             intention.created_at = timezone.now()
     intention.text, intention.taken = declaration.text, taken
     intention.skill, intention.target = declaration.skill, declaration.target
+    intention.plan = dict(declaration.plan)
     if intention.character is None:
         own = list(post.author.characters.in_play())
         intention.character = own[0] if len(own) == 1 else None
@@ -84,7 +88,7 @@ def declaration_of(intention: Intention | None) -> Declaration | None:
     """What the author has declared and not withdrawn."""
     if intention is None or intention.taken or intention.state == State.WITHDRAWN:
         return None
-    return Declaration(intention.text, intention.skill, intention.target)
+    return Declaration(intention.text, intention.skill, intention.target, intention.plan)
 
 
 @transaction.atomic
@@ -102,7 +106,8 @@ def revise(member: Member, post: Post, body: str, declaration: Declaration | Non
     elif declaration:
         if edited or declaration != before:
             _require_actor(post)
-            _declare(member, post, declaration)
+            unchanged = before if declaration == before and not declaration.plan else None
+            _declare(member, post, unchanged or declaration)
     elif intention and before:
         _save(intention, State.WITHDRAWN)
     elif intention and intention.open and edited:

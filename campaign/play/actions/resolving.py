@@ -12,13 +12,13 @@ from django.utils.translation import gettext as _
 from campaign.ledger.models import Entry
 from campaign.play import agenda
 from campaign.play.board import Board
-from campaign.play.models import Intention, Remark, Resolution, State
-from campaign.table.actions.members import take_chair
+from campaign.play.models import Intention, Question, Remark, Resolution, State
+from campaign.table.actions.members import take_chair, take_seat
 from campaign.table.models import Member, Viewer
 from campaign.table.refusal import Refused
 from campaign.threads import actions as threads
 from campaign.threads.models import Audience, Scene, Voice
-from rules.engine import Step
+from rules.engine import Choice, Step
 from sheets import actions as sheets
 
 
@@ -119,11 +119,20 @@ def roll(
     """Rolling publishes: the post, its cards and their effects appear in one transaction."""
     resolution = _claim(gm, matter, shared=not secret)
     _require_no_choice(resolution)
-    board = Board(gm.campaign)
+    if (
+        gm.campaign.resolutions.filter(post__scene=matter.scene, finished_at=None)
+        .exclude(agenda=[])
+        .exists()
+    ):
+        raise Refused(
+            _("Another post in this scene waits for a choice. Make it first, from the queue.")
+        )
+    board = Board(gm.campaign, matter.scene)
     objections = [objection for step in steps for objection in board.plan(step).objections]
     if objections and not override:
         raise Refused(" ".join(dict.fromkeys(map(gm.campaign.system.refusal, objections))))
-    agenda.run(gm, resolution, board, [agenda.Item(step, secret, override) for step in steps])
+    waived = [objection.key for objection in objections]
+    agenda.run(gm, resolution, board, [agenda.Item(s, secret, override, waived) for s in steps])
     return resolution
 
 
@@ -135,8 +144,27 @@ def choose(gm: Member, matter: Matter, option: int) -> Resolution:
         raise Refused(_("That choice is no longer open."))
     first, *rest = agenda.load(resolution)
     items = [replace(first, task=choice.options[option]), *rest]
-    agenda.run(gm, resolution, Board(gm.campaign), items)
+    resolution.agenda = []
+    agenda.run(gm, resolution, Board(gm.campaign, matter.scene), items)
     return resolution
+
+
+@transaction.atomic
+def answer(member: Member, question: Question, option: int) -> None:
+    """The character's player answers, or a GM does for them."""
+    take_seat(member)
+    question = Question.objects.select_related("resolution__post__scene").get(pk=question.pk)
+    if not (member.is_gm or question.character.player_id == member.pk):
+        raise Refused(_("That choice is not yours."))
+    board = Board(member.campaign, question.resolution.post.scene)
+    item = agenda.Item.load(member.campaign.system, question.item)
+    assert isinstance(item.task, Choice)
+    step = agenda.open_options(board, item.task).get(option)
+    if question.closed_at or step is None:
+        raise Refused(_("That choice is no longer open."))
+    question.closed_at = timezone.now()
+    question.save(update_fields=["closed_at"])
+    agenda.run(member, question.resolution, board, [replace(item, task=step)])
 
 
 @transaction.atomic

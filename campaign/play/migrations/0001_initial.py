@@ -9,11 +9,39 @@ class Migration(migrations.Migration):
     initial = True
 
     dependencies = [
+        ("sheets", "0001_initial"),
         ("table", "0001_initial"),
         ("threads", "0001_initial"),
     ]
 
     operations = [
+        migrations.CreateModel(
+            name="Armoury",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "campaign",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="armoury",
+                        to="table.campaign",
+                    ),
+                ),
+                (
+                    "sheet",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="sheets.sheet",
+                    ),
+                ),
+            ],
+        ),
         migrations.CreateModel(
             name="Intention",
             fields=[
@@ -25,6 +53,7 @@ class Migration(migrations.Migration):
                 ),
                 ("uuid", models.UUIDField(default=uuid.uuid4, unique=True)),
                 ("text", models.TextField()),
+                ("plan", models.JSONField(default=dict)),
                 ("taken", models.BooleanField(default=False)),
                 ("skill", models.CharField(blank=True, max_length=40)),
                 (
@@ -167,6 +196,36 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Question",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("uuid", models.UUIDField(default=uuid.uuid4, unique=True)),
+                ("item", models.JSONField()),
+                ("closed_at", models.DateTimeField(null=True)),
+                (
+                    "character",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="table.character",
+                    ),
+                ),
+                (
+                    "resolution",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="questions",
+                        to="play.resolution",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="Narration",
             fields=[
                 (
@@ -203,6 +262,26 @@ class Migration(migrations.Migration):
                 related_name="intentions",
                 to="play.resolution",
             ),
+        ),
+        migrations.CreateModel(
+            name="Stage",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("data", models.JSONField()),
+                (
+                    "scene",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="stage",
+                        to="threads.scene",
+                    ),
+                ),
+            ],
         ),
         migrations.AddIndex(
             model_name="resolution",

@@ -1,29 +1,55 @@
 """The d100 system as the site meets it."""
 
 from collections.abc import Mapping, Sequence
+from typing import Any
 
 from django import forms
+from django.http import QueryDict
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from rules.d100.amendments import Amendment
-from rules.d100.attacks import Attack
+from rules.d100.attacks import Attack, Spray
 from rules.d100.checks import SkillCheck
+from rules.d100.clock import PassTime
+from rules.d100.contests import Contest
+from rules.d100.defence import Defence, Undefended
+from rules.d100.first_aid import WAITS, Treat
 from rules.d100.harm import Fate, Harm
+from rules.d100.horde import FinishOff, HordeAttack, HordeComes
+from rules.d100.initiative import EndEncounter, Initiative, Reorder
+from rules.d100.minds import Aid, Break, Calm, Challenge
 from rules.d100.mishaps import Blow, Setback
-from rules.d100.plug import cards, face, stock, words
-from rules.d100.plug.actions import AttackForm, CheckForm, HarmForm
+from rules.d100.plug import cards, face, stock, tracker, words
+from rules.d100.plug.actions.attacks import AttackForm, ReadyForm
+from rules.d100.plug.actions.care import RecoverForm, TimeForm, TreatForm
+from rules.d100.plug.actions.encounters import EndForm, FightForm, HordeForm, ReorderForm
+from rules.d100.plug.actions.minds import CalmForm, ChallengeForm
+from rules.d100.plug.actions.rolls import CheckForm, ContestForm, HarmForm
+from rules.d100.plug.actions.rounds import OrderDeclaration, RoundForm
+from rules.d100.plug.cards.sheets import effect_figures
 from rules.d100.plug.editor import SheetEditor
 from rules.d100.plug.health import HealthEditor
+from rules.d100.plug.weapons import WeaponsEditor
+from rules.d100.readying import Aside, Ready
+from rules.d100.rounds import NextTurn, Proceed, RoundBegins, RoundEnds, takes_part
 from rules.d100.sheet import Characteristic, Sheet, State
-from rules.engine import Facts, Modifier, Refusal, Step, Text
+from rules.d100.stage import Stage, encounter_with, stage_of
+from rules.d100.stun import Recover, Withstand
+from rules.engine import Facts, Modifier, Refusal, Step, Table, Text
 from rules.plain import PlainRoll
-from rules.plug.display import Card, Figure, Reading, Review, SheetFace, signed
+from rules.plug.actions import DeclarationForm
+from rules.plug.display import Card, Figure, Reading, Review, SheetFace, Stat, Tracker, signed
+from rules.plug.fields import NumberField
 from rules.plug.plain import PlainForm
 from rules.plug.system import System
 from rules.plug.words import REFUSALS
 
 USUAL_MODIFIER = 30
+
+
+def _wait(label: Any) -> NumberField:
+    return NumberField(label=label, min_value=0, max_value=100_000)
 
 
 class HouseForm(forms.Form):
@@ -33,26 +59,60 @@ class HouseForm(forms.Form):
         choices=[(10, _("counts 10")), (0, _("counts 0"))],
         coerce=int,
     )
+    wait_failed = _wait(_("Minutes to wait after failing to treat a light or moderate wound"))
+    wait_failed_severe = _wait(_("Minutes to wait after failing to treat a severe wound"))
+    wait_light = _wait(_("Minutes to wait after treating a light wound"))
+    wait_moderate = _wait(_("Minutes to wait after treating a moderate wound"))
+    wait_severe = _wait(_("Minutes to wait after treating a severe wound"))
 
 
 class D100(System[Sheet]):
     key = "d100"
     name = _("d100: survival horror")
     version = 1
-    house_defaults = {"zero_tens": 10}
+    house_defaults = {"zero_tens": 10, **WAITS}
     house_form = HouseForm
 
+    pages = {
+        "rolls": _("Rolls"),
+        "characters": _("Characters"),
+        "contests": _("Contests"),
+        "minds": _("Mental challenges"),
+        "encounters": _("Encounters"),
+        "melee": _("Melee"),
+        "firearms": _("Firearms"),
+        "defence": _("Blocking and dodging"),
+        "wounds": _("Wounds"),
+        "first-aid": _("First aid"),
+        "hordes": _("Hordes"),
+    }
+
     sheet_type = Sheet
+    stage_type = Stage
+    armoury_editor = WeaponsEditor
     sheet_editor = SheetEditor
     health_editor = HealthEditor
-    actions = (CheckForm, AttackForm, HarmForm, PlainForm)
-    steps = (SkillCheck, Attack, Harm, Fate, Blow, Setback, Amendment, PlainRoll)
+    actions = (
+        *(CheckForm, RoundForm, RecoverForm, AttackForm, HarmForm, PlainForm, ContestForm),
+        *(ChallengeForm, CalmForm, TreatForm, ReadyForm, TimeForm),
+        *(FightForm, HordeForm, ReorderForm, EndForm),
+    )
+    steps = (
+        *(SkillCheck, Contest, PlainRoll, Amendment, Challenge, Break, Calm, Aid),
+        *(Attack, Spray, Defence, Undefended, Blow, Setback, Ready, Aside),
+        *(Harm, Fate, Withstand, Recover, PassTime, Treat),
+        *(Initiative, Reorder, EndEncounter, Proceed, RoundBegins, NextTurn, RoundEnds),
+        *(HordeComes, HordeAttack, FinishOff),
+    )
 
     def blank_sheet(self) -> Sheet:
         return Sheet(body=60, speed=60, mind=60, soul=60)
 
     def stock_npcs(self) -> Mapping[str, tuple[str, Sheet]]:
         return stock.npcs()
+
+    def stock_armoury(self) -> Sheet:
+        return stock.armoury()
 
     def review(self, sheet: Sheet) -> Review:
         return face.review(sheet)
@@ -67,17 +127,33 @@ class D100(System[Sheet]):
         keys = (key for governs in Characteristic for key in sheet.skills_of(governs))
         return [(key, words.skill_label(sheet, key)) for key in keys]
 
+    def unharmed(self, sheet: Sheet) -> Sheet:
+        return sheet.unharmed()
+
     def is_dead(self, sheet: Sheet) -> bool:
         return sheet.state is State.DEAD
 
     def amendment(self, actor: str, sheet: Sheet, reason: Text | None) -> Step[Sheet]:
         return Amendment(actor, sheet, reason)
 
+    def tracker(self, table: Table[Sheet]) -> Tracker | None:
+        return tracker.tracker(table)
+
+    def stage_notes(self, table: Table[Sheet]) -> list[Stat]:
+        minutes = stage_of(table).minutes
+        return [Stat(gettext("Game time passed"), words.duration(minutes))] if minutes else []
+
+    def declaration(
+        self, table: Table[Sheet], actor: str, data: QueryDict | None, plan: Facts
+    ) -> DeclarationForm[Sheet] | None:
+        fighting = encounter_with(table, actor) and takes_part(table, actor)
+        return OrderDeclaration(table, actor, data, plan) if fighting else None
+
     def card(self, reading: Reading) -> Card:
         return cards.card(reading)
 
     def effect_figures(self, effects: Facts) -> list[Figure]:
-        return cards.effect_figures(effects)
+        return list(effect_figures(effects))
 
     def refusal(self, refusal: Refusal) -> str:
         return (REFUSALS | words.REFUSALS)[refusal.code] % refusal.facts
@@ -89,6 +165,8 @@ class D100(System[Sheet]):
         return words.QUESTIONS[code] % {"name": name}
 
     def chance(self, code: str) -> str:
+        if code.startswith("wins:"):
+            return gettext("%(name)s wins") % {"name": code.removeprefix("wins:")}
         return str(words.CHANCES[code])
 
     def cautions(self, modifiers: Sequence[Modifier]) -> list[str]:

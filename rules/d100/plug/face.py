@@ -1,21 +1,27 @@
 """A d100 sheet in words: its face for the table, its figures for the GM."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from django.utils.translation import gettext as _
 
 from rules.d100 import creation
-from rules.d100.plug.words import CHARACTERISTICS, SEVERITIES, SKILLS, STATES, skill_label
+from rules.d100.plug.words import (
+    BREAKDOWNS,
+    CHARACTERISTICS,
+    SEVERITIES,
+    SKILLS,
+    STATES,
+    duration,
+    skill_label,
+)
 from rules.d100.plug.wound_words import wound_line
-from rules.d100.sheet import Characteristic, Firearm, Sheet, Weapon, in_order
-from rules.plug.display import Budget, Figure, Review, SheetFace, Stat, StatGroup, signed
+from rules.d100.sheet import Characteristic, Firearm, Sheet, Weapon, Wound, in_order
+from rules.plug.display import Budget, Figure, Review, SheetFace, Stat, StatGroup, WoundLine, signed
 
 
 def face(sheet: Sheet) -> SheetFace:
-    lines = {
-        key: wound_line(key, wound.severity, wound.cause, treated=wound.treated)
-        for key, wound in sheet.wounds.items()
-    }
+    lines = {key: _line(key, wound) for key, wound in sheet.wounds.items()}
     return SheetFace(
         groups=tuple(_group(sheet, characteristic) for characteristic in Characteristic),
         weapons=tuple(map(weapon_stat, sheet.weapons.values())),
@@ -24,6 +30,14 @@ def face(sheet: Sheet) -> SheetFace:
         scars=tuple(lines[key] for key in in_order(lines) if sheet.wounds[key].closed),
         conditions=tuple(_conditions(sheet)),
     )
+
+
+def _line(key: str, wound: Wound) -> WoundLine:
+    line = wound_line(key, wound.severity, wound.cause, treated=wound.treated)
+    if wound.closed or not wound.wait:
+        return line
+    wait = _("Can be treated again in %(time)s of game time.") % {"time": duration(wound.wait)}
+    return replace(line, effects=f"{line.effects} {wait}".strip())
 
 
 def _group(sheet: Sheet, characteristic: Characteristic) -> StatGroup:
@@ -40,6 +54,9 @@ def weapon_stat(weapon: Weapon) -> Stat:
         value = f"{weapon.loaded}/{weapon.capacity}"
         notes = {
             _("maximum damage %(damage)s") % {"damage": weapon.max_damage}: True,
+            _("bursts"): weapon.burst,
+            _("automatic"): weapon.automatic,
+            _("%(rounds)s spare") % {"rounds": weapon.spare}: weapon.spare is not None,
             _("jammed"): weapon.jammed,
             _("ruined"): weapon.broken,
         }
@@ -55,6 +72,10 @@ def _conditions(sheet: Sheet) -> Iterator[str]:
         yield str(STATES[sheet.incapacity])
     if sheet.incapacity in ("dead", "dying"):
         return
+    if sheet.stun:
+        yield _("Stunned")
+    if sheet.breakdown:
+        yield _("%(state)s: under the GM’s control") % {"state": BREAKDOWNS[sheet.breakdown]}
     if sheet.penalty:
         yield _("%(penalty)s to every roll, from wounds") % {"penalty": signed(sheet.penalty)}
     if sheet.penalty <= -40:

@@ -8,14 +8,19 @@ from django import forms
 from django.http import QueryDict
 from django.utils.translation import gettext_lazy as _
 
-from rules.d100.plug.words import CAUSES, SEVERITIES, STATES
-from rules.d100.sheet import Cause, Sheet, State, Wound
+from rules.d100.plug.words import BREAKDOWNS, CAUSES, SEVERITIES, STATES
+from rules.d100.sheet import Breakdown, Cause, Sheet, State, Wound
+from rules.d100.stun import MODERATE_STUN
 from rules.plug.fields import NumberField, faults
 from rules.plug.system import Editor
 
 
 class StateForm(forms.Form):
     state = forms.ChoiceField(label=_("State"), choices=[(s.value, STATES[s]) for s in State])
+    stunned = forms.BooleanField(label=_("Stunned"), required=False)
+    breakdown = forms.ChoiceField(
+        label=_("Mind"), choices=[("", _("In control")), *BREAKDOWNS.items()], required=False
+    )
     damage = NumberField(label=_("Damage"), min_value=1, max_value=9999, required=False)
     cause = forms.ChoiceField(label=_("Caused by"), choices=CAUSES.items())
 
@@ -34,9 +39,16 @@ class WoundForm(forms.Form):
 class HealthEditor(Editor[Sheet]):
     template_name = "rules/d100/_health_editor.html"
 
-    def __init__(self, sheet: Sheet, data: QueryDict | None) -> None:
+    def __init__(self, sheet: Sheet, data: QueryDict | None, armoury: Sheet | None = None) -> None:
         self.sheet = sheet
-        self.state = StateForm(data, initial={"state": sheet.state})
+        self.state = StateForm(
+            data,
+            initial={
+                "state": sheet.state,
+                "stunned": bool(sheet.stun),
+                "breakdown": sheet.breakdown,
+            },
+        )
         self.forms = {}
         for key, wound in sheet.open_wounds.items():
             # A wound dealt since the page was loaded has no fields in what was sent.
@@ -53,7 +65,12 @@ class HealthEditor(Editor[Sheet]):
 
     def edited(self) -> Sheet:
         data = self.state.cleaned_data
-        sheet = replace(self.sheet, state=State(data["state"]))
+        sheet = replace(
+            self.sheet,
+            state=State(data["state"]),
+            stun=(self.sheet.stun or MODERATE_STUN) if data["stunned"] else None,
+            breakdown=Breakdown(data["breakdown"]) if data["breakdown"] else None,
+        )
         for key, form in self.forms.items():
             if form.is_bound:
                 sheet = sheet.with_wound(key, form.applied_to(sheet.wounds[key]))

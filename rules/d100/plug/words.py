@@ -1,7 +1,7 @@
 """The d100 engine's codes in the reader's language."""
 
 from django.utils.translation import gettext_lazy as _
-from django.utils.translation import pgettext_lazy
+from django.utils.translation import ngettext, pgettext_lazy
 
 from rules.d100.sheet import Sheet
 
@@ -44,10 +44,40 @@ STATES = {
     "dead": _("Dead"),
 }
 
+BREAKDOWNS = {
+    "panic": _("Panic"),
+    "paralysis": _("Paralysis"),
+    "frenzy": _("Frenzy"),
+    "undecided": _("Breaking down"),
+}
+
+MODES = {
+    "single": _("one shot"),
+    "burst": _("a burst of 3"),
+    "one_third": _("automatic, a third of the magazine"),
+    "two_thirds": _("automatic, two thirds of the magazine"),
+    "magazine": _("automatic, the whole magazine"),
+}
+
+DENSITIES = {1: _("Scattered"), 2: _("All around"), 3: _("Packed solid")}
+
+PIECES = {
+    "none": _("Facing the horde"),
+    "hold": _("Holding a position"),
+    "cross": _("Crossing open ground"),
+    "clear": _("Clearing a closed space"),
+}
+
 MODIFIERS = {
     "wounds": _("wounds"),
     "untrained": _("untrained"),
     "point_blank": _("point blank"),
+    "cover": _("cover"),
+    "zombies": _("zombies"),
+    "head": _("head shot"),
+    "no_fitting_skill": _("no fitting skill"),
+    "burst": _("burst"),
+    **dict.fromkeys(("one_third", "two_thirds", "magazine"), _("automatic fire")),
 }
 
 OUTCOMES = {
@@ -72,11 +102,17 @@ CHANCES = {
     "bad_doubles": _("failure with doubles"),
     "automatic_success": _("success: trained and relaxed, so no die is rolled"),
     "automatic_failure": _("failure: untrained and under tension, so no die is rolled"),
+    "sure_care": _("success: the dice only say how much it helps"),
+    "held_off": _("to hold the horde off"),
+    "nobody_wins": _("nobody wins"),
     "unhurt": _("Unhurt"),
     **SEVERITIES,
 }
 
 QUESTIONS = {
+    "breakdown": _("%(name)s’s nerve breaks. How?"),
+    "spray": _("%(name)s’s automatic fire is on target. Whom does it hit?"),
+    "target_down": _("%(name)s’s target is already down. What now?"),
     "mortal": _("%(name)s is mortally wounded. Is this the end?"),
     "critical": _("A critical hit on %(name)s. What does it do?"),
     "fumble": _("%(name)s fumbled. What goes wrong?"),
@@ -84,6 +120,12 @@ QUESTIONS = {
 }
 
 OPTIONS = {
+    "panic": _("%(name)s panics and runs"),
+    "paralysis": _("%(name)s freezes on the spot"),
+    "frenzy": _("%(name)s attacks in a frenzy"),
+    "undecided": _("%(name)s’s player picks how they break"),
+    "calm": _("%(name)s is in control again"),
+    "late": _("%(name)s acts last in the next round"),
     "dies": _("%(name)s dies"),
     "clings": _("%(name)s clings to life, out of action"),
     "knocked_out": _("%(name)s is knocked out"),
@@ -108,10 +150,74 @@ REFUSALS = {
     "no_ammunition": _(
         "Not enough ammunition: %(weapon)s holds %(loaded)s, and this takes %(needed)s."
     ),
+    "stunned": _("%(name)s is stunned, and cannot act until a Body roll ends it."),
+    "paralysed": _("%(name)s is paralysed by shock and cannot act."),
+    "panicking": _("%(name)s is in a panic and can only flee."),
+    "frenzied": _("%(name)s is in a frenzy and can only attack."),
+    "broken_down": _("%(name)s has broken down too, and cannot help anyone."),
+    "surprised": _("%(name)s was taken by surprise, and cannot defend in the first round."),
+    "attacking": _("%(name)s attacks this round, and nobody can both attack and defend."),
+    "defending": _("%(name)s defends this round, and nobody can both act and defend."),
+    "acted": _("%(name)s has already acted this round."),
+    "too_slow": _("%(name)s cannot defend against someone who comes earlier in the order."),
+    "tending": _("%(name)s is busy with first aid, and can neither act nor defend."),
+    "fighting": _("%(name)s is fighting this round. First aid allows nothing else."),
+    "aided": _("%(name)s has already tried to help this round."),
+    "too_soon": _("%(name)s cannot try to shake off the stun until a later round."),
+    "too_many_shots": _("%(weapon)s fires at most %(rate)s single shots in a round."),
+    "no_such_mode": _("%(weapon)s cannot fire that way."),
+    "no_spare": _("%(name)s has no spare ammunition for %(weapon)s."),
+    "out_of_reach": _("The horde is not within %(name)s’s reach while the lead lasts."),
+    "no_kit": _("First aid needs a kit, even an improvised one."),
+    "must_wait": _(
+        "That wound of %(name)s’s cannot be treated for another %(minutes)s min of game time."
+    ),
+    "one_blow": _("Melee allows one blow in a round."),
+    "modes_combined": _("A burst or automatic fire cannot be combined with more shots."),
+    "too_many_targets": _("%(name)s needs a shot for each target, or automatic fire."),
+    "not_stunned": _("%(name)s is not stunned."),
+    "composed": _("%(name)s has not broken down."),
+    "decided": _("That is no longer for %(name)s’s player to choose."),
+    "own_aid": _("%(name)s cannot come round unaided. Choose a companion."),
+    "past_help": _("%(name)s is dead."),
+    "no_wound": _("%(name)s has no such wound."),
+    "no_time": _("Say how much time passes."),
+    "two_sides": _("A contest needs at least two characters."),
+    "two_combatants": _("A fight needs at least two characters."),
+    "rolled_initiative": _("%(name)s has already rolled initiative for this fight."),
+    "not_in_encounter": _("%(name)s cannot be surprised without being in the fight."),
+    "no_encounter": _("There is no encounter in this scene."),
+    "no_horde": _("There is no horde in this scene."),
+    "nobody_left": _("That would leave nobody. End the encounter instead."),
+    "nobody_faces": _("Choose at least one player character to face the horde."),
+    "moved_on": _("The encounter has moved on since you loaded the page. Look at it again."),
+    "set_piece_size": _("Say how many rounds, or how many zombies."),
+    "goal_too_high": _("They cannot be asked to kill more than the %(size)s that there are."),
+    "nothing_to_finish": _("Zombies are finished off only when clearing a closed space."),
     "harmless": _("That amount can never do any damage. It must be able to reach 1."),
 }
 
 RULES = {
+    "stunned": _("the stunned cannot act"),
+    "paralysed": _("the paralysed cannot act"),
+    "panicking": _("panic allows only flight"),
+    "frenzied": _("frenzy allows only attack"),
+    "broken_down": _("the broken cannot help"),
+    "surprised": _("the surprised cannot defend"),
+    "attacking": _("attack or defend, not both"),
+    "defending": _("attack or defend, not both"),
+    "acted": _("one action in a round"),
+    "too_slow": _("only the quicker can defend"),
+    "tending": _("first aid takes the round"),
+    "fighting": _("first aid takes the round"),
+    "aided": _("one try to help in a round"),
+    "too_soon": _("a stun lasts its rounds"),
+    "too_many_shots": _("a weapon has a rate of fire"),
+    "no_such_mode": _("a weapon has its modes of fire"),
+    "no_spare": _("reloading needs spare ammunition"),
+    "out_of_reach": _("melee needs the horde within reach"),
+    "no_kit": _("first aid needs a kit"),
+    "must_wait": _("a wound must rest between treatments"),
     "dead": _("the dead cannot act"),
     "dying": _("the mortally wounded cannot act"),
     "knocked_out": _("the unconscious cannot act"),
@@ -126,11 +232,23 @@ CHANGES = {
     "weapon_lost": _("No longer carries: %(name)s"),
     "weapon_changed": _("Weapon changed: %(name)s"),
     "gear": _("Gear changed"),
+    "stunned": _("Stunned"),
+    "stun_ended": _("No longer stunned"),
     "wound_added": _("%(severity)s added"),
     "wound_closed": _("%(severity)s healed"),
     "wound_treated": _("%(severity)s treated"),
     "wound_changed": _("%(severity)s reassessed"),
 }
+
+
+def duration(minutes: int) -> str:
+    days, hours, rest = minutes // 1440, minutes // 60 % 24, minutes % 60
+    parts = [
+        days and ngettext("%(days)s day", "%(days)s days", days) % {"days": days},
+        hours and _("%(hours)s h") % {"hours": hours},
+        (rest or not minutes) and _("%(minutes)s min") % {"minutes": rest},
+    ]
+    return " ".join(str(part) for part in parts if part)
 
 
 def skill_label(sheet: Sheet, key: str) -> str:

@@ -108,10 +108,20 @@ DESCRIPTIONS = {
     ("other", "mortal"): [_("The body is giving out.")],
 }
 
+TREATED = {
+    "blunt": _("Set straight and strapped tight; it aches, but it holds."),
+    "blade": _("Cleaned, drawn shut and bound."),
+    "bullet": _("Packed and bandaged, and no blood is coming through."),
+    "bite": _("Washed out and wrapped in clean cloth."),
+    "fire": _("Cooled and loosely dressed."),
+    "fall": _("Splinted and bound, and easier for it."),
+    "other": _("Seen to, and on the mend."),
+}
+
 EFFECTS = {
     "light": _("No effect of its own."),
-    "moderate": _("Can stun."),
-    "severe": _("Stuns, and bleeds until treated."),
+    "moderate": _("Hampers until it heals."),
+    "severe": _("Bleeds until it is treated."),
     "mortal": _("Out of action."),
 }
 
@@ -120,5 +130,7 @@ def wound_line(key: str, severity: str, cause: str, *, treated: bool = False) ->
     # The wound's number picks among the descriptions. Its damage or its dice must never do so.
     proposals = DESCRIPTIONS[cause, severity]
     description = proposals[(int(key.removeprefix("w")) - 1) % len(proposals)]
-    effects = "" if treated else str(EFFECTS[severity])
+    description, effects = (
+        (TREATED[cause], "") if treated else (description, str(EFFECTS[severity]))
+    )
     return WoundLine(key, severity, str(SEVERITIES[severity]), str(description), effects, treated)

@@ -1,0 +1,103 @@
+"""Whose move a scene is waiting for."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from django.db.models import QuerySet
+
+from campaign.ledger.models import Mention
+from campaign.play import agenda
+from campaign.play.board import Board
+from campaign.play.forecast import forecast
+from campaign.play.models import Intention, Question, State
+from campaign.table.models import Member, User
+from campaign.threads.models import Scene
+from rules.engine import Choice
+from rules.plug.display import Standing, Tracker
+
+
+@dataclass(frozen=True)
+class Asked:
+    question: str
+    options: dict[int, str]
+    key: Any = None
+
+
+@dataclass(frozen=True)
+class Turns:
+    tracker: Tracker
+    declared: set[str]
+
+    def _awaits(self, standing: Standing) -> bool:
+        return standing.declares and not standing.settled and standing.actor not in self.declared
+
+    @property
+    def lines(self) -> list[tuple[Standing, bool]]:
+        return [(standing, self._awaits(standing)) for standing in self.tracker.standings]
+
+    @property
+    def awaited(self) -> list[str]:
+        """Nobody, when it is the GM's move."""
+        return [standing.name for standing, awaited in self.lines if awaited]
+
+
+def waiting_in(scene: Scene) -> QuerySet[Intention]:
+    return Intention.objects.filter(
+        campaign=scene.campaign_id, post__scene=scene, state=State.PENDING
+    )
+
+
+def turns(board: Board, scene: Scene) -> Turns | None:
+    tracker = board.campaign.system.tracker(board.table)
+    if tracker is None:
+        return None
+    return Turns(
+        tracker, {str(key) for key in waiting_in(scene).values_list("character__uuid", flat=True)}
+    )
+
+
+def present(board: Board, scene: Scene) -> tuple[str, ...]:
+    """Those in play who have spoken in the scene or been named in its rolls; else all players."""
+    spoke = scene.posts.values_list("character", flat=True)
+    seen = {
+        *spoke.distinct(),
+        *Mention.objects.filter(entry__post__scene=scene)
+        .values_list("character", flat=True)
+        .distinct(),
+    }
+    actors = board.table.in_play
+    here = [actor for actor in actors if board.characters[actor.id].pk in seen]
+    if not any(actor.is_player for actor in here):
+        here = [actor for actor in actors if actor.is_player] + here
+    return tuple(actor.id for actor in here)
+
+
+def asked(board: Board, choice: Choice, key: Any = None) -> Asked:
+    name = str(board.table[choice.about].name)
+    options = agenda.open_options(board, choice)
+    titles = {place: forecast(board, step).card.title for place, step in options.items()}
+    return Asked(board.campaign.system.question(choice.code, name), titles, key)
+
+
+def questions_for(member: Member, board: Board, scene: Scene) -> list[Asked]:
+    questions = Question.objects.filter(closed_at=None, resolution__post__scene=scene).order_by(
+        "pk"
+    )
+    if not member.is_gm:
+        questions = questions.filter(character__player=member)
+    tasks = ((agenda.Item.load(board.campaign.system, q.item).task, q.uuid) for q in questions)
+    found = (asked(board, task, key) for task, key in tasks if isinstance(task, Choice))
+    return [question for question in found if question.options]
+
+
+def scenes_asking(user: User) -> list[tuple[Scene, Asked]]:
+    """The choices that wait for this user's characters, in all their campaigns."""
+    questions = Question.objects.filter(closed_at=None, character__player__user=user)
+    scenes = Scene.objects.filter(pk__in=questions.values("resolution__post__scene"))
+    return [
+        (scene, question)
+        for scene in scenes.select_related("campaign").order_by("pk")
+        for question in questions_for(
+            scene.campaign.members.get(user=user), Board(scene.campaign, scene), scene
+        )
+    ]

@@ -1,0 +1,122 @@
+"""A player's declaration in the rules' own terms, and their answer to a choice."""
+
+from dataclasses import dataclass
+from typing import Any
+from uuid import UUID
+
+from django import forms
+from django.http import Http404, HttpRequest, HttpResponse, QueryDict
+from django.shortcuts import get_object_or_404, render
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+from django.views.decorators.http import require_POST
+
+from campaign.play import turns
+from campaign.play.actions import posting, resolving
+from campaign.play.board import Board
+from campaign.play.models import Intention, Question, State
+from campaign.table.models import Character, Viewer
+from campaign.table.refusal import Refused
+from campaign.threads.models import Scene
+from campaign.views import once
+from campaign.views.composer import prose_editor
+from campaign.views.forms import sent, submit
+from campaign.views.gates import character_of, for_campaign, scene_of, writer
+from rules.engine import Refusal
+from rules.plug.actions import DeclarationForm
+from rules.typed import integer
+
+
+class StoryForm(forms.Form):
+    body = prose_editor(_("Your post (optional)"), rows=4)
+
+
+@dataclass(frozen=True)
+class Declaring:
+    character: Character
+    earlier: Intention | None
+    form: DeclarationForm[Any] | None
+    story: StoryForm
+    awaited: bool = True
+
+
+def declaring(
+    viewer: Viewer, board: Board, scene: Scene, character: Character, data: QueryDict | None
+) -> Declaring:
+    """Declaring again changes the declaration that is still waiting, in its own post."""
+    waiting = Intention.objects.filter(
+        post__scene=scene,
+        post__author=writer(viewer),
+        character=character,
+        state__in=[State.PENDING, State.SENT_BACK],
+    )
+    earlier = waiting.exclude(plan={}).select_related("post").last()
+    form = viewer.campaign.system.declaration(
+        board.table, str(character.uuid), data, earlier.plan if earlier else {}
+    )
+    story = StoryForm(
+        data, initial={"body": earlier and earlier.post.body}, auto_id=f"id_{character.uuid}_%s"
+    )
+    if form:
+        form.auto_id = story.auto_id
+    return Declaring(character, earlier, form, story)
+
+
+@for_campaign("writers")
+def declare(request: HttpRequest, viewer: Viewer, scene: UUID, character: UUID) -> HttpResponse:
+    member, found, speaker = (
+        writer(viewer),
+        scene_of(viewer, scene),
+        character_of(viewer, character),
+    )
+    if speaker.player_id != member.pk or not speaker.approved:
+        raise Http404
+    board = Board(viewer.campaign, found)
+    page = declaring(viewer, board, found, speaker, sent(request))
+    form, system = page.form, viewer.campaign.system
+    if form is None:
+        raise Refused(
+            gettext("%(name)s has nothing to declare here now. Write a post instead.")
+            % {"name": speaker}
+        )
+
+    def act(data: dict[str, Any]) -> str:
+        if request.POST.get("replaces", "") != str(page.earlier.uuid if page.earlier else ""):
+            raise Refused(
+                gettext("Things have moved on since you loaded the page. Check, and send it again.")
+            )
+        try:
+            objections = form.objections()
+        except Refusal as refusal:
+            objections = [refusal]
+        if objections:
+            raise Refused(" ".join(map(system.refusal, objections)))
+        declaration = posting.Declaration(form.wording(), plan=form.plan())
+        if page.earlier:
+            posting.revise(member, page.earlier.post, data["body"], declaration)
+            return page.earlier.post.place
+        return posting.publish(member, found, data["body"], speaker, declaration).place
+
+    response = submit(request, page.story, act) if form.is_valid() else None
+    context = {
+        "viewer": viewer,
+        "scene": found,
+        "declaring": page,
+        "turns": turns.turns(board, found),
+    }
+    return response or render(request, "scenes/declare.html", context)
+
+
+@for_campaign("writers")
+@require_POST
+def answer(request: HttpRequest, viewer: Viewer, question: UUID) -> HttpResponse:
+    member = writer(viewer)
+    questions = Question.objects.filter(resolution__campaign=viewer.campaign)
+    found = get_object_or_404(
+        questions if viewer.is_gm else questions.filter(character__player=member), uuid=question
+    )
+    option = integer(request.POST.get("option", ""))
+    if option is None:
+        raise Refused(gettext("Choose one of the options."))
+    location = found.resolution.post.scene.get_absolute_url() + "#table"
+    return once.then(request, lambda: resolving.answer(member, found, option), location)

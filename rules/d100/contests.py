@@ -1,0 +1,126 @@
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from math import prod
+
+from rules.d100.arithmetic import FACES, Check
+from rules.d100.attempt import Ability, Attempt, side, unable
+from rules.d100.sheet import Sheet
+from rules.engine import Dice, Modifier, Odds, Plan, Refusal, Result, Seal, Step, Table
+
+MAX_EXCHANGES = 20
+
+
+@dataclass(frozen=True)
+class Side:
+    actor: str
+    ability: Ability
+    modifiers: tuple[Modifier, ...] = ()
+
+
+def strength(check: Check | None) -> int:
+    """How a roll ranks against other skills: 0 for a failure, the face otherwise, 01 above all."""
+    if check is None or not check.success:
+        return 0
+    return 101 if check.critical else check.roll
+
+
+@dataclass(frozen=True)
+class Contest(Step[Sheet]):
+    """One exchange. With the same skill, a tie leads to the next."""
+
+    kind = "contest"
+
+    sides: tuple[Side, ...]
+    same_skill: bool
+    anyway: bool = False
+    exchange: int = 1
+
+    def attempts(self, table: Table[Sheet]) -> list[Attempt]:
+        return [
+            Attempt(table[s.actor], s.ability, s.modifiers, anyway=self.anyway) for s in self.sides
+        ]
+
+    def plan(self, table: Table[Sheet]) -> Plan:
+        actors = tuple(dict.fromkeys(each.actor for each in self.sides))
+        if len(actors) < max(2, len(self.sides)):
+            raise Refusal("two_sides")
+        attempts = self.attempts(table)
+        sealed = any(attempt.plan().seal is Seal.ALWAYS for attempt in attempts)
+        return Plan(
+            seal=Seal.ALWAYS if sealed else Seal.NEVER,
+            others=actors,
+            summary={
+                "same_skill": self.same_skill,
+                "exchange": self.exchange,
+                "sides": [side(attempt)[0] for attempt in attempts],
+            },
+            detail={"sides": [side(attempt)[1] for attempt in attempts]},
+            attempt=" ".join(sorted(actors)) if self.exchange == 1 else "",
+            objections=tuple(refusal for actor in actors for refusal in unable(table[actor])),
+        )
+
+    def run(self, table: Table[Sheet], dice: Dice) -> Result[Sheet]:
+        attempts = self.attempts(table)
+        checks = [None if attempt.settled else attempt.throw(dice) for attempt in attempts]
+        scores = [
+            min(1, strength(check)) if self.same_skill else strength(check) for check in checks
+        ]
+        leaders = [s for s, score in zip(self.sides, scores, strict=True) if score == max(scores)]
+        then: tuple[Contest, ...] = ()
+        if len(leaders) == 1:
+            outcome = "won"
+        elif self.same_skill and self.exchange < MAX_EXCHANGES and any(checks):
+            outcome = "tied"
+            then = (replace(self, sides=tuple(leaders), exchange=self.exchange + 1),)
+        else:
+            outcome = "draw" if self.same_skill or max(scores) else "nobody"
+        summary = {
+            "outcomes": [check.outcome if check else "automatic_failure" for check in checks],
+            "winner": table[leaders[0].actor].ref if outcome == "won" else None,
+        }
+        return Result(table, outcome, summary, {"checks": checks}, then=then)
+
+    def odds(self, table: Table[Sheet]) -> Odds:
+        attempts = self.attempts(table)
+        faces = [[0 if a.settled else strength(a.read(roll)) for roll in FACES] for a in attempts]
+        if self.same_skill:
+            chances = [Fraction(sum(map(bool, each)), len(FACES)) for each in faces]
+            wins = [_outlasts(index, chances) for index in range(len(faces))]
+        else:
+            wins = [_outrolls(index, faces) for index in range(len(faces))]
+        named = {f"wins:{a.actor.name}": win for a, win in zip(attempts, wins, strict=True)}
+        return Odds({**named, "nobody_wins": 1 - sum(wins, Fraction())})
+
+
+def _outrolls(index: int, faces: Sequence[Sequence[int]]) -> Fraction:
+    rivals = [each for other, each in enumerate(faces) if other != index]
+    ways = sum(
+        prod(sum(s < score for s in rival) for rival in rivals) for score in faces[index] if score
+    )
+    return Fraction(ways, len(FACES) ** len(faces))
+
+
+def _outlasts(index: int, chances: Sequence[Fraction]) -> Fraction:
+    """The chance of being the last one in, before the exchanges run out."""
+    own = chances[index]
+    # Who is still in beside this side, as the set of their indexes, with its chance.
+    states = {frozenset(range(len(chances))) - {index}: Fraction(1)}
+    won = Fraction()
+    for _exchange in range(MAX_EXCHANGES):
+        following: dict[frozenset[int], Fraction] = {}
+        for rivals, reach in states.items():
+            outcomes = {frozenset[int](): Fraction(1)}
+            for rival in rivals:
+                outcomes = {
+                    passed | extra: chance * factor
+                    for passed, chance in outcomes.items()
+                    for extra, factor in (({rival}, chances[rival]), (set(), 1 - chances[rival]))
+                }
+            all_fail = outcomes.pop(frozenset())
+            won += reach * all_fail * own
+            moves = [(rivals, all_fail * (1 - own)), *((p, c * own) for p, c in outcomes.items())]
+            for state, chance in moves:
+                following[state] = following.get(state, Fraction()) + reach * chance
+        states = following
+    return won

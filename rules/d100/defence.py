@@ -1,0 +1,155 @@
+"""A hit on its way to its victim, who may block or dodge it."""
+
+from dataclasses import dataclass, replace
+
+from rules.d100.arithmetic import FACES, Check
+from rules.d100.attempt import Ability, Attempt, chances, unable
+from rules.d100.harm import Fate, hurt
+from rules.d100.mishaps import Blow, Setback
+from rules.d100.orders import HORDE, Action
+from rules.d100.sheet import Breakdown, Cause, Sheet
+from rules.d100.stage import encounter_with, horde_of, turn_of, with_turn
+from rules.engine import Choice, Dice, Modifier, Odds, Plan, Refusal, Result, Seal, Step, Table
+
+
+@dataclass(frozen=True)
+class Hit:
+    attacker: str
+    victim: str
+    roll: int
+    damage: int
+    cause: Cause
+    seal: Seal
+
+
+@dataclass(frozen=True)
+class Guard:
+    skill: str = "dodge"
+    modifiers: tuple[Modifier, ...] = ()
+    distracted: bool = False
+
+
+def against_defending(table: Table[Sheet], victim: str, attacker: str) -> list[Refusal]:
+    actor, turn = table[victim], turn_of(table, victim)
+    encounter = encounter_with(table, victim)
+    order = encounter.sequence if encounter else []
+    broken = {
+        "frenzied": actor.sheet.breakdown is Breakdown.FRENZY,
+        "surprised": encounter and encounter.is_surprised(victim),
+        "attacking": turn.attacked or turn.means_to(Action.ATTACK),
+        "tending": turn.tending,
+        "too_slow": attacker in order and order.index(attacker) < order.index(victim),
+    }
+    return [*unable(actor), *(Refusal(rule, name=actor.name) for rule in broken if broken[rule])]
+
+
+def _declared_guard(table: Table[Sheet], victim: str) -> Guard | None:
+    order = turn_of(table, victim).order
+    if order and order.action is Action.DEFEND:
+        return Guard(order.skill or "dodge", order.modifiers)
+    if order and order.guarded and order.action is not Action.ATTACK:
+        return Guard(distracted=True)
+    return None
+
+
+def land(result: Result[Sheet], hit: Hit, guard: Guard | None = None) -> Result[Sheet]:
+    """With no `guard` from the GM, the victim defends only as declared for the round."""
+    if guard is None and (guard := _declared_guard(result.table, hit.victim)):  # noqa: SIM102
+        if hindrances := against_defending(result.table, hit.victim, hit.attacker):
+            result = replace(result, summary={**result.summary, "undefended": hindrances[0].code})
+            guard = None
+    if guard:
+        return replace(result, then=(*result.then, Defence(hit, guard)))
+    return _suffer(result, hit)
+
+
+def _suffer(result: Result[Sheet], hit: Hit) -> Result[Sheet]:
+    if hit.roll != 1:
+        return hurt(result, hit.victim, hit.damage, hit.cause)
+    fates = [Fate(hit.victim, "dies"), Fate(hit.victim, "knocked_out")]
+    if hit.attacker == HORDE:
+        fates.reverse()
+    wound = Blow(hit.victim, "ordinary_wound", hit.damage, hit.cause)
+    return replace(result, then=(*result.then, Choice("critical", hit.victim, (*fates, wound))))
+
+
+def verdict(defence: Check, attack_roll: int) -> str:
+    """A tie favours the defender. Only an 01 stops an 01."""
+    if defence.critical:
+        return "avoided"
+    if not defence.success or attack_roll == 1:
+        return "fumble" if defence.fumble else "not_avoided"
+    return "avoided" if defence.roll >= attack_roll else "halved"
+
+
+@dataclass(frozen=True)
+class Undefended(Step[Sheet]):
+    """A hit whose defence was lost to an earlier hit of the same burst."""
+
+    kind = "undefended"
+
+    hit: Hit
+    reason: str
+
+    def plan(self, table: Table[Sheet]) -> Plan:
+        plan = Blow(self.hit.victim, "ordinary_wound", self.hit.damage, self.hit.cause).plan(table)
+        return replace(plan, summary={**plan.summary, "undefended": self.reason})
+
+    def run(self, table: Table[Sheet], dice: Dice) -> Result[Sheet]:
+        return _suffer(Result(table, "not_avoided"), self.hit)
+
+
+@dataclass(frozen=True)
+class Defence(Step[Sheet]):
+    kind = "defence"
+
+    hit: Hit
+    guard: Guard
+
+    def attempt(self, table: Table[Sheet]) -> Attempt:
+        victim, modifiers = table[self.hit.victim], self.guard.modifiers
+        skills = victim.sheet.skills
+        skill = "dodge" if self.hit.cause is Cause.BULLET else self.guard.skill
+        if self.hit.attacker == HORDE:
+            skill = max(("dodge", "fight"), key=lambda key: skills[key].value)
+            if bonus := horde_of(table).bonus:
+                modifiers = (Modifier(bonus, "zombies"), *modifiers)
+        halvings = turn_of(table, victim.id).defences + self.guard.distracted
+        return Attempt(victim, Ability.of(victim.sheet, skill), modifiers, 2**halvings, anyway=True)
+
+    def plan(self, table: Table[Sheet]) -> Plan:
+        plan = self.attempt(table).plan(
+            seal=self.hit.seal,
+            detail={"attack_roll": self.hit.roll},
+            objections=against_defending(table, self.hit.victim, self.hit.attacker),
+        )
+        return replace(plan, attempt="")
+
+    def run(self, table: Table[Sheet], dice: Dice) -> Result[Sheet]:
+        hit, check = self.hit, self.attempt(table).throw(dice)
+        defences = turn_of(table, hit.victim).defences + 1
+        table = with_turn(table, hit.victim, defences=defences, active=True)
+        outcome = verdict(check, hit.roll)
+        result = Result(table, outcome, detail={"check": check}, effects={"incoming": hit.damage})
+        if outcome == "avoided":
+            return result
+        if outcome == "halved":
+            return hurt(result, hit.victim, max(1, hit.damage // 2), hit.cause)
+        result = _suffer(result, hit)
+        sheet = result.table[hit.victim].sheet
+        if not check.fumble or sheet.incapacity or hit.roll == 1:
+            return result
+        held = [key for key, weapon in sheet.weapons.items() if not weapon.dropped]
+        options = (
+            *(Setback(hit.victim, "dropped", key) for key in held[:1]),
+            Fate(hit.victim, "knocked_out"),
+            Setback(hit.victim, "narrated"),
+        )
+        return replace(result, then=(*result.then, Choice("fumble", hit.victim, options)))
+
+    def odds(self, table: Table[Sheet]) -> Odds:
+        attempt = self.attempt(table)
+        return Odds(chances(verdict(attempt.read(roll), self.hit.roll) for roll in FACES))
+
+    def instead(self, objection: Refusal) -> Step[Sheet]:
+        return Undefended(self.hit, objection.code)

@@ -1,0 +1,1 @@
+"""The d100 actions that a GM can take, and what a player can declare."""

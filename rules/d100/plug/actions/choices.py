@@ -1,0 +1,111 @@
+"""Fields and choices that several of the forms share."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from django import forms
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+
+from rules.d100.attempt import Ability
+from rules.d100.plug.words import CHARACTERISTICS, SKILLS, skill_label
+from rules.d100.sheet import KNOWN_SKILLS, Characteristic, Sheet
+from rules.engine import Table
+from rules.plug.actions import RESHAPES, Cue
+from rules.plug.fields import Chips, ManyChips
+from rules.typed import fold
+
+
+def who(
+    label: Any, widget: type[forms.Widget] = forms.Select, *, required: bool = True
+) -> forms.ChoiceField:
+    kind = forms.MultipleChoiceField if widget is ManyChips else forms.ChoiceField
+    return kind(
+        label=label,
+        widget=widget(attrs=RESHAPES),
+        required=required,
+        error_messages={"required": _("Choose a character.")},
+    )
+
+
+def anyway() -> forms.BooleanField:
+    return forms.BooleanField(
+        label=_("Roll even if the rules settle it without dice"),
+        help_text=_("The card will say that you ruled so."),
+        required=False,
+    )
+
+
+def tension() -> forms.ChoiceField:
+    choices = [("tense", _("Tense")), ("relaxed", _("Relaxed"))]
+    return forms.ChoiceField(label=_("Situation"), widget=Chips, choices=choices, initial="tense")
+
+
+def cover() -> forms.TypedChoiceField:
+    choices = [
+        ("", _("None")),
+        (10, _("Light, −10")),
+        (20, _("Good, −20")),
+        (30, _("Nearly whole, −30")),
+    ]
+    return forms.TypedChoiceField(
+        label=_("Target’s cover"), choices=choices, coerce=int, empty_value=None, required=False
+    )
+
+
+def skill_choices(sheet: Sheet, *characteristics: Characteristic) -> list[tuple[str, str]]:
+    return [
+        (key, f"{skill_label(sheet, key)} {skill.value}")
+        for characteristic in characteristics or Characteristic
+        for key, skill in sheet.skills_of(characteristic).items()
+    ]
+
+
+class Abilities:
+    """What some characters can be tested on. Own skills of the same name count as one."""
+
+    def __init__(self, sheets: Sequence[Sheet]) -> None:
+        self.sheets = sheets
+        self.skills: dict[str, Ability] = {k: Ability(c, k) for k, c in KNOWN_SKILLS.items()}
+        for sheet in sheets:
+            for key, skill in sheet.skills.items():
+                ability = Ability(skill.characteristic, "other", skill.name)
+                self.skills.setdefault(self.value(sheet, key), ability)
+
+    @staticmethod
+    def value(sheet: Sheet, key: str) -> str:
+        own = key in sheet.skills and key not in KNOWN_SKILLS
+        return f"own:{fold(skill_label(sheet, key))}" if own else key
+
+    def of(self, sheet: Sheet, value: str) -> Ability:
+        for key in sheet.skills:
+            if self.value(sheet, key) == value:
+                return Ability.of(sheet, key)
+        if value in self.skills:
+            return self.skills[value]
+        kind, characteristic = value.split(":")
+        return Ability(Characteristic(characteristic), "other" if kind == "untrained" else None)
+
+    def choices(self) -> list[tuple[str, Any]]:
+        return [(str(CHARACTERISTICS[c]), list(self._group(c))) for c in Characteristic]
+
+    def _group(self, characteristic: Characteristic) -> Iterable[tuple[str, str]]:
+        alone = self.sheets[0] if len(self.sheets) == 1 else None
+        for value, ability in self.skills.items():
+            if ability.characteristic is not characteristic:
+                continue
+            if alone is None:
+                yield value, str(ability.name or SKILLS[value])
+            elif (key := self.of(alone, value).skill or "") in alone.skills:
+                yield value, f"{skill_label(alone, key)} {alone.skills[key].value}"
+        yield f"untrained:{characteristic}", gettext("Untrained")
+        yield (
+            f"bare:{characteristic}",
+            gettext("%(name)s itself") % {"name": CHARACTERISTICS[characteristic]},
+        )
+
+
+def cued_ability(table: Table[Sheet], cue: Cue) -> str | None:
+    if cue.actor is None or cue.actor not in table.actors or not cue.skill:
+        return None
+    return Abilities.value(table[cue.actor].sheet, cue.skill)

@@ -1,0 +1,162 @@
+"""Starting, ordering and ending an encounter."""
+
+from django import forms
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+
+from rules.d100.horde import HordeComes
+from rules.d100.initiative import EndEncounter, Initiative, Reorder
+from rules.d100.plug.actions.choices import who
+from rules.d100.plug.words import DENSITIES, PIECES
+from rules.d100.sheet import Sheet
+from rules.d100.stage import SetPiece, encounter_of, stage_of
+from rules.engine import Modifier, Step, Table
+from rules.plug.actions import RESHAPES, ActionForm
+from rules.plug.fields import Chips, LineField, ManyChips, NumberField
+
+
+class EncounterForm(ActionForm[Sheet]):
+    """What an encounter does is in everyone's view, so none of it can be secret."""
+
+    takes_modifiers = False
+    can_be_secret = False
+
+    @classmethod
+    def offered(cls, table: Table[Sheet]) -> bool:
+        return stage_of(table).encounter is not None
+
+    def players_present(self) -> list[str]:
+        return [actor for actor in self.cue.present if self.table[actor].is_player]
+
+
+class FightForm(EncounterForm):
+    key = "fight"
+    title = _("Initiative")
+    verb = _("Roll initiative")
+
+    actors = who(_("Who joins the fight"), ManyChips)
+    surprised = forms.MultipleChoiceField(
+        label=_("Taken by surprise"), widget=ManyChips, required=False
+    )
+
+    @classmethod
+    def offered(cls, table: Table[Sheet]) -> bool:
+        return True
+
+    def build(self) -> None:
+        encounter = stage_of(self.table).encounter
+        fresh = self.cast(
+            a for a in self.table.in_play if not (encounter and a.id in encounter.ranks)
+        )
+        expected = encounter.order if encounter else (*self.players_present(), self.cue.target)
+        chosen = self.offer("actors", fresh, *expected)
+        if chosen and not (encounter and encounter.round > 1):
+            self.offer("surprised", self.cast(self.table[actor] for actor in chosen))
+        else:
+            del self.fields["surprised"]
+
+    def steps(self, modifiers: tuple[Modifier, ...]) -> list[Step[Sheet]]:
+        data = self.cleaned_data
+        return [Initiative(tuple(dict.fromkeys(data["actors"])), tuple(data.get("surprised", ())))]
+
+
+class HordeForm(EncounterForm):
+    key = "horde"
+    title = _("Horde")
+    verb = _("Set the horde")
+
+    actors = who(_("Who faces it"), ManyChips)
+    density = forms.TypedChoiceField(label=_("Density"), widget=Chips, coerce=int)
+    piece = forms.ChoiceField(label=_("They are"), widget=Chips(attrs=RESHAPES))
+    size = NumberField(min_value=1, max_value=200)
+    goal = NumberField(
+        label=_("How many must die"),
+        help_text=_("Blank for all."),
+        min_value=1,
+        max_value=200,
+        required=False,
+    )
+
+    @classmethod
+    def offered(cls, table: Table[Sheet]) -> bool:
+        return True
+
+    def build(self) -> None:
+        encounter = stage_of(self.table).encounter
+        horde = encounter and encounter.horde
+        self.offer(
+            "actors", self.cast(), *(encounter.order if encounter else self.players_present())
+        )
+        label = gettext("%(density)s: attacks at %(target)s")
+        densities = [
+            (str(n), label % {"density": name, "target": 30 * n}) for n, name in DENSITIES.items()
+        ]
+        self.offer("density", densities, str(horde.density if horde else 1))
+        piece = self.offer_one("piece", PIECES.items(), horde.piece if horde else SetPiece.NONE)
+        sizes = {
+            "hold": (gettext("Rounds of lead"), 2),
+            "cross": (gettext("Rounds to cross"), 5),
+            "clear": (gettext("Zombies"), 6),
+        }
+        if piece in sizes:
+            self.fields["size"].label, usual = sizes[piece]
+            kept = horde if horde and horde.piece == piece else None
+            self.values.setdefault(self.add_prefix("size"), str(kept.size if kept else usual))
+            self.values.setdefault(self.add_prefix("goal"), str(kept.goal or "") if kept else "")
+        else:
+            del self.fields["size"]
+        if piece != SetPiece.CLEAR:
+            del self.fields["goal"]
+
+    def steps(self, modifiers: tuple[Modifier, ...]) -> list[Step[Sheet]]:
+        data = self.cleaned_data
+        actors, piece = tuple(dict.fromkeys(data["actors"])), SetPiece(data["piece"])
+        return [
+            HordeComes(actors, data["density"], piece, data.get("size", 0), data.get("goal") or 0)
+        ]
+
+
+class ReorderForm(EncounterForm):
+    key = "reorder"
+    title = _("Order")
+    verb = _("Change the order")
+
+    reason = LineField(label=_("Why"), max_length=120, required=False)
+
+    def build(self) -> None:
+        self.encounter = encounter_of(self.table)
+        for place, (actor, name) in enumerate(
+            self.cast(map(self.table.__getitem__, self.encounter.order)), 1
+        ):
+            fields: dict[str, forms.Field] = {
+                f"{actor}-place": NumberField(label=gettext("Place"), min_value=0, max_value=999),
+                f"{actor}-last": forms.BooleanField(label=gettext("Acts last"), required=False),
+                f"{actor}-leaves": forms.BooleanField(label=gettext("Leaves"), required=False),
+            }
+            self.section(name, "", fields)
+            if self.add_prefix(f"{actor}-place") not in self.values:
+                self.values[self.add_prefix(f"{actor}-place")] = str(place)
+                self.values[self.add_prefix(f"{actor}-last")] = "on" * (
+                    actor in self.encounter.last
+                )
+
+    def steps(self, modifiers: tuple[Modifier, ...]) -> list[Step[Sheet]]:
+        data = self.cleaned_data
+
+        def place(numbered: tuple[int, str]) -> tuple[int, int]:
+            # Given someone else's place, a character goes past them, whichever way they moved.
+            before, actor = numbered
+            return data[f"{actor}-place"], data[f"{actor}-place"] - before
+
+        ordered = sorted(enumerate(self.encounter.order, 1), key=place)
+        order = tuple(actor for _place, actor in ordered if not data[f"{actor}-leaves"])
+        return [Reorder(order, tuple(a for a in order if data[f"{a}-last"]), self.text("reason"))]
+
+
+class EndForm(EncounterForm):
+    key = "end"
+    title = _("End")
+    verb = _("End the encounter")
+
+    def steps(self, modifiers: tuple[Modifier, ...]) -> list[Step[Sheet]]:
+        return [EndEncounter()]

@@ -1,0 +1,144 @@
+"""Checks, contests and harm."""
+
+from django import forms
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+
+from rules.d100.checks import SkillCheck
+from rules.d100.contests import Contest, Side
+from rules.d100.harm import Harm
+from rules.d100.plug.actions.choices import Abilities, anyway, cued_ability, tension, who
+from rules.d100.plug.words import CAUSES
+from rules.d100.sheet import Cause, Sheet
+from rules.engine import Modifier, Step
+from rules.plug.actions import RESHAPES, ActionForm, modifier_fields, modifier_in
+from rules.plug.fields import Chips, DiceField, LineField, ManyChips
+
+MAX_SIDES = 6
+
+
+class CheckForm(ActionForm[Sheet]):
+    key = "check"
+    title = _("Check")
+    rare = ("no_doubles", "anyway")
+
+    actors = who(_("Who"), ManyChips)
+    ability = forms.ChoiceField(
+        label=_("Skill"), widget=Chips, error_messages={"required": _("Choose what to roll.")}
+    )
+    tension = tension()
+    no_doubles = forms.BooleanField(label=_("Doubles do not count"), required=False)
+    anyway = anyway()
+
+    def build(self) -> None:
+        chosen = self.offer("actors", self.cast(), self.cue.actor)
+        self.abilities = Abilities([self.table[actor].sheet for actor in chosen])
+        self.offer("ability", self.abilities.choices(), cued_ability(self.table, self.cue))
+
+    def steps(self, modifiers: tuple[Modifier, ...]) -> list[Step[Sheet]]:
+        data = self.cleaned_data
+        return [
+            SkillCheck(
+                actor,
+                self.abilities.of(self.table[actor].sheet, data["ability"]),
+                modifiers,
+                relaxed=data["tension"] == "relaxed",
+                anyway=data["anyway"],
+                doubles=not data["no_doubles"],
+            )
+            for actor in dict.fromkeys(data["actors"])
+        ]
+
+
+class ContestForm(ActionForm[Sheet]):
+    key = "contest"
+    title = _("Contest")
+    takes_modifiers = False
+    rare = ("anyway",)
+
+    actors = who(_("Between"), ManyChips)
+    manner = forms.ChoiceField(
+        label=_("With"),
+        widget=Chips(attrs=RESHAPES),
+        choices=[
+            ("same", _("The same skill, until one wins")),
+            ("different", _("Different skills, once")),
+        ],
+        initial="same",
+    )
+    ability = forms.ChoiceField(label=_("Skill"))
+    anyway = anyway()
+
+    def build(self) -> None:
+        self.chosen = self.offer("actors", self.cast(), self.cue.actor, self.cue.target)
+        self.same = self.values.get(self.add_prefix("manner")) != "different"
+        self.abilities = Abilities([self.table[actor].sheet for actor in self.chosen])
+        cued = cued_ability(self.table, self.cue)
+        if self.same:
+            self.offer("ability", self.abilities.choices(), cued, "bare:body")
+        else:
+            del self.fields["ability"]
+        for actor, name in self.cast(self.table[actor] for actor in self.chosen):
+            own = (
+                {} if self.same else {f"{actor}-ability": forms.ChoiceField(label=gettext("Skill"))}
+            )
+            self.section(name, "", {**own, **modifier_fields(f"{actor}-")})
+            if own:
+                choices = Abilities([self.table[actor].sheet]).choices()
+                self.offer(
+                    f"{actor}-ability",
+                    choices,
+                    cued if actor == self.cue.actor else None,
+                    "athletics",
+                )
+
+    def clean(self) -> None:
+        self.own_modifiers = {actor: modifier_in(self, f"{actor}-") for actor in self.chosen}
+        if len(self.chosen) > MAX_SIDES:
+            self.add_error(
+                "actors", gettext("A contest has at most %(limit)s sides.") % {"limit": MAX_SIDES}
+            )
+
+    def steps(self, modifiers: tuple[Modifier, ...]) -> list[Step[Sheet]]:
+        data = self.cleaned_data
+        sides = tuple(
+            Side(
+                actor,
+                self.abilities.of(
+                    self.table[actor].sheet, data["ability" if self.same else f"{actor}-ability"]
+                ),
+                self.own_modifiers[actor],
+            )
+            for actor in self.chosen
+        )
+        return [Contest(sides, self.same, data["anyway"])]
+
+
+class HarmForm(ActionForm[Sheet]):
+    key = "harm"
+    title = _("Harm")
+    verb = _("Deal harm")
+    takes_modifiers = False
+
+    victims = who(_("Who is hurt"), ManyChips)
+    cause = forms.ChoiceField(label=_("By"), widget=Chips, choices=CAUSES.items(), initial="fall")
+    amount = DiceField(
+        label=_("Damage"), help_text=_("A number, or dice such as 2d10. Players never see it.")
+    )
+    reason = LineField(
+        label=_("What happened"),
+        help_text=_("Optional. The table reads this."),
+        max_length=120,
+        required=False,
+    )
+
+    def build(self) -> None:
+        self.offer("victims", self.cast(), self.cue.actor)
+
+    def steps(self, modifiers: tuple[Modifier, ...]) -> list[Step[Sheet]]:
+        data = self.cleaned_data
+        reason = self.text("reason")
+        return [
+            Harm(victim, data["amount"], Cause(data["cause"]), reason)
+            for victim in dict.fromkeys(data["victims"])
+        ]

@@ -1,0 +1,60 @@
+"""The d100 engine's entries in words."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from rules.d100.plug.cards import combat, rolls, sheets
+from rules.d100.plug.wound_words import wound_line
+from rules.plug.display import Card, Hurt, Reading
+from rules.plug.plain import plain_card
+
+# Each kind of entry: how it reads, and the rules page that explains it.
+KINDS: dict[str, tuple[Callable[[Reading], Card], str]] = {
+    "check": (rolls.check, "rolls"),
+    "dice": (plain_card, "rolls"),
+    "contest": (rolls.contest, "contests"),
+    "challenge": (rolls.challenge, "minds"),
+    "break": (sheets.option, "minds"),
+    "calm": (sheets.option, "minds"),
+    "aid": (rolls.aid, "minds"),
+    "initiative": (combat.initiative, "encounters"),
+    "reorder": (combat.reorder, "encounters"),
+    "round_begins": (combat.round_begins, "encounters"),
+    "round_ends": (combat.round_ends, "encounters"),
+    "encounter_ends": (combat.encounter_ends, "encounters"),
+    "aside": (combat.aside, "encounters"),
+    "attack": (combat.attack, "melee"),
+    "defence": (combat.defence, "defence"),
+    "undefended": (sheets.option, "defence"),
+    "setback": (sheets.option, "melee"),
+    "spray": (combat.spray, "firearms"),
+    "ready": (combat.ready, "firearms"),
+    "harm": (sheets.harm, "wounds"),
+    "blow": (sheets.option, "wounds"),
+    "fate": (sheets.option, "wounds"),
+    "withstand": (rolls.withstand, "wounds"),
+    "recover": (rolls.recover, "wounds"),
+    "time": (sheets.time, "wounds"),
+    "treat": (rolls.treat, "first-aid"),
+    "horde_comes": (combat.horde_comes, "hordes"),
+    "horde_attack": (combat.horde_attack, "hordes"),
+    "finish_off": (combat.finish_off, "hordes"),
+    "amendment": (sheets.amendment, "characters"),
+}
+
+
+def card(reading: Reading) -> Card:
+    describe, rule = KINDS[reading.kind]
+    if reading.kind == "attack" and reading.summary["victim"] is None:
+        rule = "hordes"
+    elif reading.summary.get("firearm") or reading.summary.get("option") in ("jammed", "broken"):
+        rule = "firearms"
+    hurts = tuple(
+        Hurt(
+            w["victim"]["id"],
+            w["victim"]["name"],
+            wound_line(w["wound"], w["severity"], w["cause"]),
+        )
+        for w in reading.summary.get("wounds", ())
+    )
+    return replace(describe(reading), hurts=hurts, rule=rule)

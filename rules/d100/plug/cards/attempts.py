@@ -1,0 +1,94 @@
+"""The parts of a card that every d100 roll has."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
+
+from django.utils.translation import gettext as _
+
+from rules.d100.plug import words
+from rules.engine import Facts
+from rules.plug.display import Card, Die, Reading, Rival, Term, Throw, Tone, signed
+
+TONES: dict[str, Tone] = {
+    **dict.fromkeys(("critical", "success", "automatic_success", "unhurt", "avoided"), "good"),
+    **dict.fromkeys(("failure", "fumble", "automatic_failure", "not_avoided"), "bad"),
+}
+
+
+def names(refs: Iterable[Facts]) -> str:
+    return ", ".join(ref["name"] for ref in refs)
+
+
+def ability_label(ability: Facts) -> str:
+    known = words.SKILLS.get(ability["skill"]) or words.CHARACTERISTICS[ability["characteristic"]]
+    return str(ability["name"] or known)
+
+
+def _terms(reading: Reading) -> Iterator[Term]:
+    numbers = {**reading.summary, **(reading.detail or {})}
+    ability, divisor = reading.summary["ability"], reading.summary["divisor"]
+    if "base" in numbers:
+        characteristic = words.CHARACTERISTICS[ability["characteristic"]]
+        label = characteristic if reading.summary["untrained"] else ability_label(ability)
+        yield Term(str(numbers["base"]), str(label))
+    for modifier in reading.modifiers:
+        yield Term(
+            signed(modifier["value"]), str(modifier["reason"] or words.MODIFIERS[modifier["code"]])
+        )
+    if divisor > 1:
+        yield Term(f"÷{divisor}", "")
+    if "target" in numbers and (reading.modifiers or numbers["target"] != numbers["base"]):
+        yield Term(f"= {numbers['target']}", "")
+
+
+def throw(reading: Reading) -> Throw | None:
+    if not (reading.detail and (check := reading.detail.get("check"))):
+        return Throw((Die(f"{reading.dice[0]['face']:02}"),)) if reading.dice else None
+    target = reading.detail["target"]
+    notes = (_("Doubles, in their favour") if check["success"] else _("Doubles, against them"),)
+    comparison = f"{'≤' if check['roll'] <= target else '>'} {target}"
+    return Throw((Die(f"{check['roll']:02}"),), comparison, notes * check["doubles"])
+
+
+def _notes(reading: Reading) -> Iterator[str]:
+    if reading.outcome == "automatic_success":
+        yield _("Trained, with time and calm: it cannot fail.")
+    elif reading.outcome == "automatic_failure":
+        yield _("Untrained and under tension: it cannot succeed.")
+    elif reading.summary["anyway"]:
+        yield _("The rules settle this without dice; the GM had it rolled.")
+    elif reading.summary["relaxed"]:
+        yield _("With time and calm.")
+
+
+def attempt_card(
+    reading: Reading,
+    title: str,
+    outcomes: Mapping[str, object] | None = None,
+    notes: Iterable[str] = (),
+) -> Card:
+    """`outcomes` has words to use in place of the usual ones."""
+    return Card(
+        title,
+        terms=tuple(_terms(reading)),
+        throw=throw(reading),
+        outcome=str({**words.OUTCOMES, **(outcomes or {})}.get(reading.outcome, "")),
+        tone=TONES.get(reading.outcome, "plain"),
+        notes=(*_notes(reading), *filter(None, notes)),
+    )
+
+
+def rivals(reading: Reading) -> Iterator[Rival]:
+    for index, side in enumerate(reading.summary["sides"]):
+        own = Reading(reading.kind, side["actor"]["name"], tuple(side["modifiers"]), side)
+        if reading.detail:
+            own = replace(own, detail=reading.detail["sides"][index])
+        if reading.outcome:
+            check = reading.detail and {"check": reading.detail["checks"][index]}
+            own = replace(
+                own,
+                outcome=reading.summary["outcomes"][index],
+                detail=check and {**(own.detail or {}), **check},
+            )
+        card = attempt_card(own, "")
+        yield Rival(own.actor, card.terms, card.throw, card.outcome, card.tone)

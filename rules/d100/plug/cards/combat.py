@@ -1,0 +1,157 @@
+"""Cards for attacks, defences and encounters."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import replace
+
+from django.utils.translation import gettext as _
+
+from rules.d100.plug import words
+from rules.d100.plug.cards.attempts import attempt_card, names, rivals, throw
+from rules.d100.plug.tracker import density_note, gauges
+from rules.engine import Facts
+from rules.plug.display import Card, Reading, Term
+
+
+def undefended(reading: Reading) -> tuple[str, ...]:
+    code = reading.summary.get("undefended")
+    return (_("No defence: %(rule)s.") % {"rule": words.RULES[code]},) if code else ()
+
+
+def _attack_notes(summary: Facts) -> Iterator[str]:
+    if summary["mode"] != "single":
+        yield _("%(rounds)s rounds fired.") % summary
+    if summary.get("killed"):
+        yield _("One goes down for good, and the horde is held off.")
+    elif "held_off" in summary:
+        yield (
+            _("The horde is held off.")
+            if summary["held_off"]
+            else _("Not enough to hold the horde off.")
+        )
+
+
+def attack(reading: Reading) -> Card:
+    summary = reading.summary
+    title = (
+        _("%(actor)s shoots at %(victim)s")
+        if summary["firearm"]
+        else _("%(actor)s attacks %(victim)s")
+    )
+    victim = summary["victim"]["name"] if summary["victim"] else _("the horde")
+    parts = [title % {"actor": reading.actor, "victim": victim}, summary["weapon"] or _("unarmed")]
+    if summary["divisor"] > 1:
+        parts.append(_("shot %(shot)s of %(divisor)s") % summary)
+    notes = (*_attack_notes(summary), *undefended(reading))
+    return attempt_card(reading, " · ".join(parts), words.ATTACK_OUTCOMES, notes)
+
+
+def spray(reading: Reading) -> Card:
+    hits = Counter(victim["name"] for victim in reading.summary["hit"])
+    victims = ", ".join(name if count == 1 else f"{name} ×{count}" for name, count in hits.items())
+    return Card(_("It hits %(victims)s") % {"victims": victims}, notes=undefended(reading))
+
+
+def defence(reading: Reading) -> Card:
+    dodges = reading.summary["ability"]["skill"] == "dodge"
+    title = (_("%(name)s dodges") if dodges else _("%(name)s blocks")) % {"name": reading.actor}
+    outcomes = {
+        "avoided": _("Unhurt"),
+        "halved": _("Takes only half"),
+        "not_avoided": _("Takes it all"),
+    }
+    return attempt_card(reading, title, outcomes)
+
+
+def horde_attack(reading: Reading) -> Card:
+    summary = reading.summary
+    missed = reading.outcome in ("failure", "fumble")
+    return Card(
+        _("The horde falls on %(name)s") % summary["victim"],
+        terms=(Term(str(summary["target"]), str(words.DENSITIES[summary["density"]])),),
+        throw=throw(reading),
+        outcome=str(words.ATTACK_OUTCOMES.get("failure" if missed else reading.outcome, "")),
+        notes=undefended(reading),
+    )
+
+
+def finish_off(reading: Reading) -> Card:
+    if reading.outcome == "none_down":
+        return Card(_("%(name)s finds no fallen zombie to finish off") % {"name": reading.actor})
+    return Card(_("%(name)s finishes off a fallen zombie") % {"name": reading.actor})
+
+
+def aside(reading: Reading) -> Card:
+    reason, name = reading.summary["reason"], {"name": reading.actor}
+    if reason in ("other", "holds"):
+        return Card(
+            (_("%(name)s does something else") if reason == "other" else _("%(name)s holds back"))
+            % name
+        )
+    return Card(
+        _("%(name)s loses the turn: %(rule)s") % (name | {"rule": str(words.RULES[reason])})
+    )
+
+
+def ready(reading: Reading) -> Card:
+    titles = {
+        "reload": _("%(name)s reloads %(weapon)s"),
+        "unjam": _("%(name)s clears the jam in %(weapon)s"),
+        "pick_up": _("%(name)s picks up %(weapon)s"),
+    }
+    return Card(titles[reading.summary["action"]] % {"name": reading.actor, **reading.summary})
+
+
+def _listed(label: str, refs: list[Facts] | None) -> tuple[str, ...]:
+    return (label % {"names": names(refs)},) if refs else ()
+
+
+def initiative(reading: Reading) -> Card:
+    summary = reading.summary
+    roll_offs = (reading.detail or {}).get("roll_offs", ())
+    throws = ", ".join(f"{each['actor']['name']} {each['roll']:02}" for each in roll_offs)
+    notes = (
+        *([_("Tie broken, highest first: %(throws)s") % {"throws": throws}] if throws else []),
+        *_listed(_("Taken by surprise: %(names)s"), summary["surprised"]),
+        *_listed(_("Order: %(names)s"), summary.get("order")),
+    )
+    title = _("Initiative, for those who join") if summary["joining"] else _("Initiative")
+    return Card(title, notes=notes, rivals=tuple(rivals(reading)))
+
+
+def reorder(reading: Reading) -> Card:
+    summary = reading.summary
+    notes = (
+        *_listed(_("Order: %(names)s"), summary["order"]),
+        *_listed(_("Out of the fight: %(names)s"), summary["gone"]),
+        *filter(None, [summary["reason"]]),
+    )
+    return Card(_("The GM changes the order"), notes=notes)
+
+
+def _progress(standing: Facts | None) -> tuple[str, ...]:
+    return tuple(f"{gauge.label}: {gauge.text}" for gauge in gauges(standing)) if standing else ()
+
+
+def horde_comes(reading: Reading) -> Card:
+    standing = reading.summary["horde"]
+    notes = (density_note(standing["density"]), *_progress(standing))
+    return Card(str(words.PIECES[standing["piece"]]), notes=notes)
+
+
+def round_begins(reading: Reading) -> Card:
+    notes = _listed(_("On the defensive: %(names)s"), reading.summary["defending"])
+    return Card(_("Round %(round)s") % reading.summary, notes=notes)
+
+
+def bled_out(reading: Reading) -> tuple[str, ...]:
+    return _listed(_("Collapses from loss of blood: %(names)s"), reading.summary.get("bled_out"))
+
+
+def round_ends(reading: Reading) -> Card:
+    card = Card(_("Round %(round)s ends") % reading.summary)
+    return replace(card, notes=(*_progress(reading.summary.get("horde")), *bled_out(reading)))
+
+
+def encounter_ends(reading: Reading) -> Card:
+    return Card(_("The encounter is over"))

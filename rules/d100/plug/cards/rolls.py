@@ -1,0 +1,66 @@
+"""Cards for checks, contests, minds and first aid."""
+
+from django.utils.translation import gettext as _
+
+from rules.d100.plug import words
+from rules.d100.plug.cards.attempts import ability_label, attempt_card, rivals
+from rules.plug.display import Card, Reading
+
+
+def _either(good: str, bad: str) -> dict[str, str]:
+    return {"success": good, "critical": good, "failure": bad, "fumble": bad}
+
+
+def check(reading: Reading) -> Card:
+    return attempt_card(reading, f"{reading.actor} · {ability_label(reading.summary['ability'])}")
+
+
+def contest(reading: Reading) -> Card:
+    summary = reading.summary
+    abilities = dict.fromkeys(ability_label(side["ability"]) for side in summary["sides"])
+    title = _("Contest · %(skills)s") % {"skills": " / ".join(abilities)}
+    if summary["exchange"] > 1:
+        title += " · " + _("exchange %(exchange)s") % summary
+    outcomes = {"tied": _("Still undecided"), "draw": _("A draw"), "nobody": _("Nobody wins")}
+    if winner := summary.get("winner"):
+        outcomes["won"] = _("%(name)s wins") % winner
+    return Card(title, outcome=outcomes.get(reading.outcome, ""), rivals=tuple(rivals(reading)))
+
+
+def challenge(reading: Reading) -> Card:
+    title = " · ".join(
+        filter(None, [reading.actor, _("Mental challenge"), reading.summary["horror"]])
+    )
+    return attempt_card(reading, title, _either(_("Holds steady"), _("Breaks down")))
+
+
+def aid(reading: Reading) -> Card:
+    people = {"helper": reading.actor, "patient": reading.summary["patient"]["name"]}
+    title = _("%(helper)s tries to bring %(patient)s round") % people
+    return attempt_card(reading, title, _either(_("It works"), _("It does not work")))
+
+
+def withstand(reading: Reading) -> Card:
+    title = _("%(name)s · Body, against the shock of the wound") % {"name": reading.actor}
+    return attempt_card(reading, title, _either(_("Keeps going"), _("Stunned")))
+
+
+def recover(reading: Reading) -> Card:
+    title = _("%(name)s · Body, to shake off the stun") % {"name": reading.actor}
+    return attempt_card(reading, title, _either(_("Recovers"), _("Still stunned")))
+
+
+def treat(reading: Reading) -> Card:
+    summary = reading.summary
+    people = {"healer": reading.actor, "patient": summary["patient"]["name"]}
+    title = (
+        f"{_('%(healer)s treats %(patient)s') % people} · {words.SEVERITIES[summary['severity']]}"
+    )
+    outcomes = {
+        "success": _("Treated"),
+        "automatic_success": _("Treated"),
+        "failure": _("No better"),
+    }
+    outcomes["critical"] = _("Treated, perfectly")
+    notes = [_("With an improvised kit.")] * (summary["kit"] == "improvised")
+    return attempt_card(reading, title, outcomes, notes)

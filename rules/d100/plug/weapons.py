@@ -1,0 +1,84 @@
+"""The editor of a sheet's weapons, which also serves for a campaign's armoury."""
+
+from collections.abc import Mapping
+from dataclasses import fields, replace
+from typing import Any
+
+from django import forms
+from django.http import QueryDict
+from django.utils.translation import gettext as _
+
+from rules.d100.plug.face import weapon_stat
+from rules.d100.plug.rows import FirearmRow, MeleeRow, initial, keyed
+from rules.d100.plug.words import SKILLS, skill_label
+from rules.d100.sheet import Firearm, Melee, Sheet, next_key
+from rules.engine import Text
+from rules.plug.fields import ManyChips, Rows, faults
+from rules.plug.system import Editor
+from rules.typed import fold
+
+
+def skill_keys(sheet: Sheet) -> dict[str, str]:
+    """The key that each name leads to. The rules' own names come first."""
+    names = {fold(str(label)): key for key, label in SKILLS.items()}
+    for key, skill in sheet.skills.items():
+        if skill.name:
+            names.setdefault(fold(str(skill.name)), key)
+    return names
+
+
+def _ratings(kind: type[Melee | Firearm], row: Mapping[str, Any]) -> dict[str, Any]:
+    return {f.name: row[f.name] for f in fields(kind) if f.name in row} | {
+        "name": Text(row["name"])
+    }
+
+
+class WeaponsEditor(Editor[Sheet]):
+    template_name = "rules/d100/_weapons_editor.html"
+
+    def __init__(self, sheet: Sheet, data: QueryDict | None, armoury: Sheet | None = None) -> None:
+        self.sheet = sheet  # with the skills that its weapons may name
+        self.stock = armoury.weapons if armoury else {}
+        melee = initial(sheet.melee)
+        for row in melee:
+            named = row["skill"] != "fight" and row["skill"] in sheet.skills
+            row["skill"] = skill_label(sheet, row["skill"]) if named else ""
+        self.melee = Rows(MeleeRow, "melee", data, melee)
+        self.firearms = Rows(FirearmRow, "firearm", data, initial(sheet.firearms))
+        self.issue = forms.Form(data)
+        if self.stock:
+            choices = [(key, weapon_stat(weapon).label) for key, weapon in self.stock.items()]
+            self.issue.fields["armoury"] = forms.MultipleChoiceField(
+                label=_("Add from the armoury"), choices=choices, widget=ManyChips, required=False
+            )
+
+    def faults(self) -> list[str]:
+        names = skill_keys(self.sheet)
+        unknown = _("%(name)s is used with “%(skill)s”, which is not a skill on this sheet.")
+        rows = [row.cleaned_data for row in self.melee.valid()]
+        return [
+            *self.firearms.faults(),
+            *self.melee.faults(),
+            *faults(self.issue),
+            *(
+                unknown % r
+                for r in rows
+                if r["skill"] and names.get(fold(r["skill"])) not in self.sheet.skills
+            ),
+        ]
+
+    def edited(self) -> Sheet:
+        names = skill_keys(self.sheet)
+        melee = {
+            key: Melee(**_ratings(Melee, row | {"skill": names.get(fold(row["skill"]), "fight")}))
+            for key, row in keyed(self.melee.valid(), "m", self.sheet.melee)
+        }
+        firearms = {
+            key: Firearm(**_ratings(Firearm, row))
+            for key, row in keyed(self.firearms.valid(), "f", self.sheet.firearms)
+        }
+        sheet = replace(self.sheet, melee=melee, firearms=firearms)
+        for key in self.issue.cleaned_data.get("armoury", ()) if self.issue.is_valid() else ():
+            taken = {*self.sheet.weapons, *sheet.weapons}
+            sheet = sheet.with_weapon(next_key(key[0], taken), self.stock[key])
+        return sheet

@@ -1,0 +1,119 @@
+"""Turns spent on something other than a roll."""
+
+from dataclasses import dataclass, replace
+
+from rules.d100.attempt import unable
+from rules.d100.orders import Action
+from rules.d100.sheet import Firearm, Sheet, Weapon
+from rules.d100.stage import turn_of, with_turn
+from rules.engine import Dice, EntryType, Plan, Refusal, Result, Step, Table
+
+
+def weapon_of(table: Table[Sheet], actor: str, key: str) -> Weapon:
+    weapons = table[actor].sheet.weapons
+    if key not in weapons:
+        raise Refusal("no_weapon", name=table[actor].name)
+    return weapons[key]
+
+
+def against_acting(table: Table[Sheet], actor: str) -> list[Refusal]:
+    """A round allows one thing: an attack, defences, or something else."""
+    turn = turn_of(table, actor)
+    broken = {
+        "acted": turn.attacked
+        or turn.aided
+        or (turn.done and turn.active and not turn.means_to(Action.DEFEND)),
+        "defending": turn.means_to(Action.DEFEND)
+        or (turn.defences and not (turn.order and turn.order.guarded)),
+        "tending": turn.tending,
+    }
+    refusals = [Refusal(rule, name=table[actor].name) for rule in broken if broken[rule]]
+    return [*unable(table[actor]), *refusals]
+
+
+def against_firing(table: Table[Sheet], actor: str, weapon: Weapon, rounds: int) -> list[Refusal]:
+    broken = {"dropped": weapon.dropped}
+    facts: dict[str, object] = {"name": table[actor].name, "weapon": weapon.name}
+    if isinstance(weapon, Firearm):
+        broken |= {
+            "broken": weapon.broken,
+            "jammed": weapon.jammed,
+            "no_ammunition": weapon.loaded < rounds,
+        }
+        facts |= {"loaded": weapon.loaded, "needed": rounds}
+    return [Refusal(rule, **facts) for rule in broken if broken[rule]]
+
+
+def spend(table: Table[Sheet], actor: str, key: str | None, rounds: int) -> Table[Sheet]:
+    sheet = table[actor].sheet
+    if key is None or key not in sheet.firearms:
+        return table
+    gun = sheet.firearms[key]
+    return table.with_sheet(
+        actor, sheet.with_weapon(key, replace(gun, loaded=max(0, gun.loaded - rounds)))
+    )
+
+
+@dataclass(frozen=True)
+class Aside(Step[Sheet]):
+    """A turn with no roll: `other` business, `holds` back, or the code of what prevents it."""
+
+    kind = "aside"
+
+    actor: str
+    reason: str
+
+    def plan(self, table: Table[Sheet]) -> Plan:
+        objections = unable(table[self.actor]) if self.reason == "other" else []
+        summary = {"reason": self.reason}
+        return Plan(
+            EntryType.ADJUST, actor=self.actor, summary=summary, objections=tuple(objections)
+        )
+
+    def run(self, table: Table[Sheet], dice: Dice) -> Result[Sheet]:
+        if self.reason == "other":
+            table = with_turn(table, self.actor, active=True)
+        return Result(table, self.reason)
+
+    def instead(self, objection: Refusal) -> Step[Sheet]:
+        return Aside(self.actor, objection.code)
+
+
+@dataclass(frozen=True)
+class Ready(Step[Sheet]):
+    """Reloads, unjams or picks up a weapon. In an encounter it takes the round."""
+
+    kind = "ready"
+
+    actor: str
+    weapon: str
+    action: Action
+
+    def plan(self, table: Table[Sheet]) -> Plan:
+        weapon = weapon_of(table, self.actor, self.weapon)
+        objections = against_acting(table, self.actor)
+        if self.action is Action.RELOAD and isinstance(weapon, Firearm) and weapon.spare == 0:
+            objections.append(Refusal("no_spare", name=table[self.actor].name, weapon=weapon.name))
+        summary = {"action": self.action, "weapon": weapon.name}
+        return Plan(
+            EntryType.ADJUST, actor=self.actor, summary=summary, objections=tuple(objections)
+        )
+
+    def run(self, table: Table[Sheet], dice: Dice) -> Result[Sheet]:
+        weapon = weapon_of(table, self.actor, self.weapon)
+        if self.action is Action.PICK_UP or not isinstance(weapon, Firearm):
+            weapon = replace(weapon, dropped=False)
+        elif self.action is Action.UNJAM:
+            weapon = replace(weapon, jammed=False)
+        elif weapon.spare:
+            taken = min(weapon.spare, weapon.capacity - weapon.loaded)
+            weapon = replace(weapon, loaded=weapon.loaded + taken, spare=weapon.spare - taken)
+        else:
+            weapon = replace(weapon, loaded=weapon.capacity)
+        table = table.with_sheet(
+            self.actor, table[self.actor].sheet.with_weapon(self.weapon, weapon)
+        )
+        return Result(with_turn(table, self.actor, done=True, active=True), "ready")
+
+    def instead(self, objection: Refusal) -> Step[Sheet]:
+        return Aside(self.actor, objection.code)

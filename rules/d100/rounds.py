@@ -1,0 +1,193 @@
+"""A round of an encounter: everyone's orders, carried out in turn."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, fields, replace
+
+from rules.d100 import horde
+from rules.d100.attacks import Attack
+from rules.d100.attempt import unable
+from rules.d100.clock import aged, bled
+from rules.d100.defence import against_defending
+from rules.d100.orders import HORDE, Action, Order
+from rules.d100.readying import Aside, Ready
+from rules.d100.sheet import Sheet
+from rules.d100.stage import SetPiece, Turn, encounter_of, with_encounter, with_turn
+from rules.d100.stun import Recover
+from rules.engine import Choice, Dice, EntryType, Plan, Refusal, Result, Step, Table
+
+
+def step_for(actor: str, order: Order) -> Step[Sheet] | None:
+    """Defending and waiting are no steps of their own."""
+    match order.action:
+        case Action.ATTACK:
+            shared = {f.name for f in fields(Attack)} & {f.name for f in fields(Order)}
+            return Attack(actor, **{name: getattr(order, name) for name in shared})
+        case Action.RELOAD | Action.UNJAM | Action.PICK_UP:
+            return Ready(actor, order.weapon or "", order.action)
+        case Action.FINISH_OFF:
+            return horde.FinishOff(actor, order.weapon or "")
+        case Action.OTHER:
+            return Aside(actor, "other")
+    return None
+
+
+def may_recover(sheet: Sheet) -> bool:
+    return sheet.stun is not None and not sheet.stun.wait and not sheet.incapacity
+
+
+def takes_part(table: Table[Sheet], actor: str) -> bool:
+    zombies = encounter_of(table).horde
+    gone = table[actor].retired or bool(
+        zombies and table[actor].is_player and zombies.escaped(actor)
+    )
+    return not gone
+
+
+def against_order(table: Table[Sheet], actor: str, order: Order) -> list[Refusal]:
+    """The rules that an order breaks. One who may shake off a stun first can count on doing so."""
+    table = with_turn(table, actor, order=order)
+    if may_recover(table[actor].sheet):
+        table = table.with_sheet(actor, replace(table[actor].sheet, stun=None))
+    if order.action is Action.ATTACK and order.guarded:
+        raise Refusal("attacking", name=table[actor].name)
+    if order.action is Action.DEFEND:
+        return against_defending(table, actor, HORDE)
+    step = step_for(actor, order)
+    return list(step.plan(table).objections) if step else []
+
+
+@dataclass(frozen=True)
+class Proceed(Step[Sheet]):
+    """Takes the orders of those yet to act, then runs the whole round or its next turn."""
+
+    kind = "proceed"
+
+    moment: str
+    orders: Mapping[str, Order]
+    whole: bool = True
+
+    def _ordered(self, table: Table[Sheet]) -> Table[Sheet]:
+        if self.moment != encounter_of(table).moment:
+            raise Refusal("moved_on")
+        for actor, order in self.orders.items():
+            table = with_turn(table, actor, order=order)
+        return table
+
+    def plan(self, table: Table[Sheet]) -> Plan:
+        table = self._ordered(table)
+        broken = (
+            r for actor, order in self.orders.items() for r in against_order(table, actor, order)
+        )
+        return Plan(EntryType.NONE, objections=tuple(broken))
+
+    def parts(self, table: Table[Sheet]) -> list[Step[Sheet]]:
+        steps = (
+            step_for(a, self.orders[a])
+            for a in encounter_of(self._ordered(table)).to_act
+            if a in self.orders
+        )
+        return [step for step in steps if isinstance(step, Attack)]
+
+    def run(self, table: Table[Sheet], dice: Dice) -> Result[Sheet]:
+        opening = () if encounter_of(table).begun else (RoundBegins(),)
+        return Result(
+            self._ordered(table), "", then=(*opening, NextTurn(None if self.whole else 1))
+        )
+
+
+@dataclass(frozen=True)
+class RoundBegins(Step[Sheet]):
+    kind = "round_begins"
+
+    def plan(self, table: Table[Sheet]) -> Plan:
+        encounter = encounter_of(table)
+        defenders = [a for a in encounter.sequence if encounter.turn(a).means_to(Action.DEFEND)]
+        summary = {"round": encounter.round, "defending": [table[actor].ref for actor in defenders]}
+        return Plan(EntryType.ADJUST, others=encounter.order, summary=summary)
+
+    def run(self, table: Table[Sheet], dice: Dice) -> Result[Sheet]:
+        return Result(with_encounter(table, replace(encounter_of(table), begun=True)), "begun")
+
+
+@dataclass(frozen=True)
+class NextTurn(Step[Sheet]):
+    """Who is next is worked out afresh each time, since a wound can change the order."""
+
+    kind = "next_turn"
+
+    turns: int | None = None  # how many more to play; None for all
+
+    def plan(self, table: Table[Sheet]) -> Plan:
+        encounter_of(table)
+        return Plan(EntryType.NONE)
+
+    def run(self, table: Table[Sheet], dice: Dice) -> Result[Sheet]:
+        encounter = encounter_of(table)
+        if not encounter.to_act:
+            bites = [horde.HordeAttack(a) for a in horde.exposed(table)] if encounter.horde else []
+            return Result(table, "", then=(*bites, RoundEnds()))
+        actor = encounter.to_act[0]
+        order = encounter.turn(actor).order or Order()
+        tasks = _tasks(table, actor, order) if takes_part(table, actor) else []
+        if tasks and self.turns == 0:
+            return Result(table, "")
+        defends = order.action is Action.DEFEND and not unable(table[actor])
+        table = with_turn(table, actor, done=True, active=defends or encounter.turn(actor).active)
+        if order.action is Action.OTHER and table[actor].is_player and not unable(table[actor]):
+            return Result(table, "", then=tuple(tasks))  # halts: the GM may want a roll for it
+        left = self.turns and self.turns - bool(tasks)
+        return Result(table, "", then=(*tasks, NextTurn(left)))
+
+
+def _tasks(table: Table[Sheet], actor: str, order: Order) -> list[Step[Sheet] | Choice]:
+    tasks: list[Step[Sheet] | Choice] = [Recover(actor)] if may_recover(table[actor].sheet) else []
+    step = step_for(actor, order)
+    fallen = (
+        isinstance(step, Attack) and step.victim != HORDE and table[step.victim].sheet.incapacity
+    )
+    if isinstance(step, Attack) and fallen and not unable(table[actor]):
+        tasks.append(_retarget(table, step))
+    elif step:
+        tasks.append(step)
+    return tasks
+
+
+def _retarget(table: Table[Sheet], attack: Attack) -> Choice:
+    fallen = table[attack.victim]
+    standing = (table[actor] for actor in encounter_of(table).sequence if actor != attack.actor)
+    victims = [a for a in standing if a.is_player == fallen.is_player and not a.sheet.incapacity]
+    turned = [replace(attack, victim=victim.id, others=()) for victim in victims]
+    return Choice("target_down", attack.actor, (*turned, Aside(attack.actor, "holds"), attack))
+
+
+@dataclass(frozen=True)
+class RoundEnds(Step[Sheet]):
+    kind = "round_ends"
+
+    def plan(self, table: Table[Sheet]) -> Plan:
+        encounter = encounter_of(table)
+        return Plan(EntryType.ADJUST, others=encounter.order, summary={"round": encounter.round})
+
+    def run(self, table: Table[Sheet], dice: Dice) -> Result[Sheet]:
+        encounter, before = encounter_of(table), table
+        zombies = encounter.horde and horde.after_round(table)
+        crossing = horde.facing(table) if zombies and zombies.piece is SetPiece.CROSS else []
+        for actor in encounter.order:
+            active = encounter.turn(actor).active or (
+                actor in crossing and horde.advances(before, actor)
+            )
+            sheet = aged(table[actor].sheet, active_rounds=int(active))
+            if sheet.stun:
+                sheet = replace(sheet, stun=replace(sheet.stun, wait=max(0, sheet.stun.wait - 1)))
+            table = table.with_sheet(actor, sheet)
+        following = replace(
+            encounter,
+            round=encounter.round + 1,
+            begun=False,
+            turns={a: Turn(late=True) for a, turn in encounter.turns.items() if turn.late_next},
+            habits={a: turn.order for a, turn in encounter.turns.items() if turn.order},
+            horde=zombies,
+        )
+        table = with_encounter(table, following)
+        summary = {"horde": horde.standing(table) if zombies else None}
+        return bled(before, Result(table, "ended", summary), encounter.order)

@@ -1,0 +1,157 @@
+"""What the d100 system keeps about a scene: its clock, its encounter and its horde."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from enum import StrEnum
+from typing import Any
+
+from rules.d100.orders import Action, Order
+from rules.d100.sheet import Sheet
+from rules.engine import Refusal, Table
+
+
+class SetPiece(StrEnum):
+    NONE = "none"
+    HOLD = "hold"
+    CROSS = "cross"
+    CLEAR = "clear"
+
+
+@dataclass(frozen=True)
+class Horde:
+    density: int
+    piece: SetPiece = SetPiece.NONE
+    size: int = 0  # rounds of lead, rounds to cross, or zombies, at the start
+    goal: int = 0  # zombies to kill
+    lead: int = 0
+    crossed: Mapping[str, int] = field(default_factory=dict)
+    killed: int = 0
+    finished_off: int = 0  # in this round
+
+    @property
+    def attack(self) -> int:
+        return 30 * self.density
+
+    @property
+    def bonus(self) -> int:
+        """Zombies are easy to hit and to dodge, except on the move."""
+        return 0 if self.piece is SetPiece.CROSS else 10
+
+    @property
+    def cleared(self) -> bool:
+        return self.piece is SetPiece.CLEAR and self.killed >= self.goal
+
+    def rounds_left(self, actor: str) -> int:
+        return self.size - self.crossed.get(actor, 0)
+
+    def escaped(self, actor: str) -> bool:
+        return self.piece is SetPiece.CROSS and self.rounds_left(actor) <= 0
+
+
+@dataclass(frozen=True)
+class Turn:
+    """One combatant's round so far."""
+
+    order: Order | None = None
+    done: bool = False
+    active: bool = False  # moved enough to bleed
+    attacked: bool = False
+    defences: int = 0
+    aided: bool = False
+    tending: bool = False  # giving or getting first aid
+    late: bool = False
+    late_next: bool = False
+    slowed: bool = False  # wounded moderately or worse, or stunned
+    dealt: int = 0  # damage to the horde
+    held_off: bool = False
+    killed: bool = False
+
+    def means_to(self, action: Action) -> bool:
+        return self.order is not None and self.order.action is action
+
+
+@dataclass(frozen=True)
+class Encounter:
+    order: tuple[str, ...]
+    ranks: Mapping[str, tuple[int, ...]] = field(default_factory=dict)  # initiative: lowest first
+    round: int = 1
+    begun: bool = False
+    surprised: tuple[str, ...] = ()
+    last: tuple[str, ...] = ()  # once stunned
+    turns: Mapping[str, Turn] = field(default_factory=dict)
+    habits: Mapping[str, Order] = field(default_factory=dict)  # the previous round's orders
+    horde: Horde | None = None
+
+    def turn(self, actor: str) -> Turn:
+        return self.turns.get(actor, Turn())
+
+    def is_surprised(self, actor: str) -> bool:
+        return self.round == 1 and actor in self.surprised
+
+    @property
+    def sequence(self) -> list[str]:
+        """This round's order, after stun, mishaps and surprise."""
+        return sorted(
+            self.order, key=lambda a: (a in self.last, self.turn(a).late, self.is_surprised(a))
+        )
+
+    @property
+    def to_act(self) -> list[str]:
+        """Whoever finishes zombies off has to wait for them to fall."""
+        waiting = [actor for actor in self.sequence if not self.turn(actor).done]
+        return sorted(waiting, key=lambda actor: self.turn(actor).means_to(Action.FINISH_OFF))
+
+    @property
+    def moment(self) -> str:
+        """Changes with every turn, so that a form made before it is known to be stale."""
+        return f"{self.round}-{len(self.order) - len(self.to_act)}"
+
+
+@dataclass(frozen=True)
+class Stage:
+    minutes: int = 0
+    encounter: Encounter | None = None
+
+
+def stage_of(table: Table[Sheet]) -> Stage:
+    stage: Stage = table.stage or Stage()
+    return stage
+
+
+def encounter_of(table: Table[Sheet]) -> Encounter:
+    if (encounter := stage_of(table).encounter) is None:
+        raise Refusal("no_encounter")
+    return encounter
+
+
+def encounter_with(table: Table[Sheet], *actors: str) -> Encounter | None:
+    encounter = stage_of(table).encounter
+    return encounter if encounter and set(actors) <= set(encounter.order) else None
+
+
+def horde_of(table: Table[Sheet]) -> Horde:
+    if (horde := encounter_of(table).horde) is None:
+        raise Refusal("no_horde")
+    return horde
+
+
+def turn_of(table: Table[Sheet], actor: str) -> Turn:
+    """Outside an encounter, a turn in which nothing has happened."""
+    encounter = encounter_with(table, actor)
+    return encounter.turn(actor) if encounter else Turn()
+
+
+def with_encounter(table: Table[Sheet], encounter: Encounter | None) -> Table[Sheet]:
+    return replace(table, stage=replace(stage_of(table), encounter=encounter))
+
+
+def with_horde(table: Table[Sheet], **changes: Any) -> Table[Sheet]:
+    horde = replace(horde_of(table), **changes)
+    return with_encounter(table, replace(encounter_of(table), horde=horde))
+
+
+def with_turn(table: Table[Sheet], actor: str, **changes: Any) -> Table[Sheet]:
+    if (encounter := encounter_with(table, actor)) is None:
+        return table
+    turns = {**encounter.turns, actor: replace(encounter.turn(actor), **changes)}
+    return with_encounter(table, replace(encounter, turns=turns))
