@@ -12,9 +12,12 @@ from campaign.table.models import Character, Member
 from campaign.threads import actions as threads
 from campaign.threads.models import Voice
 from rules import dice
+from rules.d100.arithmetic import Severity
 from rules.d100.attacks import Attack
 from rules.d100.attempt import Ability
 from rules.d100.checks import SkillCheck
+from rules.d100.clock import PassTime
+from rules.d100.first_aid import LIGHT_WOUNDS, Treat
 from rules.d100.harm import Harm
 from rules.d100.sheet import Cause, in_order
 from rules.engine import Choice, Modifier, Step, Text
@@ -114,6 +117,18 @@ class Ruling:
     def harm(self, victim: Character, amount: str, cause: Cause, reason: str) -> None:
         self._roll(Harm(_key(victim), dice.parse(amount), cause, Text(reason)))
 
+    def treat(self, healer: Character, patient: Character, *modifiers: Modifier) -> bool:
+        """First aid for the patient's latest wound."""
+        wound = last_wound(patient)
+        if sheet_of(patient).wounds[wound].severity is Severity.LIGHT:
+            wound = LIGHT_WOUNDS
+        [entry] = self._roll(Treat(_key(healer), _key(patient), wound, modifiers=modifiers))
+        return entry.outcome in SUCCESSES
+
+    def wait(self, group: list[Character], minutes: int, reason: str) -> None:
+        """Also ends any stun."""
+        self._roll(PassTime(tuple(map(_key, group)), minutes, reason=Text(reason)))
+
     def total(self, notation: str, purpose: str) -> int:
         [entry] = self._roll(PlainRoll(dice.parse(notation), purpose=Text(purpose)))
         return int(json.loads(entry.detail)["facts"]["total"])
@@ -121,7 +136,8 @@ class Ruling:
     def finish(self, *paragraphs: str, wounds: dict[Character, str] | None = None) -> None:
         """`wounds` rewrites the description of each character's latest wound."""
         described = {(_key(c), last_wound(c)): text for c, text in (wounds or {}).items()}
-        resolving.finish(self.gm, self.matter, "\n\n".join(paragraphs), described)
+        narration = "\n\n".join(filter(None, paragraphs))
+        resolving.finish(self.gm, self.matter, narration, described)
 
     def _roll(self, *steps: Step[Any], secret: bool = False) -> list[Entry]:
         """The entries of these steps, without any that followed from them."""

@@ -1,12 +1,9 @@
 """The second scene: a fall, a survivor and a shot."""
 
-from dataclasses import replace
-
 from django.utils.translation import gettext as _
 
-from campaign.play.actions import characters
 from candil.demo.cast import Cast
-from candil.demo.stage import Shot, Stage, because, last_wound, sheet_of
+from candil.demo.stage import Shot, Stage, because, sheet_of
 from rules.d100.sheet import Cause
 
 
@@ -76,6 +73,9 @@ def _fall(stage: Stage, cast: Cast) -> None:
             "bread. You snatch at a joist, the joist comes with you, and you fall three metres on "
             "to something with corners."
         ),
+        _("For a while you cannot remember how breathing is done.")
+        if sheet_of(cast.amparo).stun
+        else "",
         _(
             "Your torch rolls away and stops against a boot. Size thirty-eight. Lucía Prado is "
             "sitting with her back against the door to the crypt stairs, a stone in her hand, "
@@ -109,16 +109,13 @@ def _stitches(stage: Stage, cast: Cast) -> None:
         "first_aid",
     )
     ruling = stage.resolve(treating)
-    closed = ruling.check(
+    ruling.wait([cast.amparo, cast.ilyas, cast.celso], 10, _("hauling two people out of a crypt"))
+    closed = ruling.treat(
         cast.ilyas,
-        "first_aid",
+        cast.amparo,
         because(10, _("a well-stocked bag")),
         because(-10, _("the patient keeps standing up")),
     )
-    if closed:
-        sheet, key = sheet_of(cast.amparo), last_wound(cast.amparo)
-        treated = sheet.with_wound(key, replace(sheet.wounds[key], treated=True))
-        characters.amend(cast.gm, cast.amparo, treated, _("Ilyas dressed the wound in the nave."))
     ruling.finish(
         _("It is lovely work, and would not shame a prize heifer.")
         if closed
@@ -232,6 +229,9 @@ def _shot(stage: Stage, cast: Cast, *, forewarned: bool) -> None:
             "to the whole valley, and he does the one thing that he can think of to put it out."
         ),
         outcomes[shot],
+        _("Your knees give notice, and you sit down in the aisle.")
+        if sheet_of(cast.ilyas).stun
+        else "",
         _(
             "“I *told* you,” he says, almost in tears, and scrambles away towards the square. The "
             "echo goes round the valley twice. When it has finished, you hear a long scrape from "
@@ -243,7 +243,7 @@ def _shot(stage: Stage, cast: Cast, *, forewarned: bool) -> None:
         _(
             "*Voice note, 19:47, not sent.*\n\n"
             "Don’t be alarmed. I have been very slightly shot. I’ve had a look, and if I were a "
-            "bullock I would not even charge for the visit. I can walk. I would like you to know "
+            "bullock I would not even charge for the visit. I’ll manage. I would like you to know "
             "that I did get the torch off."
         )
         if shot is Shot.WOUND

@@ -38,6 +38,7 @@ def _procession(stage: Stage, cast: Cast) -> None:
         ),
     )
     ruling = stage.resolve()
+    ruling.wait([cast.amparo, cast.ilyas, cast.celso], 15, _("following the planks in the dark"))
     count = ruling.total("2d6+9", _("how many have got out from under the slab"))
     alert = ruling.group_check(
         [cast.amparo, cast.ilyas, cast.celso], "notice", because(-10, _("moonlight"))
