@@ -1,0 +1,56 @@
+import pytest
+from bs4 import BeautifulSoup
+from django.urls import reverse
+
+from rules.d100.plug import D100
+from rules.d100.plug.cards import KINDS
+from rules.registry import SYSTEMS
+
+pytestmark = pytest.mark.django_db
+
+PAGES = [(key, page) for key, system in SYSTEMS.items() for page in system.pages]
+
+
+def address(system, page):
+    return reverse("rules_page", args=[system, page])
+
+
+def article(client, url):
+    response = client.get(url)
+    assert response.status_code == 200
+    return BeautifulSoup(response.content, "html.parser").select_one("article.rules")
+
+
+@pytest.mark.parametrize(("system", "page"), PAGES)
+def test_anyone_can_read_a_page(client, system, page):
+    rules = article(client, address(system, page))
+    assert rules.h1.text == SYSTEMS[system].pages[page]
+    assert len(rules.text.split()) > 150
+    assert rules.select("h2")
+    assert rules.select("p.example")
+    assert not [mark for mark in ("{%", "{{", "%%", "%(") if mark in rules.text]
+
+
+@pytest.mark.parametrize(("system", "page"), PAGES)
+def test_a_page_links_only_to_other_pages(client, system, page):
+    links = {link["href"] for link in article(client, address(system, page)).select("a")}
+    assert links <= {address(system, other) for other in SYSTEMS[system].pages if other != page}
+
+
+def test_percent_signs_are_shown_as_written(client):
+    text = " ".join(article(client, address("d100", "wounds")).text.split())
+    assert "Up to 20% of Body" in text  # in a `translate`
+    assert "over 40% of his Body" in text  # in a `blocktranslate`
+
+
+def test_every_kind_of_entry_leads_to_a_page():
+    assert {page for _describe, page in KINDS.values()} <= D100.pages.keys()
+
+
+def test_a_system_opens_at_its_first_page(client):
+    assert article(client, reverse("rules", args=["d100"])).h1.text == "Rolls"
+
+
+@pytest.mark.parametrize("url", ["/rules/d7/", "/rules/d7/rolls/", "/rules/d100/cooking/"])
+def test_an_unknown_system_or_page_is_not_found(client, url):
+    assert client.get(url).status_code == 404
