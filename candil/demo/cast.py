@@ -19,7 +19,13 @@ class Cast:
     amparo: Character
     ilyas: Character
     celso: Character
+    nerea: Character
+    samira: Character
+    eladio: Character
+    remedios: Character
+    iker: Character
     dealer: Character
+    driver: Character
     nephew: Character
     baker: Character
     miller: Character
@@ -57,7 +63,13 @@ def gather() -> Cast:
         amparo=characters.pregenerate(gm, "Amparo Quiroga", sheets.sergeant(), marta),
         ilyas=characters.pregenerate(gm, "Ilyas Benali", sheets.vet(), dani),
         celso=celso,
+        nerea=characters.pregenerate(gm, "Nerea Ordás", sheets.probationer(), marta),
+        samira=characters.pregenerate(gm, "Samira Haddad", sheets.pharmacist(), dani),
+        eladio=characters.pregenerate(gm, "Eladio Prado", sheets.dam_keeper(), hugo),
+        remedios=characters.pregenerate(gm, "Remedios Llamas", sheets.herder(), marta),
+        iker=characters.pregenerate(gm, "Iker Llamas", sheets.grandson(), dani),
         dealer=characters.create_npc(gm, "Fermín Robla", sheets.dealer(), _("The man in waders")),
+        driver=characters.create_npc(gm, "Tito Valbuena", sheets.driver(), _("The winch man")),
         nephew=characters.create_npc(gm, "Chema Robla", sheets.nephew()),
         baker=characters.create_npc(
             gm, "Benigna Sierra", sheets.dead(35), _("The woman in the shawl")

@@ -63,6 +63,77 @@ def bell_ringer() -> Sheet:
     )
 
 
+def probationer() -> Sheet:
+    return Sheet(
+        body=65,
+        speed=70,
+        mind=65,
+        soul=50,
+        skills=_skills(athletics=55, fight=40, firearms=55, dodge=30, notice=35, charm=35)
+        | _renamed("knowledge", 60, _("The regulations, by heart")),
+        firearms={"f1": Firearm(Text(_("Service pistol")), max_damage=50, capacity=15, loaded=15)},
+        gear=Text(_("A new cap, a breathalyser, and six traffic cones.")),
+    )
+
+
+def pharmacist() -> Sheet:
+    return Sheet(
+        body=60,
+        speed=60,
+        mind=70,
+        soul=60,
+        skills=_skills(athletics=35, fight=35, drive=40, dodge=50, notice=35, first_aid=45)
+        | _renamed("charm", 55, _("Not taking no for an answer")),
+        melee={"m1": Melee(Text(_("Wheel brace")), heavy=True)},
+        gear=Text(_("A coat over her slippers, and her husband’s dinner in a plastic box.")),
+    )
+
+
+def dam_keeper() -> Sheet:
+    return Sheet(
+        body=60,
+        speed=55,
+        mind=70,
+        soul=65,
+        skills=_skills(athletics=30, fight=40, firearms=45, drive=25, notice=45, charm=30)
+        | _renamed("knowledge", 55, _("What water does")),
+        firearms={"f1": Firearm(Text(_("Cormorant gun")), max_damage=40, capacity=2, loaded=2)},
+        gear=Text(_("The station log, a pencil on a string, and his daughter’s anorak.")),
+    )
+
+
+def herder() -> Sheet:
+    return Sheet(
+        body=55,
+        speed=60,
+        mind=65,
+        soul=70,
+        skills=_skills(fight=35, firearms=55, drive=20, notice=50, knowledge=35)
+        | _renamed("charm", 60, _("Calling cattle")),
+        firearms={"f1": Firearm(Text(_("Wolf rifle")), max_damage=70, capacity=5, loaded=5)},
+        melee={"m1": Melee(Text(_("Hay fork")), big=True, sharp=True)},
+        gear=Text(_("Clogs, a rosary, and an apron with cartridges in it.")),
+    )
+
+
+def grandson() -> Sheet:
+    return Sheet(
+        body=70,
+        speed=70,
+        mind=55,
+        soul=55,
+        skills=_skills(athletics=55, fight=35, firearms=35, drive=40, dodge=25, notice=30, lie=45),
+        firearms={"f1": Firearm(Text(_("Partridge gun")), max_damage=40, capacity=2, loaded=2)},
+        gear=Text(_("The keys of the tractor, and a phone at nine per cent.")),
+    )
+
+
+def driver() -> Sheet:
+    # As with the dealer's rifle, no shot from this can do worse than a moderate wound.
+    pistol = Firearm(Text(_("Glovebox pistol")), max_damage=20, capacity=7, loaded=7)
+    return Sheet(70, 50, 45, 40, _skills(fight=45, firearms=40, drive=50), firearms={"f1": pistol})
+
+
 def dealer() -> Sheet:
     # The low maximum is what lets the story fire this rifle at a player character.
     rifle = Firearm(Text(_("Rabbit rifle")), max_damage=20, capacity=10, loaded=10)

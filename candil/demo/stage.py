@@ -4,9 +4,12 @@ import json
 from enum import Enum, auto
 from typing import Any
 
+from django.http import QueryDict
+
 from campaign.ledger.models import Entry
 from campaign.play import agenda
 from campaign.play.actions import posting, resolving
+from campaign.play.board import Board
 from campaign.play.models import Intention
 from campaign.table.models import Character, Member
 from campaign.threads import actions as threads
@@ -19,7 +22,13 @@ from rules.d100.checks import SkillCheck
 from rules.d100.clock import PassTime
 from rules.d100.first_aid import LIGHT_WOUNDS, Treat
 from rules.d100.harm import Harm
+from rules.d100.horde import HordeComes
+from rules.d100.initiative import Initiative
+from rules.d100.orders import HORDE, Action, Order
+from rules.d100.plug.actions.rounds import order_from
+from rules.d100.rounds import Proceed
 from rules.d100.sheet import Cause, in_order
+from rules.d100.stage import SetPiece, encounter_of, horde_of
 from rules.engine import Choice, Modifier, Step, Text
 from rules.plain import PlainRoll
 
@@ -27,8 +36,11 @@ SUCCESSES = ("critical", "success", "automatic_success")
 
 
 class Shot(Enum):
+    UNFIRED = auto()  # the turn was lost to a wound
     MISS = auto()
     MISHAP = auto()  # a miss with doubles or a fumble, of which the narration must tell
+    DODGED = auto()
+    TOO_LITTLE = auto()  # a hit that does not hold a horde off
     WOUND = auto()
     KILL = auto()
 
@@ -48,6 +60,10 @@ def last_wound(character: Character) -> str:
 
 def _key(character: Character) -> str:
     return str(character.uuid)
+
+
+def fire_at(victim: Character, *modifiers: Modifier) -> Order:
+    return Order(Action.ATTACK, _key(victim), "f1", modifiers=modifiers)
 
 
 class Stage:
@@ -78,6 +94,26 @@ class Stage:
         author = character.player or self.gm
         return posting.publish(author, self.scene, body, character, declaration).intention
 
+    def order(
+        self, character: Character, body: str, move: str, victim: Character | None = None
+    ) -> Intention:
+        """A declaration for the round, through the player's own form. No victim is the horde."""
+        data = QueryDict(mutable=True)
+        data["plan-move"] = move
+        if move.startswith("fire"):
+            data["plan-victim"] = _key(victim) if victim else HORDE
+        table = Board(self.gm.campaign, self.scene).table
+        form = self.gm.campaign.system.declaration(table, _key(character), data, {})
+        if not (form and form.is_valid()) or form.objections():
+            raise ValueError(f"{character} cannot declare {move}")
+        declaration = posting.Declaration(form.wording(), plan=form.plan())
+        author = character.player or self.gm
+        return posting.publish(author, self.scene, body, character, declaration).intention
+
+    @property
+    def lead(self) -> int:
+        return horde_of(Board(self.gm.campaign, self.scene).table).lead
+
     def clarify(self, intention: Intention, question: str, answer: str) -> None:
         resolving.send_back(self.gm, intention, intention.version, question)
         posting.answer(intention.post.author, intention, answer)
@@ -93,7 +129,7 @@ class Ruling:
 
     def __init__(self, gm: Member, matter: resolving.Matter) -> None:
         self.gm, self.matter = gm, matter
-        self.choices: list[str] = []  # the codes of those that the last roll raised
+        self.choices: list[Choice] = []  # those that the last roll raised
 
     def check(
         self, character: Character, skill: str, *modifiers: Modifier, secret: bool = False
@@ -113,6 +149,45 @@ class Ruling:
         if entry.outcome not in SUCCESSES:
             return Shot.MISHAP if self.choices else Shot.MISS
         return Shot.KILL if victim.sheet.system.is_dead(sheet_of(victim)) else Shot.WOUND
+
+    def initiative(self, *fighters: Character) -> None:
+        self._roll(Initiative(tuple(map(_key, fighters))))
+
+    def hold(self, *defenders: Character, density: int, lead: int) -> None:
+        self._roll(HordeComes(tuple(map(_key, defenders)), density, SetPiece.HOLD, lead))
+
+    def round(self, npcs: dict[Character, Order] | None = None) -> dict[Character, Shot]:
+        """Plays what was declared, and returns how each shot went, in the order of the turns.
+
+        No character may be the target of two shots, since a wound is how a hit is told.
+        """
+        board = Board(self.gm.campaign, self.matter.scene)
+        declared = Intention.objects.filter(uuid__in=self.matter.intentions)
+        plans = {_key(i.character): i.plan for i in declared if i.character}
+        orders = {actor: order_from(board.table, actor, plan) for actor, plan in plans.items()}
+        orders |= {_key(npc): order for npc, order in (npcs or {}).items()}
+        shots = {}
+        for entry in self._entries(Proceed(encounter_of(board.table).moment, orders)):
+            if entry.kind in ("attack", "aside"):
+                actor = json.loads(entry.summary)["actor"]["id"]
+                shots[board.characters[actor]] = self._shot(entry, actor, orders[actor], board)
+        return shots
+
+    def _shot(self, entry: Entry, actor: str, order: Order, before: Board) -> Shot:
+        if entry.kind == "aside":
+            return Shot.UNFIRED
+        if entry.outcome not in SUCCESSES:
+            # A fumbled dodge raises a choice too, but nobody both shoots and dodges.
+            mishaps = [c.about for c in self.choices if c.code in ("fumble", "bad_doubles")]
+            return Shot.MISHAP if actor in mishaps else Shot.MISS
+        if order.victim == HORDE:
+            facts = json.loads(entry.summary)["facts"]
+            if facts["killed"]:
+                return Shot.KILL
+            return Shot.WOUND if facts["held_off"] else Shot.TOO_LITTLE
+        wounds = sheet_of(before.characters[order.victim]).wounds
+        unhurt = wounds.keys() == before.table[order.victim].sheet.wounds.keys()
+        return Shot.DODGED if unhurt else Shot.WOUND
 
     def harm(self, victim: Character, amount: str, cause: Cause, reason: str) -> None:
         self._roll(Harm(_key(victim), dice.parse(amount), cause, Text(reason)))
@@ -141,20 +216,24 @@ class Ruling:
 
     def _roll(self, *steps: Step[Any], secret: bool = False) -> list[Entry]:
         """The entries of these steps, without any that followed from them."""
+        return [entry for entry in self._entries(*steps, secret=secret) if entry.refers is None]
+
+    def _entries(self, *steps: Step[Any], secret: bool = False) -> list[Entry]:
         log = Entry.objects.filter(campaign=self.gm.campaign).order_by("number")
         first = log.count()
         resolution = resolving.roll(self.gm, self.matter, steps, secret=secret)
         self.choices = []
         while choice := agenda.awaited_choice(resolution):
-            self.choices.append(choice.code)
+            self.choices.append(choice)
             matter = resolving.Matter.resuming(resolution)
             resolution = resolving.choose(self.gm, matter, self._option(choice))
         self.matter = resolving.Matter.resuming(resolution)
-        return list(log.filter(number__gte=first, refers=None))
+        return list(log.filter(number__gte=first))
 
     def _option(self, choice: Choice) -> int:
-        """The GM spares player characters, and leaves every weapon in working order."""
-        is_npc = self.gm.campaign.characters.get(uuid=choice.about).is_npc
-        preferred = ("narrated", "dies") if is_npc else ("narrated", "ordinary_wound", "clings")
+        """The GM spares the living, and leaves every weapon in working order."""
+        # Only the dead go unarmed.
+        living = sheet_of(self.gm.campaign.characters.get(uuid=choice.about)).weapons
+        preferred = ("narrated", "ordinary_wound") if living else ("narrated", "dies")
         offered = [getattr(option, "option", "") for option in choice.options]
         return next(offered.index(option) for option in preferred if option in offered)

@@ -1,12 +1,12 @@
 """Low Water, the demo campaign.
 
-The dice are real, so no two demos read alike. Whatever they show, the three player characters
-end alive, armed and able to act: no harm dealt to one of them can be worse than moderate, and
-none is harmed twice.
+The dice are real, so no two demos read alike. Whatever they show, the player characters end
+alive and armed: no harm dealt to one of them can be worse than moderate, and none is harmed twice.
+The square is played before the encounters, so that its plain intentions head the queue.
 """
 
 from candil.demo import cast
-from candil.demo.scenes import church, road, square
+from candil.demo.scenes import bridge, church, road, shore, square
 
 
 def play() -> None:
@@ -14,3 +14,5 @@ def play() -> None:
     road.play(table)
     church.play(table)
     square.play(table)
+    shore.play(table)
+    bridge.play(table)

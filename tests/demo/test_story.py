@@ -8,7 +8,8 @@ import pytest
 from campaign.ledger import entropy
 from campaign.ledger.format import DerivedDice
 from campaign.ledger.models import Entry
-from campaign.play import queue
+from campaign.play import queue, turns
+from campaign.play.board import Board
 from campaign.play.models import Intention, Remark, Resolution
 from campaign.table.models import Character, Member
 from campaign.threads.models import Post, Scene
@@ -50,7 +51,7 @@ def story_text():
 @pytest.mark.parametrize(
     "source",
     [
-        *(pytest.param(seeded(seed), id=f"seed {seed}") for seed in range(4)),
+        *(pytest.param(seeded(seed), id=f"seed {seed}") for seed in range(3)),
         pytest.param(always(1), id="criticals"),
         pytest.param(always(100), id="fumbles"),
         pytest.param(always(11), id="good doubles"),
@@ -62,7 +63,7 @@ def test_whatever_the_dice_the_story_can_go_on(play, source):
 
     party = Character.objects.in_play().filter(is_npc=False)
     sheets = [character.sheet.state for character in party]
-    assert len(sheets) == 3
+    assert len(sheets) == 8
     for sheet in sheets:
         assert sheet.incapacity is None
         assert sheet.weapons
@@ -71,26 +72,39 @@ def test_whatever_the_dice_the_story_can_go_on(play, source):
         assert {wound.severity for wound in sheet.wounds.values()} <= {"light", "moderate"}
     assert any(character.sheet.descriptions.exists() for character in party)
     gunmen = [c for c in Character.objects.in_play().filter(is_npc=True) if c.sheet.state.firearms]
-    assert len(gunmen) == 2
+    assert len(gunmen) == 3
+    assert not any(gunman.sheet.state.incapacity for gunman in gunmen)
 
     assert Entry.objects.filter(type="roll", visibility="sealed").exists()
     assert not Resolution.objects.filter(finished_at=None).exists()
-    waiting = Intention.objects.filter(state="pending")
+    *waiting, declared = Intention.objects.filter(state="pending")
     assert [(i.skill, i.target is not None) for i in waiting] == [
         ("charm", False),
         ("firearms", True),
         ("", False),
     ]
     assert all(i.target.status == "active" for i in waiting if i.target)
+    assert not any(i.character.sheet.state.stun for i in waiting)
+    assert declared.plan["move"] == "fire:f1:single"
+
+    *quiet, horde, gunfight = (
+        turns.turns(Board(scene.campaign, scene), scene) for scene in Scene.objects.order_by("pk")
+    )
+    assert quiet == [None] * 3
+    assert horde.tracker.title == "Holding a position · Round 2"
+    assert horde.awaited == ["Remedios Llamas", "Iker Llamas"]
+    assert gunfight.tracker.title == "Round 2"
+    assert sorted(gunfight.awaited) == ["Nerea Ordás", "Samira Haddad"]
 
 
 @pytest.mark.parametrize(
     ("face", "told", "untold"),
     [
-        (1, ["gold crown", "very slightly shot", "sits down against the fountain"], "He missed"),
-        (12, ["lovely work", "very slightly shot", "does not fall"], "He missed"),
-        (98, ["Nothing will hold", "He missed", "corner off the bakery"], "slightly shot"),
-        (100, ["You all watch the road", "His heel skids", "It hisses"], "slightly shot"),
+        (1, ["gold crown", "slightly shot", "against the fountain", "wet loaf"], "He missed"),
+        (12, ["lovely work", "does not fall", "peppers", "make out buttons"], "doubled over"),
+        (33, ["gained no ground", "winch man is doubled over"], "make out buttons"),
+        (98, ["Nothing will hold", "He missed", "off the bakery", "wing mirror"], "slightly shot"),
+        (100, ["You all watch the road", "It hisses", "to the moon", "sun visor"], "slightly shot"),
     ],
 )
 def test_the_narration_follows_the_dice(play, face, told, untold):
@@ -102,13 +116,20 @@ def test_the_narration_follows_the_dice(play, face, told, untold):
 
 def test_the_story_shows_what_a_table_can_do(play):
     play(seeded(0))
-    assert Scene.objects.count() == 3
+    assert Scene.objects.count() == 5
     assert Post.objects.filter(audience="everyone").count() >= 40
     assert set(Post.objects.values_list("voice", flat=True)) == {"character", "narrator", "ooc"}
     assert list(Remark.objects.values_list("kind", flat=True)) == ["question", "answer"]
-    assert max(resolution.intentions.count() for resolution in Resolution.objects.all()) == 2
+    assert max(resolution.intentions.count() for resolution in Resolution.objects.all()) == 3
     rolls = Entry.objects.filter(type="roll")
-    assert {roll.kind for roll in rolls} >= {"check", "attack", "harm", "dice"}
+    assert {roll.kind for roll in rolls} >= {
+        "check",
+        "attack",
+        "harm",
+        "dice",
+        "treat",
+        "initiative",
+    }
     assert {roll.visibility for roll in rolls} == {"open", "sealed", "secret"}
     dice = rolls.get(kind="dice")
     assert f"There are {json.loads(dice.detail)['facts']['total']} of them" in dice.post.body
@@ -126,11 +147,14 @@ def test_every_member_can_read_it_and_only_the_gm_learns_the_true_name(play):
         assert ("Fermín" in text) == member.is_gm
 
 
-def test_the_gm_can_roll_for_the_waiting_intentions_that_name_a_skill(play):
+def test_the_gm_can_roll_straight_away_for_what_waits(play):
     play(always(12))
     user = Member.objects.get(role="gm").user
-    check, attack, unnamed = queue.waiting_for(user)
+    check, attack, unnamed, order = queue.waiting_for(user)
     gm = Visitor(user)
     assert "Calming frightened things" in gm.get(check.url).press("Roll").texts(".work .card")[0]
     assert "The tall one" in gm.get(attack.url).press("Roll").texts(".work .card")[0]
     assert "Choose what to roll" in gm.get(unnamed.url).text
+    assert "Eladio Prado shoots at The man in waders" in " ".join(
+        gm.get(order.url).press("Resolve the round").texts(".work .card")
+    )

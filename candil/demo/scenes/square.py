@@ -148,7 +148,9 @@ def _baker(stage: Stage, cast: Cast) -> None:
             "“Nobody touches it.” He has come out from under the trailer, mud to the eyes, and he "
             "has the rifle again. “It has a hairline in the shoulder. Strike it cold and it’s "
             "scrap, it is ninety thousand euros of *scrap*. Chema, if the old man comes near it, "
-            "shoot him.”"
+            "shoot him.”\n\n"
+            "Beyond the last houses, headlights swing on to the old bridge. “That’s the winch,” "
+            "he says, “two days late,” and he is off down an alley, waders booming."
         ),
     )
     stage.say(
