@@ -67,14 +67,14 @@ def test_a_post_sent_twice_is_one_post(cast, send):
 
 
 @either_way
-def test_an_attack_sent_twice_is_one_post_one_roll_and_one_wound(cast, dice, send):
-    dice.load(cast.gm, 20, 20)
+def test_an_attack_sent_twice_is_one_post_one_shot_and_one_wound(cast, dice, send):
+    dice.load(cast.gm, 20, 20, 20)
     desk = free_roll(cast, cast.browser("gm"), "attack")
     values = {"attack-actor": key(cast.npc), "attack-victim": key(cast.ines)}
     pages = send(sender(desk, "Roll", values), sender(desk, "Roll", values))
 
     assert cast.scene.posts.count() == 2
-    assert cast.rolls.count() == 1
+    assert [entry.kind for entry in cast.rolls] == ["attack", "withstand"]
     assert [wound.damage for wound in cast.state(cast.ines).wounds.values()] == [20]
     assert cast.state(cast.npc).firearms["f1"].loaded == 20
     assert [page.path for page in pages] == [Resolution.objects.get().get_absolute_url()] * 2
