@@ -28,8 +28,8 @@ def store(sheet: Sheet, state: object) -> None:
 def describe_wound(sheet: Sheet, wound: str, text: str) -> bool:
     """Whether that changed anything. No text brings the proposed description back."""
     face = player_sheet(sheet)
-    current = {line.key: line.description for line in (*face.wounds, *face.scars)}
-    if current.get(wound, text) == text:
+    line = next((line for line in (*face.wounds, *face.scars) if line.key == wound), None)
+    if line is None or line.description == text:
         return False
-    sheet.descriptions.create(wound=wound, text=text)
+    sheet.descriptions.create(wound=wound, text=text, treated=line.treated)
     return True

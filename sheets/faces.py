@@ -1,10 +1,10 @@
 """The two views of a sheet. A player's has no field that could hold a GM's figure."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from rules.plug.display import Figure, SheetFace, WoundLine
-from sheets.models import Sheet
+from sheets.models import Sheet, WoundDescription
 
 
 @dataclass(frozen=True)
@@ -13,15 +13,20 @@ class GmSheet:
     figures: list[Figure]
 
 
-def described(line: WoundLine, descriptions: Mapping[str, str]) -> WoundLine:
-    return replace(line, description=descriptions.get(line.key) or line.description)
+def described(line: WoundLine, descriptions: Iterable[WoundDescription]) -> WoundLine:
+    """Words written for the fresh wound are followed by the proposed ones for its treatment."""
+    written = {row.treated: row.text for row in descriptions if row.wound == line.key}
+    before = written.get(False, "") if line.treated else ""
+    return replace(
+        line, description=written.get(line.treated) or f"{before} {line.description}".strip()
+    )
 
 
 def player_sheet(sheet: Sheet) -> SheetFace:
     face = sheet.system.face(sheet.state)
     if not (face.wounds or face.scars):
         return face
-    descriptions = {row.wound: row.text for row in sheet.descriptions.all()}
+    descriptions = list(sheet.descriptions.all())
     return replace(
         face,
         wounds=tuple(described(line, descriptions) for line in face.wounds),

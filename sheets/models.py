@@ -48,6 +48,7 @@ class WoundDescription(models.Model):
 
     sheet = models.ForeignKey(Sheet, models.CASCADE, related_name="descriptions")
     wound = models.CharField(max_length=20)
+    treated = models.BooleanField(default=False)  # written once the wound had been treated
     text = models.TextField(blank=True)
     created_at = models.DateTimeField(default=timezone.now)
 

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from django.db.models import QuerySet
+from django.db.models import F, QuerySet
 from django.utils.translation import gettext as _
 
 from campaign.ledger.disclose import Disclosure, disclose
@@ -46,10 +46,10 @@ def cards_of(entries: QuerySet[Entry], viewer: Viewer) -> list[EntryCard]:
     victims = {hurt.victim for entry in cards for hurt in entry.card.hurts}
     if not victims:
         return cards
-    descriptions: dict[str, dict[str, str]] = defaultdict(dict)
+    descriptions = defaultdict(list)
     rows = WoundDescription.objects.filter(sheet__character__uuid__in=victims)
-    for victim, wound, text in rows.values_list("sheet__character__uuid", "wound", "text"):
-        descriptions[str(victim)][wound] = text
+    for row in rows.annotate(victim=F("sheet__character__uuid")):
+        descriptions[str(row.victim)].append(row)
 
     def redescribed(card: Card) -> Card:
         hurts = (replace(h, wound=described(h.wound, descriptions[h.victim])) for h in card.hurts)

@@ -139,7 +139,11 @@ class Desk:
         if not self.writing.is_valid():
             raise Refused(" ".join(faults(self.writing)))
         words = self.writing.cleaned_data
-        wounds = {(hurt.victim, hurt.wound.key): words[name] for name, hurt in self.wounds.items()}
+        wounds = {
+            (hurt.victim, hurt.wound.key): words[name]
+            for name, hurt in self.wounds.items()
+            if words[name] != hurt.wound.description
+        }
         if data.get("do") == "send_back":
             return self.send_back(matter, words["question"])
         if data.get("do") == "finish":

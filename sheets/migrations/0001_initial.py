@@ -33,6 +33,7 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("wound", models.CharField(max_length=20)),
+                ("treated", models.BooleanField(default=False)),
                 ("text", models.TextField(blank=True)),
                 ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
                 (

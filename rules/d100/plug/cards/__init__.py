@@ -57,4 +57,5 @@ def card(reading: Reading) -> Card:
         )
         for w in reading.summary.get("wounds", ())
     )
-    return replace(describe(reading), hurts=hurts, rule=rule)
+    told = describe(reading)
+    return replace(told, hurts=(*told.hurts, *hurts), rule=rule)

@@ -1,0 +1,38 @@
+"""A GM at the desk, and players at their declarations, through the pages."""
+
+from tests.support.cast import key
+
+
+def on_tab(page, action):
+    return page.press("Switch", {"action": action})
+
+
+def free_roll(cast, action=None):
+    page = cast.browser("gm").get(cast.url("unprompted", cast.scene))
+    return on_tab(page, action) if action else page
+
+
+def fill(page, action, button, **values):
+    """Sends the action's form twice, as a GM does whose choices reshape it before they press."""
+    values = {f"{action}-{name}": value for name, value in values.items()}
+    path, data = page.filled("Switch", {"action": action})
+    page = page.visitor.post(path, data)
+    path, data = page.filled("Update the odds")
+    page = page.visitor.post(path, data | values)
+    return page.press(button) if button else page
+
+
+def orders(*given):
+    """The round form's values, from (character, field, value) triples."""
+    return {f"round-{key(who)}-{field}": value for who, field, value in given}
+
+
+def declare(cast, role, move, victim=None, button="Declare", **more):
+    values = {"plan-move": move} | {f"plan-{name}": value for name, value in more.items()}
+    if victim:
+        values["plan-victim"] = victim if isinstance(victim, str) else key(victim)
+    return cast.browser(role).get(cast.scene).press(button, values)
+
+
+def error(page):
+    return " ".join(page.texts(".notice.error"))
