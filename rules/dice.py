@@ -17,6 +17,7 @@ MAX_CONSTANT = 1_000_000
 MAX_LENGTH = 200
 _COUNTING_BUDGET = 500_000
 
+_WIDE = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}  # full-width keyboards
 _TERM = re.compile(
     r"""\s* (?P<sign>[+-])? \s*
     (?: (?P<count>[0-9]+)? \s* d \s* (?P<sides>[0-9]+|%)?
@@ -119,7 +120,7 @@ class Expression:
 
 def parse(notation: str) -> Expression:
     """Reads dice, a number, or a sum of both. Raises `Refusal` with the cause."""
-    text = plain_signs(notation).strip().lower()
+    text = " ".join(plain_signs(notation).translate(_WIDE).lower().split())
     if not text:
         raise Refusal("dice_empty")
     if len(text) > MAX_LENGTH:

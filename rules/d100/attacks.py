@@ -9,7 +9,7 @@ from rules.d100.horde import HEAD_SHOT, holds_off, strike_horde
 from rules.d100.mishaps import mishap
 from rules.d100.orders import HORDE, Mode
 from rules.d100.readying import Aside, against_acting, against_firing, spend, weapon_of
-from rules.d100.sheet import UNARMED, Breakdown, Firearm, Sheet, Weapon
+from rules.d100.sheet import UNARMED, Firearm, Sheet, Weapon
 from rules.d100.stage import encounter_with, horde_of, with_turn
 from rules.engine import (
     Choice,
@@ -32,8 +32,9 @@ def damage_of(check: Check, weapon: Weapon, zero_tens: int) -> int:
     """What a hit deals. The attack's own dice decide it."""
     if isinstance(weapon, Firearm):
         return weapon.max_damage if check.doubles else min(check.roll, weapon.max_damage)
-    damage = digit_sum(check.roll, zero_tens=zero_tens) + weapon.bonus
-    return max(damage, check.roll) if check.doubles and weapon.bonus >= 6 else damage
+    if check.doubles and weapon.bonus >= 6:
+        return check.roll
+    return digit_sum(check.roll, zero_tens=zero_tens) + weapon.bonus
 
 
 @dataclass(frozen=True)
@@ -96,8 +97,6 @@ class Attack(Step[Sheet]):
         yield from (
             o for o in against_acting(table, actor.id) if self.shot == 1 or o.code != "acted"
         )
-        if actor.sheet.breakdown is Breakdown.PANIC:
-            yield Refusal("panicking", **facts)
         to_fire = self.rounds(table) * (self.shots - self.shot + 1)
         yield from against_firing(table, actor.id, weapon, to_fire)
         if isinstance(weapon, Firearm):
@@ -153,13 +152,17 @@ class Attack(Step[Sheet]):
         attempt, weapon = self.attempt(table), self.arm(table)
         table = spend(table, self.actor, self.weapon, self.rounds(table))
         table = with_turn(table, self.actor, done=True, attacked=True, active=True)
-        rest = (replace(self, shot=self.shot + 1),) if self.shot < self.shots else ()
+        rest: tuple[Attack, ...] = ()
+        if self.shot < self.shots:
+            rest = (replace(self, shot=self.shot + 1),)
         if attempt.settled:
             return Result(table, attempt.settled, then=rest)
         check = attempt.throw(dice)
         result = Result(table, check.outcome, detail={"check": check})
         if check.success:
             result = self._hit(result, check, weapon)
+            if self.guard and self.aimed_at == self.victim:
+                rest = tuple(replace(shot, guard=self.guard.again()) for shot in rest)
         elif check.fumble or check.doubles:
             result = replace(
                 result, then=mishap(table, self.actor, self.weapon, self.aimed_at, check)
@@ -215,7 +218,8 @@ class Spray(Step[Sheet]):
         return Plan(EntryType.CHOICE, actor=self.hits[0].attacker, others=victims, summary=summary)
 
     def run(self, table: Table[Sheet], dice: Dice) -> Result[Sheet]:
-        result = Result(table, "sprayed")
+        result, guard = Result(table, "sprayed"), self.guard
         for hit in self.hits:
-            result = land(result, hit, self.guard if hit.victim == self.hits[0].victim else None)
+            result = land(result, hit, guard if hit.victim == self.hits[0].victim else None)
+            guard = guard and guard.again()
         return result

@@ -22,6 +22,7 @@ def aged(sheet: Sheet, *, minutes: int = 0, active_rounds: int = 0) -> Sheet:
             lost = min(ticks + active_rounds, max(0, sheet.hit_points))
             wound = replace(wound, unhealed=wound.unhealed + lost, rested=rested)
         sheet = sheet.with_wound(key, wound)
+    # Minutes hold so many rounds that one of their Body rolls is taken to have passed.
     return replace(sheet, stun=None) if minutes else sheet
 
 

@@ -1,6 +1,8 @@
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from functools import cache
 from math import prod
 
 from rules.d100.arithmetic import FACES, Check
@@ -9,6 +11,7 @@ from rules.d100.sheet import Sheet
 from rules.engine import Dice, Modifier, Odds, Plan, Refusal, Result, Seal, Step, Table
 
 MAX_EXCHANGES = 20
+MAX_COUNTED_SIDES = 8  # with the same skill, each further side triples the work
 
 
 @dataclass(frozen=True)
@@ -82,14 +85,18 @@ class Contest(Step[Sheet]):
         return Result(table, outcome, summary, {"checks": checks}, then=then)
 
     def odds(self, table: Table[Sheet]) -> Odds:
+        if self.same_skill and len(self.sides) > MAX_COUNTED_SIDES:
+            return Odds()
         attempts = self.attempts(table)
         faces = [[0 if a.settled else strength(a.read(roll)) for roll in FACES] for a in attempts]
         if self.same_skill:
-            chances = [Fraction(sum(map(bool, each)), len(FACES)) for each in faces]
-            wins = [_outlasts(index, chances) for index in range(len(faces))]
+            wins = _outlast([sum(map(bool, each)) for each in faces])
         else:
             wins = [_outrolls(index, faces) for index in range(len(faces))]
-        named = {f"wins:{a.actor.name}": win for a, win in zip(attempts, wins, strict=True)}
+        named, seen = {}, Counter[str]()
+        for attempt, win in zip(attempts, wins, strict=True):
+            seen[name := str(attempt.actor.name)] += 1  # two NPCs may share an alias
+            named[f"wins:{name}" + f" ({seen[name]})" * (seen[name] > 1)] = win
         return Odds({**named, "nobody_wins": 1 - sum(wins, Fraction())})
 
 
@@ -101,26 +108,33 @@ def _outrolls(index: int, faces: Sequence[Sequence[int]]) -> Fraction:
     return Fraction(ways, len(FACES) ** len(faces))
 
 
-def _outlasts(index: int, chances: Sequence[Fraction]) -> Fraction:
-    """The chance of being the last one in, before the exchanges run out."""
-    own = chances[index]
-    # Who is still in beside this side, as the set of their indexes, with its chance.
-    states = {frozenset(range(len(chances))) - {index}: Fraction(1)}
-    won = Fraction()
+def _outlast(successes: Sequence[int]) -> list[Fraction]:
+    """Each side's chance of being the last one in, given how many of its faces succeed.
+
+    A set of sides is a bit mask. Ways are counted in whole numbers, as if every side threw in
+    every exchange, because reducing fractions this long would take most of the time.
+    """
+    sides = range(len(successes))
+    throws = len(FACES) ** len(sides)
+
+    @cache
+    def following(still_in: int) -> Counter[int]:
+        passing = {0: 1}
+        for index in sides:
+            good = successes[index] if still_in >> index & 1 else 0
+            passing = {
+                passed | bit: ways * faces
+                for passed, ways in passing.items()
+                for bit, faces in ((1 << index, good), (0, len(FACES) - good))
+                if faces
+            }
+        nobody = Counter({still_in: passing.pop(0)})
+        return Counter(passing) + nobody
+
+    reached = Counter({2 ** len(sides) - 1: 1})
     for _exchange in range(MAX_EXCHANGES):
-        following: dict[frozenset[int], Fraction] = {}
-        for rivals, reach in states.items():
-            outcomes = {frozenset[int](): Fraction(1)}
-            for rival in rivals:
-                outcomes = {
-                    passed | extra: chance * factor
-                    for passed, chance in outcomes.items()
-                    for extra, factor in (({rival}, chances[rival]), (set(), 1 - chances[rival]))
-                }
-            all_fail = outcomes.pop(frozenset())
-            won += reach * all_fail * own
-            moves = [(rivals, all_fail * (1 - own)), *((p, c * own) for p, c in outcomes.items())]
-            for state, chance in moves:
-                following[state] = following.get(state, Fraction()) + reach * chance
-        states = following
-    return won
+        before, reached = reached, Counter()
+        for still_in, ways in before.items():
+            for after, more in following(still_in).items():
+                reached[after] += ways * more
+    return [Fraction(reached[1 << index], throws**MAX_EXCHANGES) for index in sides]

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from rules.d100.sheet import FREE_SKILLS, FREE_VALUE, KNOWN_SKILLS, Characteristic, Sheet
+from rules.d100.sheet import FREE_SKILLS, FREE_VALUE, Characteristic, Sheet
 
 TOTAL = 250
 LOWEST = 40
@@ -45,5 +45,5 @@ def breaches(sheet: Sheet) -> Iterator[Breach]:
                 yield Breach("skill_low", skill.value, characteristic, key)
             elif skill.value > value:
                 yield Breach("skill_high", value, characteristic, key)
-            elif skill.name and key in KNOWN_SKILLS and skill.value == FREE_VALUE:
+            elif skill.name and key in FREE_SKILLS and skill.value == FREE_VALUE:
                 yield Breach("renamed_unraised", skill.value, characteristic, key)

@@ -2,14 +2,14 @@
 
 from dataclasses import dataclass, replace
 
-from rules.d100.arithmetic import FACES, Check
-from rules.d100.attempt import Ability, Attempt, chances, unable
+from rules.d100.arithmetic import Check
+from rules.d100.attempt import Ability, Attempt, unable
 from rules.d100.harm import Fate, hurt
 from rules.d100.mishaps import Blow, Setback
 from rules.d100.orders import HORDE, Action
 from rules.d100.sheet import Breakdown, Cause, Sheet
 from rules.d100.stage import encounter_with, horde_of, turn_of, with_turn
-from rules.engine import Choice, Dice, Modifier, Odds, Plan, Refusal, Result, Seal, Step, Table
+from rules.engine import Choice, Dice, Modifier, Plan, Refusal, Result, Seal, Step, Table
 
 
 @dataclass(frozen=True)
@@ -27,6 +27,10 @@ class Guard:
     skill: str = "dodge"
     modifiers: tuple[Modifier, ...] = ()
     distracted: bool = False
+    earlier: int = 0  # defences against the same attack; outside an encounter no turn counts them
+
+    def again(self) -> "Guard":
+        return replace(self, earlier=self.earlier + 1)
 
 
 def against_defending(table: Table[Sheet], victim: str, attacker: str) -> list[Refusal]:
@@ -47,16 +51,18 @@ def _declared_guard(table: Table[Sheet], victim: str) -> Guard | None:
     order = turn_of(table, victim).order
     if order and order.action is Action.DEFEND:
         return Guard(order.skill or "dodge", order.modifiers)
-    if order and order.guarded and order.action is not Action.ATTACK:
+    if order and order.guarded:
         return Guard(distracted=True)
     return None
 
 
 def land(result: Result[Sheet], hit: Hit, guard: Guard | None = None) -> Result[Sheet]:
     """With no `guard` from the GM, the victim defends only as declared for the round."""
-    if guard is None and (guard := _declared_guard(result.table, hit.victim)):  # noqa: SIM102
-        if hindrances := against_defending(result.table, hit.victim, hit.attacker):
-            result = replace(result, summary={**result.summary, "undefended": hindrances[0].code})
+    if guard is None and (guard := _declared_guard(result.table, hit.victim)):
+        excused = turn_of(result.table, hit.victim).excused
+        hindrances = against_defending(result.table, hit.victim, hit.attacker)
+        if rules := [each.code for each in hindrances if each.code not in excused]:
+            result = replace(result, summary={**result.summary, "undefended": rules[0]})
             guard = None
     if guard:
         return replace(result, then=(*result.then, Defence(hit, guard)))
@@ -111,10 +117,11 @@ class Defence(Step[Sheet]):
         skills = victim.sheet.skills
         skill = "dodge" if self.hit.cause is Cause.BULLET else self.guard.skill
         if self.hit.attacker == HORDE:
-            skill = max(("dodge", "fight"), key=lambda key: skills[key].value)
+            skill = max(("dodge", "fight"), key=lambda k: skills[k].value if k in skills else 0)
             if bonus := horde_of(table).bonus:
                 modifiers = (Modifier(bonus, "zombies"), *modifiers)
-        halvings = turn_of(table, victim.id).defences + self.guard.distracted
+        turn = turn_of(table, victim.id)
+        halvings = max(turn.defences, self.guard.earlier) + (self.guard.distracted or turn.busy)
         return Attempt(victim, Ability.of(victim.sheet, skill), modifiers, 2**halvings, anyway=True)
 
     def plan(self, table: Table[Sheet]) -> Plan:
@@ -146,10 +153,6 @@ class Defence(Step[Sheet]):
             Setback(hit.victim, "narrated"),
         )
         return replace(result, then=(*result.then, Choice("fumble", hit.victim, options)))
-
-    def odds(self, table: Table[Sheet]) -> Odds:
-        attempt = self.attempt(table)
-        return Odds(chances(verdict(attempt.read(roll), self.hit.roll) for roll in FACES))
 
     def instead(self, objection: Refusal) -> Step[Sheet]:
         return Undefended(self.hit, objection.code)

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from rules.d100.arithmetic import Severity, digit_sum
 from rules.d100.attempt import Ability, Attempt, unable
 from rules.d100.orders import Action
-from rules.d100.sheet import Sheet, State, Wound
+from rules.d100.sheet import Breakdown, Sheet, State, Wound
 from rules.d100.stage import turn_of, with_turn
 from rules.engine import Dice, Facts, Modifier, Odds, Plan, Refusal, Result, Seal, Step, Table
 
@@ -70,15 +70,22 @@ class Treat(Step[Sheet]):
         return "hopeless" if settled else "test"
 
     def objections(self, table: Table[Sheet]) -> Iterator[Refusal]:
-        yield from unable(table[self.healer])
+        healer = table[self.healer]
+        yield from unable(healer)
+        if healer.sheet.breakdown is Breakdown.PANIC:
+            yield Refusal("panicking", name=healer.name)
+        if healer.sheet.breakdown is Breakdown.FRENZY:
+            yield Refusal("frenzied", name=healer.name)
         if self.kit == "none":
-            yield Refusal("no_kit", name=table[self.healer].name)
+            yield Refusal("no_kit", name=healer.name)
         if wait := min(wound.wait for wound in self.wounds(table).values()):
             yield Refusal("must_wait", name=table[self.patient].name, minutes=wait)
         for actor in dict.fromkeys((self.healer, self.patient)):
             turn = turn_of(table, actor)
             if turn.attacked or turn.defences or (turn.done and turn.means_to(Action.DEFEND)):
                 yield Refusal("fighting", name=table[actor].name)
+            elif turn.spent or turn.aided:
+                yield Refusal("acted", name=table[actor].name)
 
     def plan(self, table: Table[Sheet]) -> Plan:
         attempt, patient, method = self.attempt(table), table[self.patient], self.method(table)

@@ -45,7 +45,7 @@ def hurt(result: Result[Sheet], victim: str, damage: int, cause: Cause) -> Resul
     if severity is not Severity.LIGHT:
         table = with_turn(table, victim, slowed=True)
     if severity is Severity.MORTAL and before.state is not State.DEAD:
-        then = [fate(victim)]
+        then = [] if fate(victim) in result.then else [fate(victim)]
     elif severity is Severity.SEVERE and not after.incapacity:
         table = stunned(table, victim, SEVERE_STUN)
     elif severity is Severity.MODERATE and not after.incapacity:

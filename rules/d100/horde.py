@@ -94,7 +94,8 @@ def after_round(table: Table[Sheet]) -> Horde:
 def advances(table: Table[Sheet], actor: str) -> bool:
     sheet, turn = table[actor].sheet, turn_of(table, actor)
     order = turn.order or Order()
-    if turn.slowed or sheet.stun or order.stays:
+    # Someone out of action never shakes a stun off, and has to be carried all the same.
+    if turn.slowed or order.stays or (sheet.stun and not sheet.incapacity):
         return False
     return order.helped or not (sheet.incapacity or sheet.penalty <= -40)
 
@@ -142,10 +143,11 @@ class HordeComes(Step[Sheet]):
         goal = (self.goal or size) if self.piece is SetPiece.CLEAR else 0
         horde = Horde(self.density, self.piece, size, goal, size * (self.piece is SetPiece.HOLD))
         if (before := encounter.horde) and (before.piece, before.size) == (self.piece, size):
-            horde = replace(
-                before, density=self.density, goal=goal
-            )  # the same one: keep its progress
-        return with_encounter(table, replace(encounter, order=order, horde=horde))
+            # The same horde, which keeps its progress.
+            horde = replace(before, density=self.density, goal=goal)
+        stunned = (a for a in order if a not in encounter.order and table[a].sheet.stun)
+        last = (*encounter.last, *stunned)
+        return with_encounter(table, replace(encounter, order=order, last=last, horde=horde))
 
     def run(self, table: Table[Sheet], dice: Dice) -> Result[Sheet]:
         return Result(self._staged(table), "staged")
@@ -196,6 +198,7 @@ class FinishOff(Step[Sheet]):
 
     def run(self, table: Table[Sheet], dice: Dice) -> Result[Sheet]:
         horde = horde_of(table)
+        table = with_turn(table, self.actor, done=True, spent=True)
         if downed(encounter_of(table)) < 1:
             return Result(table, "none_down")
         table = with_turn(spend(table, self.actor, self.weapon, 1), self.actor, active=True)

@@ -1,11 +1,12 @@
 """Beginning an encounter, ordering it, and ending it."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 from rules.d100.arithmetic import Check
 from rules.d100.attempt import Ability, Attempt, side
 from rules.d100.sheet import Characteristic, Sheet
-from rules.d100.stage import Encounter, encounter_of, stage_of, with_encounter
+from rules.d100.stage import Encounter, encounter_of, encounter_with, stage_of, with_encounter
 from rules.d100.stun import acting_last
 from rules.engine import Dice, EntryType, Plan, Refusal, Result, Step, Table, Text
 
@@ -15,6 +16,15 @@ def rank(check: Check, speed: int) -> tuple[int, ...]:
     if check.critical:
         return 0, 0, -speed
     return (1, -check.roll, -speed) if check.success else (2, check.roll, -speed)
+
+
+def _tied(ranks: Mapping[str, tuple[int, ...]]) -> list[str]:
+    """Who needs another roll-off. A latecomer's is measured against those already thrown."""
+    return [
+        actor
+        for actor, own in ranks.items()
+        if any(other != actor and theirs[: len(own)] == own for other, theirs in ranks.items())
+    ]
 
 
 @dataclass(frozen=True)
@@ -39,11 +49,11 @@ class Initiative(Step[Sheet]):
             if encounter and actor in encounter.ranks:
                 raise Refusal("rolled_initiative", name=table[actor].name)
         for actor in self.surprised:
-            if actor not in self.actors:
+            if actor not in self.actors and not encounter_with(table, actor):
                 raise Refusal("not_in_encounter", name=table[actor].name)
         sides = [side(attempt) for attempt in self.attempts(table)]
         return Plan(
-            others=self.actors,
+            others=tuple(dict.fromkeys((*self.actors, *(encounter.order if encounter else ())))),
             summary={
                 "joining": encounter is not None,
                 "surprised": [table[actor].ref for actor in self.surprised],
@@ -60,9 +70,7 @@ class Initiative(Step[Sheet]):
             a: rank(c, table[a].sheet.speed) for a, c in zip(self.actors, checks, strict=True)
         }
         roll_offs = []
-        while tied := [
-            a for a in ranks if a in self.actors and sum(ranks[a] == r for r in ranks.values()) > 1
-        ]:
+        while tied := _tied(ranks):
             for actor in tied:
                 roll_offs.append({"actor": table[actor].ref, "roll": (roll := dice.roll(100))})
                 ranks[actor] += (-roll,)

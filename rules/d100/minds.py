@@ -132,7 +132,9 @@ class Aid(Step[Sheet]):
         turn = turn_of(table, self.helper)
         broken = {
             "aided": turn.aided,
-            "acted": turn.attacked,
+            "acted": turn.attacked or turn.spent,
+            "defending": turn.defending,
+            "tending": turn.tending,
             "broken_down": helper.sheet.breakdown,
         }
         objections = [*unable(helper), *(Refusal(r, name=helper.name) for r in broken if broken[r])]

@@ -68,9 +68,11 @@ def mishap(
             Setback(actor, "broken", key),
             Blow(actor, "self_inflicted", stray, weapon.cause),
         ]
+        encounter = encounter_with(table, actor)
+        near = [a for a in table.in_play if encounter is None or a.id in encounter.order]
         options += [
             Blow(friend.id, "stray_bullet", stray, weapon.cause)
-            for friend in table.in_play
+            for friend in near
             if friend.is_player == table[actor].is_player and friend.id not in (actor, victim)
         ]
     elif isinstance(weapon, Firearm):

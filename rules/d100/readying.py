@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 from rules.d100.attempt import unable
 from rules.d100.orders import Action
-from rules.d100.sheet import Firearm, Sheet, Weapon
+from rules.d100.sheet import Breakdown, Firearm, Sheet, Weapon
 from rules.d100.stage import turn_of, with_turn
 from rules.engine import Dice, EntryType, Plan, Refusal, Result, Step, Table
 
@@ -20,12 +20,10 @@ def against_acting(table: Table[Sheet], actor: str) -> list[Refusal]:
     """A round allows one thing: an attack, defences, or something else."""
     turn = turn_of(table, actor)
     broken = {
-        "acted": turn.attacked
-        or turn.aided
-        or (turn.done and turn.active and not turn.means_to(Action.DEFEND)),
-        "defending": turn.means_to(Action.DEFEND)
-        or (turn.defences and not (turn.order and turn.order.guarded)),
+        "acted": turn.attacked or turn.busy,
+        "defending": turn.defending,
         "tending": turn.tending,
+        "panicking": table[actor].sheet.breakdown is Breakdown.PANIC,
     }
     refusals = [Refusal(rule, name=table[actor].name) for rule in broken if broken[rule]]
     return [*unable(table[actor]), *refusals]
@@ -72,7 +70,7 @@ class Aside(Step[Sheet]):
 
     def run(self, table: Table[Sheet], dice: Dice) -> Result[Sheet]:
         if self.reason == "other":
-            table = with_turn(table, self.actor, active=True)
+            table = with_turn(table, self.actor, active=True, aside=True)
         return Result(table, self.reason)
 
     def instead(self, objection: Refusal) -> Step[Sheet]:
@@ -92,6 +90,8 @@ class Ready(Step[Sheet]):
     def plan(self, table: Table[Sheet]) -> Plan:
         weapon = weapon_of(table, self.actor, self.weapon)
         objections = against_acting(table, self.actor)
+        if weapon.dropped and self.action is not Action.PICK_UP:
+            objections.append(Refusal("dropped", name=table[self.actor].name))
         if self.action is Action.RELOAD and isinstance(weapon, Firearm) and weapon.spare == 0:
             objections.append(Refusal("no_spare", name=table[self.actor].name, weapon=weapon.name))
         summary = {"action": self.action, "weapon": weapon.name}
@@ -106,14 +106,14 @@ class Ready(Step[Sheet]):
         elif self.action is Action.UNJAM:
             weapon = replace(weapon, jammed=False)
         elif weapon.spare:
-            taken = min(weapon.spare, weapon.capacity - weapon.loaded)
+            taken = min(weapon.spare, max(0, weapon.capacity - weapon.loaded))
             weapon = replace(weapon, loaded=weapon.loaded + taken, spare=weapon.spare - taken)
         else:
             weapon = replace(weapon, loaded=weapon.capacity)
         table = table.with_sheet(
             self.actor, table[self.actor].sheet.with_weapon(self.weapon, weapon)
         )
-        return Result(with_turn(table, self.actor, done=True, active=True), "ready")
+        return Result(with_turn(table, self.actor, done=True, active=True, spent=True), "ready")
 
     def instead(self, objection: Refusal) -> Step[Sheet]:
         return Aside(self.actor, objection.code)

@@ -48,12 +48,27 @@ def against_order(table: Table[Sheet], actor: str, order: Order) -> list[Refusal
     table = with_turn(table, actor, order=order)
     if may_recover(table[actor].sheet):
         table = table.with_sheet(actor, replace(table[actor].sheet, stun=None))
-    if order.action is Action.ATTACK and order.guarded:
-        raise Refusal("attacking", name=table[actor].name)
     if order.action is Action.DEFEND:
         return against_defending(table, actor, HORDE)
     step = step_for(actor, order)
-    return list(step.plan(table).objections) if step else []
+    both = order.action is Action.ATTACK and order.guarded
+    return [
+        *(step.plan(table).objections if step else ()),
+        *([Refusal("attacking", name=table[actor].name)] if both else ()),
+    ]
+
+
+def _against_forbidden_defence(table: Table[Sheet], actor: str, order: Order) -> list[Refusal]:
+    """All that a GM must set aside for a forbidden defence to be rolled, slowness included."""
+    both = order.action is Action.ATTACK and order.guarded
+    if not (both or (order.action is Action.DEFEND and against_order(table, actor, order))):
+        return []
+    attackers = [
+        attacker
+        for attacker, turn in encounter_of(table).turns.items()
+        if turn.order and not turn.done and actor in (turn.order.victim, *turn.order.others)
+    ]
+    return [r for each in (HORDE, *attackers) for r in against_defending(table, actor, each)]
 
 
 @dataclass(frozen=True)
@@ -75,10 +90,13 @@ class Proceed(Step[Sheet]):
 
     def plan(self, table: Table[Sheet]) -> Plan:
         table = self._ordered(table)
-        broken = (
-            r for actor, order in self.orders.items() for r in against_order(table, actor, order)
-        )
-        return Plan(EntryType.NONE, objections=tuple(broken))
+        broken = {
+            (actor, refusal.code): refusal
+            for actor, order in self.orders.items()
+            for against in (against_order, _against_forbidden_defence)
+            for refusal in against(table, actor, order)
+        }
+        return Plan(EntryType.NONE, objections=tuple(broken.values()))
 
     def parts(self, table: Table[Sheet]) -> list[Step[Sheet]]:
         steps = (
@@ -90,9 +108,12 @@ class Proceed(Step[Sheet]):
 
     def run(self, table: Table[Sheet], dice: Dice) -> Result[Sheet]:
         opening = () if encounter_of(table).begun else (RoundBegins(),)
-        return Result(
-            self._ordered(table), "", then=(*opening, NextTurn(None if self.whole else 1))
-        )
+        table = self._ordered(table)
+        for actor, order in self.orders.items():
+            # A step runs only once its objections have been overridden.
+            overridden = _against_forbidden_defence(table, actor, order)
+            table = with_turn(table, actor, excused=tuple(sorted({r.code for r in overridden})))
+        return Result(table, "", then=(*opening, NextTurn(None if self.whole else 1)))
 
 
 @dataclass(frozen=True)
@@ -116,6 +137,7 @@ class NextTurn(Step[Sheet]):
     kind = "next_turn"
 
     turns: int | None = None  # how many more to play; None for all
+    resumed: bool = False  # this turn has begun, with a roll against a stun
 
     def plan(self, table: Table[Sheet]) -> Plan:
         encounter_of(table)
@@ -128,33 +150,36 @@ class NextTurn(Step[Sheet]):
             return Result(table, "", then=(*bites, RoundEnds()))
         actor = encounter.to_act[0]
         order = encounter.turn(actor).order or Order()
-        tasks = _tasks(table, actor, order) if takes_part(table, actor) else []
-        if tasks and self.turns == 0:
+        present = takes_part(table, actor)
+        recovers = present and may_recover(table[actor].sheet)
+        task = _task(table, actor, order) if present else None
+        if (task or recovers) and self.turns == 0:
             return Result(table, "")
+        if recovers:
+            return Result(table, "", then=(Recover(actor), replace(self, resumed=True)))
+        tasks = (task,) if task else ()
         defends = order.action is Action.DEFEND and not unable(table[actor])
         table = with_turn(table, actor, done=True, active=defends or encounter.turn(actor).active)
         if order.action is Action.OTHER and table[actor].is_player and not unable(table[actor]):
-            return Result(table, "", then=tuple(tasks))  # halts: the GM may want a roll for it
-        left = self.turns and self.turns - bool(tasks)
+            return Result(table, "", then=tasks)  # halts: the GM may want a roll for it
+        left = self.turns and self.turns - bool(tasks or self.resumed)
         return Result(table, "", then=(*tasks, NextTurn(left)))
 
 
-def _tasks(table: Table[Sheet], actor: str, order: Order) -> list[Step[Sheet] | Choice]:
-    tasks: list[Step[Sheet] | Choice] = [Recover(actor)] if may_recover(table[actor].sheet) else []
+def _task(table: Table[Sheet], actor: str, order: Order) -> Step[Sheet] | Choice | None:
     step = step_for(actor, order)
     fallen = (
         isinstance(step, Attack) and step.victim != HORDE and table[step.victim].sheet.incapacity
     )
     if isinstance(step, Attack) and fallen and not unable(table[actor]):
-        tasks.append(_retarget(table, step))
-    elif step:
-        tasks.append(step)
-    return tasks
+        return _retarget(table, step)
+    return step
 
 
 def _retarget(table: Table[Sheet], attack: Attack) -> Choice:
     fallen = table[attack.victim]
-    standing = (table[actor] for actor in encounter_of(table).sequence if actor != attack.actor)
+    others = (actor for actor in encounter_of(table).sequence if actor != attack.actor)
+    standing = (table[actor] for actor in others if takes_part(table, actor))
     victims = [a for a in standing if a.is_player == fallen.is_player and not a.sheet.incapacity]
     turned = [replace(attack, victim=victim.id, others=()) for victim in victims]
     return Choice("target_down", attack.actor, (*turned, Aside(attack.actor, "holds"), attack))
@@ -173,9 +198,8 @@ class RoundEnds(Step[Sheet]):
         zombies = encounter.horde and horde.after_round(table)
         crossing = horde.facing(table) if zombies and zombies.piece is SetPiece.CROSS else []
         for actor in encounter.order:
-            active = encounter.turn(actor).active or (
-                actor in crossing and horde.advances(before, actor)
-            )
+            on_foot = actor in crossing and not before[actor].sheet.incapacity
+            active = encounter.turn(actor).active or (on_foot and horde.advances(before, actor))
             sheet = aged(table[actor].sheet, active_rounds=int(active))
             if sheet.stun:
                 sheet = replace(sheet, stun=replace(sheet.stun, wait=max(0, sheet.stun.wait - 1)))
@@ -184,6 +208,7 @@ class RoundEnds(Step[Sheet]):
             encounter,
             round=encounter.round + 1,
             begun=False,
+            surprised=(),
             turns={a: Turn(late=True) for a, turn in encounter.turns.items() if turn.late_next},
             habits={a: turn.order for a, turn in encounter.turns.items() if turn.order},
             horde=zombies,

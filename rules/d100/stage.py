@@ -58,6 +58,8 @@ class Turn:
     attacked: bool = False
     defences: int = 0
     aided: bool = False
+    spent: bool = False  # on readying a weapon or finishing a zombie off
+    aside: bool = False  # given to something else, which the GM may yet roll for
     tending: bool = False  # giving or getting first aid
     late: bool = False
     late_next: bool = False
@@ -65,9 +67,21 @@ class Turn:
     dealt: int = 0  # damage to the horde
     held_off: bool = False
     killed: bool = False
+    excused: tuple[str, ...] = ()  # the rules against defending that the GM has set aside
 
     def means_to(self, action: Action) -> bool:
         return self.order is not None and self.order.action is action
+
+    @property
+    def defending(self) -> bool:
+        """The round goes on defence alone."""
+        guarded = self.order is not None and self.order.guarded
+        return self.means_to(Action.DEFEND) or (self.defences > 0 and not guarded)
+
+    @property
+    def busy(self) -> bool:
+        """The round has gone on something other than attack or defence."""
+        return self.aided or self.spent or self.aside
 
 
 @dataclass(frozen=True)
@@ -76,7 +90,7 @@ class Encounter:
     ranks: Mapping[str, tuple[int, ...]] = field(default_factory=dict)  # initiative: lowest first
     round: int = 1
     begun: bool = False
-    surprised: tuple[str, ...] = ()
+    surprised: tuple[str, ...] = ()  # in this round
     last: tuple[str, ...] = ()  # once stunned
     turns: Mapping[str, Turn] = field(default_factory=dict)
     habits: Mapping[str, Order] = field(default_factory=dict)  # the previous round's orders
@@ -86,7 +100,7 @@ class Encounter:
         return self.turns.get(actor, Turn())
 
     def is_surprised(self, actor: str) -> bool:
-        return self.round == 1 and actor in self.surprised
+        return actor in self.surprised
 
     @property
     def sequence(self) -> list[str]:
