@@ -50,7 +50,7 @@ def test_switching_to_attack_keeps_the_narration_and_gives_the_attacks_odds(cast
     desk.get_by_label("Narration").fill("She draws instead.")
     desk.get_by_role("radio", name="Attack", exact=True).click()
     expect(desk.get_by_label("Attacker")).to_have_value(str(cast.ines.uuid))
-    desk.get_by_label("Target").select_option(label=cast.npc.gm_name)
+    desk.get_by_label("Target", exact=True).select_option(label=cast.npc.gm_name)
     expect(desk.locator("#outlook")).to_contain_text("60% to succeed")
     desk.get_by_label("Point blank").check()
     expect(desk.locator("#outlook")).to_contain_text("70% to succeed")

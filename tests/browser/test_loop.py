@@ -65,7 +65,7 @@ def test_the_gm_resolves_an_intention_in_three_clicks(cast, dice, visit):
     ana.goto(cast.url("log"))
     card = ana.locator(f'.card[data-entry="{cast.rolls.get().number}"]')
     expect(card).to_contain_text(CARD)
-    card.get_by_role("link").click()
+    card.get_by_role("link", name="#").click()
     ana.get_by_role("link", name="the post in").click()
     expect(ana.locator(".post:target")).to_contain_text("The hinges give.")
 
@@ -78,8 +78,10 @@ def test_a_player_who_is_shot_reads_a_wound_and_no_number(cast, dice, visit):
     gm = visit(cast.gm, "/queue/")
     gm.get_by_role("radio", name="Attack", exact=True).click()
     gm.get_by_label("Attacker").select_option(label=cast.npc.gm_name)
-    expect(gm.get_by_label("Target").locator("option", has_text="Inés")).to_be_attached()
-    gm.get_by_label("Target").select_option(label="Inés")
+    expect(
+        gm.get_by_label("Target", exact=True).locator("option", has_text="Inés")
+    ).to_be_attached()
+    gm.get_by_label("Target", exact=True).select_option(label="Inés")
     expect(gm.locator("#outlook")).to_contain_text("will be sealed")
     button(gm, "Roll").click()
     expect(gm.locator(".work .card [data-gm-only]")).to_contain_text("60 → 23")
