@@ -6,17 +6,25 @@ from dataclasses import replace
 
 from campaign.ledger.models import Chain
 from campaign.play.actions import characters, resolving
+from campaign.play.models import Question
 from campaign.table.models import Invitation
 from rules.d100.attacks import Attack
 from rules.d100.harm import Harm
+from rules.d100.horde import HordeComes
+from rules.d100.minds import Challenge
+from rules.d100.orders import Action, Order
+from rules.d100.rounds import Proceed
 from rules.d100.sheet import Cause
+from rules.d100.stage import SetPiece
 from rules.dice import parse
-from rules.engine import Text
+from rules.engine import Modifier, Text
 from rules.plain import PlainRoll
 from tests.support.cast import Cast, key, sheet
 
 UNUSED_SECRET = "the unused secret"
 DRAFT = "Ben's draft"
+QUESTION = "Ana's question"
+LEFT_TO_THE_PLAYER = 3
 
 
 class Planted(Cast):
@@ -30,24 +38,43 @@ class Planted(Cast):
         characters.amend(gm, self.npc, replace(self.state(self.npc), body=918273), "")
         intention = self.declare("rush him", target=self.npc)
 
-        dice.load(gm, 37, [(997, 883)])
-        self.open_resolution = self.roll(
-            Attack(key(self.npc), key(self.ines), "f1"),
-            Harm(key(self.npc), parse("1d997"), Cause.FALL),
-            Harm(key(self.tomas), parse("734219"), Cause.FIRE),
-            intention=intention,
-        )
-        resolving.keep_writing(gm, self.open_resolution, "Unfinished gloaming", {})
         self.secret_resolution = self.roll(
             PlainRoll(parse("1d6"), key(self.unmet), Text("Whether the sluice holds")), secret=True
         )
         self.finish(self.secret_resolution, "")
+
+        ines, tomas, npc = map(key, (self.ines, self.tomas, self.npc))
+        dice.load(gm, 37, [(997, 883)], 98)
+        halted = self.roll(
+            Attack(npc, ines, "f1"),
+            Harm(npc, parse("1d997"), Cause.FALL),
+            Challenge(ines),
+            intention=intention,
+        )
+        delegated = self.choose(halted, LEFT_TO_THE_PLAYER)
+        self.question = Question.objects.get()
+
+        def carry_on(resolution, *steps):
+            return resolving.roll(gm, resolving.Matter.resuming(resolution), steps)
+
+        staged = carry_on(delegated, HordeComes((tomas, npc, ines), 1, SetPiece.CROSS, 3))
+        # The round halts after Tomás, with the NPC's order given and not yet played.
+        ambush = Order(
+            Action.ATTACK, ines, "f1", modifiers=(Modifier(5, reason=Text("Ambuscade")),)
+        )
+        self.open_resolution = carry_on(
+            staged,
+            Proceed("1-0", {tomas: Order(Action.OTHER), npc: ambush}),
+            Harm(tomas, parse("734219"), Cause.FIRE),
+        )
+        resolving.keep_writing(gm, self.open_resolution, "Unfinished gloaming", {})
         self.declare("look for a way out", "notice", character=self.tomas)
 
     def hidden_from(self, role):
         """The objects that this reader must not be able to tell from missing ones."""
         draft = [] if role == "ben" else [self.draft.uuid]
-        return {self.unmet.uuid, self.secret_resolution.post.uuid, *draft}
+        question = [] if role == "ana" else [self.question.uuid]
+        return {self.unmet.uuid, self.secret_resolution.post.uuid, *draft, *question}
 
     def marks(self):
         """What would betray each thing, by what it is."""
@@ -62,6 +89,8 @@ class Planted(Cast):
             "an NPC's true name": ["Eusebio", "Marrow"],
             "an unmet NPC": ["Quarrender", key(self.unmet)],
             DRAFT: ["Underleaf", key(self.draft)],
+            QUESTION: [str(self.question.uuid)],
+            "an NPC's order": ["Ambuscade"],
             "a secret roll's words": ["sluice"],
             "a GM-only post": [str(self.secret_resolution.post.uuid)],
             "unfinished narration": ["gloaming"],

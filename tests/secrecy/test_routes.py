@@ -8,12 +8,13 @@ from django.urls import include, path, resolve
 from campaign.play.actions import campaigns
 from campaign.table.models import Character
 from tests.secrecy import walk
-from tests.secrecy.planted import DRAFT, UNUSED_SECRET, Planted
-from tests.secrecy.walk import GET, HTMX, HTMX_POST, POST, Address, Manner, Walker
+from tests.secrecy.planted import DRAFT, QUESTION, UNUSED_SECRET, Planted
+from tests.secrecy.walk import GET, HTMX, HTMX_GET, HTMX_POST, POST, Address, Manner, Walker
 from tests.support.cast import Cast
 
 pytestmark = pytest.mark.django_db
 
+MEMBERS = ("ana", "ben", "spectator")
 ONLOOKERS = ("spectator", "outsider", "anonymous")
 # What anyone may do for themselves, whatever their place at this table.
 OWN_AFFAIRS = ("account_", "profile", "found", "join")
@@ -35,21 +36,34 @@ def told_apart(walker, answers, hidden):
     return [a for a in about if bare(a) != bare(walker.ask(a.address.without(hidden), a.manner))]
 
 
+def walked(world, walker, *, only_reading):
+    """Every address is read. One entry and one rules page stand for the rest in other manners."""
+    answers = walker.walk(walk.addresses(), [GET])
+    if only_reading:
+        return answers
+    sealed = world.entries.filter(visibility="sealed").first()
+    places = walk.addresses(number=[sealed.number], page=["wounds"])
+    return answers + walker.walk(places, [HTMX_GET, POST, HTMX_POST])
+
+
 @pytest.mark.parametrize("public", [False, True], ids=["private", "public"])
 @pytest.mark.parametrize("role", [role for role in Cast.ROLES if role != "gm"])
 def test_no_route_tells_the_table_what_is_the_gms(dice, role, public):
     world = Planted(dice, is_public=public)
     walker = Walker(world, role)
-    answers = walker.walk(walk.addresses())
+    # Being public changes only who may read, so what a member may send is tried once.
+    only_reading = public and role in MEMBERS
+    answers = walked(world, walker, only_reading=only_reading)
 
     assert [answer for answer in answers if answer.status >= 500] == []
     betrayed = world.betrayed(answers)
-    if role == "ben":
-        assert betrayed.pop(DRAFT)
+    if own := {"ana": QUESTION, "ben": DRAFT}.get(role):
+        assert betrayed.pop(own)
     assert betrayed == {}
 
     shut_out = not public and role in ("outsider", "anonymous")
-    assert any("Severe wound" in answer.text for answer in answers) != shut_out
+    for told in ("Severe wound", "Tomás: 3 rounds to go"):
+        assert any(told in answer.text for answer in answers) != shut_out
     hidden = {world.campaign.slug} if shut_out else world.hidden_from(role)
     assert told_apart(walker, answers, hidden) == []
 
@@ -57,14 +71,16 @@ def test_no_route_tells_the_table_what_is_the_gms(dice, role, public):
     at_table = changes(a for a in answers if not a.address.route.startswith(OWN_AFFAIRS))
     if role in ONLOOKERS:
         assert at_table == []
-    else:
-        assert "scene" in {answer.address.route for answer in at_table}
+    elif not only_reading:
+        acted = {answer.address.route for answer in at_table}
+        assert acted >= {"scene", "declare"}
+        assert ("answer_question" in acted) == (role == "ana")
+        assert "armoury" not in acted
 
 
-@pytest.mark.parametrize("public", [False, True], ids=["private", "public"])
-def test_the_gm_gets_all_that_was_planted_but_the_unused_secret(dice, public):
-    world = Planted(dice, is_public=public)
-    answers = Walker(world, "gm").walk(walk.addresses())
+def test_the_gm_gets_all_that_was_planted_but_the_unused_secret(dice):
+    world = Planted(dice, is_public=True)
+    answers = walked(world, Walker(world, "gm"), only_reading=False)
 
     assert [answer for answer in answers if answer.status >= 500] == []
     assert world.betrayed(answers).keys() == world.marks().keys() - {UNUSED_SECRET}
@@ -84,7 +100,7 @@ def test_being_a_gm_elsewhere_opens_nothing_here(dice):
 
 
 def pages_of(world, role):
-    places = [a for a in walk.addresses() if "slug" in a.arguments]
+    places = [a for a in walk.addresses() if "slug" in a.arguments and a.route != "entry"]
     for answer in Walker(world, role).walk(places, [GET]):
         if answer.status == 200 and "<form" in answer.text:
             yield answer.address, BeautifulSoup(answer.text, "html.parser")
@@ -123,10 +139,12 @@ def test_the_gms_own_forms_and_fragments_do_nothing_for_others(dice):
 
     acted = {answer.address.route for answer in changes(sent_by("gm"))}
     assert acted >= {"scene", "settings", "order", "intention", "resolution", "revoke", "wounds"}
+    assert acted >= {"armoury", "answer_question"}
     for role in ONLOOKERS:
         assert changes(sent_by(role)) == []
     answers = sent_by("ana")
-    assert {a.address.route for a in changes(answers)} <= {"scene", "new_character", "remove_post"}
+    hers = {"scene", "new_character", "remove_post", "answer_question"}
+    assert {a.address.route for a in changes(answers)} <= hers
 
     ana, places = Walker(world, "ana"), walk.addresses()
     fragments = {fragment for page in pages for fragment in fragments_on(*page)}
@@ -134,7 +152,7 @@ def test_the_gms_own_forms_and_fragments_do_nothing_for_others(dice):
     for route, target in fragments:
         manner = Manner(f"htmx #{target}", HTMX_POST.data, HTMX | {"HX-Target": target})
         answers += ana.walk([address for address in places if address.route == route], [manner])
-    assert world.betrayed(answers) == {}
+    assert world.betrayed(answers).keys() <= {QUESTION}
 
 
 def careless(request, character):

@@ -87,7 +87,7 @@ class Twins:
     # Routes that answered a role blindly for every object. Asking again would only cost time.
     blind_routes = set()
 
-    def __init__(self, dice, readers=TABLE, **settings):
+    def __init__(self, dice, readers, **settings):
         self.dice, self.settings = dice, tuple(sorted(settings.items()))
         self.cast = Cast(is_public=True, **settings)
         self.readers = readers
@@ -117,7 +117,7 @@ class Twins:
                     ended = next(steps, StopIteration) is StopIteration
                 if ended:
                     return
-                places, values = walk.addresses(), list(random_values())
+                places, values = walk.addresses(page=["wounds"]), list(random_values())
                 yield {role: self._got(role, places, values) for role in self.walkers}
 
     def _got(self, role, places, values):

@@ -15,6 +15,7 @@ from campaign.ledger.models import Entry
 from campaign.play.models import Intention, Question, Resolution
 from campaign.table.models import Campaign, Character, Invitation, Member
 from campaign.threads.models import Post, Scene
+from rules.registry import SYSTEMS
 
 NO_UUID = UUID("00000000-0000-4000-8000-000000000000")
 
@@ -31,7 +32,7 @@ PARAMETERS = {
     "character": (Character, "uuid", NO_UUID),
     "question": (Question, "uuid", NO_UUID),
     "system": (Campaign, "system_key", "no-such-system"),
-    "page": (None, None, "rolls"),
+    "page": (None, None, "no-such-page"),
     "number": (Entry, "number", 99999),
     # Parts of links sent by mail, which no table stores.
     "key": (None, None, "nokey"),
@@ -46,9 +47,11 @@ FORM = {
     "name": "Sent by the walk",
     "answer": "Sent by the walk.",
     "narration": "Sent by the walk.",
+    "reason": "Sent by the walk.",
     "role": "gm",
     "days": "7",
     "do": "finish",
+    "plan-move": "wait",
 }
 HTMX = {"HX-Request": "true"}
 RANDOM_INPUTS = ("csrfmiddlewaretoken", "once")
@@ -63,10 +66,9 @@ class Manner:
 
 
 GET = Manner("GET")
-POST = Manner("POST", FORM)
+POST = Manner("POST", FORM | {"option": "0"})
 HTMX_GET = Manner("htmx GET", None, HTMX)
 HTMX_POST = Manner("htmx POST", FORM | {"do": "preview"}, HTMX)
-MANNERS = (GET, HTMX_GET, POST, HTMX_POST)
 
 
 @dataclass(frozen=True)
@@ -128,7 +130,8 @@ def addresses(**chosen):
     values = {
         name: list(model.objects.order_by("pk").values_list(column, flat=True)) if model else []
         for name, (model, column, _missing) in PARAMETERS.items()
-    } | chosen
+    }
+    values |= {"page": [page for system in SYSTEMS.values() for page in system.pages]} | chosen
     return [
         Address.of(route, dict(zip(names, row, strict=True)))
         for route, names in routes()
@@ -186,7 +189,7 @@ class Walker:
             address, manner, response.status_code, text, frozenset(read), frozenset(written)
         )
 
-    def walk(self, places, manners=MANNERS):
+    def walk(self, places, manners):
         """The answers from those addresses, and from the further pages that they link to."""
         places, answers, shut = list(places), [], set()
         known = {address.path for address in places}
