@@ -36,14 +36,11 @@ def told_apart(walker, answers, hidden):
     return [a for a in about if bare(a) != bare(walker.ask(a.address.without(hidden), a.manner))]
 
 
-def walked(world, walker, *, only_reading):
-    """Every address is read. One entry and one rules page stand for the rest in other manners."""
-    answers = walker.walk(walk.addresses(), [GET])
-    if only_reading:
-        return answers
+def walked(world, walker, manners):
+    """Every address is read. One entry and one rules page stand for the rest in `manners`."""
     sealed = world.entries.filter(visibility="sealed").first()
     places = walk.addresses(number=[sealed.number], page=["wounds"])
-    return answers + walker.walk(places, [HTMX_GET, POST, HTMX_POST])
+    return walker.walk(walk.addresses(), [GET]) + walker.walk(places, manners)
 
 
 @pytest.mark.parametrize("public", [False, True], ids=["private", "public"])
@@ -52,8 +49,11 @@ def test_no_route_tells_the_table_what_is_the_gms(dice, role, public):
     world = Planted(dice, is_public=public)
     walker = Walker(world, role)
     # Being public changes only who may read, so what a member may send is tried once.
-    only_reading = public and role in MEMBERS
-    answers = walked(world, walker, only_reading=only_reading)
+    manners = [] if public and role in MEMBERS else [POST]
+    # Fragments pass the same gates as pages: one reader from each side of them asks for those.
+    if manners and role in ("ana", "anonymous"):
+        manners += [HTMX_GET, HTMX_POST]
+    answers = walked(world, walker, manners)
 
     assert [answer for answer in answers if answer.status >= 500] == []
     betrayed = world.betrayed(answers)
@@ -71,7 +71,7 @@ def test_no_route_tells_the_table_what_is_the_gms(dice, role, public):
     at_table = changes(a for a in answers if not a.address.route.startswith(OWN_AFFAIRS))
     if role in ONLOOKERS:
         assert at_table == []
-    elif not only_reading:
+    elif manners:
         acted = {answer.address.route for answer in at_table}
         assert acted >= {"scene", "declare"}
         assert ("answer_question" in acted) == (role == "ana")
@@ -80,7 +80,7 @@ def test_no_route_tells_the_table_what_is_the_gms(dice, role, public):
 
 def test_the_gm_gets_all_that_was_planted_but_the_unused_secret(dice):
     world = Planted(dice, is_public=True)
-    answers = walked(world, Walker(world, "gm"), only_reading=False)
+    answers = walked(world, Walker(world, "gm"), [POST, HTMX_POST])
 
     assert [answer for answer in answers if answer.status >= 500] == []
     assert world.betrayed(answers).keys() == world.marks().keys() - {UNUSED_SECRET}

@@ -111,13 +111,17 @@ class Twins:
         cast = deepcopy(self.cast)
         steps = script(cast, Twin(index, cast, self.dice))
         mail.outbox.clear()
+        # Entries from before the script, and those that load its dice, are alike in both twins.
+        played = cast.entries.filter(number__gte=cast.entries.count()).exclude(kind="rules_changed")
         with walk.undone():
             while True:
                 with TestCase.captureOnCommitCallbacks(execute=True):
                     ended = next(steps, StopIteration) is StopIteration
                 if ended:
                     return
-                places, values = walk.addresses(page=["wounds"]), list(random_values())
+                numbers = list(played.values_list("number", flat=True))
+                places = walk.addresses(number=numbers, page=["wounds"])
+                values = list(random_values())
                 yield {role: self._got(role, places, values) for role in self.walkers}
 
     def _got(self, role, places, values):
