@@ -37,6 +37,7 @@ def encode_task(task: Step[Any] | Choice) -> dict[str, Any]:
             "about": task.about,
             "options": options,
             "for_player": task.for_player,
+            "holds": task.holds,
         }
     return {"step": task.kind, "fields": encode(task)}
 
@@ -49,7 +50,11 @@ def decode_task(
 
     if "choice" in data:
         return Choice(
-            data["choice"], data["about"], tuple(map(step, data["options"])), data["for_player"]
+            data["choice"],
+            data["about"],
+            tuple(map(step, data["options"])),
+            data["for_player"],
+            data["holds"],
         )
     return step(data)
 

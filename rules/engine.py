@@ -58,6 +58,7 @@ class Actor(Generic[S]):
     is_player: bool
     sheet: S
     retired: bool = False
+    known: bool = True  # whether the table has met them
 
     @property
     def ref(self) -> Facts:
@@ -69,6 +70,7 @@ class Table(Generic[S]):
     actors: Mapping[str, Actor[S]]
     house: Facts = field(default_factory=dict)
     stage: Any = None  # the system's own record of the scene: an encounter, a clock
+    world: Any = None  # and of the whole campaign, if it keeps one: shared pools
 
     def __getitem__(self, actor: str) -> Actor[S]:
         if actor not in self.actors:
@@ -124,6 +126,7 @@ class Choice:
     about: str
     options: tuple["Step[Any]", ...]
     for_player: bool = False  # put to the player of `about`; play goes on meanwhile
+    holds: bool = False  # the post cannot be finished until that player, or a GM, has answered
 
 
 @dataclass(frozen=True)

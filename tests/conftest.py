@@ -6,6 +6,7 @@ from hypothesis import settings
 
 from campaign.ledger import entropy, guard
 from tests.support.cast import Cast
+from tests.support.crew import Crew
 from tests.support.dice import LoadedDice
 from tests.support.services import (  # noqa: F401
     pytest_addoption,
@@ -41,6 +42,11 @@ def _no_rate_limits_carried_over():
 @pytest.fixture
 def cast(db):
     return Cast()
+
+
+@pytest.fixture
+def crew(db):
+    return Crew()
 
 
 @pytest.fixture

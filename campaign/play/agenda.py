@@ -66,10 +66,12 @@ def run(member: Member, resolution: Resolution, board: Board, items: Sequence[It
             del agenda[0]
         elif item.task.for_player:
             character = board.characters[item.task.about]
-            resolution.questions.create(character=character, item=agenda.pop(0).stored())
+            resolution.questions.create(
+                character=character, holds=item.task.holds, item=agenda.pop(0).stored()
+            )
         else:
             break
-    board.store_stage(board.table.stage)
+    board.store_stage()
     resolution.agenda = [item.stored() for item in agenda] + resolution.agenda
     resolution.save(update_fields=["agenda", "attempts"])
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from campaign.ledger.append import Content, Heading, append
 from campaign.ledger.models import Entry
-from campaign.play.models import Stage
+from campaign.play.models import PoolChange, Stage, World
 from campaign.table.models import Campaign, Character, Member
 from campaign.table.refusal import Refused
 from campaign.threads.models import Scene
@@ -25,22 +25,41 @@ class _NoDice:
         raise RuntimeError("a die may only be thrown by a step that is logged")
 
 
+class _Kept:
+    """Something of the system's own, stored as JSON beside the scene or campaign that owns it."""
+
+    def __init__(
+        self, model: type[Stage | World], owner: dict[str, Any] | None, shape: Any
+    ) -> None:
+        self.rows: Any = model.objects
+        self.owner = owner
+        data = self.rows.filter(**owner).values_list("data", flat=True).first() if owner else None
+        self.value = codec.decode(data or {}, shape) if shape else None
+
+    def store(self, value: object) -> list[Facts]:
+        if self.owner is None or value == self.value:
+            return []
+        before, after, self.value = codec.encode(self.value), codec.encode(value), value
+        self.rows.update_or_create(**self.owner, defaults={"data": after})
+        [owner] = self.owner.values()
+        of = self.rows.model.__name__.lower()
+        return [{"of": of, "id": owner.uuid, **change} for change in codec.changes(before, after)]
+
+
 class Board:
     """To write through a board, make it while holding the campaign's lock."""
 
     def __init__(self, campaign: Campaign, scene: Scene | None = None) -> None:
         self.campaign, self.scene = campaign, scene
-        stored = (
-            Stage.objects.filter(scene=scene).values_list("data", flat=True).first()
-            if scene
-            else None
+        system = campaign.system
+        self._stage = _Kept(Stage, {"scene": scene} if scene else None, system.stage_type)
+        self._world = _Kept(
+            World, {"campaign": campaign} if system.world_type else None, system.world_type
         )
-        stage = codec.decode(stored or {}, campaign.system.stage_type)
-        self._stored_stage = codec.encode(stage)
         approved = campaign.characters.filter(status__in=Character.APPROVED).order_by("pk")
         self.characters = {str(c.uuid): c for c in by_name(approved.select_related("sheet"))}
         actors = {key: self._actor(character) for key, character in self.characters.items()}
-        self.table: Table[Any] = Table(actors, campaign.house, stage)
+        self.table: Table[Any] = Table(actors, campaign.house, self._stage.value, self._world.value)
 
     @staticmethod
     def _actor(character: Character) -> Actor[Any]:
@@ -50,6 +69,7 @@ class Board:
             is_player=not character.is_npc,
             sheet=character.sheet.state,
             retired=character.status == Character.Status.RETIRED,
+            known=character.introduced or not character.is_npc,
         )
 
     def plan(self, step: Step[Any]) -> Plan:
@@ -86,10 +106,17 @@ class Board:
             )
 
         entry = append(heading, throw)
+        if results[0].summary.get("pools"):
+            PoolChange.objects.create(entry=entry)
         if not heading.secret:
             strangers = [c.pk for c in heading.characters if c.is_npc and not c.introduced]
             Character.objects.filter(pk__in=strangers).update(introduced=True)
         return entry, results[0]
+
+    def enact(self, gm: Member, step: Step[Any]) -> None:
+        """Logs a step that belongs to no post and leads to nothing else."""
+        plan = self.plan(step)
+        self.record(step, plan, self.heading(gm, step, plan))
 
     def prepare(self, step: Step[Any]) -> Result[Any]:
         """Runs a step that makes no entry. What it changes is stored with the next that does."""
@@ -97,17 +124,12 @@ class Board:
         self.table = replace(self.table, stage=result.table.stage)
         return result
 
-    def store_stage(self, stage: object) -> list[Facts]:
-        before, after = self._stored_stage, codec.encode(stage)
-        if self.scene is None or before == after:
-            return []
-        Stage.objects.update_or_create(scene=self.scene, defaults={"data": after})
-        self._stored_stage = after
-        return [{"of": "stage", "id": self.scene.uuid, **c} for c in codec.changes(before, after)]
+    def store_stage(self) -> None:
+        self._stage.store(self.table.stage)
 
     def apply(self, table: Table[Any]) -> list[Facts]:
         """Stores the sheets that differ, and returns how. The dead retire; the revived return."""
-        changes = self.store_stage(table.stage)
+        changes = self._stage.store(table.stage) + self._world.store(table.world)
         actors = dict(table.actors)
         for key, actor in table.actors.items():
             before, character = self.table[key].sheet, self.characters[key]

@@ -7,6 +7,7 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from campaign.ledger.models import Entry
 from campaign.table.models import Campaign, Character, Member
 from campaign.threads.models import Post, Scene
 from sheets.models import Sheet
@@ -41,12 +42,13 @@ class Resolution(models.Model):
 
 
 class Question(models.Model):
-    """A choice that is put to a player. The resolution does not wait for it."""
+    """A choice that is put to a player, while the rest of the resolution goes on."""
 
     uuid = models.UUIDField(default=uuid4, unique=True)
     resolution = models.ForeignKey(Resolution, models.CASCADE, related_name="questions")
     character = models.ForeignKey(Character, models.PROTECT, related_name="+")
     item: "models.JSONField[dict[str, Any]]" = models.JSONField()
+    holds = models.BooleanField(default=False)  # keeps the resolution from being finished
     closed_at = models.DateTimeField(null=True)
 
     def __str__(self) -> str:
@@ -61,6 +63,25 @@ class Stage(models.Model):
 
     def __str__(self) -> str:
         return f"Stage of scene {self.scene_id}"
+
+
+class World(models.Model):
+    """What the rule system keeps about a whole campaign: its shared pools."""
+
+    campaign = models.OneToOneField(Campaign, models.CASCADE, related_name="+")
+    data = models.JSONField()
+
+    def __str__(self) -> str:
+        return f"World of campaign {self.campaign_id}"
+
+
+class PoolChange(models.Model):
+    """Marks an entry that changed the pools, so that each change can be traced."""
+
+    entry = models.OneToOneField(Entry, models.CASCADE, related_name="pool_change")
+
+    def __str__(self) -> str:
+        return f"Pools changed by entry {self.entry_id}"
 
 
 class Armoury(models.Model):

@@ -22,6 +22,7 @@ class Waiting:
     since: datetime
     started: bool = False
     with_another_gm: bool = False
+    with_player: bool = False
 
 
 def _unfinished(user: User) -> tuple[QuerySet[Resolution], QuerySet[Intention]]:
@@ -42,7 +43,7 @@ def waiting_for(user: User) -> list[Waiting]:
     resolutions, intentions = _unfinished(user)
     resolutions = resolutions.select_related(
         "campaign", "gm", "post__scene__campaign"
-    ).prefetch_related("intentions__character", "intentions__post__author__user")
+    ).prefetch_related("questions", "intentions__character", "intentions__post__author__user")
     intentions = intentions.select_related(
         "campaign", "character", "post__scene__campaign", "post__author__user"
     )
@@ -63,5 +64,6 @@ def _started(resolution: Resolution, user: User) -> Waiting:
         resolution.post.scene,
         (intentions[0] if intentions else resolution).created_at,
         started=True,
+        with_player=any(q.holds and not q.closed_at for q in resolution.questions.all()),
         with_another_gm=resolution.gm.user_id != user.pk,
     )

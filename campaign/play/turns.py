@@ -9,8 +9,8 @@ from campaign.ledger.models import Mention
 from campaign.play import agenda
 from campaign.play.board import Board
 from campaign.play.forecast import forecast
-from campaign.play.models import Intention, Question, State
-from campaign.table.models import Member, User
+from campaign.play.models import Intention, Question, Resolution, State
+from campaign.table.models import Campaign, Member, User
 from campaign.threads.models import Scene
 from rules.engine import Choice
 from rules.plug.display import Standing, Tracker
@@ -47,6 +47,11 @@ def waiting_in(scene: Scene) -> QuerySet[Intention]:
     )
 
 
+def plans_waiting(campaign: Campaign) -> QuerySet[Intention]:
+    waiting = campaign.intentions.filter(state=State.PENDING).exclude(plan={})
+    return waiting.select_related("character", "post__author__user")
+
+
 def turns(board: Board, scene: Scene) -> Turns | None:
     tracker = board.campaign.system.tracker(board.table)
     if tracker is None:
@@ -79,15 +84,21 @@ def asked(board: Board, choice: Choice, key: Any = None) -> Asked:
     return Asked(board.campaign.system.question(choice.code, name), titles, key)
 
 
-def questions_for(member: Member, board: Board, scene: Scene) -> list[Asked]:
-    questions = Question.objects.filter(closed_at=None, resolution__post__scene=scene).order_by(
-        "pk"
-    )
-    if not member.is_gm:
-        questions = questions.filter(character__player=member)
-    tasks = ((agenda.Item.load(board.campaign.system, q.item).task, q.uuid) for q in questions)
+def _open(questions: QuerySet[Question], board: Board) -> list[Asked]:
+    unanswered = questions.filter(closed_at=None).order_by("pk")
+    tasks = ((agenda.Item.load(board.campaign.system, q.item).task, q.uuid) for q in unanswered)
     found = (asked(board, task, key) for task, key in tasks if isinstance(task, Choice))
     return [question for question in found if question.options]
+
+
+def questions_for(member: Member, board: Board, scene: Scene) -> list[Asked]:
+    questions = Question.objects.filter(resolution__post__scene=scene)
+    return _open(questions if member.is_gm else questions.filter(character__player=member), board)
+
+
+def holding(resolution: Resolution, board: Board) -> list[Asked]:
+    """The players' choices that the resolution waits for."""
+    return _open(resolution.questions.filter(holds=True), board)
 
 
 def scenes_asking(user: User) -> list[tuple[Scene, Asked]]:

@@ -9,12 +9,15 @@ from campaign.table.models import Viewer
 from campaign.views import once
 from campaign.views.forms import sent
 from campaign.views.gates import for_campaign, writer
+from rules.plug.system import Customs
 
 
 @for_campaign("gms")
 def edit(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     campaign = viewer.campaign
-    editor = campaign.system.armoury_editor(campaign.armoury.sheet.state, sent(request))
+    editor = campaign.system.armoury_editor(
+        campaign.armoury.sheet.state, sent(request), Customs(campaign.house)
+    )
     saving = request.POST.get("do") == "save"
     faults = editor.faults() if saving else []
 

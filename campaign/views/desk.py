@@ -97,7 +97,7 @@ class Desk:
     def panel(self) -> RollPanel:
         cue = self.unrolled or next(iter(self.intentions), None)
         data = self.request.POST if self.request.method == "POST" else QueryDict()
-        return RollPanel(self.board, self.scene, cue, data)
+        return RollPanel(self.board, self.scene, cue, data, planned=cue == self.unrolled)
 
     @cached_property
     def wounds(self) -> dict[str, Any]:
@@ -154,13 +154,28 @@ class Desk:
                 self.request, gettext("Posted in “%(scene)s”.") % {"scene": self.scene}
             )
             return reverse("queue")
-        if "option" in data:
-            resolution = resolving.choose(gm, matter, integer(data["option"]) or 0)
+        if self.resolution and (data.get("do") == "later" or "answer" in data):
+            resolving.keep_writing(gm, self.resolution, words["narration"], wounds)
+            return (
+                self.close_question(self.resolution)
+                if "answer" in data
+                else f"{reverse('queue')}?after={self.resolution.uuid}"
+            )
+        if data.get("do") not in ROLLING:
+            resolution = resolving.choose(gm, matter, integer(data.get("option", "")) or 0)
         else:
             gathered = {each.uuid: each.version for each in self.panel.answered}
             matter = replace(matter, intentions=gathered | dict(matter.intentions))
             resolution = resolving.roll(gm, matter, **self.panel.order())
         resolving.keep_writing(gm, resolution, words["narration"], wounds)
+        return resolution.get_absolute_url()
+
+    def close_question(self, resolution: Resolution) -> str:
+        key, _colon, option = self.request.POST["answer"].partition(":")
+        question = next((q for q in resolution.questions.all() if str(q.uuid) == key), None)
+        if question is None or (place := integer(option)) is None:
+            raise Refused(gettext("That choice is no longer open."))
+        resolving.answer(writer(self.viewer), question, place)
         return resolution.get_absolute_url()
 
     def send_back(self, matter: resolving.Matter, question: str) -> str:
@@ -183,7 +198,10 @@ class Desk:
 
     def respond(self) -> HttpResponse:
         data = self.request.POST
-        if data.get("do") in (*ROLLING, "finish", "send_back") or "option" in data:
+        if (
+            data.get("do") in (*ROLLING, "finish", "send_back", "later")
+            or {"option", "answer"} & data.keys()
+        ):
             try:
                 return once.act(self.request, self.act)
             except Refused as refusal:
@@ -196,6 +214,9 @@ class Desk:
     def choice(self) -> turns.Asked | None:
         choice = self.resolution and agenda.awaited_choice(self.resolution)
         return turns.asked(self.board, choice) if choice else None
+
+    def held(self) -> list[turns.Asked]:
+        return turns.holding(self.resolution, self.board) if self.resolution else []
 
     def page(self, refusal: str = "") -> HttpResponse:
         viewer, gm = self.viewer, writer(self.viewer)
@@ -221,6 +242,7 @@ class Desk:
             or bool(self.intention and self.intention.state == State.WITHDRAWN),
             "panel": self.panel,
             "turns": tracked,
+            "stage_notes": viewer.campaign.system.stage_notes(self.board.table),
             "declared": [shown_intention(intention, viewer) for intention in self.intentions],
             "others": [(i, str(i.uuid) in ticked) for i in others if i not in self.intentions],
             "wound_fields": [self.writing[name] for name in self.wounds],
@@ -234,7 +256,9 @@ class Desk:
 
 @signed_in
 def next_in_queue(request: HttpRequest, user: User) -> HttpResponse:
-    waiting = sorted(queue.waiting_for(user), key=lambda item: item.with_another_gm)
+    left = request.GET.get("after")
+    waiting = queue.waiting_for(user)
+    waiting.sort(key=lambda item: (str(item.key) == left, item.with_player, item.with_another_gm))
     return redirect(waiting[0].url) if waiting else render(request, "desk/empty.html")
 
 

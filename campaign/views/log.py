@@ -6,6 +6,7 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from campaign.ledger.models import Entry
+from campaign.play.board import Board
 from campaign.play.cards import EntryCard, cards_of
 from campaign.table.models import Role, Viewer
 from campaign.threads.models import Post
@@ -56,3 +57,23 @@ def entry(request: HttpRequest, viewer: Viewer, number: int) -> HttpResponse:
         "record": json.dumps(card.source.as_json(), indent=2, ensure_ascii=False),
     }
     return render(request, "log/entry.html", context)
+
+
+@for_campaign("readers")
+def pools(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+    """Secret entries are listed too, by their header: the change itself is in everyone's view."""
+    system = viewer.campaign.system
+    if system.world_type is None:
+        raise Http404
+    entries = Entry.objects.for_reader(viewer).filter(pool_change__isnull=False).order_by("-number")
+    pages = Pages.asked(request, last=max(1, -(-entries.count() // PAGE_SIZE)), default=1)
+    if pages is None:
+        raise Http404
+    start = (pages.number - 1) * PAGE_SIZE
+    context = {
+        "viewer": viewer,
+        "pages": pages,
+        "stage_notes": system.stage_notes(Board(viewer.campaign).table),
+        "entries": with_posts(cards_of(entries[start : start + PAGE_SIZE], viewer), viewer),
+    }
+    return render(request, "log/pools.html", context)

@@ -51,7 +51,13 @@ def _key(character: Character | None) -> str | None:
 
 class RollPanel:
     def __init__(
-        self, board: Board, scene: Scene, intention: Intention | None, data: QueryDict
+        self,
+        board: Board,
+        scene: Scene,
+        intention: Intention | None,
+        data: QueryDict,
+        *,
+        planned: bool,
     ) -> None:
         self.board, self.data = board, data
         self.waiting = list(turns.waiting_in(scene).select_related("character", "target"))
@@ -62,15 +68,33 @@ class RollPanel:
             labels={key: character.gm_name for key, character in board.characters.items()},
             present=turns.present(board, scene),
             declared=self._declared(),
+            plan=intention.plan if intention and planned else {},
+            other_plans=tuple(
+                (each.who, each.plan)
+                for each in turns.plans_waiting(board.campaign)
+                if each != intention
+            ),
         )
+        self.stamp = str(intention.version) if intention and cue.plan else ""
+        if data.get("plan-version", self.stamp) != self.stamp:
+            # The player has changed their spends, so the form starts again from what they now say.
+            data = self.data = data.copy()
+            for name in [name for name in data if name.endswith("-shown") or name == "action"]:
+                del data[name]
         self.actions = [a for a in board.campaign.system.actions if a.offered(board.table)]
         asked = [action for action in self.actions if action.key == data.get("action")]
         strict = data.get("do") in ROLLING
         self.withdrawn = strict and "action" in data and not asked
         suited = [action for action in self.actions if action.suits(board.table, cue)]
         self.form = [*asked, *suited, *self.actions][0](board.table, cue, data, strict=strict)
+        system, shown = board.campaign.system, data if "modifier-rows" in data else None
         self.rows = Rows(
-            ModifierForm, "modifier", data if "modifier-rows" in data else None, spare=1
+            ModifierForm,
+            "modifier",
+            shown,
+            spare=1,
+            label=system.modifier_label,
+            example=system.modifier_example,
         )
         self.manner = MannerForm(data)
 
@@ -141,4 +165,4 @@ class RollPanel:
         except Refused as refusal:
             return Outlook(hints=[str(refusal)])
         worded = list(dict.fromkeys(map(system.refusal, objections)))
-        return Outlook(forecasts, worded, system.cautions(self.modifiers))
+        return Outlook(forecasts, worded, system.cautions(self.modifiers) + self.form.cautions())

@@ -19,7 +19,7 @@ from campaign.views.forms import sent, submit
 from campaign.views.gates import character_of, for_campaign, writer
 from campaign.views.shown import shown_character
 from rules.plug.fields import LineField, ProseField, faults
-from rules.plug.system import Editor
+from rules.plug.system import Customs, Editor
 from sheets.faces import player_sheet
 
 
@@ -43,6 +43,10 @@ class RecordForm(forms.Form):
     def clean_version(self) -> int:
         """A page loaded while the sheet was a draft has no version, and is stale by that alone."""
         return self.cleaned_data["version"] or 0
+
+
+def _customs(viewer: Viewer) -> Customs[Any]:
+    return Customs(viewer.campaign.house, viewer.campaign.armoury.sheet.state)
 
 
 def _page(
@@ -74,7 +78,7 @@ def _page(
 def _draft(request: HttpRequest, viewer: Viewer, character: Character | None) -> HttpResponse:
     member, system = writer(viewer), viewer.campaign.system
     state = character.sheet.state if character else system.blank_sheet()
-    editor = system.sheet_editor(state, sent(request), viewer.campaign.armoury.sheet.state)
+    editor = system.sheet_editor(state, sent(request), _customs(viewer))
     seats = {str(seat.uuid): seat for seat in players_of(viewer)}
     player = character.player if character else None
     initial = {"name": character and character.true_name, "player": player and player.uuid}
@@ -122,8 +126,7 @@ def edit(request: HttpRequest, viewer: Viewer, character: UUID) -> HttpResponse:
             cause = gettext("%(name)s is already in play. Only a GM can change the sheet now.")
             raise Refused(cause % {"name": found})
         raise Http404
-    armoury = viewer.campaign.armoury.sheet.state
-    editor = found.sheet.system.sheet_editor(found.sheet.state, sent(request), armoury)
+    editor = found.sheet.system.sheet_editor(found.sheet.state, sent(request), _customs(viewer))
     form = _record_form(request, found)
     form.fields["name"] = DraftForm.base_fields["name"]
     if found.is_npc:
@@ -145,7 +148,7 @@ def wounds(request: HttpRequest, viewer: Viewer, character: UUID) -> HttpRespons
     found, gm = character_of(viewer, character), writer(viewer)
     if not found.approved:
         raise Http404
-    editor = found.sheet.system.health_editor(found.sheet.state, sent(request))
+    editor = found.sheet.system.health_editor(found.sheet.state, sent(request), _customs(viewer))
     form = _record_form(request, found)
     lines = player_sheet(found.sheet).wounds
     for line in lines:

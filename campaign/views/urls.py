@@ -43,6 +43,7 @@ in_campaign = [
     path("characters/<uuid:character>/edit/", sheet_editor.edit, name="edit_character"),
     path("characters/<uuid:character>/wounds/", sheet_editor.wounds, name="wounds"),
     path("characters/<uuid:character>/order/", characters.order, name="order"),
+    path("pools/", log.pools, name="pools"),
     path("log/", log.listing, name="log"),
     path("log/<int:number>/", log.entry, name="entry"),
 ]

@@ -27,9 +27,10 @@ from rules.d100.initiative import Initiative
 from rules.d100.orders import HORDE, Action, Order
 from rules.d100.plug.actions.rounds import order_from
 from rules.d100.rounds import Proceed
-from rules.d100.sheet import Cause, in_order
+from rules.d100.sheet import Cause
 from rules.d100.stage import SetPiece, encounter_of, horde_of
 from rules.engine import Choice, Modifier, Step, Text
+from rules.keys import in_order
 from rules.plain import PlainRoll
 
 SUCCESSES = ("critical", "success", "automatic_success")

@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from rules.d100.sheet import Characteristic, Sheet, in_order
+from rules.d100.sheet import Characteristic, Sheet
 from rules.engine import Dice, EntryType, Facts, Plan, Result, Step, Table, Text
+from rules.keys import in_order
 
 
 @dataclass(frozen=True)

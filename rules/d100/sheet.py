@@ -1,6 +1,6 @@
 """A d100 character. Its hit points are its Body less the unhealed damage of its wounds."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from typing import Self
@@ -8,6 +8,7 @@ from typing import Self
 from rules.d100 import arithmetic
 from rules.d100.arithmetic import Severity
 from rules.engine import Text
+from rules.keys import in_order, next_key
 
 FREE_VALUE = 15
 
@@ -132,16 +133,6 @@ class Wound:
     @property
     def bleeds(self) -> bool:
         return self.severity is Severity.SEVERE and not (self.treated or self.closed)
-
-
-def in_order(keys: Iterable[str]) -> list[str]:
-    """Keys such as `w2` and `w10` by their number. Stored JSON keeps no order of its own."""
-    return sorted(keys, key=lambda key: (len(key), key))
-
-
-def next_key(prefix: str, taken: Iterable[str]) -> str:
-    numbers = [int(key.removeprefix(prefix)) for key in taken if key.startswith(prefix)]
-    return f"{prefix}{max(numbers, default=0) + 1}"
 
 
 def free_skills() -> dict[str, Skill]:

@@ -10,13 +10,25 @@ from django.http import QueryDict
 from django.utils.translation import gettext_lazy as _
 
 from rules.engine import Actor, Facts, Modifier, Refusal, S, Step, Table, Text
-from rules.plug.fields import LineField, NumberField, Rows
+from rules.plug.fields import LineField, ManyChips, NumberField, Rows
 
 if TYPE_CHECKING:
     from django_stubs_ext import StrOrPromise
 
 # A field with these attributes redraws its form when it changes, since other fields depend on it.
 RESHAPES = {"data-reshapes": ""}
+
+
+def who(
+    label: Any, widget: type[forms.Widget] = forms.Select, *, required: bool = True
+) -> forms.ChoiceField:
+    kind = forms.MultipleChoiceField if widget is ManyChips else forms.ChoiceField
+    return kind(
+        label=label,
+        widget=widget(attrs=RESHAPES),
+        required=required,
+        error_messages={"required": _("Choose a character.")},
+    )
 
 
 @dataclass(frozen=True)
@@ -39,7 +51,7 @@ class Section:
 
     @property
     def rare_in_use(self) -> bool:
-        return any(bound.data for bound in self.rare)
+        return any(bound.value() or bound.errors for bound in self.rare)
 
 
 @dataclass(frozen=True)
@@ -52,6 +64,8 @@ class Cue:
     labels: dict[str, str] = field(default_factory=dict)
     present: tuple[str, ...] = ()  # who has taken part in the scene
     declared: Mapping[str, Declared] = field(default_factory=dict)
+    plan: Facts = field(default_factory=dict)  # the intention's, until its character has rolled
+    other_plans: tuple[tuple[str, Facts], ...] = ()  # of all else waiting in the campaign, by name
 
 
 class ActionForm(forms.Form, Generic[S]):
@@ -100,6 +114,10 @@ class ActionForm(forms.Form, Generic[S]):
     def steps(self, modifiers: tuple[Modifier, ...]) -> list[Step[S]]:
         raise NotImplementedError
 
+    def cautions(self) -> list[str]:
+        """What the GM should know before pressing the button."""
+        return []
+
     def answers(self) -> list[str]:
         """The characters whose waiting intentions this action resolves."""
         return []
@@ -129,6 +147,13 @@ class ActionForm(forms.Form, Generic[S]):
         self, name: str, choices: Iterable[tuple[str, Any]], *defaults: str | None
     ) -> str:
         return next(iter(self.offer(name, choices, *defaults)), "")
+
+    def restamp(self, name: str, stamp: str) -> bool:
+        """Whether the form was drawn from something that has changed since, or is new."""
+        self.fields[name] = forms.CharField(widget=forms.HiddenInput, required=False)
+        changed = self.values.get(self.add_prefix(name)) != stamp
+        self.values[self.add_prefix(name)] = stamp
+        return changed
 
     def cast(self, actors: Iterable[Actor[S]] | None = None) -> list[tuple[str, str]]:
         actors = self.table.in_play if actors is None else actors
@@ -166,10 +191,16 @@ class DeclarationForm(forms.Form, Generic[S]):
 
     use_required_attribute = False
     heading: str
+    invitation: str  # what the form is called while it is folded away
+    rare: ClassVar[tuple[str, ...]] = ()
 
     def __init__(self, table: Table[S], actor: str, data: QueryDict | None, plan: Facts) -> None:
         super().__init__(data, initial=dict(plan), prefix="plan")
         self.table, self.actor = table, actor
+
+    def section(self) -> Section:
+        usual = [bound for bound in self if bound.name not in self.rare]
+        return Section("", "", usual, [bound for bound in self if bound.name in self.rare])
 
     def plan(self) -> Facts:
         return self.cleaned_data
@@ -212,7 +243,7 @@ class ModifierForm(forms.Form):
         widget=forms.TextInput(
             attrs={"class": "number", "placeholder": "+10", "autocomplete": "off"}
         ),
-        error_messages={"required": _("Give the reason its number, such as +10 or −20.")},
+        error_messages={"required": _("Give the reason its number, with + or −.")},
     )
     reason = LineField(
         label=_("Reason"),
@@ -220,6 +251,11 @@ class ModifierForm(forms.Form):
         widget=forms.TextInput(attrs={"placeholder": _("why, in a few words")}),
         error_messages={"required": _("Every modifier needs a reason, which the table will read.")},
     )
+
+    def __init__(self, *args: Any, label: "StrOrPromise", example: str, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.fields["value"].label = label
+        self.fields["value"].widget.attrs["placeholder"] = example
 
 
 def modifiers_of(rows: Rows[ModifierForm]) -> tuple[Modifier, ...]:

@@ -1,11 +1,16 @@
 """What a system hands to the templates. Only `Figure` may hold hit points or damage."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
 
 from rules.engine import Facts
 
 Tone = Literal["good", "bad", "plain"]
+
+
+def names(refs: Iterable[Facts]) -> str:
+    return ", ".join(ref["name"] for ref in refs)
 
 
 def signed(number: int) -> str:
@@ -53,6 +58,9 @@ class SheetFace:
     wounds: tuple[WoundLine, ...]
     scars: tuple[WoundLine, ...]
     conditions: tuple[str, ...]
+    vitals: tuple[Stat, ...] = ()
+    wounds_heading: str = ""  # if the system has another word for them
+    unwounded: str = ""
 
 
 @dataclass(frozen=True)

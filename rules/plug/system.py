@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, ClassVar, Generic
 
 from django import forms
@@ -16,13 +17,21 @@ if TYPE_CHECKING:
     from django_stubs_ext import StrOrPromise
 
 
+@dataclass(frozen=True)
+class Customs(Generic[S]):
+    """What a campaign brings to the editing of its sheets."""
+
+    house: Facts
+    armoury: S | None = None
+
+
 class Editor(ABC, Generic[S]):
     """Forms that turn one sheet into another."""
 
     template_name: ClassVar[str]
 
     @abstractmethod
-    def __init__(self, sheet: S, data: QueryDict | None, armoury: S | None = None) -> None: ...
+    def __init__(self, sheet: S, data: QueryDict | None, customs: Customs[S]) -> None: ...
 
     @abstractmethod
     def faults(self) -> list[str]:
@@ -40,10 +49,13 @@ class System(ABC, Generic[S]):
     house_defaults: ClassVar[Facts]
     house_form: ClassVar[type[forms.Form]]
 
+    modifier_label: ClassVar["StrOrPromise"]
+    modifier_example: ClassVar[str]
     pages: ClassVar[Mapping[str, "StrOrPromise"]]  # titles of `rules/<key>/pages/<page>.html`
 
     sheet_type: type[S]
     stage_type: type[Any]
+    world_type: type[Any] | None = None  # what it keeps about a whole campaign, such as pools
     armoury_editor: type[Editor[S]]
     sheet_editor: type[Editor[S]]
     health_editor: type[Editor[S]]
@@ -61,7 +73,8 @@ class System(ABC, Generic[S]):
 
     def house_rule(self, key: str, value: object) -> str:
         field = self.house_form.base_fields[key]
-        return f"{field.label}: {dict(getattr(field, 'choices', ())).get(value, value)}"
+        shown = dict(getattr(field, "choices", ())).get(value, value)
+        return f"{field.label}: {'—' if shown is None else shown}"
 
     # Sheets
 
@@ -98,6 +111,10 @@ class System(ABC, Generic[S]):
 
     @abstractmethod
     def amendment(self, actor: str, sheet: S, reason: Text | None) -> Step[S]: ...
+
+    def joining(self, actor: str) -> Step[S] | None:
+        """What happens when a player character enters play."""
+        return None
 
     # Scenes
 

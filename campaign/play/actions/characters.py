@@ -105,6 +105,9 @@ def approve(gm: Member, character: Character, version: int | None = None) -> Non
     character.save(update_fields=["status"])
     whole = {"of": "sheet", "id": character.uuid, "path": [], "after": character.sheet.data}
     _log(gm, character, "joined", [whole])
+    if step := gm.campaign.system.joining(str(character.uuid)):
+        Board(gm.campaign).enact(gm, step)
+        _reread(character)
 
 
 @transaction.atomic
@@ -175,9 +178,7 @@ def amend(
     else:
         if not reason:
             raise Refused(_("Say why the sheet changes. The table will read it in the log."))
-        step = gm.campaign.system.amendment(str(character.uuid), state, Text(reason))
-        plan = board.plan(step)
-        board.record(step, plan, board.heading(gm, step, plan))
+        board.enact(gm, gm.campaign.system.amendment(str(character.uuid), state, Text(reason)))
     _reread(character)
 
 

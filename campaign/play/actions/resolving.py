@@ -6,11 +6,12 @@ from typing import Any
 from uuid import UUID
 
 from django.db import transaction
+from django.db.models import F
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from campaign.ledger.models import Entry
-from campaign.play import agenda
+from campaign.play import agenda, turns
 from campaign.play.board import Board
 from campaign.play.models import Intention, Question, Remark, Resolution, State
 from campaign.table.actions.members import take_chair, take_seat
@@ -86,6 +87,13 @@ def _claim(gm: Member, matter: Matter, *, shared: bool) -> Resolution:
     if matter.resolution:
         resolution = gm.campaign.resolutions.get(pk=matter.resolution.pk)
         if resolution.finished_at or resolution.version != matter.version:
+            if resolution.gm == gm and not resolution.finished_at:
+                raise Refused(
+                    _(
+                        "This has moved on since you loaded the page. "
+                        "Nothing more was rolled, and your text is kept."
+                    )
+                )
             raise _overtaken(resolution)
     intentions = _unchanged(matter)
     if resolution is None:
@@ -164,6 +172,8 @@ def answer(member: Member, question: Question, option: int) -> None:
         raise Refused(_("That choice is no longer open."))
     question.closed_at = timezone.now()
     question.save(update_fields=["closed_at"])
+    if question.holds:  # so that no GM finishes the post without having seen the answer
+        Resolution.objects.filter(pk=question.resolution_id).update(version=F("version") + 1)
     agenda.run(member, question.resolution, board, [replace(item, task=step)])
 
 
@@ -189,6 +199,8 @@ def finish(
     """With no narration, a post of secret rolls alone stays the GMs' own."""
     resolution = _claim(gm, matter, shared=bool(narration))
     _require_no_choice(resolution)
+    if turns.holding(resolution, Board(gm.campaign, matter.scene)):
+        raise Refused(_("A roll is held for a player’s choice. Wait for it, or close it for them."))
     post = resolution.post
     entries = Entry.objects.told_to(
         Viewer(gm.campaign, None if resolution.intentions.exists() else gm)

@@ -9,6 +9,7 @@ class Migration(migrations.Migration):
     initial = True
 
     dependencies = [
+        ("ledger", "0002_append_only"),
         ("sheets", "0001_initial"),
         ("table", "0001_initial"),
         ("threads", "0001_initial"),
@@ -112,6 +113,25 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="PoolChange",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "entry",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="pool_change",
+                        to="ledger.entry",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="Remark",
             fields=[
                 (
@@ -206,6 +226,7 @@ class Migration(migrations.Migration):
                 ),
                 ("uuid", models.UUIDField(default=uuid.uuid4, unique=True)),
                 ("item", models.JSONField()),
+                ("holds", models.BooleanField(default=False)),
                 ("closed_at", models.DateTimeField(null=True)),
                 (
                     "character",
@@ -279,6 +300,26 @@ class Migration(migrations.Migration):
                         on_delete=django.db.models.deletion.CASCADE,
                         related_name="stage",
                         to="threads.scene",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="World",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("data", models.JSONField()),
+                (
+                    "campaign",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="table.campaign",
                     ),
                 ),
             ],

@@ -73,6 +73,8 @@ class D100(System[Sheet]):
     house_defaults = {"zero_tens": 10, **WAITS}
     house_form = HouseForm
 
+    modifier_label = _("Modifier")
+    modifier_example = "+10"
     pages = {
         "rolls": _("Rolls"),
         "characters": _("Characters"),

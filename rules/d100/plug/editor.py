@@ -7,15 +7,15 @@ from typing import Any
 from django import forms
 from django.http import QueryDict
 from django.utils.translation import gettext
-from django.utils.translation import gettext_lazy as _
 
-from rules.d100.plug.rows import OwnSkillRow, initial, keyed, rating
+from rules.d100.plug.rows import OwnSkillRow
 from rules.d100.plug.weapons import WeaponsEditor, skill_keys
 from rules.d100.plug.words import CHARACTERISTICS, SKILLS
 from rules.d100.sheet import FREE_SKILLS, KNOWN_SKILLS, Characteristic, Sheet, Skill
 from rules.engine import Text
-from rules.plug.fields import LineField, ProseField, Rows, faults
-from rules.plug.system import Editor
+from rules.plug.fields import LineField, Rows, faults
+from rules.plug.rows import gear_field, initial, keyed, rating
+from rules.plug.system import Customs, Editor
 from rules.typed import fold
 
 
@@ -24,12 +24,7 @@ def _text(value: str | None) -> Text | None:
 
 
 class StatsForm(forms.Form):
-    gear = ProseField(
-        label=_("Other gear"),
-        help_text=_("What the character carries, for the whole table to see."),
-        max_length=5000,
-        required=False,
-    )
+    gear = gear_field()
 
     def __init__(self, sheet: Sheet, data: QueryDict | None) -> None:
         super().__init__(data, initial={"gear": sheet.gear}, use_required_attribute=False)
@@ -56,7 +51,7 @@ class StatsForm(forms.Form):
 class SheetEditor(Editor[Sheet]):
     template_name = "rules/d100/_sheet_editor.html"
 
-    def __init__(self, sheet: Sheet, data: QueryDict | None, armoury: Sheet | None = None) -> None:
+    def __init__(self, sheet: Sheet, data: QueryDict | None, customs: Customs[Sheet]) -> None:
         self.stats = StatsForm(sheet, data)
         self.own = {}
         for characteristic in Characteristic:
@@ -66,7 +61,7 @@ class SheetEditor(Editor[Sheet]):
                 OwnSkillRow, f"own-{characteristic}", data, own, spare=1
             )
         self.sheet = self._trained(sheet) if data is not None else sheet
-        self.weapons = WeaponsEditor(self.sheet, data, armoury)
+        self.weapons = WeaponsEditor(self.sheet, data, customs)
 
     def groups(self) -> Iterator[dict[str, Any]]:
         for characteristic in Characteristic:

@@ -16,7 +16,8 @@ from rules.d100.plug.words import (
     skill_label,
 )
 from rules.d100.plug.wound_words import wound_line
-from rules.d100.sheet import Characteristic, Firearm, Sheet, Weapon, Wound, in_order
+from rules.d100.sheet import Characteristic, Firearm, Sheet, Weapon, Wound
+from rules.keys import in_order
 from rules.plug.display import Budget, Figure, Review, SheetFace, Stat, StatGroup, WoundLine, signed
 
 

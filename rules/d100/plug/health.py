@@ -12,7 +12,7 @@ from rules.d100.plug.words import BREAKDOWNS, CAUSES, SEVERITIES, STATES
 from rules.d100.sheet import Breakdown, Cause, Sheet, State, Wound
 from rules.d100.stun import MODERATE_STUN
 from rules.plug.fields import NumberField, faults
-from rules.plug.system import Editor
+from rules.plug.system import Customs, Editor
 
 
 class StateForm(forms.Form):
@@ -39,7 +39,7 @@ class WoundForm(forms.Form):
 class HealthEditor(Editor[Sheet]):
     template_name = "rules/d100/_health_editor.html"
 
-    def __init__(self, sheet: Sheet, data: QueryDict | None, armoury: Sheet | None = None) -> None:
+    def __init__(self, sheet: Sheet, data: QueryDict | None, customs: Customs[Sheet]) -> None:
         self.sheet = sheet
         self.state = StateForm(
             data,

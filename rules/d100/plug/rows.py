@@ -1,29 +1,11 @@
 """The rows of the sheet editor: own skills and weapons."""
 
-from collections.abc import Iterable, Iterator, Mapping
-from typing import Any
-
 from django import forms
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from rules import codec
-from rules.d100.sheet import in_order, next_key
 from rules.plug.fields import LineField, NumberField
-
-
-def rating(label: Any, *, required: bool = True, least: int = 1) -> NumberField:
-    return NumberField(label=label, min_value=least, max_value=999, required=required)
-
-
-def flag(label: Any) -> forms.BooleanField:
-    return forms.BooleanField(label=label, required=False)
-
-
-class Row(forms.Form):
-    key = forms.CharField(widget=forms.HiddenInput, required=False)
-    name = LineField(label=_("Name"), max_length=60)
-    remove = flag(_("Remove"))
+from rules.plug.rows import Row, flag, rating
 
 
 class OwnSkillRow(Row):
@@ -86,20 +68,3 @@ class FirearmRow(Row):
             self.add_error("loaded", gettext("It cannot hold more than its capacity."))
         if data.get("rate") is None:
             data.pop("rate", None)
-
-
-def initial(items: Mapping[str, object]) -> list[dict[str, Any]]:
-    return [{**codec.readable(codec.encode(items[key])), "key": key} for key in in_order(items)]
-
-
-def keyed(rows: Iterable[Row], prefix: str, known: Iterable[str]) -> Iterator[tuple[str, Any]]:
-    """Each row under the key that it came with, or under a new one."""
-    unclaimed = {key for key in known if key.startswith(prefix)}
-    taken = set(unclaimed)
-    for row in rows:
-        key = row.cleaned_data["key"]
-        if key not in unclaimed:
-            key = next_key(prefix, taken)
-        unclaimed.discard(key)
-        taken.add(key)
-        yield key, row.cleaned_data

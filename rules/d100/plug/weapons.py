@@ -4,17 +4,16 @@ from collections.abc import Mapping
 from dataclasses import fields, replace
 from typing import Any
 
-from django import forms
 from django.http import QueryDict
 from django.utils.translation import gettext as _
 
-from rules.d100.plug.face import weapon_stat
-from rules.d100.plug.rows import FirearmRow, MeleeRow, initial, keyed
+from rules.d100.plug.rows import FirearmRow, MeleeRow
 from rules.d100.plug.words import SKILLS, skill_label
-from rules.d100.sheet import Firearm, Melee, Sheet, next_key
+from rules.d100.sheet import Firearm, Melee, Sheet
 from rules.engine import Text
-from rules.plug.fields import ManyChips, Rows, faults
-from rules.plug.system import Editor
+from rules.plug.fields import Rows, faults
+from rules.plug.rows import Issue, initial, keyed
+from rules.plug.system import Customs, Editor
 from rules.typed import fold
 
 
@@ -36,21 +35,15 @@ def _ratings(kind: type[Melee | Firearm], row: Mapping[str, Any]) -> dict[str, A
 class WeaponsEditor(Editor[Sheet]):
     template_name = "rules/d100/_weapons_editor.html"
 
-    def __init__(self, sheet: Sheet, data: QueryDict | None, armoury: Sheet | None = None) -> None:
+    def __init__(self, sheet: Sheet, data: QueryDict | None, customs: Customs[Sheet]) -> None:
         self.sheet = sheet  # with the skills that its weapons may name
-        self.stock = armoury.weapons if armoury else {}
         melee = initial(sheet.melee)
         for row in melee:
             named = row["skill"] != "fight" and row["skill"] in sheet.skills
             row["skill"] = skill_label(sheet, row["skill"]) if named else ""
         self.melee = Rows(MeleeRow, "melee", data, melee)
         self.firearms = Rows(FirearmRow, "firearm", data, initial(sheet.firearms))
-        self.issue = forms.Form(data)
-        if self.stock:
-            choices = [(key, weapon_stat(weapon).label) for key, weapon in self.stock.items()]
-            self.issue.fields["armoury"] = forms.MultipleChoiceField(
-                label=_("Add from the armoury"), choices=choices, widget=ManyChips, required=False
-            )
+        self.issue = Issue(data, customs.armoury.weapons if customs.armoury else {})
 
     def faults(self) -> list[str]:
         names = skill_keys(self.sheet)
@@ -78,7 +71,6 @@ class WeaponsEditor(Editor[Sheet]):
             for key, row in keyed(self.firearms.valid(), "f", self.sheet.firearms)
         }
         sheet = replace(self.sheet, melee=melee, firearms=firearms)
-        for key in self.issue.cleaned_data.get("armoury", ()) if self.issue.is_valid() else ():
-            taken = {*self.sheet.weapons, *sheet.weapons}
-            sheet = sheet.with_weapon(next_key(key[0], taken), self.stock[key])
+        for key, weapon in self.issue.issued({*self.sheet.weapons, *sheet.weapons}).items():
+            sheet = sheet.with_weapon(key, weapon)
         return sheet

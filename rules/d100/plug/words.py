@@ -69,6 +69,7 @@ PIECES = {
 }
 
 MODIFIERS = {
+    "gm": _("the GM’s ruling"),
     "wounds": _("wounds"),
     "untrained": _("untrained"),
     "point_blank": _("point blank"),
@@ -155,7 +156,7 @@ REFUSALS = {
     "panicking": _("%(name)s is in a panic and can only flee."),
     "frenzied": _("%(name)s is in a frenzy and can only attack."),
     "broken_down": _("%(name)s has broken down too, and cannot help anyone."),
-    "surprised": _("%(name)s was taken by surprise, and cannot defend in the first round."),
+    "surprised": _("%(name)s was taken by surprise, and cannot defend in this round."),
     "attacking": _("%(name)s attacks this round, and nobody can both attack and defend."),
     "defending": _("%(name)s defends this round, and nobody can both act and defend."),
     "acted": _("%(name)s has already acted this round."),

@@ -7,13 +7,13 @@ from django.utils.translation import gettext_lazy as _
 from rules.d100.attacks import Attack
 from rules.d100.defence import Guard
 from rules.d100.orders import Mode
-from rules.d100.plug.actions.choices import anyway, cover, skill_choices, who
+from rules.d100.plug.actions.choices import anyway, cover, skill_choices
 from rules.d100.plug.actions.moves import readying, ways_to_fire
 from rules.d100.plug.face import weapon_stat
 from rules.d100.readying import Ready
 from rules.d100.sheet import Characteristic, Firearm, Sheet
 from rules.engine import Modifier, Step, Table
-from rules.plug.actions import RESHAPES, ActionForm, Cue, modifier_fields, modifier_in
+from rules.plug.actions import RESHAPES, ActionForm, Cue, modifier_fields, modifier_in, who
 from rules.plug.fields import Chips, ManyChips
 
 UNARMED = "unarmed"

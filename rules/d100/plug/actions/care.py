@@ -7,12 +7,12 @@ from django.utils.translation import gettext_lazy as _
 from rules.d100.arithmetic import Severity
 from rules.d100.clock import PassTime
 from rules.d100.first_aid import LIGHT_WOUNDS, Treat
-from rules.d100.plug.actions.choices import anyway, skill_choices, tension, who
+from rules.d100.plug.actions.choices import anyway, skill_choices, tension
 from rules.d100.plug.words import CAUSES, SEVERITIES
 from rules.d100.sheet import FREE_SKILLS, Characteristic, Sheet
 from rules.d100.stun import Recover
 from rules.engine import Modifier, Step, Table
-from rules.plug.actions import ActionForm, Cue
+from rules.plug.actions import ActionForm, Cue, who
 from rules.plug.fields import Chips, LineField, ManyChips, NumberField
 
 

@@ -11,21 +11,9 @@ from rules.d100.attempt import Ability
 from rules.d100.plug.words import CHARACTERISTICS, SKILLS, skill_label
 from rules.d100.sheet import KNOWN_SKILLS, Characteristic, Sheet
 from rules.engine import Table
-from rules.plug.actions import RESHAPES, Cue
-from rules.plug.fields import Chips, ManyChips
+from rules.plug.actions import Cue
+from rules.plug.fields import Chips
 from rules.typed import fold
-
-
-def who(
-    label: Any, widget: type[forms.Widget] = forms.Select, *, required: bool = True
-) -> forms.ChoiceField:
-    kind = forms.MultipleChoiceField if widget is ManyChips else forms.ChoiceField
-    return kind(
-        label=label,
-        widget=widget(attrs=RESHAPES),
-        required=required,
-        error_messages={"required": _("Choose a character.")},
-    )
 
 
 def anyway() -> forms.BooleanField:

@@ -6,12 +6,11 @@ from django.utils.translation import gettext_lazy as _
 
 from rules.d100.horde import HordeComes
 from rules.d100.initiative import EndEncounter, Initiative, Reorder
-from rules.d100.plug.actions.choices import who
 from rules.d100.plug.words import DENSITIES, PIECES
 from rules.d100.sheet import Sheet
 from rules.d100.stage import SetPiece, encounter_of, stage_of
 from rules.engine import Modifier, Step, Table
-from rules.plug.actions import RESHAPES, ActionForm
+from rules.plug.actions import RESHAPES, ActionForm, who
 from rules.plug.fields import Chips, LineField, ManyChips, NumberField
 
 

@@ -5,10 +5,10 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from rules.d100.minds import Aid, Calm, Challenge
-from rules.d100.plug.actions.choices import skill_choices, who
+from rules.d100.plug.actions.choices import skill_choices
 from rules.d100.sheet import Characteristic, Sheet
 from rules.engine import Modifier, Step, Table
-from rules.plug.actions import ActionForm, Cue
+from rules.plug.actions import ActionForm, Cue, who
 from rules.plug.fields import LineField, ManyChips
 
 

@@ -7,11 +7,11 @@ from django.utils.translation import gettext_lazy as _
 from rules.d100.checks import SkillCheck
 from rules.d100.contests import Contest, Side
 from rules.d100.harm import Harm
-from rules.d100.plug.actions.choices import Abilities, anyway, cued_ability, tension, who
+from rules.d100.plug.actions.choices import Abilities, anyway, cued_ability, tension
 from rules.d100.plug.words import CAUSES
 from rules.d100.sheet import Cause, Sheet
 from rules.engine import Modifier, Step
-from rules.plug.actions import RESHAPES, ActionForm, modifier_fields, modifier_in
+from rules.plug.actions import RESHAPES, ActionForm, modifier_fields, modifier_in, who
 from rules.plug.fields import Chips, DiceField, LineField, ManyChips
 
 MAX_SIDES = 6

@@ -15,7 +15,6 @@ from rules.d100.plug.actions.attacks import means_attack, weapon_for
 from rules.d100.plug.actions.choices import anyway, cover, skill_choices
 from rules.d100.plug.actions.encounters import EncounterForm
 from rules.d100.plug.actions.moves import move_for, moves, targets
-from rules.d100.plug.rows import flag
 from rules.d100.plug.tracker import tags
 from rules.d100.plug.words import REFUSALS
 from rules.d100.rounds import Proceed, against_order, may_recover, takes_part
@@ -24,6 +23,7 @@ from rules.d100.stage import SetPiece, encounter_of, stage_of, with_turn
 from rules.engine import Facts, Modifier, Refusal, Step, Table
 from rules.plug.actions import Cue, DeclarationForm, modifier_fields, modifier_in
 from rules.plug.fields import LineField, ManyChips
+from rules.plug.rows import flag
 
 SWITCHES = ("head", "stays", "helped", "point_blank", "anyway", "guarded")
 
@@ -77,6 +77,8 @@ def order_from(table: Table[Sheet], actor: str, data: Facts) -> Order:
 
 
 class OrderDeclaration(DeclarationForm[Sheet]):
+    rare = ("others",)
+
     def __init__(
         self, table: Table[Sheet], actor: str, data: QueryDict | None, plan: Facts
     ) -> None:
@@ -88,6 +90,7 @@ class OrderDeclaration(DeclarationForm[Sheet]):
             "name": table[actor].name,
             "round": number,
         }
+        self.invitation = gettext("Declare for %(name)s") % {"name": table[actor].name}
         self.fields.update(order_fields(table, actor, {}))
         self.fields["words"] = LineField(
             label=gettext("In your own words"),
@@ -129,8 +132,6 @@ class RoundForm(EncounterForm):
     verb = _("Resolve the round")
     second_verb = _("Only the next turn")
 
-    moment = forms.CharField(widget=forms.HiddenInput)
-
     @classmethod
     def under_way(cls, table: Table[Sheet]) -> bool:
         encounter = stage_of(table).encounter
@@ -145,25 +146,19 @@ class RoundForm(EncounterForm):
         self.encounter = encounter_of(self.table)
         self.actors = [a for a in self.encounter.to_act if takes_part(self.table, a)]
         self.stale: list[str] = []
-        moved_on = self._restamp("moment", self.encounter.moment)
+        moved_on = self.restamp("moment", self.encounter.moment)
         if moved_on and not self.fresh:
             self.stale.append(str(REFUSALS["moved_on"]))
         for actor, name in self.cast(map(self.table.__getitem__, self.actors)):
             declared = self.cue.declared.get(actor)
             self._add_section(actor, name)
-            if self._restamp(f"{actor}-stamp", declared.stamp if declared else "-") or moved_on:
+            if self.restamp(f"{actor}-stamp", declared.stamp if declared else "-") or moved_on:
                 self._preset(actor)
                 if not moved_on:
                     changed = gettext(
                         "%(name)s’s declaration has changed since you loaded the page."
                     )
                     self.stale.append(changed % {"name": name})
-
-    def _restamp(self, name: str, stamp: str) -> bool:
-        """Whether the form was made from something that has changed since."""
-        changed = self.values.get(self.add_prefix(name)) != stamp
-        self.values[self.add_prefix(name)] = stamp
-        return changed
 
     def _add_section(self, actor: str, name: str) -> None:
         sheet, horde = self.table[actor].sheet, self.encounter.horde
@@ -181,7 +176,7 @@ class RoundForm(EncounterForm):
         fields["guarded"] = flag(gettext("May also dodge, at half"))
         if horde and horde.piece is SetPiece.CROSS:
             fields["helped"] = flag(gettext("Is helped along"))
-        fields |= {"anyway": anyway(), "stamp": forms.CharField(widget=forms.HiddenInput)}
+        fields["anyway"] = anyway()
         note = ""
         if declared := self.cue.declared.get(actor):
             note = f"“{declared.text}”"

@@ -15,10 +15,6 @@ TONES: dict[str, Tone] = {
 }
 
 
-def names(refs: Iterable[Facts]) -> str:
-    return ", ".join(ref["name"] for ref in refs)
-
-
 def ability_label(ability: Facts) -> str:
     known = words.SKILLS.get(ability["skill"]) or words.CHARACTERISTICS[ability["characteristic"]]
     return str(ability["name"] or known)

@@ -7,10 +7,10 @@ from dataclasses import replace
 from django.utils.translation import gettext as _
 
 from rules.d100.plug import words
-from rules.d100.plug.cards.attempts import attempt_card, names, rivals, throw
+from rules.d100.plug.cards.attempts import attempt_card, rivals, throw
 from rules.d100.plug.tracker import density_note, gauges
 from rules.engine import Facts
-from rules.plug.display import Card, Reading, Term
+from rules.plug.display import Card, Reading, Term, names
 
 
 def undefended(reading: Reading) -> tuple[str, ...]:

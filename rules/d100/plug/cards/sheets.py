@@ -6,10 +6,10 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from rules.d100.plug import words
-from rules.d100.plug.cards.attempts import TONES, names
+from rules.d100.plug.cards.attempts import TONES
 from rules.d100.plug.cards.combat import bled_out, undefended
 from rules.engine import Facts
-from rules.plug.display import Card, Die, Figure, Reading, Throw, signed
+from rules.plug.display import Card, Die, Figure, Reading, Throw, names, signed
 
 
 def harm(reading: Reading) -> Card:

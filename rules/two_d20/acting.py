@@ -1,0 +1,79 @@
+"""Who may act, and what an action uses up in an encounter."""
+
+from dataclasses import replace
+
+from rules.engine import Actor, Refusal, Result, Table
+from rules.two_d20 import pools
+from rules.two_d20.sheet import Sheet
+from rules.two_d20.stage import encounter_with, turn_of, with_turn
+
+
+def unable(actor: Actor[Sheet]) -> list[Refusal]:
+    return [Refusal(actor.sheet.state, name=actor.name)] if actor.sheet.state else []
+
+
+def loses_turn(table: Table[Sheet], actor: str) -> bool:
+    return table[actor].sheet.stunned and "stun" not in turn_of(table, actor).spared
+
+
+def has_played(table: Table[Sheet], actor: str) -> bool:
+    turn = turn_of(table, actor)
+    return bool(turn.ended or turn.standard or table[actor].sheet.state or loses_turn(table, actor))
+
+
+def players_to_act(table: Table[Sheet], npc: str) -> bool:
+    encounter = encounter_with(table, npc)
+    if encounter is None or table[npc].is_player or encounter.turn(npc).early:
+        return False
+    return any(
+        table[a].is_player and not (table[a].retired or has_played(table, a))
+        for a in encounter.order
+    )
+
+
+def against_action(
+    table: Table[Sheet], actor: str, *, extra: str, early: bool, minor: bool = False
+) -> list[Refusal]:
+    """`extra` is how a further action is paid for: `fortune`, `momentum`, or nothing."""
+    turn = turn_of(table, actor)
+    broken = {
+        "stunned": loses_turn(table, actor) and not extra,
+        "moved" if minor else "acted": (turn.minor if minor else turn.standard) and not extra,
+        "turn_over": turn.ended,
+        "bought_action": extra == "momentum" and turn.bought and not minor,
+        "players_first": players_to_act(table, actor) and not early,
+    }
+    return [Refusal(rule, name=table[actor].name) for rule in broken if broken[rule]]
+
+
+def take_action(
+    result: Result[Sheet], actor: str, *, extra: str, early: bool, threat: bool, minor: bool = False
+) -> Result[Sheet]:
+    if early and players_to_act(result.table, actor):
+        result = pools.pay(result, actor, "early")
+        result = replace(result, table=with_turn(result.table, actor, early=True))
+    if extra == "fortune":
+        result = pools.spend_fortune(result, actor, "extra_action")
+    elif extra:
+        result = pools.pay(result, actor, "minor" if minor else "action", threat=threat)
+    turn = turn_of(result.table, actor)
+    if minor:
+        return replace(result, table=with_turn(result.table, actor, minor=turn.minor + 1))
+    bought = turn.bought or extra == "momentum"
+    return replace(
+        result, table=with_turn(result.table, actor, standard=turn.standard + 1, bought=bought)
+    )
+
+
+def sparing(table: Table[Sheet], victim: str, effect: str) -> Table[Sheet]:
+    """Turns are ended after they are played, so a new effect must skip one that already was."""
+    encounter, turn = encounter_with(table, victim), turn_of(table, victim)
+    if encounter is None or turn.ended:
+        return table
+    npcs = [encounter.turn(a) for a in encounter.order if not table[a].is_player]
+    players_done = table[victim].is_player and any(t.standard and not t.early for t in npcs)
+    return (
+        with_turn(table, victim, spared=(*turn.spared, effect))
+        if turn.standard or players_done
+        else table
+    )

@@ -1,0 +1,154 @@
+"""What a test is for, when the rules say what success does: an attack, or care of some kind."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from enum import StrEnum
+
+from rules.engine import Facts, Modifier, Refusal, Result, Table
+from rules.two_d20 import pools
+from rules.two_d20.damage import Damage, Strike
+from rules.two_d20.sheet import UNARMED, Distance, Sheet, Weapon
+from rules.two_d20.stage import encounter_with
+
+CARE_DIFFICULTY = 2
+
+
+class Purpose(StrEnum):
+    ATTACK = "attack"
+    TREAT = "treat"
+    STABILISE = "stabilise"
+    QUENCH = "quench"  # stop Persistent damage
+
+
+@dataclass(frozen=True)
+class Aim:
+    purpose: Purpose
+    target: str
+    weapon: str | None = None
+    distance: Distance | None = None  # the GM's, in place of what the zones say
+    others: tuple[str, ...] = ()
+    cover: int = 0
+    reroll_damage: str = ""
+    injury: str = ""
+
+    def arm(self, table: Table[Sheet], actor: str) -> Weapon:
+        weapons = table[actor].sheet.weapons
+        if self.weapon and self.weapon not in weapons:
+            raise Refusal("no_weapon", name=table[actor].name)
+        return weapons[self.weapon] if self.weapon else UNARMED
+
+    def _distance(self, table: Table[Sheet], actor: str) -> Distance:
+        if self.distance is not None:
+            return self.distance
+        encounter = encounter_with(table, actor, self.target)
+        return encounter.distance(actor, self.target) if encounter else self.arm(table, actor).range
+
+    def difficulty(self, table: Table[Sheet], actor: str) -> int:
+        """Refuses an aim that makes no sense."""
+        target = table[self.target]
+        sheet = target.sheet
+        senseless = {
+            "past_harm": sheet.ending,
+            "own_target": self.purpose is Purpose.ATTACK and actor in (self.target, *self.others),
+            "no_injury": self.purpose is Purpose.TREAT and self.injury not in sheet.untreated,
+            "not_dying": self.purpose is Purpose.STABILISE and not sheet.dying,
+            "nothing_lingers": self.purpose is Purpose.QUENCH and not sheet.lingering,
+        }
+        if code := next((code for code in senseless if senseless[code]), None):
+            raise Refusal(code, name=target.name)
+        if self.purpose is Purpose.QUENCH and sheet.lingering:
+            return sheet.lingering.difficulty
+        return 1 if self.purpose is Purpose.ATTACK else CARE_DIFFICULTY
+
+    def modifiers(self, table: Table[Sheet], actor: str) -> Iterator[Modifier]:
+        if (
+            self.purpose is not Purpose.ATTACK
+            or (weapon := self.arm(table, actor)).range is Distance.REACH
+        ):
+            return
+        distance = self._distance(table, actor)
+        yield Modifier(abs(distance - weapon.range), "range")
+        encounter = encounter_with(table, actor)
+        near = [table[other] for other in encounter.within_reach(actor)] if encounter else []
+        foes = [a for a in near if a.is_player != table[actor].is_player and not a.sheet.state]
+        yield Modifier(2 * bool(foes or (distance is Distance.REACH and not encounter)), "engaged")
+
+    def objections(self, table: Table[Sheet], actor: str) -> Iterator[Refusal]:
+        if self.purpose is not Purpose.ATTACK:
+            return
+        weapon, name = self.arm(table, actor), table[actor].name
+        if weapon.range is Distance.REACH and self._distance(table, actor) is not Distance.REACH:
+            yield Refusal("out_of_reach", name=name)
+        if weapon.ammunition == 0:
+            yield Refusal("no_ammunition", name=name, weapon=weapon.name)
+        encounter = encounter_with(table, self.target)
+        if (
+            weapon.burst
+            and encounter
+            and not set(self.others) <= set(encounter.within_reach(self.target))
+        ):
+            yield Refusal("burst_reach", name=name)
+
+    def facts(self, table: Table[Sheet], actor: str) -> Facts:
+        facts = {"purpose": self.purpose, "target": table[self.target].ref}
+        if self.purpose is not Purpose.ATTACK:
+            return facts
+        return facts | {
+            "weapon": self.arm(table, actor).name,
+            "distance": self._distance(table, actor),
+        }
+
+    def begun(self, table: Table[Sheet], actor: str) -> Table[Sheet]:
+        sheet = table[actor].sheet
+        if not (self.weapon and (loaded := sheet.weapons[self.weapon].ammunition)):
+            return table
+        fired = replace(sheet.weapons[self.weapon], ammunition=loaded - 1)
+        return table.with_sheet(
+            actor, replace(sheet, weapons={**sheet.weapons, self.weapon: fired})
+        )
+
+    def strike(self, table: Table[Sheet], actor: str, bonus: int = 0) -> Strike:
+        weapon = table[actor].sheet.weapons.get(self.weapon or "", UNARMED)
+        return Strike(
+            self.target,
+            weapon,
+            actor,
+            self.weapon,
+            bonus,
+            self.others,
+            self.cover,
+            self.reroll_damage,
+        )
+
+    def further_injuries(self, table: Table[Sheet]) -> list[str]:
+        """Those of the same kind, which Momentum can treat along with the first."""
+        untreated = table[self.target].sheet.untreated
+        first = untreated.get(self.injury)
+        return [
+            k
+            for k, i in untreated.items()
+            if first and k != self.injury and i.mental == first.mental
+        ]
+
+    def achieved(self, result: Result[Sheet], actor: str, bought: Facts) -> Result[Sheet]:
+        """`bought` counts what Momentum was spent on after the dice."""
+        table, sheet = result.table, result.table[self.target].sheet
+        if self.purpose is Purpose.ATTACK:
+            return replace(
+                result,
+                then=(*result.then, Damage(self.strike(table, actor, bought.get("damage", 0)))),
+            )
+        if self.purpose is Purpose.STABILISE:
+            sheet = replace(sheet, stable=True)
+        elif self.purpose is Purpose.QUENCH:
+            sheet = replace(sheet, lingering=None)
+        elif self.injury in sheet.untreated:
+            for key in (self.injury, *self.further_injuries(table)[: bought.get("treat", 0)]):
+                injury = replace(sheet.injuries[key], treated=True)
+                sheet = sheet.with_injury(key, injury)
+                result = pools.note(
+                    result,
+                    "treated",
+                    {"key": key, "mental": injury.mental, "location": injury.location},
+                )
+        return replace(result, table=table.with_sheet(self.target, sheet))

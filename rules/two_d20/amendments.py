@@ -1,0 +1,67 @@
+"""The GM's changes to a sheet, and how much of them the table is told."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from rules.engine import Dice, EntryType, Facts, Plan, Result, Step, Table, Text
+from rules.keys import in_order
+from rules.two_d20.sheet import ATTRIBUTES, Sheet
+
+
+@dataclass(frozen=True)
+class Amendment(Step[Sheet]):
+    kind = "amendment"
+
+    actor: str
+    sheet: Sheet
+    reason: Text | None = None
+
+    def plan(self, table: Table[Sheet]) -> Plan:
+        changes = list(visible_changes(table[self.actor].sheet, self.sheet))
+        return Plan(
+            EntryType.ADJUST, actor=self.actor, summary={"reason": self.reason, "changes": changes}
+        )
+
+    def run(self, table: Table[Sheet], dice: Dice) -> Result[Sheet]:
+        actor = table[self.actor]
+        before, after = actor.sheet.stress_left, self.sheet.stress_left
+        harm = [{"victim": actor.ref, "before": before, "after": after}] if before != after else []
+        return Result(table.with_sheet(self.actor, self.sheet), "amended", effects={"harm": harm})
+
+
+def visible_changes(before: Sheet, after: Sheet) -> Iterator[Facts]:
+    def numbers(sheet: Sheet) -> dict[str, int]:
+        own = ("resistance", "mental_resistance", "fortune", "slots")
+        return {key: sheet.attributes[key] for key in ATTRIBUTES} | {
+            key: getattr(sheet, key) for key in own
+        }
+
+    for key, value in numbers(after).items():
+        if numbers(before)[key] != value:
+            yield {"what": "number", "key": key, "before": numbers(before)[key], "after": value}
+    for key, skill in sorted({**before.skills, **after.skills}.items()):
+        if before.skill(key) != after.skill(key):
+            yield {
+                "what": "skill",
+                "key": key,
+                "name": skill.name,
+                "before": before.skill(key),
+                "after": after.skill(key),
+            }
+    for part in ("focuses", "weapons", "gear"):
+        if getattr(before, part) != getattr(after, part):
+            yield {"what": part}
+    for key in in_order(after.injuries):
+        earlier, injury = before.injuries.get(key), after.injuries[key]
+        if earlier is None:
+            yield {"what": "injury_added"}
+        elif injury != earlier:
+            yield {"what": "injury_closed" if injury.closed else "injury_changed"}
+    if before.stunned != after.stunned:
+        yield {"what": "stunned" if after.stunned else "stun_ended"}
+    if before.lingering and not after.lingering:
+        yield {"what": "lingering_ended"}
+    if before.condition != after.condition:
+        yield {"what": "condition", "after": after.condition}
+    if before.state != after.state:
+        yield {"what": "state", "after": after.state}

@@ -1,0 +1,48 @@
+from dataclasses import dataclass, replace
+
+from rules.engine import Choice, Dice, EntryType, Plan, Result, Step, Table
+from rules.two_d20 import pools
+from rules.two_d20.sheet import Sheet
+
+
+@dataclass(frozen=True)
+class Complicate(Step[Sheet]):
+    """The GM's pick for dice that bring trouble: complications, Threat, an injury reopened."""
+
+    kind = "complication"
+
+    actor: str
+    told: int
+    threat: int = 0
+    reopens: str = ""
+
+    def plan(self, table: Table[Sheet]) -> Plan:
+        injury = table[self.actor].sheet.injuries.get(self.reopens)
+        reopens = injury and {
+            "key": self.reopens,
+            "mental": injury.mental,
+            "location": injury.location,
+        }
+        summary = {"told": self.told, "as_threat": self.threat, "reopens": reopens}
+        return Plan(EntryType.CHOICE, actor=self.actor, summary=summary)
+
+    def run(self, table: Table[Sheet], dice: Dice) -> Result[Sheet]:
+        sheet = table[self.actor].sheet
+        if injury := sheet.open_injuries.get(self.reopens):
+            table = table.with_sheet(
+                self.actor, sheet.with_injury(self.reopens, replace(injury, treated=False))
+            )
+        return pools.change(
+            Result(table, "complicated"), threat=pools.world_of(table).threat + self.threat
+        )
+
+
+def complications(table: Table[Sheet], actor: str, count: int) -> Choice | None:
+    """An NPC's trouble cannot feed the GM's own pool, so there it is only ever told."""
+    if not count:
+        return None
+    as_threat = range(count + 1) if table[actor].is_player else [0]
+    options = [Complicate(actor, count - threat, threat) for threat in as_threat]
+    treated = [key for key, injury in table[actor].sheet.open_injuries.items() if injury.treated]
+    options += [Complicate(actor, count - 1, reopens=key) for key in treated]
+    return Choice("complication", actor, tuple(options)) if len(options) > 1 else None

@@ -1,0 +1,257 @@
+"""Challenge dice against resistance and cover, with the seven effects."""
+
+from collections import Counter
+from dataclasses import dataclass, replace
+from fractions import Fraction
+
+from rules.engine import (
+    Choice,
+    Dice,
+    EntryType,
+    Odds,
+    Plan,
+    Refusal,
+    Result,
+    Seal,
+    Step,
+    Table,
+    Text,
+)
+from rules.two_d20 import pools
+from rules.two_d20.acting import sparing
+from rules.two_d20.arithmetic import Challenge, challenge, challenge_counts, location
+from rules.two_d20.injuries import Blow, hurt, struck
+from rules.two_d20.sheet import Lingering, Sheet, Weapon
+from rules.two_d20.stage import cover_of, encounter_with, with_place
+
+MAX_DICE = 20
+
+# The faces that are worth throwing again, from the safest choice to the boldest.
+_REROLLS = ({3, 4}, {1, 3, 4}, {1, 2, 3, 4}, {1, 3, 4, 5, 6})
+
+
+@dataclass(frozen=True)
+class Strike:
+    victim: str
+    weapon: Weapon
+    attacker: str | None = None
+    carried_as: str | None = None  # the weapon's key on the attacker's sheet
+    bonus: int = 0
+    others: tuple[str, ...] = ()  # whom a Burst may reach
+    cover: int = 0  # outside an encounter, where no place says so
+    reroll: str = ""  # `blanks` at once with Fortune, or `ask` the player
+    reason: Text | None = None
+
+    def in_danger(self) -> tuple[str, ...]:
+        return (self.victim, *(self.others if self.weapon.burst else ()))
+
+    def cover_dice(self, table: Table[Sheet], victim: str) -> int:
+        if self.weapon.mental:
+            return 0
+        if encounter_with(table, victim):
+            return cover_of(table, victim)
+        return self.cover * (victim == self.victim)
+
+    def seal(self, table: Table[Sheet]) -> Seal:
+        hurts_player = any(table[victim].is_player for victim in self.in_danger())
+        return Seal.UNLESS_OPEN_DICE if hurts_player or self.attacker is None else Seal.NEVER
+
+    def plan(self, table: Table[Sheet], *, rolled: bool) -> Plan:
+        """With no attacker the dice are the damage and nothing else, so they stay hidden too."""
+        victim = table[self.victim]
+        if victim.sheet.ending:
+            raise Refusal("past_harm", name=victim.name)
+        public = {"dice": self.weapon.dice, "bonus": self.bonus} if self.attacker else {}
+        return Plan(
+            EntryType.ROLL if rolled else EntryType.ADJUST,
+            self.seal(table) if rolled else Seal.NEVER,
+            actor=self.attacker or victim.id,
+            others=self.in_danger(),
+            summary={
+                "victim": victim.ref,
+                "direct": self.attacker is None,
+                "weapon": self.weapon.name,
+                "mental": self.weapon.mental,
+                "reason": self.reason,
+                "cover": self.cover_dice(table, victim.id),
+                **public,
+            },
+        )
+
+    def raw(self, rolled: Challenge) -> int:
+        return rolled.total + self.bonus + rolled.effects * self.weapon.vicious
+
+    def through(self, sheet: Sheet, raw: int, cover: int, effects: int) -> int:
+        resistance = sheet.mental_resistance if self.weapon.mental else sheet.resistance
+        return max(0, raw - max(0, resistance + cover - effects * self.weapon.piercing))
+
+    def amounts(self, sheet: Sheet, rolled: Challenge, cover: int) -> list[int]:
+        """The main hit, then each of Spread's."""
+        raw = self.raw(rolled)
+        hits = [raw, *[raw // 2] * (rolled.effects * self.weapon.spread)]
+        return [self.through(sheet, hit, cover, rolled.effects) for hit in hits]
+
+
+def _land(
+    result: Result[Sheet], strike: Strike, faces: tuple[int, ...], dice: Dice
+) -> Result[Sheet]:
+    weapon, rolled = strike.weapon, challenge(faces)
+    result, reached = _burst(result, strike, rolled.effects)
+    covers, places = [], [dice.roll(20) for _hit in range(rolled.effects * weapon.spread)]
+    for victim in (strike.victim, *reached):
+        cover = [dice.roll(6) for _die in range(strike.cover_dice(result.table, victim))]
+        covers.append(cover)
+        amounts = strike.amounts(result.table[victim].sheet, rolled, challenge(cover).total)
+        blows: list[Blow] = [(amounts[0], "")]
+        if victim == strike.victim:
+            blows += [
+                (amount, location(face)) for amount, face in zip(amounts[1:], places, strict=True)
+            ]
+        result = hurt(result, victim, blows, mental=weapon.mental)
+    return replace(
+        _lasting(result, strike, rolled.effects),
+        outcome="dealt",
+        detail={**result.detail, "faces": faces, "covers": covers, "locations": places},
+    )
+
+
+def _burst(result: Result[Sheet], strike: Strike, effects: int) -> tuple[Result[Sheet], list[str]]:
+    table = result.table
+    reached = [other for other in strike.in_danger()[1:] if not table[other].sheet.ending][:effects]
+    sheet = table[strike.attacker].sheet if strike.attacker else None
+    carried = sheet.weapons.get(strike.carried_as or "") if sheet else None
+    if (
+        strike.attacker
+        and strike.carried_as
+        and sheet
+        and carried
+        and carried.ammunition is not None
+    ):
+        reached = reached[: carried.ammunition]
+        fired = replace(carried, ammunition=carried.ammunition - len(reached))
+        table = table.with_sheet(
+            strike.attacker, replace(sheet, weapons={**sheet.weapons, strike.carried_as: fired})
+        )
+    return replace(result, table=table), reached
+
+
+def _lasting(result: Result[Sheet], strike: Strike, effects: int) -> Result[Sheet]:
+    """Stun, Persistent and Breaking. They need an Effect, but no damage."""
+    table, weapon, victim = result.table, strike.weapon, strike.victim
+    sheet, lasting = table[victim].sheet, []
+    if not effects or sheet.ending:
+        return result
+    if weapon.stun:
+        table = table if sheet.stunned else sparing(table, victim, "stun")
+        sheet = replace(sheet, stunned=True)
+        lasting.append("stun")
+    if weapon.persistent:
+        table = table if sheet.lingering else sparing(table, victim, "lingering")
+        if sheet.lingering is None or sheet.lingering.turns < effects:
+            sheet = replace(
+                sheet, lingering=Lingering(weapon.dice, effects, effects, weapon.mental)
+            )
+        lasting.append("persistent")
+    if weapon.breaking and (cover := strike.cover_dice(table, victim)):
+        table = with_place(table, victim, cover=max(0, cover - effects))
+        lasting.append("cover_broken")
+    elif weapon.breaking:
+        if weapon.mental:
+            sheet = replace(sheet, mental_resistance=max(0, sheet.mental_resistance - effects))
+        else:
+            sheet = replace(sheet, resistance=max(0, sheet.resistance - effects))
+        lasting.append("resistance_broken")
+    summary = {**result.summary, "lasting": lasting}
+    return replace(result, table=table.with_sheet(victim, sheet), summary=summary)
+
+
+@dataclass(frozen=True)
+class Damage(Step[Sheet]):
+    kind = "damage"
+
+    strike: Strike
+
+    def plan(self, table: Table[Sheet]) -> Plan:
+        strike = self.strike
+        if not (strike.weapon.dice or strike.bonus):
+            raise Refusal("harmless")
+        rolled = bool(strike.weapon.dice or strike.cover_dice(table, strike.victim))
+        attempt = "" if strike.attacker or not rolled else "direct"
+        return replace(strike.plan(table, rolled=rolled), attempt=attempt)
+
+    def run(self, table: Table[Sheet], dice: Dice) -> Result[Sheet]:
+        strike = self.strike
+        faces = tuple(dice.roll(6) for _die in range(strike.weapon.dice))
+        result = _opening(table, strike, "pending")
+        wanted = dict.fromkeys(
+            tuple(i for i, f in enumerate(faces) if f in kind) for kind in _REROLLS
+        )
+        rerolls = [DamageAgain(strike, faces, which) for which in wanted if which]
+        # Nobody can choose among dice that are sealed, and a reroll would tell of them.
+        open_to = strike.attacker if strike.seal(table) is Seal.NEVER else None
+        if not (open_to and rerolls and table[open_to].sheet.fortune):
+            return _land(result, strike, faces, dice)
+        if strike.reroll == "ask":
+            options = (DamageAgain(strike, faces, ()), *rerolls)
+            choice = Choice("reroll_damage", open_to, options, table[open_to].is_player, holds=True)
+            return replace(result, detail={"faces": faces}, then=(choice,))
+        if strike.reroll == "blanks" and _REROLLS[0] & set(faces):
+            return replace(result, detail={"faces": faces}, then=(rerolls[0],))
+        return _land(result, strike, faces, dice)
+
+    def odds(self, table: Table[Sheet]) -> Odds:
+        strike, sheet = self.strike, table[self.strike.victim].sheet
+        covers = Counter[int]()
+        for cover, ways in challenge_counts(strike.cover_dice(table, strike.victim)).items():
+            covers[cover.total] += ways
+        counts, total = Counter[str](), 0
+        for rolled, ways in challenge_counts(strike.weapon.dice).items():
+            for shelter, shelter_ways in covers.items():
+                blows = [(amount, "") for amount in strike.amounts(sheet, rolled, shelter)]
+                after = struck(sheet, blows, mental=strike.weapon.mental)
+                total += ways * shelter_ways
+                counts["damages"] += ways * shelter_ways * any(amount for amount, _place in blows)
+                counts["injures"] += ways * shelter_ways * (after.injuries != sheet.injuries)
+                counts["downs"] += ways * shelter_ways * (after.state != sheet.state)
+        return Odds(hidden={code: Fraction(ways, total) for code, ways in counts.items() if ways})
+
+
+def _opening(table: Table[Sheet], strike: Strike, outcome: str) -> Result[Sheet]:
+    """With all that it takes to work the damage out again, for a GM's copy of the log."""
+    sheets = [table[victim].sheet for victim in strike.in_danger()]
+    resistances = [s.mental_resistance if strike.weapon.mental else s.resistance for s in sheets]
+    inputs = {"weapon": replace(strike.weapon, name=None), "bonus": strike.bonus}
+    return Result(
+        table,
+        outcome,
+        effects={**inputs, "resistances": dict(zip(strike.in_danger(), resistances, strict=True))},
+    )
+
+
+@dataclass(frozen=True)
+class DamageAgain(Step[Sheet]):
+    """Throws some of the damage dice again with Fortune, or with none lets them stand."""
+
+    kind = "damage_again"
+
+    strike: Strike
+    faces: tuple[int, ...]
+    which: tuple[int, ...]
+
+    def _paid(self, table: Table[Sheet]) -> Result[Sheet]:
+        result = _opening(table, self.strike, "")
+        if self.which and self.strike.attacker:
+            return pools.spend_fortune(result, self.strike.attacker, "reroll")
+        return result
+
+    def plan(self, table: Table[Sheet]) -> Plan:
+        self._paid(table)
+        plan = self.strike.plan(table, rolled=True)
+        return replace(plan, summary={**plan.summary, "again": [self.faces[i] for i in self.which]})
+
+    def run(self, table: Table[Sheet], dice: Dice) -> Result[Sheet]:
+        faces = tuple(
+            dice.roll(6) if i in self.which else face for i, face in enumerate(self.faces)
+        )
+        result = replace(self._paid(table), detail={"first": self.faces, "which": self.which})
+        return _land(result, self.strike, faces, dice)

@@ -1,0 +1,61 @@
+"""Damage that has got past resistance becoming Stress, injuries and worse."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from rules.engine import Result
+from rules.keys import in_order, next_key
+from rules.two_d20 import pools
+from rules.two_d20.acting import sparing
+from rules.two_d20.sheet import Ending, Injury, Sheet
+
+CRITICAL_HIT = 5
+
+Blow = tuple[int, str]  # damage after resistance, and where it lands if that is known
+
+
+def struck(sheet: Sheet, blows: Sequence[Blow], *, mental: bool) -> Sheet:
+    """The blows of one attack. They can defeat a character or finish one off, never both."""
+    if sheet.ending or not any(damage > 0 for damage, _location in blows):
+        return sheet
+    if sheet.defeated:
+        return replace(sheet, ending=Ending.MAD if mental else Ending.DEAD, lingering=None)
+    for damage, location in blows:
+        if damage <= 0:
+            continue
+        injuries = (damage >= CRITICAL_HIT) + (damage >= sheet.stress_left)
+        sheet = replace(sheet, stress=min(sheet.max_stress, sheet.stress + damage))
+        for _injury in range(min(injuries, sheet.slots - len(sheet.open_injuries))):
+            sheet = sheet.with_injury(next_key("w", sheet.injuries), Injury(mental, location))
+    return replace(sheet, stable=False)
+
+
+def hurt(
+    result: Result[Sheet], victim: str, blows: Sequence[Blow], *, mental: bool
+) -> Result[Sheet]:
+    """Words go to the summary, and figures to the effects."""
+    actor = result.table[victim]
+    before, after = actor.sheet, struck(actor.sheet, blows, mental=mental)
+    table = result.table.with_sheet(victim, after)
+    if after.dying and not before.dying:
+        table = sparing(table, victim, "death")
+    new = in_order(after.injuries.keys() - before.injuries.keys())
+    told = {
+        "victim": actor.ref,
+        "condition": after.condition,
+        "state": after.state,
+        "injuries": [
+            {"key": key, "mental": mental, "location": after.injuries[key].location} for key in new
+        ],
+    }
+    figures = {
+        "victim": actor.ref,
+        "blows": [damage for damage, _location in blows],
+        "maximum": before.max_stress,
+        "before": before.stress_left,
+        "after": after.stress_left,
+        "injuries_before": len(before.open_injuries),
+        "slots": before.slots,
+    }
+    effects = {**result.effects, "harm": [*result.effects.get("harm", ()), figures]}
+    return pools.note(replace(result, table=table, effects=effects), "hurt", told)

@@ -1,0 +1,148 @@
+"""What the GM does between tests: rest, the end of a scene, a new adventure, the pools by hand."""
+
+from dataclasses import dataclass, replace
+
+from rules.engine import Dice, EntryType, Plan, Refusal, Result, Step, Table, Text
+from rules.two_d20 import pools
+from rules.two_d20.sheet import Sheet
+from rules.two_d20.stage import Stage, encounter_of, with_stage
+
+
+class Interlude(Step[Sheet]):
+    """Has no dice, so its plan can tell all that it does."""
+
+    def result(self, table: Table[Sheet]) -> Result[Sheet]:
+        raise NotImplementedError
+
+    def named(self, table: Table[Sheet]) -> tuple[str, ...]:
+        return ()
+
+    def plan(self, table: Table[Sheet]) -> Plan:
+        named = self.named(table)
+        summary = {"for": [table[actor].ref for actor in named], **self.result(table).summary}
+        return Plan(EntryType.ADJUST, others=named, summary=summary)
+
+    def run(self, table: Table[Sheet], dice: Dice) -> Result[Sheet]:
+        return self.result(table)
+
+
+def _with_fortune(table: Table[Sheet], actor: str, fortune: int) -> Table[Sheet]:
+    return table.with_sheet(actor, replace(table[actor].sheet, fortune=fortune))
+
+
+@dataclass(frozen=True)
+class Rest(Interlude):
+    """A rest in safety clears all Stress. Nothing else restores any."""
+
+    kind = "rest"
+
+    actors: tuple[str, ...]
+
+    def named(self, table: Table[Sheet]) -> tuple[str, ...]:
+        return self.actors
+
+    def result(self, table: Table[Sheet]) -> Result[Sheet]:
+        figures = []
+        for actor in map(table.__getitem__, self.actors):
+            sheet = actor.sheet
+            if sheet.dying or sheet.lingering:
+                raise Refusal("cannot_rest", name=actor.name)
+            table = table.with_sheet(actor.id, replace(sheet, stress=0, stunned=False))
+            figures.append(
+                {"victim": actor.ref, "before": sheet.stress_left, "after": sheet.max_stress}
+            )
+        return Result(table, "rested", effects={"harm": figures})
+
+
+@dataclass(frozen=True)
+class EndEncounter(Interlude):
+    kind = "encounter_ends"
+
+    def named(self, table: Table[Sheet]) -> tuple[str, ...]:
+        return encounter_of(table).order
+
+    def result(self, table: Table[Sheet]) -> Result[Sheet]:
+        for actor in encounter_of(table).order:
+            table = table.with_sheet(actor, replace(table[actor].sheet, stunned=False))
+        return Result(with_stage(table, encounter=None), "ended")
+
+
+@dataclass(frozen=True)
+class EndScene(Interlude):
+    kind = "scene_ends"
+
+    def result(self, table: Table[Sheet]) -> Result[Sheet]:
+        if table.stage and table.stage.encounter:
+            table = EndEncounter().result(table).table
+        momentum = max(0, pools.world_of(table).momentum - table.house["decay"])
+        result = Result(replace(table, stage=Stage()), "ended")
+        return pools.change(result, momentum=momentum, spill=0, spiller="")
+
+
+@dataclass(frozen=True)
+class NewAdventure(Interlude):
+    kind = "adventure"
+
+    def named(self, table: Table[Sheet]) -> tuple[str, ...]:
+        return tuple(actor.id for actor in table.in_play if actor.is_player)
+
+    def result(self, table: Table[Sheet]) -> Result[Sheet]:
+        players, fortune = self.named(table), table.house["starting_fortune"]
+        for actor in players:
+            table = _with_fortune(table, actor, fortune)
+        threat = table.house["starting_threat"] * len(players)
+        result = Result(table, "begun", {"points": fortune})
+        return pools.change(result, momentum=0, threat=threat, spill=0, spiller="")
+
+
+@dataclass(frozen=True)
+class Enlist(Interlude):
+    """A player character who enters play brings their Fortune, and their share of Threat."""
+
+    kind = "enlist"
+
+    actor: str
+
+    def named(self, table: Table[Sheet]) -> tuple[str, ...]:
+        return (self.actor,)
+
+    def result(self, table: Table[Sheet]) -> Result[Sheet]:
+        fortune = table.house["starting_fortune"]
+        result = Result(_with_fortune(table, self.actor, fortune), "begun", {"points": fortune})
+        return pools.change(
+            result, threat=pools.world_of(table).threat + table.house["starting_threat"]
+        )
+
+
+@dataclass(frozen=True)
+class Decree(Interlude):
+    """The GM adds to or takes from the pools, or awards Fortune, and says why."""
+
+    kind = "decree"
+
+    reason: Text
+    momentum: int = 0
+    threat: int = 0
+    fortune: int = 0
+    actors: tuple[str, ...] = ()
+
+    def named(self, table: Table[Sheet]) -> tuple[str, ...]:
+        return self.actors if self.fortune else ()
+
+    def result(self, table: Table[Sheet]) -> Result[Sheet]:
+        world = pools.world_of(table)
+        momentum, threat = world.momentum + self.momentum, world.threat + self.threat
+        if not (self.momentum or self.threat or self.named(table)):
+            raise Refusal("no_change")
+        if not 0 <= momentum <= pools.MAX_MOMENTUM:
+            raise Refusal("momentum_range", held=world.momentum)
+        if threat < 0:
+            raise Refusal("threat_range", held=world.threat)
+        for actor in map(table.__getitem__, self.named(table)):
+            if actor.sheet.fortune + self.fortune < 0:
+                raise Refusal(
+                    "no_fortune", name=actor.name, cost=-self.fortune, held=actor.sheet.fortune
+                )
+            table = _with_fortune(table, actor.id, actor.sheet.fortune + self.fortune)
+        result = Result(table, "decreed", {"reason": self.reason, "points": self.fortune})
+        return pools.change(result, momentum=momentum, threat=threat)

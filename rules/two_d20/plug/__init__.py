@@ -1,0 +1,140 @@
+"""The 2d20 system as the site meets it."""
+
+from collections.abc import Mapping, Sequence
+
+from django.http import QueryDict
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+
+from rules.engine import Facts, Modifier, Refusal, Step, Table, Text
+from rules.plain import PlainRoll
+from rules.plug.actions import DeclarationForm
+from rules.plug.display import Card, Figure, Reading, Review, SheetFace, Stat, Tracker, signed
+from rules.plug.plain import PlainForm
+from rules.plug.system import System
+from rules.plug.words import REFUSALS
+from rules.two_d20.amendments import Amendment
+from rules.two_d20.complications import Complicate
+from rules.two_d20.damage import Damage, DamageAgain
+from rules.two_d20.interludes import Decree, EndEncounter, EndScene, Enlist, NewAdventure, Rest
+from rules.two_d20.plug import cards, face, stock, tracker, words
+from rules.two_d20.plug.actions.declaration import PlanDeclaration
+from rules.two_d20.plug.actions.encounters import ArrangeForm, EndForm, MoveForm, TurnsForm
+from rules.two_d20.plug.actions.pools import InterludeForm, PoolsForm, SpendForm
+from rules.two_d20.plug.actions.trials import AttackForm, CareForm, HarmForm, SkillTestForm
+from rules.two_d20.plug.cards.harm import effect_figures
+from rules.two_d20.plug.editor import SheetEditor, WeaponsEditor
+from rules.two_d20.plug.health import HealthEditor
+from rules.two_d20.plug.house import HouseForm
+from rules.two_d20.pools import HOUSE, World
+from rules.two_d20.sheet import Sheet
+from rules.two_d20.spends import Spend, UseFortune
+from rules.two_d20.stage import Stage
+from rules.two_d20.trial import Again, Trial
+from rules.two_d20.turns import Arrange, DeathRoll, EndTurns, Linger, Move, Succumb
+
+USUAL_MODIFIER = 3
+
+
+class TwoD20(System[Sheet]):
+    key = "two_d20"
+    name = _("2d20: Momentum and Threat")
+    version = 1
+    house_defaults = HOUSE
+    house_form = HouseForm
+    modifier_label = _("Change to the difficulty")
+    modifier_example = "+1"
+    pages = {
+        "tests": _("Tests"),
+        "characters": _("Characters"),
+        "momentum": _("Momentum and Threat"),
+        "fortune": _("Fortune"),
+        "encounters": _("Encounters"),
+        "attacks": _("Attacks and effects"),
+        "harm": _("Stress and injuries"),
+        "care": _("Care and rest"),
+    }
+
+    sheet_type = Sheet
+    stage_type = Stage
+    world_type = World
+    armoury_editor = WeaponsEditor
+    sheet_editor = SheetEditor
+    health_editor = HealthEditor
+    actions = (
+        *(SkillTestForm, AttackForm, CareForm, HarmForm, PlainForm, SpendForm, PoolsForm),
+        *(InterludeForm, ArrangeForm, MoveForm, TurnsForm, EndForm),
+    )
+    steps = (
+        *(Trial, Again, Complicate, Damage, DamageAgain, PlainRoll, Spend, UseFortune),
+        *(Arrange, Move, EndTurns, Linger, DeathRoll, Succumb, EndEncounter),
+        *(Rest, EndScene, NewAdventure, Enlist, Decree, Amendment),
+    )
+
+    def blank_sheet(self) -> Sheet:
+        return Sheet()
+
+    def stock_npcs(self) -> Mapping[str, tuple[str, Sheet]]:
+        return stock.npcs()
+
+    def stock_armoury(self) -> Sheet:
+        return stock.armoury()
+
+    def review(self, sheet: Sheet) -> Review:
+        return face.review(sheet)
+
+    def face(self, sheet: Sheet) -> SheetFace:
+        return face.face(sheet)
+
+    def sheet_figures(self, sheet: Sheet) -> list[Figure]:
+        return face.figures(sheet)
+
+    def skills(self, sheet: Sheet) -> list[tuple[str, str]]:
+        return face.skills(sheet)
+
+    def unharmed(self, sheet: Sheet) -> Sheet:
+        return sheet.unharmed()
+
+    def is_dead(self, sheet: Sheet) -> bool:
+        return sheet.ending is not None
+
+    def amendment(self, actor: str, sheet: Sheet, reason: Text | None) -> Step[Sheet]:
+        return Amendment(actor, sheet, reason)
+
+    def joining(self, actor: str) -> Step[Sheet]:
+        return Enlist(actor)
+
+    def tracker(self, table: Table[Sheet]) -> Tracker | None:
+        return tracker.tracker(table)
+
+    def stage_notes(self, table: Table[Sheet]) -> list[Stat]:
+        return list(tracker.notes(table))
+
+    def declaration(
+        self, table: Table[Sheet], actor: str, data: QueryDict | None, plan: Facts
+    ) -> DeclarationForm[Sheet] | None:
+        return None if table[actor].retired else PlanDeclaration(table, actor, data, plan)
+
+    def card(self, reading: Reading) -> Card:
+        return cards.card(reading)
+
+    def effect_figures(self, effects: Facts) -> list[Figure]:
+        return list(effect_figures(effects))
+
+    def refusal(self, refusal: Refusal) -> str:
+        return (REFUSALS | words.REFUSALS)[refusal.code] % refusal.facts
+
+    def rule(self, code: str) -> str:
+        return str(words.RULES[code])
+
+    def question(self, code: str, name: str) -> str:
+        return words.QUESTIONS[code] % {"name": name}
+
+    def chance(self, code: str) -> str:
+        return str(words.CHANCES[code])
+
+    def cautions(self, modifiers: Sequence[Modifier]) -> list[str]:
+        caution = gettext("%(value)s is unusually large: difficulties run from 0 to 5.")
+        return [
+            caution % {"value": signed(m.value)} for m in modifiers if abs(m.value) > USUAL_MODIFIER
+        ]

@@ -1,0 +1,180 @@
+"""Setting an encounter out, moving in it, and ending turns."""
+
+import re
+
+from django import forms
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+
+from rules.engine import Facts, Modifier, Step, Table, Text
+from rules.plug.actions import RESHAPES, ActionForm, who
+from rules.plug.fields import LineField, ManyChips
+from rules.plug.rows import flag
+from rules.two_d20.acting import has_played
+from rules.two_d20.interludes import EndEncounter
+from rules.two_d20.plug.actions.base import PlannedForm
+from rules.two_d20.plug.actions.spending import select
+from rules.two_d20.plug.actions.trials import COVER
+from rules.two_d20.sheet import Sheet
+from rules.two_d20.stage import Encounter, Place, encounter_of, stage_of
+from rules.two_d20.turns import Arrange, EndTurns, Move
+from rules.typed import tidy
+
+MAX_ZONES = 12
+
+
+def _place_fields(zones: tuple[Text, ...], others: list[tuple[str, str]]) -> dict[str, forms.Field]:
+    return {
+        "zone": select(
+            gettext("Zone"), ((str(number), str(name)) for number, name in enumerate(zones))
+        ),
+        "beside": select(gettext("Within Reach of"), [("", gettext("Nobody")), *others]),
+        "cover": select(gettext("Cover"), COVER),
+    }
+
+
+def _place(data: Facts, prefix: str = "") -> Place:
+    zone, beside, cover = (data[prefix + name] for name in ("zone", "beside", "cover"))
+    return Place(int(zone or 0), beside, int(cover or 0))
+
+
+def _values(place: Place) -> dict[str, str]:
+    return {"zone": str(place.zone), "beside": place.beside, "cover": str(place.cover or "")}
+
+
+class ArrangeForm(ActionForm[Sheet]):
+    key = "arrange"
+    title = _("Encounter")
+    verb = _("Set it out")
+    takes_modifiers = False
+    can_be_secret = False
+
+    actors = who(_("Who is in it"), ManyChips)
+    zones = LineField(
+        label=_("Zones"),
+        help_text=_("In a line, each next to the one before, with commas between them."),
+        max_length=400,
+        widget=forms.TextInput(attrs=RESHAPES),
+    )
+
+    def build(self) -> None:
+        before = stage_of(self.table).encounter or Encounter((), (Text(gettext("Here")),))
+        players = (actor for actor in self.cue.present if self.table[actor].is_player)
+        self.chosen = self.offer(
+            "actors", self.cast(), *(before.order or (*players, self.cue.target or ""))
+        )
+        self.values.setdefault(self.add_prefix("zones"), ", ".join(map(str, before.zones)))
+        typed = re.split("[,;]", str(self.values[self.add_prefix("zones")]))
+        self.names = tuple(map(Text, filter(None, map(tidy, typed))))
+        cast = self.cast(self.table[actor] for actor in self.chosen)
+        for actor, name in cast:
+            fields = _place_fields(self.names, [choice for choice in cast if choice[0] != actor])
+            self.section(name, "", {f"{actor}-{key}": field for key, field in fields.items()})
+            for key, value in _values(before.place(actor)).items():
+                sent = self.values.setdefault(self.add_prefix(f"{actor}-{key}"), value)
+                if not self.strict and not fields[key].valid_value(sent):  # type: ignore[attr-defined]
+                    self.values[self.add_prefix(f"{actor}-{key}")] = ""
+
+    def clean(self) -> None:
+        if not self.has_error("zones") and not 1 <= len(self.names) <= MAX_ZONES:
+            self.add_error(
+                "zones", gettext("Name from 1 to %(limit)s zones.") % {"limit": MAX_ZONES}
+            )
+
+    def steps(self, modifiers: tuple[Modifier, ...]) -> list[Step[Sheet]]:
+        places = {actor: _place(self.cleaned_data, f"{actor}-") for actor in self.chosen}
+        return [Arrange(tuple(places), self.names, places)]
+
+
+class MoveForm(PlannedForm):
+    key = "move"
+    title = _("Move")
+    verb = _("Do it")
+    takes_modifiers = False
+    can_be_secret = False
+    declared_as = ("move",)
+
+    actor = who(_("Who"))
+
+    @classmethod
+    def offered(cls, table: Table[Sheet]) -> bool:
+        return stage_of(table).encounter is not None
+
+    def build(self) -> None:
+        encounter = encounter_of(self.table)
+        cast = self.cast(actor for actor in self.table.in_play if actor.id in encounter.order)
+        if not (actor := self.offer_one("actor", cast, self.cue.actor, *dict(cast))):
+            return
+        self.fields.update(_place_fields(encounter.zones, [c for c in cast if c[0] != actor]))
+        if self.restamp("mover", actor) and not self.strict:
+            for key, value in _values(encounter.place(actor)).items():
+                self.values[self.add_prefix(key)] = value
+        self.fields["what"] = LineField(
+            label=gettext("Or another small thing"), max_length=200, required=False
+        )
+        fields = self.turn_fields(actor)
+        fields["extra"] = select(
+            gettext("As an extra action"), [("", gettext("No")), ("momentum", gettext("Bought"))]
+        )
+        if self.table[actor].is_player:
+            fields["threat"] = flag(gettext("Pay with Threat if Momentum runs short"))
+        self.fields.update(
+            self.start_from(self.plan_of(actor) if self.suits(self.table, self.cue) else {}, fields)
+        )
+
+    def steps(self, modifiers: tuple[Modifier, ...]) -> list[Step[Sheet]]:
+        data = self.cleaned_data
+        early, threat = data.get("early", False), data.get("threat", False)
+        return [Move(data["actor"], _place(data), data["extra"], early, threat, self.text("what"))]
+
+
+def _ticking(table: Table[Sheet]) -> list[str]:
+    return [a.id for a in table.in_play if a.sheet.dying or a.sheet.lingering or a.sheet.stunned]
+
+
+class TurnsForm(ActionForm[Sheet]):
+    key = "turns"
+    title = _("End turns")
+    verb = _("End their turns")
+    takes_modifiers = False
+    can_be_secret = False
+
+    actors = who(_("Whose turn ends"), ManyChips)
+
+    @classmethod
+    def offered(cls, table: Table[Sheet]) -> bool:
+        return bool(stage_of(table).encounter or _ticking(table))
+
+    def build(self) -> None:
+        encounter = stage_of(self.table).encounter
+        waiting = _ticking(self.table)
+        if encounter:
+            waiting = [
+                a for a in encounter.order if not (encounter.turn(a).ended or self.table[a].retired)
+            ]
+        players = [actor for actor in waiting if self.table[actor].is_player]
+        npcs_done = all(has_played(self.table, actor) for actor in waiting if actor not in players)
+        ending = waiting if npcs_done or not players or not encounter else players
+        self.offer("actors", self.cast(map(self.table.__getitem__, waiting)), *ending)
+        self.fields["actors"].help_text = gettext(
+            "The dying roll, Persistent damage burns on, and a stun wears off. "
+            "The last turn ends the round."
+        )
+
+    def steps(self, modifiers: tuple[Modifier, ...]) -> list[Step[Sheet]]:
+        return [EndTurns(tuple(dict.fromkeys(self.cleaned_data["actors"])))]
+
+
+class EndForm(ActionForm[Sheet]):
+    key = "end"
+    title = _("End")
+    verb = _("End the encounter")
+    takes_modifiers = False
+    can_be_secret = False
+
+    @classmethod
+    def offered(cls, table: Table[Sheet]) -> bool:
+        return stage_of(table).encounter is not None
+
+    def steps(self, modifiers: tuple[Modifier, ...]) -> list[Step[Sheet]]:
+        return [EndEncounter()]

@@ -1,0 +1,106 @@
+"""Cards for what has no dice."""
+
+from django.utils.translation import gettext as _
+
+from rules.engine import Facts
+from rules.plug.display import Card, Reading, names, signed
+from rules.two_d20.plug import words
+from rules.two_d20.plug.house import skill_label
+
+
+def _notes(*notes: object) -> tuple[str, ...]:
+    return tuple(str(note) for note in notes if note)
+
+
+def spend(reading: Reading) -> Card:
+    target = reading.summary["target"]
+    against = target and _("Against %(name)s.") % target
+    return Card(
+        _("%(name)s spends from the pools") % {"name": reading.actor},
+        notes=_notes(reading.summary["what"], against),
+    )
+
+
+def fortune(reading: Reading) -> Card:
+    titles = {
+        "second_wind": _("%(name)s finds a second wind: no longer dying"),
+        "overcome": _("%(name)s overcomes their injuries"),
+        "make_it_happen": _("%(name)s makes it happen"),
+    }
+    return Card(
+        titles[reading.summary["use"]] % {"name": reading.actor},
+        notes=_notes(reading.summary["what"]),
+    )
+
+
+def arrange(reading: Reading) -> Card:
+    title = (
+        _("An encounter begins")
+        if reading.summary["begins"]
+        else _("The GM sets the encounter out anew")
+    )
+    return Card(
+        title,
+        notes=tuple(
+            f"{zone['name']}: {names(zone['in']) or '—'}" for zone in reading.summary["zones"]
+        ),
+    )
+
+
+def move(reading: Reading) -> Card:
+    summary = reading.summary
+    beside = summary["beside"] and _("in Reach of %(names)s") % {"names": summary["beside"]["name"]}
+    cover = summary["cover"] and _("cover %(dice)s") % {"dice": summary["cover"]}
+    place = ", ".join(_notes(summary["zone"], beside, cover))
+    return Card(
+        _("%(name)s takes a minor action") % {"name": reading.actor},
+        notes=_notes(summary["what"], place),
+    )
+
+
+def turns_end(reading: Reading) -> Card:
+    if reading.summary["round"]:
+        return Card(_("Round %(round)s ends") % reading.summary)
+    return Card(_("The turn ends for %(names)s") % {"names": names(reading.summary["of"])})
+
+
+def interlude(reading: Reading) -> Card:
+    summary = reading.summary
+    facts = {"names": names(summary["for"]), "points": summary.get("points")}
+    titles = {
+        "rest": _("A safe rest for %(names)s"),
+        "encounter_ends": _("The encounter is over"),
+        "scene_ends": _("The scene ends"),
+        "adventure": _("A new adventure begins, with %(points)s Fortune each"),
+        "enlist": _("%(names)s starts with %(points)s Fortune"),
+    }
+    return Card(titles[reading.kind] % facts)
+
+
+def decree(reading: Reading) -> Card:
+    summary = reading.summary
+    facts = {"points": signed(summary["points"]), "names": names(summary["for"])}
+    awarded = summary["for"] and _("%(points)s Fortune for %(names)s") % facts
+    return Card(
+        _("The GM changes the pools"), notes=_notes(_("Why: %(reason)s") % summary, awarded)
+    )
+
+
+def _change(change: Facts) -> str:
+    match change["what"]:
+        case "number":
+            return f"{words.NUMBERS[change['key']]} {change['before']} → {change['after']}"
+        case "skill":
+            label = skill_label(change["key"], change["name"])
+            return f"{label} {change['before']} → {change['after']}"
+        case "condition":
+            return str(words.CONDITIONS[change["after"]])
+        case "state":
+            return str(words.STATES[change["after"]])
+    return str(words.CHANGES[change["what"]])
+
+
+def amendment(reading: Reading) -> Card:
+    why = reading.summary["reason"] and _("Why: %(reason)s") % reading.summary
+    title = _("%(name)s’s sheet changes") % {"name": reading.actor}
+    return Card(title, notes=_notes(*map(_change, reading.summary["changes"]), why))

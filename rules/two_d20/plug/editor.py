@@ -1,0 +1,133 @@
+"""The editors of a 2d20 sheet and of its weapons, which also serves for the armoury."""
+
+from collections.abc import Iterator
+from dataclasses import fields, replace
+from typing import Any
+
+from django import forms
+from django.http import QueryDict
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+
+from rules.engine import Text
+from rules.plug.fields import Rows, faults
+from rules.plug.rows import Issue, Row, flag, gear_field, initial, keyed, rating
+from rules.plug.system import Customs, Editor
+from rules.two_d20.damage import MAX_DICE
+from rules.two_d20.plug import words
+from rules.two_d20.plug.house import skill_label, skill_list
+from rules.two_d20.sheet import ATTRIBUTES, Distance, Focus, Sheet, Skill, Weapon
+
+
+class WeaponRow(Row):
+    dice = rating(_("Challenge dice"), most=MAX_DICE)
+    range = forms.TypedChoiceField(
+        label=_("Range"),
+        choices=[(int(distance), label) for distance, label in words.DISTANCES.items()],
+        coerce=lambda value: Distance(int(value)),
+        initial=Distance.REACH,
+    )
+    ammunition = rating(_("Ammunition"), required=False, least=0)
+    piercing = rating(_("Piercing"), required=False, least=0, most=9)
+    mental = flag(_("Mental damage"))
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.fields.update({key: flag(label) for key, label in words.EFFECTS.items()})
+        self.fields["remove"] = self.fields.pop("remove")
+
+
+class FocusRow(Row):
+    skill = forms.ChoiceField(label=_("Skill"))
+    rating = rating(_("Rating, if not the skill’s"), required=False, most=20)
+
+    field_order = ["name", "skill", "rating"]
+
+    def __init__(self, *args: Any, skills: dict[str, str], **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.fields["skill"] = forms.ChoiceField(
+            label=gettext("Skill"), choices=[("", "—"), *skills.items()]
+        )
+
+
+class WeaponsEditor(Editor[Sheet]):
+    template_name = "rules/two_d20/_weapons_editor.html"
+
+    def __init__(self, sheet: Sheet, data: QueryDict | None, customs: Customs[Sheet]) -> None:
+        self.sheet = sheet
+        self.rows = Rows(WeaponRow, "weapon", data, initial(sheet.weapons))
+        self.issue = Issue(data, customs.armoury.weapons if customs.armoury else {})
+
+    def faults(self) -> list[str]:
+        return [*self.rows.faults(), *faults(self.issue)]
+
+    def edited(self) -> Sheet:
+        weapons = {}
+        for key, row in keyed(self.rows.valid(), "a", self.sheet.weapons):
+            ratings = {field.name: row[field.name] for field in fields(Weapon)}
+            ratings.update(name=Text(row["name"]), piercing=row["piercing"] or 0)
+            weapons[key] = Weapon(**ratings)
+        return replace(
+            self.sheet, weapons=weapons | self.issue.issued({*weapons, *self.sheet.weapons})
+        )
+
+
+class SheetEditor(Editor[Sheet]):
+    template_name = "rules/two_d20/_sheet_editor.html"
+
+    def __init__(self, sheet: Sheet, data: QueryDict | None, customs: Customs[Sheet]) -> None:
+        self.sheet, self.skills = sheet, skill_list(customs.house, sheet)
+        labels = {key: skill_label(key, name) for key, name in self.skills.items()}
+        values = {
+            **vars(sheet),
+            **sheet.attributes,
+            **{f"skill_{k}": sheet.skill(k) for k in labels},
+        }
+        self.stats = forms.Form(data, initial=values, use_required_attribute=False)
+        self.stats.fields.update(
+            {key: rating(label, most=20) for key, label in words.ATTRIBUTES.items()}
+            | {
+                f"skill_{key}": rating(label, required=False, least=0, most=20)
+                for key, label in labels.items()
+            }
+            | {
+                key: rating(words.NUMBERS[key], required=False, least=0, most=20)
+                for key in ("resistance", "mental_resistance")
+            }
+        )
+        self.stats.fields["gear"] = gear_field()
+        self.focuses = Rows(
+            FocusRow,
+            "focus",
+            data,
+            initial(sheet.focuses),
+            spare=int(not sheet.focuses),
+            skills=labels,
+        )
+        self.weapons = WeaponsEditor(sheet, data, customs)
+
+    def groups(self) -> Iterator[tuple[str, list[forms.BoundField]]]:
+        yield gettext("Attributes"), [self.stats[key] for key in ATTRIBUTES]
+        yield gettext("Skills"), [self.stats[f"skill_{key}"] for key in self.skills]
+
+    def faults(self) -> list[str]:
+        return [*faults(self.stats), *self.focuses.faults(), *self.weapons.faults()]
+
+    def edited(self) -> Sheet:
+        self.stats.is_valid()
+        stats = self.stats.cleaned_data
+        rows = keyed(self.focuses.valid(), "f", self.sheet.focuses)
+        return replace(
+            self.weapons.edited(),
+            attributes={key: stats.get(key, 0) for key in ATTRIBUTES},
+            skills={
+                key: Skill(stats.get(f"skill_{key}") or 0, name)
+                for key, name in self.skills.items()
+            },
+            focuses={
+                key: Focus(Text(row["name"]), row["skill"], row["rating"]) for key, row in rows
+            },
+            resistance=stats.get("resistance") or 0,
+            mental_resistance=stats.get("mental_resistance") or 0,
+            gear=Text(stats["gear"]) if stats.get("gear") else None,
+        )

@@ -1,0 +1,128 @@
+"""A 2d20 sheet in words: its face for the table, its figures for the GM."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from django.utils.translation import gettext as _
+
+from rules.keys import in_order
+from rules.plug.display import Figure, Review, SheetFace, Stat, StatGroup, WoundLine, signed
+from rules.two_d20.plug import words
+from rules.two_d20.plug.house import skill_label
+from rules.two_d20.plug.injury_words import injury_line
+from rules.two_d20.sheet import ATTRIBUTE_RANGE, SKILL_RANGE, Injury, Sheet, Weapon
+from rules.typed import fold
+
+
+def skills(sheet: Sheet) -> list[tuple[str, str]]:
+    labels = ((key, skill_label(key, skill.name)) for key, skill in sheet.skills.items())
+    return sorted(labels, key=lambda pair: fold(pair[1]))
+
+
+def weapon_stat(weapon: Weapon) -> Stat:
+    notes = [
+        words.DISTANCES[weapon.range],
+        *[_("mental")] * weapon.mental,
+        *(label for key, label in words.EFFECTS.items() if getattr(weapon, key)),
+        *[_("Piercing %(points)s") % {"points": weapon.piercing}] * bool(weapon.piercing),
+    ]
+    value = _("%(dice)s CD") % {"dice": weapon.dice}
+    if weapon.ammunition is not None:
+        value += " · " + _("%(rounds)s left") % {"rounds": weapon.ammunition}
+    return Stat(str(weapon.name), value, ", ".join(map(str, notes)))
+
+
+def _line(key: str, injury: Injury) -> WoundLine:
+    line = injury_line(key, mental=injury.mental, location=injury.location, treated=injury.treated)
+    if injury.treated or not injury.difficulty:
+        return line
+    return replace(
+        line,
+        effects=_("%(value)s to the difficulty of tests.") % {"value": signed(injury.difficulty)},
+    )
+
+
+def _groups(sheet: Sheet) -> Iterator[StatGroup]:
+    attributes = (
+        Stat(str(label), str(sheet.attributes[key])) for key, label in words.ATTRIBUTES.items()
+    )
+    yield StatGroup(Stat(_("Attributes")), tuple(attributes))
+    labels = dict(skills(sheet))
+    yield StatGroup(
+        Stat(_("Skills")), tuple(Stat(name, str(sheet.skill(k))) for k, name in labels.items())
+    )
+    if sheet.focuses:
+        focuses = ((key, sheet.focuses[key]) for key in in_order(sheet.focuses))
+        rated = (
+            Stat(str(f.name), str(sheet.rating(key)), labels.get(f.skill, "")) for key, f in focuses
+        )
+        yield StatGroup(Stat(_("Focuses")), tuple(rated))
+    defences = ("resistance", "mental_resistance", "slots")
+    yield StatGroup(
+        Stat(_("Defences")),
+        tuple(Stat(str(words.NUMBERS[k]), str(getattr(sheet, k))) for k in defences),
+    )
+
+
+def _conditions(sheet: Sheet) -> Iterator[str]:
+    if sheet.state:
+        yield str(words.STATES[sheet.state])
+    if sheet.ending:
+        return
+    if sheet.stunned:
+        yield _("Stunned")
+    if sheet.lingering:
+        yield _("Taking Persistent damage")
+    if sheet.untreated:
+        yield _("Complications from %(face)s up") % {"face": 20 - len(sheet.untreated)}
+
+
+def face(sheet: Sheet) -> SheetFace:
+    lines = {key: _line(key, sheet.injuries[key]) for key in in_order(sheet.injuries)}
+    return SheetFace(
+        groups=tuple(_groups(sheet)),
+        weapons=tuple(weapon_stat(sheet.weapons[key]) for key in in_order(sheet.weapons)),
+        gear=str(sheet.gear or ""),
+        wounds=tuple(line for key, line in lines.items() if not sheet.injuries[key].closed),
+        scars=tuple(line for key, line in lines.items() if sheet.injuries[key].closed),
+        conditions=tuple(_conditions(sheet)),
+        vitals=(
+            Stat(_("Condition"), str(words.CONDITIONS[sheet.condition])),
+            Stat(_("Fortune"), str(sheet.fortune)),
+        ),
+        wounds_heading=_("Condition and injuries"),
+        unwounded=_("No injuries."),
+    )
+
+
+def figures(sheet: Sheet) -> list[Figure]:
+    shown = [Figure(_("Stress left"), f"{sheet.stress_left}/{sheet.max_stress}")]
+    if sheet.lingering:
+        value = _("%(dice)s CD, turns left: %(turns)s") % vars(sheet.lingering)
+        shown.append(Figure(_("Persistent"), value))
+    return shown
+
+
+def review(sheet: Sheet) -> Review:
+    attribute = _("%(name)s is %(value)s. It must be from 6 to 12.")
+    skill = _("%(name)s is %(value)s. It must be from 0 to 5.")
+    rated = [
+        *(
+            (attribute, label, sheet.attributes[k], ATTRIBUTE_RANGE)
+            for k, label in words.ATTRIBUTES.items()
+        ),
+        *((skill, label, sheet.skill(key), SKILL_RANGE) for key, label in skills(sheet)),
+        *((skill, focus.name, focus.rating or 0, SKILL_RANGE) for focus in sheet.focuses.values()),
+    ]
+    idle = [focus.name for key, focus in sheet.focuses.items() if sheet.rating(key) < 2]
+    return Review(
+        breaches=tuple(
+            text % {"name": name, "value": value}
+            for text, name, value, span in rated
+            if value not in span
+        ),
+        warnings=tuple(
+            _("%(name)s does nothing until its rating is 2 or more.") % {"name": name}
+            for name in idle
+        ),
+    )

@@ -1,0 +1,87 @@
+"""The GM's editor of a 2d20 character's Stress, injuries and state."""
+
+from dataclasses import replace
+
+from django import forms
+from django.http import QueryDict
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+
+from rules.keys import next_key
+from rules.plug.fields import faults
+from rules.plug.rows import flag, rating
+from rules.plug.system import Customs, Editor
+from rules.two_d20.plug.words import NUMBERS, STATES
+from rules.two_d20.sheet import Ending, Injury, Sheet
+
+
+class StateForm(forms.Form):
+    stress = rating(_("Stress taken"), least=0)
+    stress_limit = rating(_("Maximum Stress, if not the usual"), required=False)
+    slots = rating(NUMBERS["slots"], most=3)
+    fortune = rating(NUMBERS["fortune"], least=0, most=99)
+    added = forms.ChoiceField(
+        label=_("Add an injury"),
+        choices=[("", "—"), ("physical", _("Physical injury")), ("mental", _("Mental injury"))],
+        required=False,
+    )
+    ending = forms.ChoiceField(
+        label=_("Out of play"),
+        choices=[("", _("No")), *((e.value, STATES[e]) for e in Ending)],
+        required=False,
+    )
+    stable = flag(_("Stabilised"))
+    stunned = flag(_("Stunned"))
+    lingers = flag(_("Taking Persistent damage"))
+
+
+class InjuryForm(forms.Form):
+    difficulty = rating(_("Adds to the difficulty of tests"), least=0, most=5)
+    treated = flag(_("Treated"))
+    closed = flag(_("Healed: take it off the sheet"))
+
+
+class HealthEditor(Editor[Sheet]):
+    template_name = "rules/two_d20/_health_editor.html"
+
+    def __init__(self, sheet: Sheet, data: QueryDict | None, customs: Customs[Sheet]) -> None:
+        self.sheet = sheet
+        self.state = StateForm(data, initial=vars(sheet) | {"lingers": True})
+        if sheet.lingering is None:
+            del self.state.fields["lingers"]
+        # An injury dealt since the page was loaded has no fields in what was sent.
+        self.forms = {
+            key: InjuryForm(
+                data if data and f"{key}-difficulty" in data else None,
+                prefix=key,
+                initial=vars(injury),
+            )
+            for key, injury in sheet.open_injuries.items()
+        }
+
+    def faults(self) -> list[str]:
+        if unreadable := [f for form in (self.state, *self.forms.values()) for f in faults(form)]:
+            return unreadable
+        sheet = self.edited()
+        if len(sheet.open_injuries) > sheet.slots:
+            return [gettext("That is more injuries than the sheet has slots for.")]
+        if sheet.stress > max(sheet.max_stress, self.sheet.stress):
+            return [gettext("That is more Stress than the character can take.")]
+        return []
+
+    def edited(self) -> Sheet:
+        data, sheet = self.state.cleaned_data, self.sheet
+        for key, form in self.forms.items():
+            if form.is_bound:
+                sheet = sheet.with_injury(key, replace(sheet.injuries[key], **form.cleaned_data))
+        if data["added"]:
+            sheet = sheet.with_injury(
+                next_key("w", sheet.injuries), Injury(data["added"] == "mental")
+            )
+        sheet = replace(
+            sheet,
+            **{key: data[key] for key in ("stress", "stress_limit", "slots", "fortune", "stunned")},
+            ending=Ending(data["ending"]) if data["ending"] else None,
+            lingering=sheet.lingering if data.get("lingers") else None,
+        )
+        return replace(sheet, stable=data["stable"] and sheet.defeated)

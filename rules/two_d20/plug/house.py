@@ -1,0 +1,97 @@
+"""The 2d20 house rules, the campaign's own list of skills among them."""
+
+import re
+import zlib
+from typing import Any
+
+from django import forms
+from django.core.exceptions import ValidationError
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+
+from rules import codec
+from rules.engine import Facts, Text
+from rules.plug.fields import LineField
+from rules.plug.rows import rating
+from rules.two_d20.plug.words import SKILLS
+from rules.two_d20.sheet import Sheet
+from rules.typed import fold, tidy
+
+MAX_SKILLS = 24
+
+
+def _named(text: str) -> dict[str, Text | None]:
+    """A skill's key comes from its name, so that it is the same on every sheet."""
+    usual = {fold(str(label)): key for key, label in SKILLS.items()} | {key: key for key in SKILLS}
+    skills: dict[str, Text | None] = {}
+    for name in filter(None, map(tidy, re.split("[,;]", text))):
+        if fold(name) in usual:
+            skills[usual[fold(name)]] = None
+        else:
+            skills[f"s{zlib.crc32(fold(name).encode()):08x}"] = Text(name)
+    return skills
+
+
+def skill_list(house: Facts, *sheets: Sheet) -> dict[str, Text | None]:
+    """The campaign's skills by key, with any that these sheets have kept from an earlier list."""
+    skills = _named(codec.readable(house["skills"]) or "") or dict.fromkeys(SKILLS)
+    for sheet in sheets:
+        skills |= {
+            k: s.name for k, s in sorted(sheet.skills.items()) if s.value and k not in skills
+        }
+    return skills
+
+
+def skill_label(key: str, name: object = None) -> str:
+    return str(name or SKILLS.get(key, ""))
+
+
+def _cost(label: Any) -> forms.Field:
+    return rating(label, required=False, least=0, most=20)
+
+
+class HouseForm(forms.Form):
+    skills = LineField(
+        label=_("Skills"),
+        help_text=_(
+            "With commas between them. Blank for Fight, Know, Move, Operate, Survive and Talk. "
+            "Maximum Stress and medicine count Survive as 0 if it is left out."
+        ),
+        max_length=600,
+        required=False,
+    )
+    critical_die = forms.ChoiceField(
+        label=_("A test with a critical die"),
+        choices=[
+            ("three_dice", _("has three dice in all")),
+            ("three_bonus", _("can have three extra dice")),
+        ],
+    )
+    decay = rating(_("Momentum lost when a scene ends"), least=0, most=6)
+    starting_threat = rating(_("Starting Threat for each player character"), least=0, most=20)
+    starting_fortune = rating(_("Starting Fortune"), least=0, most=20)
+    cost_die_1 = _cost(_("Momentum for the first extra die"))
+    cost_die_2 = _cost(_("Momentum for the second extra die"))
+    cost_die_3 = _cost(_("Momentum for the third extra die"))
+    cost_question = _cost(_("Momentum for a question"))
+    cost_fact = _cost(_("Momentum to establish a fact or remove a complication"))
+    cost_hinder = _cost(_("Momentum to raise an opponent’s difficulty by 1"))
+    cost_time = _cost(_("Momentum to halve the time"))
+    cost_minor = _cost(_("Momentum for an extra minor action"))
+    cost_action = _cost(_("Momentum for an extra standard action"))
+    cost_damage = _cost(_("Momentum for a point of damage"))
+    cost_treat = _cost(_("Momentum to treat another injury"))
+
+    def __init__(self, data: Any, *, initial: Facts) -> None:
+        super().__init__(data, initial=codec.readable(dict(initial)))
+        self.fields["cost_die_1"].help_text = gettext(
+            "Leave a cost blank to take that spend out of the game."
+        )
+
+    def clean_skills(self) -> dict[str, str] | None:
+        text = self.cleaned_data["skills"]
+        if len(_named(text)) > MAX_SKILLS:
+            raise ValidationError(
+                gettext("A campaign can have at most %(limit)s skills.") % {"limit": MAX_SKILLS}
+            )
+        return {"text": text} if text else None

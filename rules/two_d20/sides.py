@@ -1,0 +1,107 @@
+"""One character's d20s in a test: how many, against what, and what they cost."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from rules.engine import Dice, Facts, Refusal, Result, Table, Text
+from rules.two_d20 import pools
+from rules.two_d20.arithmetic import Score, score, successes_of
+from rules.two_d20.sheet import Injury, Sheet
+from rules.two_d20.stage import stage_of
+
+MAX_BOUGHT = 3
+
+
+class Reroll(StrEnum):
+    NEVER = ""
+    IF_FAILED = "if_failed"
+    ASK_IF_FAILED = "ask_if_failed"
+    ASK = "ask"
+
+
+def hampering(table: Table[Sheet], actor: str) -> list[Injury]:
+    overcome = actor in stage_of(table).overcoming
+    return [] if overcome else list(table[actor].sheet.untreated.values())
+
+
+@dataclass(frozen=True)
+class Hand:
+    """A side's numbers, set when its dice first fall. A `fixed` die is an unrolled 1."""
+
+    target: int
+    focus: int
+    complication_from: int
+    fixed: bool
+    rolled: int
+    faces: tuple[int, ...] = ()
+    rerolled: bool = False
+
+    @property
+    def score(self) -> Score:
+        return score(
+            (1,) * self.fixed + self.faces, self.target, self.focus, self.complication_from
+        )
+
+    def worst(self, count: int) -> tuple[int, ...]:
+        """A higher face is never better, so these are always the ones to throw again."""
+        return tuple(sorted(sorted(range(len(self.faces)), key=lambda i: -self.faces[i])[:count]))
+
+    def weakest(self) -> tuple[int, ...]:
+        """What a standing instruction rerolls: the misses, or failing that the single successes."""
+        scored = [successes_of(face, self.target, self.focus) for face in self.faces]
+        return tuple(i for i, each in enumerate(scored) if each == min(scored) < 2)
+
+    def throw(self, dice: Dice) -> tuple[int, ...]:
+        return tuple(dice.roll(20) for _die in range(self.rolled))
+
+
+@dataclass(frozen=True)
+class Side:
+    actor: str
+    attribute: str
+    skill: str
+    focus: str | None = None
+    bought: int = 0
+    critical: bool = False
+    threat: bool = False  # agrees to pay with Threat what Momentum does not cover
+    reroll: Reroll = Reroll.NEVER
+    skill_name: Text | None = None  # of a campaign's own skill that this sheet lacks
+
+    def hand(self, table: Table[Sheet]) -> Hand:
+        actor = table[self.actor]
+        sheet = actor.sheet
+        if self.focus and (
+            self.focus not in sheet.focuses or sheet.focuses[self.focus].skill != self.skill
+        ):
+            raise Refusal("no_focus", name=actor.name)
+        if self.critical and self.bought and table.house["critical_die"] == "three_dice":
+            raise Refusal("critical_alone")
+        if self.bought + self.critical > MAX_BOUGHT:
+            raise Refusal("too_many_dice")
+        return Hand(
+            target=sheet.attributes[self.attribute] + sheet.skill(self.skill),
+            focus=sheet.rating(self.focus) if self.focus else 0,
+            complication_from=20 - len(hampering(table, self.actor)),
+            fixed=self.critical,
+            rolled=2 + self.bought,
+        )
+
+    def paid(self, result: Result[Sheet]) -> Result[Sheet]:
+        result = pools.pay(result, self.actor, "die", self.bought, threat=self.threat)
+        return pools.spend_fortune(result, self.actor, "critical_die") if self.critical else result
+
+    def betrays_stress(self, table: Table[Sheet]) -> bool:
+        """This target would be an NPC's maximum Stress."""
+        hardy = self.skill == "survive" and self.attribute in ("brawn", "will")
+        return hardy and not table[self.actor].is_player
+
+    def facts(self, table: Table[Sheet]) -> Facts:
+        actor = table[self.actor]
+        skill = actor.sheet.skills.get(self.skill)
+        return {
+            "actor": actor.ref,
+            "attribute": self.attribute,
+            "skill": self.skill,
+            "skill_name": skill.name if skill else self.skill_name,
+            "focus": actor.sheet.focuses[self.focus].name if self.focus else None,
+        }

@@ -1,0 +1,101 @@
+"""What the 2d20 system keeps about a scene: zones, cover and the turns of a round."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from rules.engine import Refusal, Table, Text
+from rules.two_d20.sheet import Distance, Sheet
+
+
+@dataclass(frozen=True)
+class Place:
+    zone: int = 0
+    beside: str = ""  # who they are within Reach of
+    cover: int = 0
+
+
+@dataclass(frozen=True)
+class Turn:
+    standard: int = 0  # actions taken
+    minor: int = 0
+    bought: bool = False  # an extra standard action, with Momentum or Threat
+    early: bool = False
+    ended: bool = False
+    # Effects that began after this turn was played, and so first count in the next.
+    spared: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Encounter:
+    order: tuple[str, ...]
+    zones: tuple[Text, ...]  # in a line, each next to the one before
+    places: Mapping[str, Place] = field(default_factory=dict)
+    round: int = 1
+    turns: Mapping[str, Turn] = field(default_factory=dict)
+
+    def turn(self, actor: str) -> Turn:
+        return self.turns.get(actor, Turn())
+
+    def place(self, actor: str) -> Place:
+        return self.places.get(actor, Place())
+
+    def distance(self, one: str, other: str) -> Distance:
+        here, there = self.place(one), self.place(other)
+        if here.zone != there.zone:
+            return Distance(min(Distance.EXTREME, 1 + abs(here.zone - there.zone)))
+        return Distance.REACH if other == here.beside or one == there.beside else Distance.CLOSE
+
+    def within_reach(self, actor: str) -> list[str]:
+        return [a for a in self.order if a != actor and self.distance(actor, a) is Distance.REACH]
+
+
+@dataclass(frozen=True)
+class Stage:
+    encounter: Encounter | None = None
+    overcoming: tuple[str, ...] = ()  # who ignores their injuries until the scene ends
+    hindered: Mapping[str, int] = field(default_factory=dict)  # difficulty added to their next test
+
+
+def stage_of(table: Table[Sheet]) -> Stage:
+    stage: Stage = table.stage or Stage()
+    return stage
+
+
+def with_stage(table: Table[Sheet], **changes: Any) -> Table[Sheet]:
+    return replace(table, stage=replace(stage_of(table), **changes))
+
+
+def encounter_of(table: Table[Sheet]) -> Encounter:
+    if (encounter := stage_of(table).encounter) is None:
+        raise Refusal("no_encounter")
+    return encounter
+
+
+def encounter_with(table: Table[Sheet], *actors: str) -> Encounter | None:
+    encounter = stage_of(table).encounter
+    return encounter if encounter and set(actors) <= set(encounter.order) else None
+
+
+def turn_of(table: Table[Sheet], actor: str) -> Turn:
+    encounter = encounter_with(table, actor)
+    return encounter.turn(actor) if encounter else Turn()
+
+
+def with_turn(table: Table[Sheet], actor: str, **changes: Any) -> Table[Sheet]:
+    if (encounter := encounter_with(table, actor)) is None:
+        return table
+    turns = {**encounter.turns, actor: replace(encounter.turn(actor), **changes)}
+    return with_stage(table, encounter=replace(encounter, turns=turns))
+
+
+def with_place(table: Table[Sheet], actor: str, **changes: Any) -> Table[Sheet]:
+    if (encounter := encounter_with(table, actor)) is None:
+        return table
+    places = {**encounter.places, actor: replace(encounter.place(actor), **changes)}
+    return with_stage(table, encounter=replace(encounter, places=places))
+
+
+def cover_of(table: Table[Sheet], actor: str) -> int:
+    encounter = encounter_with(table, actor)
+    return encounter.place(actor).cover if encounter else 0

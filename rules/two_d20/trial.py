@@ -1,0 +1,265 @@
+"""A test from its first dice to what it wins.
+
+Nothing is gained, and no aim is achieved, until every reroll is over.
+"""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
+
+from rules.engine import (
+    Choice,
+    Dice,
+    EntryType,
+    Facts,
+    Modifier,
+    Odds,
+    Plan,
+    Refusal,
+    Result,
+    Seal,
+    Step,
+    Table,
+)
+from rules.two_d20 import odds, pools
+from rules.two_d20.acting import against_action, take_action, unable
+from rules.two_d20.aims import Aim, Purpose
+from rules.two_d20.complications import complications
+from rules.two_d20.damage import Damage
+from rules.two_d20.sheet import Sheet
+from rules.two_d20.sides import Hand, Reroll, Side, hampering
+from rules.two_d20.stage import stage_of, with_stage
+
+
+@dataclass(frozen=True)
+class Trial(Step[Sheet]):
+    kind = "test"
+
+    side: Side
+    difficulty: int = 1  # an aim sets its own, and an opponent's successes replace either
+    modifiers: tuple[Modifier, ...] = ()
+    opponent: Side | None = None
+    aim: Aim | None = None
+    wishes: Mapping[str, int] = field(default_factory=dict)  # spends to make if it succeeds
+    extra: str = ""  # how a further action is paid for: `fortune` or `momentum`
+    early: bool = False
+    free: bool = False  # takes no action: a reaction, or something noticed
+
+    @property
+    def sides(self) -> tuple[Side, ...]:
+        return (self.side, self.opponent) if self.opponent else (self.side,)
+
+    def _modifiers(self, table: Table[Sheet]) -> Iterator[Modifier]:
+        actor = self.side.actor
+        yield from self.aim.modifiers(table, actor) if self.aim else ()
+        yield Modifier(sum(injury.difficulty for injury in hampering(table, actor)), "injuries")
+        yield Modifier(stage_of(table).hindered.get(actor, 0), "hindered")
+        yield Modifier(int(self.extra == "momentum" and not self.free), "extra_action")
+        yield from self.modifiers
+
+    def _standing(self, table: Table[Sheet]) -> "Standing":
+        base = self.aim.difficulty(table, self.side.actor) if self.aim else self.difficulty
+        modifiers = tuple(modifier for modifier in self._modifiers(table) if modifier.value)
+        hands = tuple(side.hand(table) for side in self.sides)
+        players = [table[side.actor].is_player for side in self.sides]
+        told = {
+            "sides": [side.facts(table) for side in self.sides],
+            "aim": self.aim and self.aim.facts(table, self.side.actor),
+            "base": None if self.opponent else base,
+        }
+        needs = sum(m.value for m in modifiers) + (0 if self.opponent else base)
+        return Standing(self, hands, needs, players == [False, True], modifiers, told)
+
+    def _paid(self, table: Table[Sheet]) -> Result[Sheet]:
+        side, result = self.side, Result(table, "")
+        if not self.free:
+            result = take_action(
+                result, side.actor, extra=self.extra, early=self.early, threat=side.threat
+            )
+        for each in self.sides:
+            result = each.paid(result)
+        return result
+
+    def plan(self, table: Table[Sheet]) -> Plan:
+        actor = self.side.actor
+        if self.opponent and self.opponent.actor == actor:
+            raise Refusal("own_opponent")
+        standing, paid = self._standing(table), self._paid(table)
+        rerolling = [side.actor for side in self.sides if side.reroll is Reroll.IF_FAILED]
+        for payer in {
+            *rerolling,
+            *([actor] if self.aim and self.aim.reroll_damage == "blanks" else []),
+        }:
+            pools.spend_fortune(paid, payer, "reroll")
+        for spend, count in self.wishes.items():
+            pools.price(table.house, spend, count)
+        objections = [refusal for side in self.sides for refusal in unable(table[side.actor])]
+        if not self.free:
+            objections += against_action(table, actor, extra=self.extra, early=self.early)
+        objections += self.aim.objections(table, actor) if self.aim else ()
+        plan = standing.plan(table)
+        return replace(
+            plan,
+            summary={**plan.summary, **paid.summary},
+            attempt=""
+            if self.extra
+            else f"{self.side.attribute} {self.side.skill} {self.aim and self.aim.target}",
+            objections=tuple(objections),
+        )
+
+    def run(self, table: Table[Sheet], dice: Dice) -> Result[Sheet]:
+        standing, actor = self._standing(table), self.side.actor
+        result = pools.change(self._paid(table), spill=0, spiller="")
+        hindered = {key: n for key, n in stage_of(table).hindered.items() if key != actor}
+        table = with_stage(result.table, hindered=hindered)
+        table = self.aim.begun(table, actor) if self.aim else table
+        hands = tuple(replace(hand, faces=hand.throw(dice)) for hand in standing.hands)
+        return replace(standing, hands=hands).advance(replace(result, table=table))
+
+    def parts(self, table: Table[Sheet]) -> list[Step[Sheet]]:
+        if self.aim and self.aim.purpose is Purpose.ATTACK:
+            return [self, Damage(self.aim.strike(table, self.side.actor))]
+        return [self]
+
+    def odds(self, table: Table[Sheet]) -> Odds:
+        standing = self._standing(table)
+        rerolls = [side.reroll is Reroll.IF_FAILED for side in self.sides]
+        chances = {"success": odds.success(standing.hands, standing.wins, [False] * len(rerolls))}
+        if any(rerolls):
+            chances = {
+                "success_rerolling": odds.success(standing.hands, standing.wins, rerolls),
+                "first_dice": chances["success"],
+            }
+        return Odds(chances | {"complication": odds.complication(standing.hands[0])})
+
+
+@dataclass(frozen=True)
+class Standing:
+    """A test whose terms are fixed, and whose dice may still change."""
+
+    trial: Trial
+    hands: tuple[Hand, ...]
+    needs: int  # successes, on top of the opponent's
+    loses_ties: bool
+    modifiers: tuple[Modifier, ...]
+    told: Facts
+
+    def margin(self, successes: list[int]) -> int:
+        return successes[0] - max(0, self.needs + sum(successes[1:]))
+
+    def wins(self, successes: list[int]) -> bool:
+        return self.margin(successes) >= self.loses_ties
+
+    def plan(self, table: Table[Sheet]) -> Plan:
+        trial = self.trial
+        sealed = any(side.betrays_stress(table) for side in trial.sides)
+        others = [
+            *(side.actor for side in trial.sides[1:]),
+            *([trial.aim.target] if trial.aim else []),
+        ]
+        return Plan(
+            seal=Seal.ALWAYS if sealed else Seal.NEVER,
+            actor=trial.side.actor,
+            others=tuple(others),
+            modifiers=self.modifiers,
+            summary={**self.told, "needs": self.needs, "loses_ties": self.loses_ties},
+            detail={"hands": self.hands},
+        )
+
+    def advance(self, result: Result[Sheet]) -> Result[Sheet]:
+        """Goes on to the next reroll that someone wants, or else settles the test."""
+        table, won = result.table, self.wins([hand.score.successes for hand in self.hands])
+        result = replace(result, detail={**result.detail, "hands": self.hands})
+        for index, (side, hand) in enumerate(zip(self.trial.sides, self.hands, strict=True)):
+            losing, actor = won == bool(index), table[side.actor]
+            if (
+                hand.rerolled
+                or not actor.sheet.fortune
+                or not (losing or side.reroll is Reroll.ASK)
+            ):
+                continue
+            pending = replace(result, outcome="ahead" if won else "behind")
+            if side.reroll is Reroll.IF_FAILED and hand.weakest():
+                return replace(pending, then=(Again(self, index, hand.weakest()),))
+            if side.reroll in (Reroll.ASK, Reroll.ASK_IF_FAILED):
+                options = tuple(
+                    Again(self, index, hand.worst(n)) for n in range(len(hand.faces) + 1)
+                )
+                return replace(
+                    pending,
+                    then=(Choice("reroll", actor.id, options, actor.is_player, holds=True),),
+                )
+        return self._settle(result, won=won)
+
+    def _settle(self, result: Result[Sheet], *, won: bool) -> Result[Sheet]:
+        trial, margin = self.trial, self.margin([hand.score.successes for hand in self.hands])
+        side, aim = trial.side, trial.aim
+        result = replace(result, outcome="success" if won else "failure")
+        if won or trial.opponent:
+            result = pools.earn(result, trial.sides[0 if won else 1].actor, abs(margin))
+            result = replace(result, summary={**result.summary, "margin": abs(margin)})
+        bought: dict[str, int] = {}
+        for spend, wanted in sorted(trial.wishes.items()) if won else ():
+            if spend == "treat" and aim:
+                wanted = min(wanted, len(aim.further_injuries(result.table)))
+            result, bought[spend] = _buy(result, side, spend, wanted)
+        result = pools.bank(result)
+        if won and aim:
+            result = aim.achieved(result, side.actor, bought)
+        troubles = (
+            complications(result.table, s.actor, h.score.complications)
+            for s, h in zip(trial.sides, self.hands, strict=True)
+        )
+        return replace(result, then=(*result.then, *filter(None, troubles)))
+
+
+def _buy(result: Result[Sheet], side: Side, spend: str, wanted: int) -> tuple[Result[Sheet], int]:
+    """As many as can be paid for: the dice have fallen, so nothing can be refused."""
+    for count in range(wanted, -1, -1):
+        try:
+            paid = pools.pay(result, side.actor, spend, count, threat=side.threat)
+        except Refusal:
+            continue
+        break
+    return (pools.note(paid, "unpaid", {"spend": spend}) if count < wanted else paid), count
+
+
+@dataclass(frozen=True)
+class Again(Step[Sheet]):
+    """Throws some of one side's dice again with Fortune, or with none lets them stand."""
+
+    kind = "again"
+
+    standing: Standing
+    index: int
+    which: tuple[int, ...]
+
+    def _paid(self, table: Table[Sheet]) -> Result[Sheet]:
+        result, actor = Result(table, ""), self.standing.trial.sides[self.index].actor
+        return pools.spend_fortune(result, actor, "reroll") if self.which else result
+
+    def plan(self, table: Table[Sheet]) -> Plan:
+        self._paid(table)
+        plan, hand = self.standing.plan(table), self.standing.hands[self.index]
+        actor = self.standing.trial.sides[self.index].actor
+        return replace(
+            plan,
+            type=EntryType.ROLL if self.which else EntryType.CHOICE,
+            actor=actor,
+            others=(*plan.others, self.standing.trial.side.actor),
+            summary={**plan.summary, "again": len(self.which)},
+            detail={**plan.detail, "first": hand.faces, "side": self.index, "which": self.which},
+        )
+
+    def run(self, table: Table[Sheet], dice: Dice) -> Result[Sheet]:
+        standing, hands = self.standing, list(self.standing.hands)
+        hand = hands[self.index]
+        faces = tuple(
+            dice.roll(20) if i in self.which else face for i, face in enumerate(hand.faces)
+        )
+        hands[self.index] = replace(hand, faces=faces, rerolled=True)
+        trial = standing.trial
+        if (
+            self.which and self.index == 0 and trial.aim
+        ):  # Fortune rerolls once in a test, damage included
+            trial = replace(trial, aim=replace(trial.aim, reroll_damage=""))
+        return replace(standing, trial=trial, hands=tuple(hands)).advance(self._paid(table))
