@@ -1,10 +1,10 @@
-"""A campaign to look around in, played through the real actions with real dice."""
+"""A campaign of each system to look around in, played through the real actions with real dice."""
 
 from django.conf import settings
 from django.db import transaction
 
 from campaign.table.models import Member, User
-from candil.demo import sign_in, story
+from candil.demo import false_light, sign_in, story
 
 
 class NotADemo(Exception):
@@ -21,7 +21,8 @@ def prepare() -> list[tuple[str, str]]:
                     "Unset DATABASE_URL, or set CANDIL_DATA to a folder other than "
                     f"{settings.DATA}."
                 )
-            story.play()
+            # Played second, so that the plain intentions of the first head the queue.
+            false_light.play(story.play())
     members = Member.objects.filter(user__in=sign_in.cast()).select_related("user").order_by("-pk")
     first = sorted({member.user_id: member for member in members}.values(), key=lambda m: m.pk)
     return [(member.role, sign_in.path(member.user)) for member in first]

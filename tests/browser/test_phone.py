@@ -5,7 +5,7 @@ from campaign.ledger.models import Entry
 from campaign.play import queue
 from campaign.table.models import Character, Member
 from campaign.threads.models import Scene
-from candil.demo import story
+from candil.demo import false_light, story
 
 pytestmark = pytest.mark.browser
 
@@ -24,8 +24,8 @@ def overflowing(page, paths):
 
 @pytest.mark.parametrize("role", ["gm", "player"])
 def test_the_demos_screens_fit_a_phone(visit, role):
-    story.play()
-    member = Member.objects.filter(role=role).first()
+    false_light.play(story.play())
+    member = Member.objects.filter(role=role).earliest("pk")
     slug, sergeant = member.campaign.slug, Character.objects.get(true_name="Amparo Quiroga")
     things = [member.campaign, *Scene.objects.all(), sergeant, Entry.objects.get(kind="harm")]
     paths = ["/", *(thing.get_absolute_url() for thing in things)]

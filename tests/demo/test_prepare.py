@@ -17,6 +17,17 @@ def test_the_demo_seats_five_who_have_no_password_and_no_power_over_the_site():
         assert not any([person.has_usable_password(), person.is_staff, person.is_superuser])
 
 
+def test_both_campaigns_seat_the_same_people_and_the_first_heads_the_queue():
+    demo.prepare()
+    first, second = Campaign.objects.order_by("pk")
+    assert (first.system_key, second.system_key) == ("d100", "two_d20")
+    seats = [set(campaign.members.values_list("user", "role")) for campaign in (first, second)]
+    assert seats[0] == seats[1]
+    oldest = first.intentions.filter(state="pending").first()
+    gm = Visitor(first.members.get(role="gm").user)
+    assert gm.get("/queue/").path == oldest.get_absolute_url()
+
+
 def test_preparing_twice_plays_once():
     links = demo.prepare()
     played = Post.objects.count(), Entry.objects.count()

@@ -7,7 +7,8 @@ Eladio, so he is always fit to declare.
 from django.utils.translation import gettext as _
 
 from candil.demo.cast import Cast
-from candil.demo.stage import Shot, Stage, because, fire_at, sheet_of
+from candil.demo.stage import Shot, Stage, fire_at
+from candil.demo.writing import because, sheet_of
 
 
 def play(cast: Cast) -> None:

@@ -3,7 +3,8 @@
 from django.utils.translation import gettext as _
 
 from candil.demo.cast import Cast
-from candil.demo.stage import Shot, Stage, because, sheet_of
+from candil.demo.stage import Shot, Stage
+from candil.demo.writing import because, sheet_of
 from rules.d100.sheet import Cause
 
 

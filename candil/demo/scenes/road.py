@@ -4,7 +4,8 @@ from django.utils.translation import gettext as _
 
 from candil.demo.cast import Cast
 from candil.demo.sheets import TRACKING
-from candil.demo.stage import Stage, because
+from candil.demo.stage import Stage
+from candil.demo.writing import because
 
 
 def play(cast: Cast) -> None:

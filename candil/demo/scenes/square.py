@@ -4,7 +4,8 @@ from django.utils.translation import gettext as _
 
 from campaign.play.actions import characters
 from candil.demo.cast import Cast
-from candil.demo.stage import Shot, Stage, because
+from candil.demo.stage import Shot, Stage
+from candil.demo.writing import because
 
 
 def play(cast: Cast) -> None:
