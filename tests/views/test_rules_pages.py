@@ -2,13 +2,14 @@ import pytest
 from bs4 import BeautifulSoup
 from django.urls import reverse
 
-from rules.d100.plug import D100
-from rules.d100.plug.cards import KINDS
+from rules.d100.plug import cards as d100_cards
 from rules.registry import SYSTEMS
+from rules.two_d20.plug import cards as two_d20_cards
 
 pytestmark = pytest.mark.django_db
 
 PAGES = [(key, page) for key, system in SYSTEMS.items() for page in system.pages]
+KINDS = {"d100": d100_cards.KINDS, "two_d20": two_d20_cards.KINDS}
 
 
 def address(system, page):
@@ -43,12 +44,14 @@ def test_percent_signs_are_shown_as_written(client):
     assert "over 40% of his Body" in text  # in a `blocktranslate`
 
 
-def test_every_kind_of_entry_leads_to_a_page():
-    assert {page for _describe, page in KINDS.values()} <= D100.pages.keys()
+@pytest.mark.parametrize("system", SYSTEMS)
+def test_every_kind_of_entry_leads_to_a_page(system):
+    assert {page for _describe, page in KINDS[system].values()} <= SYSTEMS[system].pages.keys()
 
 
-def test_a_system_opens_at_its_first_page(client):
-    assert article(client, reverse("rules", args=["d100"])).h1.text == "Rolls"
+@pytest.mark.parametrize(("system", "title"), [("d100", "Rolls"), ("two_d20", "Tests")])
+def test_a_system_opens_at_its_first_page(client, system, title):
+    assert article(client, reverse("rules", args=[system])).h1.text == title
 
 
 @pytest.mark.parametrize("url", ["/rules/d7/", "/rules/d7/rolls/", "/rules/d100/cooking/"])
