@@ -1,4 +1,4 @@
-"""A campaign with one of each thing that the table must not learn, and the marks they leave."""
+"""Campaigns with one of each thing that the table must not learn, and the marks they leave."""
 
 import json
 import re
@@ -19,6 +19,14 @@ from rules.d100.stage import SetPiece
 from rules.dice import parse
 from rules.engine import Modifier, Text
 from rules.plain import PlainRoll
+from rules.two_d20.damage import Damage, Strike
+from rules.two_d20.sheet import Weapon
+from rules.two_d20.sides import Reroll, Side
+from rules.two_d20.spends import Spend
+from rules.two_d20.stage import Place
+from rules.two_d20.trial import Trial
+from rules.two_d20.turns import Arrange
+from tests.support import crew
 from tests.support.cast import Cast, key, sheet
 
 UNUSED_SECRET = "the unused secret"
@@ -27,9 +35,41 @@ QUESTION = "Ana's question"
 LEFT_TO_THE_PLAYER = 3
 
 
-class Planted(Cast):
+class Marked:
     """Figures have three or six digits, which no group of a hash or a UUID has."""
 
+    def marks(self):
+        """What would betray each thing, by what it is."""
+        entries = list(self.entries)
+        closed = [e for e in entries if e.visibility in ("sealed", "secret")]
+        return {
+            "the GM-only component": ["data-gm-only"],
+            "an NPC's true name": ["Eusebio", "Marrow"],
+            "an unmet NPC": ["Quarrender", key(self.unmet)],
+            QUESTION: [str(self.question.uuid)],
+            "a GM-only post": [str(self.secret_resolution.post.uuid)],
+            "a hidden roll's secret": [json.loads(e.detail)["secret"] for e in closed],
+            "a hidden roll's salt": [e.detail_salt for e in closed],
+            "the salt of Effects": [e.effects_salt for e in entries],
+            "an invitation": list(Invitation.objects.values_list("token", flat=True)),
+            UNUSED_SECRET: [Chain.objects.get(campaign=self.campaign).next_secret],
+        }
+
+    def betrayed(self, answers):
+        """The first answer to show each thing. Repeating what was sent shows nothing."""
+        found = {}
+        for what, marks in self.marks().items():
+            for mark in marks:
+                # A short mark counts only as a whole word, and never as a group of a UUID.
+                whole = re.compile(rf"\b{re.escape(mark)}\b(?!-[0-9a-f]{{4}})")
+                for answer in answers:
+                    shown = mark in answer.text and (len(mark) > 6 or whole.search(answer.text))
+                    if shown and mark not in f"{answer.address.path} {answer.manner.data}":
+                        found.setdefault(what, answer)
+        return found
+
+
+class Planted(Marked, Cast):
     def __init__(self, dice, **settings):
         super().__init__(**settings)
         gm = self.gm
@@ -77,40 +117,51 @@ class Planted(Cast):
         return {self.unmet.uuid, self.secret_resolution.post.uuid, *draft, *question}
 
     def marks(self):
-        """What would betray each thing, by what it is."""
-        entries = list(self.entries)
-        closed = [e for e in entries if e.visibility in ("sealed", "secret")]
-        return {
-            "the GM-only component": ["data-gm-only"],
+        return super().marks() | {
             "damage taken": ["734219"],
             "a player character's hit points": ["734159"],
             "an NPC's Body": ["918273"],
             "an NPC's hit points": ["917390"],
-            "an NPC's true name": ["Eusebio", "Marrow"],
-            "an unmet NPC": ["Quarrender", key(self.unmet)],
             DRAFT: ["Underleaf", key(self.draft)],
-            QUESTION: [str(self.question.uuid)],
             "an NPC's order": ["Ambuscade"],
             "a secret roll's words": ["sluice"],
-            "a GM-only post": [str(self.secret_resolution.post.uuid)],
             "unfinished narration": ["gloaming"],
             "a sealed roll's dice": ["883", "d997"],
-            "a hidden roll's secret": [json.loads(e.detail)["secret"] for e in closed],
-            "a hidden roll's salt": [e.detail_salt for e in closed],
-            "the salt of Effects": [e.effects_salt for e in entries],
-            "an invitation": list(Invitation.objects.values_list("token", flat=True)),
-            UNUSED_SECRET: [Chain.objects.get(campaign=self.campaign).next_secret],
         }
 
-    def betrayed(self, answers):
-        """The first answer to show each thing. Repeating what was sent shows nothing."""
-        found = {}
-        for what, marks in self.marks().items():
-            for mark in marks:
-                # A short mark counts only as a whole word, and never as a group of a UUID.
-                whole = re.compile(rf"\b{re.escape(mark)}\b(?!-[0-9a-f]{{4}})")
-                for answer in answers:
-                    shown = mark in answer.text and (len(mark) > 6 or whole.search(answer.text))
-                    if shown and mark not in f"{answer.address.path} {answer.manner.data}":
-                        found.setdefault(what, answer)
-        return found
+
+class PlantedCrew(Marked, crew.Crew):
+    """Both NPCs have moved Threat, the unmet one in secret."""
+
+    def __init__(self, dice, **settings):
+        super().__init__(**settings)
+        gm = self.gm
+        self.unmet = characters.create_npc(gm, "Ysolde Quarrender", crew.sheet())
+        for character, limit in ((self.npc, 918273), (self.ines, 734219)):
+            hardy = replace(self.state(character), stress_limit=limit)
+            characters.amend(gm, character, hardy, "A hard life")
+
+        ines, npc, unmet = map(key, (self.ines, self.npc, self.unmet))
+        lurking = Trial(
+            Side(unmet, "agility", "move", bought=1), 1, (Modifier(1, reason=Text("The sluice")),)
+        )
+        dice.load(gm, crew.d20(15, 15, 15))
+        self.secret_resolution = self.roll(lurking, secret=True)
+        self.finish(self.secret_resolution, "")
+
+        self.roll(
+            Arrange((ines, npc), (Text("Yard"), Text("Loft")), {npc: Place(1, cover=2)}),
+            Spend(npc, "hinder", target=ines),
+            Damage(Strike(ines, Weapon(dice=1), bonus=562341)),
+            Trial(Side(ines, "agility", "move", reroll=Reroll.ASK)),
+        )
+        self.question = Question.objects.get()
+
+    def marks(self):
+        return super().marks() | {
+            "damage taken": [str(self.state(self.ines).stress)],
+            "a player character's Stress left": [str(self.state(self.ines).stress_left)],
+            "a player character's maximum Stress": ["734219"],
+            "an NPC's maximum Stress": ["918273"],
+            "a secret roll's words": ["sluice"],
+        }

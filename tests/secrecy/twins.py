@@ -87,9 +87,9 @@ class Twins:
     # Routes that answered a role blindly for every object. Asking again would only cost time.
     blind_routes = set()
 
-    def __init__(self, dice, readers, **settings):
-        self.dice, self.settings = dice, tuple(sorted(settings.items()))
-        self.cast = Cast(is_public=True, **settings)
+    def __init__(self, dice, readers, cast=Cast, **settings):
+        self.dice, self.settings = dice, (cast, *sorted(settings.items()))
+        self.cast = cast(is_public=True, **settings)
         self.readers = readers
         self.walkers = {role: Walker(self.cast, role) for role in ("gm", *readers)}
 
