@@ -152,6 +152,18 @@ class Step(ABC, Generic[S]):
     """One entry of the log about to be made. Subclasses are frozen dataclasses."""
 
     kind: ClassVar[str]
+    # Comes after the entry that led to it but is no consequence of it, so outlives its mending.
+    stands_alone: ClassVar[bool] = False
+
+    @property
+    def own_modifiers(self) -> tuple[Modifier, ...] | None:
+        """The GM's modifiers, or None for a step that takes none."""
+        return getattr(self, "modifiers", None)
+
+    def remodified(self, modifiers: tuple[Modifier, ...]) -> "Step[S]":
+        step: Any = self
+        changed: Step[S] = replace(step, modifiers=modifiers)
+        return changed
 
     @abstractmethod
     def plan(self, table: Table[S]) -> Plan:

@@ -51,6 +51,7 @@ class Content:
     detail: Facts = field(default_factory=dict)
     effects: Facts = field(default_factory=dict)
     changes: Collection[Facts] = ()
+    reused: Collection[Facts] = ()  # the dice of the roll that a correction reads again
 
 
 @transaction.atomic
@@ -136,6 +137,7 @@ def _layers(
             "secret": secret.hex(),
             "system": {"key": system.key, "version": system.version, "house": campaign.house},
             "dice": dice.thrown,
+            **({"reused": list(content.reused)} if content.reused else {}),
             "facts": content.detail,
         },
         "effects": {"facts": content.effects, "changes": list(content.changes)},

@@ -1,7 +1,8 @@
 """An entry as one reader may have it. Pages and files are built from this, never from `Entry`."""
 
 import json
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any
 
@@ -9,7 +10,7 @@ from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from campaign.ledger import format
-from campaign.ledger.models import Entry
+from campaign.ledger.models import Entry, Opening
 from campaign.table.models import Viewer
 
 
@@ -18,13 +19,19 @@ class Layer:
     salt: str
     content: dict[str, Any]
     words: dict[str, dict[str, str]]
+    stand_ins: dict[str, str] = field(default_factory=dict)  # to read in place of withheld words
 
     def read(self) -> dict[str, Any]:
         def find(digest: str) -> str:
-            return self.words[digest]["text"] if digest in self.words else _("[struck out]")
+            if digest in self.words:
+                return self.words[digest]["text"]
+            return self.stand_ins.get(digest) or _("[struck out]")
 
         layer: dict[str, Any] = format.with_text(self.content, find)
         return layer
+
+    def as_json(self) -> dict[str, Any]:
+        return {"salt": self.salt, "content": self.content, "words": self.words}
 
 
 @dataclass(frozen=True)
@@ -36,38 +43,70 @@ class Disclosure:
     summary: Layer | None = None
     detail: Layer | None = None
     effects: Layer | None = None
+    mended_by: int | None = None
+    opened_by: int | None = None
+    hidden_around: int = 0
 
     def as_json(self) -> dict[str, Any]:
-        layers = {name: vars(layer) for name in format.LAYERS if (layer := getattr(self, name))}
+        layers = {name: layer.as_json() for name in format.LAYERS if (layer := getattr(self, name))}
         return {"hash": self.hash, "header": self.header, **layers}
 
 
 def disclose(entries: QuerySet[Entry], viewer: Viewer) -> list[Disclosure]:
     """The entries come from `Entry.objects.for_reader` or `told_to`, for the same viewer."""
-    return [_disclosure(entry, viewer) for entry in entries.prefetch_related("words")]
+    loaded = list(entries.select_related("mend", "opening").prefetch_related("words"))
+    aliases = {}
+    if loaded and not viewer.is_gm:
+        masked = viewer.campaign.characters.filter(revealed=False).exclude(alias="")
+        aliases = {str(key): alias for key, alias in masked.values_list("uuid", "alias")}
+    return [_disclosure(entry, viewer, aliases) for entry in loaded]
 
 
-def _disclosure(entry: Entry, viewer: Viewer) -> Disclosure:
+def _disclosure(entry: Entry, viewer: Viewer, aliases: Mapping[str, str]) -> Disclosure:
     header = json.loads(entry.header)
     if not entry.told:
         return Disclosure(entry.hash, header, entry.created_at)
-    summary = _layer(entry, "summary")
+    summary = _layer(entry, "summary", aliases)
+    opening: Opening | None = getattr(entry, "opening", None)
+    has_detail = viewer.is_gm or opening or not summary.content["sealed"]
     return Disclosure(
         entry.hash,
         header,
         entry.created_at,
         entry.post_id,
         summary,
-        _layer(entry, "detail") if viewer.is_gm or not summary.content["sealed"] else None,
-        _layer(entry, "effects") if viewer.is_gm else None,
+        _layer(entry, "detail", aliases) if has_detail else None,
+        _layer(entry, "effects", aliases) if viewer.is_gm else None,
+        entry.mend.by if hasattr(entry, "mend") else None,
+        opening.by if opening else None,
+        opening.around if opening else 0,
     )
 
 
-def _layer(entry: Entry, name: str) -> Layer:
+def _names(value: Any) -> Iterator[tuple[str, str]]:
+    """Each character that a layer names, with the hash of the name that it was given."""
+    if isinstance(value, dict):
+        if value.keys() == {"id", "name"}:
+            yield value["id"], value["name"]["words"]
+        value = list(value.values())
+    if isinstance(value, list):
+        for item in value:
+            yield from _names(item)
+
+
+def _layer(entry: Entry, name: str, aliases: Mapping[str, str]) -> Layer:
+    content = json.loads(getattr(entry, name))
     # No trigger guards the words, so those that no longer match their hash count as struck out.
     words = {
         w.digest: {"salt": w.salt, "text": w.text}
         for w in entry.words.all()
         if w.layer == name and w.digest == format.commitment(bytes.fromhex(w.salt), w.text.encode())
     }
-    return Layer(getattr(entry, f"{name}_salt"), json.loads(getattr(entry, name)), words)
+    # An NPC may have been logged under its true name before it was given an alias.
+    stand_ins = {
+        digest: aliases[character]
+        for character, digest in (_names(content) if aliases else ())
+        if character in aliases and words.get(digest, {}).get("text") != aliases[character]
+    }
+    kept = {digest: text for digest, text in words.items() if digest not in stand_ins}
+    return Layer(getattr(entry, f"{name}_salt"), content, kept, stand_ins)

@@ -49,8 +49,10 @@ class EntryQuerySet(models.QuerySet["Entry"]):
         told: Q | models.Value = models.Value(True)
         if not viewer.is_gm:
             post_visible = Exists(Post.objects.visible_to(viewer).filter(pk=OuterRef("post")))
-            told = Q(visibility__in=[Visibility.OPEN, Visibility.SEALED]) | Q(
-                post_visible, visibility=Visibility.PRIVATE
+            told = (
+                Q(visibility__in=[Visibility.OPEN, Visibility.SEALED])
+                | Q(post_visible, visibility=Visibility.PRIVATE)
+                | Q(Exists(Opening.objects.filter(entry=OuterRef("pk"))))
             )
         entries = self.filter(campaign=viewer.campaign)
         return entries.annotate(told=models.ExpressionWrapper(told, models.BooleanField()))
@@ -121,3 +123,24 @@ class Mention(models.Model):
 
     def __str__(self) -> str:
         return f"Character {self.character_id} in entry {self.entry_id}"
+
+
+class Mend(models.Model):
+    """Marks an entry that a later one voided, corrected or overrode, itself or with its cause."""
+
+    entry = models.OneToOneField(Entry, models.CASCADE, related_name="mend")
+    by = models.PositiveIntegerField()
+
+    def __str__(self) -> str:
+        return f"Entry {self.entry_id} mended by #{self.by}"
+
+
+class Opening(models.Model):
+    """Marks a hidden entry that a later one opened to every reader."""
+
+    entry = models.OneToOneField(Entry, models.CASCADE, related_name="opening")
+    by = models.PositiveIntegerField()
+    around = models.PositiveIntegerField()  # other hidden rolls near it when it was opened
+
+    def __str__(self) -> str:
+        return f"Entry {self.entry_id} opened by #{self.by}"

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from campaign.ledger.append import Heading
+from campaign.play import snapshots
 from campaign.play.board import Board
 from campaign.play.models import Intention, Resolution
 from campaign.table.models import Member
@@ -95,7 +96,11 @@ def _take(
         return [replace(item, task=task) for task in board.prepare(step).then]
     heading = _heading(board.heading(member, step, plan), resolution, intentions, item, plan)
     entry, result = board.record(step, plan, heading)
-    return [replace(item, task=task, refers=entry.number) for task in result.then]
+    caused = snapshots.consequences(result)
+    return [
+        replace(item, task=task, refers=entry.number if task in caused else None)
+        for task in result.then
+    ]
 
 
 def _heading(

@@ -6,6 +6,7 @@ from typing import Any
 
 from campaign.ledger.append import Content, Heading, append
 from campaign.ledger.models import Entry
+from campaign.play import snapshots
 from campaign.play.models import PoolChange, Stage, World
 from campaign.table.models import Campaign, Character, Member
 from campaign.table.refusal import Refused
@@ -92,7 +93,7 @@ class Board:
 
     def record(self, step: Step[Any], plan: Plan, heading: Heading) -> tuple[Entry, Result[Any]]:
         """Runs the step on the next entry's dice, logs it and applies it."""
-        results = []
+        results, before = [], self.table
 
         def throw(dice: Dice) -> Content:
             result = step.run(self.table, dice)
@@ -108,6 +109,8 @@ class Board:
         entry = append(heading, throw)
         if results[0].summary.get("pools"):
             PoolChange.objects.create(entry=entry)
+        if heading.post:
+            snapshots.keep_recipe(entry, step, plan, before, results[0])
         if not heading.secret:
             strangers = [c.pk for c in heading.characters if c.is_npc and not c.introduced]
             Character.objects.filter(pk__in=strangers).update(introduced=True)

@@ -84,6 +84,19 @@ class PoolChange(models.Model):
         return f"Pools changed by entry {self.entry_id}"
 
 
+class Recipe(models.Model):
+    """What it takes to undo a post's entry, or to run it again. It holds GM-only figures."""
+
+    entry = models.OneToOneField(Entry, models.CASCADE, related_name="recipe")
+    step = models.JSONField()
+    before = models.JSONField()  # the sheets that it named or changed, the stage and the world
+    changes = models.JSONField()
+    then = models.JSONField()
+
+    def __str__(self) -> str:
+        return f"Recipe of entry {self.entry_id}"
+
+
 class Armoury(models.Model):
     campaign = models.OneToOneField(Campaign, models.CASCADE, related_name="armoury")
     sheet = models.OneToOneField(Sheet, models.PROTECT, related_name="+")

@@ -5,13 +5,13 @@ from typing import Any
 
 from django.db.models import QuerySet
 
-from campaign.ledger.models import Mention
+from campaign.ledger.models import Entry, Mention
 from campaign.play import agenda
 from campaign.play.board import Board
 from campaign.play.forecast import forecast
 from campaign.play.models import Intention, Question, Resolution, State
-from campaign.table.models import Campaign, Member, User
-from campaign.threads.models import Scene
+from campaign.table.models import Campaign, Member, User, Viewer
+from campaign.threads.models import Post, Scene
 from rules.engine import Choice
 from rules.plug.display import Standing, Tracker
 
@@ -61,15 +61,15 @@ def turns(board: Board, scene: Scene) -> Turns | None:
     )
 
 
-def present(board: Board, scene: Scene) -> tuple[str, ...]:
+def present(board: Board, scene: Scene, viewer: Viewer) -> tuple[str, ...]:
     """Those in play who have spoken in the scene or been named in its rolls; else all players."""
-    spoke = scene.posts.values_list("character", flat=True)
-    seen = {
-        *spoke.distinct(),
-        *Mention.objects.filter(entry__post__scene=scene)
-        .values_list("character", flat=True)
-        .distinct(),
-    }
+    posts = Post.objects.visible_to(viewer).filter(scene=scene)
+    named = Mention.objects.filter(
+        entry__in=Entry.objects.told_to(viewer).filter(post__scene=scene)
+    )
+    seen = set(
+        posts.values_list("character", flat=True).union(named.values_list("character", flat=True))
+    )
     actors = board.table.in_play
     here = [actor for actor in actors if board.characters[actor.id].pk in seen]
     if not any(actor.is_player for actor in here):

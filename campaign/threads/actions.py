@@ -67,9 +67,12 @@ def share(post: Post) -> None:
 
 
 def narrate(post: Post, gm: Member, body: str) -> None:
-    """Gives a resolution's post its first text. The caller holds the campaign's lock."""
+    """Gives a resolution's post its text. The caller holds the campaign's lock."""
+    if post.body and post.body != body:
+        post.revisions.create(body=post.body, replaced_by=gm)
+        post.edited_at = timezone.now()
     post.author, post.body, post.html = gm, body, markup.render(body)
-    post.save(update_fields=["author", "body", "html"])
+    post.save(update_fields=["author", "body", "html", "edited_at"])
 
 
 @transaction.atomic

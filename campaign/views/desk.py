@@ -97,7 +97,9 @@ class Desk:
     def panel(self) -> RollPanel:
         cue = self.unrolled or next(iter(self.intentions), None)
         data = self.request.POST if self.request.method == "POST" else QueryDict()
-        return RollPanel(self.board, self.scene, cue, data, planned=cue == self.unrolled)
+        return RollPanel(
+            self.viewer, self.board, self.scene, cue, data, planned=cue == self.unrolled
+        )
 
     @cached_property
     def wounds(self) -> dict[str, Any]:
@@ -233,7 +235,7 @@ class Desk:
         tracked = turns.turns(self.board, self.scene)
         keys |= {standing.actor for standing in tracked.tracker.standings} if tracked else set()
         cast = [c for key, c in self.board.characters.items() if key in keys]
-        players = [self.board.characters[a.id] for a in self.board.table.in_play if a.is_player]
+        players = [self.board.characters[key] for key in self.panel.form.cue.present]
         context = {
             "viewer": viewer,
             "desk": self,

@@ -14,7 +14,7 @@ from campaign.play import turns
 from campaign.play.board import Board
 from campaign.play.forecast import Forecast, forecast
 from campaign.play.models import Intention
-from campaign.table.models import Character
+from campaign.table.models import Character, Viewer
 from campaign.table.refusal import Refused
 from campaign.threads.models import Scene
 from rules.engine import Modifier, Step
@@ -52,6 +52,7 @@ def _key(character: Character | None) -> str | None:
 class RollPanel:
     def __init__(
         self,
+        viewer: Viewer,
         board: Board,
         scene: Scene,
         intention: Intention | None,
@@ -66,7 +67,7 @@ class RollPanel:
             intention.skill if intention else "",
             _key(intention.target) if intention else None,
             labels={key: character.gm_name for key, character in board.characters.items()},
-            present=turns.present(board, scene),
+            present=turns.present(board, scene, viewer),
             declared=self._declared(),
             plan=intention.plan if intention and planned else {},
             other_plans=tuple(

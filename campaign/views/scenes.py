@@ -5,6 +5,7 @@ from typing import Any
 from uuid import UUID
 
 from django import forms
+from django.db.models import prefetch_related_objects
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils.translation import gettext_lazy as _
@@ -13,7 +14,7 @@ from campaign.play import turns
 from campaign.play.actions import posting
 from campaign.play.board import Board
 from campaign.play.models import Intention, State
-from campaign.table.models import Character, Viewer
+from campaign.table.models import Viewer
 from campaign.threads import actions as threads
 from campaign.threads.models import Post, Scene
 from campaign.views.composer import Composer, prose_editor
@@ -80,14 +81,15 @@ def read(request: HttpRequest, viewer: Viewer, scene: UUID) -> HttpResponse:
         context["form"] = Composer(viewer, None)
     posts = Post.objects.visible_to(viewer).filter(scene=found, page=pages.number)
     context |= {"pages": pages, "posts": shown_posts(posts.order_by("position"), viewer)}
-    return render(
-        request, "scenes/scene.html", context | _panel(viewer, found) | _table(viewer, found)
-    )
+    board = Board(viewer.campaign, found)
+    context |= _panel(viewer, found, board) | _table(viewer, found, board)
+    return render(request, "scenes/scene.html", context)
 
 
-def _panel(viewer: Viewer, scene: Scene) -> dict[str, Any]:
-    cast = Character.objects.visible_to(viewer).in_play().filter(is_npc=False).order_by("pk")
-    loaded = cast.select_related("sheet").prefetch_related("sheet__descriptions")
+def _panel(viewer: Viewer, scene: Scene, board: Board) -> dict[str, Any]:
+    present = (board.characters[key] for key in turns.present(board, scene, viewer))
+    loaded = [character for character in present if not character.is_npc]
+    prefetch_related_objects(loaded, "sheet__descriptions")
     seat = viewer.member.pk if viewer.member else -1
     waiting = Intention.objects.filter(
         campaign=viewer.campaign,
@@ -98,14 +100,13 @@ def _panel(viewer: Viewer, scene: Scene) -> dict[str, Any]:
         "cast": [
             shown_character(c, viewer) for c in sorted(loaded, key=lambda c: c.player_id != seat)
         ],
-        "has_character": any(character.player_id == seat for character in loaded),
+        "has_character": any(board.characters[a.id].player_id == seat for a in board.table.in_play),
         "waiting": waiting.select_related("character", "post__author__user"),
     }
 
 
-def _table(viewer: Viewer, scene: Scene) -> dict[str, Any]:
+def _table(viewer: Viewer, scene: Scene, board: Board) -> dict[str, Any]:
     """The encounter, and whatever the rules are asking of this reader."""
-    board = Board(viewer.campaign, scene)
     tracked = turns.turns(board, scene)
     context = {"turns": tracked, "stage_notes": viewer.campaign.system.stage_notes(board.table)}
     if viewer.member is None or not viewer.can_post:

@@ -57,6 +57,11 @@ class Attack(Step[Sheet]):
     head: bool = False
     guard: Guard | None = None
     shot: int = 1
+    doubles: bool = True
+
+    @property
+    def stands_alone(self) -> bool:  # type: ignore[override]
+        return self.shot > 1
 
     @property
     def aimed_at(self) -> str:
@@ -89,7 +94,9 @@ class Attack(Step[Sheet]):
         )
         modifiers = (*(modifier for modifier in automatic if modifier.value), *self.modifiers)
         ability = Ability.of(actor.sheet, self.skill or weapon.skill)
-        return Attempt(actor, ability, modifiers, self.shots, anyway=self.anyway)
+        return Attempt(
+            actor, ability, modifiers, self.shots, anyway=self.anyway, doubles=self.doubles
+        )
 
     def objections(self, table: Table[Sheet]) -> Iterator[Refusal]:
         actor, weapon = table[self.actor], self.arm(table)

@@ -38,10 +38,14 @@ class Contest(Step[Sheet]):
     same_skill: bool
     anyway: bool = False
     exchange: int = 1
+    doubles: bool = True
 
     def attempts(self, table: Table[Sheet]) -> list[Attempt]:
         return [
-            Attempt(table[s.actor], s.ability, s.modifiers, anyway=self.anyway) for s in self.sides
+            Attempt(
+                table[s.actor], s.ability, s.modifiers, anyway=self.anyway, doubles=self.doubles
+            )
+            for s in self.sides
         ]
 
     def plan(self, table: Table[Sheet]) -> Plan:

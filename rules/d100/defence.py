@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 from rules.d100.arithmetic import Check
 from rules.d100.attempt import Ability, Attempt, unable
-from rules.d100.harm import Fate, hurt
+from rules.d100.harm import Fate, Yield, hurt
 from rules.d100.mishaps import Blow, Setback
 from rules.d100.orders import HORDE, Action
 from rules.d100.sheet import Breakdown, Cause, Sheet
@@ -76,7 +76,11 @@ def _suffer(result: Result[Sheet], hit: Hit) -> Result[Sheet]:
     if hit.attacker == HORDE:
         fates.reverse()
     wound = Blow(hit.victim, "ordinary_wound", hit.damage, hit.cause)
-    return replace(result, then=(*result.then, Choice("critical", hit.victim, (*fates, wound))))
+    options: list[Step[Sheet]] = [*fates, wound]
+    attacker, victim = result.table.actors.get(hit.attacker), result.table[hit.victim]
+    if attacker and attacker.is_player and not victim.is_player and hit.cause is not Cause.BULLET:
+        options.append(Yield(attacker.id, victim.id))
+    return replace(result, then=(*result.then, Choice("critical", hit.victim, tuple(options))))
 
 
 def verdict(defence: Check, attack_roll: int) -> str:
@@ -112,6 +116,13 @@ class Defence(Step[Sheet]):
     hit: Hit
     guard: Guard
 
+    @property
+    def own_modifiers(self) -> tuple[Modifier, ...]:
+        return self.guard.modifiers
+
+    def remodified(self, modifiers: tuple[Modifier, ...]) -> "Defence":
+        return replace(self, guard=replace(self.guard, modifiers=modifiers))
+
     def attempt(self, table: Table[Sheet]) -> Attempt:
         victim, modifiers = table[self.hit.victim], self.guard.modifiers
         skills = victim.sheet.skills
@@ -125,10 +136,12 @@ class Defence(Step[Sheet]):
         return Attempt(victim, Ability.of(victim.sheet, skill), modifiers, 2**halvings, anyway=True)
 
     def plan(self, table: Table[Sheet]) -> Plan:
+        excused = turn_of(table, self.hit.victim).excused  # overridden with the round's orders
+        hindrances = against_defending(table, self.hit.victim, self.hit.attacker)
         plan = self.attempt(table).plan(
             seal=self.hit.seal,
             detail={"attack_roll": self.hit.roll},
-            objections=against_defending(table, self.hit.victim, self.hit.attacker),
+            objections=[each for each in hindrances if each.code not in excused],
         )
         return replace(plan, attempt="")
 

@@ -42,6 +42,7 @@ class Treat(Step[Sheet]):
     relaxed: bool = False
     kit: str = "kit"  # or "improvised", or "none"
     anyway: bool = False
+    doubles: bool = True
 
     def wounds(self, table: Table[Sheet]) -> dict[str, Wound]:
         patient = table[self.patient]
@@ -60,7 +61,14 @@ class Treat(Step[Sheet]):
     def attempt(self, table: Table[Sheet]) -> Attempt:
         healer = table[self.healer]
         ability = Ability.of(healer.sheet, self.skill)
-        return Attempt(healer, ability, self.modifiers, relaxed=self.relaxed, anyway=self.anyway)
+        return Attempt(
+            healer,
+            ability,
+            self.modifiers,
+            relaxed=self.relaxed,
+            anyway=self.anyway,
+            doubles=self.doubles,
+        )
 
     def method(self, table: Table[Sheet]) -> str:
         """`sure` needs the dice only for the amount; `hopeless` has none; `test` can fail."""
@@ -95,7 +103,7 @@ class Treat(Step[Sheet]):
             others=(patient.id,),
             summary={
                 "patient": patient.ref,
-                "treats": list(wounds),
+                "treats": {key: wound.cause for key, wound in wounds.items()},
                 "severity": next(iter(wounds.values())).severity,
                 "method": method,
                 "kit": self.kit,

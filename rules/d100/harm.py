@@ -89,6 +89,28 @@ class Fate(Step[Sheet]):
 
 
 @dataclass(frozen=True)
+class Yield(Step[Sheet]):
+    """The GM leaves it to the attacker's player whether a perfect blow kills."""
+
+    kind = "yield"
+
+    attacker: str
+    victim: str
+
+    def plan(self, table: Table[Sheet]) -> Plan:
+        summary = {"option": "attacker_picks"}
+        return Plan(EntryType.CHOICE, actor=self.attacker, others=(self.victim,), summary=summary)
+
+    def run(self, table: Table[Sheet], dice: Dice) -> Result[Sheet]:
+        # Down meanwhile in either case, so that the round can go on without them.
+        downed = Fate(self.victim, "knocked_out")
+        choice = Choice(
+            "mercy", self.attacker, (Fate(self.victim, "dies"), downed), for_player=True
+        )
+        return Result(downed.run(table, dice).table, "attacker_picks", then=(choice,))
+
+
+@dataclass(frozen=True)
 class Harm(Step[Sheet]):
     """Damage that no attack deals: a fall, a fire. The amount is a number or dice."""
 

@@ -116,13 +116,16 @@ class Aid(Step[Sheet]):
     patient: str
     skill: str | None = None
     modifiers: tuple[Modifier, ...] = ()
+    doubles: bool = True
 
     def attempt(self, table: Table[Sheet]) -> Attempt:
         helper = table[self.helper]
         if self.skill:
-            return Attempt(helper, Ability.of(helper.sheet, self.skill), self.modifiers)
+            return Attempt(
+                helper, Ability.of(helper.sheet, self.skill), self.modifiers, doubles=self.doubles
+            )
         modifiers = (Modifier(SOUL_AID, "no_fitting_skill"), *self.modifiers)
-        return Attempt(helper, Ability(Characteristic.SOUL), modifiers)
+        return Attempt(helper, Ability(Characteristic.SOUL), modifiers, doubles=self.doubles)
 
     def plan(self, table: Table[Sheet]) -> Plan:
         helper = table[self.helper]

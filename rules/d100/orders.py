@@ -55,6 +55,7 @@ class Order:
     cover: int = 0
     head: bool = False
     anyway: bool = False
+    doubles: bool = True
     guarded: bool = False  # busy with something else, but may defend at half
     stays: bool = False  # crossing open ground: waits for someone
     helped: bool = False  # crossing open ground: is carried or held up

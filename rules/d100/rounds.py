@@ -96,7 +96,11 @@ class Proceed(Step[Sheet]):
             for against in (against_order, _against_forbidden_defence)
             for refusal in against(table, actor, order)
         }
-        return Plan(EntryType.NONE, objections=tuple(broken.values()))
+        # Logged only if it overrides a rule, which must show even if no roll comes to depend on it.
+        named = tuple(dict.fromkeys(actor for actor, _code in broken))
+        summary = {"for": [table[actor].ref for actor in named]}
+        kind = EntryType.ADJUST if broken else EntryType.NONE
+        return Plan(kind, others=named, summary=summary, objections=tuple(broken.values()))
 
     def parts(self, table: Table[Sheet]) -> list[Step[Sheet]]:
         steps = (
@@ -119,6 +123,7 @@ class Proceed(Step[Sheet]):
 @dataclass(frozen=True)
 class RoundBegins(Step[Sheet]):
     kind = "round_begins"
+    stands_alone = True
 
     def plan(self, table: Table[Sheet]) -> Plan:
         encounter = encounter_of(table)
@@ -135,6 +140,7 @@ class NextTurn(Step[Sheet]):
     """Who is next is worked out afresh each time, since a wound can change the order."""
 
     kind = "next_turn"
+    stands_alone = True
 
     turns: int | None = None  # how many more to play; None for all
     resumed: bool = False  # this turn has begun, with a roll against a stun

@@ -51,6 +51,10 @@ class System(ABC, Generic[S]):
 
     modifier_label: ClassVar["StrOrPromise"]
     modifier_example: ClassVar[str]
+    kinds: ClassVar[Mapping[str, "StrOrPromise"]]  # of entry, to filter the log by
+    outcomes: ClassVar[Mapping[str, "StrOrPromise"]]
+    # Numbers that many entries add to, so that one entry's share can be taken back out.
+    counters: ClassVar[frozenset[str]]
     pages: ClassVar[Mapping[str, "StrOrPromise"]]  # titles of `rules/<key>/pages/<page>.html`
 
     sheet_type: type[S]
@@ -131,7 +135,15 @@ class System(ABC, Generic[S]):
     ) -> DeclarationForm[S] | None:
         """None while the rules ask nothing of this character's player."""
 
+    @abstractmethod
+    def bounded(self, table: Table[S]) -> Table[S]:
+        """With each of the `counters` back under its limit."""
+
     # Words
+
+    def pools_note(self, pools: Facts) -> str:
+        """How the campaign's pools changed, from each one's value before and after."""
+        return ""
 
     @abstractmethod
     def card(self, reading: Reading) -> Card: ...

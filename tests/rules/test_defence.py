@@ -113,7 +113,7 @@ def test_a_stun_from_the_first_shot_costs_the_defence_against_the_second():
 def test_the_gm_can_let_the_surprised_defend_on_the_record():
     game = brawl("ana", "thug", surprised=("ana",))
     entries = game.round(20, 30, ana=DODGE, thug=attack("ana"), override=True)
-    assert of_kind("defence", entries)[0].overridden == ["surprised", "too_slow"]
+    assert of_kind("proceed", entries)[0].overridden == ["surprised", "too_slow"]
     assert game["ana"].taken == 0
 
 
@@ -121,4 +121,18 @@ def test_the_gm_can_allow_both_attack_and_defence_on_the_record():
     both = attack("thug", guarded=True)
     entries = brawl("ana", "thug").round(90, 20, 30, ana=both, thug=attack("ana"), override=True)
     (defence,) = of_kind("defence", entries)
-    assert (defence.overridden, defence.target) == (["attacking"], 30)
+    assert (of_kind("proceed", entries)[0].overridden, defence.target) == (["attacking"], 30)
+
+
+def test_doubles_can_be_left_out_of_an_attack():
+    game = Game("ana", "thug")
+    game.do(Attack("thug", "ana", "pistol", doubles=False), 11)
+    assert game["ana"].taken == 11
+
+
+def test_the_gm_can_leave_it_to_the_player_whether_a_perfect_blow_kills():
+    game = Game("ana", "thug")
+    game.do(Attack("ana", "thug"), 1)
+    game.choose(next(title for title in game.options if "player picks" in title))
+    assert game["thug"].incapacity == "knocked_out"
+    assert [(asked.code, asked.about) for asked in game.questions] == [("mercy", "ana")]

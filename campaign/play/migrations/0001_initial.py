@@ -9,7 +9,7 @@ class Migration(migrations.Migration):
     initial = True
 
     dependencies = [
-        ("ledger", "0002_append_only"),
+        ("ledger", "0001_initial"),
         ("sheets", "0001_initial"),
         ("table", "0001_initial"),
         ("threads", "0001_initial"),
@@ -126,6 +126,29 @@ class Migration(migrations.Migration):
                     models.OneToOneField(
                         on_delete=django.db.models.deletion.CASCADE,
                         related_name="pool_change",
+                        to="ledger.entry",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Recipe",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("step", models.JSONField()),
+                ("before", models.JSONField()),
+                ("changes", models.JSONField()),
+                ("then", models.JSONField()),
+                (
+                    "entry",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="recipe",
                         to="ledger.entry",
                     ),
                 ),

@@ -1,6 +1,7 @@
 """The d100 system as the site meets it."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 from django import forms
@@ -15,7 +16,7 @@ from rules.d100.clock import PassTime
 from rules.d100.contests import Contest
 from rules.d100.defence import Defence, Undefended
 from rules.d100.first_aid import WAITS, Treat
-from rules.d100.harm import Fate, Harm
+from rules.d100.harm import Fate, Harm, Yield
 from rules.d100.horde import FinishOff, HordeAttack, HordeComes
 from rules.d100.initiative import EndEncounter, Initiative, Reorder
 from rules.d100.minds import Aid, Break, Calm, Challenge
@@ -75,6 +76,9 @@ class D100(System[Sheet]):
 
     modifier_label = _("Modifier")
     modifier_example = "+10"
+    kinds = words.KINDS
+    outcomes = words.ALL_OUTCOMES
+    counters = frozenset({"loaded", "spare", "unhealed", "killed"})
     pages = {
         "rolls": _("Rolls"),
         "characters": _("Characters"),
@@ -102,7 +106,7 @@ class D100(System[Sheet]):
     steps = (
         *(SkillCheck, Contest, PlainRoll, Amendment, Challenge, Break, Calm, Aid),
         *(Attack, Spray, Defence, Undefended, Blow, Setback, Ready, Aside),
-        *(Harm, Fate, Withstand, Recover, PassTime, Treat),
+        *(Harm, Fate, Yield, Withstand, Recover, PassTime, Treat),
         *(Initiative, Reorder, EndEncounter, Proceed, RoundBegins, NextTurn, RoundEnds),
         *(HordeComes, HordeAttack, FinishOff),
     )
@@ -150,6 +154,16 @@ class D100(System[Sheet]):
     ) -> DeclarationForm[Sheet] | None:
         fighting = encounter_with(table, actor) and takes_part(table, actor)
         return OrderDeclaration(table, actor, data, plan) if fighting else None
+
+    def bounded(self, table: Table[Sheet]) -> Table[Sheet]:
+        for actor in table.actors.values():
+            guns = {
+                k: replace(g, loaded=min(g.loaded, g.capacity))
+                for k, g in actor.sheet.firearms.items()
+            }
+            if guns != actor.sheet.firearms:
+                table = table.with_sheet(actor.id, replace(actor.sheet, firearms=guns))
+        return table
 
     def card(self, reading: Reading) -> Card:
         return cards.card(reading)

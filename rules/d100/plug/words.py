@@ -112,6 +112,7 @@ CHANCES = {
 
 QUESTIONS = {
     "breakdown": _("%(name)s’s nerve breaks. How?"),
+    "mercy": _("%(name)s lands a perfect blow. Does it kill?"),
     "spray": _("%(name)s’s automatic fire is on target. Whom does it hit?"),
     "target_down": _("%(name)s’s target is already down. What now?"),
     "mortal": _("%(name)s is mortally wounded. Is this the end?"),
@@ -125,6 +126,7 @@ OPTIONS = {
     "paralysis": _("%(name)s freezes on the spot"),
     "frenzy": _("%(name)s attacks in a frenzy"),
     "undecided": _("%(name)s’s player picks how they break"),
+    "attacker_picks": _("The foe is down; %(name)s’s player picks whether for good"),
     "calm": _("%(name)s is in control again"),
     "late": _("%(name)s acts last in the next round"),
     "dies": _("%(name)s dies"),
@@ -255,3 +257,51 @@ def duration(minutes: int) -> str:
 def skill_label(sheet: Sheet, key: str) -> str:
     skill = sheet.skills.get(key)
     return str((skill and skill.name) or SKILLS.get(key, _("Another skill")))
+
+
+KINDS = {
+    "check": _("Check"),
+    "contest": _("Contest"),
+    "dice": _("Plain dice"),
+    "challenge": _("Mental challenge"),
+    "break": _("Breaking down"),
+    "calm": _("Calming down"),
+    "aid": _("Bringing someone round"),
+    "initiative": _("Initiative"),
+    "reorder": _("Change of order"),
+    "round_begins": _("Start of a round"),
+    "round_ends": _("End of a round"),
+    "encounter_ends": _("End of an encounter"),
+    "proceed": _("Orders against the rules"),
+    "aside": _("Turn with no roll"),
+    "attack": _("Attack"),
+    "spray": _("Spread of automatic fire"),
+    "defence": _("Defence"),
+    "undefended": _("Undefended hit"),
+    "setback": _("Mishap"),
+    "ready": _("Readying a weapon"),
+    "harm": _("Harm"),
+    "blow": _("Wound by ruling"),
+    "fate": _("Life or death"),
+    "yield": _("Choice left to a player"),
+    "withstand": _("Body roll against a wound"),
+    "recover": _("Shaking off a stun"),
+    "time": _("Time passing"),
+    "treat": _("First aid"),
+    "horde_comes": _("A horde arrives"),
+    "horde_attack": _("Horde attack"),
+    "finish_off": _("Finishing off"),
+    "amendment": _("Change to a sheet"),
+}
+
+ALL_OUTCOMES = OUTCOMES | {
+    "avoided": _("Defence avoids it all"),
+    "halved": _("Defence halves it"),
+    "not_avoided": _("Defence fails"),
+    "hurt": _("Hurt"),
+    "won": _("Contest won"),
+    "tied": _("Contest still undecided"),
+    "draw": _("A draw"),
+    "nobody": _("Nobody wins"),
+    "dies": _("Dies"),
+}

@@ -1,6 +1,7 @@
 """The 2d20 system as the site meets it."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 from django.http import QueryDict
 from django.utils.translation import gettext
@@ -23,10 +24,11 @@ from rules.two_d20.plug.actions.encounters import ArrangeForm, EndForm, MoveForm
 from rules.two_d20.plug.actions.pools import InterludeForm, PoolsForm, SpendForm
 from rules.two_d20.plug.actions.trials import AttackForm, CareForm, HarmForm, SkillTestForm
 from rules.two_d20.plug.cards.harm import effect_figures
+from rules.two_d20.plug.cards.payments import payments
 from rules.two_d20.plug.editor import SheetEditor, WeaponsEditor
 from rules.two_d20.plug.health import HealthEditor
 from rules.two_d20.plug.house import HouseForm
-from rules.two_d20.pools import HOUSE, World
+from rules.two_d20.pools import HOUSE, MAX_MOMENTUM, World, world_of
 from rules.two_d20.sheet import Sheet
 from rules.two_d20.spends import Spend, UseFortune
 from rules.two_d20.stage import Stage
@@ -44,6 +46,50 @@ class TwoD20(System[Sheet]):
     house_form = HouseForm
     modifier_label = _("Change to the difficulty")
     modifier_example = "+1"
+    kinds = {
+        "test": _("Test"),
+        "again": _("Reroll, or letting dice stand"),
+        "complication": _("Complication"),
+        "dice": _("Plain dice"),
+        "damage": _("Damage"),
+        "damage_again": _("Damage reroll"),
+        "linger": _("Persistent damage"),
+        "death_roll": _("Roll against death"),
+        "succumb": _("Death"),
+        "spend": _("Spend"),
+        "fortune": _("Use of Fortune"),
+        "decree": _("Change to the pools"),
+        "scene_ends": _("End of a scene"),
+        "adventure": _("New adventure"),
+        "enlist": _("Starting Fortune"),
+        "arrange": _("Setting out an encounter"),
+        "move": _("Minor action"),
+        "turns_end": _("End of a turn"),
+        "encounter_ends": _("End of an encounter"),
+        "rest": _("Rest"),
+        "amendment": _("Change to a sheet"),
+    }
+    outcomes = {
+        "success": _("Success"),
+        "failure": _("Failure"),
+        "ahead": _("Enough so far"),
+        "behind": _("Not enough so far"),
+        "holds_on": _("Holds on"),
+        "slipping": _("Slipping away"),
+        "dies": _("Dies"),
+    }
+    counters = frozenset(
+        {
+            "momentum",
+            "threat",
+            "fortune",
+            "stress",
+            "ammunition",
+            "cover",
+            "resistance",
+            "mental_resistance",
+        }
+    )
     pages = {
         "tests": _("Tests"),
         "characters": _("Characters"),
@@ -114,6 +160,13 @@ class TwoD20(System[Sheet]):
         self, table: Table[Sheet], actor: str, data: QueryDict | None, plan: Facts
     ) -> DeclarationForm[Sheet] | None:
         return None if table[actor].retired else PlanDeclaration(table, actor, data, plan)
+
+    def bounded(self, table: Table[Sheet]) -> Table[Sheet]:
+        world = world_of(table)
+        return replace(table, world=replace(world, momentum=min(world.momentum, MAX_MOMENTUM)))
+
+    def pools_note(self, pools: Facts) -> str:
+        return " ".join(payments({"pools": pools}))
 
     def card(self, reading: Reading) -> Card:
         return cards.card(reading)

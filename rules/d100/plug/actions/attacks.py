@@ -7,7 +7,7 @@ from django.utils.translation import gettext_lazy as _
 from rules.d100.attacks import Attack
 from rules.d100.defence import Guard
 from rules.d100.orders import Mode
-from rules.d100.plug.actions.choices import anyway, cover, skill_choices
+from rules.d100.plug.actions.choices import anyway, cover, no_doubles, skill_choices
 from rules.d100.plug.actions.moves import readying, ways_to_fire
 from rules.d100.plug.face import weapon_stat
 from rules.d100.readying import Ready
@@ -32,7 +32,7 @@ def weapon_for(sheet: Sheet, skill: str) -> str | None:
 class AttackForm(ActionForm[Sheet]):
     key = "attack"
     title = _("Attack")
-    rare = ("others", "skill", "anyway")
+    rare = ("others", "skill", "no_doubles", "anyway")
 
     actor = who(_("Attacker"))
     victim = who(_("Target"))
@@ -50,6 +50,7 @@ class AttackForm(ActionForm[Sheet]):
         required=False,
     )
     skill = forms.ChoiceField(label=_("Skill"), required=False)
+    no_doubles = no_doubles()
     anyway = anyway()
 
     @classmethod
@@ -107,6 +108,7 @@ class AttackForm(ActionForm[Sheet]):
             others=tuple(data.get("others", ())),
             cover=data.get("cover") or 0,
             guard=self.guard,
+            doubles=not data["no_doubles"],
         )
         return [attack]
 

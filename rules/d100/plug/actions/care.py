@@ -7,7 +7,7 @@ from django.utils.translation import gettext_lazy as _
 from rules.d100.arithmetic import Severity
 from rules.d100.clock import PassTime
 from rules.d100.first_aid import LIGHT_WOUNDS, Treat
-from rules.d100.plug.actions.choices import anyway, skill_choices, tension
+from rules.d100.plug.actions.choices import anyway, no_doubles, skill_choices, tension
 from rules.d100.plug.words import CAUSES, SEVERITIES
 from rules.d100.sheet import FREE_SKILLS, Characteristic, Sheet
 from rules.d100.stun import Recover
@@ -33,7 +33,7 @@ def _treatable(sheet: Sheet) -> dict[str, str]:
 class TreatForm(ActionForm[Sheet]):
     key = "treat"
     title = _("First aid")
-    rare = ("anyway",)
+    rare = ("no_doubles", "anyway")
 
     healer = who(_("Healer"))
     patient = who(_("Patient"))
@@ -56,6 +56,7 @@ class TreatForm(ActionForm[Sheet]):
         max_value=100_000,
         required=False,
     )
+    no_doubles = no_doubles()
     anyway = anyway()
 
     @classmethod
@@ -92,6 +93,7 @@ class TreatForm(ActionForm[Sheet]):
             relaxed=data["tension"] == "relaxed",
             kit=data["kit"],
             anyway=data["anyway"],
+            doubles=not data["no_doubles"],
         )
         return [PassTime(both, data["minutes"]), treat] if data["minutes"] else [treat]
 

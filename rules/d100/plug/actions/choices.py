@@ -24,6 +24,10 @@ def anyway() -> forms.BooleanField:
     )
 
 
+def no_doubles() -> forms.BooleanField:
+    return forms.BooleanField(label=_("Doubles do not count"), required=False)
+
+
 def tension() -> forms.ChoiceField:
     choices = [("tense", _("Tense")), ("relaxed", _("Relaxed"))]
     return forms.ChoiceField(label=_("Situation"), widget=Chips, choices=choices, initial="tense")

@@ -5,7 +5,7 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from rules.d100.minds import Aid, Calm, Challenge
-from rules.d100.plug.actions.choices import skill_choices
+from rules.d100.plug.actions.choices import no_doubles, skill_choices
 from rules.d100.sheet import Characteristic, Sheet
 from rules.engine import Modifier, Step, Table
 from rules.plug.actions import ActionForm, Cue, who
@@ -31,10 +31,12 @@ class CalmForm(ActionForm[Sheet]):
     key = "calm"
     title = _("Calm")
     verb = _("Resolve")
+    rare = ("no_doubles",)
 
     patient = who(_("Who has broken down"))
     helper = who(_("Brought round by"), required=False)
     skill = forms.ChoiceField(label=_("With"), required=False)
+    no_doubles = no_doubles()
 
     @classmethod
     def offered(cls, table: Table[Sheet]) -> bool:
@@ -58,10 +60,18 @@ class CalmForm(ActionForm[Sheet]):
                 "skill", [("", gettext("No fitting skill: Soul −30")), *skills], self.cue.skill
             )
         else:
-            del self.fields["skill"]
+            del self.fields["skill"], self.fields["no_doubles"]
 
     def steps(self, modifiers: tuple[Modifier, ...]) -> list[Step[Sheet]]:
         data = self.cleaned_data
         if not data["helper"]:
             return [Calm(data["patient"])]
-        return [Aid(data["helper"], data["patient"], data["skill"] or None, modifiers)]
+        return [
+            Aid(
+                data["helper"],
+                data["patient"],
+                data["skill"] or None,
+                modifiers,
+                not data["no_doubles"],
+            )
+        ]

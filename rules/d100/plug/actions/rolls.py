@@ -7,7 +7,7 @@ from django.utils.translation import gettext_lazy as _
 from rules.d100.checks import SkillCheck
 from rules.d100.contests import Contest, Side
 from rules.d100.harm import Harm
-from rules.d100.plug.actions.choices import Abilities, anyway, cued_ability, tension
+from rules.d100.plug.actions.choices import Abilities, anyway, cued_ability, no_doubles, tension
 from rules.d100.plug.words import CAUSES
 from rules.d100.sheet import Cause, Sheet
 from rules.engine import Modifier, Step
@@ -27,7 +27,7 @@ class CheckForm(ActionForm[Sheet]):
         label=_("Skill"), widget=Chips, error_messages={"required": _("Choose what to roll.")}
     )
     tension = tension()
-    no_doubles = forms.BooleanField(label=_("Doubles do not count"), required=False)
+    no_doubles = no_doubles()
     anyway = anyway()
 
     def build(self) -> None:
@@ -54,7 +54,7 @@ class ContestForm(ActionForm[Sheet]):
     key = "contest"
     title = _("Contest")
     takes_modifiers = False
-    rare = ("anyway",)
+    rare = ("no_doubles", "anyway")
 
     actors = who(_("Between"), ManyChips)
     manner = forms.ChoiceField(
@@ -67,6 +67,7 @@ class ContestForm(ActionForm[Sheet]):
         initial="same",
     )
     ability = forms.ChoiceField(label=_("Skill"))
+    no_doubles = no_doubles()
     anyway = anyway()
 
     def build(self) -> None:
@@ -111,7 +112,7 @@ class ContestForm(ActionForm[Sheet]):
             )
             for actor in self.chosen
         )
-        return [Contest(sides, self.same, data["anyway"])]
+        return [Contest(sides, self.same, data["anyway"], doubles=not data["no_doubles"])]
 
 
 class HarmForm(ActionForm[Sheet]):

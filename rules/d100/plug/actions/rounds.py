@@ -12,7 +12,7 @@ from django.utils.translation import gettext_lazy as _
 from rules.d100.attempt import unable
 from rules.d100.orders import HORDE, Action, Order
 from rules.d100.plug.actions.attacks import means_attack, weapon_for
-from rules.d100.plug.actions.choices import anyway, cover, skill_choices
+from rules.d100.plug.actions.choices import anyway, cover, no_doubles, skill_choices
 from rules.d100.plug.actions.encounters import EncounterForm
 from rules.d100.plug.actions.moves import move_for, moves, targets
 from rules.d100.plug.tracker import tags
@@ -67,6 +67,7 @@ def order_fields(
 def order_from(table: Table[Sheet], actor: str, data: Facts) -> Order:
     _label, order = moves(table, actor)[data["move"]]
     order = replace(order, **{name: data[name] for name in SWITCHES if name in data})
+    order = replace(order, doubles=not data.get("no_doubles"))
     if order.action is not Action.ATTACK:
         return replace(
             order, skill=(order.action is Action.DEFEND and data.get("skill")) or order.skill
@@ -176,7 +177,7 @@ class RoundForm(EncounterForm):
         fields["guarded"] = flag(gettext("May also dodge, at half"))
         if horde and horde.piece is SetPiece.CROSS:
             fields["helped"] = flag(gettext("Is helped along"))
-        fields["anyway"] = anyway()
+        fields |= {"no_doubles": no_doubles(), "anyway": anyway()}
         note = ""
         if declared := self.cue.declared.get(actor):
             note = f"“{declared.text}”"
@@ -255,6 +256,7 @@ class RoundForm(EncounterForm):
         values = vars(order) | {
             "move": move_for(moves(self.table, actor), order),
             "others": list(order.others),
+            "no_doubles": not order.doubles,
         }
         if order.action is Action.DEFEND and order.skill in ("dodge", "fight"):
             values["skill"] = ""

@@ -22,6 +22,8 @@ KINDS: dict[str, tuple[Callable[[Reading], Card], str]] = {
     "round_begins": (combat.round_begins, "encounters"),
     "round_ends": (combat.round_ends, "encounters"),
     "encounter_ends": (combat.encounter_ends, "encounters"),
+    "proceed": (combat.proceed, "encounters"),
+    "yield": (sheets.option, "melee"),
     "aside": (combat.aside, "encounters"),
     "attack": (combat.attack, "melee"),
     "defence": (combat.defence, "defence"),
@@ -42,12 +44,14 @@ KINDS: dict[str, tuple[Callable[[Reading], Card], str]] = {
     "amendment": (sheets.amendment, "characters"),
 }
 
+_GUN_MISHAPS = ("jammed", "broken", "stray_bullet")
+
 
 def card(reading: Reading) -> Card:
     describe, rule = KINDS[reading.kind]
     if reading.kind == "attack" and reading.summary["victim"] is None:
         rule = "hordes"
-    elif reading.summary.get("firearm") or reading.summary.get("option") in ("jammed", "broken"):
+    elif reading.summary.get("firearm") or reading.summary.get("option") in _GUN_MISHAPS:
         rule = "firearms"
     hurts = tuple(
         Hurt(

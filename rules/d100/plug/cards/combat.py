@@ -139,6 +139,10 @@ def horde_comes(reading: Reading) -> Card:
     return Card(str(words.PIECES[standing["piece"]]), notes=notes)
 
 
+def proceed(reading: Reading) -> Card:
+    return Card(_("Orders for %(names)s") % {"names": names(reading.summary["for"])})
+
+
 def round_begins(reading: Reading) -> Card:
     notes = _listed(_("On the defensive: %(names)s"), reading.summary["defending"])
     return Card(_("Round %(round)s") % reading.summary, notes=notes)

@@ -1,10 +1,14 @@
 """Cards for checks, contests, minds and first aid."""
 
+from dataclasses import replace
+
 from django.utils.translation import gettext as _
 
 from rules.d100.plug import words
 from rules.d100.plug.cards.attempts import ability_label, attempt_card, rivals
-from rules.plug.display import Card, Reading
+from rules.d100.plug.wound_words import wound_line
+from rules.keys import in_order
+from rules.plug.display import Card, Hurt, Reading
 
 
 def _either(good: str, bad: str) -> dict[str, str]:
@@ -63,4 +67,12 @@ def treat(reading: Reading) -> Card:
     }
     outcomes["critical"] = _("Treated, perfectly")
     notes = [_("With an improvised kit.")] * (summary["kit"] == "improvised")
-    return attempt_card(reading, title, outcomes, notes)
+    card = attempt_card(reading, title, outcomes, notes)
+    treated = in_order(summary["treats"]) if card.tone == "good" else []
+    lines = (
+        wound_line(key, summary["severity"], summary["treats"][key], treated=True)
+        for key in treated
+    )
+    return replace(
+        card, hurts=tuple(Hurt(summary["patient"]["id"], people["patient"], line) for line in lines)
+    )

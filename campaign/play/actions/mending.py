@@ -1,0 +1,162 @@
+"""Mending entries and opening hidden ones. Both only ever add to the log."""
+
+import json
+from bisect import bisect_left, bisect_right
+from collections.abc import Callable
+from dataclasses import replace
+
+from django.db import transaction
+from django.db.models import Q, QuerySet
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from campaign.ledger.append import Content, Heading, append
+from campaign.ledger.models import Entry, Mend, Opening, Type, Visibility
+from campaign.play import agenda, snapshots, turns
+from campaign.play.mending import Case, Remedy
+from campaign.play.models import PoolChange, Resolution
+from campaign.table.actions.members import take_chair
+from campaign.table.models import Campaign, Member
+from campaign.table.refusal import Refused
+from rules import codec
+from rules.engine import Text
+from sheets import actions as sheets
+
+NEAR = 10  # entries to each side of an opened roll that count as around it
+HIDDEN = (Visibility.SEALED, Visibility.SECRET)
+
+
+def length_of(campaign: Campaign) -> int:
+    return Entry.objects.filter(campaign=campaign).latest("number").number + 1
+
+
+def _require_unmoved(gm: Member, seen: int | None) -> None:
+    if seen is not None and seen != length_of(gm.campaign):
+        raise Refused(_("The log has grown since you looked. Read what this would do now."))
+
+
+@transaction.atomic
+def mend(
+    gm: Member, entry: Entry, how: Callable[[Case], Remedy], reason: str, seen: int | None = None
+) -> Entry:
+    """`seen` is the log's length when the GM read what this would do."""
+    take_chair(gm)
+    _require_unmoved(gm, seen)
+    if not reason:
+        raise Refused(_("Say why. The table will read it on the card."))
+    entry.campaign = gm.campaign
+    case = Case(entry)
+    remedy = how(case)
+    resolution = gm.campaign.resolutions.get(post=entry.post_id)
+    written = _record(gm, case, remedy, reason)
+    Mend.objects.bulk_create(
+        Mend(entry=each, by=written.number) for each in (entry, *remedy.undone)
+    )
+    _carry_on(gm, case, remedy, resolution, written)
+    return written
+
+
+def _record(gm: Member, case: Case, remedy: Remedy, reason: str) -> Entry:
+    board, entry, rerun = case.board, case.entry, remedy.rerun
+    before, opened = board.table, hasattr(entry, "opening")
+    heading = Heading(remedy.type, remedy.type, gm)
+    content = Content(remedy.outcome)
+    if rerun:
+        corrects = remedy.type == Type.CORRECT
+        # An override keeps the roll's own terms: the one that would turn it gives the die away.
+        step = rerun.step if corrects else case.step
+        plan, result = step.plan(rerun.before), rerun.result
+        heading = replace(board.heading(gm, step, plan), type=remedy.type)
+        summary = {**plan.summary, **result.summary, "ruled": not corrects}
+        detail, reused = ({**plan.detail, **result.detail}, case.dice) if corrects else ({}, [])
+        content = Content(remedy.outcome, summary, detail, result.effects, reused=reused)
+    worlds = [codec.encode(table.world) or {} for table in (before, remedy.table)]
+    pools = {
+        k: [was, worlds[1][k]]
+        for k, was in worlds[0].items()
+        if type(was) is int and was != worlds[1][k]
+    }
+    mends = {"reason": Text(reason), "also": [each.number for each in remedy.undone]}
+    wounded = {key: board.characters[key].sheet for key in snapshots.touched(before, remedy.table)}
+    had = {key: sheets.wound_keys(sheet) for key, sheet in wounded.items()}
+    written = append(
+        replace(
+            heading,
+            post=entry.post,
+            characters=[
+                mention.character for mention in entry.mentions.select_related("character")
+            ],
+            refers=entry.number,
+            secret=entry.visibility == Visibility.SECRET and not opened,
+            sealed=json.loads(entry.summary)["sealed"] and not opened,
+        ),
+        replace(
+            content,
+            summary={**content.summary, "pools": pools, "mends": mends},
+            changes=board.apply(remedy.table),
+        ),
+    )
+    for key, sheet in wounded.items():
+        sheets.forget_descriptions(sheet, had[key] - sheets.wound_keys(sheet))
+    if pools:
+        PoolChange.objects.create(entry=written)
+    if rerun:
+        snapshots.keep_recipe(written, step, plan, rerun.before, rerun.result)
+    return written
+
+
+def _carry_on(
+    gm: Member, case: Case, remedy: Remedy, resolution: Resolution, written: Entry
+) -> None:
+    """Drops what was waiting on the mended entry, and runs what follows from its replacement."""
+    gone = set() if remedy.keeps else {each.number for each in (*case.lineage, *remedy.undone)}
+    for question in resolution.questions.filter(closed_at=None):
+        if question.item["refers"] in gone:
+            question.closed_at = timezone.now()
+            question.save(update_fields=["closed_at"])
+    secret = written.visibility == Visibility.SECRET
+    items = [agenda.Item(task, secret, refers=written.number) for task in remedy.then]
+    items += [item for item in agenda.load(resolution) if item.refers not in gone]
+    resolution.agenda = []
+    agenda.run(gm, resolution, case.board, items)
+    resolution.version += 1
+    if resolution.finished_at and (resolution.agenda or turns.holding(resolution, case.board)):
+        # Back to the queue, where choices are made, with its narration ready to be revised.
+        resolution.finished_at, resolution.gm = None, gm
+        resolution.narrations.update_or_create(gm=gm, defaults={"text": resolution.post.body})
+    resolution.save(update_fields=["version", "finished_at", "gm"])
+
+
+def still_hidden(campaign: Campaign, number: int | None = None) -> QuerySet[Entry]:
+    """All that can be opened; or one entry, with those that mend it or that it mends."""
+    hidden = Entry.objects.filter(campaign=campaign, visibility__in=HIDDEN, opening=None)
+    if number is None:
+        return hidden
+    numbers, mends = {number}, hidden.filter(type__in=[Type.VOID, Type.CORRECT, Type.OVERRIDE])
+    while linked := mends.filter(Q(number__in=numbers) ^ Q(refers__in=numbers)).values_list(
+        "number", "refers"
+    ):
+        numbers |= {each for pair in linked for each in pair if each is not None}
+    return hidden.filter(number__in=numbers)
+
+
+@transaction.atomic
+def open_rolls(gm: Member, number: int | None = None, seen: int | None = None) -> Entry:
+    take_chair(gm)
+    _require_unmoved(gm, seen)
+    opened = dict(still_hidden(gm.campaign, number).order_by("number").values_list("number", "pk"))
+    if not opened:
+        raise Refused(_("There is nothing hidden there to open."))
+    hidden_rolls = Entry.objects.filter(campaign=gm.campaign, type=Type.ROLL, visibility__in=HIDDEN)
+    rolls = list(hidden_rolls.order_by("number").values_list("number", flat=True))
+
+    def around(own: int) -> int:
+        near = rolls[bisect_left(rolls, own - NEAR) : bisect_right(rolls, own + NEAR)]
+        return sum(other != own for other in near)
+
+    content = Content(summary={"opens": list(opened)})
+    written = append(Heading(Type.OPEN, "open", gm, refers=number), content)
+    Opening.objects.bulk_create(
+        Opening(entry_id=pk, by=written.number, around=around(n)) for n, pk in opened.items()
+    )
+    return written

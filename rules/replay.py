@@ -1,0 +1,107 @@
+"""Works an entry of the log out again from its dice, under the rules that it names.
+
+A system takes part with a `replay` module that has `VERSIONS`, a function for each version of its
+rules, and `throwers`.
+"""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cache
+from importlib import import_module
+from types import ModuleType
+from typing import Any
+
+from rules import dice
+from rules.engine import Facts, Refusal
+
+
+class Disagreement(Exception):
+    pass
+
+
+def expect(what: str, logged: object, worked_out: object) -> None:
+    if logged != worked_out:
+        raise Disagreement(f"{what} is {logged!r} in the log, but the rules give {worked_out!r}")
+
+
+class Thrown:
+    """Hands out dice that have already fallen, in their order."""
+
+    def __init__(self, thrown: Iterable[Facts]) -> None:
+        self.left = list(thrown)
+
+    def roll(self, sides: int) -> int:
+        if not self.left or self.left[0]["sides"] != sides:
+            raise Disagreement(f"the rules call for a d{sides} that was not thrown")
+        return int(self.left.pop(0)["face"])
+
+
+@dataclass(frozen=True)
+class Logged:
+    kind: str
+    outcome: str
+    modifiers: list[Facts]
+    summary: Facts
+    detail: Facts
+    effects: Facts | None
+    house: Facts
+    dice: Thrown
+
+
+def dice_of(detail: Facts) -> list[Facts]:
+    """A correction throws none, and reads those of the roll that it corrects."""
+    return list(detail.get("reused") or detail["dice"])
+
+
+@cache
+def _system(key: str) -> ModuleType:
+    try:
+        if re.fullmatch("[a-z0-9_]+", key):
+            return import_module(f"rules.{key}.replay")
+    except ModuleNotFoundError:
+        pass
+    raise Disagreement(f"this version of Candil has no rule system called {key!r}")
+
+
+def disagreement(summary: Facts, detail: Facts, effects: Facts | None) -> str | None:
+    """Why the entry is not what its dice and rules give, or None if it is.
+
+    With `effects`, damage and wounds are worked out too.
+    """
+    try:
+        system = detail["system"]
+        replay = _system(system["key"]).VERSIONS.get(system["version"])
+        if replay is None:
+            return f"this version of Candil has no version {system['version']} of those rules"
+        logged = Logged(
+            summary["kind"],
+            summary["outcome"],
+            summary["modifiers"],
+            summary["facts"],
+            detail["facts"],
+            effects and effects["facts"],
+            system["house"],
+            Thrown(dice_of(detail)),
+        )
+        if not logged.summary.get("ruled"):  # an override says that it departs from the dice
+            (_plain if logged.kind == "dice" else replay)(logged)
+        expect("the number of dice left over", len(logged.dice.left), 0)
+    except Disagreement as fault:
+        return str(fault)
+    except (LookupError, TypeError, ValueError, AttributeError, Refusal) as fault:
+        return f"the entry lacks what its rules need ({fault!r})"
+    return None
+
+
+def _plain(logged: Logged) -> None:
+    throw = dice.parse(logged.summary["notation"]).roll(logged.dice)
+    expect("the dice", logged.detail["faces"], [vars(face) for face in throw.faces])
+    expect("the total", logged.detail["total"], throw.total)
+
+
+def throwers(summary: Facts, detail: Facts) -> list[Any]:
+    """For each die thrown, the id of the character whose die it was, or None."""
+    actor = summary["actor"] and summary["actor"]["id"]
+    shared = _system(detail["system"]["key"]).throwers(summary, detail)
+    return [*shared, *[actor] * len(detail["dice"])][: len(detail["dice"])]

@@ -1,0 +1,261 @@
+import json
+
+import pytest
+
+from campaign.ledger.disclose import disclose
+from campaign.ledger.models import Entry
+from campaign.play.actions import characters
+from campaign.play.board import Board
+from campaign.table.models import Viewer
+from rules.d100.attacks import Attack
+from rules.d100.attempt import Ability
+from rules.d100.checks import SkillCheck
+from rules.d100.clock import PassTime
+from rules.d100.harm import Harm
+from rules.d100.initiative import Initiative
+from rules.d100.sheet import Cause, Characteristic
+from rules.dice import parse
+from rules.replay import disagreement
+from rules.two_d20.aims import Aim, Purpose
+from rules.two_d20.sides import Side
+from rules.two_d20.spends import Spend
+from rules.two_d20.trial import Trial
+from tests.support.cast import key
+from tests.support.crew import d6, d20
+from tests.support.desk import error, free_roll, orders
+
+CONFIRM = "Confirm, on the record"
+
+
+def shot(cast, dice, *throws, **manner):
+    dice.load(cast.gm, *throws)
+    number = cast.entries.count()
+    cast.finish(cast.roll(Attack(key(cast.npc), key(cast.ines), "f1"), **manner))
+    return number
+
+
+def preview(cast, number, how, modifier=None, **values):
+    page = cast.browser("gm").get(cast.url("entry", number)).follow("Void, correct or override")
+    if modifier:
+        values |= {"modifier-0-value": modifier, "modifier-0-reason": "the dark"}
+    return page.press("See what it would do", {"how": how, "reason": "my mistake", **values})
+
+
+def mend(cast, number, how, modifier=None, **values):
+    page = preview(cast, number, how, modifier, **values).press(CONFIRM)
+    assert not error(page)
+    for entry in cast.entries:
+        assert disagreement(*map(json.loads, (entry.summary, entry.detail, entry.effects))) is None
+    return page
+
+
+def card(cast, number, role="ana"):
+    return cast.browser(role).get(cast.url("entry", number)).texts(".card")[0]
+
+
+def test_voiding_a_shot_undoes_its_wound_its_bullet_and_its_stun(cast, dice):
+    before = cast.state(cast.ines), cast.state(cast.npc)
+    number = shot(cast, dice, 20, 90)
+    assert cast.state(cast.ines).stun
+    page = preview(cast, number, "void")
+    assert "are undone with it" in page.text
+    assert cast.state(cast.ines).taken == 20
+    page.press(CONFIRM)
+    assert (cast.state(cast.ines), cast.state(cast.npc)) == before
+    assert f"Voided by #{number + 2}: my mistake" in card(cast, number)
+    assert f"Undone by #{number + 2}" in card(cast, number + 1)
+    assert len(cast.browser("ana").get(cast.scene).texts(".card.mended")) == 2
+    assert (cast.entries.last().type, cast.entries.last().visibility) == ("void", "sealed")
+    assert "already been mended" in cast.browser("gm").get(cast.url("mend", number)).text
+
+
+def test_later_events_are_listed_and_stand(cast, dice):
+    first = shot(cast, dice, 37)
+    cast.finish(cast.roll(PassTime((key(cast.ines),), 10)))
+    shot(cast, dice, 9)
+    page = preview(cast, first, "void")
+    assert "These later entries stand" in page.text
+    assert [title[:11] for title in page.texts("#then .card-title")] == [
+        "Time passes",
+        "The strange",
+    ]
+    page.press(CONFIRM)
+    assert cast.state(cast.ines).taken == 9
+    assert cast.state(cast.npc).firearms["f1"].loaded == 20
+
+
+def test_a_new_wound_does_not_take_the_words_of_one_that_was_voided(cast, dice):
+    number = shot(cast, dice, 9)
+    characters.describe_wounds(cast.gm, cast.ines, {"w1": "A hole in her hat."})
+    mend(cast, number, "void")
+    shot(cast, dice, 9)
+    assert "hat" not in cast.browser("ana").get(cast.ines).texts(".wound-text")[0]
+
+
+def test_voiding_a_killing_blow_brings_the_dead_back(cast):
+    number = cast.entries.count()
+    cast.finish(cast.choose(cast.roll(Harm(key(cast.ines), parse("70"), Cause.FALL)), 0))
+    mend(cast, number, "void")
+    cast.ines.refresh_from_db()
+    assert (cast.ines.status, cast.state(cast.ines).hit_points) == ("active", 60)
+
+
+def test_voiding_a_roll_drops_the_choice_that_it_raised(cast):
+    number = cast.entries.count()
+    resolution = cast.roll(Harm(key(cast.ines), parse("70"), Cause.FALL))
+    desk = mend(cast, number, "void")
+    assert desk.path == resolution.get_absolute_url()
+    assert not error(desk.press("Finish"))
+
+
+def test_a_correction_reads_the_same_dice_and_warns_when_they_are_sealed(cast, dice):
+    number = shot(cast, dice, 70)
+    assert "whether the dice lie between the two" in preview(cast, number, "correct", "+10").text
+    mend(cast, number, "correct", "+10")
+    assert cast.state(cast.ines).taken == 50
+    assert cast.state(cast.npc).firearms["f1"].loaded == 20
+    told = card(cast, number + 1)
+    assert "on the same dice: my mistake +10 the dark Hit Inés · Severe wound" in told
+    assert "70" not in told
+    assert json.loads(cast.entries.last().detail)["dice"] == []
+
+    mend(cast, number + 1, "correct", "−10")
+    assert cast.state(cast.ines).taken == 0
+
+
+def test_a_correction_that_changes_no_outcome_rolls_nothing_again(cast, dice):
+    number = shot(cast, dice, 20, 90)
+    before = cast.state(cast.ines)
+    mend(cast, number, "correct", "+10")
+    assert (cast.rolls.count(), cast.state(cast.ines)) == (2, before)
+    mend(cast, number + 2, "void")
+    assert cast.state(cast.ines).stun is None
+
+
+def test_a_miss_corrected_to_a_hit_adds_to_wounds_taken_since(cast, dice):
+    number = shot(cast, dice, 70)
+    shot(cast, dice, 12)
+    desk = mend(cast, number, "correct", "+10")
+    assert [wound.damage for wound in cast.state(cast.ines).wounds.values()] == [12, 50]
+    assert desk.texts("[name=narration]") == ["So it goes."]
+    assert "So it goes." in cast.browser("ana").get(cast.scene).texts(".post")[1]
+    assert not error(desk.press("Inés clings to life, out of action").press("Finish"))
+
+
+def test_correcting_a_shot_from_an_earlier_round_leaves_this_round_alone(cast, dice):
+    dice.load(cast.gm, [(100, 10), (100, 60)])
+    cast.finish(cast.roll(Initiative((key(cast.ines), key(cast.npc)))))
+    dice.load(cast.gm, None, 9)
+    free_roll(cast).press("Resolve the round", orders((cast.npc, "move", "fire:f1:single"))).press(
+        "Finish"
+    )
+    stage = Board(cast.campaign, cast.scene).table.stage
+    mend(cast, cast.rolls.last().number, "correct", "-60")
+    assert cast.state(cast.ines).taken == 0
+    assert Board(cast.campaign, cast.scene).table.stage == stage
+
+
+def test_an_override_to_a_hit_wounds_and_gives_no_die_away(cast, dice):
+    number = shot(cast, dice, 73)
+    mend(cast, number, "override", ruling="success")
+    assert cast.state(cast.ines).taken == 50
+    assert f"in place of #{number}: my mistake Hit Inés · Severe wound" in card(cast, number + 1)
+    summary = json.loads(cast.entries.last().summary)
+    assert (summary["modifiers"], summary["facts"].get("target")) == ([], None)
+
+
+def test_a_fumble_can_be_ruled_a_success(cast, dice):
+    dice.load(cast.gm, 100)
+    cast.finish(cast.roll(SkillCheck(key(cast.ines), Ability(Characteristic.BODY, "athletics"))))
+    number = cast.rolls.get().number
+    mend(cast, number, "override", ruling="success")
+    assert card(cast, number + 1).endswith("my mistake Success")
+
+
+@pytest.mark.parametrize(
+    ("values", "cause"),
+    [({"reason": ""}, "Why: This field is required"), ({"how": "correct"}, "already has")],
+)
+def test_a_mend_with_no_reason_or_no_change_is_refused(cast, dice, values, cause):
+    page = preview(cast, shot(cast, dice, 9), "void")
+    assert cause in error(page.press(CONFIRM, values))
+    assert cast.entries.last().type == "roll"
+
+
+def test_a_confirmation_holds_only_for_what_was_shown(cast, dice):
+    page = preview(cast, shot(cast, dice, 9), "void")
+    assert "changed the form" in error(page.press(CONFIRM, {"how": "override"}))
+    shot(cast, dice, 9)
+    assert "The log has grown" in error(page.press(CONFIRM))
+    assert cast.state(cast.ines).taken == 18
+
+
+def test_voiding_a_test_takes_back_what_momentum_it_can(crew, dice):
+    dice.load(crew.gm, d20(1, 1))
+    crew.finish(crew.roll(Trial(Side(key(crew.ines), "agility", "move", bought=0, critical=True))))
+    number = crew.rolls.get().number
+    crew.finish(crew.roll(Spend(key(crew.tomas), "fact")))
+    mend(crew, number, "void")
+    assert (crew.pools, crew.state(crew.ines).fortune) == ((0, 4), 3)
+    assert "Momentum 3 → 0" in crew.browser("ana").get(crew.url("pools")).texts(".card")[0]
+
+
+def test_correcting_the_difficulty_of_a_hit_keeps_its_damage(crew, dice):
+    dice.load(crew.gm, d20(1, 5), d6(2, 2, 2))
+    aim = Aim(Purpose.ATTACK, key(crew.npc), "a1")
+    crew.finish(crew.roll(Trial(Side(key(crew.ines), "coordination", "fight"), aim=aim)))
+    number = crew.rolls.first().number
+    mend(crew, number, "correct", "+1")
+    assert (crew.pools, crew.state(crew.npc).stress, crew.rolls.count()) == ((1, 4), 5, 2)
+    mend(crew, number + 2, "correct", "+3")
+    assert (crew.pools, crew.state(crew.npc).stress) == ((0, 4), 0)
+
+
+def disclosed(cast, number):
+    reader = Viewer.of(cast.ana)
+    return disclose(Entry.objects.for_reader(reader).filter(number=number), reader)[0]
+
+
+def test_opening_one_roll_shows_its_dice_for_good_and_never_its_effects(cast, dice):
+    number = shot(cast, dice, 9, secret=True)
+    other = shot(cast, dice, 8)
+    page = cast.browser("gm").get(cast.url("entry", number)).follow("Open it to the table")
+    assert "cannot be taken back" in page.text
+    assert disclosed(cast, number).summary is None
+    page.press("Open, for good")
+    told = card(cast, number)
+    assert "Rolled in secret, and opened by" in told
+    assert "1 other hidden roll stood within ten entries" in told
+    assert "09 ≤ 65 Hit" in told
+    assert "Damage" not in told
+    assert disclosed(cast, number).effects is None
+    assert disclosed(cast, other).detail is None
+
+
+def test_opening_a_roll_opens_its_mends_and_later_mends_are_open(cast, dice):
+    number = shot(cast, dice, 70, secret=True)
+    mend(cast, number, "correct", "+1")
+    cast.browser("gm").get(f"{cast.url('open_rolls')}?entry={number}").press("Open, for good")
+    assert "Corrected by" in card(cast, number)
+    assert "70 > 66" in card(cast, number + 1)
+    mend(cast, number + 1, "void")
+    assert cast.entries.last().visibility == "open"
+
+
+def test_every_hidden_roll_is_opened_at_once(cast, dice):
+    numbers = [shot(cast, dice, 9, secret=True), shot(cast, dice, 8)]
+    page = cast.browser("gm").get(cast.url("open_rolls"))
+    assert "Sealed entries: 1. Secret entries: 1." in page.text
+    page.press("Open, for good")
+    assert all(disclosed(cast, number).detail for number in numbers)
+    assert "nothing hidden" in cast.browser("gm").get(cast.url("open_rolls")).text
+
+
+def test_a_name_logged_before_its_alias_is_withheld_until_revealed(cast, dice):
+    characters.rename(cast.gm, cast.npc, "Eusebio Marrow")
+    number = shot(cast, dice, 9)
+    characters.rename(cast.gm, cast.npc, "Eusebio Marrow", "The miller")
+    assert "The miller shoots" in card(cast, number)
+    assert "Eusebio" not in json.dumps(disclosed(cast, number).as_json())
+    characters.introduce(cast.gm, cast.npc, reveal=True)
+    assert "Eusebio Marrow shoots" in card(cast, number)
