@@ -56,13 +56,14 @@ def take_action(
         result = pools.spend_fortune(result, actor, "extra_action")
     elif extra:
         result = pools.pay(result, actor, "minor" if minor else "action", threat=threat)
-    turn = turn_of(result.table, actor)
+    table, turn = result.table, turn_of(result.table, actor)
+    taken = turn.minor if minor else turn.standard
+    # An extra action that is taken first leaves the turn's own still to come.
+    taken += bool(taken or not extra or loses_turn(table, actor))
     if minor:
-        return replace(result, table=with_turn(result.table, actor, minor=turn.minor + 1))
+        return replace(result, table=with_turn(table, actor, minor=taken))
     bought = turn.bought or extra == "momentum"
-    return replace(
-        result, table=with_turn(result.table, actor, standard=turn.standard + 1, bought=bought)
-    )
+    return replace(result, table=with_turn(table, actor, standard=taken, bought=bought))
 
 
 def sparing(table: Table[Sheet], victim: str, effect: str) -> Table[Sheet]:
@@ -77,3 +78,12 @@ def sparing(table: Table[Sheet], victim: str, effect: str) -> Table[Sheet]:
         if turn.standard or players_done
         else table
     )
+
+
+def stunning(table: Table[Sheet], victim: str) -> Table[Sheet]:
+    """Stuns never stack, but one that lands after a lost turn costs the next as well."""
+    lost, table = loses_turn(table, victim), sparing(table, victim, "stun")
+    if lost and not loses_turn(table, victim):
+        turn = turn_of(table, victim)
+        return with_turn(table, victim, standard=turn.standard or 1, minor=turn.minor or 1)
+    return table

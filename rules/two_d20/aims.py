@@ -11,6 +11,7 @@ from rules.two_d20.sheet import UNARMED, Distance, Sheet, Weapon
 from rules.two_d20.stage import encounter_with
 
 CARE_DIFFICULTY = 2
+AIM_SPENDS = ("damage", "treat")
 
 
 class Purpose(StrEnum):
@@ -46,10 +47,10 @@ class Aim:
     def difficulty(self, table: Table[Sheet], actor: str) -> int:
         """Refuses an aim that makes no sense."""
         target = table[self.target]
-        sheet = target.sheet
+        sheet, others = target.sheet, [table[other].id for other in self.others]
         senseless = {
             "past_harm": sheet.ending,
-            "own_target": self.purpose is Purpose.ATTACK and actor in (self.target, *self.others),
+            "own_target": self.purpose is Purpose.ATTACK and actor in (self.target, *others),
             "no_injury": self.purpose is Purpose.TREAT and self.injury not in sheet.untreated,
             "not_dying": self.purpose is Purpose.STABILISE and not sheet.dying,
             "nothing_lingers": self.purpose is Purpose.QUENCH and not sheet.lingering,
@@ -70,8 +71,9 @@ class Aim:
         yield Modifier(abs(distance - weapon.range), "range")
         encounter = encounter_with(table, actor)
         near = [table[other] for other in encounter.within_reach(actor)] if encounter else []
-        foes = [a for a in near if a.is_player != table[actor].is_player and not a.sheet.state]
-        yield Modifier(2 * bool(foes or (distance is Distance.REACH and not encounter)), "engaged")
+        able = [other for other in near if not (other.sheet.state or other.retired)]
+        foes = [other for other in able if other.is_player != table[actor].is_player]
+        yield Modifier(2 * bool(foes or self.distance is Distance.REACH), "engaged")
 
     def objections(self, table: Table[Sheet], actor: str) -> Iterator[Refusal]:
         if self.purpose is not Purpose.ATTACK:
@@ -130,6 +132,14 @@ class Aim:
             if first and k != self.injury and i.mental == first.mental
         ]
 
+    def use_for(self, table: Table[Sheet], spend: str, wanted: int) -> int:
+        """How much of a spend would do any good. A held roll can outlast its target."""
+        if table[self.target].sheet.ending:
+            return 0
+        if spend == "treat":
+            return min(wanted, len(self.further_injuries(table)))
+        return wanted if self.purpose is Purpose.ATTACK else 0
+
     def achieved(self, result: Result[Sheet], actor: str, bought: Facts) -> Result[Sheet]:
         """`bought` counts what Momentum was spent on after the dice."""
         table, sheet = result.table, result.table[self.target].sheet
@@ -138,8 +148,10 @@ class Aim:
                 result,
                 then=(*result.then, Damage(self.strike(table, actor, bought.get("damage", 0)))),
             )
+        if sheet.ending:
+            return result
         if self.purpose is Purpose.STABILISE:
-            sheet = replace(sheet, stable=True)
+            sheet = replace(sheet, stable=sheet.defeated)
         elif self.purpose is Purpose.QUENCH:
             sheet = replace(sheet, lingering=None)
         elif self.injury in sheet.untreated:

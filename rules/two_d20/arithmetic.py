@@ -71,12 +71,20 @@ def success_counts(dice: int, target: int, focus: int = 0) -> Counter[int]:
     return counts
 
 
-def challenge_counts(dice: int) -> Counter[Challenge]:
-    """Of the 6 ** dice throws, how many give each total and number of Effects."""
+def challenge_counts(dice: int, *, rerolling_blanks: bool = False) -> Counter[Challenge]:
+    """Of the 6 ** dice throws, how many give each total and number of Effects.
+
+    With blanks thrown again, the counts are out of 36 ** dice.
+    """
+    faces: Iterable[int] = D6
+    if rerolling_blanks:
+        faces = [first if _POINTS[first] else second for first in D6 for second in D6]
+    one = Counter(challenge([face]) for face in faces)
     counts = Counter([Challenge(0, 0)])
     for _die in range(dice):
         before, counts = counts, Counter()
         for so_far, ways in before.items():
-            for die in (challenge([face]) for face in D6):
-                counts[Challenge(so_far.total + die.total, so_far.effects + die.effects)] += ways
+            for die, weight in one.items():
+                both = Challenge(so_far.total + die.total, so_far.effects + die.effects)
+                counts[both] += ways * weight
     return counts

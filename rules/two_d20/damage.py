@@ -18,9 +18,9 @@ from rules.engine import (
     Text,
 )
 from rules.two_d20 import pools
-from rules.two_d20.acting import sparing
+from rules.two_d20.acting import sparing, stunning
 from rules.two_d20.arithmetic import Challenge, challenge, challenge_counts, location
-from rules.two_d20.injuries import Blow, hurt, struck
+from rules.two_d20.injuries import CRITICAL_HIT, Blow, hurt, struck
 from rules.two_d20.sheet import Lingering, Sheet, Weapon
 from rules.two_d20.stage import cover_of, encounter_with, with_place
 
@@ -43,7 +43,7 @@ class Strike:
     reason: Text | None = None
 
     def in_danger(self) -> tuple[str, ...]:
-        return (self.victim, *(self.others if self.weapon.burst else ()))
+        return tuple(dict.fromkeys((self.victim, *(self.others if self.weapon.burst else ()))))
 
     def cover_dice(self, table: Table[Sheet], victim: str) -> int:
         if self.weapon.mental:
@@ -77,6 +77,12 @@ class Strike:
                 **public,
             },
         )
+
+    def reroller(self, table: Table[Sheet]) -> str | None:
+        """Nobody can choose among dice that are sealed, and a reroll would tell of them."""
+        if self.attacker and self.seal(table) is Seal.NEVER and table[self.attacker].sheet.fortune:
+            return self.attacker
+        return None
 
     def raw(self, rolled: Challenge) -> int:
         return rolled.total + self.bonus + rolled.effects * self.weapon.vicious
@@ -142,7 +148,7 @@ def _lasting(result: Result[Sheet], strike: Strike, effects: int) -> Result[Shee
     if not effects or sheet.ending:
         return result
     if weapon.stun:
-        table = table if sheet.stunned else sparing(table, victim, "stun")
+        table = stunning(table, victim)
         sheet = replace(sheet, stunned=True)
         lasting.append("stun")
     if weapon.persistent:
@@ -187,9 +193,8 @@ class Damage(Step[Sheet]):
             tuple(i for i, f in enumerate(faces) if f in kind) for kind in _REROLLS
         )
         rerolls = [DamageAgain(strike, faces, which) for which in wanted if which]
-        # Nobody can choose among dice that are sealed, and a reroll would tell of them.
-        open_to = strike.attacker if strike.seal(table) is Seal.NEVER else None
-        if not (open_to and rerolls and table[open_to].sheet.fortune):
+        open_to = strike.reroller(table)
+        if not (open_to and rerolls):
             return _land(result, strike, faces, dice)
         if strike.reroll == "ask":
             options = (DamageAgain(strike, faces, ()), *rerolls)
@@ -204,15 +209,19 @@ class Damage(Step[Sheet]):
         covers = Counter[int]()
         for cover, ways in challenge_counts(strike.cover_dice(table, strike.victim)).items():
             covers[cover.total] += ways
-        counts, total = Counter[str](), 0
-        for rolled, ways in challenge_counts(strike.weapon.dice).items():
+        again = strike.reroll == "blanks" and bool(strike.reroller(table))
+        # Past this a blow is critical and empties the track, so all such blows come out alike.
+        most, attacks = max(CRITICAL_HIT, sheet.stress_left), Counter[tuple[int, ...]]()
+        for rolled, ways in challenge_counts(strike.weapon.dice, rerolling_blanks=again).items():
             for shelter, shelter_ways in covers.items():
-                blows = [(amount, "") for amount in strike.amounts(sheet, rolled, shelter)]
-                after = struck(sheet, blows, mental=strike.weapon.mental)
-                total += ways * shelter_ways
-                counts["damages"] += ways * shelter_ways * any(amount for amount, _place in blows)
-                counts["injures"] += ways * shelter_ways * (after.injuries != sheet.injuries)
-                counts["downs"] += ways * shelter_ways * (after.state != sheet.state)
+                amounts = strike.amounts(sheet, rolled, shelter)
+                attacks[tuple(min(most, each) for each in amounts if each)] += ways * shelter_ways
+        counts, total = Counter[str](), attacks.total()
+        for blows, ways in attacks.items():
+            after = struck(sheet, [(blow, "") for blow in blows], mental=strike.weapon.mental)
+            counts["damages"] += ways * bool(blows)
+            counts["injures"] += ways * (after.injuries != sheet.injuries)
+            counts["downs"] += ways * (after.state != sheet.state)
         return Odds(hidden={code: Fraction(ways, total) for code, ways in counts.items() if ways})
 
 

@@ -21,7 +21,7 @@ def struck(sheet: Sheet, blows: Sequence[Blow], *, mental: bool) -> Sheet:
     if sheet.defeated:
         return replace(sheet, ending=Ending.MAD if mental else Ending.DEAD, lingering=None)
     for damage, location in blows:
-        if damage <= 0:
+        if damage <= 0 or (not sheet.stress_left and sheet.defeated):
             continue
         injuries = (damage >= CRITICAL_HIT) + (damage >= sheet.stress_left)
         sheet = replace(sheet, stress=min(sheet.max_stress, sheet.stress + damage))

@@ -132,7 +132,9 @@ class Decree(Interlude):
     def result(self, table: Table[Sheet]) -> Result[Sheet]:
         world = pools.world_of(table)
         momentum, threat = world.momentum + self.momentum, world.threat + self.threat
-        if not (self.momentum or self.threat or self.named(table)):
+        if self.fortune and not self.actors:
+            raise Refusal("whose_fortune")
+        if not (self.momentum or self.threat or self.fortune):
             raise Refusal("no_change")
         if not 0 <= momentum <= pools.MAX_MOMENTUM:
             raise Refusal("momentum_range", held=world.momentum)

@@ -8,7 +8,7 @@ from itertools import product
 from math import prod
 
 from rules.two_d20.arithmetic import D20, successes_of
-from rules.two_d20.sides import Hand
+from rules.two_d20.sides import Hand, worth_rerolling
 
 Scores = tuple[int, ...]  # what each of a side's rolled dice scored, sorted
 
@@ -25,21 +25,21 @@ def _throws(dice: int, target: int, focus: int) -> dict[Scores, Fraction]:
 def success(
     hands: Sequence[Hand], wins: Callable[[list[int]], bool], rerolls: Sequence[bool]
 ) -> Fraction:
-    """`rerolls` says which sides throw their weakest dice again when they are losing."""
+    """`rerolls` says which sides throw dice again when they are losing."""
 
     @cache
     def chance(scores: tuple[Scores, ...], may: tuple[bool, ...]) -> Fraction:
-        won = wins([sum(own) + 2 * hand.fixed for own, hand in zip(scores, hands, strict=True)])
+        totals = [sum(own) + 2 * hand.fixed for own, hand in zip(scores, hands, strict=True)]
         for index, (own, hand) in enumerate(zip(scores, hands, strict=True)):
-            if may[index] and won == bool(index) and own[0] < 2:
-                kept = tuple(scored for scored in own if scored != own[0])
+            if may[index] and (which := worth_rerolling(own, totals, index, wins)):
+                kept = own[len(which) :]
                 spent = (*may[:index], False, *may[index + 1 :])
                 total = Fraction()
                 for new, weight in _throws(len(own) - len(kept), hand.target, hand.focus).items():
                     after = (*scores[:index], tuple(sorted(kept + new)), *scores[index + 1 :])
                     total += weight * chance(after, spent)
                 return total
-        return Fraction(won)
+        return Fraction(wins(totals))
 
     first = product(*(_throws(hand.rolled, hand.target, hand.focus).items() for hand in hands))
     return sum(

@@ -120,6 +120,10 @@ def earn(result: Result[Sheet], earner: str, margin: int) -> Result[Sheet]:
     return change(result, threat=world_of(result.table).threat + margin)
 
 
+def lapse(result: Result[Sheet]) -> Result[Sheet]:
+    return change(result, spill=0, spiller="")
+
+
 def bank(result: Result[Sheet]) -> Result[Sheet]:
     world = world_of(result.table)
     banked = min(world.spill, MAX_MOMENTUM - world.momentum)

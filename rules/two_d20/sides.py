@@ -1,5 +1,6 @@
 """One character's d20s in a test: how many, against what, and what they cost."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -24,6 +25,32 @@ def hampering(table: Table[Sheet], actor: str) -> list[Injury]:
     return [] if overcome else list(table[actor].sheet.untreated.values())
 
 
+def handicap(table: Table[Sheet], actor: str) -> tuple[int, int]:
+    """The difficulty that injuries add to a character's next test, and that others have bought."""
+    injuries = sum(injury.difficulty for injury in hampering(table, actor))
+    return injuries, stage_of(table).hindered.get(actor, 0)
+
+
+def worth_rerolling(
+    scored: Sequence[int], totals: Sequence[int], side: int, wins: Callable[[list[int]], bool]
+) -> tuple[int, ...]:
+    """What a standing instruction throws again, of dice that `scored` towards `totals[side]`.
+
+    The misses, and the single successes too if the misses could not turn the test. No Fortune
+    goes on a test that is won, or that no dice could win.
+    """
+
+    def leads(gain: int) -> bool:
+        after = [total + gain * (index == side) for index, total in enumerate(totals)]
+        return wins(after) != bool(side)
+
+    for under in () if leads(0) else (1, 2):
+        which = tuple(index for index, each in enumerate(scored) if each < under)
+        if leads(sum(2 - scored[index] for index in which)):
+            return which
+    return ()
+
+
 @dataclass(frozen=True)
 class Hand:
     """A side's numbers, set when its dice first fall. A `fixed` die is an unrolled 1."""
@@ -46,10 +73,9 @@ class Hand:
         """A higher face is never better, so these are always the ones to throw again."""
         return tuple(sorted(sorted(range(len(self.faces)), key=lambda i: -self.faces[i])[:count]))
 
-    def weakest(self) -> tuple[int, ...]:
-        """What a standing instruction rerolls: the misses, or failing that the single successes."""
-        scored = [successes_of(face, self.target, self.focus) for face in self.faces]
-        return tuple(i for i, each in enumerate(scored) if each == min(scored) < 2)
+    @property
+    def scored(self) -> list[int]:
+        return [successes_of(face, self.target, self.focus) for face in self.faces]
 
     def throw(self, dice: Dice) -> tuple[int, ...]:
         return tuple(dice.roll(20) for _die in range(self.rolled))

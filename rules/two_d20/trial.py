@@ -22,11 +22,11 @@ from rules.engine import (
 )
 from rules.two_d20 import odds, pools
 from rules.two_d20.acting import against_action, take_action, unable
-from rules.two_d20.aims import Aim, Purpose
+from rules.two_d20.aims import AIM_SPENDS, Aim, Purpose
 from rules.two_d20.complications import complications
 from rules.two_d20.damage import Damage
 from rules.two_d20.sheet import Sheet
-from rules.two_d20.sides import Hand, Reroll, Side, hampering
+from rules.two_d20.sides import Hand, Reroll, Side, handicap, worth_rerolling
 from rules.two_d20.stage import stage_of, with_stage
 
 
@@ -51,8 +51,9 @@ class Trial(Step[Sheet]):
     def _modifiers(self, table: Table[Sheet]) -> Iterator[Modifier]:
         actor = self.side.actor
         yield from self.aim.modifiers(table, actor) if self.aim else ()
-        yield Modifier(sum(injury.difficulty for injury in hampering(table, actor)), "injuries")
-        yield Modifier(stage_of(table).hindered.get(actor, 0), "hindered")
+        yield from map(Modifier, handicap(table, actor), ("injuries", "hindered"))
+        if self.opponent:
+            yield Modifier(-sum(handicap(table, self.opponent.actor)), "opponent_hampered")
         yield Modifier(int(self.extra == "momentum" and not self.free), "extra_action")
         yield from self.modifiers
 
@@ -75,6 +76,8 @@ class Trial(Step[Sheet]):
             result = take_action(
                 result, side.actor, extra=self.extra, early=self.early, threat=side.threat
             )
+        # What an earlier test left over can buy this action, but not dice beyond the pool's cap.
+        result = pools.lapse(result)
         for each in self.sides:
             result = each.paid(result)
         return result
@@ -85,10 +88,9 @@ class Trial(Step[Sheet]):
             raise Refusal("own_opponent")
         standing, paid = self._standing(table), self._paid(table)
         rerolling = [side.actor for side in self.sides if side.reroll is Reroll.IF_FAILED]
-        for payer in {
-            *rerolling,
-            *([actor] if self.aim and self.aim.reroll_damage == "blanks" else []),
-        }:
+        if self.aim and self.aim.reroll_damage == "blanks":
+            rerolling.append(actor)
+        for payer in rerolling:
             pools.spend_fortune(paid, payer, "reroll")
         for spend, count in self.wishes.items():
             pools.price(table.house, spend, count)
@@ -108,8 +110,8 @@ class Trial(Step[Sheet]):
 
     def run(self, table: Table[Sheet], dice: Dice) -> Result[Sheet]:
         standing, actor = self._standing(table), self.side.actor
-        result = pools.change(self._paid(table), spill=0, spiller="")
-        hindered = {key: n for key, n in stage_of(table).hindered.items() if key != actor}
+        result, rolling = self._paid(table), [side.actor for side in self.sides]
+        hindered = {key: n for key, n in stage_of(table).hindered.items() if key not in rolling}
         table = with_stage(result.table, hindered=hindered)
         table = self.aim.begun(table, actor) if self.aim else table
         hands = tuple(replace(hand, faces=hand.throw(dice)) for hand in standing.hands)
@@ -123,13 +125,14 @@ class Trial(Step[Sheet]):
     def odds(self, table: Table[Sheet]) -> Odds:
         standing = self._standing(table)
         rerolls = [side.reroll is Reroll.IF_FAILED for side in self.sides]
-        chances = {"success": odds.success(standing.hands, standing.wins, [False] * len(rerolls))}
-        if any(rerolls):
-            chances = {
-                "success_rerolling": odds.success(standing.hands, standing.wins, rerolls),
-                "first_dice": chances["success"],
-            }
-        return Odds(chances | {"complication": odds.complication(standing.hands[0])})
+        first = odds.success(standing.hands, standing.wins, [False] * len(rerolls))
+        trouble = odds.complication(standing.hands[0])
+        if not any(rerolls):
+            return Odds({"success": first, "complication": trouble})
+        in_all = odds.success(standing.hands, standing.wins, rerolls)
+        return Odds(
+            {"success_rerolling": in_all, "first_dice": first, "first_complication": trouble}
+        )
 
 
 @dataclass(frozen=True)
@@ -167,7 +170,8 @@ class Standing:
 
     def advance(self, result: Result[Sheet]) -> Result[Sheet]:
         """Goes on to the next reroll that someone wants, or else settles the test."""
-        table, won = result.table, self.wins([hand.score.successes for hand in self.hands])
+        totals = [hand.score.successes for hand in self.hands]
+        table, won = result.table, self.wins(totals)
         result = replace(result, detail={**result.detail, "hands": self.hands})
         for index, (side, hand) in enumerate(zip(self.trial.sides, self.hands, strict=True)):
             losing, actor = won == bool(index), table[side.actor]
@@ -178,8 +182,9 @@ class Standing:
             ):
                 continue
             pending = replace(result, outcome="ahead" if won else "behind")
-            if side.reroll is Reroll.IF_FAILED and hand.weakest():
-                return replace(pending, then=(Again(self, index, hand.weakest()),))
+            which = worth_rerolling(hand.scored, totals, index, self.wins)
+            if side.reroll is Reroll.IF_FAILED and which:
+                return replace(pending, then=(Again(self, index, which),))
             if side.reroll in (Reroll.ASK, Reroll.ASK_IF_FAILED):
                 options = tuple(
                     Again(self, index, hand.worst(n)) for n in range(len(hand.faces) + 1)
@@ -193,14 +198,16 @@ class Standing:
     def _settle(self, result: Result[Sheet], *, won: bool) -> Result[Sheet]:
         trial, margin = self.trial, self.margin([hand.score.successes for hand in self.hands])
         side, aim = trial.side, trial.aim
-        result = replace(result, outcome="success" if won else "failure")
+        result = replace(pools.lapse(result), outcome="success" if won else "failure")
         if won or trial.opponent:
             result = pools.earn(result, trial.sides[0 if won else 1].actor, abs(margin))
             result = replace(result, summary={**result.summary, "margin": abs(margin)})
         bought: dict[str, int] = {}
-        for spend, wanted in sorted(trial.wishes.items()) if won else ():
-            if spend == "treat" and aim:
-                wanted = min(wanted, len(aim.further_injuries(result.table)))
+        # What the test was for has the first call on Momentum that runs short.
+        for spend in sorted(trial.wishes, key=lambda s: (s not in AIM_SPENDS, s)) if won else ():
+            wanted = trial.wishes[spend]
+            if spend in AIM_SPENDS:
+                wanted = aim.use_for(result.table, spend, wanted) if aim else 0
             result, bought[spend] = _buy(result, side, spend, wanted)
         result = pools.bank(result)
         if won and aim:
@@ -258,8 +265,7 @@ class Again(Step[Sheet]):
         )
         hands[self.index] = replace(hand, faces=faces, rerolled=True)
         trial = standing.trial
-        if (
-            self.which and self.index == 0 and trial.aim
-        ):  # Fortune rerolls once in a test, damage included
+        # Fortune rerolls once in a test, damage included.
+        if self.which and self.index == 0 and trial.aim:
             trial = replace(trial, aim=replace(trial.aim, reroll_damage=""))
         return replace(standing, trial=trial, hands=tuple(hands)).advance(self._paid(table))

@@ -121,7 +121,8 @@ class Move(Step[Sheet]):
     def run(self, table: Table[Sheet], dice: Dice) -> Result[Sheet]:
         result, encounter = self._paid(table), encounter_of(table)
         table = result.table
-        if self.place != encounter.place(self.actor):
+        # Whoever stays with one of those in Reach, to take cover say, stays with them all.
+        if self.place.beside not in encounter.within_reach(self.actor):
             for other in encounter.order:
                 if encounter.place(other).beside == self.actor:
                     table = with_place(table, other, beside="")
@@ -144,6 +145,8 @@ class EndTurns(Step[Sheet]):
         return encounter.round if set(waiting) <= set(self.actors) else None
 
     def plan(self, table: Table[Sheet]) -> Plan:
+        if not (self.actors or self._ends_round(table)):
+            raise Refusal("whose_turn")
         for actor in self.actors:
             if turn_of(table, actor).ended:
                 raise Refusal("turn_over", name=table[actor].name)

@@ -36,9 +36,10 @@ def skill_list(house: Facts, *sheets: Sheet) -> dict[str, Text | None]:
     """The campaign's skills by key, with any that these sheets have kept from an earlier list."""
     skills = _named(codec.readable(house["skills"]) or "") or dict.fromkeys(SKILLS)
     for sheet in sheets:
-        skills |= {
-            k: s.name for k, s in sorted(sheet.skills.items()) if s.value and k not in skills
-        }
+        focused = {focus.skill for focus in sheet.focuses.values()}
+        for key, skill in sorted(sheet.skills.items()):
+            if skill.value or key in focused:
+                skills.setdefault(key, skill.name)
     return skills
 
 

@@ -68,6 +68,7 @@ MODIFIERS = {
     "engaged": _("an enemy within Reach"),
     "injuries": _("injuries"),
     "hindered": _("hindered"),
+    "opponent_hampered": _("the opponent is injured or hindered"),
     "extra_action": _("extra action"),
 }
 
@@ -124,6 +125,7 @@ CHANCES = {
     "success_rerolling": _("to succeed, with the reroll"),
     "first_dice": _("on the first dice"),
     "complication": _("a complication"),
+    "first_complication": _("a complication on the first dice"),
     "damages": _("Gets through"),
     "injures": _("Injures"),
     "downs": _("Takes them out"),
@@ -204,7 +206,9 @@ REFUSALS = {
     "hinder_whom": _("Choose the opponent to hinder."),
     "too_hindered": _("%(name)s’s difficulty can be raised by 3 at most."),
     "cannot_rest": _("%(name)s cannot rest while dying or taking Persistent damage."),
-    "no_change": _("That changes nothing. Give a number, and for Fortune say whose."),
+    "no_change": _("That changes nothing. Give a number."),
+    "whose_fortune": _("Say whose Fortune changes."),
+    "whose_turn": _("Choose whose turn ends."),
     "momentum_range": _("Momentum stays between 0 and 6, and is %(held)s now."),
     "threat_range": _("Threat cannot go under 0, and is %(held)s now."),
     "no_encounter": _("There is no encounter in this scene."),

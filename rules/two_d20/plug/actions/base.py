@@ -53,8 +53,11 @@ class PlannedForm(ActionForm[Sheet]):
         return {prefix + name: field for name, field in fields.items()}
 
     def turn_fields(self, actor: str) -> dict[str, forms.Field]:
+        extras: dict[str, Any] = dict(words.EXTRAS)
+        if not self.table[actor].is_player:
+            extras["momentum"] = _("With Threat, at +1 difficulty")
         fields: dict[str, forms.Field] = {
-            "extra": spending.select(_("As an extra action"), words.EXTRAS.items())
+            "extra": spending.select(_("As an extra action"), extras.items())
         }
         if players_to_act(self.table, actor):
             fields["early"] = flag(_("Goes before the players (1 Threat)"))

@@ -17,8 +17,9 @@ from rules.two_d20.plug.actions.pools import PLAIN_SPENDS, PLAIN_USES
 from rules.two_d20.plug.house import skill_label, skill_list
 from rules.two_d20.sheet import Sheet
 from rules.two_d20.spends import Spend, UseFortune
-from rules.two_d20.stage import encounter_with
+from rules.two_d20.stage import encounter_of, encounter_with
 from rules.two_d20.trial import Trial
+from rules.two_d20.turns import Move
 
 # Others can change by the time that the GM comes to it, or are the GM's to sort out.
 FIRM_RULES = ("dead", "mad", "dying", "defeated", "no_ammunition")
@@ -89,6 +90,8 @@ class PlanDeclaration(DeclarationForm[Sheet]):
         kind = data.get("what", "").partition(":")[0]
         if kind in tuple(Purpose) and not data.get("target"):
             self.add_error("target", _("Say whom."))
+        if kind == "move" and data.get("extra") == "fortune":
+            self.add_error("extra", _("Fortune buys a standard action. Buy a move with Momentum."))
         if focus := self.table[self.actor].sheet.focuses.get(data.get("focus", "")):
             data["skill"] = data.get("skill") or focus.skill
         # What cannot apply is dropped, so that the post promises only what the GM will be offered.
@@ -105,7 +108,7 @@ class PlanDeclaration(DeclarationForm[Sheet]):
         for name in unused:
             data.pop(name, None)
 
-    def _step(self) -> Step[Sheet] | None:
+    def _step(self) -> Step[Sheet]:
         data = self.cleaned_data
         kind, _colon, which = data["what"].partition(":")
         if kind == "spend":
@@ -113,7 +116,8 @@ class PlanDeclaration(DeclarationForm[Sheet]):
         if kind == "fortune":
             return UseFortune(self.actor, which)
         if kind == "move":
-            return None
+            place = encounter_of(self.table).place(self.actor)
+            return Move(self.actor, place, data["extra"], threat=data["threat"])
         # The attribute changes no cost, and this one gives nothing away.
         side = spending.side_from(
             self.actor, {**data, "attribute": "agility", "skill": data["skill"] or "fight"}
@@ -127,8 +131,7 @@ class PlanDeclaration(DeclarationForm[Sheet]):
         return Trial(side, aim=aim, extra=data["extra"])
 
     def objections(self) -> list[Refusal]:
-        step = self._step()
-        return [o for o in step.plan(self.table).objections if o.code in FIRM_RULES] if step else []
+        return [o for o in self._step().plan(self.table).objections if o.code in FIRM_RULES]
 
     def wording(self) -> str:
         terms = "; ".join(self._terms())

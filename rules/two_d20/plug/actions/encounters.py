@@ -1,6 +1,7 @@
 """Setting an encounter out, moving in it, and ending turns."""
 
 import re
+from dataclasses import replace
 
 from django import forms
 from django.utils.translation import gettext
@@ -107,7 +108,9 @@ class MoveForm(PlannedForm):
             return
         self.fields.update(_place_fields(encounter.zones, [c for c in cast if c[0] != actor]))
         if self.restamp("mover", actor) and not self.strict:
-            for key, value in _values(encounter.place(actor)).items():
+            place = encounter.place(actor)
+            beside = place.beside or next(iter(encounter.within_reach(actor)), "")
+            for key, value in _values(replace(place, beside=beside)).items():
                 self.values[self.add_prefix(key)] = value
         self.fields["what"] = LineField(
             label=gettext("Or another small thing"), max_length=200, required=False
@@ -155,7 +158,10 @@ class TurnsForm(ActionForm[Sheet]):
         players = [actor for actor in waiting if self.table[actor].is_player]
         npcs_done = all(has_played(self.table, actor) for actor in waiting if actor not in players)
         ending = waiting if npcs_done or not players or not encounter else players
-        self.offer("actors", self.cast(map(self.table.__getitem__, waiting)), *ending)
+        aside = [a for a in _ticking(self.table) if encounter and a not in encounter.order]
+        self.offer("actors", self.cast(map(self.table.__getitem__, waiting + aside)), *ending)
+        # The last to play may have died or left, and the round must still end.
+        self.fields["actors"].required = bool(waiting)
         self.fields["actors"].help_text = gettext(
             "The dying roll, Persistent damage burns on, and a stun wears off. "
             "The last turn ends the round."

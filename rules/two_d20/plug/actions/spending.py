@@ -104,7 +104,7 @@ def counted_on(house: Facts, plan: Facts) -> int:
     """The Momentum that a declared plan needs from the pool before its dice."""
     kind, _colon, spend = plan.get("what", "").partition(":")
     if kind == "spend":
-        return cost(house, spend) or 0
+        return cost(house, spend, plan.get("count") or 1) or 0
     extra = (
         cost(house, "minor" if kind == "move" else "action")
         if plan.get("extra") == "momentum"

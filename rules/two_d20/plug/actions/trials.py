@@ -116,6 +116,13 @@ class AttackForm(TrialForm):
             near = encounter.within_reach(victim) if encounter else ()
             self.offer("others", [c for c in self.cast() if c[0] not in (actor, victim)], *near)
 
+    def cautions(self) -> list[str]:
+        data = self.cleaned_data
+        in_danger = (data["victim"], *data.get("others", ()))
+        futile = data["reroll_damage"] and any(self.table[key].is_player for key in in_danger)
+        caution = gettext("Damage dice that could hurt a player character cannot be rerolled.")
+        return super().cautions() + [caution] * bool(futile)
+
     def steps(self, modifiers: tuple[Modifier, ...]) -> list[Step[Sheet]]:
         data = self.cleaned_data
         aim = Aim(
