@@ -1,4 +1,4 @@
-"""Plays d100 steps as `campaign.play.agenda` does, with no database.
+"""Plays steps as `campaign.play.agenda` does, with no database.
 
 Every step taken is also stored and loaded, logged and put into words, so that each test of a rule
 checks those too.
@@ -11,7 +11,7 @@ from rules import codec
 from rules.d100.orders import Action, Order
 from rules.d100.plug import D100
 from rules.d100.rounds import Proceed
-from rules.d100.sheet import KNOWN_SKILLS, Cause, Firearm, Melee, Sheet, Skill, State, free_skills
+from rules.d100.sheet import KNOWN_SKILLS, Cause, Firearm, Melee, Sheet, Skill, free_skills
 from rules.d100.stage import Encounter, Stage, encounter_of
 from rules.engine import Actor, Choice, EntryType, Plan, Refusal, Result, Step, Table, Text
 from rules.plug.display import Reading
@@ -99,24 +99,20 @@ class _Recorded:
         return self.thrown[-1]["face"]
 
 
-class Game:
+class Runner:
     """Ana, Ben, Cleo, Dan and Eva are player characters; anyone else is an NPC."""
 
-    def __init__(self, *names, house=None, **sheets):
-        sheets = {name: sheet() for name in names} | sheets
+    def __init__(self, system, sheets, house=None, world=None):
         actors = {
-            key: Actor(key, Text(key.title()), key in PLAYERS, each, each.state is State.DEAD)
+            key: Actor(key, Text(key.title()), key in PLAYERS, each, system.is_dead(each))
             for key, each in sheets.items()
         }
-        self.table = Table(actors, SYSTEM.house(house or {}), Stage())
+        self.system = system
+        self.table = Table(actors, system.house(house or {}), system.stage_type(), world)
         self.log, self.agenda, self.questions = [], [], []
 
     def __getitem__(self, actor):
         return self.table[actor].sheet
-
-    @property
-    def encounter(self):
-        return encounter_of(self.table)
 
     @property
     def choice(self):
@@ -128,40 +124,30 @@ class Game:
         plans = ((step, self._plan(step)) for step in self.choice.options)
         return {self._card(step.kind, plan).title: step for step, plan in plans if plan}
 
-    def fight(self, *order, **fields):
-        self.table = replace(self.table, stage=Stage(encounter=Encounter(order, **fields)))
-        return self
-
     def objections(self, step):
         """The codes of the rules that a step breaks, whether or not a GM could override them."""
         try:
             refusals = step.plan(self.table).objections
         except Refusal as refusal:
             refusals = [refusal]
-        assert all(map(SYSTEM.refusal, refusals))
+        assert all(map(self.system.refusal, refusals))
         return [refusal.code for refusal in refusals]
 
     def odds(self, step):
         odds = step.odds(self.table)
-        assert all(map(SYSTEM.chance, [*odds.open, *odds.hidden]))
-        SYSTEM.effect_figures(codec.readable(codec.encode(odds.effects)))
+        assert all(map(self.system.chance, [*odds.open, *odds.hidden]))
+        self.system.effect_figures(codec.readable(codec.encode(odds.effects)))
         return odds
 
     def do(self, step, *faces, override=False, dice=None):
         """Returns the entries made. Exactly the `faces` given must be thrown."""
         assert not self.agenda, "a choice is still awaited"
         objections = step.plan(self.table).objections
-        assert all(SYSTEM.refusal(each) and SYSTEM.rule(each.code) for each in objections)
+        assert all(self.system.refusal(each) and self.system.rule(each.code) for each in objections)
         if objections and not override:
             raise Objected(objections)
         self.agenda = [(step, [objection.key for objection in objections])]
         return self._run(faces, dice)
-
-    def proceed(self, whole=True, **orders):
-        return Proceed(self.encounter.moment, orders, whole)
-
-    def round(self, *faces, override=False, whole=True, **orders):
-        return self.do(self.proceed(whole, **orders), *faces, override=override)
 
     def choose(self, title, *faces, dice=None):
         self.agenda[0] = (self.options[title], self.agenda[0][1])
@@ -173,7 +159,7 @@ class Game:
             if not self.agenda:
                 break
             task, waived = self.agenda[0]
-            assert SYSTEM.load_task(codec.encode_task(task)) == task
+            task = self._reloaded(task)
             if isinstance(task, Step):
                 self.agenda[:1] = [(t, waived) for t in self._take(task, waived, dice or script)]
             elif not self.options:
@@ -185,10 +171,15 @@ class Game:
         else:
             raise AssertionError("the agenda never ends")
         if isinstance(self.choice, Choice):
-            assert SYSTEM.question(self.choice.code, str(self.table[self.choice.about].name))
+            assert self.system.question(self.choice.code, str(self.table[self.choice.about].name))
         assert not script.faces, "dice were left unthrown"
-        assert codec.decode(codec.encode(self.table.stage), Stage) == self.table.stage
+        stage = self.table.stage
+        assert codec.decode(codec.encode(stage), self.system.stage_type) == stage
         return self.log[start:]
+
+    def _reloaded(self, task):
+        assert self.system.load_task(codec.encode_task(task)) == task
+        return task
 
     def _plan(self, step):
         try:
@@ -210,7 +201,7 @@ class Game:
             self.log.append(Entry(step.kind, plan, result, tuple(recorded.thrown)))
             self._publish(self.log[-1])
         actors = {
-            key: replace(actor, retired=SYSTEM.is_dead(actor.sheet))
+            key: replace(actor, retired=self.system.is_dead(actor.sheet))
             for key, actor in result.table.actors.items()
         }
         self.table = replace(result.table, actors=actors)
@@ -219,7 +210,7 @@ class Game:
     def _card(self, kind, plan):
         modifiers, summary, detail = _readable([plan.modifiers, plan.summary, plan.detail])
         actor = str(self.table[plan.actor].name) if plan.actor else ""
-        return SYSTEM.card(Reading(kind, actor, tuple(modifiers), summary, detail=detail))
+        return self.system.card(Reading(kind, actor, tuple(modifiers), summary, detail=detail))
 
     def _publish(self, entry):
         plan = entry.plan
@@ -229,11 +220,30 @@ class Game:
         actor = str(self.table[plan.actor].name) if plan.actor else ""
         sealed = Reading(entry.kind, actor, tuple(modifiers), summary, outcome)
         for reading in (sealed, replace(sealed, detail=detail, dice=entry.dice)):
-            card = SYSTEM.card(reading)
+            card = self.system.card(reading)
             assert card.title
-            assert card.rule in SYSTEM.pages
-        assert all(map(SYSTEM.rule, entry.overridden))
-        SYSTEM.effect_figures(effects)
+            assert card.rule in self.system.pages
+        assert all(map(self.system.rule, entry.overridden))
+        self.system.effect_figures(effects)
+
+
+class Game(Runner):
+    def __init__(self, *names, house=None, **sheets):
+        super().__init__(SYSTEM, {name: sheet() for name in names} | sheets, house)
+
+    @property
+    def encounter(self):
+        return encounter_of(self.table)
+
+    def fight(self, *order, **fields):
+        self.table = replace(self.table, stage=Stage(encounter=Encounter(order, **fields)))
+        return self
+
+    def proceed(self, whole=True, **orders):
+        return Proceed(self.encounter.moment, orders, whole)
+
+    def round(self, *faces, override=False, whole=True, **orders):
+        return self.do(self.proceed(whole, **orders), *faces, override=override)
 
 
 def _readable(value):
