@@ -3,6 +3,7 @@
 import argparse
 import ipaddress
 import os
+import re
 import sys
 from collections.abc import Sequence
 
@@ -11,6 +12,14 @@ def _port(text: str) -> int:
     if not (text.isdecimal() and int(text) <= 65535):
         raise argparse.ArgumentTypeError(f"{text!r} is not a port: use a number up to 65535")
     return int(text)
+
+
+def _head(text: str) -> str:
+    """Also as it is copied from the log page, after its entry's number."""
+    match = re.fullmatch(r"\s*(?:#?\d+\s+)?([0-9a-f]{64})\s*", text.lower())
+    if not match:
+        raise argparse.ArgumentTypeError(f"{text!r} is not an entry's hash: use all 64 hex digits")
+    return match[1]
 
 
 def is_loopback(host: str) -> bool:
@@ -29,6 +38,14 @@ def _parser() -> argparse.ArgumentParser:
     )
     serve.add_argument("--host", default="127.0.0.1", help="default: %(default)s")
     serve.add_argument("--port", type=_port, default=8000, help="default: %(default)s")
+    verify = commands.add_parser("verify", help="check a downloaded roll log, without a database")
+    verify.add_argument("file", metavar="FILE", help="the log's .jsonl download")
+    verify.add_argument(
+        "--head",
+        metavar="HASH",
+        type=_head,
+        help="an entry's hash that you noted earlier, which the log must still hold",
+    )
     commands.add_parser("manage", help="run one of Django's commands")
     return parser
 
@@ -43,6 +60,10 @@ def main(arguments: Sequence[str] | None = None) -> None:
         execute_from_command_line(["candil manage", *words[1:]])
         return
     options = _parser().parse_args(words)
+    if options.command == "verify":
+        from campaign.ledger.verify_command import run
+
+        sys.exit(run(options.file, options.head))
     if options.demo and not is_loopback(options.host):
         sys.exit(
             f"The demo's links sign anyone in, so it serves on loopback only, not {options.host}."

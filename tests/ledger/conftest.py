@@ -17,6 +17,12 @@ from rules.plain import PlainRoll
 from tests.support.cast import key
 
 
+def one_die(dice):
+    throw = parse("1d6").roll(dice)
+    summary = {"notation": "1d6", "purpose": None}
+    return Content("rolled", summary, {"faces": throw.faces, "total": throw.total})
+
+
 @pytest.fixture
 def played(cast, dice):
     """Entries of every type and visibility that can be written, by what they are."""
@@ -29,7 +35,7 @@ def played(cast, dice):
     aside = threads.write(cast.gm, cast.scene, "Between us.", Voice.NARRATOR, Audience.GMS)
     for sealed in (False, True):
         heading = Heading("roll", "dice", cast.gm, post=aside, sealed=sealed)
-        append(heading, lambda dice: Content("rolled", detail={"total": dice.roll(6)}))
+        append(heading, one_die)
     names = ("open", "sealed", "choice", "secret", "private", "private and sealed")
     return dict(zip(names, list(cast.entries)[-len(names) :], strict=True))
 

@@ -3,6 +3,7 @@ from copy import deepcopy
 
 import pytest
 
+from tests.ledger.forgeries import leaves, other_than, rehashed
 from tests.support.verifier import LAYERS, Broken, digest, encode, salt_of, verify
 
 READERS = ("gm", "ana", "spectator", "anonymous")
@@ -23,20 +24,6 @@ def test_the_records_on_a_players_pages_verify(cast, played, records):
     assert shown == records("ana")
 
 
-def leaves(value, path=()):
-    if isinstance(value, dict | list) and value:
-        for step, item in value.items() if isinstance(value, dict) else enumerate(value):
-            yield from leaves(item, (*path, step))
-    elif path[-1] != "words" or value:
-        yield path, value
-
-
-def other_than(value):
-    if isinstance(value, str):
-        return ("1" if value.startswith("0") else "0") + value[1:]
-    return not value if isinstance(value, bool) else (value or 0) + 1
-
-
 def test_a_change_to_any_one_value_is_caught(played, records):
     log, missed = records("gm"), []
     found = list(leaves(log))
@@ -54,18 +41,6 @@ def test_a_change_to_any_one_value_is_caught(played, records):
         holder[path[-1]] = value
     assert missed == []
     verify(log)
-
-
-def rehashed(log):
-    """What a forger with the whole log would do last: make every hash agree again."""
-    previous = None
-    for number, record in enumerate(log):
-        record["header"] |= {"number": number, "previous": previous}
-        for name in LAYERS:
-            salt, content = bytes.fromhex(record[name]["salt"]), encode(record[name]["content"])
-            record["header"][name] = digest(salt + content)
-        previous = record["hash"] = digest(encode(record["header"]))
-    return log
 
 
 def drop(log, at):

@@ -1,4 +1,4 @@
-"""Checks a roll log as docs/roll-log.md describes it, sharing no code with the product."""
+"""Checks a roll log's hashes and dice from docs/roll-log.md, sharing no code with the product."""
 
 import hashlib
 import hmac
@@ -102,7 +102,7 @@ def _verify_layer(name, layer, commitment):
 def _verify_secret(record, previous):
     detail = record["detail"]["content"]
     secret = _bytes(detail["secret"])
-    if previous:
+    if previous and record["header"]["type"] != "rekey":
         _require(digest(secret) == previous["header"]["next_secret"], "secret was not promised")
     for name in ("summary", "detail"):
         _require(record[name]["salt"] == salt_of(secret, name), "salt is not the secret's")

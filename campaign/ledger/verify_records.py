@@ -1,0 +1,132 @@
+"""Reads a downloaded log a line at a time, and refuses whatever is not shaped like a record."""
+
+import codecs
+import io
+import json
+import re
+from collections.abc import Iterator
+from typing import Any, NoReturn
+
+from campaign.ledger import format
+from campaign.ledger.verify_faults import Fault, require
+
+Record = dict[str, Any]
+
+TYPES = ("start", "roll", "choice", "adjust", "void", "correct", "override", "open", "rekey")
+VISIBILITIES = ("open", "sealed", "private", "secret")
+LONGEST_LINE = 2**24
+
+_HASHES = ("next_secret", *format.LAYERS)
+_HEADER = {"format", "number", "time", "type", "visibility", "refers", "previous", *_HASHES}
+_HEX = re.compile("[0-9a-f]{64}")
+_TIME = re.compile(r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\dZ", re.ASCII)
+_UNDECODED = re.compile("[\ud800-\udfff]")
+
+
+def lines_of(file: io.BufferedReader) -> Iterator[str]:
+    """Takes any line ending, and the byte order marks that Notepad and PowerShell write."""
+    if file.peek(2)[:2] in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE):
+        text = io.TextIOWrapper(file, "utf-16", "replace")
+    else:
+        text = io.TextIOWrapper(file, "utf-8-sig", "surrogateescape")
+    with text:
+        yield from iter(lambda: text.readline(LONGEST_LINE), "")
+
+
+def parse(line: str) -> Record:
+    require(not _UNDECODED.search(line), "encoding")
+    try:
+        record = json.loads(
+            line,
+            object_pairs_hook=_object,
+            parse_int=_whole,
+            parse_float=_refuse,
+            parse_constant=_not_json,
+        )
+    except (ValueError, RecursionError):
+        raise Fault("json") from None
+    header: Any = record.get("header") if isinstance(record, dict) else None
+    require(isinstance(header, dict), "shape", "it has no header")
+    require(is_whole(header.get("format")), "shape", "its header gives no format number")
+    require(header["format"] == format.VERSION, "format")
+    rest = record.keys() - format.LAYERS
+    require(rest == {"hash", "header"}, "shape", "it lacks its hash or has a field too many")
+    _check_header(header)
+    for name in format.LAYERS:
+        require(name not in record or _is_layer(record[name]), "shape", f"its {name} is malformed")
+    return dict(record)
+
+
+def is_whole(value: object) -> bool:
+    return type(value) is int
+
+
+def is_hex(value: object) -> bool:
+    return isinstance(value, str) and bool(_HEX.fullmatch(value))
+
+
+def is_dice(value: object) -> bool:
+    return isinstance(value, list) and all(
+        _has(die, {"sides", "face"})
+        and all(map(is_whole, die.values()))
+        and 1 <= die["sides"] <= 2**32
+        for die in value
+    )
+
+
+def _object(pairs: list[tuple[str, Any]]) -> Record:
+    # Of a key given twice, a person would read one value while the other was being checked.
+    found = dict(pairs)
+    require(len(found) == len(pairs), "shape", "a key occurs twice")
+    return found
+
+
+def _whole(text: str) -> int:
+    require(len(text) < 20 and abs(int(text)) < 2**53, "shape", "a number is too large")
+    return int(text)
+
+
+def _refuse(_text: str) -> NoReturn:
+    raise Fault("shape", "a number is not written as a whole one")
+
+
+def _not_json(_text: str) -> NoReturn:
+    raise Fault("json")
+
+
+def _has(value: object, keys: set[str]) -> bool:
+    return isinstance(value, dict) and value.keys() == keys
+
+
+def _check_header(header: Record) -> None:
+    require(_has(header, _HEADER), "shape", "its header lacks a field or has one too many")
+    sound = {
+        "number": is_whole(header["number"]),
+        "time": isinstance(header["time"], str) and _TIME.fullmatch(header["time"]),
+        "type": header["type"] in TYPES,
+        "visibility": header["visibility"] in VISIBILITIES,
+        "refers": header["refers"] is None or is_whole(header["refers"]),
+        **{name: is_hex(header[name]) for name in _HASHES},
+    }
+    for name, is_sound in sound.items():
+        require(is_sound, "shape", f"its header's {name} is not as Candil writes it")
+
+
+def _is_layer(layer: Any) -> bool:
+    return (
+        _has(layer, {"salt", "content", "words"})
+        and is_hex(layer["salt"])
+        and isinstance(layer["content"], dict)
+        and isinstance(layer["words"], dict)
+        and all(map(_is_words, layer["words"].values()))
+    )
+
+
+def _is_words(words: Any) -> bool:
+    # A salt longer than 32 bytes could swallow the start of the text.
+    return (
+        _has(words, {"salt", "text"})
+        and is_hex(words["salt"])
+        and isinstance(words["text"], str)
+        and not _UNDECODED.search(words["text"])
+    )
