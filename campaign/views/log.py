@@ -2,16 +2,18 @@
 
 import json
 
+from django.db.models import Count
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
 
-from campaign.ledger.models import Entry
+from campaign.ledger.models import Entry, Type
 from campaign.play.board import Board
 from campaign.play.cards import EntryCard, cards_of
 from campaign.table.models import Role, Viewer
 from campaign.threads.models import Post
 from campaign.views.gates import for_campaign
-from campaign.views.paging import Pages
+from campaign.views.log_filter import LogFilter
+from campaign.views.paging import Pages, Window
 
 PAGE_SIZE = 50
 
@@ -24,21 +26,40 @@ def with_posts(cards: list[EntryCard], viewer: Viewer) -> list[tuple[EntryCard, 
     return [(card, posts.get(card.source.post_id)) for card in cards]
 
 
+def _counts(viewer: Viewer) -> dict[str, int]:
+    """By the headers, so every reader gets the same figures."""
+    counted = [Type.VOID, Type.CORRECT, Type.OVERRIDE, Type.OPEN, Type.REKEY]
+    entries = Entry.objects.filter(campaign=viewer.campaign, type__in=counted)
+    found = dict(entries.values_list("type").annotate(Count("pk")))
+    return {str(name): found.get(name, 0) for name in counted}
+
+
 @for_campaign("readers")
 def listing(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     entries = Entry.objects.for_reader(viewer).order_by("-number")
     head = entries.values("number", "hash")[0]
-    pages = Pages.asked(request, last=head["number"] // PAGE_SIZE + 1, default=1)
-    if pages is None:
-        raise Http404
-    newest = head["number"] - (pages.number - 1) * PAGE_SIZE
-    cards = cards_of(entries.filter(number__range=(newest - PAGE_SIZE + 1, newest)), viewer)
+    form = LogFilter(request.GET, viewer)
+    pages = window = None
+    if form.has_changed():
+        window = Window.asked(request, form.entries(), PAGE_SIZE)
+        if window is None:
+            raise Http404
+        entries = entries.filter(number__in=window.numbers)
+    else:
+        pages = Pages.asked(request, last=head["number"] // PAGE_SIZE + 1, default=1)
+        if pages is None:
+            raise Http404
+        newest = head["number"] - (pages.number - 1) * PAGE_SIZE
+        entries = entries.filter(number__range=(newest - PAGE_SIZE + 1, newest))
     members = viewer.campaign.members
     context = {
         "viewer": viewer,
+        "filter": form,
         "pages": pages,
+        "window": window,
         "head": head,
-        "entries": with_posts(cards, viewer),
+        "counts": _counts(viewer),
+        "entries": with_posts(cards_of(entries, viewer), viewer),
         "gm_is_administrator": members.filter(role=Role.GM, user__is_superuser=True).exists(),
     }
     return render(request, "log/listing.html", context)

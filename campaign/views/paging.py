@@ -1,8 +1,10 @@
 from dataclasses import dataclass
 from typing import Self
 
+from django.db.models import QuerySet
 from django.http import HttpRequest
 
+from campaign.ledger.models import Entry
 from rules.typed import integer
 
 
@@ -28,3 +30,29 @@ class Pages:
         for number in sorted(near & set(range(1, self.last + 1))):
             links += [number] if number == 1 or number - 1 in near else [None, number]
         return links
+
+
+@dataclass(frozen=True)
+class Window:
+    """A page of a narrowed log, found from an entry's number without counting what lies before."""
+
+    numbers: list[int]  # newest first
+    has_newer: bool
+    has_older: bool
+
+    @classmethod
+    def asked(cls, request: HttpRequest, entries: QuerySet[Entry], size: int) -> Self | None:
+        edges = {k: integer(request.GET[k]) for k in ("before", "after") if k in request.GET}
+        if len(edges) > 1 or None in edges.values():
+            return None
+        numbers = entries.values_list("number", flat=True)
+        if (after := edges.get("after")) is not None:
+            found = list(numbers.filter(number__gt=after).order_by("number")[: size + 1])
+            older = numbers.filter(number__lte=after).exists()
+            return cls(found[:size][::-1], len(found) > size, older)
+        newer = False
+        if (before := edges.get("before")) is not None:
+            newer = numbers.filter(number__gte=before).exists()
+            numbers = numbers.filter(number__lt=before)
+        found = list(numbers.order_by("-number")[: size + 1])
+        return cls(found[:size], newer, len(found) > size)

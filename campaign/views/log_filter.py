@@ -1,0 +1,123 @@
+"""Narrows the log. No choice on offer depends on what the log holds, so none betrays an entry."""
+
+from collections.abc import Mapping
+from datetime import UTC, datetime, time
+from typing import Any
+
+from django import forms
+from django.db.models import Exists, OuterRef, QuerySet
+from django.http import QueryDict
+from django.utils.translation import gettext_lazy as _
+
+from campaign.ledger.models import Entry, Mention, Type, Visibility
+from campaign.table.models import Character, Viewer
+from campaign.threads.models import Post, Scene
+from rules.typed import fold
+
+TYPES = {
+    Type.ROLL: _("Roll"),
+    Type.CHOICE: _("Choice"),
+    Type.ADJUST: _("Change without dice"),
+    Type.VOID: _("Void"),
+    Type.CORRECT: _("Correction"),
+    Type.OVERRIDE: _("Override"),
+    Type.OPEN: _("Opening"),
+    Type.REKEY: _("Import or restore"),
+    Type.START: _("Start of the log"),
+}
+VISIBILITIES = {
+    Visibility.OPEN: _("Open"),
+    Visibility.SEALED: _("Sealed"),
+    Visibility.PRIVATE: _("Private"),
+    Visibility.SECRET: _("Secret"),
+}
+TABLE_KINDS = {
+    "joined": _("A character enters play"),
+    "retired": _("A character retires"),
+    "returned": _("A character returns"),
+    "renamed": _("A character is renamed"),
+    "wound_described": _("A wound is described anew"),
+    "rules_changed": _("The campaign’s rules change"),
+}
+
+
+def _choice(label: Any) -> forms.ChoiceField:
+    unknown = _("That is not one of the choices. Pick one from the list.")
+    return forms.ChoiceField(
+        label=label, required=False, error_messages={"invalid_choice": unknown}
+    )
+
+
+def _day(label: Any) -> forms.DateField:
+    return forms.DateField(
+        label=label,
+        required=False,
+        input_formats=["%Y-%m-%d"],
+        widget=forms.DateInput({"type": "date"}),
+        error_messages={"invalid": _("Write the date as year-month-day: 2026-01-31.")},
+    )
+
+
+def _sorted(labels: Mapping[str, Any]) -> list[tuple[str, Any]]:
+    return sorted(labels.items(), key=lambda choice: fold(str(choice[1])))
+
+
+class LogFilter(forms.Form):
+    character = _choice(_("Character"))
+    scene = _choice(_("Scene"))
+    kind = _choice(_("Kind"))
+    outcome = _choice(_("Outcome"))
+    since = _day(_("From (UTC)"))
+    until = _day(_("To (UTC)"))
+    type = _choice(_("Type of entry"))
+
+    def __init__(self, query: QueryDict, viewer: Viewer) -> None:
+        super().__init__(query)
+        self.viewer, system = viewer, viewer.campaign.system
+        cast = Character.objects.visible_to(viewer).filter(status__in=Character.APPROVED)
+        scenes = Scene.objects.visible_to(viewer).order_by("-pk")
+        offered: dict[str, list[tuple[str, Any]]] = {
+            "character": _sorted({str(c.uuid): viewer.name_of(c) for c in cast.order_by("pk")}),
+            "scene": [(str(key), title) for key, title in scenes.values_list("uuid", "title")],
+            "kind": _sorted({**system.kinds, **TABLE_KINDS}),
+            "outcome": _sorted(system.outcomes),
+            "type": list(TYPES.items()),
+        }
+        for name, choices in offered.items():
+            field = self.fields[name]
+            assert isinstance(field, forms.ChoiceField)
+            field.choices = [("", _("Any")), *choices]
+
+    def clean(self) -> None:
+        since, until = self.cleaned_data.get("since"), self.cleaned_data.get("until")
+        if since and until and until < since:
+            self.add_error("until", _("The last day is before the first."))
+
+    @property
+    def reads_summaries(self) -> bool:
+        return any(self.data.get(name) for name in ("character", "scene", "kind", "outcome"))
+
+    def entries(self) -> QuerySet[Entry]:
+        """Type and time are in the header, so those alone also find entries that are secret."""
+        viewer = self.viewer
+        if not self.is_valid():
+            return Entry.objects.for_reader(viewer).none()
+        asked = self.cleaned_data
+        source = Entry.objects.told_to if self.reads_summaries else Entry.objects.for_reader
+        exact = {name: asked[name] for name in ("kind", "outcome", "type") if asked[name]}
+        entries = source(viewer).filter(**exact)
+        if asked["character"]:
+            named = Mention.objects.filter(entry=OuterRef("pk"), character__uuid=asked["character"])
+            entries = entries.filter(Exists(named))
+        if asked["scene"]:
+            posts = Post.objects.visible_to(viewer).filter(scene__uuid=asked["scene"])
+            entries = entries.filter(post__in=posts)
+        if asked["since"]:
+            entries = entries.filter(
+                created_at__gte=datetime.combine(asked["since"], time.min, UTC)
+            )
+        if asked["until"]:
+            entries = entries.filter(
+                created_at__lte=datetime.combine(asked["until"], time.max, UTC)
+            )
+        return entries
