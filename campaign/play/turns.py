@@ -21,6 +21,7 @@ class Asked:
     question: str
     options: dict[int, str]
     key: Any = None
+    refers: int | None = None  # the entry that raised it
 
 
 @dataclass(frozen=True)
@@ -77,17 +78,17 @@ def present(board: Board, scene: Scene, viewer: Viewer) -> tuple[str, ...]:
     return tuple(actor.id for actor in here)
 
 
-def asked(board: Board, choice: Choice, key: Any = None) -> Asked:
+def asked(board: Board, choice: Choice, key: Any = None, refers: int | None = None) -> Asked:
     name = str(board.table[choice.about].name)
     options = agenda.open_options(board, choice)
     titles = {place: forecast(board, step).card.title for place, step in options.items()}
-    return Asked(board.campaign.system.question(choice.code, name), titles, key)
+    return Asked(board.campaign.system.question(choice.code, name), titles, key, refers)
 
 
 def _open(questions: QuerySet[Question], board: Board) -> list[Asked]:
     unanswered = questions.filter(closed_at=None).order_by("pk")
-    tasks = ((agenda.Item.load(board.campaign.system, q.item).task, q.uuid) for q in unanswered)
-    found = (asked(board, task, key) for task, key in tasks if isinstance(task, Choice))
+    tasks = ((agenda.Item.load(board.campaign.system, q.item), q.uuid) for q in unanswered)
+    found = (asked(board, i.task, key, i.refers) for i, key in tasks if isinstance(i.task, Choice))
     return [question for question in found if question.options]
 
 

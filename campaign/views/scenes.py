@@ -10,9 +10,11 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils.translation import gettext_lazy as _
 
+from campaign.ledger.models import Entry
 from campaign.play import turns
 from campaign.play.actions import posting
 from campaign.play.board import Board
+from campaign.play.cards import cards_of
 from campaign.play.models import Intention, State
 from campaign.table.models import Viewer
 from campaign.threads import actions as threads
@@ -118,8 +120,12 @@ def _table(viewer: Viewer, scene: Scene, board: Board) -> dict[str, Any]:
         for key, c in own.items()
     )
     unfinished = viewer.campaign.resolutions.filter(post__scene=scene, finished_at=None)
+    entries = Entry.objects.told_to(viewer)
+    questions = turns.questions_for(viewer.member, board, scene)
     return context | {
-        "questions": turns.questions_for(viewer.member, board, scene),
+        "questions": [
+            (q, cards_of(entries.filter(number=q.refers or 0), viewer)) for q in questions
+        ],
         "declarations": [page for page in pages if page.form],
         "unfinished": unfinished.first() if tracked and viewer.is_gm else None,
     }

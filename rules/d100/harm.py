@@ -30,9 +30,15 @@ def hurt(result: Result[Sheet], victim: str, damage: int, cause: Cause) -> Resul
         return result
     actor = result.table[victim]
     before = actor.sheet
-    after, key = before.wounded(damage, cause)
+    after, key = before.wounded(damage, cause, variant := len(actor.name.text))
     severity = after.wounds[key].severity
-    told = {"victim": actor.ref, "wound": key, "severity": severity, "cause": cause}
+    told = {
+        "victim": actor.ref,
+        "wound": key,
+        "severity": severity,
+        "cause": cause,
+        "variant": variant,
+    }
     figures = {
         "victim": actor.ref,
         "damage": damage,

@@ -127,6 +127,7 @@ class Wound:
     # Only the GM closes a wound. If it left the sheet when `unhealed` ran out, that would
     # tell the table how much damage it had done.
     closed: bool = False
+    variant: int = 0  # picks among the descriptions, so that a party's wounds do not all read alike
     wait: int = 0  # minutes of game time until it can be treated again
     rested: int = 0  # minutes at rest since it last bled
 
@@ -201,11 +202,11 @@ class Sheet:
     def with_wound(self, key: str, wound: Wound) -> Self:
         return replace(self, wounds={**self.wounds, key: wound})
 
-    def wounded(self, damage: int, cause: Cause) -> tuple[Self, str]:
+    def wounded(self, damage: int, cause: Cause, variant: int = 0) -> tuple[Self, str]:
         """The sheet with a new wound, and that wound's key."""
         key = next_key("w", self.wounds)
         severity = arithmetic.severity(damage, self.body, self.taken)
-        return self.with_wound(key, Wound(severity, cause, damage, damage)), key
+        return self.with_wound(key, Wound(severity, cause, damage, damage, variant=variant)), key
 
     def unharmed(self) -> Self:
         melee = {key: replace(weapon, dropped=False) for key, weapon in self.melee.items()}

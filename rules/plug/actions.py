@@ -10,7 +10,7 @@ from django.http import QueryDict
 from django.utils.translation import gettext_lazy as _
 
 from rules.engine import Actor, Facts, Modifier, Refusal, S, Step, Table, Text
-from rules.plug.fields import LineField, ManyChips, NumberField, Rows
+from rules.plug.fields import CastChips, LineField, ManyChips, NumberField, Rows
 
 if TYPE_CHECKING:
     from django_stubs_ext import StrOrPromise
@@ -25,7 +25,7 @@ def who(
     kind = forms.MultipleChoiceField if widget is ManyChips else forms.ChoiceField
     return kind(
         label=label,
-        widget=widget(attrs=RESHAPES),
+        widget=(CastChips if widget is ManyChips else widget)(attrs=RESHAPES),
         required=required,
         error_messages={"required": _("Choose a character.")},
     )
@@ -133,6 +133,8 @@ class ActionForm(forms.Form, Generic[S]):
         chooser = self.fields[name]
         assert isinstance(chooser, forms.ChoiceField)
         chooser.choices = list(choices)
+        if isinstance(chooser.widget, CastChips):
+            chooser.widget.near = self.cue.present
         sent = [] if self.fresh else self.values.getlist(self.add_prefix(name))
         chosen = [value for value in sent if chooser.valid_value(value)]
         if self.fresh or not self.strict:

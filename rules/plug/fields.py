@@ -1,6 +1,6 @@
 """Form fields that take input as people type it."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import Any, Generic, TypeVar
 
 from django import forms
@@ -73,6 +73,23 @@ class Chips(forms.RadioSelect):
 
 class ManyChips(forms.CheckboxSelectMultiple):
     template_name = "widgets/chips.html"
+
+
+class CastChips(ManyChips):
+    """Characters. In a long list, those who are neither chosen nor `near` are folded away."""
+
+    template_name = "widgets/cast_chips.html"
+    SHORT = 6
+    near: Collection[str] = ()
+
+    def get_context(self, name: str, value: Any, attrs: Any) -> dict[str, Any]:
+        context = super().get_context(name, value, attrs)
+        widget = context["widget"]
+        options = [option for _group, listed, _index in widget["optgroups"] for option in listed]
+        short = len(options) <= self.SHORT
+        widget["near"] = [o for o in options if short or o["selected"] or o["value"] in self.near]
+        widget["far"] = [option for option in options if option not in widget["near"]]
+        return context
 
 
 class Rows(Generic[F]):

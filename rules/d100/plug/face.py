@@ -34,7 +34,7 @@ def face(sheet: Sheet) -> SheetFace:
 
 
 def _line(key: str, wound: Wound) -> WoundLine:
-    line = wound_line(key, wound.severity, wound.cause, treated=wound.treated)
+    line = wound_line(key, wound.severity, wound.cause, wound.variant, treated=wound.treated)
     if wound.closed or not wound.wait:
         return line
     wait = _("Can be treated again in %(time)s of game time.") % {"time": duration(wound.wait)}

@@ -126,10 +126,12 @@ EFFECTS = {
 }
 
 
-def wound_line(key: str, severity: str, cause: str, *, treated: bool = False) -> WoundLine:
-    # The wound's number picks among the descriptions. Its damage or its dice must never do so.
+def wound_line(
+    key: str, severity: str, cause: str, variant: int = 0, *, treated: bool = False
+) -> WoundLine:
+    # The wound's number and variant pick its description. Its damage or its dice must never do so.
     proposals = DESCRIPTIONS[cause, severity]
-    description = proposals[(int(key.removeprefix("w")) - 1) % len(proposals)]
+    description = proposals[(int(key.removeprefix("w")) + variant) % len(proposals)]
     description, effects = (
         (TREATED[cause], "") if treated else (description, str(EFFECTS[severity]))
     )

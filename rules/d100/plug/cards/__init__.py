@@ -57,7 +57,7 @@ def card(reading: Reading) -> Card:
         Hurt(
             w["victim"]["id"],
             w["victim"]["name"],
-            wound_line(w["wound"], w["severity"], w["cause"]),
+            wound_line(w["wound"], w["severity"], w["cause"], w["variant"]),
         )
         for w in reading.summary.get("wounds", ())
     )

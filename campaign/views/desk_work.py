@@ -1,0 +1,202 @@
+"""What a GM has on the desk, and what each of its buttons does."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+from uuid import UUID
+
+from django import forms
+from django.contrib import messages
+from django.http import HttpRequest, QueryDict
+from django.urls import reverse
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+
+from campaign.ledger.models import Entry, Mention
+from campaign.play import agenda, turns
+from campaign.play.actions import resolving
+from campaign.play.board import Board
+from campaign.play.cards import EntryCard, cards_of
+from campaign.play.models import Intention, Resolution
+from campaign.table.models import Viewer
+from campaign.table.refusal import Refused
+from campaign.threads.models import Scene
+from campaign.views.composer import prose_editor
+from campaign.views.gates import writer
+from campaign.views.roll_panel import ROLLING, RollPanel
+from campaign.views.sheet_editor import wound_field
+from rules.plug.fields import ProseField, faults
+from rules.typed import integer
+
+
+class WritingForm(forms.Form):
+    use_required_attribute = False
+
+    narration = prose_editor(_("Narration"), rows=6)
+    question = ProseField(label=_("Your question"), max_length=5000, required=False)
+
+
+@dataclass
+class Desk:
+    request: HttpRequest
+    viewer: Viewer
+    scene: Scene
+    intention: Intention | None = None
+    resolution: Resolution | None = None
+
+    @cached_property
+    def board(self) -> Board:
+        return Board(self.viewer.campaign, self.scene)
+
+    @cached_property
+    def intentions(self) -> list[Intention]:
+        if self.resolution:
+            return list(self.resolution.intentions.all())
+        return [self.intention] if self.intention else []
+
+    @cached_property
+    def unrolled(self) -> Intention | None:
+        """The first intention whose character has no entry on this post yet."""
+        post = self.resolution and self.resolution.post_id
+        named = (
+            set(Mention.objects.filter(entry__post=post).values_list("character", flat=True))
+            if post
+            else set()
+        )
+        return next(
+            (
+                i
+                for i in self.intentions
+                if i.character_id not in named and (i.character or not named)
+            ),
+            None,
+        )
+
+    @property
+    def rolling(self) -> bool:
+        """Whether the GM has more to roll, or has come to the narration."""
+        in_panel = self.request.method == "POST" and self.request.POST.get("do") not in (
+            "finish",
+            "send_back",
+        )
+        return not self.cards or in_panel or bool(self.unrolled) or self.panel.under_way
+
+    @cached_property
+    def cards(self) -> list[EntryCard]:
+        if self.resolution is None:
+            return []
+        entries = Entry.objects.told_to(self.viewer).filter(post=self.resolution.post_id)
+        return cards_of(entries.order_by("number"), self.viewer)
+
+    @cached_property
+    def panel(self) -> RollPanel:
+        cue = self.unrolled or next(iter(self.intentions), None)
+        data = self.request.POST if self.request.method == "POST" else QueryDict()
+        return RollPanel(
+            self.viewer, self.board, self.scene, cue, data, planned=cue == self.unrolled
+        )
+
+    @cached_property
+    def wounds(self) -> dict[str, Any]:
+        return {
+            f"wound-{h.victim}-{h.wound.key}": h for card in self.cards for h in card.card.hurts
+        }
+
+    @cached_property
+    def writing(self) -> WritingForm:
+        kept = self.resolution and self.resolution.narrations.filter(gm=writer(self.viewer)).first()
+        data = self.request.POST.copy() if self.request.method == "POST" else None
+        form = WritingForm(data, initial={"narration": kept.text if kept else ""})
+        for name, hurt in self.wounds.items():
+            form.fields[name] = wound_field(
+                f"{hurt.name} · {hurt.wound.label}", hurt.wound.description
+            )
+            if data is not None:
+                data.setdefault(name, hurt.wound.description)
+        return form
+
+    def matter(self) -> resolving.Matter:
+        """What the GM's page held when they loaded it, which may no longer be so."""
+        data, versions = self.request.POST, {}
+        for token in data.getlist("answering"):
+            key, _colon, version = token.partition(":")
+            try:
+                versions[UUID(key)] = int(version)
+            except ValueError:
+                raise Refused(gettext("The form was damaged. Try again.")) from None
+        if self.intention and not self.intention.rolled:
+            versions.setdefault(self.intention.uuid, -1)
+        # A page loaded before the first roll has no version, and is stale by that alone.
+        return resolving.Matter(
+            self.scene, versions, self.resolution, integer(data.get("version", "")) or 0
+        )
+
+    def act(self) -> str:
+        gm, matter, data = writer(self.viewer), self.matter(), self.request.POST
+        if not self.writing.is_valid():
+            raise Refused(" ".join(faults(self.writing)))
+        words = self.writing.cleaned_data
+        wounds = {
+            (hurt.victim, hurt.wound.key): words[name]
+            for name, hurt in self.wounds.items()
+            if words[name] != hurt.wound.description
+        }
+        if data.get("do") == "send_back":
+            return self.send_back(matter, words["question"])
+        if data.get("do") == "finish":
+            post = resolving.finish(gm, matter, words["narration"], wounds).post
+            if not (self.intentions or matter.intentions):
+                return post.place
+            messages.success(
+                self.request, gettext("Posted in “%(scene)s”.") % {"scene": self.scene}
+            )
+            return reverse("queue")
+        if self.resolution and (data.get("do") == "later" or "answer" in data):
+            resolving.keep_writing(gm, self.resolution, words["narration"], wounds)
+            return (
+                self.close_question(self.resolution)
+                if "answer" in data
+                else f"{reverse('queue')}?after={self.resolution.uuid}"
+            )
+        if data.get("do") not in ROLLING:
+            resolution = resolving.choose(gm, matter, integer(data.get("option", "")) or 0)
+        else:
+            gathered = {each.uuid: each.version for each in self.panel.answered}
+            matter = replace(matter, intentions=gathered | dict(matter.intentions))
+            resolution = resolving.roll(gm, matter, **self.panel.order())
+        resolving.keep_writing(gm, resolution, words["narration"], wounds)
+        return resolution.get_absolute_url()
+
+    def close_question(self, resolution: Resolution) -> str:
+        key, _colon, option = self.request.POST["answer"].partition(":")
+        question = next((q for q in resolution.questions.all() if str(q.uuid) == key), None)
+        if question is None or (place := integer(option)) is None:
+            raise Refused(gettext("That choice is no longer open."))
+        resolving.answer(writer(self.viewer), question, place)
+        return resolution.get_absolute_url()
+
+    def send_back(self, matter: resolving.Matter, question: str) -> str:
+        if self.intention is None or self.resolution:
+            raise Refused(gettext("Once rolled for, an intention cannot be sent back."))
+        if not question:
+            raise Refused(gettext("Write the question that goes back with it."))
+        version = matter.intentions[self.intention.uuid]
+        resolving.send_back(writer(self.viewer), self.intention, version, question)
+        messages.success(
+            self.request, gettext("Sent back to %(name)s.") % {"name": self.intention.who}
+        )
+        return reverse("queue")
+
+    def reloaded(self) -> "Desk":
+        intention = self.intention and Intention.objects.get(pk=self.intention.pk)
+        held = intention.resolution if intention else self.resolution
+        resolution = held and Resolution.objects.get(pk=held.pk)
+        return Desk(self.request, self.viewer, self.scene, intention, resolution)
+
+    def choice(self) -> turns.Asked | None:
+        choice = self.resolution and agenda.awaited_choice(self.resolution)
+        return turns.asked(self.board, choice) if choice else None
+
+    @cached_property
+    def held(self) -> list[turns.Asked]:
+        return turns.holding(self.resolution, self.board) if self.resolution else []
