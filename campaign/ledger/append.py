@@ -34,9 +34,12 @@ class Heading:
     sealed: bool = False
     secret: bool = False
     refers: int | None = None
+    opened: bool = False  # it mends an entry that everyone can read, whoever can read the post
 
     @property
     def visibility(self) -> Visibility:
+        if self.opened:
+            return Visibility.OPEN
         if self.secret:
             return Visibility.SECRET
         if self.post and self.post.audience != Audience.EVERYONE:

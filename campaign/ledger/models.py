@@ -91,6 +91,7 @@ class Entry(models.Model):
     told: bool
 
     class Meta:
+        indexes = [models.Index(fields=["campaign", "type", "number"], name="entries_by_type")]
         constraints = [
             models.UniqueConstraint(fields=["campaign", "number"], name="one_entry_a_number")
         ]

@@ -98,6 +98,11 @@ def table_card(system: System[Any], reading: Reading, refers: int | None) -> Car
             return Card(
                 title % {"count": len(opens)}, notes=(_numbers(opens),) * (len(opens) <= 20)
             )
+        case "rekey":
+            return Card(
+                _("The log was restored or imported here"),
+                notes=(_("Later entries may have been dropped."),),
+            )
         case "joined":
             return Card(_("%(name)s enters play") % facts)
         case "retired":

@@ -6,7 +6,7 @@ from typing import Any, Literal
 from uuid import UUID
 
 from django.contrib.auth.views import redirect_to_login
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponseBase
 from django.shortcuts import get_object_or_404
 from django.utils.cache import patch_cache_control
 
@@ -15,11 +15,11 @@ from campaign.table.refusal import Refused
 from campaign.threads.models import Post, Scene
 from campaign.views import errors, once
 
-View = Callable[..., HttpResponse]
+View = Callable[..., HttpResponseBase]
 METHODS = ("GET", "HEAD", "POST")
 
 
-def _answer(request: HttpRequest, view: Callable[[], HttpResponse]) -> HttpResponse:
+def _answer(request: HttpRequest, view: Callable[[], HttpResponseBase]) -> HttpResponseBase:
     if request.method not in METHODS:
         return errors.wrong_method(request, ", ".join(METHODS))
     try:
@@ -36,7 +36,7 @@ def signed_in(view: View) -> View:
     """Calls `view(request, user, ...)`."""
 
     @wraps(view)
-    def gate(request: HttpRequest, **arguments: Any) -> HttpResponse:
+    def gate(request: HttpRequest, **arguments: Any) -> HttpResponseBase:
         user = request.user
         if isinstance(user, User):
             return _answer(request, lambda: view(request, user, **arguments))
@@ -52,7 +52,7 @@ def for_campaign(audience: Literal["readers", "writers", "gms"]) -> Callable[[Vi
 
     def decorate(view: View) -> View:
         @wraps(view)
-        def gate(request: HttpRequest, slug: str, **arguments: Any) -> HttpResponse:
+        def gate(request: HttpRequest, slug: str, **arguments: Any) -> HttpResponseBase:
             campaign = get_object_or_404(Campaign.objects.readable_by(request.user), slug=slug)
             member = None
             if isinstance(request.user, User):

@@ -1,9 +1,8 @@
 """The log's downloads, streamed."""
 
 from collections.abc import Iterator
-from typing import cast
 
-from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
+from django.http import HttpRequest, StreamingHttpResponse
 from django.utils.http import content_disposition_header
 
 from campaign.ledger.download import json_lines
@@ -12,19 +11,20 @@ from campaign.views.gates import for_campaign
 from campaign.views.log_csv import csv_lines
 
 
-def _file(viewer: Viewer, lines: Iterator[str], suffix: str, media_type: str) -> HttpResponse:
+def _file(
+    viewer: Viewer, lines: Iterator[str], suffix: str, media_type: str
+) -> StreamingHttpResponse:
     name = f"{viewer.campaign.slug}-rolls{'-gm-only' if viewer.is_gm else ''}.{suffix}"
     response = StreamingHttpResponse(lines, content_type=f"{media_type}; charset=utf-8")
     response["Content-Disposition"] = content_disposition_header(True, name) or ""
-    # The gate reads only the status and the headers, which both kinds of response have.
-    return cast(HttpResponse, response)
+    return response
 
 
 @for_campaign("readers")
-def as_jsonl(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+def as_jsonl(request: HttpRequest, viewer: Viewer) -> StreamingHttpResponse:
     return _file(viewer, json_lines(viewer), "jsonl", "application/x-ndjson")
 
 
 @for_campaign("readers")
-def as_csv(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+def as_csv(request: HttpRequest, viewer: Viewer) -> StreamingHttpResponse:
     return _file(viewer, csv_lines(viewer), "csv", "text/csv")

@@ -145,7 +145,7 @@ def _lasting(result: Result[Sheet], strike: Strike, effects: int) -> Result[Shee
     """Stun, Persistent and Breaking. They need an Effect, but no damage."""
     table, weapon, victim = result.table, strike.weapon, strike.victim
     sheet, lasting = table[victim].sheet, []
-    if not effects or sheet.ending:
+    if sheet.ending or not (effects and (weapon.stun or weapon.persistent or weapon.breaking)):
         return result
     if weapon.stun:
         table = stunning(table, victim)
@@ -154,9 +154,8 @@ def _lasting(result: Result[Sheet], strike: Strike, effects: int) -> Result[Shee
     if weapon.persistent:
         table = table if sheet.lingering else sparing(table, victim, "lingering")
         if sheet.lingering is None or sheet.lingering.turns < effects:
-            sheet = replace(
-                sheet, lingering=Lingering(weapon.dice, effects, effects, weapon.mental)
-            )
+            lingering = Lingering(weapon.dice, effects, effects, weapon.mental, weapon.persists_as)
+            sheet = replace(sheet, lingering=lingering)
         lasting.append("persistent")
     if weapon.breaking and (cover := strike.cover_dice(table, victim)):
         table = with_place(table, victim, cover=max(0, cover - effects))
@@ -229,7 +228,7 @@ def _opening(table: Table[Sheet], strike: Strike, outcome: str) -> Result[Sheet]
     """With all that it takes to work the damage out again, for a GM's copy of the log."""
     sheets = [table[victim].sheet for victim in strike.in_danger()]
     resistances = [s.mental_resistance if strike.weapon.mental else s.resistance for s in sheets]
-    inputs = {"weapon": replace(strike.weapon, name=None), "bonus": strike.bonus}
+    inputs = {"weapon": replace(strike.weapon, name=None, persists_as=None), "bonus": strike.bonus}
     return Result(
         table,
         outcome,

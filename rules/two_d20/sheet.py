@@ -54,6 +54,7 @@ class Weapon:
     spread: bool = False
     stun: bool = False
     vicious: bool = False
+    persists_as: Text | None = None  # poison, fire
 
 
 UNARMED = Weapon()
@@ -76,6 +77,7 @@ class Lingering:
     turns: int
     difficulty: int
     mental: bool = False
+    name: Text | None = None
 
 
 @dataclass(frozen=True)

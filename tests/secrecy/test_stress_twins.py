@@ -25,7 +25,7 @@ def blow(victim, damage):
 
 
 def shot(crew, twin):
-    twin.load(d20(5, 15), twin.either(d6(5, 3, 4), d6(2, 5, 6)))
+    twin.load(d20(5, 15), twin.either(d6(1, 3, 4), d6(2, 5, 6)))
     aim = Aim(Purpose.ATTACK, key(crew.ines), "a1")
     crew.roll(Trial(Side(key(crew.npc), "coordination", "fight"), aim=aim))
     assert crew.state(crew.ines).stress == twin.either(1, 4)

@@ -3,7 +3,8 @@ from dataclasses import replace
 import pytest
 
 from campaign.ledger import disclose
-from campaign.play.actions import characters
+from campaign.play.actions import characters, mending
+from campaign.play.mending import Case
 from rules.d100.attacks import Attack
 from rules.d100.attempt import Ability
 from rules.d100.checks import SkillCheck
@@ -18,6 +19,7 @@ from rules.d100.rounds import Proceed
 from rules.d100.sheet import Cause, Characteristic
 from rules.d100.stage import SetPiece
 from rules.dice import parse
+from rules.engine import Modifier, Text
 from tests.secrecy.twins import TABLE, Leak, Twins
 from tests.support.cast import PISTOL, key
 
@@ -147,7 +149,23 @@ def healed_fully_or_not(cast, twin):
     yield
 
 
+def shot_and_mended(cast, twin):
+    twin.load(twin.either(37, 38))
+    cast.roll(Attack(key(cast.npc), key(cast.ines), "f1"))
+    for how in (
+        lambda case: case.correct((Modifier(-60, reason=Text("smoke")),)),
+        lambda case: case.override("success"),
+    ):
+        mending.mend(cast.gm, cast.entries.last(), how, "my mistake")
+    assert cast.state(cast.ines).taken == twin.either(37, 38)
+    yield
+    mending.mend(cast.gm, cast.entries.last(), Case.void, "after all")
+    cast.roll(Harm(key(cast.ines), parse(twin.either("3", "4")), Cause.FALL))
+    yield
+
+
 SCRIPTS = [
+    (shot_and_mended, "Overridden by"),
     (shot, "Severe wound"),
     (shot_with_doubles_or_without, "Severe wound"),
     (harmed_by_a_number, "Moderate wound"),
@@ -186,8 +204,8 @@ def test_hit_points_on_the_sheet_are_caught(dice, monkeypatch):
 def test_the_salt_of_effects_is_not_masked_away(dice, monkeypatch):
     honest = disclose._disclosure
 
-    def careless(entry, viewer):
-        return replace(honest(entry, viewer), hash=entry.effects_salt)
+    def careless(entry, viewer, aliases):
+        return replace(honest(entry, viewer, aliases), hash=entry.effects_salt)
 
     monkeypatch.setattr(disclose, "_disclosure", careless)
     with pytest.raises(Leak, match="hash"):

@@ -15,6 +15,7 @@ from rules.d100.sheet import KNOWN_SKILLS, Cause, Firearm, Melee, Sheet, Skill, 
 from rules.d100.stage import Encounter, Stage, encounter_of
 from rules.engine import Actor, Choice, EntryType, Plan, Refusal, Result, Step, Table, Text
 from rules.plug.display import Reading
+from rules.replay import disagreement
 from tests.support.dice import Scripted
 
 SYSTEM = D100()
@@ -225,6 +226,21 @@ class Runner:
             assert card.rule in self.system.pages
         assert all(map(self.system.rule, entry.overridden))
         self.system.effect_figures(effects)
+        summary, detail, effects = self.layers(entry)
+        assert disagreement(summary, detail, effects) is None
+        assert disagreement(summary, detail, None) is None
+
+    def layers(self, entry):
+        """As much of the log's layers as a replay reads."""
+        system = {"key": self.system.key, "version": self.system.version, "house": self.table.house}
+        summary = {"kind": entry.kind, "outcome": entry.outcome, "modifiers": entry.plan.modifiers}
+        return codec.encode(
+            [
+                {**summary, "facts": entry.summary},
+                {"system": system, "dice": entry.dice, "facts": entry.detail},
+                {"facts": entry.result.effects},
+            ]
+        )
 
 
 class Game(Runner):

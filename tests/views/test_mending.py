@@ -4,6 +4,7 @@ import pytest
 
 from campaign.ledger.disclose import disclose
 from campaign.ledger.models import Entry
+from campaign.ledger.verify import Report
 from campaign.play.actions import characters
 from campaign.play.board import Board
 from campaign.table.models import Viewer
@@ -15,11 +16,11 @@ from rules.d100.harm import Harm
 from rules.d100.initiative import Initiative
 from rules.d100.sheet import Cause, Characteristic
 from rules.dice import parse
-from rules.replay import disagreement
 from rules.two_d20.aims import Aim, Purpose
 from rules.two_d20.sides import Side
 from rules.two_d20.spends import Spend
 from rules.two_d20.trial import Trial
+from tests.ledger.forgeries import text_of, verdict
 from tests.support.cast import key
 from tests.support.crew import d6, d20
 from tests.support.desk import error, free_roll, orders
@@ -44,8 +45,10 @@ def preview(cast, number, how, modifier=None, **values):
 def mend(cast, number, how, modifier=None, **values):
     page = preview(cast, number, how, modifier, **values).press(CONFIRM)
     assert not error(page)
-    for entry in cast.entries:
-        assert disagreement(*map(json.loads, (entry.summary, entry.detail, entry.effects))) is None
+    for reader in (cast.gm, cast.ana):
+        viewer = Viewer.of(reader)
+        entries = disclose(Entry.objects.for_reader(viewer).order_by("number"), viewer)
+        assert isinstance(verdict(text_of([entry.as_json() for entry in entries])), Report)
     return page
 
 
@@ -240,6 +243,15 @@ def test_opening_a_roll_opens_its_mends_and_later_mends_are_open(cast, dice):
     assert "70 > 66" in card(cast, number + 1)
     mend(cast, number + 1, "void")
     assert cast.entries.last().visibility == "open"
+
+
+def test_a_roll_from_a_post_that_only_gms_see_is_voided_in_the_open_once_opened(cast, dice):
+    dice.load(cast.gm, 90)
+    cast.finish(cast.roll(Attack(key(cast.npc), key(cast.ines), "f1"), secret=True), "")
+    number = cast.rolls.get().number
+    cast.browser("gm").get(f"{cast.url('open_rolls')}?entry={number}").press("Open, for good")
+    mend(cast, number, "void")
+    assert "Voided by" in card(cast, number)
 
 
 def test_every_hidden_roll_is_opened_at_once(cast, dice):

@@ -222,6 +222,15 @@ def test_a_campaign_has_its_own_skills_and_prices(crew):
     assert scene(crew).texts("[name=plan-bought] option") == ["None"]
 
 
+def test_persistent_damage_goes_by_the_name_that_its_weapon_gives_it(crew, dice):
+    values = {"weapon-0-persistent": "on", "weapon-0-persists_as": "poison"}
+    page = crew.browser("gm").get(crew.url("edit_character", crew.npc)).press("Save", values)
+    assert "Persistent (poison)" in page.text
+    dice.load(crew.gm, d6(5, 3, 3))
+    crew.roll(Damage(Strike(key(crew.ines), crew.state(crew.npc).weapons["a1"], key(crew.npc))))
+    assert scene(crew).texts(".condition") == ["Taking Persistent damage (poison)"]
+
+
 def test_the_sheet_and_its_injuries_are_edited_on_the_record(crew):
     gm, before = crew.browser("gm"), crew.state(crew.ines)
     gm.get(crew.url("edit_character", crew.ines)).press("Save")

@@ -195,6 +195,10 @@ class Migration(migrations.Migration):
                 ),
             ],
         ),
+        migrations.AddIndex(
+            model_name="entry",
+            index=models.Index(fields=["campaign", "type", "number"], name="entries_by_type"),
+        ),
         migrations.AddConstraint(
             model_name="entry",
             constraint=models.UniqueConstraint(

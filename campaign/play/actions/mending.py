@@ -58,7 +58,7 @@ def mend(
 
 def _record(gm: Member, case: Case, remedy: Remedy, reason: str) -> Entry:
     board, entry, rerun = case.board, case.entry, remedy.rerun
-    before, opened = board.table, hasattr(entry, "opening")
+    before, opened = board.table, hasattr(entry, "opening") or entry.visibility == Visibility.OPEN
     heading = Heading(remedy.type, remedy.type, gm)
     content = Content(remedy.outcome)
     if rerun:
@@ -87,6 +87,7 @@ def _record(gm: Member, case: Case, remedy: Remedy, reason: str) -> Entry:
                 mention.character for mention in entry.mentions.select_related("character")
             ],
             refers=entry.number,
+            opened=opened,
             secret=entry.visibility == Visibility.SECRET and not opened,
             sealed=json.loads(entry.summary)["sealed"] and not opened,
         ),

@@ -10,7 +10,7 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from rules.engine import Text
-from rules.plug.fields import Rows, faults
+from rules.plug.fields import LineField, Rows, faults
 from rules.plug.rows import Issue, Row, flag, gear_field, initial, keyed, rating
 from rules.plug.system import Customs, Editor
 from rules.two_d20.damage import MAX_DICE
@@ -34,6 +34,12 @@ class WeaponRow(Row):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.fields.update({key: flag(label) for key, label in words.EFFECTS.items()})
+        self.fields["persists_as"] = LineField(
+            label=gettext("Persistent as"),
+            max_length=40,
+            required=False,
+            widget=forms.TextInput(attrs={"placeholder": gettext("poison, fire…")}),
+        )
         self.fields["remove"] = self.fields.pop("remove")
 
 
@@ -66,6 +72,7 @@ class WeaponsEditor(Editor[Sheet]):
         for key, row in keyed(self.rows.valid(), "a", self.sheet.weapons):
             ratings = {field.name: row[field.name] for field in fields(Weapon)}
             ratings.update(name=Text(row["name"]), piercing=row["piercing"] or 0)
+            ratings["persists_as"] = Text(row["persists_as"]) if row["persists_as"] else None
             weapons[key] = Weapon(**ratings)
         return replace(
             self.sheet, weapons=weapons | self.issue.issued({*weapons, *self.sheet.weapons})

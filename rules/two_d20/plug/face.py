@@ -19,11 +19,19 @@ def skills(sheet: Sheet) -> list[tuple[str, str]]:
     return sorted(labels, key=lambda pair: fold(pair[1]))
 
 
+def _named(label: object, name: object) -> str:
+    return f"{label} ({name})" if name else str(label)
+
+
 def weapon_stat(weapon: Weapon) -> Stat:
     notes = [
         words.DISTANCES[weapon.range],
         *[_("mental")] * weapon.mental,
-        *(label for key, label in words.EFFECTS.items() if getattr(weapon, key)),
+        *(
+            _named(label, key == "persistent" and weapon.persists_as)
+            for key, label in words.EFFECTS.items()
+            if getattr(weapon, key)
+        ),
         *[_("Piercing %(points)s") % {"points": weapon.piercing}] * bool(weapon.piercing),
     ]
     value = _("%(dice)s CD") % {"dice": weapon.dice}
@@ -72,7 +80,7 @@ def _conditions(sheet: Sheet) -> Iterator[str]:
     if sheet.stunned:
         yield _("Stunned")
     if sheet.lingering:
-        yield _("Taking Persistent damage")
+        yield _named(_("Taking Persistent damage"), sheet.lingering.name)
     if sheet.untreated:
         yield _("Complications from %(face)s up") % {"face": 20 - len(sheet.untreated)}
 

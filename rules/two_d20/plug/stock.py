@@ -15,7 +15,14 @@ def armoury() -> Sheet:
         Weapon(Text(_("Rifle")), 5, Distance.MEDIUM, ammunition=5, vicious=True),
         Weapon(Text(_("Shotgun")), 5, Distance.CLOSE, ammunition=2, spread=True),
         Weapon(Text(_("Submachine gun")), 4, Distance.CLOSE, ammunition=10, burst=True),
-        Weapon(Text(_("Firebomb")), 3, Distance.CLOSE, ammunition=1, persistent=True),
+        Weapon(
+            Text(_("Firebomb")),
+            3,
+            Distance.CLOSE,
+            ammunition=1,
+            persistent=True,
+            persists_as=Text(_("fire")),
+        ),
     ]
     return Sheet(weapons={f"a{number}": weapon for number, weapon in enumerate(weapons, 1)})
 
