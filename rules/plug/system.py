@@ -7,11 +7,13 @@ from typing import TYPE_CHECKING, Any, ClassVar, Generic
 
 from django import forms
 from django.http import QueryDict
+from django.utils.translation import gettext as _
 
 from rules import codec
 from rules.engine import Choice, Facts, Modifier, Refusal, S, Step, Table, Text
 from rules.plug.actions import ActionForm, DeclarationForm
-from rules.plug.display import Card, Figure, Reading, Review, SheetFace, Stat, Tracker
+from rules.plug.display import Card, Figure, Reading, Review, SheetFace, Stat, Tracker, signed
+from rules.plug.words import REFUSALS
 
 if TYPE_CHECKING:
     from django_stubs_ext import StrOrPromise
@@ -51,6 +53,13 @@ class System(ABC, Generic[S]):
 
     modifier_label: ClassVar["StrOrPromise"]
     modifier_example: ClassVar[str]
+    usual_modifier: ClassVar[int]  # a larger one gets a caution
+
+    # The engine's codes in words.
+    refusals: ClassVar[Mapping[str, "StrOrPromise"]]
+    rules: ClassVar[Mapping[str, "StrOrPromise"]]  # short names, for when a GM overrides one
+    questions: ClassVar[Mapping[str, "StrOrPromise"]]  # what each choice asks about `name`
+    chances: ClassVar[Mapping[str, "StrOrPromise"]]
     kinds: ClassVar[Mapping[str, "StrOrPromise"]]  # of entry, to filter the log by
     outcomes: ClassVar[Mapping[str, "StrOrPromise"]]
     # Numbers that many entries add to, so that one entry's share can be taken back out.
@@ -151,20 +160,22 @@ class System(ABC, Generic[S]):
     @abstractmethod
     def effect_figures(self, effects: Facts) -> list[Figure]: ...
 
-    @abstractmethod
-    def refusal(self, refusal: Refusal) -> str: ...
+    def refusal(self, refusal: Refusal) -> str:
+        return {**REFUSALS, **self.refusals}[refusal.code] % refusal.facts
 
-    @abstractmethod
     def rule(self, code: str) -> str:
-        """The short name of a rule that a GM overrode."""
+        return str(self.rules[code])
 
-    @abstractmethod
     def question(self, code: str, name: str) -> str:
-        """What a choice asks about the character of that name."""
+        return self.questions[code] % {"name": name}
 
-    @abstractmethod
-    def chance(self, code: str) -> str: ...
+    def chance(self, code: str) -> str:
+        return str(self.chances[code])
 
     def cautions(self, modifiers: Sequence[Modifier]) -> list[str]:
         """Doubts about the GM's modifiers that do not stop the roll."""
-        return []
+        caution = _(
+            "%(value)s is unusually large. Most modifiers stay within %(usual)s either way."
+        )
+        large = (m.value for m in modifiers if abs(m.value) > self.usual_modifier)
+        return [caution % {"value": signed(value), "usual": self.usual_modifier} for value in large]

@@ -46,8 +46,6 @@ from rules.plug.plain import PlainForm
 from rules.plug.system import System
 from rules.plug.words import REFUSALS
 
-USUAL_MODIFIER = 30
-
 
 def _wait(label: Any) -> NumberField:
     return NumberField(label=label, min_value=0, max_value=100_000)
@@ -79,6 +77,11 @@ class D100(System[Sheet]):
     kinds = words.KINDS
     outcomes = words.ALL_OUTCOMES
     counters = frozenset({"loaded", "spare", "unhealed", "killed"})
+    usual_modifier = 30
+    refusals = words.REFUSALS
+    rules = words.RULES
+    questions = words.QUESTIONS
+    chances = words.CHANCES
     pages = {
         "rolls": _("Rolls"),
         "characters": _("Characters"),
@@ -171,21 +174,7 @@ class D100(System[Sheet]):
     def effect_figures(self, effects: Facts) -> list[Figure]:
         return list(effect_figures(effects))
 
-    def refusal(self, refusal: Refusal) -> str:
-        return (REFUSALS | words.REFUSALS)[refusal.code] % refusal.facts
-
-    def rule(self, code: str) -> str:
-        return str(words.RULES[code])
-
-    def question(self, code: str, name: str) -> str:
-        return words.QUESTIONS[code] % {"name": name}
-
     def chance(self, code: str) -> str:
         if code.startswith("wins:"):
             return gettext("%(name)s wins") % {"name": code.removeprefix("wins:")}
-        return str(words.CHANCES[code])
-
-    def cautions(self, modifiers: Sequence[Modifier]) -> list[str]:
-        caution = gettext("%(value)s is unusually large. Most modifiers stay within 30 either way.")
-        large = (modifier for modifier in modifiers if abs(modifier.value) > USUAL_MODIFIER)
-        return [caution % {"value": signed(modifier.value)} for modifier in large]
+        return super().chance(code)

@@ -35,8 +35,6 @@ from rules.two_d20.stage import Stage
 from rules.two_d20.trial import Again, Trial
 from rules.two_d20.turns import Arrange, DeathRoll, EndTurns, Linger, Move, Succumb
 
-USUAL_MODIFIER = 3
-
 
 class TwoD20(System[Sheet]):
     key = "two_d20"
@@ -90,6 +88,11 @@ class TwoD20(System[Sheet]):
             "mental_resistance",
         }
     )
+    usual_modifier = 3
+    refusals = words.REFUSALS
+    rules = words.RULES
+    questions = words.QUESTIONS
+    chances = words.CHANCES
     pages = {
         "tests": _("Tests"),
         "characters": _("Characters"),
@@ -173,21 +176,3 @@ class TwoD20(System[Sheet]):
 
     def effect_figures(self, effects: Facts) -> list[Figure]:
         return list(effect_figures(effects))
-
-    def refusal(self, refusal: Refusal) -> str:
-        return (REFUSALS | words.REFUSALS)[refusal.code] % refusal.facts
-
-    def rule(self, code: str) -> str:
-        return str(words.RULES[code])
-
-    def question(self, code: str, name: str) -> str:
-        return words.QUESTIONS[code] % {"name": name}
-
-    def chance(self, code: str) -> str:
-        return str(words.CHANCES[code])
-
-    def cautions(self, modifiers: Sequence[Modifier]) -> list[str]:
-        caution = gettext("%(value)s is unusually large: difficulties run from 0 to 5.")
-        return [
-            caution % {"value": signed(m.value)} for m in modifiers if abs(m.value) > USUAL_MODIFIER
-        ]
