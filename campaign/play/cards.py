@@ -45,6 +45,9 @@ class EntryCard:
     @property
     def explanation(self) -> str:
         """What an entry of this type is, in plain words."""
+        detail = self.source.detail
+        if self.is_roll and detail and not detail.content["dice"]:
+            return _("The GM called for a roll, and the rules settled it without dice.")
         return card_words.explanation(self.source.header["type"])
 
     @property

@@ -71,10 +71,12 @@ def entry(request: HttpRequest, viewer: Viewer, number: int) -> HttpResponse:
     if not cards:
         raise Http404
     [(card, post)] = with_posts(cards, viewer)
+    summary = card.source.summary
     context = {
         "viewer": viewer,
         "entry": card,
         "post": post,
+        "by": summary and viewer.campaign.members.filter(uuid=summary.content["by"]).first(),
         "record": json.dumps(card.source.as_json(), indent=2, ensure_ascii=False),
     }
     return render(request, "log/entry.html", context)

@@ -1,6 +1,6 @@
 """The d100 system as the site meets it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -37,14 +37,23 @@ from rules.d100.rounds import NextTurn, Proceed, RoundBegins, RoundEnds, takes_p
 from rules.d100.sheet import Characteristic, Sheet, State
 from rules.d100.stage import Stage, encounter_with, stage_of
 from rules.d100.stun import Recover, Withstand
-from rules.engine import Facts, Modifier, Refusal, Step, Table, Text
+from rules.engine import Facts, Modifier as Modifier, Refusal as Refusal, Step, Table, Text
 from rules.plain import PlainRoll
 from rules.plug.actions import DeclarationForm
-from rules.plug.display import Card, Figure, Reading, Review, SheetFace, Stat, Tracker, signed
+from rules.plug.display import (
+    Card,
+    Figure,
+    Reading,
+    Review,
+    SheetFace,
+    Stat,
+    Tracker,
+    signed as signed,
+)
 from rules.plug.fields import NumberField
 from rules.plug.plain import PlainForm
 from rules.plug.system import System
-from rules.plug.words import REFUSALS
+from rules.plug.words import REFUSALS as REFUSALS
 
 
 def _wait(label: Any) -> NumberField:

@@ -1,19 +1,27 @@
 """The 2d20 system as the site meets it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import replace
 
 from django.http import QueryDict
-from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from rules.engine import Facts, Modifier, Refusal, Step, Table, Text
+from rules.engine import Facts, Modifier as Modifier, Refusal as Refusal, Step, Table, Text
 from rules.plain import PlainRoll
 from rules.plug.actions import DeclarationForm
-from rules.plug.display import Card, Figure, Reading, Review, SheetFace, Stat, Tracker, signed
+from rules.plug.display import (
+    Card,
+    Figure,
+    Reading,
+    Review,
+    SheetFace,
+    Stat,
+    Tracker,
+    signed as signed,
+)
 from rules.plug.plain import PlainForm
 from rules.plug.system import System
-from rules.plug.words import REFUSALS
+from rules.plug.words import REFUSALS as REFUSALS
 from rules.two_d20.amendments import Amendment
 from rules.two_d20.complications import Complicate
 from rules.two_d20.damage import Damage, DamageAgain
