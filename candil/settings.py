@@ -71,6 +71,7 @@ INSTALLED_APPS = [
     "campaign.threads",
     "campaign.table",
     "sheets",
+    "rules",
     "allauth",
     "allauth.account",
     "django_htmx",
@@ -92,6 +93,7 @@ MIDDLEWARE = [
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "campaign.views.language.prefer_the_profile",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "allauth.account.middleware.AccountMiddleware",
@@ -192,8 +194,11 @@ ACCOUNT_LOGIN_ON_PASSWORD_RESET = True
 ACCOUNT_EMAIL_UNKNOWN_ACCOUNTS = False
 ACCOUNT_EMAIL_SUBJECT_PREFIX = "[Candil] "
 
-LANGUAGE_CODE = "en"
-LANGUAGES = [("en", "English")]
+# Each in its own language, so that someone who is lost in another can find theirs.
+LANGUAGES = [("en", "English"), ("es", "Español")]
+LANGUAGE_CODE = env.str("CANDIL_LANGUAGE", "").strip().lower() or "en"
+if LANGUAGE_CODE not in dict(LANGUAGES):
+    raise ImproperlyConfigured(f"CANDIL_LANGUAGE is {LANGUAGE_CODE!r}. It must be en or es.")
 LOCALE_PATHS = [ASSETS / "locale"]
 TIME_ZONE = "UTC"
 

@@ -154,6 +154,8 @@ class Step(ABC, Generic[S]):
     kind: ClassVar[str]
     # Comes after the entry that led to it but is no consequence of it, so outlives its mending.
     stands_alone: ClassVar[bool] = False
+    # Has the last word on the dice of the entry that led to it, so it is the one to correct.
+    settles: ClassVar[bool] = False
 
     @property
     def own_modifiers(self) -> tuple[Modifier, ...] | None:

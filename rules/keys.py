@@ -1,6 +1,7 @@
 """Numbered keys, such as `w2`, under which a sheet keeps its wounds and weapons."""
 
 from collections.abc import Iterable
+from string import ascii_lowercase
 
 
 def in_order(keys: Iterable[str]) -> list[str]:
@@ -8,6 +9,11 @@ def in_order(keys: Iterable[str]) -> list[str]:
     return sorted(keys, key=lambda key: (len(key), key))
 
 
-def next_key(prefix: str, taken: Iterable[str]) -> str:
+def next_key(prefix: str, taken: Iterable[str], used: int = 0) -> str:
+    """`used` is the highest number ever given, where one that is gone must not come back."""
     numbers = [int(key.removeprefix(prefix)) for key in taken if key.startswith(prefix)]
-    return f"{prefix}{max(numbers, default=0) + 1}"
+    return f"{prefix}{max([used, *numbers]) + 1}"
+
+
+def number_of(key: str) -> int:
+    return int(key.lstrip(ascii_lowercase))

@@ -1,4 +1,4 @@
-"""The rule systems on offer. A new system is registered here and nowhere else."""
+"""The rule systems on offer. docs/architecture.md says how to add one."""
 
 from typing import Any
 

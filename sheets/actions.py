@@ -1,4 +1,3 @@
-from collections.abc import Iterable
 from typing import Any
 
 from django.db import transaction
@@ -34,16 +33,3 @@ def describe_wound(sheet: Sheet, wound: str, text: str) -> bool:
         return False
     sheet.descriptions.create(wound=wound, text=text, treated=line.treated)
     return True
-
-
-def wound_keys(sheet: Sheet) -> set[str]:
-    face = sheet.system.face(sheet.state)
-    return {line.key for line in (*face.wounds, *face.scars)}
-
-
-def forget_descriptions(sheet: Sheet, wounds: Iterable[str]) -> None:
-    """For wounds that were undone, whose keys the next ones will take."""
-    for wound, treated in {
-        (row.wound, row.treated) for row in sheet.descriptions.filter(wound__in=wounds)
-    }:
-        sheet.descriptions.create(wound=wound, treated=treated)

@@ -2,6 +2,7 @@ import pytest
 from django.core.cache import cache
 from django.core.management.commands import flush
 from django.db import connections
+from django.utils import translation
 from hypothesis import settings
 
 from campaign.ledger import entropy, guard
@@ -37,6 +38,11 @@ def _teardown_lifts_the_triggers():
 @pytest.fixture(autouse=True)
 def _no_rate_limits_carried_over():
     cache.clear()
+
+
+@pytest.fixture(autouse=True)
+def _no_language_carried_over():
+    translation.deactivate()
 
 
 @pytest.fixture

@@ -65,7 +65,9 @@ def run(member: Member, resolution: Resolution, board: Board, items: Sequence[It
             agenda[:1] = _take(member, resolution, intentions, board, item, item.task)
         elif not open_options(board, item.task):
             del agenda[0]
-        elif item.task.for_player:
+        elif item.task.for_player and not (
+            item.secret and item.task.holds
+        ):  # else it tells the dice
             character = board.characters[item.task.about]
             resolution.questions.create(
                 character=character, holds=item.task.holds, item=agenda.pop(0).stored()

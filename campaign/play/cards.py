@@ -74,8 +74,7 @@ def cards_of(entries: QuerySet[Entry], viewer: Viewer) -> list[EntryCard]:
         hurts = (replace(h, wound=described(h.wound, descriptions[h.victim])) for h in card.hurts)
         return replace(card, hurts=tuple(hurts))
 
-    # An undone wound's key may have gone to another since.
-    return [e if e.source.mended_by else replace(e, card=redescribed(e.card)) for e in cards]
+    return [replace(entry, card=redescribed(entry.card)) for entry in cards]
 
 
 def _with_mends(cards: list[EntryCard], viewer: Viewer) -> list[EntryCard]:

@@ -16,7 +16,7 @@ from campaign.play.models import Recipe
 from campaign.play.snapshots import STAGE, WORLD, Merge
 from campaign.table.refusal import Refused
 from rules import codec, replay
-from rules.engine import Facts, Modifier, Plan, Refusal, Result, Step, Table
+from rules.engine import Choice, Facts, Modifier, Plan, Refusal, Result, Step, Table
 
 RULING = "ruling"  # an override that is only words
 _MENDS = (Type.CORRECT, Type.OVERRIDE)
@@ -39,6 +39,7 @@ class Remedy:
     outcome: str = ""
     rerun: Rerun | None = None
     then: tuple[Any, ...] = ()
+    again: tuple[Choice, ...] = ()
     keeps: bool = False  # the same things follow from it as before
 
 
@@ -99,15 +100,44 @@ class Case:
         return self._later().filter(affected, mend=None).exclude(type=Type.VOID).distinct()
 
     @cached_property
-    def disturbed(self) -> list[list[str]]:
-        in_scene = self._later().filter(post__scene=self.scene).values_list("effects", flat=True)
-        changes = (change for effects in in_scene for change in json.loads(effects)["changes"])
-        return [[STAGE, *change["path"]] for change in changes if change["of"] == STAGE]
+    def later_changes(self) -> list[Facts]:
+        """With paths as a snapshot has them."""
+        standing = self._later().filter(mend=None).exclude(type=Type.VOID)
+        near = Q(post__scene=self.scene) | Q(pk__in=self.dependants().values("pk"))
+        parts = {str(self.scene.uuid): STAGE, str(self.entry.campaign.uuid): WORLD}
+        return [
+            {**change, "path": [parts.get(change["id"], change["id"]), *change["path"]]}
+            for effects in standing.filter(near).values_list("effects", flat=True)
+            for change in json.loads(effects)["changes"]
+        ]
+
+    @cached_property
+    def settled_by(self) -> Entry | None:
+        """The later entry, a reroll, that is to be corrected or overridden in this one's place."""
+        steps = [(entry, self.system.load_task(entry.recipe.step)) for entry in self.followers]
+        return next(
+            (e for e, step in reversed(steps) if isinstance(step, Step) and step.settles), None
+        )
+
+    @cached_property
+    def cause(self) -> Entry | None:
+        """The entry, still standing, that led to this one."""
+        refers = self.lineage[-1].refers
+        return self.entries.filter(number=refers or 0, mend=None, recipe__isnull=False).first()
+
+    def asked_again(self) -> tuple[Choice, ...]:
+        """The choice that this entry answered, which is open once more if it is voided."""
+        tasks = map(self.system.load_task, self.cause.recipe.then) if self.cause else ()
+        answer = self.system.load_task(self.lineage[-1].recipe.step)
+        return tuple(t for t in tasks if isinstance(t, Choice) and answer in t.options)
 
     @property
     def correctable(self) -> bool:
         same_rules = self.detail["system"]["version"] == self.system.version
-        return self.step.own_modifiers is not None and same_rules and bool(self.dice)
+        has_dice = bool(self.dice) or self.step.settles
+        return (
+            self.step.own_modifiers is not None and same_rules and has_dice and not self.settled_by
+        )
 
     def _rerun(self, step: Step[Any], snapshot: snapshots.Snapshot) -> Rerun:
         # The house rules as they were, except text, which is logged as a hash and reads no die.
@@ -133,20 +163,17 @@ class Case:
                 for value in (size, -size):
                     step = self.step.remodified((*(self.step.own_modifiers or ()), Modifier(value)))
                     found.setdefault(self._rerun(step, self.recipe.before).result.outcome, step)
-        if self.step.own_modifiers is not None and len(found) < 2:  # no modifier would change it
-            found = {"success": None, "failure": None}
-        known = {
-            k: step
-            for k, step in found.items()
-            if k in self.system.outcomes and k != self.entry.outcome
-        }
-        return known | {RULING: None}
+        final = self.system.outcomes.keys() - self.system.interim
+        found = {outcome: step for outcome, step in found.items() if outcome in final}
+        if self.step.own_modifiers is not None and not self.settled_by and len(found) < 2:
+            found = {outcome: found.get(outcome) for outcome in ("success", "failure")}
+        return {k: step for k, step in found.items() if k != self.entry.outcome} | {RULING: None}
 
     def _merge(self, undone: list[Entry], own: list[Facts], actors: set[str]) -> Merge:
         snapshot = snapshots.take(self.board.table, (self.parts | actors) - {STAGE, WORLD})
-        merge = Merge(snapshot, self.system.counters, self.disturbed)
+        merge = Merge(snapshot, self.system, self.later_changes)
         for changes in [*(entry.recipe.changes for entry in reversed(undone)), own]:
-            merge.apply([snapshots.reversed_change(change) for change in reversed(changes)])
+            merge.undo(changes)
         return merge
 
     def _table(self, merge: Merge) -> Table[Any]:
@@ -156,7 +183,8 @@ class Case:
 
     def void(self) -> Remedy:
         merge = self._merge(self.followers, self.recipe.changes, set())
-        return Remedy(Type.VOID, self._table(merge), self.followers, merge.stuck)
+        table = self._table(merge)
+        return Remedy(Type.VOID, table, self.followers, merge.stuck, again=self.asked_again())
 
     def correct(self, modifiers: tuple[Modifier, ...]) -> Remedy:
         if not self.correctable:
@@ -171,7 +199,7 @@ class Case:
             raise Refused(_("Choose what the roll is to count as."))
         if step := rulings[outcome]:
             return self._redo(Type.OVERRIDE, step)
-        return replace(self.void(), type=Type.OVERRIDE, outcome=outcome)
+        return replace(self.void(), type=Type.OVERRIDE, outcome=outcome, again=())
 
     def _redo(self, kind: Type, step: Step[Any]) -> Remedy:
         """Runs the step on the table as it was, and carries only the difference to the present."""
@@ -188,13 +216,20 @@ class Case:
                 undone, [c for c in old if c not in new], {c["path"][0] for c in new}
             )
             fresh = [change for change in new if change not in old]
-            taken = {change["path"][0] for change in fresh if merge.collides(change)}
+            taken = {a for a in snapshots.wounded_by(fresh) if merge.snapshot[a] != snapshot[a]}
             if not taken:
                 break
-            # They have been wounded since, so the new wound falls on their sheet as it is now.
+            # Their sheet has changed since, so the new wound falls on it as it is now.
             snapshot |= {actor: merge.snapshot[actor] for actor in taken}
         merge.apply(fresh)
         then = () if same else snapshots.consequences(rerun.result)
         return Remedy(
-            kind, self._table(merge), undone, merge.stuck, rerun.result.outcome, rerun, then, same
+            kind,
+            self._table(merge),
+            undone,
+            merge.stuck,
+            rerun.result.outcome,
+            rerun,
+            then,
+            keeps=same,
         )

@@ -1,6 +1,6 @@
 """The table as plain data, so that what one entry changed can be taken out or put in later."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable
 from copy import deepcopy
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -12,6 +12,7 @@ from rules.engine import Choice, Facts, Plan, Result, Step, Table
 from rules.plug.system import System
 
 STAGE, WORLD = "stage", "world"
+WOUNDS_HAD = "wounds_had"  # on every sheet; it only ever goes up
 _ABSENT = object()
 
 Snapshot = dict[str, Any]  # by a character's id, STAGE or WORLD
@@ -65,13 +66,17 @@ def overlaps(one: list[str], other: list[str]) -> bool:
     return one[: len(other)] == other[: len(one)]
 
 
+def wounded_by(changes: Iterable[Facts]) -> set[str]:
+    return {change["path"][0] for change in changes if change["path"][-1] == WOUNDS_HAD}
+
+
 @dataclass
 class Merge:
     """Applies changes to a table that has moved on since they were made."""
 
     snapshot: Snapshot
-    counters: Collection[str]
-    disturbed: list[list[str]]  # the paths that later entries have changed
+    system: System[Any]
+    later: list[Facts]  # the changes made since, by entries that still stand
     stuck: set[str] = field(default_factory=set)  # the parts with a change that could not be made
 
     def _find(self, path: list[str]) -> Any:
@@ -84,31 +89,55 @@ class Merge:
         path = change["path"]
         intact = self._find(path) == change.get("before", _ABSENT)
         # A turn's flags can look the same in a later round, so there the value alone is not enough.
-        moved_on = path[0] == STAGE and any(overlaps(path, later) for later in self.disturbed)
+        moved_on = path[0] == STAGE and any(overlaps(path, c["path"]) for c in self.later)
         return bool(intact and not moved_on and isinstance(self._find(path[:-1]), dict))
 
     def _counts(self, change: Facts) -> bool:
         values = (self._find(change["path"]), change.get("before"), change.get("after"))
-        return change["path"][-1] in self.counters and all(type(value) is int for value in values)
+        return change["path"][-1] in self.system.counters and all(
+            type(value) is int for value in values
+        )
 
-    def collides(self, change: Facts) -> bool:
-        """It adds something to a sheet under a key that is now taken."""
-        return "before" not in change and change["path"][0] != STAGE and not self._fits(change)
+    def _refilled(self, change: Facts) -> bool:
+        """A reload or a rest has since given back what this would."""
 
-    def apply(self, changes: list[Facts]) -> None:
-        staged = [c for c in changes if c["path"][0] == STAGE and not self._counts(c)]
-        stage_fits = all(map(self._fits, staged))  # half a turn would make no sense
+        def rises(each: Facts) -> bool:
+            return bool((each.get("after") or 0) > (each.get("before") or 0))
+
+        same = (each for each in self.later if each["path"] == change["path"])
+        refills = change["path"][-1] in self.system.refilled
+        return refills and any(rises(c) == rises(change) for c in same)
+
+    def _takes_away(self, change: Facts) -> bool:
+        """A wound goes whatever has been done to it since, and a stun however far it has run."""
+        part = change["path"][0]
+        ends = isinstance(change.get("before"), dict) and change.get("after", _ABSENT) is None
+        return part != STAGE and (
+            "after" not in change or (ends and part not in wounded_by(self.later))
+        )
+
+    def undo(self, changes: list[Facts]) -> None:
+        self.apply([reversed_change(change) for change in reversed(changes)], undoing=True)
+
+    def apply(self, changes: list[Facts], *, undoing: bool = False) -> None:
+        loose = {*self.system.counters, *self.system.loose}
+        turn = [c for c in changes if c["path"][0] == STAGE and c["path"][-1] not in loose]
+        turn_fits = all(map(self._fits, turn))  # half a turn would make no sense
         for change in changes:
             *parents, key = change["path"]
-            parent, on_stage = self._find(parents), parents[:1] == [STAGE]
-            if self._counts(change):
+            parent = self._find(parents)
+            fits = turn_fits if change in turn else self._fits(change)
+            if key == WOUNDS_HAD:
+                parent[key] = max(parent[key], change["after"])
+            elif undoing and self._counts(change) and self._refilled(change):
+                self.stuck.add(change["path"][0])
+            elif self._counts(change):
                 parent[key] = max(0, parent[key] + change["after"] - change["before"])
-            elif "after" not in change and not on_stage and isinstance(parent, dict):
-                parent.pop(key, None)  # a wound goes, whatever has been done to it since
-            elif not self._fits(change) or (on_stage and not stage_fits):
-                if self._find(change["path"]) != change.get("after", _ABSENT):
+            elif not (isinstance(parent, dict) and (fits or self._takes_away(change))):
+                found = self._find(change["path"])
+                if found not in (_ABSENT, change.get("after", _ABSENT)):
                     self.stuck.add(change["path"][0])
             elif "after" in change:
                 parent[key] = deepcopy(change["after"])
             else:
-                del parent[key]
+                parent.pop(key, None)

@@ -12,7 +12,7 @@ from campaign.play.forecast import forecast
 from campaign.play.models import Intention, Question, Resolution, State
 from campaign.table.models import Campaign, Member, User, Viewer
 from campaign.threads.models import Post, Scene
-from rules.engine import Choice
+from rules.engine import Choice, Table
 from rules.plug.display import Standing, Tracker
 
 
@@ -53,8 +53,8 @@ def plans_waiting(campaign: Campaign) -> QuerySet[Intention]:
     return waiting.select_related("character", "post__author__user")
 
 
-def turns(board: Board, scene: Scene) -> Turns | None:
-    tracker = board.campaign.system.tracker(board.table)
+def turns(board: Board, scene: Scene, table: Table[Any] | None = None) -> Turns | None:
+    tracker = board.campaign.system.tracker(table or board.table)
     if tracker is None:
         return None
     return Turns(

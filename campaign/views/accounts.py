@@ -7,6 +7,7 @@ from allauth.account.adapter import DefaultAccountAdapter
 from allauth.account.forms import AddEmailForm, SignupForm
 from allauth.account.models import EmailAddress
 from allauth.account.utils import complete_signup, filter_users_by_email
+from django import forms
 from django.conf import settings
 from django.contrib import messages
 from django.core.exceptions import ValidationError
@@ -14,7 +15,9 @@ from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.urls import reverse
+from django.utils import translation
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from campaign.table.actions import accounts, members
 from campaign.table.models import Invitation, User
@@ -56,8 +59,10 @@ class Adapter(DefaultAccountAdapter):  # type: ignore[misc]
         return user
 
     def send_mail(self, template_prefix: str, email: str, context: dict[str, Any]) -> None:
+        language = getattr(context.get("user"), "language", "") or translation.get_language()
         try:
-            super().send_mail(template_prefix, email, context)
+            with translation.override(language):
+                super().send_mail(template_prefix, email, context)
         except OSError:
             logger.exception("Could not send mail")
             self.request.mail_failed = True
@@ -112,12 +117,22 @@ def setup(request: HttpRequest, token: str) -> HttpResponse:
     return render(request, "accounts/setup.html", {"form": form})
 
 
+class ProfileForm(NameForm):
+    language = forms.ChoiceField(
+        label=gettext_lazy("Language"),
+        choices=[("", gettext_lazy("As my browser says")), *settings.LANGUAGES],
+        required=False,
+    )
+
+
 @signed_in
 def profile(request: HttpRequest, user: User) -> HttpResponse:
-    def rename(data: dict[str, Any]) -> str:
+    def save(data: dict[str, Any]) -> str:
         accounts.rename(user, data["name"])
-        messages.success(request, _("Your name is saved."))
+        accounts.choose_language(user, data["language"])
+        with translation.override(user.language or translation.get_language_from_request(request)):
+            messages.success(request, _("Your account is saved."))
         return reverse("profile")
 
-    form = NameForm(sent(request), initial={"name": user.name})
-    return submit(request, form, rename) or render(request, "accounts/profile.html", {"form": form})
+    form = ProfileForm(sent(request), initial={"name": user.name, "language": user.language})
+    return submit(request, form, save) or render(request, "accounts/profile.html", {"form": form})

@@ -31,7 +31,8 @@ class CampaignForm(forms.Form):
         label=_("Open dice"),
         help_text=_(
             "Shows the dice of attacks on player characters, and of falls and healing. Damage "
-            "follows from those dice, so a player who does the sums can work out their hit points."
+            "follows from those dice, so a player who does the sums can work out what they "
+            "have left."
         ),
         required=False,
     )

@@ -10,7 +10,7 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from campaign.ledger.models import Entry, Type, Visibility
-from campaign.play import snapshots
+from campaign.play import snapshots, turns
 from campaign.play.actions import mending
 from campaign.play.cards import cards_of
 from campaign.play.mending import RULING, Case, Remedy
@@ -45,10 +45,14 @@ class MendForm(forms.Form):
             ways[Type.CORRECT.value] = gettext("Correct its modifiers")
         ways[Type.OVERRIDE.value] = gettext("Override it")
         labels = {**system.outcomes, RULING: gettext("What I say below, with its effects undone")}
-        for name, choices in (
-            ("how", ways.items()),
-            ("ruling", [(k, labels[k]) for k in case.rulings()]),
-        ):
+        in_words = gettext(
+            "%(outcome)s, in words only: its effects are undone, and nothing is dealt"
+        )
+        rulings = [
+            (key, labels[key] if step or key == RULING else in_words % {"outcome": labels[key]})
+            for key, step in case.rulings().items()
+        ]
+        for name, choices in (("how", ways.items()), ("ruling", rulings)):
             field = self.fields[name]
             assert isinstance(field, forms.ChoiceField)
             field.choices = list(choices)
@@ -89,6 +93,7 @@ def _preview(viewer: Viewer, case: Case, remedy: Remedy) -> dict[str, Any]:
             sheets.append((shown_character(character, viewer), after))
     places = {snapshots.STAGE: gettext("the encounter"), snapshots.WORLD: gettext("the pools")}
     dependants = case.dependants()
+    trackers = [system.tracker(table) for table in (board.table, remedy.table)]
     notes = [system.stage_notes(table) for table in (board.table, remedy.table)]
     return {
         "outcome": system.outcomes.get(remedy.outcome),
@@ -101,6 +106,11 @@ def _preview(viewer: Viewer, case: Case, remedy: Remedy) -> dict[str, Any]:
         ),
         "more_dependants": max(0, dependants.count() - DEPENDANTS_SHOWN),
         "goes_on": bool(remedy.then),
+        "asked_again": bool(remedy.again),
+        "cause": None if remedy.rerun or remedy.again else case.cause,
+        "turns": turns.turns(board, case.scene, remedy.table)
+        if trackers[0] != trackers[1]
+        else None,
         "gives_away": remedy.type == Type.CORRECT
         and case.entry.visibility == Visibility.SEALED
         and not hasattr(case.entry, "opening"),

@@ -119,6 +119,14 @@ class RollPanel:
         return [(action.key, action.title) for action in self.actions]
 
     @property
+    def kept(self) -> list[tuple[str, str]]:
+        """What was set on the other tabs, to carry along until the GM comes back to them."""
+        others = tuple(f"{a.key}-" for a in self.actions if a.key != self.form.key)
+        undrawn = () if self.form.can_be_secret else ("secret",)
+        names = [name for name in self.data if name.startswith(others) or name in undrawn]
+        return [(name, value) for name in names for value in self.data.getlist(name)]
+
+    @property
     def under_way(self) -> bool:
         return self.form.under_way(self.board.table)
 
@@ -131,6 +139,8 @@ class RollPanel:
     def faults(self) -> list[str]:
         if self.withdrawn:
             return [gettext("That action is no longer on offer. Nothing was rolled.")]
+        if self.form.strict and self.form.fresh and "action" in self.data:
+            return [gettext("Read below what this would do, then press the button again.")]
         rows = self.rows.faults() if self.form.takes_modifiers else []
         return [*faults(self.form), *rows, *faults(self.manner)]
 

@@ -34,7 +34,7 @@ class RecordForm(forms.Form):
 
     reason = LineField(
         label=_("Why"),
-        help_text=_("The table reads this in the log, so put no hit points in it."),
+        help_text=_("The table reads this in the log, so put no hidden figure in it."),
         max_length=300,
         required=False,
     )

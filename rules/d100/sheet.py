@@ -8,7 +8,7 @@ from typing import Self
 from rules.d100 import arithmetic
 from rules.d100.arithmetic import Severity
 from rules.engine import Text
-from rules.keys import in_order, next_key
+from rules.keys import in_order, next_key, number_of
 
 FREE_VALUE = 15
 
@@ -151,6 +151,7 @@ class Sheet:
     firearms: Mapping[str, Firearm] = field(default_factory=dict)
     gear: Text | None = None
     wounds: Mapping[str, Wound] = field(default_factory=dict)
+    wounds_had: int = field(default=0, compare=False)  # so that a voided one's key is not reused
     state: State = State.AWAKE
     stun: Stun | None = None
     breakdown: Breakdown | None = None
@@ -200,11 +201,12 @@ class Sheet:
         return replace(self, melee={**self.melee, key: weapon})
 
     def with_wound(self, key: str, wound: Wound) -> Self:
-        return replace(self, wounds={**self.wounds, key: wound})
+        had = max(self.wounds_had, number_of(key))
+        return replace(self, wounds={**self.wounds, key: wound}, wounds_had=had)
 
     def wounded(self, damage: int, cause: Cause, variant: int = 0) -> tuple[Self, str]:
         """The sheet with a new wound, and that wound's key."""
-        key = next_key("w", self.wounds)
+        key = next_key("w", self.wounds, self.wounds_had)
         severity = arithmetic.severity(damage, self.body, self.taken)
         return self.with_wound(key, Wound(severity, cause, damage, damage, variant=variant)), key
 

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Generic
 from django import forms
 from django.http import QueryDict
 from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
 
 from rules.engine import Actor, Facts, Modifier, Refusal, S, Step, Table, Text
 from rules.plug.fields import CastChips, LineField, ManyChips, NumberField, Rows
@@ -73,7 +74,7 @@ class ActionForm(forms.Form, Generic[S]):
 
     key: ClassVar[str]
     title: ClassVar["StrOrPromise"]
-    verb: ClassVar["StrOrPromise"] = _("Roll")
+    verb: ClassVar["StrOrPromise"] = pgettext_lazy("button", "Roll")
     second_verb: ClassVar["StrOrPromise | None"] = None
     takes_modifiers: ClassVar[bool] = True
     can_be_secret: ClassVar[bool] = True

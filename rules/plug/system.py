@@ -64,6 +64,9 @@ class System(ABC, Generic[S]):
     outcomes: ClassVar[Mapping[str, "StrOrPromise"]]
     # Numbers that many entries add to, so that one entry's share can be taken back out.
     counters: ClassVar[frozenset[str]]
+    refilled: ClassVar[frozenset[str]]  # counters that a reload or a rest sets back to the start
+    loose: ClassVar[frozenset[str]] = frozenset()  # parts of a stage that outlast the turn
+    interim: ClassVar[frozenset[str]] = frozenset()  # outcomes that wait for a reroll
     pages: ClassVar[Mapping[str, "StrOrPromise"]]  # titles of `rules/<key>/pages/<page>.html`
 
     sheet_type: type[S]

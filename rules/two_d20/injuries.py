@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from rules.engine import Result
-from rules.keys import in_order, next_key
+from rules.keys import in_order
 from rules.two_d20 import pools
 from rules.two_d20.acting import sparing
 from rules.two_d20.sheet import Ending, Injury, Sheet
@@ -26,7 +26,7 @@ def struck(sheet: Sheet, blows: Sequence[Blow], *, mental: bool) -> Sheet:
         injuries = (damage >= CRITICAL_HIT) + (damage >= sheet.stress_left)
         sheet = replace(sheet, stress=min(sheet.max_stress, sheet.stress + damage))
         for _injury in range(min(injuries, sheet.slots - len(sheet.open_injuries))):
-            sheet = sheet.with_injury(next_key("w", sheet.injuries), Injury(mental, location))
+            sheet = sheet.injured(Injury(mental, location))
     return replace(sheet, stable=False)
 
 

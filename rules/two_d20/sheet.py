@@ -6,7 +6,7 @@ from enum import IntEnum, StrEnum
 from typing import Self
 
 from rules.engine import Text
-from rules.keys import in_order
+from rules.keys import in_order, next_key, number_of
 
 ATTRIBUTES = ("agility", "brawn", "coordination", "insight", "reason", "will")
 SKILLS = ("fight", "know", "move", "operate", "survive", "talk")
@@ -94,6 +94,7 @@ class Sheet:
     stress_limit: int | None = None  # the GM's, in place of the usual maximum
     stress: int = 0
     injuries: Mapping[str, Injury] = field(default_factory=dict)
+    wounds_had: int = field(default=0, compare=False)  # so that a voided one's key is not reused
     stable: bool = False
     stunned: bool = False
     lingering: Lingering | None = None
@@ -148,7 +149,11 @@ class Sheet:
         return self.ending or ("dying" if self.dying else "defeated" if self.defeated else "")
 
     def with_injury(self, key: str, injury: Injury) -> Self:
-        return replace(self, injuries={**self.injuries, key: injury})
+        had = max(self.wounds_had, number_of(key))
+        return replace(self, injuries={**self.injuries, key: injury}, wounds_had=had)
+
+    def injured(self, injury: Injury) -> Self:
+        return self.with_injury(next_key("w", self.injuries, self.wounds_had), injury)
 
     def unharmed(self) -> Self:
         whole = replace(self, stress=0, injuries={}, stable=False, ending=None)

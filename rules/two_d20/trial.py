@@ -235,10 +235,22 @@ class Again(Step[Sheet]):
     """Throws some of one side's dice again with Fortune, or with none lets them stand."""
 
     kind = "again"
+    settles = True
 
     standing: Standing
     index: int
     which: tuple[int, ...]
+
+    @property
+    def own_modifiers(self) -> tuple[Modifier, ...]:
+        return self.standing.trial.modifiers
+
+    def remodified(self, modifiers: tuple[Modifier, ...]) -> "Again":
+        was = self.standing
+        listed = (*(m for m in was.modifiers if m not in was.trial.modifiers), *modifiers)
+        needs = was.needs + sum(m.value for m in listed) - sum(m.value for m in was.modifiers)
+        trial = replace(was.trial, modifiers=modifiers)
+        return replace(self, standing=replace(was, trial=trial, needs=needs, modifiers=listed))
 
     def _paid(self, table: Table[Sheet]) -> Result[Sheet]:
         result, actor = Result(table, ""), self.standing.trial.sides[self.index].actor

@@ -37,6 +37,19 @@ def test_another_modifier_keeps_the_first_and_takes_the_focus(cast, desk):
     assert not cast.rolls.exists()
 
 
+def test_a_slow_redraw_keeps_what_was_done_meanwhile(desk):
+    held = []
+    desk.route(
+        "**/intentions/**", lambda route: held.append(route) if not held else route.continue_()
+    )
+    desk.get_by_role("radio", name="Dice", exact=True).check()
+    desk.get_by_label("In secret").check()
+    desk.wait_for_function("() => document.querySelector('#panel.htmx-request')")
+    held[0].continue_()
+    expect(desk.get_by_label("What for")).to_be_visible()
+    expect(desk.get_by_label("In secret")).to_be_checked()
+
+
 def test_enter_in_a_modifier_does_not_roll(cast, desk):
     desk.get_by_label("Modifier", exact=True).fill("+10")
     desk.get_by_label("Reason", exact=True).fill("rotten frame")

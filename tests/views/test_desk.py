@@ -160,6 +160,19 @@ def test_bad_dice_are_refused_with_the_cause_and_log_nothing(cast, notation, cau
     assert (cast.entries.count(), cast.scene.posts.count()) == (before, 1)
 
 
+def test_a_look_at_another_tab_loses_nothing(cast):
+    cast.declare()
+    desk = queue(cast).press("Update the odds", {"check-ability": "notice", "secret": "on"})
+    on_tab(on_tab(desk, "time"), "check").press("Roll")
+    assert cards(cast, "gm")[0].startswith("Inés · Notice secret")
+
+
+def test_a_tab_that_was_never_drawn_is_not_rolled(cast):
+    cast.declare("swing at him", "fight", cast.npc)
+    assert "Read below" in error(queue(cast).press("Roll", {"action": "check"}))
+    assert not cast.rolls.exists()
+
+
 def test_plain_dice_show_each_die_and_what_was_dropped(cast, dice):
     dice.load(cast.gm, [(6, 5), (6, 1), (6, 3), (6, 6)])
     free_roll(cast, "dice").press("Roll", {"dice-notation": " 4D6 kh3 − 2", "dice-purpose": "Loot"})

@@ -12,12 +12,16 @@ from rules.d100.attacks import Attack
 from rules.d100.attempt import Ability
 from rules.d100.checks import SkillCheck
 from rules.d100.clock import PassTime
+from rules.d100.first_aid import Treat
 from rules.d100.harm import Harm
 from rules.d100.initiative import Initiative
 from rules.d100.sheet import Cause, Characteristic
 from rules.dice import parse
 from rules.two_d20.aims import Aim, Purpose
-from rules.two_d20.sides import Side
+from rules.two_d20.damage import Damage, Strike
+from rules.two_d20.interludes import Rest
+from rules.two_d20.sheet import Weapon
+from rules.two_d20.sides import Reroll, Side
 from rules.two_d20.spends import Spend
 from rules.two_d20.trial import Trial
 from tests.ledger.forgeries import text_of, verdict
@@ -212,6 +216,96 @@ def test_correcting_the_difficulty_of_a_hit_keeps_its_damage(crew, dice):
     assert (crew.pools, crew.state(crew.npc).stress, crew.rolls.count()) == ((1, 4), 5, 2)
     mend(crew, number + 2, "correct", "+3")
     assert (crew.pools, crew.state(crew.npc).stress) == ((0, 4), 0)
+
+
+def test_voiding_a_shot_after_its_round_ends_the_stun_and_restores_the_order(cast, dice):
+    dice.load(cast.gm, [(100, 10), (100, 60)])
+    cast.finish(cast.roll(Initiative((key(cast.ines), key(cast.npc)))))
+    dice.load(cast.gm, None, 37)
+    free_roll(cast).press("Resolve the round").press("Finish")
+    mend(cast, cast.rolls.last().number, "void")
+    assert cast.browser("ana").get(cast.scene).texts(".tracker .who") == ["The stranger", "Inés"]
+    assert cast.state(cast.ines).stun is None
+
+
+def test_voiding_the_treatment_of_a_voided_wound_touches_no_other(cast, dice):
+    first = shot(cast, dice, 20, 5)
+    dice.load(cast.gm, 12)
+    cast.finish(cast.roll(Treat(key(cast.tomas), key(cast.ines), "w1")))
+    treatment = cast.rolls.last().number
+    mend(cast, first, "void")
+    shot(cast, dice, 9)
+    mend(cast, treatment, "void")
+    assert cast.state(cast.ines).taken == 9
+
+
+def test_a_corrected_hit_is_not_graded_against_a_wound_that_was_voided(cast, dice):
+    first, second = shot(cast, dice, 37), shot(cast, dice, 70)
+    mend(cast, first, "void")
+    mend(cast, second, "correct", "+10")
+    assert [wound.severity for wound in cast.state(cast.ines).wounds.values()] == ["severe"]
+
+
+def test_a_choice_that_has_lost_its_point_does_not_stop_the_scene(cast):
+    resolution = cast.roll(Harm(key(cast.ines), parse("70"), Cause.FALL))
+    gm = cast.browser("gm")
+    gm.get(cast.url("wounds", cast.ines)).press("Save", {"state": "dead", "reason": "the fall"})
+    assert not error(gm.get(resolution).press("This no longer applies: go on").press("Finish"))
+
+
+def test_voiding_what_halted_a_round_leaves_the_rest_for_the_gm(cast, dice):
+    dice.load(cast.gm, [(100, 60), (100, 10)])
+    cast.finish(cast.roll(Initiative((key(cast.ines), key(cast.npc)))))
+    dice.load(cast.gm, None, 1)
+    free_roll(cast).press("Resolve the round", orders((cast.ines, "move", "fire:f1:single")))
+    desk = mend(cast, cast.rolls.last().number, "void")
+    assert cast.entries.last().type == "void"
+    assert desk.texts("#panel .order > legend") == ["The stranger (Eusebio Marrow)"]
+
+
+def test_voiding_a_hit_from_before_a_rest_leaves_later_stress_alone(crew):
+    def blow(damage):
+        return Damage(Strike(key(crew.ines), Weapon(dice=0), bonus=damage))
+
+    number = crew.entries.count()
+    crew.finish(crew.roll(blow(4), Rest((key(crew.ines),)), blow(3)))
+    assert "overtaken by later events" in preview(crew, number, "void").text
+    mend(crew, number, "void")
+    assert crew.state(crew.ines).stress == 3
+
+
+def climb(crew, reroll):
+    return crew.roll(Trial(Side(key(crew.ines), "agility", "move", reroll=reroll)))
+
+
+def test_a_rerolled_test_is_corrected_at_its_reroll_on_the_same_dice(crew, dice):
+    dice.load(crew.gm, d20(15, 16), d20(3, 17))
+    crew.finish(climb(crew, Reroll.IF_FAILED))
+    first, second = (entry.number for entry in crew.rolls)
+    page = crew.browser("gm").get(crew.url("mend", first))
+    assert "Correct its modifiers" not in page.text
+    assert f"the one to correct or override: #{second}" in page.text
+    mend(crew, second, "correct", "+1")
+    assert "= 2 needed 3 ✓ 17 miss 1 success Failure" in card(crew, second + 1)
+    assert (crew.rolls.count(), crew.state(crew.ines).fortune) == (2, 2)
+
+
+def test_an_override_never_spends_a_players_fortune(crew, dice):
+    dice.load(crew.gm, d20(5, 16))
+    crew.finish(climb(crew, Reroll.IF_FAILED))
+    number = crew.rolls.get().number
+    options = crew.browser("gm").get(crew.url("mend", number)).texts("[name=ruling] option")
+    assert [option.partition(":")[0] for option in options][:-1] == ["Failure"]
+    mend(crew, number, "override", ruling="failure")
+    assert crew.state(crew.ines).fortune == 3
+
+
+def test_voiding_an_answer_puts_the_question_again(crew, dice):
+    dice.load(crew.gm, d20(5, 16))
+    climb(crew, Reroll.ASK)
+    crew.browser("ana").get(crew.scene).press("Inés lets the dice stand")
+    mend(crew, crew.entries.last().number, "void")
+    assert "Does Inés spend Fortune" in crew.browser("ana").get("/").text
 
 
 def disclosed(cast, number):

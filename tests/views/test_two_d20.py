@@ -119,6 +119,20 @@ def test_changed_spends_replace_those_that_the_gm_had_loaded(crew):
     assert crew.state(crew.ines).fortune == 3
 
 
+def test_a_secret_roll_is_never_held_for_the_player(crew, dice):
+    declare(crew, reroll="ask")
+    assert "Does Inés spend Fortune" in queue(crew).press("Roll", {"secret": "on"}).text
+    assert "spend Fortune" not in crew.browser("ana").get("/").text + scene(crew).text
+
+
+def test_a_players_spends_go_and_come_back_with_them(crew):
+    declare(crew, critical="on")
+    desk = fill(queue(crew), "test", None, actors=key(crew.tomas))
+    assert not desk.soup.select("[name=test-critical][checked]")
+    desk = fill(desk, "test", None, actors=key(crew.ines))
+    assert "1 Fortune for a critical die" in desk.texts("#outlook")[0]
+
+
 def test_the_gm_picks_a_complication_or_threat(crew, dice):
     declare(crew)
     dice.load(crew.gm, d20(1, 20))
@@ -205,7 +219,7 @@ def test_fortune_makes_it_happen_with_no_roll(crew):
 def test_a_campaign_has_its_own_skills_and_prices(crew):
     gm = crew.browser("gm")
     gm.get(crew.url("settings")).press("Save", {"skills": " fight,  Navegación ", "cost_die_1": ""})
-    assert "Skills: fight, Navegación" in crew.browser("ana").get(crew.url("log")).text
+    assert "Skills: Fight, Navegación" in crew.browser("ana").get(crew.url("log")).text
     editor = crew.browser("ana").get(crew.url("new_character"))
     assert editor.texts(".rating label")[6:] == ["Fight", "Navegación"]
     field = editor.soup.select(".rating input")[-1]["name"]

@@ -20,7 +20,6 @@ from campaign.table.models import Campaign, Member
 from campaign.table.refusal import Refused
 from rules import codec
 from rules.engine import Text
-from sheets import actions as sheets
 
 NEAR = 10  # entries to each side of an opened roll that count as around it
 HIDDEN = (Visibility.SEALED, Visibility.SECRET)
@@ -77,8 +76,6 @@ def _record(gm: Member, case: Case, remedy: Remedy, reason: str) -> Entry:
         if type(was) is int and was != worlds[1][k]
     }
     mends = {"reason": Text(reason), "also": [each.number for each in remedy.undone]}
-    wounded = {key: board.characters[key].sheet for key in snapshots.touched(before, remedy.table)}
-    had = {key: sheets.wound_keys(sheet) for key, sheet in wounded.items()}
     written = append(
         replace(
             heading,
@@ -97,8 +94,6 @@ def _record(gm: Member, case: Case, remedy: Remedy, reason: str) -> Entry:
             changes=board.apply(remedy.table),
         ),
     )
-    for key, sheet in wounded.items():
-        sheets.forget_descriptions(sheet, had[key] - sheets.wound_keys(sheet))
     if pools:
         PoolChange.objects.create(entry=written)
     if rerun:
@@ -117,7 +112,13 @@ def _carry_on(
             question.save(update_fields=["closed_at"])
     secret = written.visibility == Visibility.SECRET
     items = [agenda.Item(task, secret, refers=written.number) for task in remedy.then]
-    items += [item for item in agenda.load(resolution) if item.refers not in gone]
+    items += [agenda.Item(task, secret, refers=case.lineage[-1].refers) for task in remedy.again]
+    waiting = agenda.load(resolution)
+    rest = [item for item in waiting if item.refers not in gone]
+    if waiting and waiting[0].refers in gone and not items:
+        # It had halted a round. The GM goes on with that when they are ready.
+        rest = [item for item in rest if not getattr(item.task, "stands_alone", False)]
+    items += rest
     resolution.agenda = []
     agenda.run(gm, resolution, case.board, items)
     resolution.version += 1

@@ -148,12 +148,15 @@ def roll(
 def choose(gm: Member, matter: Matter, option: int) -> Resolution:
     resolution = _claim(gm, matter, shared=False)
     choice = agenda.awaited_choice(resolution)
-    if choice is None or not 0 <= option < len(choice.options):
+    board = Board(gm.campaign, matter.scene)
+    options = agenda.open_options(board, choice) if choice else {}
+    if choice is None or (options and option not in options):
         raise Refused(_("That choice is no longer open."))
     first, *rest = agenda.load(resolution)
-    items = [replace(first, task=choice.options[option]), *rest]
+    # Events elsewhere may have left it with no option at all. Then the rest simply goes on.
+    chosen = [replace(first, task=options[option])] if options else []
     resolution.agenda = []
-    agenda.run(gm, resolution, Board(gm.campaign, matter.scene), items)
+    agenda.run(gm, resolution, board, [*chosen, *rest])
     return resolution
 
 

@@ -48,3 +48,8 @@ def change_email(user: User, email: str) -> None:
 def rename(user: User, name: str) -> None:
     user.name = name
     user.save(update_fields=["name"])
+
+
+def choose_language(user: User, language: str) -> None:
+    user.language = language
+    user.save(update_fields=["language"])

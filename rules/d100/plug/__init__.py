@@ -37,7 +37,7 @@ from rules.d100.rounds import NextTurn, Proceed, RoundBegins, RoundEnds, takes_p
 from rules.d100.sheet import Characteristic, Sheet, State
 from rules.d100.stage import Stage, encounter_with, stage_of
 from rules.d100.stun import Recover, Withstand
-from rules.engine import Facts, Modifier as Modifier, Refusal as Refusal, Step, Table, Text
+from rules.engine import Facts, Step, Table, Text
 from rules.plain import PlainRoll
 from rules.plug.actions import DeclarationForm
 from rules.plug.display import (
@@ -48,12 +48,10 @@ from rules.plug.display import (
     SheetFace,
     Stat,
     Tracker,
-    signed as signed,
 )
 from rules.plug.fields import NumberField
 from rules.plug.plain import PlainForm
 from rules.plug.system import System
-from rules.plug.words import REFUSALS as REFUSALS
 
 
 def _wait(label: Any) -> NumberField:
@@ -86,6 +84,8 @@ class D100(System[Sheet]):
     kinds = words.KINDS
     outcomes = words.ALL_OUTCOMES
     counters = frozenset({"loaded", "spare", "unhealed", "killed"})
+    refilled = frozenset({"loaded"})
+    loose = frozenset({"last"})
     usual_modifier = 30
     refusals = words.REFUSALS
     rules = words.RULES

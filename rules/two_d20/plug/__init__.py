@@ -6,7 +6,7 @@ from dataclasses import replace
 from django.http import QueryDict
 from django.utils.translation import gettext_lazy as _
 
-from rules.engine import Facts, Modifier as Modifier, Refusal as Refusal, Step, Table, Text
+from rules.engine import Facts, Step, Table, Text
 from rules.plain import PlainRoll
 from rules.plug.actions import DeclarationForm
 from rules.plug.display import (
@@ -17,11 +17,9 @@ from rules.plug.display import (
     SheetFace,
     Stat,
     Tracker,
-    signed as signed,
 )
 from rules.plug.plain import PlainForm
 from rules.plug.system import System
-from rules.plug.words import REFUSALS as REFUSALS
 from rules.two_d20.amendments import Amendment
 from rules.two_d20.complications import Complicate
 from rules.two_d20.damage import Damage, DamageAgain
@@ -35,7 +33,7 @@ from rules.two_d20.plug.cards.harm import effect_figures
 from rules.two_d20.plug.cards.payments import payments
 from rules.two_d20.plug.editor import SheetEditor, WeaponsEditor
 from rules.two_d20.plug.health import HealthEditor
-from rules.two_d20.plug.house import HouseForm
+from rules.two_d20.plug.house import HouseForm, to_show
 from rules.two_d20.pools import HOUSE, MAX_MOMENTUM, World, world_of
 from rules.two_d20.sheet import Sheet
 from rules.two_d20.spends import Spend, UseFortune
@@ -96,6 +94,8 @@ class TwoD20(System[Sheet]):
             "mental_resistance",
         }
     )
+    refilled = frozenset({"stress", "ammunition"})
+    interim = frozenset({"ahead", "behind"})
     usual_modifier = 3
     refusals = words.REFUSALS
     rules = words.RULES
@@ -127,6 +127,9 @@ class TwoD20(System[Sheet]):
         *(Arrange, Move, EndTurns, Linger, DeathRoll, Succumb, EndEncounter),
         *(Rest, EndScene, NewAdventure, Enlist, Decree, Amendment),
     )
+
+    def house_rule(self, key: str, value: object) -> str:
+        return super().house_rule(key, to_show(str(value)) if key == "skills" and value else value)
 
     def blank_sheet(self) -> Sheet:
         return Sheet()

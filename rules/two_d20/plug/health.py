@@ -7,7 +7,6 @@ from django.http import QueryDict
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from rules.keys import next_key
 from rules.plug.fields import faults
 from rules.plug.rows import flag, rating
 from rules.plug.system import Customs, Editor
@@ -75,9 +74,7 @@ class HealthEditor(Editor[Sheet]):
             if form.is_bound:
                 sheet = sheet.with_injury(key, replace(sheet.injuries[key], **form.cleaned_data))
         if data["added"]:
-            sheet = sheet.with_injury(
-                next_key("w", sheet.injuries), Injury(data["added"] == "mental")
-            )
+            sheet = sheet.injured(Injury(data["added"] == "mental"))
         sheet = replace(
             sheet,
             **{key: data[key] for key in ("stress", "stress_limit", "slots", "fortune", "stunned")},

@@ -20,13 +20,26 @@ from rules.typed import fold, tidy
 MAX_SKILLS = 24
 
 
+def _split(text: str) -> list[str]:
+    return list(filter(None, map(tidy, re.split("[,;]", text))))
+
+
+def to_store(typed: str) -> str:
+    """The usual skills by key, so that the list reads the same whatever the reader's language."""
+    usual = {key: key for key in SKILLS} | {fold(str(label)): key for key, label in SKILLS.items()}
+    return ", ".join(usual.get(fold(name), name) for name in _split(typed))
+
+
+def to_show(stored: str) -> str:
+    return ", ".join(str(SKILLS.get(name, name)) for name in _split(stored))
+
+
 def _named(text: str) -> dict[str, Text | None]:
     """A skill's key comes from its name, so that it is the same on every sheet."""
-    usual = {fold(str(label)): key for key, label in SKILLS.items()} | {key: key for key in SKILLS}
     skills: dict[str, Text | None] = {}
-    for name in filter(None, map(tidy, re.split("[,;]", text))):
-        if fold(name) in usual:
-            skills[usual[fold(name)]] = None
+    for name in _split(text):
+        if name in SKILLS:
+            skills[name] = None
         else:
             skills[f"s{zlib.crc32(fold(name).encode()):08x}"] = Text(name)
     return skills
@@ -85,12 +98,13 @@ class HouseForm(forms.Form):
 
     def __init__(self, data: Any, *, initial: Facts) -> None:
         super().__init__(data, initial=codec.readable(dict(initial)))
+        self.initial["skills"] = to_show(self.initial["skills"] or "")
         self.fields["cost_die_1"].help_text = gettext(
             "Leave a cost blank to take that spend out of the game."
         )
 
     def clean_skills(self) -> dict[str, str] | None:
-        text = self.cleaned_data["skills"]
+        text = to_store(self.cleaned_data["skills"])
         if len(_named(text)) > MAX_SKILLS:
             raise ValidationError(
                 gettext("A campaign can have at most %(limit)s skills.") % {"limit": MAX_SKILLS}

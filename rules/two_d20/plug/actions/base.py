@@ -25,10 +25,18 @@ OPPONENT = "versus-"
 
 class PlannedForm(ActionForm[Sheet]):
     declared_as: ClassVar[tuple[str, ...]] = ()  # the kinds of plan that it resolves
+    handed_over = False
 
     @classmethod
     def suits(cls, table: Table[Sheet], cue: Cue) -> bool:
         return cue.plan.get("what", "").partition(":")[0] in cls.declared_as
+
+    def acting(self, actors: list[str]) -> None:
+        """A player's spends and choices are theirs alone: they go and come back with them."""
+        changed = self.restamp("acting", " ".join(actors))
+        self.handed_over = changed and not self.fresh and bool(self.cue.plan)
+        for name in ("attribute", "skill", "focus") if self.handed_over and not self.strict else ():
+            self.values.pop(self.add_prefix(name), None)
 
     def plan_of(self, actor: str) -> Facts:
         return self.cue.plan if actor == self.cue.actor else {}
@@ -48,7 +56,7 @@ class PlannedForm(ActionForm[Sheet]):
         for name, field in fields.items():
             value = str(plan.get(name) or "")
             valid = not isinstance(field, forms.ChoiceField) or field.valid_value(value)
-            if self.fresh:
+            if self.fresh or self.handed_over:
                 self.values[self.add_prefix(prefix + name)] = value if valid else ""
         return {prefix + name: field for name, field in fields.items()}
 
@@ -82,6 +90,8 @@ class TrialForm(PlannedForm):
         sheets = [self.table[actor].sheet for actor in actors]
         alone = sheets[0] if len(sheets) == 1 else None
         plan = self.plan_of(actors[0]) if alone else {}
+        if not prefix:
+            self.acting(actors)
         named = self.cue.skill if actors == [self.cue.actor] else None
         widget: Any = forms.Select if prefix or (attribute and skill) else Chips
         self.fields[f"{prefix}attribute"] = forms.ChoiceField(label=_("Attribute"), widget=widget)
