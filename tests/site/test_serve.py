@@ -121,4 +121,4 @@ def test_manage_py_makes_an_administrator_who_can_sign_in(site):
     assert "holds a real site" in refusal(site.candil("serve", "--demo", "--port", "0"))
     served = site.serve()
     assert served.setup_link is None
-    assert served.sign_in(password="tallow wick").texts("h1") == ["Your campaigns"]
+    assert served.sign_in(password="tallow wick").texts("h1") == ["Home"]

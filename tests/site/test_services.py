@@ -92,7 +92,7 @@ def test_failed_sign_ins_are_counted_in_redis(site, redis_url):
     assert "Too many failed" in served.sign_in().text
     with redis.Redis.from_url(redis_url) as store:
         store.flushdb()
-    assert served.sign_in().texts("h1") == ["Your campaigns"]
+    assert served.sign_in().texts("h1") == ["Home"]
 
 
 def test_reset_mail_goes_through_smtp(site, inbox):
@@ -100,7 +100,7 @@ def test_reset_mail_goes_through_smtp(site, inbox):
     served.claim()
     assert "on its way" in ask_for_reset(served).text
     assert (inbox[-1]["From"], inbox[-1]["To"]) == ("Lamp <lamp@example.org>", "gala@example.org")
-    assert reset_by(served, inbox[-1]).texts("h1") == ["Your campaigns"]
+    assert reset_by(served, inbox[-1]).texts("h1") == ["Home"]
     assert not (site.data / "mail").exists()
 
 
@@ -111,7 +111,7 @@ def test_without_smtp_reset_mail_is_saved_in_the_data_folder(site):
     ask_for_reset(served)
     [saved] = (site.data / "mail").iterdir()
     message = email.message_from_bytes(saved.read_bytes(), policy=email.policy.default)
-    assert reset_by(served, message).texts("h1") == ["Your campaigns"]
+    assert reset_by(served, message).texts("h1") == ["Home"]
 
 
 def test_smtp_being_down_is_said_and_stops_nobody_signing_up(site, dead_port):
@@ -123,6 +123,6 @@ def test_smtp_being_down_is_said_and_stops_nobody_signing_up(site, dead_port):
     assert "on its way" not in page.text
     account = {"name": "Ana", "email": "ana@example.org", "password1": "a long password"}
     home = served.visitor().get("/accounts/signup/").press("Make my account", account)
-    assert home.texts("h1") == ["Your campaigns"]
+    assert home.texts("h1") == ["Home"]
     assert home.texts(".notice.error") == down
     assert "email sent" not in home.text

@@ -55,7 +55,7 @@ def test_open_sign_up_waits_for_the_first_administrator(settings):
     assert Visitor().get("/accounts/signup/").texts("h1") == ["By invitation"]
     User.objects.create_superuser("root@example.org", name="Root")
     home = Visitor().get("/accounts/signup/").press("Make my account", NEWCOMER)
-    assert (home.texts("h1"), home.texts(".me")) == (["Your campaigns"], ["Íñigo Ruiz"])
+    assert (home.texts("h1"), home.texts(".me")) == (["Home"], ["Íñigo Ruiz"])
 
 
 @pytest.mark.parametrize(

@@ -45,7 +45,7 @@ def test_a_private_campaign_looks_missing_until_it_is_made_public(cast, role):
     assert "The Weir" in visitor.get("/").text
     for place in places:
         page = visitor.get(place)
-        assert (page.status, page.soup.select("main form")) == (200, [])
+        assert (page.status, page.soup.select("main form[method=post]")) == (200, [])
         assert "@example.org" not in page.html
     assert visitor.get(cast.url("settings")).status == 404
 
