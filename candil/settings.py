@@ -124,6 +124,9 @@ TEMPLATES = [
     }
 ]
 
+# Never served as files: each upload passes its own view, which checks who is asking.
+MEDIA_ROOT = DATA / "uploads"
+
 STATIC_URL = "/static/"
 STATICFILES_DIRS = [ASSETS / "static"]
 WHITENOISE_USE_FINDERS = True

@@ -12,7 +12,7 @@ from django.utils import timezone
 from campaign.ledger import entropy, format
 from campaign.ledger.models import Chain, Entry, Mention, Type, Visibility, Words
 from campaign.table.models import Campaign, Character, Member
-from campaign.threads.models import Audience, Post
+from campaign.threads.models import Post
 from rules import codec
 from rules.engine import Dice, Facts
 
@@ -42,7 +42,7 @@ class Heading:
             return Visibility.OPEN
         if self.secret:
             return Visibility.SECRET
-        if self.post and self.post.audience != Audience.EVERYONE:
+        if self.post and self.post.is_private:
             return Visibility.PRIVATE
         return Visibility.SEALED if self.sealed else Visibility.OPEN
 

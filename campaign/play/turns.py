@@ -3,14 +3,14 @@
 from dataclasses import dataclass
 from typing import Any
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
 from campaign.ledger.models import Entry, Mention
 from campaign.play import agenda
 from campaign.play.board import Board
 from campaign.play.forecast import forecast
 from campaign.play.models import Intention, Question, Resolution, State
-from campaign.table.models import Campaign, Member, User, Viewer
+from campaign.table.models import Campaign, Character, Member, User, Viewer
 from campaign.threads.models import Post, Scene
 from rules.engine import Choice, Table
 from rules.plug.display import Standing, Tracker
@@ -94,7 +94,12 @@ def _open(questions: QuerySet[Question], board: Board) -> list[Asked]:
 
 def questions_for(member: Member, board: Board, scene: Scene) -> list[Asked]:
     questions = Question.objects.filter(resolution__post__scene=scene)
-    return _open(questions if member.is_gm else questions.filter(character__player=member), board)
+    return _open(
+        questions
+        if member.is_gm
+        else questions.filter(character__in=Character.objects.played_by(member)),
+        board,
+    )
 
 
 def holding(resolution: Resolution, board: Board) -> list[Asked]:
@@ -104,7 +109,9 @@ def holding(resolution: Resolution, board: Board) -> list[Asked]:
 
 def scenes_asking(user: User) -> list[tuple[Scene, Asked]]:
     """The choices that wait for this user's characters, in all their campaigns."""
-    questions = Question.objects.filter(closed_at=None, character__player__user=user)
+    questions = Question.objects.filter(
+        Q(character__player__user=user) | Q(character__stand_in__user=user), closed_at=None
+    )
     scenes = Scene.objects.filter(pk__in=questions.values("resolution__post__scene"))
     return [
         (scene, question)

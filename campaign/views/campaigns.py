@@ -1,18 +1,16 @@
-"""A campaign's front page, its founding and its settings."""
+"""Founding a campaign, and its settings."""
 
 from typing import Any
 
 from django import forms
 from django.contrib import messages
-from django.db.models import Count, Max
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from campaign.play.actions import campaigns
-from campaign.table.models import Character, User, Viewer
-from campaign.threads.models import Post, Scene
+from campaign.table.models import User, Viewer
 from campaign.views.forms import sent, submit
 from campaign.views.gates import for_campaign, signed_in, writer
 from rules.plug.fields import Chips, LineField, ProseField
@@ -74,20 +72,3 @@ def configure(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     response = submit(request, form, act) if house.is_valid() else None
     context = {"viewer": viewer, "form": form, "house": house}
     return response or render(request, "campaigns/settings.html", context)
-
-
-@for_campaign("readers")
-def front(request: HttpRequest, viewer: Viewer) -> HttpResponse:
-    posts = Post.objects.visible_to(viewer).values("scene")
-    activity = {
-        row["scene"]: row for row in posts.annotate(posts=Count("pk"), last=Max("created_at"))
-    }
-    scenes = Scene.objects.visible_to(viewer).select_related("campaign").order_by("pk")
-    cast = Character.objects.visible_to(viewer).in_play().filter(is_npc=False)
-    context = {
-        "viewer": viewer,
-        "scenes": [(scene, activity.get(scene.pk)) for scene in scenes],
-        "cast": cast.select_related("campaign", "player__user").order_by("pk"),
-        "alone": viewer.is_gm and viewer.campaign.members.count() == 1,
-    }
-    return render(request, "campaigns/front.html", context)

@@ -54,7 +54,7 @@ class Composer(forms.Form):
         self.known = {str(character.uuid): character for character in known}
         if post is None:
             voiced = by_name(Character.objects.voiced_by(member).select_related("sheet"))
-            own = [character for character in voiced if character.player_id == member.pk]
+            own = [character for character in voiced if character.played_by(member)]
             self._offer_speakers(viewer, voiced)
             self._offer_intention(own, None)
         else:

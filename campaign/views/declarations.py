@@ -69,7 +69,7 @@ def declare(request: HttpRequest, viewer: Viewer, scene: UUID, character: UUID) 
         scene_of(viewer, scene),
         character_of(viewer, character),
     )
-    if speaker.player_id != member.pk or not speaker.approved:
+    if not speaker.played_by(member) or not speaker.approved:
         raise Http404
     board = Board(viewer.campaign, found)
     page = declaring(viewer, board, found, speaker, sent(request))
@@ -113,7 +113,7 @@ def answer(request: HttpRequest, viewer: Viewer, question: UUID) -> HttpResponse
     member = writer(viewer)
     questions = Question.objects.filter(resolution__campaign=viewer.campaign)
     found = get_object_or_404(
-        questions if viewer.is_gm else questions.filter(character__player=member), uuid=question
+        questions if viewer.is_gm else questions.filter(character__in=viewer.plays), uuid=question
     )
     option = integer(request.POST.get("option", ""))
     if option is None:

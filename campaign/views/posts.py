@@ -1,11 +1,10 @@
 """What can be done to one post and to its intention."""
 
-from typing import Any
 from uuid import UUID
 
 from django import forms
-from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST
 
@@ -15,8 +14,6 @@ from campaign.table.models import Viewer
 from campaign.table.refusal import Refused
 from campaign.threads import actions as threads
 from campaign.views import once
-from campaign.views.composer import Composer
-from campaign.views.forms import sent, submit
 from campaign.views.gates import for_campaign, post_of, writer
 from rules.plug.fields import ProseField, faults
 
@@ -28,27 +25,6 @@ class AnswerForm(forms.Form):
 @for_campaign("readers")
 def locate(request: HttpRequest, viewer: Viewer, post: UUID) -> HttpResponse:
     return redirect(post_of(viewer, post).place)
-
-
-@for_campaign("writers")
-def edit(request: HttpRequest, viewer: Viewer, post: UUID) -> HttpResponse:
-    found = post_of(viewer, post)
-    if not found.editable_by(viewer):
-        raise Http404
-    form = Composer(viewer, sent(request), found)
-    context: dict[str, Any] = {"viewer": viewer, "post": found, "form": form}
-
-    def revise(data: dict[str, Any]) -> str:
-        posting.revise(writer(viewer), found, data["body"], data["declaration"])
-        return found.place
-
-    if request.POST.get("do") == "preview":
-        context["preview"] = form.preview()
-        if request.headers.get("HX-Request"):
-            return render(request, "scenes/_preview.html", context)
-    elif response := submit(request, form, revise):
-        return response
-    return render(request, "scenes/edit.html", context)
 
 
 @for_campaign("writers")

@@ -1,62 +1,25 @@
-"""Reading a scene, writing in it, and opening one."""
+"""Reading a scene, and writing in it."""
 
 from dataclasses import replace
 from typing import Any
 from uuid import UUID
 
-from django import forms
 from django.db.models import prefetch_related_objects
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
-from django.utils.translation import gettext_lazy as _
 
 from campaign.ledger.models import Entry
 from campaign.play import turns
-from campaign.play.actions import posting
 from campaign.play.board import Board
 from campaign.play.cards import cards_of
 from campaign.play.models import Intention, State
 from campaign.table.models import Viewer
-from campaign.threads import actions as threads
 from campaign.threads.models import Post, Scene
-from campaign.views.composer import Composer, prose_editor
 from campaign.views.declarations import declaring
-from campaign.views.forms import sent, submit
-from campaign.views.gates import for_campaign, scene_of, writer
+from campaign.views.gates import for_campaign, scene_of
 from campaign.views.paging import Pages
 from campaign.views.shown import shown_character, shown_posts
-from rules.plug.fields import LineField
-
-
-class TitleForm(forms.Form):
-    title = LineField(label=_("Title"), max_length=120)
-
-
-class SceneForm(TitleForm):
-    body = prose_editor(_("Opening narration (optional)"), rows=10)
-
-
-@for_campaign("gms")
-def open_scene(request: HttpRequest, viewer: Viewer) -> HttpResponse:
-    def act(data: dict[str, Any]) -> str:
-        return threads.open_scene(writer(viewer), data["title"], data["body"]).get_absolute_url()
-
-    form = SceneForm(sent(request))
-    context = {"viewer": viewer, "form": form}
-    return submit(request, form, act) or render(request, "scenes/open.html", context)
-
-
-@for_campaign("gms")
-def retitle(request: HttpRequest, viewer: Viewer, scene: UUID) -> HttpResponse:
-    found = scene_of(viewer, scene)
-
-    def act(data: dict[str, Any]) -> str:
-        threads.retitle(writer(viewer), found, data["title"])
-        return found.get_absolute_url()
-
-    form = TitleForm(sent(request), initial={"title": found.title})
-    context = {"viewer": viewer, "form": form, "scene": found}
-    return submit(request, form, act) or render(request, "scenes/retitle.html", context)
+from campaign.views.writing import compose
 
 
 @for_campaign("readers")
@@ -64,23 +27,18 @@ def read(request: HttpRequest, viewer: Viewer, scene: UUID) -> HttpResponse:
     found = scene_of(viewer, scene)
     context: dict[str, Any] = {"viewer": viewer, "scene": found}
     if request.method == "POST":
-        form = context["form"] = Composer(viewer, request.POST)
-
-        def publish(data: dict[str, Any]) -> str:
-            author, declaration = writer(viewer), data["declaration"]
-            return posting.publish(author, found, data["body"], data["speaker"], declaration).place
-
-        if request.POST.get("do") == "preview":
-            context["preview"] = form.preview()
-            if request.headers.get("HX-Request"):
-                return render(request, "scenes/_preview.html", context)
-        elif response := submit(request, form, publish):
-            return response
+        composed = compose(request, viewer, found)
+        if isinstance(composed, HttpResponse):
+            return composed
+        context |= composed
     pages = Pages.asked(request, last=found.last_page, default=found.last_page)
     if pages is None:
         raise Http404
     if viewer.can_post and pages.is_last and "form" not in context:
-        context["form"] = Composer(viewer, None)
+        composed = compose(request, viewer, found)
+        if isinstance(composed, HttpResponse):
+            return composed
+        context |= composed
     posts = Post.objects.visible_to(viewer).filter(scene=found, page=pages.number)
     context |= {"pages": pages, "posts": shown_posts(posts.order_by("position"), viewer)}
     board = Board(viewer.campaign, found)
@@ -102,7 +60,9 @@ def _panel(viewer: Viewer, scene: Scene, board: Board) -> dict[str, Any]:
         "cast": [
             shown_character(c, viewer) for c in sorted(loaded, key=lambda c: c.player_id != seat)
         ],
-        "has_character": any(board.characters[a.id].player_id == seat for a in board.table.in_play),
+        "has_character": any(
+            board.characters[a.id].played_by(viewer.member) for a in board.table.in_play
+        ),
         "waiting": waiting.select_related("character", "post__author__user"),
     }
 
@@ -114,7 +74,7 @@ def _table(viewer: Viewer, scene: Scene, board: Board) -> dict[str, Any]:
     if viewer.member is None or not viewer.can_post:
         return context
     awaited = {standing.actor for standing, waits in tracked.lines if waits} if tracked else set()
-    own = {key: c for key, c in board.characters.items() if c.player_id == viewer.member.pk}
+    own = {key: c for key, c in board.characters.items() if c.played_by(viewer.member)}
     pages = (
         replace(declaring(viewer, board, scene, c, None), awaited=key in awaited)
         for key, c in own.items()

@@ -11,7 +11,7 @@ from campaign.table.actions.members import take_chair, take_seat
 from campaign.table.models import Character, Member, Role
 from campaign.table.refusal import Refused
 from campaign.threads import actions as threads
-from campaign.threads.models import Post, Scene, Voice
+from campaign.threads.models import EVERYONE, Circle, Post, Scene, Voice
 from rules.engine import Facts
 
 
@@ -74,10 +74,11 @@ def publish(
     body: str,
     speaker: Character | Voice,
     declaration: Declaration | None = None,
+    circle: Circle = EVERYONE,
 ) -> Post:
     if not (body or declaration):
         raise Refused(_("The post is empty. Write something first."))
-    post = threads.write(author, scene, body, speaker)
+    post = threads.write(author, scene, body, speaker, circle)
     if declaration:
         _require_actor(post)
         _declare(author, post, declaration)
@@ -127,8 +128,8 @@ def speaks_for(member: Member | None, intention: Intention) -> bool:
     """Its author does, and so does whoever plays the character now."""
     if member is None or member.role == Role.SPECTATOR:
         return False
-    player = intention.character and intention.character.player_id
-    return member.pk in (intention.post.author_id, player)
+    plays = intention.character is not None and intention.character.played_by(member)
+    return plays or member.pk == intention.post.author_id
 
 
 def _own(member: Member, intention: Intention) -> None:

@@ -18,7 +18,7 @@ from campaign.table.actions.members import take_chair, take_seat
 from campaign.table.models import Member, Viewer
 from campaign.table.refusal import Refused
 from campaign.threads import actions as threads
-from campaign.threads.models import Audience, Scene, Voice
+from campaign.threads.models import GMS, Scene, Voice
 from rules.engine import Choice, Step
 from sheets import actions as sheets
 
@@ -97,7 +97,7 @@ def _claim(gm: Member, matter: Matter, *, shared: bool) -> Resolution:
             raise _overtaken(resolution)
     intentions = _unchanged(matter)
     if resolution is None:
-        post = threads.write(gm, matter.scene, "", Voice.NARRATOR, Audience.GMS)
+        post = threads.write(gm, matter.scene, "", Voice.NARRATOR, GMS)
         resolution = gm.campaign.resolutions.create(post=post, gm=gm)
     if shared or intentions:
         threads.share(resolution.post)
@@ -165,7 +165,7 @@ def answer(member: Member, question: Question, option: int) -> None:
     """The character's player answers, or a GM does for them."""
     take_seat(member)
     question = Question.objects.select_related("resolution__post__scene").get(pk=question.pk)
-    if not (member.is_gm or question.character.player_id == member.pk):
+    if not (member.is_gm or question.character.played_by(member)):
         raise Refused(_("That choice is not yours."))
     board = Board(member.campaign, question.resolution.post.scene)
     item = agenda.Item.load(member.campaign.system, question.item)

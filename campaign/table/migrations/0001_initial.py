@@ -5,7 +5,7 @@ import django.utils.timezone
 from django.conf import settings
 from django.db import migrations, models
 
-import campaign.table.models
+import campaign.table.models.campaigns
 
 
 class Migration(migrations.Migration):
@@ -114,6 +114,7 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("uuid", models.UUIDField(default=uuid.uuid4, unique=True)),
+                ("former_name", models.CharField(blank=True, max_length=60)),
                 (
                     "role",
                     models.CharField(
@@ -122,6 +123,7 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("joined_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("left_at", models.DateTimeField(null=True)),
                 (
                     "campaign",
                     models.ForeignKey(
@@ -131,8 +133,18 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 (
+                    "former_user",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="former_seats",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
                     "user",
                     models.ForeignKey(
+                        null=True,
                         on_delete=django.db.models.deletion.PROTECT,
                         related_name="memberships",
                         to=settings.AUTH_USER_MODEL,
@@ -153,7 +165,9 @@ class Migration(migrations.Migration):
                 (
                     "token",
                     models.CharField(
-                        default=campaign.table.models.new_token, max_length=40, unique=True
+                        default=campaign.table.models.campaigns.new_token,
+                        max_length=40,
+                        unique=True,
                     ),
                 ),
                 (
@@ -200,6 +214,7 @@ class Migration(migrations.Migration):
                 ("revealed", models.BooleanField(default=False)),
                 ("is_npc", models.BooleanField(default=False)),
                 ("introduced", models.BooleanField(default=False)),
+                ("portrait", models.UUIDField(null=True)),
                 (
                     "status",
                     models.CharField(
@@ -222,6 +237,7 @@ class Migration(migrations.Migration):
                         to="table.campaign",
                     ),
                 ),
+                ("known_to", models.ManyToManyField(related_name="+", to="table.character")),
                 (
                     "sheet",
                     models.OneToOneField(
@@ -236,6 +252,15 @@ class Migration(migrations.Migration):
                         null=True,
                         on_delete=django.db.models.deletion.PROTECT,
                         related_name="characters",
+                        to="table.member",
+                    ),
+                ),
+                (
+                    "stand_in",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="borrowed",
                         to="table.member",
                     ),
                 ),

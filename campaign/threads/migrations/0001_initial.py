@@ -39,7 +39,7 @@ class Migration(migrations.Migration):
                 (
                     "audience",
                     models.CharField(
-                        choices=[("everyone", "Everyone"), ("gms", "Gms")],
+                        choices=[("everyone", "Everyone"), ("chosen", "Chosen"), ("gms", "Gms")],
                         default="everyone",
                         max_length=10,
                     ),
@@ -66,6 +66,7 @@ class Migration(migrations.Migration):
                         to="table.character",
                     ),
                 ),
+                ("recipients", models.ManyToManyField(related_name="+", to="table.character")),
                 (
                     "removed_by",
                     models.ForeignKey(
@@ -73,6 +74,72 @@ class Migration(migrations.Migration):
                         on_delete=django.db.models.deletion.PROTECT,
                         related_name="+",
                         to="table.member",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Passage",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("uuid", models.UUIDField(default=uuid.uuid4, unique=True)),
+                (
+                    "audience",
+                    models.CharField(
+                        choices=[("everyone", "Everyone"), ("chosen", "Chosen"), ("gms", "Gms")],
+                        default="chosen",
+                        max_length=10,
+                    ),
+                ),
+                ("html", models.TextField()),
+                ("recipients", models.ManyToManyField(related_name="+", to="table.character")),
+                (
+                    "post",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="passages",
+                        to="threads.post",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Mention",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "member",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="table.member",
+                    ),
+                ),
+                (
+                    "passage",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="threads.passage",
+                    ),
+                ),
+                (
+                    "post",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="mentions",
+                        to="threads.post",
                     ),
                 ),
             ],
@@ -117,6 +184,16 @@ class Migration(migrations.Migration):
                 ),
                 ("uuid", models.UUIDField(default=uuid.uuid4, unique=True)),
                 ("title", models.CharField(max_length=120)),
+                ("is_handout", models.BooleanField(default=False)),
+                (
+                    "audience",
+                    models.CharField(
+                        choices=[("everyone", "Everyone"), ("chosen", "Chosen"), ("gms", "Gms")],
+                        default="everyone",
+                        max_length=10,
+                    ),
+                ),
+                ("closed_at", models.DateTimeField(null=True)),
                 ("last_position", models.PositiveIntegerField(default=0)),
                 ("shared_posts", models.PositiveIntegerField(default=0)),
                 ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
@@ -128,6 +205,7 @@ class Migration(migrations.Migration):
                         to="table.campaign",
                     ),
                 ),
+                ("recipients", models.ManyToManyField(related_name="+", to="table.character")),
             ],
         ),
         migrations.AddField(

@@ -4,12 +4,17 @@ The result has no class, style, image or table of the writer's making, so nothin
 a roll card or the edge of a post.
 """
 
+from dataclasses import dataclass
+from html import unescape
+from uuid import UUID
+
 import nh3
 from django.utils.translation import gettext as _
 from markdown_it import MarkdownIt, rules_block
 from markdown_it.rules_block import StateBlock
 
 from campaign.table.refusal import Refused
+from campaign.threads.names import Named, Names
 
 MAX_LENGTH = 100_000
 MAX_DEPTH = 20
@@ -69,3 +74,24 @@ def render(source: str) -> str:
                 _("Quotes and lists can be at most %(limit)s deep.") % {"limit": MAX_DEPTH}
             )
     return _cleaner.clean(_markdown.renderer.render(tokens, _markdown.options, {}))
+
+
+@dataclass(frozen=True)
+class Rendered:
+    html: str
+    mentions: frozenset[Named] = frozenset()
+    images: frozenset[UUID] = frozenset()
+
+
+def parse(source: str, names: Names | None = None) -> Rendered:
+    return Rendered(render(source))
+
+
+def plain(html: str) -> str:
+    """The words of rendered text."""
+    return unescape(nh3.clean(html, tags=set()))
+
+
+def story_only(html: str) -> str:
+    """Rendered text without its out-of-character notes."""
+    return html

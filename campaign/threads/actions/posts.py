@@ -2,27 +2,11 @@ from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from campaign.table.actions.members import take_chair, take_seat
+from campaign.table.actions.members import take_seat
 from campaign.table.models import Character, Member, Viewer
 from campaign.table.refusal import Refused
-from campaign.threads import markup
-from campaign.threads.models import Audience, Post, Scene, Voice
-
-
-@transaction.atomic
-def open_scene(gm: Member, title: str, opening: str = "") -> Scene:
-    take_chair(gm)
-    scene = gm.campaign.scenes.create(title=title)
-    if opening:
-        write(gm, scene, opening, Voice.NARRATOR)
-    return scene
-
-
-@transaction.atomic
-def retitle(gm: Member, scene: Scene, title: str) -> None:
-    take_chair(gm)
-    scene.title = title
-    scene.save(update_fields=["title"])
+from campaign.threads import markup, search
+from campaign.threads.models import EVERYONE, Audience, Circle, Post, Scene, Voice
 
 
 def _place_last(post: Post) -> None:
@@ -41,9 +25,11 @@ def write(
     scene: Scene,
     body: str,
     speaker: Character | Voice,
-    audience: Audience = Audience.EVERYONE,
+    circle: Circle = EVERYONE,
 ) -> Post:
-    post = Post(scene=scene, author=author, body=body, html=markup.render(body), audience=audience)
+    post = Post(
+        scene=scene, author=author, body=body, html=markup.render(body), audience=circle.audience
+    )
     take_seat(author)
     if isinstance(speaker, Character):
         voiced = Character.objects.voiced_by(author).filter(pk=speaker.pk)
@@ -56,6 +42,8 @@ def write(
     else:
         post.voice = speaker
     _place_last(post)
+    post.recipients.add(*circle.recipients)
+    search.index(post)
     return post
 
 
@@ -73,6 +61,7 @@ def narrate(post: Post, gm: Member, body: str) -> None:
         post.edited_at = timezone.now()
     post.author, post.body, post.html = gm, body, markup.render(body)
     post.save(update_fields=["author", "body", "html", "edited_at"])
+    search.index(post)
 
 
 @transaction.atomic
@@ -88,6 +77,7 @@ def edit(member: Member, post: Post, body: str) -> bool:
     post.revisions.create(body=post.body, replaced_by=member)
     post.body, post.html, post.edited_at = body, html, timezone.now()
     post.save(update_fields=["body", "html", "edited_at"])
+    search.index(post)
     return True
 
 

@@ -6,36 +6,9 @@ from django.db.models import Q
 from django.urls import reverse
 from django.utils import timezone
 
-from campaign.table.models import Campaign, Character, Member, Viewer
-
-PAGE_SIZE = 25
-
-
-class SceneQuerySet(models.QuerySet["Scene"]):
-    def visible_to(self, viewer: Viewer) -> Self:
-        return self.filter(campaign=viewer.campaign)
-
-
-class Scene(models.Model):
-    uuid = models.UUIDField(default=uuid4, unique=True)
-    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="scenes")
-    title = models.CharField(max_length=120)
-    last_position = models.PositiveIntegerField(default=0)
-    shared_posts = models.PositiveIntegerField(default=0)  # those that every reader can see
-    created_at = models.DateTimeField(default=timezone.now)
-
-    objects = SceneQuerySet.as_manager()
-
-    def __str__(self) -> str:
-        return self.title
-
-    def get_absolute_url(self) -> str:
-        return reverse("scene", args=[self.campaign.slug, self.uuid])
-
-    @property
-    def last_page(self) -> int:
-        """Only shared posts fill pages, so page numbers betray no hidden post."""
-        return max(1, -(-self.shared_posts // PAGE_SIZE))
+from campaign.table.models import Character, Member, Viewer
+from campaign.threads.models.audiences import Audience, addressed_to
+from campaign.threads.models.scenes import Scene
 
 
 class Voice(models.TextChoices):
@@ -44,15 +17,15 @@ class Voice(models.TextChoices):
     OOC = "ooc"
 
 
-class Audience(models.TextChoices):
-    EVERYONE = "everyone"
-    GMS = "gms"
-
-
 class PostQuerySet(models.QuerySet["Post"]):
     def visible_to(self, viewer: Viewer) -> Self:
-        posts = self.filter(scene__campaign=viewer.campaign)
-        return posts if viewer.is_gm else posts.filter(audience=Audience.EVERYONE)
+        if viewer.is_gm:
+            return self.filter(scene__campaign=viewer.campaign)
+        theirs = addressed_to(viewer, Post)
+        if viewer.member:
+            own = Q(author=viewer.member) | Q(character__in=viewer.plays)
+            theirs |= Q(own, audience=Audience.CHOSEN)
+        return self.filter(theirs, scene__in=Scene.objects.visible_to(viewer))
 
 
 class Post(models.Model):
@@ -64,8 +37,10 @@ class Post(models.Model):
     voice = models.CharField(max_length=10, choices=Voice)
     character = models.ForeignKey(Character, models.PROTECT, null=True, related_name="posts")
     audience = models.CharField(max_length=10, choices=Audience, default=Audience.EVERYONE)
+    recipients = models.ManyToManyField(Character, related_name="+")
+    # As typed, private passages and all. Readers get it through `threads.telling`.
     body = models.TextField(blank=True)
-    html = models.TextField(blank=True)
+    html = models.TextField(blank=True)  # as if it had no private passage
     created_at = models.DateTimeField(default=timezone.now)
     edited_at = models.DateTimeField(null=True)
     removed_at = models.DateTimeField(null=True)
@@ -95,6 +70,11 @@ class Post(models.Model):
         """Where the post stands now. `get_absolute_url` is the link to keep."""
         return f"{self.scene.get_absolute_url()}?page={self.page}#post-{self.uuid}"
 
+    @property
+    def is_private(self) -> bool:
+        """Whether any reader of the campaign is kept from it."""
+        return not self.audience == self.scene.audience == Audience.EVERYONE
+
     def editable_by(self, viewer: Viewer) -> bool:
         if not (viewer.member and viewer.can_post) or self.removed_at:
             return False
@@ -110,6 +90,43 @@ class Post(models.Model):
             return False
         moderated = self.removed_by_id != self.author_id
         return viewer.is_gm if moderated else viewer.member.pk == self.author_id
+
+
+class PassageQuerySet(models.QuerySet["Passage"]):
+    def visible_to(self, viewer: Viewer) -> Self:
+        passages = self.filter(post__in=Post.objects.visible_to(viewer))
+        if viewer.is_gm:
+            return passages
+        theirs = addressed_to(viewer, Passage)
+        if viewer.member:
+            theirs |= Q(post__author=viewer.member) | Q(post__character__in=viewer.plays)
+        return passages.filter(theirs)
+
+
+class Passage(models.Model):
+    """A part of a post that is for fewer readers than the rest, unless it has been revealed."""
+
+    uuid = models.UUIDField(default=uuid4, unique=True)
+    post = models.ForeignKey(Post, models.CASCADE, related_name="passages")
+    audience = models.CharField(max_length=10, choices=Audience, default=Audience.CHOSEN)
+    recipients = models.ManyToManyField(Character, related_name="+")
+    html = models.TextField()
+
+    objects = PassageQuerySet.as_manager()
+
+    def __str__(self) -> str:
+        return f"Passage {self.uuid}"
+
+
+class Mention(models.Model):
+    """A post names someone. It is theirs to know only if they can see the post and the passage."""
+
+    post = models.ForeignKey(Post, models.CASCADE, related_name="mentions")
+    passage = models.ForeignKey(Passage, models.CASCADE, null=True, related_name="+")
+    member = models.ForeignKey(Member, models.CASCADE, related_name="+")
+
+    def __str__(self) -> str:
+        return f"Member {self.member_id} in post {self.post_id}"
 
 
 class Revision(models.Model):

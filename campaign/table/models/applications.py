@@ -1,0 +1,1 @@
+"""Requests to join a campaign that is recruiting."""

@@ -1,0 +1,128 @@
+import secrets
+from typing import Any, Self
+from uuid import uuid4
+
+from django.contrib.auth.models import (
+    AnonymousUser,
+)
+from django.db import models
+from django.db.models import Q
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from campaign.table.models.accounts import User
+from rules.plug.system import System
+from rules.registry import SYSTEMS
+
+
+class CampaignQuerySet(models.QuerySet["Campaign"]):
+    def readable_by(self, user: User | AnonymousUser) -> Self:
+        joined = Member.objects.filter(user__pk=user.pk) if user.pk else Member.objects.none()
+        return self.filter(Q(is_public=True) | Q(pk__in=joined.values("campaign")))
+
+
+class Campaign(models.Model):
+    uuid = models.UUIDField(default=uuid4, unique=True)
+    slug = models.SlugField(max_length=70, unique=True)
+    name = models.CharField(max_length=120)
+    description = models.TextField(blank=True)
+    system_key = models.CharField(max_length=30)
+    house_rules = models.JSONField(default=dict)
+    open_dice = models.BooleanField(default=False)
+    is_public = models.BooleanField(default=False)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    objects = CampaignQuerySet.as_manager()
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("campaign", args=[self.slug])
+
+    @property
+    def system(self) -> System[Any]:
+        return SYSTEMS[self.system_key]
+
+    @property
+    def house(self) -> dict[str, Any]:
+        return self.system.house(self.house_rules)
+
+    def lock(self) -> None:
+        """Makes the campaign's other writers wait for this transaction, and rereads it.
+
+        On SQLite every transaction already holds the database's one write lock.
+        """
+        self.refresh_from_db(from_queryset=Campaign.objects.select_for_update(no_key=True))
+
+
+class Role(models.TextChoices):
+    GM = "gm", _("GM")
+    PLAYER = "player", _("Player")
+    SPECTATOR = "spectator", _("Spectator")
+
+
+class MemberQuerySet(models.QuerySet["Member"]):
+    def seated(self) -> Self:
+        return self.exclude(user=None)
+
+
+class Member(models.Model):
+    """A seat at the table. It outlives its user, so that their posts keep an author.
+
+    A seat with no user gives nobody access: its member left, or has not claimed it since an import.
+    """
+
+    uuid = models.UUIDField(default=uuid4, unique=True)
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="members")
+    user = models.ForeignKey(User, models.PROTECT, null=True, related_name="memberships")
+    former_user = models.ForeignKey(User, models.SET_NULL, null=True, related_name="former_seats")
+    former_name = models.CharField(max_length=60, blank=True)
+    role = models.CharField(max_length=10, choices=Role)
+    joined_at = models.DateTimeField(default=timezone.now)
+    left_at = models.DateTimeField(null=True)
+
+    objects = MemberQuerySet.as_manager()
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["campaign", "user"], name="one_seat_a_campaign"),
+            models.CheckConstraint(condition=Q(role__in=Role.values), name="member_role_known"),
+        ]
+
+    def __str__(self) -> str:
+        return self.user.name if self.user else self.former_name or str(_("A former member"))
+
+    @property
+    def is_gm(self) -> bool:
+        return self.role == Role.GM
+
+
+def new_token() -> str:
+    return secrets.token_urlsafe(18)
+
+
+class InvitationQuerySet(models.QuerySet["Invitation"]):
+    def usable(self) -> Self:
+        return self.filter(revoked_at=None, spent_at=None, expires_at__gt=timezone.now())
+
+
+class Invitation(models.Model):
+    uuid = models.UUIDField(default=uuid4, unique=True)
+    token = models.CharField(max_length=40, unique=True, default=new_token)
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="invitations")
+    role = models.CharField(max_length=10, choices=Role)
+    single_use = models.BooleanField(default=False)
+    created_by = models.ForeignKey(Member, models.CASCADE, related_name="+")
+    expires_at = models.DateTimeField()
+    revoked_at = models.DateTimeField(null=True)
+    spent_at = models.DateTimeField(null=True)
+
+    objects = InvitationQuerySet.as_manager()
+
+    def __str__(self) -> str:
+        return f"Invitation to {self.campaign} as {self.role}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("join", args=[self.token])

@@ -1,0 +1,102 @@
+from typing import TYPE_CHECKING, Self
+from uuid import uuid4
+
+from django.db import models
+from django.db.models import Q
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from campaign.table.models.campaigns import Campaign, Member, Role
+from sheets.models import Sheet
+
+if TYPE_CHECKING:
+    from campaign.table.models.viewer import Viewer
+
+
+class CharacterQuerySet(models.QuerySet["Character"]):
+    def visible_to(self, viewer: "Viewer") -> Self:
+        """The table knows of a draft once it is approved, and of an NPC once it has appeared."""
+        characters = self.filter(campaign=viewer.campaign)
+        if viewer.is_gm:
+            return characters
+        known = Q(is_npc=False, status__in=Character.APPROVED) | Q(is_npc=True, introduced=True)
+        if viewer.plays:
+            met = Character.known_to.through.objects.filter(to_character__in=viewer.plays)
+            known |= Q(pk__in=viewer.plays) | Q(pk__in=met.values("from_character"))
+        return characters.filter(known)
+
+    def played_by(self, member: Member) -> Self:
+        return self.filter(Q(player=member) | Q(stand_in=member))
+
+    def in_play(self) -> Self:
+        return self.filter(status=Character.Status.ACTIVE)
+
+    def voiced_by(self, member: Member) -> Self:
+        characters = self.in_play().filter(campaign=member.campaign_id)
+        if member.role == Role.SPECTATOR:
+            return characters.none()
+        return characters if member.is_gm else characters.played_by(member)
+
+
+class Character(models.Model):
+    class Status(models.TextChoices):
+        DRAFT = "draft", _("Draft")
+        SUBMITTED = "submitted", _("Awaiting approval")
+        ACTIVE = "active", _("In play")
+        RETIRED = "retired", _("Retired")
+
+    APPROVED = (Status.ACTIVE, Status.RETIRED)
+
+    uuid = models.UUIDField(default=uuid4, unique=True)
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="characters")
+    true_name = models.CharField(max_length=80)
+    alias = models.CharField(max_length=80, blank=True)
+    revealed = models.BooleanField(default=False)
+    is_npc = models.BooleanField(default=False)
+    introduced = models.BooleanField(default=False)
+    # Those who have met an NPC in private, before the whole table has.
+    known_to = models.ManyToManyField("self", symmetrical=False, related_name="+")
+    portrait = models.UUIDField(null=True)  # names the file, and changes with it
+    player = models.ForeignKey(Member, models.PROTECT, null=True, related_name="characters")
+    stand_in = models.ForeignKey(Member, models.PROTECT, null=True, related_name="borrowed")
+    status = models.CharField(max_length=10, choices=Status)
+    review_note = models.TextField(blank=True)
+    sheet = models.OneToOneField(Sheet, models.PROTECT, related_name="character")
+    created_at = models.DateTimeField(default=timezone.now)
+
+    objects = CharacterQuerySet.as_manager()
+
+    class Meta:
+        constraints = [
+            models.CheckConstraint(
+                condition=Q(is_npc=True, player=None) | Q(is_npc=False, alias=""),
+                name="npcs_have_no_player_and_only_npcs_an_alias",
+            )
+        ]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("character", args=[self.campaign.slug, self.uuid])
+
+    @property
+    def name(self) -> str:
+        """What the table calls the character. Anything a player can read uses this, order too."""
+        return self.alias if self.masked else self.true_name
+
+    @property
+    def masked(self) -> bool:
+        return bool(self.alias) and not self.revealed
+
+    @property
+    def gm_name(self) -> str:
+        return f"{self.alias} ({self.true_name})" if self.masked else self.true_name
+
+    @property
+    def approved(self) -> bool:
+        return self.status in self.APPROVED
+
+    def played_by(self, member: Member | None) -> bool:
+        return member is not None and member.pk in (self.player_id, self.stand_in_id)

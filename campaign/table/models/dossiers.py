@@ -1,0 +1,1 @@
+"""What is written about a character, apart from the sheet."""

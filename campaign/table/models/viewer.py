@@ -1,0 +1,33 @@
+from functools import cached_property
+
+from campaign.table.models.campaigns import Campaign, Member, Role
+from campaign.table.models.characters import Character
+
+
+class Viewer:
+    """Who is reading a campaign, for one request. Every rule about what may be seen takes one."""
+
+    def __init__(self, campaign: Campaign, member: Member | None, *, posing: bool = False) -> None:
+        self.campaign = campaign
+        self.member = member
+        self.is_gm = member is not None and member.is_gm
+        self.can_post = member is not None and member.role != Role.SPECTATOR
+        # A GM is looking through this member's eyes: nothing is written, and no draft is shown.
+        self.posing = posing
+
+    @classmethod
+    def of(cls, member: Member) -> "Viewer":
+        return cls(member.campaign, member)
+
+    @cached_property
+    def plays(self) -> list[int]:
+        """The keys of the characters whose secrets this reader shares: own and borrowed."""
+        if self.member is None:
+            return []
+        return list(Character.objects.played_by(self.member).values_list("pk", flat=True))
+
+    def reads_sheet_of(self, character: Character) -> bool:
+        return self.is_gm or not character.is_npc
+
+    def name_of(self, character: Character) -> str:
+        return character.gm_name if self.is_gm else character.name

@@ -1,0 +1,41 @@
+from dataclasses import dataclass
+from typing import Any
+
+from django.db import models
+from django.db.models import Exists, OuterRef, Q
+
+from campaign.table.models import Character, Viewer
+
+
+class Audience(models.TextChoices):
+    """A post's audience narrows its scene's. GMs are in every audience."""
+
+    EVERYONE = "everyone"
+    CHOSEN = "chosen"  # whoever plays one of the `recipients` now
+    GMS = "gms"
+
+
+@dataclass(frozen=True)
+class Circle:
+    """Whom something is for."""
+
+    audience: Audience = Audience.EVERYONE
+    recipients: tuple[Character, ...] = ()
+
+    @classmethod
+    def of(cls, *recipients: Character) -> "Circle":
+        return cls(Audience.CHOSEN, recipients)
+
+
+EVERYONE = Circle()
+GMS = Circle(Audience.GMS)
+
+
+def addressed_to(viewer: Viewer, model: Any) -> Q:
+    """The rows, of a model with `audience` and `recipients`, that are for someone who is no GM."""
+    everyone = Q(audience=Audience.EVERYONE)
+    if not viewer.plays:
+        return everyone
+    row = {model._meta.model_name: OuterRef("pk")}
+    named = model.recipients.through.objects.filter(**row, character__in=viewer.plays)
+    return everyone | Q(Exists(named), audience=Audience.CHOSEN)

@@ -1,0 +1,1 @@
+"""What a member has typed and not yet sent."""

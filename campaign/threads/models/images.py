@@ -1,0 +1,1 @@
+"""Uploaded images, and the posts that show them."""

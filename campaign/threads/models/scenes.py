@@ -1,0 +1,43 @@
+from typing import Self
+from uuid import uuid4
+
+from django.db import models
+from django.urls import reverse
+from django.utils import timezone
+
+from campaign.table.models import Campaign, Character, Viewer
+from campaign.threads.models.audiences import Audience, addressed_to
+
+PAGE_SIZE = 25
+
+
+class SceneQuerySet(models.QuerySet["Scene"]):
+    def visible_to(self, viewer: Viewer) -> Self:
+        scenes = self.filter(campaign=viewer.campaign)
+        return scenes if viewer.is_gm else scenes.filter(addressed_to(viewer, Scene))
+
+
+class Scene(models.Model):
+    uuid = models.UUIDField(default=uuid4, unique=True)
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="scenes")
+    title = models.CharField(max_length=120)
+    is_handout = models.BooleanField(default=False)  # one post by a GM, and no play
+    audience = models.CharField(max_length=10, choices=Audience, default=Audience.EVERYONE)
+    recipients = models.ManyToManyField(Character, related_name="+")
+    closed_at = models.DateTimeField(null=True)
+    last_position = models.PositiveIntegerField(default=0)
+    shared_posts = models.PositiveIntegerField(default=0)  # those that fill its pages
+    created_at = models.DateTimeField(default=timezone.now)
+
+    objects = SceneQuerySet.as_manager()
+
+    def __str__(self) -> str:
+        return self.title
+
+    def get_absolute_url(self) -> str:
+        return reverse("scene", args=[self.campaign.slug, self.uuid])
+
+    @property
+    def last_page(self) -> int:
+        """Only shared posts fill pages, so page numbers betray no hidden post."""
+        return max(1, -(-self.shared_posts // PAGE_SIZE))

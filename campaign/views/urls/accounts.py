@@ -1,0 +1,10 @@
+from django.urls import URLPattern, path
+
+from campaign.views import accounts
+
+in_campaign: list[URLPattern] = []
+
+in_site: list[URLPattern] = [
+    path("setup/<slug:token>/", accounts.setup, name="setup"),
+    path("account/", accounts.profile, name="profile"),
+]

@@ -1,0 +1,15 @@
+from django.urls import URLPattern, path
+
+from campaign.views import armoury, characters, sheet_editor
+
+in_campaign: list[URLPattern] = [
+    path("armoury/", armoury.edit, name="armoury"),
+    path("characters/", characters.cast, name="cast"),
+    path("characters/new/", sheet_editor.create, name="new_character"),
+    path("characters/<uuid:character>/", characters.page, name="character"),
+    path("characters/<uuid:character>/edit/", sheet_editor.edit, name="edit_character"),
+    path("characters/<uuid:character>/wounds/", sheet_editor.wounds, name="wounds"),
+    path("characters/<uuid:character>/order/", characters.order, name="order"),
+]
+
+in_site: list[URLPattern] = []
