@@ -1,16 +1,18 @@
 """The gates that every view passes. What is hidden and what is missing give the same 404."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from functools import wraps
 from typing import Any, Literal
 from uuid import UUID
 
 from django.contrib.auth.views import redirect_to_login
 from django.http import Http404, HttpRequest, HttpResponseBase
-from django.shortcuts import get_object_or_404
+from django.shortcuts import get_object_or_404, render
 from django.utils.cache import patch_cache_control
+from django.utils.translation import gettext as _
 
-from campaign.table.models import Campaign, Character, Member, User, Viewer
+from campaign.table.models import Campaign, Character, Member, Role, User, Viewer
 from campaign.table.refusal import Refused
 from campaign.threads.models import Post, Scene
 from campaign.views import errors, once
@@ -47,26 +49,79 @@ def signed_in(view: View) -> View:
     return gate
 
 
-def for_campaign(audience: Literal["readers", "writers", "gms"]) -> Callable[[View], View]:
+def pose_key(campaign: Campaign) -> str:
+    return f"view as in {campaign.uuid}"
+
+
+def _reader(request: HttpRequest, **campaign: Any) -> Viewer:
+    """In one query for a member, who is the usual reader."""
+    user = request.user
+    if isinstance(user, User):
+        seats = Member.objects.select_related("campaign")
+        lookup = {f"campaign__{name}": value for name, value in campaign.items()}
+        with suppress(Member.DoesNotExist):
+            member = seats.get(user=user, **lookup)
+            member.user = user
+            return Viewer.of(member)
+    return Viewer(get_object_or_404(Campaign.objects.readable_by(user), **campaign), None)
+
+
+def _posed(request: HttpRequest, viewer: Viewer) -> Viewer:
+    campaign = viewer.campaign
+    if viewer.is_gm and (key := request.session.get(pose_key(campaign))):
+        seats = campaign.members.seated().exclude(role=Role.GM).select_related("user")
+        if seat := seats.filter(uuid=key).first():
+            return Viewer(campaign, seat, posing=True)
+    return viewer
+
+
+def viewer_for(request: HttpRequest, campaign: Campaign) -> Viewer:
+    """For a route that is not under the campaign's own. 404 if the campaign is closed to them."""
+    return _posed(request, _reader(request, pk=campaign.pk))
+
+
+def for_campaign(
+    audience: Literal["readers", "writers", "gms"], *, as_oneself: bool = False
+) -> Callable[[View], View]:
     """Calls `view(request, viewer, ...)` for the campaign that `slug` names."""
 
     def decorate(view: View) -> View:
         @wraps(view)
         def gate(request: HttpRequest, slug: str, **arguments: Any) -> HttpResponseBase:
-            campaign = get_object_or_404(Campaign.objects.readable_by(request.user), slug=slug)
-            member = None
-            if isinstance(request.user, User):
-                member = campaign.members.filter(user=request.user).first()
-                if member:
-                    member.user = request.user
-            viewer = Viewer(campaign, member)
-            if not {"readers": True, "writers": viewer.can_post, "gms": viewer.is_gm}[audience]:
-                raise Http404
-            return _answer(request, lambda: view(request, viewer, **arguments))
+            viewer = _reader(request, slug=slug)
+            if not as_oneself:
+                viewer = _posed(request, viewer)
+            admitted = {"readers": True, "writers": viewer.can_post, "gms": viewer.is_gm}[audience]
+
+            def answer() -> HttpResponseBase:
+                if not admitted:
+                    raise Http404
+                return _answer(request, lambda: view(request, viewer, **arguments))
+
+            return _while_posing(request, viewer, answer) if viewer.posing else answer()
 
         return gate
 
     return decorate
+
+
+def _while_posing(
+    request: HttpRequest, viewer: Viewer, answer: Callable[[], HttpResponseBase]
+) -> HttpResponseBase:
+    """Every dead end keeps the way back to the GM's own view."""
+    if request.method == "POST":
+        title, status = _("That could not be done"), 409
+        message = _("Nothing was saved. Go back to your own view to make changes.")
+    else:
+        try:
+            return answer()
+        except Http404:
+            title, status = _("Nothing here"), 404
+            message = _("%(name)s cannot see this page.") % {"name": viewer.member}
+    context = errors._context(request, title, message) | {"viewer": viewer}
+    response = render(request, "errors/posing.html", context, status=status)
+    patch_cache_control(response, private=True, no_cache=True)
+    return response
 
 
 def writer(viewer: Viewer) -> Member:

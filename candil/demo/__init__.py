@@ -25,4 +25,4 @@ def prepare() -> list[tuple[str, str]]:
             false_light.play(story.play())
     members = Member.objects.filter(user__in=sign_in.cast()).select_related("user").order_by("-pk")
     first = sorted({member.user_id: member for member in members}.values(), key=lambda m: m.pk)
-    return [(member.role, sign_in.path(member.user)) for member in first]
+    return [(member.role, sign_in.path(member.user)) for member in first if member.user]

@@ -7,13 +7,14 @@ from campaign.views.urls import (
     log,
     members,
     play,
+    posing,
     posts,
     reading,
     scenes,
     writing,
 )
 
-AREAS = (accounts, members, characters, scenes, reading, writing, posts, images, play, log)
+AREAS = (accounts, members, characters, scenes, reading, writing, posts, images, play, log, posing)
 
 in_campaign = [route for area in AREAS for route in area.in_campaign]
 

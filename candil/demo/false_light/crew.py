@@ -92,11 +92,10 @@ def gather(beside: Campaign) -> Crew:
             "was built, and a liner is steering by it."
         ),
     )
-    first, *others = beside.members.order_by("pk")
-    gm = campaigns.found(first.user, "two_d20", settings)
+    first, *others = ((s.user, Role(s.role)) for s in beside.members.order_by("pk") if s.user)
+    gm = campaigns.found(first[0], "two_d20", settings)
     marta, dani, hugo, _pilar = (
-        members.join(seat.user, members.invite(gm, Role(seat.role), single_use=True))
-        for seat in others
+        members.join(user, members.invite(gm, role, single_use=True)) for user, role in others
     )
     return Crew(
         gm,
