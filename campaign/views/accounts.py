@@ -12,13 +12,14 @@ from django.conf import settings
 from django.contrib import messages
 from django.core.exceptions import ValidationError
 from django.db import transaction
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import render
 from django.urls import reverse
 from django.utils import translation
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
+from campaign.table import zones
 from campaign.table.actions import accounts, members
 from campaign.table.models import Invitation, User
 from campaign.table.refusal import Refused
@@ -123,6 +124,21 @@ class ProfileForm(NameForm):
         choices=[("", gettext_lazy("As my browser says")), *settings.LANGUAGES],
         required=False,
     )
+    time_zone = forms.ChoiceField(
+        label=gettext_lazy("Time zone"),
+        help_text=gettext_lazy("Times are shown in it, on every device."),
+        required=False,
+    )
+
+    def __init__(self, data: QueryDict | None, user: User) -> None:
+        super().__init__(data, initial={name: getattr(user, name) for name in self.base_fields})
+        names = dict.fromkeys(filter(None, [*zones.offered(), user.time_zone]))
+        field = self.fields["time_zone"]
+        assert isinstance(field, forms.ChoiceField)
+        field.choices = [
+            ("", _("Take it from this browser")),
+            *((name, name.replace("_", " ")) for name in names),
+        ]
 
 
 @signed_in
@@ -130,9 +146,10 @@ def profile(request: HttpRequest, user: User) -> HttpResponse:
     def save(data: dict[str, Any]) -> str:
         accounts.rename(user, data["name"])
         accounts.choose_language(user, data["language"])
+        accounts.choose_time_zone(user, data["time_zone"])
         with translation.override(user.language or translation.get_language_from_request(request)):
             messages.success(request, _("Your account is saved."))
         return reverse("profile")
 
-    form = ProfileForm(sent(request), initial={"name": user.name, "language": user.language})
+    form = ProfileForm(sent(request), user)
     return submit(request, form, save) or render(request, "accounts/profile.html", {"form": form})

@@ -1,17 +1,32 @@
 from collections.abc import Callable
 
 from django.http import HttpRequest, HttpResponseBase
-from django.utils import translation
+from django.utils import timezone, translation
+
+from campaign.table import zones
+from campaign.table.actions import accounts
+from campaign.table.models import User
 
 Handler = Callable[[HttpRequest], HttpResponseBase]
+ZONE_COOKIE = "zone"  # set by times.js
+
+
+def _zone_name(request: HttpRequest) -> str:
+    user, reported = request.user, request.COOKIES.get(ZONE_COOKIE, "")
+    if not isinstance(user, User):
+        return reported
+    if not user.time_zone and zones.is_known(reported):
+        accounts.choose_time_zone(user, reported)
+    return user.time_zone
 
 
 def prefer_the_profile(handler: Handler) -> Handler:
-    """Middleware. The browser's language stands unless the reader has chosen one."""
+    """Middleware. The browser's language and time zone stand unless the profile has its own."""
 
     def handle(request: HttpRequest) -> HttpResponseBase:
         if language := getattr(request.user, "language", ""):
             translation.activate(language)
-        return handler(request)
+        with timezone.override(zones.named(_zone_name(request))):
+            return handler(request)
 
     return handle

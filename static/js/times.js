@@ -1,12 +1,23 @@
-// The server writes times in UTC; this shows them in the reader's zone.
-const format = new Intl.DateTimeFormat(document.documentElement.lang, {
-  dateStyle: "medium",
-  timeStyle: "short",
-});
+// Tells the server the browser's time zone. Until it knows, it writes UTC, which is converted here.
+const style = { day: "numeric", month: "short", year: "numeric", hour: "2-digit", minute: "2-digit", hourCycle: "h23" };
+const language = document.documentElement.lang;
+const plain = new Intl.DateTimeFormat(language, style);
+const zoned = new Intl.DateTimeFormat(language, { ...style, timeZoneName: "short" });
+const HOUR = 3_600_000;
+
+const { timeZone } = plain.resolvedOptions();
+if (timeZone) document.cookie = `zone=${timeZone}; path=/; max-age=31536000; samesite=lax`;
+
+// When the clocks go back, two moments share one reading.
+function isRepeated(moment) {
+  const others = [-1, -0.5, 0.5, 1].map((hours) => moment + hours * HOUR);
+  return others.some((other) => plain.format(other) === plain.format(moment));
+}
 
 function localise() {
-  for (const time of document.querySelectorAll("time[datetime]")) {
-    time.textContent = format.format(new Date(time.dateTime));
+  for (const time of document.querySelectorAll("time[data-utc]")) {
+    const moment = Date.parse(time.dateTime);
+    time.textContent = (isRepeated(moment) ? zoned : plain).format(moment);
   }
 }
 

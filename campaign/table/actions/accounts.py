@@ -53,3 +53,8 @@ def rename(user: User, name: str) -> None:
 def choose_language(user: User, language: str) -> None:
     user.language = language
     user.save(update_fields=["language"])
+
+
+def choose_time_zone(user: User, name: str) -> None:
+    user.time_zone = name
+    user.save(update_fields=["time_zone"])

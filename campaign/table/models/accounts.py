@@ -28,6 +28,7 @@ class User(AbstractBaseUser, PermissionsMixin):
     email = models.EmailField(_("email"), unique=True)
     name = models.CharField(_("name"), max_length=60)
     language = models.CharField(max_length=10, blank=True)  # blank to follow the browser
+    time_zone = models.CharField(max_length=64, blank=True)  # an IANA name; blank until known
     is_active = models.BooleanField(default=True)
     is_staff = models.BooleanField(default=False)
     date_joined = models.DateTimeField(default=timezone.now)

@@ -1,11 +1,59 @@
-from collections.abc import Iterable
+"""Read marks are each member's own, so moving one takes no lock on the campaign."""
+
+from collections.abc import Collection, Iterable
 from typing import Literal
 
-from campaign.table.models import Member
+from django.db import transaction
+from django.db.models import OuterRef, Subquery
+
+from campaign.table.models import Member, Viewer
 from campaign.threads.models import Post, Scene
+from campaign.threads.models.marks import Flag, ReadMark
 
 
 def flag(
     what: Post | Scene, members: Iterable[Member], reason: Literal["finished", "revealed"]
 ) -> None:
     """Makes it unread again for these members, who can see it. The caller owns the transaction."""
+    keys = {member.pk for member in members}
+    post = what if isinstance(what, Post) else None
+    scene = post.scene_id if post else what.pk
+    if post:
+        keys.discard(post.author_id)
+    if post and reason == Flag.Reason.FINISHED:
+        # The others have it unread already, and would gather a flag for every roll they missed.
+        past = ReadMark.objects.filter(scene=scene, member__in=keys, position__gte=post.position)
+        keys = set(past.values_list("member", flat=True))
+    # New rows, so that a page which was drawn before this cannot clear them.
+    Flag.objects.filter(member__in=keys, scene=scene, post=post, reason=reason).delete()
+    Flag.objects.bulk_create(
+        Flag(member_id=key, scene_id=scene, post=post, reason=reason) for key in sorted(keys)
+    )
+
+
+def advance(member: Member, scene: int, position: int) -> None:
+    behind = ReadMark.objects.filter(member=member, scene=scene, position__lt=position)
+    if not behind.update(position=position):
+        mark = ReadMark(member=member, scene_id=scene, position=position)
+        ReadMark.objects.bulk_create([mark], ignore_conflicts=True)
+        behind.update(position=position)  # another tab may have made the mark first
+
+
+def clear(flags: Collection[Flag]) -> None:
+    if flags:
+        Flag.objects.filter(pk__in=[each.pk for each in flags]).delete()
+
+
+@transaction.atomic
+def read_all(member: Member) -> None:
+    """Marks stop at the last post that the member can see, as they would by reading."""
+    viewer = Viewer.of(member)
+    posts = Post.objects.visible_to(viewer).filter(scene=OuterRef("pk")).order_by("-position")
+    marks = ReadMark.objects.filter(member=member, scene=OuterRef("pk"))
+    scenes = Scene.objects.visible_to(viewer).annotate(
+        end=Subquery(posts.values("position")[:1]), mark=Subquery(marks.values("position"))
+    )
+    for scene, end, mark in scenes.values_list("pk", "end", "mark"):
+        if (end or 0) > (mark or 0):
+            advance(member, scene, end)
+    Flag.objects.filter(member=member).delete()

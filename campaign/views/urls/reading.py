@@ -1,11 +1,13 @@
 from django.urls import URLPattern, path
 
-from campaign.views import home, scenes
+from campaign.views import home, marks, scenes
 
 in_campaign: list[URLPattern] = [
     path("scenes/<uuid:scene>/", scenes.read, name="scene"),
+    path("scenes/<uuid:scene>/unread/", marks.first_unread, name="unread"),
 ]
 
 in_site: list[URLPattern] = [
     path("", home.home, name="home"),
+    path("read/", marks.read_all, name="read_all"),
 ]

@@ -1,0 +1,25 @@
+"""Time zones, by the IANA names that browsers report."""
+
+from datetime import UTC, tzinfo
+from functools import cache
+from zoneinfo import ZoneInfo, available_timezones
+
+REGIONS = "Africa America Antarctica Arctic Asia Atlantic Australia Europe Indian Pacific".split()
+
+
+@cache
+def _names() -> frozenset[str]:
+    return frozenset(available_timezones() - {"localtime", "Factory"})
+
+
+def is_known(name: str) -> bool:
+    return bool(name) and name in _names()
+
+
+def named(name: str) -> tzinfo:
+    """For `timezone.override`. Only a zone that is known gives a `ZoneInfo`."""
+    return ZoneInfo(name) if is_known(name) else UTC
+
+
+def offered() -> list[str]:
+    return ["UTC", *sorted(name for name in _names() if name.partition("/")[0] in REGIONS)]

@@ -1,0 +1,158 @@
+"""What is new to a member, scene by scene.
+
+A post is unread if it lies past the member's mark and is someone else's, or if it is flagged.
+Until they open a scene they have no mark in it, and what was written before they joined is history.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import datetime
+
+from django.db.models import Exists, Func, IntegerField, OuterRef, Q, QuerySet, Subquery
+from django.db.models.functions import Coalesce
+
+from campaign.table.models import Member, Viewer
+from campaign.threads.models import Audience, Mention, Passage, Post, Scene
+from campaign.threads.models.marks import Flag, ReadMark
+
+MOST = 50  # counting stops here, so that a long backlog costs no more than a short one
+
+
+@dataclass(frozen=True)
+class News:
+    scene: Scene
+    mark: int | None
+    unread: int
+    revealed: bool
+    flagged: frozenset[int]  # keys of posts
+
+    @property
+    def capped(self) -> bool:
+        return self.unread >= MOST
+
+
+@dataclass(frozen=True)
+class Activity:
+    posts: int
+    last: Post | None
+    unread: int
+    revealed: bool
+
+    @property
+    def capped(self) -> bool:
+        return self.unread >= MOST
+
+
+def mark_of(member: Member, scene: OuterRef) -> Subquery:
+    return Subquery(ReadMark.objects.filter(member=member, scene=scene).values("position"))
+
+
+def past_mark(member: Member, mark: int | None) -> Q:
+    beyond = Q(created_at__gte=member.joined_at) if mark is None else Q(position__gt=mark)
+    return beyond & ~Q(author=member)
+
+
+def is_past_mark(post: Post, member: Member, mark: int | None) -> bool:
+    return post.author_id != member.pk and _beyond(post.position, post.created_at, member, mark)
+
+
+def _beyond(position: int, written: datetime, member: Member, mark: int | None) -> bool:
+    return written >= member.joined_at if mark is None else position > mark
+
+
+def flags_for(viewer: Viewer) -> QuerySet[Flag]:
+    """A flag can outlast the right to see what it is on."""
+    visible = Exists(Post.objects.visible_to(viewer).filter(pk=OuterRef("post")))
+    return Flag.objects.filter(Q(post=None) | visible, member=viewer.member)
+
+
+def _count(posts: QuerySet[Post]) -> Subquery:
+    return Subquery(posts.values(n=Func("pk", function="COUNT", output_field=IntegerField())))
+
+
+def news(viewer: Viewer, scenes: QuerySet[Scene]) -> list[News]:
+    """For those of the scenes, which the viewer can see, that have any. In two queries."""
+    member = viewer.member
+    if member is None:
+        return []
+    scene = OuterRef(OuterRef("pk"))
+    marks = ReadMark.objects.filter(member=member, scene=OuterRef(scene))
+    newest = (
+        Post.objects.visible_to(viewer)
+        .filter(scene=scene, position__gt=Coalesce(Subquery(marks.values("position")), 0))
+        .exclude(author=member)
+        .order_by("-position")
+    )
+    window = Post.objects.filter(pk__in=newest.values("pk")[:MOST])
+    begun = Exists(ReadMark.objects.filter(member=member, scene=scene))
+    counted = scenes.annotate(
+        mark=mark_of(member, OuterRef("pk")),
+        fresh=_count(window.filter(Q(created_at__gte=member.joined_at) | begun)),
+    )
+    flags = defaultdict(list)
+    columns = ("scene", "reason", "post", "post__position", "post__created_at")
+    for key, *flag in flags_for(viewer).values_list(*columns):
+        flags[key].append(flag)
+    found = []
+    for each in counted:
+        own, mark = flags[each.pk], each.mark
+        again = {p for _r, p, at, when in own if p and not _beyond(at, when, member, mark)}
+        revealed = any(reason == Flag.Reason.REVEALED for reason, *_rest in own)
+        if (unread := min(each.fresh + len(again), MOST)) or revealed:
+            flagged = frozenset(post for _reason, post, *_rest in own if post)
+            found.append(News(each, mark, unread, revealed, flagged))
+    return found
+
+
+def activity(viewer: Viewer, scenes: Iterable[Scene]) -> dict[int, Activity]:
+    """The line under each of these scenes, which the viewer can see. In four queries."""
+    listed = Scene.objects.filter(pk__in=[scene.pk for scene in scenes])
+    posts = Post.objects.visible_to(viewer).filter(scene=OuterRef("pk"))
+    rows = list(
+        listed.annotate(
+            riding=_count(posts.filter(~Q(audience=Audience.EVERYONE))),
+            last=Subquery(posts.order_by("-position").values("pk")[:1]),
+        ).values_list("pk", "shared_posts", "riding", "last")
+    )
+    ends = Post.objects.select_related("author__user", "character").defer("body", "html")
+    last = {post.scene_id: post for post in ends.filter(pk__in=[row[-1] for row in rows])}
+    new = {item.scene.pk: (item.unread, item.revealed) for item in news(viewer, listed)}
+    return {
+        key: Activity(shared + riding, last.get(key), *new.get(key, (0, False)))
+        for key, shared, riding, _last in rows
+    }
+
+
+def first(viewer: Viewer, scene: Scene) -> Post | None:
+    """Where to go on reading."""
+    member = viewer.member
+    if member is None:
+        return None
+    marks = ReadMark.objects.filter(member=member, scene=scene)
+    mark = marks.values_list("position", flat=True).first()
+    posts = Post.objects.visible_to(viewer).filter(scene=scene).order_by("position")
+    flags = list(flags_for(viewer).filter(scene=scene).select_related("post"))
+    if mark is None and any(flag.post is None for flag in flags):
+        return posts.first()
+    found = [posts.filter(past_mark(member, mark)).first(), *(flag.post for flag in flags)]
+    return min(filter(None, found), key=lambda post: post.position, default=None)
+
+
+def mentions(viewer: Viewer, scenes: Iterable[News], most: int) -> list[Post]:
+    """The newest unread posts that name the viewer, in words that they can read."""
+    member, wanted = viewer.member, Q()
+    if member is None:
+        return []
+    for item in scenes:
+        beyond = Q(past_mark(member, item.mark), scene=item.scene)
+        wanted |= beyond | Q(pk__in=item.flagged)
+    if not wanted:
+        return []
+    readable = Exists(Passage.objects.visible_to(viewer).filter(pk=OuterRef("passage")))
+    named = Mention.objects.filter(Q(passage=None) | readable, member=member)
+    posts = Post.objects.visible_to(viewer).filter(
+        wanted, pk__in=named.values("post"), removed_at=None
+    )
+    posts = posts.select_related("scene__campaign", "author__user", "character")
+    return list(posts.defer("body", "html").order_by("-created_at")[:most])

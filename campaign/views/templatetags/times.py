@@ -1,0 +1,25 @@
+from datetime import UTC, datetime
+from zoneinfo import ZoneInfo
+
+from django import template
+from django.utils import dateformat, timezone
+from django.utils.html import format_html
+from django.utils.safestring import SafeString
+
+register = template.Library()
+
+
+@register.simple_tag
+def local_time(moment: datetime) -> SafeString:
+    """Names the zone when it is not the reader's, and in the hour that a change of clocks repeats.
+
+    Django's own `T` and `O` formats give nothing at all in that hour.
+    """
+    local = timezone.localtime(moment)
+    text = dateformat.format(local, "j M Y, H:i")
+    instant = moment.astimezone(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
+    if not isinstance(local.tzinfo, ZoneInfo):
+        return format_html('<time datetime="{}" data-utc>{} UTC</time>', instant, text)
+    if local.utcoffset() != local.replace(fold=1 - local.fold).utcoffset():
+        text = f"{text} {local.tzname()}"
+    return format_html('<time datetime="{}">{}</time>', instant, text)
