@@ -7,6 +7,8 @@ import re
 import sys
 from collections.abc import Sequence
 
+from candil.commands import background, transfer
+
 
 def _port(text: str) -> int:
     if not (text.isdecimal() and int(text) <= 65535):
@@ -46,6 +48,8 @@ def _parser() -> argparse.ArgumentParser:
         type=_head,
         help="an entry's hash that you noted earlier, which the log must still hold",
     )
+    for module in (background, transfer):
+        module.add_to(commands)
     commands.add_parser("manage", help="run one of Django's commands")
     return parser
 
@@ -60,6 +64,8 @@ def main(arguments: Sequence[str] | None = None) -> None:
         execute_from_command_line(["candil manage", *words[1:]])
         return
     options = _parser().parse_args(words)
+    if "run" in options:
+        sys.exit(options.run(options))
     if options.command == "verify":
         from campaign.ledger.verify_command import run
 

@@ -15,6 +15,8 @@ from django.urls import reverse
 from gunicorn.app.base import BaseApplication
 from redis import RedisError
 
+from candil import work
+
 
 class Server(BaseApplication):  # type: ignore[misc]
     def __init__(self, listener: socket.socket) -> None:
@@ -32,6 +34,7 @@ class Server(BaseApplication):  # type: ignore[misc]
             "preload_app": True,
             "loglevel": "warning",
             "control_socket_disable": True,
+            "post_worker_init": lambda worker: work.keep_going(),
         }
         for name, value in options.items():
             self.cfg.set(name, value)

@@ -66,6 +66,8 @@ if SITE_URL.startswith("https:"):
 
 INSTALLED_APPS = [
     "campaign.views",
+    "campaign.archive",
+    "campaign.pace",
     "campaign.play",
     "campaign.ledger",
     "campaign.threads",
@@ -158,8 +160,8 @@ DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 # Sign-in limits are counted here, so every web worker must share it.
 _cache = ("filebased.FileBasedCache", str(DATA / "cache"))
-if _address := _url("REDIS_URL", "redis", "rediss", "unix"):
-    _cache = ("redis.RedisCache", _address)
+if REDIS_URL := _url("REDIS_URL", "redis", "rediss", "unix"):
+    _cache = ("redis.RedisCache", REDIS_URL)
 CACHES = {"default": {"BACKEND": f"django.core.cache.backends.{_cache[0]}", "LOCATION": _cache[1]}}
 
 EMAIL_BACKEND = "django.core.mail.backends.filebased.EmailBackend"
@@ -172,6 +174,10 @@ else:
     # Nobody would receive the request to confirm.
     ACCOUNT_EMAIL_VERIFICATION = "none"
 DEFAULT_FROM_EMAIL = env.str("CANDIL_MAIL_FROM", "").strip() or "Candil <candil@localhost>"
+
+# A host may carry a port. Only a loopback host may be reached without TLS.
+WEBHOOK_HOSTS = env.str("CANDIL_WEBHOOK_HOSTS", "discord.com discordapp.com").lower()
+WEBHOOK_HOSTS = WEBHOOK_HOSTS.replace(",", " ").split()
 
 AUTH_USER_MODEL = "table.User"
 AUTHENTICATION_BACKENDS = ["allauth.account.auth_backends.AuthenticationBackend"]

@@ -146,6 +146,7 @@ class Intention(models.Model):
     state = models.CharField(max_length=10, choices=State, default=State.PENDING)
     version = models.PositiveIntegerField(default=0)
     resolution = models.ForeignKey(Resolution, models.PROTECT, null=True, related_name="intentions")
+    post_version = models.PositiveIntegerField(null=True)  # the one that the GM resolved
     created_at = models.DateTimeField(default=timezone.now)
 
     class Meta:

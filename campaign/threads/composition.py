@@ -1,10 +1,60 @@
 """From what a writer typed to what is stored."""
 
+from dataclasses import dataclass
+
+from django.utils.translation import gettext as _
+
 from campaign.table.models import Viewer
-from campaign.threads import markup
-from campaign.threads.names import Names
+from campaign.table.refusal import Refused
+from campaign.threads import framing, markup, passages
+from campaign.threads.names import Named, Names
+
+
+@dataclass(frozen=True)
+class Part:
+    piece: passages.Piece
+    recipients: list[Named]
+    rendered: markup.Rendered
+
+
+@dataclass(frozen=True)
+class Composed:
+    body: str
+    public: markup.Rendered
+    parts: list[Part]
+    frame: str = ""
+
+    @property
+    def bare(self) -> bool:
+        """Whether it is nothing but passages."""
+        return bool(self.parts) and not self.public.html.strip()
+
+    @property
+    def recipients(self) -> set[int]:
+        return {n.character for part in self.parts for n in part.recipients if n.character}
+
+
+def compose(writer: Viewer, body: str) -> Composed:
+    """It writes nothing, so it needs no lock."""
+    if len(body) > markup.MAX_LENGTH:
+        raise Refused(
+            _("A post can have at most %(limit)s characters, and this one has %(length)s.")
+            % {"limit": f"{markup.MAX_LENGTH:,}", "length": f"{len(body):,}"}
+        )
+    names, split = Names(writer), passages.checked(body)
+    parts = [Part(p, names.recipients(p.names), markup.parse(p.text, names)) for p in split.pieces]
+    if not all(part.piece.text for part in parts):
+        raise Refused(_("A private passage is empty. Write between its tags, or delete them."))
+    slots = {place: part.rendered.html for place, part in enumerate(parts)}
+    frame = framing.frame(split, slots, names) or "\n" if parts else ""
+    return Composed(body, markup.parse(split.public, names), parts, frame)
 
 
 def preview(writer: Viewer, body: str) -> str:
     """The post as its writer will see it. Refuses what posting would."""
-    return markup.parse(body, Names(writer)).html
+    composed = compose(writer, body)
+    shown = [
+        framing.Shown(part.rendered.html, [named.name for named in part.recipients])
+        for part in composed.parts
+    ]
+    return framing.filled(composed.frame, shown) if shown else composed.public.html

@@ -1,11 +1,19 @@
 """The names by which a writer can call characters and members, as people type them."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
+from django.utils.translation import gettext as _
+
 from campaign.table.models import Character, Viewer
+from campaign.table.refusal import Refused
 from rules.typed import fold
+
+_QUOTES = " \t\"'“”‘’«»@"
+_GMS = {"gm", "gms", "the gm", "the gms", "dm", "dj", "master", "director", "directores"}
+_SEPARATORS = (re.compile(r"[,;]"), re.compile(r"\s(?:and|y|e|&)\s", re.IGNORECASE))
 
 
 @dataclass(frozen=True)
@@ -38,3 +46,43 @@ class Names:
         key = fold(typed)
         whole = [named for named in self.everyone if fold(named.name) == key]
         return whole or [n for n in self.everyone if fold(n.name).startswith(f"{key} ")]
+
+    def recipients(self, typed: str, depth: int = 0) -> list[Named]:
+        """The characters in a list of names. GMs read everything, so naming them adds nobody."""
+        name = typed.strip(_QUOTES)
+        found = self._recipient(name) if name else []
+        if found is not None:
+            return found
+        if depth == len(_SEPARATORS):
+            raise Refused(
+                _("No player character is called “%(name)s”, so nothing was posted.")
+                % {"name": name[:80]}
+            )
+        parts = dict.fromkeys(_SEPARATORS[depth].split(name))
+        return list(dict.fromkeys(n for part in parts for n in self.recipients(part, depth + 1)))
+
+    def _recipient(self, name: str) -> list[Named] | None:
+        """A member's own name stands for their characters."""
+        key = fold(name)
+        cast = [named for named in self.everyone if named.character]
+        whole = [named for named in cast if fold(named.name.strip(_QUOTES)) == key]
+        meant = whole or [named for named in cast if fold(named.name).startswith(f"{key} ")]
+        if not whole:
+            if key in _GMS:
+                return []
+            playing = {member for named in meant for member in named.members}
+            seats = (n for n in self.everyone if not n.character and fold(n.name) == key)
+            meant += [seat for seat in seats if seat.members[0] not in playing]
+        if len(meant) > 1:
+            raise Refused(
+                _(
+                    "“%(name)s” could be any of these: %(names)s. Nothing was posted. "
+                    "Write the character’s whole name, or the player’s."
+                )
+                % {"name": name, "names": ", ".join(named.name for named in meant)}
+            )
+        if not meant or meant[0].character:
+            return meant or None
+        [seat] = meant[0].members
+        played = [named for named in cast if seat in named.members]
+        return played or ([] if self.viewer.campaign.members.get(pk=seat).is_gm else None)

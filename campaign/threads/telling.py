@@ -1,16 +1,73 @@
 """A post's text as one reader may have it."""
 
+from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import dataclass, field
 
 from campaign.table.models import Viewer
-from campaign.threads.models import Post
+from campaign.threads import framing, passages
+from campaign.threads.models import Audience, Passage, Post
+from campaign.threads.names import Names
+
+
+@dataclass(frozen=True)
+class Told:
+    html: str
+    edited: bool
+    passages: list[Passage] = field(default_factory=list)
+
+
+def passages_for(posts: Sequence[Post], viewer: Viewer) -> dict[int, list[Passage]]:
+    """By post key. It asks nothing of the database unless one of the posts has a passage."""
+    found = defaultdict(list)
+    if framed := [post.pk for post in posts if post.frame]:
+        visible = Passage.objects.visible_to(viewer).filter(post__in=framed)
+        for passage in visible.prefetch_related("recipients"):
+            found[passage.post_id].append(passage)
+    return found
+
+
+def shown(passage: Passage) -> framing.Shown:
+    names = [character.name for character in passage.recipients.all()]
+    everyone = passage.audience == Audience.EVERYONE
+    return framing.Shown(passage.html, None if everyone else names, bool(passage.revealed_at))
+
+
+def html_with(post: Post, theirs: Sequence[Passage], names: Names) -> str:
+    if not theirs:
+        return post.html
+    frame, split = post.frame, passages.split(post.body)
+    if len(theirs) < len(split.pieces):
+        frame = framing.frame(split, {passage.place: passage.html for passage in theirs}, names)
+    return framing.filled(frame, [shown(passage) for passage in theirs])
+
+
+def told(posts: Sequence[Post], viewer: Viewer) -> dict[int, Told]:
+    """By post key. An edit counts only if it changed something that the viewer can read."""
+    found, names = passages_for([p for p in posts if not p.removed_at], viewer), Names(viewer)
+
+    def tell(post: Post) -> Told:
+        theirs = found[post.pk]
+        edited = post.edited_at or any(p.edited_at for p in theirs) or viewer.is_gm and post.version
+        return Told("" if post.removed_at else html_with(post, theirs, names), bool(edited), theirs)
+
+    return {post.pk: tell(post) for post in posts}
 
 
 def html_for(posts: Sequence[Post], viewer: Viewer) -> dict[int, str]:
     """By post key, with the passages that are the viewer's. A removed post has no text."""
-    return {post.pk: "" if post.removed_at else post.html for post in posts}
+    return {key: each.html for key, each in told(posts, viewer).items()}
+
+
+def public_source(post: Post) -> str:
+    """What every reader of the post can read, as it was typed."""
+    return passages.split(post.body).public if post.frame else post.body
 
 
 def source_for(post: Post, viewer: Viewer) -> str:
     """The source to quote from. The viewer's private passages keep their tags."""
-    return "" if post.removed_at else post.body
+    if post.removed_at or not post.frame:
+        return "" if post.removed_at else post.body
+    split = passages.split(post.body)
+    theirs = passages_for([post], viewer)[post.pk]
+    return split.joined({p.place: split.pieces[p.place].typed for p in theirs})

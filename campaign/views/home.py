@@ -1,37 +1,56 @@
+"""Where am I awaited, and what is new?"""
+
+from dataclasses import dataclass
+
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
+from django.utils.cache import patch_cache_control
 
-from campaign.play import queue, turns
-from campaign.play.models import Intention, State
-from campaign.table.models import Campaign, Character, Role, User
+from campaign.play import queue
+from campaign.table.models import Character, Member, User, Viewer
+from campaign.threads import unread
+from campaign.threads.models import Post, Scene
+from campaign.views.awaited import Call, calls_on
 
-PUBLIC_SHOWN = 20
 QUEUE_SHOWN = 3
+SCENES_SHOWN = 4
+MENTIONS_SHOWN = 3
+
+
+@dataclass(frozen=True)
+class Seat:
+    member: Member
+    calls: list[Call]
+    mentions: list[Post]
+    news: list[unread.News]
+    more: int  # scenes with news that are not listed
+
+
+def _seat(member: Member) -> Seat:
+    viewer = Viewer.of(member)
+    news = unread.news(viewer, Scene.objects.visible_to(viewer).order_by("-pk"))
+    news.sort(key=lambda item: not item.revealed)
+    mentions = unread.mentions(viewer, news, MENTIONS_SHOWN)
+    return Seat(member, calls_on(viewer), mentions, news[:SCENES_SHOWN], len(news[SCENES_SHOWN:]))
 
 
 def home(request: HttpRequest) -> HttpResponse:
     user = request.user
-    public = Campaign.objects.filter(is_public=True).order_by("-pk")
     if not isinstance(user, User):
-        context = {"public": public[:PUBLIC_SHOWN], "unclaimed": not User.objects.exists()}
-        return render(request, "home/welcome.html", context)
-    waiting = [item for item in queue.waiting_for(user) if not item.with_player]
-    seats = user.memberships.select_related("campaign").order_by("pk")
-    questions = Intention.objects.filter(state=State.SENT_BACK, post__author__user=user)
-    drafts = Character.objects.filter(
-        status=Character.Status.SUBMITTED,
-        campaign__in=seats.filter(role=Role.GM).values("campaign"),
-    )
-    return render(
-        request,
-        "home/home.html",
-        {
-            "seats": seats,
-            "waiting": waiting[:QUEUE_SHOWN],
-            "more_waiting": len(waiting[QUEUE_SHOWN:]),
-            "questions": questions.select_related("post__scene__campaign"),
-            "choices": turns.scenes_asking(user),
-            "drafts": drafts.select_related("campaign"),
-            "public": public.exclude(members__user=user)[:PUBLIC_SHOWN],
-        },
-    )
+        return render(request, "home/welcome.html", {"unclaimed": not User.objects.exists()})
+    seats = [_seat(member) for member in user.memberships.select_related("campaign").order_by("pk")]
+    run = [seat.member.campaign_id for seat in seats if seat.member.is_gm]
+    waiting = [item for item in queue.waiting_for(user) if not item.with_player] if run else []
+    drafts = Character.objects.filter(status=Character.Status.SUBMITTED, campaign__in=run)
+    context = {
+        "seats": sorted(seats, key=lambda seat: not seat.news),
+        "calls": [call for seat in seats for call in seat.calls],
+        "waiting": waiting[:QUEUE_SHOWN],
+        "more_waiting": len(waiting[QUEUE_SHOWN:]),
+        "drafts": drafts.select_related("campaign"),
+        "mentions": [post for seat in seats for post in seat.mentions],
+        "has_news": any(seat.news for seat in seats),
+    }
+    response = render(request, "home/home.html", context)
+    patch_cache_control(response, private=True, no_cache=True)
+    return response

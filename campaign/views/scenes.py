@@ -1,91 +1,70 @@
 """Reading a scene, and writing in it."""
 
-from dataclasses import replace
 from typing import Any
 from uuid import UUID
 
-from django.db.models import prefetch_related_objects
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
+from django.urls import reverse
+from django.utils.http import urlencode
+from django.utils.translation import gettext as _
 
-from campaign.ledger.models import Entry
-from campaign.play import turns
-from campaign.play.board import Board
-from campaign.play.cards import cards_of
-from campaign.play.models import Intention, State
 from campaign.table.models import Viewer
-from campaign.threads.models import Post, Scene
-from campaign.views.declarations import declaring
-from campaign.views.gates import for_campaign, scene_of
+from campaign.table.refusal import Refused
+from campaign.threads.models import Post, Scene, Voice
+from campaign.views.bookmark import Bookmark
+from campaign.views.gates import for_campaign
 from campaign.views.paging import Pages
-from campaign.views.shown import shown_character, shown_posts
+from campaign.views.scene_table import around, may_write
+from campaign.views.shown import ShownPost, shown_posts
 from campaign.views.writing import compose
 
 
 @for_campaign("readers")
 def read(request: HttpRequest, viewer: Viewer, scene: UUID) -> HttpResponse:
-    found = scene_of(viewer, scene)
-    context: dict[str, Any] = {"viewer": viewer, "scene": found}
-    if request.method == "POST":
-        composed = compose(request, viewer, found)
-        if isinstance(composed, HttpResponse):
-            return composed
-        context |= composed
+    bookmark = Bookmark(viewer, scene)
+    found, posted = bookmark.scene, request.method == "POST"
     pages = Pages.asked(request, last=found.last_page, default=found.last_page)
     if pages is None:
         raise Http404
-    if viewer.can_post and pages.is_last and "form" not in context:
+    writable = may_write(viewer, found)
+    story_only = "story" in request.GET and not (posted or found.is_handout)
+    context: dict[str, Any] = {"viewer": viewer, "scene": found, "pages": pages}
+    if posted and viewer.can_post and not writable:
+        raise Refused(_("This scene takes no more posts."))
+    if posted or (writable and pages.is_last and not story_only):
         composed = compose(request, viewer, found)
         if isinstance(composed, HttpResponse):
             return composed
         context |= composed
-    posts = Post.objects.visible_to(viewer).filter(scene=found, page=pages.number)
-    context |= {"pages": pages, "posts": shown_posts(posts.order_by("position"), viewer)}
-    board = Board(viewer.campaign, found)
-    context |= _panel(viewer, found, board) | _table(viewer, found, board)
-    return render(request, "scenes/scene.html", context)
+    visible = Post.objects.visible_to(viewer).filter(scene=found, page=pages.number)
+    shown = shown_posts(visible.order_by("position"), viewer)
+    if story_only:
+        context |= {"posts": list(filter(_tells_story, shown)), "story_only": True}
+        return render(request, "scenes/story.html", context)
+
+    posts = [each.post for each in shown]
+    context |= {"posts": shown, "revealed": bookmark.revealed}
+    if found.is_handout:
+        response = render(request, "scenes/handout.html", context)
+    else:
+        context |= around(viewer, found) | {
+            "writable": writable,
+            "scene_revealed": None in bookmark.revealed,
+            "first_new": bookmark.first_new(posts),
+            "skipped": bookmark.skipped(posts),
+            "live": _poll_address(viewer, found, pages) if pages.is_last else None,
+        }
+        response = render(request, "scenes/scene.html", context)
+    bookmark.move_past(request, posts)
+    return response
 
 
-def _panel(viewer: Viewer, scene: Scene, board: Board) -> dict[str, Any]:
-    present = (board.characters[key] for key in turns.present(board, scene, viewer))
-    loaded = [character for character in present if not character.is_npc]
-    prefetch_related_objects(loaded, "sheet__descriptions")
-    seat = viewer.member.pk if viewer.member else -1
-    waiting = Intention.objects.filter(
-        campaign=viewer.campaign,
-        post__in=Post.objects.visible_to(viewer).filter(scene=scene),
-        state__in=[State.PENDING, State.SENT_BACK, State.RESOLVING],
-    )
-    return {
-        "cast": [
-            shown_character(c, viewer) for c in sorted(loaded, key=lambda c: c.player_id != seat)
-        ],
-        "has_character": any(
-            board.characters[a.id].played_by(viewer.member) for a in board.table.in_play
-        ),
-        "waiting": waiting.select_related("character", "post__author__user"),
-    }
+def _tells_story(shown: ShownPost) -> bool:
+    post = shown.post
+    return post.voice != Voice.OOC and not post.removed_at and bool(post.html)
 
 
-def _table(viewer: Viewer, scene: Scene, board: Board) -> dict[str, Any]:
-    """The encounter, and whatever the rules are asking of this reader."""
-    tracked = turns.turns(board, scene)
-    context = {"turns": tracked, "stage_notes": viewer.campaign.system.stage_notes(board.table)}
-    if viewer.member is None or not viewer.can_post:
-        return context
-    awaited = {standing.actor for standing, waits in tracked.lines if waits} if tracked else set()
-    own = {key: c for key, c in board.characters.items() if c.played_by(viewer.member)}
-    pages = (
-        replace(declaring(viewer, board, scene, c, None), awaited=key in awaited)
-        for key, c in own.items()
-    )
-    unfinished = viewer.campaign.resolutions.filter(post__scene=scene, finished_at=None)
-    entries = Entry.objects.told_to(viewer)
-    questions = turns.questions_for(viewer.member, board, scene)
-    return context | {
-        "questions": [
-            (q, cards_of(entries.filter(number=q.refers or 0), viewer)) for q in questions
-        ],
-        "declarations": [page for page in pages if page.form],
-        "unfinished": unfinished.first() if tracked and viewer.is_gm else None,
-    }
+def _poll_address(viewer: Viewer, scene: Scene, pages: Pages) -> str:
+    query = {"page": pages.number, "reader": viewer.member.uuid if viewer.member else ""}
+    return f"{reverse('live', args=[viewer.campaign.slug, scene.uuid])}?{urlencode(query)}"

@@ -23,3 +23,4 @@ function localise() {
 
 localise();
 document.addEventListener("htmx:afterSwap", localise);
+document.addEventListener("candil:live", localise);

@@ -11,6 +11,7 @@ from campaign.table.actions.members import take_chair, take_seat
 from campaign.table.models import Character, Member, Role
 from campaign.table.refusal import Refused
 from campaign.threads import actions as threads
+from campaign.threads.actions import events
 from campaign.threads.models import EVERYONE, Circle, Post, Scene, Voice
 from rules.engine import Facts
 
@@ -36,6 +37,8 @@ def _require_finished(post: Post) -> None:
 def _save(intention: Intention, state: str) -> None:
     intention.state, intention.version = state, intention.version + 1
     intention.save()
+    kind = events.Kind.DECLARED if state == State.PENDING else events.Kind.MOVED
+    events.record(kind, intention.post)
 
 
 def _declare(

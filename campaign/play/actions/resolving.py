@@ -18,6 +18,8 @@ from campaign.table.actions.members import take_chair, take_seat
 from campaign.table.models import Member, Viewer
 from campaign.table.refusal import Refused
 from campaign.threads import actions as threads
+from campaign.threads.actions import events
+from campaign.threads.composition import compose
 from campaign.threads.models import GMS, Scene, Voice
 from rules.engine import Choice, Step
 from sheets import actions as sheets
@@ -107,6 +109,7 @@ def _claim(gm: Member, matter: Matter, *, shared: bool) -> Resolution:
         intention.save()
     resolution.gm, resolution.version = gm, resolution.version + 1
     resolution.save(update_fields=["gm", "version"])
+    events.record(events.Kind.MOVED, matter.scene)
     return resolution
 
 
@@ -178,6 +181,7 @@ def answer(member: Member, question: Question, option: int) -> None:
     if question.holds:  # so that no GM finishes the post without having seen the answer
         Resolution.objects.filter(pk=question.resolution_id).update(version=F("version") + 1)
     agenda.run(member, question.resolution, board, [replace(item, task=step)])
+    events.record(events.Kind.MOVED, question.resolution.post.scene)
 
 
 @transaction.atomic
@@ -210,12 +214,13 @@ def finish(
     )
     if not narration and not entries.filter(post=post).exists():
         raise Refused(_("Write what happens: there is no roll on this post to tell the table."))
-    threads.narrate(post, gm, narration)
+    threads.narrate(post, gm, compose(Viewer.of(gm), narration))
     _describe(gm, wounds or {})
     resolution.finished_at = timezone.now()
     resolution.save(update_fields=["finished_at"])
     resolution.intentions.update(state=State.RESOLVED)
     resolution.narrations.filter(gm=gm).delete()
+    events.record(events.Kind.RESOLVED, post)
     return resolution
 
 
@@ -226,3 +231,4 @@ def send_back(gm: Member, intention: Intention, version: int, question: str) -> 
     current.remarks.create(author=gm, kind=Remark.Kind.QUESTION, text=question)
     current.state, current.version = State.SENT_BACK, current.version + 1
     current.save()
+    events.record(events.Kind.SENT_BACK, current.post)

@@ -5,8 +5,11 @@ from django.utils.translation import gettext as _
 from campaign.table.actions.members import take_seat
 from campaign.table.models import Character, Member, Viewer
 from campaign.table.refusal import Refused
-from campaign.threads import markup, search
-from campaign.threads.models import EVERYONE, Audience, Circle, Post, Scene, Voice
+from campaign.threads import readers
+from campaign.threads.actions import events, meetings, texts
+from campaign.threads.actions.reveal import is_bare
+from campaign.threads.composition import Composed, compose
+from campaign.threads.models import EVERYONE, Audience, Circle, Passage, Post, Scene, Voice
 
 
 def _place_last(post: Post) -> None:
@@ -19,65 +22,120 @@ def _place_last(post: Post) -> None:
     post.save()
 
 
-@transaction.atomic
+def _require_open(author: Member, scene: Scene) -> None:
+    current = Scene.objects.visible_to(Viewer.of(author)).filter(pk=scene.pk).first()
+    if current is None:
+        raise Refused(_("You are no longer in this scene."))
+    scene.audience = current.audience
+    if current.is_handout and not author.is_gm:
+        raise Refused(_("Only a GM writes a handout."))
+    if current.is_handout and current.last_position:
+        raise Refused(_("A handout has one text. Edit it to add to it."))
+    if current.closed_at and not author.is_gm:
+        raise Refused(_("This scene is closed. Ask the GM to open it again."))
+
+
+def _require_present(scene: Scene, circle: Circle) -> None:
+    inside = readers.witnesses(scene) if circle.recipients else None
+    for character in circle.recipients:
+        if readers.left_out(character, inside):
+            raise Refused(
+                _("%(name)s is not in this scene, and would not see the post.")
+                % {"name": character.name}
+            )
+
+
+def _voice(post: Post, author: Member, speaker: Character | Voice) -> None:
+    if isinstance(speaker, Character):
+        post.voice = Voice.CHARACTER
+        post.character = Character.objects.voiced_by(author).filter(pk=speaker.pk).first()
+        if post.character is None:
+            raise Refused(_("You cannot write as %(name)s.") % {"name": speaker.name})
+    elif speaker == Voice.NARRATOR and not author.is_gm:
+        raise Refused(_("Only a GM can write as the narrator."))
+    else:
+        post.voice = speaker
+
+
 def write(
     author: Member,
     scene: Scene,
     body: str,
     speaker: Character | Voice,
     circle: Circle = EVERYONE,
+    *,
+    declares: bool = False,
 ) -> Post:
-    post = Post(
-        scene=scene, author=author, body=body, html=markup.render(body), audience=circle.audience
-    )
-    take_seat(author)
-    if isinstance(speaker, Character):
-        voiced = Character.objects.voiced_by(author).filter(pk=speaker.pk)
-        if not voiced.exists():
-            raise Refused(_("You cannot write as %(name)s.") % {"name": speaker.name})
-        voiced.filter(is_npc=True).update(introduced=True)
-        post.voice, post.character = Voice.CHARACTER, speaker
-    elif speaker == Voice.NARRATOR and not author.is_gm:
-        raise Refused(_("Only a GM can write as the narrator."))
-    else:
-        post.voice = speaker
-    _place_last(post)
-    post.recipients.add(*circle.recipients)
-    search.index(post)
+    """A post of passages alone is for their readers only, unless it `declares` an intention."""
+    composed = compose(Viewer.of(author), body)
+    with transaction.atomic():
+        take_seat(author)
+        _require_open(author, scene)
+        _require_present(scene, circle)
+        if circle.audience == Audience.GMS and not author.is_gm:
+            circle = Circle.of()  # which its author can see too
+        post = Post(scene=scene, author=author, audience=circle.audience)
+        _voice(post, author, speaker)
+        narrows = composed.bare and not declares
+        if narrows and circle.audience == Audience.EVERYONE:
+            post.audience = Audience.CHOSEN
+            circle = Circle.of(*Character.objects.filter(pk__in=composed.recipients))
+        _place_last(post)
+        post.recipients.add(*circle.recipients)
+        texts.require_heard(post, composed)
+        if narrows:
+            post.recipients.set(composed.recipients)
+        texts.store(author, post, composed)
+        meetings.appear([post.character] if post.character else [], post)
+        events.record(events.Kind.POSTED, post)
     return post
 
 
-def share(post: Post) -> None:
-    """Shows a hidden post to everyone, as if written now. The caller holds the campaign's lock."""
+def share(post: Post, circle: Circle = EVERYONE) -> None:
+    """Shows a hidden post, as if written now. The caller holds the campaign's lock."""
     if post.audience != Audience.EVERYONE:
-        post.audience = Audience.EVERYONE
+        _require_present(post.scene, circle)
+        post.audience = circle.audience
         _place_last(post)
+        post.recipients.set(circle.recipients)
 
 
-def narrate(post: Post, gm: Member, body: str) -> None:
+def narrate(post: Post, gm: Member, composed: Composed) -> None:
     """Gives a resolution's post its text. The caller holds the campaign's lock."""
-    if post.body and post.body != body:
-        post.revisions.create(body=post.body, replaced_by=gm)
-        post.edited_at = timezone.now()
-    post.author, post.body, post.html = gm, body, markup.render(body)
-    post.save(update_fields=["author", "body", "html", "edited_at"])
-    search.index(post)
+    texts.require_heard(post, composed)
+    if post.body and post.body != composed.body:
+        texts.keep_revision(gm, post, composed.body)
+    post.author = gm
+    texts.store(gm, post, composed)
 
 
-@transaction.atomic
-def edit(member: Member, post: Post, body: str) -> bool:
+def edit(member: Member, post: Post, body: str, *, declares: bool = False) -> bool:
     """Whether the text changed."""
-    html = markup.render(body)
-    take_seat(member)
-    post.refresh_from_db()
-    if not post.editable_by(Viewer.of(member)):
-        raise Refused(_("This post has been removed, or is not yours to edit."))
-    if body == post.body:
-        return False
-    post.revisions.create(body=post.body, replaced_by=member)
-    post.body, post.html, post.edited_at = body, html, timezone.now()
-    post.save(update_fields=["body", "html", "edited_at"])
-    search.index(post)
+    composed = compose(Viewer.of(member), body)
+    with transaction.atomic():
+        take_seat(member)
+        post.refresh_from_db()
+        viewer = Viewer.of(member)
+        visible = Post.objects.visible_to(viewer).filter(pk=post.pk)
+        if not (post.editable_by(viewer) and visible.exists()):
+            raise Refused(_("This post has been removed, or is not yours to edit."))
+        if body == post.body:
+            return False
+        follows = composed.bare and not declares and is_bare(post)
+        if composed.bare and not (follows or declares or hasattr(post, "resolution")):
+            raise Refused(
+                _(
+                    "That would leave an empty post for the other readers. Keep some text outside "
+                    "the private passages, or remove the post and write a new one."
+                )
+            )
+        texts.keep_revision(member, post, body)
+        texts.store(member, post, composed)
+        if follows and post.audience == Audience.CHOSEN:
+            named = Passage.recipients.through.objects.filter(passage__post=post)
+            post.recipients.set(named.values_list("character", flat=True))
+            meetings.appear([post.character] if post.character else [], post)
+        texts.require_heard(post, composed)
     return True
 
 

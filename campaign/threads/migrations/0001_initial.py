@@ -14,6 +14,28 @@ class Migration(migrations.Migration):
 
     operations = [
         migrations.CreateModel(
+            name="Chapter",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("uuid", models.UUIDField(default=uuid.uuid4, unique=True)),
+                ("title", models.CharField(max_length=120)),
+                ("rank", models.PositiveIntegerField(default=0)),
+                (
+                    "campaign",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="chapters",
+                        to="table.campaign",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="Post",
             fields=[
                 (
@@ -46,8 +68,11 @@ class Migration(migrations.Migration):
                 ),
                 ("body", models.TextField(blank=True)),
                 ("html", models.TextField(blank=True)),
+                ("frame", models.TextField(blank=True)),
                 ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
                 ("edited_at", models.DateTimeField(null=True)),
+                ("version", models.PositiveIntegerField(default=0)),
+                ("revealed_at", models.DateTimeField(null=True)),
                 ("removed_at", models.DateTimeField(null=True)),
                 (
                     "author",
@@ -96,7 +121,10 @@ class Migration(migrations.Migration):
                         max_length=10,
                     ),
                 ),
+                ("place", models.PositiveIntegerField(default=0)),
                 ("html", models.TextField()),
+                ("edited_at", models.DateTimeField(null=True)),
+                ("revealed_at", models.DateTimeField(null=True)),
                 ("recipients", models.ManyToManyField(related_name="+", to="table.character")),
                 (
                     "post",
@@ -107,6 +135,9 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
+            options={
+                "ordering": ["place"],
+            },
         ),
         migrations.CreateModel(
             name="Mention",
@@ -154,6 +185,8 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("body", models.TextField()),
+                ("circle", models.JSONField(null=True)),
+                ("passages", models.JSONField(default=list)),
                 ("replaced_at", models.DateTimeField(default=django.utils.timezone.now)),
                 (
                     "post",
@@ -193,6 +226,8 @@ class Migration(migrations.Migration):
                         max_length=10,
                     ),
                 ),
+                ("rank", models.PositiveIntegerField(default=0)),
+                ("is_pinned", models.BooleanField(default=False)),
                 ("closed_at", models.DateTimeField(null=True)),
                 ("last_position", models.PositiveIntegerField(default=0)),
                 ("shared_posts", models.PositiveIntegerField(default=0)),
@@ -203,6 +238,15 @@ class Migration(migrations.Migration):
                         on_delete=django.db.models.deletion.CASCADE,
                         related_name="scenes",
                         to="table.campaign",
+                    ),
+                ),
+                (
+                    "chapter",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="scenes",
+                        to="threads.chapter",
                     ),
                 ),
                 ("recipients", models.ManyToManyField(related_name="+", to="table.character")),
@@ -216,6 +260,197 @@ class Migration(migrations.Migration):
                 related_name="posts",
                 to="threads.scene",
             ),
+        ),
+        migrations.CreateModel(
+            name="Flag",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "reason",
+                    models.CharField(
+                        choices=[("finished", "Finished"), ("revealed", "Revealed")], max_length=10
+                    ),
+                ),
+                (
+                    "member",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="table.member",
+                    ),
+                ),
+                (
+                    "post",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="threads.post",
+                    ),
+                ),
+                (
+                    "scene",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="threads.scene",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Event",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[
+                            ("posted", "Posted"),
+                            ("mentioned", "Mentioned"),
+                            ("declared", "Declared"),
+                            ("sent_back", "Sent Back"),
+                            ("resolved", "Resolved"),
+                            ("moved", "Moved"),
+                        ],
+                        max_length=10,
+                    ),
+                ),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "member",
+                    models.ForeignKey(
+                        db_index=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="table.member",
+                    ),
+                ),
+                (
+                    "post",
+                    models.ForeignKey(
+                        db_index=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="threads.post",
+                    ),
+                ),
+                (
+                    "scene",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="threads.scene",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Document",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("intention", models.TextField(blank=True)),
+                ("written_at", models.DateTimeField()),
+                ("words", models.TextField()),
+                (
+                    "campaign",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="table.campaign",
+                    ),
+                ),
+                (
+                    "character",
+                    models.ForeignKey(
+                        db_index=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="table.character",
+                    ),
+                ),
+                (
+                    "passage",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="threads.passage",
+                    ),
+                ),
+                (
+                    "post",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="threads.post",
+                    ),
+                ),
+                (
+                    "scene",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="threads.scene",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="ReadMark",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("position", models.PositiveIntegerField()),
+                (
+                    "member",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="table.member",
+                    ),
+                ),
+                (
+                    "scene",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="threads.scene",
+                    ),
+                ),
+            ],
+            options={
+                "constraints": [
+                    models.UniqueConstraint(fields=("member", "scene"), name="one_mark_a_scene")
+                ],
+            },
         ),
         migrations.AddIndex(
             model_name="post",
@@ -236,6 +471,26 @@ class Migration(migrations.Migration):
                     _connector="OR",
                 ),
                 name="a_character_speaks_in_its_own_voice",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="flag",
+            index=models.Index(fields=["member", "scene"], name="flags_by_member"),
+        ),
+        migrations.AddIndex(
+            model_name="document",
+            index=models.Index(
+                fields=["campaign", "written_at", "post"], name="documents_by_campaign"
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="document",
+            index=models.Index(fields=["scene", "written_at", "post"], name="documents_by_scene"),
+        ),
+        migrations.AddIndex(
+            model_name="document",
+            index=models.Index(
+                fields=["character", "written_at", "post"], name="documents_by_character"
             ),
         ),
     ]

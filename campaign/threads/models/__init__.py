@@ -1,13 +1,14 @@
-from campaign.threads.models import drafts, images, marks, search
+from campaign.threads.models import drafts, events, images, marks, search
 from campaign.threads.models.audiences import EVERYONE, GMS, Audience, Circle
 from campaign.threads.models.posts import Mention, Passage, Post, Revision, Voice
-from campaign.threads.models.scenes import PAGE_SIZE, Scene
+from campaign.threads.models.scenes import PAGE_SIZE, Chapter, Scene
 
 __all__ = [
     "EVERYONE",
     "GMS",
     "PAGE_SIZE",
     "Audience",
+    "Chapter",
     "Circle",
     "Mention",
     "Passage",
@@ -16,6 +17,7 @@ __all__ = [
     "Scene",
     "Voice",
     "drafts",
+    "events",
     "images",
     "marks",
     "search",

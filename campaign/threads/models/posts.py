@@ -1,4 +1,4 @@
-from typing import Self
+from typing import Any, Self
 from uuid import uuid4
 
 from django.db import models
@@ -6,7 +6,7 @@ from django.db.models import Q
 from django.urls import reverse
 from django.utils import timezone
 
-from campaign.table.models import Character, Member, Viewer
+from campaign.table.models import Character, Member, Role, Viewer
 from campaign.threads.models.audiences import Audience, addressed_to
 from campaign.threads.models.scenes import Scene
 
@@ -41,8 +41,11 @@ class Post(models.Model):
     # As typed, private passages and all. Readers get it through `threads.telling`.
     body = models.TextField(blank=True)
     html = models.TextField(blank=True)  # as if it had no private passage
+    frame = models.TextField(blank=True)  # with a slot for each passage; empty if it has none
     created_at = models.DateTimeField(default=timezone.now)
-    edited_at = models.DateTimeField(null=True)
+    edited_at = models.DateTimeField(null=True)  # leaves out edits of passages alone
+    version = models.PositiveIntegerField(default=0)  # counts those too: never shown
+    revealed_at = models.DateTimeField(null=True)
     removed_at = models.DateTimeField(null=True)
     removed_by = models.ForeignKey(Member, models.PROTECT, null=True, related_name="+")
 
@@ -81,6 +84,10 @@ class Post(models.Model):
         as_gm = self.voice == Voice.NARRATOR or bool(self.character and self.character.is_npc)
         return viewer.is_gm if as_gm else self.author_id == viewer.member.pk
 
+    def history_open_to(self, viewer: Viewer) -> bool:
+        own = viewer.member is not None and viewer.member.pk == self.author_id
+        return not self.removed_at or viewer.is_gm or own
+
     def removable_by(self, viewer: Viewer) -> bool:
         return not self.removed_at and (viewer.is_gm or self.editable_by(viewer))
 
@@ -92,15 +99,29 @@ class Post(models.Model):
         return viewer.is_gm if moderated else viewer.member.pk == self.author_id
 
 
+def written_by(viewer: Viewer, path: str = "") -> Q:
+    """The posts whose every passage is open to someone who is no GM.
+
+    A player keeps their own, and inherits their character's. What is written with a GM's voice
+    stays with the GMs, since any of them may add to it.
+    """
+
+    def post(**lookups: Any) -> Q:
+        return Q(**{path + name: value for name, value in lookups.items()})
+
+    if viewer.member is None:
+        return post(pk__in=[])
+    as_player = post(voice=Voice.OOC) | post(character__is_npc=False)
+    inherited = post(character__in=viewer.plays) & ~post(author__role=Role.GM)
+    return (post(author=viewer.member) & as_player) | inherited
+
+
 class PassageQuerySet(models.QuerySet["Passage"]):
     def visible_to(self, viewer: Viewer) -> Self:
         passages = self.filter(post__in=Post.objects.visible_to(viewer))
         if viewer.is_gm:
             return passages
-        theirs = addressed_to(viewer, Passage)
-        if viewer.member:
-            theirs |= Q(post__author=viewer.member) | Q(post__character__in=viewer.plays)
-        return passages.filter(theirs)
+        return passages.filter(addressed_to(viewer, Passage) | written_by(viewer, "post__"))
 
 
 class Passage(models.Model):
@@ -110,9 +131,15 @@ class Passage(models.Model):
     post = models.ForeignKey(Post, models.CASCADE, related_name="passages")
     audience = models.CharField(max_length=10, choices=Audience, default=Audience.CHOSEN)
     recipients = models.ManyToManyField(Character, related_name="+")
+    place = models.PositiveIntegerField(default=0)  # among the post's passages: never shown
     html = models.TextField()
+    edited_at = models.DateTimeField(null=True)
+    revealed_at = models.DateTimeField(null=True)
 
     objects = PassageQuerySet.as_manager()
+
+    class Meta:
+        ordering = ["place"]
 
     def __str__(self) -> str:
         return f"Passage {self.uuid}"
@@ -133,7 +160,12 @@ class Revision(models.Model):
     """What a post said before an edit."""
 
     post = models.ForeignKey(Post, models.CASCADE, related_name="revisions")
-    body = models.TextField()
+    body = models.TextField()  # with its passages: read it through `threads.history`
+    # The UUIDs of the characters whom the post was for, or null for everyone. A reveal shows a
+    # post as it stands, and not its drafts.
+    circle: "models.JSONField[list[str] | None]" = models.JSONField(null=True)
+    # For each passage, its `key` and its `circle`.
+    passages: "models.JSONField[list[dict[str, Any]]]" = models.JSONField(default=list)
     replaced_by = models.ForeignKey(Member, models.PROTECT, related_name="+")
     replaced_at = models.DateTimeField(default=timezone.now)
 

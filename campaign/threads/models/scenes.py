@@ -11,6 +11,18 @@ from campaign.threads.models.audiences import Audience, addressed_to
 PAGE_SIZE = 25
 
 
+class Chapter(models.Model):
+    """A heading over scenes. A reader learns of it only through a scene that they can see."""
+
+    uuid = models.UUIDField(default=uuid4, unique=True)
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="chapters")
+    title = models.CharField(max_length=120)
+    rank = models.PositiveIntegerField(default=0)  # counts hidden chapters too: never shown
+
+    def __str__(self) -> str:
+        return self.title
+
+
 class SceneQuerySet(models.QuerySet["Scene"]):
     def visible_to(self, viewer: Viewer) -> Self:
         scenes = self.filter(campaign=viewer.campaign)
@@ -24,6 +36,9 @@ class Scene(models.Model):
     is_handout = models.BooleanField(default=False)  # one post by a GM, and no play
     audience = models.CharField(max_length=10, choices=Audience, default=Audience.EVERYONE)
     recipients = models.ManyToManyField(Character, related_name="+")
+    chapter = models.ForeignKey(Chapter, models.SET_NULL, null=True, related_name="scenes")
+    rank = models.PositiveIntegerField(default=0)  # counts hidden scenes too: never shown
+    is_pinned = models.BooleanField(default=False)
     closed_at = models.DateTimeField(null=True)
     last_position = models.PositiveIntegerField(default=0)
     shared_posts = models.PositiveIntegerField(default=0)  # those that fill its pages
@@ -36,6 +51,10 @@ class Scene(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("scene", args=[self.campaign.slug, self.uuid])
+
+    @property
+    def is_note(self) -> bool:
+        return self.is_handout and self.audience == Audience.GMS
 
     @property
     def last_page(self) -> int:

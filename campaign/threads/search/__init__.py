@@ -1,7 +1,7 @@
 """Full-text search, on each database's own index."""
 
-from campaign.threads.models import Post
+from campaign.threads.search.finding import Query, find
+from campaign.threads.search.indexing import index, index_intention, index_many
+from campaign.threads.search.words import parse
 
-
-def index(post: Post) -> None:
-    """Call it once the post's text and passages are stored."""
+__all__ = ["Query", "find", "index", "index_intention", "index_many", "parse"]

@@ -2,10 +2,13 @@ from django.urls import include, path
 
 from campaign.views.urls import (
     accounts,
+    archive,
+    book,
     characters,
     images,
     log,
     members,
+    pace,
     play,
     posing,
     posts,
@@ -14,7 +17,22 @@ from campaign.views.urls import (
     writing,
 )
 
-AREAS = (accounts, members, characters, scenes, reading, writing, posts, images, play, log, posing)
+AREAS = (
+    accounts,
+    members,
+    characters,
+    scenes,
+    reading,
+    writing,
+    posts,
+    images,
+    play,
+    log,
+    posing,
+    pace,
+    archive,
+    book,
+)
 
 in_campaign = [route for area in AREAS for route in area.in_campaign]
 

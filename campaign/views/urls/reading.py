@@ -1,10 +1,11 @@
 from django.urls import URLPattern, path
 
-from campaign.views import home, marks, scenes
+from campaign.views import home, live, marks, scenes
 
 in_campaign: list[URLPattern] = [
     path("scenes/<uuid:scene>/", scenes.read, name="scene"),
     path("scenes/<uuid:scene>/unread/", marks.first_unread, name="unread"),
+    path("scenes/<uuid:scene>/live/", live.poll, name="live"),
 ]
 
 in_site: list[URLPattern] = [

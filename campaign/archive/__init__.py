@@ -1,0 +1,1 @@
+"""A campaign as a file: its archive, its book, and rosters."""

@@ -1,0 +1,1 @@
+"""Who is awaited, deadlines, absences and notifications."""

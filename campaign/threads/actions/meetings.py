@@ -1,0 +1,20 @@
+"""Who has met an NPC. The caller holds the campaign's lock."""
+
+from collections.abc import Iterable
+
+from campaign.table.models import Character
+from campaign.threads import readers
+from campaign.threads.models import Post
+
+
+def appear(characters: Iterable[Character], post: Post | None) -> None:
+    """The NPCs among them become known to those whom the post is for; with no post, to all."""
+    strangers = [each for each in characters if each.is_npc and not each.introduced]
+    if not strangers:
+        return
+    inside = readers.witnesses_of(post) if post else None
+    if inside is None:
+        Character.objects.filter(pk__in=[each.pk for each in strangers]).update(introduced=True)
+        return
+    for stranger in strangers:
+        stranger.known_to.add(*inside)

@@ -1,0 +1,114 @@
+"""Shows what was private to more characters, or to everyone. Nothing moves, and nobody loses it."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from django.db import transaction
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from campaign.table.actions.members import take_chair
+from campaign.table.models import Member
+from campaign.table.refusal import Refused
+from campaign.threads import readers, search
+from campaign.threads.actions import marks, meetings
+from campaign.threads.models import Audience, Circle, Passage, Post, Scene
+
+
+def is_bare(post: Post) -> bool:
+    """Whether it has nothing to show but passages, and so is for whoever has one of them."""
+    played = hasattr(post, "intention") or hasattr(post, "resolution")
+    return bool(post.frame) and not post.html.strip() and not played
+
+
+def _widen(what: Post | Passage | Scene, circle: Circle) -> bool:
+    """Whether anyone was added."""
+    had = set(what.recipients.all()) if what.audience == Audience.CHOSEN else set()
+    everyone = circle.audience == Audience.EVERYONE
+    if what.audience == Audience.EVERYONE or not (everyone or set(circle.recipients) - had):
+        return False
+    what.audience = circle.audience
+    what.recipients.set(() if everyone else had | set(circle.recipients))
+    if isinstance(what, Scene):
+        what.save(update_fields=["audience"])
+    else:
+        what.revealed_at = timezone.now()
+        what.save(update_fields=["audience", "revealed_at"])
+    return True
+
+
+@contextmanager
+def _telling(gm: Member, what: Post | Passage | Scene) -> Iterator[None]:
+    take_chair(gm)
+    what.refresh_from_db()
+    before = set(readers.readers(what))
+    yield
+    told = [member for member in readers.readers(what) if member not in before]
+    marks.flag(what.post if isinstance(what, Passage) else what, told, "revealed")
+
+
+def _nobody_new() -> Refused:
+    return Refused(_("They can all see it already. Choose someone who cannot."))
+
+
+def _require_shown(post: Post, circle: Circle) -> None:
+    if post.removed_at:
+        raise Refused(_("This post has been removed. Restore it first."))
+    inside = readers.witnesses(post.scene)
+    for character in circle.recipients:
+        if readers.left_out(character, inside):
+            raise Refused(
+                _("%(name)s cannot see this scene. Reveal the scene first.") % {"name": character}
+            )
+
+
+def _speaker_appears(post: Post) -> None:
+    meetings.appear([post.character] if post.character else [], post)
+
+
+@transaction.atomic
+def reveal_post(gm: Member, post: Post, circle: Circle) -> None:
+    """Its passages stay with their own readers."""
+    with _telling(gm, post):
+        _require_shown(post, circle)
+        if is_bare(post):
+            raise Refused(_("This post is nothing but private passages. Reveal one of those."))
+        if not _widen(post, circle):
+            raise _nobody_new()
+        _speaker_appears(post)
+        search.index(post)
+
+
+@transaction.atomic
+def reveal_passage(gm: Member, passage: Passage, circle: Circle) -> None:
+    """To everyone means to everyone who can see its post."""
+    with _telling(gm, passage):
+        post = passage.post
+        post.refresh_from_db()
+        _require_shown(post, circle)
+        if is_bare(post) and _widen(post, circle):
+            _speaker_appears(post)
+        inside = readers.witnesses_of(post)
+        for character in circle.recipients:
+            if readers.left_out(character, inside):
+                raise Refused(
+                    _("%(name)s cannot see this post. Reveal the post first.") % {"name": character}
+                )
+        if not _widen(passage, circle):
+            raise _nobody_new()
+        search.index(post)
+
+
+@transaction.atomic
+def reveal_scene(gm: Member, scene: Scene, circle: Circle) -> None:
+    """Its private posts and passages stay with their own readers."""
+    with _telling(gm, scene):
+        if not _widen(scene, circle):
+            raise _nobody_new()
+        spoken = scene.posts.filter(character__is_npc=True, character__introduced=False)
+        met = set()
+        for post in spoken.select_related("character"):
+            if post.audience != Audience.EVERYONE or post.character_id not in met:
+                _speaker_appears(post)
+            if post.audience == Audience.EVERYONE:
+                met.add(post.character_id)

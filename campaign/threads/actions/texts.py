@@ -1,0 +1,137 @@
+"""Stores a post's text with all that follows from it. The caller holds the campaign's lock."""
+
+from difflib import SequenceMatcher
+from typing import Any
+
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from campaign.table.models import Character, Member
+from campaign.table.refusal import Refused
+from campaign.threads import passages, readers, search, telling
+from campaign.threads.actions import events, images
+from campaign.threads.composition import Composed, Part
+from campaign.threads.markup import Rendered
+from campaign.threads.models import Audience, Mention, Passage, Post
+from rules.typed import fold
+
+ALIKE = 0.75
+COMPARED = 2000  # characters, since the comparison is quadratic
+
+Earlier = list[tuple[Passage, passages.Piece]]
+
+
+def store(writer: Member, post: Post, composed: Composed) -> None:
+    """The post has been saved, with its audience."""
+    earlier: Earlier = []
+    if post.frame:
+        earlier = list(zip(post.passages.all(), passages.split(post.body).pieces, strict=True))
+    post.body, post.html, post.frame = composed.body, composed.public.html, composed.frame
+    post.save(update_fields=["author", "body", "html", "frame", "edited_at", "version"])
+    texts: dict[Passage | None, Rendered] = {None: composed.public}
+    kept = _paired(earlier, composed.parts)
+    for place, part in enumerate(composed.parts):
+        texts[_store_passage(post, place, part, kept.get(place))] = part.rendered
+    if gone := [passage.pk for passage, _piece in earlier if passage not in texts]:
+        post.passages.filter(pk__in=gone).delete()
+    _store_mentions(writer, post, texts)
+    images.show(writer, post, {passage: text.images for passage, text in texts.items()})
+    search.index(post)
+
+
+def keep_revision(editor: Member, post: Post, body: str) -> None:
+    """Call it before `store` replaces the text with `body`."""
+    circles: list[dict[str, Any]] = [
+        {
+            "key": str(passage.uuid),
+            "circle": _keys(
+                None if passage.audience == Audience.EVERYONE else set(passage.recipients.all())
+            ),
+        }
+        for passage in post.passages.prefetch_related("recipients")
+    ]
+    circle = _keys(readers.witnesses_of(post))
+    post.revisions.create(body=post.body, circle=circle, passages=circles, replaced_by=editor)
+    post.version += 1
+    if telling.public_source(post) != passages.split(body).public:
+        post.edited_at = timezone.now()
+
+
+def require_heard(post: Post, composed: Composed) -> None:
+    """A passage for someone who cannot see the post would never arrive."""
+    if composed.recipients and post.is_private:
+        inside = readers.witnesses_of(post)
+        for character in Character.objects.filter(pk__in=composed.recipients).order_by("pk"):
+            if readers.left_out(character, inside):
+                raise Refused(
+                    _("A passage is for %(name)s, who cannot see this post. Nothing was posted.")
+                    % {"name": character.name}
+                )
+
+
+def _keys(circle: set[Character] | None) -> list[str] | None:
+    return None if circle is None else sorted(str(character.uuid) for character in circle)
+
+
+def _likeness(old: passages.Piece, new: passages.Piece) -> float:
+    if fold(old.names) != fold(new.names):
+        return 0
+    if old.text == new.text:
+        return 2
+    ratio = SequenceMatcher(None, old.text[:COMPARED], new.text[:COMPARED], False).ratio()
+    return max(ratio, ALIKE) if new.text.startswith(old.text) else ratio
+
+
+def _paired(earlier: Earlier, parts: list[Part]) -> dict[int, tuple[Passage, passages.Piece]]:
+    """Which passage each part was before the edit, by the part's place.
+
+    A reveal goes with its passage. So other names, or other words, make a new one: a new secret
+    must not inherit the readers of an old one.
+    """
+    paired, left = {}, list(earlier)
+    for exact in (True, False):
+        for place, part in enumerate(parts):
+            likely = [old for old in left if not exact or old[1].text == part.piece.text]
+            if place in paired or not likely:
+                continue
+            scores = [
+                _likeness(piece, part.piece) if exact or passage.revealed_at else 0
+                for passage, piece in likely
+            ]
+            if max(scores) >= ALIKE:
+                paired[place] = likely[scores.index(max(scores))]
+                left.remove(paired[place])
+    return paired
+
+
+def _store_passage(
+    post: Post, place: int, part: Part, earlier: tuple[Passage, passages.Piece] | None
+) -> Passage:
+    passage = earlier[0] if earlier else Passage(post=post)
+    if post.version and not (earlier and earlier[1].text == part.piece.text):
+        passage.edited_at = timezone.now()
+    passage.place, passage.html = place, part.rendered.html
+    passage.save()
+    if not earlier:
+        passage.recipients.add(*(named.character for named in part.recipients if named.character))
+    return passage
+
+
+def _store_mentions(writer: Member, post: Post, texts: dict[Passage | None, Rendered]) -> None:
+    """Those that an edit leaves alone keep their rows, so nobody is told twice."""
+    wanted = {
+        (passage and passage.pk, member)
+        for passage, text in texts.items()
+        for named in text.mentions
+        for member in named.members
+    }
+    had = {(m.passage_id, m.member_id): m.pk for m in post.mentions.all()} if post.version else {}
+    if gone := [key for mention, key in had.items() if mention not in wanted]:
+        post.mentions.filter(pk__in=gone).delete()
+    Mention.objects.bulk_create(
+        Mention(post=post, passage_id=passage, member_id=member)
+        for passage, member in wanted - had.keys()
+        if member != writer.pk
+    )
+    for member in {m for _, m in wanted} - {m for _, m in had} - {writer.pk}:
+        events.record(events.Kind.MENTIONED, post, member)

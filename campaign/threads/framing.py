@@ -1,0 +1,66 @@
+"""Draws passages into a post. The frame is the post's HTML, with a slot for each passage."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from django.utils.html import format_html
+from django.utils.safestring import mark_safe
+from django.utils.translation import gettext as _
+
+from campaign.threads import markup
+from campaign.threads.names import Names
+from campaign.threads.passages import CLOSE, OPEN, Split
+from rules.typed import fold
+
+_SLOT = rf"{OPEN}(\d+){CLOSE}"
+_PARTS = re.compile(rf'<p>{_SLOT}</p>|{_SLOT}|<(?:"[^"]*"|[^">])*>')
+_PARAGRAPH = re.compile(r"<p>((?:(?!</p>).)*)</p>\s*", re.DOTALL)
+
+
+@dataclass(frozen=True)
+class Shown:
+    html: str
+    names: Sequence[str] | None  # None for everyone; empty for the GMs
+    revealed: bool = False
+
+    @property
+    def label(self) -> str:
+        if self.names is None:
+            return _("Revealed to everyone")
+        if not self.names:
+            return _("Only for the GMs")
+        label = _("Revealed, and only for %(names)s") if self.revealed else _("Only for %(names)s")
+        return label % {"names": ", ".join(sorted(self.names, key=fold))}
+
+    def drawn(self, *, alone: bool) -> str:
+        line = None if alone else _PARAGRAPH.fullmatch(self.html)
+        return format_html(
+            '<{0} class="passage" role="note"><small class="passage-for">{1}</small> {2}</{0}>',
+            "span" if line else "div",
+            self.label,
+            mark_safe(line[1] if line else self.html),  # noqa: S308 (cleaned by `markup`)
+        )
+
+
+def frame(split: Split, shown: Mapping[int, str], names: Names) -> str:
+    """`shown` has the HTML of the passages that get a slot, by place. The others leave no trace."""
+    slots = {}
+    for number, (place, html) in enumerate(sorted(shown.items())):
+        slot = f"{OPEN}{number}{CLOSE}"
+        slots[place] = slot if _PARAGRAPH.fullmatch(html) else f"\n\n{slot}\n\n"
+    return markup.parse(split.joined(slots), names).html
+
+
+def filled(frame: str, passages: Sequence[Shown]) -> str:
+    """A passage whose slot the markup swallowed, as in a link's title, goes at the end."""
+    waiting = dict(enumerate(passages))
+
+    def fill(part: re.Match[str]) -> str:
+        if not (number := part[1] or part[2]):
+            return re.sub(_SLOT, "", part[0])
+        passage = waiting.pop(int(number), None)
+        return passage.drawn(alone=bool(part[1])) if passage else ""
+
+    html = _PARTS.sub(fill, frame)
+    return html + "".join(passage.drawn(alone=True) for passage in waiting.values())

@@ -1,0 +1,31 @@
+from django.db import models
+from django.utils import timezone
+
+from campaign.table.models import Member
+from campaign.threads.models.posts import Post
+from campaign.threads.models.scenes import Scene
+
+
+class Event(models.Model):
+    """Something that others may need to hear of, saved with the write that caused it.
+
+    Background work deletes it in the transaction that acts on it, so it is acted on exactly once.
+    """
+
+    class Kind(models.TextChoices):
+        POSTED = "posted"
+        MENTIONED = "mentioned"
+        DECLARED = "declared"
+        SENT_BACK = "sent_back"
+        RESOLVED = "resolved"
+        MOVED = "moved"  # anything else that can change who is awaited
+
+    kind = models.CharField(max_length=10, choices=Kind)
+    scene = models.ForeignKey(Scene, models.CASCADE, related_name="+", db_index=False)
+    post = models.ForeignKey(Post, models.CASCADE, null=True, related_name="+", db_index=False)
+    # Whom it is about: the member who was mentioned.
+    member = models.ForeignKey(Member, models.CASCADE, null=True, related_name="+", db_index=False)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return f"{self.kind} in scene {self.scene_id}"

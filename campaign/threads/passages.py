@@ -1,0 +1,187 @@
+"""Finds the private passages in what was typed, and takes them out without a trace.
+
+It fails closed: whatever looks like a passage's tag and is not one is refused, since the words
+after it would otherwise be published.
+"""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from difflib import get_close_matches
+
+from django.utils.translation import gettext as _
+
+from campaign.table.refusal import Refused
+from rules.typed import fold
+
+MAX_PASSAGES = 50
+
+# Unicode keeps these for a program's own use, and Markdown will not make them from an entity.
+OPEN, CLOSE = "\ufdd0", "\ufdd1"
+
+_PRIVATE, _NOTE = ("private", "privado"), ("note", "nota")
+_OTHER_FORUMS = ("secret", "secreto", "whisper", "susurro", "hide", "oculto", "gm", "dm", "pm")
+_TAG = re.compile(
+    r"(?<!\\)\[ *(?:/ *(?P<closes>{0}) *|(?:{0}) *(?:=(?P<names>[^\[\]\n]*))?)\]".format(
+        "|".join(_PRIVATE + _NOTE)
+    ),
+    re.IGNORECASE,
+)
+_LINK = re.compile(r"[^\[\]\n]{0,200}\]\((?:https?:|mailto:|/)")
+_TAG_LIKE = re.compile(
+    r"(?<!\\)(?P<bracket>[\[［<{(])\s{0,9}(?P<slash>[/\\]\s{0,9})?(?P<word>[^\W\d_]{2,12})\b"
+    r"\s{0,9}(?P<next>[=\]］>}]?)"
+)
+
+_OPENER = re.compile(r"\[(\w+)(?:[= ][^\[\]\n]*)?\]\s*\Z")
+_EMPHASIS = re.compile(r"(?<!\S)([*_~`\"]+|[(«“])\Z")
+_CLOSERS = {"(": ")", "«": "»", "“": "”"}
+_LINE_MARKS = re.compile(r"(?:[ \t>*+#—–-]|\d{1,9}[.)])*")
+_NO_SPACE_BEFORE = re.compile(r"[.,;:!?…)»”]|\[/|[*_~]+(?!\w)")
+
+
+@dataclass(frozen=True)
+class Piece:
+    typed: str  # tags and all
+    names: str
+    text: str
+
+
+@dataclass(frozen=True)
+class Split:
+    between: tuple[str, ...]  # one more than the pieces
+    pieces: tuple[Piece, ...]
+
+    @property
+    def public(self) -> str:
+        return self.joined({})
+
+    def joined(self, shown: Mapping[int, str]) -> str:
+        """The source with these in the places of their pieces, and the others never typed."""
+        if not self.pieces:
+            return self.between[0]
+        text = self.between[0]
+        rest = "".join(f"{OPEN}{after}" for after in self.between[1:])
+        for place in range(len(self.pieces)):
+            rest = rest[1:]
+            if place in shown:
+                text += shown[place]
+            else:
+                text, rest = _closed_up(text, rest)
+            words = rest.partition(OPEN)[0]
+            text, rest = text + words, rest[len(words) :]
+        return text.strip()
+
+
+def _closed_up(left: str, right: str) -> tuple[str, str]:
+    """Drops what was there only for the passage: its wrapping, its bullet, its line, a space."""
+    while unwrapped := _unwrapped(left, right):
+        left, right = unwrapped
+    line = left.rpartition("\n")[2]
+    if not right.partition("\n")[0].strip() and _LINE_MARKS.fullmatch(line):
+        left = left.removesuffix(line)
+    words, more = left.rstrip(), right.lstrip()
+    before, after = left[len(words) :], right[: len(right) - len(more)]
+    if "\n" in before + after:
+        return words + max(after, before, key=lambda space: space.count("\n")), more
+    if not after and _NO_SPACE_BEFORE.match(more):
+        return words, more
+    if not before and (_EMPHASIS.search(words[-9:]) or _OPENER.search(words[-300:])):
+        return words, more
+    return words + (before or after), more
+
+
+def _unwrapped(left: str, right: str) -> tuple[str, str] | None:
+    words, more = left.rstrip(), right.lstrip()
+    if tag := _OPENER.search(words[-300:]):
+        closer = f"[/{tag[1]}]".lower()
+        if more[: len(closer)].lower() == closer:
+            return words.removesuffix(tag[0]), more[len(closer) :]
+    if mark := _EMPHASIS.search(left[-9:]):
+        closer = _CLOSERS.get(mark[1], mark[1][::-1])
+        if right.startswith(closer):
+            return left.removesuffix(mark[1]), right[len(closer) :]
+    return None
+
+
+def _is_suspect(found: re.Match[str]) -> bool:
+    word, square = fold(found["word"]), found["bracket"] in "[［"
+    if square and not found["slash"] and _LINK.match(found.string, found.start("next")):
+        return False
+    if found["slash"] or found["next"] == "=":
+        near = get_close_matches(word, _PRIVATE + _NOTE, cutoff=0.75)
+        return bool(near) or word.startswith("priv") or word in _OTHER_FORUMS
+    if found["next"]:
+        return word == "priv" or bool(get_close_matches(word, _PRIVATE, cutoff=0.8))
+    return square and word in (*_PRIVATE, "privada")
+
+
+def _refuse_lookalikes(text: str) -> None:
+    for found in _TAG_LIKE.finditer(text):
+        if _is_suspect(found):
+            raise Refused(
+                _(
+                    "“%(tag)s” looks like the tag of a private passage, but is not one, so nothing "
+                    "was posted. Write [private=Name]…[/private]. If it is meant for everyone, "
+                    "put a backslash (\\) before it."
+                )
+                % {"tag": found[0].strip()}
+            )
+
+
+def split(body: str) -> Split:
+    body = body.replace(OPEN, "").replace(CLOSE, "")
+    between: list[str] = []
+    pieces: list[Piece] = []
+    start, opener = 0, None
+    for tag in _TAG.finditer(body):
+        if not tag["closes"] and tag["names"] is None and _LINK.match(body, tag.end() - 1):
+            continue
+        if opener and tag["closes"]:
+            between.append(body[start : opener.start()])
+            typed, text = body[opener.start() : tag.end()], body[opener.end() : tag.start()]
+            pieces.append(Piece(typed, (opener["names"] or "").strip(), text.strip()))
+            start, opener = tag.end(), None
+        elif opener:
+            break
+        elif tag["closes"]:
+            _refuse_lookalikes(body[start : tag.start()])
+            raise Refused(
+                _("“%(tag)s” closes no private passage. Open one with [private=Name].")
+                % {"tag": tag[0]}
+            )
+        else:
+            opener = tag
+    if opener:
+        raise Refused(
+            _(
+                "The private passage “%(tag)s” is not closed. End it with [/private], "
+                "before any other begins."
+            )
+            % {"tag": opener[0][:80]}
+        )
+    between.append(body[start:])
+    if len(pieces) > MAX_PASSAGES:
+        raise Refused(
+            _("A post can have at most %(limit)s private passages.") % {"limit": MAX_PASSAGES}
+        )
+    return Split(tuple(between), tuple(pieces))
+
+
+def checked(body: str) -> Split:
+    """For new text. What is stored is read with `split`, whatever has come to look suspect."""
+    found = split(body)
+    for text in (*found.between, *(piece.text for piece in found.pieces)):
+        _refuse_lookalikes(text)
+    return found
+
+
+def refuse_in(line: str) -> None:
+    """For words that go with a post and that all its readers get, such as an intention."""
+    if checked(line).pieces:
+        raise Refused(
+            _(
+                "A private passage works only in the text of a post. "
+                "Everyone who can see the post would read this."
+            )
+        )

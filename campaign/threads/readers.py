@@ -1,0 +1,62 @@
+"""Who can see a post, a passage or a scene."""
+
+from django.db.models import Q
+
+from campaign.table.models import Character, Member, Viewer
+from campaign.threads.models import EVERYONE, Audience, Circle, Passage, Post, Scene
+
+
+def readers(what: Post | Passage | Scene) -> list[Member]:
+    """The seated members who can see it, as its own `visible_to` says."""
+    post = what.post if isinstance(what, Passage) else what
+    scene = post.scene if isinstance(post, Post) else post
+    campaign = scene.campaign
+    seated = list(campaign.members.seated().select_related("user").order_by("pk"))
+    if what.audience == post.audience == scene.audience == Audience.EVERYONE:
+        return seated
+    # Spectators may be many, and one with no character and no part in it sees only what is public.
+    involved = {post.author_id} if isinstance(post, Post) else set()
+    for seats in campaign.characters.filter(is_npc=False).values_list("player", "stand_in"):
+        involved.update(seats)
+    rows = type(what).objects
+    return [
+        member
+        for member in seated
+        if member.is_gm
+        or (
+            member.pk in involved
+            and rows.visible_to(Viewer(campaign, member)).filter(pk=what.pk).exists()
+        )
+    ]
+
+
+def circle_of(post: Post) -> Circle:
+    """Whom a post is for within its scene, counting the character that it comes from."""
+    if post.audience != Audience.CHOSEN:
+        return Circle(Audience(post.audience))
+    inside = Q(pk__in=post.recipients.all()) | Q(pk=post.character_id, is_npc=False)
+    if post.character_id is None and not post.author.is_gm:
+        inside |= Q(pk__in=Character.objects.played_by(post.author).in_play())
+    return Circle.of(*Character.objects.filter(inside).order_by("pk"))
+
+
+def witnesses(scene: Scene, circle: Circle = EVERYONE) -> set[Character] | None:
+    """The characters for whom a post to that circle in that scene is. None for the whole table."""
+    limits = []
+    if circle.audience != Audience.EVERYONE:
+        limits.append(set(circle.recipients))
+    if scene.audience != Audience.EVERYONE:
+        limits.append(set(scene.recipients.all() if scene.audience == Audience.CHOSEN else ()))
+    return set.intersection(*limits) if limits else None
+
+
+def witnesses_of(post: Post) -> set[Character] | None:
+    return witnesses(post.scene, circle_of(post))
+
+
+def left_out(character: Character, inside: set[Character] | None) -> bool:
+    """Whether it is a player character whose player is none of those characters'."""
+    if inside is None or character.is_npc or character in inside:
+        return False
+    seats = {seat for each in inside for seat in (each.player_id, each.stand_in_id)}
+    return (character.stand_in_id or character.player_id or 0) not in seats

@@ -1,0 +1,75 @@
+"""Each database's own index of `Document.words`: FTS5 on SQLite, GIN on PostgreSQL.
+
+The database keeps it up to date, however a row is written or deleted. It also holds the campaign's
+key as a word, so that other campaigns cost a search nothing.
+
+SQLite drops a table's triggers when a migration rebuilds it: such a migration must end by calling
+`install` again.
+"""
+
+from collections.abc import Iterable
+
+from django.db import connection as current
+from django.db.backends.base.base import BaseDatabaseWrapper
+from django.db.models.expressions import RawSQL
+
+from campaign.threads.search.words import Term
+
+# Neither database's parser is used: the words are split and folded already.
+_VECTOR = "array_to_tsvector(string_to_array('0c' || campaign_id::text || rtrim(words), ' '))"
+_ADD = "INSERT INTO threads_fts(rowid, words) VALUES (NEW.id, '0c' || NEW.campaign_id || NEW.words)"
+_DROP = """INSERT INTO threads_fts(threads_fts, rowid, words)
+           VALUES ('delete', OLD.id, '0c' || OLD.campaign_id || OLD.words)"""
+
+_INSTALL = {
+    "sqlite": [
+        """CREATE VIRTUAL TABLE threads_fts
+           USING fts5(words, content='', tokenize='ascii', detail=none, columnsize=0)""",
+        """INSERT INTO threads_fts(rowid, words)
+           SELECT id, '0c' || campaign_id || words FROM threads_document""",
+        f"CREATE TRIGGER threads_fts_insert AFTER INSERT ON threads_document BEGIN {_ADD}; END",
+        f"CREATE TRIGGER threads_fts_delete AFTER DELETE ON threads_document BEGIN {_DROP}; END",
+        f"""CREATE TRIGGER threads_fts_update AFTER UPDATE ON threads_document
+            BEGIN {_DROP}; {_ADD}; END""",
+    ],
+    # Every search reads the whole list of pending entries, so that is kept short (in kB).
+    "postgresql": [
+        f"""CREATE INDEX threads_fts ON threads_document USING gin (({_VECTOR}))
+            WITH (gin_pending_list_limit = 256)"""
+    ],
+}
+
+_REMOVE = {
+    "sqlite": [
+        *(f"DROP TRIGGER IF EXISTS threads_fts_{verb}" for verb in ("insert", "delete", "update")),
+        "DROP TABLE IF EXISTS threads_fts",
+    ],
+    "postgresql": ["DROP INDEX IF EXISTS threads_fts"],
+}
+
+
+def _run(connection: BaseDatabaseWrapper, statements: list[str]) -> None:
+    with connection.cursor() as cursor:
+        for statement in statements:
+            cursor.execute(statement)
+
+
+def remove(connection: BaseDatabaseWrapper) -> None:
+    _run(connection, _REMOVE[connection.vendor])
+
+
+def install(connection: BaseDatabaseWrapper) -> None:
+    """Makes the index anew, from the documents that there are."""
+    _run(connection, _REMOVE[connection.vendor] + _INSTALL[connection.vendor])
+
+
+def having(campaign: int, words: Iterable[Term]) -> RawSQL:
+    """The keys of the campaign's documents that have all these single words."""
+    terms = [Term((f"0c{campaign}",)), *words]
+    if current.vendor == "sqlite":
+        query = " AND ".join(f'"{t.words[0]}"' + "*" * t.is_prefix for t in terms)
+        return RawSQL("SELECT rowid FROM threads_fts WHERE threads_fts MATCH %s", [query])
+    query = " & ".join(f"'{t.words[0]}'" + ":*" * t.is_prefix for t in terms)
+    # The array keeps the planner from working out the vector of row after row instead.
+    keys = f"SELECT id FROM threads_document WHERE {_VECTOR} @@ %s::tsquery"
+    return RawSQL(f"SELECT unnest(ARRAY({keys}))", [query])

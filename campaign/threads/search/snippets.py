@@ -1,0 +1,93 @@
+"""The lines of a post around what was looked for. They are plain text, for a template to escape."""
+
+import re
+from bisect import bisect_left, bisect_right
+from dataclasses import dataclass
+from html.parser import HTMLParser
+from itertools import accumulate
+
+from campaign.threads.search.words import FOLDING, LONGEST, Term
+
+LEAD = 70
+LENGTH = 260
+COVERED = "▒▒▒"
+_BREAKS = {"p", "br", "li", "blockquote", "div", "aside", "pre", "h3", "h4", "hr", "summary"}
+
+
+@dataclass(frozen=True)
+class Snippet:
+    kind: str
+    pieces: list[tuple[str, bool]]  # each with whether it matched
+    in_spoiler: bool
+
+
+class _Unspoiled(HTMLParser):
+    def __init__(self, html: str) -> None:
+        super().__init__()
+        self.parts: list[str] = []
+        self.cover, self.depth = "", 0
+        self.feed(html)
+        self.close()
+
+    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
+        if self.depth:
+            self.depth += tag == self.cover
+        elif tag == "details" or "spoiler" in (dict(attrs).get("class") or ""):
+            self.cover, self.depth = tag, 1
+            self.parts.append(f" {COVERED} ")
+        elif tag in _BREAKS:
+            self.parts.append(" ")
+
+    def handle_endtag(self, tag: str) -> None:
+        if self.depth:
+            self.depth -= tag == self.cover
+        elif tag in _BREAKS:
+            self.parts.append(" ")
+
+    def handle_data(self, data: str) -> None:
+        if not self.depth:
+            self.parts.append(data)
+
+
+def _pattern(term: Term) -> str:
+    words = (re.escape(word) + r"\S*" * (len(word) == LONGEST) for word in term.words)
+    return r"(?<!\S)" + " +".join(words) + (r"\S*" if term.is_prefix else r"(?!\S)")
+
+
+def _matches(text: str, terms: list[Term]) -> list[tuple[int, int]]:
+    """Found in the folded text, and traced back to the letters that were written."""
+    if not terms:
+        return []
+    longest_first = sorted(terms, key=lambda term: -len(term.words))
+    ends = list(accumulate(map(len, map(FOLDING.__getitem__, map(ord, text)))))
+    spans: list[tuple[int, int]] = []
+    for match in re.finditer("|".join(map(_pattern, longest_first)), text.translate(FOLDING)):
+        start = bisect_right(ends, match.start())
+        # The second takes in the accents that follow the last letter.
+        end = max(bisect_left(ends, match.end()) + 1, bisect_right(ends, match.end()))
+        if spans and start > spans[0][0] + LENGTH:
+            break
+        if not spans or start >= spans[-1][1]:
+            spans.append((start, end))
+    return spans
+
+
+def snippet(html: str, terms: list[Term], kind: str) -> Snippet | None:
+    parsed = _Unspoiled(html)
+    text = " ".join("".join(parsed.parts).split())
+    if not text:
+        return None
+    spans = _matches(text, terms)
+    start = 0
+    if spans and (first := spans[0][0]) > LEAD:
+        start = text.find(" ", first - LEAD, first) + 1 or first - LEAD
+    stop = min(start + LENGTH, len(text))
+    if stop < len(text):
+        stop = max(text.rfind(" ", stop - 30, stop), 0) or stop
+    pieces, at = [("… ", False)] * (start > 0), start
+    for begin, end in spans:
+        if begin < stop:
+            pieces += [(text[at:begin], False), (text[begin:end], True)]
+            at = end
+    pieces += [(text[at:stop], False), *[(" …", False)] * (max(at, stop) < len(text))]
+    return Snippet(kind, pieces, in_spoiler=bool(terms and parsed.cover and not spans))

@@ -1,0 +1,69 @@
+"""Where a reader stands in a scene, as its page opens."""
+
+from collections.abc import Sequence
+from uuid import UUID
+
+from django.db.models import Exists, OuterRef
+from django.http import HttpRequest
+from django.shortcuts import get_object_or_404
+
+from campaign.table.models import Viewer
+from campaign.threads import unread
+from campaign.threads.actions import marks
+from campaign.threads.models import Post, Scene
+from campaign.threads.models.marks import Flag
+
+
+class Bookmark:
+    """Fetches the scene too, so that a page with nothing new costs no query more.
+
+    Make it before loading the posts: a flag that is raised in between then stays.
+    """
+
+    def __init__(self, viewer: Viewer, scene: UUID) -> None:
+        self.viewer = viewer
+        scenes = Scene.objects.visible_to(viewer)
+        if viewer.member:
+            scenes = scenes.annotate(
+                mark=unread.mark_of(viewer.member, OuterRef("pk")),
+                flagged=Exists(Flag.objects.filter(member=viewer.member, scene=OuterRef("pk"))),
+            )
+        self.scene: Scene = get_object_or_404(scenes, uuid=scene)
+        self.scene.campaign = viewer.campaign
+        self.mark: int | None = getattr(self.scene, "mark", None)
+        flagged = getattr(self.scene, "flagged", False)
+        self.flags = list(unread.flags_for(viewer).filter(scene=self.scene)) if flagged else []
+
+    @property
+    def revealed(self) -> set[int | None]:
+        """The keys of posts, and None for the scene itself."""
+        return {flag.post_id for flag in self.flags if flag.reason == Flag.Reason.REVEALED}
+
+    def first_new(self, posts: Sequence[Post]) -> Post | None:
+        member, flagged = self.viewer.member, {flag.post_id for flag in self.flags}
+        if member is None:
+            return None
+        new = (p for p in posts if p.pk in flagged or unread.is_past_mark(p, member, self.mark))
+        return next(new, None)
+
+    def skipped(self, posts: Sequence[Post]) -> Post | None:
+        """The first unread post, if it is on an earlier page than these."""
+        if not posts or posts[0].page == 1:
+            return None
+        if not self.flags and (self.mark or 0) >= posts[0].position - 1:
+            return None
+        post = unread.first(self.viewer, self.scene)
+        if post is None or post.page >= posts[0].page:
+            return None
+        post.scene = self.scene
+        return post
+
+    def move_past(self, request: HttpRequest, posts: Sequence[Post]) -> None:
+        member = self.viewer.member
+        fetched_ahead = "prefetch" in request.headers.get("Sec-Purpose", "")
+        if member is None or self.viewer.posing or request.method == "HEAD" or fetched_ahead:
+            return
+        if posts and posts[-1].position > (self.mark or 0):
+            marks.advance(member, self.scene.pk, posts[-1].position)
+        seen = {None, *(post.pk for post in posts)}
+        marks.clear([flag for flag in self.flags if flag.post_id in seen])

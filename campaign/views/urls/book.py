@@ -1,0 +1,5 @@
+from django.urls import URLPattern
+
+in_campaign: list[URLPattern] = []
+
+in_site: list[URLPattern] = []

@@ -1,0 +1,24 @@
+"""The `candil` command's subcommands.
+
+Each module's `add_to` adds parsers whose default `run` takes the options and returns the exit
+status or an error. None imports Django until it runs, so that `candil verify` needs no site.
+"""
+
+import argparse
+import os
+import sys
+from typing import TypeAlias
+
+Commands: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"
+
+
+def open_site() -> None:
+    import django
+    from django.core.exceptions import ImproperlyConfigured
+
+    # The database holds the next roll's secret, and saved mail holds password reset links.
+    os.umask(0o077)
+    try:
+        django.setup()
+    except ImproperlyConfigured as error:
+        sys.exit(str(error))

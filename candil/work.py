@@ -1,0 +1,2 @@
+def keep_going() -> None:
+    pass

@@ -1,0 +1,99 @@
+// Brings a part of the page up to date with a fresh copy, and leaves alone whatever is in use.
+// A child marked `data-kept` belongs to the page, and the copy knows nothing of it.
+
+const FIELDS = "textarea, select, input:not([type=hidden])";
+const STOPS = `a[href], button, summary, ${FIELDS}`;
+
+// What each child looked like as the server sent it, before any script or reader touched it.
+const prints = new WeakMap();
+
+function printOf(element) {
+  const copy = element.cloneNode(true);
+  for (const key of copy.querySelectorAll("[name=csrfmiddlewaretoken], [name=once]")) key.remove();
+  for (const time of copy.querySelectorAll("time")) time.replaceWith(time.dateTime);
+  return copy.outerHTML;
+}
+
+// A post is known by its id, a form by where it goes, and anything else by its kind and turn.
+function keyed(part) {
+  const found = new Map();
+  for (const child of part.querySelectorAll(":scope > :not([data-kept])")) {
+    const form = child.matches("form") ? child : child.querySelector("form");
+    let key = child.id || form?.getAttribute("action") || `${child.tagName} ${child.classList[0]}`;
+    while (found.has(key)) key += "+";
+    found.set(key, child);
+  }
+  return found;
+}
+
+function isChanged(field) {
+  if (field.options) {
+    const given = [...field.options].findLastIndex((option) => option.defaultSelected);
+    if (!field.multiple) return field.options.length > 0 && field.selectedIndex !== Math.max(given, 0);
+    return [...field.options].some((option) => option.selected !== option.defaultSelected);
+  }
+  if (field.type === "checkbox" || field.type === "radio") return field.checked !== field.defaultChecked;
+  return field.value !== field.defaultValue;
+}
+
+function isInUse(element) {
+  const selection = getSelection();
+  if (!selection.isCollapsed && selection.containsNode(element, true)) return true;
+  return [...element.querySelectorAll(FIELDS)].some((field) => field === document.activeElement || isChanged(field));
+}
+
+function copyOf(fresh) {
+  const copy = document.importNode(fresh, true);
+  prints.set(copy, printOf(fresh));
+  return copy;
+}
+
+function replace(old, copy) {
+  const folds = (element) => [element, ...element.querySelectorAll("details")];
+  const opened = folds(old).map((fold) => fold.open);
+  folds(copy).forEach((fold, place) => opened[place] && fold.matches("details") && (fold.open = true));
+  const focus = old.contains(document.activeElement) && document.activeElement;
+  old.replaceWith(copy);
+  if (focus) {
+    const twin = [...copy.querySelectorAll(STOPS)].find((stop) => stop.isEqualNode(focus));
+    if (!twin) copy.tabIndex = -1;
+    (twin ?? copy).focus({ preventScroll: true });
+  }
+}
+
+export function remember(part) {
+  for (const child of part.children) prints.set(child, printOf(child));
+}
+
+// Returns the children that it added and replaced, and whether it had to leave any for later.
+export function patch(part, fresh) {
+  const present = keyed(part);
+  const wanted = keyed(fresh);
+  const done = { added: [], replaced: [], postponed: false };
+  for (const [key, child] of present) {
+    if (wanted.has(key)) continue;
+    if (isInUse(child)) done.postponed = true;
+    else child.remove();
+  }
+  let previous = null;
+  for (const [key, model] of wanted) {
+    let child = present.get(key);
+    if (!child) {
+      done.added.push((child = copyOf(model)));
+    } else if (prints.get(child) !== printOf(model)) {
+      if (isInUse(child)) done.postponed = true;
+      else {
+        const copy = copyOf(model);
+        replace(child, copy);
+        done.replaced.push((child = copy));
+      }
+    }
+    const isEarly = previous && previous.compareDocumentPosition(child) & Node.DOCUMENT_POSITION_PRECEDING;
+    if (!child.isConnected || (isEarly && !isInUse(child))) {
+      if (previous) previous.after(child);
+      else part.prepend(child);
+    }
+    previous = child;
+  }
+  return done;
+}
