@@ -1,0 +1,29 @@
+"""Takes up a chain that was copied: by a restore, or by an import."""
+
+from typing import Literal
+
+from django.db import transaction
+
+from campaign.ledger import entropy
+from campaign.ledger.append import Content, Heading, append
+from campaign.ledger.models import Chain, Entry, Type
+from campaign.table.models import Campaign, Member
+
+# A copy is an import of a chain that the site already holds.
+Cause = Literal["restore", "import", "copy"]
+
+
+@transaction.atomic
+def rekey(campaign: Campaign, cause: Cause, by: Member | None = None) -> Entry:
+    """Appends a `rekey` after the campaign's last entry, making its `Chain` if it has none.
+
+    The secret that the last entry promised is never used. An archive does not hold it, and a
+    backup's may have been published by a roll made since, which would give the next dice away.
+    """
+    campaign.lock()
+    last = Entry.objects.filter(campaign=campaign).latest("number")
+    end = {"length": last.number + 1, "head": last.hash, "next_secret": entropy.new_secret().hex()}
+    Chain.objects.update_or_create(campaign=campaign, defaults=end)
+    # The operator has no seat, so their entry's `by` is null.
+    by = by or Member(campaign=campaign, uuid=None)  # type: ignore[misc]
+    return append(Heading(Type.REKEY, "rekey", by), Content(summary={"cause": cause}))
