@@ -1,4 +1,4 @@
-"""The data folder, and the secret key that is kept in it."""
+"""The data folder, and the secret key and the address that are kept in it."""
 
 import os
 import secrets
@@ -34,3 +34,17 @@ def secret_key(data: Path) -> str:
             draft.flush()
             os.link(draft.name, path)
     return path.read_text().strip()
+
+
+def last_address(data: Path) -> str:
+    """Where `candil serve` last listened, for the commands that write links without serving."""
+    with suppress(FileNotFoundError):
+        if address := (data / "address").read_text().strip():
+            return address
+    return "http://127.0.0.1:8000"
+
+
+def remember_address(data: Path, address: str) -> None:
+    with tempfile.NamedTemporaryFile("w", dir=data, delete=False) as draft:
+        draft.write(f"{address}\n")
+    Path(draft.name).replace(data / "address")

@@ -1,21 +1,17 @@
 """Prepares the site and serves it with gunicorn."""
 
-import os
 import socket
 import sys
 from typing import Any
 
-import django
 from django.conf import settings
-from django.core.cache import cache
-from django.core.exceptions import ImproperlyConfigured
 from django.core.management import call_command
 from django.db import DatabaseError, connections
 from django.urls import reverse
 from gunicorn.app.base import BaseApplication
-from redis import RedisError
 
-from candil import work
+from candil import data, work
+from candil.commands import open_site
 
 
 class Server(BaseApplication):  # type: ignore[misc]
@@ -65,7 +61,7 @@ def _greeting(address: str) -> list[str]:
         return ["Sign in as:", *(f"{role:<9} {address}{path}" for role, path in links)]
     lines = []
     if token := accounts.new_setup_token():
-        link = (settings.SITE_URL or address) + reverse("setup", args=[token])
+        link = settings.ADDRESS + reverse("setup", args=[token])
         lines += ["This link works once, and makes the site's first administrator:", link]
     if settings.EMAIL_BACKEND.endswith("filebased.EmailBackend"):
         lines += [f"EMAIL_URL is not set, so mail is saved in {settings.EMAIL_FILE_PATH}"]
@@ -75,18 +71,12 @@ def _greeting(address: str) -> list[str]:
 def serve(host: str, port: int) -> None:
     # Listening first means that a busy port changes nothing, and that printed links already work.
     listener = _listen(host, port)
-    # The database holds the next roll's secret, and saved mail holds password reset links.
-    os.umask(0o077)
-    try:
-        django.setup()
-        cache.get("reachable")
-    except ImproperlyConfigured as error:
-        sys.exit(str(error))
-    except RedisError as error:
-        sys.exit(f"Cannot use the Redis server that REDIS_URL names: {error}")
+    open_site()
     name = {"0.0.0.0": "127.0.0.1", "::": "[::1]"}.get(host, f"[{host}]" if ":" in host else host)
     settings.ALLOWED_HOSTS.append(name)
     address = f"http://{name}:{listener.getsockname()[1]}"
+    data.remember_address(settings.DATA, address)
+    settings.ADDRESS = settings.SITE_URL or address
     try:
         call_command("migrate", interactive=False, verbosity=0)
     except DatabaseError as error:

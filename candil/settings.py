@@ -1,5 +1,6 @@
 """Every setting that an operator can change is an environment variable: see docs/hosting.md."""
 
+import re
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
@@ -20,6 +21,15 @@ def _count(name: str, default: int, *, least: int) -> int:
     if not (text.isdecimal() and len(text) <= 3 and int(text) >= least):
         raise ImproperlyConfigured(f"{name} must be a number from {least} to 999, not {text!r}.")
     return int(text)
+
+
+def _size(name: str, default: str) -> int:
+    text = env.str(name, "").strip() or default
+    match = re.fullmatch(r"(\d{1,15}(?:[.,]\d{1,2})?) *([kmgt]?)(?:i?b)?", text.lower(), re.ASCII)
+    size = match and float(match[1].replace(",", ".")) * 1024 ** " kmgt".index(match[2] or " ")
+    if not size or size < 1:
+        raise ImproperlyConfigured(f"{name} must be a size such as 500 MB or 2 GB, not {text!r}.")
+    return int(size)
 
 
 def _url(name: str, *schemes: str) -> str:
@@ -48,6 +58,7 @@ DATA = data.folder(demo=DEMO)
 SECRET_KEY = data.secret_key(DATA)
 
 WORKERS = _count("CANDIL_WORKERS", 2, least=1)
+ARCHIVE_LIMIT = _size("CANDIL_ARCHIVE_LIMIT", "2 GB")
 ALLAUTH_TRUSTED_PROXY_COUNT = _count("CANDIL_PROXIES", 0, least=0)
 
 ALLOWED_HOSTS: list[str | None] = ["localhost", "127.0.0.1", "[::1]"]
@@ -60,6 +71,8 @@ if SITE_URL:
         raise ImproperlyConfigured("CANDIL_URL takes a host and no path: https://rpg.example.org")
     ALLOWED_HOSTS.append(urlsplit(SITE_URL).hostname)
     CSRF_TRUSTED_ORIGINS = [SITE_URL]
+# The start of every link in mail.
+ADDRESS = SITE_URL or data.last_address(DATA)
 if SITE_URL.startswith("https:"):
     SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
     ACCOUNT_DEFAULT_HTTP_PROTOCOL = "https"
@@ -158,11 +171,9 @@ if _database["ENGINE"].endswith("sqlite3"):
 DATABASES = {"default": _database | {"CONN_MAX_AGE": 600, "CONN_HEALTH_CHECKS": True}}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
-# Sign-in limits are counted here, so every web worker must share it.
-_cache = ("filebased.FileBasedCache", str(DATA / "cache"))
-if REDIS_URL := _url("REDIS_URL", "redis", "rediss", "unix"):
-    _cache = ("redis.RedisCache", REDIS_URL)
-CACHES = {"default": {"BACKEND": f"django.core.cache.backends.{_cache[0]}", "LOCATION": _cache[1]}}
+CACHES = {"default": {"BACKEND": "candil.cache.SharedCache", "LOCATION": str(DATA / "cache")}}
+# Redis carries only the background work, so that no page waits for it.
+REDIS_URL = _url("REDIS_URL", "redis", "rediss", "unix")
 
 EMAIL_BACKEND = "django.core.mail.backends.filebased.EmailBackend"
 EMAIL_FILE_PATH = DATA / "mail"

@@ -1,0 +1,50 @@
+"""The cache in which sign-ins and writes are counted.
+
+It is kept in files, which every worker shares and which are there when Redis is not.
+"""
+
+import fcntl
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+from django.core.cache.backends.base import DEFAULT_TIMEOUT
+from django.core.cache.backends.filebased import FileBasedCache
+
+SWEEP_SECONDS = 600
+
+
+class SharedCache(FileBasedCache):
+    def __init__(self, location: str, parameters: dict[str, Any]) -> None:
+        super().__init__(location, parameters)
+        self.folder = Path(location)
+
+    @contextmanager
+    def _alone(self) -> Iterator[None]:
+        self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        with (self.folder / "lock").open("a") as lock:
+            fcntl.flock(lock, fcntl.LOCK_EX)
+            yield
+
+    def add(
+        self, key: Any, value: Any, timeout: Any = DEFAULT_TIMEOUT, version: int | None = None
+    ) -> bool:
+        """Atomic, as the rate limiter needs: it takes its locks with `add`."""
+        with self._alone():
+            return super().add(key, value, timeout, version)
+
+    def _cull(self) -> None:
+        """Drops only what has expired.
+
+        Django drops entries at random from a full cache, so that filling it would lift a limit.
+        """
+        swept = self.folder / "swept"
+        with suppress(FileNotFoundError):
+            if abs(time.time() - swept.stat().st_mtime) < SWEEP_SECONDS:
+                return
+        swept.touch()
+        for path in self.folder.glob(f"*{self.cache_suffix}"):
+            with suppress(FileNotFoundError), path.open("rb") as file:
+                self._is_expired(file)  # type: ignore[attr-defined]
