@@ -14,6 +14,12 @@ from campaign.threads.models import Post, Scene
 from campaign.threads.models.marks import Flag
 
 
+def is_reading(request: HttpRequest, viewer: Viewer) -> bool:
+    """Whether the member will have the answer before their own eyes."""
+    fetched_ahead = "prefetch" in request.headers.get("Sec-Purpose", "")
+    return not (viewer.posing or fetched_ahead or request.method == "HEAD")
+
+
 class Bookmark:
     """Fetches the scene too, so that a page with nothing new costs no query more.
 
@@ -33,6 +39,7 @@ class Bookmark:
         self.mark: int | None = getattr(self.scene, "mark", None)
         flagged = getattr(self.scene, "flagged", False)
         self.flags = list(unread.flags_for(viewer).filter(scene=self.scene)) if flagged else []
+        self.flagged = {flag.post_id for flag in self.flags}
 
     @property
     def revealed(self) -> set[int | None]:
@@ -40,7 +47,7 @@ class Bookmark:
         return {flag.post_id for flag in self.flags if flag.reason == Flag.Reason.REVEALED}
 
     def first_new(self, posts: Sequence[Post]) -> Post | None:
-        member, flagged = self.viewer.member, {flag.post_id for flag in self.flags}
+        member, flagged = self.viewer.member, self.flagged
         if member is None:
             return None
         new = (p for p in posts if p.pk in flagged or unread.is_past_mark(p, member, self.mark))
@@ -58,10 +65,10 @@ class Bookmark:
         post.scene = self.scene
         return post
 
-    def move_past(self, request: HttpRequest, posts: Sequence[Post]) -> None:
+    def move_past(self, posts: Sequence[Post]) -> None:
+        """Only for a request that `is_reading`."""
         member = self.viewer.member
-        fetched_ahead = "prefetch" in request.headers.get("Sec-Purpose", "")
-        if member is None or self.viewer.posing or request.method == "HEAD" or fetched_ahead:
+        if member is None:
             return
         if posts and posts[-1].position > (self.mark or 0):
             marks.advance(member, self.scene.pk, posts[-1].position)

@@ -5,14 +5,13 @@ from uuid import UUID
 
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
-from django.urls import reverse
-from django.utils.http import urlencode
 from django.utils.translation import gettext as _
 
 from campaign.table.models import Viewer
 from campaign.table.refusal import Refused
-from campaign.threads.models import Post, Scene, Voice
-from campaign.views.bookmark import Bookmark
+from campaign.threads.models import Post, Voice
+from campaign.views import live
+from campaign.views.bookmark import Bookmark, is_reading
 from campaign.views.gates import for_campaign
 from campaign.views.paging import Pages
 from campaign.views.scene_table import around, may_write
@@ -53,18 +52,14 @@ def read(request: HttpRequest, viewer: Viewer, scene: UUID) -> HttpResponse:
             "scene_revealed": None in bookmark.revealed,
             "first_new": bookmark.first_new(posts),
             "skipped": bookmark.skipped(posts),
-            "live": _poll_address(viewer, found, pages) if pages.is_last else None,
+            "live": live.address(viewer, found, pages) if pages.is_last else None,
         }
         response = render(request, "scenes/scene.html", context)
-    bookmark.move_past(request, posts)
+    if is_reading(request, viewer):
+        bookmark.move_past(posts)
     return response
 
 
 def _tells_story(shown: ShownPost) -> bool:
     post = shown.post
     return post.voice != Voice.OOC and not post.removed_at and bool(post.html)
-
-
-def _poll_address(viewer: Viewer, scene: Scene, pages: Pages) -> str:
-    query = {"page": pages.number, "reader": viewer.member.uuid if viewer.member else ""}
-    return f"{reverse('live', args=[viewer.campaign.slug, scene.uuid])}?{urlencode(query)}"

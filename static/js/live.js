@@ -53,7 +53,7 @@ function pointTo(post) {
   pill.classList.toggle("above", post.getBoundingClientRect().top < 0);
 }
 
-function announce({ added, replaced }) {
+function announce(added, replaced) {
   const speakers = added.map((post) => post.querySelector(".speaker")?.textContent.trim());
   const line = document.createElement("p");
   if (added.length) line.textContent = `${live.dataset.added} ${[...new Set(speakers)].join(", ")}`;
@@ -63,11 +63,16 @@ function announce({ added, replaced }) {
   if (document.hidden && !document.title.startsWith("● ")) document.title = `● ${document.title}`;
 }
 
-function show(fresh) {
+function show(answer) {
+  const { fresh, flagged } = answer;
   const done = {};
+  let news = [];
   steadily(() => {
     for (const name of names) done[name] = patch(partOf(document, name), partOf(fresh, name));
-    const [first] = done.posts.added;
+    const { added, replaced } = done.posts;
+    const isNews = (post) => added.includes(post) || (replaced.includes(post) && flagged.includes(post.id));
+    news = [...partOf(document, "posts").children].filter(isNews);
+    const [first] = news;
     if (first) document.getElementById("no-posts")?.remove();
     if (first && !unseen) {
       document.getElementById("new")?.remove();
@@ -78,10 +83,10 @@ function show(fresh) {
       element.dispatchEvent(new CustomEvent("candil:live", { bubbles: true }));
     }
   });
-  postponed = Object.values(done).some((part) => part.postponed) ? fresh : null;
-  const next = document.getElementById(unseen) ?? done.posts.added[0];
+  postponed = Object.values(done).some((part) => part.postponed) ? answer : null;
+  const next = document.getElementById(unseen) ?? news[0];
   if (next) pointTo(next);
-  announce(done.posts);
+  announce(news, done.posts.replaced);
 }
 
 async function ask() {
@@ -95,7 +100,7 @@ async function ask() {
   const fresh = document.createElement("template");
   fresh.innerHTML = await response.text();
   cursor = next;
-  return fresh.content;
+  return { fresh: fresh.content, flagged: response.headers.get("Candil-Flagged").split(" ") };
 }
 
 function wait() {
@@ -107,16 +112,16 @@ function wait() {
 async function poll() {
   if (asking) return;
   asking = true;
-  let fresh = null;
+  let answer = null;
   try {
-    fresh = await ask();
+    answer = await ask();
     failures = 0;
   } catch {
     failures += 1;
   }
   asking = false;
   wait();
-  if (fresh) show(fresh);
+  if (answer) show(answer);
 }
 
 pill.addEventListener("click", () => {

@@ -8,8 +8,10 @@ from campaign.threads import actions as threads
 from campaign.threads.models import GMS, PAGE_SIZE
 from rules.d100.initiative import Initiative
 from tests.support.cast import key
-from tests.views.test_reading import fill, left, narrate
+from tests.views.test_reading import fill, heave, left, narrate
 from tests.views.test_times import write_across_the_change_of_clocks
+
+pytestmark = pytest.mark.browser
 
 SET_HIDDEN = """(hidden) => {
   Object.defineProperty(document, "hidden", {value: hidden, configurable: true});
@@ -63,6 +65,17 @@ def test_a_reader_further_up_stays_put_and_gets_a_pill(cast, visit):
     expect(pill).to_be_hidden()
 
 
+def test_a_resolution_that_is_finished_further_up_is_pointed_out(cast, visit):
+    resolution = cast.roll(heave(cast.ines))
+    last = fill(cast, 12)[-1]
+    page = visit(cast.ana, last)
+    cast.finish(resolution, "It gives.")
+    poll(page)
+    page.get_by_role("button", name="New posts").click()
+    expect(page.locator("#new + .post")).to_contain_text("It gives.")
+    expect(page.get_by_text("It gives.")).to_be_in_viewport()
+
+
 def test_a_post_that_is_being_answered_waits_its_turn(cast, visit):
     intention = cast.declare()
     resolving.send_back(cast.gm, intention, intention.version, "With what?")
@@ -100,7 +113,9 @@ def test_a_post_that_is_shared_moves_to_the_end(cast, visit):
     page = visit(cast.gm, cast.scene)
     threads.share(note)
     poll(page)
-    expect(page.locator(".post .prose")).to_have_text(["The wheel has stopped.", "Later.", "A note."])
+    expect(page.locator(".post .prose")).to_have_text(
+        ["The wheel has stopped.", "Later.", "A note."]
+    )
 
 
 def test_a_hidden_tab_says_so_in_its_title_and_reads_nothing(cast, visit):
@@ -121,7 +136,8 @@ def test_polling_outlasts_a_lost_network_and_a_strange_answer(cast, visit):
     page.evaluate(
         """async () => {
           const real = window.fetch;
-          for (const fault of [() => Promise.reject(new TypeError()), async () => new Response("Sign in", {status: 404})]) {
+          const lost = () => Promise.reject(new TypeError());
+          for (const fault of [lost, async () => new Response("Sign in", {status: 404})]) {
             window.fetch = fault;
             dispatchEvent(new Event("online"));
             await new Promise((resolve) => setTimeout(resolve));

@@ -50,7 +50,8 @@ def test_nobody_is_awaited_in_a_scene_that_they_cannot_see(fight):
     resolving.send_back(fight.gm, intention, intention.version, "With what?")
     Scene.objects.update(audience="gms")
     page = fight.browser("ana").get("/")
-    assert "The mill" not in page.text and not page.soup.select("#awaited")
+    assert "The mill" not in page.text
+    assert not page.soup.select("#awaited")
 
 
 def test_a_closed_scene_asks_for_no_declaration(fight):
@@ -83,7 +84,8 @@ def test_everything_can_be_marked_read(cast):
     page = cast.browser("ana").get("/")
     assert page.texts(".news a") == ["The mill 1 new"]
     page = page.press("Mark all as read")
-    assert page.texts("#campaigns .help") == ["Nothing new."] and "Mark all" not in page.text
+    assert page.texts("#campaigns .help") == ["Nothing new."]
+    assert "Mark all" not in page.text
     assert cast.browser("ben").get("/").texts(".news a") == ["The mill 1 new"]
 
 

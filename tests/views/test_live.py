@@ -4,12 +4,10 @@ from django.utils import timezone
 from campaign.play.actions import posting, resolving
 from campaign.table.models import Character
 from campaign.threads import actions as threads
+from campaign.threads.actions.reveal import reveal_passage
 from campaign.threads.models import GMS, PAGE_SIZE, Circle, Scene
 from campaign.views import live
-from rules.d100.attempt import Ability
-from rules.d100.checks import SkillCheck
-from tests.support.cast import key
-from tests.views.test_reading import fill, left, narrate
+from tests.views.test_reading import fill, heave, left, narrate
 
 
 class Tab:
@@ -24,9 +22,9 @@ class Tab:
         return page
 
 
-def test_a_poll_with_nothing_new_is_one_query_past_the_gate(cast, django_assert_num_queries):
+def test_a_poll_with_nothing_new_is_two_queries_past_the_gate(cast, django_assert_num_queries):
     tab = Tab(cast, "ana")
-    with django_assert_num_queries(4):  # the session, the user, the seat and the pulse
+    with django_assert_num_queries(5):  # the session, the user, the seat, and the pulse's two
         assert tab.poll().status == 204
 
 
@@ -35,22 +33,45 @@ def test_hidden_posts_change_neither_the_answer_nor_its_cost(cast, django_assert
     secret = narrate(cast, "SECRETO-71", Circle.of(cast.ines))
     threads.edit(cast.gm, secret, "SECRETO-72")
     narrate(cast, "A note.", GMS)
-    with django_assert_num_queries(4):
+    with django_assert_num_queries(5):
         assert tab.poll().status == 204
-    cast.roll(SkillCheck(key(cast.npc), Ability(skill="fight")), secret=True)
+    cast.roll(heave(cast.npc), secret=True)
     assert tab.poll().status == 204
     assert Tab(cast, "ben").cursor == tab.cursor
+
+
+def test_a_passage_reaches_its_reader_and_costs_the_others_nothing(cast, django_assert_num_queries):
+    post = narrate(cast, "A knock.\n\n[private=Inés]SECRETO-71[/private]")
+    ana, ben = Tab(cast, "ana"), Tab(cast, "ben")
+    threads.edit(cast.gm, post, post.body.replace("71", "72"))
+    assert "SECRETO-72" in ana.poll().text
+    with django_assert_num_queries(5):
+        assert ben.poll().status == 204
+    reveal_passage(cast.gm, post.passages.get(), Circle.of(cast.tomas))
+    assert "SECRETO-72" in ben.poll().text
+
+
+def test_readers_in_two_zones_do_not_spoil_each_others_polls(cast, django_assert_num_queries):
+    cast.campaign.is_public = True
+    cast.campaign.save()
+    here, there = Tab(cast, "anonymous"), Tab(cast, "anonymous")
+    there.browser.client.cookies["zone"] = "Asia/Tokyo"
+    there.cursor = ""
+    there.poll()
+    assert here.cursor != there.cursor
+    with django_assert_num_queries(6):  # for each, the campaign and the pulse's two
+        assert (here.poll().status, there.poll().status) == (204, 204)
 
 
 def test_another_process_agrees_on_the_cursor(cast):
     cast.declare()
     tab = Tab(cast, "ana")
-    live._watcher.cache_clear()
+    live._checks.clear()
     assert tab.poll().status == 204
 
 
 def test_every_change_to_a_post_is_sent_once(cast):
-    tab, check = Tab(cast, "ben"), SkillCheck(key(cast.ines), Ability(skill="athletics"))
+    tab, check = Tab(cast, "ben"), heave(cast.ines)
 
     def sent():
         page = tab.poll()
@@ -97,7 +118,8 @@ def test_a_tab_follows_onto_the_next_page_and_then_points_the_way(cast):
     tab = Tab(cast, "ana")
     fill(cast, PAGE_SIZE)
     page = tab.poll()
-    assert len(page.soup.select(".post")) == PAGE_SIZE + 1 and "goes on" not in page.text
+    assert len(page.soup.select(".post")) == PAGE_SIZE + 1
+    assert "goes on" not in page.text
     fill(cast, PAGE_SIZE - 1)
     assert "goes on" not in tab.poll().text
     narrate(cast)

@@ -11,11 +11,16 @@ from campaign.threads.models import GMS, PAGE_SIZE, Circle, Scene, Voice
 from campaign.threads.models.marks import ReadMark
 from rules.d100.attempt import Ability
 from rules.d100.checks import SkillCheck
+from rules.d100.sheet import Characteristic
 from tests.support.cast import key
 
 
 def narrate(cast, text="A beat.", *circle):
     return threads.write(cast.gm, cast.scene, text, Voice.NARRATOR, *circle)
+
+
+def heave(character):
+    return SkillCheck(key(character), Ability(Characteristic.BODY))
 
 
 def fill(cast, count):
@@ -101,19 +106,21 @@ def test_a_revealed_scene_is_read_from_its_start_even_by_a_newcomer(cast):
     marks.flag(cast.scene, [cast.lola], "revealed")
     lola = cast.browser("lola")
     page = lola.get("/").follow("The GM revealed something")
-    assert "The GM revealed this to you." in page.text and "The wheel has stopped." in page.text
+    assert "The GM revealed this to you." in page.text
+    assert "The wheel has stopped." in page.text
     assert lola.get("/").texts(".fresh") == ["1 new"]
 
 
 def test_the_story_alone_keeps_to_itself_through_the_pages(cast):
     threads.write(cast.ben, cast.scene, "Back on Tuesday.", Voice.OOC)
     threads.remove(cast.gm, narrate(cast, "A slip."))
-    cast.finish(cast.roll(SkillCheck(key(cast.ines), Ability(skill="athletics")), intention=cast.declare()), "It gives.")
-    cast.roll(SkillCheck(key(cast.ines), Ability(skill="athletics")))
+    cast.finish(cast.roll(heave(cast.ines), intention=cast.declare()), "It gives.")
+    cast.roll(heave(cast.ines))
     fill(cast, PAGE_SIZE)
     ana = cast.browser("ana")
     page = ana.get(cast.url("scene", cast.scene) + "?page=1")
-    assert page.soup.select(".intention") and page.soup.select(".card")
+    assert page.soup.select(".intention")
+    assert page.soup.select(".card")
     ReadMark.objects.all().delete()
     page = page.follow("Story only")
     told = ["The wheel has stopped.", "A breath.", "It gives.", "Beat 0."]
@@ -134,7 +141,8 @@ def test_a_group_scene_says_whom_it_is_for(cast):
 def test_a_closed_scene_has_a_composer_for_gms_alone(cast):
     Scene.objects.update(closed_at=timezone.now())
     page = cast.browser("ana").get(cast.scene)
-    assert "This scene is closed." in page.text and not page.soup.select("#composer")
+    assert "This scene is closed." in page.text
+    assert not page.soup.select("#composer")
     assert cast.browser("gm").get(cast.scene).soup.select("#composer")
 
 
@@ -142,7 +150,8 @@ def test_a_post_sent_to_a_scene_that_has_just_closed_comes_back(cast):
     page = cast.browser("ana").get(cast.scene)
     Scene.objects.update(closed_at=timezone.now())
     page = page.press("Post", {"body": "Too late."})
-    assert "takes no more posts" in page.text and page.texts("textarea") == ["Too late."]
+    assert "takes no more posts" in page.text
+    assert page.texts("textarea") == ["Too late."]
     assert cast.scene.posts.count() == 1
 
 
@@ -150,6 +159,7 @@ def test_a_post_sent_to_a_scene_that_has_just_closed_comes_back(cast):
 def test_a_handout_is_a_plain_document(cast, role):
     Scene.objects.update(is_handout=True)
     page = cast.browser(role).get(cast.scene)
-    assert "The wheel has stopped." in page.text and "Roll in this scene" not in page.text
+    assert "The wheel has stopped." in page.text
+    assert "Roll in this scene" not in page.text
     assert not page.soup.select("#composer, .panel, #live, #table")
     assert left(cast, getattr(cast, role)) == 0
