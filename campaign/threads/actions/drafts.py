@@ -1,0 +1,123 @@
+"""Keeps drafts. Words are replaced only by someone who has had them in front of them."""
+
+from dataclasses import dataclass
+
+from django.db import transaction
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from campaign.table.actions.members import take_seat
+from campaign.table.models import Member
+from campaign.table.refusal import Refused
+from campaign.threads import markup
+from campaign.threads.models import Post, Scene
+from campaign.threads.models.drafts import Draft, Words
+from campaign.threads.quoting import Quotation, narrowed
+
+MAX_LENGTH = 3 * markup.MAX_LENGTH  # room for a post that has yet to be cut down
+EDITORS_REMEMBERED = 20
+
+
+@dataclass(frozen=True)
+class Place:
+    """Whose draft, and of what: a new post in the scene, or an edit of `post`."""
+
+    member: Member
+    scene: Scene
+    post: Post | None = None
+
+    def blank(self) -> Draft:
+        return Draft(member=self.member, scene=self.scene, post=self.post)
+
+    def draft(self) -> Draft:
+        rows = Draft.objects.filter(member=self.member, scene=self.scene, post=self.post)
+        return rows.first() or self.blank()
+
+
+@dataclass(frozen=True)
+class Hand:
+    """Where words come from. A page without JavaScript has no editor, and counts no turns."""
+
+    version: int  # of the draft that the page last saw
+    editor: str = ""
+    turn: int = 0
+
+    def holds(self, draft: Draft) -> bool:
+        return self.version == draft.version or (bool(self.editor) and self.editor == draft.editor)
+
+    def was_heard(self, draft: Draft) -> bool:
+        return bool(self.editor) and self.turn <= dict(draft.heard).get(self.editor, -1)
+
+
+def fits(words: Words) -> bool:
+    return sum(len("".join(value)) for value in words.values()) <= MAX_LENGTH
+
+
+def merged(first: Words, second: Words) -> Words:
+    """Every word of both, for no more readers than either had."""
+    words = second | {name: value for name, value in first.items() if value}
+    for name, gap in (("body", "\n\n"), ("ooc", "\n\n"), ("intention", " / ")):
+        one, other = first.get(name, ""), second.get(name, "")
+        if other.strip() not in one:
+            words[name] = other if one.strip() in other else one.rstrip() + gap + other
+    if to := narrowed(first.get("to", []), second.get("to", [])):
+        words["to"] = to
+    return words
+
+
+def _locked(place: Place) -> Draft:
+    take_seat(place.member)
+    return place.draft()
+
+
+def _replace(draft: Draft, words: Words, editor: str = "") -> None:
+    draft.words, draft.editor, draft.saved_at = words, editor, timezone.now()
+    draft.version += 1
+
+
+def _hear(draft: Draft, hand: Hand) -> None:
+    if hand.editor and not hand.was_heard(draft):
+        others = [pair for pair in draft.heard if pair[0] != hand.editor]
+        draft.heard = [*others, [hand.editor, hand.turn]][-EDITORS_REMEMBERED:]
+    draft.save()
+
+
+@transaction.atomic
+def save(place: Place, words: Words, hand: Hand) -> Draft:
+    """The draft as it then stands. If it has other words, these came late or met a rival's."""
+    if not fits(words):
+        raise Refused(
+            _("A draft can have at most %(limit)s characters.") % {"limit": f"{MAX_LENGTH:,}"}
+        )
+    draft = _locked(place)
+    if draft.words == words:
+        _hear(draft, hand)
+    elif hand.holds(draft) and not hand.was_heard(draft):
+        _replace(draft, words, hand.editor)
+        _hear(draft, hand)
+    return draft
+
+
+@transaction.atomic
+def clear(place: Place, hand: Hand) -> None:
+    """The page's words were posted or discarded. Those from another device stay."""
+    draft = _locked(place)
+    if hand.holds(draft):
+        _replace(draft, {})
+    _hear(draft, hand)
+
+
+@transaction.atomic
+def give_way(place: Place, hand: Hand) -> None:
+    """The page's words are given up for the stored ones."""
+    _hear(_locked(place), hand)
+
+
+@transaction.atomic
+def quote(place: Place, quotation: Quotation) -> None:
+    """A quotation that the draft already has is not added again."""
+    draft = _locked(place)
+    words = merged(draft.words, {"body": f"{quotation.text}\n\n", "to": quotation.circle})
+    if words != draft.words:
+        _replace(draft, words)
+        draft.save()

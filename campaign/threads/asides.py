@@ -1,0 +1,17 @@
+"""The out-of-character note that goes beside a post's story, stored as its last block."""
+
+import re
+
+_TAG = re.compile(r"\[/?ooc\]", re.IGNORECASE)
+
+
+def joined(story: str, note: str) -> str:
+    note = _TAG.sub("", note).strip()
+    return f"{story}\n\n[ooc]{note}[/ooc]".lstrip() if note else story
+
+
+def split(body: str) -> tuple[str, str]:
+    """Only if joining gives the same text back, so that an untouched edit changes nothing."""
+    story, _tag, rest = body.rpartition("[ooc]")
+    parts = story.rstrip(), rest.removesuffix("[/ooc]")
+    return parts if joined(*parts) == body else (body, "")

@@ -1,0 +1,45 @@
+"""A post as a quotation that reaches nobody whom the post did not."""
+
+import re
+from dataclasses import dataclass
+
+from django.utils.translation import gettext as _
+
+from campaign.table.models import Viewer
+from campaign.threads import asides, passages, readers, telling
+from campaign.threads.models import Audience, Post, Voice
+
+
+@dataclass(frozen=True)
+class Quotation:
+    text: str
+    circle: list[str]  # as the composer's recipients; empty if the post is for its whole scene
+    has_passages: bool
+
+
+def _speaker(post: Post) -> str:
+    if post.character:
+        return post.character.name
+    return _("Narrator") if post.voice == Voice.NARRATOR else str(post.author)
+
+
+def quotation(post: Post, viewer: Viewer, otherwise: str = "") -> Quotation | None:
+    """`otherwise` is quoted from a post that has no text."""
+    story, note = asides.split(telling.source_for(post, viewer))
+    source = story or note or otherwise
+    if post.removed_at or not source:
+        return None
+    circle = []
+    if post.audience != Audience.EVERYONE:
+        inside = readers.circle_of(post).recipients
+        circle = [str(character.uuid) for character in inside] or [Audience.GMS.value]
+    name = re.sub(r"[\[\]]", "", _speaker(post))
+    text = f"[quote={name}]\n{source}\n[/quote]"
+    return Quotation(text, circle, bool(passages.split(source).pieces))
+
+
+def narrowed(one: list[str], other: list[str]) -> list[str]:
+    """The recipients for a text made of two. An empty list is everyone."""
+    if not (one and other):
+        return one or other
+    return [key for key in one if key in other] or [Audience.GMS.value]

@@ -1,0 +1,53 @@
+"""Quoting a post into the draft of its scene."""
+
+from uuid import UUID
+
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import redirect
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_safe
+
+from campaign.play.models import Intention
+from campaign.table.models import Viewer
+from campaign.table.refusal import Refused
+from campaign.threads import quoting
+from campaign.threads.actions import drafts
+from campaign.views.gates import for_campaign, post_of, writer
+from campaign.views.scene_table import may_write
+
+
+def notice(kind: str) -> str:
+    return {
+        "post": _(
+            "You quoted a private post, so yours is now only for those who could read it. "
+            "Check “Only for” before you post."
+        ),
+        "passage": _(
+            "The quote has a private passage. It stays private as long as you keep its "
+            "[private] tags."
+        ),
+    }.get(kind, "")
+
+
+@for_campaign("writers")
+@require_safe
+def quote(request: HttpRequest, viewer: Viewer, post: UUID) -> HttpResponse:
+    """An open composer asks for JSON, sending its recipients as `to`, and adds the text itself."""
+    found = post_of(viewer, post)
+    if not may_write(viewer, found.scene):
+        raise Refused(_("This scene takes no more posts."))
+    tries = "" if found.body else Intention.objects.filter(post=found).values_list("text").first()
+    quoted = quoting.quotation(found, viewer, tries[0] if tries else "")
+    if quoted is None:
+        raise Refused(_("This post has no text to quote."))
+    kind = "post" if quoted.circle else "passage" if quoted.has_passages else ""
+    if request.headers.get("Accept") == "application/json":
+        to = quoting.narrowed(request.GET.getlist("to"), quoted.circle)
+        return JsonResponse({"text": quoted.text, "to": to, "notice": notice(kind)})
+    fetched_ahead = "prefetch" in request.headers.get("Sec-Purpose", "")
+    if fetched_ahead:
+        return HttpResponse(status=403)  # a redirect would be reused for the click itself
+    if request.method == "GET" and not viewer.posing:
+        drafts.quote(drafts.Place(writer(viewer), found.scene), quoted)
+    query = f"?quoted={kind}" if kind else ""
+    return redirect(f"{found.scene.get_absolute_url()}{query}#composer")
