@@ -57,7 +57,7 @@ class Character(models.Model):
     introduced = models.BooleanField(default=False)
     # Those who have met an NPC in private, before the whole table has.
     known_to = models.ManyToManyField("self", symmetrical=False, related_name="+")
-    portrait = models.UUIDField(null=True)  # names the file, and changes with it
+    portrait = models.UUIDField(null=True, unique=True)  # names the file, and changes with it
     player = models.ForeignKey(Member, models.PROTECT, null=True, related_name="characters")
     stand_in = models.ForeignKey(Member, models.PROTECT, null=True, related_name="borrowed")
     status = models.CharField(max_length=10, choices=Status)

@@ -1,9 +1,55 @@
 from collections.abc import Collection, Mapping
+from typing import Any
 from uuid import UUID
 
-from campaign.table.models import Member
-from campaign.threads.models import Passage, Post
+from django.core.files import File
+from django.core.files.base import ContentFile
+from django.core.files.storage import default_storage
+from django.db import transaction
+
+from campaign.table.actions.members import take_seat
+from campaign.table.models import Member, Viewer
+from campaign.table.models.dossiers import Paper
+from campaign.threads import pictures
+from campaign.threads.models.images import Image, Showing
+from campaign.threads.models.posts import Passage, Post
+
+
+def upload(member: Member, file: "File[Any]") -> Image:
+    """Only its uploader sees it, until a text shows it."""
+    picture = pictures.illustration(file)  # slow, so before the lock
+    with transaction.atomic():
+        take_seat(member)
+        image = member.campaign.images.create(
+            uploader=member, extension=picture.extension, width=picture.width, height=picture.height
+        )
+        default_storage.save(image.path, ContentFile(picture.data))
+    return image
+
+
+def _publish(writer: Member, cited: Collection[UUID]) -> dict[UUID, int]:
+    """The keys of those that the writer can see. Citing any other shows it to nobody."""
+    if not cited:
+        return {}
+    seen = Image.objects.visible_to(Viewer.of(writer))
+    keys = {uuid: pk for uuid, pk in seen.filter(uuid__in=cited).values_list("uuid", "pk")}
+    Image.objects.filter(pk__in=keys.values(), published=False).update(published=True)
+    return keys
 
 
 def show(writer: Member, post: Post, images: Mapping[Passage | None, Collection[UUID]]) -> None:
     """Records all the images that the post now shows. The caller owns the transaction."""
+    keys = _publish(writer, {uuid for cited in images.values() for uuid in cited})
+    if post.version:
+        post.showings.all().delete()
+    Showing.objects.bulk_create(
+        Showing(image_id=keys[uuid], post=post, passage=passage)
+        for passage, cited in images.items()
+        for uuid in keys.keys() & set(cited)
+    )
+
+
+def show_in_paper(paper: Paper, cited: Collection[UUID]) -> None:
+    """As `show`, for a new version of a text in a dossier."""
+    keys = _publish(paper.author, cited)
+    Showing.objects.bulk_create(Showing(image_id=key, paper=paper) for key in keys.values())

@@ -1,0 +1,64 @@
+from django.db import transaction
+from django.utils.translation import gettext as _
+
+from campaign.table.actions.members import take_seat
+from campaign.table.models import Character, Member, Viewer
+from campaign.table.models.dossiers import Paper, Topic, keeps_dossier
+from campaign.table.refusal import Refused
+from campaign.threads import markup, passages
+from campaign.threads.actions import images
+from campaign.threads.merging import merge
+
+MAX_LENGTH = 20_000
+
+
+def take_dossier(member: Member, character: Character) -> None:
+    """Locks the campaign for a write that only the character's player or a GM may make."""
+    take_seat(member)
+    character.refresh_from_db()
+    at_table = character.campaign_id == member.campaign_id
+    if not (at_table and keeps_dossier(Viewer.of(member), character)):
+        raise Refused(_("Only a GM, or whoever plays %(name)s, can do that.") % {"name": character})
+
+
+@transaction.atomic
+def write(
+    member: Member, character: Character, topic: Topic, body: str, version: int = 0
+) -> Paper | None:
+    """Saves an edit of that version of the text, where 0 is the blank one before the first.
+
+    Returns a version that someone saved meanwhile, if this edit had to be joined with it.
+    """
+    take_dossier(member, character)
+    papers = character.papers.filter(topic=topic)
+    current = papers.current().first()
+    overtaken = current if current and current.version != version else None
+    if overtaken:
+        base = papers.filter(version=version).values_list("body", flat=True).first()
+        body = merge(base or "", overtaken.body, body)
+    if body == (current.body if current else ""):
+        return None
+    rendered = _rendered(body)
+    papers.current().update(is_current=False)
+    paper = character.papers.create(
+        topic=topic,
+        version=current.version + 1 if current else 1,
+        body=body,
+        html=rendered.html,
+        author=member,
+    )
+    images.show_in_paper(paper, rendered.images)
+    return overtaken
+
+
+def _rendered(body: str) -> markup.Rendered:
+    if len(body) > MAX_LENGTH:
+        raise Refused(
+            _("This text can have at most %(limit)s characters, and it would have %(length)s.")
+            % {"limit": MAX_LENGTH, "length": len(body)}
+        )
+    if passages.split(body).pieces:
+        raise Refused(
+            _("Private passages work only in posts. Here, whoever reads the text would read them.")
+        )
+    return markup.parse(body)

@@ -1,0 +1,31 @@
+from typing import Any
+from uuid import uuid4
+
+from django.core.files import File
+from django.core.files.base import ContentFile
+from django.core.files.storage import default_storage
+from django.db import transaction
+
+from campaign.table.models import Character, Member
+from campaign.threads import pictures
+from campaign.threads.actions.dossiers import take_dossier
+from campaign.threads.models.images import folder_of
+
+
+def path_of(character: Character) -> str:
+    """In the default storage."""
+    return f"{folder_of(character.campaign)}/portraits/{character.portrait}.webp"
+
+
+def change(member: Member, character: Character, file: "File[Any] | None") -> None:
+    """With no file, the character goes back to its monogram."""
+    picture = None if file is None else pictures.portrait(file)  # slow, so before the lock
+    with transaction.atomic():
+        take_dossier(member, character)
+        if character.portrait:
+            former = path_of(character)
+            transaction.on_commit(lambda: default_storage.delete(former), robust=True)
+        character.portrait = uuid4() if picture else None
+        character.save(update_fields=["portrait"])
+        if picture:
+            default_storage.save(path_of(character), ContentFile(picture.data))
