@@ -19,6 +19,7 @@ from campaign.play.cards import cards_of
 from campaign.table.models import Character, Member, Role, Viewer
 from campaign.table.refusal import Refused
 from campaign.views import once
+from campaign.views.dossiers import shown_dossier
 from campaign.views.forms import sent, submit
 from campaign.views.gates import character_of, for_campaign, writer
 from campaign.views.log import with_posts
@@ -110,6 +111,7 @@ def page(request: HttpRequest, viewer: Viewer, character: UUID) -> HttpResponse:
         "viewer": viewer,
         "character": found,
         "shown": shown_character(found, viewer),
+        "dossier": shown_dossier(found, viewer),
         "pages": pages,
         "entries": with_posts(cards_of(history[start : start + HISTORY_PAGE], viewer), viewer),
     }

@@ -12,13 +12,17 @@ from campaign.threads.merging import merge
 MAX_LENGTH = 20_000
 
 
+def require_keeper(member: Member, character: Character) -> None:
+    at_table = character.campaign_id == member.campaign_id
+    if not (at_table and keeps_dossier(Viewer.of(member), character)):
+        raise Refused(_("Only a GM, or whoever plays %(name)s, can do that.") % {"name": character})
+
+
 def take_dossier(member: Member, character: Character) -> None:
     """Locks the campaign for a write that only the character's player or a GM may make."""
     take_seat(member)
     character.refresh_from_db()
-    at_table = character.campaign_id == member.campaign_id
-    if not (at_table and keeps_dossier(Viewer.of(member), character)):
-        raise Refused(_("Only a GM, or whoever plays %(name)s, can do that.") % {"name": character})
+    require_keeper(member, character)
 
 
 @transaction.atomic

@@ -1,4 +1,7 @@
-from collections.abc import Collection, Mapping
+import re
+from collections.abc import Collection, Iterable, Mapping
+from datetime import timedelta
+from functools import partial
 from typing import Any
 from uuid import UUID
 
@@ -6,13 +9,19 @@ from django.core.files import File
 from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
 from django.db import transaction
+from django.utils import timezone
 
 from campaign.table.actions.members import take_seat
-from campaign.table.models import Member, Viewer
+from campaign.table.models import Campaign, Member, Viewer
 from campaign.table.models.dossiers import Paper
 from campaign.threads import pictures
+from campaign.threads.models.drafts import Draft
 from campaign.threads.models.images import Image, Showing
-from campaign.threads.models.posts import Passage, Post
+from campaign.threads.models.posts import Passage, Post, Revision
+
+KEPT_UNUSED = timedelta(days=30)
+
+_CITATION = re.compile(r"image:([0-9a-f-]{36})", re.IGNORECASE)
 
 
 def upload(member: Member, file: "File[Any]") -> Image:
@@ -32,7 +41,7 @@ def _publish(writer: Member, cited: Collection[UUID]) -> dict[UUID, int]:
     if not cited:
         return {}
     seen = Image.objects.visible_to(Viewer.of(writer))
-    keys = {uuid: pk for uuid, pk in seen.filter(uuid__in=cited).values_list("uuid", "pk")}
+    keys = dict(seen.filter(uuid__in=cited).values_list("uuid", "pk"))
     Image.objects.filter(pk__in=keys.values(), published=False).update(published=True)
     return keys
 
@@ -53,3 +62,37 @@ def show_in_paper(paper: Paper, cited: Collection[UUID]) -> None:
     """As `show`, for a new version of a text in a dossier."""
     keys = _publish(paper.author, cited)
     Showing.objects.bulk_create(Showing(image_id=key, paper=paper) for key in keys.values())
+
+
+def _cited_in(campaign: Campaign) -> set[str]:
+    bodies = (
+        Post.objects.filter(scene__campaign=campaign),
+        Revision.objects.filter(post__scene__campaign=campaign),
+        Paper.objects.filter(character__campaign=campaign),
+    )
+    sources: list[Iterable[object]] = [
+        *(
+            rows.filter(body__icontains="image:").values_list("body", flat=True).iterator()
+            for rows in bodies
+        ),
+        Draft.objects.filter(scene__campaign=campaign).values_list("words", flat=True).iterator(),
+    ]
+    return {
+        key.lower() for texts in sources for text in texts for key in _CITATION.findall(str(text))
+    }
+
+
+def sweep() -> int:
+    """Deletes the old uploads that no post, revision, dossier or draft cites, and counts them."""
+    idle = Image.objects.filter(showings=None, created_at__lt=timezone.now() - KEPT_UNUSED)
+    swept = 0
+    for campaign in Campaign.objects.filter(pk__in=idle.values("campaign")):
+        with transaction.atomic():
+            campaign.lock()
+            cited = _cited_in(campaign)
+            for image in idle.filter(campaign=campaign).select_related("campaign"):
+                if str(image.uuid) not in cited:
+                    transaction.on_commit(partial(default_storage.delete, image.path))
+                    image.delete()
+                    swept += 1
+    return swept

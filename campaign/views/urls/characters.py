@@ -1,6 +1,7 @@
 from django.urls import URLPattern, path
 
-from campaign.views import armoury, characters, sheet_editor
+from campaign.table.models.dossiers import Topic
+from campaign.views import armoury, characters, dossiers, sheet_editor
 
 in_campaign: list[URLPattern] = [
     path("armoury/", armoury.edit, name="armoury"),
@@ -10,6 +11,16 @@ in_campaign: list[URLPattern] = [
     path("characters/<uuid:character>/edit/", sheet_editor.edit, name="edit_character"),
     path("characters/<uuid:character>/wounds/", sheet_editor.wounds, name="wounds"),
     path("characters/<uuid:character>/order/", characters.order, name="order"),
+    path("characters/<uuid:character>/portrait/", dossiers.portrait, name="edit_portrait"),
+    *(
+        path(
+            f"characters/<uuid:character>/{topic}/",
+            dossiers.edit,
+            {"topic": topic},
+            name=f"edit_{topic}",
+        )
+        for topic in Topic
+    ),
 ]
 
 in_site: list[URLPattern] = []

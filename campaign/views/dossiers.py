@@ -1,0 +1,123 @@
+"""A character's portrait, description, belongings and notes."""
+
+from dataclasses import dataclass
+from typing import Any
+from uuid import UUID
+
+from django import forms
+from django.contrib import messages
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.utils.translation import gettext as _
+
+from campaign.table.models import Character, Member, Viewer
+from campaign.table.models.dossiers import Paper, Topic, keeps_dossier
+from campaign.table.refusal import Refused
+from campaign.threads.actions import dossiers, images, portraits
+from campaign.views.forms import submit
+from campaign.views.gates import character_of, for_campaign, writer
+from campaign.views.images import sent_image
+from rules.plug.fields import ProseField
+
+VERSIONS_SHOWN = 20
+
+
+@dataclass(frozen=True)
+class ShownPaper:
+    topic: Topic
+    html: str = ""
+    edit_url: str = ""
+    unmasking: str = ""
+
+
+def shown_dossier(character: Character, viewer: Viewer) -> dict[str, ShownPaper]:
+    """By topic, all that the viewer may read, whether or not it has been written."""
+    papers = Paper.objects.visible_to(viewer).current().filter(character=character)
+    written = {paper.topic: paper for paper in papers}
+    keeper, shown = keeps_dossier(viewer, character), {}
+    for topic in Topic if keeper else [Topic.DESCRIPTION]:
+        paper = written.get(topic, Paper())
+        unmasking = paper.unmasks(character) if topic == Topic.DESCRIPTION else ""
+        url = reverse(f"edit_{topic}", args=[viewer.campaign.slug, character.uuid])
+        if keeper or not unmasking:
+            editable = keeper and viewer.can_post
+            shown[topic.value] = ShownPaper(topic, paper.html, url if editable else "", unmasking)
+    return shown
+
+
+class PaperForm(forms.Form):
+    body = ProseField(
+        required=False, widget=forms.Textarea(attrs={"rows": 12, "class": "prose-input"})
+    )
+    version = forms.IntegerField(
+        widget=forms.HiddenInput, required=False, min_value=0, max_value=2**31 - 1
+    )
+
+
+def _sent_form(request: HttpRequest, member: Member) -> PaperForm:
+    """An attached image is cited at the end of the text, where it outlasts a refusal."""
+    data = request.POST.copy()
+    form = PaperForm(data)
+    if "image" in request.FILES:
+        try:
+            cited = images.upload(member, sent_image(request)).markup
+            data["body"] = f"{data.get('body', '')}\n\n{cited}".strip()
+        except Refused as refusal:
+            form.add_error(None, str(refusal))
+    return form
+
+
+@for_campaign("writers")
+def edit(request: HttpRequest, viewer: Viewer, character: UUID, topic: Topic) -> HttpResponse:
+    found, member = character_of(viewer, character), writer(viewer)
+    if request.method == "POST":
+        dossiers.require_keeper(member, found)  # unlike a 404, a refusal gives the text back
+    elif not keeps_dossier(viewer, found):
+        raise Http404
+    papers = Paper.objects.visible_to(viewer).filter(character=found, topic=topic)
+    versions = list(papers.select_related("author__user").order_by("-version")[:VERSIONS_SHOWN])
+
+    def save(data: dict[str, Any]) -> str:
+        if other := dossiers.write(member, found, topic, data["body"], data["version"] or 0):
+            said = _(
+                "%(name)s changed this text while you were writing. Both sets of changes are "
+                "saved, so check that they read well together."
+            )
+            messages.warning(request, said % {"name": other.author})
+            return request.path
+        return f"{found.get_absolute_url()}#{topic}"
+
+    if request.method == "POST":
+        form = _sent_form(request, member)
+        if response := submit(request, form, save):
+            return response
+    else:
+        latest = versions[0] if versions else Paper(version=0)
+        form = PaperForm(initial={"body": latest.body, "version": latest.version})
+    form.fields["body"].label = topic.label
+    context = {
+        "viewer": viewer,
+        "character": found,
+        "topic": topic,
+        "form": form,
+        "earlier": versions[1:],
+    }
+    return render(request, "characters/paper.html", context)
+
+
+@for_campaign("writers")
+def portrait(request: HttpRequest, viewer: Viewer, character: UUID) -> HttpResponse:
+    """Sent twice, it leaves the same picture, so it spends no one-time key."""
+    found, fault = character_of(viewer, character), ""
+    if not keeps_dossier(viewer, found):
+        raise Http404
+    if request.method == "POST":
+        try:
+            file = None if request.POST.get("do") == "remove" else sent_image(request)
+            portraits.change(writer(viewer), found, file)
+            return redirect(found)
+        except Refused as refusal:
+            fault = str(refusal)
+    context = {"viewer": viewer, "character": found, "fault": fault}
+    return render(request, "characters/portrait.html", context)
