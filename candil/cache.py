@@ -17,6 +17,8 @@ SWEEP_SECONDS = 600
 
 
 class SharedCache(FileBasedCache):
+    """Makes `add` and `incr` atomic, which the limits count on."""
+
     def __init__(self, location: str, parameters: dict[str, Any]) -> None:
         super().__init__(location, parameters)
         self.folder = Path(location)
@@ -31,9 +33,12 @@ class SharedCache(FileBasedCache):
     def add(
         self, key: Any, value: Any, timeout: Any = DEFAULT_TIMEOUT, version: int | None = None
     ) -> bool:
-        """Atomic, as the rate limiter needs: it takes its locks with `add`."""
         with self._alone():
             return super().add(key, value, timeout, version)
+
+    def incr(self, key: Any, delta: int = 1, version: int | None = None) -> int:
+        with self._alone():
+            return super().incr(key, delta, version)
 
     def _cull(self) -> None:
         """Drops only what has expired.

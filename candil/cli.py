@@ -7,7 +7,7 @@ import re
 import sys
 from collections.abc import Sequence
 
-from candil.commands import background, transfer
+from candil.commands import background, transfer, upkeep
 
 
 def _port(text: str) -> int:
@@ -48,7 +48,7 @@ def _parser() -> argparse.ArgumentParser:
         type=_head,
         help="an entry's hash that you noted earlier, which the log must still hold",
     )
-    for module in (background, transfer):
+    for module in (background, transfer, upkeep):
         module.add_to(commands)
     commands.add_parser("manage", help="run one of Django's commands")
     return parser

@@ -1,5 +1,6 @@
 """The data folder, and the secret key and the address that are kept in it."""
 
+import fcntl
 import os
 import secrets
 import tempfile
@@ -23,6 +24,20 @@ def folder(*, demo: bool) -> Path:
             f"Cannot keep data in {path}: {error.strerror}. Set CANDIL_DATA to a writable folder."
         ) from None
     return path.resolve()
+
+
+def occupy(data: Path, *, alone: bool) -> None:
+    """Until this process and those that it forks have ended."""
+    descriptor = os.open(data / "in-use", os.O_RDWR | os.O_CREAT, 0o600)
+    try:
+        fcntl.flock(descriptor, (fcntl.LOCK_EX if alone else fcntl.LOCK_SH) | fcntl.LOCK_NB)
+    except BlockingIOError:
+        os.close(descriptor)
+        raise ImproperlyConfigured(
+            f"Candil is running on {data}. Stop it first, with any worker and beat."
+            if alone
+            else f"A backup is being restored in {data}. Try again when that is done."
+        ) from None
 
 
 def secret_key(data: Path) -> str:

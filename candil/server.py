@@ -1,16 +1,20 @@
 """Prepares the site and serves it with gunicorn."""
 
+import logging
 import socket
 import sys
 from typing import Any
 
 from django.conf import settings
 from django.core.management import call_command
-from django.db import DatabaseError, connections
+from django.db import DatabaseError, connection, connections
+from django.db.migrations.executor import MigrationExecutor
 from django.urls import reverse
+from django.utils import timezone
 from gunicorn.app.base import BaseApplication
 
 from candil import data, work
+from candil.backup import layout, saving
 from candil.commands import open_site
 
 
@@ -30,6 +34,7 @@ class Server(BaseApplication):  # type: ignore[misc]
             "preload_app": True,
             "loglevel": "warning",
             "control_socket_disable": True,
+            "on_starting": lambda arbiter: _redact(arbiter.log.error_log),
             "post_worker_init": lambda worker: work.keep_going(),
         }
         for name, value in options.items():
@@ -39,6 +44,33 @@ class Server(BaseApplication):  # type: ignore[misc]
         from candil.wsgi import application
 
         return application
+
+
+def _redact(log: logging.Logger) -> None:
+    """Sends gunicorn's messages, which quote paths, by way of the site's own handler."""
+    log.handlers.clear()
+    log.propagate = True
+
+
+def _migrate() -> list[str]:
+    lines = []
+    applied, executor = layout.applied(), MigrationExecutor(connection)
+    pending = executor.migration_plan(executor.loader.graph.leaf_nodes())
+    if applied and pending and connection.vendor == "sqlite":
+        # So named that a start that fails again and again does not fill the disk.
+        name = f"before-upgrade-{timezone.now():%Y-%m-%d}-{len(applied)}"
+        try:
+            lines += [
+                f"The database as it was is saved in {saving.save_aside(name, uploads=False)}"
+            ]
+        except OSError as error:
+            sys.exit(f"Not upgrading, because the database could not be backed up first: {error}")
+    try:
+        call_command("migrate", interactive=False, verbosity=0)
+    except Exception:
+        print(*lines, file=sys.stderr)
+        raise
+    return lines
 
 
 def _listen(host: str, port: int) -> socket.socket:
@@ -78,10 +110,13 @@ def serve(host: str, port: int) -> None:
     data.remember_address(settings.DATA, address)
     settings.ADDRESS = settings.SITE_URL or address
     try:
-        call_command("migrate", interactive=False, verbosity=0)
+        upgrade = _migrate()
+    except layout.Unusable as cause:
+        sys.exit(str(cause))
     except DatabaseError as error:
         sys.exit(f"Cannot use the database: {error}")
-    lines = [f"Candil is at {address}/ with its data in {settings.DATA}", *_greeting(address)]
+    lines = [f"Candil is at {address}/ with its data in {settings.DATA}"]
+    lines += [*upgrade, *_greeting(address)]
     # In one write, so that a script that sees the address has the links too.
     print("".join(f"{line}\n" for line in lines), end="", flush=True)
     connections.close_all()

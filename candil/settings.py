@@ -23,6 +23,14 @@ def _count(name: str, default: int, *, least: int) -> int:
     return int(text)
 
 
+def _switch(name: str, default: bool) -> bool:
+    text = env.str(name, "").strip().lower()
+    answers = {"": default} | dict.fromkeys(("true", "yes", "y", "on", "1"), True)
+    if text not in answers and text not in ("false", "no", "n", "off", "0"):
+        raise ImproperlyConfigured(f"{name} must be true or false, not {text!r}.")
+    return answers.get(text, False)
+
+
 def _size(name: str, default: str) -> int:
     text = env.str(name, "").strip() or default
     match = re.fullmatch(r"(\d{1,15}(?:[.,]\d{1,2})?) *([kmgt]?)(?:i?b)?", text.lower(), re.ASCII)
@@ -51,14 +59,15 @@ PACKAGE = Path(__file__).resolve().parent
 # A wheel carries the templates and static files inside the package; a checkout, beside it.
 ASSETS = PACKAGE if (PACKAGE / "templates").is_dir() else PACKAGE.parent
 
-DEBUG = env.bool("CANDIL_DEBUG", False)
-DEMO = env.bool("CANDIL_DEMO", False)
-OPEN_SIGNUP = env.bool("CANDIL_OPEN_SIGNUP", False)
+DEBUG = _switch("CANDIL_DEBUG", False)
+DEMO = _switch("CANDIL_DEMO", False)
+OPEN_SIGNUP = _switch("CANDIL_OPEN_SIGNUP", False)
 DATA = data.folder(demo=DEMO)
 SECRET_KEY = data.secret_key(DATA)
 
 WORKERS = _count("CANDIL_WORKERS", 2, least=1)
 ARCHIVE_LIMIT = _size("CANDIL_ARCHIVE_LIMIT", "2 GB")
+WRITES_A_MINUTE = {"player": 60, "gm": 300}
 ALLAUTH_TRUSTED_PROXY_COUNT = _count("CANDIL_PROXIES", 0, least=0)
 
 ALLOWED_HOSTS: list[str | None] = ["localhost", "127.0.0.1", "[::1]"]
@@ -76,6 +85,12 @@ ADDRESS = SITE_URL or data.last_address(DATA)
 if SITE_URL.startswith("https:"):
     SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
     ACCOUNT_DEFAULT_HTTP_PROTOCOL = "https"
+    SECURE_SSL_REDIRECT = True
+    SECURE_SSL_HOST = urlsplit(SITE_URL).netloc
+    SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+    # Under the year that browsers' preload lists ask for, so no domain gets on one unasked.
+    SECURE_HSTS_SECONDS = _count("CANDIL_HSTS_DAYS", 180, least=0) * 24 * 60 * 60
+    SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = _switch("CANDIL_HSTS_SUBDOMAINS", True)
 
 INSTALLED_APPS = [
     "campaign.views",
@@ -99,6 +114,9 @@ INSTALLED_APPS = [
 ]
 
 MIDDLEWARE = [
+    "candil.edge.health",
+    "candil.edge.behind_tls",
+    "candil.logs.requests",
     "candil.encoding.utf8_only",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
@@ -222,10 +240,22 @@ if LANGUAGE_CODE not in dict(LANGUAGES):
 LOCALE_PATHS = [ASSETS / "locale"]
 TIME_ZONE = "UTC"
 
+_level = env.str("CANDIL_LOG_LEVEL", "").strip().upper() or "INFO"
+if _level not in ("DEBUG", "INFO", "WARNING", "ERROR"):
+    raise ImproperlyConfigured("CANDIL_LOG_LEVEL must be debug, info, warning or error.")
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "handlers": {"console": {"class": "logging.StreamHandler"}},
+    "formatters": {"redacted": {"()": "candil.logs.Formatter"}},
+    "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "redacted"}},
     "root": {"handlers": ["console"], "level": "WARNING"},
-    "loggers": {"django.request": {"level": "ERROR"}},
+    "loggers": {
+        "candil": {"level": _level},
+        "campaign": {"level": _level},
+        # Django's own handlers would not redact.
+        "django": {"handlers": [], "level": "WARNING"},
+        "django.request": {"level": "ERROR"},
+    },
 }
+# Celery would put a handler of its own in place of the one that redacts.
+CELERY_WORKER_HIJACK_ROOT_LOGGER = False

@@ -15,19 +15,25 @@ from django.utils.translation import gettext as _
 from campaign.table.models import Campaign, Character, Member, Role, User, Viewer
 from campaign.table.refusal import Refused
 from campaign.threads.models import Post, Scene
-from campaign.views import errors, once
+from campaign.views import errors, limits, once
 
 View = Callable[..., HttpResponseBase]
 METHODS = ("GET", "HEAD", "POST")
 
 
-def _answer(request: HttpRequest, view: Callable[[], HttpResponseBase]) -> HttpResponseBase:
+def _answer(
+    request: HttpRequest, view: Callable[[], HttpResponseBase], *, as_gm: bool = False
+) -> HttpResponseBase:
     if request.method not in METHODS:
         return errors.wrong_method(request, ", ".join(METHODS))
-    try:
-        response = once.repeated(request) or view()
-    except Refused as refusal:
-        response = errors.refused(request, str(refusal))
+
+    def attempt() -> HttpResponseBase:
+        try:
+            return once.repeated(request) or view()
+        except Refused as refusal:
+            return errors.refused(request, str(refusal))
+
+    response = limits.metered(request, attempt, as_gm=as_gm)
     if response.status_code == 405:
         response = errors.wrong_method(request, response["Allow"])
     patch_cache_control(response, private=True, no_cache=True)
@@ -96,7 +102,9 @@ def for_campaign(
             def answer() -> HttpResponseBase:
                 if not admitted:
                     raise Http404
-                return _answer(request, lambda: view(request, viewer, **arguments))
+                return _answer(
+                    request, lambda: view(request, viewer, **arguments), as_gm=viewer.is_gm
+                )
 
             return _while_posing(request, viewer, answer) if viewer.posing else answer()
 

@@ -12,13 +12,18 @@ from typing import TypeAlias
 Commands: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"
 
 
-def open_site() -> None:
+def open_site(*, alone: bool = False) -> None:
+    """`alone` is for a restore, under which no other command may be running."""
     import django
+    from django.conf import settings
     from django.core.exceptions import ImproperlyConfigured
+
+    from candil import data
 
     # The database holds the next roll's secret, and saved mail holds password reset links.
     os.umask(0o077)
     try:
         django.setup()
+        data.occupy(settings.DATA, alone=alone)
     except ImproperlyConfigured as error:
         sys.exit(str(error))

@@ -1,0 +1,74 @@
+"""How often one person may write.
+
+Previews, forecasts and forms with a fault are posted to the same addresses as writes, and no
+header can be trusted to tell them apart. So a request counts when it first changes the database,
+and it is there that one too many is refused, as any action may be.
+"""
+
+import re
+from collections.abc import Callable
+from typing import Any
+
+from django.conf import settings
+from django.core.cache import cache
+from django.db import connection
+from django.http import HttpRequest, HttpResponseBase
+from django.utils.translation import gettext as _
+
+from campaign.table.refusal import Refused
+
+WINDOW = 60
+FREE_ROUTES = ("save_draft",)
+# Reading and typing change these.
+FREE_TABLES = ("django_session", "threads_draft", "threads_readmark")
+_CHANGE = re.compile(r'\s*(?:INSERT (?:OR \w+ )?INTO|UPDATE|DELETE FROM) "?(\w+)')
+
+
+def spend(who: str, limit: int) -> bool:
+    """Each write holds the next of `limit` places, taken in turn, for a minute."""
+    turns = f"writes/{who}"
+    cache.add(turns, 0)
+    try:
+        turn = cache.incr(turns)
+    except ValueError:  # it expired in between
+        return spend(who, limit)
+    if cache.add(f"{turns}/{turn % limit}", True, WINDOW):
+        return True
+    cache.decr(turns)
+    return False
+
+
+class _Meter:
+    def __init__(self, user: object, role: str) -> None:
+        self.who, self.limit = f"{user}/{role}", settings.WRITES_A_MINUTE[role]
+        self.allowed: bool | None = None
+
+    def __call__(self, execute: Callable[..., Any], sql: str, *rest: Any) -> Any:
+        change = None if self.allowed else _CHANGE.match(sql)
+        if change and change[1] not in FREE_TABLES:
+            if self.allowed is None:
+                self.allowed = spend(self.who, self.limit)
+            if not self.allowed:
+                cause = _(
+                    "You have reached the limit of %(limit)s changes a minute, so this was not "
+                    "saved. Wait a minute, then send it again."
+                )
+                raise Refused(cause % {"limit": self.limit})
+        return execute(sql, *rest)
+
+
+def metered(
+    request: HttpRequest, answer: Callable[[], HttpResponseBase], *, as_gm: bool
+) -> HttpResponseBase:
+    route = request.resolver_match and request.resolver_match.url_name
+    if request.method != "POST" or route in FREE_ROUTES or not request.user.is_authenticated:
+        return answer()
+    meter = _Meter(request.user.pk, "gm" if as_gm else "player")
+    with connection.execute_wrapper(meter):
+        response = answer()
+    # htmx would not show a 429, and a redirect carries the refusal to the next page.
+    shown = "Location" not in response and "HX-Request" not in request.headers
+    if meter.allowed is False and shown:
+        response.status_code = 429
+        response["Retry-After"] = str(WINDOW)
+    return response

@@ -1,0 +1,135 @@
+"""Replaces a site with a backup, wholly or not at all.
+
+The tables are made anew by the backup's own migrations, so they come with their triggers and
+their search index. They are then filled, and migrated as in any upgrade.
+"""
+
+import shutil
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import islice
+from pathlib import Path
+from zipfile import ZipFile
+
+import msgspec
+from django.apps import apps
+from django.conf import settings
+from django.core.cache import cache
+from django.core.exceptions import ValidationError
+from django.core.management import call_command
+from django.core.management.color import no_style
+from django.db import DatabaseError, DataError, IntegrityError, connection, models, transaction
+from django.db.migrations.executor import MigrationExecutor
+
+from campaign.ledger.rekey import rekey
+from campaign.table.models import Campaign, User
+from candil.backup import layout
+from candil.backup.layout import Manifest, Table
+from candil.backup.reading import damaged
+
+
+def holds_data() -> bool:
+    """A database that cannot be read may hold anything."""
+    if any(path.is_file() for path in Path(settings.MEDIA_ROOT).rglob("*")):
+        return True
+    try:
+        tables = connection.introspection.table_names()
+        return any(m._meta.db_table in tables and m.objects.exists() for m in (User, Campaign))
+    except DatabaseError:
+        if connection.vendor == "sqlite":
+            return True
+        raise
+
+
+@contextmanager
+def _new_file() -> Iterator[None]:
+    """SQLite is built beside the old file, which may be too damaged to open."""
+    live = Path(connection.settings_dict["NAME"])
+    connection.close()
+    with tempfile.TemporaryDirectory(prefix=".restore-", dir=live.parent) as folder:
+        new = Path(folder, live.name)
+        connection.settings_dict["NAME"] = new
+        try:
+            yield
+        finally:
+            connection.close()
+            connection.settings_dict["NAME"] = live
+        for suffix in ("-wal", "-shm"):
+            Path(f"{live}{suffix}").unlink(missing_ok=True)
+        new.replace(live)
+
+
+@contextmanager
+def _new_tables() -> Iterator[None]:
+    """PostgreSQL can undo even the dropping of tables. Another program's are left alone."""
+    ours = ("django_", *(f"{app.label}_" for app in apps.get_app_configs()))
+    with transaction.atomic(), connection.cursor() as cursor:
+        for table in connection.introspection.table_names():
+            if table.startswith(ours):
+                cursor.execute(f"DROP TABLE {connection.ops.quote_name(table)} CASCADE")
+        yield
+
+
+def _fill(archive: ZipFile, model: type[models.Model], table: Table) -> None:
+    """By plain SQL, since saving a model could change its times."""
+    by_column = {field.column: field for field in layout.fields_of(model)}
+    fields = [by_column[column] for column in table.columns]
+    quote, name = connection.ops.quote_name, model._meta.db_table
+    columns, places = ", ".join(map(quote, table.columns)), ", ".join(["%s"] * len(fields))
+    database = transaction.get_connection()
+
+    def values(line: bytes) -> list[object]:
+        cells = zip(fields, msgspec.json.decode(line), strict=True)
+        return [field.get_db_prep_save(field.to_python(cell), database) for field, cell in cells]
+
+    with archive.open(f"tables/{name}.jsonl") as lines, connection.cursor() as cursor:
+        cursor.execute(f"DELETE FROM {quote(name)}")
+        while rows := [values(line) for line in islice(lines, 500)]:
+            cursor.executemany(f"INSERT INTO {quote(name)} ({columns}) VALUES ({places})", rows)
+
+
+def _load(archive: ZipFile, manifest: Manifest) -> None:
+    executor = MigrationExecutor(connection)
+    graph = executor.loader.graph
+    wanted = {step for key in manifest.migrations for step in graph.forwards_plan(key)}
+    whole = executor.migration_plan(graph.leaf_nodes(), clean_start=True)
+    plan = [(step, back) for step, back in whole if (step.app_label, step.name) in wanted]
+    executor.migrate(manifest.migrations, plan)
+    found = layout.models_at(manifest.migrations)
+    try:
+        with transaction.atomic(), connection.cursor() as cursor:
+            if connection.vendor == "postgresql":
+                # Migrations leave some links to be checked row by row.
+                cursor.execute("SET CONSTRAINTS ALL DEFERRED")
+            for name, table in manifest.tables.items():
+                _fill(archive, found[name], table)
+            connection.check_constraints()
+            for statement in connection.ops.sequence_reset_sql(no_style(), list(found.values())):
+                cursor.execute(statement)
+    except (DataError, IntegrityError, TypeError, ValidationError, ValueError) as error:
+        raise damaged(str(error).partition("\n")[0]) from None
+    call_command("migrate", interactive=False, verbosity=0)
+
+
+def restore(archive: ZipFile, manifest: Manifest) -> None:
+    """The caller has checked the backup, and has the data folder to itself."""
+    uploads = Path(settings.MEDIA_ROOT)
+    with tempfile.TemporaryDirectory(prefix=".restore-", dir=settings.DATA) as folder:
+        staged = Path(folder)
+        (staged / "uploads").mkdir()
+        for name in (layout.KEY, *(f"uploads/{name}" for name in manifest.uploads or ())):
+            archive.extract(name, staged)
+        with _new_file() if connection.vendor == "sqlite" else _new_tables():
+            _load(archive, manifest)
+            for campaign in Campaign.objects.all():
+                rekey(campaign, "restore")
+        (staged / layout.KEY).replace(settings.DATA / layout.KEY)
+        if manifest.uploads is not None:
+            # What is in the folder moves, and not the folder, which may be a mount or a link.
+            uploads.mkdir(exist_ok=True)
+            (staged / "old").mkdir()
+            for source, target in ((uploads, staged / "old"), (staged / "uploads", uploads)):
+                for path in list(source.iterdir()):
+                    shutil.move(path, target)
+    cache.clear()

@@ -1,0 +1,114 @@
+"""Backs up a site that is in use, without making anyone wait."""
+
+import os
+import shutil
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile
+
+import msgspec
+from django.conf import settings
+from django.db import connection, models
+from django.utils import timezone
+
+from candil.backup import layout
+from candil.backup.layout import Manifest, Table, Unusable
+
+# Neither takes a lock that a writer needs. `atomic` would, on SQLite.
+_BEGIN = {
+    "sqlite": "BEGIN DEFERRED",
+    "postgresql": "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY",
+}
+
+
+@contextmanager
+def _one_moment() -> Iterator[None]:
+    """Every query inside sees the database as the first one did."""
+    with connection.cursor() as cursor:
+        cursor.execute(_BEGIN[connection.vendor])
+        try:
+            yield
+        finally:
+            cursor.execute("ROLLBACK")
+
+
+def _hold_uploads(held: Path) -> None:
+    """Links each file, so that one that is deleted during the backup is still there to read."""
+    root = Path(settings.MEDIA_ROOT)
+    for folder, _folders, names in os.walk(root):
+        kept = held / Path(folder).relative_to(root)
+        kept.mkdir(parents=True, exist_ok=True)
+        for name in names:
+            with suppress(FileNotFoundError):
+                if not (kept / name).exists():
+                    try:
+                        os.link(Path(folder, name), kept / name)
+                    except OSError:
+                        shutil.copyfile(Path(folder, name), kept / name)
+
+
+def _write_table(archive: ZipFile, model: type[models.Model]) -> Table:
+    fields = layout.fields_of(model)
+    table = Table([str(field.column) for field in fields], 0)
+    rows = model._base_manager.order_by("pk").values_list(*(field.attname for field in fields))
+    # A restore would sign back in those who had signed out since.
+    if model._meta.label == "sessions.Session":
+        rows = rows.none()
+    with archive.open(f"tables/{model._meta.db_table}.jsonl", "w", force_zip64=True) as file:
+        for row in rows.iterator(500):
+            file.write(msgspec.json.encode(row) + b"\n")
+            table.rows += 1
+    return table
+
+
+def _write(archive: ZipFile, held: Path | None) -> Manifest:
+    # A file is stored before its row and deleted after it. Holding the files on both sides of the
+    # moment keeps those that were added just before it, and those deleted just after.
+    if held:
+        _hold_uploads(held)
+    with _one_moment():
+        made_at, migrations = timezone.now(), layout.applied()
+        if not migrations:
+            raise Unusable(
+                f"There is no site in {settings.DATA}. Check CANDIL_DATA and DATABASE_URL."
+            )
+        if held:
+            _hold_uploads(held)
+        found = layout.models_at(migrations)
+        tables = {name: _write_table(archive, model) for name, model in found.items()}
+    uploads = None
+    if held:
+        uploads = sorted(p.relative_to(held).as_posix() for p in held.rglob("*") if p.is_file())
+        for name in uploads:
+            archive.write(held / name, f"uploads/{name}", ZIP_STORED)
+    manifest = Manifest(layout.FORMAT, made_at, migrations, tables, uploads)
+    archive.writestr(layout.KEY, settings.SECRET_KEY)
+    archive.writestr(layout.MANIFEST, msgspec.json.format(msgspec.json.encode(manifest)))
+    return manifest
+
+
+def save(path: Path, *, uploads: bool = True) -> Manifest:
+    """The file appears whole or not at all, readable by its owner alone."""
+    with (
+        tempfile.TemporaryDirectory(prefix=".backup-", dir=path.parent) as beside,
+        tempfile.TemporaryDirectory(prefix=".backup-", dir=settings.DATA) as held,
+    ):
+        draft = Path(beside, "draft")
+        draft.touch(mode=0o600)
+        with draft.open("wb") as file:
+            with ZipFile(file, "w", ZIP_DEFLATED, compresslevel=3, strict_timestamps=False) as zip:
+                manifest = _write(zip, Path(held) if uploads else None)
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(path)
+    return manifest
+
+
+def save_aside(name: str, *, uploads: bool) -> Path:
+    """Into the data folder, ahead of a change that cannot be undone."""
+    path: Path = settings.DATA / "backups" / f"{name}.zip"
+    path.parent.mkdir(exist_ok=True)
+    save(path, uploads=uploads)
+    return path

@@ -1,0 +1,69 @@
+"""The server's log: a line for each change, failure and slow page, and no secret in any."""
+
+import logging
+import re
+import time
+from collections.abc import Callable
+from urllib.parse import quote
+
+from django.http import HttpRequest, HttpResponse
+
+Handler = Callable[[HttpRequest], HttpResponse]
+SLOW_SECONDS = 1.0
+logger = logging.getLogger("candil.request")
+
+# Whoever has one of these paths has what it opens. A test holds the list to the site's routes.
+_KEYED = "join|applications|setup|demo|feeds|unsubscribe|confirm-email|reset/key|webhooks"
+_REST = r"""[^\s'"]+"""
+_SECRETS = [
+    re.compile(pattern, re.IGNORECASE | re.MULTILINE)
+    for pattern in (
+        rf"(/(?:{_KEYED})/)(?![\w/]+\.py\b){_REST}",
+        # A webhook's key may be anywhere in its URL, and urllib3 quotes the path by itself.
+        r"""(\b[a-z+]+://)[^\s'"/]+(?=@)""",
+        rf"(\bhttps?://[^\s/]+/){_REST}",
+        rf"(\burl[:=] ?'?/){_REST}",
+        rf"(/\S*?\?){_REST}",
+        # PostgreSQL quotes the row that it refused.
+        r"^(DETAIL: +).+",
+    )
+]
+
+
+def redacted(text: str) -> str:
+    for secret in _SECRETS:
+        text = secret.sub(r"\1[hidden]", text)
+    return text
+
+
+class Formatter(logging.Formatter):
+    """Works on the finished text, so that tracebacks and libraries' messages are covered."""
+
+    def __init__(self) -> None:
+        super().__init__("%(asctime)s %(levelname)s %(name)s %(message)s", "%Y-%m-%dT%H:%M:%S%z")
+
+    def format(self, record: logging.LogRecord) -> str:
+        return redacted(super().format(record))
+
+
+def requests(handler: Handler) -> Handler:
+    """Middleware. Reads that went well are logged only at `debug`, since open pages poll."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        start = time.monotonic()
+        response = handler(request)
+        seconds, status = time.monotonic() - start, response.status_code
+        route = request.resolver_match and request.resolver_match.url_name
+        changes = request.method == "POST" and route != "save_draft"
+        level = logging.INFO if changes or status >= 400 else logging.DEBUG
+        if status >= 500 or status == 429 or seconds >= SLOW_SECONDS:
+            level = logging.WARNING
+        # Not `request.user`, which might have to ask a database that has just failed.
+        user = getattr(vars(request).get("_cached_user"), "pk", None) or "-"
+        path = quote(request.path[:200])
+        logger.log(
+            level, "%s %s %s %dms user=%s", request.method, path, status, seconds * 1e3, user
+        )
+        return response
+
+    return middleware
