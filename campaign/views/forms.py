@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from django import forms
+from django.conf import settings
 from django.forms.renderers import TemplatesSetting
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.utils.translation import gettext_lazy as _
@@ -29,6 +30,11 @@ class NameForm(forms.Form):
 
     def signup(self, request: HttpRequest, user: User) -> None:
         accounts.rename(user, self.cleaned_data["name"])
+
+
+def origin(request: HttpRequest) -> str:
+    """What goes before a path, in a link that someone will copy."""
+    return settings.SITE_URL or request.build_absolute_uri("/").rstrip("/")
 
 
 def sent(request: HttpRequest) -> QueryDict | None:

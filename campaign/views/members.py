@@ -1,10 +1,10 @@
 """Members, their roles, and invitations."""
 
+from dataclasses import dataclass
 from typing import Any
 from uuid import UUID
 
 from django import forms
-from django.conf import settings
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -14,11 +14,11 @@ from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST
 
 from campaign.table.actions import members
-from campaign.table.models import Invitation, Role, User, Viewer
+from campaign.table.models import Character, Invitation, Listing, Member, Role, User, Viewer
 from campaign.table.refusal import Refused
 from campaign.views import errors, once
 from campaign.views.accounts import INVITATION
-from campaign.views.forms import sent, submit
+from campaign.views.forms import origin, sent, submit
 from campaign.views.gates import for_campaign, writer
 from rules.plug.fields import Chips
 
@@ -41,13 +41,34 @@ def _page(viewer: Viewer) -> str:
     return reverse("members", args=[viewer.campaign.slug])
 
 
+@dataclass(frozen=True)
+class Seat:
+    member: Member
+    characters: list[Character]
+    invitation: Invitation | None
+
+
+def _seats(viewer: Viewer) -> dict[str, list[Seat]]:
+    campaign = viewer.campaign
+    cast = list(Character.objects.visible_to(viewer).in_play().filter(is_npc=False).order_by("pk"))
+    links = campaign.invitations.usable().exclude(seat=None) if viewer.is_gm else ()
+    claims = {invitation.seat_id: invitation for invitation in links}
+    everyone = campaign.members.select_related("user").order_by("role", "pk")
+    kinds = {
+        "seated": everyone.seated(),
+        "unclaimed": everyone.unclaimed(),
+        "departed": everyone.departed(),
+    }
+    return {
+        kind: [Seat(m, [c for c in cast if c.player_id == m.pk], claims.get(m.pk)) for m in seats]
+        for kind, seats in kinds.items()
+    }
+
+
 @for_campaign("readers")
 def roster(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     campaign = viewer.campaign
-    context: dict[str, Any] = {
-        "viewer": viewer,
-        "members": campaign.members.select_related("user").order_by("role", "pk"),
-    }
+    context: dict[str, Any] = {"viewer": viewer, **_seats(viewer)}
     if viewer.is_gm:
 
         def invite(data: dict[str, Any]) -> str:
@@ -57,11 +78,14 @@ def roster(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         form = InvitationForm(sent(request))
         if response := submit(request, form, invite):
             return response
+        links = campaign.invitations.usable().filter(seat=None)
         context |= {
             "form": form,
             "roles": Role.choices,
-            "invitations": campaign.invitations.usable().order_by("-pk"),
-            "origin": settings.SITE_URL or request.build_absolute_uri("/").rstrip("/"),
+            "invitations": links.select_related("application").order_by("-pk"),
+            "origin": origin(request),
+            "listing": Listing.objects.recruiting().filter(campaign=campaign).first(),
+            "applications": campaign.applications.waiting().select_related("user"),
         }
     return render(request, "members/roster.html", context)
 
@@ -69,7 +93,7 @@ def roster(request: HttpRequest, viewer: Viewer) -> HttpResponse:
 @for_campaign("gms")
 @require_POST
 def change_role(request: HttpRequest, viewer: Viewer, member: UUID) -> HttpResponse:
-    seat = get_object_or_404(viewer.campaign.members, uuid=member)
+    seat = get_object_or_404(viewer.campaign.members.seated(), uuid=member)
     role = request.POST.get("role", "")
     if role not in Role.values:
         raise Refused(gettext("Choose a role."))
@@ -98,9 +122,11 @@ def revoke(request: HttpRequest, viewer: Viewer, invitation: UUID) -> HttpRespon
 def join(request: HttpRequest, token: str) -> HttpResponse:
     invitation = get_object_or_404(Invitation.objects.select_related("campaign"), token=token)
     user, campaign = request.user, invitation.campaign
-    if isinstance(user, User) and campaign.members.filter(user=user).exists():
+    own = campaign.members.filter(user=user).first() if isinstance(user, User) else None
+    fault = members.fault_of(invitation)
+    if own and (invitation.seat is None or invitation.spent_at):
         return redirect(campaign)
-    if fault := members.fault_of(invitation):
+    if fault:
         return errors.refused(request, fault)
     if not isinstance(user, User):
         request.session[INVITATION] = token
@@ -111,4 +137,4 @@ def join(request: HttpRequest, token: str) -> HttpResponse:
             )
         except Refused as refusal:
             return errors.refused(request, str(refusal))
-    return render(request, "members/join.html", {"invitation": invitation})
+    return render(request, "members/join.html", {"invitation": invitation, "own": own})

@@ -39,10 +39,10 @@ def test_a_private_campaign_looks_missing_until_it_is_made_public(cast, role):
     places = [cast.campaign, cast.scene, cast.ines, cast.url("log"), cast.url("members")]
     missing = visitor.get("/c/no-such-thing/").text
     assert {visitor.get(place).text for place in places} == {missing}
-    assert "The Weir" not in visitor.get("/").text
+    assert "The Weir" not in visitor.get("/campaigns/").text
 
     configure(cast, is_public="on")
-    assert "The Weir" in visitor.get("/").text
+    assert "The Weir" in visitor.get("/campaigns/").text
     for place in places:
         page = visitor.get(place)
         assert (page.status, page.soup.select("main form[method=post]")) == (200, [])

@@ -4,14 +4,26 @@ from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from campaign.table.models import Invitation, Member, Role, User
+from campaign.table.actions import seats
+from campaign.table.models import Application, Invitation, Member, Role, User
 from campaign.table.refusal import Refused
+
+CLAIM_DAYS = 30
+
+
+def hold_seat(member: Member) -> None:
+    """Locks the campaign and rereads the member's role. Refuses someone who has gone."""
+    member.campaign.lock()
+    now = Member.objects.seated().filter(pk=member.pk, user=member.user_id)
+    role = now.values_list("role", flat=True).first()
+    if role is None:
+        raise Refused(_("You are no longer a member of this campaign."))
+    member.role = role
 
 
 def take_seat(member: Member) -> None:
     """Locks the member's campaign for a write, which a spectator may not make."""
-    member.campaign.lock()
-    member.refresh_from_db(fields=["role"])
+    hold_seat(member)
     if member.role == Role.SPECTATOR:
         raise Refused(_("Spectators can read but not write."))
 
@@ -23,6 +35,22 @@ def take_chair(gm: Member) -> None:
         raise Refused(_("Only a GM can do that."))
 
 
+def require_seated(gm: Member, member: Member) -> None:
+    """Rereads someone whom a GM acts on. The caller holds the campaign's lock."""
+    member.refresh_from_db(fields=["user", "role", "former_name"])
+    if member.user_id is None or member.campaign_id != gm.campaign_id:
+        raise Refused(_("%(name)s is not a member of this campaign.") % {"name": member})
+
+
+def other_gms(member: Member) -> bool:
+    return member.campaign.members.seated().filter(role=Role.GM).exclude(pk=member.pk).exists()
+
+
+def require_other_gm(member: Member) -> None:
+    if member.is_gm and not other_gms(member):
+        raise Refused(_("A campaign needs a GM. Make someone else a GM first."))
+
+
 @transaction.atomic
 def invite(gm: Member, role: str, *, days: int = 7, single_use: bool = False) -> Invitation:
     take_chair(gm)
@@ -30,6 +58,30 @@ def invite(gm: Member, role: str, *, days: int = 7, single_use: bool = False) ->
     return gm.campaign.invitations.create(
         role=role, created_by=gm, expires_at=expires_at, single_use=single_use
     )
+
+
+def _require_unclaimed(gm: Member, seat: Member) -> None:
+    take_chair(gm)
+    if not gm.campaign.members.unclaimed().filter(pk=seat.pk).exists():
+        raise Refused(_("That seat has been claimed already."))
+
+
+@transaction.atomic
+def invite_to_seat(gm: Member, seat: Member) -> Invitation:
+    """A seat has one live link, so that a link sent to the wrong person can be replaced."""
+    _require_unclaimed(gm, seat)
+    seat.claims.usable().update(revoked_at=timezone.now())
+    invitation = invite(gm, seat.role, days=CLAIM_DAYS, single_use=True)
+    invitation.seat = seat
+    invitation.save(update_fields=["seat"])
+    return invitation
+
+
+@transaction.atomic
+def claim_own(gm: Member, seat: Member) -> None:
+    _require_unclaimed(gm, seat)
+    assert gm.user is not None
+    seats.claim(gm.user, seat)
 
 
 @transaction.atomic
@@ -52,33 +104,37 @@ def fault_of(invitation: Invitation) -> str | None:
 
 @transaction.atomic
 def join(user: User, invitation: Invitation) -> Member:
-    """Someone who is already a member keeps their role, and does not spend the invitation."""
+    """A member keeps their role and does not spend the invitation, unless it is for a seat."""
     campaign = invitation.campaign
     campaign.lock()
     invitation.refresh_from_db()
-    if member := campaign.members.filter(user=user).first():
+    if invitation.seat is None and (member := campaign.members.filter(user=user).first()):
         return member
     if fault := fault_of(invitation):
         raise Refused(fault)
     if invitation.single_use:
         invitation.spent_at = timezone.now()
         invitation.save(update_fields=["spent_at"])
-    return campaign.members.create(user=user, role=invitation.role)
+    # A guest's application is now an account's, and goes when that does.
+    Application.objects.filter(invitation=invitation).update(user=user, guest_name="")
+    if invitation.seat:
+        return seats.claim(user, invitation.seat)
+    return seats.seat(user, campaign, invitation.role)
 
 
 @transaction.atomic
 def change_role(gm: Member, member: Member, role: str) -> None:
     take_chair(gm)
-    campaign = gm.campaign
+    require_seated(gm, member)
     if role != Role.GM:
-        if not campaign.members.filter(role=Role.GM).exclude(pk=member.pk).exists():
-            raise Refused(_("A campaign needs a GM. Make someone else a GM first."))
-        # A link that they made as a GM could otherwise give the role back to them or a friend.
-        campaign.invitations.usable().filter(created_by=member).update(revoked_at=timezone.now())
-    if role == Role.SPECTATOR and member.characters.in_play().exists():
-        raise Refused(
-            _("%(name)s has a character in play. Hand it to someone else or retire it first.")
-            % {"name": member}
-        )
+        require_other_gm(member)
+        seats.revoke_links_of(member)
+    if role == Role.SPECTATOR:
+        if member.characters.in_play().exists():
+            raise Refused(
+                _("%(name)s has a character in play. Hand it to someone else or retire it first.")
+                % {"name": member}
+            )
+        member.borrowed.update(stand_in=None)
     member.role = role
     member.save(update_fields=["role"])

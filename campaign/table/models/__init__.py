@@ -1,19 +1,21 @@
-from campaign.table.models import applications, dossiers
+from campaign.table.models import dossiers
 from campaign.table.models.accounts import SetupToken, Submission, User
+from campaign.table.models.applications import Application, Listing
 from campaign.table.models.campaigns import Campaign, Invitation, Member, Role
 from campaign.table.models.characters import Character
 from campaign.table.models.viewer import Viewer
 
 __all__ = [
+    "Application",
     "Campaign",
     "Character",
     "Invitation",
+    "Listing",
     "Member",
     "Role",
     "SetupToken",
     "Submission",
     "User",
     "Viewer",
-    "applications",
     "dossiers",
 ]

@@ -67,11 +67,23 @@ class MemberQuerySet(models.QuerySet["Member"]):
     def seated(self) -> Self:
         return self.exclude(user=None)
 
+    def unclaimed(self) -> Self:
+        """Imported seats. A deleted account's has no name, and can never be claimed."""
+        return self.filter(user=None, former_user=None).exclude(former_name="")
+
+    def departed(self) -> Self:
+        """Those that someone with an account left, and would get back on joining again."""
+        return self.filter(user=None, former_user__isnull=False, merged_into=None)
+
 
 class Member(models.Model):
     """A seat at the table. It outlives its user, so that their posts keep an author.
 
     A seat with no user gives nobody access: its member left, or has not claimed it since an import.
+    It keeps its role, which says in what capacity its posts were written.
+
+    A key to a seat is `PROTECT` if its row is part of the story, and `CASCADE` if the row is the
+    member's own affair. Merging seats moves the first kind. The second goes with the account.
     """
 
     uuid = models.UUIDField(default=uuid4, unique=True)
@@ -82,6 +94,10 @@ class Member(models.Model):
     role = models.CharField(max_length=10, choices=Role)
     joined_at = models.DateTimeField(default=timezone.now)
     left_at = models.DateTimeField(null=True)
+    # Handed back on a return, unless someone else has taken them up.
+    left_behind = models.ManyToManyField("table.Character", related_name="+")
+    # Claimed by someone who had a seat already. This one stays, since the log names it.
+    merged_into = models.ForeignKey("self", models.SET_NULL, null=True, related_name="+")
 
     objects = MemberQuerySet.as_manager()
 
@@ -115,6 +131,7 @@ class Invitation(models.Model):
     role = models.CharField(max_length=10, choices=Role)
     single_use = models.BooleanField(default=False)
     created_by = models.ForeignKey(Member, models.CASCADE, related_name="+")
+    seat = models.ForeignKey(Member, models.CASCADE, null=True, related_name="claims")
     expires_at = models.DateTimeField()
     revoked_at = models.DateTimeField(null=True)
     spent_at = models.DateTimeField(null=True)

@@ -1,0 +1,70 @@
+"""Leaving a campaign, being removed from one, and handing one over."""
+
+from collections.abc import Mapping
+
+from django.db import transaction
+from django.db.models import F, Q
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from campaign.play.models import Intention, State
+from campaign.table.actions import members, seats
+from campaign.table.models import Character, Member, Role
+from campaign.table.refusal import Refused
+from campaign.threads.actions import events
+
+
+def unseat(member: Member) -> None:
+    """Withdraws the intentions that nobody is left to speak for. The caller holds the lock."""
+    theirs = Q(character__in=list(member.characters.all())) | Q(post__author=member)
+    seats.vacate(member)
+    unanswered = Intention.objects.filter(
+        theirs, campaign=member.campaign, state__in=[State.PENDING, State.SENT_BACK]
+    )
+    orphans = list(unanswered.filter(character__player=None, character__stand_in=None))
+    Intention.objects.filter(pk__in=[each.pk for each in orphans]).update(
+        state=State.WITHDRAWN, version=F("version") + 1
+    )
+    for scene in member.campaign.scenes.filter(closed_at=None, is_handout=False):
+        events.record(events.Kind.MOVED, scene)
+
+
+@transaction.atomic
+def leave(member: Member) -> None:
+    members.hold_seat(member)
+    members.require_other_gm(member)
+    unseat(member)
+
+
+@transaction.atomic
+def remove(gm: Member, member: Member, heirs: Mapping[Character, Member] | None = None) -> None:
+    """`heirs` take over some of their characters, open intentions and all."""
+    members.take_chair(gm)
+    members.require_seated(gm, member)
+    if member == gm:
+        raise Refused(_("To go yourself, leave the campaign."))
+    for character, heir in (heirs or {}).items():
+        members.require_seated(gm, heir)
+        if heir == member or heir.role == Role.SPECTATOR:
+            raise Refused(_("%(name)s is not a player in this campaign.") % {"name": heir})
+        member.characters.filter(pk=character.pk).update(player=heir, stand_in=None)
+    # They may hold any link that was sent to the group, and it would let them straight back in.
+    gm.campaign.invitations.usable().filter(single_use=False).update(revoked_at=timezone.now())
+    unseat(member)
+
+
+@transaction.atomic
+def hand_over(gm: Member, successor: Member, role: str | None) -> None:
+    """The GM stays in `role`, or with None leaves."""
+    members.take_chair(gm)
+    if successor == gm:
+        raise Refused(_("Choose someone other than yourself."))
+    members.change_role(gm, successor, Role.GM)
+    # Each is for one named person, who has done nothing to lose it.
+    promised = Q(seat__isnull=False) | Q(application__isnull=False)
+    links = gm.campaign.invitations.filter(promised, created_by=gm).exclude(role=Role.GM)
+    links.update(created_by=successor)
+    if role is None:
+        leave(gm)
+    else:
+        members.change_role(gm, gm, role)

@@ -1,0 +1,77 @@
+"""Who sits in a seat. The caller holds the campaign's lock."""
+
+from collections.abc import Callable
+from typing import Any
+
+from django.db import models
+from django.utils import timezone
+
+from campaign.table.models import Application, Campaign, Character, Member, Role, User
+
+_RANKS = (Role.SPECTATOR, Role.PLAYER, Role.GM)
+
+
+def keys_to_seats(on_delete: Callable[..., None]) -> list["models.ForeignKey[Any, Any]"]:
+    """Of every app, so that a new kind of row is never forgotten. See `Member`."""
+    return [
+        relation.field
+        for relation in Member._meta.get_fields(include_hidden=True)
+        if isinstance(relation, models.ManyToOneRel) and relation.on_delete is on_delete
+    ]
+
+
+def revoke_links_of(member: Member) -> None:
+    """A link that they made as a GM could otherwise give the role back to them or a friend."""
+    member.campaign.invitations.usable().filter(created_by=member).update(revoked_at=timezone.now())
+
+
+def seat(user: User, campaign: Campaign, role: str) -> Member:
+    """Someone who has been a member gets their old seat back."""
+    member = campaign.members.departed().filter(former_user=user).first()
+    return _occupy(member or Member(campaign=campaign), user, role)
+
+
+def claim(user: User, unclaimed: Member) -> Member:
+    """Someone who has or had a seat keeps it, with the greater of the two roles."""
+    campaign = unclaimed.campaign
+    unclaimed.claims.usable().update(revoked_at=timezone.now())
+    own = campaign.members.filter(user=user).first()
+    if own is None and campaign.members.departed().filter(former_user=user).exists():
+        own = seat(user, campaign, unclaimed.role)
+    if own is None:
+        return _occupy(unclaimed, user, unclaimed.role)
+    for key in keys_to_seats(models.PROTECT):
+        key.model._base_manager.filter(**{key.name: unclaimed}).update(**{key.name: own})
+    own.characters.filter(stand_in=own).update(stand_in=None)
+    own.role = max(Role(own.role), Role(unclaimed.role), key=_RANKS.index)
+    own.save(update_fields=["role"])
+    unclaimed.former_user, unclaimed.merged_into, unclaimed.left_at = user, own, timezone.now()
+    unclaimed.save(update_fields=["former_user", "merged_into", "left_at"])
+    return own
+
+
+def _occupy(member: Member, user: User, role: str) -> Member:
+    member.user, member.role = user, role
+    member.former_user, member.former_name, member.left_at = None, "", None
+    member.save()
+    if role != Role.SPECTATOR:
+        member.left_behind.filter(player=None).update(player=member)
+        member.left_behind.clear()
+    waiting = user.applications.waiting().filter(campaign=member.campaign)
+    waiting.update(state=Application.State.ACCEPTED, answered_at=timezone.now())
+    return member
+
+
+def vacate(member: Member) -> None:
+    """Ends their access. Their characters are left in the GMs' hands, and every loan ends."""
+    assert member.user is not None
+    revoke_links_of(member)
+    member.borrowed.update(stand_in=None)
+    member.left_behind.add(*member.characters.all())
+    member.characters.filter(status=Character.Status.SUBMITTED).update(
+        status=Character.Status.DRAFT
+    )
+    member.characters.update(player=None, stand_in=None)
+    member.former_user, member.former_name = member.user, member.user.name
+    member.user, member.left_at = None, timezone.now()
+    member.save(update_fields=["user", "former_user", "former_name", "left_at"])
