@@ -7,9 +7,8 @@ Until they open a scene they have no mark in it, and what was written before the
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
-from datetime import datetime
 
-from django.db.models import Exists, Func, IntegerField, OuterRef, Q, QuerySet, Subquery
+from django.db.models import Exists, F, Func, IntegerField, OuterRef, Q, QuerySet, Subquery
 from django.db.models.functions import Coalesce
 
 from campaign.table.models import Member, Viewer
@@ -22,10 +21,8 @@ MOST = 50  # counting stops here, so that a long backlog costs no more than a sh
 @dataclass(frozen=True)
 class News:
     scene: Scene
-    mark: int | None
     unread: int
     revealed: bool
-    flagged: frozenset[int]  # keys of posts
 
     @property
     def capped(self) -> bool:
@@ -54,11 +51,8 @@ def past_mark(member: Member, mark: int | None) -> Q:
 
 
 def is_past_mark(post: Post, member: Member, mark: int | None) -> bool:
-    return post.author_id != member.pk and _beyond(post.position, post.created_at, member, mark)
-
-
-def _beyond(position: int, written: datetime, member: Member, mark: int | None) -> bool:
-    return written >= member.joined_at if mark is None else position > mark
+    beyond = post.created_at >= member.joined_at if mark is None else post.position > mark
+    return beyond and post.author_id != member.pk
 
 
 def flags_for(viewer: Viewer) -> QuerySet[Flag]:
@@ -91,17 +85,15 @@ def news(viewer: Viewer, scenes: QuerySet[Scene]) -> list[News]:
         fresh=_count(window.filter(Q(created_at__gte=member.joined_at) | begun)),
     )
     flags = defaultdict(list)
-    columns = ("scene", "reason", "post", "post__position", "post__created_at")
-    for key, *flag in flags_for(viewer).values_list(*columns):
-        flags[key].append(flag)
+    for flag in flags_for(viewer).select_related("post"):
+        flags[flag.scene_id].append(flag)
     found = []
     for each in counted:
-        own, mark = flags[each.pk], each.mark
-        again = {p for _r, p, at, when in own if p and not _beyond(at, when, member, mark)}
-        revealed = any(reason == Flag.Reason.REVEALED for reason, *_rest in own)
+        own = flags[each.pk]
+        again = {f.post for f in own if f.post and not is_past_mark(f.post, member, each.mark)}
+        revealed = any(flag.reason == Flag.Reason.REVEALED for flag in own)
         if (unread := min(each.fresh + len(again), MOST)) or revealed:
-            flagged = frozenset(post for _reason, post, *_rest in own if post)
-            found.append(News(each, mark, unread, revealed, flagged))
+            found.append(News(each, unread, revealed))
     return found
 
 
@@ -115,7 +107,7 @@ def activity(viewer: Viewer, scenes: Iterable[Scene]) -> dict[int, Activity]:
             last=Subquery(posts.order_by("-position").values("pk")[:1]),
         ).values_list("pk", "shared_posts", "riding", "last")
     )
-    ends = Post.objects.select_related("author__user", "character").defer("body", "html")
+    ends = Post.objects.select_related("author__user", "character").defer("body", "html", "frame")
     last = {post.scene_id: post for post in ends.filter(pk__in=[row[-1] for row in rows])}
     new = {item.scene.pk: (item.unread, item.revealed) for item in news(viewer, listed)}
     return {
@@ -139,20 +131,19 @@ def first(viewer: Viewer, scene: Scene) -> Post | None:
     return min(filter(None, found), key=lambda post: post.position, default=None)
 
 
-def mentions(viewer: Viewer, scenes: Iterable[News], most: int) -> list[Post]:
+def mentions(viewer: Viewer, most: int) -> list[Post]:
     """The newest unread posts that name the viewer, in words that they can read."""
-    member, wanted = viewer.member, Q()
+    member = viewer.member
     if member is None:
-        return []
-    for item in scenes:
-        beyond = Q(past_mark(member, item.mark), scene=item.scene)
-        wanted |= beyond | Q(pk__in=item.flagged)
-    if not wanted:
         return []
     readable = Exists(Passage.objects.visible_to(viewer).filter(pk=OuterRef("passage")))
     named = Mention.objects.filter(Q(passage=None) | readable, member=member)
-    posts = Post.objects.visible_to(viewer).filter(
-        wanted, pk__in=named.values("post"), removed_at=None
+    flagged = Exists(Flag.objects.filter(member=member, post=OuterRef("pk")))
+    beyond = Q(position__gt=F("mark")) | Q(mark=None, created_at__gte=member.joined_at)
+    posts = (
+        Post.objects.visible_to(viewer)
+        .alias(mark=mark_of(member, OuterRef("scene")))
+        .filter(beyond | flagged, pk__in=named.values("post"), removed_at=None)
+        .select_related("scene__campaign", "author__user", "character")
     )
-    posts = posts.select_related("scene__campaign", "author__user", "character")
-    return list(posts.defer("body", "html").order_by("-created_at")[:most])
+    return list(posts.defer("body", "html", "frame").order_by("-created_at")[:most])

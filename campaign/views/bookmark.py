@@ -28,7 +28,7 @@ class Bookmark:
 
     def __init__(self, viewer: Viewer, scene: UUID) -> None:
         self.viewer = viewer
-        scenes = Scene.objects.visible_to(viewer)
+        scenes = Scene.objects.visible_to(viewer).select_related("chapter")
         if viewer.member:
             scenes = scenes.annotate(
                 mark=unread.mark_of(viewer.member, OuterRef("pk")),

@@ -2,12 +2,13 @@
 
 from dataclasses import dataclass
 
+from django.db.models import OuterRef, Subquery
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils.cache import patch_cache_control
 
 from campaign.play import queue
-from campaign.table.models import Character, Member, User, Viewer
+from campaign.table.models import Application, Character, Member, User, Viewer
 from campaign.threads import unread
 from campaign.threads.models import Post, Scene
 from campaign.views.awaited import Call, calls_on
@@ -28,9 +29,11 @@ class Seat:
 
 def _seat(member: Member) -> Seat:
     viewer = Viewer.of(member)
-    news = unread.news(viewer, Scene.objects.visible_to(viewer).order_by("-pk"))
+    posts = Post.objects.visible_to(viewer).filter(scene=OuterRef("pk")).order_by("-position")
+    latest = Subquery(posts.values("created_at")[:1]).desc(nulls_last=True)
+    news = unread.news(viewer, Scene.objects.visible_to(viewer).order_by(latest, "-pk"))
     news.sort(key=lambda item: not item.revealed)
-    mentions = unread.mentions(viewer, news, MENTIONS_SHOWN)
+    mentions = unread.mentions(viewer, MENTIONS_SHOWN) if news else []
     return Seat(member, calls_on(viewer), mentions, news[:SCENES_SHOWN], len(news[SCENES_SHOWN:]))
 
 
@@ -48,6 +51,7 @@ def home(request: HttpRequest) -> HttpResponse:
         "waiting": waiting[:QUEUE_SHOWN],
         "more_waiting": len(waiting[QUEUE_SHOWN:]),
         "drafts": drafts.select_related("campaign"),
+        "applications": Application.objects.waiting_for(user).select_related("campaign", "user"),
         "mentions": [post for seat in seats for post in seat.mentions],
         "has_news": any(seat.news for seat in seats),
     }

@@ -48,7 +48,7 @@ def _panel(viewer: Viewer, scene: Scene, board: Board) -> dict[str, Any]:
 
 def _table(viewer: Viewer, scene: Scene, board: Board) -> dict[str, Any]:
     """The encounter, and whatever the rules are asking of this reader."""
-    tracked = turns.turns(board, scene)
+    tracked = turns.turns(board, scene, viewer=viewer)
     context = {"turns": tracked, "stage_notes": viewer.campaign.system.stage_notes(board.table)}
     if viewer.member is None or not viewer.can_post:
         return context

@@ -1,12 +1,13 @@
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
+from django.urls import reverse
 from django.utils import timezone
 
 from campaign.play.actions import resolving
-from campaign.table.models import Character
+from campaign.table.models import Application, Character
 from campaign.threads import actions as threads
-from campaign.threads.models import Circle, Mention, Scene
+from campaign.threads.models import Circle, Mention, Scene, Voice
 from rules.d100.initiative import Initiative
 from tests.support.cast import key
 from tests.support.desk import declare
@@ -80,6 +81,17 @@ def test_a_mention_that_one_cannot_read_is_not_told(cast):
     assert (len(mentions(cast, "ana")), len(mentions(cast, "ben"))) == (0, 2)
 
 
+def test_an_application_waits_for_the_gm_alone(cast):
+    Application.objects.create(campaign=cast.campaign, guest_name="Lola", message="May I?")
+    assert "May I?" in cast.browser("gm").get("/").follow("Lola asks to join").text
+    assert "Nobody is waiting for you." in cast.browser("ana").get("/").text
+
+
+@pytest.mark.parametrize("role", ["outsider", "anonymous"])
+def test_home_leads_to_the_directory(cast, role):
+    assert cast.browser(role).get("/").follow("Find a campaign").path == reverse("directory")
+
+
 def test_everything_can_be_marked_read(cast):
     page = cast.browser("ana").get("/")
     assert page.texts(".news a") == ["The mill 1 new"]
@@ -87,6 +99,14 @@ def test_everything_can_be_marked_read(cast):
     assert page.texts("#campaigns .help") == ["Nothing new."]
     assert "Mark all" not in page.text
     assert cast.browser("ben").get("/").texts(".news a") == ["The mill 1 new"]
+
+
+def test_scenes_come_by_their_last_post_that_the_reader_can_see(cast):
+    loft = threads.open_scene(cast.gm, "The loft", "Dust.")
+    narrate(cast)
+    threads.write(cast.gm, loft, "Hush.", Voice.NARRATOR, Circle.of(cast.tomas))
+    assert cast.browser("ana").get("/").texts(".news a") == ["The mill 2 new", "The loft 1 new"]
+    assert cast.browser("ben").get("/").texts(".news a") == ["The loft 2 new", "The mill 2 new"]
 
 
 def test_many_scenes_make_the_page_neither_long_nor_slow(cast):

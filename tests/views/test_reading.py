@@ -155,6 +155,16 @@ def test_a_post_sent_to_a_scene_that_has_just_closed_comes_back(cast):
     assert cast.scene.posts.count() == 1
 
 
+def test_a_handout_and_a_note_say_which_they_are(cast):
+    Scene.objects.update(is_handout=True)
+    assert cast.browser("ana").get("/").texts(".news a") == ["The mill Handout 1 new"]
+    assert cast.browser("ana").get(cast.scene).texts(".kind, .standing") == ["Handout"]
+    Scene.objects.update(audience="gms")
+    page = cast.browser("gm").get(cast.scene)
+    assert page.texts(".kind, .standing") == ["GM note", "Only GMs can see this."]
+    assert cast.browser("ana").get(cast.scene).status == 404
+
+
 @pytest.mark.parametrize("role", ["gm", "ana"])
 def test_a_handout_is_a_plain_document(cast, role):
     Scene.objects.update(is_handout=True)
