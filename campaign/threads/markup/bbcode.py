@@ -1,0 +1,147 @@
+"""BBCode and code, as a plugin.
+
+A tag may close paragraphs after it opens, which no rule of Markdown can. So tags are paired before
+the blocks are parsed, and each leaves a numbered stand-in, which becomes a token. Code is lifted
+out in the same pass, since it decides which tags count.
+"""
+
+import re
+from collections import defaultdict
+from dataclasses import dataclass
+
+from markdown_it import MarkdownIt
+from markdown_it.rules_core import StateCore
+from markdown_it.rules_inline import StateInline
+
+from campaign.threads.markup.code import Code, CodeFinder
+from campaign.threads.markup.links import STAND_IN, address
+
+BLOCKS = ("quote", "spoiler", "ooc")
+
+# Its braces are punctuation, so that emphasis opens and closes beside it as beside a bracket.
+_STAND_IN = re.compile(rf"\{{{STAND_IN}(\d+)\}}")
+_MARKS = re.compile(
+    r"""\\[\\`\[] | (?P<line>\n) | (?P<code>`+|\[code\])
+    | \[(?:url|img)\](?P<address>[^\[\]]*+)\[/(?:url|img)\]
+    | \[/(?P<closes>[bius]|quote|spoiler|ooc|url)\ *+\]
+    | \[(?P<bare>[bius]|quote|spoiler|ooc)\ *+\](?!\((?:https?:|mailto:|image:|/))
+    | \[(?P<opens>quote|spoiler|url)\ *+=\ *+
+      (?:"(?P<quoted>[^"\n]{0,300}+)"\ *+|(?P<value>[^\[\]\n]*+))\]""",
+    re.VERBOSE | re.IGNORECASE | re.ASCII,
+)
+_MARKDOWN_BLOCK = re.compile(r"[ \t]*+(?:>|[*+] |\d{1,9}[.)] )")
+_SPACE = re.compile(r"[ \t]*")
+
+
+@dataclass(eq=False)
+class Pair:
+    name: str
+    value: str
+    line: int
+    starts_line: bool
+    is_closed: bool = False
+    is_block: bool = False
+    apart: bool = False  # its tags get lines of their own, so a list or heading can start inside
+
+
+@dataclass(frozen=True)
+class Tag:
+    pair: Pair
+    opens: bool
+
+
+@dataclass(frozen=True)
+class Address:
+    shown: str
+    href: str
+
+
+Lifted = Tag | Code | Address
+
+
+class _Scanner:
+    def __init__(self, source: str) -> None:
+        self.source, self.code = source, CodeFinder(source)
+        self.found: list[tuple[int, int, Lifted]] = []
+        self.waiting: dict[str, list[Pair]] = defaultdict(list)
+        self.line = 0
+        self.margin = self._past_spaces(0)
+        self.in_markdown = {0: bool(_MARKDOWN_BLOCK.match(source))}
+
+    def _past_spaces(self, start: int) -> int:
+        spaces = _SPACE.match(self.source, start)
+        return spaces.end() if spaces else start
+
+    def scan(self) -> list[tuple[int, int, Lifted]]:
+        position = 0
+        while mark := _MARKS.search(self.source, position):
+            position = mark.end()
+            if mark["line"]:
+                self.line, self.margin = position, self._past_spaces(position)
+                self.in_markdown[position] = bool(_MARKDOWN_BLOCK.match(self.source, position))
+            elif mark["code"]:
+                if closed := self.code.after(mark, self.line):
+                    code, position = closed
+                    self.found.append((mark.start(), position, code))
+            elif mark["address"]:
+                if href := address(mark["address"]):
+                    self.found.append((*mark.span(), Address(mark["address"].strip(), href)))
+            elif mark["closes"]:
+                self._close(mark)
+            elif mark["bare"] or mark["opens"]:
+                self._open(mark)
+        return self.found
+
+    def _open(self, mark: re.Match[str]) -> None:
+        name = (mark["bare"] or mark["opens"]).lower()
+        value = mark["quoted"] if mark["quoted"] is not None else (mark["value"] or "").strip()
+        if value[:1] + value[-1:] in ("''", "“”", "«»"):
+            value = value[1:-1]
+        if name == "url" and not (value := address(value) or ""):
+            return
+        pair = Pair(name, value.strip(), self.line, mark.start() == self.margin)
+        if pair.starts_line and name in BLOCKS:
+            self.margin = self._past_spaces(mark.end())
+        self.waiting[name].append(pair)
+        self.found.append((*mark.span(), Tag(pair, opens=True)))
+
+    def _close(self, mark: re.Match[str]) -> None:
+        if not (waiting := self.waiting[mark["closes"].lower()]):
+            return
+        pair = waiting.pop()
+        pair.is_closed = True
+        if pair.name in BLOCKS:
+            spans = pair.line != self.line
+            pair.is_block = pair.name != "ooc" or pair.starts_line or spans
+            pair.apart = pair.starts_line or (spans and not self.in_markdown[pair.line])
+        if pair.apart:
+            self.margin = self._past_spaces(mark.end())
+        self.found.append((*mark.span(), Tag(pair, opens=False)))
+
+
+def _lift(state: StateCore) -> None:
+    source = state.src.replace(STAND_IN, "\ufffd")
+    lifted: list[Lifted] = []
+    parts, position = [], 0
+    for start, end, thing in _Scanner(source).scan():
+        if isinstance(thing, Tag) and not thing.pair.is_closed:
+            continue
+        gap = "\n\n" if isinstance(thing, Tag) and thing.pair.apart else ""
+        parts.append(f"{source[position:start]}{gap}{{{STAND_IN}{len(lifted)}}}{gap}")
+        lifted.append(thing)
+        position = end
+    state.src = "".join(parts) + source[position:]
+    state.env["lifted"] = lifted
+
+
+def _stand_in(state: StateInline, silent: bool) -> bool:
+    found = _STAND_IN.match(state.src, state.pos, state.posMax)
+    if found:
+        state.push("lifted", "", 0).meta = {"thing": state.env["lifted"][int(found[1])]}
+        state.pos = found.end()
+    return bool(found)
+
+
+def plugin(md: MarkdownIt) -> None:
+    md.core.ruler.before("block", "lift", _lift)
+    md.inline.ruler.after("text", "stand_in", _stand_in)

@@ -1,0 +1,50 @@
+"""Parts of rendered text. Its tags are balanced and its words escaped, so patterns can read it."""
+
+import re
+from html import unescape
+
+_TAG = re.compile(r'<(/?)(\w+)(?:"[^"]*"|[^">])*+>')
+_ALT = re.compile(r' alt="([^"]*)"')
+_EMPTY = re.compile(r"<(p|li|ul|ol|blockquote|h3|h4|strong|em|u|s)>(?:\s|<br>)*+</\1>\n?")
+_SEAM = re.compile(r" \0(?=[ .,;:!?]|</p>)|\0")  # with the space that was there for the cut
+_INLINE = {"strong", "em", "u", "s", "a", "span", "code", "cite", "small"}
+
+
+def plain(html: str) -> str:
+    """The words of rendered text, with a line to each paragraph."""
+
+    def replace(tag: re.Match[str]) -> str:
+        if tag[2] == "img" and (alt := _ALT.search(tag[0])):
+            return f" {alt[1]} "
+        return "" if tag[2] in _INLINE else "\n"
+
+    lines = unescape(_TAG.sub(replace, html)).split("\n")
+    return "\n".join(filter(None, map(str.strip, lines)))
+
+
+def story_only(html: str) -> str:
+    """Rendered text without its out-of-character notes."""
+    return _without("ooc-note", html)
+
+
+def unspoiled(html: str) -> str:
+    """Rendered text without its spoilers, for where they cannot be folded, as in mail."""
+    return _without("spoiler", html)
+
+
+def _without(kind: str, html: str) -> str:
+    marked = f' class="{kind}"'
+    if marked not in html:
+        return html
+    kept, position, name, depth = [], 0, "", 0
+    for tag in _TAG.finditer(html):
+        if depth and tag[2] == name:
+            depth += -1 if tag[1] else 1
+            position = tag.end()
+        elif not depth and tag[0].startswith(marked, len(tag[2]) + 1):
+            kept.append(html[position : tag.start()])
+            name, depth = tag[2], 1
+    html, emptied = _SEAM.sub("", "\0".join([*kept, html[position:]])), 1
+    while emptied:
+        html, emptied = _EMPTY.subn("", html)
+    return html.strip()

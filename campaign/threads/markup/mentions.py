@@ -1,0 +1,61 @@
+"""`@Name`, as a plugin. The longest name wins, whatever its accents and case."""
+
+import re
+from functools import cached_property
+
+from markdown_it import MarkdownIt
+from markdown_it.rules_inline import StateInline
+
+from campaign.threads.names import Named, Names
+from rules.typed import fold
+
+_AT = re.compile(r"(?<![^\W_])(?<!/)(?!(?<=[._+-])@[\w-]++\.\w)@(?=\S)")
+_PIECE = re.compile(r"[ \xa0]*+(?:(?:[^\W_]|[\u0300-\u036f])++|\S)")
+_GOES_ON = re.compile(r"[@_][^\W_]")
+
+
+class Roll:
+    """Who can be called, indexed so that a post of nothing but mentions stays quick."""
+
+    def __init__(self, names: Names) -> None:
+        self.names = names
+        self.known: dict[str, list[Named] | None] = {}
+
+    @cached_property
+    def beginnings(self) -> set[str]:
+        keys = (fold(named.name) for named in self.names.everyone)
+        return {key[:length] for key in keys for length in range(1, len(key) + 1)}
+
+    def _called(self, typed: str) -> list[Named] | None:
+        """None if no name even begins so."""
+        if typed not in self.known:
+            begins = fold(typed) in self.beginnings
+            self.known[typed] = self.names.matching(typed) if begins else None
+        return self.known[typed]
+
+    def longest(self, text: str, start: int, limit: int) -> tuple[list[Named], int] | None:
+        best, end = None, start
+        while piece := _PIECE.match(text, end, limit):
+            end = piece.end()
+            if end - start > 200 or (called := self._called(text[start:end])) is None:
+                break
+            if called and not _GOES_ON.match(text, end):
+                best = called, end
+        return best
+
+
+def _mention(state: StateInline, silent: bool) -> bool:
+    roll: Roll | None = state.env["roll"]
+    if not roll or not _AT.match(state.src, state.pos, state.posMax):
+        return False
+    if not (found := roll.longest(state.src, state.pos + 1, state.posMax)):
+        return False
+    called, end = found
+    token = state.push("mention", "", 0)
+    token.content, token.meta = state.src[state.pos : end], {"called": called}
+    state.pos = end
+    return True
+
+
+def plugin(md: MarkdownIt) -> None:
+    md.inline.ruler.push("mention", _mention)
