@@ -1,26 +1,60 @@
 """A campaign's front page."""
 
-from django.db.models import Count, Max
+from dataclasses import dataclass
+
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from campaign.table.models import Character, Viewer
-from campaign.threads.models import Post, Scene
+from campaign.threads import unread
+from campaign.threads.contents import Contents
+from campaign.threads.models import Scene
 from campaign.views.gates import for_campaign
+
+Row = tuple[Scene, unread.Activity]
+
+
+@dataclass(frozen=True)
+class Shelf:
+    """Rows in the GM's order. What is closed folds away, unless it has something new."""
+
+    rows: list[Row]
+
+    def __bool__(self) -> bool:
+        return bool(self.rows)
+
+    @property
+    def current(self) -> list[Row]:
+        return [row for row in self.rows if not _is_past(*row)]
+
+    @property
+    def past(self) -> list[Row]:
+        return [row for row in self.rows if _is_past(*row)]
+
+
+def _is_past(scene: Scene, activity: unread.Activity) -> bool:
+    return bool(scene.closed_at) and not (activity.unread or activity.revealed)
 
 
 @for_campaign("readers")
 def front(request: HttpRequest, viewer: Viewer) -> HttpResponse:
-    posts = Post.objects.visible_to(viewer).values("scene")
-    activity = {
-        row["scene"]: row for row in posts.annotate(posts=Count("pk"), last=Max("created_at"))
-    }
-    scenes = Scene.objects.visible_to(viewer).select_related("campaign").order_by("pk")
+    contents = Contents.of(viewer)
+    activity = unread.activity(viewer, contents.everything)
+
+    def shelf(scenes: list[Scene], *, pinned: bool = False) -> Shelf:
+        return Shelf([(s, activity[s.pk]) for s in scenes if s.is_pinned == pinned])
+
+    chapters = [(chapter, shelf(scenes)) for chapter, scenes in contents.chapters.items()]
     cast = Character.objects.visible_to(viewer).in_play().filter(is_npc=False)
     context = {
         "viewer": viewer,
-        "scenes": [(scene, activity.get(scene.pk)) for scene in scenes],
+        "contents": contents,
+        "pinned": shelf(contents.everything, pinned=True),
+        "loose": shelf(contents.loose),
+        "chapters": [(c, rows) for c, rows in chapters if rows or not contents.chapters[c]],
+        "handouts": shelf(contents.handouts),
+        "notes": shelf(contents.notes),
         "cast": cast.select_related("campaign", "player__user").order_by("pk"),
-        "alone": viewer.is_gm and viewer.campaign.members.count() == 1,
+        "alone": viewer.is_gm and viewer.campaign.members.seated().count() == 1,
     }
     return render(request, "campaigns/front.html", context)

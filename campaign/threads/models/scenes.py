@@ -2,6 +2,7 @@ from typing import Self
 from uuid import uuid4
 
 from django.db import models
+from django.db.models import F
 from django.urls import reverse
 from django.utils import timezone
 
@@ -27,6 +28,10 @@ class SceneQuerySet(models.QuerySet["Scene"]):
     def visible_to(self, viewer: Viewer) -> Self:
         scenes = self.filter(campaign=viewer.campaign)
         return scenes if viewer.is_gm else scenes.filter(addressed_to(viewer, Scene))
+
+    def in_order(self) -> Self:
+        """As the GM has arranged them: those outside any chapter, then chapter by chapter."""
+        return self.order_by(F("chapter__rank").asc(nulls_first=True), "chapter", "rank", "pk")
 
 
 class Scene(models.Model):

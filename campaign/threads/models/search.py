@@ -21,7 +21,7 @@ class DocumentQuerySet(models.QuerySet["Document"]):
 
 
 class Document(models.Model):
-    """A post's open text, one of its passages, or its intention. See `search.fulltext`."""
+    """A post's open text with its intention, or one of its passages. See `search.fulltext`."""
 
     post = models.ForeignKey(Post, models.CASCADE, related_name="+")
     passage = models.ForeignKey(Passage, models.CASCADE, null=True, related_name="+")

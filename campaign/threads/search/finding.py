@@ -1,16 +1,15 @@
-"""Finds a page of posts, newest first, in a time that does not grow with the campaign.
+"""Finds a page of posts, newest first.
 
-An index lists every match before the newest is known, which is slow for a common word. So the
-latest documents are read first, and a common word fills its page from those. The index is asked
-for the rest, and only about the words that are not in nearly everything.
+Results are neither ranked nor counted. A rank depends on how rare a word is among all posts, the
+hidden ones too.
 """
 
+from collections import defaultdict
 from dataclasses import dataclass
-from datetime import datetime
 from html import escape
 from typing import Any
 
-from django.db.models import F, OuterRef, Q, QuerySet, Subquery
+from django.db.models import OuterRef, Q, QuerySet, Subquery
 
 from campaign.table.models import Character, Viewer
 from campaign.threads.models import Post, Scene
@@ -20,9 +19,7 @@ from campaign.threads.search.snippets import Snippet, snippet
 from campaign.threads.search.words import Term
 
 PAGE = 20
-LATEST = 2000
-SAMPLE = 60
-_NEWEST = ("-written_at", "-post_id")
+SNIPPETS = 3
 
 
 @dataclass(frozen=True)
@@ -39,6 +36,7 @@ class Query:
 class Hit:
     post: Post
     snippets: list[Snippet]
+    in_spoiler: bool  # so no snippet shows what matched
 
 
 @dataclass(frozen=True)
@@ -47,68 +45,51 @@ class Results:
     has_older: bool
 
 
-def _scope(viewer: Viewer, query: Query) -> DocumentQuerySet:
-    scope = Document.objects.all()
-    if query.scene:
-        scope = scope.filter(scene=query.scene)
-    if query.character:
-        scope = scope.filter(character=query.character)
-    if not (query.scene or query.character):
-        scope = scope.filter(campaign=viewer.campaign)
-    if query.before:
-        own = Document.objects.filter(post=query.before, passage=None, intention="")
-        moment = own.values_list("written_at", flat=True).first() or query.before.created_at
-        earlier = Q(written_at__lt=moment) | Q(post__lt=query.before.pk)
-        scope = scope.filter(earlier, written_at__lte=moment)
-    return scope
-
-
-def _matching(documents: DocumentQuerySet, viewer: Viewer, query: Query) -> DocumentQuerySet:
-    return documents.filter(*(Q(words__contains=t.needle) for t in query.terms)).visible_to(viewer)
-
-
-def _newest(documents: DocumentQuerySet, viewer: Viewer, query: Query) -> list[int]:
-    found = _matching(documents, viewer, query)
-    if query.having is not None:
-        one = Subquery(query.having.filter(post=OuterRef("post")).values("post")[:1])
-        found = found.alias(one=one).filter(one__isnull=False)
-    rows = found.order_by(*_NEWEST).values_list("written_at", "post_id").distinct()
-    return [post for _moment, post in rows[: PAGE + 1]]
-
-
-def _older(scope: DocumentQuerySet, edge: datetime, viewer: Viewer, query: Query) -> DocumentQuerySet:
-    older = scope.filter(written_at__lt=edge)
-    sample = list(scope.order_by(*_NEWEST).values_list("words", flat=True)[:SAMPLE])
-    words = {part for term in query.terms for part in term.parts}
-    rare = [word for word in words if sum(word.needle in text for text in sample) < SAMPLE / 3]
-    if rare:
-        return older.filter(pk__in=fulltext.having(viewer.campaign.pk, rare))
-    return older
+def _matching(viewer: Viewer, terms: list[Term]) -> DocumentQuerySet:
+    """The index knows single words. This settles phrases, among the documents that it offers."""
+    return Document.objects.filter(*(Q(words__contains=t.needle) for t in terms)).visible_to(viewer)
 
 
 def _keys(viewer: Viewer, query: Query) -> list[int]:
-    scope = _scope(viewer, query)
-    moments = scope.order_by(*_NEWEST).values_list("written_at", flat=True)
-    edge = moments[LATEST:].first() if query.terms else None
-    if edge is None:
-        return _newest(scope, viewer, query)
-    keys = _newest(scope.filter(written_at__gte=edge), viewer, query)
-    if len(keys) <= PAGE:
-        keys += _newest(_older(scope, edge, viewer, query), viewer, query)
-    return keys
+    found = _matching(viewer, query.terms)
+    if query.terms:
+        words = [part for term in query.terms for part in term.parts]
+        found = found.filter(pk__in=fulltext.having(viewer.campaign.pk, words))
+    if query.scene:
+        found = found.filter(scene=query.scene)
+    if query.character:
+        found = found.filter(character=query.character)
+    if not (query.scene or query.character):
+        found = found.filter(campaign=viewer.campaign)
+    if query.having is not None:
+        one = Subquery(query.having.filter(post=OuterRef("post")).values("post")[:1])
+        found = found.alias(one=one).filter(one__isnull=False)
+    if query.before:
+        own = Document.objects.filter(post=query.before).values_list("written_at", flat=True)
+        moment = own.first() or query.before.created_at
+        earlier = Q(written_at__lt=moment) | Q(post__lt=query.before.pk)
+        found = found.filter(earlier, written_at__lte=moment)
+    rows = found.order_by("-written_at", "-post_id").values_list("written_at", "post_id").distinct()
+    return [post for _moment, post in rows[: PAGE + 1]]
+
+
+def _hit(post: Post, texts: list[tuple[str, str]], terms: list[Term]) -> Hit:
+    drawn = [found for kind, html in texts if (found := snippet(html, terms, kind))]
+    if matched := [each for each in drawn if each.matched]:
+        return Hit(post, matched[:SNIPPETS], in_spoiler=False)
+    return Hit(post, drawn[:SNIPPETS], bool(terms) and any(each.has_spoiler for each in drawn))
 
 
 def find(viewer: Viewer, query: Query) -> Results:
-    keys = list(dict.fromkeys(_keys(viewer, query)))
-    posts = Post.objects.select_related("scene", "character", "author__user").defer("body")
-    hits = {key: Hit(post, []) for key, post in posts.in_bulk(keys[:PAGE]).items()}
-    documents = _matching(Document.objects.filter(post__in=hits), viewer, query)
-    in_order = documents.order_by("intention", F("passage").asc(nulls_first=True))
-    for key, passage, intention in in_order.values_list("post", "passage__html", "intention"):
-        hit = hits[key]
-        if len(hit.snippets) < (3 if query.terms else 1):
-            html = escape(intention) if intention else passage or hit.post.html
-            kind = "intention" if intention else "passage" if passage else "post"
-            if found := snippet(html, query.terms, kind):
-                hit.snippets.append(found)
-    return Results([hits[key] for key in keys[:PAGE] if key in hits], len(keys) > PAGE)
+    keys = _keys(viewer, query)
+    posts = Post.objects.select_related("scene", "character", "author__user")
+    found = posts.defer("body", "frame").in_bulk(keys[:PAGE])
+    texts = defaultdict(list)
+    documents = _matching(viewer, query.terms).filter(post__in=found).order_by("pk")
+    for key, passage, intention in documents.values_list("post", "passage__html", "intention"):
+        if passage is None:
+            texts[key] += [("post", found[key].html), ("intention", escape(intention))]
+        else:
+            texts[key].append(("passage", passage))
+    hits = [_hit(found[key], texts[key], query.terms) for key in keys if key in found]
+    return Results(hits, len(keys) > PAGE)

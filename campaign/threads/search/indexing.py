@@ -1,59 +1,52 @@
+import re
 from collections.abc import Iterable
 from itertools import islice
 
 from django.db import transaction
-from django.db.models import Q
 
 from campaign.threads import markup
-from campaign.threads.models import Passage, Post, Scene
+from campaign.threads.models import Passage, Post
 from campaign.threads.models.search import Document
+from campaign.threads.search.snippets import BREAKS
 from campaign.threads.search.words import stored
 
 BATCH = 500
 
-
-def _document(post: Post, campaign: int, text: str, passage: int | None = None) -> Document:
-    return Document(
-        post_id=post.pk,
-        passage_id=passage,
-        campaign_id=campaign,
-        scene_id=post.scene_id,
-        character_id=post.character_id,
-        written_at=post.created_at,
-        words=stored(text),
-    )
+_COPIED = ("campaign_id", "scene_id", "character_id", "written_at")
+_BREAK = re.compile(rf"</?(?:{'|'.join(sorted(BREAKS))})\b")
 
 
-def _store(posts: list[Post], campaigns: dict[int, int]) -> None:
-    by_key = {post.pk: post for post in posts}
-    passages = Passage.objects.filter(post__in=by_key).values_list("post", "pk", "html")
-    texts = [*((post.pk, None, post.html) for post in posts), *passages]
-    documents = [
-        _document(by_key[key], campaigns[by_key[key].scene_id], markup.plain(html), passage)
-        for key, passage, html in texts
-    ]
-    Document.objects.filter(post__in=by_key, intention="").delete()
+def _text(html: str) -> str:
+    """The last word of one block must not run into the first of the next."""
+    return markup.plain(_BREAK.sub(r" \g<0>", html))
+
+
+def _store(keys: list[int]) -> None:
+    places = ("scene__campaign", "scene", "character", "created_at")
+    texts = ("html", "intention__text", "intention__taken")
+    documents, shared = [], {}
+    for key, *row in Post.objects.filter(pk__in=keys).values_list("pk", *places, *texts):
+        *place, html, tried, taken = row
+        shared[key] = dict(zip(_COPIED, place, strict=True), post_id=key)
+        # One that a GM took only repeats the post, and may repeat its private passages.
+        intention = "" if taken else tried or ""
+        words = stored(_text(html), intention)
+        documents.append(Document(**shared[key], intention=intention, words=words))
+    passages = Passage.objects.filter(post__in=keys).values_list("post", "pk", "html")
+    for key, passage, html in passages:
+        documents.append(Document(**shared[key], passage_id=passage, words=stored(_text(html))))
+    Document.objects.filter(post__in=keys).delete()
     Document.objects.bulk_create(documents)
 
 
 def index(post: Post) -> None:
-    """Call it once the post's text and passages are stored, and when it moves to the end."""
-    _store([post], {post.scene_id: post.scene.campaign_id})
+    """Call it once the post's text, passages or intention are saved, and when it moves."""
+    _store([post.pk])
 
 
 @transaction.atomic
 def index_many(posts: Iterable[Post]) -> None:
-    """As `index`, in flat memory if `posts` is an iterator."""
+    """As `index`, a batch at a time. Only the posts' keys are used, so `.only("pk")` will do."""
     remaining = iter(posts)
-    while batch := list(islice(remaining, BATCH)):
-        scenes = Scene.objects.filter(pk__in={post.scene_id for post in batch})
-        _store(batch, dict(scenes.values_list("pk", "campaign")))
-
-
-def index_intention(post: Post, text: str) -> None:
-    """What the post's character tries, which all its readers see. Empty, if there is nothing."""
-    Document.objects.filter(~Q(intention=""), post=post).delete()
-    if text:
-        document = _document(post, post.scene.campaign_id, text)
-        document.intention = text
-        document.save()
+    while batch := [post.pk for post in islice(remaining, BATCH)]:
+        _store(batch)

@@ -11,14 +11,21 @@ from campaign.threads.search.words import FOLDING, LONGEST, Term
 LEAD = 70
 LENGTH = 260
 COVERED = "▒▒▒"
-_BREAKS = {"p", "br", "li", "blockquote", "div", "aside", "pre", "h3", "h4", "hr", "summary"}
+BREAKS = {
+    *("p", "br", "hr", "li", "pre", "h3", "h4", "td", "th"),
+    *("blockquote", "cite", "div", "aside", "details", "summary", "figcaption", "footer"),
+}
 
 
 @dataclass(frozen=True)
 class Snippet:
     kind: str
     pieces: list[tuple[str, bool]]  # each with whether it matched
-    in_spoiler: bool
+    has_spoiler: bool
+
+    @property
+    def matched(self) -> bool:
+        return any(matched for _text, matched in self.pieces)
 
 
 class _Unspoiled(HTMLParser):
@@ -35,13 +42,13 @@ class _Unspoiled(HTMLParser):
         elif tag == "details" or "spoiler" in (dict(attrs).get("class") or ""):
             self.cover, self.depth = tag, 1
             self.parts.append(f" {COVERED} ")
-        elif tag in _BREAKS:
+        elif tag in BREAKS:
             self.parts.append(" ")
 
     def handle_endtag(self, tag: str) -> None:
         if self.depth:
             self.depth -= tag == self.cover
-        elif tag in _BREAKS:
+        elif tag in BREAKS:
             self.parts.append(" ")
 
     def handle_data(self, data: str) -> None:
@@ -90,4 +97,4 @@ def snippet(html: str, terms: list[Term], kind: str) -> Snippet | None:
             pieces += [(text[at:begin], False), (text[begin:end], True)]
             at = end
     pieces += [(text[at:stop], False), *[(" …", False)] * (max(at, stop) < len(text))]
-    return Snippet(kind, pieces, in_spoiler=bool(terms and parsed.cover and not spans))
+    return Snippet(kind, pieces, has_spoiler=bool(parsed.cover))

@@ -39,8 +39,9 @@ def words_of(text: str) -> list[str]:
     return [word[:LONGEST] for word in text.translate(FOLDING).split()]
 
 
-def stored(text: str) -> str:
-    return " ".join(["", *words_of(text), ""])
+def stored(*texts: str) -> str:
+    """A bar, which is in no word, keeps a phrase from running from one text into the next."""
+    return "|".join(" ".join(["", *words_of(text), ""]) for text in texts)
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,113 @@
+"""The order of scenes, their chapters and their pins."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from django.db import transaction
+from django.db.models import Max, Q, QuerySet
+from django.utils.translation import gettext as _
+
+from campaign.table.actions.members import take_chair
+from campaign.table.models import Member
+from campaign.table.refusal import Refused
+from campaign.threads.models import Audience, Chapter, Scene
+from rules.typed import fold
+
+
+class Place(NamedTuple):
+    number: int
+    of: int
+
+
+def next_rank(rows: QuerySet[Scene] | QuerySet[Chapter]) -> int:
+    last: int = rows.aggregate(last=Max("rank", default=0))["last"]
+    return last + 1
+
+
+def _require_there(gm: Member, chapter: Chapter) -> None:
+    if not gm.campaign.chapters.filter(pk=chapter.pk).exists():
+        raise Refused(_("That chapter has been removed."))
+
+
+def _require_unused(gm: Member, title: str, but: int | None = None) -> None:
+    others = gm.campaign.chapters.filter(~Q(pk=but)).values_list("title", flat=True)
+    if fold(title) in map(fold, others):
+        raise Refused(_("There is already a chapter called “%(title)s”.") % {"title": title})
+
+
+@transaction.atomic
+def add_chapter(gm: Member, title: str) -> Chapter:
+    take_chair(gm)
+    _require_unused(gm, title)
+    chapters = gm.campaign.chapters
+    return chapters.create(title=title, rank=next_rank(chapters.all()))
+
+
+@transaction.atomic
+def rename_chapter(gm: Member, chapter: Chapter, title: str) -> None:
+    take_chair(gm)
+    _require_there(gm, chapter)
+    _require_unused(gm, title, but=chapter.pk)
+    chapter.title = title
+    chapter.save(update_fields=["title"])
+
+
+@transaction.atomic
+def remove_chapter(gm: Member, chapter: Chapter) -> None:
+    """Its scenes stay, in their order, outside any chapter."""
+    take_chair(gm)
+    file_under(gm, chapter.scenes.in_order(), None)
+    gm.campaign.chapters.filter(pk=chapter.pk).delete()
+
+
+@transaction.atomic
+def file_under(gm: Member, scenes: Iterable[Scene], chapter: Chapter | None) -> None:
+    """Puts them at the end of the chapter, in the order given."""
+    take_chair(gm)
+    if chapter:
+        _require_there(gm, chapter)
+    filed = list(scenes)
+    if any(scene.is_handout for scene in filed):
+        raise Refused(_("Handouts and notes have lists of their own, and go in no chapter."))
+    for rank, scene in enumerate(filed, next_rank(gm.campaign.scenes.all())):
+        scene.chapter, scene.rank = chapter, rank
+    Scene.objects.bulk_update(filed, ["chapter", "rank"])
+
+
+@transaction.atomic
+def pin(gm: Member, scene: Scene, *, pinned: bool) -> None:
+    take_chair(gm)
+    scene.is_pinned = pinned
+    scene.save(update_fields=["is_pinned"])
+
+
+def _shift(rows: QuerySet[Scene] | QuerySet[Chapter], key: int, step: int) -> Place:
+    """All are numbered afresh, since ranks may tie."""
+    ranks = dict(rows.order_by("rank", "pk").values_list("pk", "rank"))
+    keys = list(ranks)
+    place = min(max(keys.index(key) + step, 0), len(keys) - 1)
+    keys.remove(key)
+    keys.insert(place, key)
+    for rank, each in enumerate(keys, 1):
+        if ranks[each] != rank:
+            rows.filter(pk=each).update(rank=rank)
+    return Place(place + 1, len(keys))
+
+
+@transaction.atomic
+def move_scene(gm: Member, scene: Scene, step: int) -> Place:
+    """Within its own list: its chapter, the scenes outside any, the handouts or the notes."""
+    take_chair(gm)
+    scene.refresh_from_db()
+    beside = gm.campaign.scenes.filter(is_handout=scene.is_handout, chapter=scene.chapter_id)
+    if scene.is_handout:
+        secret = Q(audience=Audience.GMS)
+        beside = beside.filter(secret if scene.is_note else ~secret)
+    return _shift(beside, scene.pk, step)
+
+
+@transaction.atomic
+def move_chapter(gm: Member, chapter: Chapter, step: int) -> Place:
+    take_chair(gm)
+    _require_there(gm, chapter)
+    return _shift(gm.campaign.chapters.all(), chapter.pk, step)

@@ -1,0 +1,118 @@
+"""The front page, and the GM's ordering of it."""
+
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+
+from campaign.threads import actions as threads
+from campaign.threads.actions import arranging, scenes
+from campaign.threads.models import GMS, Chapter, Circle, Scene, Voice
+
+
+def outline(cast, role="ana"):
+    return cast.browser(role).get(cast.campaign).texts("#scenes .chapter, #scenes .row-title")
+
+
+def board(cast):
+    return cast.browser("gm").get(cast.url("arrange"))
+
+
+def move(cast, title, way):
+    page = board(cast)
+    arrow = page.soup.select_one(f'button[aria-label="Move “{title}” {way}"]')
+    form = page.soup.find(id=arrow["form"])
+    data = {field["name"]: field["value"] for field in [*form.select("input"), arrow]}
+    return page.visitor.post(form["action"], data)
+
+
+def test_arrows_order_scenes_and_keep_the_focus(cast):
+    for title in ("Ford", "Loft"):
+        threads.open_scene(cast.gm, title)
+    Scene.objects.update(rank=0)
+    for place, focus in ((2, "up"), (1, "down"), (1, "down")):
+        page = move(cast, "Loft", "up")
+        assert f"“Loft” is now number {place} of 3." in page.text
+        assert page.soup.select_one("[autofocus]")["aria-label"] == f"Move “Loft” {focus}"
+    move(cast, "The mill", "down")
+    threads.open_scene(cast.gm, "Weir")
+    assert outline(cast) == ["Loft", "Ford", "The mill", "Weir"]
+
+
+def test_handouts_and_notes_are_ordered_apart(cast):
+    scenes.hand_out(cast.gm, "Map", "North.")
+    scenes.hand_out(cast.gm, "Plot", "Herons.", GMS)
+    scenes.hand_out(cast.gm, "Letter", "Dear.")
+    assert "number 1 of 2" in move(cast, "Letter", "up").text
+    assert cast.browser("ana").get(cast.campaign).texts("#handouts .row-title") == ["Letter", "Map"]
+
+
+def test_chapters_are_made_filled_ordered_renamed_and_removed(cast):
+    for title in ("Otoño", "Winter"):
+        board(cast).press("Add the chapter", {"title": title})
+    twin = board(cast).press("Add the chapter", {"title": " otono"})
+    assert "already a chapter" in twin.text
+    autumn, winter = Chapter.objects.order_by("pk")
+    cast.browser("gm").get(cast.url("open_scene")).press("Open the scene", {"title": "Ice"})
+    assert "Tick the scenes" in board(cast).press("Move").text
+    board(cast).press("Move", {"scenes": [cast.scene.uuid], "chapter": autumn.uuid})
+    assert outline(cast) == ["Otoño", "The mill", "Winter", "Ice"]
+
+    move(cast, "Winter", "up")
+    gm = cast.browser("gm")
+    gm.get(cast.url("edit_chapter", winter)).press("Save", {"title": "WINTER"})
+    assert outline(cast) == ["WINTER", "Ice", "Otoño", "The mill"]
+
+    stale = gm.get(cast.url("open_scene"))
+    gm.get(cast.url("edit_chapter", autumn)).press("Remove the chapter")
+    assert outline(cast) == ["The mill", "WINTER", "Ice"]
+    refused = stale.press("Open the scene", {"title": "Leaves", "body": "They fall."})
+    assert "chapter has been removed" in refused.text
+    assert "They fall." in refused.text
+
+    gm.get(cast.url("retitle", cast.scene)).press("Save", {"chapter": winter.uuid})
+    assert outline(cast) == ["WINTER", "Ice", "The mill"]
+
+
+def test_pinned_scenes_lead_and_closed_ones_fold_away_once_read(cast):
+    chat = threads.open_scene(cast.gm, "Chat")
+    cast.browser("gm").get(cast.url("retitle", chat)).press("Save", {"pinned": "on"})
+    scenes.close(cast.gm, cast.scene)
+    ana = cast.browser("ana")
+    page = ana.get(cast.campaign)
+    assert page.texts(".row-title") == ["Chat", "The mill"]
+    assert page.texts(".fresh") == ["1 new : The mill"]
+    assert not page.texts("#scenes details")
+    page.follow("1 new")
+    assert ana.get(cast.campaign).texts("#scenes details .row-title") == ["The mill"]
+
+
+def test_what_is_hidden_leaves_no_trace_on_the_front_page(cast):
+    def seen(role):
+        return str(cast.browser(role).get(cast.campaign).soup.main)
+
+    before = {role: seen(role) for role in ("ana", "spectator", "ben")}
+    tomas, chapter = Circle.of(cast.tomas), arranging.add_chapter(cast.gm, "Treason")
+    threads.open_scene(cast.gm, "Loft", "Dust.", tomas, chapter=chapter)
+    arranging.pin(cast.gm, scenes.hand_out(cast.gm, "Letter", "Dear.", tomas), pinned=True)
+    scenes.close(cast.gm, scenes.hand_out(cast.gm, "Plot", "Herons.", GMS))
+    threads.write(cast.gm, cast.scene, "Psst.", Voice.NARRATOR, tomas)
+    assert [role for role in before if seen(role) != before[role]] == ["ben"]
+
+
+def test_the_front_page_costs_the_same_however_much_it_lists(cast):
+    def cost(role):
+        browser = cast.browser(role)
+        with CaptureQueriesContext(connection) as queries:
+            browser.get(cast.campaign)
+        return len(queries)
+
+    def grow(name):
+        chapter = arranging.add_chapter(cast.gm, name)
+        scene = threads.open_scene(cast.gm, name, "Dust.", Circle.of(cast.ines), chapter=chapter)
+        threads.write(cast.ana, scene, "Here.", cast.ines)
+        scenes.hand_out(cast.gm, name, "North.")
+
+    grow("One")
+    few = cost("gm"), cost("ana")
+    for name in ("Two", "Three", "Four"):
+        grow(name)
+    assert (cost("gm"), cost("ana")) == few
