@@ -12,6 +12,7 @@ from django.utils.translation import gettext as _
 from campaign.ledger import format
 from campaign.ledger.models import Entry, Opening
 from campaign.table.models import Viewer
+from campaign.threads.models import Post
 
 
 @dataclass(frozen=True)
@@ -59,7 +60,26 @@ def disclose(entries: QuerySet[Entry], viewer: Viewer) -> list[Disclosure]:
     if loaded and not viewer.is_gm:
         masked = viewer.campaign.characters.filter(revealed=False).exclude(alias="")
         aliases = {str(key): alias for key, alias in masked.values_list("uuid", "alias")}
-    return [_disclosure(entry, viewer, aliases) for entry in loaded]
+    told = [_disclosure(entry, viewer, aliases) for entry in loaded]
+    return told if viewer.is_gm else _without_private_intentions(told, viewer)
+
+
+def _without_private_intentions(entries: list[Disclosure], viewer: Viewer) -> list[Disclosure]:
+    """An intention's words are for the readers of its own post, whoever may read the roll."""
+    summaries = [entry.summary for entry in entries if entry.summary]
+    quoted = [(layer, each) for layer in summaries for each in layer.content["intentions"]]
+    if not quoted:
+        return entries
+    posts = Post.objects.visible_to(viewer).filter(
+        intention__uuid__in={i["id"] for _l, i in quoted}
+    )
+    readable = {str(key) for key in posts.values_list("intention__uuid", flat=True)}
+    for layer, intention in quoted:
+        if intention["id"] not in readable:
+            digest = intention["says"]["words"]
+            layer.words.pop(digest, None)
+            layer.stand_ins[digest] = _("[private]")
+    return entries
 
 
 def _disclosure(entry: Entry, viewer: Viewer, aliases: Mapping[str, str]) -> Disclosure:

@@ -9,6 +9,8 @@ from campaign.play import snapshots
 from campaign.play.board import Board
 from campaign.play.models import Intention, Resolution
 from campaign.table.models import Member
+from campaign.threads import readers
+from campaign.threads.models import Audience
 from rules import codec
 from rules.engine import Choice, EntryType, Facts, Plan, Refusal, Step, Text
 from rules.plug.system import System
@@ -51,6 +53,16 @@ def open_options(board: Board, choice: Choice) -> dict[int, Step[Any]]:
     return {place: step for place, step in enumerate(choice.options) if _plan(board, step)}
 
 
+def _is_the_players(item: Item, choice: Choice, resolution: Resolution, board: Board) -> bool:
+    """The GM chooses instead wherever asking would tell the player of a roll kept from them."""
+    if not choice.for_player or (item.secret and choice.holds):
+        return False
+    post = resolution.post
+    unshared = post.audience == Audience.GMS
+    inside = readers.witnesses(post.scene) if unshared else readers.witnesses_of(post)
+    return not readers.left_out(board.characters[choice.about], inside)
+
+
 def run(member: Member, resolution: Resolution, board: Board, items: Sequence[Item]) -> None:
     """The caller holds the campaign's lock, and has refused all that it is going to.
 
@@ -65,9 +77,7 @@ def run(member: Member, resolution: Resolution, board: Board, items: Sequence[It
             agenda[:1] = _take(member, resolution, intentions, board, item, item.task)
         elif not open_options(board, item.task):
             del agenda[0]
-        elif item.task.for_player and not (
-            item.secret and item.task.holds
-        ):  # else it tells the dice
+        elif _is_the_players(item, item.task, resolution, board):
             character = board.characters[item.task.about]
             resolution.questions.create(
                 character=character, holds=item.task.holds, item=agenda.pop(0).stored()

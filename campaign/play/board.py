@@ -10,6 +10,7 @@ from campaign.play import snapshots
 from campaign.play.models import PoolChange, Stage, World
 from campaign.table.models import Campaign, Character, Member
 from campaign.table.refusal import Refused
+from campaign.threads.actions import meetings
 from campaign.threads.models import Scene
 from rules import codec
 from rules.engine import Actor, Dice, Facts, Plan, Refusal, Result, Step, Table, Text
@@ -73,6 +74,15 @@ class Board:
             known=character.introduced or not character.is_npc,
         )
 
+    def as_known_to(self, character: Character) -> Table[Any]:
+        """The table, in which the NPCs whom the character has met in private are known too."""
+        actors = dict(self.table.actors)
+        if not all(actor.known for actor in actors.values()):
+            met = Character.objects.filter(known_to=character).values_list("uuid", flat=True)
+            for key in actors.keys() & map(str, met):
+                actors[key] = replace(actors[key], known=True)
+        return replace(self.table, actors=actors)
+
     def plan(self, step: Step[Any]) -> Plan:
         try:
             return step.plan(self.table)
@@ -112,8 +122,7 @@ class Board:
         if heading.post:
             snapshots.keep_recipe(entry, step, plan, before, results[0])
         if not heading.secret:
-            strangers = [c.pk for c in heading.characters if c.is_npc and not c.introduced]
-            Character.objects.filter(pk__in=strangers).update(introduced=True)
+            meetings.appear(heading.characters, heading.post)
         return entry, results[0]
 
     def enact(self, gm: Member, step: Step[Any]) -> None:

@@ -97,6 +97,8 @@ def _card(system: System[Any], entry: Disclosure) -> EntryCard:
     if entry.summary is None:
         rolled = entry.header["type"] == Type.ROLL
         title = _("The GM rolled in secret") if rolled else _("The GM recorded something in secret")
+        if entry.header["visibility"] == Visibility.PRIVATE:
+            title = _("A roll in a private post") if rolled else _("An entry in a private post")
         return EntryCard(entry, Card(title))
     summary = entry.summary.read()
     reading = Reading(

@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 
 from campaign.play.models import Intention, Resolution, State
 from campaign.table.models import Member, Role, User
-from campaign.threads.models import Scene
+from campaign.threads.models import Audience, Scene
 
 
 @dataclass(frozen=True)
@@ -20,6 +20,7 @@ class Waiting:
     text: str
     scene: Scene
     since: datetime
+    private: bool = False  # for fewer than can read its scene
     started: bool = False
     with_another_gm: bool = False
     with_player: bool = False
@@ -48,10 +49,19 @@ def waiting_for(user: User) -> list[Waiting]:
         "campaign", "character", "post__scene__campaign", "post__author__user"
     )
     started = sorted((_started(r, user) for r in resolutions.order_by("pk")), key=lambda w: w.since)
-    return started + [
-        Waiting(i.uuid, i.get_absolute_url(), i.who, i.text, i.post.scene, i.created_at)
-        for i in intentions
-    ]
+    return [*started, *map(_pending, intentions)]
+
+
+def _pending(intention: Intention) -> Waiting:
+    return Waiting(
+        intention.uuid,
+        intention.get_absolute_url(),
+        intention.who,
+        intention.text,
+        intention.post.scene,
+        intention.created_at,
+        private=intention.post.audience != Audience.EVERYONE,
+    )
 
 
 def _started(resolution: Resolution, user: User) -> Waiting:
@@ -63,6 +73,7 @@ def _started(resolution: Resolution, user: User) -> Waiting:
         intentions[0].text if intentions else "",
         resolution.post.scene,
         (intentions[0] if intentions else resolution).created_at,
+        private=resolution.post.audience != Audience.EVERYONE,
         started=True,
         with_player=any(q.holds and not q.closed_at for q in resolution.questions.all()),
         with_another_gm=resolution.gm.user_id != user.pk,

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from django.db.models import Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from campaign.ledger.models import Entry, Mention
 from campaign.play import agenda
@@ -11,7 +11,7 @@ from campaign.play.board import Board
 from campaign.play.forecast import forecast
 from campaign.play.models import Intention, Question, Resolution, State
 from campaign.table.models import Campaign, Character, Member, User, Viewer
-from campaign.threads.models import Post, Scene
+from campaign.threads.models import Audience, Post, Scene
 from rules.engine import Choice, Table
 from rules.plug.display import Standing, Tracker
 
@@ -53,13 +53,18 @@ def plans_waiting(campaign: Campaign) -> QuerySet[Intention]:
     return waiting.select_related("character", "post__author__user")
 
 
-def turns(board: Board, scene: Scene, table: Table[Any] | None = None) -> Turns | None:
+def turns(
+    board: Board, scene: Scene, table: Table[Any] | None = None, *, viewer: Viewer | None = None
+) -> Turns | None:
+    """Only intentions that the viewer can see count. With none, those that the whole scene can."""
     tracker = board.campaign.system.tracker(table or board.table)
     if tracker is None:
         return None
-    return Turns(
-        tracker, {str(key) for key in waiting_in(scene).values_list("character__uuid", flat=True)}
-    )
+    posts = Post.objects.filter(audience=Audience.EVERYONE)
+    if viewer:
+        posts = Post.objects.visible_to(viewer)
+    seen = waiting_in(scene).filter(Exists(posts.filter(pk=OuterRef("post"))))
+    return Turns(tracker, {str(key) for key in seen.values_list("character__uuid", flat=True)})
 
 
 def present(board: Board, scene: Scene, viewer: Viewer) -> tuple[str, ...]:

@@ -39,7 +39,7 @@ class Shown:
             '<{0} class="passage" role="note"><small class="passage-for">{1}</small> {2}</{0}>',
             "span" if line else "div",
             self.label,
-            mark_safe(line[1] if line else self.html),  # noqa: S308 (cleaned by `markup`)
+            mark_safe(line[1] if line else self.html),
         )
 
 

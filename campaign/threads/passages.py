@@ -32,12 +32,13 @@ _TAG_LIKE = re.compile(
     r"(?<!\\)(?P<bracket>[\[［<{(])\s{0,9}(?P<slash>[/\\]\s{0,9})?(?P<word>[^\W\d_]{2,12})\b"
     r"\s{0,9}(?P<next>[=\]］>}]?)"
 )
+_UNOPENED = re.compile(r"(?<![\w\[\\?&/-])priva(?:te|do) ?=[^\[\]\n]{1,80}\]", re.IGNORECASE)
 
 _OPENER = re.compile(r"\[(\w+)(?:[= ][^\[\]\n]*)?\]\s*\Z")
 _EMPHASIS = re.compile(r"(?<!\S)([*_~`\"]+|[(«“])\Z")
 _CLOSERS = {"(": ")", "«": "»", "“": "”"}
 _LINE_MARKS = re.compile(r"(?:[ \t>*+#—–-]|\d{1,9}[.)])*")
-_NO_SPACE_BEFORE = re.compile(r"[.,;:!?…)»”]|\[/|[*_~]+(?!\w)")
+_NO_SPACE_BEFORE = re.compile(r"[.,;:!?…)»”]|\[/|[*_~`\"]+(?!\w)")
 
 
 @dataclass(frozen=True)
@@ -117,16 +118,21 @@ def _is_suspect(found: re.Match[str]) -> bool:
 
 
 def _refuse_lookalikes(text: str) -> None:
-    for found in _TAG_LIKE.finditer(text):
-        if _is_suspect(found):
-            raise Refused(
-                _(
-                    "“%(tag)s” looks like the tag of a private passage, but is not one, so nothing "
-                    "was posted. Write [private=Name]…[/private]. If it is meant for everyone, "
-                    "put a backslash (\\) before it."
-                )
-                % {"tag": found[0].strip()}
+    if found := next(filter(_is_suspect, _TAG_LIKE.finditer(text)), _UNOPENED.search(text)):
+        raise Refused(
+            _(
+                "“%(tag)s” looks like the tag of a private passage, but is not one, so nothing "
+                "was posted. Write [private=Name]…[/private]. If it is meant for everyone, "
+                "put a backslash (\\) before it."
             )
+            % {"tag": found[0].strip()}
+        )
+
+
+def gist(source: str) -> str:
+    """Equal for two sources that differ only in the spacing that a passage can leave behind."""
+    lines = (" ".join(line.split()) for line in source.strip().splitlines())
+    return re.sub(r"\n{3,}", "\n\n", "\n".join(lines))
 
 
 def split(body: str) -> Split:

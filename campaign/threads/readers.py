@@ -40,6 +40,15 @@ def circle_of(post: Post) -> Circle:
     return Circle.of(*Character.objects.filter(inside).order_by("pk"))
 
 
+def circle_for(post: Post, viewer: Viewer) -> Circle:
+    """As `circle_of`, for a reader. Of a post of passages alone, they know only their own."""
+    if viewer.is_gm or post.audience != Audience.CHOSEN or not post.is_bare:
+        return circle_of(post)
+    theirs = Passage.objects.visible_to(viewer).filter(post=post)
+    named = Q(pk__in=theirs.values("recipients")) | Q(pk=post.character_id, is_npc=False)
+    return Circle.of(*Character.objects.filter(named).order_by("pk"))
+
+
 def witnesses(scene: Scene, circle: Circle = EVERYONE) -> set[Character] | None:
     """The characters for whom a post to that circle in that scene is. None for the whole table."""
     limits = []

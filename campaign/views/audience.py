@@ -15,18 +15,33 @@ class CircleField(forms.MultipleChoiceField):
 
     widget = forms.CheckboxSelectMultiple
 
-    def __init__(self, viewer: Viewer, within: Scene | None = None, **options: Any) -> None:
+    def __init__(
+        self,
+        viewer: Viewer,
+        within: Scene | None = None,
+        *,
+        chosen: Circle = EVERYONE,
+        **options: Any,
+    ) -> None:
+        """Those `chosen` are on offer even if they have retired, or the tick would be lost."""
         cast = Character.objects.visible_to(viewer).in_play().filter(is_npc=False)
         if within and within.audience != Audience.EVERYONE:
             cast = cast.filter(pk__in=within.recipients.all())
-        self.cast = {str(character.uuid): character for character in by_name(cast)}
+        self.cast = {str(c.uuid): c for c in by_name(dict.fromkeys([*cast, *chosen.recipients]))}
         choices = [(key, character.name) for key, character in self.cast.items()]
         super().__init__(
             choices=[*choices, (Audience.GMS.value, _("The GMs"))],
             required=False,
             error_messages={"invalid_choice": _("One of those you chose is no longer here.")},
-            **{"label": _("Only for"), **options},
+            **{"label": _("Only for"), "initial": self.keys(chosen), **options},
         )
+
+    @staticmethod
+    def keys(circle: Circle) -> list[str]:
+        """The ticks that stand for a circle."""
+        if circle.audience == Audience.EVERYONE:
+            return []
+        return [str(character.uuid) for character in circle.recipients] or [Audience.GMS.value]
 
     def clean(self, value: Any) -> Any:
         keys = super().clean(value)

@@ -19,11 +19,13 @@ from campaign.table.models import Character, Viewer
 from campaign.table.refusal import Refused
 from campaign.threads.models import Scene
 from campaign.views import once
+from campaign.views.audience import CircleField
 from campaign.views.composer import prose_editor
 from campaign.views.forms import sent, submit
 from campaign.views.gates import character_of, for_campaign, scene_of, writer
 from rules.engine import Refusal
 from rules.plug.actions import DeclarationForm
+from rules.plug.fields import ManyChips
 from rules.typed import integer
 
 
@@ -51,14 +53,15 @@ def declaring(
         state__in=[State.PENDING, State.SENT_BACK],
     )
     earlier = waiting.exclude(plan={}).select_related("post").last()
-    form = viewer.campaign.system.declaration(
-        board.table, str(character.uuid), data, earlier.plan if earlier else {}
-    )
+    table, system = board.as_known_to(character), viewer.campaign.system
+    form = system.declaration(table, str(character.uuid), data, earlier.plan if earlier else {})
     story = StoryForm(
         data, initial={"body": earlier and earlier.post.body}, auto_id=f"id_{character.uuid}_%s"
     )
     if form:
         form.auto_id = story.auto_id
+    if form and not earlier:
+        story.fields["circle"] = CircleField(viewer, scene, widget=ManyChips)
     return Declaring(character, earlier, form, story)
 
 
@@ -69,7 +72,7 @@ def declare(request: HttpRequest, viewer: Viewer, scene: UUID, character: UUID) 
         scene_of(viewer, scene),
         character_of(viewer, character),
     )
-    if not speaker.played_by(member) or not speaker.approved:
+    if not speaker.played_by(member) or not speaker.approved or found.is_handout:
         raise Http404
     board = Board(viewer.campaign, found)
     page = declaring(viewer, board, found, speaker, sent(request))
@@ -95,14 +98,15 @@ def declare(request: HttpRequest, viewer: Viewer, scene: UUID, character: UUID) 
         if page.earlier:
             posting.revise(member, page.earlier.post, data["body"], declaration)
             return page.earlier.post.place
-        return posting.publish(member, found, data["body"], speaker, declaration).place
+        circle = data["circle"]
+        return posting.publish(member, found, data["body"], speaker, declaration, circle).place
 
     response = submit(request, page.story, act) if form.is_valid() else None
     context = {
         "viewer": viewer,
         "scene": found,
         "declaring": page,
-        "turns": turns.turns(board, found),
+        "turns": turns.turns(board, found, viewer=viewer),
     }
     return response or render(request, "scenes/declare.html", context)
 
@@ -111,7 +115,9 @@ def declare(request: HttpRequest, viewer: Viewer, scene: UUID, character: UUID) 
 @require_POST
 def answer(request: HttpRequest, viewer: Viewer, question: UUID) -> HttpResponse:
     member = writer(viewer)
-    questions = Question.objects.filter(resolution__campaign=viewer.campaign)
+    questions = Question.objects.filter(
+        resolution__post__scene__in=Scene.objects.visible_to(viewer)
+    )
     found = get_object_or_404(
         questions if viewer.is_gm else questions.filter(character__in=viewer.plays), uuid=question
     )

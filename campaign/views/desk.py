@@ -2,19 +2,20 @@
 
 from uuid import UUID
 
-from django.http import HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
 from campaign.play import queue, turns
 from campaign.play.models import State
 from campaign.table.models import User, Viewer
 from campaign.table.refusal import Refused
+from campaign.threads import telling
 from campaign.threads.models import Post
 from campaign.views import once
 from campaign.views.desk_work import Desk
 from campaign.views.gates import for_campaign, scene_of, signed_in, writer
 from campaign.views.roll_panel import ROLLING
-from campaign.views.shown import shown_character, shown_intention, shown_posts
+from campaign.views.shown import circle_label, shown_character, shown_intention, shown_posts
 
 CONTEXT_POSTS = 6
 
@@ -37,15 +38,17 @@ def _respond(desk: Desk) -> HttpResponse:
 
 def _page(desk: Desk, refusal: str = "") -> HttpResponse:
     viewer, gm = desk.viewer, writer(desk.viewer)
-    own = [i.post_id for i in desk.intentions] + [desk.resolution and desk.resolution.post_id]
-    posts = (
-        Post.objects.visible_to(viewer).filter(scene=desk.scene).exclude(pk__in=filter(None, own))
-    )
+    assert gm.user
+    own = [each.post for each in desk.intentions]
+    if desk.resolution:
+        own.append(desk.resolution.post)
+    texts = telling.html_for(own, viewer)
+    posts = Post.objects.visible_to(viewer).filter(scene=desk.scene).exclude(pk__in=texts)
     others = desk.panel.waiting
     ticked = {token.partition(":")[0] for token in desk.request.POST.getlist("answering")}
     concerned = [c.uuid for i in desk.intentions for c in (i.character, i.target) if c]
     keys = {*map(str, concerned), *(hurt.victim for hurt in desk.wounds.values())}
-    tracked = turns.turns(desk.board, desk.scene)
+    tracked = turns.turns(desk.board, desk.scene, viewer=viewer)
     here = (
         [each.actor for each in tracked.tracker.standings]
         if tracked
@@ -65,7 +68,12 @@ def _page(desk: Desk, refusal: str = "") -> HttpResponse:
         "panel": desk.panel,
         "turns": tracked,
         "stage_notes": viewer.campaign.system.stage_notes(desk.board.table),
-        "declared": [shown_intention(intention, viewer) for intention in desk.intentions],
+        "declared": [
+            (shown_intention(i, viewer), texts[i.post_id], circle_label(i.post, viewer))
+            for i in desk.intentions
+        ],
+        "narration": texts[desk.resolution.post_id] if desk.resolution else "",
+        "circle": circle_label(desk.resolution.post, viewer) if desk.resolution else "",
         "others": [(i, str(i.uuid) in ticked) for i in others if i not in desk.intentions],
         "wound_fields": [desk.writing[name] for name in desk.wounds],
         "posts": shown_posts(posts.order_by("-position")[:CONTEXT_POSTS], viewer),
@@ -101,4 +109,7 @@ def for_resolution(request: HttpRequest, viewer: Viewer, resolution: UUID) -> Ht
 
 @for_campaign("gms")
 def unprompted(request: HttpRequest, viewer: Viewer, scene: UUID) -> HttpResponse:
-    return _respond(Desk(request, viewer, scene_of(viewer, scene)))
+    found = scene_of(viewer, scene)
+    if found.is_handout:
+        raise Http404
+    return _respond(Desk(request, viewer, found))

@@ -22,6 +22,7 @@ from campaign.table.models import Viewer
 from campaign.table.refusal import Refused
 from campaign.threads.models import Scene
 from campaign.views.composer import prose_editor
+from campaign.views.desk_circle import CircleForm
 from campaign.views.gates import writer
 from campaign.views.roll_panel import ROLLING, RollPanel
 from campaign.views.sheet_editor import wound_field
@@ -115,6 +116,10 @@ class Desk:
                 data.setdefault(name, hurt.wound.description)
         return form
 
+    @cached_property
+    def audience(self) -> CircleForm:
+        return CircleForm(self.viewer, self.scene, self.intentions, self.resolution, self.request)
+
     def matter(self) -> resolving.Matter:
         """What the GM's page held when they loaded it, which may no longer be so."""
         data, versions = self.request.POST, {}
@@ -127,9 +132,9 @@ class Desk:
         if self.intention and not self.intention.rolled:
             versions.setdefault(self.intention.uuid, -1)
         # A page loaded before the first roll has no version, and is stale by that alone.
-        return resolving.Matter(
-            self.scene, versions, self.resolution, integer(data.get("version", "")) or 0
-        )
+        version = integer(data.get("version", "")) or 0
+        circle = self.audience.chosen()
+        return resolving.Matter(self.scene, versions, self.resolution, version, circle)
 
     def act(self) -> str:
         gm, matter, data = writer(self.viewer), self.matter(), self.request.POST
@@ -161,6 +166,8 @@ class Desk:
         if data.get("do") not in ROLLING:
             resolution = resolving.choose(gm, matter, integer(data.get("option", "")) or 0)
         else:
+            if not self.panel.form.can_be_secret:
+                self.audience.require_whole_scene()
             gathered = {each.uuid: each.version for each in self.panel.answered}
             matter = replace(matter, intentions=gathered | dict(matter.intentions))
             resolution = resolving.roll(gm, matter, **self.panel.order())

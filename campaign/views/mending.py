@@ -1,5 +1,6 @@
 """Voiding, correcting, overriding and opening entries, each after a look at what it does."""
 
+import json
 from collections.abc import Callable
 from typing import Any
 
@@ -108,11 +109,12 @@ def _preview(viewer: Viewer, case: Case, remedy: Remedy) -> dict[str, Any]:
         "goes_on": bool(remedy.then),
         "asked_again": bool(remedy.again),
         "cause": None if remedy.rerun or remedy.again else case.cause,
-        "turns": turns.turns(board, case.scene, remedy.table)
+        "turns": turns.turns(board, case.scene, remedy.table, viewer=viewer)
         if trackers[0] != trackers[1]
         else None,
         "gives_away": remedy.type == Type.CORRECT
-        and case.entry.visibility == Visibility.SEALED
+        and case.entry.visibility != Visibility.SECRET
+        and json.loads(case.entry.summary)["sealed"]
         and not hasattr(case.entry, "opening"),
     }
 
@@ -177,7 +179,7 @@ def open_rolls(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         entries = Entry.objects.for_reader(viewer).filter(pk__in=hidden.values("pk"))
         context["cards"] = cards_of(entries.order_by("number"), viewer)
     context |= {
-        "sealed": hidden.filter(visibility=Visibility.SEALED).count(),
+        "sealed": hidden.exclude(visibility=Visibility.SECRET).count(),
         "secret": hidden.filter(visibility=Visibility.SECRET).count(),
         "seen": mending.length_of(viewer.campaign),
     }

@@ -16,7 +16,7 @@ from campaign.play.forecast import Forecast, forecast
 from campaign.play.models import Intention
 from campaign.table.models import Character, Viewer
 from campaign.table.refusal import Refused
-from campaign.threads.models import Scene
+from campaign.threads.models import Audience, Scene
 from rules.engine import Modifier, Step
 from rules.plug.actions import Cue, Declared, ModifierForm, modifiers_of
 from rules.plug.fields import LineField, Rows, faults
@@ -61,7 +61,13 @@ class RollPanel:
         planned: bool,
     ) -> None:
         self.board, self.data = board, data
-        self.waiting = list(turns.waiting_in(scene).select_related("character", "target"))
+        self.waiting = list(turns.waiting_in(scene).select_related("character", "target", "post"))
+        # A private aside is no order for the round, unless it was declared as one.
+        self.orders = [
+            each
+            for each in self.waiting
+            if each.plan or each == intention or each.post.audience == Audience.EVERYONE
+        ]
         cue = Cue(
             _key(intention.character) if intention else None,
             intention.skill if intention else "",
@@ -102,7 +108,7 @@ class RollPanel:
     def _declared(self) -> dict[str, Declared]:
         """For each character, all that they have waiting. The latest with a plan gives the plan."""
         declared: dict[str, Declared] = {}
-        for each in self.waiting:
+        for each in self.orders:
             if key := _key(each.character):
                 before = declared.get(key, Declared("", ""))
                 declared[key] = Declared(
@@ -133,7 +139,7 @@ class RollPanel:
     @property
     def answered(self) -> list[Intention]:
         """The waiting intentions that the action takes with it."""
-        return [each for each in self.waiting if _key(each.character) in self.form.answers()]
+        return [each for each in self.orders if _key(each.character) in self.form.answers()]
 
     @cached_property
     def faults(self) -> list[str]:

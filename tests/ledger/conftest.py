@@ -7,7 +7,7 @@ from campaign.ledger.disclose import disclose
 from campaign.ledger.models import Entry
 from campaign.table.models import Member, Viewer
 from campaign.threads import actions as threads
-from campaign.threads.models import Audience, Voice
+from campaign.threads.models import GMS, Voice
 from rules.d100.attacks import Attack
 from rules.d100.attempt import Ability
 from rules.d100.checks import SkillCheck
@@ -32,7 +32,7 @@ def played(cast, dice):
     shot = Attack(key(cast.npc), key(cast.ines), "f1")
     cast.choose(cast.roll(check, shot, intention=cast.declare("force the door")), 2)
     cast.roll(PlainRoll(parse("12d6"), purpose=Text("the sluice")), secret=True)
-    aside = threads.write(cast.gm, cast.scene, "Between us.", Voice.NARRATOR, Audience.GMS)
+    aside = threads.write(cast.gm, cast.scene, "Between us.", Voice.NARRATOR, GMS)
     for sealed in (False, True):
         heading = Heading("roll", "dice", cast.gm, post=aside, sealed=sealed)
         append(heading, one_die)

@@ -2,7 +2,7 @@ import pytest
 
 from campaign.play.actions import characters
 from campaign.threads import actions as threads
-from campaign.threads.models import PAGE_SIZE, Audience, Post, Voice
+from campaign.threads.models import EVERYONE, GMS, PAGE_SIZE, Post, Voice
 from tests.support.cast import key
 
 
@@ -39,7 +39,7 @@ def test_a_voice_that_is_not_yours_is_refused_and_the_text_kept(cast):
     for speaker in ("narrator", "character", key(cast.tomas), key(cast.npc)):
         page = write(cast, "ana", speaker=speaker)
         assert "can no longer write as" in page.text
-        assert page.texts("textarea") == ["She waits."]
+        assert page.texts("[name=body]") == ["She waits."]
     assert Post.objects.count() == 1
 
 
@@ -68,18 +68,19 @@ def test_a_scene_is_opened_and_renamed(cast):
     page = cast.browser("gm").get(cast.campaign).follow("Open a scene")
     page = page.press("Open the scene", {"title": "  El   desván "})
     assert "Nothing has been written" in page.text
-    assert page.follow("Rename").press("Save", {"title": "<Loft>"}).texts("h1") == ["<Loft>"]
+    assert page.follow("Edit scene").press("Save", {"title": "<Loft>"}).texts("h1") == ["<Loft>"]
 
 
 def test_hidden_posts_change_no_page_number_or_count(cast):
-    def fill(count, audience):
+    def fill(count, circle):
         for _post in range(count):
-            threads.write(cast.gm, cast.scene, audience.value, Voice.NARRATOR, audience)
+            threads.write(cast.gm, cast.scene, circle.audience.value, Voice.NARRATOR, circle)
 
     ana = cast.browser("ana")
-    fill(PAGE_SIZE - 1, Audience.EVERYONE)
+    fill(PAGE_SIZE - 1, EVERYONE)
+    ana.get(cast.scene)
     before = [ana.get(place).text for place in (cast.scene, cast.campaign)]
-    fill(PAGE_SIZE + 1, Audience.GMS)
+    fill(PAGE_SIZE + 1, GMS)
     assert [ana.get(place).text for place in (cast.scene, cast.campaign)] == before
     assert ana.get(cast.url("scene", cast.scene) + "?page=2").status == 404
     assert ana.get(Post.objects.latest("pk")).status == 404

@@ -18,6 +18,7 @@ from campaign.play.models import PoolChange, Resolution
 from campaign.table.actions.members import take_chair
 from campaign.table.models import Campaign, Member
 from campaign.table.refusal import Refused
+from campaign.threads.models import Audience
 from rules import codec
 from rules.engine import Text
 
@@ -129,9 +130,20 @@ def _carry_on(
     resolution.save(update_fields=["version", "finished_at", "gm"])
 
 
+def _made_hidden(campaign: Campaign) -> QuerySet[Entry]:
+    """A sealed entry of a private post counts once the post has been revealed to everyone."""
+    revealed = Q(
+        visibility=Visibility.PRIVATE,
+        post__audience=Audience.EVERYONE,
+        post__scene__audience=Audience.EVERYONE,
+        summary__endswith='"sealed":true}',  # the last key, in the canonical order
+    )
+    return Entry.objects.filter(Q(visibility__in=HIDDEN) | revealed, campaign=campaign)
+
+
 def still_hidden(campaign: Campaign, number: int | None = None) -> QuerySet[Entry]:
     """All that can be opened; or one entry, with those that mend it or that it mends."""
-    hidden = Entry.objects.filter(campaign=campaign, visibility__in=HIDDEN, opening=None)
+    hidden = _made_hidden(campaign).filter(opening=None)
     if number is None:
         return hidden
     numbers, mends = {number}, hidden.filter(type__in=[Type.VOID, Type.CORRECT, Type.OVERRIDE])
@@ -149,7 +161,7 @@ def open_rolls(gm: Member, number: int | None = None, seen: int | None = None) -
     opened = dict(still_hidden(gm.campaign, number).order_by("number").values_list("number", "pk"))
     if not opened:
         raise Refused(_("There is nothing hidden there to open."))
-    hidden_rolls = Entry.objects.filter(campaign=gm.campaign, type=Type.ROLL, visibility__in=HIDDEN)
+    hidden_rolls = _made_hidden(gm.campaign).filter(type=Type.ROLL)
     rolls = list(hidden_rolls.order_by("number").values_list("number", flat=True))
 
     def around(own: int) -> int:

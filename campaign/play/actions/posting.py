@@ -6,11 +6,12 @@ from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from campaign.play.models import Intention, Remark, Resolution, State
+from campaign.play.models import ROLLED, Intention, Remark, Resolution, State
 from campaign.table.actions.members import take_chair, take_seat
 from campaign.table.models import Character, Member, Role
 from campaign.table.refusal import Refused
 from campaign.threads import actions as threads
+from campaign.threads import passages, search, telling
 from campaign.threads.actions import events
 from campaign.threads.models import EVERYONE, Circle, Post, Scene, Voice
 from rules.engine import Facts
@@ -44,6 +45,8 @@ def _save(intention: Intention, state: str) -> None:
 def _declare(
     member: Member, post: Post, declaration: Declaration, *, taken: bool = False
 ) -> Intention:
+    if not taken:
+        passages.refuse_in(declaration.text)
     intention = Intention.objects.filter(post=post).first()
     if intention is None:
         intention = Intention(campaign=member.campaign, post=post, character=post.character)
@@ -62,7 +65,13 @@ def _declare(
         own = list(post.author.characters.in_play())
         intention.character = own[0] if len(own) == 1 else None
     _save(intention, State.PENDING)
+    search.index(post)
     return intention
+
+
+def _own_words(post: Post) -> Declaration:
+    """All the post's readers get an intention's text, so the passages stay out of it."""
+    return Declaration(telling.public_source(post) or _("A private passage"))
 
 
 def _require_actor(post: Post) -> None:
@@ -81,7 +90,7 @@ def publish(
 ) -> Post:
     if not (body or declaration):
         raise Refused(_("The post is empty. Write something first."))
-    post = threads.write(author, scene, body, speaker, circle)
+    post = threads.write(author, scene, body, speaker, circle, declares=bool(declaration))
     if declaration:
         _require_actor(post)
         _declare(author, post, declaration)
@@ -98,7 +107,8 @@ def declaration_of(intention: Intention | None) -> Declaration | None:
 @transaction.atomic
 def revise(member: Member, post: Post, body: str, declaration: Declaration | None) -> None:
     """Any change puts an open intention back in the queue, at a new version."""
-    edited = threads.edit(member, post, body)
+    rolled = Intention.objects.filter(post=post, state__in=ROLLED)
+    edited = threads.edit(member, post, body, declares=bool(declaration) or rolled.exists())
     _require_finished(post)
     intention = Intention.objects.filter(post=post).first()
     before = declaration_of(intention)
@@ -115,7 +125,7 @@ def revise(member: Member, post: Post, body: str, declaration: Declaration | Non
     elif intention and before:
         _save(intention, State.WITHDRAWN)
     elif intention and intention.open and edited:
-        _declare(member, post, Declaration(body), taken=True)
+        _declare(member, post, _own_words(post), taken=True)
 
 
 @transaction.atomic
@@ -155,6 +165,7 @@ def answer(member: Member, intention: Intention, text: str) -> None:
     _own(member, intention)
     if not intention.open:
         raise Refused(_("This intention was withdrawn. Edit the post to declare it again."))
+    passages.refuse_in(text)
     intention.remarks.create(author=member, kind=Remark.Kind.ANSWER, text=text)
     _save(intention, State.PENDING)
 
@@ -177,4 +188,4 @@ def take(gm: Member, post: Post) -> Intention:
         raise Refused(_("Only a player’s post can be taken as an intention."))
     if intention and not post.body:
         return _declare(gm, post, Declaration(intention.text))
-    return _declare(gm, post, Declaration(post.body), taken=True)
+    return _declare(gm, post, _own_words(post), taken=True)

@@ -10,17 +10,17 @@ from django.db.models import F
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from campaign.ledger.models import Entry
-from campaign.play import agenda, turns
+from campaign.play import agenda, circles, turns
 from campaign.play.board import Board
 from campaign.play.models import Intention, Question, Remark, Resolution, State
 from campaign.table.actions.members import take_chair, take_seat
 from campaign.table.models import Member, Viewer
 from campaign.table.refusal import Refused
 from campaign.threads import actions as threads
-from campaign.threads.actions import events
+from campaign.threads import passages, readers
+from campaign.threads.actions import events, marks
 from campaign.threads.composition import compose
-from campaign.threads.models import GMS, Scene, Voice
+from campaign.threads.models import GMS, Audience, Circle, Scene, Voice
 from rules.engine import Choice, Step
 from sheets import actions as sheets
 
@@ -33,6 +33,7 @@ class Matter:
     intentions: Mapping[UUID, int] = field(default_factory=dict)  # not yet in the resolution
     resolution: Resolution | None = None
     version: int = 0
+    circle: Circle | None = None  # whom the post is for, if the GM chose. See `circles`
 
     @classmethod
     def of(cls, *intentions: Intention) -> "Matter":
@@ -101,11 +102,16 @@ def _claim(gm: Member, matter: Matter, *, shared: bool) -> Resolution:
     if resolution is None:
         post = threads.write(gm, matter.scene, "", Voice.NARRATOR, GMS)
         resolution = gm.campaign.resolutions.create(post=post, gm=gm)
-    if shared or intentions:
-        threads.share(resolution.post)
+    if resolution.post.audience == Audience.GMS:
+        circle = matter.circle or circles.usual(intentions, resolution)
+        if shared or intentions or circle == Circle.of():
+            threads.share(resolution.post, circle)
+        else:
+            resolution.post.recipients.set(circle.recipients)
+    circles.require_answered(resolution.post, intentions)
     for intention in intentions:
         intention.state, intention.resolution = State.RESOLVING, resolution
-        intention.version += 1
+        intention.version, intention.post_version = intention.version + 1, intention.post.version
         intention.save()
     resolution.gm, resolution.version = gm, resolution.version + 1
     resolution.save(update_fields=["gm", "version"])
@@ -208,18 +214,15 @@ def finish(
     _require_no_choice(resolution)
     if turns.holding(resolution, Board(gm.campaign, matter.scene)):
         raise Refused(_("A roll is held for a player’s choice. Wait for it, or close it for them."))
-    post = resolution.post
-    entries = Entry.objects.told_to(
-        Viewer(gm.campaign, None if resolution.intentions.exists() else gm)
-    )
-    if not narration and not entries.filter(post=post).exists():
-        raise Refused(_("Write what happens: there is no roll on this post to tell the table."))
-    threads.narrate(post, gm, compose(Viewer.of(gm), narration))
+    post, composed = resolution.post, compose(Viewer.of(gm), narration)
+    circles.require_something_told(resolution, composed)
+    threads.narrate(post, gm, composed)
     _describe(gm, wounds or {})
     resolution.finished_at = timezone.now()
     resolution.save(update_fields=["finished_at"])
     resolution.intentions.update(state=State.RESOLVED)
     resolution.narrations.filter(gm=gm).delete()
+    marks.flag(post, readers.readers(post), "finished")
     events.record(events.Kind.RESOLVED, post)
     return resolution
 
@@ -227,6 +230,7 @@ def finish(
 @transaction.atomic
 def send_back(gm: Member, intention: Intention, version: int, question: str) -> None:
     take_chair(gm)
+    passages.refuse_in(question)
     [current] = _unchanged(Matter(intention.post.scene, {intention.uuid: version}))
     current.remarks.create(author=gm, kind=Remark.Kind.QUESTION, text=question)
     current.state, current.version = State.SENT_BACK, current.version + 1

@@ -5,9 +5,8 @@ from django.utils.translation import gettext as _
 from campaign.table.actions.members import take_seat
 from campaign.table.models import Character, Member, Viewer
 from campaign.table.refusal import Refused
-from campaign.threads import readers
-from campaign.threads.actions import events, meetings, texts
-from campaign.threads.actions.reveal import is_bare
+from campaign.threads import readers, search
+from campaign.threads.actions import events, marks, meetings, texts
 from campaign.threads.composition import Composed, compose
 from campaign.threads.models import EVERYONE, Audience, Circle, Passage, Post, Scene, Voice
 
@@ -92,12 +91,13 @@ def write(
 
 
 def share(post: Post, circle: Circle = EVERYONE) -> None:
-    """Shows a hidden post, as if written now. The caller holds the campaign's lock."""
-    if post.audience != Audience.EVERYONE:
+    """Shows a post of the GMs', as if written now. The caller holds the campaign's lock."""
+    if post.audience == Audience.GMS:
         _require_present(post.scene, circle)
         post.audience = circle.audience
         _place_last(post)
         post.recipients.set(circle.recipients)
+        search.index(post)
 
 
 def narrate(post: Post, gm: Member, composed: Composed) -> None:
@@ -107,6 +107,20 @@ def narrate(post: Post, gm: Member, composed: Composed) -> None:
         texts.keep_revision(gm, post, composed.body)
     post.author = gm
     texts.store(gm, post, composed)
+
+
+def _passage_readers(post: Post) -> set[Member]:
+    passages = post.passages.all() if post.frame else ()
+    return {member for passage in passages for member in readers.readers(passage)}
+
+
+def _left_empty() -> Refused:
+    return Refused(
+        _(
+            "That would leave an empty post for the other readers. Keep some text outside "
+            "the private passages, or remove the post and write a new one."
+        )
+    )
 
 
 def edit(member: Member, post: Post, body: str, *, declares: bool = False) -> bool:
@@ -121,21 +135,22 @@ def edit(member: Member, post: Post, body: str, *, declares: bool = False) -> bo
             raise Refused(_("This post has been removed, or is not yours to edit."))
         if body == post.body:
             return False
-        follows = composed.bare and not declares and is_bare(post)
+        follows = composed.bare and not declares and post.is_bare
         if composed.bare and not (follows or declares or hasattr(post, "resolution")):
-            raise Refused(
-                _(
-                    "That would leave an empty post for the other readers. Keep some text outside "
-                    "the private passages, or remove the post and write a new one."
-                )
-            )
+            raise _left_empty()
+        heard = _passage_readers(post)
         texts.keep_revision(member, post, body)
         texts.store(member, post, composed)
         if follows and post.audience == Audience.CHOSEN:
             named = Passage.recipients.through.objects.filter(passage__post=post)
             post.recipients.set(named.values_list("character", flat=True))
             meetings.appear([post.character] if post.character else [], post)
+        elif follows and post.audience == Audience.EVERYONE:
+            if not post.passages.filter(audience=Audience.EVERYONE).exists():
+                raise _left_empty()
         texts.require_heard(post, composed)
+        if newcomers := _passage_readers(post) - heard - {member}:
+            marks.flag(post, newcomers, "finished")
     return True
 
 
@@ -147,6 +162,7 @@ def remove(member: Member, post: Post) -> None:
         raise Refused(_("This post has already been removed, or is not yours to remove."))
     post.removed_at, post.removed_by = timezone.now(), member
     post.save(update_fields=["removed_at", "removed_by"])
+    events.record(events.Kind.MOVED, post)
 
 
 @transaction.atomic
@@ -157,3 +173,4 @@ def restore(member: Member, post: Post) -> None:
         raise Refused(_("This post is not removed, or is not yours to restore."))
     post.removed_at = post.removed_by = None
     post.save(update_fields=["removed_at", "removed_by"])
+    events.record(events.Kind.MOVED, post)

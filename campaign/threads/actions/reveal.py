@@ -11,14 +11,8 @@ from campaign.table.actions.members import take_chair
 from campaign.table.models import Member
 from campaign.table.refusal import Refused
 from campaign.threads import readers, search
-from campaign.threads.actions import marks, meetings
+from campaign.threads.actions import events, marks, meetings
 from campaign.threads.models import Audience, Circle, Passage, Post, Scene
-
-
-def is_bare(post: Post) -> bool:
-    """Whether it has nothing to show but passages, and so is for whoever has one of them."""
-    played = hasattr(post, "intention") or hasattr(post, "resolution")
-    return bool(post.frame) and not post.html.strip() and not played
 
 
 def _widen(what: Post | Passage | Scene, circle: Circle) -> bool:
@@ -40,11 +34,16 @@ def _widen(what: Post | Passage | Scene, circle: Circle) -> bool:
 @contextmanager
 def _telling(gm: Member, what: Post | Passage | Scene) -> Iterator[None]:
     take_chair(gm)
-    what.refresh_from_db()
+    try:
+        what.refresh_from_db()
+    except Passage.DoesNotExist:
+        raise Refused(_("That passage has been rewritten or deleted. Read it again.")) from None
     before = set(readers.readers(what))
     yield
     told = [member for member in readers.readers(what) if member not in before]
-    marks.flag(what.post if isinstance(what, Passage) else what, told, "revealed")
+    about = what.post if isinstance(what, Passage) else what
+    marks.flag(about, told, "revealed")
+    events.record(events.Kind.MOVED, about)
 
 
 def _nobody_new() -> Refused:
@@ -71,7 +70,7 @@ def reveal_post(gm: Member, post: Post, circle: Circle) -> None:
     """Its passages stay with their own readers."""
     with _telling(gm, post):
         _require_shown(post, circle)
-        if is_bare(post):
+        if post.is_bare:
             raise Refused(_("This post is nothing but private passages. Reveal one of those."))
         if not _widen(post, circle):
             raise _nobody_new()
@@ -86,7 +85,7 @@ def reveal_passage(gm: Member, passage: Passage, circle: Circle) -> None:
         post = passage.post
         post.refresh_from_db()
         _require_shown(post, circle)
-        if is_bare(post) and _widen(post, circle):
+        if post.is_bare and _widen(post, circle):
             _speaker_appears(post)
         inside = readers.witnesses_of(post)
         for character in circle.recipients:

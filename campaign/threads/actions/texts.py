@@ -53,7 +53,7 @@ def keep_revision(editor: Member, post: Post, body: str) -> None:
     circle = _keys(readers.witnesses_of(post))
     post.revisions.create(body=post.body, circle=circle, passages=circles, replaced_by=editor)
     post.version += 1
-    if telling.public_source(post) != passages.split(body).public:
+    if passages.gist(telling.public_source(post)) != passages.gist(passages.split(body).public):
         post.edited_at = timezone.now()
 
 

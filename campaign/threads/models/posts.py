@@ -2,7 +2,7 @@ from typing import Any, Self
 from uuid import uuid4
 
 from django.db import models
-from django.db.models import Q
+from django.db.models import Exists, OuterRef, Q
 from django.urls import reverse
 from django.utils import timezone
 
@@ -78,6 +78,13 @@ class Post(models.Model):
         """Whether any reader of the campaign is kept from it."""
         return not self.audience == self.scene.audience == Audience.EVERYONE
 
+    @property
+    def is_bare(self) -> bool:
+        """Whether it has nothing to show but passages, and so is for whoever has one of them."""
+        if not self.frame or self.html.strip():
+            return False
+        return not (hasattr(self, "intention") or hasattr(self, "resolution"))
+
     def editable_by(self, viewer: Viewer) -> bool:
         if not (viewer.member and viewer.can_post) or self.removed_at:
             return False
@@ -118,7 +125,7 @@ def written_by(viewer: Viewer, path: str = "") -> Q:
 
 class PassageQuerySet(models.QuerySet["Passage"]):
     def visible_to(self, viewer: Viewer) -> Self:
-        passages = self.filter(post__in=Post.objects.visible_to(viewer))
+        passages = self.filter(Exists(Post.objects.visible_to(viewer).filter(pk=OuterRef("post"))))
         if viewer.is_gm:
             return passages
         return passages.filter(addressed_to(viewer, Passage) | written_by(viewer, "post__"))

@@ -1,0 +1,144 @@
+"""Deleting an account. The story and the log stay, without the person's name or address."""
+
+from collections.abc import Callable, Collection
+from functools import partial
+from typing import Any
+
+from allauth.account.models import EmailAddress
+from django.apps import apps
+from django.contrib.auth import SESSION_KEY
+from django.contrib.sessions.models import Session
+from django.core.files.storage import default_storage
+from django.db import models, transaction
+from django.db.models import Q, QuerySet
+from django.utils import timezone
+
+from campaign.ledger.models import Words
+from campaign.play.actions import departures
+from campaign.play.models import Intention, Narration, Question, Recipe, Remark
+from campaign.table.actions import members, seats
+from campaign.table.models import Application, Campaign, Listing, Member, User
+from campaign.table.models.dossiers import Paper
+from campaign.threads import search
+from campaign.threads.erasure import MARK, Eraser
+from campaign.threads.models import Passage, Post, Revision
+from campaign.threads.models.drafts import Draft
+
+Change = Callable[[Any], Any]
+
+
+@transaction.atomic
+def delete_account(user: User) -> None:
+    """Never refuses. A campaign whose only GM this was is left without one."""
+    theirs = Member.objects.filter(Q(user=user) | Q(former_user=user))
+    # In one order, and before the account, as every other writer takes them.
+    campaigns = Campaign.objects.filter(pk__in=theirs.values("campaign")).order_by("pk")
+    for campaign in campaigns:
+        campaign.lock()
+    current = User.objects.select_for_update().filter(pk=user.pk).first()
+    if current is None:
+        return
+    former = theirs.values_list("former_name", flat=True)
+    names = set(filter(None, [current.name, *current.earlier_names, *former]))
+    others = EmailAddress.objects.filter(user=current).values_list("email", flat=True)
+    addresses = {current.email, *others}
+    for campaign in campaigns.all():
+        campaign.lock()  # they may have joined another meanwhile
+        _forget(campaign, list(campaign.members.filter(pk__in=theirs)), names, addresses)
+    _end_sessions(current)
+    if apps.is_installed("django.contrib.admin"):
+        apps.get_model("admin.LogEntry").objects.filter(
+            content_type__app_label="table", content_type__model="user", object_id=str(user.pk)
+        ).update(object_repr=MARK, change_message="")
+    current.delete()
+
+
+def _end_sessions(user: User) -> None:
+    """Sessions have no column for their user."""
+    everyone = Session.objects.iterator()
+    own = [each.pk for each in everyone if each.get_decoded().get(SESSION_KEY) == str(user.pk)]
+    Session.objects.filter(pk__in=own).delete()
+
+
+def _forget(
+    campaign: Campaign, own: list[Member], names: Collection[str], addresses: Collection[str]
+) -> None:
+    for seat in own:
+        if seat.user_id:
+            if seat.is_gm and not members.other_gms(seat):
+                _stop_recruiting(campaign)
+            departures.unseat(seat)
+    for key in seats.keys_to_seats(models.CASCADE):
+        key.model._base_manager.filter(**{f"{key.name}__in": own}).delete()
+    campaign.applications.filter(answered_by__in=own).update(note="", answered_by=None)
+    for image in campaign.images.filter(uploader__in=own, published=False):
+        transaction.on_commit(partial(default_storage.delete, image.path))
+        image.delete()
+    eraser = Eraser(own, names, addresses)
+    _erase_from_story(campaign, eraser)
+    _strike_from_log(campaign, eraser)
+    for seat in own:
+        seat.left_behind.clear()
+        seat.former_user, seat.former_name = None, ""
+        seat.save(update_fields=["former_user", "former_name"])
+
+
+def _stop_recruiting(campaign: Campaign) -> None:
+    """Nobody is left to answer."""
+    Listing.objects.filter(campaign=campaign).delete()
+    campaign.applications.waiting().update(
+        state=Application.State.DECLINED, answered_at=timezone.now()
+    )
+
+
+def _rewrite(rows: QuerySet[Any], **changes: Change) -> list[int]:
+    """Applies each change to the column of its name. Returns the keys of the rows that changed."""
+    edits = {}
+    for key, *values in rows.values_list("pk", *changes).iterator():
+        after = [change(value) for change, value in zip(changes.values(), values, strict=True)]
+        if after != values:
+            edits[key] = dict(zip(changes, after, strict=True))
+    for key, columns in edits.items():
+        rows.model._base_manager.filter(pk=key).update(**columns)
+    return list(edits)
+
+
+def _within(value: Any, change: Change, only: str | None = None) -> Any:
+    """JSON with its strings changed: all of them, or `only` those under that key."""
+    if isinstance(value, dict):
+        return {k: _within(item, change, None if k == only else only) for k, item in value.items()}
+    if isinstance(value, list):
+        return [_within(item, change, only) for item in value]
+    return change(value) if isinstance(value, str) and only is None else value
+
+
+def _erase_from_story(campaign: Campaign, eraser: Eraser) -> None:
+    source, drawn = eraser.from_source, eraser.from_html
+    posts = Post.objects.filter(scene__campaign=campaign)
+    marked = posts.filter(Q(body__contains="@") | Q(body__contains="["))
+    _rewrite(Passage.objects.filter(post__in=marked), html=drawn)
+    changed = _rewrite(marked, body=source, html=drawn, frame=drawn)
+    intentions = _rewrite(campaign.intentions.all(), text=source)
+    changed += [Intention.objects.get(pk=key).post_id for key in intentions]
+    search.index_many(Post(pk=key) for key in set(changed))
+    _rewrite(Revision.objects.filter(post__in=posts), body=source)
+    _rewrite(Draft.objects.filter(scene__campaign=campaign), words=partial(_within, change=source))
+    _rewrite(Remark.objects.filter(intention__campaign=campaign), text=source)
+    _rewrite(Narration.objects.filter(resolution__campaign=campaign), text=source)
+    _rewrite(Paper.objects.filter(character__campaign=campaign), body=source, html=drawn)
+    _rewrite(campaign.characters.all(), review_note=source)
+    _rewrite(campaign.applications.all(), message=source, note=source)
+    _rewrite(Listing.objects.filter(campaign=campaign), pitch=source)
+    _rewrite(Campaign.objects.filter(pk=campaign.pk), description=source)
+
+
+def _strike_from_log(campaign: Campaign, eraser: Eraser) -> None:
+    """Words are hashed whole, so they are struck out whole."""
+    words = Words.objects.filter(entry__campaign=campaign).values_list("pk", "text")
+    for key in [key for key, text in words.iterator() if eraser.found_in(text)]:
+        Words.objects.filter(pk=key).delete()
+    # Steps that can still run would put the same words back.
+    strike = partial(_within, change=lambda t: MARK if eraser.found_in(t) else t, only="text")
+    _rewrite(Recipe.objects.filter(entry__campaign=campaign), step=strike, then=strike)
+    _rewrite(campaign.resolutions.filter(finished_at=None), agenda=strike)
+    _rewrite(Question.objects.filter(resolution__campaign=campaign), item=strike)

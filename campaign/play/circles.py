@@ -1,0 +1,80 @@
+"""Whom a resolution's post is for.
+
+The circle is fixed when the post is first shared, and after that only a reveal widens it. Until
+then the post is the GMs' own, and its `recipients` remember whom the GM means it for.
+"""
+
+from collections.abc import Sequence
+
+from django.db.models import Q, QuerySet
+from django.utils.translation import gettext as _
+
+from campaign.ledger.models import Entry, Visibility
+from campaign.play.models import Intention, Resolution
+from campaign.table.models import Character, Viewer
+from campaign.table.refusal import Refused
+from campaign.threads import readers
+from campaign.threads.composition import Composed
+from campaign.threads.models import EVERYONE, Audience, Circle, Post
+
+
+def usual(intentions: Sequence[Intention], resolution: Resolution | None = None) -> Circle:
+    """The narrower reading: a private intention is answered in private unless the GM says not."""
+    meant = set(resolution.post.recipients.all()) if resolution else set()
+    private = [each.post for each in intentions if each.post.audience != Audience.EVERYONE]
+    if not (meant or private):
+        return EVERYONE
+    for post in private:
+        inside = readers.witnesses(post.scene)
+        circle = readers.circle_of(post).recipients
+        meant.update(each for each in circle if not readers.left_out(each, inside))
+    return Circle.of(*sorted(meant, key=lambda character: character.pk))
+
+
+def _unanswered(post: Post, intention: Intention) -> bool:
+    """Someone who has left the scene or the table cannot be answered, and holds nothing up."""
+    if character := intention.character:
+        present = not readers.left_out(character, readers.witnesses(post.scene))
+        return present and readers.left_out(character, readers.witnesses_of(post))
+    author = intention.post.author
+    seen = Post.objects.visible_to(Viewer.of(author))
+    asked = author.user_id is not None and seen.filter(pk=intention.post_id).exists()
+    return asked and not seen.filter(pk=post.pk).exists()
+
+
+def require_answered(post: Post, intentions: Sequence[Intention]) -> None:
+    if post.audience == Audience.EVERYONE:
+        return
+    for intention in intentions:
+        if _unanswered(post, intention):
+            raise Refused(
+                _(
+                    "%(name)s would not see this answer to their intention. Nothing was rolled "
+                    "or posted. Let them read the post, or answer them in another."
+                )
+                % {"name": intention.who}
+            )
+
+
+def shown_entries() -> QuerySet[Entry]:
+    """Those that whoever can read their post is told of."""
+    return Entry.objects.filter(~Q(visibility=Visibility.SECRET) | Q(opening__isnull=False))
+
+
+def require_something_told(resolution: Resolution, narration: Composed) -> None:
+    """No reader gets an empty post, which would only tell them that something was kept back."""
+    post = resolution.post
+    if narration.public.html.strip() or shown_entries().filter(post=post).exists():
+        return
+    if narration.parts:
+        hearers = set(Character.objects.filter(pk__in=narration.recipients))
+        everyone = post.audience == Audience.EVERYONE
+        if everyone or any(readers.left_out(each, hearers) for each in post.recipients.all()):
+            raise Refused(
+                _(
+                    "Some readers would get an empty post. Write something outside the private "
+                    "passages, or make the whole post private."
+                )
+            )
+    elif resolution.intentions.exists() or not Entry.objects.filter(post=post).exists():
+        raise Refused(_("Write what happens: there is no roll on this post to tell the table."))
