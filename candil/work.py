@@ -1,2 +1,93 @@
+"""Background work: what there is, and running it without Celery.
+
+A job finds what is due in the database and claims it there. So it takes no arguments, a lost or
+repeated run does no harm, and the broker holds nothing but the next heartbeat.
+"""
+
+import fcntl
+import logging
+import threading
+import time
+from dataclasses import dataclass
+
+from django.conf import settings
+from django.db import connections
+from django.utils.module_loading import import_string
+
+logger = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Job:
+    name: str
+    seconds: int  # between runs
+    steps: tuple[str, ...]
+
+    def run(self) -> None:
+        for step in self.steps:
+            import_string(step)()
+
+    def attempt(self) -> bool:
+        try:
+            self.run()
+        except Exception:
+            logger.exception("The %s job failed, and will run again.", self.name)
+            connections.close_all()
+            return False
+        return True
+
+
+# In the order in which one makes work for the next.
+JOBS = (
+    Job("pace", 3, ("campaign.pace.dispatch.run",)),
+    Job("mail", 5, ("campaign.pace.mailing.run",)),
+    Job("webhooks", 5, ("campaign.pace.discord.run",)),
+    Job("archives", 3, ("campaign.archive.jobs.run",)),
+    Job(
+        "tidying",
+        3600,
+        (
+            "campaign.pace.dispatch.forget_old_notices",
+            "campaign.pace.discord.forget_old_announcements",
+            "campaign.threads.actions.images.sweep",
+            "campaign.archive.jobs.sweep",
+            "candil.work.forget_sessions",
+        ),
+    ),
+)
+
+
+def forget_sessions() -> None:
+    import_string(f"{settings.SESSION_ENGINE}.SessionStore").clear_expired()
+
+
+def tick() -> bool:
+    """Runs every job once. Whether they all succeeded."""
+    failed = [job for job in JOBS if not job.attempt()]
+    return not failed
+
+
 def keep_going() -> None:
-    pass
+    """Each web worker calls this. One does the work, and another takes over if it dies."""
+    if not settings.REDIS_URL:
+        threading.Thread(target=_lead, name="work", daemon=True).start()
+
+
+def _lead() -> None:
+    with (settings.DATA / "work.lock").open("w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        # A thread each, so that a slow mail server or a long export holds nothing else up.
+        threads = [threading.Thread(target=_repeat, args=[job], daemon=True) for job in JOBS]
+        for thread in threads:
+            thread.start()
+        for thread in threads:
+            thread.join()
+
+
+def _repeat(job: Job) -> None:
+    failures = 0
+    while True:
+        time.sleep(min(job.seconds * 2**failures, max(job.seconds, 60)))
+        failures = 0 if job.attempt() else min(failures + 1, 5)
+        if job.seconds > 60:
+            connections.close_all()

@@ -1,17 +1,15 @@
 """What a campaign is waiting for from one of its members, other than a GM's queue."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from datetime import datetime
 
-from django.db.models import Exists, OuterRef, Q
+from django.urls import reverse
 from django.utils.translation import gettext as _
 
-from campaign.play import turns
-from campaign.play.board import Board
-from campaign.play.models import Intention, Question, Stage, State
+from campaign.pace import overview
+from campaign.pace.waits import Reason, Wait
 from campaign.table.models import Viewer
-from campaign.threads.models import Post, Scene
-from rules import codec
+from campaign.threads.models import Scene
 
 
 @dataclass(frozen=True)
@@ -19,53 +17,37 @@ class Call:
     what: str
     url: str
     scene: Scene
+    since: datetime
     detail: str = ""
+    due: datetime | None = None
+    overdue: bool = False
 
 
 def calls_on(viewer: Viewer) -> list[Call]:
-    if not viewer.can_post:
+    """The most pressing first."""
+    if not (viewer.is_gm or (viewer.can_post and viewer.plays)):
         return []
-    calls = list(_sent_back(viewer))
-    return [*_choices(viewer), *calls, *_declarations(viewer)] if viewer.plays else calls
+    calls = [
+        _call(viewer, scene, wait)
+        for scene, state in overview.open_scenes(viewer)
+        for wait in state.on(viewer)
+        if wait.reason != Reason.RESOLVE
+    ]
+    return sorted(calls, key=lambda call: (call.due is None, call.due or call.since))
 
 
-def _sent_back(viewer: Viewer) -> Iterator[Call]:
-    intentions = Intention.objects.filter(
-        Q(post__author=viewer.member) | Q(character__in=viewer.plays),
-        Exists(Post.objects.visible_to(viewer).filter(pk=OuterRef("post"))),
-        campaign=viewer.campaign,
-        state=State.SENT_BACK,
-    )
-    for intention in intentions.select_related("post__scene__campaign"):
-        post = intention.post
-        yield Call(_("The GM has a question"), post.place, post.scene, intention.text)
-
-
-def _choices(viewer: Viewer) -> Iterator[Call]:
-    assert viewer.member
-    questions = Question.objects.filter(character__in=viewer.plays, closed_at=None)
-    scenes = Scene.objects.visible_to(viewer).filter(
-        pk__in=questions.values("resolution__post__scene")
-    )
-    for scene in scenes.select_related("campaign").order_by("pk"):
-        for asked in turns.questions_for(viewer.member, Board(viewer.campaign, scene), scene):
-            yield Call(asked.question, f"{scene.get_absolute_url()}#table", scene)
-
-
-def _declarations(viewer: Viewer) -> Iterator[Call]:
-    scenes = Scene.objects.visible_to(viewer).filter(closed_at=None)
-    stages = list(Stage.objects.filter(scene__in=scenes).select_related("scene").order_by("scene"))
-    if not stages:
-        return
-    board = Board(viewer.campaign)  # one for all the scenes, which differ only in their stage
-    for stage in stages:
-        scene, scene.campaign = stage.scene, viewer.campaign
-        state = codec.decode(stage.data, viewer.campaign.system.stage_type)
-        tracked = turns.turns(board, scene, replace(board.table, stage=state))
-        if tracked is None:
-            continue
-        for standing, awaited in tracked.lines:
-            character = board.characters.get(standing.actor)
-            if awaited and character and character.played_by(viewer.member):
-                what = _("Declare what %(name)s does") % {"name": character.name}
-                yield Call(what, f"{scene.get_absolute_url()}#table", scene, tracked.tracker.title)
+def _call(viewer: Viewer, scene: Scene, wait: Wait) -> Call:
+    table = f"{scene.get_absolute_url()}#table"
+    unread = reverse("unread", args=[viewer.campaign.slug, scene.uuid])
+    what, url = {
+        Reason.POST: (_("Write for %(name)s, or pass"), unread),
+        Reason.DECLARE: (_("Declare what %(name)s does"), table),
+        Reason.SENT_BACK: (_("The GM has a question"), unread),
+        Reason.CHOICE: (_("%(name)s has a choice to make"), table),
+        Reason.NARRATE: (_("Everyone has answered you"), unread),
+    }[wait.reason]
+    detail = ""
+    if intention := wait.intention:
+        url, detail = intention.post.get_absolute_url(), intention.text
+    what %= {"name": wait.character}
+    return Call(what, url, scene, wait.since, detail, wait.due, wait.overdue)

@@ -1,5 +1,52 @@
-from candil.commands import Commands
+"""`candil tick`, `candil worker` and `candil beat`."""
+
+import argparse
+import os
+
+from candil.commands import Commands, open_site
 
 
 def add_to(commands: Commands) -> None:
-    pass
+    tick = commands.add_parser("tick", help="do all the background work that is due, once")
+    tick.add_argument("--demo", action="store_true", help="do the demo's")
+    tick.set_defaults(run=_tick)
+    worker = commands.add_parser("worker", help="do background work with Celery; needs REDIS_URL")
+    worker.add_argument("--processes", type=int, default=2, help="default: %(default)s")
+    worker.set_defaults(run=_worker)
+    beat = commands.add_parser("beat", help="tell the workers when to work; needs REDIS_URL")
+    beat.set_defaults(run=lambda options: _celery("beat"))
+
+
+def _tick(options: argparse.Namespace) -> str | None:
+    if options.demo:
+        os.environ["CANDIL_DEMO"] = "True"
+    open_site()
+    from django.db import DatabaseError, connection
+    from django.db.migrations.executor import MigrationExecutor
+
+    from candil import work
+
+    try:
+        executor = MigrationExecutor(connection)
+    except DatabaseError as error:
+        return f"Cannot use the database: {error}"
+    if executor.migration_plan(executor.loader.graph.leaf_nodes()):
+        return "The database is not up to date. Run `candil serve` first, which migrates it."
+    return None if work.tick() else "Some of the work failed. It is still due."
+
+
+def _worker(options: argparse.Namespace) -> str | None:
+    quiet = ["--without-gossip", "--without-mingle", "--without-heartbeat"]
+    return _celery("worker", f"--concurrency={max(options.processes, 1)}", *quiet)
+
+
+def _celery(*arguments: str) -> str | None:
+    open_site()
+    from django.conf import settings
+
+    if not settings.REDIS_URL:
+        return "REDIS_URL is not set, so `candil serve` does the background work itself."
+    from candil.celery import app
+
+    app.start(["--quiet", *arguments, "--loglevel=WARNING"])
+    return None

@@ -135,6 +135,7 @@ class Tracker:
     gauges: tuple[Gauge, ...] = ()
     notes: tuple[str, ...] = ()
     rule: str = ""
+    round: int = 1
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,23 @@
-from django.urls import URLPattern
+from django.urls import URLPattern, path
 
-in_campaign: list[URLPattern] = []
+from campaign.views import absences, deadlines, discord, feed, notifications, pace
 
-in_site: list[URLPattern] = []
+in_campaign: list[URLPattern] = [
+    path("pace/", pace.table, name="pace"),
+    path("pace/set/", deadlines.set_pace, name="set_pace"),
+    path("pace/away/", absences.announce, name="absence"),
+    path("pace/back/", absences.come_back, name="come_back"),
+    path("discord/", discord.configure, name="discord"),
+    path("members/<uuid:member>/nudge/", pace.nudge, name="nudge"),
+    path("characters/<uuid:character>/standing-orders/", absences.orders, name="standing_orders"),
+    path("scenes/<uuid:scene>/deadline/", deadlines.time_scene, name="time_scene"),
+    path("scenes/<uuid:scene>/pass/<uuid:character>/", pace.pass_turn, name="pass"),
+]
+
+in_site: list[URLPattern] = [
+    path("notifications/", notifications.listing, name="notifications"),
+    path("notifications/settings/", notifications.configure, name="notification_settings"),
+    path("notifications/feeds/<uuid:member>/", notifications.change_feed, name="change_feed"),
+    path("unsubscribe/<slug:token>/", notifications.unsubscribe, name="unsubscribe"),
+    path("feeds/<slug:token>/", feed.read, name="feed"),
+]

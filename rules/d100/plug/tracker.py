@@ -79,8 +79,8 @@ def tracker(table: Table[Sheet]) -> Tracker | None:
     title = _("Round %(round)s") % {"round": encounter.round}
     standings = tuple(_standing(table, actor) for actor in encounter.sequence)
     if encounter.horde is None:
-        return Tracker(title, standings, rule="encounters")
+        return Tracker(title, standings, rule="encounters", round=encounter.round)
     standing = codec.readable(codec.encode(horde.standing(table)))
     title = f"{PIECES[encounter.horde.piece]} · {title}"
     notes = (density_note(encounter.horde.density),)
-    return Tracker(title, standings, tuple(gauges(standing)), notes, rule="hordes")
+    return Tracker(title, standings, tuple(gauges(standing)), notes, "hordes", encounter.round)

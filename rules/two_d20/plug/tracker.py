@@ -55,6 +55,7 @@ def tracker(table: Table[Sheet]) -> Tracker | None:
         tuple(_standing(table, encounter, actor) for actor in order),
         notes=(zones, _("Players go first, in any order.")),
         rule="encounters",
+        round=encounter.round,
     )
 
 

@@ -1,0 +1,63 @@
+"""How people hear of things: mail, feeds and the campaign's webhook."""
+
+from collections.abc import Collection
+
+from django.db import transaction
+from django.utils import timezone
+
+from campaign.pace import notifying, webhook_address
+from campaign.pace.models import Feed, Notice, Preference, Webhook
+from campaign.table.actions.members import take_chair
+from campaign.table.models import Member, User
+
+
+@transaction.atomic
+def choose_mail(user: User, mail: str, muted: Collection[str] | None = None) -> None:
+    """What has not gone out yet follows the new choice."""
+    preference = notifying.preference_of(user)
+    preference.mail = mail
+    preference.muted = preference.muted if muted is None else sorted(muted)
+    preference.save()
+    unsent = Notice.objects.filter(user=user, mail_at__isnull=False, claim=None)
+    for kind in Notice.Kind:
+        unsent.filter(kind=kind).update(mail_at=notifying.mail_time(preference, kind))
+
+
+def unsubscribe(preference: Preference) -> None:
+    choose_mail(preference.user, Preference.Mail.OFF)
+
+
+def mark_read(user: User, notices: Collection[Notice]) -> None:
+    if unread := [notice.pk for notice in notices if not notice.read_at]:
+        Notice.objects.filter(user=user, pk__in=unread).update(read_at=timezone.now())
+
+
+@transaction.atomic
+def open_feed(member: Member) -> Feed:
+    """An earlier address stops working."""
+    member.campaign.lock()
+    close_feed(member)
+    assert member.user is not None
+    return Feed.objects.create(member=member, user=member.user)
+
+
+def close_feed(member: Member) -> None:
+    Feed.objects.filter(member=member).delete()
+
+
+@transaction.atomic
+def connect(gm: Member, url: str, language: str) -> None:
+    """Posts that the earlier address missed go to the new one."""
+    take_chair(gm)
+    fresh = {"fault": "", "not_before": timezone.now(), "attempts": 0}
+    webhook, _made = Webhook.objects.update_or_create(
+        campaign=gm.campaign,
+        defaults={"url": webhook_address.checked(url), "language": language, **fresh},
+    )
+    webhook.announcements.get_or_create(post=None)
+
+
+@transaction.atomic
+def disconnect(gm: Member) -> None:
+    take_chair(gm)
+    Webhook.objects.filter(campaign=gm.campaign).delete()

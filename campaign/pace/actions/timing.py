@@ -1,0 +1,83 @@
+"""What a GM does to keep the game moving."""
+
+from collections.abc import Iterable
+from datetime import datetime, timedelta
+
+from django.db import transaction
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from campaign.pace import notifying
+from campaign.pace.models import Absence, Notice, Pace, Timing
+from campaign.play.board import Board
+from campaign.table.actions.members import take_chair
+from campaign.table.models import Campaign, Character, Member
+from campaign.table.refusal import Refused
+from campaign.threads.actions import events
+from campaign.threads.models import Scene
+
+BETWEEN_NUDGES = timedelta(hours=12)
+
+
+def stir(campaign: Campaign) -> None:
+    """Has background work look at every open scene again. The caller owns the transaction."""
+    for scene in campaign.scenes.filter(closed_at=None, is_handout=False):
+        events.record(events.Kind.MOVED, scene)
+
+
+@transaction.atomic
+def set_pace(gm: Member, hours: int | None, *, enforced: bool = True) -> None:
+    """Everyone who is awaited has the whole of a new pace from now."""
+    take_chair(gm)
+    wanted = {"hours": hours, "enforced": enforced}
+    if not Pace.objects.filter(campaign=gm.campaign, **wanted).exists():
+        defaults = {**wanted, "set_at": timezone.now()}
+        Pace.objects.update_or_create(campaign=gm.campaign, defaults=defaults)
+        stir(gm.campaign)
+
+
+def round_of(scene: Scene) -> int | None:
+    tracker = scene.campaign.system.tracker(Board(scene.campaign, scene).table)
+    return tracker.round if tracker else None
+
+
+@transaction.atomic
+def time_scene(
+    gm: Member,
+    scene: Scene,
+    *,
+    hours: int | None = None,
+    deadline: datetime | None = None,
+    round: int | None = None,
+    cast: Iterable[Character] = (),
+) -> None:
+    take_chair(gm)
+    now = timezone.now()
+    timing = Timing.objects.filter(scene=scene).first() or Timing(scene=scene)
+    if deadline and deadline <= now:
+        raise Refused(_("That time has already passed. Choose a later one."))
+    if deadline and round is not None and round != round_of(scene):
+        raise Refused(_("That round is over, so no deadline was set."))
+    if hours != timing.hours or (timing.deadline and not deadline):
+        timing.set_at = now
+    timing.hours, timing.deadline, timing.round = hours, deadline, round if deadline else None
+    timing.save()
+    timing.cast.set(cast)
+    events.record(events.Kind.MOVED, scene)
+
+
+def nudged_at(member: Member) -> datetime | None:
+    """If it was too lately to do it again."""
+    since = timezone.now() - BETWEEN_NUDGES
+    nudges = Notice.objects.filter(member=member, kind=Notice.Kind.NUDGE, created_at__gt=since)
+    return nudges.values_list("created_at", flat=True).first()
+
+
+@transaction.atomic
+def nudge(gm: Member, member: Member) -> None:
+    take_chair(gm)
+    if Absence.objects.current().filter(member=member).exists():
+        raise Refused(_("%(name)s is away, and was not nudged.") % {"name": member})
+    if nudged_at(member):
+        raise Refused(_("%(name)s has been nudged in the last 12 hours.") % {"name": member})
+    notifying.notify([member], Notice.Kind.NUDGE)

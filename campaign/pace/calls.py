@@ -1,0 +1,106 @@
+"""Acts on waits: tells whoever is newly awaited, reminds them, and moves on without them.
+
+The caller holds the campaign's lock. Every step is worked out from the scene as it is under that
+lock, so a second run finds nothing left to do.
+"""
+
+import logging
+from datetime import datetime, timedelta
+
+from django.db import transaction
+from django.utils import timezone
+
+from campaign.pace import clock, notifying
+from campaign.pace.actions import passing
+from campaign.pace.models import Call, Notice, Pass, StandingOrders, Timing
+from campaign.pace.waits import Reason, Wait, Waiting, waiting
+from campaign.table.models import Viewer
+from campaign.table.refusal import Refused
+from campaign.threads.models import Scene
+
+Kind = Notice.Kind
+SLACK = timedelta(minutes=1)  # between a post and its event
+logger = logging.getLogger(__name__)
+
+
+def _as_gms_see_it(scene: Scene) -> Waiting:
+    viewer = Viewer(scene.campaign, None)
+    viewer.is_gm = True
+    return waiting(viewer, scene)
+
+
+def review(scene: Scene, first: datetime, last: datetime) -> None:
+    """What prompts this review happened between `first` and `last`."""
+    state = _record(scene, first, last)
+    if _act(scene, state):
+        _act(scene, _record(scene, now := timezone.now(), now))
+
+
+def _record(scene: Scene, first: datetime, last: datetime) -> Waiting:
+    state = _as_gms_see_it(scene)
+    Pass.objects.filter(scene=scene, round__isnull=False).exclude(round=state.round).update(
+        round=0  # so that it cannot stand for the same round of a later encounter
+    )
+    ended = Timing.objects.filter(scene=scene, round__isnull=False).exclude(round=state.round)
+    ended.update(deadline=None, round=None)
+    waits = {wait.character and wait.character.pk: wait for wait in state.waits}
+    for call in Call.objects.filter(scene=scene):
+        if (wait := waits.get(call.character_id)) and wait.key == call.key:
+            del waits[call.character_id]
+        else:
+            chasing = Notice.objects.filter(kind__in=[Kind.AWAITED, Kind.REMINDER], scene=scene)
+            chasing.filter(character=call.character_id).delete()
+            call.delete()
+    for wait in waits.values():
+        # A wait can come back long after its post, as when a scene is reopened. It starts afresh.
+        began = wait.since if wait.since >= first - SLACK else last
+        Call.objects.create(scene=scene, character=wait.character, key=wait.key, began_at=began)
+        if wait.reason not in (Reason.RESOLVE, Reason.SENT_BACK):  # which have their own notices
+            _tell(scene, wait, Kind.AWAITED)
+    return _as_gms_see_it(scene) if waits else state
+
+
+def _tell(scene: Scene, wait: Wait, kind: Notice.Kind) -> None:
+    notifying.notify(notifying.speaking_for(scene, wait.character), kind, scene, wait.character)
+
+
+def _act(scene: Scene, state: Waiting) -> bool:
+    """Whether anyone was moved on without."""
+    now, moved = timezone.now(), False
+    calls = {call.character_id: call for call in Call.objects.filter(scene=scene)}
+    for wait in state.waits:
+        call, due = calls[wait.character and wait.character.pk], wait.due
+        call.next_at = None
+        if due and due <= now:
+            if call.missed != due and wait.can_pass and state.clock.enforced:
+                _move_on(scene, wait, state.round)
+                moved = True
+            elif call.reminded_of != due:
+                _tell(scene, wait, Kind.REMINDER)
+            call.missed = call.reminded_of = due
+        elif due:
+            remind = clock.reminder(wait.since, due)
+            if call.reminded_of != due and remind <= now:
+                _tell(scene, wait, Kind.REMINDER)
+                call.reminded_of = due
+            call.next_at = due if call.reminded_of == due else remind
+        call.save()
+    return moved
+
+
+def _move_on(scene: Scene, wait: Wait, round: int | None) -> None:
+    character = wait.character
+    assert character is not None
+    players = notifying.speaking_for(scene, character)
+    orders = StandingOrders.objects.filter(character=character).first()
+    if orders and players:
+        try:
+            with transaction.atomic():
+                post = passing.enter_orders(players[0], scene, orders, private=wait.private)
+        except Refused as refusal:
+            logger.warning("Standing orders were refused, so the character passes: %s", refusal)
+        else:
+            notifying.notify(players, Kind.ORDERED, post, character)
+            return
+    passing.record(scene, wait, round, late=True)
+    notifying.notify(players, Kind.PASSED, scene, character)

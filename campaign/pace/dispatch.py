@@ -1,0 +1,112 @@
+"""Turns what has happened, and what has fallen due, into notices and announcements."""
+
+import logging
+from collections.abc import Sequence
+from datetime import timedelta
+
+from django.db import DatabaseError, transaction
+from django.utils import timezone
+
+from campaign.pace import calls, notifying
+from campaign.pace.actions import absences
+from campaign.pace.models import Announcement, Call, Notice, Webhook
+from campaign.play.models import Intention, State
+from campaign.table.models import Campaign, Viewer
+from campaign.threads.models import Post, Scene
+from campaign.threads.models.events import Event
+from campaign.threads.models.marks import ReadMark
+
+Kind = Notice.Kind
+BATCH = 200
+KEPT = timedelta(days=90)
+logger = logging.getLogger(__name__)
+
+
+def run() -> None:
+    absences.begin_and_end()
+    # Twice, since standing orders are news in their turn.
+    for _again in range(2):
+        due = Call.objects.filter(next_at__lte=timezone.now()).values_list("scene", flat=True)
+        for key in sorted({*Event.objects.values_list("scene", flat=True).distinct(), *due}):
+            try:
+                while _attend(key):
+                    pass
+            except DatabaseError:
+                raise
+            except Exception:
+                logger.exception("Scene %s could not be attended to. The others go on.", key)
+
+
+@transaction.atomic
+def _attend(key: int) -> bool:
+    """Whether there may be more."""
+    locked = Campaign.objects.select_for_update(no_key=True, of=["self"])
+    campaign = locked.filter(scenes=key).first()
+    if campaign is None:
+        return False
+    scene = campaign.scenes.get(pk=key)
+    pending = Event.objects.filter(scene=scene).select_related("post", "member__user")
+    events = list(pending.order_by("pk")[:BATCH])
+    Event.objects.filter(pk__in=[event.pk for event in events]).delete()
+    for event in events:
+        if event.post:
+            event.post.scene = scene
+            _tell(event, event.post)
+    _announce(scene, events)
+    times = [event.created_at for event in events] or [timezone.now()]
+    calls.review(scene, min(times), max(times))
+    done = Notice.objects.filter(kind=Kind.DECLARED, scene=scene)
+    done.exclude(post__intention__state=State.PENDING).delete()
+    return len(events) == BATCH
+
+
+def _tell(event: Event, post: Post) -> None:
+    scene = post.scene
+    intention: Intention | None = getattr(post, "intention", None)
+    if event.kind == Event.Kind.MENTIONED and (member := event.member):
+        read = ReadMark.objects.filter(member=member, scene=scene, position__gte=post.position)
+        if _sees(Viewer(scene.campaign, member), post):
+            position = None if read.exists() else post.position  # an edit may have added it
+            notifying.notify([member], Kind.MENTIONED, post, position=position)
+    elif event.kind == Event.Kind.DECLARED and intention and not intention.taken:
+        gms = [gm for gm in notifying.speaking_for(scene, None) if gm.pk != post.author_id]
+        notifying.notify(gms, Kind.DECLARED, post)
+    elif event.kind == Event.Kind.SENT_BACK and intention:
+        _tell_players([intention], Kind.SENT_BACK, post)
+    elif event.kind == Event.Kind.RESOLVED:
+        intentions = post.resolution.intentions.select_related("character", "post__author__user")
+        _tell_players(list(intentions), Kind.RESOLVED, post, post.position)
+
+
+def _tell_players(
+    intentions: Sequence[Intention], kind: Notice.Kind, post: Post, position: int | None = None
+) -> None:
+    players = {intention.post.author for intention in intentions}
+    for character in filter(None, (intention.character for intention in intentions)):
+        players.update(notifying.speaking_for(post.scene, character))
+    if kind == Kind.RESOLVED:
+        players.discard(post.author)
+    seeing = [each for each in players if _sees(Viewer(post.scene.campaign, each), post)]
+    notifying.notify(seeing, kind, post, position=position)
+
+
+def _sees(viewer: Viewer, post: Post) -> bool:
+    return Post.objects.visible_to(viewer).filter(pk=post.pk).exists()
+
+
+def _announce(scene: Scene, events: Sequence[Event]) -> None:
+    """A resolution is announced once it is finished."""
+    live = Webhook.objects.filter(campaign=scene.campaign_id, not_before__isnull=False)
+    for webhook in live if events else ():
+        Announcement.objects.bulk_create(
+            Announcement(webhook=webhook, post=post)
+            for event in events
+            if (post := event.post)
+            and not post.is_private
+            and event.kind
+            == (Event.Kind.RESOLVED if hasattr(post, "resolution") else Event.Kind.POSTED)
+        )
+
+
+def forget_old_notices() -> None:
+    Notice.objects.filter(created_at__lt=timezone.now() - KEPT).delete()

@@ -1,0 +1,64 @@
+from typing import Self
+
+from django.db import models
+from django.db.models import Exists, F, OuterRef, Q
+from django.utils import timezone
+
+from campaign.table.models import Character, Member, User
+from campaign.threads.models import Post, Scene
+from campaign.threads.models.marks import Flag, ReadMark
+
+
+class NoticeQuerySet(models.QuerySet["Notice"]):
+    def sent_to(self, user: User) -> Self:
+        return self.filter(user=user, member__user=F("user"))
+
+    def unread(self) -> Self:
+        """Reading the post that a notice is about is as good as reading the notice."""
+        seat = {"member": OuterRef("member"), "scene": OuterRef("scene")}
+        passed = ReadMark.objects.filter(**seat, position__gte=OuterRef("position"))
+        flagged = Flag.objects.filter(**seat, post=OuterRef("post"))
+        return self.filter(~Exists(passed) | Exists(flagged), read_at=None)
+
+
+class Notice(models.Model):
+    """It holds no words. They are found when it is shown or sent, as its reader may have them."""
+
+    class Kind(models.TextChoices):
+        """The more pressing first: a mail takes its subject from the first that it holds."""
+
+        SENT_BACK = "sent_back"
+        RESOLVED = "resolved"
+        ORDERED = "ordered"  # standing orders were entered
+        PASSED = "passed"  # by a deadline
+        REMINDER = "reminder"
+        NUDGE = "nudge"
+        DECLARED = "declared"
+        MENTIONED = "mentioned"
+        LENT = "lent"
+        AWAITED = "awaited"
+
+    kind = models.CharField(max_length=10, choices=Kind)
+    user = models.ForeignKey(User, models.CASCADE, related_name="+")
+    member = models.ForeignKey(Member, models.CASCADE, related_name="+")
+    scene = models.ForeignKey(Scene, models.CASCADE, null=True, related_name="+")
+    post = models.ForeignKey(Post, models.CASCADE, null=True, related_name="+")
+    character = models.ForeignKey(Character, models.CASCADE, null=True, related_name="+")
+    position = models.PositiveIntegerField(null=True)  # a read mark this far reads the notice
+    created_at = models.DateTimeField(default=timezone.now)
+    read_at = models.DateTimeField(null=True)
+
+    mail_at = models.DateTimeField(null=True)  # null once there is nothing more to send
+    attempts = models.PositiveIntegerField(default=0)
+    claim = models.UUIDField(null=True)  # of the process that is sending it
+
+    objects = NoticeQuerySet.as_manager()
+
+    class Meta:
+        indexes = [
+            models.Index(fields=["user"], condition=Q(read_at=None), name="unread_notices"),
+            models.Index(fields=["mail_at"], condition=Q(mail_at__isnull=False), name="mail_due"),
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.kind} for member {self.member_id}"

@@ -1,0 +1,79 @@
+from django.db import models
+from django.db.models import Q
+from django.utils import timezone
+
+from campaign.table.models import Campaign, Character
+from campaign.threads.models import Scene
+
+
+class Pace(models.Model):
+    """How long anyone has to answer. Hours are elapsed time, whatever the clocks do meanwhile."""
+
+    campaign = models.OneToOneField(Campaign, models.CASCADE, related_name="pace")
+    hours = models.PositiveIntegerField(null=True)
+    enforced = models.BooleanField(default=True)  # if not, the late are only shown as late
+    set_at = models.DateTimeField(default=timezone.now)  # nobody is late for time before this
+
+    def __str__(self) -> str:
+        return f"Pace of campaign {self.campaign_id}"
+
+
+class Timing(models.Model):
+    """Where a scene departs from its campaign's pace."""
+
+    scene = models.OneToOneField(Scene, models.CASCADE, related_name="timing")
+    hours = models.PositiveIntegerField(null=True)  # null for the campaign's, 0 for no limit
+    set_at = models.DateTimeField(default=timezone.now)
+    deadline = models.DateTimeField(null=True)  # for every wait that began before it
+    round = models.PositiveIntegerField(null=True)  # the deadline ends with this round
+    # Who takes part, if a GM has said so.
+    cast = models.ManyToManyField(Character, related_name="+")
+
+    def __str__(self) -> str:
+        return f"Timing of scene {self.scene_id}"
+
+
+class Pass(models.Model):
+    """A character's latest pass. It answers the posts so far, and in an encounter the round."""
+
+    scene = models.ForeignKey(Scene, models.CASCADE, related_name="+", db_index=False)
+    character = models.ForeignKey(Character, models.CASCADE, related_name="+")
+    private = models.BooleanField(default=False)  # it answers a private post, and is as private
+    position = models.PositiveIntegerField()
+    round = models.PositiveIntegerField(null=True)
+    late = models.BooleanField(default=False)  # made by a deadline
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["scene", "character", "private"], name="one_pass")
+        ]
+
+    def __str__(self) -> str:
+        return f"Pass of character {self.character_id}"
+
+
+class Call(models.Model):
+    """A wait that background work knows of, and what it has done about it.
+
+    Pages work waits out from the posts, so they are right even while that work is stopped.
+    """
+
+    scene = models.ForeignKey(Scene, models.CASCADE, related_name="+")
+    character = models.ForeignKey(Character, models.CASCADE, null=True, related_name="+")  # or GM
+    key = models.CharField(max_length=60)  # tells one wait from the next
+    began_at = models.DateTimeField()
+    reminded_of = models.DateTimeField(null=True)  # the deadline, which may have moved since
+    missed = models.DateTimeField(null=True)  # likewise
+    next_at = models.DateTimeField(null=True, db_index=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["scene", "character"], name="one_call_a_character"),
+            models.UniqueConstraint(
+                fields=["scene"], condition=Q(character=None), name="one_call_on_the_gms"
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return f"Call in scene {self.scene_id}"

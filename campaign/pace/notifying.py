@@ -1,0 +1,70 @@
+"""Makes notices. The caller owns the transaction."""
+
+from collections.abc import Iterable
+from datetime import UTC, datetime, time, timedelta
+
+from django.utils import timezone
+
+from campaign.pace.models import Absence, Notice, Preference
+from campaign.table import zones
+from campaign.table.models import Character, Member, Role, User
+from campaign.threads.models import Post, Scene
+
+Kind = Notice.Kind
+CHASING = (Kind.AWAITED, Kind.REMINDER, Kind.NUDGE, Kind.ORDERED, Kind.PASSED)
+DIGEST_TIME = time(8)
+
+
+def preference_of(user: User) -> Preference:
+    return Preference.objects.get_or_create(user=user)[0]
+
+
+def next_digest(user: User, now: datetime) -> datetime:
+    """By the reader's own clock, which may change overnight."""
+    zone = zones.named(user.time_zone)
+    today = now.astimezone(zone).date()
+    mornings = (datetime.combine(today + timedelta(days), DIGEST_TIME, zone) for days in (0, 1))
+    return next(morning.astimezone(UTC) for morning in mornings if morning > now)
+
+
+def mail_time(preference: Preference, kind: str) -> datetime | None:
+    if preference.mail == Preference.Mail.OFF or kind in preference.muted:
+        return None
+    now = timezone.now()
+    return next_digest(preference.user, now) if preference.mail == Preference.Mail.DIGEST else now
+
+
+def speaking_for(scene: Scene, character: Character | None) -> list[Member]:
+    """Whoever has the character in hand now or, with none, the GMs."""
+    seats = scene.campaign.members.seated().select_related("user")
+    if character is None:
+        return list(seats.filter(role=Role.GM))
+    return list(seats.filter(pk=character.stand_in_id or character.player_id or 0))
+
+
+def notify(
+    members: Iterable[Member],
+    kind: Notice.Kind,
+    about: Post | Scene | None = None,
+    character: Character | None = None,
+    *,
+    position: int | None = None,
+) -> None:
+    """It replaces an earlier one like it. Nobody who is away is chased."""
+    post = about if isinstance(about, Post) else None
+    scene = post.scene if post else about
+    for member in members:
+        user = member.user
+        if user is None or not user.is_active:
+            continue
+        if kind in CHASING and Absence.objects.current().filter(member=member).exists():
+            continue
+        same = {"kind": kind, "member": member, "scene": scene, "post": post}
+        Notice.objects.filter(**same, character=character).delete()
+        Notice.objects.create(
+            **same,
+            character=character,
+            user=user,
+            position=position,
+            mail_at=mail_time(preference_of(user), kind),
+        )

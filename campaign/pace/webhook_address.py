@@ -1,0 +1,33 @@
+"""Where a webhook may point. It is read by the same parser that will connect to it."""
+
+import re
+
+from django.conf import settings
+from django.utils.translation import gettext as _
+from urllib3.exceptions import LocationParseError
+from urllib3.util import parse_url
+
+from campaign.table.refusal import Refused
+
+_PATH = re.compile(r"/api(/v\d+)?/webhooks/\d+/[\w-]+/?", re.ASCII)
+_LOOPBACK = ("127.0.0.1", "localhost", "[::1]")
+
+
+def checked(text: str) -> str:
+    if not settings.WEBHOOK_HOSTS:
+        raise Refused(_("This site allows no webhooks."))
+    try:
+        url = parse_url(text.strip())
+    except LocationParseError:
+        raise Refused(_("That is not a web address. Copy the webhook’s URL again.")) from None
+    if url.netloc not in settings.WEBHOOK_HOSTS or url.auth:
+        hosts = ", ".join(settings.WEBHOOK_HOSTS)
+        raise Refused(_("This site sends webhooks only to %(hosts)s.") % {"hosts": hosts})
+    if url.scheme != "https" and not (url.scheme == "http" and url.host in _LOOPBACK):
+        raise Refused(_("A webhook’s address must start with https://"))
+    if not _PATH.fullmatch(url.path or ""):
+        raise Refused(
+            _("That is not a webhook’s address, which has /api/webhooks/ in it. Copy it again.")
+        )
+    thread = re.search(r"(?:^|&)(thread_id=\d+)(?:&|$)", url.query or "", re.ASCII)
+    return url._replace(query=thread[1] if thread else None, fragment=None).url

@@ -1,0 +1,120 @@
+"""A notice in words, worked out for its reader at the moment that it is shown or sent."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from datetime import datetime
+from functools import cache
+
+from django.urls import reverse
+from django.utils.translation import gettext as _
+
+from campaign.pace import retelling
+from campaign.pace.models import Notice
+from campaign.pace.waits import Waiting, waiting
+from campaign.play.models import Remark, State
+from campaign.table.models import Member, Viewer
+from campaign.threads.models import Mention, Passage, Post, Scene
+
+Kind = Notice.Kind
+
+
+@dataclass(frozen=True)
+class Worded:
+    notice: Notice
+    viewer: Viewer
+    headline: str
+    path: str
+    post: Post | None = None  # to tell in full, where there is room
+    detail: str = ""
+    due: datetime | None = None
+
+    @property
+    def place(self) -> str:
+        scene = self.notice.scene
+        return f"{self.viewer.campaign} · {scene}" if scene else str(self.viewer.campaign)
+
+
+def worded(notices: Iterable[Notice]) -> Iterator[Worded]:
+    """Leaves out those that are no longer true, or no longer the reader's to know."""
+
+    @cache
+    def viewer_of(member: Member) -> Viewer:
+        return Viewer.of(member)
+
+    @cache
+    def state_of(member: Member, scene: Scene) -> Waiting | None:
+        viewer = viewer_of(member)
+        seen = Scene.objects.visible_to(viewer).filter(pk=scene.pk).exists()
+        return waiting(viewer, scene) if seen else None
+
+    for notice in notices:
+        member, scene = notice.member, notice.scene
+        if member.user_id != notice.user_id:
+            continue
+        viewer = viewer_of(member)
+        if notice.post_id:
+            post = retelling.readable(viewer).filter(pk=notice.post_id).first()
+            words = post and _of_post(notice, viewer, post)
+        elif scene:
+            scene.campaign = viewer.campaign
+            state = state_of(member, scene)
+            words = state and _of_scene(notice, viewer, scene, state)
+        else:
+            words = _of_campaign(notice, viewer)
+        if words:
+            yield words
+
+
+def _of_post(notice: Notice, viewer: Viewer, post: Post) -> Worded | None:
+    names = {"name": retelling.speaker_of(post)}
+    path, intention = post.get_absolute_url(), getattr(post, "intention", None)
+    if notice.kind == Kind.MENTIONED:
+        mentions = Mention.objects.filter(post=post, member=notice.member)
+        passages = Passage.objects.visible_to(viewer).filter(post=post)
+        if not (mentions.filter(passage=None) | mentions.filter(passage__in=passages)).exists():
+            return None
+        return Worded(notice, viewer, _("%(name)s mentioned you") % names, path, post)
+    if notice.kind == Kind.RESOLVED:
+        return Worded(notice, viewer, _("Your intention was resolved"), path, post)
+    if intention is None:
+        return None
+    if notice.kind == Kind.ORDERED:
+        headline = _("Time ran out, and %(name)s follows your standing orders") % names
+        return Worded(notice, viewer, headline, path, detail=intention.text)
+    if notice.kind == Kind.SENT_BACK and intention.state == State.SENT_BACK:
+        question = intention.remarks.filter(kind=Remark.Kind.QUESTION).last()
+        headline = _("The GM has a question about your intention")
+        return Worded(notice, viewer, headline, path, detail=question.text)
+    if notice.kind == Kind.DECLARED and intention.state == State.PENDING and viewer.is_gm:
+        headline = _("%(name)s has an intention for you to resolve") % names
+        return Worded(notice, viewer, headline, intention.get_absolute_url(), post)
+    return None
+
+
+def _of_scene(notice: Notice, viewer: Viewer, scene: Scene, state: Waiting) -> Worded | None:
+    path = reverse("unread", args=[viewer.campaign.slug, scene.uuid])
+    names = {"name": notice.character}
+    if notice.kind == Kind.PASSED:
+        return Worded(notice, viewer, _("Time ran out, and %(name)s passed") % names, path)
+    wait = state.of(notice.character)
+    if wait is None or wait not in state.on(viewer):
+        return None
+    if notice.kind == Kind.AWAITED:
+        headline = _("%(name)s is awaited") if wait.character else _("Everyone has answered you")
+    elif wait.character is None:
+        headline = _("Reminder: the table is waiting for you")
+    else:
+        headline = _("%(name)s is late") if wait.overdue else _("Reminder: %(name)s is awaited")
+    return Worded(notice, viewer, headline % names, path, due=wait.due)
+
+
+def _of_campaign(notice: Notice, viewer: Viewer) -> Worded | None:
+    if notice.kind == Kind.NUDGE:
+        headline = _("The GM would like to hear from you")
+        return Worded(notice, viewer, headline, viewer.campaign.get_absolute_url())
+    character = notice.character
+    if character is None or character.stand_in_id != notice.member_id:
+        return None
+    names = {"player": character.player, "name": character.name}
+    headline = _("%(player)s is away, and has lent you %(name)s") % names
+    return Worded(notice, viewer, headline, character.get_absolute_url())

@@ -1,0 +1,123 @@
+"""What a member leaves behind: word of an absence, and standing orders."""
+
+from datetime import UTC, date, datetime, time, timedelta
+from typing import Any
+from uuid import UUID
+
+from django import forms
+from django.contrib import messages
+from django.core.validators import MaxValueValidator, MinValueValidator
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.utils import timezone
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+from django.views.decorators.http import require_POST
+
+from campaign.pace.actions import absences, passing
+from campaign.pace.models import Absence, StandingOrders
+from campaign.table.models import Member, Role, Viewer
+from campaign.views import once
+from campaign.views.forms import sent, submit
+from campaign.views.gates import character_of, for_campaign, writer
+from campaign.views.pace import page_of
+from rules.plug.fields import Chips, LineField, ProseField
+
+
+class DayField(forms.DateField):
+    widget = forms.DateInput(attrs={"type": "date"}, format="%Y-%m-%d")
+    default_validators = [
+        MinValueValidator(date(2000, 1, 1), _("Check the year.")),
+        MaxValueValidator(date(2200, 1, 1), _("Check the year.")),
+    ]
+
+
+class AbsenceForm(forms.Form):
+    first = DayField(label=_("First day away"))
+    last = DayField(
+        label=_("Last day away"), required=False, help_text=_("Leave it empty if you do not know.")
+    )
+    note = LineField(label=_("A word for the table (optional)"), max_length=200, required=False)
+    stand_in = forms.ModelChoiceField(
+        Member.objects.none(),
+        label=_("Lend my characters to"),
+        widget=Chips,
+        to_field_name="uuid",
+        required=False,
+        blank=True,
+        empty_label=_("Nobody"),
+        help_text=_(
+            "They write and declare for your characters, and can read all that is private to "
+            "them, until you are back."
+        ),
+    )
+
+    def __init__(self, member: Member, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        others = member.campaign.members.seated().exclude(role=Role.SPECTATOR).exclude(pk=member.pk)
+        fields: dict[str, Any] = self.fields
+        fields["stand_in"].queryset = others.select_related("user").order_by("pk")
+        if not member.characters.in_play().exists():
+            del fields["stand_in"]
+
+
+class OrdersForm(forms.Form):
+    text = ProseField(
+        label=_("Standing orders"),
+        max_length=1000,
+        required=False,
+        help_text=_("The table will read them. With none, the character passes."),
+        widget=forms.Textarea(
+            attrs={"rows": 3, "placeholder": _("I defend and stay with the group.")}
+        ),
+    )
+
+
+def _dawn(day: date) -> datetime:
+    return datetime.combine(day, time(), timezone.get_current_timezone()).astimezone(UTC)
+
+
+@for_campaign("writers")
+def announce(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+    member = writer(viewer)
+    initial: dict[str, Any] = {"first": timezone.localdate()}
+    if absence := Absence.objects.announced().filter(member=member).first():
+        initial = {
+            "first": timezone.localdate(absence.starts_at),
+            "last": absence.ends_at and timezone.localdate(absence.ends_at - timedelta(seconds=1)),
+            "note": absence.note,
+            "stand_in": absence.stand_in,
+        }
+    form = AbsenceForm(member, sent(request), initial=initial)
+
+    def act(data: dict[str, Any]) -> str:
+        ends_at = data["last"] and _dawn(data["last"] + timedelta(days=1))
+        absences.announce(member, _dawn(data["first"]), ends_at, data["note"], data.get("stand_in"))
+        messages.success(request, gettext("Your absence is announced."))
+        return page_of(viewer)
+
+    context = {"viewer": viewer, "form": form}
+    return submit(request, form, act) or render(request, "pace/absence.html", context)
+
+
+@for_campaign("writers")
+@require_POST
+def come_back(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+    return once.then(request, lambda: absences.come_back(writer(viewer)), page_of(viewer))
+
+
+@for_campaign("writers")
+def orders(request: HttpRequest, viewer: Viewer, character: UUID) -> HttpResponse:
+    found = character_of(viewer, character)
+    if found.is_npc or not (viewer.is_gm or found.played_by(viewer.member)):
+        raise Http404
+    current = StandingOrders.objects.filter(character=found).first()
+    form = OrdersForm(sent(request), initial={"text": current and current.text})
+
+    def act(data: dict[str, Any]) -> str:
+        passing.leave_orders(writer(viewer), found, data["text"])
+        messages.success(request, gettext("The standing orders are saved."))
+        return page_of(viewer)
+
+    context = {"viewer": viewer, "character": found, "form": form}
+    return submit(request, form, act) or render(request, "pace/orders.html", context)

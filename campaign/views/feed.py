@@ -1,0 +1,61 @@
+"""A member's private Atom feed of one campaign."""
+
+import re
+
+from django.conf import settings
+from django.db.models import F, Q
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404
+from django.utils import translation
+from django.utils.cache import patch_cache_control
+from django.utils.feedgenerator import Atom1Feed
+from django.utils.html import linebreaks
+from django.views.decorators.http import conditional_page, require_safe
+
+from campaign.pace import letters, retelling
+from campaign.pace.models import Feed
+from campaign.table.models import Viewer
+
+LENGTH = 30
+_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+
+
+def _xml(text: object) -> str:
+    return _NOT_XML.sub(" ", str(text))
+
+
+@require_safe
+@conditional_page
+def read(request: HttpRequest, token: str) -> HttpResponse:
+    feeds = Feed.objects.filter(member__user=F("user"), user__is_active=True)
+    feed = get_object_or_404(feeds.select_related("user", "member__campaign"), token=token)
+    viewer, campaign = Viewer.of(feed.member), feed.member.campaign
+    origin = settings.SITE_URL or request.build_absolute_uri("/").rstrip("/")
+    finished = Q(resolution=None) | Q(resolution__finished_at__isnull=False)
+    posts = list(retelling.readable(viewer).filter(finished).order_by("-pk")[:LENGTH])
+    with letters.speaking_to(feed.user):
+        atom = Atom1Feed(
+            _xml(campaign),
+            origin + campaign.get_absolute_url(),
+            "",
+            language=translation.get_language(),
+            feed_url=origin + feed.get_absolute_url(),
+            feed_guid=feed.member.uuid.urn,
+        )
+        for retold in retelling.retell(posts, viewer):
+            post = retold.post
+            resolution = getattr(post, "resolution", None)
+            written = resolution.finished_at if resolution else post.created_at
+            atom.add_item(
+                _xml(f"{retold.speaker} · {post.scene}"),
+                origin + post.get_absolute_url(),
+                linebreaks(_xml(retold.text), autoescape=True),
+                author_name=_xml(retold.speaker),
+                unique_id=post.uuid.urn,
+                pubdate=written,
+                updateddate=max(written, post.edited_at or written),
+            )
+    response = HttpResponse(atom.writeString("utf-8"), content_type=atom.content_type)
+    response["X-Robots-Tag"] = "noindex"
+    patch_cache_control(response, private=True, no_cache=True)
+    return response

@@ -1,0 +1,114 @@
+"""A user's notifications, and how they would like to hear of them."""
+
+from datetime import timedelta
+from typing import Any
+from uuid import UUID
+
+from django import forms
+from django.conf import settings
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, render
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+from django.views.decorators.cache import never_cache
+from django.views.decorators.csrf import csrf_exempt
+from django.views.decorators.http import require_POST
+
+from campaign.pace.actions import channels
+from campaign.pace.models import Feed, Notice, Preference
+from campaign.pace.wording import worded
+from campaign.table.models import User
+from campaign.threads.models.events import Event
+from campaign.views import once
+from campaign.views.forms import sent, submit
+from campaign.views.gates import signed_in
+from rules.plug.fields import Chips, ManyChips
+
+SHOWN = 50
+STALLED = timedelta(minutes=15)
+Kind = Notice.Kind
+TOPICS = {
+    "awaited": (_("I am awaited"), [Kind.AWAITED, Kind.LENT]),
+    "deadlines": (
+        _("Reminders and nudges"),
+        [Kind.REMINDER, Kind.NUDGE, Kind.ORDERED, Kind.PASSED],
+    ),
+    "answered": (_("My intention is resolved or sent back"), [Kind.RESOLVED, Kind.SENT_BACK]),
+    "mentioned": (_("I am mentioned"), [Kind.MENTIONED]),
+    "declared": (_("An intention awaits me as GM"), [Kind.DECLARED]),
+}
+
+
+class MailForm(forms.Form):
+    mail = forms.ChoiceField(
+        label=_("Mail me"),
+        widget=Chips,
+        choices=Preference.Mail.choices,
+        help_text=_("The digest goes out at 8:00 in your time zone, if there is anything to tell."),
+    )
+    topics = forms.MultipleChoiceField(
+        label=_("About"),
+        widget=ManyChips,
+        choices=[(key, label) for key, (label, _kinds) in TOPICS.items()],
+        required=False,
+    )
+
+
+@signed_in
+def listing(request: HttpRequest, user: User) -> HttpResponse:
+    theirs = Notice.objects.sent_to(user)
+    unread = list(theirs.unread())
+    latest = theirs.select_related("member__campaign", "scene", "character").order_by("-pk")
+    fresh = {notice.pk for notice in unread}
+    items = [(words, words.notice.pk in fresh) for words in worded(latest[:SHOWN])]
+    if request.method == "GET":
+        channels.mark_read(user, unread)
+    return render(request, "notifications/listing.html", {"items": items})
+
+
+@signed_in
+def configure(request: HttpRequest, user: User) -> HttpResponse:
+    preference = Preference.objects.filter(user=user).first() or Preference()
+    topics = [key for key, (_label, kinds) in TOPICS.items() if kinds[0] not in preference.muted]
+    form = MailForm(sent(request), initial={"mail": preference.mail, "topics": topics})
+
+    def act(data: dict[str, Any]) -> str:
+        muted = [kind for key in TOPICS.keys() - data["topics"] for kind in TOPICS[key][1]]
+        channels.choose_mail(user, data["mail"], muted)
+        messages.success(request, gettext("Your choice is saved."))
+        return request.path
+
+    feeds = {feed.member_id: feed for feed in Feed.objects.filter(user=user)}
+    seats = user.memberships.select_related("campaign").order_by("pk")
+    behind = Event.objects.filter(created_at__lt=timezone.now() - STALLED)
+    context = {
+        "form": form,
+        "feeds": [(member, feeds.get(member.pk)) for member in seats],
+        "origin": settings.SITE_URL or request.build_absolute_uri("/").rstrip("/"),
+        "no_mail": settings.EMAIL_BACKEND.endswith("filebased.EmailBackend"),
+        "mail_folder": user.is_staff and settings.EMAIL_FILE_PATH,
+        "stalled": user.is_staff and behind.exists(),
+    }
+    return submit(request, form, act) or render(request, "notifications/settings.html", context)
+
+
+@signed_in
+@require_POST
+def change_feed(request: HttpRequest, user: User, member: UUID) -> HttpResponse:
+    seat = get_object_or_404(user.memberships, uuid=member)
+    action = channels.close_feed if request.POST.get("do") == "revoke" else channels.open_feed
+    return once.then(request, lambda: action(seat), reverse("notification_settings") + "#feeds")
+
+
+@csrf_exempt  # A mail program sends this itself (RFC 8058). The token is the proof.
+@never_cache
+def unsubscribe(request: HttpRequest, token: str) -> HttpResponse:
+    """A GET only asks, since scanners follow the links in mail."""
+    preference = get_object_or_404(Preference, token=token)
+    if request.method == "POST":
+        channels.unsubscribe(preference)
+    done = request.method == "POST" or preference.mail == Preference.Mail.OFF
+    return render(request, "notifications/unsubscribe.html", {"done": done})
