@@ -1,0 +1,71 @@
+"""What goes into a book, and in which order."""
+
+from dataclasses import dataclass, field
+from datetime import datetime
+from functools import cached_property
+from itertools import count
+
+from django.db.models import Max, Min
+from django.utils.translation import gettext as _
+
+from campaign.table.models import Viewer
+from campaign.threads.contents import Contents
+from campaign.threads.models import Post, Scene
+
+
+@dataclass(frozen=True)
+class Section:
+    key: str  # counts only what the reader can see
+    scene: Scene
+    opens: str = ""  # the title of the part that begins here
+
+    @property
+    def title(self) -> str:
+        return self.scene.title
+
+
+@dataclass(frozen=True)
+class Part:
+    """A chapter or an appendix. The scenes outside any chapter make a part with no title."""
+
+    title: str
+    sections: list[Section] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Edition:
+    viewer: Viewer
+    origin: str  # the site's address, for links to its own pages
+    rolls: bool = True
+    notes: bool = True
+
+    @cached_property
+    def parts(self) -> list[Part]:
+        contents, numbers = Contents.of(self.viewer), count(1)
+        groups = [
+            ("", contents.loose),
+            *((chapter.title, scenes) for chapter, scenes in contents.chapters.items()),
+            (_("Appendix: handouts"), contents.handouts),
+            (_("Appendix: the GMs’ notes"), contents.notes),
+        ]
+        parts = []
+        for title, scenes in groups:
+            sections = [
+                Section(f"s{next(numbers)}", scene, "" if place else title)
+                for place, scene in enumerate(scenes)
+            ]
+            if sections:
+                parts.append(Part(title, sections))
+        return parts
+
+    @property
+    def sections(self) -> list[Section]:
+        return [section for part in self.parts for section in part.sections]
+
+    @cached_property
+    def span(self) -> tuple[datetime, datetime]:
+        """The times of the first post and the last that the reader can see."""
+        posts = Post.objects.visible_to(self.viewer)
+        found = posts.aggregate(first=Min("created_at"), last=Max("created_at"))
+        founded = self.viewer.campaign.created_at
+        return found["first"] or founded, found["last"] or founded

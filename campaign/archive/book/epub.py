@@ -1,0 +1,88 @@
+"""EPUB 3, sent as it is written."""
+
+import io
+from collections.abc import Iterator
+from datetime import UTC
+from typing import Any
+from uuid import uuid5
+from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile, ZipInfo
+
+from django.template.loader import render_to_string
+from django.utils import timezone, translation
+from django.utils.translation import gettext as _
+
+from campaign.archive.book.edition import Edition
+from campaign.archive.book.leaves import front_matter, leaves
+from campaign.archive.book.plates import Plates
+from campaign.archive.book.xhtml import legible
+
+MEDIA_TYPE = "application/epub+zip"
+
+
+class _Outflow(io.BytesIO):
+    """Holds one file of the archive at a time.
+
+    `ZipFile` can seek back within it to fill in the sizes. Given a plain stream it would put them
+    after the data, which many readers refuse for a file that is not compressed.
+    """
+
+    sent = 0
+
+    def tell(self) -> int:
+        return self.sent + super().tell()
+
+    def seek(self, position: int, whence: int = io.SEEK_SET, /) -> int:
+        return self.sent + super().seek(position - self.sent, whence)
+
+    def drain(self) -> bytes:
+        data = self.getvalue()
+        super().seek(0)
+        self.truncate(0)
+        self.sent += len(data)
+        return data
+
+
+def _xml(template: str, **context: Any) -> str:
+    context["language"] = translation.get_language()
+    return legible(render_to_string(f"book/epub/{template}", context))
+
+
+def _files(edition: Edition) -> Iterator[tuple[str, str | bytes]]:
+    """Text is compressed, and bytes are not."""
+    campaign, plates = edition.viewer.campaign, Plates(edition.viewer)
+    yield "mimetype", MEDIA_TYPE.encode()
+    yield "META-INF/container.xml", _xml("container.xml")
+    yield "book/book.css", render_to_string("book/book.css")
+    title = front_matter(edition, plates)
+    yield "book/title.xhtml", _xml("page.xhtml", title=campaign.name, body=title)
+    yield "book/nav.xhtml", _xml("nav.xhtml", title=_("Contents"), edition=edition)
+    spine = []
+    for section in edition.sections:
+        for number, leaf in enumerate(leaves(edition, section, plates)):
+            if leaf.strip():
+                spine.append(f"{section.key}-{number}" if number else section.key)
+                yield f"book/{spine[-1]}.xhtml", _xml("page.xhtml", title=section.title, body=leaf)
+    for plate in plates.by_source.values():
+        yield f"book/{plate.name}", plate.read()
+    reader = edition.viewer.member and edition.viewer.member.uuid
+    yield (
+        "book/package.opf",
+        _xml(
+            "package.opf",
+            campaign=campaign,
+            identifier=uuid5(campaign.uuid, f"{reader} {edition.rolls} {edition.notes}"),
+            modified=timezone.now().astimezone(UTC).strftime("%Y-%m-%dT%H:%M:%SZ"),
+            spine=spine,
+            plates=plates.by_source.values(),
+        ),
+    )
+
+
+def chunks(edition: Edition) -> Iterator[bytes]:
+    outflow = _Outflow()
+    with ZipFile(outflow, "w") as archive:
+        for name, content in _files(edition):
+            method = ZIP_DEFLATED if isinstance(content, str) else ZIP_STORED
+            archive.writestr(ZipInfo(name), content, method)
+            yield outflow.drain()
+    yield outflow.drain()

@@ -1,0 +1,81 @@
+"""A scene's posts as XHTML, a batch at a time, so that memory does not grow with the campaign."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from django.template.loader import render_to_string
+
+from campaign.archive.book.edition import Edition, Section
+from campaign.archive.book.plates import Plates
+from campaign.archive.book.xhtml import as_xhtml
+from campaign.ledger.models import Entry
+from campaign.play.cards import EntryCard, cards_of
+from campaign.play.models import Intention, State
+from campaign.threads import markup, telling
+from campaign.threads.models import Post, Scene, Voice
+
+BATCH = 100
+
+
+@dataclass(frozen=True)
+class Printed:
+    post: Post
+    html: str
+    cards: list[EntryCard]
+    tries: str
+
+    @property
+    def is_blank(self) -> bool:
+        return not (self.html.strip() or self.cards or self.tries)
+
+
+def _batches(edition: Edition, scene: Scene) -> Iterator[list[Post]]:
+    posts = Post.objects.visible_to(edition.viewer).filter(scene=scene).order_by("position")
+    if not edition.notes:
+        posts = posts.exclude(voice=Voice.OOC)
+    posts = posts.select_related("author__user", "character", "intention")
+    batch = list(posts[:BATCH])
+    yield batch
+    while len(batch) == BATCH:
+        batch = list(posts.filter(position__gt=batch[-1].position)[:BATCH])
+        yield batch
+
+
+def _tries(post: Post) -> str:
+    """An intention that a GM took from the post would only repeat it."""
+    intention: Intention | None = getattr(post, "intention", None)
+    if not intention or post.removed_at or intention.taken or intention.state == State.WITHDRAWN:
+        return ""
+    return intention.text
+
+
+def _printed(edition: Edition, posts: list[Post]) -> Iterator[Printed]:
+    viewer, cards = edition.viewer, defaultdict(list)
+    if edition.rolls:
+        entries = Entry.objects.told_to(viewer).filter(post__in=posts).order_by("number")
+        for card in cards_of(entries, viewer):
+            cards[card.source.post_id].append(card)
+    texts = telling.html_for(posts, viewer)
+    for post in posts:
+        html = texts[post.pk] if edition.notes else markup.story_only(texts[post.pk])
+        yield Printed(post, html, cards[post.pk], _tries(post))
+
+
+def leaves(edition: Edition, section: Section, plates: Plates) -> Iterator[str]:
+    """The first has the section's headings."""
+    for number, posts in enumerate(_batches(edition, section.scene)):
+        context = {
+            "viewer": edition.viewer,
+            "section": section,
+            "first": number == 0,
+            "posts": [each for each in _printed(edition, posts) if not each.is_blank],
+        }
+        html = render_to_string("book/_leaf.html", context)
+        plates.look_up(html)
+        yield as_xhtml(html, edition.origin, plates)
+
+
+def front_matter(edition: Edition, plates: Plates) -> str:
+    context = {"edition": edition, "campaign": edition.viewer.campaign}
+    return as_xhtml(render_to_string("book/_title.html", context), edition.origin, plates)
