@@ -51,6 +51,12 @@ def own_applications(request: HttpRequest) -> QuerySet[Application]:
     return Application.objects.filter(own).order_by("-pk")
 
 
+def applications_here(request: HttpRequest, viewer: Viewer) -> QuerySet[Application]:
+    if viewer.posing and viewer.member:
+        return viewer.campaign.applications.filter(user=viewer.member.user).order_by("-pk")
+    return own_applications(request).filter(campaign=viewer.campaign)
+
+
 def _as_guest(request: HttpRequest, campaign: Campaign, data: dict[str, Any]) -> Application:
     # `once` needs an account. A form sent twice yields the same token instead.
     form = [request.POST.get(once.FIELD) or new_token(), request.META.get("CSRF_COOKIE")]
@@ -75,9 +81,9 @@ def _as_guest(request: HttpRequest, campaign: Campaign, data: dict[str, Any]) ->
 def apply(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     campaign = viewer.campaign
     user = request.user if isinstance(request.user, User) else None
-    if viewer.posing:
-        raise Http404
-    waiting = own_applications(request).filter(campaign=campaign).waiting().first()
+    if viewer.member:
+        user = viewer.member.user  # not the request's, under “View as”
+    waiting = applications_here(request, viewer).waiting().first()
     if waiting and request.method != "POST":
         return redirect(waiting)
 

@@ -1,8 +1,14 @@
-import pytest
+import re
+from difflib import unified_diff
 
+import pytest
+from django.db import transaction
+
+from campaign.play.actions import departures
 from campaign.table.actions import members
 from campaign.threads import actions as threads
 from campaign.threads.models import Circle, Post, Voice
+from campaign.views.urls import in_campaign
 
 
 def posing_as(cast, member):
@@ -54,3 +60,50 @@ def test_a_player_cannot_view_as_another(cast):
     ben = cast.browser("ben")
     _where, data = ben.get(cast.scene).filled("Post")
     assert ben.post(cast.url("view_as", cast.ana), data).status == 404
+
+
+def test_it_ends_when_the_player_leaves(cast):
+    gm = posing_as(cast, cast.ana)
+    departures.leave(cast.ana)
+    assert gm.get(cast.url("settings")).status == 200
+
+
+def seen(visitor, path):
+    """The campaign's tabs and the page, less its one-time keys. The visit leaves no read mark."""
+    with transaction.atomic():
+        response = visitor.client.get(path)
+        html = response.getvalue().decode(errors="replace")
+        transaction.set_rollback(True)
+    if response.status_code != 200:
+        return [str(response.status_code), response.get("Location", "")]
+    html = re.sub(r'(name="(?:csrfmiddlewaretoken|once)" value=")[^"]*', r"\1", html)
+    parts = re.findall(r'<nav class="tabs".*?</nav>|<main.*</main>', html, re.DOTALL)
+    return [line.strip() for part in parts or [html] for line in part.split("\n") if line.strip()]
+
+
+def differences(one, other):
+    return [line for line in unified_diff(one, other, n=0) if line[0] != "@"][2:8]
+
+
+@pytest.mark.parametrize("role", ["ben", "spectator"])
+def test_every_page_is_the_members_own(cast, whisper, role):
+    intention = cast.declare()
+    things = {
+        "scene": [cast.scene],
+        "post": [whisper, intention.post],
+        "intention": [intention],
+        "character": [cast.ines, cast.tomas, cast.npc],
+        "member": [cast.ana],
+        "number": [1],
+    }
+    paths = []
+    for route in in_campaign:
+        match list(route.pattern.converters):
+            case []:
+                paths.append(cast.url(route.name))
+            case [name]:
+                paths += [cast.url(route.name, thing) for thing in things.get(name, [])]
+    member, gm = cast.browser(role), posing_as(cast, getattr(cast, role))
+    unlike = {path: differences(seen(gm, path), seen(member, path)) for path in paths}
+    assert not any(unlike.values()), "\n".join(f"{k}: {v}" for k, v in unlike.items() if v)
+    assert seen(cast.browser("gm"), cast.url("cast")) != seen(member, cast.url("cast"))

@@ -68,17 +68,16 @@ def _forget(
             if seat.is_gm and not members.other_gms(seat):
                 _stop_recruiting(campaign)
             departures.unseat(seat)
+    eraser = Eraser(own, names, addresses)  # while the seats still know their characters
     for key in seats.keys_to_seats(models.CASCADE):
         key.model._base_manager.filter(**{f"{key.name}__in": own}).delete()
     campaign.applications.filter(answered_by__in=own).update(note="", answered_by=None)
     for image in campaign.images.filter(uploader__in=own, published=False):
         transaction.on_commit(partial(default_storage.delete, image.path))
         image.delete()
-    eraser = Eraser(own, names, addresses)
     _erase_from_story(campaign, eraser)
     _strike_from_log(campaign, eraser)
     for seat in own:
-        seat.left_behind.clear()
         seat.former_user, seat.former_name = None, ""
         seat.save(update_fields=["former_user", "former_name"])
 

@@ -7,6 +7,8 @@ from django.utils.translation import gettext as _
 from campaign.table.models import SetupToken, User
 from campaign.table.refusal import Refused
 
+NAMES_KEPT = 10
+
 
 def _digest(token: str) -> str:
     return hashlib.sha256(token.encode()).hexdigest()
@@ -45,7 +47,15 @@ def change_email(user: User, email: str) -> None:
     user.save(update_fields=["email"])
 
 
+def remember_name(user: User, name: str) -> None:
+    if name and name not in user.earlier_names:
+        user.earlier_names = [*user.earlier_names, name][-NAMES_KEPT:]
+        user.save(update_fields=["earlier_names"])
+
+
 def rename(user: User, name: str) -> None:
+    if name != user.name:
+        remember_name(user, user.name)
     user.name = name
     user.save(update_fields=["name"])
 

@@ -15,6 +15,7 @@ State = Application.State
 PAUSE_DAYS = 30  # before someone who was declined can ask again
 GUEST_DAYS = 30  # for an accepted guest to come back and make an account
 MAX_GUESTS = 20  # waiting in one campaign, since anybody at all can be one
+GUESTS_KEPT = timedelta(days=90)
 
 
 @transaction.atomic
@@ -118,3 +119,9 @@ def accept(gm: Member, application: Application, note: str = "") -> None:
         seats.seat(application.user, campaign, Role.PLAYER)
     places = Listing.objects.filter(campaign=campaign, players_wanted__gt=0)
     places.update(players_wanted=F("players_wanted") - 1)
+
+
+def sweep() -> int:
+    """Forgets guests whose applications closed long ago, since they have no account to delete."""
+    old = Application.objects.filter(user=None, answered_at__lt=timezone.now() - GUESTS_KEPT)
+    return old.delete()[0]

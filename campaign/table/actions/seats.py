@@ -6,6 +6,7 @@ from typing import Any
 from django.db import models
 from django.utils import timezone
 
+from campaign.table.actions import accounts
 from campaign.table.models import Application, Campaign, Character, Member, Role, User
 
 _RANKS = (Role.SPECTATOR, Role.PLAYER, Role.GM)
@@ -34,6 +35,7 @@ def seat(user: User, campaign: Campaign, role: str) -> Member:
 def claim(user: User, unclaimed: Member) -> Member:
     """Someone who has or had a seat keeps it, with the greater of the two roles."""
     campaign = unclaimed.campaign
+    accounts.remember_name(user, unclaimed.former_name)
     unclaimed.claims.usable().update(revoked_at=timezone.now())
     own = campaign.members.filter(user=user).first()
     if own is None and campaign.members.departed().filter(former_user=user).exists():

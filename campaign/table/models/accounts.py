@@ -27,6 +27,8 @@ class UserManager(BaseUserManager["User"]):
 class User(AbstractBaseUser, PermissionsMixin):
     email = models.EmailField(_("email"), unique=True)
     name = models.CharField(_("name"), max_length=60)
+    # Shown to nobody. Old posts mention them, so deleting the account must look for them too.
+    earlier_names: "models.JSONField[list[str]]" = models.JSONField(default=list, editable=False)
     language = models.CharField(max_length=10, blank=True)  # blank to follow the browser
     time_zone = models.CharField(max_length=64, blank=True)  # an IANA name; blank until known
     is_active = models.BooleanField(default=True)

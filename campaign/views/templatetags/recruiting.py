@@ -3,7 +3,7 @@ from typing import Any
 from django import template
 
 from campaign.table.models import Listing, Viewer
-from campaign.views.applications import own_applications
+from campaign.views.applications import applications_here
 
 register = template.Library()
 
@@ -14,8 +14,7 @@ def call_for_players(context: template.RequestContext, viewer: Viewer) -> dict[s
     campaign = viewer.campaign
     if viewer.can_post or not campaign.is_public:
         return {}
-    own = own_applications(context.request).filter(campaign=campaign)
     return {
         "listing": Listing.objects.recruiting().filter(campaign=campaign).first(),
-        "application": None if viewer.posing else own.first(),
+        "application": applications_here(context.request, viewer).first(),
     }

@@ -1,0 +1,120 @@
+"""Takes one person's name out of text, where the site treats it as their name.
+
+That is a mention, the heading of a quotation, or the recipient of a passage. Elsewhere the same
+letters may be a character or a plain word, and the story stays as it was written.
+"""
+
+import html
+import re
+import unicodedata
+from collections.abc import Collection, Iterable
+
+from campaign.table.models import Character, Member, Viewer
+from campaign.threads.markup.mentions import Roll
+from campaign.threads.names import Named, Names
+from rules.typed import fold, tidy
+
+MARK = "…"  # in no language, as stored HTML must be
+
+_AT = re.compile(r"(?<![^\W_])(?<!/)@(?=\S)")
+_QUOTE = re.compile(r"(\[quote *= *)([^\[\]\n]*)(?=\])", re.IGNORECASE)
+_PASSAGE = re.compile(r"(\[ *(?:private|privado|note|nota) *=)([^\[\]\n]*)(?=\])", re.IGNORECASE)
+_LISTED = re.compile(r"([,;]|\s(?:and|y|e|&)\s)", re.IGNORECASE)
+_DRAWN = re.compile(r'(<span class="mention">@|<cite>)([^<]*)')
+_QUOTES = " \t\"'“”‘’«»@"
+_THEM = (0,)  # no seat has this key
+
+
+class _Everyone(Names):
+    """With those who have gone and those who are hidden, so that nobody is taken for another."""
+
+    def __init__(self, seats: Collection[Member], names: Collection[str]) -> None:
+        super().__init__(Viewer(next(iter(seats)).campaign, None))
+        self.seats, self.own = seats, names
+
+    def _load(self) -> Iterable[Named]:
+        campaign = self.viewer.campaign
+        for key, *names in campaign.characters.values_list("pk", "true_name", "alias"):
+            yield from (Named(name, key, ()) for name in names if name)
+        for member in campaign.members.select_related("user"):
+            if member not in self.seats:
+                yield Named(str(member), None, (member.pk,))
+        yield from (Named(name, None, _THEM) for name in self.own)
+
+
+def _unaccented(text: str) -> str:
+    letters = unicodedata.normalize("NFKD", tidy(text))
+    return "".join(letter for letter in letters if not unicodedata.combining(letter))
+
+
+def _whole(words: str) -> re.Pattern[str]:
+    return re.compile(rf"(?<![^\W_]){re.escape(words)}(?![^\W_])")
+
+
+class Eraser:
+    """For one person's vacated seats in one campaign. A name that another also bears is left."""
+
+    def __init__(
+        self, seats: Collection[Member], names: Collection[str], addresses: Collection[str]
+    ) -> None:
+        self.everyone = _Everyone(seats, names)
+        self.roll = Roll(self.everyone)
+        self.names = [name for name in names if self._is_theirs(name)]
+        either = "|".join(map(re.escape, addresses))
+        self.address = re.compile(
+            rf"(?<![^\W_])(?<![.+-])(?:{either})(?![\w-]|\.\w)", re.IGNORECASE
+        )
+        self.link = re.compile(rf'<a href="mailto:(?:{either})"[^>]*>(.*?)</a>', re.IGNORECASE)
+        played = Character.objects.filter(
+            pk__in=[each.pk for seat in seats for each in seat.left_behind.all()],
+            status__in=Character.APPROVED,
+        )
+        # As a recipient their name stood for their characters, and the post must stay editable.
+        self.recipients = ", ".join(each.name for each in played.order_by("pk")) or "GM"
+
+    def _is_theirs(self, typed: str) -> bool:
+        called = self.everyone.matching(typed.strip(_QUOTES))
+        return bool(called) and all(named.members == _THEM for named in called)
+
+    def from_source(self, text: str) -> str:
+        text = self.address.sub(MARK, text)
+        text = _QUOTE.sub(lambda tag: tag[1] + MARK if self._is_theirs(tag[2]) else tag[0], text)
+        text = _PASSAGE.sub(lambda tag: tag[1] + self._readdressed(tag[2]), text)
+        parts, done = [], 0
+        for at in _AT.finditer(text):
+            found = self.roll.longest(text, at.end(), len(text)) if at.end() > done else None
+            if found and self._is_theirs(text[at.end() : found[1]]):
+                parts += [text[done : at.end()], MARK]
+                done = found[1]
+        return "".join([*parts, text[done:]])
+
+    def _readdressed(self, listed: str) -> str:
+        parts = [listed] if self.everyone.matching(listed.strip(_QUOTES)) else _LISTED.split(listed)
+        return "".join(
+            part.replace(part.strip(), self.recipients) if self._is_theirs(part) else part
+            for part in parts
+        )
+
+    def from_html(self, text: str) -> str:
+        text = self.address.sub(MARK, self.link.sub(r"\1", text))
+        text = _DRAWN.sub(
+            lambda tag: tag[1] + MARK if self._is_theirs(html.unescape(tag[2])) else tag[0], text
+        )
+        # Typed after they had left, or in code, and so not drawn as a mention.
+        return self.from_source(text)
+
+    def found_in(self, words: str) -> bool:
+        """Anywhere at all. A name of one word counts only with its capitals: Sol, but not sol."""
+        if self.from_source(words) != words:
+            return True
+        for name in self.names:
+            same = fold if " " in name else _unaccented
+            own, rest = _whole(same(name)), same(words)
+            if not own.search(rest):
+                continue
+            for named in self.everyone.everyone:
+                if named.members != _THEM and own.search(same(named.name)):
+                    rest = _whole(same(named.name)).sub(MARK, rest)
+            if own.search(rest):
+                return True
+        return False

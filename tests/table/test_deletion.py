@@ -1,0 +1,150 @@
+import json
+
+from allauth.account.models import EmailAddress
+from django.contrib.sessions.models import Session
+from django.db import connection
+
+from campaign.ledger.models import Words
+from campaign.play.actions import characters, departures, posting
+from campaign.play.actions.accounts import delete_account
+from campaign.table.actions import accounts, applications, members
+from campaign.table.models import Campaign, Member, User
+from campaign.threads import actions as threads
+from campaign.threads.erasure import Eraser
+from campaign.threads.models import Post, Voice
+from campaign.threads.models.drafts import Draft
+from rules.d100.attempt import Ability
+from rules.d100.checks import SkillCheck
+from rules.d100.sheet import Characteristic
+from rules.engine import Modifier, Text
+from rules.typed import fold
+from tests.support.cast import key, sheet
+from tests.support.verifier import verify
+
+NAME, EARLIER, ADDRESS, SPARE = "Zóraida Quint", "Xerxes", "zq@mail.example", "zq2@mail.example"
+
+
+def tables_with(*needles):
+    """Reads every table, less SQLite's full-text index, which SQL cannot read back."""
+    found = set()
+    with connection.cursor() as cursor:
+        for table in set(connection.introspection.table_names()) - {"threads_fts"}:
+            cursor.execute(f"SELECT * FROM {connection.ops.quote_name(table)}")
+            values = [v for row in cursor.fetchall() for v in row if not isinstance(v, bytes)]
+            text = fold(" ".join(map(str, values)).replace("\\u00f3", "ó"))
+            if any(needle in text for needle in needles):
+                found.add(table)
+    return found
+
+
+def delete(visitor, password="a long password"):
+    page = visitor.get("/account/").follow("Delete your account")
+    return page.press("Delete my account for good", {"password": password})
+
+
+def test_no_table_keeps_the_name_or_the_address_and_the_log_verifies(cast):
+    user = cast.ana.user
+    accounts.rename(user, EARLIER)
+    threads.write(cast.ben, cast.scene, "Welcome, @xerxes!", Voice.OOC)
+    accounts.rename(user, NAME)
+    accounts.change_email(user, ADDRESS)
+    EmailAddress.objects.create(user=user, email=SPARE)
+    threads.write(cast.ana, cast.scene, f"Write to <{ADDRESS}> or {SPARE.upper()}.", Voice.OOC)
+    body = f"[quote={NAME}]Hello[/quote]\n@zoraida, look. [private={NAME}]Run, @{NAME}.[/private]"
+    post = threads.write(cast.gm, cast.scene, body, Voice.NARRATOR)
+    posting.revise(cast.gm, post, body + " Now.", None)
+    Draft.objects.create(member=cast.ana, scene=cast.scene, words={"body": "unsent-words"})
+    Draft.objects.create(
+        member=cast.ben, scene=cast.scene, words={"body": f"[quote={NAME}]Hi[/quote]"}
+    )
+    favours = (
+        Modifier(10, reason=Text(f"{NAME} asked nicely")),
+        Modifier(5, reason=Text("rotten")),
+    )
+    check = SkillCheck(key(cast.ines), Ability(Characteristic.BODY, "athletics"), favours)
+    cast.finish(cast.roll(check, intention=cast.declare()))
+    other = Campaign.objects.create(slug="other", name="Other", system_key="d100", is_public=True)
+    host = other.members.create(user=cast.outsider, role="gm")
+    applications.advertise(host, pitch="Come", language="en", players_wanted=1)
+    applications.apply(user, other, f"I am {NAME}")
+    traces = ("zoraida", "quint", "xerxes", "mail.example", "unsent-words")
+    assert {"ledger_words", "play_recipe", "threads_revision"} <= tables_with(*traces)
+    posts, entries, phone = Post.objects.count(), cast.entries.count(), cast.browser("ana")
+
+    assert "Your account is deleted" in delete(cast.browser("ana")).text
+
+    assert tables_with(*traces) == set()
+    assert not any(s.get_decoded().get("_auth_user_id") for s in Session.objects.all())
+    assert phone.get(cast.scene).status == 404
+    assert (Post.objects.count(), cast.entries.count()) == (posts, entries)
+    gm = cast.browser("gm")
+    story = gm.get(cast.scene).text
+    assert all(
+        part in story for part in ("A former member", "@… , look.", "[struck out]", "rotten")
+    )
+    download = gm.client.get(cast.url("log_jsonl")).getvalue().decode()
+    verify([json.loads(line) for line in download.splitlines()])
+    post.refresh_from_db()
+    posting.revise(cast.gm, post, post.body.replace("Run", "Hide"), None)
+    assert list(post.passages.get().recipients.all()) == [cast.ines]
+
+
+def test_a_wrong_password_deletes_nothing_and_guesses_are_limited(cast):
+    ana = cast.browser("ana")
+    assert "not your password" in delete(ana, "guess").text
+    for _ in range(5):
+        delete(ana, "guess")
+    assert "Too many failed login attempts" in delete(ana).text
+    assert User.objects.filter(pk=cast.ana.user_id).exists()
+
+
+def test_a_sole_gm_is_warned_and_the_campaign_stays_readable(cast):
+    Campaign.objects.update(is_public=True)
+    applications.advertise(cast.gm, pitch="Come", language="en", players_wanted=1)
+    link, gm = members.invite(cast.gm, "gm"), cast.browser("gm")
+    page = gm.get("/account/delete/")
+    assert page.follow("Hand the campaign over").path == cast.url("hand_over")
+    assert "only GM" not in cast.browser("ana").get("/account/delete/").text
+    delete(gm)
+    ana = cast.browser("ana")
+    assert "The wheel has stopped" in ana.get(cast.scene).text
+    assert "This campaign has no GM" in ana.get(cast.url("members")).text
+    assert not ana.get("/campaigns/").texts(".listing")
+    assert cast.browser("outsider").get(link).status == 404
+    assert not Member.objects.unclaimed().exists()
+    assert tables_with("gala") == set()
+
+
+def test_seats_left_or_claimed_earlier_lose_the_name_too(cast):
+    user = cast.ben.user
+    imported = cast.campaign.members.create(role="player", former_name="Xerxes")
+    members.join(user, members.invite_to_seat(cast.gm, imported))
+    threads.write(cast.gm, cast.scene, "[quote=Xerxes]Hi[/quote]", Voice.OOC)
+    accounts.rename(user, NAME)
+    departures.leave(Member.objects.get(pk=cast.ben.pk))
+    accounts.rename(user, "Ben")
+    delete_account(user)
+    assert tables_with("xerxes", "quint") == set()
+
+
+def test_a_character_of_the_same_name_keeps_it(cast):
+    accounts.rename(cast.ana.user, "Inés")
+    post = threads.write(cast.gm, cast.scene, "@Inés waits.", Voice.NARRATOR)
+    words = Words.objects.count()
+    delete_account(cast.ana.user)
+    post.refresh_from_db()
+    assert (post.body, Words.objects.count()) == ("@Inés waits.", words)
+
+
+def test_only_their_own_name_is_taken(cast):
+    characters.pregenerate(cast.gm, "Sol Vega", sheet())
+    eraser = Eraser([cast.spectator], ["Sol"], ["sol@example.org"])
+    for typed, left in {
+        "@sol, @Sol Vega, @Solana and Sol": "@…, @Sol Vega, @Solana and Sol",
+        '[QUOTE="Sol"]a[/quote][quote=Sol Vega]': "[QUOTE=…]a[/quote][quote=Sol Vega]",
+        "[privado=Tomás y sol]a[/privado]": "[privado=Tomás y GM]a[/privado]",
+        "sol@example.org, marisol@example.org": "…, marisol@example.org",
+    }.items():
+        assert eraser.from_source(typed) == left
+    struck = {"Sol asked": True, "el sol ciega": False, "Sol Vega": False, "Soledad": False}
+    assert {words: eraser.found_in(words) for words in struck} == struck
