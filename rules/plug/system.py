@@ -12,6 +12,7 @@ from django.utils.translation import gettext as _
 from rules import codec
 from rules.engine import Choice, Facts, Modifier, Refusal, S, Step, Table, Text
 from rules.plug.actions import ActionForm, DeclarationForm
+from rules.plug.columns import SheetColumns
 from rules.plug.display import Card, Figure, Reading, Review, SheetFace, Stat, Tracker, signed
 from rules.plug.words import REFUSALS
 
@@ -75,6 +76,7 @@ class System(ABC, Generic[S]):
     armoury_editor: type[Editor[S]]
     sheet_editor: type[Editor[S]]
     health_editor: type[Editor[S]]
+    sheet_columns: type[SheetColumns[S]]
     actions: Sequence[type[ActionForm[S]]]
     steps: Sequence[type[Step[S]]]
 

@@ -42,20 +42,20 @@ def write(
         body = merge(base or "", overtaken.body, body)
     if body == (current.body if current else ""):
         return None
-    rendered = _rendered(body)
+    text = rendered(body)
     papers.current().update(is_current=False)
     paper = character.papers.create(
         topic=topic,
         version=current.version + 1 if current else 1,
         body=body,
-        html=rendered.html,
+        html=text.html,
         author=member,
     )
-    images.show_in_paper(paper, rendered.images)
+    images.show_in_paper(paper, text.images)
     return overtaken
 
 
-def _rendered(body: str) -> markup.Rendered:
+def rendered(body: str) -> markup.Rendered:
     if len(body) > MAX_LENGTH:
         raise Refused(
             _("This text can have at most %(limit)s characters, and it would have %(length)s.")

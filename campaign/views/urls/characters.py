@@ -1,12 +1,15 @@
 from django.urls import URLPattern, path
 
 from campaign.table.models.dossiers import Topic
-from campaign.views import armoury, characters, dossiers, sheet_editor
+from campaign.views import armoury, characters, dossiers, roster, sheet_editor
 
 in_campaign: list[URLPattern] = [
     path("armoury/", armoury.edit, name="armoury"),
     path("characters/", characters.cast, name="cast"),
     path("characters/new/", sheet_editor.create, name="new_character"),
+    path("characters/roster/", roster.bring, name="roster"),
+    path("characters/roster/template.xlsx", roster.xlsx_template, name="roster_xlsx"),
+    path("characters/roster/template.csv", roster.csv_template, name="roster_csv"),
     path("characters/<uuid:character>/", characters.page, name="character"),
     path("characters/<uuid:character>/edit/", sheet_editor.edit, name="edit_character"),
     path("characters/<uuid:character>/wounds/", sheet_editor.wounds, name="wounds"),

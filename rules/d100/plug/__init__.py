@@ -29,6 +29,7 @@ from rules.d100.plug.actions.minds import CalmForm, ChallengeForm
 from rules.d100.plug.actions.rolls import CheckForm, ContestForm, HarmForm
 from rules.d100.plug.actions.rounds import OrderDeclaration, RoundForm
 from rules.d100.plug.cards.sheets import effect_figures
+from rules.d100.plug.columns import Columns
 from rules.d100.plug.editor import SheetEditor
 from rules.d100.plug.health import HealthEditor
 from rules.d100.plug.weapons import WeaponsEditor
@@ -110,6 +111,7 @@ class D100(System[Sheet]):
     armoury_editor = WeaponsEditor
     sheet_editor = SheetEditor
     health_editor = HealthEditor
+    sheet_columns = Columns
     actions = (
         *(CheckForm, RoundForm, RecoverForm, AttackForm, HarmForm, PlainForm, ContestForm),
         *(ChallengeForm, CalmForm, TreatForm, ReadyForm, TimeForm),

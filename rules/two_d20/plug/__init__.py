@@ -31,6 +31,7 @@ from rules.two_d20.plug.actions.pools import InterludeForm, PoolsForm, SpendForm
 from rules.two_d20.plug.actions.trials import AttackForm, CareForm, HarmForm, SkillTestForm
 from rules.two_d20.plug.cards.harm import effect_figures
 from rules.two_d20.plug.cards.payments import payments
+from rules.two_d20.plug.columns import Columns
 from rules.two_d20.plug.editor import SheetEditor, WeaponsEditor
 from rules.two_d20.plug.health import HealthEditor
 from rules.two_d20.plug.house import HouseForm, to_show
@@ -118,6 +119,7 @@ class TwoD20(System[Sheet]):
     armoury_editor = WeaponsEditor
     sheet_editor = SheetEditor
     health_editor = HealthEditor
+    sheet_columns = Columns
     actions = (
         *(SkillTestForm, AttackForm, CareForm, HarmForm, PlainForm, SpendForm, PoolsForm),
         *(InterludeForm, ArrangeForm, MoveForm, TurnsForm, EndForm),

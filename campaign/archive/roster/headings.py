@@ -1,0 +1,140 @@
+"""The columns of one campaign's roster, and the headings that they answer to."""
+
+from difflib import get_close_matches
+from typing import Any
+
+from django import forms
+from django.core.exceptions import ValidationError
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+
+from campaign.table.models import Campaign, Member, Role
+from campaign.table.models.dossiers import Topic
+from campaign.table.refusal import Refused
+from campaign.threads.actions import dossiers
+from rules.plug.columns import Column, lexicon, not_among, spelling
+from rules.plug.fields import LineField, ProseField
+from rules.plug.system import Customs
+from rules.typed import fold
+
+MAX_COLUMNS = 200
+_LONGEST_HEADING = 200
+
+PLAYER, NPC = "player", "npc"
+TYPES = {PLAYER: _("Player character"), NPC: _("NPC")}
+_OTHER_TYPES = {
+    PLAYER: "pc, pj, player, jugador, jugadora, personaje jugador, pregen, pregenerated, "
+    "pregenerado, pregenerada, personajes jugadores",
+    NPC: "pnj, non player character, personaje no jugador, personajes no jugadores",
+}
+
+
+class TypeCell(forms.Field):
+    def __init__(self, **options: Any) -> None:
+        super().__init__(required=False, **options)
+        others = {word: key for key, words in _OTHER_TYPES.items() for word in words.split(", ")}
+        self.keys = others | lexicon(TYPES)
+
+    def named(self, text: str) -> str | None:
+        word = spelling(text.replace(".", ""))
+        return self.keys.get(word) or self.keys.get(word.removesuffix("s"))
+
+    def to_python(self, value: Any) -> str | None:
+        if value and not self.named(value):
+            raise not_among(value, TYPES.values())
+        return self.named(value)
+
+
+class PlayerCell(forms.Field):
+    def __init__(self, campaign: Campaign, **options: Any) -> None:
+        super().__init__(required=False, **options)
+        seats = campaign.members.seated().exclude(role=Role.SPECTATOR)
+        self.seats = list(seats.select_related("user").order_by("pk"))
+
+    def to_python(self, value: Any) -> Member | None:
+        if not value.strip("-–—"):
+            return None
+        name = fold(value)
+        named = [seat for seat in self.seats if fold(str(seat)) == name]
+        if len(named) > 1:
+            twins = gettext("Two members are called %(name)s. Hand the character over afterwards.")
+            raise ValidationError(twins % {"name": value})
+        if not named:
+            raise not_among(value, self.seats)
+        return named[0]
+
+
+class PaperCell(ProseField):
+    def validate(self, value: Any) -> None:
+        try:
+            if value:
+                dossiers.rendered(value)
+        except Refused as refusal:
+            raise ValidationError(str(refusal)) from None
+
+
+def _paper(topic: Topic, help_text: Any, *also: str) -> Column:
+    return Column(PaperCell(label=topic.label, help_text=help_text, required=False), also)
+
+
+class Headings:
+    def __init__(self, campaign: Campaign) -> None:
+        customs = Customs(campaign.house, campaign.armoury.sheet.state)
+        self.sheet = campaign.system.sheet_columns(customs)
+        self.types = TypeCell(label=_("Type"), help_text=_("Player character or NPC."))
+        alias = LineField(
+            label=_("Alias"),
+            help_text=_("For an NPC. The table sees only this until you reveal the name."),
+            max_length=80,
+            required=False,
+        )
+        player = PlayerCell(
+            campaign, label=_("Played by"), help_text=_("A member’s name, or blank for nobody yet.")
+        )
+        private = _("For the GMs and the character’s player.")
+        own = {
+            "name": Column(
+                LineField(label=_("Name"), max_length=80),
+                also=("character", "character name", "personaje", "nombre del personaje"),
+            ),
+            "type": Column(self.types, also=("pc npc", "pj pnj")),
+            "alias": Column(alias),
+            "player": Column(player, also=("player", "jugador", "jugadora", "jugador a")),
+        }
+        papers = {
+            "description": _paper(Topic.DESCRIPTION, _("For the whole table."), "descripcion"),
+            "belongings": _paper(Topic.BELONGINGS, private, "pertenencias"),
+            "notes": _paper(Topic.NOTES, private),
+        }
+        self.columns = {**own, **self.sheet.columns, **papers}
+        self.labels: dict[str, str] = {}
+        for key, column in self.columns.items():
+            label = str(column.field.label)
+            while spelling(label) in map(spelling, self.labels.values()):
+                label += " 2"  # a campaign's own skill can be called anything
+            self.labels[key] = label
+        self._keys = {
+            **{word: key for key, column in self.columns.items() for word in column.also},
+            **lexicon({key: column.field.label for key, column in self.columns.items()}),
+            **{spelling(label): key for key, label in self.labels.items()},
+        }
+
+    def key_of(self, heading: str) -> str | None:
+        return self._keys.get(spelling(heading)) if 0 < len(heading) < _LONGEST_HEADING else None
+
+    def count_in(self, cells: list[str]) -> int:
+        return len(set(map(self.key_of, cells[:MAX_COLUMNS])) - {None})
+
+    def nearest(self, heading: str) -> str | None:
+        close = get_close_matches(spelling(heading[:_LONGEST_HEADING]), self._keys, 1, 0.75)
+        return self.labels[self._keys[close[0]]] if close else None
+
+    def examples(self) -> list[list[str]]:
+        """The template: the headings, a player character and an NPC."""
+        player, npc = self.sheet.examples()
+        rows = (
+            self.labels,
+            {"name": "Inés Roldán", "type": TYPES[PLAYER], **player},
+            {"name": "Eusebio Marrow", "type": TYPES[NPC], "alias": _("The stranger"), **npc},
+        )
+        return [[str(row.get(key, "")) for key in self.columns] for row in rows]

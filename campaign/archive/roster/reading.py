@@ -1,0 +1,193 @@
+"""Works out the characters that a file would give, and writes nothing."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from itertools import islice
+from typing import Any
+
+from django.core.exceptions import ValidationError
+from django.utils.translation import gettext as _
+from openpyxl.utils import get_column_letter
+
+from campaign.archive.roster.grids import HEADINGS_WITHIN, Grid, grids
+from campaign.archive.roster.headings import MAX_COLUMNS, NPC, PLAYER, Headings
+from campaign.archive.roster.workbooks import ERRORS
+from campaign.table.models import Campaign, Member
+from campaign.table.models.dossiers import Topic
+from campaign.table.refusal import Refused
+from rules.typed import fold
+
+MAX_SHEETS = 2000
+
+
+@dataclass(frozen=True)
+class Remark:
+    text: str
+    tab: str = ""
+    row: int | None = None
+    letter: str = ""
+    heading: str = ""
+
+
+@dataclass(frozen=True)
+class Recruit:
+    name: str
+    is_npc: bool
+    alias: str
+    player: Member | None
+    state: object
+    papers: Mapping[Topic, str]
+
+
+@dataclass
+class Roster:
+    recruits: list[Recruit] = field(default_factory=list)
+    faults: list[Remark] = field(default_factory=list)  # any one of them stops the whole file
+    warnings: list[Remark] = field(default_factory=list)
+
+
+def read(campaign: Campaign, data: bytes, untyped: str = NPC) -> Roster:
+    """`untyped` is what a row is when nothing says. `Refused` is for the file as a whole."""
+    reader = _Reader(campaign, untyped)
+    found = [reader.read(grid) for grid in grids(data, reader.headings.count_in)]
+    if not any(found):
+        raise Refused(
+            _("No row of headings was found. It needs these: %(headings)s.")
+            % {"headings": ", ".join(reader.headings.labels[key] for key in reader.required)}
+        )
+    if not (reader.roster.recruits or reader.roster.faults):
+        raise Refused(_("This file has headings, but no character under them."))
+    return reader.roster
+
+
+class _Reader:
+    def __init__(self, campaign: Campaign, untyped: str) -> None:
+        self.system, self.untyped = campaign.system, untyped
+        self.headings, self.roster = Headings(campaign), Roster()
+        self.required = [key for key, c in self.headings.columns.items() if c.field.required]
+        self.names = set(map(fold, campaign.characters.values_list("true_name", flat=True)))
+        self.rows_left = MAX_SHEETS
+        self.tab = ""
+        self.top: list[str] = []
+        self.places: dict[str, int] = {}
+
+    def remark(self, text: str, row: int | None = None, place: int | None = None) -> Remark:
+        if place is None:
+            return Remark(text, self.tab, row)
+        heading = self.top[place][:80] if place < len(self.top) else ""
+        return Remark(text, self.tab, row, get_column_letter(place + 1), heading)
+
+    def read(self, grid: Grid) -> bool:
+        """Whether the grid has a table."""
+        self.tab, faults = grid.tab, len(self.roster.faults)
+        for row, cells in islice(grid.rows, HEADINGS_WITHIN):
+            if self.headings.count_in(cells) > 2:
+                self.head(row, cells)
+                break
+        else:
+            self.roster.warnings.append(self.remark(_("This tab has no headings, and is skipped.")))
+            return False
+        if len(self.roster.faults) > faults:
+            return True
+        for row, cells in grid.rows:
+            if cells == self.top:
+                continue
+            if len(self.roster.warnings) > 5 * MAX_SHEETS:
+                raise Refused(_("Too much of this file is not characters. Keep only their rows."))
+            if sum(map(bool, cells)) == 1:
+                lone = _("This row has only “%(text)s”, and is skipped.")
+                self.roster.warnings.append(self.remark(lone % {"text": max(cells)[:80]}, row))
+                continue
+            if not self.rows_left:
+                raise Refused(
+                    _("A roster can have at most %(limit)s characters. Split this one.")
+                    % {"limit": MAX_SHEETS}
+                )
+            self.rows_left -= 1
+            self.character(row, cells)
+        return True
+
+    def head(self, row: int, cells: list[str]) -> None:
+        if any(cells[MAX_COLUMNS:]):
+            raise Refused(
+                _("A roster can have at most %(limit)s columns.") % {"limit": MAX_COLUMNS}
+            )
+        self.top, self.places = cells, {}
+        for place, heading in enumerate(cells):
+            key = self.headings.key_of(heading)
+            if key in self.places:
+                twice = _("Another column says the same. Keep one of them.")
+                self.roster.faults.append(self.remark(twice, row, place))
+            elif key:
+                self.places[key] = place
+            elif heading:
+                text = _("This column is not known, and is skipped.")
+                if nearest := self.headings.nearest(heading):
+                    text += " " + _("Did you mean “%(heading)s”?") % {"heading": nearest}
+                self.roster.warnings.append(self.remark(text, row, place))
+        for key in self.required:
+            if key not in self.places:
+                text = _("There is no “%(heading)s” column.")
+                missing = text % {"heading": self.headings.labels[key]}
+                self.roster.faults.append(self.remark(missing, row))
+
+    def character(self, row: int, cells: list[str]) -> None:
+        stray = [p for p, cell in enumerate(cells) if cell and not any(self.top[p : p + 1])]
+        if stray and not self.tab and stray[-1] >= len(self.top):
+            shifted = _(
+                "This row has more cells than there are headings. A text that holds the "
+                "separator must be in quotation marks."
+            )
+            self.roster.faults.append(self.remark(shifted, row))
+            return
+        if stray:
+            text = _("“%(text)s” is under no heading, and is skipped.")
+            unheaded = text % {"text": cells[stray[0]][:80]}
+            self.roster.warnings.append(self.remark(unheaded, row, stray[0]))
+        try:
+            recruit = self.recruit(self.cleaned(cells))
+        except ValidationError as error:
+            for key, messages in error.message_dict.items():
+                self.roster.faults += (self.remark(m, row, self.places.get(key)) for m in messages)
+            return
+        self.roster.recruits.append(recruit)
+        if fold(recruit.name) in self.names:
+            again = _("There is already a character called %(name)s. This makes another.")
+            self.roster.warnings.append(self.remark(again % {"name": recruit.name}, row))
+        self.names.add(fold(recruit.name))
+
+    def cleaned(self, cells: list[str]) -> dict[str, Any]:
+        texts = {key: cells[place] for key, place in self.places.items() if place < len(cells)}
+        values, errors = {}, {}
+        for key, column in self.headings.columns.items():
+            text = texts.get(key, "")
+            try:
+                if text in ERRORS:
+                    raise ValidationError(_("The formula in this cell has no result."))
+                if column.field.required and not text:
+                    raise ValidationError(_("This cell cannot be empty."))
+                values[key] = column.field.clean(text)
+            except ValidationError as error:
+                errors[key] = [message[:400] for message in error.messages]
+        if errors:
+            raise ValidationError(errors)
+        return values
+
+    def recruit(self, cells: Mapping[str, Any]) -> Recruit:
+        implied = PLAYER if cells["player"] else NPC if cells["alias"] else self.untyped
+        is_npc = (cells["type"] or self.headings.types.named(self.tab) or implied) == NPC
+        state = self.headings.sheet.sheet(cells)
+        if errors := dict(self.objections(cells, state, is_npc)):
+            raise ValidationError(errors)
+        papers = {topic: cells[topic] for topic in Topic if cells[topic]}
+        return Recruit(cells["name"], is_npc, cells["alias"], cells["player"], state, papers)
+
+    def objections(
+        self, cells: Mapping[str, Any], state: object, is_npc: bool
+    ) -> Iterator[tuple[str, list[str]]]:
+        if is_npc and cells["player"]:
+            yield "player", [_("An NPC cannot be handed to a player.")]
+        if not is_npc and cells["alias"]:
+            yield "alias", [_("Only an NPC can have an alias.")]
+        if not is_npc and (breaches := self.system.review(state).breaches):
+            yield "creation", list(breaches)

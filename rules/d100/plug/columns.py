@@ -1,0 +1,87 @@
+"""A d100 sheet as one row of a spreadsheet."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from django.core.exceptions import ValidationError
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+
+from rules.d100.plug.words import CHARACTERISTICS, SKILLS
+from rules.d100.sheet import KNOWN_SKILLS, Characteristic, Sheet, Skill, free_skills
+from rules.engine import Text
+from rules.keys import next_key
+from rules.plug.columns import (
+    Column,
+    Rated,
+    RatedCell,
+    SheetColumns,
+    WeaponsCell,
+    gear,
+    lexicon,
+    number,
+    spelling,
+)
+from rules.plug.system import Customs
+
+
+class Columns(SheetColumns[Sheet]):
+    def __init__(self, customs: Customs[Sheet]) -> None:
+        self.known = lexicon(SKILLS)
+        self.weapons = WeaponsCell(customs.armoury.weapons if customs.armoury else {})
+        own = RatedCell(
+            CHARACTERISTICS | SKILLS,
+            number("", 1, 999, required=True),
+            label=_("Own skills"),
+            help_text=_(
+                "Write each as “Tracking (Mind) 45”. To rename a usual skill, put that skill in "
+                "the brackets: “Boxing (Fight) 45”."
+            ),
+        )
+        self.columns = {
+            **{key: number(label, 1, 999, required=True) for key, label in CHARACTERISTICS.items()},
+            **{key: number(label, 0, 999) for key, label in SKILLS.items()},
+            "own": Column(own, also=("other skills", "habilidades propias", "otras habilidades")),
+            "weapons": Column(self.weapons, also=("weapon", "arma")),
+            "gear": gear(),
+        }
+
+    def sheet(self, cells: Mapping[str, Any]) -> Sheet:
+        """A blank or a zero is a skill that was not bought."""
+        skills = {key: Skill(c, cells[key]) for key, c in KNOWN_SKILLS.items() if cells[key]}
+        names: set[str] = set()
+        for entry in cells["own"]:
+            key, skill = self._own(entry, skills)
+            name = spelling(entry.name)
+            if key in skills or name in names or self.known.get(name, key) != key:
+                twice = gettext("There are two skills called “%(name)s”. Keep one, or rename one.")
+                shown = SKILLS[key] if key in skills else entry.name
+                raise ValidationError({"own": twice % {"name": shown}})
+            skills[key] = skill
+            names.add(name)
+        sheet = Sheet(
+            **{key: cells[key] for key in CHARACTERISTICS},
+            skills=free_skills() | skills,
+            gear=Text(cells["gear"]) if cells["gear"] else None,
+        )
+        for key, weapon in cells["weapons"].items():
+            sheet = sheet.with_weapon(key, weapon)
+        return sheet
+
+    def _own(self, entry: Rated, skills: Mapping[str, Skill]) -> tuple[str, Skill]:
+        assert entry.value is not None
+        if entry.under in KNOWN_SKILLS:
+            return entry.under, Skill(KNOWN_SKILLS[entry.under], entry.value, Text(entry.name))
+        characteristic = Characteristic(entry.under)
+        same = self.known.get(spelling(entry.name))
+        if same and KNOWN_SKILLS[same] is characteristic:
+            return same, Skill(characteristic, entry.value)
+        return next_key("own", skills), Skill(characteristic, entry.value, Text(entry.name))
+
+    def examples(self) -> tuple[Mapping[str, object], Mapping[str, object]]:
+        own = f"{gettext('Tracking')} ({CHARACTERISTICS['mind']}) 35"
+        player = {"body": 60, "speed": 65, "mind": 65, "soul": 60, "own": own}
+        trained = {"athletics": 45, "fight": 45, "dodge": 35, "firearms": 45, "notice": 45}
+        npc = {"body": 70, "speed": 50, "mind": 40, "soul": 40, "fight": 55, "firearms": 40}
+        armed = {"weapons": self.weapons.example()}
+        return {**player, **trained, "lie": 45, "charm": 45, **armed}, {**npc, **armed}
