@@ -12,7 +12,7 @@ from django.db.models import Exists, F, Func, IntegerField, OuterRef, Q, QuerySe
 from django.db.models.functions import Coalesce
 
 from campaign.table.models import Member, Viewer
-from campaign.threads.models import Audience, Mention, Passage, Post, Scene
+from campaign.threads.models import Mention, Passage, Post, Scene
 from campaign.threads.models.marks import Flag, ReadMark
 
 MOST = 50  # counting stops here, so that a long backlog costs no more than a short one
@@ -103,16 +103,15 @@ def activity(viewer: Viewer, scenes: Iterable[Scene]) -> dict[int, Activity]:
     posts = Post.objects.visible_to(viewer).filter(scene=OuterRef("pk"))
     rows = list(
         listed.annotate(
-            riding=_count(posts.filter(~Q(audience=Audience.EVERYONE))),
+            total=_count(posts),
             last=Subquery(posts.order_by("-position").values("pk")[:1]),
-        ).values_list("pk", "shared_posts", "riding", "last")
+        ).values_list("pk", "total", "last")
     )
     ends = Post.objects.select_related("author__user", "character").defer("body", "html", "frame")
     last = {post.scene_id: post for post in ends.filter(pk__in=[row[-1] for row in rows])}
     new = {item.scene.pk: (item.unread, item.revealed) for item in news(viewer, listed)}
     return {
-        key: Activity(shared + riding, last.get(key), *new.get(key, (0, False)))
-        for key, shared, riding, _last in rows
+        key: Activity(total, last.get(key), *new.get(key, (0, False))) for key, total, _last in rows
     }
 
 

@@ -61,5 +61,4 @@ def read(request: HttpRequest, viewer: Viewer, scene: UUID) -> HttpResponse:
 
 
 def _tells_story(shown: ShownPost) -> bool:
-    post = shown.post
-    return post.voice != Voice.OOC and not post.removed_at and bool(post.html)
+    return shown.post.voice != Voice.OOC and bool(shown.story_html.strip())

@@ -4,7 +4,8 @@ from campaign.table.models import Viewer
 from campaign.threads import actions as threads
 from campaign.threads import unread
 from campaign.threads.actions import marks
-from campaign.threads.models import GMS, Circle, Scene, Voice
+from campaign.threads.actions.reveal import reveal_post
+from campaign.threads.models import EVERYONE, GMS, Circle, Scene, Voice
 from campaign.threads.models.marks import Flag, ReadMark
 
 
@@ -32,6 +33,12 @@ def test_a_hidden_post_changes_nothing_for_the_others(cast):
     assert (activity(cast, cast.ben), unread.first(Viewer.of(cast.ben), cast.scene)) == before
     assert activity(cast, cast.ana) == unread.Activity(2, secret, 2, False)
     assert activity(cast, cast.gm).posts == 3
+
+
+def test_a_revealed_post_joins_the_count(cast):
+    secret = narrate(cast, Circle.of(cast.ines))
+    reveal_post(cast.gm, secret, EVERYONE)
+    assert activity(cast, cast.ben) == unread.Activity(2, secret, 2, True)
 
 
 def test_a_mark_never_moves_back(cast):

@@ -131,6 +131,25 @@ def test_the_story_alone_keeps_to_itself_through_the_pages(cast):
     assert not ReadMark.objects.exists()
 
 
+def test_the_story_has_the_readers_own_passages_and_no_notes(cast):
+    narrate(cast, "[private=Inés]SECRETO-71[/private]")
+    narrate(cast, "[ooc]Back on Tuesday.[/ooc]")
+    address = cast.url("scene", cast.scene) + "?story=1"
+    ana, ben = (cast.browser(role).get(address).texts(".post .prose") for role in ("ana", "ben"))
+    assert ben == ["The wheel has stopped."]
+    assert len(ana) == 2
+    assert "SECRETO-71" in ana[1]
+
+
+def test_a_finished_resolution_is_unread_again(cast):
+    resolution, ana = cast.roll(heave(cast.ines)), cast.browser("ana")
+    narrate(cast)
+    ana.get(cast.scene)
+    cast.finish(resolution)
+    assert after_divider(ana.get("/").follow("1 new")) == [f"post-{resolution.post.uuid}"]
+    assert left(cast, cast.ana) == 0
+
+
 def test_a_group_scene_says_whom_it_is_for(cast):
     scene = threads.open_scene(cast.gm, "The loft", "Dust.", Circle.of(cast.tomas, cast.ines))
     assert cast.browser("ana").get(scene).texts(".standing") == [
