@@ -15,6 +15,7 @@ from campaign.play.actions import revealing
 from campaign.play.board import by_name
 from campaign.table.models import Character, Viewer
 from campaign.threads import framing, readers, telling
+from campaign.threads.actions.reveal import reveal_scene
 from campaign.threads.models import EVERYONE, Audience, Circle, Passage, Post
 from campaign.views.forms import sent, submit
 from campaign.views.gates import for_campaign, post_of, scene_of, writer
@@ -138,7 +139,7 @@ def a_scene(request: HttpRequest, viewer: Viewer, scene: UUID) -> HttpResponse:
     form = RevealForm(request, viewer, has, None)
 
     def reveal(circle: Circle) -> None:
-        revealing.reveal_scene(gm, found, circle)
+        reveal_scene(gm, found, circle)
 
     context = {
         "viewer": viewer,

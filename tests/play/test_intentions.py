@@ -49,7 +49,7 @@ def test_a_skill_and_a_target_show_on_the_post(cast):
 def test_a_refused_intention_posts_nothing_and_keeps_the_text(cast, values, cause):
     page = cast.browser("ana").get(cast.scene).press("Post", values | {"body": "A breath."})
     assert cause in page.text
-    assert (page.texts("textarea"), len(page.texts(".post"))) == (["A breath."], 1)
+    assert (page.texts("[name=body]"), len(page.texts(".post"))) == (["A breath."], 1)
 
 
 def test_it_is_sent_back_answered_and_resolved_with_no_roll(cast, scene):

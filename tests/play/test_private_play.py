@@ -10,6 +10,7 @@ from campaign.play.models import Intention, Question, Resolution
 from campaign.table.models import Character, Viewer
 from campaign.table.refusal import Refused
 from campaign.threads import actions as threads
+from campaign.threads.actions.reveal import reveal_scene
 from campaign.threads.models import EVERYONE, GMS, Circle, Post, Voice
 from campaign.threads.models.marks import Flag
 from campaign.views.shown import shown_posts
@@ -168,7 +169,7 @@ def test_rolls_in_a_private_scene_follow_its_reveal_and_can_then_be_unsealed(cas
     assert "The stranger" not in everything(cast, "ben")
     with pytest.raises(Refused, match="nothing hidden"):
         mending.open_rolls(cast.gm, entry.number)
-    revealing.reveal_scene(cast.gm, cast.scene, EVERYONE)
+    reveal_scene(cast.gm, cast.scene, EVERYONE)
     assert cast.browser("spectator").get(cast.npc).status == 200
     assert cast.browser("ben").get(entry).texts(".card .tag") == ["sealed"]
     mending.open_rolls(cast.gm, entry.number)

@@ -13,8 +13,14 @@ def appear(characters: Iterable[Character], post: Post | None) -> None:
     if not strangers:
         return
     inside = readers.witnesses_of(post) if post else None
-    if inside is None:
+    if post is None or inside is None:
         Character.objects.filter(pk__in=[each.pk for each in strangers]).update(introduced=True)
         return
+    post.strangers.add(*strangers)
     for stranger in strangers:
         stranger.known_to.add(*inside)
+
+
+def appear_again(post: Post) -> None:
+    """For a post that has gained readers."""
+    appear(post.strangers.all(), post)

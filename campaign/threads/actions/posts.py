@@ -144,10 +144,10 @@ def edit(member: Member, post: Post, body: str, *, declares: bool = False) -> bo
         if follows and post.audience == Audience.CHOSEN:
             named = Passage.recipients.through.objects.filter(passage__post=post)
             post.recipients.set(named.values_list("character", flat=True))
-            meetings.appear([post.character] if post.character else [], post)
-        elif follows and post.audience == Audience.EVERYONE:
-            if not post.passages.filter(audience=Audience.EVERYONE).exists():
-                raise _left_empty()
+            meetings.appear_again(post)
+        public = post.passages.filter(audience=Audience.EVERYONE)
+        if follows and post.audience == Audience.EVERYONE and not public.exists():
+            raise _left_empty()
         texts.require_heard(post, composed)
         if newcomers := _passage_readers(post) - heard - {member}:
             marks.flag(post, newcomers, "finished")

@@ -61,10 +61,6 @@ def _require_shown(post: Post, circle: Circle) -> None:
             )
 
 
-def _speaker_appears(post: Post) -> None:
-    meetings.appear([post.character] if post.character else [], post)
-
-
 @transaction.atomic
 def reveal_post(gm: Member, post: Post, circle: Circle) -> None:
     """Its passages stay with their own readers."""
@@ -74,7 +70,7 @@ def reveal_post(gm: Member, post: Post, circle: Circle) -> None:
             raise Refused(_("This post is nothing but private passages. Reveal one of those."))
         if not _widen(post, circle):
             raise _nobody_new()
-        _speaker_appears(post)
+        meetings.appear_again(post)
         search.index(post)
 
 
@@ -86,7 +82,7 @@ def reveal_passage(gm: Member, passage: Passage, circle: Circle) -> None:
         post.refresh_from_db()
         _require_shown(post, circle)
         if post.is_bare and _widen(post, circle):
-            _speaker_appears(post)
+            meetings.appear_again(post)
         inside = readers.witnesses_of(post)
         for character in circle.recipients:
             if readers.left_out(character, inside):
@@ -104,10 +100,5 @@ def reveal_scene(gm: Member, scene: Scene, circle: Circle) -> None:
     with _telling(gm, scene):
         if not _widen(scene, circle):
             raise _nobody_new()
-        spoken = scene.posts.filter(character__is_npc=True, character__introduced=False)
-        met = set()
-        for post in spoken.select_related("character"):
-            if post.audience != Audience.EVERYONE or post.character_id not in met:
-                _speaker_appears(post)
-            if post.audience == Audience.EVERYONE:
-                met.add(post.character_id)
+        for post in scene.posts.filter(strangers__introduced=False).distinct():
+            meetings.appear_again(post)

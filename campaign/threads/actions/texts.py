@@ -133,5 +133,5 @@ def _store_mentions(writer: Member, post: Post, texts: dict[Passage | None, Rend
         for passage, member in wanted - had.keys()
         if member != writer.pk
     )
-    for member in {m for _, m in wanted} - {m for _, m in had} - {writer.pk}:
+    for member in {m for _p, m in wanted} - {m for _p, m in had} - {writer.pk}:
         events.record(events.Kind.MENTIONED, post, member)

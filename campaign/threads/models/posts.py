@@ -38,6 +38,8 @@ class Post(models.Model):
     character = models.ForeignKey(Character, models.PROTECT, null=True, related_name="posts")
     audience = models.CharField(max_length=10, choices=Audience, default=Audience.EVERYONE)
     recipients = models.ManyToManyField(Character, related_name="+")
+    # The NPCs who appeared in it, in private, before the table knew them. They follow a reveal.
+    strangers = models.ManyToManyField(Character, related_name="+")
     # As typed, private passages and all. Readers get it through `threads.telling`.
     body = models.TextField(blank=True)
     html = models.TextField(blank=True)  # as if it had no private passage
