@@ -7,13 +7,7 @@ import re
 import sys
 from collections.abc import Sequence
 
-from candil.commands import background, transfer, upkeep
-
-
-def _port(text: str) -> int:
-    if not (text.isdecimal() and int(text) <= 65535):
-        raise argparse.ArgumentTypeError(f"{text!r} is not a port: use a number up to 65535")
-    return int(text)
+from candil.commands import background, health, port, transfer, upkeep
 
 
 def _head(text: str) -> str:
@@ -39,7 +33,7 @@ def _parser() -> argparse.ArgumentParser:
         "--demo", action="store_true", help="serve a demo campaign, on loopback only"
     )
     serve.add_argument("--host", default="127.0.0.1", help="default: %(default)s")
-    serve.add_argument("--port", type=_port, default=8000, help="default: %(default)s")
+    serve.add_argument("--port", type=port, default=8000, help="default: %(default)s")
     verify = commands.add_parser("verify", help="check a downloaded roll log, without a database")
     verify.add_argument("file", metavar="FILE", help="the log's .jsonl download")
     verify.add_argument(
@@ -48,7 +42,7 @@ def _parser() -> argparse.ArgumentParser:
         type=_head,
         help="an entry's hash that you noted earlier, which the log must still hold",
     )
-    for module in (background, transfer, upkeep):
+    for module in (background, transfer, upkeep, health):
         module.add_to(commands)
     commands.add_parser("manage", help="run one of Django's commands")
     return parser
@@ -64,6 +58,8 @@ def main(arguments: Sequence[str] | None = None) -> None:
         execute_from_command_line(["candil manage", *words[1:]])
         return
     options = _parser().parse_args(words)
+    if options.command == "beat":
+        health.keep_a_pulse()
     if "run" in options:
         sys.exit(options.run(options))
     if options.command == "verify":

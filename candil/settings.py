@@ -257,5 +257,3 @@ LOGGING = {
         "django.request": {"level": "ERROR"},
     },
 }
-# Celery would put a handler of its own in place of the one that redacts.
-CELERY_WORKER_HIJACK_ROOT_LOGGER = False

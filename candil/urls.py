@@ -1,9 +1,14 @@
 from django.urls import include, path
 
+from candil.admin import views as admin
 from candil.demo import sign_in
 
 urlpatterns = [
     path("accounts/", include("allauth.account.urls")),
+    path("admin/", admin.accounts, name="admin"),
+    path("admin/accounts/<int:number>/", admin.account, name="admin_account"),
+    path("admin/campaigns/", admin.campaigns, name="admin_campaigns"),
+    path("admin/campaigns/<slug:slug>/", admin.campaign, name="admin_campaign"),
     path("demo/<str:token>/", sign_in.view, name="demo_sign_in"),
     path("rules/", include("rules.urls")),
     path("", include("campaign.views.urls")),

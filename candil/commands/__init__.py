@@ -12,6 +12,12 @@ from typing import TypeAlias
 Commands: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"
 
 
+def port(text: str) -> int:
+    if not (text.isdecimal() and int(text) <= 65535):
+        raise argparse.ArgumentTypeError(f"{text!r} is not a port: use a number up to 65535")
+    return int(text)
+
+
 def open_site(*, alone: bool = False) -> None:
     """`alone` is for a restore, under which no other command may be running."""
     import django

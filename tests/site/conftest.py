@@ -1,7 +1,10 @@
 """The real command, in a process of its own, reached over loopback."""
 
+import email
+import email.policy
 import os
 import re
+import secrets
 import socket
 import subprocess
 import sys
@@ -13,7 +16,9 @@ from urllib.error import HTTPError
 from urllib.parse import urlencode, urljoin, urlsplit
 from urllib.request import HTTPCookieProcessor, ProxyHandler, Request, build_opener
 
+import psycopg
 import pytest
+from aiosmtpd.controller import Controller
 
 from tests.support.visitor import Page
 
@@ -30,6 +35,11 @@ class Caller:
 
     def get(self, path):
         return self.post(path, None)
+
+    def status_of(self, path):
+        """For a file that is not text."""
+        with self.opener.open(self.address + path, timeout=60) as answer:
+            return answer.status
 
     def post(self, path, data):
         url = urljoin(self.address, path)
@@ -62,14 +72,15 @@ class Served:
         account = {"name": "Gala", "email": "gala@example.org", "password1": PASSWORD}
         return self.visitor().get(self.setup_link).press("Make my account", account)
 
-    def sign_in(self, email="gala@example.org", password=PASSWORD, headers=None):
+    def sign_in(self, login="gala@example.org", password=PASSWORD, headers=None):
         page = self.visitor(headers).get("/accounts/login/")
-        return page.press("Sign in", {"login": email, "password": password})
+        return page.press("Sign in", {"login": login, "password": password})
 
 
 class Site:
     def __init__(self, folder, stack):
         self.folder, self.data, self.stack = folder, folder / "data", stack
+        self.command = [sys.executable, "-m", "candil"]
 
     def _process(self, variables):
         ours = ("CANDIL_", "DJANGO_", "DATABASE_URL", "REDIS_URL", "EMAIL_URL")
@@ -77,24 +88,33 @@ class Site:
         environment = kept | {"CANDIL_DATA": str(self.data), "PYTHONPATH": str(ROOT)} | variables
         return {"env": environment, "cwd": self.folder, "text": True, "stdin": subprocess.DEVNULL}
 
-    def _run(self, arguments, variables):
-        return subprocess.run(
-            [sys.executable, *arguments],
-            capture_output=True,
-            timeout=300,
-            check=False,
-            **self._process(variables),
-        )
+    def run(self, command, variables, say=""):
+        options = self._process(variables) | {"stdin": None, "input": f"{say}\n"}
+        return subprocess.run(command, capture_output=True, timeout=300, check=False, **options)
 
-    def candil(self, *arguments, **variables):
-        return self._run(["-m", "candil", *arguments], variables)
+    def candil(self, *arguments, say="", **variables):
+        return self.run([*self.command, *arguments], variables, say)
 
     def manage(self, *arguments, **variables):
-        return self._run([ROOT / "manage.py", *arguments], variables)
+        return self.run([sys.executable, ROOT / "manage.py", *arguments], variables)
+
+    def shell(self, code, **variables):
+        result = self.manage("shell", "--no-imports", "--command", code, **variables)
+        assert result.returncode == 0, result.stderr
+        return result.stdout.strip()
+
+    def start(self, command, variables, log):
+        """Until the end of the test."""
+        with log.open("a") as output:
+            process = subprocess.Popen(
+                command, stdout=output, stderr=output, **self._process(variables)
+            )
+        self.stack.enter_context(process)
+        self.stack.callback(process.terminate)
 
     @contextmanager
     def serving(self, *arguments, **variables):
-        command = [sys.executable, "-m", "candil", "serve", "--port", "0", *arguments]
+        command = [*self.command, "serve", "--port", "0", *arguments]
         errors = self.folder / "stderr"
         with errors.open("w") as stderr:
             process = subprocess.Popen(
@@ -125,3 +145,60 @@ def dead_port():
     with socket.socket() as held:
         held.bind(("127.0.0.1", 0))
         yield held.getsockname()[1]
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
+
+
+@pytest.fixture
+def database_url():
+    server, name = os.environ["TEST_POSTGRES_URL"], f"candil_served_{secrets.token_hex(4)}"
+    with psycopg.connect(server, autocommit=True) as connection:
+        connection.execute(f"CREATE DATABASE {name}")
+        yield urlsplit(server)._replace(path=f"/{name}").geturl()
+        connection.execute(f"DROP DATABASE {name} WITH (FORCE)")
+
+
+@pytest.fixture(params=["sqlite", pytest.param("postgres", marks=pytest.mark.postgres)])
+def database(request):
+    """The variables that choose each database in turn."""
+    if request.param == "sqlite":
+        return {}
+    return {"DATABASE_URL": request.getfixturevalue("database_url")}
+
+
+@pytest.fixture
+def redis_url(tmp_path):
+    port = free_port()
+    command = ["redis-server", "--bind", "127.0.0.1", "--port", str(port), "--save", ""]
+    with subprocess.Popen(command, cwd=tmp_path, stdout=subprocess.PIPE, text=True) as server:
+        try:
+            assert any("ready to accept" in line.lower() for line in server.stdout)
+            yield f"redis://127.0.0.1:{port}/0"
+        finally:
+            server.terminate()
+
+
+class Inbox(list):
+    async def handle_DATA(self, server, session, envelope):
+        self.append(email.message_from_bytes(envelope.content, policy=email.policy.default))
+        return "250 OK"
+
+
+@pytest.fixture
+def inbox():
+    messages, port = Inbox(), free_port()
+    messages.url = f"smtp://127.0.0.1:{port}"
+    server = Controller(messages, hostname="127.0.0.1", port=port, ready_timeout=60)
+    server.start()
+    yield messages
+    server.stop()
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if "site" in item.fixturenames:
+            item.add_marker("site")

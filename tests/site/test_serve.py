@@ -79,6 +79,8 @@ def test_a_bad_port_is_refused(site, port):
         ("CANDIL_URL", "https://rpg.test/candil"),
         ("CANDIL_WORKERS", "0"),
         ("CANDIL_PROXIES", "one"),
+        ("CANDIL_ARCHIVE_LIMIT", "plenty"),
+        ("CANDIL_OPEN_SIGNUP", "maybe"),
         ("CANDIL_DATA", "/dev/null/data"),
         ("DATABASE_URL", "mysql://ana:hunter2@127.0.0.1/candil"),
         ("EMAIL_URL", "smtp://ana:hunter2/x@127.0.0.1"),
@@ -91,15 +93,9 @@ def test_a_bad_setting_is_named_without_its_password(site, name, value):
     assert "hunter2" not in cause
 
 
-@pytest.mark.parametrize(
-    ("name", "url", "cause"),
-    [
-        ("DATABASE_URL", "postgres://127.0.0.1:{}/candil", "Cannot use the database"),
-        ("REDIS_URL", "redis://127.0.0.1:{}", "Cannot use the Redis server"),
-    ],
-)
-def test_a_service_that_is_down_stops_the_start(site, dead_port, name, url, cause):
-    assert cause in refusal(site.candil("serve", "--port", "0", **{name: url.format(dead_port)}))
+def test_a_database_that_is_down_stops_the_start(site, dead_port):
+    url = f"postgres://127.0.0.1:{dead_port}/candil"
+    assert "Cannot use the database" in refusal(site.candil("serve", "--port=0", DATABASE_URL=url))
 
 
 def test_the_demo_refuses_a_host_that_is_not_loopback(site):

@@ -2,59 +2,12 @@
 
 import email
 import email.policy
-import os
 import re
-import secrets
-import socket
-import subprocess
-from urllib.parse import urlsplit
 
 import psycopg
 import pytest
-import redis
-from aiosmtpd.controller import Controller
 
-
-def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        return probe.getsockname()[1]
-
-
-@pytest.fixture
-def database_url():
-    server, name = os.environ["TEST_POSTGRES_URL"], f"candil_served_{secrets.token_hex(4)}"
-    with psycopg.connect(server, autocommit=True) as connection:
-        connection.execute(f"CREATE DATABASE {name}")
-        yield urlsplit(server)._replace(path=f"/{name}").geturl()
-        connection.execute(f"DROP DATABASE {name} WITH (FORCE)")
-
-
-@pytest.fixture
-def redis_url(tmp_path):
-    port = free_port()
-    command = ["redis-server", "--bind", "127.0.0.1", "--port", str(port), "--save", ""]
-    with subprocess.Popen(command, cwd=tmp_path, stdout=subprocess.PIPE, text=True) as server:
-        try:
-            assert any("ready to accept" in line.lower() for line in server.stdout)
-            yield f"redis://127.0.0.1:{port}/0"
-        finally:
-            server.terminate()
-
-
-class Inbox(list):
-    async def handle_DATA(self, server, session, envelope):
-        self.append(email.message_from_bytes(envelope.content, policy=email.policy.default))
-        return "250 OK"
-
-
-@pytest.fixture
-def inbox():
-    messages, port = Inbox(), free_port()
-    messages.url = f"smtp://127.0.0.1:{port}"
-    server = Controller(messages, hostname="127.0.0.1", port=port, ready_timeout=60)
-    server.start()
-    yield messages
-    server.stop()
+from tests.site.loop import seat_the_cast, sign_in_and_play
 
 
 def ask_for_reset(served):
@@ -83,16 +36,12 @@ def test_a_site_is_set_up_and_played_on_postgresql(site, database_url):
     assert site.serve(DATABASE_URL=database_url).setup_link is None
 
 
-@pytest.mark.redis
-def test_failed_sign_ins_are_counted_in_redis(site, redis_url):
-    served = site.serve(REDIS_URL=redis_url)
-    served.claim()
+def test_with_redis_down_play_goes_on_and_sign_ins_are_still_limited(site, dead_port):
+    served = site.serve(REDIS_URL=f"redis://127.0.0.1:{dead_port}")
+    sign_in_and_play(served, seat_the_cast(site))
     for _attempt in range(5):
         assert "not correct" in served.sign_in(password="a guess").text
     assert "Too many failed" in served.sign_in().text
-    with redis.Redis.from_url(redis_url) as store:
-        store.flushdb()
-    assert served.sign_in().texts("h1") == ["Home"]
 
 
 def test_reset_mail_goes_through_smtp(site, inbox):

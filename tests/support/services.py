@@ -9,7 +9,11 @@ CHROMIUM = os.environ.get("CHROMIUM") or next(
     filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None
 )
 
+COMPOSE = os.environ.get("COMPOSE") or shutil.which("docker-compose")
+
 NEEDS = {
+    "compose": (COMPOSE, "Install docker-compose, or set COMPOSE to its path."),
+    "install": (os.environ.get("TEST_INSTALL"), "Set TEST_INSTALL=1 to let tests run pip."),
     "browser": (CHROMIUM, "Install Chromium (apt install chromium), or set CHROMIUM to its path."),
     "redis": (shutil.which("redis-server"), "Install Redis (apt install redis-server)."),
     "postgres": (

@@ -1,0 +1,108 @@
+from collections.abc import Callable, Iterable
+from functools import wraps
+from typing import Any
+
+from django.conf import settings
+from django.contrib import messages
+from django.db.models import Prefetch
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
+from django.shortcuts import get_object_or_404, render
+from django.urls import reverse
+from django.utils.translation import gettext as _
+
+from campaign.table.models import Campaign, Member, Role, User
+from campaign.table.refusal import Refused
+from campaign.views import once
+from campaign.views.gates import View, signed_in
+from campaign.views.paging import Pages
+from candil.admin import actions
+from rules.typed import fold
+
+PAGE_SIZE = 50
+
+
+def for_administrators(view: View) -> View:
+    @wraps(view)
+    def gate(request: HttpRequest, user: User, **arguments: Any) -> HttpResponseBase:
+        if not user.is_superuser:
+            raise Http404
+        return view(request, user, **arguments)
+
+    return signed_in(gate)
+
+
+def _found(request: HttpRequest, rows: Iterable[tuple[int, str, str]]) -> tuple[list[int], Pages]:
+    """In Python, since the two databases do not fold accents alike."""
+    words = fold(request.GET.get("q", "")[:200]).split()
+    folded = ((key, fold(" ".join(texts))) for key, *texts in rows)
+    keys = [key for key, text in folded if all(word in text for word in words)]
+    pages = Pages.asked(request, last=max(1, -(-len(keys) // PAGE_SIZE)), default=1)
+    if pages is None:
+        raise Http404
+    return keys[(pages.number - 1) * PAGE_SIZE :][:PAGE_SIZE], pages
+
+
+def _listing(request: HttpRequest, template: str, context: dict[str, object]) -> HttpResponse:
+    unsent = settings.EMAIL_BACKEND.endswith("filebased.EmailBackend")
+    context["mail_folder"] = unsent and settings.EMAIL_FILE_PATH
+    return render(request, template, context)
+
+
+def _act(
+    request: HttpRequest, deeds: dict[str, tuple[Callable[[], None], str]], then: str
+) -> HttpResponse:
+    if request.POST.get("do") not in deeds:
+        raise Refused(_("Nothing was changed. Go back to the page and use its buttons."))
+    deed, done = deeds[request.POST["do"]]
+    response = once.then(request, deed, then)
+    messages.success(request, done)
+    return response
+
+
+@for_administrators
+def accounts(request: HttpRequest, user: User) -> HttpResponse:
+    everyone = User.objects.order_by("-pk")
+    keys, pages = _found(request, everyone.values_list("pk", "name", "email"))
+    context = {"accounts": everyone.filter(pk__in=keys), "pages": pages}
+    return _listing(request, "admin/accounts.html", context)
+
+
+@for_administrators
+def account(request: HttpRequest, user: User, number: int) -> HttpResponse:
+    found = get_object_or_404(User, pk=number)
+    if request.method != "POST":
+        seats = found.memberships.select_related("campaign").order_by("pk")
+        return render(request, "admin/account.html", {"account": found, "seats": seats})
+    deleting = request.POST.get("do") == "delete"
+    if deleting and fold(request.POST.get("address", "")) != fold(found.email):
+        context = {"account": found, "seats": found.memberships.order_by("pk"), "mistyped": True}
+        return render(request, "admin/account.html", context)
+    deeds: dict[str, tuple[Callable[[], None], str]] = {
+        "deactivate": (lambda: actions.deactivate(user, found), _("The account is deactivated.")),
+        "reactivate": (lambda: actions.reactivate(user, found), _("The account works again.")),
+        "delete": (lambda: actions.delete(user, found), _("The account is deleted.")),
+    }
+    return _act(request, deeds, reverse("admin") if deleting else request.path)
+
+
+@for_administrators
+def campaigns(request: HttpRequest, user: User) -> HttpResponse:
+    every = Campaign.objects.order_by("-pk")
+    keys, pages = _found(request, every.values_list("pk", "name", "slug"))
+    gms = Member.objects.seated().filter(role=Role.GM).select_related("user")
+    shown = every.filter(pk__in=keys).select_related("listing")
+    context = {"campaigns": shown.prefetch_related(Prefetch("members", gms, "gms")), "pages": pages}
+    return _listing(request, "admin/campaigns.html", context)
+
+
+@for_administrators
+def campaign(request: HttpRequest, user: User, slug: str) -> HttpResponse:
+    found = get_object_or_404(Campaign, slug=slug)
+    if request.method != "POST":
+        seats = found.members.seated().select_related("user").order_by("role", "pk")
+        return render(request, "admin/campaign.html", {"campaign": found, "seats": seats})
+    deeds: dict[str, tuple[Callable[[], None], str]] = {
+        "unlist": (lambda: actions.unlist(user, found), _("Its call for players is taken down.")),
+        "hide": (lambda: actions.make_private(user, found), _("Only its members can read it now.")),
+    }
+    return _act(request, deeds, request.path)

@@ -1,0 +1,67 @@
+"""`candil health`, for a container's health check or a monitor."""
+
+import socket
+import time
+from argparse import Namespace
+from http.client import HTTPConnection, HTTPException
+from typing import Any
+
+from candil.commands import Commands, open_site, port
+
+PULSE = "beat-pulse"
+PULSE_SECONDS = 60
+
+
+def keep_a_pulse() -> None:
+    """Beat answers no questions, so it touches a file whenever it has handed Redis a task."""
+    from celery.signals import after_task_publish
+    from django.conf import settings
+
+    def touch(**details: Any) -> None:
+        (settings.DATA / PULSE).touch()
+
+    after_task_publish.connect(touch, weak=False)
+
+
+def _web(options: Namespace) -> str | None:
+    server = HTTPConnection("127.0.0.1", options.port, timeout=8)
+    try:
+        server.request("GET", "/health")
+        status = server.getresponse().status
+    except (OSError, HTTPException) as error:
+        return f"Nothing answers on port {options.port}: {error}"
+    return None if status == 200 else f"/health answers {status}. The server's log has the cause."
+
+
+def _worker(options: Namespace) -> str | None:
+    open_site()
+    from django.conf import settings
+    from kombu.exceptions import OperationalError
+
+    if not settings.REDIS_URL:
+        return "REDIS_URL is not set, so there is no worker."
+    from candil.celery import app
+
+    try:
+        answers = app.control.ping([f"celery@{socket.gethostname()}"], timeout=10)
+    except OperationalError as error:
+        return f"Cannot use the Redis server that REDIS_URL names: {error}"
+    return None if answers else "No worker on this machine answers."
+
+
+def _beat(options: Namespace) -> str | None:
+    open_site()
+    from django.conf import settings
+
+    pulse = settings.DATA / PULSE
+    if pulse.exists() and time.time() - pulse.stat().st_mtime < PULSE_SECONDS:
+        return None
+    return f"Beat has asked for no work in the last {PULSE_SECONDS} seconds."
+
+
+def add_to(commands: Commands) -> None:
+    checks = {"web": _web, "worker": _worker, "beat": _beat}
+    health = commands.add_parser("health", help="exit with 0 if a process on this machine is well")
+    health.add_argument("process", choices=checks)
+    health.add_argument("--port", type=port, default=8000, help="web's; default: %(default)s")
+    health.set_defaults(run=lambda options: checks[options.process](options))

@@ -1,0 +1,115 @@
+# Settings go in a file named .env beside this one. Only POSTGRES_PASSWORD is required:
+#
+#   (umask 077; echo "POSTGRES_PASSWORD=$(openssl rand -hex 24)" >> .env)
+#   docker compose up
+#
+# See docs/hosting.md.
+
+x-candil: &candil
+  build: .
+  init: true
+  restart: unless-stopped
+  cap_drop: [ALL]
+  security_opt: ["no-new-privileges:true"]
+  logging: &logging
+    driver: json-file
+    options: { max-size: 10m, max-file: "5" }
+  volumes:
+    - data:/data
+  environment:
+    CANDIL_DATA: /data
+    DATABASE_URL: postgres://candil@postgres:5432/candil
+    # Outside the URL, where it would have to be percent-encoded.
+    PGPASSWORD: &password ${POSTGRES_PASSWORD:?Choose a database password and put it in .env}
+    REDIS_URL: redis://redis:6379/0
+    CANDIL_URL: ${CANDIL_URL:-http://localhost:8000}
+    EMAIL_URL: ${EMAIL_URL:-}
+    CANDIL_ARCHIVE_LIMIT: ${CANDIL_ARCHIVE_LIMIT:-}
+    CANDIL_HOSTS: ${CANDIL_HOSTS:-}
+    CANDIL_HSTS_DAYS: ${CANDIL_HSTS_DAYS:-}
+    CANDIL_HSTS_SUBDOMAINS: ${CANDIL_HSTS_SUBDOMAINS:-}
+    CANDIL_LANGUAGE: ${CANDIL_LANGUAGE:-}
+    CANDIL_LOG_LEVEL: ${CANDIL_LOG_LEVEL:-}
+    CANDIL_MAIL_FROM: ${CANDIL_MAIL_FROM:-}
+    CANDIL_OPEN_SIGNUP: ${CANDIL_OPEN_SIGNUP:-}
+    CANDIL_PROXIES: ${CANDIL_PROXIES:-}
+    CANDIL_WEBHOOK_HOSTS: ${CANDIL_WEBHOOK_HOSTS-discord.com discordapp.com}
+    CANDIL_WORKERS: ${CANDIL_WORKERS:-}
+
+services:
+  web:
+    <<: *candil
+    command: [candil, serve, --host, 0.0.0.0, --port, "8000"]
+    ports:
+      - "${CANDIL_BIND:-127.0.0.1}:${CANDIL_PORT:-8000}:8000"
+    depends_on:
+      postgres: { condition: service_healthy }
+    healthcheck:
+      test: [CMD, candil, health, web, --port, "8000"]
+      interval: 10s
+      timeout: 10s
+      retries: 3
+      start_period: 5m
+
+  # Both wait for web, which migrates the database.
+  worker:
+    <<: *candil
+    command: [candil, worker]
+    stop_grace_period: 1m
+    depends_on: &migrated
+      web: { condition: service_healthy }
+      redis: { condition: service_healthy }
+    healthcheck:
+      test: [CMD, candil, health, worker]
+      interval: 1m
+      timeout: 30s
+      retries: 3
+      start_period: 1m
+
+  beat:
+    <<: *candil
+    command: [candil, beat]
+    depends_on: *migrated
+    healthcheck:
+      test: [CMD, candil, health, beat]
+      interval: 1m
+      timeout: 30s
+      retries: 3
+      start_period: 1m
+
+  postgres:
+    image: postgres:17
+    restart: unless-stopped
+    logging: *logging
+    # A refused row or statement would be quoted in the log, secrets and all.
+    command: [postgres, -c, log_error_verbosity=terse, -c, log_min_error_statement=panic]
+    environment:
+      POSTGRES_USER: candil
+      POSTGRES_DB: candil
+      POSTGRES_PASSWORD: *password
+    volumes:
+      - postgres:/var/lib/postgresql/data
+    healthcheck:
+      # By TCP, which the server that sets up a new volume does not listen on.
+      test: [CMD, pg_isready, --host, 127.0.0.1, --port, "5432", --username, candil]
+      interval: 5s
+      timeout: 5s
+      retries: 24
+
+  redis:
+    image: redis:7
+    restart: unless-stopped
+    logging: *logging
+    command: [redis-server, --port, "6379", --appendonly, "yes"]
+    volumes:
+      - redis:/data
+    healthcheck:
+      test: [CMD, redis-cli, -p, "6379", ping]
+      interval: 5s
+      timeout: 5s
+      retries: 12
+
+volumes:
+  data:
+  postgres:
+  redis:

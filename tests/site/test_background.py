@@ -1,0 +1,129 @@
+"""Background work with real processes: Redis, a Celery worker, beat and an SMTP server."""
+
+import subprocess
+import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+
+import pytest
+from aiosmtpd.controller import Controller
+
+from tests.site.conftest import Inbox, free_port
+from tests.site.loop import play, seat_the_cast
+
+MAKE_INES_LATE = """
+import time_machine
+from datetime import timedelta
+from django.utils import timezone
+from campaign.pace.actions import passing, timing
+from tests.support.cast import Cast
+
+with time_machine.travel(timezone.now() - timedelta(days=2)):
+    cast = Cast()
+    timing.set_pace(cast.gm, 24)
+    passing.leave_orders(cast.ana, cast.ines, "I defend.")
+"""
+INTENTIONS = "from campaign.play.models import Intention; print(Intention.objects.count())"
+LATE_MAIL = [
+    "ana@example.org: Time ran out, and Inés follows your standing orders",
+    "ben@example.org: Time ran out, and Tomás passed",
+    "gala@example.org: Inés has an intention for you to resolve",
+]
+
+
+def headlines(messages):
+    return sorted(f"{m['To']}: {m['Subject'][9:].partition(' · ')[0]}" for m in messages)
+
+
+def eventually(condition):
+    for _attempt in range(900):
+        if condition():
+            return
+        time.sleep(0.2)
+    pytest.fail("it never happened")
+
+
+def holding(inbox, words):
+    return [m for m in inbox if m["To"] == "ana@example.org" and words in m.get_content()]
+
+
+@contextmanager
+def smtp_on(port, inbox):
+    server = Controller(inbox, hostname="127.0.0.1", port=port, ready_timeout=60)
+    server.start()
+    try:
+        yield
+    finally:
+        server.stop()
+
+
+@contextmanager
+def redis_on(port, folder):
+    command = ["redis-server", "--bind", "127.0.0.1", "--port", str(port), "--save", ""]
+    with subprocess.Popen(command, cwd=folder, stdout=subprocess.PIPE, text=True) as server:
+        try:
+            assert any("ready to accept" in line.lower() for line in server.stdout)
+            yield
+        finally:
+            server.kill()
+
+
+@pytest.mark.redis
+def test_play_goes_on_while_redis_or_smtp_is_down_and_mail_follows(site, tmp_path):
+    redis_port, smtp_port, inbox = free_port(), free_port(), Inbox()
+    variables = {
+        "REDIS_URL": f"redis://127.0.0.1:{redis_port}/0",
+        "EMAIL_URL": f"smtp://127.0.0.1:{smtp_port}",
+    }
+    served, log = site.serve(**variables), tmp_path / "celery.log"
+    scene = seat_the_cast(site, **variables)
+    ana, gm = served.sign_in("ana@example.org").visitor, served.sign_in().visitor
+    with redis_on(redis_port, tmp_path):
+        for command in (["worker", "--processes", "1"], ["beat"]):
+            site.start([*site.command, *command], variables, log)
+        play(ana, gm, scene)
+        eventually(lambda: "Mail failed: ConnectionRefusedError" in log.read_text())
+    with smtp_on(smtp_port, inbox):
+        play(ana, gm, scene)
+        sent = len(holding(inbox, "The hinges shriek."))
+        assert sent <= 1  # by a run that was under way when Redis died
+
+        def resolutions():
+            return sum(m.get_content().count("The hinges shriek.") for m in holding(inbox, ""))
+
+        with redis_on(redis_port, tmp_path):
+            eventually(lambda: resolutions() >= 2)
+        assert site.candil("tick", **variables).returncode == 0
+    assert resolutions() == 2
+    assert f"{served.address}/c/the-weir/" in holding(inbox, "shriek")[0].get_content()
+
+
+def test_ticks_at_once_or_in_turn_send_and_enter_everything_once(site, database, inbox):
+    variables = {**database, "EMAIL_URL": inbox.url}
+    assert "not up to date" in site.candil("tick", **variables).stderr
+    site.manage("migrate", **variables)
+    site.shell(MAKE_INES_LATE, **variables)
+    with ThreadPoolExecutor() as pool:
+        runs = list(pool.map(lambda _n: site.candil("tick", **variables), range(3)))
+    runs.append(site.candil("tick", **variables))
+    assert [(run.returncode, run.stderr) for run in runs] == [(0, "")] * 4
+    assert headlines(inbox) == LATE_MAIL
+    assert site.shell(INTENTIONS, **variables) == "1"
+
+
+def test_without_redis_the_server_does_the_work_once_and_saves_the_mail(site):
+    site.manage("migrate")
+    site.shell(MAKE_INES_LATE)
+
+    def saved():
+        return "".join(path.read_text() for path in site.data.glob("mail/*"))
+
+    with site.serving(CANDIL_WORKERS="3"):
+        eventually(lambda: saved().count("\nTo: ") >= 3)
+    assert site.candil("tick").returncode == 0
+    assert saved().count("\nTo: ") == 3
+    assert site.shell(INTENTIONS) == "1"
+
+
+def test_a_worker_without_redis_says_why_it_is_not_needed(site):
+    assert "REDIS_URL is not set" in site.candil("worker").stderr

@@ -1,0 +1,83 @@
+"""What a backup holds when the site changes under it, and which files a restore turns away."""
+
+from concurrent.futures import ThreadPoolExecutor
+from zipfile import ZipFile
+
+import pytest
+from django.db import connection
+
+from candil.backup import reading, saving
+from candil.backup.layout import Unusable
+from rules.dice import parse
+from rules.plain import PlainRoll
+from tests.support.backups import rewritten, tables
+
+pytestmark = pytest.mark.django_db(transaction=True)
+
+
+@pytest.fixture
+def upload(settings, tmp_path):
+    settings.MEDIA_ROOT = tmp_path / "uploads"
+    (settings.MEDIA_ROOT / "maps").mkdir(parents=True)
+    path = settings.MEDIA_ROOT / "maps" / "mill.png"
+    path.write_bytes(b"the mill, from above")
+    return path
+
+
+def test_a_backup_is_of_one_moment_and_holds_nobody_up(cast, upload, tmp_path, monkeypatch):
+    cast.browser("ana")
+    saving.save(tmp_path / "quiet.zip")
+    write_table = saving._write_table
+
+    def someone_else():
+        cast.roll(PlainRoll(parse("1d6")))
+        upload.unlink(missing_ok=True)
+        connection.close()
+
+    def interrupted(archive, model):
+        if model._meta.db_table in ("ledger_chain", "ledger_entry", "threads_post"):
+            with ThreadPoolExecutor(1) as thread:
+                thread.submit(someone_else).result()
+        return write_table(archive, model)
+
+    monkeypatch.setattr(saving, "_write_table", interrupted)
+    saving.save(tmp_path / "busy.zip")
+    assert cast.rolls.count() == 3
+    saved = tables(tmp_path / "busy.zip")
+    assert saved == tables(tmp_path / "quiet.zip")
+    assert (len(saved["table_user"]), saved["django_session"]) == (5, [])
+    with ZipFile(tmp_path / "busy.zip") as archive:
+        assert archive.read("uploads/maps/mill.png") == b"the mill, from above"
+
+
+def test_a_damaged_or_newer_backup_is_refused_with_the_cause(cast, upload, tmp_path):
+    sound = tmp_path / "sound.zip"
+    saving.save(sound)
+    whole = sound.read_bytes()
+
+    def cause(path):
+        with pytest.raises(Unusable) as refusal, reading.opened(path):
+            pass
+        return str(refusal.value)
+
+    for content, expected in [
+        (b"", "not a backup"),
+        (whole[: len(whole) // 2], "cut short"),
+        (whole.replace(b"from above", b"from below"), "mill.png fails its checksum"),
+    ]:
+        (tmp_path / "bad.zip").write_bytes(content)
+        assert expected in cause(tmp_path / "bad.zip")
+
+    for change, expected in [
+        (lambda files, m: m.update(candil_backup=2, tables=None), "newer Candil"),
+        (lambda files, m: m["migrations"].append(["table", "9999_later"]), "newer Candil"),
+        (lambda files, m: m.pop("candil_backup"), "candil import"),
+        (lambda files, m: m.pop("made_at"), "made_at"),
+        (lambda files, m: m["tables"].pop("ledger_entry"), "not those of its version"),
+        (lambda files, m: m["uploads"].append("../secret-key"), "outside the uploads folder"),
+        (lambda files, m: files.pop("uploads/maps/mill.png"), "lacks uploads/maps/mill.png"),
+        (lambda files, m: files.update({"tables/table_user.jsonl": b""}), "its 5 rows"),
+    ]:
+        assert expected in cause(rewritten(sound, change))
+    with reading.opened(sound) as (_archive, manifest):
+        assert manifest.uploads == ["maps/mill.png"]

@@ -1,0 +1,55 @@
+import pytest
+from django.apps import apps
+from django.db import DatabaseError, connection, transaction
+
+from campaign.ledger.models import Entry
+from campaign.table.models import Campaign
+from campaign.threads.models.images import folder_of
+from candil import demo
+from candil.purge import purge, rows_of
+
+# All that belongs to no campaign: accounts, and what hangs on them alone.
+SITE_WIDE = ("account.", "auth.", "contenttypes.", "sessions.", "table.User", "table.Submission")
+
+
+def everything():
+    return {
+        model: {row.pop(model._meta.pk.attname): row for row in model._base_manager.values()}
+        for model in apps.get_models(include_auto_created=True)
+    }
+
+
+@pytest.mark.django_db(transaction=True)
+def test_a_purge_takes_all_of_one_campaign_and_nothing_of_another(settings, tmp_path):
+    settings.MEDIA_ROOT = tmp_path
+    demo.prepare()
+    doomed, *others = Campaign.objects.order_by("pk")
+    folders = [tmp_path / folder_of(campaign) for campaign in (doomed, others[0])]
+    for folder in folders:
+        folder.mkdir(parents=True, exist_ok=True)
+        (folder / "map.png").touch()
+    before, theirs = everything(), [rows_of(other) for other in others]
+
+    purge(doomed)
+    after = everything()
+    assert [folder.exists() for folder in folders] == [False, True]
+    for model, rows in after.items():
+        kept = {key for found in theirs for key in found.get(model, ())}
+        assert {key: rows[key] for key in kept} == {key: before[model][key] for key in kept}
+        if model._meta.label.startswith(SITE_WIDE):
+            assert rows == before[model]
+    assert Entry.objects.exists()
+    with pytest.raises(DatabaseError, match="append-only"), transaction.atomic():
+        connection.cursor().execute("DELETE FROM ledger_entry")
+
+    for other in others:
+        purge(other)
+    left = {model: rows for model, rows in everything().items() if rows}
+    assert [
+        m for m in left if not m._meta.label.startswith(SITE_WIDE) and not _per_account(m)
+    ] == []
+
+
+def _per_account(model):
+    links = {field.related_model._meta.label for field in model._meta.fields if field.is_relation}
+    return links == {"table.User"}
