@@ -8,7 +8,7 @@ from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth.views import redirect_to_login
 from django.core.cache import cache
-from django.db.models import Q, QuerySet
+from django.db.models import Q
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.crypto import salted_hmac
@@ -19,6 +19,7 @@ from django.views.decorators.http import require_http_methods
 
 from campaign.table.actions import applications, members
 from campaign.table.models import Application, Campaign, Listing, User, Viewer
+from campaign.table.models.applications import ApplicationQuerySet
 from campaign.table.models.campaigns import new_token
 from campaign.table.refusal import Refused
 from campaign.views import errors, once
@@ -43,7 +44,7 @@ class GuestForm(NameForm, ApplicationForm):
     pass
 
 
-def own_applications(request: HttpRequest) -> QuerySet[Application]:
+def own_applications(request: HttpRequest) -> ApplicationQuerySet:
     """The account's, and those that this browser sent as a guest. Newest first."""
     own = Q(user=None, token__in=request.session.get(REMEMBERED, []))
     if isinstance(request.user, User):
@@ -51,7 +52,7 @@ def own_applications(request: HttpRequest) -> QuerySet[Application]:
     return Application.objects.filter(own).order_by("-pk")
 
 
-def applications_here(request: HttpRequest, viewer: Viewer) -> QuerySet[Application]:
+def applications_here(request: HttpRequest, viewer: Viewer) -> ApplicationQuerySet:
     if viewer.posing and viewer.member:
         return viewer.campaign.applications.filter(user=viewer.member.user).order_by("-pk")
     return own_applications(request).filter(campaign=viewer.campaign)
@@ -120,12 +121,13 @@ def follow(request: HttpRequest, token: str) -> HttpResponse:
             return errors.refused(request, str(refusal))
         messages.success(request, gettext("You have taken your application back."))
         return redirect(application)
-    invitation = application.invitation if application.user is None else None
+    promised = application.user is None and application.state == Application.State.ACCEPTED
+    invitation = application.invitation if promised else None
     context = {
         "application": application,
         "address": origin(request) + request.path,
         "invitation": invitation,
-        "fault": invitation and members.fault_of(invitation),
+        "lapsed": promised and (invitation is None or members.fault_of(invitation)),
         "readable": Campaign.objects.readable_by(request.user).contains(application.campaign),
     }
     return render(request, "members/application.html", context)

@@ -157,6 +157,15 @@ def test_a_guest_applies_where_sign_up_is_closed_and_makes_an_account_once_accep
     assert Visitor().get(path).texts("h1") == ["Sign in"]
 
 
+def test_a_guest_is_told_when_their_place_has_lapsed(cast):
+    application = applications.apply_as_guest(cast.campaign, "Pía", "Hi", "token")
+    applications.accept(cast.gm, application)
+    with time_machine.travel(timezone.now() + timedelta(days=31)):
+        page = Visitor().get(application)
+    assert "no longer being kept" in page.text
+    assert application.invitation.token not in page.html
+
+
 def test_guests_are_limited_and_can_be_kept_out(cast, monkeypatch):
     pages = [apply(cast, Visitor(), name=f"Guest {n}") for n in range(6)]
     assert ["an hour" in page.text for page in pages] == [False] * 5 + [True]

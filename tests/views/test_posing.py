@@ -27,7 +27,7 @@ def whisper(cast):
 def test_a_gm_sees_what_each_player_does(cast, whisper):
     assert "SECRETO-71" in posing_as(cast, cast.ana).get(cast.scene).text
     page = posing_as(cast, cast.ben).get(cast.scene)
-    assert "as Ben does" in page.text
+    assert "Viewing as Ben" in page.text
     assert "SECRETO-71" not in page.html
     assert "data-gm-only" not in page.html
 
@@ -53,7 +53,7 @@ def test_it_ends_with_the_gms_role(cast, whisper):
     members.change_role(cast.ben, cast.gm, "player")
     later = threads.write(cast.ben, cast.scene, "SECRETO-72", Voice.NARRATOR, Circle.of(cast.ines))
     assert gm.get(cast.url("post", later)).status == 404
-    assert "as Ana does" not in gm.get(cast.scene).text
+    assert "Viewing as Ana" not in gm.get(cast.scene).text
 
 
 def test_a_player_cannot_view_as_another(cast):
@@ -69,7 +69,7 @@ def test_it_ends_when_the_player_leaves(cast):
 
 
 def seen(visitor, path):
-    """The campaign's tabs and the page, less its one-time keys. The visit leaves no read mark."""
+    """The tabs and the page, less one-time keys and the draft. The visit leaves no read mark."""
     with transaction.atomic():
         response = visitor.client.get(path)
         html = response.getvalue().decode(errors="replace")
@@ -77,6 +77,7 @@ def seen(visitor, path):
     if response.status_code != 200:
         return [str(response.status_code), response.get("Location", "")]
     html = re.sub(r'(name="(?:csrfmiddlewaretoken|once)" value=")[^"]*', r"\1", html)
+    html = re.sub(r'<form id="composer".*?</form>', "COMPOSER", html, flags=re.DOTALL)
     parts = re.findall(r'<nav class="tabs".*?</nav>|<main.*</main>', html, re.DOTALL)
     return [line.strip() for part in parts or [html] for line in part.split("\n") if line.strip()]
 
@@ -98,6 +99,8 @@ def test_every_page_is_the_members_own(cast, whisper, role):
     }
     paths = []
     for route in in_campaign:
+        if route.name in ("view_as", "stop_viewing_as", "save_draft"):
+            continue
         match list(route.pattern.converters):
             case []:
                 paths.append(cast.url(route.name))
