@@ -14,7 +14,21 @@ from campaign.threads.models import Audience, Post, Voice
 class Quotation:
     text: str
     circle: list[str]  # as the composer's recipients; empty if the post is for its whole scene
-    has_passages: bool
+    secrecy: str  # "post" or "passage", whichever is private; or blank
+
+
+def warning(secrecy: str) -> str:
+    if secrecy == "post":
+        return _(
+            "You quoted a private post, so yours is now only for those who could read it. "
+            "Check “Only for” before you post."
+        )
+    if secrecy == "passage":
+        return _(
+            "The quote has a private passage. It stays private as long as you keep its "
+            "[private] tags."
+        )
+    return ""
 
 
 def _speaker(post: Post) -> str:
@@ -25,8 +39,8 @@ def _speaker(post: Post) -> str:
 
 def quotation(post: Post, viewer: Viewer, otherwise: str = "") -> Quotation | None:
     """`otherwise` is quoted from a post that has no text."""
-    story, note = asides.split(telling.source_for(post, viewer))
-    source = story or note or otherwise
+    whole = telling.source_for(post, viewer)
+    source = asides.split(whole)[0] or whole or otherwise
     if post.removed_at or not source:
         return None
     circle = []
@@ -35,7 +49,10 @@ def quotation(post: Post, viewer: Viewer, otherwise: str = "") -> Quotation | No
         circle = [str(character.uuid) for character in inside] or [Audience.GMS.value]
     name = re.sub(r"[\[\]]", "", _speaker(post))
     text = f"[quote={name}]\n{source}\n[/quote]"
-    return Quotation(text, circle, bool(passages.split(source).pieces))
+    secrecy = (
+        "post" if circle else "passage" if post.frame and passages.split(source).pieces else ""
+    )
+    return Quotation(text, circle, secrecy)
 
 
 def narrowed(one: list[str], other: list[str]) -> list[str]:

@@ -12,8 +12,10 @@ from campaign.play.board import by_name
 from campaign.play.models import Intention
 from campaign.table.models import Character, Viewer
 from campaign.table.refusal import Refused
-from campaign.threads import markup
-from campaign.threads.models import Post, Voice
+from campaign.threads import asides, composition
+from campaign.threads.models import Audience, Post, Scene, Voice
+from campaign.threads.models.drafts import Words
+from campaign.views.audience import CircleField
 from campaign.views.gates import writer
 from rules.plug.fields import LineField, ProseField
 
@@ -37,6 +39,12 @@ class Composer(forms.Form):
         error_messages={"invalid_choice": _("You can no longer write as that character.")},
     )
     body = prose_editor(_("Your post"))
+    ooc = ProseField(
+        label=_("Out-of-character note"),
+        help_text=_("It goes under the post, apart from the story, for the same readers."),
+        required=False,
+        widget=forms.Textarea(attrs={"rows": 2, "data-mentions": True}),
+    )
     intention = LineField(
         label=_("What do you try?"),
         help_text=_("Optional. Say it in plain words; the GM rolls if it needs a roll."),
@@ -47,19 +55,23 @@ class Composer(forms.Form):
     skill = forms.ChoiceField(label=_("With a skill"), required=False)
     target = forms.ChoiceField(label=_("Against"), required=False)
 
-    def __init__(self, viewer: Viewer, data: QueryDict | None, post: Post | None = None) -> None:
+    def __init__(
+        self, viewer: Viewer, scene: Scene, data: QueryDict | None, post: Post | None = None
+    ) -> None:
         super().__init__(data, use_required_attribute=False)
-        self.post, member = post, writer(viewer)
+        self.viewer, self.post, member = viewer, post, writer(viewer)
+        self.own: list[Character] = []
         known = by_name(Character.objects.visible_to(viewer).filter(status__in=Character.APPROVED))
         self.known = {str(character.uuid): character for character in known}
         if post is None:
             voiced = by_name(Character.objects.voiced_by(member).select_related("sheet"))
-            own = [character for character in voiced if character.played_by(member)]
+            self.own = [character for character in voiced if character.played_by(member)]
             self._offer_speakers(viewer, voiced)
-            self._offer_intention(own, None)
+            self._offer_intention(self.own, None)
+            self.fields["to"] = CircleField(viewer, scene)
         else:
             del self.fields["speaker"]
-            self.initial["body"] = post.body
+            self.initial["body"], self.initial["ooc"] = asides.split(post.body)
             intention = Intention.objects.filter(post=post).first()
             can_declare = (
                 post.character
@@ -107,8 +119,34 @@ class Composer(forms.Form):
                 }
             )
 
+    def resume(self, words: Words) -> None:
+        """Shows a draft. What it has no field for any more is not lost, nor made public."""
+        self.initial.update(words)
+        if words.get("intention") and "intention" not in self.fields:
+            self.initial["body"] = f"{words.get('body', '')}\n\n{words['intention']}".lstrip()
+        if words.get("to") and not self.recipients:
+            self.initial["to"] = [Audience.GMS.value]
+
+    @property
+    def recipients(self) -> list[str]:
+        """The names of those who are ticked."""
+        field = self.fields.get("to")
+        if not isinstance(field, CircleField):
+            return []
+        ticked = self.data.getlist("to") if self.is_bound else self.initial.get("to", [])  # type: ignore[attr-defined]
+        return [str(name) for key, name in field.widget.choices if key in ticked]
+
+    @property
+    def speaking(self) -> Character | None:
+        """Whose sheet to have at hand."""
+        if self.post:
+            return self.post.character
+        chosen = self.known.get(str(self["speaker"].value()))
+        return chosen or next(iter(self.own), None)
+
     def clean(self) -> None:
         data = self.cleaned_data
+        data["text"] = asides.joined(data.get("body", ""), data.get("ooc", ""))
         speaker = self.post.character if self.post else self.known.get(data.get("speaker", ""))
         if "speaker" in data:
             data["speaker"] = speaker or Voice(data["speaker"])
@@ -132,6 +170,7 @@ class Composer(forms.Form):
 
     def preview(self) -> dict[str, str]:
         try:
-            return {"html": markup.render(self.fields["body"].clean(self.data.get("body", "")))}
+            story, note = (self.fields[n].clean(self.data.get(n, "")) for n in ("body", "ooc"))
+            return {"html": composition.preview(self.viewer, asides.joined(story, note))}
         except (Refused, forms.ValidationError) as fault:
             return {"fault": " ".join(getattr(fault, "messages", [str(fault)]))}

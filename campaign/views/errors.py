@@ -9,9 +9,11 @@ from django.shortcuts import render
 from django.template.loader import render_to_string
 from django.utils.translation import gettext as _
 
+from campaign.views import unsent
+
 # An allow-list, so that no password or token is ever echoed. `w1` and `wound-…` describe wounds.
 PROSE = re.compile(
-    r"(.+[-_])?(name|reason|words)|alias|title|body|narration|intention|question|answer|note"
+    r"(.+[-_])?(name|reason|words)|alias|title|body|narration|intention|question|answer|note|ooc"
     r"|description|gear|override|w\d+|wound-.+"
 )
 
@@ -23,8 +25,12 @@ def _context(request: HttpRequest, title: str, message: str) -> dict[str, object
     return {"title": title, "message": message, "typed": typed}
 
 
-def _page(request: HttpRequest, status: int, title: str, message: str) -> HttpResponse:
-    return render(request, "errors/error.html", _context(request, title, message), status=status)
+def _page(
+    request: HttpRequest, status: int, title: str, message: str, *, holding: bool = False
+) -> HttpResponse:
+    """`holding` is for a fault that will pass, so a post is kept for its writer's return."""
+    context = _context(request, title, message) | {"held": holding and unsent.hold(request)}
+    return render(request, "errors/error.html", context, status=status)
 
 
 def not_found(request: HttpRequest, exception: Exception | None = None) -> HttpResponse:
@@ -36,7 +42,9 @@ def not_found(request: HttpRequest, exception: Exception | None = None) -> HttpR
 
 def signed_out(request: HttpRequest, status: int = 403) -> HttpResponse:
     message = _("Nothing was saved. Sign in, then send it again.")
-    return _page(request, status, _("You are not signed in"), message)
+    response = _page(request, status, _("You are not signed in"), message, holding=True)
+    response["Candil-Signed-Out"] = "true"
+    return response
 
 
 def refused(request: HttpRequest, cause: str) -> HttpResponse:
@@ -59,7 +67,8 @@ def wrong_method(request: HttpRequest, allowed: str) -> HttpResponse:
 
 
 def too_many(request: HttpRequest) -> HttpResponse:
-    return _page(request, 429, _("Too many attempts"), _("Wait a minute, then try again."))
+    message = _("Wait a minute, then try again.")
+    return _page(request, 429, _("Too many attempts"), message, holding=True)
 
 
 def bad_request(request: HttpRequest, exception: Exception | None = None) -> HttpResponse:
@@ -83,7 +92,7 @@ def stale_form(request: HttpRequest, reason: str = "") -> HttpResponse:
         "Nothing was saved. You may have signed in again since opening the page, or cookies may "
         "be blocked. Reload the page and send it again."
     )
-    return _page(request, 403, _("That form has expired"), message)
+    return _page(request, 403, _("That form has expired"), message, holding=True)
 
 
 def server_error(request: HttpRequest) -> HttpResponse:

@@ -16,19 +16,6 @@ from campaign.views.gates import for_campaign, post_of, writer
 from campaign.views.scene_table import may_write
 
 
-def notice(kind: str) -> str:
-    return {
-        "post": _(
-            "You quoted a private post, so yours is now only for those who could read it. "
-            "Check “Only for” before you post."
-        ),
-        "passage": _(
-            "The quote has a private passage. It stays private as long as you keep its "
-            "[private] tags."
-        ),
-    }.get(kind, "")
-
-
 @for_campaign("writers")
 @require_safe
 def quote(request: HttpRequest, viewer: Viewer, post: UUID) -> HttpResponse:
@@ -40,12 +27,11 @@ def quote(request: HttpRequest, viewer: Viewer, post: UUID) -> HttpResponse:
     quoted = quoting.quotation(found, viewer, tries[0] if tries else "")
     if quoted is None:
         raise Refused(_("This post has no text to quote."))
-    kind = "post" if quoted.circle else "passage" if quoted.has_passages else ""
+    kind = quoted.secrecy
     if request.headers.get("Accept") == "application/json":
         to = quoting.narrowed(request.GET.getlist("to"), quoted.circle)
-        return JsonResponse({"text": quoted.text, "to": to, "notice": notice(kind)})
-    fetched_ahead = "prefetch" in request.headers.get("Sec-Purpose", "")
-    if fetched_ahead:
+        return JsonResponse({"text": quoted.text, "to": to, "notice": quoting.warning(kind)})
+    if "prefetch" in request.headers.get("Sec-Purpose", ""):
         return HttpResponse(status=403)  # a redirect would be reused for the click itself
     if request.method == "GET" and not viewer.posing:
         drafts.quote(drafts.Place(writer(viewer), found.scene), quoted)

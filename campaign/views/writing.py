@@ -1,53 +1,124 @@
 """Writing a post, and editing one."""
 
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 from uuid import UUID
 
-from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import render
+from django.http import Http404, HttpRequest, HttpResponse, QueryDict
+from django.shortcuts import redirect, render
 
 from campaign.play.actions import posting
 from campaign.table.models import Viewer
-from campaign.threads.models import Scene
+from campaign.table.refusal import Refused
+from campaign.threads import quoting
+from campaign.threads.actions import drafts, images
+from campaign.threads.models import Audience, Scene
+from campaign.views import at_hand, meanwhile
 from campaign.views.composer import Composer
-from campaign.views.forms import sent, submit
+from campaign.views.drafting import CHOICES, Drafting
+from campaign.views.forms import submit
 from campaign.views.gates import for_campaign, post_of, writer
+from campaign.views.shown import shown_posts
+
+Context = dict[str, Any]
+Action = Callable[[dict[str, Any]], str]
 
 
-def compose(request: HttpRequest, viewer: Viewer, scene: Scene) -> HttpResponse | dict[str, Any]:
+def compose(request: HttpRequest, viewer: Viewer, scene: Scene) -> HttpResponse | Context:
     """The answer to a post that was sent, or what the scene's page needs to draw the composer."""
-    form = Composer(viewer, sent(request))
-    context: dict[str, Any] = {"viewer": viewer, "form": form}
+    author = writer(viewer)
 
     def publish(data: dict[str, Any]) -> str:
-        author, declaration = writer(viewer), data["declaration"]
-        return posting.publish(author, scene, data["body"], data["speaker"], declaration).place
+        return posting.publish(
+            author, scene, data["text"], data["speaker"], data["declaration"], data["to"]
+        ).place
 
-    if request.POST.get("do") == "preview":
-        context["preview"] = form.preview()
-        if request.headers.get("HX-Request"):
-            return render(request, "scenes/_preview.html", context)
-    elif response := submit(request, form, publish):
-        return response
-    return context
+    seen = meanwhile.seen_now(viewer, scene)  # before the page loads its posts, so none slips by
+    answer = _write(request, viewer, drafts.Place(author, scene), publish)
+    if isinstance(answer, dict):
+        # A preview shows nothing of what arrived, so that is still to be shown.
+        pending = "seen" in request.POST and "missed" not in answer
+        answer["seen"] = request.POST["seen"] if pending else seen
+        answer["quoted"] = quoting.warning(request.GET.get("quoted", ""))
+    return answer
 
 
 @for_campaign("writers")
 def edit(request: HttpRequest, viewer: Viewer, post: UUID) -> HttpResponse:
-    found = post_of(viewer, post)
+    member, found = writer(viewer), post_of(viewer, post)
     if not found.editable_by(viewer):
         raise Http404
-    form = Composer(viewer, sent(request), found)
-    context: dict[str, Any] = {"viewer": viewer, "post": found, "form": form}
 
     def revise(data: dict[str, Any]) -> str:
-        posting.revise(writer(viewer), found, data["body"], data["declaration"])
+        posting.revise(member, found, data["text"], data["declaration"])
         return found.place
 
-    if request.POST.get("do") == "preview":
+    answer = _write(request, viewer, drafts.Place(member, found.scene, found), revise)
+    if isinstance(answer, HttpResponse):
+        return answer
+    return render(request, "scenes/edit.html", answer | {"post": found})
+
+
+def _write(
+    request: HttpRequest, viewer: Viewer, place: drafts.Place, action: Action
+) -> HttpResponse | Context:
+    composer = partial(Composer, viewer, place.scene, post=place.post)
+    context: Context = {"viewer": viewer}
+    if request.method != "POST":
+        form = composer(None)
+        if not viewer.posing:
+            context["drafting"] = drafting = Drafting(request, place, None)
+            form.resume(drafting.words)
+    elif request.POST.get("do") == "preview" and request.headers.get("HX-Request"):
+        context["preview"] = composer(request.POST).preview()
+        return render(request, "scenes/_preview.html", context)
+    else:
+        data, context["image_fault"] = _with_image(request, place)
+        form = composer(data)
+        context["drafting"] = drafting = Drafting(request, place, data)
+        if response := _answer(request, form, drafting, action, context):
+            return response
+        drafting.keep(insisting=True)
+        if data.getlist("to") and not form.recipients:
+            form.is_valid()  # first, so that it says why the ticks have changed
+            data["to"] = Audience.GMS.value
+    return context | {"form": form, "at_hand": at_hand.sheet_of(form.speaking, viewer)}
+
+
+def _with_image(request: HttpRequest, place: drafts.Place) -> tuple[QueryDict, str]:
+    """What was sent, with any attached image at the end of its text; and why not, if refused."""
+    data = request.POST.copy()
+    if file := request.FILES.get("image"):
+        try:
+            image = images.upload(place.member, file)
+        except Refused as refusal:
+            return data, str(refusal)
+        data["body"] = f"{data.get('body', '').rstrip()}\n\n{image.markup}".lstrip()
+    return data, ""
+
+
+def _answer(
+    request: HttpRequest, form: Composer, drafting: Drafting, action: Action, context: Context
+) -> HttpResponse | None:
+    """None if the composer is to be drawn again, with whatever was added to `context`."""
+    do, place = request.POST.get("do"), drafting.place
+    if do in CHOICES:
+        return redirect(f"{request.path}?again#composer") if drafting.settle(do) else None
+    if do == "preview":
         context["preview"] = form.preview()
-        if request.headers.get("HX-Request"):
-            return render(request, "scenes/_preview.html", context)
-    elif response := submit(request, form, revise):
-        return response
-    return render(request, "scenes/edit.html", context)
+    if do in ("preview", "keep") or context["image_fault"]:
+        return None
+    drafting.keep()  # first, so that the words outlive a fault in posting them
+    if place.post is None and "seen" in request.POST and form.is_valid():
+        missed = meanwhile.missed(form.viewer, place.scene, request.POST["seen"])
+        if shown := shown_posts(missed, form.viewer):
+            context["missed"] = shown
+            return None
+
+    def act(data: dict[str, Any]) -> str:
+        location = action(data)
+        drafting.clear()
+        return location
+
+    return submit(request, form, act)

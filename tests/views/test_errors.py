@@ -86,7 +86,8 @@ def test_no_charset_lets_a_lone_surrogate_in(cast):
     path, data = ana.get(cast.scene).filled("Post", {"body": ["+2AA-"]})
     parts = [
         f'--edge\r\nContent-Disposition: form-data; name="{name}"\r\n\r\n{value}\r\n'
-        for name, [value] in data.items()
+        for name, values in data.items()
+        for value in values
     ]
     body, kind = "".join(parts) + "--edge--", "multipart/form-data; boundary=edge; charset=utf-7"
     assert Page(ana, ana.client.generic("POST", path, body, kind)).status == 302

@@ -58,8 +58,8 @@ def merged(first: Words, second: Words) -> Words:
     words = second | {name: value for name, value in first.items() if value}
     for name, gap in (("body", "\n\n"), ("ooc", "\n\n"), ("intention", " / ")):
         one, other = first.get(name, ""), second.get(name, "")
-        if other.strip() not in one:
-            words[name] = other if one.strip() in other else one.rstrip() + gap + other
+        if not one.lstrip().startswith(other.strip()):
+            words[name] = other if other.startswith(one.strip()) else one.rstrip() + gap + other
     if to := narrowed(first.get("to", []), second.get("to", [])):
         words["to"] = to
     return words
@@ -117,7 +117,8 @@ def give_way(place: Place, hand: Hand) -> None:
 def quote(place: Place, quotation: Quotation) -> None:
     """A quotation that the draft already has is not added again."""
     draft = _locked(place)
-    words = merged(draft.words, {"body": f"{quotation.text}\n\n", "to": quotation.circle})
+    text = "" if quotation.text in draft.words.get("body", "") else f"{quotation.text}\n\n"
+    words = merged(draft.words, {"body": text, "to": quotation.circle})
     if words != draft.words:
         _replace(draft, words)
         draft.save()

@@ -11,6 +11,7 @@ from campaign.threads.models.posts import Post
 from campaign.threads.models.scenes import Scene
 
 Words = dict[str, Any]  # the composer's fields, as typed
+TEXTS = ("body", "ooc", "intention")
 
 
 class Draft(models.Model):
@@ -43,4 +44,4 @@ class Draft(models.Model):
 
     @property
     def has_text(self) -> bool:
-        return any(self.words.get(name, "").strip() for name in ("body", "ooc", "intention"))
+        return any(self.words.get(name, "").strip() for name in TEXTS)

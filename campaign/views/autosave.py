@@ -1,0 +1,61 @@
+"""Where an open composer saves its draft, and learns of what another device has saved."""
+
+from uuid import UUID
+
+from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
+from django.middleware.csrf import get_token
+from django.urls import reverse
+from django.utils.http import urlencode
+
+from campaign.table.models import Viewer
+from campaign.table.refusal import Refused
+from campaign.threads.actions import drafts
+from campaign.views import unsent
+from campaign.views.gates import for_campaign, post_of, scene_of, writer
+
+
+def address(place: drafts.Place) -> str:
+    """It names the member, so that a page left open saves nothing to whoever signs in next."""
+    query = {"member": place.member.uuid} | ({"post": place.post.uuid} if place.post else {})
+    path = reverse("save_draft", args=[place.scene.campaign.slug, place.scene.uuid])
+    return f"{path}?{urlencode(query)}"
+
+
+def page_of(place: drafts.Place) -> str:
+    if place.post is None:
+        return place.scene.get_absolute_url()
+    return reverse("edit_post", args=[place.scene.campaign.slug, place.post.uuid])
+
+
+def _place(request: HttpRequest, viewer: Viewer, scene: UUID) -> drafts.Place:
+    member, found = writer(viewer), scene_of(viewer, scene)
+    if viewer.posing or request.GET.get("member", str(member.uuid)) != str(member.uuid):
+        raise Http404
+    if "post" not in request.GET:
+        return drafts.Place(member, found)
+    try:
+        post = post_of(viewer, UUID(request.GET["post"]))
+    except ValueError:
+        raise Http404 from None
+    if post.scene_id != found.pk or not post.editable_by(viewer):
+        raise Http404
+    return drafts.Place(member, found, post)
+
+
+@for_campaign("writers")
+def save(request: HttpRequest, viewer: Viewer, scene: UUID) -> HttpResponse:
+    """Answers with the draft as it stands. `heard` says that the page's words are dealt with."""
+    place = _place(request, viewer, scene)
+    if request.method != "POST":
+        draft = place.draft()
+        # Signing in again changes the token that the page was given.
+        token = {"csrfmiddlewaretoken": get_token(request)} if "token" in request.GET else {}
+        return JsonResponse({"version": draft.version, "words": draft.words} | token)
+    hand = unsent.hand_in(request.POST)
+    try:
+        draft = drafts.save(place, unsent.words_in(request.POST), hand)
+    except Refused as refusal:
+        return JsonResponse({"error": str(refusal)}, status=400)
+    if heard := hand.was_heard(draft):
+        unsent.release(request, page_of(place))
+    return JsonResponse({"version": draft.version, "words": draft.words, "heard": heard})

@@ -1,0 +1,45 @@
+"""The posts that arrived while someone was writing.
+
+The form lists the last posts that its page showed, by UUID, since a position would betray hidden
+ones. A resolution that the GM had yet to finish is marked, and is news again once finished.
+"""
+
+from django.db.models import QuerySet
+
+from campaign.table.models import Viewer
+from campaign.threads.models import Post, Scene
+
+LISTED = 5  # more than one, since a post that is shared moves to the end
+SHOWN = 10
+SEARCHED = 200
+UNFINISHED = "~"
+
+
+def _posts(viewer: Viewer, scene: Scene) -> QuerySet[Post]:
+    return Post.objects.visible_to(viewer).filter(scene=scene)
+
+
+def _latest(posts: QuerySet[Post], count: int) -> list[tuple[str, bool]]:
+    """Newest first: each post's key, and whether it is finished."""
+    rows = posts.order_by("-position").values_list("uuid", "resolution", "resolution__finished_at")
+    return [(str(key), not resolution or bool(done)) for key, resolution, done in rows[:count]]
+
+
+def seen_now(viewer: Viewer, scene: Scene) -> str:
+    latest = _latest(_posts(viewer, scene), LISTED)
+    return " ".join(key if finished else key + UNFINISHED for key, finished in latest)
+
+
+def missed(viewer: Viewer, scene: Scene, seen: str) -> QuerySet[Post]:
+    """The latest of them, oldest first."""
+    had, posts = set(seen.split()), _posts(viewer, scene)
+    latest = _latest(posts, SEARCHED)
+    known = [n for n, (key, _finished) in enumerate(latest) if {key, key + UNFINISHED} & had]
+    news = [
+        key
+        for key, finished in latest[: known[-1] + 1 if known else None]
+        if key not in had and (finished or key + UNFINISHED not in had)
+    ]
+    theirs = posts.filter(uuid__in=news, removed_at=None).exclude(author=viewer.member)
+    last = list(theirs.order_by("-position").values_list("pk", flat=True)[:SHOWN])
+    return posts.filter(pk__in=last).order_by("position")

@@ -1,0 +1,58 @@
+// A composer's fields as a draft, and the copies of drafts that this browser keeps.
+
+const FIELDS = ["speaker", "body", "ooc", "intention", "skill", "target"];
+const TEXTS = ["body", "ooc", "intention"];
+
+export const textOf = (words) => TEXTS.map((name) => words[name]?.trim()).filter(Boolean).join("\n\n");
+export const isWorded = (field) => field.name === "to" || FIELDS.includes(field.name);
+
+export function read(form) {
+  const data = new FormData(form);
+  const words = Object.fromEntries(FIELDS.filter((name) => data.has(name)).map((name) => [name, data.get(name)]));
+  return data.has("to") ? { ...words, to: data.getAll("to") } : words;
+}
+
+export const same = (one, other) => [...FIELDS, "to"].every((name) => `${one[name] ?? ""}` === `${other[name] ?? ""}`);
+
+// If none of its readers can be chosen any more, a private text is for the GMs, not for everyone.
+export function address(form, to = []) {
+  const boxes = [...form.querySelectorAll("[name=to]")];
+  const keys = to.length && !boxes.some((box) => to.includes(box.value)) ? ["gms"] : to;
+  for (const box of boxes) box.checked = keys.includes(box.value);
+}
+
+export function fill(form, words) {
+  const stray = !form.elements.intention && words.intention;
+  const shown = stray ? { ...words, body: `${words.body}\n\n${stray}`.trimStart() } : words;
+  for (const field of FIELDS.map((name) => form.elements[name]).filter(Boolean)) {
+    const value = shown[field.name] ?? "";
+    if (field.options && ![...field.options].some((option) => option.value === value)) continue;
+    if (field.value !== value) field.value = value;
+    if (value) field.closest("details")?.setAttribute("open", "");
+  }
+  address(form, words.to);
+  form.dispatchEvent(new Event("candil:filled"));
+}
+
+// One copy for each open page, so that two tabs do not overwrite each other. `place` names the member.
+export function copies(place) {
+  const prefix = `candil draft ${place} `;
+  // Storage may be full, or switched off.
+  const attempt = (action, otherwise) => {
+    try {
+      return action();
+    } catch {
+      return otherwise;
+    }
+  };
+  return {
+    keep: (copy) => attempt(() => !localStorage.setItem(prefix + copy.editor, JSON.stringify(copy)), false),
+    drop: (editor) => attempt(() => localStorage.removeItem(prefix + editor)),
+    newestFirst: () =>
+      attempt(() => Object.keys(localStorage), [])
+        .filter((key) => key.startsWith(prefix))
+        .map((key) => attempt(() => JSON.parse(localStorage.getItem(key))))
+        .filter((copy) => copy?.words)
+        .sort((one, other) => other.at - one.at),
+  };
+}

@@ -1,0 +1,130 @@
+import pytest
+from django.conf import settings
+from django.contrib.sessions.models import Session
+from django.utils import timezone
+from playwright.sync_api import expect
+
+from campaign.threads.actions import drafts
+from campaign.threads.models import Post
+from campaign.threads.models.drafts import Draft
+from tests.browser.conftest import PATIENCE
+from tests.browser.test_writing import editor, post
+from tests.views.test_drafts import LONG
+
+COPIES = "Object.keys(localStorage).filter((key) => key.startsWith('candil draft')).length"
+
+
+@pytest.fixture
+def stormy(cast, live_server, chromium):
+    """Ana's browser, in which requests may fail, though no script may."""
+    contexts, faults = [], []
+
+    def open_page(**options):
+        context = chromium.new_context(base_url=live_server.url, **options)
+        contexts.append(context)
+        context.set_default_timeout(PATIENCE)
+        context.on("weberror", lambda failure: faults.append(str(failure.error)))
+        name = settings.SESSION_COOKIE_NAME
+        session = cast.browser("ana").client.cookies[name].value
+        context.add_cookies([{"name": name, "value": session, "url": live_server.url}])
+        page = context.new_page()
+        page.goto(cast.scene.get_absolute_url())
+        return page
+
+    yield open_page
+    for context in contexts:
+        context.close()
+    assert faults == []
+
+
+def settle(page, state):
+    """As on coming back to the window, which spares the test the pause."""
+    page.evaluate("dispatchEvent(new Event('focus'))")
+    expect(page.locator("#draft > span").first).to_contain_text(state)
+
+
+def sign_in(page):
+    page.locator("[name=login]").fill("ana@example.org")
+    page.locator("[name=password]").fill("a long password")
+    page.get_by_role("button", name="Sign in").click()
+    expect(editor(page)).to_be_visible()
+
+
+@pytest.mark.parametrize("scripts", [True, False])
+def test_3000_characters_are_back_after_the_sign_in_expired(stormy, scripts):
+    page = stormy(java_script_enabled=scripts)
+    Session.objects.update(expire_date=timezone.now())
+    editor(page).fill(LONG)
+    page.get_by_role("button", name="Post", exact=True).click()
+    page.locator("main").get_by_role("link", name="Sign in").click()
+    sign_in(page)
+    expect(editor(page)).to_have_value(LONG)
+    expect(page.locator("#rival")).to_be_hidden()
+    post(page, "¿Qué? 🎲")
+    expect(editor(page)).to_have_value("")
+    assert Post.objects.latest("pk").body == LONG
+
+
+def test_signing_in_in_another_tab_lets_the_page_go_on(stormy):
+    page = stormy()
+    Session.objects.update(expire_date=timezone.now())
+    editor(page).fill("Still here")
+    settle(page, "your sign-in has expired")
+    with page.expect_popup() as tab:
+        page.get_by_role("link", name="Sign in in a new tab").click()
+    sign_in(tab.value)
+    settle(page, "Draft saved")
+    post(page, "Still here")
+    assert Draft.objects.get().words == {}
+
+
+def test_a_lost_connection_and_a_broken_server_lose_nothing(stormy, monkeypatch):
+    page = stormy()
+    page.context.set_offline(True)
+    editor(page).fill("In the tunnel")
+    page.get_by_label("What do you try?").fill("listen")
+    settle(page, "cannot be reached. Trying again. This browser keeps a copy.")
+    with monkeypatch.context() as patch:
+        patch.setattr(drafts, "save", lambda *arguments: 1 / 0)
+        page.context.set_offline(False)
+        page.get_by_role("button", name="Post", exact=True).click()
+        expect(page.locator("h1")).to_have_text("Something broke")
+        page.go_back()
+        expect(editor(page)).to_have_value("In the tunnel")
+        expect(page.get_by_label("What do you try?")).to_have_value("listen")
+    settle(page, "Draft saved")
+    assert (Draft.objects.get().words["body"], page.evaluate(COPIES)) == ("In the tunnel", 0)
+
+
+def test_a_posted_draft_stays_gone_even_on_going_back(cast, visit):
+    page = visit(cast.ana, cast.scene)
+    editor(page).fill("She wai")
+    expect(page.locator("#draft")).to_contain_text("Draft saved")
+    page.reload()
+    editor(page).fill("She waits.")
+    post(page, "She waits.")
+    page.wait_for_load_state()
+    assert (editor(page).input_value(), page.evaluate(COPIES)) == ("", 0)
+    page.go_back()
+    expect(editor(page)).to_have_value("")
+    assert Draft.objects.get().words == {}
+
+
+def test_a_draft_follows_its_writer_and_two_devices_keep_both(cast, visit):
+    laptop, phone = visit(cast.ana, cast.scene), visit(cast.ana, cast.scene)
+    editor(laptop).fill("Rain.")
+    settle(laptop, "Draft saved")
+    settle(phone, "brought up to date")
+    expect(editor(phone)).to_have_value("Rain.")
+    editor(phone).fill("Snow.")
+    settle(phone, "Draft saved")
+    editor(laptop).fill("Hail.")
+    settle(laptop, "choose a draft")
+    laptop.reload()
+    expect(editor(laptop)).to_have_value("Hail.")
+    settle(laptop, "choose a draft")
+    expect(laptop.get_by_label("The other draft")).to_have_value("Snow.")
+    laptop.get_by_role("button", name="Keep both").click()
+    expect(editor(laptop)).to_have_value("Hail.\n\nSnow.")
+    laptop.wait_for_load_state()
+    assert laptop.evaluate(COPIES) == 0
