@@ -93,7 +93,7 @@ def _examples() -> Iterator[Example]:
             "Upload or paste an image in the editor, and describe it between the brackets. "
             "An image on another site shows as a link."
         ),
-        f"![{_('An oil lamp')}](image:{_IMAGE})",
+        "![{}](image:{})".format(_("An oil lamp"), _IMAGE),
     )
     yield Example(
         _("Headings, lists and breaks"),

@@ -138,7 +138,7 @@ def test_past_a_limit_every_editor_names_it_and_keeps_the_text(cast, body, cause
     ]:
         page = gm.get(where).press(button, values | {"body": body})
         assert cause in page.text
-        assert page.texts("textarea") == [body]
+        assert page.texts("textarea[name=body]") == [body]
     assert (Post.objects.get().body, cast.campaign.scenes.count()) == (opening.body, 1)
 
 

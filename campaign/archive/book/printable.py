@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 from campaign.archive.book.edition import Edition
 from campaign.archive.book.leaves import front_matter, leaves
 from campaign.archive.book.plates import Plates
-from campaign.archive.book.xhtml import legible
+from campaign.archive.book.xhtml import absent, legible
 
 MEDIA_TYPE = "text/html; charset=utf-8"
 
@@ -27,8 +27,7 @@ def _embedded(leaf: str, plates: Plates, shown: set[str]) -> Iterator[str]:
         yield leaf[position : image.start()]
         plate, alt, position = by_name[image[1]], image[2], image.end()
         if plate.key in shown:
-            label = escape(_("shown earlier"))
-            yield f'<span class="absent">[{alt or escape(_("Image"))}, {label}]</span>'
+            yield absent(alt, escape(_("shown earlier")))
         else:
             shown.add(plate.key)
             data = b64encode(plate.read()).decode()

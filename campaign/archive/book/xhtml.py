@@ -19,6 +19,16 @@ def legible(text: str) -> str:
     return _NOT_XML.sub(" ", text)
 
 
+def absent(alt: str, why: str = "") -> str:
+    """In the place of an image. Both are HTML."""
+    words = filter(None, (alt or escape(_("Image")), why))
+    return f'<span class="absent">[{", ".join(words)}]</span>'
+
+
+def _label(words: str) -> str:
+    return f'<span class="label">{escape(words)}: </span>'
+
+
 def _start(tag: str, attributes: dict[str, str], end: str = ">") -> str:
     pairs = "".join(f' {name}="{escape(value)}"' for name, value in attributes.items())
     return f"<{tag}{pairs}{end}"
@@ -46,7 +56,7 @@ class _Converter(HTMLParser):
         alt = attributes.get("alt", "")
         if plate := self.plates.by_source.get(attributes["src"]):
             return _start("img", {"src": plate.name, "alt": alt}, "/>")
-        return f'<span class="absent">[{escape(alt or _("Image"))}]</span>'
+        return absent(escape(alt))
 
     def _element(self, tag: str, attributes: dict[str, str]) -> tuple[str, str]:
         if tag == "a":
@@ -54,10 +64,10 @@ class _Converter(HTMLParser):
         if tag == "details":
             return '<div class="spoiler">', "</div>"
         if tag == "summary":
-            return f'<p class="label">{escape(_("Spoiler"))}: ', "</p>"
+            return '<p class="summary">' + _label(_("Spoiler")), "</p>"
         start = _start(tag, attributes)
         if attributes.get("class") == "ooc-note":
-            start += f'<span class="label">{escape(_("Out of character"))}: </span>'
+            start += _label(_("Out of character"))
         return start, f"</{tag}>"
 
     def _link(self, href: str) -> tuple[str, str]:
