@@ -5,7 +5,6 @@ from functools import partial
 from typing import Any
 
 from allauth.account.models import EmailAddress
-from django.apps import apps
 from django.contrib.auth import SESSION_KEY
 from django.contrib.sessions.models import Session
 from django.core.files.storage import default_storage
@@ -46,10 +45,6 @@ def delete_account(user: User) -> None:
         campaign.lock()  # they may have joined another meanwhile
         _forget(campaign, list(campaign.members.filter(pk__in=theirs)), names, addresses)
     _end_sessions(current)
-    if apps.is_installed("django.contrib.admin"):
-        apps.get_model("admin.LogEntry").objects.filter(
-            content_type__app_label="table", content_type__model="user", object_id=str(user.pk)
-        ).update(object_repr=MARK, change_message="")
     current.delete()
 
 
