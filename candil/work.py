@@ -50,6 +50,7 @@ JOBS = (
             "campaign.pace.dispatch.forget_old_notices",
             "campaign.pace.discord.forget_old_announcements",
             "campaign.threads.actions.images.sweep",
+            "campaign.table.actions.applications.sweep",
             "campaign.archive.jobs.sweep",
             "candil.work.forget_sessions",
         ),

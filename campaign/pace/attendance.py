@@ -37,7 +37,7 @@ def _last(posts: QuerySet[Post], field: str) -> Subquery:
     return Subquery(posts.order_by("-position").values(field)[:1])
 
 
-def _first_after(asking: QuerySet[Post], position: str) -> Subquery:
+def _first_after(asking: QuerySet[Any], position: str) -> Subquery:
     unanswered = asking.filter(position__gt=OuterRef(position))
     return Subquery(unanswered.order_by("position").values("at")[:1])
 

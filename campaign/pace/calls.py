@@ -10,7 +10,7 @@ from datetime import datetime, timedelta
 from django.db import transaction
 from django.utils import timezone
 
-from campaign.pace import clock, notifying
+from campaign.pace import notifying
 from campaign.pace.actions import passing
 from campaign.pace.models import Call, Notice, Pass, StandingOrders, Timing
 from campaign.pace.waits import Reason, Wait, Waiting, waiting
@@ -43,7 +43,7 @@ def _record(scene: Scene, first: datetime, last: datetime) -> Waiting:
     )
     ended = Timing.objects.filter(scene=scene, round__isnull=False).exclude(round=state.round)
     ended.update(deadline=None, round=None)
-    waits = {wait.character and wait.character.pk: wait for wait in state.waits}
+    waits = {wait.character_id: wait for wait in state.waits}
     for call in Call.objects.filter(scene=scene):
         if (wait := waits.get(call.character_id)) and wait.key == call.key:
             del waits[call.character_id]
@@ -69,7 +69,7 @@ def _act(scene: Scene, state: Waiting) -> bool:
     now, moved = timezone.now(), False
     calls = {call.character_id: call for call in Call.objects.filter(scene=scene)}
     for wait in state.waits:
-        call, due = calls[wait.character and wait.character.pk], wait.due
+        call, due = calls[wait.character_id], wait.due
         call.next_at = None
         if due and due <= now:
             if call.missed != due and wait.can_pass and state.clock.enforced:
@@ -79,7 +79,7 @@ def _act(scene: Scene, state: Waiting) -> bool:
                 _tell(scene, wait, Kind.REMINDER)
             call.missed = call.reminded_of = due
         elif due:
-            remind = clock.reminder(wait.since, due)
+            remind = state.clock.reminder(wait.since, due)
             if call.reminded_of != due and remind <= now:
                 _tell(scene, wait, Kind.REMINDER)
                 call.reminded_of = due

@@ -35,7 +35,7 @@ class Clock:
             return None
         return max(began, self.set_at) + timedelta(hours=self.hours)
 
-
-def reminder(began: datetime, due: datetime) -> datetime:
-    """With a quarter of the time left, and a day at most."""
-    return due - min((due - began) / 4, MOST_NOTICE)
+    def reminder(self, began: datetime, due: datetime) -> datetime:
+        """With a quarter of the time left, and a day at most."""
+        allowed = timedelta(hours=self.hours or 0) if due != self.deadline else due - began
+        return due - min(allowed / 4, MOST_NOTICE)

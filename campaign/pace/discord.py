@@ -34,7 +34,8 @@ class Answer:
 def _fitted(text: str, limit: int, *, markdown: bool = True) -> str:
     """Counted in UTF-16, in which an emoji is two."""
     marks = r"[\\*_~`|<>\[\]#@]" if markdown else r"(?!)"
-    escaped, length = [], 0
+    escaped: list[str] = []
+    length = 0
     for letter in text.strip():
         piece = f"\\{letter}" if re.match(marks, letter) else letter
         length += len(piece.encode("utf-16-le")) // 2

@@ -7,7 +7,7 @@ from datetime import timedelta
 from django.db import DatabaseError, transaction
 from django.utils import timezone
 
-from campaign.pace import calls, notifying
+from campaign.pace import calls, notifying, wording
 from campaign.pace.actions import absences
 from campaign.pace.models import Announcement, Call, Notice, Webhook
 from campaign.play.models import Intention, State
@@ -65,7 +65,7 @@ def _tell(event: Event, post: Post) -> None:
     intention: Intention | None = getattr(post, "intention", None)
     if event.kind == Event.Kind.MENTIONED and (member := event.member):
         read = ReadMark.objects.filter(member=member, scene=scene, position__gte=post.position)
-        if _sees(Viewer(scene.campaign, member), post):
+        if wording.is_mentioned(Viewer(scene.campaign, member), post):
             position = None if read.exists() else post.position  # an edit may have added it
             notifying.notify([member], Kind.MENTIONED, post, position=position)
     elif event.kind == Event.Kind.DECLARED and intention and not intention.taken:

@@ -3,8 +3,9 @@
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from statistics import median
+from typing import Any
 
-from django.db.models import OuterRef, Subquery
+from django.db.models import OuterRef, QuerySet, Subquery
 from django.utils import timezone
 
 from campaign.pace.actions import timing
@@ -55,7 +56,8 @@ def seats(gm: Viewer, scenes: list[tuple[Scene, Waiting]]) -> list[Seat]:
     members = campaign.members.seated().exclude(role=Role.SPECTATOR).select_related("user")
     away = {a.member_id: a for a in Absence.objects.announced().filter(member__campaign=campaign)}
     found = []
-    for member in members.annotate(last_post=latest):
+    rows: QuerySet[Any] = members.annotate(last_post=latest)
+    for member in rows:
         theirs, absence = Viewer(campaign, member), away.get(member.pk)
         silent = (member.last_post or member.joined_at) < since
         found.append(

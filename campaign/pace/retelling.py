@@ -104,7 +104,8 @@ def readable(viewer: Viewer) -> QuerySet[Post]:
 
 def retell(posts: Sequence[Post], viewer: Viewer) -> list[Retold]:
     """The posts come from `readable`, for the same viewer."""
-    html, rolls = telling.html_for(posts, viewer), defaultdict(list)
+    html = telling.html_for(posts, viewer)
+    rolls: dict[int | None, list[str]] = defaultdict(list)
     entries = Entry.objects.told_to(viewer).filter(post__in=posts).order_by("number")
     for card in cards_of(entries, viewer):
         rolls[card.source.post_id] += _lines(card)

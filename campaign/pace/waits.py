@@ -39,6 +39,10 @@ class Wait:
     due: datetime | None = None
 
     @property
+    def character_id(self) -> int | None:
+        return self.character.pk if self.character else None
+
+    @property
     def can_pass(self) -> bool:
         return self.character is not None and self.reason != Reason.CHOICE
 
@@ -81,12 +85,13 @@ def waiting(viewer: Viewer, scene: Scene, board: Board | None = None) -> Waiting
         waits.append(wait)
     clock = Clock.of(scene, found.round)
     calls = Call.objects.filter(scene=scene).values_list("character", "key", "began_at")
+    began: dict[tuple[int | None, str], datetime]
     began = {(character, key): at for character, key, at in calls} if waits else {}
 
     def timed(wait: Wait) -> Wait:
         character = wait.character
         key = f"{wait.since.timestamp()} {wait.private}" if character else str(wait.reason)
-        since = max(wait.since, began.get((character and character.pk, key), wait.since))
+        since = max(wait.since, began.get((wait.character_id, key), wait.since))
         return replace(wait, key=key, since=since, due=clock.due(since, of_gm=not character))
 
     return Waiting([timed(wait) for wait in waits], found.standing(waits), clock, found.round)
@@ -138,6 +143,7 @@ class _Scene:
         own = [each for each in self.intentions if each.character_id == character.pk]
         queued = [each for each in own if each.state != State.SENT_BACK]
         passes = [each for each in self.passes if each.character_id == character.pk]
+        moves = [each.created_at for each in queued] + [each.created_at for each in passes]
         found = [
             Wait(
                 character,
@@ -148,7 +154,7 @@ class _Scene:
             )
             for each in own
             if each.state == State.SENT_BACK
-            and not any(other.created_at >= each.asked for other in (*queued, *passes))
+            and not any(time >= each.asked for time in moves)
             and not (row.resolved and row.resolved >= each.asked)
         ]
         if not any(each.post.audience == Audience.EVERYONE for each in queued):
@@ -167,8 +173,8 @@ class _Scene:
     def _turn(self, row: Attendance, passes: list[Pass]) -> list[Wait]:
         since = max(filter(None, (row.asked, row.resolved)), default=None)
         if self.tracked is None:
-            awaited = row.takes_part and row.asked and since
-            return [Wait(row.character, Reason.POST, since)] if awaited and since else []
+            asked = row.takes_part and row.asked
+            return [Wait(row.character, Reason.POST, since)] if asked and since else []
         key = str(row.character.uuid)
         awaited = any(waits and each.actor == key for each, waits in self.tracked.lines)
         if not awaited or any(each.round == self.round and not each.private for each in passes):
@@ -198,7 +204,7 @@ class _Scene:
 
     def standing(self, waits: list[Wait]) -> list[Pass]:
         """The passes that nothing has been asked since, and that no post has replaced."""
-        busy = {wait.character and wait.character.pk for wait in waits}
+        busy = {wait.character_id for wait in waits}
         busy |= {each.character_id for each in self.intentions if each.state != State.SENT_BACK}
         answered = {row.character.pk: row.answered for row in self.rows if row.takes_part}
         return [

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from functools import cache
 
+from django.db.models import Q
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
@@ -54,24 +55,32 @@ def worded(notices: Iterable[Notice]) -> Iterator[Worded]:
         viewer = viewer_of(member)
         if notice.post_id:
             post = retelling.readable(viewer).filter(pk=notice.post_id).first()
-            words = post and _of_post(notice, viewer, post)
+            words = _of_post(notice, viewer, post) if post else None
         elif scene:
             scene.campaign = viewer.campaign
             state = state_of(member, scene)
-            words = state and _of_scene(notice, viewer, scene, state)
+            words = _of_scene(notice, viewer, scene, state) if state else None
         else:
             words = _of_campaign(notice, viewer)
         if words:
             yield words
 
 
+def is_mentioned(viewer: Viewer, post: Post) -> bool:
+    """In words that they can read."""
+    passages = Passage.objects.visible_to(viewer).filter(post=post)
+    return Mention.objects.filter(
+        Q(passage=None) | Q(passage__in=passages),
+        post__in=Post.objects.visible_to(viewer).filter(pk=post.pk),
+        member=viewer.member,
+    ).exists()
+
+
 def _of_post(notice: Notice, viewer: Viewer, post: Post) -> Worded | None:
     names = {"name": retelling.speaker_of(post)}
     path, intention = post.get_absolute_url(), getattr(post, "intention", None)
     if notice.kind == Kind.MENTIONED:
-        mentions = Mention.objects.filter(post=post, member=notice.member)
-        passages = Passage.objects.visible_to(viewer).filter(post=post)
-        if not (mentions.filter(passage=None) | mentions.filter(passage__in=passages)).exists():
+        if not is_mentioned(viewer, post):
             return None
         return Worded(notice, viewer, _("%(name)s mentioned you") % names, path, post)
     if notice.kind == Kind.RESOLVED:

@@ -4,11 +4,23 @@ from django.conf import settings
 from django.db import transaction
 
 from campaign.table.models import Member, User
-from candil.demo import false_light, sign_in, story
+from candil.demo import false_light, pacing, shelves, sign_in, story
+from candil.demo.cast import gather
+from candil.demo.scenes import bar
 
 
 class NotADemo(Exception):
     pass
+
+
+def _play() -> None:
+    cast = gather()
+    story.play(cast)
+    shelves.fill(cast)
+    flashback = bar.play(cast)
+    # Played second, so that the plain intentions of the first head the queue.
+    false_light.play(cast.gm.campaign)
+    pacing.fall_behind(cast, flashback)
 
 
 def prepare() -> list[tuple[str, str]]:
@@ -21,8 +33,7 @@ def prepare() -> list[tuple[str, str]]:
                     "Unset DATABASE_URL, or set CANDIL_DATA to a folder other than "
                     f"{settings.DATA}."
                 )
-            # Played second, so that the plain intentions of the first head the queue.
-            false_light.play(story.play())
+            _play()
     members = Member.objects.filter(user__in=sign_in.cast()).select_related("user").order_by("-pk")
     first = sorted({member.user_id: member for member in members}.values(), key=lambda m: m.pk)
     return [(member.role, sign_in.path(member.user)) for member in first if member.user]

@@ -10,8 +10,8 @@ from candil.demo import cast
 from candil.demo.scenes import bridge, church, road, shore, square
 
 
-def play() -> Campaign:
-    table = cast.gather()
+def play(table: cast.Cast | None = None) -> Campaign:
+    table = table or cast.gather()
     road.play(table)
     church.play(table)
     square.play(table)

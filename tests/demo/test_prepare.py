@@ -5,6 +5,7 @@ from campaign.table.models import Campaign, User
 from campaign.threads.models import Post
 from candil import demo
 from tests.support.cast import user
+from tests.support.pacing import subjects, tick
 from tests.support.visitor import Visitor
 
 pytestmark = pytest.mark.django_db
@@ -51,3 +52,16 @@ def test_the_links_sign_in_only_in_demo_mode(settings):
     names = [Visitor().get(path).texts(".me") for path in paths]
     assert names == [["Irene"], ["Marta"], ["Dani"], ["Hugo"], ["Pilar"]]
     assert Visitor().get(paths[1].replace("marta", "irene")).status == 404
+
+
+def test_it_starts_with_a_player_overdue_and_mail_due():
+    demo.prepare()
+    gm = Visitor(User.objects.get(name="Irene"))
+
+    def late():
+        pages = [gm.get(f"{c.get_absolute_url()}pace/") for c in Campaign.objects.order_by("pk")]
+        return [page.texts("#scenes span:has(> .late) > b") for page in pages]
+
+    assert late() == [["Celso Barrio"], ["Anselm Pruitt"]]
+    assert "hugo: Time ran out, and Celso Barrio follows your standing orders" in subjects(tick())
+    assert late() == [[], ["Anselm Pruitt"]]

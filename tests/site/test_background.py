@@ -32,7 +32,7 @@ LATE_MAIL = [
 
 
 def headlines(messages):
-    return sorted(f"{m['To']}: {m['Subject'][9:].partition(' · ')[0]}" for m in messages)
+    return sorted(f"{m['To']}: {m['Subject'].strip()[9:].partition(' · ')[0]}" for m in messages)
 
 
 def eventually(condition):

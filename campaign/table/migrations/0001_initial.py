@@ -73,6 +73,7 @@ class Migration(migrations.Migration):
                 ),
                 ("email", models.EmailField(max_length=254, unique=True, verbose_name="email")),
                 ("name", models.CharField(max_length=60, verbose_name="name")),
+                ("earlier_names", models.JSONField(default=list, editable=False)),
                 ("language", models.CharField(blank=True, max_length=10)),
                 ("time_zone", models.CharField(blank=True, max_length=64)),
                 ("is_active", models.BooleanField(default=True)),
@@ -104,6 +105,79 @@ class Migration(migrations.Migration):
             options={
                 "abstract": False,
             },
+        ),
+        migrations.CreateModel(
+            name="Character",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("uuid", models.UUIDField(default=uuid.uuid4, unique=True)),
+                ("true_name", models.CharField(max_length=80)),
+                ("alias", models.CharField(blank=True, max_length=80)),
+                ("revealed", models.BooleanField(default=False)),
+                ("is_npc", models.BooleanField(default=False)),
+                ("introduced", models.BooleanField(default=False)),
+                ("portrait", models.UUIDField(null=True, unique=True)),
+                (
+                    "status",
+                    models.CharField(
+                        choices=[
+                            ("draft", "Draft"),
+                            ("submitted", "Awaiting approval"),
+                            ("active", "In play"),
+                            ("retired", "Retired"),
+                        ],
+                        max_length=10,
+                    ),
+                ),
+                ("review_note", models.TextField(blank=True)),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "campaign",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="characters",
+                        to="table.campaign",
+                    ),
+                ),
+                ("known_to", models.ManyToManyField(related_name="+", to="table.character")),
+                (
+                    "sheet",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="character",
+                        to="sheets.sheet",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Listing",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("pitch", models.TextField()),
+                ("language", models.CharField(max_length=10)),
+                ("players_wanted", models.PositiveSmallIntegerField(default=0)),
+                ("takes_guests", models.BooleanField(default=True)),
+                ("listed_at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "campaign",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="listing",
+                        to="table.campaign",
+                    ),
+                ),
+            ],
         ),
         migrations.CreateModel(
             name="Member",
@@ -140,6 +214,16 @@ class Migration(migrations.Migration):
                         on_delete=django.db.models.deletion.SET_NULL,
                         related_name="former_seats",
                         to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                ("left_behind", models.ManyToManyField(related_name="+", to="table.character")),
+                (
+                    "merged_into",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to="table.member",
                     ),
                 ),
                 (
@@ -198,10 +282,39 @@ class Migration(migrations.Migration):
                         to="table.member",
                     ),
                 ),
+                (
+                    "seat",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="claims",
+                        to="table.member",
+                    ),
+                ),
             ],
         ),
+        migrations.AddField(
+            model_name="character",
+            name="player",
+            field=models.ForeignKey(
+                null=True,
+                on_delete=django.db.models.deletion.PROTECT,
+                related_name="characters",
+                to="table.member",
+            ),
+        ),
+        migrations.AddField(
+            model_name="character",
+            name="stand_in",
+            field=models.ForeignKey(
+                null=True,
+                on_delete=django.db.models.deletion.PROTECT,
+                related_name="borrowed",
+                to="table.member",
+            ),
+        ),
         migrations.CreateModel(
-            name="Character",
+            name="Application",
             fields=[
                 (
                     "id",
@@ -210,59 +323,108 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("uuid", models.UUIDField(default=uuid.uuid4, unique=True)),
-                ("true_name", models.CharField(max_length=80)),
-                ("alias", models.CharField(blank=True, max_length=80)),
-                ("revealed", models.BooleanField(default=False)),
-                ("is_npc", models.BooleanField(default=False)),
-                ("introduced", models.BooleanField(default=False)),
-                ("portrait", models.UUIDField(null=True)),
                 (
-                    "status",
+                    "token",
+                    models.CharField(
+                        default=campaign.table.models.campaigns.new_token,
+                        max_length=40,
+                        unique=True,
+                    ),
+                ),
+                ("guest_name", models.CharField(blank=True, max_length=60)),
+                ("message", models.TextField()),
+                (
+                    "state",
                     models.CharField(
                         choices=[
-                            ("draft", "Draft"),
-                            ("submitted", "Awaiting approval"),
-                            ("active", "In play"),
-                            ("retired", "Retired"),
+                            ("waiting", "Waiting for an answer"),
+                            ("accepted", "Accepted"),
+                            ("declined", "Declined"),
+                            ("withdrawn", "Taken back"),
                         ],
+                        default="waiting",
                         max_length=10,
                     ),
                 ),
-                ("review_note", models.TextField(blank=True)),
+                ("note", models.TextField(blank=True)),
                 ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("answered_at", models.DateTimeField(null=True)),
+                (
+                    "user",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="applications",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
                 (
                     "campaign",
                     models.ForeignKey(
                         on_delete=django.db.models.deletion.CASCADE,
-                        related_name="characters",
+                        related_name="applications",
                         to="table.campaign",
                     ),
                 ),
-                ("known_to", models.ManyToManyField(related_name="+", to="table.character")),
                 (
-                    "sheet",
+                    "invitation",
                     models.OneToOneField(
-                        on_delete=django.db.models.deletion.PROTECT,
-                        related_name="character",
-                        to="sheets.sheet",
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="application",
+                        to="table.invitation",
                     ),
                 ),
                 (
-                    "player",
+                    "answered_by",
                     models.ForeignKey(
                         null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to="table.member",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Paper",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "topic",
+                    models.CharField(
+                        choices=[
+                            ("description", "Description"),
+                            ("belongings", "Belongings"),
+                            ("notes", "Notes"),
+                        ],
+                        max_length=12,
+                    ),
+                ),
+                ("version", models.PositiveIntegerField()),
+                ("is_current", models.BooleanField(default=True)),
+                ("body", models.TextField(blank=True)),
+                ("html", models.TextField(blank=True)),
+                ("written_at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "author",
+                    models.ForeignKey(
                         on_delete=django.db.models.deletion.PROTECT,
-                        related_name="characters",
+                        related_name="+",
                         to="table.member",
                     ),
                 ),
                 (
-                    "stand_in",
+                    "character",
                     models.ForeignKey(
-                        null=True,
-                        on_delete=django.db.models.deletion.PROTECT,
-                        related_name="borrowed",
-                        to="table.member",
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="papers",
+                        to="table.character",
                     ),
                 ),
             ],
@@ -311,6 +473,28 @@ class Migration(migrations.Migration):
                     _connector="OR",
                 ),
                 name="npcs_have_no_player_and_only_npcs_an_alias",
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="application",
+            constraint=models.UniqueConstraint(
+                condition=models.Q(("state", "waiting")),
+                fields=("campaign", "user"),
+                name="one_waiting_application_a_campaign",
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="paper",
+            constraint=models.UniqueConstraint(
+                fields=("character", "topic", "version"), name="one_paper_a_version"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="paper",
+            constraint=models.UniqueConstraint(
+                condition=models.Q(("is_current", True)),
+                fields=("character", "topic"),
+                name="one_current_paper_a_topic",
             ),
         ),
     ]

@@ -36,6 +36,39 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Image",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("uuid", models.UUIDField(default=uuid.uuid4)),
+                ("extension", models.CharField(max_length=4)),
+                ("width", models.PositiveIntegerField()),
+                ("height", models.PositiveIntegerField()),
+                ("published", models.BooleanField(default=False)),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "campaign",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="images",
+                        to="table.campaign",
+                    ),
+                ),
+                (
+                    "uploader",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="table.member",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="Post",
             fields=[
                 (
@@ -101,6 +134,7 @@ class Migration(migrations.Migration):
                         to="table.member",
                     ),
                 ),
+                ("strangers", models.ManyToManyField(related_name="+", to="table.character")),
             ],
         ),
         migrations.CreateModel(
@@ -252,6 +286,35 @@ class Migration(migrations.Migration):
                 ("recipients", models.ManyToManyField(related_name="+", to="table.character")),
             ],
         ),
+        migrations.CreateModel(
+            name="ReadMark",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("position", models.PositiveIntegerField()),
+                (
+                    "member",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="table.member",
+                    ),
+                ),
+                (
+                    "scene",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="threads.scene",
+                    ),
+                ),
+            ],
+        ),
         migrations.AddField(
             model_name="post",
             name="scene",
@@ -360,6 +423,47 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Draft",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("words", models.JSONField(default=dict)),
+                ("version", models.PositiveIntegerField(default=0)),
+                ("editor", models.CharField(blank=True, max_length=32)),
+                ("heard", models.JSONField(default=list)),
+                ("saved_at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "member",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="table.member",
+                    ),
+                ),
+                (
+                    "post",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="threads.post",
+                    ),
+                ),
+                (
+                    "scene",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="threads.scene",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="Document",
             fields=[
                 (
@@ -419,7 +523,7 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
-            name="ReadMark",
+            name="Showing",
             fields=[
                 (
                     "id",
@@ -427,30 +531,52 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
-                ("position", models.PositiveIntegerField()),
                 (
-                    "member",
+                    "image",
                     models.ForeignKey(
-                        db_index=False,
                         on_delete=django.db.models.deletion.CASCADE,
-                        related_name="+",
-                        to="table.member",
+                        related_name="showings",
+                        to="threads.image",
                     ),
                 ),
                 (
-                    "scene",
+                    "paper",
                     models.ForeignKey(
+                        null=True,
                         on_delete=django.db.models.deletion.CASCADE,
                         related_name="+",
-                        to="threads.scene",
+                        to="table.paper",
+                    ),
+                ),
+                (
+                    "passage",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="threads.passage",
+                    ),
+                ),
+                (
+                    "post",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="showings",
+                        to="threads.post",
                     ),
                 ),
             ],
-            options={
-                "constraints": [
-                    models.UniqueConstraint(fields=("member", "scene"), name="one_mark_a_scene")
-                ],
-            },
+        ),
+        migrations.AddConstraint(
+            model_name="image",
+            constraint=models.UniqueConstraint(
+                fields=("uuid", "campaign"), name="one_image_a_campaign"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="readmark",
+            constraint=models.UniqueConstraint(fields=("member", "scene"), name="one_mark_a_scene"),
         ),
         migrations.AddIndex(
             model_name="post",
@@ -477,6 +603,18 @@ class Migration(migrations.Migration):
             model_name="flag",
             index=models.Index(fields=["member", "scene"], name="flags_by_member"),
         ),
+        migrations.AddConstraint(
+            model_name="draft",
+            constraint=models.UniqueConstraint(
+                condition=models.Q(("post", None)),
+                fields=("member", "scene"),
+                name="one_draft_a_scene",
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="draft",
+            constraint=models.UniqueConstraint(fields=("member", "post"), name="one_draft_an_edit"),
+        ),
         migrations.AddIndex(
             model_name="document",
             index=models.Index(
@@ -491,6 +629,17 @@ class Migration(migrations.Migration):
             model_name="document",
             index=models.Index(
                 fields=["character", "written_at", "post"], name="documents_by_character"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="showing",
+            constraint=models.CheckConstraint(
+                condition=models.Q(
+                    models.Q(("paper", None), ("post__isnull", False)),
+                    models.Q(("paper__isnull", False), ("passage", None), ("post", None)),
+                    _connector="OR",
+                ),
+                name="shown_by_a_post_or_a_paper",
             ),
         ),
     ]

@@ -1,0 +1,40 @@
+"""Leaves Hugo late in both campaigns, so that the background work has something to do.
+
+In the first, its first run enters Celso's standing orders and sends the mail about it. In the
+second he owes a choice, which nothing makes for him, so he stays late.
+"""
+
+from datetime import timedelta
+
+from django.db.models import F
+from django.utils.translation import gettext as _
+
+from campaign.pace.actions import passing, timing
+from campaign.pace.models import Pace
+from campaign.play.models import Resolution
+from campaign.table.models import Campaign, Role
+from campaign.threads.models import Scene
+from campaign.threads.models.events import Event
+from candil.demo.cast import Cast
+
+HOURS = 48
+AGO = timedelta(hours=HOURS + 2)
+
+
+def fall_behind(cast: Cast, flashback: Scene) -> None:
+    Event.objects.all().delete()  # the story so far is not news
+    orders = _("I say as little as I can, and stay close to the sergeant.")
+    passing.leave_orders(cast.hugo, cast.celso, orders)
+    timing.time_scene(cast.gm, flashback, cast=[cast.amparo, cast.ilyas, cast.celso])
+    for campaign in Campaign.objects.all():
+        timing.set_pace(campaign.members.get(role=Role.GM), HOURS)
+    Pace.objects.update(set_at=F("set_at") - AGO)
+    for rows in (
+        Scene.objects.filter(pk=flashback.pk),
+        flashback.posts.all(),
+        Resolution.objects.filter(finished_at=None),
+        Event.objects.all(),
+    ):
+        rows.update(created_at=F("created_at") - AGO)
+    flashback.timing.set_at -= AGO
+    flashback.timing.save()

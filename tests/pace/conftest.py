@@ -1,0 +1,47 @@
+import socket
+from datetime import timedelta
+
+import pytest
+import time_machine
+
+from rules.d100.initiative import Initiative
+from tests.support.cast import Cast, key
+from tests.support.pacing import START, tick
+
+
+@pytest.fixture
+def later():
+    """Time stands still from `START`, but for this."""
+    with time_machine.travel(START, tick=False) as clock:
+
+        def move(to=None, **span):
+            clock.move_to(to) if to else clock.shift(timedelta(**span))
+
+        yield move
+
+
+@pytest.fixture
+def cast(db, later, settings):
+    """The GM has opened a scene, and both players have been told."""
+    settings.ADDRESS = "https://lamp.example"
+    cast = Cast()
+    cast.first_mail = tick()
+    return cast
+
+
+@pytest.fixture
+def fight(cast, dice):
+    dice.load(cast.gm, [(100, 10), (100, 60)])
+    cast.finish(cast.roll(Initiative((key(cast.ines), key(cast.tomas)))))
+    tick()
+    return cast
+
+
+@pytest.fixture
+def dead_smtp(cast, settings):
+    """The port is ours, and nothing listens on it."""
+    with socket.socket() as held:
+        held.bind(("127.0.0.1", 0))
+        settings.EMAIL_BACKEND = "django.core.mail.backends.smtp.EmailBackend"
+        settings.EMAIL_HOST, settings.EMAIL_PORT = held.getsockname()
+        yield
