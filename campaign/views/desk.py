@@ -66,6 +66,7 @@ def _page(desk: Desk, refusal: str = "") -> HttpResponse:
         "closed": bool(desk.resolution and desk.resolution.finished_at)
         or bool(desk.intention and desk.intention.state == State.WITHDRAWN),
         "panel": desk.panel,
+        "preview": desk.preview(),
         "turns": tracked,
         "stage_notes": viewer.campaign.system.stage_notes(desk.board.table),
         "declared": [

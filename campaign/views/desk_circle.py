@@ -46,6 +46,19 @@ class CircleForm(forms.Form):
         circle: Circle = self.cleaned_data["circle"]
         return circle
 
+    def require_private_for(self, others: Sequence[Intention]) -> None:
+        """Intentions that were ticked in passing had no say in the circle that was offered."""
+        private = [each for each in others if each.post.audience != Audience.EVERYONE]
+        if private and (self.chosen() or self.usual) == EVERYONE:
+            raise Refused(
+                _(
+                    "%(name)s declared in private, and this answer is for the whole scene. "
+                    "Nothing was rolled or posted. Answer in private, or open that intention "
+                    "from the queue."
+                )
+                % {"name": private[0].who}
+            )
+
     def require_whole_scene(self) -> None:
         """For an action that shows in the tracker, the clock or the pools."""
         if (self.chosen() or self.usual) != EVERYONE:

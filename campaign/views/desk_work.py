@@ -20,6 +20,7 @@ from campaign.play.cards import EntryCard, cards_of
 from campaign.play.models import Intention, Resolution
 from campaign.table.models import Viewer
 from campaign.table.refusal import Refused
+from campaign.threads import composition
 from campaign.threads.models import Scene
 from campaign.views.composer import prose_editor
 from campaign.views.desk_circle import CircleForm
@@ -78,6 +79,7 @@ class Desk:
         """Whether the GM has more to roll, or has come to the narration."""
         in_panel = self.request.method == "POST" and self.request.POST.get("do") not in (
             "finish",
+            "preview",
             "send_back",
         )
         return not self.cards or in_panel or bool(self.unrolled) or self.panel.under_way
@@ -116,6 +118,18 @@ class Desk:
                 data.setdefault(name, hurt.wound.description)
         return form
 
+    def preview(self) -> dict[str, str] | None:
+        if self.request.POST.get("do") != "preview":
+            return None
+        if not self.writing.is_valid():
+            return {"fault": " ".join(faults(self.writing))}
+        try:
+            return {
+                "html": composition.preview(self.viewer, self.writing.cleaned_data["narration"])
+            }
+        except Refused as refusal:
+            return {"fault": str(refusal)}
+
     @cached_property
     def audience(self) -> CircleForm:
         return CircleForm(self.viewer, self.scene, self.intentions, self.resolution, self.request)
@@ -148,6 +162,8 @@ class Desk:
         }
         if data.get("do") == "send_back":
             return self.send_back(matter, words["question"])
+        others = [each for each in self.panel.waiting if each != self.intention]
+        self.audience.require_private_for([i for i in others if i.uuid in matter.intentions])
         if data.get("do") == "finish":
             post = resolving.finish(gm, matter, words["narration"], wounds).post
             if not (self.intentions or matter.intentions):

@@ -86,7 +86,7 @@ def circle_label(post: Post, viewer: Viewer) -> str:
     if post.audience == Audience.EVERYONE:
         return _("Revealed to everyone") if post.revealed_at else ""
     if post.is_bare and not viewer.is_gm:
-        return _("Private")
+        return _("Private post")
     names = [each.name for each in post.recipients.all()] if post.audience != Audience.GMS else []
     return framing.Shown("", names, bool(post.revealed_at)).label
 
@@ -159,6 +159,8 @@ def _shown(
             answer=answer.post if answer.post_id in seen else None,
             resolved_html=resolved.html if resolved else None,
         )
+    remarks = intention.remarks.all() if intention else ()
+    reworded = any(remark.kind == Remark.Kind.EARLIER_WORDING for remark in remarks)
     scene = post.scene
     writable = viewer.can_post and not scene.is_handout and (viewer.is_gm or not scene.closed_at)
     readable = post.body or intention or not all(card.secret for card in cards)
@@ -177,5 +179,6 @@ def _shown(
         answers=[i for i in resolution.intentions.all() if i.post_id in seen] if resolution else [],
         can_quote=writable and settled and bool(told.html.strip()),
         can_reveal=viewer.is_gm and not post.removed_at and bool(audiences - {Audience.EVERYONE}),
-        has_history=post.history_open_to(viewer) and (told.edited or bool(post.removed_at)),
+        has_history=post.history_open_to(viewer)
+        and bool(told.edited or reworded or post.removed_at),
     )

@@ -100,6 +100,15 @@ def test_a_public_intention_answered_in_private_links_others_to_nothing(cast):
     assert (link in everything(cast, "ana"), link in everything(cast, "ben")) == (True, False)
 
 
+def test_a_private_intention_is_not_swept_into_a_public_answer(cast):
+    aside, public = whisper(cast), cast.declare("shout", character=cast.tomas)
+    both = [f"{each.uuid}:{each.version}" for each in (aside, public)]
+    page = cast.browser("gm").get(public).press("Roll", {"answering": both})
+    assert "Inés declared in private" in desk.error(page)
+    page.press("Roll", {"circle": [key(cast.ines), key(cast.tomas)]})
+    assert Resolution.objects.get().intentions.count() == 2
+
+
 def test_the_circle_chosen_with_a_secret_roll_is_remembered(cast):
     page = desk.free_roll(cast, "dice")
     page = page.press("Roll", {"dice-notation": "1d6", "secret": "on", "circle": key(cast.ines)})
@@ -133,7 +142,9 @@ def test_a_narration_holds_passages_and_a_slip_in_one_keeps_the_text(cast):
     page = page.press("Roll").press("Finish and next", {"narration": "Open. [private=Inés]A key."})
     assert "not closed" in desk.error(page)
     assert page.texts("textarea.prose-input") == ["Open. [private=Inés]A key."]
-    page.press("Finish and next", {"narration": "Open. [private=Inés]A key.[/private]"})
+    page = page.press("Preview", {"narration": "Open. [private=Inés]A key.[/private]"})
+    assert page.texts(".preview .passage") == ["Only for Inés A key."]
+    page.press("Finish and next")
     assert cast.browser("ana").get(cast.scene).texts(".passage") == ["Only for Inés A key."]
     assert cast.browser("ben").get(cast.scene).texts(".post .prose")[-1] == "Open."
 

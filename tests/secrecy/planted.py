@@ -5,9 +5,14 @@ import re
 from dataclasses import replace
 
 from campaign.ledger.models import Chain
-from campaign.play.actions import characters, resolving
+from campaign.pace import dispatch
+from campaign.play.actions import characters, posting, resolving
 from campaign.play.models import Question
 from campaign.table.models import Invitation
+from campaign.table.models.dossiers import Topic
+from campaign.threads import actions as threads
+from campaign.threads.actions import arranging, dossiers, drafts, images, portraits, scenes
+from campaign.threads.models import GMS, Circle
 from rules.d100.attacks import Attack
 from rules.d100.harm import Harm
 from rules.d100.horde import HordeComes
@@ -26,11 +31,12 @@ from rules.two_d20.spends import Spend
 from rules.two_d20.stage import Place
 from rules.two_d20.trial import Trial
 from rules.two_d20.turns import Arrange
-from tests.support import crew
+from tests.support import crew, pictures
 from tests.support.cast import Cast, key, sheet
 
 UNUSED_SECRET = "the unused secret"
 DRAFT = "Ben's draft"
+UNSENT = "what Ben has not sent"
 QUESTION = "Ana's question"
 LEFT_TO_THE_PLAYER = 3
 
@@ -82,6 +88,7 @@ class Planted(Marked, Cast):
             PlainRoll(parse("1d6"), key(self.unmet), Text("Whether the sluice holds")), secret=True
         )
         self.finish(self.secret_resolution, "")
+        self._plant_what_is_bens()
 
         ines, tomas, npc = map(key, (self.ines, self.tomas, self.npc))
         dice.load(gm, 37, [(997, 883)], 98)
@@ -109,25 +116,94 @@ class Planted(Marked, Cast):
         )
         resolving.keep_writing(gm, self.open_resolution, "Unfinished gloaming", {})
         self.declare("look for a way out", "notice", character=self.tomas)
+        self._plant_what_is_the_gms()
+
+    def _plant_what_is_bens(self):
+        gm, his = self.gm, Circle.of(self.tomas)
+        self.pictures = [images.upload(gm, pictures.upload()) for _each in range(2)]
+        shown, hushed = (image.markup for image in self.pictures)
+        self.confidant = characters.create_npc(gm, "Corvin Nightjar", sheet())
+        portraits.change(gm, self.confidant, pictures.upload())
+        self.confidant.refresh_from_db()
+
+        aside = posting.Declaration("filch the ledger")
+        self.aside = posting.publish(
+            self.ben, self.scene, "Whisperwort @Ana", self.tomas, aside, GMS
+        )
+        rolled = self.roll(
+            PlainRoll(parse("1d6"), key(self.confidant), Text("Lightfingers")),
+            intention=self.aside.intention,
+        )
+        self.reply = self.finish(rolled, f"Murmurings {shown}").post
+
+        self.opening = self.scene.posts.earliest("pk")
+        for passage in ("[private]Firstthought", f"[private=Tomás]Hushwillow @Ana {hushed}"):
+            threads.edit(gm, self.opening, f"The wheel has stopped. {passage}[/private]")
+
+        self.chapter = arranging.add_chapter(gm, "Nadirchapter")
+        self.cellar = threads.open_scene(gm, "Undercroft", "Cobwebbed", his, chapter=self.chapter)
+        dossiers.write(self.ben, self.tomas, Topic.NOTES, "Dearest diary")
+        place = drafts.Place(self.ben, self.scene)
+        drafts.save(place, {"body": "Halfwritten"}, drafts.Hand(0))
+
+    def _plant_what_is_the_gms(self):
+        self.note = scenes.hand_out(self.gm, "Plotbook", "Gravenote", GMS)
+        self.application = self.campaign.applications.create(
+            guest_name="Hopefulguest", message="Pickmeplease"
+        )
+        dispatch.run()
 
     def hidden_from(self, role):
         """The objects that this reader must not be able to tell from missing ones."""
-        draft = [] if role == "ben" else [self.draft.uuid]
-        question = [] if role == "ana" else [self.question.uuid]
-        return {self.unmet.uuid, self.secret_resolution.post.uuid, *draft, *question}
+        hidden = [self.unmet, self.secret_resolution.post, self.note, self.note.posts.get()]
+        hidden += [self.application, self.chapter, self.opening.passages.get()]
+        if role != "ana":
+            hidden.append(self.question)
+        if role == "ben":
+            return {each.uuid for each in hidden}
+        hidden += [self.draft, self.aside, self.reply, self.cellar, self.cellar.posts.get()]
+        hidden += [self.confidant, *self.pictures]
+        return {self.confidant.portrait, *(each.uuid for each in hidden)}
+
+    def bens(self):
+        shown, hushed = (str(image.uuid) for image in self.pictures)
+        return {
+            DRAFT: ["Underleaf", key(self.draft)],
+            UNSENT: ["Halfwritten"],
+            "a private post": ["Whisperwort", "Murmurings", key(self.aside), key(self.reply)],
+            "a private intention": ["filch the ledger"],
+            "a private roll's words": ["Lightfingers"],
+            "a private post's image": [shown],
+            "a passage": ["Hushwillow"],
+            "a passage's image": [hushed],
+            "an NPC met in private": [
+                "Nightjar",
+                key(self.confidant),
+                str(self.confidant.portrait),
+            ],
+            "a private scene": ["Undercroft", "Cobwebbed", key(self.cellar)],
+            "a private scene's chapter": ["Nadirchapter"],
+            "a character's notes": ["Dearest diary"],
+        }
 
     def marks(self):
-        return super().marks() | {
-            "damage taken": ["734219"],
-            "a player character's hit points": ["734159"],
-            "an NPC's Body": ["918273"],
-            "an NPC's hit points": ["917390"],
-            DRAFT: ["Underleaf", key(self.draft)],
-            "an NPC's order": ["Ambuscade"],
-            "a secret roll's words": ["sluice"],
-            "unfinished narration": ["gloaming"],
-            "a sealed roll's dice": ["883", "d997"],
-        }
+        return (
+            super().marks()
+            | self.bens()
+            | {
+                "a passage's earlier wording": ["Firstthought"],
+                "a GM's note": ["Plotbook", "Gravenote", key(self.note)],
+                "an application": ["Hopefulguest", "Pickmeplease"],
+                "damage taken": ["734219"],
+                "a player character's hit points": ["734159"],
+                "an NPC's Body": ["918273"],
+                "an NPC's hit points": ["917390"],
+                "an NPC's order": ["Ambuscade"],
+                "a secret roll's words": ["sluice"],
+                "unfinished narration": ["gloaming"],
+                "a sealed roll's dice": ["883", "d997"],
+            }
+        )
 
 
 class PlantedCrew(Marked, crew.Crew):

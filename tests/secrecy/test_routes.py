@@ -8,7 +8,7 @@ from django.urls import include, path, resolve
 from campaign.play.actions import campaigns
 from campaign.table.models import Character
 from tests.secrecy import walk
-from tests.secrecy.planted import DRAFT, QUESTION, UNUSED_SECRET, Planted
+from tests.secrecy.planted import DRAFT, QUESTION, UNSENT, UNUSED_SECRET, Planted
 from tests.secrecy.walk import GET, HTMX, HTMX_GET, HTMX_POST, POST, Address, Manner, Walker
 from tests.support.cast import Cast
 
@@ -20,9 +20,32 @@ ONLOOKERS = ("spectator", "outsider", "anonymous")
 OWN_AFFAIRS = ("account_", "profile", "found", "join")
 
 
+SIGN_IN = {"django_session", "account_emailaddress"}
+MARKS = {"threads_readmark", "threads_flag"}
+# All that reading a page may write, by its route. Each row is the reader's own.
+BY_READING = {
+    "scene": MARKS,
+    "live": MARKS,
+    "quote": {"threads_draft"},
+    "notifications": {"pace_notice"},
+}
+# And all that any member's forms may write, a spectator's too.
+BY_ASKING = {
+    "read_all": MARKS,
+    "change_feed": {"pace_feed"},
+    "leave": {"table_member", "table_character", "table_invitation", "threads_event"},
+}
+
+
 def changes(answers):
-    """The answers that wrote to anything but the asker's session and sign-in addresses."""
-    return [a for a in answers if a.written - {"django_session", "account_emailaddress"}]
+    """The answers that wrote to anything but what is the asker's own."""
+
+    def allowed(answer):
+        route, posted = answer.address.route, answer.manner.data is not None
+        asked = {"table_submission", *BY_ASKING[route]} if posted and route in BY_ASKING else ()
+        return SIGN_IN.union(BY_READING.get(route, ()), asked)
+
+    return [answer for answer in answers if answer.written - allowed(answer)]
 
 
 def told_apart(walker, answers, hidden):
@@ -57,7 +80,7 @@ def test_no_route_tells_the_table_what_is_the_gms(dice, role, public):
 
     assert [answer for answer in answers if answer.status >= 500] == []
     betrayed = world.betrayed(answers)
-    if own := {"ana": QUESTION, "ben": DRAFT}.get(role):
+    for own in {"ana": [QUESTION], "ben": world.bens()}.get(role, ()):
         assert betrayed.pop(own)
     assert betrayed == {}
 
@@ -83,7 +106,7 @@ def test_the_gm_gets_all_that_was_planted_but_the_unused_secret(dice):
     answers = walked(world, Walker(world, "gm"), [POST, HTMX_POST])
 
     assert [answer for answer in answers if answer.status >= 500] == []
-    assert world.betrayed(answers).keys() == world.marks().keys() - {UNUSED_SECRET}
+    assert world.betrayed(answers).keys() == world.marks().keys() - {UNUSED_SECRET, UNSENT}
     assert changes(answer for answer in answers if answer.manner.data is None) == []
 
 
@@ -170,7 +193,7 @@ def test_a_new_route_is_walked_without_being_listed(dice, settings):
     world = Planted(dice)
     with_route(settings, path("new/<uuid:character>/", careless, name="new"))
     answers = Walker(world, "ana").walk([a for a in walk.addresses() if a.route == "new"], [GET])
-    assert world.betrayed(answers).keys() == {"an unmet NPC", DRAFT}
+    assert world.betrayed(answers).keys() == {"an unmet NPC", "an NPC met in private", DRAFT}
 
 
 @pytest.mark.parametrize(

@@ -14,7 +14,9 @@ from django.urls import URLResolver, get_resolver, reverse
 from campaign.ledger.models import Entry
 from campaign.play.models import Intention, Question, Resolution
 from campaign.table.models import Campaign, Character, Invitation, Member
-from campaign.threads.models import Post, Scene
+from campaign.table.models.applications import Application
+from campaign.threads.models import Chapter, Passage, Post, Scene
+from campaign.threads.models.images import Image
 from rules.registry import SYSTEMS
 
 NO_UUID = UUID("00000000-0000-4000-8000-000000000000")
@@ -27,6 +29,11 @@ PARAMETERS = {
     "token": (Invitation, "token", "no-such-token"),
     "scene": (Scene, "uuid", NO_UUID),
     "post": (Post, "uuid", NO_UUID),
+    "passage": (Passage, "uuid", NO_UUID),
+    "chapter": (Chapter, "uuid", NO_UUID),
+    "image": (Image, "uuid", NO_UUID),
+    "portrait": (Character, "portrait", NO_UUID),
+    "application": (Application, "uuid", NO_UUID),
     "intention": (Intention, "uuid", NO_UUID),
     "resolution": (Resolution, "uuid", NO_UUID),
     "character": (Character, "uuid", NO_UUID),
@@ -99,7 +106,7 @@ class Answer:
     written: frozenset
 
     def __repr__(self):
-        return f"{self.manner.name} {self.address.path} ({self.status})"
+        return f"{self.manner.name} {self.address.path} ({self.status}) {' '.join(sorted(self.written))}"
 
     @property
     def unlooked(self):
@@ -125,10 +132,15 @@ def routes(patterns=None, namespace="", parameters=()):
         yield namespace + pattern.name, names
 
 
+def _values(model, column):
+    rows = model.objects.exclude(**{column: None}).order_by("pk")
+    return list(rows.values_list(column, flat=True))
+
+
 def addresses(**chosen):
     """Every route, with all that fits it: or where nothing does, with a value that is missing."""
     values = {
-        name: list(model.objects.order_by("pk").values_list(column, flat=True)) if model else []
+        name: _values(model, column) if model else []
         for name, (model, column, _missing) in PARAMETERS.items()
     }
     values |= {"page": [page for system in SYSTEMS.values() for page in system.pages]} | chosen

@@ -97,6 +97,13 @@ def test_a_removed_post_s_words_stay_with_its_author_and_the_gms(cast):
     assert list(Event.objects.values_list("kind", flat=True)) == ["moved", "moved"]
 
 
+def test_a_reworded_intention_keeps_its_earlier_wording(cast):
+    post = cast.declare("force the door").post
+    posting.revise(cast.ana, post, post.body, posting.Declaration("knock"))
+    page = cast.browser("ben").get(post).follow("edited")
+    assert page.texts(".tries-text") == ["force the door"]
+
+
 def test_an_intention_edited_after_its_resolution_shows_the_text_that_was_resolved(cast):
     declaration = posting.Declaration("force the door")
     post = posting.publish(cast.ana, cast.scene, "She kicks.", cast.ines, declaration)

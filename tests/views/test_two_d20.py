@@ -242,7 +242,7 @@ def test_persistent_damage_goes_by_the_name_that_its_weapon_gives_it(crew, dice)
     assert "Persistent (poison)" in page.text
     dice.load(crew.gm, d6(5, 3, 3))
     crew.roll(Damage(Strike(key(crew.ines), crew.state(crew.npc).weapons["a1"], key(crew.npc))))
-    assert scene(crew).texts(".condition") == ["Taking Persistent damage (poison)"]
+    assert scene(crew).texts(".panel .condition") == ["Taking Persistent damage (poison)"]
 
 
 def test_the_sheet_and_its_injuries_are_edited_on_the_record(crew):

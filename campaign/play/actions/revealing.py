@@ -1,6 +1,5 @@
 """A GM reveals a post or a passage as they read it, and only if there is something to see."""
 
-
 from django.db import transaction
 from django.utils.translation import gettext as _
 
