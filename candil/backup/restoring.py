@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import islice
 from pathlib import Path
+from typing import Any
 from zipfile import ZipFile
 
 import msgspec
@@ -79,7 +80,7 @@ def _fill(archive: ZipFile, model: type[models.Model], table: Table) -> None:
     columns, places = ", ".join(map(quote, table.columns)), ", ".join(["%s"] * len(fields))
     database = transaction.get_connection()
 
-    def values(line: bytes) -> list[object]:
+    def values(line: bytes) -> list[Any]:
         cells = zip(fields, msgspec.json.decode(line), strict=True)
         return [field.get_db_prep_save(field.to_python(cell), database) for field, cell in cells]
 

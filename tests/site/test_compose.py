@@ -8,6 +8,7 @@ import os
 import re
 import secrets
 import subprocess
+import tempfile
 import time
 from urllib.parse import urlsplit
 
@@ -24,9 +25,10 @@ OURS = ("web", "worker", "beat")
 
 
 def config(**variables):
-    command = [COMPOSE, "--env-file", os.devnull, "--file", ROOT / "docker-compose.yml", "config"]
     environment = {"PATH": os.environ["PATH"]} | variables
-    return subprocess.run(command, env=environment, capture_output=True, text=True, check=False)
+    with tempfile.NamedTemporaryFile() as empty:  # in place of the developer's own .env
+        command = [COMPOSE, "--env-file", empty.name, "-f", ROOT / "docker-compose.yml", "config"]
+        return subprocess.run(command, env=environment, capture_output=True, text=True, check=False)
 
 
 def services(**variables):

@@ -1,0 +1,31 @@
+BBBBBBB BBBBBBBBBBBBBBBBBBB
+BBBB BBBB BBBBBB
+BBBBB BBBBBBBBBBBBB BBBBB
+BBBBB BBBBBBB
+  XXXX XXXXXXXXXXXXXXXX XXXXXXXXXXXXXXXXBBBBBBB BBBBBBBBBBBBBBBBBBBBBBXXXXXX
+  XX XXXXXXXXXXXXX gettext(u'Being an administrator lets you read nothing in a campaign that you could not read otherwise.') XXXX
+  BB BBBBBBBBBBBBBBBBBB
+    XXXXX XXXXXXXX gettext(u'Read the campaign') XXXXXXXX
+  BBBBB
+  BB BBBBB
+    XXXX gettext(u'Members') XXXXX
+    XXX XXXXXXXXXXX XXXXXXX
+      BBB BBBB BB BBBBB
+        XXXXXX XXXXXXBBB BBBBBBBBBBBBBBB BBBBBBBBBBBBXXXXXXXXXXX XXXXXXXXXXXXXXXXXXXXXXXX
+      BBBBBB
+    XXXXX
+  BBBBB
+  BB BBBBBBBBBBBBBBBBBB
+    XXXXX XXXXXXXXXXX XXXXXXXXXXXXXX
+      BBBBBBBBB
+      XXX gettext(u'A private campaign leaves the directory, and only its members can read it. Its GM can change that back: if they do, deactivate their account.') XXXX
+      XX XXXXXXXXXXXXXXXX
+        XXXXXXX XXXXXXXXXXXXX XXXXXXXXX XXXXXXXXXXXXX gettext(u'Make it private') XXXXXXXXX
+        BB BBBBBBBBBBBBBBBBBBBBBBBBBBBBBBB
+          XXXXXXX XXXXXXXXXXXXX XXXXXXXXX XXXXXXXXXXXXXXX gettext(u'Only take down its call for players') XXXXXXXXX
+        BBBBB
+      XXXX
+    XXXXXXX
+  BBBBB
+  XX XXXXXXXXXXX XXXXXXX gettext(u'To remove the campaign for good, run this on the server:')  XXXXXXXXXXXX XXXXX XXXXXXXXXXX
+BBBBBBBB BBBBBBB
