@@ -34,7 +34,6 @@ class Picture:
 def illustration(file: "File[Any]") -> Picture:
     """PNG for what is transparent or drawn in few colours, which JPEG would smear."""
     image, drawn = _read(file, LONGEST_SIDE)
-    image.thumbnail((LONGEST_SIDE, LONGEST_SIDE), Image.Resampling.LANCZOS)
     if drawn or image.mode == "RGBA":
         return _written(image, "png", format="PNG")
     return _written(image, "jpg", format="JPEG", quality=88, subsampling=0, optimize=True)
@@ -70,24 +69,33 @@ def _read(file: "File[Any]", side: int) -> tuple[Image.Image, bool]:
             raise _too_many_pixels()
         source.draft(None, (side, side))
         source.load()
-        image = _upright(_in_srgb(source), source)
+        image = _in_eight_bits(source)
+        drawn = source.format in ("PNG", "GIF") and image.getcolors(256) is not None
+        # Early, since each later stage copies the pixels.
+        image.thumbnail((LONGEST_SIDE, LONGEST_SIDE), Image.Resampling.LANCZOS)
+        return _upright(_in_srgb(image, source.info.get("icc_profile")), source), drawn
     except (Image.DecompressionBombError, Image.DecompressionBombWarning):
         raise _too_many_pixels() from None
     except UnidentifiedImageError:
         raise Refused(_unknown(data[:1024])) from None
     except _DAMAGE:
         raise Refused(_damaged()) from None
-    return image, source.format in ("PNG", "GIF") and image.getcolors(256) is not None
 
 
-def _in_srgb(source: Image.Image) -> Image.Image:
-    image = source
+def _in_eight_bits(image: Image.Image) -> Image.Image:
+    """In a mode that can be resampled."""
     if image.mode.startswith("I"):
-        image = image.point(lambda level: level / 257).convert("L")  # converting alone would clip
-    alpha = image.convert("RGBA").getchannel("A") if image.has_transparency_data else None
-    if image.mode not in ("RGB", "CMYK", "L"):
-        image = image.convert("RGBA" if alpha else "RGB").convert("RGB")
-    if profile := source.info.get("icc_profile"):
+        return image.point(lambda level: level / 257).convert("L")  # converting alone would clip
+    if image.has_transparency_data:
+        return image if image.mode == "RGBA" else image.convert("RGBA")
+    return image if image.mode in ("RGB", "CMYK", "L") else image.convert("RGB")
+
+
+def _in_srgb(image: Image.Image, profile: bytes | None) -> Image.Image:
+    alpha = image.getchannel("A") if image.mode == "RGBA" else None
+    if alpha:
+        image = image.convert("RGB")
+    if profile:
         with suppress(ImageCms.PyCMSError):  # a broken profile is ignored, as a browser would
             srgb = ImageCms.createProfile("sRGB")
             converted = ImageCms.profileToProfile(

@@ -40,7 +40,7 @@ def shown_dossier(character: Character, viewer: Viewer) -> dict[str, ShownPaper]
         paper = written.get(topic, Paper())
         unmasking = paper.unmasks(character) if topic == Topic.DESCRIPTION else ""
         url = reverse(f"edit_{topic}", args=[viewer.campaign.slug, character.uuid])
-        if keeper or not unmasking:
+        if viewer.is_gm or not unmasking:
             editable = keeper and viewer.can_post
             shown[topic.value] = ShownPaper(topic, paper.html, url if editable else "", unmasking)
     return shown

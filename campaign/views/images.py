@@ -1,7 +1,6 @@
 """Takes images in, and hands each only to those who may see it."""
 
 from contextlib import suppress
-from typing import Any
 from uuid import UUID
 
 from django.core.files.storage import default_storage
@@ -23,7 +22,7 @@ from campaign.views.gates import character_of, for_campaign, viewer_for, writer
 FRESH_SECONDS = 120
 
 
-def sent_image(request: HttpRequest) -> "UploadedFile[Any]":
+def sent_image(request: HttpRequest) -> UploadedFile:
     if "image" not in request.FILES:
         raise Refused(_("Choose an image first."))
     return request.FILES.getlist("image")[-1]

@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from rules.plug.system import Customs
 
 _WHOLE = re.compile(r"[.,]0{1,2}(?=\s?%?$)")  # three zeros could be thousands
+_SCIENTIFIC = re.compile(r"\d(?:[.,]\d+)?[eE]\+\d\d")
 _BETWEEN_ENTRIES = re.compile(r"[;\n]|(?<=[\d)%]) ?,")
 _ENTRY = re.compile(r"(?P<name>[^()]+)\((?P<under>.+)\)[ :=]*(?P<value>[^()]*)")
 _NOTHING = {"-", "–", "—", "n/a"}
@@ -53,10 +54,14 @@ class Column:
 
 
 class NumberCell(NumberField):
-    """Also as a spreadsheet writes it: `45.0`, `45,00 %`, or a dash for none."""
+    """Also as a spreadsheet writes it: `45.0`, `45,00 %`, `4.5E+01`, or a dash for none."""
 
     def to_python(self, value: Any) -> int | None:
-        return super().to_python("" if value.lower() in _NOTHING else _WHOLE.sub("", value))
+        if value.lower() in _NOTHING and not self.required:
+            return None
+        if _SCIENTIFIC.fullmatch(value):
+            value = f"{float(value.replace(',', '.')):.12g}"
+        return super().to_python(_WHOLE.sub("", value))
 
 
 def number(label: "StrOrPromise", least: int, most: int, *, required: bool = False) -> Column:

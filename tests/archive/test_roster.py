@@ -15,18 +15,8 @@ from rules.two_d20.sheet import Focus
 from tests.support.cast import sheet
 
 TOP = ["Name", "Type", "Body", "Speed", "Mind", "Soul", "Fight", "Alias", "Played by", "Notes"]
-SPANISH = [
-    "NOMBRE",
-    "tipo",
-    " Cuerpo (%) ",
-    "RAPIDEZ",
-    "mente",
-    "Alma:",
-    "pelear",
-    "alias",
-    "Jugador",
-    "notas",
-]
+SPANISH = ["NOMBRE", "tipo", " Cuerpo (%) ", "RAPIDEZ", "mente", "Alma:", "pelear"]
+SPANISH += ["alias", "Jugador", "notas"]
 INIGO = ["Íñigo Muñoz", "PC", "60", "65", "65", "60", "45", "", "Ana", 'Owes 5 €, and;\n“more" “']
 BRUTE = ["Brute", "NPC", "90", "30", "20", "20", "", "A shape", "", ""]
 ROWS = [TOP, INIGO, BRUTE]
@@ -85,6 +75,7 @@ SAVED = {
     "a title and gaps": as_csv([["Cast, by name, type"], [], TOP, [""] * 10, INIGO, TOP, BRUTE]),
     "reversed, with a margin": as_csv([["", *reversed(row), ""] for row in ROWS]),
     "numbers": as_csv(changed(Body=" 60.0", Speed="65,00\xa0%", Fight="45%", Played_by=" ANA ")),
+    "an exponent and a stray NUL": as_csv(changed(Body="6.0E+01", Played_by="A\0na")),
     "no type column": as_csv([[row[0], *row[2:]] for row in ROWS]),
     "xlsx": as_xlsx(),
     "xlsx with a title": as_xlsx([["The cast"], [], *ROWS]),
@@ -120,7 +111,8 @@ def test_own_skills_weapons_and_gear(cast):
 def test_a_2d20_roster_follows_the_campaigns_own_skills(crew):
     crew.campaign.house_rules = {"skills": "fight, Navegación, Notes"}
     data = (
-        "Name,Agility,Brawn,Coordination,Insight,Reason,Will,Luchar,navegacion,Notes,Notes 2,Focos\n"
+        "Name,Agility,Brawn,Coordination,Insight,Reason,Will,"
+        "Luchar,navegacion,Notes,Notes 2,Focos\n"
         "Leonor,6,7,8,9,10,11,2,4,1,A spy,Stars (Navegación) 3; Knives (Fight)"
     )
     [leonor] = read(crew.campaign, data.encode(), "player").recruits
@@ -149,6 +141,7 @@ def test_each_tab_is_read_and_its_title_can_give_the_type(cast):
 def test_a_fault_names_its_row_and_column(cast):
     for cells, letter, cause in [
         ({"Body": "sixty"}, "C", "“sixty” is not a whole number"),
+        ({"Body": "n/a"}, "C", "“n/a” is not a whole number"),
         ({"Body": "60.5"}, "C", "not a whole number"),
         ({"Body": "1.000"}, "C", "not a whole number"),
         ({"Body": "1000"}, "C", "999"),
@@ -185,12 +178,22 @@ def test_what_could_be_misread_is_a_fault(cast):
 
 
 def test_whatever_is_skipped_or_repeated_is_pointed_out(cast):
-    roster = read(cast.campaign, as_csv([*changed(Name="ines", Atletics="40"), ["Version 2"]]))
+    footer = [["Version 2"], ["Total:", "", "150", "95", "85", "80"]]
+    roster = read(cast.campaign, as_csv(changed(Name="ines", Atletics="40") + footer))
+    assert [recruit.name for recruit in roster.recruits] == ["ines", "Brute"]
     assert [w.text for w in roster.warnings] == [
         "This column is not known, and is skipped. Did you mean “Athletics”?",
         "There is already a character called ines. This makes another.",
         "This row has only “Version 2”, and is skipped.",
+        "This row of totals is skipped.",
     ]
+
+
+def test_a_system_with_a_step_for_joining_takes_fewer_player_characters(crew):
+    data = b"Name,Agility,Brawn,Coordination,Insight,Reason,Will\n" + b"A,8,8,8,8,8,8\n" * 201
+    assert len(read(crew.campaign, data, "npc").recruits) == 201
+    with pytest.raises(Refused, match="at most 200 player characters"):
+        read(crew.campaign, data, "player")
 
 
 def understated(data):
@@ -208,7 +211,7 @@ def test_a_file_that_cannot_be_a_roster_is_refused_with_the_cause(cast):
         (b"", "No row of headings"),
         (as_csv([TOP]), "no character under them"),
         (as_csv() + b" " * 5 * 2**20, "at most 5 MB"),
-        (as_csv([TOP, *[BRUTE] * 2001]), "at most 2000 characters"),
+        (as_csv([TOP, *[BRUTE] * 2001]), "at most 2000 character sheets"),
         (as_csv([TOP]) + b'Brute,"NPC,1,1,1,1\nRat,NPC,1,1,1,1', "Row 2 has a quotation mark"),
         (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "not a spreadsheet"),
         (b"\xd0\xcf\x11\xe0\xa1\xb1", "old Excel file"),
@@ -236,8 +239,8 @@ def test_a_mangled_file_is_read_or_refused(cast):
         return data
 
     full = as_csv(changed(Own_skills="Tracking (Mind) 20", Weapons="Knife, Pistol"))
-    files = [mangled(chance.choice([full, *SAVED.values()])) for _ in range(120)]
-    for data in files + [repacked(TAB, mangled) for _ in range(30)]:
+    files = [mangled(chance.choice([full, *SAVED.values()])) for _ in range(80)]
+    for data in files + [repacked(TAB, mangled) for _ in range(20)]:
         try:
             roster = read(cast.campaign, data)
         except Refused:

@@ -56,7 +56,7 @@ def _text(data: bytes) -> str:
         text = data.decode(json.detect_encoding(data))  # UTF-8, 16 or 32, with a mark or without
     except UnicodeDecodeError:
         text = data.decode("cp1252", "replace")
-    if "\0" in text.rstrip("\0"):
+    if "\0" in text[:32]:
         raise Refused(_("This file is not a spreadsheet. Save it as .xlsx or CSV."))
     return text
 

@@ -15,9 +15,14 @@ from campaign.archive.roster.workbooks import ERRORS
 from campaign.table.models import Campaign, Member
 from campaign.table.models.dossiers import Topic
 from campaign.table.refusal import Refused
+from rules.plug.columns import spelling
 from rules.typed import fold
 
 MAX_SHEETS = 2000
+# Where joining play is a step of the rules, each one loads the whole cast, under the lock.
+MAX_JOINING = 200
+
+_TOTALS = {"total", "totals", "totales", "subtotal", "grand total", "total general"}
 
 
 @dataclass(frozen=True)
@@ -57,6 +62,12 @@ def read(campaign: Campaign, data: bytes, untyped: str = NPC) -> Roster:
         )
     if not (reader.roster.recruits or reader.roster.faults):
         raise Refused(_("This file has headings, but no character under them."))
+    players = sum(not recruit.is_npc for recruit in reader.roster.recruits)
+    if players > MAX_JOINING and campaign.system.joining(""):
+        raise Refused(
+            _("Under these rules, a roster can have at most %(limit)s player characters.")
+            % {"limit": MAX_JOINING}
+        )
     return reader.roster
 
 
@@ -98,9 +109,12 @@ class _Reader:
                 lone = _("This row has only “%(text)s”, and is skipped.")
                 self.roster.warnings.append(self.remark(lone % {"text": max(cells)[:80]}, row))
                 continue
+            if spelling(next(filter(None, cells))[:80]) in _TOTALS:
+                self.roster.warnings.append(self.remark(_("This row of totals is skipped."), row))
+                continue
             if not self.rows_left:
                 raise Refused(
-                    _("A roster can have at most %(limit)s characters. Split this one.")
+                    _("A roster can have at most %(limit)s character sheets. Split this one.")
                     % {"limit": MAX_SHEETS}
                 )
             self.rows_left -= 1

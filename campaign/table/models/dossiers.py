@@ -33,7 +33,7 @@ class PaperQuerySet(models.QuerySet["Paper"]):
         return self.filter(is_current=True)
 
     def visible_to(self, viewer: Viewer) -> Self:
-        """Before showing one to someone who does not keep the dossier, ask `Paper.unmasks`."""
+        """Before showing a description to anyone but a GM, ask `Paper.unmasks`."""
         papers = self.filter(character__in=Character.objects.visible_to(viewer))
         if viewer.is_gm:
             return papers

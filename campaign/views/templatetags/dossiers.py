@@ -1,3 +1,5 @@
+from typing import Any
+
 from django import template
 
 from campaign.table.models import Character, Viewer
@@ -12,7 +14,7 @@ def papers_at_hand(context: template.Context, character: Character) -> list[Pape
     viewer: Viewer = context["viewer"]
     if not keeps_dossier(viewer, character):
         return []
-    page = context.render_context.dicts[0]
+    page: dict[Any, Any] = context.render_context.dicts[0]
     if "papers_at_hand" not in page:
         papers = Paper.objects.visible_to(viewer).current().exclude(topic=Topic.DESCRIPTION)
         page["papers_at_hand"] = list(papers.exclude(html="").defer("body").order_by("topic"))

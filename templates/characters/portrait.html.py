@@ -1,0 +1,29 @@
+BBBBBBB BBBBBBBBBBBBBBB
+BBBB BBBB BBBBBB
+BBBBB BBBB gettext(u'Portrait')  X BBBBBBBB BBBB
+BBBBB BBBBBBB
+  XXXX XXXXXXXXXXXXXXXXX
+    BBBBBBB BBBBBBBBBBBBBBBBBBBBBBBBBB
+    XXXXX
+      XXXXXXXXX
+      XX XXXXXXXXXXXXX
+         gettext(u'The portrait is cut to a square, and stands beside each of the character’s posts.') 
+        BB BBBBBBBBBBBBBBBB
+           gettext(u'The table sees it while the true name is still hidden, so choose the face that goes with the alias.') 
+        BBBBB
+      XXXX
+    XXXXXX
+  XXXXXX
+  XXXXX XXXXXXXXXXXXX XXXXXXXXX XXXXXXXXXXXXXXXXXXXXXXXXXXXXXX
+    BBBBBBBBB
+    BB BBBBBXX XXXXXXXXXXXXX XXXXXX XXXXXXXXXXXXXXXXXBBBBB
+     _("Portrait") 
+    XXXX XXXXXXXXXXXXXXXX
+      XXXXXXX XXXXXXXXXXXXX XXXXXXXXXXXXXXXX gettext(u'Save') XXXXXXXXX
+      BB BBBBBBBBBBBBBBBBBB
+        XXXXXXX XXXXXXXXXXXXX XXXXXXXXX XXXXXXXXXXXXXX XXXXXXXXXXXXXXX gettext(u'Remove the portrait') XXXXXXXXX
+      BBBBB
+      XX XXXXXXXX gettext(u'Back to the character') XXXX
+    XXXXXX
+  XXXXXXX
+BBBBBBBB BBBBBBB
