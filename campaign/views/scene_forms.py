@@ -9,7 +9,7 @@ from django.utils.translation import gettext_lazy as _
 from campaign.table.models import Viewer
 from campaign.threads.models import Audience, Chapter, Circle, Scene
 from campaign.views.audience import CircleField
-from rules.plug.fields import LineField, ProseField
+from rules.plug.fields import LineField, ManyChips, ProseField
 
 
 class ChapterField(forms.ChoiceField):
@@ -53,7 +53,7 @@ class SceneForm(TitleForm):
     def __init__(self, viewer: Viewer, data: QueryDict | None) -> None:
         super().__init__(data)
         self.offer_chapters(viewer)
-        self.fields["circle"] = CircleField(viewer, help_text=_FOR_ALL)
+        self.fields["circle"] = CircleField(viewer, widget=ManyChips, help_text=_FOR_ALL)
 
 
 class NoteForm(TitleForm):
@@ -63,7 +63,7 @@ class NoteForm(TitleForm):
 class HandoutForm(NoteForm):
     def __init__(self, viewer: Viewer, data: QueryDict | None) -> None:
         super().__init__(data)
-        self.fields["circle"] = CircleField(viewer, help_text=_FOR_ALL)
+        self.fields["circle"] = CircleField(viewer, widget=ManyChips, help_text=_FOR_ALL)
 
 
 class DetailsForm(TitleForm):
@@ -83,7 +83,7 @@ class GroupForm(forms.Form):
         super().__init__(data)
         self.scene = scene
         chosen = Circle(Audience(scene.audience), tuple(scene.recipients.all()))
-        self.fields["circle"] = CircleField(viewer, chosen=chosen)
+        self.fields["circle"] = CircleField(viewer, widget=ManyChips, chosen=chosen)
 
     def clean_circle(self) -> Circle:
         """Clearing the ticks reads as “nobody”, and must not publish a secret."""

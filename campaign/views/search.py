@@ -100,7 +100,7 @@ def _rolls(viewer: Viewer) -> QuerySet[Entry]:
     return Entry.objects.told_to(viewer).filter(type=Type.ROLL)
 
 
-def _roll_numbers(viewer: Viewer, posts: Iterable[Post]) -> dict[int | None, list[int]]:
+def _roll_numbers(viewer: Viewer, posts: Iterable[Post]) -> dict[int, list[int]]:
     numbers = defaultdict(list)
     for post, number in _rolls(viewer).filter(post__in=posts).values_list("post", "number"):
         numbers[post].append(number)
@@ -132,7 +132,7 @@ def search(request: HttpRequest, viewer: Viewer) -> HttpResponse:
             "narrowed": urlencode({"q": asked["q"]}) if "q" in asked and len(asked) > 1 else None,
         }
         if results.has_older:
-            context["older"] = urlencode(asked | {"before": results.hits[-1].post.uuid})
+            context["older"] = urlencode(asked | {"before": str(results.hits[-1].post.uuid)})
         if set(asked) == {"q"} and not query.before:
             context |= form.named(query.terms)
     return render(request, "search/search.html", context)

@@ -49,6 +49,7 @@ def test_characters_and_scenes_are_found_by_the_names_that_the_reader_knows(cast
 
 def test_secrets_change_nothing_that_another_reader_gets(cast, monkeypatch):
     monkeypatch.setattr(finding, "PAGE", 2)
+    monkeypatch.setattr(finding, "BATCH", 2)
     public = narrate(cast, "The wheel creaks.")
     queries = [{}, {"q": "SECRETO-71"}, {"q": "wheel"}, {"q": "creaks secreto"}, {"rolls": "on"}]
     queries += [{"scene": cast.scene.uuid}, {"character": key(cast.tomas)}]

@@ -5,11 +5,12 @@ hidden ones too.
 """
 
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass
 from html import escape
 from typing import Any
 
-from django.db.models import OuterRef, Q, QuerySet, Subquery
+from django.db.models import Q, QuerySet
 
 from campaign.table.models import Character, Viewer
 from campaign.threads.models import Post, Scene
@@ -19,7 +20,9 @@ from campaign.threads.search.snippets import Snippet, snippet
 from campaign.threads.search.words import Term
 
 PAGE = 20
+BATCH = 100
 SNIPPETS = 3
+_NEWEST = ("-written_at", "-post_id")
 
 
 @dataclass(frozen=True)
@@ -45,32 +48,42 @@ class Results:
     has_older: bool
 
 
-def _matching(viewer: Viewer, terms: list[Term]) -> DocumentQuerySet:
-    """The index knows single words. This settles phrases, among the documents that it offers."""
-    return Document.objects.filter(*(Q(words__contains=t.needle) for t in terms)).visible_to(viewer)
+def _containing(terms: Iterable[Term]) -> DocumentQuerySet:
+    return Document.objects.filter(*(Q(words__contains=term.needle) for term in terms))
 
 
-def _keys(viewer: Viewer, query: Query) -> list[int]:
-    found = _matching(viewer, query.terms)
-    if query.terms:
-        words = [part for term in query.terms for part in term.parts]
+def _candidates(viewer: Viewer, query: Query) -> list[int]:
+    """The documents that match, newest first, whoever may see them."""
+    # The index knows words but not their order, so a phrase is looked for in what it offers.
+    found = _containing(term for term in query.terms if len(term.words) > 1)
+    if words := [part for term in query.terms for part in term.parts]:
         found = found.filter(pk__in=fulltext.having(viewer.campaign.pk, words))
+    else:
+        found = found.filter(campaign=viewer.campaign)
     if query.scene:
         found = found.filter(scene=query.scene)
     if query.character:
         found = found.filter(character=query.character)
-    if not (query.scene or query.character):
-        found = found.filter(campaign=viewer.campaign)
     if query.having is not None:
-        one = Subquery(query.having.filter(post=OuterRef("post")).values("post")[:1])
-        found = found.alias(one=one).filter(one__isnull=False)
+        found = found.filter(post__in=query.having.values("post"))
     if query.before:
         own = Document.objects.filter(post=query.before).values_list("written_at", flat=True)
         moment = own.first() or query.before.created_at
         earlier = Q(written_at__lt=moment) | Q(post__lt=query.before.pk)
         found = found.filter(earlier, written_at__lte=moment)
-    rows = found.order_by("-written_at", "-post_id").values_list("written_at", "post_id").distinct()
-    return [post for _moment, post in rows[: PAGE + 1]]
+    return list(found.order_by(*_NEWEST).values_list("pk", flat=True))
+
+
+def _keys(viewer: Viewer, query: Query) -> list[int]:
+    """Visibility is the costly test, so it is put to no more documents than fill the page."""
+    candidates, posts = _candidates(viewer, query), dict[int, None]()
+    for start in range(0, len(candidates), BATCH):
+        batch = _containing(query.terms).filter(pk__in=candidates[start : start + BATCH])
+        seen = batch.visible_to(viewer).order_by(*_NEWEST).values_list("post", flat=True)
+        posts |= dict.fromkeys(seen)
+        if len(posts) > PAGE:
+            break
+    return list(posts)
 
 
 def _hit(post: Post, texts: list[tuple[str, str]], terms: list[Term]) -> Hit:
@@ -85,7 +98,7 @@ def find(viewer: Viewer, query: Query) -> Results:
     posts = Post.objects.select_related("scene", "character", "author__user")
     found = posts.defer("body", "frame").in_bulk(keys[:PAGE])
     texts = defaultdict(list)
-    documents = _matching(viewer, query.terms).filter(post__in=found).order_by("pk")
+    documents = _containing(query.terms).visible_to(viewer).filter(post__in=found).order_by("pk")
     for key, passage, intention in documents.values_list("post", "passage__html", "intention"):
         if passage is None:
             texts[key] += [("post", found[key].html), ("intention", escape(intention))]

@@ -1,4 +1,4 @@
-"""Each database's own index of `Document.words`: FTS5 on SQLite, GIN on PostgreSQL.
+"""Each database's own index of `Document.words`: FTS5 on SQLite, tsvector and GIN on PostgreSQL.
 
 The database keeps it up to date, however a row is written or deleted. It also holds the campaign's
 key as a word, so that other campaigns cost a search nothing.
@@ -32,10 +32,12 @@ _INSTALL = {
         f"""CREATE TRIGGER threads_fts_update AFTER UPDATE ON threads_document
             BEGIN {_DROP}; {_ADD}; END""",
     ],
-    # Every search reads the whole list of pending entries, so that is kept short (in kB).
     "postgresql": [
-        f"""CREATE INDEX threads_fts ON threads_document USING gin (({_VECTOR}))
-            WITH (gin_pending_list_limit = 256)"""
+        # Stored, since for a common word the planner reads the vector of every row.
+        f"ALTER TABLE threads_document ADD vector tsvector GENERATED ALWAYS AS ({_VECTOR}) STORED",
+        # Every search reads the whole list of pending entries, so that is kept short (in kB).
+        """CREATE INDEX threads_fts ON threads_document USING gin (vector)
+           WITH (gin_pending_list_limit = 256)""",
     ],
 }
 
@@ -44,7 +46,7 @@ _REMOVE = {
         *(f"DROP TRIGGER IF EXISTS threads_fts_{verb}" for verb in ("insert", "delete", "update")),
         "DROP TABLE IF EXISTS threads_fts",
     ],
-    "postgresql": ["DROP INDEX IF EXISTS threads_fts"],
+    "postgresql": ["ALTER TABLE threads_document DROP COLUMN IF EXISTS vector"],
 }
 
 
@@ -70,6 +72,4 @@ def having(campaign: int, words: Iterable[Term]) -> RawSQL:
         query = " AND ".join(f'"{t.words[0]}"' + "*" * t.is_prefix for t in terms)
         return RawSQL("SELECT rowid FROM threads_fts WHERE threads_fts MATCH %s", [query])
     query = " & ".join(f"'{t.words[0]}'" + ":*" * t.is_prefix for t in terms)
-    # The array keeps the planner from working out the vector of row after row instead.
-    keys = f"SELECT id FROM threads_document WHERE {_VECTOR} @@ %s::tsquery"
-    return RawSQL(f"SELECT unnest(ARRAY({keys}))", [query])
+    return RawSQL("SELECT id FROM threads_document WHERE vector @@ %s::tsquery", [query])
