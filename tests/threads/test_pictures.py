@@ -87,8 +87,8 @@ def test_a_photo_is_turned_as_its_camera_said(orientation):
 
 
 def test_sizes():
-    wide = encoded(Image.new("RGB", (4800, 600)), "JPEG")
-    assert through(wide).size == (2400, 300)
+    wide = encoded(Image.new("RGB", (4800, 1200)), "JPEG")
+    assert through(wide).size == (2400, 600)
     assert through(wide, pictures.portrait).size == (384, 384)
     assert through(encoded()).size == (40, 30)
     assert through(encoded(Image.new("L", (1, 9000))), pictures.portrait).size == (1, 1)
