@@ -27,7 +27,7 @@ RULE = "-" * 40
 
 @contextmanager
 def speaking_to(user: User) -> Iterator[None]:
-    language = user.language or getattr(user, "browser_language", "") or settings.LANGUAGE_CODE
+    language = user.language or user.browser_language or settings.LANGUAGE_CODE
     with translation.override(language), timezone.override(zones.named(user.time_zone)):
         yield
 

@@ -121,6 +121,14 @@ def _of_campaign(notice: Notice, viewer: Viewer) -> Worded | None:
     if notice.kind == Kind.NUDGE:
         headline = _("The GM would like to hear from you")
         return Worded(notice, viewer, headline, viewer.campaign.get_absolute_url())
+    if notice.kind == Kind.ACCEPTED:
+        headline = _("Your application was accepted")
+        return Worded(notice, viewer, headline, viewer.campaign.get_absolute_url())
+    if notice.kind == Kind.APPLIED:
+        if not (viewer.is_gm and viewer.campaign.applications.waiting().exists()):
+            return None
+        path = reverse("members", args=[viewer.campaign.slug])
+        return Worded(notice, viewer, _("Someone has applied to play"), path)
     character = notice.character
     if character is None or character.stand_in_id != notice.member_id:
         return None

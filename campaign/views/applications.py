@@ -17,6 +17,7 @@ from django.utils.translation import gettext_lazy as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods
 
+from campaign.pace.actions import recruiting
 from campaign.table.actions import applications, members
 from campaign.table.models import Application, Campaign, Listing, User, Viewer
 from campaign.table.models.applications import ApplicationQuerySet
@@ -90,8 +91,11 @@ def apply(request: HttpRequest, viewer: Viewer) -> HttpResponse:
 
     def act(data: dict[str, Any]) -> str:
         if user:
-            return applications.apply(user, campaign, data["words"]).get_absolute_url()
-        return _as_guest(request, campaign, data).get_absolute_url()
+            application = applications.apply(user, campaign, data["words"])
+        else:
+            application = _as_guest(request, campaign, data)
+        recruiting.tell_gms(application)
+        return application.get_absolute_url()
 
     form = (ApplicationForm if user else GuestForm)(sent(request))
     context = {

@@ -71,7 +71,7 @@ class OrderForm(forms.Form):
 
 
 def players_of(viewer: Viewer) -> list[Member]:
-    seats = viewer.campaign.members.exclude(role=Role.SPECTATOR)
+    seats = viewer.campaign.members.filter(left_at=None).exclude(role=Role.SPECTATOR)
     return list(seats.select_related("user").order_by("-role", "pk"))
 
 

@@ -2,7 +2,6 @@
 
 import re
 
-from django.conf import settings
 from django.db.models import F, Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
@@ -15,6 +14,7 @@ from django.views.decorators.http import conditional_page, require_safe
 from campaign.pace import letters, retelling
 from campaign.pace.models import Feed
 from campaign.table.models import Viewer
+from campaign.views.forms import origin
 
 LENGTH = 30
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
@@ -30,16 +30,16 @@ def read(request: HttpRequest, token: str) -> HttpResponse:
     feeds = Feed.objects.filter(member__user=F("user"), user__is_active=True)
     feed = get_object_or_404(feeds.select_related("user", "member__campaign"), token=token)
     viewer, campaign = Viewer.of(feed.member), feed.member.campaign
-    origin = settings.SITE_URL or request.build_absolute_uri("/").rstrip("/")
+    site = origin(request)
     finished = Q(resolution=None) | Q(resolution__finished_at__isnull=False)
     posts = list(retelling.readable(viewer).filter(finished).order_by("-pk")[:LENGTH])
     with letters.speaking_to(feed.user):
         atom = Atom1Feed(
             _xml(campaign),
-            origin + campaign.get_absolute_url(),
+            site + campaign.get_absolute_url(),
             "",
             language=translation.get_language(),
-            feed_url=origin + feed.get_absolute_url(),
+            feed_url=site + feed.get_absolute_url(),
             feed_guid=feed.member.uuid.urn,
         )
         for retold in retelling.retell(posts, viewer):
@@ -48,7 +48,7 @@ def read(request: HttpRequest, token: str) -> HttpResponse:
             written = resolution.finished_at if resolution else post.created_at
             atom.add_item(
                 _xml(f"{retold.speaker} · {post.scene}"),
-                origin + post.get_absolute_url(),
+                site + post.get_absolute_url(),
                 linebreaks(_xml(retold.text), autoescape=True),
                 author_name=_xml(retold.speaker),
                 unique_id=post.uuid.urn,

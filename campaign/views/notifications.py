@@ -23,7 +23,7 @@ from campaign.pace.wording import worded
 from campaign.table.models import User
 from campaign.threads.models.events import Event
 from campaign.views import once
-from campaign.views.forms import sent, submit
+from campaign.views.forms import origin, sent, submit
 from campaign.views.gates import signed_in
 from rules.plug.fields import Chips, ManyChips
 
@@ -31,14 +31,17 @@ SHOWN = 50
 STALLED = timedelta(minutes=15)
 Kind = Notice.Kind
 TOPICS = {
-    "awaited": (_("I am awaited"), [Kind.AWAITED, Kind.LENT]),
+    "awaited": (_("I am awaited"), [Kind.AWAITED, Kind.LENT, Kind.ACCEPTED]),
     "deadlines": (
         _("Reminders and nudges"),
         [Kind.REMINDER, Kind.NUDGE, Kind.ORDERED, Kind.PASSED],
     ),
     "answered": (_("My intention is resolved or sent back"), [Kind.RESOLVED, Kind.SENT_BACK]),
     "mentioned": (_("I am mentioned"), [Kind.MENTIONED]),
-    "declared": (_("An intention awaits me as GM"), [Kind.DECLARED]),
+    "declared": (
+        _("An intention or an application awaits me as GM"),
+        [Kind.DECLARED, Kind.APPLIED],
+    ),
 }
 
 
@@ -87,7 +90,7 @@ def configure(request: HttpRequest, user: User) -> HttpResponse:
     context = {
         "form": form,
         "feeds": [(member, feeds.get(member.pk)) for member in seats],
-        "origin": settings.SITE_URL or request.build_absolute_uri("/").rstrip("/"),
+        "origin": origin(request),
         "no_mail": settings.EMAIL_BACKEND.endswith("filebased.EmailBackend"),
         "mail_folder": user.is_staff and settings.EMAIL_FILE_PATH,
         "stalled": user.is_staff and behind.exists(),

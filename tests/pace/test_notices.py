@@ -13,7 +13,8 @@ from campaign.pace import dispatch
 from campaign.pace.actions import channels
 from campaign.pace.models import Notice
 from campaign.play.actions import posting, resolving
-from campaign.table.models import Member, User
+from campaign.table.actions import applications
+from campaign.table.models import Campaign, Member, User
 from campaign.threads import actions as threads
 from campaign.threads.models import Circle, Scene
 from campaign.threads.models.events import Event
@@ -225,3 +226,13 @@ def test_no_figure_leaves_the_site_even_for_a_gm(cast):
     for text in (body_for("ana", tick()), *re.findall("<summary.*?</summary>", atom, re.S)[:1]):
         assert "wound" in text
         assert not re.search(r"(?<![\w/-])(17|43)(?![\w/-])", text)
+
+
+def test_a_gm_hears_of_an_application_and_its_author_of_being_accepted(cast):
+    Campaign.objects.update(is_public=True)
+    applications.advertise(cast.gm, pitch="Mud.", language="en", players_wanted=1)
+    page = cast.browser("outsider").get(cast.url("apply"))
+    page.press(page.texts("main form button")[-1], {"words": "A miller."})
+    assert subjects(tick()) == ["gala: Someone has applied to play"]
+    cast.browser("gm").get("/notifications/").follow("Someone has applied").press("Accept")
+    assert subjects(tick()) == ["otto: Your application was accepted"]

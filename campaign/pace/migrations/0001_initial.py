@@ -335,6 +335,8 @@ class Migration(migrations.Migration):
                             ("declared", "Declared"),
                             ("mentioned", "Mentioned"),
                             ("lent", "Lent"),
+                            ("applied", "Applied"),
+                            ("accepted", "Accepted"),
                             ("awaited", "Awaited"),
                         ],
                         max_length=10,

@@ -36,6 +36,8 @@ class Notice(models.Model):
         DECLARED = "declared"
         MENTIONED = "mentioned"
         LENT = "lent"
+        APPLIED = "applied"
+        ACCEPTED = "accepted"
         AWAITED = "awaited"
 
     kind = models.CharField(max_length=10, choices=Kind)

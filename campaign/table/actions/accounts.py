@@ -1,6 +1,7 @@
 import hashlib
 import secrets
 
+from django.conf import settings
 from django.db import transaction
 from django.utils.translation import gettext as _
 
@@ -63,6 +64,12 @@ def rename(user: User, name: str) -> None:
 def choose_language(user: User, language: str) -> None:
     user.language = language
     user.save(update_fields=["language"])
+
+
+def note_browser_language(user: User, language: str) -> None:
+    if language != (user.browser_language or settings.LANGUAGE_CODE):
+        user.browser_language = language
+        user.save(update_fields=["browser_language"])
 
 
 def choose_time_zone(user: User, name: str) -> None:

@@ -75,6 +75,7 @@ class Migration(migrations.Migration):
                 ("name", models.CharField(max_length=60, verbose_name="name")),
                 ("earlier_names", models.JSONField(default=list, editable=False)),
                 ("language", models.CharField(blank=True, max_length=10)),
+                ("browser_language", models.CharField(blank=True, max_length=10)),
                 ("time_zone", models.CharField(blank=True, max_length=64)),
                 ("is_active", models.BooleanField(default=True)),
                 ("is_staff", models.BooleanField(default=False)),

@@ -30,6 +30,7 @@ class User(AbstractBaseUser, PermissionsMixin):
     # Shown to nobody. Old posts mention them, so deleting the account must look for them too.
     earlier_names: "models.JSONField[list[str]]" = models.JSONField(default=list, editable=False)
     language = models.CharField(max_length=10, blank=True)  # blank to follow the browser
+    browser_language = models.CharField(max_length=10, blank=True)  # the last seen, for mail
     time_zone = models.CharField(max_length=64, blank=True)  # an IANA name; blank until known
     is_active = models.BooleanField(default=True)
     is_staff = models.BooleanField(default=False)
