@@ -17,7 +17,7 @@ from campaign.threads.models import Audience, Post, Scene, Voice
 from campaign.threads.models.drafts import Words
 from campaign.views.audience import CircleField
 from campaign.views.gates import writer
-from rules.plug.fields import LineField, ProseField
+from rules.plug.fields import LineField, ManyChips, ProseField
 
 INTENTION_FIELDS = ("intention", "skill", "target")
 
@@ -68,7 +68,7 @@ class Composer(forms.Form):
             self.own = [character for character in voiced if character.played_by(member)]
             self._offer_speakers(viewer, voiced)
             self._offer_intention(self.own, None)
-            self.fields["to"] = CircleField(viewer, scene)
+            self.fields["to"] = CircleField(viewer, scene, widget=ManyChips)
         else:
             del self.fields["speaker"]
             self.initial["body"], self.initial["ooc"] = asides.split(post.body)

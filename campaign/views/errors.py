@@ -14,7 +14,7 @@ from campaign.views import unsent
 # An allow-list, so that no password or token is ever echoed. `w1` and `wound-…` describe wounds.
 PROSE = re.compile(
     r"(.+[-_])?(name|reason|words)|alias|title|body|narration|intention|question|answer|note|ooc"
-    r"|description|gear|override|w\d+|wound-.+"
+    r"|description|text|gear|override|w\d+|wound-.+"
 )
 
 

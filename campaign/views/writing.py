@@ -104,7 +104,7 @@ def _answer(
     """None if the composer is to be drawn again, with whatever was added to `context`."""
     do, place = request.POST.get("do"), drafting.place
     if do in CHOICES:
-        return redirect(f"{request.path}?again#composer") if drafting.settle(do) else None
+        return redirect(f"{request.path}#composer") if drafting.settle(do) else None
     if do == "preview":
         context["preview"] = form.preview()
     if do in ("preview", "keep") or context["image_fault"]:

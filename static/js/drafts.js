@@ -19,6 +19,7 @@ export function keepDraft(form, line) {
   let heard = 0;
   let submitted = null; // the turn that was sent with the form
   let copied = false;
+  let beganBlank = !textOf(read(form));
   let failures = 0;
   let busy = false;
   let timer = null;
@@ -65,6 +66,7 @@ export function keepDraft(form, line) {
 
   function adopt(draft) {
     version = draft.version;
+    beganBlank = !textOf(draft.words);
     rival.hidden = true;
     const isNews = !same(draft.words, read(form));
     // With no draft, an edit starts from the post, which may have changed too.
@@ -99,7 +101,13 @@ export function keepDraft(form, line) {
     if (response.status === 404) throw new Error(settings.refused);
     const draft = await response.json();
     if (draft.error) throw new Error(draft.error);
-    if (!draft.heard) return showRival(draft);
+    if (!draft.heard) {
+      // Words begun on a blank page cannot be those that were posted elsewhere.
+      if (!beganBlank || textOf(draft.words)) return showRival(draft);
+      [version, turn] = [draft.version, turn + 1];
+      return later(0);
+    }
+    beganBlank = false;
     heard = sent;
     if (turn === sent) {
       local.drop(editor);
@@ -140,6 +148,7 @@ export function keepDraft(form, line) {
     const last = kept.find((each) => !isSpent(each) && (!isOwn || same(each.words, read(form))));
     if (last && !isOwn) {
       fill(form, last.words);
+      beganBlank = false;
       if (last.editor !== settings.holder) version = last.version;
     }
     if (last || typedEarly || settings.state === "unsaved") changed();
@@ -151,6 +160,7 @@ export function keepDraft(form, line) {
   form.addEventListener("input", ({ target }) => isWorded(target) && changed());
   form.addEventListener("submit", (event) => {
     if (event.defaultPrevented) return;
+    beganBlank = false;
     // Sent again unchanged, the form must be the same to the letter, so that it acts once.
     if (turn !== submitted) {
       Object.entries({ editor, turn, version }).forEach(([name, value]) => (fields[name].value = value));

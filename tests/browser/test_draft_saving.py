@@ -128,3 +128,10 @@ def test_a_draft_follows_its_writer_and_two_devices_keep_both(cast, visit):
     expect(editor(laptop)).to_have_value("Hail.\n\nSnow.")
     laptop.wait_for_load_state()
     assert laptop.evaluate(COPIES) == 0
+
+
+def test_a_post_from_another_device_is_no_obstacle_to_a_new_draft(cast, visit):
+    page = visit(cast.ana, cast.scene)
+    cast.browser("ana").get(cast.scene).press("Post", {"body": "From her phone."})
+    editor(page).fill("Something else.")
+    settle(page, "Draft saved")

@@ -51,7 +51,8 @@ def test_each_tool_marks_the_selection_and_can_be_undone(cast, visit):
         page.keyboard.press(keys)
     expect(area).to_have_value("a *cold* wind")
     boxes = [stop.bounding_box() for stop in page.locator(".prose-tools > *").all()]
-    assert len({box["y"] for box in boxes}) == 1 and min(box["width"] for box in boxes) >= 24
+    assert len({box["y"] for box in boxes}) == 1
+    assert min(box["width"] for box in boxes) >= 24
     area.evaluate("""area => area.form.after(Object.assign(
       document.createElement("textarea"), {className: "prose-input"}))""")
     expect(page.get_by_role("toolbar")).to_have_count(2)

@@ -9,7 +9,7 @@ from campaign.play.actions import characters, posting
 from campaign.threads import asides
 from campaign.threads.models import Circle, Post, Voice
 from campaign.threads.models.drafts import Draft
-from rules.d100.checks import Check
+from rules.d100.initiative import Initiative
 from tests.support.cast import key, sheet
 from tests.views.test_drafts import ticked, typed
 
@@ -56,7 +56,8 @@ def test_inigo_can_be_mentioned_and_written_to(cast):
 def test_a_preview_shows_passages_and_the_note_and_posts_nothing(cast):
     values = {"body": "Hello. [private=tomas]Psst[/private]", "ooc": "Brb"}
     [shown] = cast.browser("ana").get(cast.scene).press("Preview", values).texts(".preview")
-    assert "Only for Tomás" in shown and "Brb" in shown
+    assert "Only for Tomás" in shown
+    assert "Brb" in shown
     assert Post.objects.count() == 1
 
 
@@ -88,7 +89,8 @@ def test_a_quoted_passage_stays_private(cast):
     assert page.press("Post").text.count("SECRETO-71") == 2
     page = ben.get(cast.url("quote", post))
     assert "Rain." in typed(page)
-    assert "SECRETO" not in page.html and "The quote has" not in page.html
+    assert "SECRETO" not in page.html
+    assert "The quote has" not in page.html
 
 
 def test_nothing_is_quoted_from_a_removed_post_or_ahead_of_a_click(cast):
@@ -113,7 +115,7 @@ def test_what_arrived_meanwhile_is_shown_once_before_posting(cast):
 
 
 def test_a_narration_that_was_finished_meanwhile_is_shown(cast):
-    resolution = cast.roll(Check(key(cast.ines), "athletics"))
+    resolution = cast.roll(Initiative((key(cast.ines), key(cast.tomas))))
     page = cast.browser("ana").get(cast.scene)
     cast.finish(resolution, "The hinges give.")
     assert page.press("Post", {"body": "Again."}).texts(".missed .prose") == ["The hinges give."]
@@ -123,7 +125,8 @@ def test_an_image_is_attached_without_javascript(cast, settings, tmp_path):
     settings.MEDIA_ROOT = tmp_path
     page = cast.browser("ana").get(cast.scene)
     page = page.press("Post", {"body": "Look.", "image": SimpleUploadedFile("a.png", b"text")})
-    assert page.texts("#attach .fault") and typed(page) == "Look."
+    assert page.texts("#attach .fault")
+    assert typed(page) == "Look."
     page = page.press("Post", {"image": SimpleUploadedFile("a.png", png())})
     [image] = page.soup.select(".post .prose img")
     assert cast.browser("ben").client.get(image["src"]).status_code == 200
@@ -131,8 +134,11 @@ def test_an_image_is_attached_without_javascript(cast, settings, tmp_path):
 
 def test_the_sheet_at_hand_is_the_speaker_s_and_has_no_gm_figure(cast):
     [own] = cast.browser("ana").get(cast.scene).texts("#at-hand")
-    assert "Inés’s sheet" in own and "Athletics 45" in own and "Pistol" in own
+    assert "Inés’s sheet" in own
+    assert "Athletics 45" in own
+    assert "Pistol" in own
     address = f"{cast.url('speaker_sheet')}?speaker={key(cast.npc)}"
     page = cast.browser("gm").get(address)
-    assert "Firearms 65" in page.text and not page.soup.select("[data-gm-only]")
+    assert "Firearms 65" in page.text
+    assert not page.soup.select("[data-gm-only]")
     assert cast.browser("ana").get(address).text == own

@@ -66,7 +66,8 @@ def test_every_field_follows_its_writer_and_nobody_else(cast):
         assert "thought" not in other.get(cast.url("save_draft", cast.scene)).html
     gm.post(cast.url("view_as", cast.ana), gm.get(cast.scene).filled("Post")[1])
     posed = gm.get(cast.scene)
-    assert posed.soup.select(".posing") and "thought" not in posed.html
+    assert posed.soup.select(".posing")
+    assert "thought" not in posed.html
     assert gm.get(cast.url("save_draft", cast.scene)).status == 404
 
 
@@ -91,7 +92,7 @@ def test_a_late_save_brings_back_neither_a_posted_draft_nor_older_words(cast):
 
 @pytest.mark.parametrize(
     ("choice", "kept"),
-    [("Keep both", "Mine\n\nTheirs"), ("Keep this one", "Mine"), ("Keep the other", "Theirs")],
+    [("Keep both", "Mine\n\nTheirs"), ("Keep the editor’s", "Mine"), ("Keep the other", "Theirs")],
 )
 def test_two_devices_overwrite_nothing_until_the_writer_chooses(cast, choice, kept):
     laptop, phone = Device(cast, "laptop"), Device(cast, "phone")
@@ -108,7 +109,7 @@ def test_a_rival_that_changed_again_is_shown_again(cast):
     phone.autosave("Theirs")
     page = laptop.page.press("Save the draft", {"body": "Mine"})
     phone.autosave("Theirs, and more")
-    page = page.press("Keep this one")
+    page = page.press("Keep the editor’s")
     assert (typed(page), page.texts("#rival textarea")) == ("Mine", ["Theirs, and more"])
 
 
