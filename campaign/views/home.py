@@ -45,9 +45,10 @@ def home(request: HttpRequest) -> HttpResponse:
     run = [seat.member.campaign_id for seat in seats if seat.member.is_gm]
     waiting = [item for item in queue.waiting_for(user) if not item.with_player] if run else []
     drafts = Character.objects.filter(status=Character.Status.SUBMITTED, campaign__in=run)
+    calls = (call for seat in seats for call in seat.calls)
     context = {
         "seats": sorted(seats, key=lambda seat: not seat.news),
-        "calls": [call for seat in seats for call in seat.calls],
+        "calls": sorted(calls, key=lambda call: (call.due is None, call.due or call.since)),
         "waiting": waiting[:QUEUE_SHOWN],
         "more_waiting": len(waiting[QUEUE_SHOWN:]),
         "drafts": drafts.select_related("campaign"),

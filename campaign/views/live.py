@@ -48,7 +48,7 @@ def _reader(viewer: Viewer) -> str:
 
 
 def address(viewer: Viewer, scene: Scene, pages: Pages) -> str:
-    query = urlencode({"page": pages.number, "reader": _reader(viewer)})
+    query = urlencode({"page": str(pages.number), "reader": _reader(viewer)})
     return f"{reverse('live', args=[viewer.campaign.slug, scene.uuid])}?{query}"
 
 

@@ -28,7 +28,7 @@ function isOnScreen(element) {
 // Holds still the field being typed in, or else the first thing on the screen.
 function steadily(change) {
   const focus = document.activeElement;
-  const marks = [...document.querySelectorAll("h1, .post[id], #table, #composer")];
+  const marks = [...document.querySelectorAll("h1, .post[id], #waiting, #table, #composer")];
   if (focus.matches("textarea, input, select")) marks.unshift(focus);
   const places = marks.filter(isOnScreen).map((mark) => [mark, mark.getBoundingClientRect().top]);
   change();
@@ -74,8 +74,10 @@ function show(answer) {
     news = [...partOf(document, "posts").children].filter(isNews);
     const [first] = news;
     if (first) document.getElementById("no-posts")?.remove();
-    if (first && !unseen) {
-      document.getElementById("new")?.remove();
+    // The divider is the reader's place until they have gone past it.
+    const divider = document.getElementById("new");
+    if (first && !unseen && !(divider?.getBoundingClientRect().bottom > 0)) {
+      divider?.remove();
       first.before(live.querySelector("template").content.cloneNode(true));
     }
     for (const element of Object.values(done).flatMap(({ added, replaced }) => [...added, ...replaced])) {

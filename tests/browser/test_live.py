@@ -46,6 +46,17 @@ def test_a_post_arrives_by_itself_and_leaves_a_draft_alone(cast, visit):
     assert left(cast, cast.ana) == 0
 
 
+def test_the_divider_stays_while_the_reader_has_yet_to_pass_it(cast, visit):
+    page = visit(cast.ana, cast.scene)
+    first = page.locator(".post").first
+    before = top(first)
+    narrate(cast, "A knock.")
+    poll(page)
+    expect(page.get_by_text("A knock.")).to_be_visible()
+    expect(page.locator(".divider + .post")).to_contain_text("The wheel has stopped.")
+    assert first.bounding_box()["y"] == before
+
+
 def test_a_reader_further_up_stays_put_and_gets_a_pill(cast, visit):
     posts = fill(cast, PAGE_SIZE - 1)
     page = visit(cast.ben, posts[8])

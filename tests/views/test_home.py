@@ -37,13 +37,13 @@ def test_a_declaration_is_awaited_until_it_is_made(fight):
 
 
 def test_a_stand_in_is_awaited_too(fight):
+    Character.objects.filter(pk=fight.ines.pk).update(stand_in=fight.ben)
+    [call] = awaited(fight, "ben")
+    assert call.startswith("Declare what Inés does")
     intention = fight.declare()
     resolving.send_back(fight.gm, intention, intention.version, "With what?")
-    Character.objects.filter(pk=fight.ines.pk).update(stand_in=fight.ben)
-    assert [call.partition(" :")[0] for call in awaited(fight, "ben")] == [
-        "The GM has a question",
-        "Declare what Inés does",
-    ]
+    [call] = awaited(fight, "ben")
+    assert call.startswith("The GM has a question : force the door The Weir · The mill · since")
 
 
 def test_nobody_is_awaited_in_a_scene_that_they_cannot_see(fight):
@@ -84,7 +84,8 @@ def test_a_mention_that_one_cannot_read_is_not_told(cast):
 def test_an_application_waits_for_the_gm_alone(cast):
     Application.objects.create(campaign=cast.campaign, guest_name="Lola", message="May I?")
     assert "May I?" in cast.browser("gm").get("/").follow("Lola asks to join").text
-    assert "Nobody is waiting for you." in cast.browser("ana").get("/").text
+    assert "Lola" not in cast.browser("ana").get("/").text
+    assert "Nobody is waiting for you." in cast.browser("spectator").get("/").text
 
 
 @pytest.mark.parametrize("role", ["outsider", "anonymous"])
@@ -109,7 +110,7 @@ def test_scenes_come_by_their_last_post_that_the_reader_can_see(cast):
     assert cast.browser("ben").get("/").texts(".news a") == ["The loft 2 new", "The mill 2 new"]
 
 
-def test_many_scenes_make_the_page_neither_long_nor_slow(cast):
+def test_news_of_many_closed_scenes_makes_the_page_neither_long_nor_slow(cast):
     ana = cast.browser("ana")
 
     def load():
@@ -119,6 +120,7 @@ def test_many_scenes_make_the_page_neither_long_nor_slow(cast):
     _lines, few = load()
     for number in range(6):
         threads.open_scene(cast.gm, f"Room {number}", "Dust.")
+    Scene.objects.exclude(pk=cast.scene.pk).update(closed_at=timezone.now())
     lines, many = load()
     assert lines == [*(f"Room {n} 1 new" for n in (5, 4, 3, 2)), "And 3 more scenes"]
     assert many == few

@@ -20,7 +20,7 @@ def flag(
     scene = post.scene_id if post else what.pk
     if post:
         keys.discard(post.author_id)
-    if post and reason == Flag.Reason.FINISHED:
+    if post and reason == "finished":
         # The others have it unread already, and would gather a flag for every roll they missed.
         past = ReadMark.objects.filter(scene=scene, member__in=keys, position__gte=post.position)
         keys = set(past.values_list("member", flat=True))
