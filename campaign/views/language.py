@@ -24,8 +24,12 @@ def prefer_the_profile(handler: Handler) -> Handler:
     """Middleware. The browser's language and time zone stand unless the profile has its own."""
 
     def handle(request: HttpRequest) -> HttpResponseBase:
-        if language := getattr(request.user, "language", ""):
-            translation.activate(language)
+        user = request.user
+        if isinstance(user, User) and user.language:
+            translation.activate(user.language)
+        elif isinstance(user, User) and request.headers.get("Sec-Fetch-Dest") != "empty":
+            # Not from a script, or two open tabs could overwrite each other with every poll.
+            accounts.note_browser_language(user, translation.get_language())
         with timezone.override(zones.named(_zone_name(request))):
             return handler(request)
 

@@ -12,9 +12,11 @@ from django.utils.translation import gettext as _
 from campaign.pace.actions import passing, timing
 from campaign.pace.models import Pace
 from campaign.play.models import Resolution
-from campaign.table.models import Campaign, Role
+from campaign.table.models import Campaign, Member, Role
+from campaign.threads.actions import marks
 from campaign.threads.models import Scene
 from campaign.threads.models.events import Event
+from campaign.threads.models.marks import ReadMark
 from candil.demo.cast import Cast
 
 HOURS = 48
@@ -23,6 +25,10 @@ AGO = timedelta(hours=HOURS + 2)
 
 def fall_behind(cast: Cast, flashback: Scene) -> None:
     Event.objects.all().delete()  # the story so far is not news
+    for member in Member.objects.all():
+        marks.read_all(member)
+    ReadMark.objects.filter(scene=flashback).update(position=1)
+    Member.objects.update(joined_at=F("joined_at") - AGO)
     orders = _("I say as little as I can, and stay close to the sergeant.")
     passing.leave_orders(cast.hugo, cast.celso, orders)
     timing.time_scene(cast.gm, flashback, cast=[cast.amparo, cast.ilyas, cast.celso])

@@ -1,0 +1,93 @@
+"""The site's HTML as XHTML that stands alone: on paper nothing unfolds, and no label is CSS."""
+
+import re
+from html import escape
+from html.parser import HTMLParser
+
+from django.utils.translation import gettext as _
+
+from campaign.archive.book.plates import Plates
+
+_NOT_XML = re.compile(
+    r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufdd0-\ufdef\ufffe\uffff]"
+)
+_WEB = re.compile(r"https?://(?:[a-z0-9_-]+\.?)++(?::\d{1,5})?(?:[/?#]|\Z)|mailto:.", re.IGNORECASE)
+
+
+def legible(text: str) -> str:
+    """Without the control characters, which XML forbids. Each may have parted two words."""
+    return _NOT_XML.sub(" ", text)
+
+
+def absent(alt: str, why: str = "") -> str:
+    """In the place of an image. Both are HTML."""
+    words = filter(None, (alt or escape(_("Image")), why))
+    return f'<span class="absent">[{", ".join(words)}]</span>'
+
+
+def _label(words: str) -> str:
+    return f'<span class="label">{escape(words)}: </span>'
+
+
+def _start(tag: str, attributes: dict[str, str], end: str = ">") -> str:
+    pairs = "".join(f' {name}="{escape(value)}"' for name, value in attributes.items())
+    return f"<{tag}{pairs}{end}"
+
+
+class _Converter(HTMLParser):
+    def __init__(self, origin: str, plates: Plates) -> None:
+        super().__init__()
+        self.origin, self.plates = origin, plates
+        self.parts: list[str] = []
+        self.ends: list[str] = []
+
+    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
+        attributes = {name: value or "" for name, value in attrs}
+        if tag in ("br", "hr"):
+            self.parts.append(f"<{tag}/>")
+        elif tag == "img":
+            self.parts.append(self._image(attributes))
+        else:
+            start, end = self._element(tag, attributes)
+            self.parts.append(start)
+            self.ends.append(end)
+
+    def _image(self, attributes: dict[str, str]) -> str:
+        alt = attributes.get("alt", "")
+        if plate := self.plates.by_source.get(attributes["src"]):
+            return _start("img", {"src": plate.name, "alt": alt}, "/>")
+        return absent(escape(alt))
+
+    def _element(self, tag: str, attributes: dict[str, str]) -> tuple[str, str]:
+        if tag == "a":
+            return self._link(attributes.get("href", ""))
+        if tag == "details":
+            return '<div class="spoiler">', "</div>"
+        if tag == "summary":
+            return '<p class="summary">' + _label(_("Spoiler")), "</p>"
+        start = _start(tag, attributes)
+        if attributes.get("class") == "ooc-note":
+            start += _label(_("Out of character"))
+        return start, f"</{tag}>"
+
+    def _link(self, href: str) -> tuple[str, str]:
+        place, mark, fragment = href.partition("#")
+        href = place + mark + fragment.replace("#", "%23")
+        if "</a>" in self.ends or not (href.startswith("/") or _WEB.match(href)):
+            return "", ""
+        return _start("a", {"href": self.origin + href if href[0] == "/" else href}), "</a>"
+
+    def handle_endtag(self, tag: str) -> None:
+        self.parts.append(self.ends.pop())
+
+    def handle_data(self, data: str) -> None:
+        if data.isspace() and data.startswith("\n") and "</pre>" not in self.ends:
+            data = "\n"  # a template's indentation
+        self.parts.append(escape(data, quote=False))
+
+
+def as_xhtml(html: str, origin: str, plates: Plates) -> str:
+    converter = _Converter(origin, plates)
+    converter.feed(html)
+    converter.close()
+    return legible("".join(converter.parts))

@@ -1,0 +1,1 @@
+"""The benchmark and the soak run. They are not part of the wheel."""
