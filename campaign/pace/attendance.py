@@ -7,7 +7,8 @@ from typing import Any
 from django.db.models import Exists, OuterRef, Q, QuerySet, Subquery, Value
 from django.db.models.functions import Coalesce, Greatest
 
-from campaign.pace.models import Absence, Pass, Timing
+from campaign.pace.models import Absence, Timing
+from campaign.play.models import Pass
 from campaign.table.models import Character, Viewer
 from campaign.threads.models import Audience, Post, Scene, Voice
 

@@ -12,8 +12,9 @@ from django.utils import timezone
 
 from campaign.pace import notifying
 from campaign.pace.actions import passing
-from campaign.pace.models import Call, Notice, Pass, StandingOrders, Timing
+from campaign.pace.models import Call, Notice, StandingOrders, Timing
 from campaign.pace.waits import Reason, Wait, Waiting, waiting
+from campaign.play.models import Pass
 from campaign.table.models import Viewer
 from campaign.table.refusal import Refused
 from campaign.threads.models import Scene

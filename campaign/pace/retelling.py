@@ -91,7 +91,7 @@ def _tries(post: Post) -> str:
     intention = getattr(post, "intention", None)
     if intention is None or intention.taken or intention.state == State.WITHDRAWN:
         return ""
-    label = _("Standing orders") if getattr(intention, "standing", False) else _("Tries")
+    label = _("Standing orders") if intention.standing else _("Tries")
     return f"{label}: {intention.text}"
 
 

@@ -9,10 +9,10 @@ from django.utils import timezone
 
 from campaign.pace.attendance import Attendance, attendance
 from campaign.pace.clock import Clock
-from campaign.pace.models import Call, Pass
+from campaign.pace.models import Call
 from campaign.play import agenda, turns
 from campaign.play.board import Board
-from campaign.play.models import Intention, Question, Remark, State
+from campaign.play.models import Intention, Pass, Question, Remark, State
 from campaign.table.models import Character, Viewer
 from campaign.threads.models import Audience, Post, Scene, Voice
 from rules.engine import Choice
@@ -158,7 +158,7 @@ class _Scene:
             and not (row.resolved and row.resolved >= each.asked)
         ]
         if not any(each.post.audience == Audience.EVERYONE for each in queued):
-            found += self._turn(row, passes)
+            found += self._turn(row)
         if row.asked_privately and not (queued or self.tracked):
             found.append(Wait(character, Reason.POST, row.asked_privately, private=True))
         found += [
@@ -170,16 +170,14 @@ class _Scene:
         first = min(found, key=lambda wait: wait.private, default=None)
         return first and replace(first, away=row.away)
 
-    def _turn(self, row: Attendance, passes: list[Pass]) -> list[Wait]:
+    def _turn(self, row: Attendance) -> list[Wait]:
         since = max(filter(None, (row.asked, row.resolved)), default=None)
         if self.tracked is None:
             asked = row.takes_part and row.asked
             return [Wait(row.character, Reason.POST, since)] if asked and since else []
         key = str(row.character.uuid)
         awaited = any(waits and each.actor == key for each, waits in self.tracked.lines)
-        if not awaited or any(each.round == self.round and not each.private for each in passes):
-            return []
-        return [Wait(row.character, Reason.DECLARE, since or self._latest())]
+        return [Wait(row.character, Reason.DECLARE, since or self._latest())] if awaited else []
 
     def _latest(self) -> datetime:
         story = self.posts.filter(audience=Audience.EVERYONE).exclude(voice=Voice.OOC)

@@ -16,7 +16,7 @@ from sheets.models import Sheet
 class Resolution(models.Model):
     """A GM's answer in the making. Its post exists from the first roll."""
 
-    uuid = models.UUIDField(default=uuid4, unique=True)
+    uuid = models.UUIDField(default=uuid4)
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="resolutions")
     post = models.OneToOneField(Post, models.PROTECT, related_name="resolution")
     gm = models.ForeignKey(Member, models.PROTECT, related_name="+")  # the last to act on it
@@ -33,6 +33,7 @@ class Resolution(models.Model):
                 fields=["campaign"], condition=Q(finished_at=None), name="open_resolutions"
             )
         ]
+        constraints = [models.UniqueConstraint(fields=["uuid", "campaign"], name="one_resolution_a_uuid")]
 
     def __str__(self) -> str:
         return f"Resolution {self.uuid}"
@@ -44,12 +45,15 @@ class Resolution(models.Model):
 class Question(models.Model):
     """A choice that is put to a player, while the rest of the resolution goes on."""
 
-    uuid = models.UUIDField(default=uuid4, unique=True)
+    uuid = models.UUIDField(default=uuid4)
     resolution = models.ForeignKey(Resolution, models.CASCADE, related_name="questions")
     character = models.ForeignKey(Character, models.PROTECT, related_name="+")
     item: "models.JSONField[dict[str, Any]]" = models.JSONField()
     holds = models.BooleanField(default=False)  # keeps the resolution from being finished
     closed_at = models.DateTimeField(null=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["uuid", "resolution"], name="one_question_a_uuid")]
 
     def __str__(self) -> str:
         return f"Question {self.uuid}"
@@ -133,7 +137,7 @@ ROLLED = (State.RESOLVING, State.RESOLVED)
 
 
 class Intention(models.Model):
-    uuid = models.UUIDField(default=uuid4, unique=True)
+    uuid = models.UUIDField(default=uuid4)
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="intentions")
     post = models.OneToOneField(Post, models.CASCADE, related_name="intention")
     character = models.ForeignKey(Character, models.PROTECT, null=True, related_name="+")
@@ -141,6 +145,7 @@ class Intention(models.Model):
     # What a system's declaration form held, if the intention came from one.
     plan: "models.JSONField[dict[str, Any]]" = models.JSONField(default=dict)
     taken = models.BooleanField(default=False)  # by a GM, from the post's own words
+    standing = models.BooleanField(default=False)  # standing orders, entered by a deadline
     skill = models.CharField(max_length=40, blank=True)
     target = models.ForeignKey(Character, models.PROTECT, null=True, related_name="+")
     state = models.CharField(max_length=10, choices=State, default=State.PENDING)
@@ -153,6 +158,7 @@ class Intention(models.Model):
         ordering = ["created_at", "pk"]
         indexes = [models.Index(fields=["campaign", "state"], name="intentions_by_state")]
         constraints = [
+            models.UniqueConstraint(fields=["uuid", "campaign"], name="one_intention_a_uuid"),
             models.CheckConstraint(
                 condition=Q(state__in=ROLLED, resolution__isnull=False)
                 | (~Q(state__in=ROLLED) & Q(resolution=None)),
@@ -177,6 +183,26 @@ class Intention(models.Model):
     @property
     def who(self) -> str:
         return str(self.character or self.post.author)
+
+
+class Pass(models.Model):
+    """A character's latest pass. It answers the posts so far, and in an encounter the round."""
+
+    scene = models.ForeignKey(Scene, models.CASCADE, related_name="+", db_index=False)
+    character = models.ForeignKey(Character, models.CASCADE, related_name="+")
+    private = models.BooleanField(default=False)  # it answers a private post, and is as private
+    position = models.PositiveIntegerField()
+    round = models.PositiveIntegerField(null=True)
+    late = models.BooleanField(default=False)  # made by a deadline
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["scene", "character", "private"], name="one_pass")
+        ]
+
+    def __str__(self) -> str:
+        return f"Pass of character {self.character_id}"
 
 
 class Remark(models.Model):

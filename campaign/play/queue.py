@@ -21,6 +21,7 @@ class Waiting:
     scene: Scene
     since: datetime
     private: bool = False  # for fewer than can read its scene
+    standing: bool = False
     started: bool = False
     with_another_gm: bool = False
     with_player: bool = False
@@ -61,6 +62,7 @@ def _pending(intention: Intention) -> Waiting:
         intention.post.scene,
         intention.created_at,
         private=intention.post.audience != Audience.EVERYONE,
+        standing=intention.standing,
     )
 
 

@@ -9,7 +9,7 @@ from campaign.ledger.models import Entry, Mention
 from campaign.play import agenda
 from campaign.play.board import Board
 from campaign.play.forecast import forecast
-from campaign.play.models import Intention, Question, Resolution, State
+from campaign.play.models import Intention, Pass, Question, Resolution, State
 from campaign.table.models import Campaign, Character, Member, User, Viewer
 from campaign.threads.models import Audience, Post, Scene
 from rules.engine import Choice, Table
@@ -28,9 +28,11 @@ class Asked:
 class Turns:
     tracker: Tracker
     declared: set[str]
+    passed: set[str]
 
     def _awaits(self, standing: Standing) -> bool:
-        return standing.declares and not standing.settled and standing.actor not in self.declared
+        answered = standing.actor in self.declared | self.passed
+        return standing.declares and not standing.settled and not answered
 
     @property
     def lines(self) -> list[tuple[Standing, bool]]:
@@ -64,7 +66,12 @@ def turns(
     if viewer:
         posts = Post.objects.visible_to(viewer)
     seen = waiting_in(scene).filter(Exists(posts.filter(pk=OuterRef("post"))))
-    return Turns(tracker, {str(key) for key in seen.values_list("character__uuid", flat=True)})
+    passes = Pass.objects.filter(scene=scene, round=tracker.round, private=False)
+    declared, passed = (
+        {str(key) for key in rows.values_list("character__uuid", flat=True)}
+        for rows in (seen, passes)
+    )
+    return Turns(tracker, declared, passed - declared)
 
 
 def present(board: Board, scene: Scene, viewer: Viewer) -> tuple[str, ...]:

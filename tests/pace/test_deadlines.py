@@ -4,8 +4,8 @@ import pytest
 from django.utils import timezone
 
 from campaign.pace.actions import absences, passing, timing
-from campaign.pace.models import Pass, Timing
-from campaign.play.models import Intention
+from campaign.pace.models import Timing
+from campaign.play.models import Intention, Pass
 from campaign.table.models import User
 from campaign.threads.actions import events
 from campaign.threads.models import Circle

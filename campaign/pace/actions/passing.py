@@ -4,12 +4,14 @@ from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from campaign.pace.models import Pass, StandingOrders
+from campaign.pace.models import StandingOrders
 from campaign.pace.waits import Wait, waiting
 from campaign.play.actions import posting
+from campaign.play.models import Pass
 from campaign.table.actions.members import take_seat
 from campaign.table.models import Character, Member, Viewer
 from campaign.table.refusal import Refused
+from campaign.threads import passages
 from campaign.threads.actions import events
 from campaign.threads.models import EVERYONE, Circle, Post, Scene
 
@@ -50,16 +52,14 @@ def record(scene: Scene, wait: Wait, round: int | None, *, late: bool = False) -
 def enter_orders(player: Member, scene: Scene, orders: StandingOrders, *, private: bool) -> Post:
     """Only a GM rolls for them. The caller holds the campaign's lock."""
     circle = Circle.of(orders.character) if private else EVERYONE
-    declaration = posting.Declaration(orders.text)
-    post = posting.publish(player, scene, "", orders.character, declaration, circle)
-    post.intention.standing = True
-    post.intention.save()
-    return post
+    declaration = posting.Declaration(orders.text, standing=True)
+    return posting.publish(player, scene, "", orders.character, declaration, circle)
 
 
 @transaction.atomic
 def leave_orders(member: Member, character: Character, text: str) -> None:
     _require_in_hand(member, character)
+    passages.refuse_in(text)
     if text:
         StandingOrders.objects.update_or_create(character=character, defaults={"text": text})
     else:

@@ -1,6 +1,6 @@
 from campaign.pace.models.members import Absence, Feed, Preference, StandingOrders
 from campaign.pace.models.notices import Notice
-from campaign.pace.models.timing import Call, Pace, Pass, Timing
+from campaign.pace.models.timing import Call, Pace, Timing
 from campaign.pace.models.webhooks import Announcement, Webhook
 
 __all__ = [
@@ -10,7 +10,6 @@ __all__ = [
     "Feed",
     "Notice",
     "Pace",
-    "Pass",
     "Preference",
     "StandingOrders",
     "Timing",

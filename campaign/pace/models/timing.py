@@ -33,26 +33,6 @@ class Timing(models.Model):
         return f"Timing of scene {self.scene_id}"
 
 
-class Pass(models.Model):
-    """A character's latest pass. It answers the posts so far, and in an encounter the round."""
-
-    scene = models.ForeignKey(Scene, models.CASCADE, related_name="+", db_index=False)
-    character = models.ForeignKey(Character, models.CASCADE, related_name="+")
-    private = models.BooleanField(default=False)  # it answers a private post, and is as private
-    position = models.PositiveIntegerField()
-    round = models.PositiveIntegerField(null=True)
-    late = models.BooleanField(default=False)  # made by a deadline
-    created_at = models.DateTimeField(default=timezone.now)
-
-    class Meta:
-        constraints = [
-            models.UniqueConstraint(fields=["scene", "character", "private"], name="one_pass")
-        ]
-
-    def __str__(self) -> str:
-        return f"Pass of character {self.character_id}"
-
-
 class Call(models.Model):
     """A wait that background work knows of, and what it has done about it.
 

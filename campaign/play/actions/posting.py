@@ -24,6 +24,7 @@ class Declaration:
     target: Character | None = None
     # Not compared: rewording an intention drops its plan, and leaving the words alone keeps it.
     plan: Facts = field(default_factory=dict, compare=False)
+    standing: bool = field(default=False, compare=False)
 
 
 def _too_late() -> Refused:
@@ -60,7 +61,7 @@ def _declare(
             intention.created_at = timezone.now()
     intention.text, intention.taken = declaration.text, taken
     intention.skill, intention.target = declaration.skill, declaration.target
-    intention.plan = dict(declaration.plan)
+    intention.plan, intention.standing = dict(declaration.plan), declaration.standing
     if intention.character is None:
         own = list(post.author.characters.in_play())
         intention.character = own[0] if len(own) == 1 else None

@@ -133,5 +133,6 @@ def _store_mentions(writer: Member, post: Post, texts: dict[Passage | None, Rend
         for passage, member in wanted - had.keys()
         if member != writer.pk
     )
-    for member in {m for _p, m in wanted} - {m for _p, m in had} - {writer.pk}:
+    openly = {member for passage, member in wanted - had.keys() if passage is None}
+    for member in ({m for _p, m in wanted} - {m for _p, m in had} | openly) - {writer.pk}:
         events.record(events.Kind.MENTIONED, post, member)
