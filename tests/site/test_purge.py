@@ -2,8 +2,9 @@ import pytest
 from django.apps import apps
 from django.db import DatabaseError, connection, transaction
 
+from campaign.archive.models import Job
 from campaign.ledger.models import Entry
-from campaign.table.models import Campaign
+from campaign.table.models import Campaign, User
 from campaign.threads.models.images import folder_of
 from candil import demo
 from candil.purge import purge, rows_of
@@ -28,11 +29,14 @@ def test_a_purge_takes_all_of_one_campaign_and_nothing_of_another(settings, tmp_
     for folder in folders:
         folder.mkdir(parents=True, exist_ok=True)
         (folder / "map.png").touch()
+    export = Job.objects.create(kind="export", campaign=doomed, user=User.objects.first()).path
+    export.parent.mkdir(exist_ok=True)
+    export.touch()
     before, theirs = everything(), [rows_of(other) for other in others]
 
     purge(doomed)
     after = everything()
-    assert [folder.exists() for folder in folders] == [False, True]
+    assert [path.exists() for path in (export, *folders)] == [False, False, True]
     for model, rows in after.items():
         kept = {key for found in theirs for key in found.get(model, ())}
         assert {key: rows[key] for key in kept} == {key: before[model][key] for key in kept}
