@@ -16,7 +16,9 @@ from campaign.views.gates import for_campaign, post_of, scene_of, writer
 
 def address(place: drafts.Place) -> str:
     """It names the member, so that a page left open saves nothing to whoever signs in next."""
-    query = {"member": place.member.uuid} | ({"post": place.post.uuid} if place.post else {})
+    query = {"member": str(place.member.uuid)}
+    if place.post:
+        query["post"] = str(place.post.uuid)
     path = reverse("save_draft", args=[place.scene.campaign.slug, place.scene.uuid])
     return f"{path}?{urlencode(query)}"
 

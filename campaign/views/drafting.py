@@ -33,7 +33,7 @@ class Drafting:
 
     @property
     def is_saved(self) -> bool:
-        return self.draft.words == self.words
+        return bool(self.draft.words == self.words)
 
     @property
     def rival(self) -> Words | None:
