@@ -1,0 +1,1 @@
+"""Simulated members play over HTTP while processes are killed. Nothing may be lost."""
