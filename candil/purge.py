@@ -13,7 +13,6 @@ from django.core.files.storage import default_storage
 from django.db import connection, models, transaction
 
 from campaign.archive import actions as archives
-from campaign.archive.models import Job
 from campaign.ledger import guard
 from campaign.table.models import Campaign, User
 from campaign.threads.models.images import folder_of
@@ -82,7 +81,6 @@ def purge(campaign: Campaign) -> None:
         archives.forget(archives.exports_of(campaign))
         rows = rows_of(campaign)
         files = set(filter(None, _files(rows)))
-        exports = [job.path for job in Job.objects.filter(campaign=campaign)]
         if connection.vendor == "sqlite":
             # Otherwise the text would lie in the file's free pages.
             connection.cursor().execute("PRAGMA secure_delete = ON")
@@ -96,7 +94,5 @@ def purge(campaign: Campaign) -> None:
                     _having(link.model, link.attname, batch).update(**{link.name: None})
     for name in files:
         default_storage.delete(name)
-    for path in exports:
-        path.unlink(missing_ok=True)
     with suppress(FileNotFoundError):
         rmtree(Path(settings.MEDIA_ROOT, folder_of(campaign)))
