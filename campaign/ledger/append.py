@@ -34,12 +34,13 @@ class Heading:
     sealed: bool = False
     secret: bool = False
     refers: int | None = None
-    opened: bool = False  # it mends an entry that everyone can read, whoever can read the post
+    # A mend is exactly as visible as the entry that it mends, whoever can read the post by now.
+    inherited: Visibility | None = None
 
     @property
     def visibility(self) -> Visibility:
-        if self.opened:
-            return Visibility.OPEN
+        if self.inherited:
+            return self.inherited
         if self.secret:
             return Visibility.SECRET
         if self.post and self.post.is_private:

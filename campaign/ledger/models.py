@@ -39,26 +39,31 @@ class Visibility(models.TextChoices):
     SECRET = "secret"
 
 
+def _told(viewer: Viewer) -> Q | models.Value:
+    """Whether the viewer may have an entry's Summary. This is the one statement of that rule."""
+    if viewer.is_gm:
+        return models.Value(True)
+    post_visible = Exists(Post.objects.visible_to(viewer).filter(pk=OuterRef("post")))
+    return (
+        Q(visibility__in=[Visibility.OPEN, Visibility.SEALED])
+        | Q(Q(visibility=Visibility.PRIVATE), post_visible)
+        | Q(Exists(Opening.objects.filter(entry=OuterRef("pk"))))
+    )
+
+
 class EntryQuerySet(models.QuerySet["Entry"]):
     def for_reader(self, viewer: Viewer) -> Self:
         """Every entry, since all may see its header, marked `told` if they may have its Summary.
 
-        This is the one statement of that rule. Anything that narrows entries by what their
-        Summary says (a post, a character, a kind) must start from `told_to`.
+        Anything that narrows entries by what their Summary says (a post, a character, a kind)
+        must start from `told_to`.
         """
-        told: Q | models.Value = models.Value(True)
-        if not viewer.is_gm:
-            post_visible = Exists(Post.objects.visible_to(viewer).filter(pk=OuterRef("post")))
-            told = (
-                Q(visibility__in=[Visibility.OPEN, Visibility.SEALED])
-                | Q(post_visible, visibility=Visibility.PRIVATE)
-                | Q(Exists(Opening.objects.filter(entry=OuterRef("pk"))))
-            )
-        entries = self.filter(campaign=viewer.campaign)
-        return entries.annotate(told=models.ExpressionWrapper(told, models.BooleanField()))
+        told = models.ExpressionWrapper(_told(viewer), models.BooleanField())
+        return self.filter(campaign=viewer.campaign).annotate(told=told)
 
     def told_to(self, viewer: Viewer) -> Self:
-        return self.for_reader(viewer).filter(Q(told=True))
+        entries = self.filter(campaign=viewer.campaign).annotate(told=models.Value(True))
+        return entries if viewer.is_gm else entries.filter(_told(viewer))
 
 
 class Entry(models.Model):

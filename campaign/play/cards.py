@@ -60,13 +60,15 @@ class EntryCard:
 
 
 def cards_of(entries: QuerySet[Entry], viewer: Viewer) -> list[EntryCard]:
-    cards = [_card(viewer.campaign.system, entry) for entry in disclose(entries, viewer)]
+    cards = [card_of(viewer.campaign.system, entry) for entry in disclose(entries, viewer)]
     cards = _with_mends(cards, viewer)
     victims = {hurt.victim for entry in cards for hurt in entry.card.hurts}
     if not victims:
         return cards
     descriptions = defaultdict(list)
-    rows = WoundDescription.objects.filter(sheet__character__uuid__in=victims)
+    rows = WoundDescription.objects.filter(
+        sheet__character__campaign=viewer.campaign, sheet__character__uuid__in=victims
+    )
     for row in rows.annotate(victim=F("sheet__character__uuid")):
         descriptions[str(row.victim)].append(row)
 
@@ -93,7 +95,7 @@ def _with_mends(cards: list[EntryCard], viewer: Viewer) -> list[EntryCard]:
     return [replace(c, labels=[label(c), *c.labels]) if c.source.mended_by else c for c in cards]
 
 
-def _card(system: System[Any], entry: Disclosure) -> EntryCard:
+def card_of(system: System[Any], entry: Disclosure) -> EntryCard:
     if entry.summary is None:
         rolled = entry.header["type"] == Type.ROLL
         title = _("The GM rolled in secret") if rolled else _("The GM recorded something in secret")

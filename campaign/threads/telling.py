@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from campaign.table.models import Viewer
+from campaign.table.refusal import Refused
 from campaign.threads import framing, passages
 from campaign.threads.models import Audience, Passage, Post
 from campaign.threads.names import Names
@@ -38,7 +39,10 @@ def html_with(post: Post, theirs: Sequence[Passage], names: Names) -> str:
         return post.html
     frame, split = post.frame, passages.split(post.body)
     if len(theirs) < len(split.pieces):
-        frame = framing.frame(split, {passage.place: passage.html for passage in theirs}, names)
+        try:
+            frame = framing.frame(split, {each.place: each.html for each in theirs}, names)
+        except Refused:  # an imported text may be past today's limits
+            frame = post.html
     return framing.filled(frame, [shown(passage) for passage in theirs])
 
 

@@ -146,9 +146,9 @@ class Desk:
         if self.intention and not self.intention.rolled:
             versions.setdefault(self.intention.uuid, -1)
         # A page loaded before the first roll has no version, and is stale by that alone.
-        version = integer(data.get("version", "")) or 0
+        loaded = integer(data.get("version", "")) or 0
         circle = self.audience.chosen()
-        return resolving.Matter(self.scene, versions, self.resolution, version, circle)
+        return resolving.Matter(self.scene, versions, self.resolution, loaded, circle)
 
     def act(self) -> str:
         gm, matter, data = writer(self.viewer), self.matter(), self.request.POST

@@ -6,10 +6,12 @@ from campaign.ledger.fairness import open_faces
 from campaign.play import turns
 from campaign.play.actions import characters, mending, posting, resolving, revealing
 from campaign.play.board import Board
+from campaign.play.mending import Case
 from campaign.play.models import Intention, Question, Resolution
 from campaign.table.models import Character, Viewer
 from campaign.table.refusal import Refused
 from campaign.threads import actions as threads
+from campaign.threads.actions import scenes
 from campaign.threads.actions.reveal import reveal_scene
 from campaign.threads.models import EVERYONE, GMS, Circle, Post, Voice
 from campaign.threads.models.marks import Flag
@@ -21,6 +23,7 @@ from rules.d100.stage import SetPiece
 from rules.dice import parse
 from rules.engine import Text
 from rules.plain import PlainRoll
+from tests.ledger.forgeries import verdict
 from tests.support import desk
 from tests.support.cast import key
 
@@ -65,7 +68,7 @@ def test_a_private_intention_is_answered_in_private_until_it_is_revealed(cast):
     assert not open_faces(cast.campaign)
 
 
-def test_a_private_intention_answered_in_public_keeps_its_words_and_the_log_verifies(cast):
+def test_a_private_intention_answered_in_public_keeps_its_words(cast):
     intention = whisper(cast)
     cast.browser("gm").get(intention).press("Roll", {"circle": []})
     assert cast.rolls.get().visibility == "open"
@@ -185,6 +188,24 @@ def test_rolls_in_a_private_scene_follow_its_reveal_and_can_then_be_unsealed(cas
     assert cast.browser("ben").get(entry).texts(".card .tag") == ["sealed"]
     mending.open_rolls(cast.gm, entry.number)
     assert "97" in cast.browser("ben").get(entry).texts(".card")[0]
+
+
+def test_every_reader_s_log_verifies_after_readers_change_and_rolls_are_mended(cast, dice):
+    def void(entry):
+        return mending.mend(cast.gm, entry, Case.void, "A slip")
+
+    cast.roll(die(), intention=whisper(cast))
+    private = cast.rolls.last()
+    revealing.reveal_post(cast.gm, private.post, EVERYONE)
+    assert "A slip" in cast.browser("ben").get(void(private)).text
+
+    dice.load(cast.gm, 97)
+    cast.roll(Attack(key(cast.npc), key(cast.ines), "f1"))
+    scenes.regroup(cast.gm, cast.scene, Circle.of(cast.ines))
+    void(cast.rolls.last())
+    for role in ("gm", "ana", "ben"):
+        log = cast.browser(role).client.get(cast.url("log_jsonl")).getvalue().decode()
+        assert verdict(log).entries == cast.entries.count()
 
 
 def test_a_choice_is_never_put_to_a_player_who_cannot_see_the_roll(cast, dice):

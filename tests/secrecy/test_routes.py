@@ -55,7 +55,9 @@ def told_apart(walker, answers, hidden):
         return answer.text.replace(answer.address.path, "")
 
     about = [answer for answer in answers if hidden & {*answer.address.arguments.values()}]
-    assert {answer.status for answer in about} - {405} == {404}
+    # The site's administration asks a visitor to sign in, before it looks anything up.
+    gated = [answer for answer in about if answer.address.route != "admin_campaign"]
+    assert {answer.status for answer in gated} - {405} == {404}
     return [a for a in about if bare(a) != bare(walker.ask(a.address.without(hidden), a.manner))]
 
 
@@ -166,8 +168,11 @@ def test_the_gms_own_forms_and_fragments_do_nothing_for_others(dice):
     for role in ONLOOKERS:
         assert changes(sent_by(role)) == []
     answers = sent_by("ana")
-    hers = {"scene", "new_character", "remove_post", "answer_question"}
-    assert {a.address.route for a in changes(answers)} <= hers
+    hers = {"scene", "new_character", "remove_post", "answer_question", "absence"}
+    of_ines = {"standing_orders", "edit_description", "edit_belongings", "edit_notes"}
+    for answer in changes(answers):
+        about_ines = str(world.ines.uuid) in answer.address.path
+        assert answer.address.route in (of_ines if about_ines else hers)
 
     ana, places = Walker(world, "ana"), walk.addresses()
     fragments = {fragment for page in pages for fragment in fragments_on(*page)}

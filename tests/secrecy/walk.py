@@ -106,7 +106,8 @@ class Answer:
     written: frozenset
 
     def __repr__(self):
-        return f"{self.manner.name} {self.address.path} ({self.status}) {' '.join(sorted(self.written))}"
+        wrote = " ".join(sorted(self.written))
+        return f"{self.manner.name} {self.address.path} ({self.status}) {wrote}"
 
     @property
     def unlooked(self):

@@ -85,8 +85,7 @@ def _record(gm: Member, case: Case, remedy: Remedy, reason: str) -> Entry:
                 mention.character for mention in entry.mentions.select_related("character")
             ],
             refers=entry.number,
-            opened=opened,
-            secret=entry.visibility == Visibility.SECRET and not opened,
+            inherited=Visibility.OPEN if opened else Visibility(entry.visibility),
             sealed=json.loads(entry.summary)["sealed"] and not opened,
         ),
         replace(

@@ -120,7 +120,7 @@ def _store_passage(
 def _store_mentions(writer: Member, post: Post, texts: dict[Passage | None, Rendered]) -> None:
     """Those that an edit leaves alone keep their rows, so nobody is told twice."""
     wanted = {
-        (passage and passage.pk, member)
+        (passage.pk if passage else None, member)
         for passage, text in texts.items()
         for named in text.mentions
         for member in named.members

@@ -29,7 +29,7 @@ class PostQuerySet(models.QuerySet["Post"]):
 
 
 class Post(models.Model):
-    uuid = models.UUIDField(default=uuid4, unique=True)
+    uuid = models.UUIDField(default=uuid4)
     scene = models.ForeignKey(Scene, models.CASCADE, related_name="posts")
     position = models.PositiveIntegerField()  # counts hidden posts too: never shown
     page = models.PositiveIntegerField()
@@ -56,6 +56,7 @@ class Post(models.Model):
     class Meta:
         indexes = [models.Index(fields=["scene", "page", "position"], name="posts_by_page")]
         constraints = [
+            models.UniqueConstraint(fields=["uuid", "scene"], name="one_post_a_uuid"),
             models.UniqueConstraint(fields=["scene", "position"], name="one_post_a_position"),
             models.CheckConstraint(
                 condition=Q(voice=Voice.CHARACTER, character__isnull=False)
@@ -136,7 +137,7 @@ class PassageQuerySet(models.QuerySet["Passage"]):
 class Passage(models.Model):
     """A part of a post that is for fewer readers than the rest, unless it has been revealed."""
 
-    uuid = models.UUIDField(default=uuid4, unique=True)
+    uuid = models.UUIDField(default=uuid4)
     post = models.ForeignKey(Post, models.CASCADE, related_name="passages")
     audience = models.CharField(max_length=10, choices=Audience, default=Audience.CHOSEN)
     recipients = models.ManyToManyField(Character, related_name="+")
@@ -149,6 +150,7 @@ class Passage(models.Model):
 
     class Meta:
         ordering = ["place"]
+        constraints = [models.UniqueConstraint(fields=["uuid", "post"], name="one_passage_a_uuid")]
 
     def __str__(self) -> str:
         return f"Passage {self.uuid}"
