@@ -3,14 +3,14 @@
 from dataclasses import dataclass
 from typing import Any
 
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 
 from campaign.ledger.models import Entry, Mention
 from campaign.play import agenda
 from campaign.play.board import Board
 from campaign.play.forecast import forecast
 from campaign.play.models import Intention, Pass, Question, Resolution, State
-from campaign.table.models import Campaign, Character, Member, User, Viewer
+from campaign.table.models import Campaign, Character, Member, Viewer
 from campaign.threads.models import Audience, Post, Scene
 from rules.engine import Choice, Table
 from rules.plug.display import Standing, Tracker
@@ -117,18 +117,3 @@ def questions_for(member: Member, board: Board, scene: Scene) -> list[Asked]:
 def holding(resolution: Resolution, board: Board) -> list[Asked]:
     """The players' choices that the resolution waits for."""
     return _open(resolution.questions.filter(holds=True), board)
-
-
-def scenes_asking(user: User) -> list[tuple[Scene, Asked]]:
-    """The choices that wait for this user's characters, in all their campaigns."""
-    questions = Question.objects.filter(
-        Q(character__player__user=user) | Q(character__stand_in__user=user), closed_at=None
-    )
-    scenes = Scene.objects.filter(pk__in=questions.values("resolution__post__scene"))
-    return [
-        (scene, question)
-        for scene in scenes.select_related("campaign").order_by("pk")
-        for question in questions_for(
-            scene.campaign.members.get(user=user), Board(scene.campaign, scene), scene
-        )
-    ]

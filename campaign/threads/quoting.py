@@ -45,7 +45,7 @@ def quotation(post: Post, viewer: Viewer, otherwise: str = "") -> Quotation | No
         return None
     circle = []
     if post.audience != Audience.EVERYONE:
-        inside = readers.circle_of(post).recipients
+        inside = readers.circle_for(post, viewer).recipients
         circle = [str(character.uuid) for character in inside] or [Audience.GMS.value]
     name = re.sub(r"[\[\]]", "", _speaker(post))
     text = f"[quote={name}]\n{source}\n[/quote]"

@@ -92,8 +92,8 @@ def configure(request: HttpRequest, user: User) -> HttpResponse:
         "feeds": [(member, feeds.get(member.pk)) for member in seats],
         "origin": origin(request),
         "no_mail": settings.EMAIL_BACKEND.endswith("filebased.EmailBackend"),
-        "mail_folder": user.is_staff and settings.EMAIL_FILE_PATH,
-        "stalled": user.is_staff and behind.exists(),
+        "mail_folder": user.is_superuser and settings.EMAIL_FILE_PATH,
+        "stalled": user.is_superuser and behind.exists(),
     }
     return submit(request, form, act) or render(request, "notifications/settings.html", context)
 

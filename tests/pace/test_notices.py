@@ -220,7 +220,7 @@ def test_no_figure_leaves_the_site_even_for_a_gm(cast):
     feed = channels.open_feed(cast.gm)
     desk = cast.browser("gm").get(cast.url("unprompted", cast.scene))
     desk = fill(desk, "harm", "Deal harm", victims=str(cast.ines.uuid), amount="17")
-    page = desk.press("Finish and next", {"narration": "@Inés falls."}).visitor.get(cast.scene)
+    page = desk.press("Finish", {"narration": "@Inés falls."}).visitor.get(cast.scene)
     assert "17" in page.texts(".card [data-gm-only]")[0]
     atom = Client().get(feed.get_absolute_url()).content.decode()
     for text in (body_for("ana", tick()), *re.findall("<summary.*?</summary>", atom, re.S)[:1]):
@@ -234,5 +234,5 @@ def test_a_gm_hears_of_an_application_and_its_author_of_being_accepted(cast):
     page = cast.browser("outsider").get(cast.url("apply"))
     page.press(page.texts("main form button")[-1], {"words": "A miller."})
     assert subjects(tick()) == ["gala: Someone has applied to play"]
-    cast.browser("gm").get("/notifications/").follow("Someone has applied").press("Accept")
+    cast.browser("gm").get("/notifications/").follow("Someone has applied").press("Accept as a player")
     assert subjects(tick()) == ["otto: Your application was accepted"]
