@@ -49,8 +49,7 @@ def _record(scene: Scene, first: datetime, last: datetime) -> Waiting:
         if (wait := waits.get(call.character_id)) and wait.key == call.key:
             del waits[call.character_id]
         else:
-            chasing = Notice.objects.filter(kind__in=[Kind.AWAITED, Kind.REMINDER], scene=scene)
-            chasing.filter(character=call.character_id).delete()
+            _stop_chasing(scene, call.character_id)
             call.delete()
     for wait in waits.values():
         # A wait can come back long after its post, as when a scene is reopened. It starts afresh.
@@ -61,7 +60,13 @@ def _record(scene: Scene, first: datetime, last: datetime) -> Waiting:
     return _as_gms_see_it(scene) if waits else state
 
 
+def _stop_chasing(scene: Scene, character: int | None) -> None:
+    chasing = Notice.objects.filter(kind__in=[Kind.AWAITED, Kind.REMINDER], scene=scene)
+    chasing.filter(character=character).delete()
+
+
 def _tell(scene: Scene, wait: Wait, kind: Notice.Kind) -> None:
+    _stop_chasing(scene, wait.character_id)  # a reminder says it all again
     notifying.notify(notifying.speaking_for(scene, wait.character), kind, scene, wait.character)
 
 

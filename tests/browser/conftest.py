@@ -9,6 +9,7 @@ from django.test import Client
 from playwright.sync_api import expect, sync_playwright
 
 from tests.support.cast import Cast
+from tests.support.in_flight import requests_end_first  # noqa: F401
 from tests.support.services import CHROMIUM
 
 # Read when the live server starts. "localhost" may resolve to an address that it does not serve.

@@ -9,7 +9,6 @@ from campaign.threads.models import Post
 from campaign.threads.models.drafts import Draft
 from tests.browser.conftest import PATIENCE
 from tests.browser.test_writing import editor, post
-from tests.support.in_flight import requests_end_first  # noqa: F401
 from tests.views.test_drafts import LONG
 
 COPIES = "Object.keys(localStorage).filter((key) => key.startsWith('candil draft')).length"

@@ -4,7 +4,6 @@ from campaign.play.actions import characters
 from campaign.threads.models import Post
 from tests.browser.test_live import poll
 from tests.support.cast import sheet
-from tests.support.in_flight import requests_end_first  # noqa: F401
 from tests.views.test_composer import narrate, png
 
 SELECT = "(area, [from, to]) => area.setSelectionRange(from, to)"

@@ -48,6 +48,9 @@ def test_a_reminder_goes_out_once_and_only_to_whoever_has_not_answered(paced, la
     letters = tick()
     assert subjects(letters) == ["ana: Reminder: Inés is awaited"]
     assert "Deadline: Tue 2 Jun 2026, 12:00 UTC" in letters[0].body
+    assert paced.browser("ana").get("/notifications/").texts("#notices b") == [
+        "Reminder: Inés is awaited"
+    ]
     later(hours=1)
     assert tick() == []
 
