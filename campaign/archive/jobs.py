@@ -1,9 +1,139 @@
-"""Exports and imports that run in the background."""
+"""Exports and imports that run in the background, one at a time, in any process.
+
+Whoever claims a job says every second that it is still there. A job that falls silent is begun
+again by another process, and whatever the first one does afterwards no longer counts.
+"""
+
+import logging
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from datetime import timedelta
+from shutil import rmtree
+from typing import Any
+from uuid import uuid4
+
+from django.db import DatabaseError, connection
+from django.db.models import F
+from django.utils import timezone, translation
+from django.utils.translation import gettext as _
+
+from campaign.archive import actions
+from campaign.archive.models import KEPT, Job, JobQuerySet, folder
+from campaign.archive.transfer import arrival, exporting, importing
+from campaign.table.refusal import Refused
+
+PULSE = 1.0  # seconds
+SILENCE = timedelta(seconds=90)  # well past the longest wait for SQLite's lock
+ATTEMPTS = 3
+logger = logging.getLogger(__name__)
+
+
+class _TakenOver(Exception):
+    pass
+
+
+class _Claim:
+    def __init__(self, job: Job) -> None:
+        self.job, self.percent, self.lost = job, 0, False
+
+    @property
+    def row(self) -> JobQuerySet:
+        return Job.objects.unfinished().filter(pk=self.job.pk, claim=self.job.claim)
+
+    def progress(self, done: float) -> None:
+        if self.lost:
+            raise _TakenOver
+        self.percent = min(int(done * 100), 99)
+
+    def finish(self, **outcome: Any) -> None:
+        if not self.row.update(finished_at=timezone.now(), percent=100, **outcome):
+            raise _TakenOver
+
+    @contextmanager
+    def kept_alive(self) -> Iterator[None]:
+        """From a thread with its own connection, since an export's cannot write."""
+        over = threading.Event()
+
+        def beat() -> None:
+            while not over.wait(PULSE):
+                try:
+                    self.lost = not self.row.update(heard_at=timezone.now(), percent=self.percent)
+                except DatabaseError:
+                    connection.close()
+            connection.close()
+
+        thread = threading.Thread(target=beat, name="archive pulse", daemon=True)
+        thread.start()
+        try:
+            yield
+        finally:
+            over.set()
+            thread.join()
+
+
+def _claim() -> Job | None:
+    """None while another is running, so that a worker is always left for the mail."""
+    waiting = list(Job.objects.unfinished().order_by("pk"))
+    now = timezone.now()
+    if not waiting or any(job.heard_at and job.heard_at > now - SILENCE for job in waiting):
+        return None
+    job, key = waiting[0], uuid4()
+    as_seen = Job.objects.unfinished().filter(pk=job.pk, claim=job.claim, heard_at=job.heard_at)
+    as_seen.update(claim=key, heard_at=now, percent=0, attempts=F("attempts") + 1)
+    return Job.objects.filter(pk=job.pk, claim=key).first()
+
+
+def _export(claim: _Claim) -> None:
+    job = claim.job
+    assert job.campaign is not None
+    folder().mkdir(mode=0o700, exist_ok=True)
+    exporting.export(job.campaign, job.path, claim.progress)
+    claim.finish()
+
+
+def _import(claim: _Claim) -> None:
+    def done(imported: importing.Imported) -> None:
+        claim.finish(campaign=imported.campaign, altered=imported.altered)
+
+    importing.import_archive(claim.job.path, claim.job.user, progress=claim.progress, on_whole=done)
+
+
+def _attempt(claim: _Claim) -> None:
+    job = claim.job
+    failed = _("The site could not finish this, and nothing was changed. Try again later.")
+    try:
+        if job.attempts > ATTEMPTS:
+            raise Refused(failed)
+        with claim.kept_alive():
+            (_export if job.kind == Job.Kind.EXPORT else _import)(claim)
+    except Refused as refusal:
+        claim.finish(fault=str(refusal))
+    except _TakenOver:
+        raise
+    except Exception as error:
+        logger.exception("The %s failed.", job)
+        if isinstance(error, DatabaseError) and job.attempts < ATTEMPTS:
+            claim.row.update(heard_at=None)
+            raise
+        claim.finish(fault=failed)
+    if job.kind == Job.Kind.IMPORT:
+        job.path.unlink(missing_ok=True)
 
 
 def run() -> None:
-    pass
+    while job := _claim():
+        with translation.override(job.language), suppress(_TakenOver):
+            _attempt(_Claim(job))
 
 
 def sweep() -> None:
-    pass
+    """Removes old exports, and what processes that were killed have left."""
+    actions.forget(Job.objects.filter(finished_at__lt=timezone.now() - KEPT))
+    arrival.discard_abandoned()
+    owned = {job.path for job in Job.objects.all()}
+    idle = (timezone.now() - arrival.ABANDONED).timestamp()
+    for path in set(folder().glob("*")) - owned:
+        with suppress(FileNotFoundError):
+            if all(each.stat().st_mtime < idle for each in (path, *path.glob("*"))):
+                rmtree(path) if path.is_dir() else path.unlink()

@@ -104,9 +104,14 @@ class Case:
         """With paths as a snapshot has them."""
         standing = self._later().filter(mend=None).exclude(type=Type.VOID)
         near = Q(post__scene=self.scene) | Q(pk__in=self.dependants().values("pk"))
-        parts = {str(self.scene.uuid): STAGE, str(self.entry.campaign.uuid): WORLD}
+
+        def part(change: Facts) -> str:
+            if change["of"] == WORLD:  # whose id is another in entries from before an import
+                return WORLD
+            return STAGE if change["id"] == str(self.scene.uuid) else str(change["id"])
+
         return [
-            {**change, "path": [parts.get(change["id"], change["id"]), *change["path"]]}
+            {**change, "path": [part(change), *change["path"]]}
             for effects in standing.filter(near).values_list("effects", flat=True)
             for change in json.loads(effects)["changes"]
         ]

@@ -33,7 +33,9 @@ class Resolution(models.Model):
                 fields=["campaign"], condition=Q(finished_at=None), name="open_resolutions"
             )
         ]
-        constraints = [models.UniqueConstraint(fields=["uuid", "campaign"], name="one_resolution_a_uuid")]
+        constraints = [
+            models.UniqueConstraint(fields=["uuid", "campaign"], name="one_resolution_a_uuid")
+        ]
 
     def __str__(self) -> str:
         return f"Resolution {self.uuid}"
@@ -53,7 +55,9 @@ class Question(models.Model):
     closed_at = models.DateTimeField(null=True)
 
     class Meta:
-        constraints = [models.UniqueConstraint(fields=["uuid", "resolution"], name="one_question_a_uuid")]
+        constraints = [
+            models.UniqueConstraint(fields=["uuid", "resolution"], name="one_question_a_uuid")
+        ]
 
     def __str__(self) -> str:
         return f"Question {self.uuid}"
@@ -163,7 +167,7 @@ class Intention(models.Model):
                 condition=Q(state__in=ROLLED, resolution__isnull=False)
                 | (~Q(state__in=ROLLED) & Q(resolution=None)),
                 name="an_intention_has_a_resolution_once_rolled",
-            )
+            ),
         ]
 
     def __str__(self) -> str:

@@ -1,5 +1,135 @@
-from candil.commands import Commands
+"""`candil export` and `candil import`."""
+
+import signal
+import sys
+from argparse import Namespace
+from collections.abc import Callable
+from functools import wraps
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from candil.commands import Commands, open_site
+
+if TYPE_CHECKING:
+    from campaign.table.models import User
+
+Run = Callable[[Namespace], str | None]
+
+
+def _on_the_site(run: Run) -> Run:
+    @wraps(run)
+    def explained(options: Namespace) -> str | None:
+        open_site()
+        from django.db import Error, connection
+        from django.db.migrations.executor import MigrationExecutor
+        from django.utils import translation
+
+        from campaign.table.refusal import Refused
+
+        # So that what is half written is cleared away, as on Ctrl-C.
+        signal.signal(signal.SIGTERM, signal.default_int_handler)
+        try:
+            executor = MigrationExecutor(connection)
+            if executor.migration_plan(executor.loader.graph.leaf_nodes()):
+                return (
+                    "The database is not up to date. Run `candil serve` first, which migrates it."
+                )
+            with translation.override("en"):
+                return run(options)
+        except Refused as cause:
+            return _printable(str(cause))
+        except KeyboardInterrupt:
+            return "Stopped."
+        except Error as error:
+            return f"Cannot use the database: {error}"
+        except OSError as error:
+            return f"Cannot {options.command} with {options.file}: {error.strerror or error}."
+
+    return explained
+
+
+def _printable(text: str) -> str:
+    """A cause may quote the archive, which must not get to drive the terminal."""
+    return "".join(sign if sign.isprintable() else " " for sign in text)
+
+
+class _Meter:
+    def __init__(self) -> None:
+        self.shown, self.wanted = -1, sys.stderr.isatty()
+
+    def __call__(self, done: float) -> None:
+        if self.wanted and int(done * 100) != self.shown:
+            self.shown = int(done * 100)
+            print(f"{self.shown:3}%", end="\r", file=sys.stderr, flush=True)
+
+
+@_on_the_site
+def _export(options: Namespace) -> str | None:
+    from campaign.archive.transfer.exporting import export
+    from campaign.table.models import Campaign
+
+    slug, path = options.campaign.strip().strip("/").lower(), options.file
+    campaign = Campaign.objects.filter(slug=slug).first()
+    if campaign is None:
+        return f"No campaign is at /c/{slug}/. Give the part of its address that follows /c/."
+    if path.is_dir():
+        return f"{path} is a folder. Name a file, such as {path / f'{slug}.zip'}"
+    if path.exists() and not path.is_file():
+        return f"{path} is not an ordinary file."
+    if path.exists() and not options.overwrite:
+        return f"{path} exists. Choose another name, or add --overwrite."
+    lines = export(campaign, path, _Meter()).lines
+    print(f"Saved {lines['posts.jsonl']} post(s) and a log of {lines['log.jsonl']} in {path}")
+    print("It holds all that only GMs may see.")
+    return None
+
+
+def _account(typed: str) -> "User":
+    from campaign.table.models import User
+    from campaign.table.refusal import Refused
+    from rules.typed import fold
+
+    active = User.objects.filter(is_active=True)
+    found = list(active.filter(email=typed.strip().lower()))
+    if "@" not in typed:
+        found = [user for user in active.iterator() if fold(user.name) == fold(typed)]
+    if len(found) > 1:
+        raise Refused(f"{len(found)} accounts are called {typed!r}. Give the GM's email address.")
+    if not found:
+        raise Refused(f"No active account here is {typed!r}. Give the GM's email address.")
+    return found[0]
+
+
+@_on_the_site
+def _import(options: Namespace) -> str | None:
+    from django.conf import settings
+
+    from campaign.archive.transfer.importing import import_archive
+
+    user = _account(options.gm)
+    imported = import_archive(options.file, user, may_copy=True, progress=_Meter())
+    campaign = imported.campaign
+    print(f"Imported {campaign.name!r} at {settings.ADDRESS}{campaign.get_absolute_url()}")
+    print(f"Its roll log verifies. {user.email} is its GM, and gives the seats back on Members.")
+    if campaign.is_copy:
+        print("This site already had the campaign, so this one is marked as a copy.")
+    if imported.altered:
+        print(
+            f"{imported.altered} text(s) could not be drawn as they were. Each is kept as typed, "
+            "and only for the GMs if its private passages were unclear."
+        )
+    return None
 
 
 def add_to(commands: Commands) -> None:
-    pass
+    export = commands.add_parser("export", help="save one campaign in an archive")
+    export.add_argument("campaign", metavar="CAMPAIGN", help="the part of its address after /c/")
+    export.add_argument("file", metavar="FILE", type=Path, help="the ZIP file to write")
+    export.add_argument("--overwrite", action="store_true", help="replace FILE if it exists")
+    export.set_defaults(run=_export)
+    bring = commands.add_parser("import", help="make a campaign from an archive")
+    bring.add_argument("file", metavar="FILE", type=Path, help="made by an export")
+    bring.add_argument(
+        "--gm", metavar="USER", required=True, help="the email address, or name, of an account here"
+    )
+    bring.set_defaults(run=_import)

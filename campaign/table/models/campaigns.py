@@ -1,5 +1,5 @@
 import secrets
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 from uuid import uuid4
 
 from django.contrib.auth.models import (
@@ -16,13 +16,20 @@ from rules.plug.system import System
 from rules.registry import SYSTEMS
 
 
-class CampaignQuerySet(models.QuerySet["Campaign"]):
-    def readable_by(self, user: User | AnonymousUser) -> Self:
+class CampaignManager(models.Manager["Campaign"]):
+    def get_queryset(self) -> models.QuerySet["Campaign"]:
+        return super().get_queryset().filter(arriving_at=None)
+
+    def readable_by(self, user: User | AnonymousUser) -> models.QuerySet["Campaign"]:
         joined = Member.objects.filter(user__pk=user.pk) if user.pk else Member.objects.none()
         return self.filter(Q(is_public=True) | Q(pk__in=joined.values("campaign")))
 
 
 class Campaign(models.Model):
+    """Its own UUID is this site's. Those of its rows survive an import, and a copy has them too,
+    so a row is looked up by UUID only within its campaign.
+    """
+
     uuid = models.UUIDField(default=uuid4, unique=True)
     slug = models.SlugField(max_length=70, unique=True)
     name = models.CharField(max_length=120)
@@ -32,8 +39,11 @@ class Campaign(models.Model):
     open_dice = models.BooleanField(default=False)
     is_public = models.BooleanField(default=False)
     created_at = models.DateTimeField(default=timezone.now)
+    is_copy = models.BooleanField(default=False)  # imported while the site held its chain
+    arriving_at = models.DateTimeField(null=True)  # an import's last write, until it is whole
 
-    objects = CampaignQuerySet.as_manager()
+    objects: ClassVar[CampaignManager] = CampaignManager()
+    with_arriving: ClassVar[models.Manager["Campaign"]] = models.Manager()
 
     def __str__(self) -> str:
         return self.name
@@ -86,7 +96,7 @@ class Member(models.Model):
     member's own affair. Merging seats moves the first kind. The second goes with the account.
     """
 
-    uuid = models.UUIDField(default=uuid4, unique=True)
+    uuid = models.UUIDField(default=uuid4)
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="members")
     user = models.ForeignKey(User, models.PROTECT, null=True, related_name="memberships")
     former_user = models.ForeignKey(User, models.SET_NULL, null=True, related_name="former_seats")
@@ -103,12 +113,15 @@ class Member(models.Model):
 
     class Meta:
         constraints = [
+            models.UniqueConstraint(fields=["uuid", "campaign"], name="one_member_a_uuid"),
             models.UniqueConstraint(fields=["campaign", "user"], name="one_seat_a_campaign"),
             models.CheckConstraint(condition=Q(role__in=Role.values), name="member_role_known"),
         ]
 
     def __str__(self) -> str:
-        return self.user.name if self.user else self.former_name or str(_("A former member"))
+        if self.user:
+            return self.user.name
+        return self.former_name or str(self.merged_into or _("A former member"))
 
     @property
     def is_gm(self) -> bool:

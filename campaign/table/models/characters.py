@@ -48,7 +48,7 @@ class Character(models.Model):
 
     APPROVED = (Status.ACTIVE, Status.RETIRED)
 
-    uuid = models.UUIDField(default=uuid4, unique=True)
+    uuid = models.UUIDField(default=uuid4)
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="characters")
     true_name = models.CharField(max_length=80)
     alias = models.CharField(max_length=80, blank=True)
@@ -69,10 +69,11 @@ class Character(models.Model):
 
     class Meta:
         constraints = [
+            models.UniqueConstraint(fields=["uuid", "campaign"], name="one_character_a_uuid"),
             models.CheckConstraint(
                 condition=Q(is_npc=True, player=None) | Q(is_npc=False, alias=""),
                 name="npcs_have_no_player_and_only_npcs_an_alias",
-            )
+            ),
         ]
 
     def __str__(self) -> str:

@@ -15,10 +15,15 @@ PAGE_SIZE = 25
 class Chapter(models.Model):
     """A heading over scenes. A reader learns of it only through a scene that they can see."""
 
-    uuid = models.UUIDField(default=uuid4, unique=True)
+    uuid = models.UUIDField(default=uuid4)
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="chapters")
     title = models.CharField(max_length=120)
     rank = models.PositiveIntegerField(default=0)  # counts hidden chapters too: never shown
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["uuid", "campaign"], name="one_chapter_a_uuid")
+        ]
 
     def __str__(self) -> str:
         return self.title
@@ -35,7 +40,7 @@ class SceneQuerySet(models.QuerySet["Scene"]):
 
 
 class Scene(models.Model):
-    uuid = models.UUIDField(default=uuid4, unique=True)
+    uuid = models.UUIDField(default=uuid4)
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="scenes")
     title = models.CharField(max_length=120)
     is_handout = models.BooleanField(default=False)  # one post by a GM, and no play
@@ -50,6 +55,11 @@ class Scene(models.Model):
     created_at = models.DateTimeField(default=timezone.now)
 
     objects = SceneQuerySet.as_manager()
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["uuid", "campaign"], name="one_scene_a_uuid")
+        ]
 
     def __str__(self) -> str:
         return self.title

@@ -1,0 +1,64 @@
+"""Asking for an export or an import. `jobs` does them."""
+
+from contextlib import suppress
+from functools import partial
+from typing import Any
+
+from django.conf import settings
+from django.core.files import File
+from django.db import IntegrityError, transaction
+from django.utils.translation import get_language
+from django.utils.translation import gettext as _
+
+from campaign.archive.models import Job, JobQuerySet, folder
+from campaign.archive.transfer import container, importing
+from campaign.table.actions.members import take_chair
+from campaign.table.models import Campaign, Member, User
+from campaign.table.refusal import Refused
+
+
+def exports_of(campaign: Campaign) -> JobQuerySet:
+    return Job.objects.filter(kind=Job.Kind.EXPORT, campaign=campaign)
+
+
+def imports_by(user: User) -> JobQuerySet:
+    return Job.objects.filter(kind=Job.Kind.IMPORT, user=user)
+
+
+@transaction.atomic
+def forget(jobs: JobQuerySet) -> None:
+    for job in jobs:
+        transaction.on_commit(partial(job.path.unlink, missing_ok=True))
+        job.delete()
+
+
+@transaction.atomic
+def ask_for_export(gm: Member) -> None:
+    """It takes the place of the last one, so a campaign keeps one file at most."""
+    take_chair(gm)
+    assert gm.user is not None
+    if not exports_of(gm.campaign).unfinished().exists():
+        forget(exports_of(gm.campaign))
+        Job.objects.create(
+            kind=Job.Kind.EXPORT, user=gm.user, campaign=gm.campaign, language=get_language()
+        )
+
+
+def ask_for_import(user: User, file: "File[Any]") -> None:
+    """Refuses at once whatever can be told from the archive's manifest."""
+    if file.size > settings.ARCHIVE_LIMIT:
+        raise container.oversized(file.size)
+    job = Job(kind=Job.Kind.IMPORT, user=user, language=get_language())
+    folder().mkdir(mode=0o700, exist_ok=True)
+    try:
+        with job.path.open("wb") as kept:
+            kept.writelines(file.chunks())
+        with container.opened(job.path) as archive:
+            importing.require_new(archive)
+        with suppress(IntegrityError), transaction.atomic():
+            job.save()
+        if job.pk is None:
+            raise Refused(_("One import of yours is under way. Wait until it has finished."))
+    except BaseException:
+        job.path.unlink(missing_ok=True)
+        raise

@@ -1,0 +1,42 @@
+"""An archive's pictures. One that is pixels alone is kept, so that moving never blurs a map."""
+
+import io
+
+from django.core.files.base import ContentFile
+from django.utils.translation import gettext as _
+from PIL import Image
+
+from campaign.archive.transfer.container import MEGABYTE, Container
+from campaign.archive.transfer.faults import damaged
+from campaign.table.refusal import Refused
+from campaign.threads import pictures
+
+LARGEST = 25 * MEGABYTE  # a PNG of noise, at the longest side
+
+_FORMATS = {"jpg": "JPEG", "png": "PNG", "webp": "WEBP"}
+_ENDS = {"jpg": b"\xff\xd9", "png": b"IEND\xaeB`\x82", "webp": b""}
+# All that Pillow finds in a file of its own writing.
+_HARMLESS = {"jfif", "jfif_version", "jfif_unit", "jfif_density"}
+_HARMLESS |= {"loop", "background", "timestamp", "duration"}
+
+
+def read(container: Container, name: str, *, portrait: bool = False) -> pictures.Picture:
+    data, extension = container.whole(name, LARGEST), name.rpartition(".")[2]
+    try:
+        image = Image.open(io.BytesIO(data), formats=[_FORMATS[extension]])
+        fits = max(image.size) <= pictures.LONGEST_SIDE
+        if fits:
+            image.load()
+    except Exception:  # each of Pillow's decoders has errors of its own
+        raise damaged(name, _("the file is not a whole image of that kind")) from None
+    if not fits:
+        cause = _("the image is more than %(limit)s pixels long") % {"limit": pictures.LONGEST_SIDE}
+        raise damaged(name, cause)
+    bare = image.info.keys() <= _HARMLESS and data.endswith(_ENDS[extension])
+    shaped = not portrait or image.width == image.height <= pictures.PORTRAIT_SIDE
+    if bare and shaped and not getattr(image, "is_animated", False):
+        return pictures.Picture(data, extension, *image.size)
+    try:
+        return (pictures.portrait if portrait else pictures.illustration)(ContentFile(data))
+    except Refused as refusal:
+        raise damaged(name, refusal) from None

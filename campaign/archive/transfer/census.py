@@ -1,0 +1,55 @@
+"""What checking an archive has found so far. A reference is resolved here, never in the site."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from typing import Any
+from uuid import UUID
+
+from django.db.models import Model
+from django.utils.translation import gettext as _
+
+from campaign.archive.transfer import records
+from campaign.archive.transfer.container import Container
+from campaign.archive.transfer.faults import Flaw, by_the_rules, repeated
+from rules import codec
+from rules.engine import Actor, Table
+from rules.plug.system import System
+
+
+class Census:
+    def __init__(self, container: Container, head: records.Campaign, system: System[Any]) -> None:
+        self.container, self.head, self.system = container, head, system
+        self.ids: dict[type[Model], set[int]] = defaultdict(set)
+        self.world: Any = None
+        self.actors: dict[str, Actor[Any]] = {}
+        self.sheet_versions: dict[UUID | None, int] = {None: head.armoury.version}
+        self.latest_papers: dict[tuple[UUID, str], int] = {}
+        self.scene_ends: dict[int, tuple[int, int]] = {}  # the last position and the last page
+        self.edits: Counter[int] = Counter()  # by post
+        self.resolved: set[int] = set()  # posts
+        self.unasked: set[int] = set()  # intentions sent back, whose question has not been seen
+
+    def add(self, model: type[Model], key: UUID) -> None:
+        if key.int in self.ids[model]:
+            raise repeated("id")
+        self.ids[model].add(key.int)
+
+    def require(self, model: type[Model], keys: Iterable[UUID | None], field: str) -> None:
+        for key in keys:
+            if key and key.int not in self.ids[model]:
+                cause = _("“%(field)s” names %(id)s, which is not in the archive")
+                raise Flaw(cause % {"field": field, "id": key})
+
+    def sheet(self, data: records.Data, field: str) -> Any:
+        with by_the_rules(field):
+            state = self.system.load(data)
+            self.system.face(state)
+            self.system.sheet_figures(state)
+        return state
+
+    def stage(self, data: records.Data, field: str) -> None:
+        with by_the_rules(field):
+            stage = codec.decode(data, self.system.stage_type)
+            table = Table(self.actors, self.system.house(self.head.house_rules), stage, self.world)
+            self.system.tracker(table)
+            self.system.stage_notes(table)

@@ -1,0 +1,179 @@
+"""Reads the ZIP file as a stream, within limits. Nothing in it is ever unpacked by its own name."""
+
+import codecs
+import io
+import re
+import struct
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TypeVar
+from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
+
+import msgspec
+from django.conf import settings
+from django.template.defaultfilters import filesizeformat
+from django.utils.translation import gettext as _
+
+from campaign.archive.transfer import records
+from campaign.archive.transfer.faults import Flaw, damaged, line_of, newer, within
+from campaign.table.refusal import Refused
+
+T = TypeVar("T")
+
+MANIFEST, CAMPAIGN = "manifest.json", "campaign.json"
+MEGABYTE = 2**20
+LONGEST_LINE = 4 * MEGABYTE
+LONGEST_LISTING = 8 * MEGABYTE  # the ZIP's directory: about 80,000 images
+MOST_LINES = 1_000_000  # their ids are kept in memory
+
+_BROKEN = (
+    BadZipFile,
+    zlib.error,
+    struct.error,
+    EOFError,
+    OSError,
+    ValueError,
+    RuntimeError,
+    OverflowError,
+)
+_MANIFEST = re.compile(r"((?!__MACOSX/)[^/]+/)?manifest\.json")
+_NUL = re.compile(rb"\\\\|\\u0000")
+
+
+class _Metered(io.BufferedReader):
+    """`ZipFile` reads its directory in one piece, however long the file says that it is."""
+
+    def read(self, size: int | None = -1, /) -> bytes:
+        if size and size > LONGEST_LISTING:
+            raise BadZipFile
+        return super().read(size)
+
+
+def oversized(size: int) -> Refused:
+    return Refused(
+        _(
+            "This archive holds %(size)s, and this site takes at most %(limit)s, so nothing was "
+            "imported. Whoever runs the site can raise that limit."
+        )
+        % {"size": filesizeformat(size), "limit": filesizeformat(settings.ARCHIVE_LIMIT)}
+    )
+
+
+def _not_one() -> Refused:
+    return Refused(
+        _("This is not a campaign’s archive. Choose the .zip file made by “Export” on a Candil.")
+    )
+
+
+def decode(line: bytes, shape: type[T]) -> T:
+    if b"\\u0000" in line:  # SQLite can hold one, and PostgreSQL cannot
+        line = _NUL.sub(lambda found: found[0].replace(b"0000", b"fffd"), line)
+    try:
+        return msgspec.json.decode(line, type=shape)
+    except (msgspec.MsgspecError, UnicodeError, RecursionError) as error:
+        raise Flaw(error) from None
+
+
+class Container:
+    def __init__(self, archive: ZipFile) -> None:
+        self.archive = archive
+        self.on_read: Callable[[int], None] = lambda size: None
+        listed = archive.infolist()
+        # Some browsers unpack a download, and packing it again puts it all in a folder.
+        found = [match for info in listed if (match := _MANIFEST.fullmatch(info.filename))]
+        if len(found) != 1:
+            raise _not_one()
+        folder = found[0][1] or ""
+        self.files: dict[str, ZipInfo] = {}
+        for info in listed:
+            if self.files.setdefault(info.filename.removeprefix(folder), info) is not info:
+                raise damaged(info.filename[:80], _("the file is there twice"))
+        self.manifest = self._manifest()
+        # A ZIP's reader gives no more of a file than the size that is listed for it.
+        self.size = sum(info.file_size for info in listed)
+        if self.size > settings.ARCHIVE_LIMIT:
+            raise oversized(self.size)
+        most = max(MOST_LINES, settings.ARCHIVE_LIMIT // 2048)
+        if sum(self.manifest.lines.values()) > most:
+            raise Refused(
+                _("This archive has more than %(limit)s records, so nothing was imported.")
+                % {"limit": most}
+            )
+
+    def _manifest(self) -> records.Manifest:
+        text = self.whole(MANIFEST, MEGABYTE).removeprefix(codecs.BOM_UTF8)
+        with within(MANIFEST):
+            stamp = decode(text, dict[str, object])
+            if "candil_backup" in stamp:
+                raise Refused(_("This is a backup of a whole site. “candil restore” takes it."))
+            version = stamp.get("candil_archive")
+            if type(version) is not int or version < 1:
+                raise _not_one()
+            if version > records.VERSION:
+                raise newer()
+            return decode(text, records.Manifest)
+
+    @contextmanager
+    def _opened(self, name: str, limit: int | None) -> Iterator[io.BufferedReader]:
+        info = self.files.get(name)
+        if info is None:
+            raise damaged(name, _("the file is missing"))
+        if limit and info.file_size > limit:
+            cause = _("the file is larger than %(limit)s") % {"limit": filesizeformat(limit)}
+            raise damaged(name, cause)
+        if info.flag_bits & 1 or info.compress_type not in (ZIP_STORED, ZIP_DEFLATED):
+            raise damaged(name, _("the file is encrypted, or compressed in an unusual way"))
+        try:
+            with self.archive.open(info) as file:
+                yield io.BufferedReader(file, 2**16)  # type: ignore[arg-type]
+        except _BROKEN:
+            cause = _("the file is cut short or fails its checksum. Download the archive again")
+            raise damaged(name, cause) from None
+
+    def whole(self, name: str, limit: int) -> bytes:
+        with self._opened(name, limit) as file:
+            data = b"".join(iter(lambda: file.read(MEGABYTE), b""))
+        self.on_read(len(data))
+        return data
+
+    def one(self, name: str, shape: type[T]) -> T:
+        with within(name):
+            return decode(self.whole(name, LONGEST_LINE).removeprefix(codecs.BOM_UTF8), shape)
+
+    def lines(self, name: str, limit: int | None = None) -> Iterator[tuple[int, bytes]]:
+        """Those that are not blank, with their numbers. The manifest says how many there are."""
+        left = self.manifest.lines.get(name, -1)
+        with self._opened(name, limit) as file:
+            for number, line in enumerate(iter(lambda: file.readline(LONGEST_LINE + 1), b""), 1):
+                self.on_read(len(line))
+                if len(line) > LONGEST_LINE:
+                    cause = _("the line is longer than %(limit)s")
+                    where = line_of(name, number)
+                    raise damaged(where, cause % {"limit": filesizeformat(LONGEST_LINE)})
+                if line := line.removeprefix(codecs.BOM_UTF8).strip():
+                    if (left := left - 1) < 0:
+                        break
+                    yield number, line
+                elif number > 2 * MOST_LINES:
+                    left = -1
+                    break
+        if left:
+            raise damaged(name, _("the file does not have as many records as the manifest says"))
+
+
+@contextmanager
+def opened(path: Path) -> Iterator[Container]:
+    """Refuses at once what is no archive, too large, or too new."""
+    with _Metered(io.FileIO(path)) as file:
+        begun = file.read(4) == b"PK\x03\x04"
+        try:
+            archive = ZipFile(file)
+        except _BROKEN:
+            if not begun:
+                raise _not_one() from None
+            cause = _("the file is cut short or fails its checksum. Download the archive again")
+            raise damaged("ZIP", cause) from None
+        with archive:
+            yield Container(archive)

@@ -1,0 +1,56 @@
+"""A campaign on its way into an archive."""
+
+import shutil
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from itertools import islice
+from typing import Any, TypeVar
+from uuid import UUID
+from zipfile import ZIP_STORED, ZipFile, ZipInfo
+
+from django.core.files.storage import default_storage
+from django.db.models import Model
+from django.utils import timezone
+
+from campaign.table.models import Campaign
+
+T = TypeVar("T")
+BATCH = 200
+
+
+def batches(items: Iterable[T]) -> Iterator[list[T]]:
+    remaining = iter(items)
+    while batch := list(islice(remaining, BATCH)):
+        yield batch
+
+
+class Departure:
+    def __init__(self, campaign: Campaign, archive: ZipFile) -> None:
+        self.campaign, self.archive = campaign, archive
+        self.ids: dict[type[Model], dict[int, UUID]] = {}
+        self.files: set[str] = set()
+        self.lost: list[int] = []  # images whose files the site no longer has
+
+    def listed(self, name: str, compression: int) -> ZipInfo:
+        info = ZipInfo(name, timezone.now().timetuple()[:6])
+        info.compress_type, info.external_attr = compression, 0o600 << 16
+        return info
+
+    def copy(self, stored: str, name: str) -> bool:
+        """Whether the site still has that upload."""
+        try:
+            source = default_storage.open(stored)
+        except FileNotFoundError:
+            return False
+        with source, self.archive.open(self.listed(name, ZIP_STORED), "w") as target:
+            shutil.copyfileobj(source, target)
+        self.files.add(name)
+        return True
+
+    def named(self, model: type[Model], keys: Iterable[Any]) -> list[UUID]:
+        return sorted({self.ids[model][key] for key in keys if key in self.ids[model]})
+
+    @cached_property
+    def sheet_owners(self) -> dict[int, UUID | None]:
+        owners = self.campaign.characters.values_list("sheet", "uuid")
+        return {self.campaign.armoury.sheet_id: None, **dict(owners)}

@@ -1,0 +1,127 @@
+"""Writes a campaign as it was at one moment, without making anyone wait."""
+
+import os
+import tempfile
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from zipfile import ZIP_DEFLATED, ZipFile
+
+import msgspec
+from django.db import connection
+from django.utils import timezone
+
+from campaign.archive.transfer import log_rows, records
+from campaign.archive.transfer.container import CAMPAIGN, MANIFEST
+from campaign.archive.transfer.departure import Departure
+from campaign.archive.transfer.log_records import LOG, MARGINS
+from campaign.archive.transfer.parts import PARTS
+from campaign.archive.transfer.parts.cast import portrait_name
+from campaign.archive.transfer.parts.scenes import image_name
+from campaign.ledger.models import Entry
+from campaign.pace.models import Pace
+from campaign.play.models import World
+from campaign.table.models import Campaign
+from campaign.threads.actions import portraits
+
+Progress = Callable[[float], None]  # from 0 to 1
+
+# Neither takes a lock that a writer needs. `atomic` would, on SQLite.
+_BEGIN = {
+    "sqlite": "BEGIN DEFERRED",
+    "postgresql": "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY",
+}
+
+
+@contextmanager
+def one_moment() -> Iterator[None]:
+    """Every query inside sees the database as the first one did."""
+    if connection.in_atomic_block:
+        yield
+        return
+    with connection.cursor() as cursor:
+        cursor.execute(_BEGIN[connection.vendor])
+        try:
+            yield
+        finally:
+            cursor.execute("ROLLBACK")
+
+
+def _head(campaign: Campaign) -> records.Campaign:
+    armoury, pace = campaign.armoury.sheet, Pace.objects.filter(campaign=campaign).first()
+    return records.Campaign(
+        name=campaign.name,
+        slug=campaign.slug,
+        description=campaign.description,
+        system=records.Rules(campaign.system_key, campaign.system.version),
+        house_rules=campaign.house_rules,
+        open_dice=campaign.open_dice,
+        is_public=campaign.is_public,
+        created_at=campaign.created_at,
+        armoury=records.Sheet(armoury.version, armoury.data),
+        world=World.objects.filter(campaign=campaign).values_list("data", flat=True).first(),
+        pace=records.Pace(pace.hours, pace.enforced) if pace else None,
+    )
+
+
+def _copy_pictures(departure: Departure, step: Callable[[], None]) -> None:
+    """Portraits first, since changing one deletes its file at once."""
+    campaign = departure.campaign
+    for character in campaign.characters.exclude(portrait=None):
+        departure.copy(portraits.path_of(character), portrait_name(character.uuid))
+    for image in campaign.images.filter(published=True).order_by("pk"):
+        if not departure.copy(image.path, image_name(image.uuid, image.extension)):
+            departure.lost.append(image.pk)
+        step()
+
+
+def _write(departure: Departure, progress: Progress) -> records.Manifest:
+    campaign, archive, made_at = departure.campaign, departure.archive, timezone.now()
+    hashes = Entry.objects.filter(campaign=campaign).order_by("number").values_list("hash")
+    total = sum(part.rows(departure).count() for part in PARTS) + 2 * hashes.count()
+    total, done = total + campaign.images.count(), 0
+    counts: dict[str, int] = {}
+
+    def step() -> None:
+        nonlocal done
+        done += 1
+        progress(done / total)
+
+    def write_lines(name: str, lines: Iterable[bytes]) -> None:
+        counts[name] = 0
+        with archive.open(departure.listed(name, ZIP_DEFLATED), "w", force_zip64=True) as file:
+            for line in lines:
+                file.write(line + b"\n")
+                counts[name] += 1
+                step()
+
+    def write_one(name: str, record: records.Record) -> None:
+        text = msgspec.json.format(encode(record)) + b"\n"
+        archive.writestr(departure.listed(name, ZIP_DEFLATED), text)
+
+    encode = msgspec.json.Encoder(order="deterministic").encode
+    _copy_pictures(departure, step)
+    write_one(CAMPAIGN, _head(campaign))
+    for part in PARTS:
+        write_lines(part.name, map(encode, part.records(departure)))
+    write_lines(LOG, log_rows.lines(departure))
+    write_lines(MARGINS, map(encode, log_rows.margins(departure)))
+    [chain], [head] = hashes[0], hashes.reverse()[0]
+    manifest = records.Manifest(records.VERSION, made_at, chain, head, counts)
+    write_one(MANIFEST, manifest)
+    return manifest
+
+
+def export(campaign: Campaign, path: Path, progress: Progress = lambda _: None) -> records.Manifest:
+    """The file appears whole or not at all, readable by its owner alone."""
+    with tempfile.TemporaryDirectory(prefix=".export-", dir=path.parent) as beside:
+        draft = Path(beside, "draft")
+        draft.touch(mode=0o600)
+        with draft.open("wb") as file:
+            with ZipFile(file, "w") as archive, one_moment():
+                as_it_is = Campaign.objects.get(pk=campaign.pk)
+                manifest = _write(Departure(as_it_is, archive), progress)
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(path)
+    return manifest

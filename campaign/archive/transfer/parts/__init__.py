@@ -1,0 +1,27 @@
+"""The archive's files of records. Each refers only to those before it."""
+
+from typing import Any
+
+from campaign.archive.transfer.parts import cast, play, posts, scenes
+from campaign.archive.transfer.parts.base import Part
+
+PARTS: tuple[Part[Any], ...] = (
+    cast.Members(),
+    cast.Characters(),
+    cast.SheetHistory(),
+    cast.Wounds(),
+    cast.Orders(),
+    scenes.Images(),
+    scenes.Papers(),
+    scenes.Chapters(),
+    scenes.Scenes(),
+    scenes.Stages(),
+    scenes.Timings(),
+    scenes.Passes(),
+    posts.Posts(),
+    posts.Revisions(),
+    play.Resolutions(),
+    play.Questions(),
+    play.Intentions(),
+    play.Remarks(),
+)

@@ -1,0 +1,185 @@
+"""One file of an archive: how its records are made, checked and turned into rows."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from datetime import UTC, datetime
+from functools import cached_property
+from typing import Any, ClassVar, Generic, TypeVar
+
+import msgspec
+from django.db.models import Model, QuerySet
+
+from campaign.archive.transfer.arrival import Arrival
+from campaign.archive.transfer.census import Census
+from campaign.archive.transfer.container import MEGABYTE, decode
+from campaign.archive.transfer.departure import BATCH, Departure, batches
+from campaign.archive.transfer.faults import agrees, repeated, within
+from campaign.archive.transfer.records import Record
+
+R = TypeVar("R", bound=Record)
+T = TypeVar("T")
+
+_COLUMNS = {"id": "uuid", "source": "body"}
+# Far enough from the calendar's ends for any time zone and any deadline.
+_EARLIEST, _LATEST = datetime(1970, 1, 1, tzinfo=UTC), datetime(3000, 1, 1, tzinfo=UTC)
+
+
+def check_times(record: Record) -> None:
+    for name in record.__struct_fields__:
+        if isinstance(value := getattr(record, name), datetime):
+            agrees(_EARLIEST <= value < _LATEST, name)
+
+
+def by_weight(lines: Iterable[tuple[int, T]]) -> Iterator[list[T]]:
+    """Batches that are small in memory and quick to write, from items with their sizes."""
+    batch: list[T] = []
+    weight = 0
+    for size, item in lines:
+        batch.append(item)
+        weight += size
+        if len(batch) == BATCH or weight > MEGABYTE // 2:
+            yield batch
+            batch, weight = [], 0
+    if batch:
+        yield batch
+
+
+def _ends(field: Any) -> tuple[Any, str, str]:
+    through = field.remote_field.through
+    return through, f"{field.m2m_field_name()}_id", f"{field.m2m_reverse_field_name()}_id"
+
+
+def linked(field: Any, keys: Sequence[int]) -> dict[int, list[int]]:
+    """Both ends of a many-to-many field, for those rows."""
+    through, near, far = _ends(field)
+    found = defaultdict(list)
+    for key, other in through.objects.filter(**{f"{near}__in": keys}).values_list(near, far):
+        found[key].append(other)
+    return found
+
+
+def link(field: Any, pairs: Iterable[tuple[int, int]]) -> None:
+    through, near, far = _ends(field)
+    for batch in batches(pairs):
+        through.objects.bulk_create(through(**{near: key, far: other}) for key, other in batch)
+
+
+class Part(Generic[R]):
+    """A record's field is the model's of that name, with ids for keys, unless it is in `own`."""
+
+    name: ClassVar[str]
+    record: type[R]
+    model: ClassVar[type[Model]]
+    path: ClassVar[str] = "campaign"  # from the model to its campaign
+    own: ClassVar[tuple[str, ...]] = ()
+    unique: ClassVar[tuple[str, ...]] = ()  # together, apart from the id
+    largest: ClassVar[int | None] = None  # for a file that checking keeps in memory
+
+    @cached_property
+    def columns(self) -> dict[str, Any]:
+        shared = (name for name in self.record.__struct_fields__ if name not in self.own)
+        return {name: self.model._meta.get_field(_COLUMNS.get(name, name)) for name in shared}
+
+    # Out
+
+    def rows(self, departure: Departure) -> QuerySet[Any]:
+        return self.model._base_manager.filter(**{self.path: departure.campaign})
+
+    def own_fields(self, rows: list[Any], departure: Departure) -> Iterable[Mapping[str, Any]]:
+        return ({} for _row in rows)
+
+    def records(self, departure: Departure) -> Iterator[R]:
+        """In the order in which the rows were made, which breaks ties on many a page."""
+        everything = self.rows(departure).order_by("pk")
+        if "id" in self.columns:
+            departure.ids[self.model] = dict(everything.values_list("pk", "uuid"))
+        for keys in batches(list(everything.values_list("pk", flat=True))):
+            rows = list(self.model._base_manager.filter(pk__in=keys).order_by("pk"))
+            lists = {n: linked(f, keys) for n, f in self.columns.items() if f.many_to_many}
+            for row, own in zip(rows, self.own_fields(rows, departure), strict=True):
+                values: dict[str, Any] = dict(own)
+                for name, field in self.columns.items():
+                    if field.many_to_many:
+                        values[name] = departure.named(field.related_model, lists[name][row.pk])
+                    elif (value := getattr(row, field.attname)) and field.is_relation:
+                        values[name] = departure.ids[field.related_model][value]
+                    else:
+                        values[name] = value
+                yield self.record(**values)
+
+    # Checking
+
+    def check(self, record: R, census: Census) -> None:
+        """Raises `Flaw`. The references in the shared fields have been resolved."""
+
+    def check_file(self, census: Census) -> None:
+        seen, inward = set(), []
+        for number, line in census.container.lines(self.name, self.largest):
+            with within(self.name, number):
+                record = decode(line, self.record)
+                check_times(record)
+                for name, field in self.columns.items():
+                    value = getattr(record, name)
+                    if name == "id":
+                        census.add(self.model, value)
+                    elif field.related_model is self.model:
+                        inward.append((number, name, value))
+                    elif field.is_relation:
+                        named = value if field.many_to_many else [value]
+                        census.require(field.related_model, named, name)
+                if self.unique:
+                    key = msgspec.msgpack.encode([getattr(record, name) for name in self.unique])
+                    if key in seen:
+                        raise repeated(", ".join(self.unique))
+                    seen.add(key)
+                self.check(record, census)
+        for number, name, value in inward:
+            with within(self.name, number):
+                census.require(self.model, value, name)
+
+    # In
+
+    def prepare(self, record: R, row: Any, arrival: Arrival) -> None:
+        """Does whatever is slow, before the transaction."""
+
+    def save(self, pairs: list[tuple[R, Any]], arrival: Arrival) -> None:
+        self.model._base_manager.bulk_create(row for _record, row in pairs)
+
+    def _row(self, record: R, arrival: Arrival) -> Any:
+        values = {"campaign_id": arrival.campaign.pk} if self.path == "campaign" else {}
+        for name, field in self.columns.items():
+            value = getattr(record, name)
+            if field.get_internal_type() == "JSONField":
+                values[field.attname] = msgspec.to_builtins(value)
+            elif not field.is_relation:
+                values[field.attname] = value
+            elif not field.many_to_many:
+                values[field.attname] = arrival.key(field.related_model, value)
+        row = self.model(**values)
+        self.prepare(record, row, arrival)
+        return row
+
+    def write_file(self, arrival: Arrival) -> None:
+        lists = {name: field for name, field in self.columns.items() if field.many_to_many}
+        lines = arrival.container.lines(self.name)
+        inward = []
+        for batch in by_weight((len(line), decode(line, self.record)) for _n, line in lines):
+            pairs = [(record, self._row(record, arrival)) for record in batch]
+            with arrival.writing():
+                self.save(pairs, arrival)
+                for name, field in lists.items():
+                    named = [(row.pk, getattr(record, name)) for record, row in pairs]
+                    if field.related_model is self.model:
+                        inward.append((field, named))
+                    else:
+                        link(field, _pairs(field, named, arrival))
+            if "id" in self.columns:
+                arrival.keys[self.model] |= {row.uuid.int: row.pk for _record, row in pairs}
+        for field, named in inward:
+            with arrival.writing():
+                link(field, _pairs(field, named, arrival))
+
+
+def _pairs(field: Any, named: list[tuple[int, Any]], arrival: Arrival) -> Iterator[tuple[int, int]]:
+    for key, names in named:
+        yield from ((key, other) for other in arrival.all_keys(field.related_model, names))

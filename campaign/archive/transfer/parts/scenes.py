@@ -1,0 +1,111 @@
+"""Images, dossiers, and scenes with what is kept about each."""
+
+from collections import defaultdict
+from typing import Any
+from uuid import UUID
+
+from django.core.files.base import ContentFile
+from django.core.files.storage import default_storage
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from campaign.archive.transfer import artwork, records, redrawing
+from campaign.archive.transfer.arrival import Arrival
+from campaign.archive.transfer.census import Census
+from campaign.archive.transfer.departure import Departure
+from campaign.archive.transfer.faults import agrees
+from campaign.archive.transfer.parts.base import Part
+from campaign.archive.transfer.parts.cast import Fields
+from campaign.pace.models import Timing
+from campaign.play.models import Pass, Stage
+from campaign.table.models.dossiers import Paper
+from campaign.threads.models import Chapter, Scene
+from campaign.threads.models.images import Image, Showing
+
+
+def image_name(key: UUID, extension: str) -> str:
+    return f"images/{key}.{extension}"
+
+
+class Images(Part[records.Image]):
+    name, record, model = "images.jsonl", records.Image, Image
+
+    def rows(self, departure: Departure) -> QuerySet[Any]:
+        """One that nothing has ever shown is part of a draft."""
+        return departure.campaign.images.filter(published=True).exclude(pk__in=departure.lost)
+
+    def check(self, record: records.Image, census: Census) -> None:
+        artwork.read(census.container, image_name(record.id, record.extension))
+
+    def prepare(self, record: records.Image, row: Image, arrival: Arrival) -> None:
+        picture = artwork.read(arrival.container, image_name(record.id, record.extension))
+        row.campaign, row.published = arrival.campaign, True
+        row.extension, row.width, row.height = picture.extension, picture.width, picture.height
+        with arrival.writing():  # which keeps a long run of images from looking abandoned
+            default_storage.save(row.path, ContentFile(picture.data))
+
+
+class Papers(Part[records.Paper]):
+    name, record, model = "papers.jsonl", records.Paper, Paper
+    path, own, unique = "character__campaign", ("images",), ("character", "topic", "version")
+
+    def own_fields(self, rows: list[Paper], departure: Departure) -> Fields:
+        shown = defaultdict(list)
+        for paper, image in Showing.objects.filter(paper__in=rows).values_list("paper", "image"):
+            shown[paper].append(image)
+        return ({"images": departure.named(Image, shown[row.pk])} for row in rows)
+
+    def check(self, record: records.Paper, census: Census) -> None:
+        census.require(Image, record.images, "images")
+        text, latest = (record.character, record.topic), census.latest_papers
+        latest[text] = max(record.version, latest.get(text, 0))
+
+    def prepare(self, record: records.Paper, row: Paper, arrival: Arrival) -> None:
+        row.html, plain = redrawing.text(record.source)
+        row.is_current = row.version == arrival.census.latest_papers[record.character, record.topic]
+        arrival.altered += plain
+
+    def save(self, pairs: list[tuple[records.Paper, Any]], arrival: Arrival) -> None:
+        super().save(pairs, arrival)
+        Showing.objects.bulk_create(
+            Showing(image_id=image, paper=row)
+            for record, row in pairs
+            for image in arrival.all_keys(Image, record.images)
+        )
+
+
+class Chapters(Part[records.Chapter]):
+    name, record, model = "chapters.jsonl", records.Chapter, Chapter
+
+
+class Scenes(Part[records.Scene]):
+    name, record, model = "scenes.jsonl", records.Scene, Scene
+
+    def check(self, record: records.Scene, census: Census) -> None:
+        posts = census.container.manifest.lines.get("posts.jsonl", 0)
+        agrees(record.shared_posts <= min(record.last_position, posts), "shared_posts")
+        last_page = Scene(shared_posts=record.shared_posts).last_page
+        census.scene_ends[record.id.int] = record.last_position, last_page
+
+
+class Stages(Part[records.Stage]):
+    name, record, model = "stages.jsonl", records.Stage, Stage
+    path, unique = "scene__campaign", ("scene",)
+
+    def check(self, record: records.Stage, census: Census) -> None:
+        census.stage(record.data, "data")
+
+
+class Timings(Part[records.Timing]):
+    name, record, model = "timings.jsonl", records.Timing, Timing
+    path, unique = "scene__campaign", ("scene",)
+
+    def prepare(self, record: records.Timing, row: Timing, arrival: Arrival) -> None:
+        """Nobody is late for the time that the campaign spent in a file."""
+        if row.deadline and row.deadline <= timezone.now():
+            row.deadline = row.round = None
+
+
+class Passes(Part[records.Pass]):
+    name, record, model = "passes.jsonl", records.Pass, Pass
+    path, unique = "scene__campaign", ("scene", "character", "private")

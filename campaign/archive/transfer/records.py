@@ -1,0 +1,288 @@
+"""Version 1 of the archive's records.
+
+Archives are kept for years, so these never follow the models. Any change here is a new `VERSION`,
+and the old one must still be read. No field has a default: a lost audience must not mean everyone.
+"""
+
+from datetime import datetime
+from typing import Annotated, Any, Literal
+from uuid import UUID
+
+import msgspec
+from msgspec import Meta
+
+VERSION = 1
+MOST_NAMES = 500
+
+Time = Annotated[datetime, Meta(tz=True)]
+Count = Annotated[int, Meta(ge=0, le=10**9)]
+Ordinal = Annotated[int, Meta(ge=1, le=10**9)]
+Hours = Annotated[int, Meta(ge=0, le=10**6)]
+Title = Annotated[str, Meta(min_length=1, max_length=120)]
+Prose = Annotated[str, Meta(max_length=400_000)]
+Ids = Annotated[list[UUID], Meta(max_length=20_000)]
+Data = dict[str, Any]  # the rule system's own
+Audience = Literal["everyone", "chosen", "gms"]
+
+
+class Record(msgspec.Struct, forbid_unknown_fields=True):
+    pass
+
+
+class Manifest(Record):
+    candil_archive: int
+    made_at: Time
+    chain: str
+    head: str
+    lines: dict[str, Count]
+
+
+class Rules(Record):
+    key: Annotated[str, Meta(max_length=30)]
+    version: Ordinal
+
+
+class Sheet(Record):
+    version: Ordinal
+    data: Data
+
+
+class Pace(Record):
+    hours: Hours | None
+    enforced: bool
+
+
+class Campaign(Record):
+    name: Title
+    slug: Annotated[str, Meta(max_length=70)]
+    description: Prose
+    system: Rules
+    house_rules: Data
+    open_dice: bool
+    is_public: bool
+    created_at: Time
+    armoury: Sheet
+    world: Data | None
+    pace: Pace | None
+
+
+class Member(Record):
+    id: UUID
+    name: Annotated[str, Meta(max_length=60)]
+    role: Literal["gm", "player", "spectator"]
+    left_at: Time | None
+    merged_into: UUID | None
+
+
+class Character(Record):
+    id: UUID
+    true_name: Annotated[str, Meta(min_length=1, max_length=80)]
+    alias: Annotated[str, Meta(max_length=80)]
+    revealed: bool
+    is_npc: bool
+    introduced: bool
+    known_to: Ids
+    has_portrait: bool
+    player: UUID | None
+    stand_in: UUID | None
+    status: Literal["draft", "submitted", "active", "retired"]
+    review_note: Prose
+    sheet: Sheet
+    created_at: Time
+
+
+class SheetVersion(Record):
+    character: UUID | None  # None for the armoury
+    version: Ordinal
+    data: Data
+    created_at: Time
+
+
+class WoundDescription(Record):
+    character: UUID
+    wound: Annotated[str, Meta(max_length=20)]
+    treated: bool
+    text: Prose
+    created_at: Time
+
+
+class StandingOrders(Record):
+    character: UUID
+    text: Prose
+
+
+class Image(Record):
+    id: UUID
+    extension: Literal["jpg", "png", "webp"]
+    uploader: UUID
+    created_at: Time
+
+
+class Paper(Record):
+    character: UUID
+    topic: Literal["description", "belongings", "notes"]
+    version: Ordinal
+    source: Prose
+    images: Ids
+    author: UUID
+    written_at: Time
+
+
+class Chapter(Record):
+    id: UUID
+    title: Title
+    rank: Count
+
+
+class Scene(Record):
+    id: UUID
+    title: Title
+    is_handout: bool
+    audience: Audience
+    recipients: Ids
+    chapter: UUID | None
+    rank: Count
+    is_pinned: bool
+    last_position: Count
+    shared_posts: Count
+    created_at: Time
+    closed_at: Time | None
+
+
+class Stage(Record):
+    scene: UUID
+    data: Data
+
+
+class Timing(Record):
+    scene: UUID
+    hours: Hours | None
+    deadline: Time | None
+    round: Count | None
+    cast: Ids
+
+
+class Pass(Record):
+    scene: UUID
+    character: UUID
+    private: bool
+    position: Count
+    round: Count | None
+    late: bool
+    created_at: Time
+
+
+class Passage(Record):
+    id: UUID
+    audience: Audience
+    recipients: Ids
+    mentions: Ids
+    images: Ids
+    edited_at: Time | None
+    revealed_at: Time | None
+
+
+class Post(Record):
+    id: UUID
+    scene: UUID
+    position: Ordinal
+    page: Ordinal
+    author: UUID
+    voice: Literal["character", "narrator", "ooc"]
+    character: UUID | None
+    audience: Audience
+    recipients: Ids
+    strangers: Ids
+    source: Prose
+    names: Annotated[list[Annotated[str, Meta(max_length=200)]], Meta(max_length=MOST_NAMES)]
+    mentions: Ids
+    images: Ids
+    passages: Annotated[list[Passage], Meta(max_length=500)]
+    created_at: Time
+    edited_at: Time | None
+    revealed_at: Time | None
+    removed_at: Time | None
+    removed_by: UUID | None
+
+
+class EarlierPassage(Record):
+    id: UUID
+    circle: Ids | None
+
+
+class Revision(Record):
+    post: UUID
+    source: Prose
+    circle: Ids | None
+    passages: Annotated[list[EarlierPassage], Meta(max_length=500)]
+    replaced_by: UUID
+    replaced_at: Time
+
+
+class Task(Record):
+    task: Data
+    secret: bool
+    override: Prose
+    waived: list[str]
+    refers: Count | None
+
+
+class Resolution(Record):
+    id: UUID
+    post: UUID
+    gm: UUID
+    version: Count
+    agenda: list[Task]
+    attempts: dict[str, Count]
+    created_at: Time
+    finished_at: Time | None
+
+
+class Question(Record):
+    id: UUID
+    resolution: UUID
+    character: UUID
+    item: Task
+    holds: bool
+    closed_at: Time | None
+
+
+class Intention(Record):
+    id: UUID
+    post: UUID
+    character: UUID | None
+    text: Prose
+    plan: Data
+    taken: bool
+    standing: bool
+    skill: Annotated[str, Meta(max_length=40)]
+    target: UUID | None
+    state: Literal["pending", "sent_back", "withdrawn", "resolving", "resolved"]
+    version: Count
+    resolution: UUID | None
+    post_version: Count | None
+    created_at: Time
+
+
+class Remark(Record):
+    intention: UUID
+    author: UUID
+    kind: Literal["question", "answer", "wording"]
+    text: Prose
+    created_at: Time
+
+
+class Recipe(Record):
+    step: Data
+    before: Data
+    changes: list[Data]
+    then: list[Data]
+
+
+class Margin(Record):
+    """What stands beside an entry of the log, and cannot be worked out from it."""
+
+    number: Count
+    characters: Ids
+    hidden_around: Count | None
+    recipe: Recipe | None

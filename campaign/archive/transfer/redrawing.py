@@ -1,0 +1,77 @@
+"""Renders an old text again. It refuses nothing, and what it cannot read stays private."""
+
+import html
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from django.utils.html import linebreaks
+
+from campaign.archive.transfer.records import MOST_NAMES
+from campaign.table.refusal import Refused
+from campaign.threads import framing, markup, passages
+from campaign.threads.names import Named, Names
+from rules.typed import fold
+
+_MENTION = re.compile(r'<span class="mention">@([^<]*)</span>')
+_BRACKET = re.compile(r"(?<!\\)\[")
+
+
+def names_in(drawn: Iterable[str]) -> list[str]:
+    """What stored HTML shows as mentions, whatever anyone is called by now."""
+    found = {html.unescape(name) for text in drawn for name in _MENTION.findall(text)}
+    return sorted(found)[:MOST_NAMES]
+
+
+class _AsTheyWere(Names):
+    def __init__(self, names: Iterable[str]) -> None:
+        self.called = {fold(name): Named(name, None, ()) for name in names}
+
+    def _load(self) -> Iterable[Named]:
+        return self.called.values()
+
+    def matching(self, typed: str) -> list[Named]:
+        return [named] if (named := self.called.get(fold(typed))) else []
+
+
+@dataclass(frozen=True)
+class Redrawn:
+    html: str
+    frame: str
+    passages: list[str]
+    plain: bool  # some of it is shown as it was typed
+
+
+def splits_into(source: str, count: int) -> bool:
+    try:
+        return len(passages.split(source).pieces) == count
+    except Refused:
+        return False
+
+
+def sealed(source: str) -> str:
+    """The whole of it as one passage for the GMs, since nothing tells which words were whose."""
+    source = source.replace(passages.OPEN, "").replace(passages.CLOSE, "")
+    return "[private]\n{}\n[/private]".format(_BRACKET.sub(r"\\[", source))
+
+
+def text(source: str, names: Names | None = None) -> tuple[str, bool]:
+    """The HTML, and whether the markup had to be left as it was typed."""
+    try:
+        return markup.parse(source, names).html, False
+    except Refused:
+        return linebreaks(source, autoescape=True), True
+
+
+def post(source: str, called: Iterable[str]) -> Redrawn:
+    """The source is one that `splits_into` its passages, or has been `sealed`."""
+    names, split = _AsTheyWere(called), passages.split(source)
+    drawn = [text(each, names) for each in (split.public, *(p.text for p in split.pieces))]
+    public, *parts = (each for each, _plain in drawn)
+    frame = ""
+    if parts:
+        try:
+            frame = framing.frame(split, dict(enumerate(parts)), names) or "\n"
+        except Refused:
+            frame = public or "\n"  # with no slot, a passage goes at the end
+    return Redrawn(public, frame, parts, any(plain for _each, plain in drawn))

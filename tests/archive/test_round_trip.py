@@ -1,0 +1,359 @@
+"""Out and in again: the same rows, the same pages, and play goes on."""
+
+import json
+import re
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+from datetime import timedelta
+from functools import cache
+from pathlib import Path
+from zipfile import ZipFile
+
+import pytest
+from django.apps import apps
+from django.core import mail
+from django.db import connection
+from django.urls import reverse
+from django.utils import timezone, translation
+
+from campaign.archive.transfer import log_rows
+from campaign.archive.transfer.exporting import export
+from campaign.archive.transfer.importing import import_archive
+from campaign.archive.transfer.parts import PARTS
+from campaign.ledger import download
+from campaign.ledger.models import Chain, Entry
+from campaign.ledger.verify import verify
+from campaign.pace import dispatch, mailing
+from campaign.pace.models import Feed, Pace, Timing
+from campaign.pace.waits import waiting
+from campaign.play.actions import campaigns, mending, resolving
+from campaign.play.mending import Case
+from campaign.play.models import Remark
+from campaign.table.actions import members
+from campaign.table.models import Campaign, Invitation, Member, User, Viewer
+from campaign.table.refusal import Refused
+from campaign.threads import actions as threads
+from campaign.threads.models import Post, Voice
+from campaign.threads.models.events import Event
+from candil import demo
+from candil.purge import purge, rows_of
+from rules.dice import parse
+from rules.plain import PlainRoll
+from rules.two_d20.spends import Spend
+from sheets import actions as sheets
+from tests.support import archives
+from tests.support.cast import key, user
+from tests.support.visitor import Visitor
+
+pytestmark = [pytest.mark.django_db, pytest.mark.usefixtures("folders")]
+
+FIXTURES = Path(__file__).with_name("version_1")
+
+# Models, and fields of models, that no archive holds. docs/archive.md says why.
+LEFT_OUT = {
+    "table": "User SetupToken Submission Invitation Listing Application Campaign.uuid "
+    "Campaign.is_copy Campaign.arriving_at Member.user Member.former_user Member.joined_at "
+    "Member.left_behind",
+    "threads": "Draft Event ReadMark Flag",
+    "ledger": "Chain",
+    "play": "Narration",
+    "pace": "Absence Preference Feed Notice Call Webhook Announcement Pace.set_at Timing.set_at",
+    "archive": "Job",
+}
+# Those that it holds, or that follow from it, apart from the columns that a `Part` lists.
+BY_HAND = {
+    "table.Campaign": "slug name description system_key house_rules open_dice is_public created_at",
+    "table.Member": "campaign former_name merged_into",
+    "table.Character": "campaign portrait sheet",
+    "table.Paper": "html is_current",
+    "sheets.Sheet": "system_key data version",
+    "sheets.SheetRevision": "sheet",
+    "sheets.WoundDescription": "sheet",
+    "threads.Chapter": "campaign",
+    "threads.Scene": "campaign",
+    "threads.Image": "campaign width height published",
+    "threads.Showing": "image post passage paper",
+    "threads.Post": "html frame version",
+    "threads.Passage": "uuid post audience recipients place html edited_at revealed_at",
+    "threads.Mention": "post passage member",
+    "threads.Revision": "passages",
+    "threads.Document": "post passage intention campaign scene character written_at words",
+    "ledger.Entry": "campaign number hash header summary summary_salt detail detail_salt effects "
+    "effects_salt created_at type visibility refers post kind outcome",
+    "ledger.Words": "entry layer digest salt text",
+    "ledger.Mention": "entry character",
+    "ledger.Mend": "entry by",
+    "ledger.Opening": "entry by around",
+    "play.Resolution": "campaign",
+    "play.Intention": "campaign",
+    "play.World": "campaign data",
+    "play.Armoury": "campaign sheet",
+    "play.PoolChange": "entry",
+    "play.Recipe": "entry step before changes then",
+    "pace.Pace": "campaign hours enforced",
+}
+LEFT = {f"{app}.{name}" for app, names in LEFT_OUT.items() for name in names.split()}
+CARRIED = {f"{model}.{name}" for model, names in BY_HAND.items() for name in names.split()}
+CARRIED |= {str(field) for part in PARTS for field in part.columns.values()}
+
+
+def our_fields():
+    ours = [
+        m for m in apps.get_models() if m.__module__.startswith(("campaign", "sheets", "rules"))
+    ]
+    return [f for m in ours for f in (*m._meta.fields, *m._meta.many_to_many) if not f.primary_key]
+
+
+def test_every_field_is_in_the_archive_or_is_known_to_be_left_out():
+    fields = {str(field) for field in our_fields()}
+    left = {name for name in fields if {name, name.rpartition(".")[0]} & LEFT}
+    assert fields - left == CARRIED
+    assert LEFT - fields - {name.rpartition(".")[0] for name in fields} == set()
+
+
+def rows(campaign):
+    """Each carried row, with what names the rows that it points to in place of their keys."""
+
+    @cache
+    def named(model, key):
+        row = model._base_manager.get(pk=key)
+        if model._meta.label == "sheets.Sheet":
+            return str(getattr(getattr(row, "character", None), "uuid", "the armoury"))
+        names = ("uuid",) if hasattr(row, "uuid") else ("number", "topic", "version")
+        return "it" if row == campaign else str([getattr(row, name, None) for name in names])
+
+    def cell(row, field):
+        if field.many_to_many:
+            return sorted(str(each.uuid) for each in getattr(row, field.name).all())
+        value = getattr(row, field.attname)
+        if field.is_relation:
+            return value and named(field.related_model, value)
+        if field.name == "former_name":
+            return str(row)
+        # The demo moves its posts back in time, and leaves their documents be.
+        loose = ("table.Character.portrait", "table.Campaign.slug", "threads.Document.written_at")
+        return bool(value) if str(field) in loose else value
+
+    found = Counter()
+    for model, keys in rows_of(campaign).items():
+        fields = [f for f in our_fields() if f.model is model and str(f) in CARRIED]
+        lists = [field.name for field in fields if field.many_to_many]
+        for row in model._base_manager.filter(pk__in=keys if fields else ()).prefetch_related(
+            *lists
+        ):
+            if getattr(row, "published", True):
+                cells = {field.name: cell(row, field) for field in fields}
+                found[model._meta.label, json.dumps(cells, default=str, sort_keys=True)] += 1
+    return found
+
+
+def assert_the_same(original, copy, tmp_path):
+    before, after = rows(original), rows(copy)
+    assert before - after == Counter()
+    assert sorted(label for label, _row in after - before) == ["ledger.Entry", "table.Member"]
+
+    export(copy, tmp_path / "again.zip")
+    first, second = (archives.contents(tmp_path / name) for name in ("copied.zip", "again.zip"))
+    for name in ("members.jsonl", "log.jsonl", "margins.jsonl"):
+        second[name].pop()
+    second["campaign.json"]["slug"] = original.slug
+    assert second.pop("manifest.json")["chain"] == first.pop("manifest.json")["chain"]
+    assert second == first
+
+
+def pages(campaign, member):
+    """What they read of the story, and whether they may, less what names the campaign."""
+    visitor, slug = Visitor(member.user), campaign.slug
+    paths = [reverse("cast", args=[slug])]
+    paths += [scene.get_absolute_url() for scene in campaign.scenes.order_by("pk")]
+    edited = Post.objects.filter(scene__campaign=campaign, version__gt=0).order_by("pk")
+    paths += [reverse("post_history", args=[slug, post.uuid]) for post in edited]
+    paths += [each.get_absolute_url() for each in campaign.characters.order_by("pk")[:1]]
+    found = []
+    for page in map(visitor.get, paths):
+        for mark in page.soup.select("select, .new"):
+            mark.decompose()
+        story = page.soup.select("article.post") or page.soup.select("main")
+        drawn = [str(node) for each in story for node in each.select(".prose")]
+        found.append((page.status, [" ".join(each.get_text(" ").split()) for each in story], drawn))
+    return found
+
+
+def assert_play_goes_on(gm):
+    campaign = gm.campaign
+    scene = threads.open_scene(gm, "Afterwards", "Dawn.")
+    resolving.roll(gm, resolving.Matter(scene), [PlainRoll(parse("2d6"))])
+    entries = Entry.objects.filter(campaign=campaign, recipe__isnull=False, mend=None)
+    mending.mend(gm, entries.earliest("number"), Case.void, "From before the move")
+    for reader in (gm, None):
+        log = "".join(download.json_lines(Viewer(campaign, reader)))
+        report = verify(log.splitlines())
+        assert (report.entries, len(report.rekeys)) == (mending.length_of(campaign), 1)
+
+
+def test_both_demo_campaigns_come_back_whole_and_can_be_played_on(tmp_path):
+    demo.prepare()
+    keeper = user("Kim")
+    for original in list(Campaign.objects.order_by("pk")):
+        copy = archives.copied(original, keeper, tmp_path)
+        assert_the_same(original, copy, tmp_path)
+        gm = archives.claim_seats(copy, original)
+        player = original.members.filter(role="player").earliest("pk")
+        assert pages(copy, player) == pages(original, player)
+        assert_play_goes_on(gm)
+
+
+def test_each_reader_has_what_they_had_though_names_and_members_have_changed(dice, tmp_path):
+    cast = archives.furnished(dice)
+    events = Event.objects.count()
+    copy = archives.copied(cast.campaign, cast.outsider, tmp_path)
+    assert_the_same(cast.campaign, copy, tmp_path)
+    assert Event.objects.count() == events
+    assert not copy.members.exclude(user=None).exclude(user=cast.outsider).exists()
+    assert not copy.members.exclude(former_user=None).exists()
+    assert cast.browser("ana").get(copy).status == 404
+
+    archives.claim_seats(copy, cast.campaign)
+    for member in (cast.gm, cast.ana, cast.ben, cast.spectator):
+        assert pages(copy, member) == pages(cast.campaign, member)
+    whisper = Post.objects.get(scene__campaign=copy, uuid=cast.whisper.uuid)
+    assert re.findall('"mention">(.*?)<', whisper.html) == ["@Lía Vega", "@Tomás"]
+    ben = cast.browser("ben")
+    assert "Go, @Inés" in ben.get(whisper).text
+    assert "Hushwillow" in ben.get(reverse("search", args=[copy.slug]) + "?q=hushwillow").texts(
+        "mark"
+    )
+    untouched = rows(cast.campaign)
+    assert_play_goes_on(copy.members.get(user=cast.outsider))
+    assert rows(cast.campaign) == untouched
+    purge(cast.campaign)
+    for role, status in (("ben", 200), ("ana", 404)):
+        assert (
+            cast.browser(role).client.get(cast.pictures[1].get_absolute_url()).status_code == status
+        )
+
+
+def test_an_archive_holds_no_secret_address_draft_or_token(dice, tmp_path):
+    cast = archives.furnished(dice)
+    export(cast.campaign, tmp_path / "out.zip")
+    with ZipFile(tmp_path / "out.zip") as archive:
+        text = b"".join(map(archive.read, archive.namelist())).decode(errors="ignore")
+    kept_back = [
+        Chain.objects.get().next_secret,
+        *Invitation.objects.values_list("token", flat=True),
+        *User.objects.values_list("password", flat=True),
+        Feed.objects.get().token,
+        cast.application.token,
+        str(cast.campaign.images.get(published=False).uuid),
+        *(
+            "example.org",
+            "hookword",
+            "Halfwritten",
+            "gloaming",
+            "Pickmeplease",
+            "Dentistry",
+            "Otto",
+        ),
+    ]
+    assert [each for each in kept_back if each in text] == []
+    assert [each for each in ("Hushwillow", "918273", "Firstthought") if each not in text] == []
+
+
+def test_only_the_operator_adds_a_copy_and_it_says_so(cast, tmp_path):
+    export(cast.campaign, tmp_path / "out.zip")
+    with pytest.raises(Refused, match="already has this campaign"):
+        import_archive(tmp_path / "out.zip", cast.gm.user)
+    copy = import_archive(tmp_path / "out.zip", cast.gm.user, may_copy=True).campaign
+    for route in ("campaign", "log"):
+        for campaign in (cast.campaign, copy):
+            page = cast.browser("gm").get(reverse(route, args=[campaign.slug]))
+            assert ("This is a copy" in page.text) == (campaign == copy)
+    assert '"cause":"copy"' in Entry.objects.filter(campaign=copy).latest("number").summary
+
+
+def test_a_copy_s_wounds_are_described_apart_from_the_original_s(dice, tmp_path):
+    cast = archives.furnished(dice)
+    copy = archives.copied(cast.campaign, cast.outsider, tmp_path)
+    ines = copy.characters.get(uuid=cast.ines.uuid)
+    assert sheets.describe_wound(ines.sheet, "w1", "Only in the copy")
+    assert "Only in the copy" in cast.browser("outsider").get(reverse("log", args=[copy.slug])).text
+    assert "Only in the copy" not in cast.browser("gm").get(cast.url("log")).text
+
+
+def test_house_rules_move_and_a_mend_still_knows_the_pools_of_before(crew, tmp_path):
+    house = {"skills": {"text": "fight, Luchar, Año nuevo"}, "cost_fact": None, "decay": 2}
+    campaigns.configure(crew.gm, campaigns.Settings("The Weir", house_rules=house))
+    for _twice in range(2):
+        crew.finish(crew.roll(Spend(key(crew.npc), "hinder", target=key(crew.ines))))
+    with translation.override("es"):
+        copy = archives.copied(crew.campaign, crew.outsider, tmp_path)
+    assert copy.house_rules == house
+    spends = Entry.objects.filter(kind="spend").order_by("number")
+    later = [Case(spends.filter(campaign=c)[0]).later_changes for c in (crew.campaign, copy)]
+    assert later[1] == later[0]
+    assert ["world", "threat"] in [change["path"] for change in later[1]]
+
+
+def test_nobody_is_late_or_mailed_for_the_time_spent_in_a_file(dice, tmp_path):
+    cast = archives.furnished(dice)
+    past = timezone.now() - timedelta(days=30)
+    Pace.objects.update(set_at=past)
+    Timing.objects.update(set_at=past, deadline=past + timedelta(days=1))
+    for model in (Post, Remark):
+        model.objects.update(created_at=past)
+
+    def late(campaign, gm):
+        scenes = campaign.scenes.all()
+        return [w for scene in scenes for w in waiting(Viewer.of(gm), scene).waits if w.overdue]
+
+    assert late(cast.campaign, cast.gm)
+    copy = archives.copied(cast.campaign, cast.outsider, tmp_path)
+    gm = archives.claim_seats(copy, cast.campaign)
+    purge(cast.campaign)
+    dispatch.run()
+    mailing.run()
+    assert (late(copy, gm), mail.outbox) == ([], [])
+
+
+def test_a_seat_that_was_merged_moves_again_without_coming_back_to_life(cast, tmp_path):
+    campaign = cast.campaign
+    for _move in range(3):
+        campaign = archives.copied(campaign, cast.gm.user, tmp_path)
+        gm = campaign.members.seated().get()
+        members.claim_own(gm, campaign.members.unclaimed().get(former_name="Gala"))
+    assert sorted(map(str, campaign.members.unclaimed())) == ["Ana", "Ben", "Sol"]
+    assert str(Member.objects.get(campaign=campaign, uuid=cast.gm.uuid)) == "Gala"
+
+
+@pytest.mark.parametrize("system", ["d100", "two_d20"])
+def test_an_archive_of_version_1_always_imports(system):
+    """These files are never made again."""
+    imported = import_archive(FIXTURES / f"{system}.zip", user("Kim"))
+    gm = imported.campaign.members.seated().get()
+    assert (imported.campaign.system_key, imported.altered) == (system, 0)
+    assert not imported.campaign.is_copy
+    mill = imported.campaign.scenes.get(title="The mill")
+    assert "The wheel has stopped." in Visitor(gm.user).get(mill).text
+    assert_play_goes_on(gm)
+
+
+@pytest.mark.django_db(transaction=True)
+def test_an_export_is_of_one_moment_and_holds_nobody_up(cast, tmp_path, monkeypatch):
+    export(cast.campaign, tmp_path / "quiet.zip")
+    lines = log_rows.lines
+
+    def someone_else():
+        threads.write(cast.ana, cast.scene, "Meanwhile.", Voice.OOC)
+        cast.roll(PlainRoll(parse("1d6")))
+        connection.close()
+
+    def interrupted(departure):
+        with ThreadPoolExecutor(1) as thread:
+            thread.submit(someone_else).result()
+        return lines(departure)
+
+    monkeypatch.setattr(log_rows, "lines", interrupted)
+    export(cast.campaign, tmp_path / "busy.zip")
+    quiet, busy = (archives.contents(tmp_path / name) for name in ("quiet.zip", "busy.zip"))
+    busy["manifest.json"]["made_at"] = quiet["manifest.json"]["made_at"]
+    assert (cast.rolls.count(), busy) == (1, quiet)
