@@ -14,7 +14,9 @@ from rules.typed import plain_signs
 MAX_DICE = 100
 MAX_SIDES = 1000
 MAX_CONSTANT = 1_000_000
-MAX_LENGTH = 200
+# The log is replayed from an expression's `str`, which can be longer than what was typed.
+# This leaves room for the longest: `MAX_DICE` times `+1d1000`, and a number.
+MAX_LENGTH = 1000
 _COUNTING_BUDGET = 500_000
 
 _WIDE = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}  # full-width keyboards
@@ -120,11 +122,11 @@ class Expression:
 
 def parse(notation: str) -> Expression:
     """Reads dice, a number, or a sum of both. Raises `Refusal` with the cause."""
+    if len(notation.strip()) > MAX_LENGTH:
+        raise Refusal("dice_too_long", limit=MAX_LENGTH)
     text = " ".join(plain_signs(notation).translate(_WIDE).lower().split())
     if not text:
         raise Refusal("dice_empty")
-    if len(text) > MAX_LENGTH:
-        raise Refusal("dice_too_long", limit=MAX_LENGTH)
     pools: list[Pool] = []
     constant = position = 0
     while position < len(text):
@@ -163,4 +165,4 @@ def _pool(term: re.Match[str], sign: int) -> Pool:
         raise Refusal("dice_too_many_sides", limit=MAX_SIDES)
     if not 1 <= kept <= count:
         raise Refusal("dice_keep", kept=kept, count=count)
-    return Pool(sign, count, sides, kept, "l" if term["keep"] == "kl" else "h")
+    return Pool(sign, count, sides, kept, "l" if term["keep"] == "kl" and kept < count else "h")

@@ -53,7 +53,7 @@ def test_dice_are_read_as_people_type_them(written, read):
         ("2d6kh3", "dice_keep"),
         ("2d6kh0", "dice_keep"),
         ("d6+1000001", "dice_number_too_big"),
-        ("1+" * 100 + "1", "dice_too_long"),
+        ("1+" * 500 + "1", "dice_too_long"),
     ],
 )
 def test_bad_dice_are_refused_with_the_cause(written, cause):
