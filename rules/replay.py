@@ -5,6 +5,7 @@ rules, and `throwers`.
 """
 
 import re
+from collections import deque
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
@@ -29,12 +30,12 @@ class Thrown:
     """Hands out dice that have already fallen, in their order."""
 
     def __init__(self, thrown: Iterable[Facts]) -> None:
-        self.left = list(thrown)
+        self.left = deque(thrown)
 
     def roll(self, sides: int) -> int:
         if not self.left or self.left[0]["sides"] != sides:
             raise Disagreement(f"the rules call for a d{sides} that was not thrown")
-        return int(self.left.pop(0)["face"])
+        return int(self.left.popleft()["face"])
 
 
 @dataclass(frozen=True)

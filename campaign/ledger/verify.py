@@ -3,17 +3,21 @@
 static/js/log_check.js makes the same checks in the same order, short of replaying the rules.
 """
 
-from collections.abc import Iterable, Iterator
+import re
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
 from campaign.ledger import format
 from campaign.ledger.verify_faults import Fault, require
+from campaign.ledger.verify_json import canonical
 from campaign.ledger.verify_records import VISIBILITIES, Record, is_dice, is_hex, is_whole, parse
 from rules import replay
 
 MENDS = ("void", "correct", "override")
 DICELESS = ("start", "correct", "open", "rekey")
+# Canonical JSON escapes every quote within a string, so this finds objects and nothing else.
+_WORDS = re.compile(rb'\{"words":"([^"\\]*(?:\\.[^"\\]*)*)"\}')
 
 
 @dataclass
@@ -80,7 +84,7 @@ class _Chain:
     def _check_header(self, record: Record) -> None:
         header, number = record["header"], self.report.entries
         require(header["number"] == number, "number")
-        require(record["hash"] == format.sha256(format.canonical(header)), "hash")
+        require(record["hash"] == format.sha256(canonical(header)), "hash")
         require(header["previous"] == (self.report.head or None), "chain")
         require((header["type"] == "start") == (number == 0), "start")
         refers, mends = header["refers"], header["type"] in MENDS
@@ -142,27 +146,20 @@ class _Chain:
 def _throw(record: Record) -> bytes:
     """A digest of the dice that the entry stands on."""
     dice = replay.dice_of(record["detail"]["content"])
-    return bytes.fromhex(format.sha256(format.canonical(dice)))
+    return bytes.fromhex(format.sha256(canonical(dice)))
 
 
 def _check_layer(record: Record, name: str) -> int:
     """Returns how many of the layer's words are struck out."""
     layer = record[name]
-    found = format.commitment(bytes.fromhex(layer["salt"]), format.canonical(layer["content"]))
+    content = canonical(layer["content"])
+    found = format.commitment(bytes.fromhex(layer["salt"]), content)
     require(found == record["header"][name], name)
-    used = set(_word_hashes(layer["content"]))
+    used = set(_WORDS.findall(content))
     for digest, words in layer["words"].items():
         found = format.commitment(bytes.fromhex(words["salt"]), words["text"].encode())
-        require(found == digest and digest in used, "words")
+        require(found == digest and found.encode() in used, "words")
     return len(used) - len(layer["words"])
-
-
-def _word_hashes(value: object) -> Iterator[str]:
-    if isinstance(value, dict) and value.keys() == {"words"} and isinstance(value["words"], str):
-        yield value["words"]
-    elif isinstance(value, dict | list):
-        for item in value.values() if isinstance(value, dict) else value:
-            yield from _word_hashes(item)
 
 
 def _check_disclosure(record: Record) -> None:

@@ -1,5 +1,7 @@
 """Why a log can fail. static/js/log_check.js raises the same codes for the same faults."""
 
+LONGEST_NOTE = 400  # a note may quote the file
+
 CAUSES = {
     "empty": "the file holds no entries",
     "encoding": "the line is not UTF-8 text: download the log again, and do not convert it",
@@ -34,7 +36,8 @@ class Fault(Exception):
 
     def __init__(self, code: str, note: str = "") -> None:
         super().__init__(code)
-        self.code, self.note = code, note
+        self.code = code
+        self.note = note if len(note) <= LONGEST_NOTE else f"{note[:LONGEST_NOTE]}…"
         self.number: int | None = None
         self.line: int | None = None
 

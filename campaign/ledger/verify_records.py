@@ -2,12 +2,11 @@
 
 import codecs
 import io
-import json
 import re
 from collections.abc import Iterator
-from typing import Any, NoReturn
+from typing import Any
 
-from campaign.ledger import format
+from campaign.ledger import format, verify_json
 from campaign.ledger.verify_faults import Fault, require
 
 Record = dict[str, Any]
@@ -20,7 +19,6 @@ _HASHES = ("next_secret", *format.LAYERS)
 _HEADER = {"format", "number", "time", "type", "visibility", "refers", "previous", *_HASHES}
 _HEX = re.compile("[0-9a-f]{64}")
 _TIME = re.compile(r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\dZ", re.ASCII)
-_UNDECODED = re.compile("[\ud800-\udfff]")
 
 
 def lines_of(file: io.BufferedReader) -> Iterator[str]:
@@ -30,21 +28,13 @@ def lines_of(file: io.BufferedReader) -> Iterator[str]:
     else:
         text = io.TextIOWrapper(file, "utf-8-sig", "surrogateescape")
     with text:
-        yield from iter(lambda: text.readline(LONGEST_LINE), "")
+        yield from iter(lambda: text.readline(LONGEST_LINE + 1), "")
 
 
 def parse(line: str) -> Record:
-    require(not _UNDECODED.search(line), "encoding")
-    try:
-        record = json.loads(
-            line,
-            object_pairs_hook=_object,
-            parse_int=_whole,
-            parse_float=_refuse,
-            parse_constant=_not_json,
-        )
-    except (ValueError, RecursionError):
-        raise Fault("json") from None
+    if len(line) > LONGEST_LINE:
+        raise Fault("shape", f"it has more than {LONGEST_LINE:,} characters")
+    record = verify_json.decode(line)
     header: Any = record.get("header") if isinstance(record, dict) else None
     require(isinstance(header, dict), "shape", "it has no header")
     require(is_whole(header.get("format")), "shape", "its header gives no format number")
@@ -72,26 +62,6 @@ def is_dice(value: object) -> bool:
         and 1 <= die["sides"] <= 2**32
         for die in value
     )
-
-
-def _object(pairs: list[tuple[str, Any]]) -> Record:
-    # Of a key given twice, a person would read one value while the other was being checked.
-    found = dict(pairs)
-    require(len(found) == len(pairs), "shape", "a key occurs twice")
-    return found
-
-
-def _whole(text: str) -> int:
-    require(len(text) < 20 and abs(int(text)) < 2**53, "shape", "a number is too large")
-    return int(text)
-
-
-def _refuse(_text: str) -> NoReturn:
-    raise Fault("shape", "a number is not written as a whole one")
-
-
-def _not_json(_text: str) -> NoReturn:
-    raise Fault("json")
 
 
 def _has(value: object, keys: set[str]) -> bool:
@@ -128,5 +98,5 @@ def _is_words(words: Any) -> bool:
         _has(words, {"salt", "text"})
         and is_hex(words["salt"])
         and isinstance(words["text"], str)
-        and not _UNDECODED.search(words["text"])
+        and not verify_json.UNDECODED.search(words["text"])
     )

@@ -13,7 +13,7 @@ from rules.two_d20.sides import Hand
 
 
 def _again(logged: Logged, sides: int) -> list[int]:
-    first, which = logged.detail["first"], logged.detail["which"]
+    first, which = logged.detail["first"], set(logged.detail["which"])
     return [logged.dice.roll(sides) if i in which else face for i, face in enumerate(first)]
 
 
@@ -39,14 +39,16 @@ def _test(logged: Logged) -> None:
 def _blows(logged: Logged, effects: Facts, faces: list[int]) -> list[list[int]]:
     rolled = challenge(faces)
     if logged.kind == "linger":
-        return [[max(0, rolled.total - next(iter(effects["resistances"].values())))]]
+        [resistance] = effects["resistances"].values()
+        return [[max(0, rolled.total - resistance)]]
     strike = Strike("", codec.decode(effects["weapon"], Weapon), bonus=effects["bonus"])
     blows: list[list[int]] = []
     for harm, cover in zip(effects["harm"], logged.detail["covers"], strict=True):
         resistance = effects["resistances"][harm["victim"]["id"]]
         sheet = replace(Sheet(), resistance=resistance, mental_resistance=resistance)
-        amounts = strike.amounts(sheet, rolled, challenge(cover).total)
-        blows.append(amounts[:1] if blows else amounts)
+        blows.append(strike.amounts(sheet, rolled, challenge(cover).total))
+        # Spread is for the first victim alone.
+        strike = replace(strike, weapon=replace(strike.weapon, spread=False))
     return blows
 
 

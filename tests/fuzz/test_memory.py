@@ -1,0 +1,84 @@
+"""Input past a limit is refused by name, in far less memory than reading it all would take."""
+
+import io
+import json
+import os
+import struct
+import subprocess
+import sys
+import zipfile
+import zlib
+from pathlib import Path
+
+from campaign.archive.transfer.records import VERSION
+
+MEGABYTE = 2**20
+FORM = 10 * MEGABYTE  # the most text that a request can carry
+VAST = None  # a gigabyte of zeros, which takes no disk
+
+
+def png(side):
+    """Its header promises that many pixels each way."""
+
+    def chunk(kind, data):
+        return struct.pack(">I", len(data)) + kind + data + zlib.crc32(kind + data).to_bytes(4)
+
+    header = chunk(b"IHDR", struct.pack(">IIBBBBB", side, side, 8, 6, 0, 0, 0))
+    return b"\x89PNG\r\n\x1a\n" + header + chunk(b"IDAT", zlib.compress(bytes(4 * side + 1)))
+
+
+def zip_of_one_endless_line():
+    file = io.BytesIO()
+    manifest = {"candil_archive": VERSION, "made_at": "2026-01-02T03:04:05Z", "chain": ""}
+    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+        archive.writestr(
+            "manifest.json", json.dumps(manifest | {"head": "", "lines": {"posts.jsonl": 1}})
+        )
+        with archive.open("posts.jsonl", "w") as part:
+            for _megabyte in range(150):
+                part.write(b"x" * MEGABYTE)
+    return file.getvalue()
+
+
+def cases():
+    packed = zip_of_one_endless_line()
+    return [
+        ("post", b"*a " * (FORM // 3), "Refused: A post can have at most 100,000 characters"),
+        ("post", b">" * 100_000, "at most 20 deep"),
+        ("post", b"[quote]" * 6000 + b"[/quote]" * 6000, "at most 20 deep"),
+        ("post", b"a\n\n" * 33_000, "too much formatting"),
+        ("dice", b"12 " * (FORM // 3), "at most 1000 characters"),
+        ("dice", b"999999999d999999999", "Too many dice"),
+        ("dice", b"100d1000", "accepted"),
+        ("image", VAST, "at most 10 MB"),
+        ("image", png(7100), "at most 50 megapixels"),
+        ("image", png(60_000), "at most 50 megapixels"),
+        ("roster", b"," * (5 * MEGABYTE + 1), "at most 5 MB"),
+        ("roster", packed, "Refused: This workbook"),
+        ("log", VAST, "it has more than 16,777,216 characters"),
+        ("log", b"[" + b"[]," * 6_000_000, "it has more than 16,777,216 characters"),
+        ("archive", packed, "the line is longer than"),
+        ("small-site", packed, "this site takes at most 1.0"),
+        ("careless", VAST, "MemoryError"),  # so the cap is in force
+    ]
+
+
+def test_what_is_past_a_limit_is_refused_under_a_memory_cap(tmp_path):
+    arguments, expected = [], []
+    for number, (reader, content, words) in enumerate(cases()):
+        path = tmp_path / str(number)
+        path.write_bytes(content or b"")
+        if content is VAST:
+            os.truncate(path, 1024 * MEGABYTE)
+        arguments.append(f"{reader}={path}")
+        expected.append(words)
+    done = subprocess.run(
+        [sys.executable, "-m", "tests.fuzz.capped", *arguments],
+        cwd=Path(__file__).parents[2],
+        env=os.environ | {"DJANGO_SETTINGS_MODULE": "tests.settings"},
+        capture_output=True,
+        text=True,
+    )
+    assert done.returncode == 0, done.stderr
+    answers = zip(expected, json.loads(done.stdout), strict=True)
+    assert [(words, answer) for words, answer in answers if words not in answer] == []
