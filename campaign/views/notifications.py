@@ -2,7 +2,6 @@
 
 from datetime import timedelta
 from typing import Any
-from uuid import UUID
 
 from django import forms
 from django.conf import settings
@@ -100,8 +99,8 @@ def configure(request: HttpRequest, user: User) -> HttpResponse:
 
 @signed_in
 @require_POST
-def change_feed(request: HttpRequest, user: User, member: UUID) -> HttpResponse:
-    seat = get_object_or_404(user.memberships, uuid=member)
+def change_feed(request: HttpRequest, user: User, slug: str) -> HttpResponse:
+    seat = get_object_or_404(user.memberships, campaign__slug=slug)
     action = channels.close_feed if request.POST.get("do") == "revoke" else channels.open_feed
     return once.then(request, lambda: action(seat), reverse("notification_settings") + "#feeds")
 

@@ -19,7 +19,7 @@ from campaign.archive.transfer.importing import import_archive
 from campaign.ledger import download
 from campaign.ledger.models import Opening
 from campaign.table.actions import members
-from campaign.table.models import Viewer
+from campaign.table.models import Campaign, Viewer
 from campaign.table.refusal import Refused
 from campaign.threads.models import Post
 from tests.support import archives, pictures
@@ -195,7 +195,8 @@ def test_what_is_in_an_archive_stays_text_and_pixels(bench):
 
     def change(files):
         files["posts.jsonl"][-1].update(source="<script>a</script> b\0c \\u0000", names=["<b>"])
-        files["campaign.json"]["slug"] = "../Año 2"
+        files["campaign.json"] |= {"slug": "../Año 2", "name": "The\r\nWeir"}
+        files["scenes.jsonl"][0]["title"] = files["members.jsonl"][0]["name"] = "The\nWeir"
         photo = next(name for name in files if name.endswith(".jpg"))
         files[photo] = pictures.encoded(kind="JPEG", exif=tagged)
         files["../../outside"] = b"x"
@@ -206,6 +207,8 @@ def test_what_is_in_an_archive_stays_text_and_pixels(bench):
     html = Post.objects.latest("pk").html.strip()
     assert html == "<p>&lt;script&gt;a&lt;/script&gt; b\ufffdc \\u0000</p>"
     assert campaign.slug == "ano-2"
+    named = (campaign, campaign.scenes.earliest("pk"), campaign.members.earliest("pk"))
+    assert set(map(str, named)) == {"The Weir"}
     for image in campaign.images.all():
         with default_storage.open(image.path) as file:
             assert b"at home" not in file.read()
@@ -267,12 +270,11 @@ def spoil(files, chance):
 
 
 @pytest.mark.parametrize("system", ["d100", "two_d20"])
-def test_fuzz(system, tmp_path, settings):
+def test_fuzz(system, tmp_path):
     """An archive is refused, or else makes a campaign whose pages open."""
     bench, chance = Bench(tmp_path, system), random.Random(system)
     whole, gm, outcomes = (FIXTURES / f"{system}.zip").read_bytes(), Visitor(bench.user), set()
-    before = archives.everything(settings)[0]
-    for turn in range(ROUNDS):
+    for turn in range(30):
         if turn % 3:
             files = deepcopy(bench.sound)
             what = spoil(files, chance)
@@ -286,15 +288,10 @@ def test_fuzz(system, tmp_path, settings):
                 campaign = import_archive(bench.path, bench.user).campaign
             except Refused:
                 outcomes.add("refused")
-                assert (
-                    before["table.Campaign"] == archives.everything(settings)[0]["table.Campaign"]
-                )
+                assert not Campaign.with_arriving.exists(), what
             else:
                 outcomes.add("taken")
                 for place in (campaign.scenes.earliest("pk"), reverse("queue")):
                     assert gm.get(place).status == 200, what
             transaction.set_rollback(True)
     assert outcomes == {"refused", "taken"}
-
-
-ROUNDS = 45

@@ -271,6 +271,16 @@ def test_only_the_operator_adds_a_copy_and_it_says_so(cast, tmp_path):
     assert '"cause":"copy"' in Entry.objects.filter(campaign=copy).latest("number").summary
 
 
+def test_a_seat_in_a_copy_has_a_feed_of_its_own(cast, tmp_path):
+    copy = archives.copied(cast.campaign, cast.outsider, tmp_path)
+    archives.claim_seats(copy, cast.campaign)
+    ana, route = cast.browser("ana"), reverse("change_feed", args=[copy.slug])
+    form = f'form[action="{route}"]'
+    page = ana.get(reverse("notification_settings"))
+    page.press(page.texts(f"{form} button")[0], within=form)
+    assert Feed.objects.get().member.campaign == copy
+
+
 def test_a_copy_s_wounds_are_described_apart_from_the_original_s(dice, tmp_path):
     cast = archives.furnished(dice)
     copy = archives.copied(cast.campaign, cast.outsider, tmp_path)

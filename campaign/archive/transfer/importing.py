@@ -17,6 +17,7 @@ from campaign.archive.transfer.arrival import Arrival, discard
 from campaign.archive.transfer.census import Census
 from campaign.archive.transfer.exporting import Progress
 from campaign.archive.transfer.parts import PARTS
+from campaign.archive.transfer.redrawing import one_line
 from campaign.ledger.models import Entry
 from campaign.ledger.rekey import rekey
 from campaign.pace.models import Pace
@@ -64,7 +65,7 @@ def _begin(census: Census) -> Arrival:
     campaign = Campaign.with_arriving.create(
         uuid=key,
         slug=f"arriving-{key}",
-        name=head.name,
+        name=one_line(head.name),
         description=head.description,
         system_key=head.system.key,
         house_rules=head.house_rules,

@@ -14,7 +14,13 @@ from campaign.threads.names import Named, Names
 from rules.typed import fold
 
 _MENTION = re.compile(r'<span class="mention">@([^<]*)</span>')
+_CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]+")
 _BRACKET = re.compile(r"(?<!\\)\[")
+
+
+def one_line(name: str) -> str:
+    """Names and titles go into the headers of mail, where a line break is refused."""
+    return _CONTROLS.sub(" ", name)
 
 
 def names_in(drawn: Iterable[str]) -> list[str]:

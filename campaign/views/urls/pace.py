@@ -17,7 +17,7 @@ in_campaign: list[URLPattern] = [
 in_site: list[URLPattern] = [
     path("notifications/", notifications.listing, name="notifications"),
     path("notifications/settings/", notifications.configure, name="notification_settings"),
-    path("notifications/feeds/<uuid:member>/", notifications.change_feed, name="change_feed"),
+    path("notifications/feeds/<slug:slug>/", notifications.change_feed, name="change_feed"),
     path("unsubscribe/<slug:token>/", notifications.unsubscribe, name="unsubscribe"),
     path("feeds/<slug:token>/", feed.read, name="feed"),
 ]

@@ -15,6 +15,7 @@ from campaign.archive.transfer.container import MEGABYTE, decode
 from campaign.archive.transfer.departure import BATCH, Departure, batches
 from campaign.archive.transfer.faults import agrees, repeated, within
 from campaign.archive.transfer.records import Record
+from campaign.archive.transfer.redrawing import one_line
 
 R = TypeVar("R", bound=Record)
 T = TypeVar("T")
@@ -151,6 +152,8 @@ class Part(Generic[R]):
             value = getattr(record, name)
             if field.get_internal_type() == "JSONField":
                 values[field.attname] = msgspec.to_builtins(value)
+            elif field.get_internal_type() == "CharField":
+                values[field.attname] = one_line(value)
             elif not field.is_relation:
                 values[field.attname] = value
             elif not field.many_to_many:

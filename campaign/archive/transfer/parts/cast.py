@@ -15,6 +15,7 @@ from campaign.archive.transfer.container import MEGABYTE, decode
 from campaign.archive.transfer.departure import Departure, batches
 from campaign.archive.transfer.faults import agrees, by_the_rules, within
 from campaign.archive.transfer.parts.base import Part
+from campaign.archive.transfer.redrawing import one_line
 from campaign.pace.models import StandingOrders
 from campaign.table.models import Character, Member
 from campaign.threads.actions import portraits
@@ -59,7 +60,7 @@ class Members(Part[records.Member]):
             agrees(merged.keys().isdisjoint(merged.values()), "merged_into")
 
     def prepare(self, record: records.Member, row: Member, arrival: Arrival) -> None:
-        row.former_name = record.name
+        row.former_name = one_line(record.name)
 
     def write_file(self, arrival: Arrival) -> None:
         super().write_file(arrival)
