@@ -11,6 +11,7 @@ from campaign.play.board import Board
 from campaign.table.actions.members import take_chair, take_seat
 from campaign.table.models import Character, Member, Role
 from campaign.table.refusal import Refused
+from campaign.threads.actions import events
 from rules.engine import Facts, Text
 from sheets import actions as sheets
 
@@ -123,10 +124,14 @@ def hand_to(gm: Member, character: Character, player: Member | None) -> None:
     take_chair(gm)
     if character.is_npc:
         raise Refused(_("An NPC cannot be handed to a player."))
-    if player and (player.campaign_id != gm.campaign_id or player.role == Role.SPECTATOR):
+    seats = gm.campaign.members.filter(left_at=None).exclude(role=Role.SPECTATOR)
+    if player and not seats.filter(pk=player.pk).exists():
         raise Refused(_("%(name)s is not a player in this campaign.") % {"name": player})
-    character.player = player
-    character.save(update_fields=["player"])
+    character.refresh_from_db(fields=["player", "stand_in"])
+    if character.player != player:
+        character.player, character.stand_in = player, None  # the loan was the last player's
+        character.save(update_fields=["player", "stand_in"])
+        events.stir(gm.campaign)
 
 
 @transaction.atomic
@@ -179,6 +184,7 @@ def amend(
         if not reason:
             raise Refused(_("Say why the sheet changes. The table will read it in the log."))
         board.enact(gm, gm.campaign.system.amendment(str(character.uuid), state, Text(reason)))
+        events.stir(gm.campaign)  # it can put them in or out of a fight
     _reread(character)
 
 
@@ -203,3 +209,4 @@ def set_retired(gm: Member, character: Character, *, retired: bool) -> None:
     character.status = status
     character.save(update_fields=["status"])
     _log(gm, character, "retired" if retired else "returned")
+    events.stir(gm.campaign)

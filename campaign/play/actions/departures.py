@@ -25,8 +25,7 @@ def unseat(member: Member) -> None:
     Intention.objects.filter(pk__in=[each.pk for each in orphans]).update(
         state=State.WITHDRAWN, version=F("version") + 1
     )
-    for scene in member.campaign.scenes.filter(closed_at=None, is_handout=False):
-        events.record(events.Kind.MOVED, scene)
+    events.stir(member.campaign)
 
 
 @transaction.atomic

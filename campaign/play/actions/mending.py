@@ -18,6 +18,7 @@ from campaign.play.models import PoolChange, Resolution
 from campaign.table.actions.members import take_chair
 from campaign.table.models import Campaign, Member
 from campaign.table.refusal import Refused
+from campaign.threads.actions import events
 from campaign.threads.models import Audience
 from rules import codec
 from rules.engine import Text
@@ -53,6 +54,7 @@ def mend(
         Mend(entry=each, by=written.number) for each in (entry, *remedy.undone)
     )
     _carry_on(gm, case, remedy, resolution, written)
+    events.record(events.Kind.MOVED, resolution.post.scene)
     return written
 
 

@@ -80,6 +80,19 @@ def _require_actor(post: Post) -> None:
         raise Refused(_("An intention belongs to a player character. Write the post as one."))
 
 
+def _withdraw_orders(post: Post) -> None:
+    """They stood in for this declaration. A private one leaves public ones, or it would show."""
+    for orders in Intention.objects.filter(
+        campaign=post.scene.campaign_id,
+        post__scene=post.scene,
+        post__audience=post.audience,
+        character=post.character,
+        standing=True,
+        state__in=[State.PENDING, State.SENT_BACK],
+    ):
+        _save(orders, State.WITHDRAWN)
+
+
 @transaction.atomic
 def publish(
     author: Member,
@@ -94,6 +107,7 @@ def publish(
     post = threads.write(author, scene, body, speaker, circle, declares=bool(declaration))
     if declaration:
         _require_actor(post)
+        _withdraw_orders(post)
         _declare(author, post, declaration)
     return post
 

@@ -145,6 +145,7 @@ def edit(member: Member, post: Post, body: str, *, declares: bool = False) -> bo
             named = Passage.recipients.through.objects.filter(passage__post=post)
             post.recipients.set(named.values_list("character", flat=True))
             meetings.appear_again(post)
+            events.record(events.Kind.MOVED, post)
         public = post.passages.filter(audience=Audience.EVERYONE)
         if follows and post.audience == Audience.EVERYONE and not public.exists():
             raise _left_empty()
