@@ -50,6 +50,20 @@ class Wait:
     def overdue(self) -> bool:
         return self.due is not None and self.due <= timezone.now()
 
+    def key_in(self, round: int | None) -> str:
+        """A new key is a new wait, with its own notice and its whole time."""
+        if self.character is None:
+            return str(self.reason)
+        seat = self.character.stand_in_id or self.character.player_id
+        cause = f"round {round}" if self.reason == Reason.DECLARE else self.since.timestamp()
+        return f"{cause} {self.private} {seat}"
+
+    def counted_from(self, called: datetime | None) -> datetime:
+        """In an encounter the posts give only a guess, which any talk would move."""
+        if called and self.reason == Reason.DECLARE:
+            return called
+        return max(self.since, called or self.since)
+
 
 @dataclass(frozen=True)
 class Waiting:
@@ -68,6 +82,17 @@ class Waiting:
             for wait in self.waits
             if (_in_hands_of(wait.character, viewer) if wait.character else viewer.is_gm)
         ]
+
+
+def _overtaken(sent_back: Intention, asked: datetime) -> bool:
+    """Whether something that the character declared after the question has been resolved."""
+    return Intention.objects.filter(
+        character=sent_back.character_id,
+        post__scene=sent_back.post.scene_id,
+        post__audience__in=[Audience.EVERYONE, sent_back.post.audience],
+        created_at__gte=asked,
+        state=State.RESOLVED,
+    ).exists()
 
 
 def _in_hands_of(character: Character, viewer: Viewer) -> bool:
@@ -89,10 +114,9 @@ def waiting(viewer: Viewer, scene: Scene, board: Board | None = None) -> Waiting
     began = {(character, key): at for character, key, at in calls} if waits else {}
 
     def timed(wait: Wait) -> Wait:
-        character = wait.character
-        key = f"{wait.since.timestamp()} {wait.private}" if character else str(wait.reason)
-        since = max(wait.since, began.get((wait.character_id, key), wait.since))
-        return replace(wait, key=key, since=since, due=clock.due(since, of_gm=not character))
+        key = wait.key_in(found.round)
+        since = wait.counted_from(began.get((wait.character_id, key)))
+        return replace(wait, key=key, since=since, due=clock.due(since, of_gm=not wait.character))
 
     return Waiting([timed(wait) for wait in waits], found.standing(waits), clock, found.round)
 
@@ -155,17 +179,16 @@ class _Scene:
             for each in own
             if each.state == State.SENT_BACK
             and not any(time >= each.asked for time in moves)
-            and not (row.resolved and row.resolved >= each.asked)
+            and not _overtaken(each, each.asked)
         ]
         if not any(each.post.audience == Audience.EVERYONE for each in queued):
             found += self._turn(row)
         if row.asked_privately and not (queued or self.tracked):
             found.append(Wait(character, Reason.POST, row.asked_privately, private=True))
-        found += [
-            Wait(character, Reason.CHOICE, question.resolution.created_at, private)
-            for question, private in self.choices
-            if question.character_id == character.pk
-        ]
+        for question, private in self.choices:
+            if question.character_id == character.pk:
+                choice = Wait(character, Reason.CHOICE, question.resolution.created_at, private)
+                found.insert(0 if question.holds else len(found), choice)
         # What the whole scene can see comes first, so that all its readers agree on it.
         first = min(found, key=lambda wait: wait.private, default=None)
         return first and replace(first, away=row.away)

@@ -8,11 +8,11 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from campaign.pace import notifying
-from campaign.pace.actions.timing import stir
 from campaign.pace.models import Absence, Notice
 from campaign.table.actions.members import take_seat
 from campaign.table.models import Member, Role
 from campaign.table.refusal import Refused
+from campaign.threads.actions import events
 
 
 def _can_stand_in(member: Member) -> list[Member]:
@@ -67,12 +67,13 @@ def _begin(absence: Absence) -> None:
             character.stand_in = stand_in
             character.save(update_fields=["stand_in"])
             notifying.notify([stand_in], Notice.Kind.LENT, character=character)
-        stir(member.campaign)
+        events.stir(member.campaign)
 
 
 def _end(member: Member) -> None:
     Absence.objects.filter(member=member).delete()
-    member.characters.exclude(stand_in=None).update(stand_in=None)
+    if member.characters.exclude(stand_in=None).update(stand_in=None):
+        events.stir(member.campaign)
 
 
 def begin_and_end() -> None:

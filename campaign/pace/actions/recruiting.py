@@ -1,9 +1,10 @@
-"""Applications, with word of them to the other side. The caller owns the transaction."""
+"""Applying and joining, with word to those concerned. The caller owns the transaction."""
 
 from campaign.pace import notifying
 from campaign.pace.models import Notice
-from campaign.table.actions import applications
-from campaign.table.models import Application, Member, Role
+from campaign.table.actions import applications, members
+from campaign.table.models import Application, Invitation, Member, Role, User
+from campaign.threads.actions import events
 
 
 def tell_gms(application: Application) -> None:
@@ -15,3 +16,11 @@ def accept(gm: Member, application: Application, note: str) -> None:
     applications.accept(gm, application, note)
     seat = gm.campaign.members.seated().filter(user=application.user)
     notifying.notify(seat, Notice.Kind.ACCEPTED)
+    events.stir(gm.campaign)
+
+
+def join(user: User, invitation: Invitation) -> Member:
+    """A seat can come with characters, who are awaited from then on."""
+    member = members.join(user, invitation)
+    events.stir(member.campaign)
+    return member

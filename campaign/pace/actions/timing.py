@@ -11,18 +11,12 @@ from campaign.pace import notifying
 from campaign.pace.models import Absence, Notice, Pace, Timing
 from campaign.play.board import Board
 from campaign.table.actions.members import take_chair
-from campaign.table.models import Campaign, Character, Member
+from campaign.table.models import Character, Member
 from campaign.table.refusal import Refused
 from campaign.threads.actions import events
 from campaign.threads.models import Scene
 
 BETWEEN_NUDGES = timedelta(hours=12)
-
-
-def stir(campaign: Campaign) -> None:
-    """Has background work look at every open scene again. The caller owns the transaction."""
-    for scene in campaign.scenes.filter(closed_at=None, is_handout=False):
-        events.record(events.Kind.MOVED, scene)
 
 
 @transaction.atomic
@@ -33,7 +27,7 @@ def set_pace(gm: Member, hours: int | None, *, enforced: bool = True) -> None:
     if not Pace.objects.filter(campaign=gm.campaign, **wanted).exists():
         defaults = {**wanted, "set_at": timezone.now()}
         Pace.objects.update_or_create(campaign=gm.campaign, defaults=defaults)
-        stir(gm.campaign)
+        events.stir(gm.campaign)
 
 
 def round_of(scene: Scene) -> int | None:

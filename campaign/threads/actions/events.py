@@ -1,3 +1,4 @@
+from campaign.table.models import Campaign
 from campaign.threads.models import Post, Scene
 from campaign.threads.models.events import Event
 
@@ -10,3 +11,9 @@ def record(kind: Event.Kind, about: Post | Scene, member: int | None = None) -> 
         Event.objects.create(kind=kind, scene_id=about.scene_id, post=about, member_id=member)
     else:
         Event.objects.create(kind=kind, scene=about)
+
+
+def stir(campaign: Campaign) -> None:
+    """Has background work look at every open scene again. The caller owns the transaction."""
+    scenes = campaign.scenes.filter(closed_at=None, is_handout=False)
+    Event.objects.bulk_create(Event(kind=Kind.MOVED, scene=scene) for scene in scenes)
