@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
-from django.db.models import Exists, OuterRef, Q, QuerySet, Subquery, Value
+from django.db.models import BigIntegerField, Exists, OuterRef, Q, QuerySet, Subquery, Value
 from django.db.models.functions import Coalesce, Greatest
 
 from campaign.pace.models import Absence, Timing
@@ -43,6 +43,14 @@ def _first_after(asking: QuerySet[Any], position: str) -> Subquery:
     return Subquery(unanswered.order_by("position").values("at")[:1])
 
 
+def _own(private: QuerySet[Post], viewer: Viewer) -> QuerySet[Post]:
+    """Another's private wait would tell who else has a passage, and when they answer."""
+    if viewer.is_gm:
+        return private
+    asked: QuerySet[Any] = private.alias(whom=Coalesce(OWN, 0, output_field=BigIntegerField()))
+    return asked.filter(whom__in=viewer.plays)
+
+
 def _answered(posts: QuerySet[Post], passes: QuerySet[Pass]) -> Greatest:
     passed = Subquery(passes.filter(character=OWN).order_by("-position").values("position")[:1])
     spoken = _last(posts.filter(character=OWN), "position")
@@ -71,7 +79,7 @@ def attendance(viewer: Viewer, scene: Scene) -> list[Attendance]:
         answered=_answered(shared, passes.filter(private=False)),
         answered_privately=_answered(seen, passes),
         asked=_first_after(prompts(shared), "answered"),
-        asked_privately=_first_after(private, "answered_privately"),
+        asked_privately=_first_after(_own(private, viewer), "answered_privately"),
         resolved=_last(shared.filter(character=OWN), "intention__resolution__finished_at"),
         last_asked=_last(prompts(shared), "at"),
         spoke_at=Subquery(in_public.values("created_at")[:1]),

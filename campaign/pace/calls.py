@@ -45,7 +45,10 @@ def _record(scene: Scene, first: datetime, last: datetime) -> Waiting:
     ended = Timing.objects.filter(scene=scene, round__isnull=False).exclude(round=state.round)
     ended.update(deadline=None, round=None)
     waits = {wait.character_id: wait for wait in state.waits}
+    gms_since = None
     for call in Call.objects.filter(scene=scene):
+        if call.character_id is None:
+            gms_since = call.began_at
         if (wait := waits.get(call.character_id)) and wait.key == call.key:
             del waits[call.character_id]
         else:
@@ -54,8 +57,11 @@ def _record(scene: Scene, first: datetime, last: datetime) -> Waiting:
     for wait in waits.values():
         # A wait can come back long after its post, as when a scene is reopened. It starts afresh.
         began = wait.since if wait.since >= first - SLACK else last
+        if wait.character is None and gms_since:
+            began = gms_since  # or the table could tell when a private intention came and went
         Call.objects.create(scene=scene, character=wait.character, key=wait.key, began_at=began)
-        if wait.reason not in (Reason.RESOLVE, Reason.SENT_BACK):  # which have their own notices
+        just_asked = wait.reason == Reason.SENT_BACK and began == wait.since
+        if not (just_asked or wait.reason == Reason.RESOLVE):  # which have their own notices
             _tell(scene, wait, Kind.AWAITED)
     return _as_gms_see_it(scene) if waits else state
 
@@ -76,18 +82,22 @@ def _act(scene: Scene, state: Waiting) -> bool:
     calls = {call.character_id: call for call in Call.objects.filter(scene=scene)}
     for wait in state.waits:
         call, due = calls[wait.character_id], wait.due
+        # A GM's deadline moves with each intention that they resolve. That needs no reminder.
+        by_the_clock = call.next_at and call.next_at <= now
+        at_work = wait.character is None and call.reminded_of and not by_the_clock
         call.next_at = None
         if due and due <= now:
             if call.missed != due and wait.can_pass and state.clock.enforced:
                 _move_on(scene, wait, state.round)
                 moved = True
-            elif call.reminded_of != due:
+            elif call.reminded_of != due and not at_work:
                 _tell(scene, wait, Kind.REMINDER)
             call.missed = call.reminded_of = due
         elif due:
             remind = state.clock.reminder(wait.since, due)
             if call.reminded_of != due and remind <= now:
-                _tell(scene, wait, Kind.REMINDER)
+                if not at_work:
+                    _tell(scene, wait, Kind.REMINDER)
                 call.reminded_of = due
             call.next_at = due if call.reminded_of == due else remind
         call.save()

@@ -10,7 +10,7 @@ from django.utils import timezone
 from campaign.pace import calls, notifying, wording
 from campaign.pace.actions import absences
 from campaign.pace.models import Announcement, Call, Notice, Webhook
-from campaign.play.models import Intention, State
+from campaign.play.models import Intention, Remark, State
 from campaign.table.models import Campaign, Viewer
 from campaign.threads.models import Post, Scene
 from campaign.threads.models.events import Event
@@ -68,7 +68,7 @@ def _tell(event: Event, post: Post) -> None:
         if wording.is_mentioned(Viewer(scene.campaign, member), post):
             position = None if read.exists() else post.position  # an edit may have added it
             notifying.notify([member], Kind.MENTIONED, post, position=position)
-    elif event.kind == Event.Kind.DECLARED and intention and not intention.taken:
+    elif event.kind == Event.Kind.DECLARED and intention and _is_news_to_gms(intention):
         gms = [gm for gm in notifying.speaking_for(scene, None) if gm.pk != post.author_id]
         notifying.notify(gms, Kind.DECLARED, post)
     elif event.kind == Event.Kind.SENT_BACK and intention:
@@ -76,6 +76,11 @@ def _tell(event: Event, post: Post) -> None:
     elif event.kind == Event.Kind.RESOLVED:
         intentions = post.resolution.intentions.select_related("character", "post__author__user")
         _tell_players(list(intentions), Kind.RESOLVED, post, post.position)
+
+
+def _is_news_to_gms(intention: Intention) -> bool:
+    """One that a GM took from a post is not, until its player has answered a question on it."""
+    return not intention.taken or intention.remarks.filter(kind=Remark.Kind.ANSWER).exists()
 
 
 def _tell_players(
