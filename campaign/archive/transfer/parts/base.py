@@ -147,7 +147,9 @@ class Part(Generic[R]):
         self.model._base_manager.bulk_create(row for _record, row in pairs)
 
     def _row(self, record: R, arrival: Arrival) -> Any:
-        values = {"campaign_id": arrival.campaign.pk} if self.path == "campaign" else {}
+        values: dict[str, Any] = {}
+        if self.path == "campaign":
+            values["campaign_id"] = arrival.campaign.pk
         for name, field in self.columns.items():
             value = getattr(record, name)
             if field.get_internal_type() == "JSONField":
