@@ -52,7 +52,7 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
-                ("uuid", models.UUIDField(default=uuid.uuid4, unique=True)),
+                ("uuid", models.UUIDField(default=uuid.uuid4)),
                 ("text", models.TextField()),
                 ("plan", models.JSONField(default=dict)),
                 ("taken", models.BooleanField(default=False)),
@@ -208,7 +208,7 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
-                ("uuid", models.UUIDField(default=uuid.uuid4, unique=True)),
+                ("uuid", models.UUIDField(default=uuid.uuid4)),
                 ("version", models.PositiveIntegerField(default=0)),
                 ("agenda", models.JSONField(default=list)),
                 ("attempts", models.JSONField(default=dict)),
@@ -249,7 +249,7 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
-                ("uuid", models.UUIDField(default=uuid.uuid4, unique=True)),
+                ("uuid", models.UUIDField(default=uuid.uuid4)),
                 ("item", models.JSONField()),
                 ("holds", models.BooleanField(default=False)),
                 ("closed_at", models.DateTimeField(null=True)),
@@ -398,6 +398,18 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.AddConstraint(
+            model_name="resolution",
+            constraint=models.UniqueConstraint(
+                fields=("uuid", "campaign"), name="one_resolution_a_uuid"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="question",
+            constraint=models.UniqueConstraint(
+                fields=("uuid", "resolution"), name="one_question_a_uuid"
+            ),
+        ),
+        migrations.AddConstraint(
             model_name="narration",
             constraint=models.UniqueConstraint(
                 fields=("resolution", "gm"), name="one_narration_a_gm"
@@ -406,6 +418,12 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name="intention",
             index=models.Index(fields=["campaign", "state"], name="intentions_by_state"),
+        ),
+        migrations.AddConstraint(
+            model_name="intention",
+            constraint=models.UniqueConstraint(
+                fields=("uuid", "campaign"), name="one_intention_a_uuid"
+            ),
         ),
         migrations.AddConstraint(
             model_name="intention",

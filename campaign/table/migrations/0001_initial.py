@@ -35,6 +35,8 @@ class Migration(migrations.Migration):
                 ("open_dice", models.BooleanField(default=False)),
                 ("is_public", models.BooleanField(default=False)),
                 ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("is_copy", models.BooleanField(default=False)),
+                ("arriving_at", models.DateTimeField(null=True)),
             ],
         ),
         migrations.CreateModel(
@@ -116,7 +118,7 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
-                ("uuid", models.UUIDField(default=uuid.uuid4, unique=True)),
+                ("uuid", models.UUIDField(default=uuid.uuid4)),
                 ("true_name", models.CharField(max_length=80)),
                 ("alias", models.CharField(blank=True, max_length=80)),
                 ("revealed", models.BooleanField(default=False)),
@@ -189,7 +191,7 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
-                ("uuid", models.UUIDField(default=uuid.uuid4, unique=True)),
+                ("uuid", models.UUIDField(default=uuid.uuid4)),
                 ("former_name", models.CharField(blank=True, max_length=60)),
                 (
                     "role",
@@ -455,6 +457,12 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name="member",
             constraint=models.UniqueConstraint(
+                fields=("uuid", "campaign"), name="one_member_a_uuid"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="member",
+            constraint=models.UniqueConstraint(
                 fields=("campaign", "user"), name="one_seat_a_campaign"
             ),
         ),
@@ -463,6 +471,12 @@ class Migration(migrations.Migration):
             constraint=models.CheckConstraint(
                 condition=models.Q(("role__in", ["gm", "player", "spectator"])),
                 name="member_role_known",
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="character",
+            constraint=models.UniqueConstraint(
+                fields=("uuid", "campaign"), name="one_character_a_uuid"
             ),
         ),
         migrations.AddConstraint(

@@ -22,7 +22,7 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
-                ("uuid", models.UUIDField(default=uuid.uuid4, unique=True)),
+                ("uuid", models.UUIDField(default=uuid.uuid4)),
                 ("title", models.CharField(max_length=120)),
                 ("rank", models.PositiveIntegerField(default=0)),
                 (
@@ -77,7 +77,7 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
-                ("uuid", models.UUIDField(default=uuid.uuid4, unique=True)),
+                ("uuid", models.UUIDField(default=uuid.uuid4)),
                 ("position", models.PositiveIntegerField()),
                 ("page", models.PositiveIntegerField()),
                 (
@@ -146,7 +146,7 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
-                ("uuid", models.UUIDField(default=uuid.uuid4, unique=True)),
+                ("uuid", models.UUIDField(default=uuid.uuid4)),
                 (
                     "audience",
                     models.CharField(
@@ -249,7 +249,7 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
-                ("uuid", models.UUIDField(default=uuid.uuid4, unique=True)),
+                ("uuid", models.UUIDField(default=uuid.uuid4)),
                 ("title", models.CharField(max_length=120)),
                 ("is_handout", models.BooleanField(default=False)),
                 (
@@ -569,9 +569,25 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.AddConstraint(
+            model_name="chapter",
+            constraint=models.UniqueConstraint(
+                fields=("uuid", "campaign"), name="one_chapter_a_uuid"
+            ),
+        ),
+        migrations.AddConstraint(
             model_name="image",
             constraint=models.UniqueConstraint(
                 fields=("uuid", "campaign"), name="one_image_a_campaign"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="passage",
+            constraint=models.UniqueConstraint(fields=("uuid", "post"), name="one_passage_a_uuid"),
+        ),
+        migrations.AddConstraint(
+            model_name="scene",
+            constraint=models.UniqueConstraint(
+                fields=("uuid", "campaign"), name="one_scene_a_uuid"
             ),
         ),
         migrations.AddConstraint(
@@ -581,6 +597,10 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name="post",
             index=models.Index(fields=["scene", "page", "position"], name="posts_by_page"),
+        ),
+        migrations.AddConstraint(
+            model_name="post",
+            constraint=models.UniqueConstraint(fields=("uuid", "scene"), name="one_post_a_uuid"),
         ),
         migrations.AddConstraint(
             model_name="post",
