@@ -66,8 +66,9 @@ def sheets(evidence: Evidence) -> Iterator[str]:
         for change in _worded(effects["content"]["changes"], effects["words"]):
             if change["of"] != "sheet":
                 continue
-            holder, (*parents, key) = replayed, [change["id"], *change["path"]]
-            for parent in parents:
+            holder, path = replayed, [change["id"], *change["path"]]
+            key = path.pop()
+            for parent in path:
                 holder = holder[parent] if isinstance(holder.get(parent), dict) else {}
             if holder.pop(key, _ABSENT) != change.get("before", _ABSENT):
                 number = entry["header"]["number"]

@@ -6,12 +6,14 @@ import signal
 import time
 from collections import Counter
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 
 from trials.soak.databases import Postgres
 from trials.soak.processes import Service, Stuck, comes_true
 from trials.soak.site import Site
 
 LONGEST_OUTAGE = 2.0  # seconds, besides what the service takes to start
+GAVE_UP = "Could not start worker processes"
 
 
 class Faults:
@@ -27,7 +29,7 @@ class Faults:
         }
         if isinstance(database := site.database, Postgres):
             self.kinds["PostgreSQL crashed"] = lambda: self._crash(database)
-        self._order = self._rounds()
+        self._order, self._forgiven = self._rounds(), 0
 
     def _rounds(self) -> Iterator[str]:
         while True:
@@ -42,11 +44,26 @@ class Faults:
         self.kinds[kind]()
         self.done[kind] += 1
 
+    def supervise(self) -> None:
+        """Celery gives up if a process dies while it starts, and counts on being started again."""
+        worker = self.site.worker
+        if not worker.is_running and worker.output.count(GAVE_UP) > self._forgiven:
+            self._forgiven = worker.output.count(GAVE_UP)
+            self._restart(worker)
+
     def _kill_a_child_of(self, service: Service) -> None:
         """Its parent has to replace it."""
-        if not comes_true(service.children):
+
+        def killed() -> bool:
+            self.supervise()
+            children = service.children()
+            if children:
+                with suppress(ProcessLookupError):  # the last one killed, still on its way out
+                    os.kill(self.chance.choice(children), signal.SIGKILL)
+            return bool(children)
+
+        if not comes_true(killed):
             raise Stuck(f"The {service.log.stem} service has no process left to work.")
-        os.kill(self.chance.choice(service.children()), signal.SIGKILL)
 
     def _restart(self, service: Service) -> None:
         service.end()

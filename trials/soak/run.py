@@ -40,7 +40,12 @@ def soak(plan: Plan, folder: Path) -> Evidence:
         if not comes_true(lambda: not site.backlog()):
             raise Stuck(f"Background work never began:\n{site.worker.output[-2000:]}")
         _play(plan, site, tables, seen, faults)
-        comes_true(lambda: site.inbox and not site.backlog())
+
+        def has_caught_up() -> bool:
+            faults.supervise()
+            return bool(site.inbox) and not site.backlog()
+
+        comes_true(has_caught_up)
         return _gather(site, tables, seen, faults)
 
 
@@ -64,6 +69,7 @@ def _play(plan: Plan, site: Site, tables: list[Table], seen: Seen, faults: Fault
             thread.start()
         while not is_over():
             time.sleep(BETWEEN_FAULTS)
+            faults.supervise()
             if plan.faults and not (faults.all_done and time.monotonic() >= end):
                 faults.strike()
     finally:
