@@ -88,3 +88,14 @@ def test_a_stand_in_who_has_left_is_no_longer_named(cast):
     absences.announce(cast.ana, stand_in=cast.ben)
     departures.leave(cast.ben)
     assert cast.browser("gm").get(cast.url("pace")).texts("#absences li") == ["Ana Away"]
+
+
+def test_view_as_shows_a_players_pace_and_passes_for_nobody(paced):
+    gm = paced.browser("gm")
+    action = paced.url("view_as", paced.ana)
+    gm.get(paced.url("members")).press("View as", within=f'form[action="{action}"]')
+    assert gm.get(paced.url("pace")).texts("#seats") == []
+    page = gm.get(paced.scene)
+    assert page.texts("#waiting li") == paced.browser("ana").get(paced.scene).texts("#waiting li")
+    assert "Nothing was saved" in page.press("Pass (Inés)").text
+    assert not Pass.objects.exists()
