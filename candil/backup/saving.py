@@ -3,35 +3,18 @@
 import os
 import shutil
 import tempfile
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile
 
 import msgspec
 from django.conf import settings
-from django.db import connection, models
+from django.db import models
 from django.utils import timezone
 
+from campaign.archive.moment import one_moment
 from candil.backup import layout
 from candil.backup.layout import Manifest, Table, Unusable
-
-# Neither takes a lock that a writer needs. `atomic` would, on SQLite.
-_BEGIN = {
-    "sqlite": "BEGIN DEFERRED",
-    "postgresql": "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY",
-}
-
-
-@contextmanager
-def _one_moment() -> Iterator[None]:
-    """Every query inside sees the database as the first one did."""
-    with connection.cursor() as cursor:
-        cursor.execute(_BEGIN[connection.vendor])
-        try:
-            yield
-        finally:
-            cursor.execute("ROLLBACK")
 
 
 def _hold_uploads(held: Path) -> None:
@@ -68,7 +51,7 @@ def _write(archive: ZipFile, held: Path | None) -> Manifest:
     # moment keeps those that were added just before it, and those deleted just after.
     if held:
         _hold_uploads(held)
-    with _one_moment():
+    with one_moment():
         made_at, migrations = timezone.now(), layout.applied()
         if not migrations:
             raise Unusable(

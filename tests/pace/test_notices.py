@@ -234,5 +234,7 @@ def test_a_gm_hears_of_an_application_and_its_author_of_being_accepted(cast):
     page = cast.browser("outsider").get(cast.url("apply"))
     page.press(page.texts("main form button")[-1], {"words": "A miller."})
     assert subjects(tick()) == ["gala: Someone has applied to play"]
-    cast.browser("gm").get("/notifications/").follow("Someone has applied").press("Accept as a player")
+    cast.browser("gm").get("/notifications/").follow("Someone has applied").press(
+        "Accept as a player"
+    )
     assert subjects(tick()) == ["otto: Your application was accepted"]

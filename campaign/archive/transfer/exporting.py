@@ -2,15 +2,14 @@
 
 import os
 import tempfile
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile
 
 import msgspec
-from django.db import connection
 from django.utils import timezone
 
+from campaign.archive.moment import one_moment
 from campaign.archive.transfer import log_rows, records
 from campaign.archive.transfer.container import CAMPAIGN, MANIFEST
 from campaign.archive.transfer.departure import Departure
@@ -25,26 +24,6 @@ from campaign.table.models import Campaign
 from campaign.threads.actions import portraits
 
 Progress = Callable[[float], None]  # from 0 to 1
-
-# Neither takes a lock that a writer needs. `atomic` would, on SQLite.
-_BEGIN = {
-    "sqlite": "BEGIN DEFERRED",
-    "postgresql": "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY",
-}
-
-
-@contextmanager
-def one_moment() -> Iterator[None]:
-    """Every query inside sees the database as the first one did."""
-    if connection.in_atomic_block:
-        yield
-        return
-    with connection.cursor() as cursor:
-        cursor.execute(_BEGIN[connection.vendor])
-        try:
-            yield
-        finally:
-            cursor.execute("ROLLBACK")
 
 
 def _head(campaign: Campaign) -> records.Campaign:

@@ -1,0 +1,24 @@
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from django.db import connection
+
+# Neither takes a lock that a writer needs. `atomic` would, on SQLite.
+_BEGIN = {
+    "sqlite": "BEGIN DEFERRED",
+    "postgresql": "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY",
+}
+
+
+@contextmanager
+def one_moment() -> Iterator[None]:
+    """Every query inside sees the database as the first one did."""
+    if connection.in_atomic_block:
+        yield
+        return
+    with connection.cursor() as cursor:
+        cursor.execute(_BEGIN[connection.vendor])
+        try:
+            yield
+        finally:
+            cursor.execute("ROLLBACK")
