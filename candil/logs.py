@@ -24,8 +24,8 @@ _SECRETS = [
         rf"(\bhttps?://[^\s/]+/){_REST}",
         rf"(\burl[:=] ?'?/){_REST}",
         rf"(/\S*?\?){_REST}",
-        # PostgreSQL quotes the row that it refused.
-        r"^(DETAIL: +).+",
+        # PostgreSQL quotes the row or statement that it refused, line breaks and all.
+        r"^((?:DETAIL|CONTEXT|LINE \d+): +)(?s:.+?)(?=\n\n(?:The above exc|During handling)|\Z)",
     )
 ]
 

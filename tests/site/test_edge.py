@@ -78,6 +78,9 @@ def test_no_route_has_its_token_logged():
         ("Cannot connect to redis://:hunter2@redis:6379/0", "redis:6379/0"),
         ("Error handling request /accounts/login/?next=%2Fjoin%2Fhunter2", "/accounts/login/"),
         ("violates a constraint\nDETAIL:  Failing row contains (1, hunter2).", "a constraint"),
+        ("a constraint\nDETAIL:  Failing row contains (1, (So).\n\nhunter2, 2).", "a constraint"),
+        ("bad JSON\nLINE 1: ...SET data = 'hunter2'\n        ^", "bad JSON"),
+        ("bad JSON\nCONTEXT:  JSON data, line 1: hunter2", "bad JSON"),
         ('File "/opt/candil/demo/scenes/road.py" for /feeds/hunter2.atom', "scenes/road.py"),
     ],
 )
@@ -86,3 +89,11 @@ def test_a_traceback_keeps_its_cause_and_loses_its_secrets(text, kept):
     line = Formatter().format(record)
     assert kept in line
     assert "hunter2" not in line
+
+
+def test_a_hidden_row_does_not_hide_the_traceback_that_follows_it():
+    error = KeyError("what Django made of it")
+    error.__cause__ = OSError("refused\nDETAIL:  Failing row contains (a\nhunter2).")
+    record = logging.makeLogRecord({"msg": "Failed", "exc_info": (KeyError, error, None)})
+    line = Formatter().format(record)
+    assert ("what Django made of it" in line, "hunter2" in line) == (True, False)
