@@ -24,6 +24,7 @@ from django.db import DatabaseError, DataError, IntegrityError, connection, mode
 from django.db.migrations.executor import MigrationExecutor
 
 from campaign.ledger.rekey import rekey
+from campaign.pace.actions import timing
 from campaign.table.models import Campaign, User
 from candil.backup import layout
 from candil.backup.layout import Manifest, Table
@@ -113,6 +114,13 @@ def _load(archive: ZipFile, manifest: Manifest) -> None:
     call_command("migrate", interactive=False, verbosity=0)
 
 
+def take_up(manifest: Manifest) -> None:
+    """Readies the restored campaigns for play."""
+    for campaign in Campaign.objects.all():
+        rekey(campaign, "restore")
+    timing.resume(manifest.made_at)
+
+
 def restore(archive: ZipFile, manifest: Manifest) -> None:
     """The caller has checked the backup, and has the data folder to itself."""
     uploads = Path(settings.MEDIA_ROOT)
@@ -123,8 +131,7 @@ def restore(archive: ZipFile, manifest: Manifest) -> None:
             archive.extract(name, staged)
         with _new_file() if connection.vendor == "sqlite" else _new_tables():
             _load(archive, manifest)
-            for campaign in Campaign.objects.all():
-                rekey(campaign, "restore")
+            take_up(manifest)
         (staged / layout.KEY).replace(settings.DATA / layout.KEY)
         if manifest.uploads is not None:
             # What is in the folder moves, and not the folder, which may be a mount or a link.

@@ -9,7 +9,7 @@ from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile
 
 import msgspec
 from django.conf import settings
-from django.db import models
+from django.db import connection, models
 from django.utils import timezone
 
 from campaign.archive.moment import one_moment
@@ -95,3 +95,17 @@ def save_aside(name: str, *, uploads: bool) -> Path:
     path.parent.mkdir(exist_ok=True)
     save(path, uploads=uploads)
     return path
+
+
+def copy_aside(name: str) -> Path:
+    """The bare files of a site that cannot be backed up, from which much may yet be recovered."""
+    folder: Path = settings.DATA / "backups" / name
+    folder.mkdir(parents=True, exist_ok=True)
+    _hold_uploads(folder / "uploads")
+    files = [settings.DATA / layout.KEY]
+    if connection.vendor == "sqlite":
+        connection.close()
+        files += [Path(f"{connection.settings_dict['NAME']}{end}") for end in ("", "-wal")]
+    for path in filter(Path.exists, files):
+        shutil.copyfile(path, folder / path.name)
+    return folder

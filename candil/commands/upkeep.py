@@ -64,11 +64,12 @@ def _restore(options: Namespace) -> str | None:
                 return (
                     "This site already holds data, so nothing was changed. --overwrite replaces it."
                 )
+            name = f"before-restore-{timezone.now():%Y-%m-%d-%H%M%S}"
             try:
-                name = f"before-restore-{timezone.now():%Y-%m-%d-%H%M%S}"
                 print(f"Saved the site as it was in {saving.save_aside(name, uploads=True)}")
             except (DatabaseError, Unusable) as error:
-                print(f"The site as it was could not be saved: {error}", file=sys.stderr)
+                print(f"The site as it was could not be backed up: {error}", file=sys.stderr)
+                print(f"Kept the files of its data folder in {saving.copy_aside(name)}")
         restoring.restore(archive, manifest)
     print(f"Restored the site as it was on {manifest.made_at:%Y-%m-%d at %H:%M} UTC.")
     print("Each campaign's roll log records the restore. Everyone must sign in again.")

@@ -1,12 +1,19 @@
 """What a backup holds when the site changes under it, and which files a restore turns away."""
 
 from concurrent.futures import ThreadPoolExecutor
+from datetime import timedelta
+from pathlib import Path
 from zipfile import ZipFile
 
 import pytest
+import time_machine
 from django.db import connection
+from django.utils import timezone
 
-from candil.backup import reading, saving
+from campaign.pace import dispatch
+from campaign.pace.actions import timing
+from campaign.play.models import Pass
+from candil.backup import reading, restoring, saving
 from candil.backup.layout import Unusable
 from rules.dice import parse
 from rules.plain import PlainRoll
@@ -81,3 +88,31 @@ def test_a_damaged_or_newer_backup_is_refused_with_the_cause(cast, upload, tmp_p
         assert expected in cause(rewritten(sound, change))
     with reading.opened(sound) as (_archive, manifest):
         assert manifest.uploads == ["maps/mill.png"]
+
+
+@pytest.mark.parametrize("fixed", [False, True])
+def test_nobody_is_passed_over_for_the_time_that_a_restore_lost(cast, tmp_path, fixed):
+    now, day = timezone.now(), timedelta(days=1)
+    timing.set_pace(cast.gm, 48)
+    timing.time_scene(cast.gm, cast.scene, deadline=now + day if fixed else None, cast=[cast.ines])
+    dispatch.run()
+    manifest = saving.save(tmp_path / "night.zip")
+    with time_machine.travel(now + 7 * day) as clock:
+        restoring.take_up(manifest)
+        dispatch.run()
+        assert not Pass.objects.exists()
+        clock.shift(3 * day)
+        dispatch.run()
+        assert Pass.objects.get().character == cast.ines
+
+
+def test_a_site_that_cannot_be_backed_up_keeps_its_bare_files(upload, settings, tmp_path):
+    settings.DATA = tmp_path
+    (tmp_path / "secret-key").write_text("the key")
+    kept = saving.copy_aside("ruins")
+    upload.unlink()
+    assert (kept / "uploads" / "maps" / "mill.png").read_bytes() == b"the mill, from above"
+    assert (kept / "secret-key").read_text() == "the key"
+    if connection.vendor == "sqlite":
+        live = Path(connection.settings_dict["NAME"])
+        assert (kept / live.name).read_bytes() == live.read_bytes()

@@ -50,6 +50,9 @@ def test_the_demo_moves_to_postgresql_and_back_with_every_row(site, database_url
     first, last = tables(site.folder / "0.zip"), tables(site.folder / "2.zip")
     chains, entries = first.pop("ledger_chain"), first.pop("ledger_entry")
     assert len(entries) > 50
+    for name in ("pace_pace", "pace_timing"):
+        for before, after in zip(first[name], last[name], strict=True):
+            assert before.pop("set_at") < after.pop("set_at")
     assert {name: last[name] for name in first} == first
     assert last["ledger_entry"][: len(entries)] == entries
     assert [row["type"] for row in last["ledger_entry"][len(entries) :]] == ["rekey"] * 2 * len(
@@ -114,7 +117,8 @@ def test_sqlite_is_backed_up_before_an_upgrade_and_that_backup_mends_a_ruined_fi
         ana = served.sign_in("ana@example.org").visitor
         assert "The wheel has stopped." in ana.get(scene).text
         assert ana.get("/c/the-weir/search/?q=wheel").texts("mark") == ["wheel"]
-    assert list((site.data / "backups").iterdir()) == [saved]
+    [ruins] = set((site.data / "backups").iterdir()) - {saved}
+    assert (ruins / "candil.sqlite3").read_bytes() == b"ruined" * 1000
 
     site.shell(
         "from django.db.migrations.recorder import MigrationRecorder as R;"

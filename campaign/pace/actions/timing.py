@@ -60,6 +60,15 @@ def time_scene(
     events.record(events.Kind.MOVED, scene)
 
 
+@transaction.atomic
+def resume(stopped_at: datetime) -> None:
+    """After a restore, which may have lost their answers, everyone has the whole time again."""
+    now = timezone.now()
+    Pace.objects.update(set_at=now)
+    Timing.objects.update(set_at=now)
+    Timing.objects.filter(deadline__range=(stopped_at, now)).update(deadline=None, round=None)
+
+
 def nudged_at(member: Member) -> datetime | None:
     """If it was too lately to do it again."""
     since = timezone.now() - BETWEEN_NUDGES
