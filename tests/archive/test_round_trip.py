@@ -27,6 +27,7 @@ from campaign.pace import dispatch, mailing
 from campaign.pace.models import Feed, Pace, Timing
 from campaign.pace.waits import waiting
 from campaign.play.actions import campaigns, mending, resolving
+from campaign.play.actions.accounts import delete_account
 from campaign.play.mending import Case
 from campaign.play.models import Remark
 from campaign.table.actions import members
@@ -179,7 +180,7 @@ def pages(campaign, member):
     return found
 
 
-def assert_play_goes_on(gm):
+def assert_play_goes_on(gm, moves=1):
     campaign = gm.campaign
     scene = threads.open_scene(gm, "Afterwards", "Dawn.")
     resolving.roll(gm, resolving.Matter(scene), [PlainRoll(parse("2d6"))])
@@ -188,7 +189,7 @@ def assert_play_goes_on(gm):
     for reader in (gm, None):
         log = "".join(download.json_lines(Viewer(campaign, reader)))
         report = verify(log.splitlines())
-        assert (report.entries, len(report.rekeys)) == (mending.length_of(campaign), 1)
+        assert (report.entries, len(report.rekeys)) == (mending.length_of(campaign), moves)
 
 
 def test_both_demo_campaigns_come_back_whole_and_can_be_played_on(tmp_path):
@@ -333,6 +334,18 @@ def test_a_seat_that_was_merged_moves_again_without_coming_back_to_life(cast, tm
         members.claim_own(gm, campaign.members.unclaimed().get(former_name="Gala"))
     assert sorted(map(str, campaign.members.unclaimed())) == ["Ana", "Ben", "Sol"]
     assert str(Member.objects.get(campaign=campaign, uuid=cast.gm.uuid)) == "Gala"
+
+
+def test_a_campaign_still_moves_once_those_who_claimed_its_seats_are_deleted(dice, tmp_path):
+    cast = archives.furnished(dice)
+    copy = archives.copied(cast.campaign, cast.outsider, tmp_path)
+    archives.claim_seats(copy, cast.campaign)
+    for member in (cast.gm, cast.ana, cast.ben):
+        delete_account(member.user)
+    again = archives.copied(copy, cast.outsider, tmp_path)
+    assert_the_same(copy, again, tmp_path)
+    assert sorted(map(str, again.members.unclaimed())) == ["Lía Vega", "Otto", "Sol"]
+    assert_play_goes_on(again.members.seated().get(), moves=2)
 
 
 @pytest.mark.parametrize("system", ["d100", "two_d20"])

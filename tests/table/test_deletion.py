@@ -57,6 +57,10 @@ def test_no_table_keeps_the_name_or_the_address_and_the_log_verifies(cast):
     Draft.objects.create(
         member=cast.ben, scene=cast.scene, words={"body": f"[quote={NAME}]Hi[/quote]"}
     )
+    words = f"cover @{NAME}"
+    plan = posting.Declaration(words, plan={"words": words})
+    posting.publish(cast.ben, cast.scene, "", cast.tomas, plan)
+    cast.tomas.sheet.descriptions.create(wound="w1", text=f"Ask @{NAME} how it looks")
     favours = (
         Modifier(10, reason=Text(f"{NAME} asked nicely")),
         Modifier(5, reason=Text("rotten")),

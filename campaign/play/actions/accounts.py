@@ -22,6 +22,7 @@ from campaign.threads import search
 from campaign.threads.erasure import MARK, Eraser
 from campaign.threads.models import Passage, Post, Revision
 from campaign.threads.models.drafts import Draft
+from sheets.models import WoundDescription
 
 Change = Callable[[Any], Any]
 
@@ -108,18 +109,20 @@ def _within(value: Any, change: Change, only: str | None = None) -> Any:
 
 def _erase_from_story(campaign: Campaign, eraser: Eraser) -> None:
     source, drawn = eraser.from_source, eraser.from_html
+    throughout = partial(_within, change=source)
     posts = Post.objects.filter(scene__campaign=campaign)
     marked = posts.filter(Q(body__contains="@") | Q(body__contains="["))
     _rewrite(Passage.objects.filter(post__in=marked), html=drawn)
     changed = _rewrite(marked, body=source, html=drawn, frame=drawn)
-    intentions = _rewrite(campaign.intentions.all(), text=source)
+    intentions = _rewrite(campaign.intentions.all(), text=source, plan=throughout)
     changed += [Intention.objects.get(pk=key).post_id for key in intentions]
     search.index_many(Post(pk=key) for key in set(changed))
     _rewrite(Revision.objects.filter(post__in=posts), body=source)
-    _rewrite(Draft.objects.filter(scene__campaign=campaign), words=partial(_within, change=source))
+    _rewrite(Draft.objects.filter(scene__campaign=campaign), words=throughout)
     _rewrite(Remark.objects.filter(intention__campaign=campaign), text=source)
     _rewrite(Narration.objects.filter(resolution__campaign=campaign), text=source)
     _rewrite(Paper.objects.filter(character__campaign=campaign), body=source, html=drawn)
+    _rewrite(WoundDescription.objects.filter(sheet__character__campaign=campaign), text=source)
     _rewrite(campaign.characters.all(), review_note=source)
     _rewrite(campaign.applications.all(), message=source, note=source)
     _rewrite(Listing.objects.filter(campaign=campaign), pitch=source)
