@@ -10,6 +10,7 @@ from trials.soak.evidence import Seat, Seen, Table
 
 LONGEST_PAUSE = 4.0  # seconds between one errand and the next
 LOST_ANSWERS = 0.1  # a kill seldom falls between a commit and its answer, so members pretend
+OVERTAKEN = 'id="missed"'
 WORDS = ("lamp", "river", "*mill*", "wheel", "**rope**", "ladder", "stone", "night", "door", "and")
 READ = ("scene", "scene", "live", "live", "home", "campaign", "cast", "log", "notifications")
 
@@ -65,9 +66,11 @@ class Member:
             values |= {"intention": "force the door", "skill": form.offers("skill")[0]}
         page = self.browser.send(form, values)
         # "Not posted yet: this arrived while you were writing." The form still has the words.
-        while 'id="missed"' in page.text:
+        if OVERTAKEN in page.text:
             page = self.browser.send(page.form("composer"), {})
-        self._go_on(page, mark)
+        # Overtaken twice, they leave it as a draft. Insisting would swamp a site that is slow.
+        if OVERTAKEN not in page.text:
+            self._go_on(page, mark)
 
     def _go_on(self, answer: Page, mark: str = "") -> Page:
         if answer.status != 302:

@@ -22,7 +22,7 @@ def _hardy(sheet: Any, chance: random.Random) -> Any:
     vast = chance.randrange(500_000_000, 1_000_000_000)
     if isinstance(sheet, d100.Sheet):
         return replace(sheet, body=vast)
-    return replace(sheet, stress_limit=vast, stress=chance.randrange(200_000, 900_000), slots=9)
+    return replace(sheet, stress_limit=vast, stress=chance.randrange(200_000, 900_000), slots=999)
 
 
 def _table(place: int, numbers: range, chance: random.Random) -> Table:
