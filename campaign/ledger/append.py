@@ -74,8 +74,20 @@ def append(heading: Heading, content: Content | Callable[[Dice], Content]) -> En
     The secret is spent only if the transaction commits. So the caller must show nobody the dice,
     nor anything that follows from them, until then.
     """
+    chain = Chain.objects.select_for_update().get(campaign=heading.by.campaign)
+    entry, words = draw_up(chain, heading, content)
+    entry.save(force_insert=True)
+    Words.objects.bulk_create(words)
+    Mention.objects.bulk_create(Mention(entry=entry, character=c) for c in heading.characters)
+    chain.save()
+    return entry
+
+
+def draw_up(
+    chain: Chain, heading: Heading, content: Content | Callable[[Dice], Content]
+) -> tuple[Entry, list[Words]]:
+    """Moves the chain on by one entry. It saves nothing."""
     campaign = heading.by.campaign
-    chain = Chain.objects.select_for_update().get(campaign=campaign)
     secret, next_secret = bytes.fromhex(chain.next_secret), entropy.new_secret()
     dice = format.DerivedDice(secret)
     if callable(content):
@@ -111,12 +123,8 @@ def append(heading: Heading, content: Content | Callable[[Dice], Content]) -> En
         setattr(entry, f"{name}_salt", salt.hex())
     entry.header = format.canonical(header).decode()
     entry.hash = format.sha256(entry.header.encode())
-    entry.save(force_insert=True)
-    Words.objects.bulk_create(words)
-    Mention.objects.bulk_create(Mention(entry=entry, character=c) for c in heading.characters)
     chain.length, chain.head, chain.next_secret = entry.number + 1, entry.hash, next_secret.hex()
-    chain.save()
-    return entry
+    return entry, words
 
 
 def _layers(

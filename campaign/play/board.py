@@ -120,7 +120,7 @@ class Board:
         if results[0].summary.get("pools"):
             PoolChange.objects.create(entry=entry)
         if heading.post:
-            snapshots.keep_recipe(entry, step, plan, before, results[0])
+            snapshots.recipe(entry, step, plan, before, results[0]).save()
         if not heading.secret:
             meetings.appear(heading.characters, heading.post)
         return entry, results[0]

@@ -44,11 +44,11 @@ def consequences(result: Result[Any]) -> tuple[Step[Any] | Choice, ...]:
     return tuple(task for task in result.then if isinstance(task, Choice) or not task.stands_alone)
 
 
-def keep_recipe(
+def recipe(
     entry: Entry, step: Step[Any], plan: Plan, before: Table[Any], result: Result[Any]
-) -> None:
+) -> Recipe:
     actors = {*filter(None, (plan.actor, *plan.others)), *touched(before, result.table)}
-    Recipe.objects.create(
+    return Recipe(
         entry=entry,
         step=codec.encode_task(step),
         before=take(before, actors),

@@ -99,7 +99,7 @@ def _record(gm: Member, case: Case, remedy: Remedy, reason: str) -> Entry:
     if pools:
         PoolChange.objects.create(entry=written)
     if rerun:
-        snapshots.keep_recipe(written, step, plan, rerun.before, rerun.result)
+        snapshots.recipe(written, step, plan, rerun.before, rerun.result).save()
     return written
 
 

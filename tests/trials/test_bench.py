@@ -1,0 +1,94 @@
+import json
+import subprocess
+import sys
+from io import BytesIO
+
+import pytest
+from django.apps import apps
+from django.db import transaction
+
+from campaign.ledger import entropy
+from campaign.ledger.download import json_lines
+from campaign.ledger.models import Chain, Entry
+from campaign.ledger.verify import verify
+from campaign.ledger.verify_records import lines_of
+from campaign.play.actions import posting, resolving
+from campaign.table.models import Viewer
+from campaign.threads.models import Circle, Voice
+from trials.bench import prose, seeding
+
+POSTS = 35
+APPS = ("table", "threads", "ledger", "play", "sheets")
+# Background work uses events up. Hashes cover random keys and salts.
+FLEETING = {"Event"}
+RANDOM = {"hash", "head", "header", "summary", "digest", "salt", "effects_salt"}
+TYPES = ("AutoField", "BigAutoField", "UUIDField", "DateTimeField")
+
+
+def act_out(story):
+    for number in range(POSTS):
+        character, body = story.character(number), seeding.body(number)
+        if seeding.answers(number):
+            matter = resolving.Matter.of(story.scene.posts.latest("position").intention)
+            resolution = resolving.roll(story.gm, matter, [seeding.check(character)])
+            resolving.finish(story.gm, resolving.Matter.resuming(resolution), body)
+        elif seeding.is_private(number):
+            posting.publish(story.gm, story.scene, body, Voice.NARRATOR, None, Circle.of(character))
+        else:
+            tried = posting.Declaration(seeding.TRIES, seeding.SKILL)
+            declared = tried if seeding.declares(number) else None
+            posting.publish(character.player, story.scene, body, character, declared)
+
+
+def rows():
+    """Every row, with a key to another as that row's place in its table."""
+
+    def plain(row, field):
+        value = getattr(row, field.attname)
+        if field.is_relation and value:
+            return field.related_model._base_manager.filter(pk__lt=value).count()
+        return value is None if field.get_internal_type() in TYPES else value
+
+    models = [m for app in APPS for m in apps.get_app_config(app).get_models(True)]
+    found = {
+        model.__name__: [
+            {f.name: plain(row, f) for f in model._meta.concrete_fields if f.name not in RANDOM}
+            for row in model._base_manager.order_by("pk")
+        ]
+        for model in models
+        if model.__name__ not in FLEETING
+    }
+    summaries = map(json.loads, Entry.objects.order_by("pk").values_list("summary", flat=True))
+    keyed = {"post": None, "intentions": None, "actor": None}
+    return found | {"summaries": [summary | keyed for summary in summaries]}
+
+
+def test_bulk_seeding_writes_the_rows_that_the_actions_do(db, monkeypatch):
+    monkeypatch.setattr(seeding, "TEXTS", 7)
+    monkeypatch.setattr(entropy, "new_secret", lambda: bytes(32))
+    story = seeding.Story.begin()
+    with transaction.atomic():
+        act_out(story)
+        acted = rows()
+        transaction.set_rollback(True)
+    story.extend(POSTS)
+    assert (len(acted["Post"]), len(acted["Recipe"])) == (POSTS, POSTS // 5)
+    assert rows() == acted
+
+
+def test_a_seeded_log_verifies(db):
+    story = seeding.Story.begin()
+    story.extend(POSTS)
+    file = BytesIO("".join(json_lines(Viewer.of(story.gm))).encode())
+    assert verify(lines_of(file), Chain.objects.get().head).dice >= POSTS // 5
+    assert len(prose.body(3).split()) == 150
+
+
+@pytest.mark.site
+@pytest.mark.postgres
+def test_the_benchmark_runs_and_ends_with_its_figures():
+    command = [sys.executable, "-m", "trials.bench", "--quick", "--json"]
+    done = subprocess.run(command, capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+    figures = json.loads(done.stdout.splitlines()[-1])
+    assert min(figures["thread_first_ms"], figures["thread_last_ms"], figures["roll_ms"]) > 0

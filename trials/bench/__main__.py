@@ -1,0 +1,71 @@
+import argparse
+import json
+import os
+import signal
+import sys
+import tempfile
+from pathlib import Path
+
+import django
+
+from trials.bench import services
+from trials.bench.timing import Failed, Figures, Method
+
+
+def _positive(text: str) -> int:
+    if not text.isdecimal() or int(text) < 1:
+        raise argparse.ArgumentTypeError(f"{text!r} is not a whole number above 0")
+    return int(text)
+
+
+def _options() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(
+        prog="bin/bench", description="Times a scene of 10,000 posts, on loopback."
+    )
+    parser.add_argument("--json", action="store_true", help="end with every figure on one line")
+    parser.add_argument(
+        "--scale", type=_positive, default=1, help="10 for 100,000 posts and 20,000 rolls"
+    )
+    parser.add_argument(
+        "--quick", action="store_true", help="a twentieth of the posts, and few samples"
+    )
+    parser.add_argument(
+        "--port", type=_positive, help="the site's; PostgreSQL takes the next. Default: any free"
+    )
+    return parser.parse_args()
+
+
+def _run(options: argparse.Namespace, folder: Path) -> Figures:
+    port = options.port or services.free_port()
+    with services.postgres(options.port + 1 if options.port else services.free_port()) as address:
+        # Nothing of an operator's own site may be touched, or shape the figures.
+        for name in list(os.environ):
+            if name.startswith("CANDIL_") or name in ("REDIS_URL", "EMAIL_URL"):
+                del os.environ[name]
+        os.environ.update(
+            DJANGO_SETTINGS_MODULE="candil.settings",
+            DATABASE_URL=address,
+            CANDIL_DATA=str(folder / "data"),
+            CANDIL_WORKERS="2",
+            CANDIL_LOG_LEVEL="info",
+        )
+        django.setup()
+        from trials.bench.measures import measure
+
+        method = Method(warm_ups=2, reads=10, writes=5) if options.quick else Method()
+        return measure((500 if options.quick else 10_000) * options.scale, method, port, folder)
+
+
+def main() -> None:
+    options = _options()
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit("Stopped."))
+    try:
+        with tempfile.TemporaryDirectory(prefix="candil-bench-") as folder:
+            figures = _run(options, Path(folder))
+    except Failed as cause:
+        sys.exit(f"The benchmark failed: {cause}")
+    if options.json:
+        print(json.dumps(figures))
+
+
+main()

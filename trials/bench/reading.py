@@ -1,0 +1,115 @@
+"""Pages and polls: again and again with nothing changed, and just after someone else has posted."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from html import unescape
+
+from django.db.models import Q
+from django.urls import reverse
+
+from campaign.play.actions import posting
+from campaign.threads.models import PAGE_SIZE, Audience
+from trials.bench import prose, seeding
+from trials.bench.browser import Answer, Browser
+from trials.bench.seeding import Story
+from trials.bench.timing import Figures, Method, report, require
+
+_LABEL = re.compile(r"Folio\d+")
+
+
+@dataclass(frozen=True)
+class Page:
+    name: str
+    browser: Browser
+    path: str
+    holds: Callable[[str], object]
+
+    def load(self) -> float:
+        answer = self.browser.send(self.path)
+        signed_in = f">{self.browser.member}</a>" in answer.text
+        require(signed_in, f"{self.name} was not drawn for a member")
+        require(self.holds(answer.text), f"{self.name} does not hold what it should")
+        return answer.ms
+
+
+class Reading:
+    def __init__(self, story: Story, method: Method, player: Browser, gm: Browser) -> None:
+        self.story, self.method, self.player, self.gm = story, method, player, gm
+        self.path = story.scene.get_absolute_url()
+        self.first, self.last = self._labels(1), self._labels(story.scene.last_page)
+
+    def _labels(self, page: int) -> list[str]:
+        posts = self.story.scene.posts.filter(page=page).order_by("position")
+        shared = Q(audience=Audience.EVERYONE)
+        require(posts.filter(shared).count() == PAGE_SIZE, f"page {page} is not full")
+        theirs = posts.filter(shared | Q(recipients__player=self.player.member))
+        return [body.split()[0] for body in theirs.values_list("body", flat=True)]
+
+    def _cached_pages(self) -> list[Page]:
+        def shows(labels: list[str], html: str) -> bool:
+            return _LABEL.findall(html) == labels and "data-entry" in html
+
+        player, name = self.player, self.story.gm.campaign.name
+        return [
+            Page("thread_first", player, f"{self.path}?page=1", lambda h: shows(self.first, h)),
+            Page("thread_last", player, self.path, lambda html: shows(self.last, html)),
+            Page("home", player, reverse("home"), lambda html: name in html),
+        ]
+
+    def _other_pages(self) -> list[Page]:
+        slug = [self.story.gm.campaign.slug]
+        desk = self.gm.send(reverse("queue"), status=302).headers["Location"]
+        search = reverse("search", args=slug)
+
+        def found(html: str) -> bool:
+            return 'class="hit"' in html and "<mark>" in html
+
+        return [
+            Page("queue", self.gm, desk, lambda html: seeding.TRIES in html),
+            Page("log", self.player, reverse("log", args=slug), lambda h: 'id="entry-' in h),
+            Page("search", self.player, f"{search}?q={prose.RARE}", found),
+            Page("search_common", self.player, f"{search}?q={prose.COMMON}", found),
+        ]
+
+    def warm(self) -> Figures:
+        figures: Figures = {}
+        for page in self._cached_pages() + self._other_pages():
+            times = self.method.sample(self.method.reads, page.load)
+            queries = [page.browser.queries(page.path) for _ in range(3)][-1]
+            figures |= report(page.name, times, queries)
+        return figures
+
+    def last_page(self) -> Answer:
+        return self.player.send(self.path)
+
+    def quiet_poll(self) -> Figures:
+        found = re.search(r'id="live"\s+data-address="([^"]+)"', self.last_page().text)
+        require(found, "the last page does not poll")
+        assert found
+        path = f"{unescape(found[1])}&read=1&seen="
+        path += self.player.send(path).headers["Candil-Cursor"]
+        times = self.method.sample(self.method.reads, lambda: self.player.send(path, status=204).ms)
+        return report("poll", times, [self.player.queries(path) for _ in range(2)][-1])
+
+    def _another_page(self) -> None:
+        """A full one, of which another member has just written the last post."""
+        story = self.story
+        story.extend(20)
+        while story.scene.shared_posts % PAGE_SIZE:
+            speaker = story.cast[1]
+            body = prose.body(9_000_000 + story.scene.last_position)
+            posting.publish(story.players[1], story.scene, body, speaker)
+        self.last = self._labels(story.scene.last_page)
+
+    def after_a_post(self) -> Figures:
+        """Nothing that was drawn before can be used, and the whole last page is unread."""
+        figures: Figures = {}
+        for page in self._cached_pages():
+            times = []
+            for _ in range(max(2, self.method.reads // 8)):
+                self._another_page()
+                times.append(page.load())
+            self._another_page()
+            figures |= report(f"{page.name}_after_post", times, page.browser.queries(page.path))
+        return figures
