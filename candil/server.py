@@ -13,7 +13,7 @@ from django.urls import reverse
 from django.utils import timezone
 from gunicorn.app.base import BaseApplication
 
-from candil import data, work
+from candil import assets, data, work
 from candil.backup import layout, saving
 from candil.commands import open_site
 
@@ -104,6 +104,8 @@ def serve(host: str, port: int) -> None:
     # Listening first means that a busy port changes nothing, and that printed links already work.
     listener = _listen(host, port)
     open_site()
+    if not settings.DEBUG:
+        assets.gather()
     name = {"0.0.0.0": "127.0.0.1", "::": "[::1]"}.get(host, f"[{host}]" if ":" in host else host)
     settings.ALLOWED_HOSTS.append(name)
     address = f"http://{name}:{listener.getsockname()[1]}"

@@ -125,7 +125,10 @@ class Mention(models.Model):
     """A character that an entry's Summary names."""
 
     entry = models.ForeignKey(Entry, models.CASCADE, related_name="mentions")
-    character = models.ForeignKey(Character, models.PROTECT, related_name="+")
+    character = models.ForeignKey(Character, models.PROTECT, related_name="+", db_index=False)
+
+    class Meta:
+        indexes = [models.Index(fields=["character", "entry"], name="mentions_by_character")]
 
     def __str__(self) -> str:
         return f"Character {self.character_id} in entry {self.entry_id}"

@@ -1,29 +1,32 @@
 """Where each player character stands in a scene's posts, as far as one reader can see."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
-from django.db.models import BigIntegerField, Exists, OuterRef, Q, QuerySet, Subquery, Value
+from django.db.models import BigIntegerField, Exists, F, OuterRef, Q, QuerySet, Subquery, Value
 from django.db.models.functions import Coalesce, Greatest
 
-from campaign.pace.models import Absence, Timing
+from campaign.pace.models import Timing
 from campaign.play.models import Pass
+from campaign.table.compiled import compiled
 from campaign.table.models import Character, Viewer
 from campaign.threads.models import Audience, Post, Scene, Voice
 
-OWN = OuterRef("pk")
+OWN, HERE = OuterRef("pk"), OuterRef("here")
 
 
 @dataclass(frozen=True)
 class Attendance:
+    scene: int
     character: Character
+    seat: int  # of whoever answers for them
     takes_part: bool
     answered: int  # the position up to which they have, by a post for the whole scene or a pass
     asked: datetime | None  # by the first post for the whole scene that they have not answered
     asked_privately: datetime | None
     resolved: datetime | None  # when the intention in their latest post was
-    away: bool
 
 
 def prompts(posts: QuerySet[Post]) -> QuerySet[Post]:
@@ -57,24 +60,29 @@ def _answered(posts: QuerySet[Post], passes: QuerySet[Pass]) -> Greatest:
     return Greatest(Coalesce(spoken, Value(0)), Coalesce(passed, Value(0)))
 
 
-def attendance(viewer: Viewer, scene: Scene) -> list[Attendance]:
-    """In one query. Only a post for the whole scene answers one: else the others could tell."""
-    seen = Post.objects.visible_to(viewer).filter(scene=scene, removed_at=None)
-    shared = Post.objects.filter(scene=scene, removed_at=None, audience=Audience.EVERYONE)
-    private = prompts(seen.filter(audience=Audience.CHOSEN, recipients=OWN))
-    passes = Pass.objects.filter(scene=scene)
+@compiled(40)
+def _rows(viewer: Viewer, scenes: tuple[int, ...], narrow: tuple[int, ...]) -> QuerySet[Any]:
+    """Each character, once for each of the scenes. The `narrow` ones are not for everyone."""
+    seen = Post.objects.visible_in(HERE, viewer).filter(removed_at=None)
+    shared = Post.objects.filter(scene=HERE, removed_at=None, audience=Audience.EVERYONE)
+    # Not a join, which PostgreSQL would start from every post that was ever for the character.
+    named = Post.recipients.through.objects.filter(post=OWN, character=OuterRef(OWN))
+    chosen = seen.filter(audience=Audience.CHOSEN).alias(named=Subquery(named.values("pk")))
+    private = prompts(chosen).filter(Q(named__isnull=False))
+    passes = Pass.objects.filter(scene=HERE)
     in_public = Post.objects.filter(
         character=OWN, audience=Audience.EVERYONE, scene__audience=Audience.EVERYONE
     ).order_by("-pk")
-    listed = Timing.cast.through.objects.filter(timing__scene=scene)
+    listed = Timing.cast.through.objects.filter(timing__scene=HERE)
     characters = (
         Character.objects.in_play()
-        .filter(campaign=viewer.campaign, is_npc=False)
-        .annotate(seat=Coalesce("stand_in", "player"))
+        .filter(campaign=viewer.campaign, is_npc=False, campaign__scenes__in=scenes)
+        .annotate(here=F("campaign__scenes"), seat=Coalesce("stand_in", "player"))
         .filter(Q(stand_in__user__isnull=False) | Q(player__user__isnull=False))
     )
-    if scene.audience != Audience.EVERYONE:
-        characters = characters.filter(pk__in=scene.recipients.all())
+    if narrow:
+        inside = Scene.recipients.through.objects.filter(scene=HERE, character=OWN)
+        characters = characters.filter(~Q(here__in=narrow) | Exists(inside))
     rows: QuerySet[Any] = characters.annotate(
         answered=_answered(shared, passes.filter(private=False)),
         answered_privately=_answered(seen, passes),
@@ -86,13 +94,26 @@ def attendance(viewer: Viewer, scene: Scene) -> list[Attendance]:
         spoke_in=Subquery(in_public.values("scene__created_at")[:1]),
         has_cast=Exists(listed),
         in_cast=Exists(listed.filter(character=OWN)),
-        away=Exists(Absence.objects.current().filter(member=OuterRef("seat"))),
     ).order_by("pk")
+    return rows
+
+
+def attendance(viewer: Viewer, scenes: Sequence[Scene]) -> list[Attendance]:
+    """In one query. Only a post for the whole scene answers one: else the others could tell."""
+    by_key = {scene.pk: scene for scene in scenes}
+    narrow = tuple(scene.pk for scene in scenes if scene.audience != Audience.EVERYONE)
     return [
         Attendance(
-            c, _takes_part(c, scene), c.answered, c.asked, c.asked_privately, c.resolved, c.away
+            c.here,
+            c,
+            c.seat,
+            _takes_part(c, by_key[c.here]),
+            c.answered,
+            c.asked,
+            c.asked_privately,
+            c.resolved,
         )
-        for c in rows
+        for c in _rows(viewer, tuple(by_key), narrow)
     ]
 
 

@@ -17,8 +17,8 @@ class Clock:
 
     @classmethod
     def of(cls, scene: Scene, round: int | None) -> "Clock":
-        both = Scene.objects.select_related("timing", "campaign__pace").get(pk=scene.pk)
-        pace, timing = getattr(both.campaign, "pace", None), getattr(both, "timing", None)
+        """It costs no query if the scene came with its `timing` and `campaign__pace`."""
+        pace, timing = getattr(scene.campaign, "pace", None), getattr(scene, "timing", None)
         ruling = timing if timing and timing.hours is not None else pace
         changes = [each.set_at for each in (ruling, timing) if each]
         return cls(

@@ -40,9 +40,10 @@ def run() -> None:
 @transaction.atomic
 def _attend(key: int) -> bool:
     """Whether there may be more."""
-    locked = Campaign.objects.select_for_update(no_key=True, of=["self"])
-    campaign = locked.filter(scenes=key).first()
-    if campaign is None:
+    try:
+        campaign = Campaign.objects.get(scenes=key)
+        campaign.lock()
+    except Campaign.DoesNotExist:
         return False
     scene = campaign.scenes.get(pk=key)
     pending = Event.objects.filter(scene=scene).select_related("post", "member__user")

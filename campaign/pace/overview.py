@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from campaign.pace.actions import timing
 from campaign.pace.models import Absence, Pace
-from campaign.pace.waits import Wait, Waiting, waiting
+from campaign.pace.waits import Wait, Waiting, waiting_in_each
 from campaign.play.models import Intention, State
 from campaign.table.models import Member, Role, Viewer
 from campaign.threads.models import Post, Scene
@@ -43,7 +43,7 @@ def open_scenes(viewer: Viewer) -> list[tuple[Scene, Waiting]]:
     )
     for scene in scenes:
         scene.campaign = viewer.campaign
-    return [(scene, waiting(viewer, scene)) for scene in scenes]
+    return list(zip(scenes, waiting_in_each(viewer, scenes), strict=True))
 
 
 def seats(gm: Viewer, scenes: list[tuple[Scene, Waiting]]) -> list[Seat]:

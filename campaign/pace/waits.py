@@ -1,20 +1,20 @@
 """Who a scene is waiting for, and since when, as far as one reader may know."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from enum import StrEnum
 
-from django.db.models import Exists, Max, OuterRef, Q
 from django.utils import timezone
 
-from campaign.pace.attendance import Attendance, attendance
+from campaign.pace.attendance import Attendance
 from campaign.pace.clock import Clock
-from campaign.pace.models import Call
+from campaign.pace.facts import Facts, gather
 from campaign.play import agenda, turns
 from campaign.play.board import Board
-from campaign.play.models import Intention, Pass, Question, Remark, State
+from campaign.play.models import Intention, Pass, State
 from campaign.table.models import Character, Viewer
-from campaign.threads.models import Audience, Post, Scene, Voice
+from campaign.threads.models import Audience, Scene
 from rules.engine import Choice
 
 
@@ -71,6 +71,7 @@ class Waiting:
     passes: list[Pass] = field(default_factory=list)  # those that still stand
     clock: Clock = field(default_factory=Clock)
     round: int | None = None
+    changes_at: datetime | None = None  # when next a deadline falls, or someone leaves or returns
 
     def of(self, character: Character | None) -> Wait | None:
         return next((wait for wait in self.waits if wait.character == character), None)
@@ -104,63 +105,47 @@ def waiting(viewer: Viewer, scene: Scene, board: Board | None = None) -> Waiting
     """The viewer can see the scene."""
     if scene.closed_at or scene.is_handout:
         return Waiting()
-    found = _Scene(viewer, scene, board or Board(viewer.campaign, scene))
-    waits = [wait for row in found.rows if (wait := found.on_character(row))]
-    if wait := found.on_gms(others=any(not wait.private for wait in waits)):
-        waits.append(wait)
-    clock = Clock.of(scene, found.round)
-    calls = Call.objects.filter(scene=scene).values_list("character", "key", "began_at")
-    began: dict[tuple[int | None, str], datetime]
-    began = {(character, key): at for character, key, at in calls} if waits else {}
+    [facts] = gather(viewer, [scene])
+    return _Scene(viewer, facts, board or Board(viewer.campaign, scene)).waiting()
 
-    def timed(wait: Wait) -> Wait:
-        key = wait.key_in(found.round)
-        since = wait.counted_from(began.get((wait.character_id, key)))
-        return replace(wait, key=key, since=since, due=clock.due(since, of_gm=not wait.character))
 
-    return Waiting([timed(wait) for wait in waits], found.standing(waits), clock, found.round)
+def waiting_in_each(viewer: Viewer, scenes: Sequence[Scene]) -> list[Waiting]:
+    """They are open, and the viewer can see them. Only one with an encounter costs more queries."""
+    if not scenes:
+        return []
+    each = zip(gather(viewer, scenes), Board.of_each(viewer.campaign, scenes), strict=True)
+    return [_Scene(viewer, facts, board).waiting() for facts, board in each]
 
 
 class _Scene:
-    def __init__(self, viewer: Viewer, scene: Scene, board: Board) -> None:
-        self.viewer, self.scene, self.board = viewer, scene, board
-        self.posts = Post.objects.visible_to(viewer).filter(scene=scene)
-        self.rows = attendance(viewer, scene)
-        self.tracked = turns.turns(board, scene, viewer=viewer)
+    def __init__(self, viewer: Viewer, facts: Facts, board: Board) -> None:
+        self.facts, self.rows = facts, facts.rows
+        self.intentions, self.passes = facts.intentions, facts.passes
+        self.tracked = turns.turns(board, facts.scene, viewer=viewer)
         self.round = self.tracked.tracker.round if self.tracked else None
-        asked = Max("remarks__created_at", filter=Q(remarks__kind=Remark.Kind.QUESTION))
-        self.intentions = list(
-            Intention.objects.filter(
-                Exists(self.posts.filter(pk=OuterRef("post"))),
-                campaign=viewer.campaign,
-                state__in=[State.PENDING, State.SENT_BACK, State.RESOLVING],
-            )
-            .select_related("post")
-            .annotate(asked=asked)
-        )
-        passes = Pass.objects.filter(scene=scene).select_related("character")
-        self.passes = [
-            each
-            for each in passes.order_by("pk")
-            if viewer.is_gm or not each.private or each.character_id in viewer.plays
-        ]
-        self.choices = self._choices()
-
-    def _choices(self) -> list[tuple[Question, bool]]:
-        """Each with whether its post is private."""
-        seen = Exists(self.posts.filter(pk=OuterRef("resolution__post")))
-        questions = Question.objects.filter(
-            Q(seen) | Q(character__in=self.viewer.plays),
-            resolution__post__scene=self.scene,
-            closed_at=None,
-        ).select_related("resolution__post")
-        system = self.viewer.campaign.system
-        return [
+        system = viewer.campaign.system
+        # Each with whether its post is private.
+        self.choices = [
             (question, question.resolution.post.audience != Audience.EVERYONE)
-            for question in questions.order_by("pk")
+            for question in facts.questions
             if isinstance(task := agenda.Item.load(system, question.item).task, Choice)
-            and agenda.open_options(self.board, task)
+            and agenda.open_options(board, task)
         ]
+
+    def waiting(self) -> Waiting:
+        waits = [wait for row in self.rows if (wait := self.on_character(row))]
+        if wait := self.on_gms(others=any(not wait.private for wait in waits)):
+            waits.append(wait)
+        clock = Clock.of(self.facts.scene, self.round)
+        timed = [self._timed(wait, clock) for wait in waits]
+        moments = [*self.facts.comings_and_goings, *(wait.due for wait in timed)]
+        ahead = (moment for moment in moments if moment and moment > self.facts.now)
+        return Waiting(timed, self.standing(waits), clock, self.round, min(ahead, default=None))
+
+    def _timed(self, wait: Wait, clock: Clock) -> Wait:
+        key = wait.key_in(self.round)
+        since = wait.counted_from(self.facts.began.get((wait.character_id, key)))
+        return replace(wait, key=key, since=since, due=clock.due(since, of_gm=not wait.character))
 
     def on_character(self, row: Attendance) -> Wait | None:
         character = row.character
@@ -191,7 +176,7 @@ class _Scene:
                 found.insert(0 if question.holds else len(found), choice)
         # What the whole scene can see comes first, so that all its readers agree on it.
         first = min(found, key=lambda wait: wait.private, default=None)
-        return first and replace(first, away=row.away)
+        return first and replace(first, away=row.seat in self.facts.away)
 
     def _turn(self, row: Attendance) -> list[Wait]:
         since = max(filter(None, (row.asked, row.resolved)), default=None)
@@ -203,18 +188,13 @@ class _Scene:
         return [Wait(row.character, Reason.DECLARE, since or self._latest())] if awaited else []
 
     def _latest(self) -> datetime:
-        story = self.posts.filter(audience=Audience.EVERYONE).exclude(voice=Voice.OOC)
-        posted = story.order_by("-position").values_list("created_at", flat=True).first()
         passed = (each.created_at for each in self.passes if not each.private)
-        return max([posted or self.scene.created_at, *passed])
+        return max([self.facts.posted or self.facts.scene.created_at, *passed])
 
     def on_gms(self, *, others: bool) -> Wait | None:
         held = {question.resolution_id for question, _private in self.choices if question.holds}
-        unfinished = self.viewer.campaign.resolutions.filter(
-            Exists(self.posts.filter(pk=OuterRef("post"))), finished_at=None
-        ).exclude(pk__in=held)
         times = [
-            *unfinished.values_list("created_at", flat=True),
+            *(at for key, at in self.facts.unfinished.items() if key not in held),
             *(each.created_at for each in self.intentions if each.state == State.PENDING),
         ]
         if times:

@@ -1,6 +1,7 @@
 """A campaign's characters as the engines see them, and the way from a step to the log."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from copy import copy
 from dataclasses import replace
 from typing import Any
 
@@ -62,6 +63,17 @@ class Board:
         self.characters = {str(c.uuid): c for c in by_name(approved.select_related("sheet"))}
         actors = {key: self._actor(character) for key, character in self.characters.items()}
         self.table: Table[Any] = Table(actors, campaign.house, self._stage.value, self._world.value)
+
+    @classmethod
+    def of_each(cls, campaign: Campaign, scenes: Sequence[Scene]) -> list["Board"]:
+        """In as many queries as one takes. They share their characters, so only read them."""
+        common, boards = cls(campaign), []
+        stages = dict(Stage.objects.filter(scene__in=scenes).values_list("scene", "data"))
+        for scene in scenes:
+            stage = codec.decode(stages.get(scene.pk) or {}, campaign.system.stage_type)
+            boards.append(board := copy(common))
+            board.scene, board.table = scene, replace(common.table, stage=stage)
+        return boards
 
     @staticmethod
     def _actor(character: Character) -> Actor[Any]:

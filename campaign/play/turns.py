@@ -3,13 +3,15 @@
 from dataclasses import dataclass
 from typing import Any
 
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import Exists, OuterRef, QuerySet, Subquery
+from django.db.models.functions import Coalesce
 
 from campaign.ledger.models import Entry, Mention
 from campaign.play import agenda
 from campaign.play.board import Board
 from campaign.play.forecast import forecast
 from campaign.play.models import Intention, Pass, Question, Resolution, State
+from campaign.table.compiled import compiled
 from campaign.table.models import Campaign, Character, Member, Viewer
 from campaign.threads.models import Audience, Post, Scene
 from rules.engine import Choice, Table
@@ -74,15 +76,26 @@ def turns(
     return Turns(tracker, declared, passed - declared)
 
 
+@compiled(100)
+def _seen_in(scene: Scene, viewer: Viewer) -> QuerySet[Character, int]:
+    own = OuterRef("pk")
+    # The last of each, which an index finds. For `Exists`, PostgreSQL may read the whole scene.
+    posts = Post.objects.visible_in(scene, viewer).filter(character=own).order_by("-position")
+    told = Entry.objects.told_to(viewer).filter(pk=OuterRef("entry"), post__scene=scene)
+    named = Mention.objects.filter(character=own).alias(told=Subquery(told.values("pk")))
+    traces = (posts, named.filter(told__isnull=False).order_by("-entry"))
+    return (
+        Character.objects.in_play()
+        .filter(campaign=viewer.campaign)
+        .alias(trace=Coalesce(*(Subquery(rows.values("pk")[:1]) for rows in traces)))
+        .filter(trace__isnull=False)
+        .values_list("pk", flat=True)
+    )
+
+
 def present(board: Board, scene: Scene, viewer: Viewer) -> tuple[str, ...]:
     """Those in play who have spoken in the scene or been named in its rolls; else all players."""
-    posts = Post.objects.visible_to(viewer).filter(scene=scene)
-    named = Mention.objects.filter(
-        entry__in=Entry.objects.told_to(viewer).filter(post__scene=scene)
-    )
-    seen = set(
-        posts.values_list("character", flat=True).union(named.values_list("character", flat=True))
-    )
+    seen = set(_seen_in(scene, viewer))
     actors = board.table.in_play
     here = [actor for actor in actors if board.characters[actor.id].pk in seen]
     if not any(actor.is_player for actor in here):

@@ -7,6 +7,8 @@ Until they open a scene they have no mark in it, and what was written before the
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
+from datetime import datetime
+from typing import NamedTuple, Self
 
 from django.db.models import Exists, F, Func, IntegerField, OuterRef, Q, QuerySet, Subquery
 from django.db.models.functions import Coalesce
@@ -16,6 +18,20 @@ from campaign.threads.models import Mention, Passage, Post, Scene
 from campaign.threads.models.marks import Flag, ReadMark
 
 MOST = 50  # counting stops here, so that a long backlog costs no more than a short one
+
+
+class Placed(NamedTuple):
+    """As much of a post as tells whether it is unread."""
+
+    pk: int
+    position: int
+    page: int
+    author_id: int
+    created_at: datetime
+
+    @classmethod
+    def of(cls, post: Post) -> Self:
+        return cls(post.pk, post.position, post.page, post.author_id, post.created_at)
 
 
 @dataclass(frozen=True)
@@ -50,7 +66,7 @@ def past_mark(member: Member, mark: int | None) -> Q:
     return beyond & ~Q(author=member)
 
 
-def is_past_mark(post: Post, member: Member, mark: int | None) -> bool:
+def is_past_mark(post: Post | Placed, member: Member, mark: int | None) -> bool:
     beyond = post.created_at >= member.joined_at if mark is None else post.position > mark
     return beyond and post.author_id != member.pk
 
@@ -122,8 +138,15 @@ def first(viewer: Viewer, scene: Scene) -> Post | None:
         return None
     marks = ReadMark.objects.filter(member=member, scene=scene)
     mark = marks.values_list("position", flat=True).first()
-    posts = Post.objects.visible_to(viewer).filter(scene=scene).order_by("position")
     flags = list(flags_for(viewer).filter(scene=scene).select_related("post"))
+    return first_given(viewer, scene, mark, flags)
+
+
+def first_given(viewer: Viewer, scene: Scene, mark: int | None, flags: list[Flag]) -> Post | None:
+    """As `first`, for a member whose mark and flags in the scene are at hand."""
+    member = viewer.member
+    assert member is not None
+    posts = Post.objects.visible_to(viewer).filter(scene=scene).order_by("position")
     if mark is None and any(flag.post is None for flag in flags):
         return posts.first()
     found = [posts.filter(past_mark(member, mark)).first(), *(flag.post for flag in flags)]

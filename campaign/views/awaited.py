@@ -10,6 +10,7 @@ from campaign.pace import overview
 from campaign.pace.waits import Reason, Wait
 from campaign.table.models import Viewer
 from campaign.threads.models import Scene
+from campaign.views.kept import kept
 
 
 @dataclass(frozen=True)
@@ -25,15 +26,19 @@ class Call:
 
 def calls_on(viewer: Viewer) -> list[Call]:
     """The most pressing first."""
-    if not (viewer.is_gm or (viewer.can_post and viewer.plays)):
-        return []
+    return kept(viewer, "calls", lambda: _calls_on(viewer)) if viewer.can_post else []
+
+
+def _calls_on(viewer: Viewer) -> tuple[list[Call], datetime | None]:
+    scenes = overview.open_scenes(viewer) if viewer.is_gm or viewer.plays else []
     calls = [
         _call(viewer, scene, wait)
-        for scene, state in overview.open_scenes(viewer)
+        for scene, state in scenes
         for wait in state.on(viewer)
         if wait.reason != Reason.RESOLVE
     ]
-    return sorted(calls, key=lambda call: (call.due is None, call.due or call.since))
+    calls.sort(key=lambda call: (call.due is None, call.due or call.since))
+    return calls, min(filter(None, (state.changes_at for _scene, state in scenes)), default=None)
 
 
 def _call(viewer: Viewer, scene: Scene, wait: Wait) -> Call:

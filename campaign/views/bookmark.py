@@ -3,21 +3,33 @@
 from collections.abc import Sequence
 from uuid import UUID
 
-from django.db.models import Exists, OuterRef
-from django.http import HttpRequest
-from django.shortcuts import get_object_or_404
+from django.db.models import Exists, OuterRef, QuerySet
+from django.http import Http404, HttpRequest
 
+from campaign.table.compiled import compiled
 from campaign.table.models import Viewer
 from campaign.threads import unread
 from campaign.threads.actions import marks
 from campaign.threads.models import Post, Scene
 from campaign.threads.models.marks import Flag
+from campaign.threads.unread import Placed
 
 
 def is_reading(request: HttpRequest, viewer: Viewer) -> bool:
     """Whether the member will have the answer before their own eyes."""
     fetched_ahead = "prefetch" in request.headers.get("Sec-Purpose", "")
     return not (viewer.posing or fetched_ahead or request.method == "HEAD")
+
+
+@compiled(200)
+def _scenes(viewer: Viewer, key: UUID) -> QuerySet[Scene]:
+    scenes = Scene.objects.visible_to(viewer).filter(uuid=key).select_related("chapter")
+    if viewer.member is None:
+        return scenes
+    return scenes.annotate(
+        mark=unread.mark_of(viewer.member, OuterRef("pk")),
+        flagged=Exists(Flag.objects.filter(member=viewer.member, scene=OuterRef("pk"))),
+    )
 
 
 class Bookmark:
@@ -28,17 +40,16 @@ class Bookmark:
 
     def __init__(self, viewer: Viewer, scene: UUID) -> None:
         self.viewer = viewer
-        scenes = Scene.objects.visible_to(viewer).select_related("chapter")
-        if viewer.member:
-            scenes = scenes.annotate(
-                mark=unread.mark_of(viewer.member, OuterRef("pk")),
-                flagged=Exists(Flag.objects.filter(member=viewer.member, scene=OuterRef("pk"))),
-            )
-        self.scene: Scene = get_object_or_404(scenes, uuid=scene)
+        found = _scenes(viewer, scene)
+        if not found:
+            raise Http404
+        [self.scene] = found
         self.scene.campaign = viewer.campaign
         self.mark: int | None = getattr(self.scene, "mark", None)
         flagged = getattr(self.scene, "flagged", False)
-        self.flags = list(unread.flags_for(viewer).filter(scene=self.scene)) if flagged else []
+        self.flags: list[Flag] = []
+        if flagged:
+            self.flags += unread.flags_for(viewer).filter(scene=self.scene).select_related("post")
         self.flagged = {flag.post_id for flag in self.flags}
 
     @property
@@ -46,26 +57,26 @@ class Bookmark:
         """The keys of posts, and None for the scene itself."""
         return {flag.post_id for flag in self.flags if flag.reason == Flag.Reason.REVEALED}
 
-    def first_new(self, posts: Sequence[Post]) -> Post | None:
+    def first_new(self, posts: Sequence[Placed]) -> Placed | None:
         member, flagged = self.viewer.member, self.flagged
         if member is None:
             return None
         new = (p for p in posts if p.pk in flagged or unread.is_past_mark(p, member, self.mark))
         return next(new, None)
 
-    def skipped(self, posts: Sequence[Post]) -> Post | None:
+    def skipped(self, posts: Sequence[Placed]) -> Post | None:
         """The first unread post, if it is on an earlier page than these."""
-        if not posts or posts[0].page == 1:
+        if not (posts and self.viewer.member) or posts[0].page == 1:
             return None
         if not self.flags and (self.mark or 0) >= posts[0].position - 1:
             return None
-        post = unread.first(self.viewer, self.scene)
+        post = unread.first_given(self.viewer, self.scene, self.mark, self.flags)
         if post is None or post.page >= posts[0].page:
             return None
         post.scene = self.scene
         return post
 
-    def move_past(self, posts: Sequence[Post]) -> None:
+    def move_past(self, posts: Sequence[Post | Placed]) -> None:
         """Only for a request that `is_reading`."""
         member = self.viewer.member
         if member is None:

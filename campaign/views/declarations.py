@@ -47,6 +47,7 @@ def declaring(
 ) -> Declaring:
     """Declaring again changes the declaration that is still waiting, in its own post."""
     waiting = Intention.objects.filter(
+        campaign=viewer.campaign,
         post__scene=scene,
         post__author=writer(viewer),
         character=character,

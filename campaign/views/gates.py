@@ -1,17 +1,18 @@
 """The gates that every view passes. What is hidden and what is missing give the same 404."""
 
 from collections.abc import Callable
-from contextlib import suppress
 from functools import wraps
 from typing import Any, Literal
 from uuid import UUID
 
 from django.contrib.auth.views import redirect_to_login
+from django.db.models import QuerySet
 from django.http import Http404, HttpRequest, HttpResponseBase
 from django.shortcuts import get_object_or_404, render
 from django.utils.cache import patch_cache_control
 from django.utils.translation import gettext as _
 
+from campaign.table.compiled import compiled
 from campaign.table.models import Campaign, Character, Member, Role, User, Viewer
 from campaign.table.refusal import Refused
 from campaign.threads.models import Post, Scene
@@ -59,14 +60,17 @@ def pose_key(campaign: Campaign) -> str:
     return f"view as in {campaign.uuid}"
 
 
+@compiled(200)
+def _seats(user: User, **campaign: Any) -> QuerySet[Member]:
+    lookup = {f"campaign__{name}": value for name, value in campaign.items()}
+    return Member.objects.select_related("campaign").filter(user=user.pk, **lookup)
+
+
 def _reader(request: HttpRequest, **campaign: Any) -> Viewer:
     """In one query for a member, who is the usual reader."""
     user = request.user
     if isinstance(user, User):
-        seats = Member.objects.select_related("campaign")
-        lookup = {f"campaign__{name}": value for name, value in campaign.items()}
-        with suppress(Member.DoesNotExist):
-            member = seats.get(user=user, **lookup)
+        for member in _seats(user, **campaign):
             member.user = user
             return Viewer.of(member)
     return Viewer(get_object_or_404(Campaign.objects.readable_by(user), **campaign), None)

@@ -4,8 +4,11 @@ The form lists the last posts that its page showed, by UUID, since a position wo
 ones. A resolution that the GM had yet to finish is marked, and is news again once finished.
 """
 
+from typing import Any
+
 from django.db.models import QuerySet
 
+from campaign.table.compiled import compiled
 from campaign.table.models import Viewer
 from campaign.threads.models import Post, Scene
 
@@ -16,24 +19,30 @@ UNFINISHED = "~"
 
 
 def _posts(viewer: Viewer, scene: Scene) -> QuerySet[Post]:
-    return Post.objects.visible_to(viewer).filter(scene=scene)
+    return Post.objects.visible_in(scene, viewer)
 
 
-def _latest(posts: QuerySet[Post], count: int) -> list[tuple[str, bool]]:
+@compiled(100)
+def _rows(viewer: Viewer, scene: Scene, count: int) -> QuerySet[Post, tuple[Any, ...]]:
+    posts = _posts(viewer, scene).order_by("-position")
+    return posts.values_list("uuid", "resolution", "resolution__finished_at")[:count]
+
+
+def _latest(viewer: Viewer, scene: Scene, count: int) -> list[tuple[str, bool]]:
     """Newest first: each post's key, and whether it is finished."""
-    rows = posts.order_by("-position").values_list("uuid", "resolution", "resolution__finished_at")
-    return [(str(key), not resolution or bool(done)) for key, resolution, done in rows[:count]]
+    rows = _rows(viewer, scene, count)
+    return [(str(key), not resolution or bool(done)) for key, resolution, done in rows]
 
 
 def seen_now(viewer: Viewer, scene: Scene) -> str:
-    latest = _latest(_posts(viewer, scene), LISTED)
+    latest = _latest(viewer, scene, LISTED)
     return " ".join(key if finished else key + UNFINISHED for key, finished in latest)
 
 
 def missed(viewer: Viewer, scene: Scene, seen: str) -> QuerySet[Post]:
     """The latest of them, oldest first."""
     had, posts = set(seen.split()), _posts(viewer, scene)
-    latest = _latest(posts, SEARCHED)
+    latest = _latest(viewer, scene, SEARCHED)
     known = [n for n, (key, _finished) in enumerate(latest) if {key, key + UNFINISHED} & had]
     news = [
         key

@@ -1,22 +1,34 @@
 from functools import cache, partial
 
+from django.db.models import QuerySet
 from django.http import HttpRequest
 
 from campaign.pace.models import Notice
 from campaign.play import queue
-from campaign.table.models import Role, User
+from campaign.table.compiled import compiled
+from campaign.table.models import Member, Role, User
+
+
+@compiled(200)
+def _chairs(user: User) -> QuerySet[Member, int]:
+    return Member.objects.filter(user=user, role=Role.GM).values_list("pk", flat=True)
+
+
+@compiled(200)
+def _notices(user: User) -> QuerySet[Notice, int]:
+    return Notice.objects.sent_to(user).unread().values_list("pk", flat=True)
 
 
 def _queue(request: HttpRequest) -> dict[str, int] | None:
     user = request.user
-    if isinstance(user, User) and user.memberships.filter(role=Role.GM).exists():
+    if isinstance(user, User) and _chairs(user):
         return {"length": queue.length(user)}
     return None
 
 
 def _unread(request: HttpRequest) -> int:
     user = request.user
-    return Notice.objects.sent_to(user).unread().count() if isinstance(user, User) else 0
+    return len(_notices(user)) if isinstance(user, User) else 0
 
 
 def context(request: HttpRequest) -> dict[str, object]:

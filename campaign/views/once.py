@@ -6,14 +6,34 @@ words under an old key means them, and they are not thrown away.
 
 import hashlib
 import json
+import secrets
 from collections.abc import Callable
 
 from django.db import IntegrityError, transaction
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
+from django.middleware.csrf import get_token
+from django.utils.html import escape
 
 from campaign.table.models import Submission, User
 
 FIELD = "once"
+# With this in its context, a template leaves a gap for each form's keys, and so can be kept.
+LATER = "form_keys_later"
+GAP = f"<!--{secrets.token_hex(16)}-->"  # never sent, so nobody can write one into a post
+
+
+def keys(token: str) -> str:
+    """The CSRF token and a new one-time key, as hidden fields."""
+    return (
+        f'<input type="hidden" name="csrfmiddlewaretoken" value="{escape(token)}">'
+        f'<input type="hidden" name="{FIELD}" value="{secrets.token_urlsafe(16)}">'
+    )
+
+
+def with_keys(request: HttpRequest, html: str) -> str:
+    first, *rest = html.split(GAP)
+    token = get_token(request) if rest else ""
+    return first + "".join(keys(token) + piece for piece in rest)
 
 
 def _digest(request: HttpRequest) -> str | None:

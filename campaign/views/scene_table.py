@@ -3,13 +3,15 @@
 from dataclasses import replace
 from typing import Any
 
-from django.db.models import Exists, OuterRef, prefetch_related_objects
+from django.db.models import Exists, OuterRef, QuerySet, prefetch_related_objects
 
 from campaign.ledger.models import Entry
+from campaign.pace.waits import waiting
 from campaign.play import turns
 from campaign.play.board import Board
 from campaign.play.cards import cards_of
 from campaign.play.models import Intention, State
+from campaign.table.compiled import compiled
 from campaign.table.models import Viewer
 from campaign.threads.models import Post, Scene
 from campaign.views.declarations import declaring
@@ -20,9 +22,27 @@ def may_write(viewer: Viewer, scene: Scene) -> bool:
     return viewer.can_post and not scene.is_handout and (viewer.is_gm or not scene.closed_at)
 
 
-def around(viewer: Viewer, scene: Scene) -> dict[str, Any]:
+def around(viewer: Viewer, scene: Scene, *, latest: bool = True) -> dict[str, Any]:
+    """Only the `latest` page says who is awaited, and asks anything of its reader."""
     board = Board(viewer.campaign, scene)
-    return _panel(viewer, scene, board) | _table(viewer, scene, board)
+    tracked = turns.turns(board, scene, viewer=viewer)
+    context = _panel(viewer, scene, board) | {
+        "turns": tracked,
+        "stage_notes": viewer.campaign.system.stage_notes(board.table),
+    }
+    if latest:
+        context["awaited"] = waiting(viewer, scene, board)
+        context |= _asked(viewer, scene, board, tracked)
+    return context
+
+
+@compiled(50)
+def _undone(viewer: Viewer, scene: Scene) -> QuerySet[Intention]:
+    return Intention.objects.filter(
+        Exists(Post.objects.visible_in(scene, viewer).filter(pk=OuterRef("post"))),
+        campaign=viewer.campaign,
+        state__in=[State.PENDING, State.SENT_BACK, State.RESOLVING],
+    ).select_related("character", "post__author__user")
 
 
 def _panel(viewer: Viewer, scene: Scene, board: Board) -> dict[str, Any]:
@@ -30,11 +50,6 @@ def _panel(viewer: Viewer, scene: Scene, board: Board) -> dict[str, Any]:
     loaded = [character for character in present if not character.is_npc]
     prefetch_related_objects(loaded, "sheet__descriptions")
     seat = viewer.member.pk if viewer.member else -1
-    waiting = Intention.objects.filter(
-        Exists(Post.objects.visible_to(viewer).filter(pk=OuterRef("post"), scene=scene)),
-        campaign=viewer.campaign,
-        state__in=[State.PENDING, State.SENT_BACK, State.RESOLVING],
-    )
     return {
         "cast": [
             shown_character(c, viewer) for c in sorted(loaded, key=lambda c: c.player_id != seat)
@@ -42,16 +57,16 @@ def _panel(viewer: Viewer, scene: Scene, board: Board) -> dict[str, Any]:
         "has_character": any(
             board.characters[a.id].played_by(viewer.member) for a in board.table.in_play
         ),
-        "waiting": waiting.select_related("character", "post__author__user"),
+        "waiting": _undone(viewer, scene),
     }
 
 
-def _table(viewer: Viewer, scene: Scene, board: Board) -> dict[str, Any]:
-    """The encounter, and whatever the rules are asking of this reader."""
-    tracked = turns.turns(board, scene, viewer=viewer)
-    context = {"turns": tracked, "stage_notes": viewer.campaign.system.stage_notes(board.table)}
+def _asked(
+    viewer: Viewer, scene: Scene, board: Board, tracked: turns.Turns | None
+) -> dict[str, Any]:
+    """Whatever the rules are asking of this reader."""
     if viewer.member is None or not viewer.can_post:
-        return context
+        return {}
     awaited = {standing.actor for standing, waits in tracked.lines if waits} if tracked else set()
     own = {key: c for key, c in board.characters.items() if c.played_by(viewer.member)}
     pages = (
@@ -60,11 +75,11 @@ def _table(viewer: Viewer, scene: Scene, board: Board) -> dict[str, Any]:
         if may_write(viewer, scene)
     )
     unfinished = viewer.campaign.resolutions.filter(post__scene=scene, finished_at=None)
-    entries = Entry.objects.told_to(viewer)
     questions = turns.questions_for(viewer.member, board, scene)
-    return context | {
+    return {
         "questions": [
-            (q, cards_of(entries.filter(number=q.refers or 0), viewer)) for q in questions
+            (q, cards_of(Entry.objects.told_to(viewer).filter(number=q.refers or 0), viewer))
+            for q in questions
         ],
         "declarations": [page for page in pages if page.form],
         "unfinished": unfinished.first() if tracked and viewer.is_gm else None,

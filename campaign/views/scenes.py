@@ -1,22 +1,24 @@
 """Reading a scene, and writing in it."""
 
-from typing import Any
+from datetime import datetime
 from uuid import UUID
 
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
+from django.template.loader import render_to_string
 from django.utils.translation import gettext as _
 
 from campaign.table.models import Viewer
 from campaign.table.refusal import Refused
-from campaign.threads.models import Post, Voice
-from campaign.views import live
+from campaign.threads.models import Voice
+from campaign.views import once, scene_parts, writing
 from campaign.views.bookmark import Bookmark, is_reading
 from campaign.views.gates import for_campaign
+from campaign.views.kept import kept
 from campaign.views.paging import Pages
-from campaign.views.scene_table import around, may_write
-from campaign.views.shown import ShownPost, shown_posts
-from campaign.views.writing import compose
+from campaign.views.scene_parts import Parts
+from campaign.views.scene_table import may_write
+from campaign.views.shown import ShownPost
 
 
 @for_campaign("readers")
@@ -27,36 +29,60 @@ def read(request: HttpRequest, viewer: Viewer, scene: UUID) -> HttpResponse:
     if pages is None:
         raise Http404
     writable = may_write(viewer, found)
-    story_only = "story" in request.GET and not (posted or found.is_handout)
-    context: dict[str, Any] = {"viewer": viewer, "scene": found, "pages": pages}
     if posted and viewer.can_post and not writable:
         raise Refused(_("This scene takes no more posts."))
-    if posted or (writable and pages.is_last and not story_only):
-        composed = compose(request, viewer, found)
+    if not posted and (found.is_handout or "story" in request.GET):
+        return _text_alone(request, bookmark, pages)
+    has_composer = writable and pages.is_last
+
+    def draw() -> tuple[Parts, datetime | None]:
+        composer = writing.compose(request, viewer, found) if has_composer else None
+        assert not isinstance(composer, HttpResponse)
+        return scene_parts.draw(viewer, found, pages, composer)
+
+    if posted:
+        composed = writing.compose(request, viewer, found)
         if isinstance(composed, HttpResponse):
             return composed
-        context |= composed
-    visible = Post.objects.visible_to(viewer).filter(scene=found, page=pages.number)
-    shown = shown_posts(visible.order_by("position"), viewer)
-    if story_only:
-        context |= {"posts": list(filter(_tells_story, shown)), "story_only": True}
-        return render(request, "scenes/story.html", context)
-
-    posts = [each.post for each in shown]
-    context |= {"posts": shown, "revealed": bookmark.revealed}
-    if found.is_handout:
-        response = render(request, "scenes/handout.html", context)
+        parts = scene_parts.draw(viewer, found, pages, composed)[0]
+    elif has_composer and writing.brings_words(request, viewer):
+        parts = draw()[0]
     else:
-        context |= around(viewer, found) | {
-            "writable": writable,
-            "scene_revealed": None in bookmark.revealed,
-            "first_new": bookmark.first_new(posts),
-            "skipped": bookmark.skipped(posts),
-            "live": live.address(viewer, found, pages) if pages.is_last else None,
-        }
-        response = render(request, "scenes/scene.html", context)
+        parts = kept(viewer, ("scene", found.pk, pages.number), draw)
+    return _page(request, bookmark, pages, parts)
+
+
+def _page(request: HttpRequest, bookmark: Bookmark, pages: Pages, parts: Parts) -> HttpResponse:
+    viewer, posts = bookmark.viewer, [post for post, _html in parts.posts]
+    context = {
+        "viewer": viewer,
+        "scene": bookmark.scene,
+        "pages": pages,
+        "parts": parts,
+        "writable": may_write(viewer, bookmark.scene),
+        "revealed": bookmark.revealed,
+        "scene_revealed": None in bookmark.revealed,
+        "first_new": bookmark.first_new(posts),
+        "skipped": bookmark.skipped(posts),
+    }
+    html = once.with_keys(request, render_to_string("scenes/scene.html", context, request))
     if is_reading(request, viewer):
         bookmark.move_past(posts)
+    return HttpResponse(html)
+
+
+def _text_alone(request: HttpRequest, bookmark: Bookmark, pages: Pages) -> HttpResponse:
+    """A handout, or a scene's story with no play."""
+    viewer, scene = bookmark.viewer, bookmark.scene
+    shown = scene_parts.on_page(viewer, scene, pages)
+    context = {"viewer": viewer, "scene": scene, "pages": pages}
+    if not scene.is_handout:
+        context |= {"posts": list(filter(_tells_story, shown)), "story_only": True}
+        return render(request, "scenes/story.html", context)
+    context |= {"posts": shown, "revealed": bookmark.revealed}
+    response = render(request, "scenes/handout.html", context)
+    if is_reading(request, viewer):
+        bookmark.move_past([each.post for each in shown])
     return response
 
 

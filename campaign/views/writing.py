@@ -14,7 +14,7 @@ from campaign.table.refusal import Refused
 from campaign.threads import quoting
 from campaign.threads.actions import drafts, images
 from campaign.threads.models import Audience, Scene
-from campaign.views import at_hand, meanwhile
+from campaign.views import at_hand, meanwhile, unsent
 from campaign.views.composer import Composer
 from campaign.views.drafting import CHOICES, Drafting
 from campaign.views.forms import submit
@@ -34,14 +34,19 @@ def compose(request: HttpRequest, viewer: Viewer, scene: Scene) -> HttpResponse 
             author, scene, data["text"], data["speaker"], data["declaration"], data["to"]
         ).place
 
-    seen = meanwhile.seen_now(viewer, scene)  # before the page loads its posts, so none slips by
     answer = _write(request, viewer, drafts.Place(author, scene), publish)
     if isinstance(answer, dict):
         # A preview shows nothing of what arrived, so that is still to be shown.
         pending = "seen" in request.POST and "missed" not in answer
-        answer["seen"] = request.POST["seen"] if pending else seen
+        # Before the page loads its posts, so that none slips by.
+        answer["seen"] = request.POST["seen"] if pending else meanwhile.seen_now(viewer, scene)
         answer["quoted"] = quoting.warning(request.GET.get("quoted", ""))
     return answer
+
+
+def brings_words(request: HttpRequest, viewer: Viewer) -> bool:
+    """Whether the composer has something to show that comes with this request."""
+    return "quoted" in request.GET or unsent.held(request, writer(viewer)) is not None
 
 
 @for_campaign("writers")
@@ -57,7 +62,7 @@ def edit(request: HttpRequest, viewer: Viewer, post: UUID) -> HttpResponse:
     answer = _write(request, viewer, drafts.Place(member, found.scene, found), revise)
     if isinstance(answer, HttpResponse):
         return answer
-    return render(request, "scenes/edit.html", answer | {"post": found})
+    return render(request, "scenes/edit.html", answer | {"post": found, "address": request.path})
 
 
 def _write(
@@ -110,8 +115,9 @@ def _answer(
     if do in ("preview", "keep") or context["image_fault"]:
         return None
     drafting.keep()  # first, so that the words outlive a fault in posting them
-    if place.post is None and "seen" in request.POST and form.is_valid():
-        missed = meanwhile.missed(form.viewer, place.scene, request.POST["seen"])
+    seen = request.POST.get("seen") if place.post is None and form.is_valid() else None
+    if seen is not None and seen != meanwhile.seen_now(form.viewer, place.scene):
+        missed = meanwhile.missed(form.viewer, place.scene, seen)
         if shown := shown_posts(missed, form.viewer):
             context["missed"] = shown
             return None

@@ -53,6 +53,7 @@ FIXTURES = Path(__file__).with_name("version_1")
 # Models, and fields of models, that no archive holds. docs/archive.md says why.
 LEFT_OUT = {
     "table": "User SetupToken Submission Invitation Listing Application Campaign.uuid "
+    "Campaign.stamp "
     "Campaign.is_copy Campaign.arriving_at Member.user Member.former_user Member.joined_at "
     "Member.left_behind",
     "threads": "Draft Event ReadMark Flag",

@@ -1,7 +1,7 @@
 import json
 import subprocess
 import sys
-from io import BytesIO
+from io import BufferedReader, BytesIO
 
 import pytest
 from django.apps import apps
@@ -79,7 +79,7 @@ def test_bulk_seeding_writes_the_rows_that_the_actions_do(db, monkeypatch):
 def test_a_seeded_log_verifies(db):
     story = seeding.Story.begin()
     story.extend(POSTS)
-    file = BytesIO("".join(json_lines(Viewer.of(story.gm))).encode())
+    file = BufferedReader(BytesIO("".join(json_lines(Viewer.of(story.gm))).encode()))
     assert verify(lines_of(file), Chain.objects.get().head).dice >= POSTS // 5
     assert len(prose.body(3).split()) == 150
 
@@ -92,3 +92,5 @@ def test_the_benchmark_runs_and_ends_with_its_figures():
     assert done.returncode == 0, done.stderr
     figures = json.loads(done.stdout.splitlines()[-1])
     assert min(figures["thread_first_ms"], figures["thread_last_ms"], figures["roll_ms"]) > 0
+    assert figures["thread_first_queries"] == figures["thread_last_queries"] == 7
+    assert 20 < figures["assets_kb"] < 60

@@ -110,7 +110,7 @@ def test_scenes_come_by_their_last_post_that_the_reader_can_see(cast):
     assert cast.browser("ben").get("/").texts(".news a") == ["The loft 2 new", "The mill 2 new"]
 
 
-def test_news_of_many_closed_scenes_makes_the_page_neither_long_nor_slow(cast):
+def test_news_of_many_scenes_makes_the_page_neither_long_nor_slow(cast):
     ana = cast.browser("ana")
 
     def load():
@@ -120,7 +120,6 @@ def test_news_of_many_closed_scenes_makes_the_page_neither_long_nor_slow(cast):
     _lines, few = load()
     for number in range(6):
         threads.open_scene(cast.gm, f"Room {number}", "Dust.")
-    Scene.objects.exclude(pk=cast.scene.pk).update(closed_at=timezone.now())
     lines, many = load()
     assert lines == [*(f"Room {n} 1 new" for n in (5, 4, 3, 2)), "And 3 more scenes"]
     assert many == few

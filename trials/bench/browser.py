@@ -82,6 +82,7 @@ class Browser:
         while wanted:
             if (path := wanted.pop()) not in sizes:
                 answer = self.send(path, encoding="gzip")
+                require("immutable" in answer.headers["Cache-Control"], f"{path} cannot be cached")
                 sizes[path] = len(answer.content)
                 wanted += [urljoin(path, name) for name in _IMPORT.findall(answer.text)]
         return sizes

@@ -136,6 +136,7 @@ class Migration(migrations.Migration):
                 (
                     "character",
                     models.ForeignKey(
+                        db_index=False,
                         on_delete=django.db.models.deletion.PROTECT,
                         related_name="+",
                         to="table.character",
@@ -204,5 +205,9 @@ class Migration(migrations.Migration):
             constraint=models.UniqueConstraint(
                 fields=("campaign", "number"), name="one_entry_a_number"
             ),
+        ),
+        migrations.AddIndex(
+            model_name="mention",
+            index=models.Index(fields=["character", "entry"], name="mentions_by_character"),
         ),
     ]

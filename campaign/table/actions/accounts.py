@@ -5,7 +5,7 @@ from django.conf import settings
 from django.db import transaction
 from django.utils.translation import gettext as _
 
-from campaign.table.models import SetupToken, User
+from campaign.table.models import Campaign, SetupToken, User
 from campaign.table.refusal import Refused
 
 NAMES_KEPT = 10
@@ -54,8 +54,12 @@ def remember_name(user: User, name: str) -> None:
         user.save(update_fields=["earlier_names"])
 
 
+@transaction.atomic
 def rename(user: User, name: str) -> None:
     if name != user.name:
+        # Their pages show it. In one order, and before the account, as deleting it takes them.
+        for campaign in Campaign.objects.filter(members__user=user).order_by("pk"):
+            campaign.lock()
         remember_name(user, user.name)
     user.name = name
     user.save(update_fields=["name"])

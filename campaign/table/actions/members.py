@@ -1,21 +1,27 @@
 from datetime import timedelta
 
 from django.db import transaction
+from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from campaign.table.actions import seats
+from campaign.table.compiled import compiled
 from campaign.table.models import Application, Invitation, Member, Role, User
 from campaign.table.refusal import Refused
 
 CLAIM_DAYS = 30
 
 
+@compiled(200)
+def _roles(member: int, user: int | None) -> QuerySet[Member, str]:
+    return Member.objects.seated().filter(pk=member, user=user).values_list("role", flat=True)
+
+
 def hold_seat(member: Member) -> None:
     """Locks the campaign and rereads the member's role. Refuses someone who has gone."""
     member.campaign.lock()
-    now = Member.objects.seated().filter(pk=member.pk, user=member.user_id)
-    role = now.values_list("role", flat=True).first()
+    role = next(iter(_roles(member.pk, member.user_id)), None)
     if role is None:
         raise Refused(_("You are no longer a member of this campaign."))
     member.role = role

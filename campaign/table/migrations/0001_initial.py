@@ -37,6 +37,7 @@ class Migration(migrations.Migration):
                 ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
                 ("is_copy", models.BooleanField(default=False)),
                 ("arriving_at", models.DateTimeField(null=True)),
+                ("stamp", models.UUIDField(default=uuid.uuid4)),
             ],
         ),
         migrations.CreateModel(

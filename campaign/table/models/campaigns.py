@@ -41,12 +41,19 @@ class Campaign(models.Model):
     created_at = models.DateTimeField(default=timezone.now)
     is_copy = models.BooleanField(default=False)  # imported while the site held its chain
     arriving_at = models.DateTimeField(null=True)  # an import's last write, until it is whole
+    # Replaced whenever anything in the campaign may have changed, and never shown. It is no
+    # counter, which a rollback or a restored backup would make repeat a value.
+    stamp = models.UUIDField(default=uuid4)
 
     objects: ClassVar[CampaignManager] = CampaignManager()
     with_arriving: ClassVar[models.Manager["Campaign"]] = models.Manager()
 
     def __str__(self) -> str:
         return self.name
+
+    def save(self, **options: Any) -> None:
+        self.stamp = uuid4()  # or an instance that was loaded earlier would bring an old one back
+        super().save(**options)
 
     def get_absolute_url(self) -> str:
         return reverse("campaign", args=[self.slug])
@@ -60,11 +67,12 @@ class Campaign(models.Model):
         return self.system.house(self.house_rules)
 
     def lock(self) -> None:
-        """Makes the campaign's other writers wait for this transaction, and rereads it.
+        """Makes the campaign's other writers wait for this transaction, restamps it and rereads it.
 
         On SQLite every transaction already holds the database's one write lock.
         """
-        self.refresh_from_db(from_queryset=Campaign.objects.select_for_update(no_key=True))
+        Campaign._base_manager.filter(pk=self.pk).update(stamp=uuid4())
+        self.refresh_from_db(from_queryset=Campaign.objects.all())
 
 
 class Role(models.TextChoices):

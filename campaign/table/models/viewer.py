@@ -14,10 +14,16 @@ class Viewer:
         self.can_post = member is not None and member.role != Role.SPECTATOR
         # A GM is looking through this member's eyes: nothing is written, and no draft is shown.
         self.posing = posing
+        self.stamp = campaign.stamp
 
     @classmethod
     def of(cls, member: Member) -> "Viewer":
         return cls(member.campaign, member)
+
+    @property
+    def has_written(self) -> bool:
+        """Whether the campaign's lock has been taken since the request came."""
+        return self.stamp != self.campaign.stamp
 
     @cached_property
     def plays(self) -> list[int]:

@@ -118,6 +118,7 @@ class Migration(migrations.Migration):
                 (
                     "character",
                     models.ForeignKey(
+                        db_index=False,
                         null=True,
                         on_delete=django.db.models.deletion.PROTECT,
                         related_name="posts",
@@ -597,6 +598,22 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name="post",
             index=models.Index(fields=["scene", "page", "position"], name="posts_by_page"),
+        ),
+        migrations.AddIndex(
+            model_name="post",
+            index=models.Index(fields=["scene", "character", "position"], name="posts_by_speaker"),
+        ),
+        migrations.AddIndex(
+            model_name="post",
+            index=models.Index(fields=["character", "id"], name="posts_by_character"),
+        ),
+        migrations.AddIndex(
+            model_name="post",
+            index=models.Index(
+                condition=models.Q(("audience", "chosen")),
+                fields=["scene", "position"],
+                name="private_posts",
+            ),
         ),
         migrations.AddConstraint(
             model_name="post",

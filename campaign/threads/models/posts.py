@@ -21,11 +21,21 @@ class PostQuerySet(models.QuerySet["Post"]):
     def visible_to(self, viewer: Viewer) -> Self:
         if viewer.is_gm:
             return self.filter(scene__campaign=viewer.campaign)
+        return self._addressed_to(viewer).filter(scene__in=Scene.objects.visible_to(viewer))
+
+    def visible_in(self, scene: Scene | OuterRef, viewer: Viewer) -> Self:
+        """As `visible_to` and quicker, within a scene that the viewer is known to see."""
+        return self._addressed_to(viewer).filter(scene=scene)
+
+    def _addressed_to(self, viewer: Viewer) -> Self:
+        """By each post's own audience alone: the caller answers for its scene's."""
+        if viewer.is_gm:
+            return self
         theirs = addressed_to(viewer, Post)
         if viewer.member:
             own = Q(author=viewer.member) | Q(character__in=viewer.plays)
             theirs |= Q(own, audience=Audience.CHOSEN)
-        return self.filter(theirs, scene__in=Scene.objects.visible_to(viewer))
+        return self.filter(theirs)
 
 
 class Post(models.Model):
@@ -35,7 +45,9 @@ class Post(models.Model):
     page = models.PositiveIntegerField()
     author = models.ForeignKey(Member, models.PROTECT, related_name="posts")
     voice = models.CharField(max_length=10, choices=Voice)
-    character = models.ForeignKey(Character, models.PROTECT, null=True, related_name="posts")
+    character = models.ForeignKey(
+        Character, models.PROTECT, null=True, related_name="posts", db_index=False
+    )
     audience = models.CharField(max_length=10, choices=Audience, default=Audience.EVERYONE)
     recipients = models.ManyToManyField(Character, related_name="+")
     # The NPCs who appeared in it, in private, before the table knew them. They follow a reveal.
@@ -54,7 +66,16 @@ class Post(models.Model):
     objects = PostQuerySet.as_manager()
 
     class Meta:
-        indexes = [models.Index(fields=["scene", "page", "position"], name="posts_by_page")]
+        indexes = [
+            models.Index(fields=["scene", "page", "position"], name="posts_by_page"),
+            models.Index(fields=["scene", "character", "position"], name="posts_by_speaker"),
+            models.Index(fields=["character", "id"], name="posts_by_character"),
+            models.Index(
+                fields=["scene", "position"],
+                condition=Q(audience=Audience.CHOSEN),
+                name="private_posts",
+            ),
+        ]
         constraints = [
             models.UniqueConstraint(fields=["uuid", "scene"], name="one_post_a_uuid"),
             models.UniqueConstraint(fields=["scene", "position"], name="one_post_a_position"),

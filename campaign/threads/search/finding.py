@@ -5,7 +5,7 @@ hidden ones too.
 """
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from html import escape
 from typing import Any
@@ -21,6 +21,7 @@ from campaign.threads.search.words import Term
 
 PAGE = 20
 BATCH = 100
+RECENT = 500
 SNIPPETS = 3
 _NEWEST = ("-written_at", "-post_id")
 
@@ -52,37 +53,51 @@ def _containing(terms: Iterable[Term]) -> DocumentQuerySet:
     return Document.objects.filter(*(Q(words__contains=term.needle) for term in terms))
 
 
-def _candidates(viewer: Viewer, query: Query) -> list[int]:
-    """The documents that match, newest first, whoever may see them."""
-    # The index knows words but not their order, so a phrase is looked for in what it offers.
-    found = _containing(term for term in query.terms if len(term.words) > 1)
-    if words := [part for term in query.terms for part in term.parts]:
-        found = found.filter(pk__in=fulltext.having(viewer.campaign.pk, words))
-    else:
-        found = found.filter(campaign=viewer.campaign)
+def _narrowed(found: DocumentQuerySet, query: Query) -> DocumentQuerySet:
     if query.scene:
         found = found.filter(scene=query.scene)
     if query.character:
         found = found.filter(character=query.character)
-    if query.having is not None:
-        found = found.filter(post__in=query.having.values("post"))
     if query.before:
         own = Document.objects.filter(post=query.before).values_list("written_at", flat=True)
         moment = own.first() or query.before.created_at
         earlier = Q(written_at__lt=moment) | Q(post__lt=query.before.pk)
         found = found.filter(earlier, written_at__lte=moment)
-    return list(found.order_by(*_NEWEST).values_list("pk", flat=True))
+    return found
+
+
+def _candidates(viewer: Viewer, query: Query) -> Iterator[list[int]]:
+    """The documents that match, newest first, whoever may see them: the recent, then the rest.
+
+    The index gives every match or none. A common word fills the page without asking it.
+    """
+
+    def newest(found: DocumentQuerySet) -> list[int]:
+        if query.having is not None:
+            found = found.filter(post__in=query.having.values("post"))
+        return list(found.order_by(*_NEWEST).values_list("pk", flat=True))
+
+    own = _narrowed(Document.objects.filter(campaign=viewer.campaign), query)
+    recent = own.order_by(*_NEWEST).values("pk")[:RECENT]
+    yield (first := newest(_containing(query.terms).filter(pk__in=recent)))
+    if words := [part for term in query.terms for part in term.parts]:
+        # The index knows words but not their order, so a phrase is looked for in what it offers.
+        phrases = _containing(term for term in query.terms if len(term.words) > 1)
+        own = _narrowed(phrases.filter(pk__in=fulltext.having(viewer.campaign.pk, words)), query)
+    tried = set(first)
+    yield [key for key in newest(own) if key not in tried]
 
 
 def _keys(viewer: Viewer, query: Query) -> list[int]:
     """Visibility is the costly test, so it is put to no more documents than fill the page."""
-    candidates, posts = _candidates(viewer, query), dict[int, None]()
-    for start in range(0, len(candidates), BATCH):
-        batch = _containing(query.terms).filter(pk__in=candidates[start : start + BATCH])
-        seen = batch.visible_to(viewer).order_by(*_NEWEST).values_list("post", flat=True)
-        posts |= dict.fromkeys(seen)
-        if len(posts) > PAGE:
-            break
+    posts = dict[int, None]()
+    for candidates in _candidates(viewer, query):
+        for start in range(0, len(candidates), BATCH):
+            batch = _containing(query.terms).filter(pk__in=candidates[start : start + BATCH])
+            seen = batch.visible_to(viewer).order_by(*_NEWEST).values_list("post", flat=True)
+            posts |= dict.fromkeys(seen)
+            if len(posts) > PAGE:
+                return list(posts)
     return list(posts)
 
 

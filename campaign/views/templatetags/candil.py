@@ -1,9 +1,7 @@
-import secrets
 from typing import Any
 
 from django import template
 from django.template.loader import render_to_string
-from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
 from campaign.views import once
@@ -14,13 +12,7 @@ register = template.Library()
 @register.simple_tag(takes_context=True)
 def form_keys(context: template.Context) -> SafeString:
     """The CSRF token and the one-time key, which every form that writes carries."""
-    return format_html(
-        '<input type="hidden" name="csrfmiddlewaretoken" value="{}">'
-        '<input type="hidden" name="{}" value="{}">',
-        context["csrf_token"],
-        once.FIELD,
-        secrets.token_urlsafe(16),
-    )
+    return SafeString(once.GAP if context.get(once.LATER) else once.keys(context["csrf_token"]))
 
 
 @register.simple_block_tag(takes_context=True)

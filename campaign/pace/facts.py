@@ -1,0 +1,101 @@
+"""The rows from which waits are worked out, for any number of scenes in the same few queries."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Any
+
+from django.db.models import Exists, OuterRef, Q, QuerySet, Subquery
+from django.utils import timezone
+
+from campaign.pace.attendance import Attendance, attendance
+from campaign.pace.models import Absence, Call
+from campaign.play.models import Intention, Pass, Question, Remark, Resolution, State
+from campaign.table.compiled import compiled
+from campaign.table.models import Viewer
+from campaign.threads.models import Audience, Post, Scene, Voice
+
+
+@dataclass
+class Facts:
+    """Of one scene, as far as one reader may know them."""
+
+    scene: Scene  # with its timing, and its campaign's pace
+    posted: datetime | None  # the story's latest post for the whole scene
+    now: datetime
+    away: set[int]  # members
+    comings_and_goings: list[datetime | None]
+    rows: list[Attendance] = field(default_factory=list)
+    intentions: list[Any] = field(default_factory=list)  # open ones, each with when it was `asked`
+    passes: list[Pass] = field(default_factory=list)
+    questions: list[Question] = field(default_factory=list)
+    unfinished: dict[int, datetime] = field(default_factory=dict)  # resolutions, and their start
+    began: dict[tuple[int | None, str], datetime] = field(default_factory=dict)
+
+
+Keys = tuple[int, ...]
+
+
+def _seen(viewer: Viewer, post: str) -> Q:
+    scene = OuterRef(f"{post}__scene")
+    return Q(Exists(Post.objects.visible_in(scene, viewer).filter(pk=OuterRef(post))))
+
+
+@compiled(50)
+def _scenes(keys: Keys) -> QuerySet[Any]:
+    story = Post.objects.filter(scene=OuterRef("pk"), audience=Audience.EVERYONE)
+    latest = story.exclude(voice=Voice.OOC).order_by("-position").values("created_at")[:1]
+    scenes = Scene.objects.filter(pk__in=keys).annotate(posted=Subquery(latest))
+    return scenes.select_related("timing", "campaign__pace").order_by("pk")
+
+
+@compiled(50)
+def _intentions(viewer: Viewer, scenes: Keys) -> QuerySet[Any]:
+    asked = Remark.objects.filter(intention=OuterRef("pk"), kind=Remark.Kind.QUESTION)
+    undone = Intention.objects.filter(
+        _seen(viewer, "post"),
+        campaign=viewer.campaign,
+        post__scene__in=scenes,
+        state__in=[State.PENDING, State.SENT_BACK, State.RESOLVING],
+    )
+    latest = Subquery(asked.order_by("-created_at").values("created_at")[:1])
+    return undone.annotate(asked=latest).select_related("post")
+
+
+@compiled(50)
+def _questions(viewer: Viewer, scenes: Keys) -> QuerySet[Question]:
+    questions = Question.objects.filter(resolution__post__scene__in=scenes, closed_at=None)
+    if not viewer.is_gm:
+        own = Q(character__in=viewer.plays)
+        questions = questions.filter(_seen(viewer, "resolution__post") | own)
+    return questions.select_related("resolution__post").order_by("pk")
+
+
+@compiled(50)
+def _unfinished(viewer: Viewer, scenes: Keys) -> QuerySet[Resolution, tuple[int, int, datetime]]:
+    return Resolution.objects.filter(
+        _seen(viewer, "post"), campaign=viewer.campaign, post__scene__in=scenes, finished_at=None
+    ).values_list("post__scene", "pk", "created_at")
+
+
+def gather(viewer: Viewer, scenes: Sequence[Scene]) -> list[Facts]:
+    """The viewer can see the scenes."""
+    keys, now = tuple(scene.pk for scene in scenes), timezone.now()
+    absences = list(Absence.objects.announced().filter(member__campaign=viewer.campaign))
+    away = {absence.member_id for absence in absences if absence.is_current}
+    moments = [moment for each in absences for moment in (each.starts_at, each.ends_at)]
+    of = {scene.pk: Facts(scene, scene.posted, now, away, moments) for scene in _scenes(keys)}
+    for row in attendance(viewer, [facts.scene for facts in of.values()]):
+        of[row.scene].rows.append(row)
+    for intention in _intentions(viewer, keys):
+        of[intention.post.scene_id].intentions.append(intention)
+    for each in Pass.objects.filter(scene__in=keys).select_related("character").order_by("pk"):
+        if viewer.is_gm or not each.private or each.character_id in viewer.plays:
+            of[each.scene_id].passes.append(each)
+    for question in _questions(viewer, keys):
+        of[question.resolution.post.scene_id].questions.append(question)
+    for scene, resolution, at in _unfinished(viewer, keys):
+        of[scene].unfinished[resolution] = at
+    for call in Call.objects.filter(scene__in=keys):
+        of[call.scene_id].began[call.character_id, call.key] = call.began_at
+    return [of[key] for key in keys]

@@ -1,0 +1,21 @@
+"""Gathers the styles and scripts for serving: compressed, and named by their content."""
+
+from django.conf import settings
+from django.core.management import call_command
+from whitenoise.storage import CompressedManifestStaticFilesStorage
+
+
+class Storage(CompressedManifestStaticFilesStorage):  # type: ignore[misc]
+    support_js_module_import_aggregation = True
+
+
+def gather() -> None:
+    """Call it before anything has asked for a storage. Without it, files are served as they are.
+
+    An earlier version's files stay, for the pages that are still open.
+    """
+    settings.STATIC_ROOT = settings.DATA / "static"
+    settings.STORAGES["staticfiles"] = {"BACKEND": f"{__name__}.Storage"}
+    settings.WHITENOISE_USE_FINDERS = False
+    # No page uses htmx's extensions, and their imports name no file.
+    call_command("collectstatic", interactive=False, verbosity=0, ignore_patterns=["ext"])
