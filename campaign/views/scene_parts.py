@@ -8,6 +8,7 @@ from datetime import datetime
 from typing import Any
 
 from django.template.loader import get_template, render_to_string
+from django.utils.safestring import SafeString
 from django.utils.translation import gettext as _
 
 from campaign.table.models import Viewer
@@ -22,7 +23,7 @@ from campaign.views.shown import ShownPost, shown_posts
 @dataclass(frozen=True)
 class Parts:
     posts: list[tuple[Placed, str]]
-    html: dict[str, str]
+    html: dict[str, SafeString]
     has_character: bool
     live: str | None
 

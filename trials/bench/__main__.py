@@ -1,5 +1,6 @@
 import argparse
 import json
+import logging
 import os
 import signal
 import sys
@@ -50,6 +51,7 @@ def _run(options: argparse.Namespace, folder: Path) -> Figures:
             CANDIL_LOG_LEVEL="info",
         )
         django.setup()
+        logging.disable(logging.WARNING)  # of the requests whose queries are counted here
         from trials.bench.measures import measure
 
         method = Method(warm_ups=2, reads=10, writes=5) if options.quick else Method()

@@ -116,7 +116,7 @@ class Story:
             scene=scene,
             position=scene.last_position,
             page=scene.last_page,
-            author_id=self.gm.pk if narrated else character.player_id,
+            author=self.gm if narrated else self.players[self.cast.index(character)],
             voice=Voice.NARRATOR if narrated else Voice.CHARACTER,
             character=None if narrated else character,
             audience=Audience.CHOSEN if is_private(number) else Audience.EVERYONE,
