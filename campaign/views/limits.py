@@ -22,7 +22,7 @@ FREE_ROUTES = ("save_draft",)
 # Reading and typing change these.
 FREE_TABLES = ("django_session", "threads_draft", "threads_readmark")
 _CHANGE = re.compile(r'\s*(?:INSERT (?:OR \w+ )?INTO|UPDATE|DELETE FROM) "?(\w+)')
-_LOCK = 'UPDATE "table_campaign" SET "stamp" = %s WHERE'  # taking it changes nothing yet
+LOCK = 'UPDATE "table_campaign" SET "stamp" = %s WHERE'  # taking it changes nothing yet
 
 
 def spend(who: str, limit: int) -> bool:
@@ -45,7 +45,7 @@ class _Meter:
         self.allowed: bool | None = None
 
     def __call__(self, execute: Callable[..., Any], sql: str, *rest: Any) -> Any:
-        change = None if self.allowed or sql.startswith(_LOCK) else _CHANGE.match(sql)
+        change = None if self.allowed or sql.startswith(LOCK) else _CHANGE.match(sql)
         if change and change[1] not in FREE_TABLES:
             if self.allowed is None:
                 self.allowed = spend(self.who, self.limit)

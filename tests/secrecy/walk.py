@@ -17,6 +17,7 @@ from campaign.table.models import Campaign, Character, Invitation, Member
 from campaign.table.models.applications import Application
 from campaign.threads.models import Chapter, Passage, Post, Scene
 from campaign.threads.models.images import Image
+from campaign.views import limits
 from rules.registry import SYSTEMS
 
 NO_UUID = UUID("00000000-0000-4000-8000-000000000000")
@@ -185,7 +186,8 @@ class Walker:
 
         def watch(execute, sql, *rest):
             read.update(re.findall(r'(?:FROM|JOIN) "(\w+)"', sql))
-            written.update(re.findall(r'^(?:INSERT.*? INTO|UPDATE|DELETE FROM) "(\w+)"', sql))
+            if not sql.startswith(limits.LOCK):
+                written.update(re.findall(r'^(?:INSERT.*? INTO|UPDATE|DELETE FROM) "(\w+)"', sql))
             return execute(sql, *rest)
 
         cookies = deepcopy(self.client.cookies)

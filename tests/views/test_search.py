@@ -1,5 +1,6 @@
 from uuid import uuid4
 
+import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.utils.http import urlencode
@@ -124,7 +125,9 @@ def test_filters_narrow_by_character_scene_and_rolls(cast):
     assert len(search(cast, "ben", q="rain").texts(".hit-rolls")) == 2
 
 
-def test_pages_hold_each_post_once_at_a_steady_cost(cast, monkeypatch):
+@pytest.mark.parametrize("recent", [3, finding.RECENT])
+def test_pages_hold_each_post_once_at_a_steady_cost(cast, monkeypatch, recent):
+    monkeypatch.setattr(finding, "RECENT", recent)
     monkeypatch.setattr(finding, "PAGE", 3)
     for number in range(7):
         threads.write(cast.ana, cast.scene, f"Rain {number} [private=GM]rain[/private]", cast.ines)
@@ -137,7 +140,7 @@ def test_pages_hold_each_post_once_at_a_steady_cost(cast, monkeypatch):
             page = page.follow("Older results")
         costs.add(len(queries))
     assert seen == [f"Rain {number}" for number in reversed(range(7))]
-    assert len(costs) == 1
+    assert max(costs) - min(costs) <= 1  # the index, if the recent posts do not fill the page
     assert page.follow("Back to the newest").texts(".snippet")[0] == "Rain 6"
 
 

@@ -53,17 +53,18 @@ def _containing(terms: Iterable[Term]) -> DocumentQuerySet:
     return Document.objects.filter(*(Q(words__contains=term.needle) for term in terms))
 
 
-def _narrowed(found: DocumentQuerySet, query: Query) -> DocumentQuerySet:
+def _scope(query: Query) -> Q:
+    scope = Q()
     if query.scene:
-        found = found.filter(scene=query.scene)
+        scope &= Q(scene=query.scene)
     if query.character:
-        found = found.filter(character=query.character)
+        scope &= Q(character=query.character)
     if query.before:
         own = Document.objects.filter(post=query.before).values_list("written_at", flat=True)
         moment = own.first() or query.before.created_at
         earlier = Q(written_at__lt=moment) | Q(post__lt=query.before.pk)
-        found = found.filter(earlier, written_at__lte=moment)
-    return found
+        scope &= Q(earlier, written_at__lte=moment)
+    return scope
 
 
 def _candidates(viewer: Viewer, query: Query) -> Iterator[list[int]]:
@@ -77,13 +78,14 @@ def _candidates(viewer: Viewer, query: Query) -> Iterator[list[int]]:
             found = found.filter(post__in=query.having.values("post"))
         return list(found.order_by(*_NEWEST).values_list("pk", flat=True))
 
-    own = _narrowed(Document.objects.filter(campaign=viewer.campaign), query)
+    scope = _scope(query)
+    own = Document.objects.filter(scope, campaign=viewer.campaign)
     recent = own.order_by(*_NEWEST).values("pk")[:RECENT]
     yield (first := newest(_containing(query.terms).filter(pk__in=recent)))
     if words := [part for term in query.terms for part in term.parts]:
         # The index knows words but not their order, so a phrase is looked for in what it offers.
         phrases = _containing(term for term in query.terms if len(term.words) > 1)
-        own = _narrowed(phrases.filter(pk__in=fulltext.having(viewer.campaign.pk, words)), query)
+        own = phrases.filter(scope, pk__in=fulltext.having(viewer.campaign.pk, words))
     tried = set(first)
     yield [key for key in newest(own) if key not in tried]
 
