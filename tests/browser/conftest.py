@@ -54,7 +54,9 @@ def visit(transactional_db, live_server, chromium):
     contexts, errors = [], []
 
     def note(message):
-        if message.type == "error":
+        # htmx also reports as errors the requests that it gives up for a later one, or on leaving.
+        given_up = message.text.startswith(("htmx:sendAbort", "htmx:afterRequest"))
+        if message.type == "error" and not given_up:
             errors.append(f"{message.text} ({message.location['url']})")
 
     def open_page(member, where, **options):

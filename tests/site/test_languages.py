@@ -68,4 +68,4 @@ def test_the_demo_is_played_and_read_in_spanish(db):
         gm = Visitor(campaign.members.get(role="gm").user)
         waiting = campaign.intentions.filter(state="pending")
         for place in (*campaign.scenes.all(), *waiting, reverse("log", args=[campaign.slug])):
-            assert "Personajes Tiradas Reglas" in gm.get(place, **SPANISH).text
+            assert "Personajes Tiradas Buscar Reglas" in gm.get(place, **SPANISH).text

@@ -305,7 +305,7 @@ def test_voiding_an_answer_puts_the_question_again(crew, dice):
     climb(crew, Reroll.ASK)
     crew.browser("ana").get(crew.scene).press("Inés lets the dice stand")
     mend(crew, crew.entries.last().number, "void")
-    assert "Inés has a choice to make" in crew.browser("ana").get("/").text
+    assert "Does Inés spend Fortune" in crew.browser("ana").get("/").text
 
 
 def disclosed(cast, number):

@@ -93,7 +93,7 @@ def test_a_held_roll_waits_on_the_players_home_page(crew, held):
         held.press("Finish and next", {"narration": "So."})
     )
     held.press("Keep for later", {"narration": "The paddles are slick."})
-    page = crew.browser("ana").get("/").follow("Inés has a choice to make")
+    page = crew.browser("ana").get("/").follow("Does Inés spend Fortune")
     page.press("Inés rerolls 15 with Fortune")
     assert "moved on" in error(held.press("Finish and next", {"narration": "She falls."}))
     desk = queue(crew)
