@@ -55,8 +55,8 @@ def told_apart(walker, answers, hidden):
         return answer.text.replace(answer.address.path, "")
 
     about = [answer for answer in answers if hidden & {*answer.address.arguments.values()}]
-    # The site's administration asks a visitor to sign in, before it looks anything up.
-    gated = [answer for answer in about if answer.address.route != "admin_campaign"]
+    # These ask a visitor to sign in, before they look anything up.
+    gated = [a for a in about if a.address.route not in ("admin_campaign", "change_feed")]
     assert {answer.status for answer in gated} - {405} == {404}
     return [a for a in about if bare(a) != bare(walker.ask(a.address.without(hidden), a.manner))]
 
