@@ -53,6 +53,8 @@ def test_the_demo_moves_to_postgresql_and_back_with_every_row(site, database_url
     for name in ("pace_pace", "pace_timing"):
         for before, after in zip(first[name], last[name], strict=True):
             assert before.pop("set_at") < after.pop("set_at")
+    for before, after in zip(first["table_campaign"], last["table_campaign"], strict=True):
+        assert before.pop("stamp") != after.pop("stamp")
     assert {name: last[name] for name in first} == first
     assert last["ledger_entry"][: len(entries)] == entries
     assert [row["type"] for row in last["ledger_entry"][len(entries) :]] == ["rekey"] * 2 * len(
