@@ -4,7 +4,6 @@ These leave the site, so they hold no GM-only figure even for a GM, and no spoil
 could not fold.
 """
 
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from html.parser import HTMLParser
@@ -13,12 +12,11 @@ from django.conf import settings
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
-from campaign.ledger.models import Entry
-from campaign.play.cards import EntryCard, cards_of
+from campaign.play.cards import EntryCard, cards_by_post
 from campaign.play.models import State
 from campaign.table.models import Viewer
 from campaign.threads import markup, telling
-from campaign.threads.models import Post, Voice
+from campaign.threads.models import Post
 from rules.plug.display import Throw
 
 _BLOCKS = {"p", "div", "blockquote", "pre", "h3", "h4", "ul", "ol", "hr"}
@@ -83,10 +81,6 @@ def _lines(entry: EntryCard) -> Iterator[str]:
         yield f"  {hurt.name} · {hurt.wound.label}: {hurt.wound.description}"
 
 
-def speaker_of(post: Post) -> str:
-    return _("Narrator") if post.voice == Voice.NARRATOR else str(post.character or post.author)
-
-
 def _tries(post: Post) -> str:
     intention = getattr(post, "intention", None)
     if intention is None or intention.taken or intention.state == State.WITHDRAWN:
@@ -104,9 +98,10 @@ def readable(viewer: Viewer) -> QuerySet[Post]:
 
 def retell(posts: Sequence[Post], viewer: Viewer) -> list[Retold]:
     """The posts come from `readable`, for the same viewer."""
-    html = telling.html_for(posts, viewer)
-    rolls: dict[int | None, list[str]] = defaultdict(list)
-    entries = Entry.objects.told_to(viewer).filter(post__in=posts).order_by("number")
-    for card in cards_of(entries, viewer):
-        rolls[card.source.post_id] += _lines(card)
-    return [Retold(p, speaker_of(p), rolls[p.pk], as_text(html[p.pk]), _tries(p)) for p in posts]
+    html, cards = telling.html_for(posts, viewer), cards_by_post(posts, viewer)
+
+    def retold(post: Post) -> Retold:
+        rolls = [line for card in cards[post.pk] for line in _lines(card)]
+        return Retold(post, post.speaker, rolls, as_text(html[post.pk]), _tries(post))
+
+    return [retold(post) for post in posts]

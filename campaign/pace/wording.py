@@ -77,7 +77,7 @@ def is_mentioned(viewer: Viewer, post: Post) -> bool:
 
 
 def _of_post(notice: Notice, viewer: Viewer, post: Post) -> Worded | None:
-    names = {"name": retelling.speaker_of(post)}
+    names = {"name": post.speaker}
     path, intention = post.get_absolute_url(), getattr(post, "intention", None)
     if notice.kind == Kind.MENTIONED:
         if not is_mentioned(viewer, post):

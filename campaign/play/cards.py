@@ -1,6 +1,7 @@
 """Entries of the log as cards to read, built only from what was disclosed to the reader."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -11,6 +12,7 @@ from campaign.ledger.disclose import Disclosure, disclose
 from campaign.ledger.models import Entry, Type, Visibility
 from campaign.play import card_words
 from campaign.table.models import Viewer
+from campaign.threads.models import Post
 from rules.plug.display import Card, Figure, Reading
 from rules.plug.system import System
 from rules.replay import dice_of
@@ -77,6 +79,15 @@ def cards_of(entries: QuerySet[Entry], viewer: Viewer) -> list[EntryCard]:
         return replace(card, hurts=tuple(hurts))
 
     return [replace(entry, card=redescribed(entry.card)) for entry in cards]
+
+
+def cards_by_post(posts: Sequence[Post], viewer: Viewer) -> dict[int | None, list[EntryCard]]:
+    """By post key, in the log's order. A post with none gives an empty list."""
+    cards = defaultdict(list)
+    entries = Entry.objects.told_to(viewer).filter(post__in=posts).order_by("number")
+    for card in cards_of(entries, viewer):
+        cards[card.source.post_id].append(card)
+    return cards
 
 
 def _with_mends(cards: list[EntryCard], viewer: Viewer) -> list[EntryCard]:

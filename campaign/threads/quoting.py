@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 
 from campaign.table.models import Viewer
 from campaign.threads import asides, passages, readers, telling
-from campaign.threads.models import Audience, Post, Voice
+from campaign.threads.models import Audience, Post
 
 
 @dataclass(frozen=True)
@@ -31,12 +31,6 @@ def warning(secrecy: str) -> str:
     return ""
 
 
-def _speaker(post: Post) -> str:
-    if post.character:
-        return post.character.name
-    return _("Narrator") if post.voice == Voice.NARRATOR else str(post.author)
-
-
 def quotation(post: Post, viewer: Viewer, otherwise: str = "") -> Quotation | None:
     """`otherwise` is quoted from a post that has no text."""
     whole = telling.source_for(post, viewer)
@@ -47,7 +41,7 @@ def quotation(post: Post, viewer: Viewer, otherwise: str = "") -> Quotation | No
     if post.audience != Audience.EVERYONE:
         inside = readers.circle_for(post, viewer).recipients
         circle = [str(character.uuid) for character in inside] or [Audience.GMS.value]
-    name = re.sub(r"[\[\]]", "", _speaker(post))
+    name = re.sub(r"[\[\]]", "", post.speaker)
     text = f"[quote={name}]\n{source}\n[/quote]"
     secrecy = (
         "post" if circle else "passage" if post.frame and passages.split(source).pieces else ""

@@ -16,7 +16,7 @@ from django.views.decorators.http import require_POST
 
 from campaign.pace.actions import absences, passing
 from campaign.pace.models import Absence, StandingOrders
-from campaign.table.models import Member, Role, Viewer
+from campaign.table.models import Member, Viewer
 from campaign.views import once
 from campaign.views.forms import sent, submit
 from campaign.views.gates import character_of, for_campaign, writer
@@ -54,7 +54,7 @@ class AbsenceForm(forms.Form):
 
     def __init__(self, member: Member, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        others = member.campaign.members.seated().exclude(role=Role.SPECTATOR).exclude(pk=member.pk)
+        others = absences.stand_ins_for(member)
         fields: dict[str, Any] = self.fields
         fields["stand_in"].queryset = others.select_related("user").order_by("pk")
         if not member.characters.in_play().exists():

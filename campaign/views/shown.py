@@ -1,14 +1,12 @@
 """Posts and characters made ready for templates, for one viewer."""
 
-from collections import defaultdict
 from dataclasses import dataclass, replace
 
 from django.db.models import QuerySet, prefetch_related_objects
 from django.utils.translation import gettext as _
 
-from campaign.ledger.models import Entry
 from campaign.play.actions import posting
-from campaign.play.cards import EntryCard, cards_of
+from campaign.play.cards import EntryCard, cards_by_post
 from campaign.play.models import Intention, Remark, Resolution
 from campaign.table.models import Character, Viewer
 from campaign.threads import framing, history, markup, telling
@@ -119,10 +117,7 @@ def shown_posts(posts: QuerySet[Post], viewer: Viewer) -> list[ShownPost]:
             "resolution__intentions__character",
         )
     )
-    cards = defaultdict(list)
-    entries = Entry.objects.told_to(viewer).filter(post__in=loaded).order_by("number")
-    for card in cards_of(entries, viewer):
-        cards[card.source.post_id].append(card)
+    cards = cards_by_post(loaded, viewer)
     prefetch_related_objects([p for p in loaded if p.audience == Audience.CHOSEN], "recipients")
     declared = [post.intention for post in loaded if hasattr(post, "intention")]
     answered = [

@@ -1,6 +1,5 @@
 """A scene's posts as XHTML, a batch at a time, so that memory does not grow with the campaign."""
 
-from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -9,8 +8,7 @@ from django.template.loader import render_to_string
 from campaign.archive.book.edition import Edition, Section
 from campaign.archive.book.plates import Plates
 from campaign.archive.book.xhtml import as_xhtml
-from campaign.ledger.models import Entry
-from campaign.play.cards import EntryCard, cards_of
+from campaign.play.cards import EntryCard, cards_by_post
 from campaign.play.models import Intention, State
 from campaign.threads import markup, telling
 from campaign.threads.models import Post, Scene, Voice
@@ -51,15 +49,12 @@ def _tries(post: Post) -> str:
 
 
 def _printed(edition: Edition, posts: list[Post]) -> Iterator[Printed]:
-    viewer, cards = edition.viewer, defaultdict(list)
-    if edition.rolls:
-        entries = Entry.objects.told_to(viewer).filter(post__in=posts).order_by("number")
-        for card in cards_of(entries, viewer):
-            cards[card.source.post_id].append(card)
+    viewer = edition.viewer
+    cards = cards_by_post(posts, viewer) if edition.rolls else {}
     texts = telling.html_for(posts, viewer)
     for post in posts:
         html = texts[post.pk] if edition.notes else markup.story_only(texts[post.pk])
-        yield Printed(post, html, cards[post.pk], _tries(post))
+        yield Printed(post, html, cards.get(post.pk, []), _tries(post))
 
 
 def leaves(edition: Edition, section: Section, plates: Plates) -> Iterator[str]:

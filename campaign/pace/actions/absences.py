@@ -3,7 +3,7 @@
 from datetime import datetime
 
 from django.db import transaction
-from django.db.models import F, Q
+from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -15,9 +15,8 @@ from campaign.table.refusal import Refused
 from campaign.threads.actions import events
 
 
-def _can_stand_in(member: Member) -> list[Member]:
-    seats = member.campaign.members.seated().exclude(role=Role.SPECTATOR).exclude(pk=member.pk)
-    return list(seats)
+def stand_ins_for(member: Member) -> QuerySet[Member]:
+    return member.campaign.members.seated().exclude(role=Role.SPECTATOR).exclude(pk=member.pk)
 
 
 @transaction.atomic
@@ -34,7 +33,7 @@ def announce(
     starts_at = starts_at or now
     if ends_at and ends_at <= max(starts_at, now):
         raise Refused(_("The last day must not be before the first, or in the past."))
-    if stand_in and stand_in not in _can_stand_in(member):
+    if stand_in and stand_in not in stand_ins_for(member):
         raise Refused(_("%(name)s can no longer play in this campaign.") % {"name": stand_in})
     _end(member)
     assert member.user is not None
@@ -62,7 +61,7 @@ def _begin(absence: Absence) -> None:
     absence.begun = True
     absence.save(update_fields=["begun"])
     Notice.objects.filter(member=member, kind__in=notifying.CHASING).update(mail_at=None)
-    if stand_in and stand_in in _can_stand_in(member):
+    if stand_in and stand_in in stand_ins_for(member):
         for character in member.characters.in_play():
             character.stand_in = stand_in
             character.save(update_fields=["stand_in"])

@@ -5,6 +5,7 @@ from django.db import models
 from django.db.models import Exists, OuterRef, Q
 from django.urls import reverse
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
 from campaign.table.models import Character, Member, Role, Viewer
 from campaign.threads.models.audiences import Audience, addressed_to
@@ -96,6 +97,11 @@ class Post(models.Model):
     def place(self) -> str:
         """Where the post stands now. `get_absolute_url` is the link to keep."""
         return f"{self.scene.get_absolute_url()}?page={self.page}#post-{self.uuid}"
+
+    @property
+    def speaker(self) -> str:
+        """As the whole table knows them."""
+        return _("Narrator") if self.voice == Voice.NARRATOR else str(self.character or self.author)
 
     @property
     def is_private(self) -> bool:
