@@ -186,6 +186,8 @@ def test_nobody_at_the_table_can_tell_the_twins_apart(dice):
     twins = Twins(dice, readers=TABLE)
     got = twins.play(cut)
     assert all("Light wound" in got[role][twins.cast.url("log")] for role in TABLE)
+    assert "Inés is awaited" in got["ana"]["mail"]
+    assert "Light wound" in got["ana"]["what mail, feeds and webhooks tell"]
 
 
 @pytest.mark.parametrize(("script", "told"), SCRIPTS, ids=[s.__name__ for s, _told in SCRIPTS])

@@ -18,6 +18,9 @@ from django.test import TestCase
 from django.utils import timezone
 
 from campaign.ledger.models import Entry, Words
+from campaign.pace import dispatch, mailing, retelling
+from campaign.pace.models import Preference
+from campaign.table.models import Member, Viewer
 from tests.secrecy import walk
 from tests.secrecy.walk import GET, Walker
 from tests.support.cast import Cast
@@ -55,6 +58,8 @@ def random_values():
         if column in ("uuid", "token"):
             for place, value in enumerate(model.objects.order_by("pk").values_list(column)):
                 yield f"{model.__name__}.{column} {place}", str(value[0])
+    for user, token in Preference.objects.values_list("user", "token"):
+        yield f"Preference.token {user}", token
     for entry in Entry.objects.all():
         header = json.loads(entry.header)
         fields = {name: header[name] for name in ("summary", "detail", "effects", "next_secret")}
@@ -119,6 +124,8 @@ class Twins:
                     ended = next(steps, StopIteration) is StopIteration
                 if ended:
                     return
+                dispatch.run()
+                mailing.run()
                 numbers = list(played.values_list("number", flat=True))
                 places = walk.addresses(number=numbers, page=["wounds"])
                 values = list(random_values())
@@ -141,4 +148,11 @@ class Twins:
             got["mail"] = "\n".join(
                 f"{m.subject}\n{m.body}\n{getattr(m, 'alternatives', '')}" for m in letters
             )
+            got["what mail, feeds and webhooks tell"] = self._retold(seat)
         return {masked(place, values): masked(text, values) for place, text in got.items()}
+
+    def _retold(self, seat):
+        """Every post, since a script need not finish one, and only then would it be sent."""
+        viewer = Viewer(self.cast.campaign, seat if isinstance(seat, Member) else None)
+        posts = list(retelling.readable(viewer).order_by("pk"))
+        return "\n".join(each.text for each in retelling.retell(posts, viewer))
