@@ -4,7 +4,9 @@ It is kept in files, which every worker shares and which are there when Redis is
 """
 
 import fcntl
+import os
 import time
+from array import array
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -14,6 +16,7 @@ from django.core.cache.backends.base import DEFAULT_TIMEOUT
 from django.core.cache.backends.filebased import FileBasedCache
 
 SWEEP_SECONDS = 600
+TURNS = ".turns"
 
 
 class SharedCache(FileBasedCache):
@@ -39,6 +42,28 @@ class SharedCache(FileBasedCache):
     def incr(self, key: Any, delta: int = 1, version: int | None = None) -> int:
         with self._alone():
             return super().incr(key, delta, version)
+
+    def take_turn(self, key: str, limit: int, seconds: float) -> bool:
+        """False if `limit` turns have been taken in the last `seconds`.
+
+        The file is a list of times, rewritten in place: replacing it would wait for the disk.
+        """
+        path = Path(self._key_to_file(key)).with_suffix(TURNS)  # type: ignore[attr-defined]
+        with self._alone(), os.fdopen(os.open(path, os.O_RDWR | os.O_CREAT, 0o600), "r+b") as file:
+            kept, now = file.read(), time.time()
+            times = array("d", kept[: len(kept) // 8 * 8])
+            recent = [each for each in times if abs(now - each) < seconds]
+            if len(recent) >= limit:
+                return False
+            file.seek(0)
+            file.write(array("d", [*recent, now]).tobytes())
+            file.truncate()
+            return True
+
+    def clear(self) -> None:
+        super().clear()
+        for path in self.folder.glob(f"*{TURNS}"):
+            path.unlink(missing_ok=True)
 
     def _cull(self) -> None:
         """Drops only what has expired.

@@ -1,5 +1,6 @@
 """Prepares the site and serves it with gunicorn."""
 
+import gc
 import logging
 import socket
 import sys
@@ -9,7 +10,7 @@ from django.conf import settings
 from django.core.management import call_command
 from django.db import DatabaseError, connection, connections
 from django.db.migrations.executor import MigrationExecutor
-from django.urls import reverse
+from django.urls import get_resolver, reverse
 from django.utils import timezone
 from gunicorn.app.base import BaseApplication
 
@@ -43,6 +44,11 @@ class Server(BaseApplication):  # type: ignore[misc]
     def load(self) -> Any:
         from candil.wsgi import application
 
+        get_resolver().check()  # imports the views before the fork, so that workers share them
+        # A page makes thousands of objects that it soon drops. Collect less often, and never
+        # look through the program itself again.
+        gc.freeze()
+        gc.set_threshold(20_000)
         return application
 
 

@@ -119,6 +119,7 @@ MIDDLEWARE = [
     "candil.logs.requests",
     "candil.encoding.utf8_only",
     "django.middleware.security.SecurityMiddleware",
+    "campaign.views.pulse.quiet_polls",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "csp.middleware.CSPMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
@@ -186,6 +187,10 @@ if _database["ENGINE"].endswith("sqlite3"):
         "timeout": 30,
         "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
     }
+else:
+    # Only compiled queries are prepared. See campaign/table/statements.py.
+    _prepares = _switch("CANDIL_PREPARED_STATEMENTS", True)
+    _database.setdefault("OPTIONS", {})["prepare_threshold"] = 0 if _prepares else None
 DATABASES = {"default": _database | {"CONN_MAX_AGE": 600, "CONN_HEALTH_CHECKS": True}}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
@@ -209,13 +214,14 @@ WEBHOOK_HOSTS = env.str("CANDIL_WEBHOOK_HOSTS", "discord.com discordapp.com").lo
 WEBHOOK_HOSTS = WEBHOOK_HOSTS.replace(",", " ").split()
 
 AUTH_USER_MODEL = "table.User"
-AUTHENTICATION_BACKENDS = ["allauth.account.auth_backends.AuthenticationBackend"]
+AUTHENTICATION_BACKENDS = ["campaign.views.sessions.Backend"]
 AUTH_PASSWORD_VALIDATORS = [
     {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
     for name in ("MinimumLength", "CommonPassword", "NumericPassword")
 ]
 LOGIN_URL = "account_login"
 LOGIN_REDIRECT_URL = "home"
+SESSION_ENGINE = "campaign.views.sessions"
 SESSION_COOKIE_AGE = 90 * 24 * 60 * 60
 # Browsers share cookies between ports, and the demo may run beside a real site.
 SESSION_COOKIE_NAME = "candil_demo_session" if DEMO else "sessionid"

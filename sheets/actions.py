@@ -15,7 +15,7 @@ def create(system: System[Any], state: object) -> Sheet:
     return sheet
 
 
-@transaction.atomic
+@transaction.atomic(savepoint=False)
 def store(sheet: Sheet, state: object) -> None:
     """The caller holds the lock that orders writes to this sheet."""
     data = codec.encode(state)

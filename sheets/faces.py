@@ -22,11 +22,12 @@ def described(line: WoundLine, descriptions: Iterable[WoundDescription]) -> Woun
     )
 
 
-def player_sheet(sheet: Sheet) -> SheetFace:
+def player_sheet(sheet: Sheet, written: Iterable[WoundDescription] | None = None) -> SheetFace:
+    """`written` is the sheet's descriptions, if they are at hand."""
     face = sheet.system.face(sheet.state)
     if not (face.wounds or face.scars):
         return face
-    descriptions = list(sheet.descriptions.all())
+    descriptions = list(sheet.descriptions.all() if written is None else written)
     return replace(
         face,
         wounds=tuple(described(line, descriptions) for line in face.wounds),
@@ -34,5 +35,5 @@ def player_sheet(sheet: Sheet) -> SheetFace:
     )
 
 
-def gm_sheet(sheet: Sheet) -> GmSheet:
-    return GmSheet(player_sheet(sheet), sheet.system.sheet_figures(sheet.state))
+def gm_sheet(sheet: Sheet, written: Iterable[WoundDescription] | None = None) -> GmSheet:
+    return GmSheet(player_sheet(sheet, written), sheet.system.sheet_figures(sheet.state))

@@ -7,10 +7,13 @@ from functools import partial
 from typing import Any
 
 from django.db import transaction
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from campaign.ledger import entropy, format
 from campaign.ledger.models import Chain, Entry, Mention, Type, Visibility, Words
+from campaign.table import saving
+from campaign.table.compiled import compiled
 from campaign.table.models import Campaign, Character, Member
 from campaign.threads.models import Post
 from rules import codec
@@ -67,6 +70,11 @@ def start(gm: Member) -> Entry:
     return append(Heading(Type.START, "start", gm), Content(summary=facts))
 
 
+@compiled
+def _locked(campaign: Campaign) -> QuerySet[Chain]:
+    return Chain.objects.select_for_update().filter(campaign=campaign)
+
+
 @transaction.atomic
 def append(heading: Heading, content: Content | Callable[[Dice], Content]) -> Entry:
     """Writes the next entry, with dice drawn from the secret that the last one committed to.
@@ -74,12 +82,10 @@ def append(heading: Heading, content: Content | Callable[[Dice], Content]) -> En
     The secret is spent only if the transaction commits. So the caller must show nobody the dice,
     nor anything that follows from them, until then.
     """
-    chain = Chain.objects.select_for_update().get(campaign=heading.by.campaign)
+    [chain] = _locked(heading.by.campaign)
     entry, words = draw_up(chain, heading, content)
-    entry.save(force_insert=True)
-    Words.objects.bulk_create(words)
-    Mention.objects.bulk_create(Mention(entry=entry, character=c) for c in heading.characters)
-    chain.save()
+    saving.insert(entry, *words, *(Mention(entry=entry, character=c) for c in heading.characters))
+    saving.update(chain, "length", "head", "next_secret")
     return entry
 
 

@@ -1,18 +1,31 @@
 """An entry as one reader may have it. Pages and files are built from this, never from `Entry`."""
 
 import json
+from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
-from typing import Any
+from typing import Any, NamedTuple
+from uuid import UUID
 
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from campaign.ledger import format
-from campaign.ledger.models import Entry, Opening
-from campaign.table.models import Viewer
+from campaign.ledger.models import Entry, Opening, Words
+from campaign.table.compiled import compiled
+from campaign.table.models import Campaign, Character, Viewer
 from campaign.threads.models import Post
+
+
+class Said(NamedTuple):
+    """A row of `Words`."""
+
+    entry: int
+    layer: str
+    digest: str
+    salt: str
+    text: str
 
 
 @dataclass(frozen=True)
@@ -53,14 +66,40 @@ class Disclosure:
         return {"hash": self.hash, "header": self.header, **layers}
 
 
-def disclose(entries: QuerySet[Entry], viewer: Viewer) -> list[Disclosure]:
-    """The entries come from `Entry.objects.for_reader` or `told_to`, for the same viewer."""
-    loaded = list(entries.select_related("mend", "opening").prefetch_related("words"))
+def with_marks(entries: QuerySet[Entry]) -> QuerySet[Entry]:
+    return entries.select_related("mend", "opening")
+
+
+@compiled
+def _words(entries: list[int]) -> QuerySet[Words, Any]:
+    return Words.objects.filter(entry__in=entries).values_list(*Said._fields)
+
+
+@compiled
+def _aliases(campaign: Campaign) -> QuerySet[Character, tuple[UUID, str]]:
+    masked = Character.objects.filter(campaign=campaign, revealed=False).exclude(alias="")
+    return masked.values_list("uuid", "alias")
+
+
+@compiled
+def _readable(viewer: Viewer, intentions: set[UUID]) -> QuerySet[Post, UUID]:
+    posts = Post.objects.visible_to(viewer).filter(intention__uuid__in=intentions)
+    return posts.values_list("intention__uuid", flat=True)
+
+
+def disclose(entries: QuerySet[Entry] | list[Entry], viewer: Viewer) -> list[Disclosure]:
+    """The entries come from `Entry.objects.for_reader` or `told_to`, for the same viewer.
+
+    Those in a list were loaded `with_marks`.
+    """
+    loaded = entries if isinstance(entries, list) else list(with_marks(entries))
+    words = defaultdict(list)
+    for row in map(Said._make, _words([entry.pk for entry in loaded if entry.told])):
+        words[row.entry].append(row)
     aliases = {}
     if loaded and not viewer.is_gm:
-        masked = viewer.campaign.characters.filter(revealed=False).exclude(alias="")
-        aliases = {str(key): alias for key, alias in masked.values_list("uuid", "alias")}
-    told = [_disclosure(entry, viewer, aliases) for entry in loaded]
+        aliases = {str(key): alias for key, alias in _aliases(viewer.campaign)}
+    told = [_disclosure(entry, words[entry.pk], viewer, aliases) for entry in loaded]
     return told if viewer.is_gm else _without_private_intentions(told, viewer)
 
 
@@ -70,10 +109,7 @@ def _without_private_intentions(entries: list[Disclosure], viewer: Viewer) -> li
     quoted = [(layer, each) for layer in summaries for each in layer.content["intentions"]]
     if not quoted:
         return entries
-    posts = Post.objects.visible_to(viewer).filter(
-        intention__uuid__in={i["id"] for _l, i in quoted}
-    )
-    readable = {str(key) for key in posts.values_list("intention__uuid", flat=True)}
+    readable = {str(key) for key in _readable(viewer, {UUID(i["id"]) for _l, i in quoted})}
     for layer, intention in quoted:
         if intention["id"] not in readable:
             digest = intention["says"]["words"]
@@ -82,11 +118,13 @@ def _without_private_intentions(entries: list[Disclosure], viewer: Viewer) -> li
     return entries
 
 
-def _disclosure(entry: Entry, viewer: Viewer, aliases: Mapping[str, str]) -> Disclosure:
+def _disclosure(
+    entry: Entry, said: list[Said], viewer: Viewer, aliases: Mapping[str, str]
+) -> Disclosure:
     header = json.loads(entry.header)
     if not entry.told:
         return Disclosure(entry.hash, header, entry.created_at)
-    summary = _layer(entry, "summary", aliases)
+    summary = _layer(entry, said, "summary", aliases)
     opening: Opening | None = getattr(entry, "opening", None)
     has_detail = viewer.is_gm or opening or not summary.content["sealed"]
     return Disclosure(
@@ -95,8 +133,8 @@ def _disclosure(entry: Entry, viewer: Viewer, aliases: Mapping[str, str]) -> Dis
         entry.created_at,
         entry.post_id,
         summary,
-        _layer(entry, "detail", aliases) if has_detail else None,
-        _layer(entry, "effects", aliases) if viewer.is_gm else None,
+        _layer(entry, said, "detail", aliases) if has_detail else None,
+        _layer(entry, said, "effects", aliases) if viewer.is_gm else None,
         entry.mend.by if hasattr(entry, "mend") else None,
         opening.by if opening else None,
         opening.around if opening else 0,
@@ -114,12 +152,12 @@ def _names(value: Any) -> Iterator[tuple[str, str]]:
             yield from _names(item)
 
 
-def _layer(entry: Entry, name: str, aliases: Mapping[str, str]) -> Layer:
+def _layer(entry: Entry, said: list[Said], name: str, aliases: Mapping[str, str]) -> Layer:
     content = json.loads(getattr(entry, name))
     # No trigger guards the words, so those that no longer match their hash count as struck out.
     words = {
         w.digest: {"salt": w.salt, "text": w.text}
-        for w in entry.words.all()
+        for w in said
         if w.layer == name and w.digest == format.commitment(bytes.fromhex(w.salt), w.text.encode())
     }
     # An NPC may have been logged under its true name before it was given an alias.

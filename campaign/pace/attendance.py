@@ -60,7 +60,7 @@ def _answered(posts: QuerySet[Post], passes: QuerySet[Pass]) -> Greatest:
     return Greatest(Coalesce(spoken, Value(0)), Coalesce(passed, Value(0)))
 
 
-@compiled(40)
+@compiled
 def _rows(viewer: Viewer, scenes: tuple[int, ...], narrow: tuple[int, ...]) -> QuerySet[Any]:
     """Each character, once for each of the scenes. The `narrow` ones are not for everyone."""
     seen = Post.objects.visible_in(HERE, viewer).filter(removed_at=None)

@@ -12,7 +12,7 @@ from campaign.pace.attendance import Attendance, attendance
 from campaign.pace.models import Absence, Call
 from campaign.play.models import Intention, Pass, Question, Remark, Resolution, State
 from campaign.table.compiled import compiled
-from campaign.table.models import Viewer
+from campaign.table.models import Campaign, Viewer
 from campaign.threads.models import Audience, Post, Scene, Voice
 
 
@@ -41,7 +41,7 @@ def _seen(viewer: Viewer, post: str) -> Q:
     return Q(Exists(Post.objects.visible_in(scene, viewer).filter(pk=OuterRef(post))))
 
 
-@compiled(50)
+@compiled
 def _scenes(keys: Keys) -> QuerySet[Any]:
     story = Post.objects.filter(scene=OuterRef("pk"), audience=Audience.EVERYONE)
     latest = story.exclude(voice=Voice.OOC).order_by("-position").values("created_at")[:1]
@@ -49,7 +49,7 @@ def _scenes(keys: Keys) -> QuerySet[Any]:
     return scenes.select_related("timing", "campaign__pace").order_by("pk")
 
 
-@compiled(50)
+@compiled
 def _intentions(viewer: Viewer, scenes: Keys) -> QuerySet[Any]:
     asked = Remark.objects.filter(intention=OuterRef("pk"), kind=Remark.Kind.QUESTION)
     undone = Intention.objects.filter(
@@ -62,7 +62,7 @@ def _intentions(viewer: Viewer, scenes: Keys) -> QuerySet[Any]:
     return undone.annotate(asked=latest).select_related("post")
 
 
-@compiled(50)
+@compiled
 def _questions(viewer: Viewer, scenes: Keys) -> QuerySet[Question]:
     questions = Question.objects.filter(resolution__post__scene__in=scenes, closed_at=None)
     if not viewer.is_gm:
@@ -71,17 +71,32 @@ def _questions(viewer: Viewer, scenes: Keys) -> QuerySet[Question]:
     return questions.select_related("resolution__post").order_by("pk")
 
 
-@compiled(50)
+@compiled
 def _unfinished(viewer: Viewer, scenes: Keys) -> QuerySet[Resolution, tuple[int, int, datetime]]:
     return Resolution.objects.filter(
         _seen(viewer, "post"), campaign=viewer.campaign, post__scene__in=scenes, finished_at=None
     ).values_list("post__scene", "pk", "created_at")
 
 
+@compiled
+def _absences(campaign: Campaign, now: datetime) -> QuerySet[Absence]:
+    return Absence.objects.announced(now).filter(member__campaign=campaign)
+
+
+@compiled
+def _passes(scenes: Keys) -> QuerySet[Pass]:
+    return Pass.objects.filter(scene__in=scenes).select_related("character").order_by("pk")
+
+
+@compiled
+def _calls(scenes: Keys) -> QuerySet[Call]:
+    return Call.objects.filter(scene__in=scenes)
+
+
 def gather(viewer: Viewer, scenes: Sequence[Scene]) -> list[Facts]:
     """The viewer can see the scenes."""
     keys, now = tuple(scene.pk for scene in scenes), timezone.now()
-    absences = list(Absence.objects.announced().filter(member__campaign=viewer.campaign))
+    absences = _absences(viewer.campaign, now)
     away = {absence.member_id for absence in absences if absence.is_current}
     moments = [moment for each in absences for moment in (each.starts_at, each.ends_at)]
     of = {scene.pk: Facts(scene, scene.posted, now, away, moments) for scene in _scenes(keys)}
@@ -89,13 +104,13 @@ def gather(viewer: Viewer, scenes: Sequence[Scene]) -> list[Facts]:
         of[row.scene].rows.append(row)
     for intention in _intentions(viewer, keys):
         of[intention.post.scene_id].intentions.append(intention)
-    for each in Pass.objects.filter(scene__in=keys).select_related("character").order_by("pk"):
+    for each in _passes(keys):
         if viewer.is_gm or not each.private or each.character_id in viewer.plays:
             of[each.scene_id].passes.append(each)
     for question in _questions(viewer, keys):
         of[question.resolution.post.scene_id].questions.append(question)
     for scene, resolution, at in _unfinished(viewer, keys):
         of[scene].unfinished[resolution] = at
-    for call in Call.objects.filter(scene__in=keys):
+    for call in _calls(keys):
         of[call.scene_id].began[call.character_id, call.key] = call.began_at
     return [of[key] for key in keys]

@@ -12,6 +12,7 @@ from campaign.pace.actions import timing
 from campaign.pace.models import Absence, Pace
 from campaign.pace.waits import Wait, Waiting, waiting_in_each
 from campaign.play.models import Intention, State
+from campaign.table.compiled import compiled
 from campaign.table.models import Member, Role, Viewer
 from campaign.threads.models import Post, Scene
 
@@ -37,10 +38,13 @@ class Backlog:
     sample: int
 
 
+@compiled
+def _open(viewer: Viewer) -> QuerySet[Scene]:
+    return Scene.objects.visible_to(viewer).filter(closed_at=None, is_handout=False).order_by("-pk")
+
+
 def open_scenes(viewer: Viewer) -> list[tuple[Scene, Waiting]]:
-    scenes = list(
-        Scene.objects.visible_to(viewer).filter(closed_at=None, is_handout=False).order_by("-pk")
-    )
+    scenes = _open(viewer)
     for scene in scenes:
         scene.campaign = viewer.campaign
     return list(zip(scenes, waiting_in_each(viewer, scenes), strict=True))

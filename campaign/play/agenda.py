@@ -4,10 +4,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
+from django.db.models import QuerySet
+
 from campaign.ledger.append import Heading
 from campaign.play import snapshots
 from campaign.play.board import Board
 from campaign.play.models import Intention, Resolution
+from campaign.table import saving
+from campaign.table.compiled import compiled
 from campaign.table.models import Member
 from campaign.threads import readers
 from campaign.threads.models import Audience
@@ -63,6 +67,11 @@ def _is_the_players(item: Item, choice: Choice, resolution: Resolution, board: B
     return not readers.left_out(board.characters[choice.about], inside)
 
 
+@compiled
+def _answered(resolution: Resolution) -> QuerySet[Intention]:
+    return Intention.objects.filter(resolution=resolution).select_related("character")
+
+
 def run(member: Member, resolution: Resolution, board: Board, items: Sequence[Item]) -> None:
     """The caller holds the campaign's lock, and has refused all that it is going to.
 
@@ -70,7 +79,7 @@ def run(member: Member, resolution: Resolution, board: Board, items: Sequence[It
     knowing how it lands. A step that earlier dice have made impossible is dropped instead.
     """
     agenda = list(items)
-    intentions = list(resolution.intentions.select_related("character"))
+    intentions = _answered(resolution)
     while agenda:
         item = agenda[0]
         if isinstance(item.task, Step):
@@ -86,7 +95,7 @@ def run(member: Member, resolution: Resolution, board: Board, items: Sequence[It
             break
     board.store_stage()
     resolution.agenda = [item.stored() for item in agenda] + resolution.agenda
-    resolution.save(update_fields=["agenda", "attempts"])
+    saving.update(resolution, "agenda", "attempts")
 
 
 def _take(

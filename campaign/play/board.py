@@ -4,11 +4,16 @@ from collections.abc import Iterable, Sequence
 from copy import copy
 from dataclasses import replace
 from typing import Any
+from uuid import UUID
+
+from django.db.models import QuerySet
 
 from campaign.ledger.append import Content, Heading, append
 from campaign.ledger.models import Entry
 from campaign.play import snapshots
 from campaign.play.models import PoolChange, Stage, World
+from campaign.table import saving
+from campaign.table.compiled import compiled
 from campaign.table.models import Campaign, Character, Member
 from campaign.table.refusal import Refused
 from campaign.threads.actions import meetings
@@ -28,6 +33,29 @@ class _NoDice:
         raise RuntimeError("a die may only be thrown by a step that is logged")
 
 
+@compiled
+def _data(owner: Scene | Campaign) -> QuerySet[Any, Any]:
+    if isinstance(owner, Scene):
+        return Stage.objects.filter(scene=owner).values_list("data", flat=True)
+    return World.objects.filter(campaign=owner).values_list("data", flat=True)
+
+
+@compiled
+def _stages(scenes: list[int]) -> QuerySet[Stage, tuple[int, Any]]:
+    return Stage.objects.filter(scene__in=scenes).values_list("scene", "data")
+
+
+@compiled
+def _approved(campaign: Campaign) -> QuerySet[Character]:
+    approved = Character.objects.filter(campaign=campaign, status__in=Character.APPROVED)
+    return approved.select_related("sheet").order_by("pk")
+
+
+@compiled
+def _met_by(character: Character) -> QuerySet[Character, UUID]:
+    return Character.objects.filter(known_to=character).values_list("uuid", flat=True)
+
+
 class _Kept:
     """Something of the system's own, stored as JSON beside the scene or campaign that owns it."""
 
@@ -36,7 +64,7 @@ class _Kept:
     ) -> None:
         self.rows: Any = model.objects
         self.owner = owner
-        data = self.rows.filter(**owner).values_list("data", flat=True).first() if owner else None
+        data = next(iter(_data(*owner.values())), None) if owner else None
         self.value = codec.decode(data or {}, shape) if shape else None
 
     def store(self, value: object) -> list[Facts]:
@@ -59,8 +87,9 @@ class Board:
         self._world = _Kept(
             World, {"campaign": campaign} if system.world_type else None, system.world_type
         )
-        approved = campaign.characters.filter(status__in=Character.APPROVED).order_by("pk")
-        self.characters = {str(c.uuid): c for c in by_name(approved.select_related("sheet"))}
+        self.characters = {str(c.uuid): c for c in by_name(_approved(campaign))}
+        for character in self.characters.values():
+            character.campaign = campaign
         actors = {key: self._actor(character) for key, character in self.characters.items()}
         self.table: Table[Any] = Table(actors, campaign.house, self._stage.value, self._world.value)
 
@@ -68,7 +97,7 @@ class Board:
     def of_each(cls, campaign: Campaign, scenes: Sequence[Scene]) -> list["Board"]:
         """In as many queries as one takes. They share their characters, so only read them."""
         common, boards = cls(campaign), []
-        stages = dict(Stage.objects.filter(scene__in=scenes).values_list("scene", "data"))
+        stages = dict(_stages([scene.pk for scene in scenes]))
         for scene in scenes:
             stage = codec.decode(stages.get(scene.pk) or {}, campaign.system.stage_type)
             boards.append(board := copy(common))
@@ -90,8 +119,7 @@ class Board:
         """The table, in which the NPCs whom the character has met in private are known too."""
         actors = dict(self.table.actors)
         if not all(actor.known for actor in actors.values()):
-            met = Character.objects.filter(known_to=character).values_list("uuid", flat=True)
-            for key in actors.keys() & map(str, met):
+            for key in actors.keys() & map(str, _met_by(character)):
                 actors[key] = replace(actors[key], known=True)
         return replace(self.table, actors=actors)
 
@@ -132,7 +160,7 @@ class Board:
         if results[0].summary.get("pools"):
             PoolChange.objects.create(entry=entry)
         if heading.post:
-            snapshots.recipe(entry, step, plan, before, results[0]).save()
+            saving.insert(snapshots.recipe(entry, step, plan, before, results[0]))
         if not heading.secret:
             meetings.appear(heading.characters, heading.post)
         return entry, results[0]

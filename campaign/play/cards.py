@@ -4,14 +4,16 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
+from uuid import UUID
 
 from django.db.models import F, QuerySet
 from django.utils.translation import gettext as _
 
-from campaign.ledger.disclose import Disclosure, disclose
+from campaign.ledger.disclose import Disclosure, disclose, with_marks
 from campaign.ledger.models import Entry, Type, Visibility
 from campaign.play import card_words
-from campaign.table.models import Viewer
+from campaign.table.compiled import compiled
+from campaign.table.models import Campaign, Viewer
 from campaign.threads.models import Post
 from rules.plug.display import Card, Figure, Reading
 from rules.plug.system import System
@@ -61,17 +63,27 @@ class EntryCard:
         return bool(self.source.header["visibility"] == Visibility.SECRET)
 
 
-def cards_of(entries: QuerySet[Entry], viewer: Viewer) -> list[EntryCard]:
+@compiled
+def _descriptions(campaign: Campaign, victims: set[UUID]) -> QuerySet[Any]:
+    rows = WoundDescription.objects.filter(
+        sheet__character__campaign=campaign, sheet__character__uuid__in=victims
+    )
+    return rows.annotate(victim=F("sheet__character__uuid"))
+
+
+@compiled
+def _on_posts(viewer: Viewer, posts: list[int]) -> QuerySet[Entry]:
+    return with_marks(Entry.objects.told_to(viewer).filter(post__in=posts).order_by("number"))
+
+
+def cards_of(entries: QuerySet[Entry] | list[Entry], viewer: Viewer) -> list[EntryCard]:
     cards = [card_of(viewer.campaign.system, entry) for entry in disclose(entries, viewer)]
     cards = _with_mends(cards, viewer)
     victims = {hurt.victim for entry in cards for hurt in entry.card.hurts}
     if not victims:
         return cards
     descriptions = defaultdict(list)
-    rows = WoundDescription.objects.filter(
-        sheet__character__campaign=viewer.campaign, sheet__character__uuid__in=victims
-    )
-    for row in rows.annotate(victim=F("sheet__character__uuid")):
+    for row in _descriptions(viewer.campaign, set(map(UUID, victims))):
         descriptions[str(row.victim)].append(row)
 
     def redescribed(card: Card) -> Card:
@@ -84,8 +96,7 @@ def cards_of(entries: QuerySet[Entry], viewer: Viewer) -> list[EntryCard]:
 def cards_by_post(posts: Sequence[Post], viewer: Viewer) -> dict[int | None, list[EntryCard]]:
     """By post key, in the log's order. A post with none gives an empty list."""
     cards = defaultdict(list)
-    entries = Entry.objects.told_to(viewer).filter(post__in=posts).order_by("number")
-    for card in cards_of(entries, viewer):
+    for card in cards_of(_on_posts(viewer, [post.pk for post in posts]), viewer):
         cards[card.source.post_id].append(card)
     return cards
 

@@ -2,12 +2,14 @@
 
 from dataclasses import dataclass
 from datetime import datetime
+from typing import Any
 from uuid import UUID
 
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from campaign.play.models import Intention, Resolution, State
+from campaign.table.compiled import compiled
 from campaign.table.models import Member, Role, User
 from campaign.threads.models import Audience, Scene
 
@@ -35,22 +37,40 @@ def _unfinished(user: User) -> tuple[QuerySet[Resolution], QuerySet[Intention]]:
     )
 
 
+@compiled
+def _keys(user: User) -> QuerySet[Any, int]:
+    resolutions, intentions = (
+        rows.order_by().values_list("pk", flat=True) for rows in _unfinished(user)
+    )
+    return resolutions.union(intentions, all=True)
+
+
+@compiled
+def _any_started(user: User) -> QuerySet[Resolution, int]:
+    return _unfinished(user)[0].values_list("pk", flat=True)[:1]
+
+
+@compiled
+def _all_pending(user: User) -> QuerySet[Intention]:
+    related = ("campaign", "character", "post__scene__campaign", "post__author__user")
+    return _unfinished(user)[1].select_related(*related)
+
+
 def length(user: User) -> int:
-    resolutions, intentions = _unfinished(user)
-    return resolutions.values("pk").union(intentions.order_by().values("pk"), all=True).count()
+    return len(_keys(user))
 
 
 def waiting_for(user: User) -> list[Waiting]:
     """Unfinished resolutions first, then pending intentions, each oldest first."""
-    resolutions, intentions = _unfinished(user)
-    resolutions = resolutions.select_related(
-        "campaign", "gm", "post__scene__campaign"
-    ).prefetch_related("questions", "intentions__character", "intentions__post__author__user")
-    intentions = intentions.select_related(
-        "campaign", "character", "post__scene__campaign", "post__author__user"
+    pending = list(map(_pending, _all_pending(user)))
+    if not _any_started(user):
+        return pending
+    resolutions = _unfinished(user)[0].select_related("campaign", "gm", "post__scene__campaign")
+    resolutions = resolutions.prefetch_related(
+        "questions", "intentions__character", "intentions__post__author__user"
     )
     started = sorted((_started(r, user) for r in resolutions.order_by("pk")), key=lambda w: w.since)
-    return [*started, *map(_pending, intentions)]
+    return [*started, *pending]
 
 
 def _pending(intention: Intention) -> Waiting:

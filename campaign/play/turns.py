@@ -1,5 +1,6 @@
 """Whose move a scene is waiting for."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
@@ -46,15 +47,34 @@ class Turns:
         return [standing.name for standing, awaited in self.lines if awaited]
 
 
-def waiting_in(scene: Scene) -> QuerySet[Intention]:
-    return Intention.objects.filter(
-        campaign=scene.campaign_id, post__scene=scene, state=State.PENDING
-    )
+def _pending(campaign: Campaign) -> QuerySet[Intention]:
+    return Intention.objects.filter(campaign=campaign, state=State.PENDING)
 
 
+@compiled
+def waiting_in(campaign: Campaign, scene: Scene) -> QuerySet[Intention]:
+    waiting = _pending(campaign).filter(post__scene=scene)
+    return waiting.select_related("character", "target", "post")
+
+
+@compiled
 def plans_waiting(campaign: Campaign) -> QuerySet[Intention]:
-    waiting = campaign.intentions.filter(state=State.PENDING).exclude(plan={})
-    return waiting.select_related("character", "post__author__user")
+    return _pending(campaign).exclude(plan={}).select_related("character", "post__author__user")
+
+
+@compiled
+def _declared(campaign: Campaign, scene: Scene, viewer: Viewer | None) -> QuerySet[Intention, Any]:
+    posts = Post.objects.filter(audience=Audience.EVERYONE)
+    if viewer:
+        posts = Post.objects.visible_to(viewer)
+    seen = _pending(campaign).filter(Exists(posts.filter(pk=OuterRef("post"))), post__scene=scene)
+    return seen.values_list("character__uuid", flat=True)
+
+
+@compiled
+def _passed(scene: Scene, round: int | None) -> QuerySet[Pass, Any]:
+    passes = Pass.objects.filter(scene=scene, round=round, private=False)
+    return passes.values_list("character__uuid", flat=True)
 
 
 def turns(
@@ -64,19 +84,12 @@ def turns(
     tracker = board.campaign.system.tracker(table or board.table)
     if tracker is None:
         return None
-    posts = Post.objects.filter(audience=Audience.EVERYONE)
-    if viewer:
-        posts = Post.objects.visible_to(viewer)
-    seen = waiting_in(scene).filter(Exists(posts.filter(pk=OuterRef("post"))))
-    passes = Pass.objects.filter(scene=scene, round=tracker.round, private=False)
-    declared, passed = (
-        {str(key) for key in rows.values_list("character__uuid", flat=True)}
-        for rows in (seen, passes)
-    )
+    declared = set(map(str, _declared(board.campaign, scene, viewer)))
+    passed = set(map(str, _passed(scene, tracker.round)))
     return Turns(tracker, declared, passed - declared)
 
 
-@compiled(100)
+@compiled
 def _seen_in(scene: Scene, viewer: Viewer) -> QuerySet[Character, int]:
     own = OuterRef("pk")
     # The last of each, which an index finds. For `Exists`, PostgreSQL may read the whole scene.
@@ -110,23 +123,28 @@ def asked(board: Board, choice: Choice, key: Any = None, refers: int | None = No
     return Asked(board.campaign.system.question(choice.code, name), titles, key, refers)
 
 
-def _open(questions: QuerySet[Question], board: Board) -> list[Asked]:
-    unanswered = questions.filter(closed_at=None).order_by("pk")
+def _unanswered() -> QuerySet[Question]:
+    return Question.objects.filter(closed_at=None).order_by("pk")
+
+
+@compiled
+def _put_to(member: Member, scene: Scene) -> QuerySet[Question]:
+    questions = _unanswered().filter(resolution__post__scene=scene)
+    if member.is_gm:
+        return questions
+    return questions.filter(character__in=Character.objects.played_by(member))
+
+
+def _open(unanswered: Iterable[Question], board: Board) -> list[Asked]:
     tasks = ((agenda.Item.load(board.campaign.system, q.item), q.uuid) for q in unanswered)
     found = (asked(board, i.task, key, i.refers) for i, key in tasks if isinstance(i.task, Choice))
     return [question for question in found if question.options]
 
 
 def questions_for(member: Member, board: Board, scene: Scene) -> list[Asked]:
-    questions = Question.objects.filter(resolution__post__scene=scene)
-    return _open(
-        questions
-        if member.is_gm
-        else questions.filter(character__in=Character.objects.played_by(member)),
-        board,
-    )
+    return _open(_put_to(member, scene), board)
 
 
 def holding(resolution: Resolution, board: Board) -> list[Asked]:
     """The players' choices that the resolution waits for."""
-    return _open(resolution.questions.filter(holds=True), board)
+    return _open(_unanswered().filter(resolution=resolution, holds=True), board)

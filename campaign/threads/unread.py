@@ -8,11 +8,12 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 from django.db.models import Exists, F, Func, IntegerField, OuterRef, Q, QuerySet, Subquery
 from django.db.models.functions import Coalesce
 
+from campaign.table.compiled import compiled
 from campaign.table.models import Member, Viewer
 from campaign.threads.models import Mention, Passage, Post, Scene
 from campaign.threads.models.marks import Flag, ReadMark
@@ -81,30 +82,45 @@ def _count(posts: QuerySet[Post]) -> Subquery:
     return Subquery(posts.values(n=Func("pk", function="COUNT", output_field=IntegerField())))
 
 
-def news(viewer: Viewer, scenes: QuerySet[Scene]) -> list[News]:
-    """For those of the scenes, which the viewer can see, that have any. In two queries."""
+@compiled
+def _flags(viewer: Viewer) -> QuerySet[Flag]:
+    return flags_for(viewer).select_related("post")
+
+
+@compiled
+def _counted(viewer: Viewer) -> QuerySet[Any]:
+    """The scenes that the member can see, those with the latest post first."""
     member = viewer.member
-    if member is None:
-        return []
+    assert member is not None
     scene = OuterRef(OuterRef("pk"))
     marks = ReadMark.objects.filter(member=member, scene=OuterRef(scene))
     newest = (
-        Post.objects.visible_to(viewer)
-        .filter(scene=scene, position__gt=Coalesce(Subquery(marks.values("position")), 0))
+        Post.objects.visible_in(scene, viewer)
+        .filter(position__gt=Coalesce(Subquery(marks.values("position")), 0))
         .exclude(author=member)
         .order_by("-position")
     )
     window = Post.objects.filter(pk__in=newest.values("pk")[:MOST])
     begun = Exists(ReadMark.objects.filter(member=member, scene=scene))
-    counted = scenes.annotate(
+    posts = Post.objects.visible_in(OuterRef("pk"), viewer).order_by("-position")
+    latest = Subquery(posts.values("created_at")[:1]).desc(nulls_last=True)
+    counted: QuerySet[Any] = Scene.objects.visible_to(viewer).annotate(
         mark=mark_of(member, OuterRef("pk")),
         fresh=_count(window.filter(Q(created_at__gte=member.joined_at) | begun)),
     )
+    return counted.order_by(latest, "-pk")
+
+
+def news(viewer: Viewer) -> list[News]:
+    """For each scene that has any, the latest first. In two queries."""
+    member = viewer.member
+    if member is None:
+        return []
     flags = defaultdict(list)
-    for flag in flags_for(viewer).select_related("post"):
+    for flag in _flags(viewer):
         flags[flag.scene_id].append(flag)
     found = []
-    for each in counted:
+    for each in _counted(viewer):
         own = flags[each.pk]
         again = {f.post for f in own if f.post and not is_past_mark(f.post, member, each.mark)}
         revealed = any(flag.reason == Flag.Reason.REVEALED for flag in own)
@@ -113,19 +129,31 @@ def news(viewer: Viewer, scenes: QuerySet[Scene]) -> list[News]:
     return found
 
 
-def activity(viewer: Viewer, scenes: Iterable[Scene]) -> dict[int, Activity]:
-    """The line under each of these scenes, which the viewer can see. In four queries."""
-    listed = Scene.objects.filter(pk__in=[scene.pk for scene in scenes])
-    posts = Post.objects.visible_to(viewer).filter(scene=OuterRef("pk"))
-    rows = list(
-        listed.annotate(
+@compiled
+def _totals(viewer: Viewer) -> QuerySet[Scene, Any]:
+    posts = Post.objects.visible_in(OuterRef("pk"), viewer)
+    return (
+        Scene.objects.visible_to(viewer)
+        .annotate(
             total=_count(posts),
             last=Subquery(posts.order_by("-position").values("pk")[:1]),
-        ).values_list("pk", "total", "last")
+        )
+        .values_list("pk", "total", "last")
     )
+
+
+@compiled
+def _ends(posts: list[int]) -> QuerySet[Post]:
     ends = Post.objects.select_related("author__user", "character").defer("body", "html", "frame")
-    last = {post.scene_id: post for post in ends.filter(pk__in=[row[-1] for row in rows])}
-    new = {item.scene.pk: (item.unread, item.revealed) for item in news(viewer, listed)}
+    return ends.filter(pk__in=posts)
+
+
+def activity(viewer: Viewer, scenes: Iterable[Scene]) -> dict[int, Activity]:
+    """The line under each of these scenes, which the viewer can see. In four queries."""
+    listed = {scene.pk for scene in scenes}
+    rows = [row for row in _totals(viewer) if row[0] in listed]
+    last = {post.scene_id: post for post in _ends([row[-1] for row in rows if row[-1]])}
+    new = {item.scene.pk: (item.unread, item.revealed) for item in news(viewer)}
     return {
         key: Activity(total, last.get(key), *new.get(key, (0, False))) for key, total, _last in rows
     }
@@ -155,9 +183,13 @@ def first_given(viewer: Viewer, scene: Scene, mark: int | None, flags: list[Flag
 
 def mentions(viewer: Viewer, most: int) -> list[Post]:
     """The newest unread posts that name the viewer, in words that they can read."""
+    return _mentions(viewer, most=most) if viewer.member else []
+
+
+@compiled
+def _mentions(viewer: Viewer, *, most: int) -> QuerySet[Post]:
     member = viewer.member
-    if member is None:
-        return []
+    assert member is not None
     readable = Exists(Passage.objects.visible_to(viewer).filter(pk=OuterRef("passage")))
     named = Mention.objects.filter(Q(passage=None) | readable, member=member)
     flagged = Exists(Flag.objects.filter(member=member, post=OuterRef("pk")))
@@ -168,4 +200,4 @@ def mentions(viewer: Viewer, most: int) -> list[Post]:
         .filter(beyond | flagged, pk__in=named.values("post"), removed_at=None)
         .select_related("scene__campaign", "author__user", "character")
     )
-    return list(posts.defer("body", "html", "frame").order_by("-created_at")[:most])
+    return posts.defer("body", "html", "frame").order_by("-created_at")[:most]

@@ -3,11 +3,22 @@
 from typing import Any
 
 from django import forms
+from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from campaign.play.board import by_name
+from campaign.table.compiled import compiled
 from campaign.table.models import Character, Viewer
 from campaign.threads.models import EVERYONE, Audience, Circle, Scene
+
+
+@compiled
+def _players(viewer: Viewer, within: Scene | None) -> QuerySet[Character]:
+    cast = Character.objects.visible_to(viewer).in_play().filter(is_npc=False)
+    if within:
+        inside = Scene.recipients.through.objects.filter(scene=within)
+        return cast.filter(pk__in=inside.values("character"))
+    return cast
 
 
 class CircleField(forms.MultipleChoiceField):
@@ -24,9 +35,7 @@ class CircleField(forms.MultipleChoiceField):
         **options: Any,
     ) -> None:
         """Those `chosen` are on offer even if they have retired, or the tick would be lost."""
-        cast = Character.objects.visible_to(viewer).in_play().filter(is_npc=False)
-        if within and within.audience != Audience.EVERYONE:
-            cast = cast.filter(pk__in=within.recipients.all())
+        cast = _players(viewer, within if within and within.audience != Audience.EVERYONE else None)
         self.cast = {str(c.uuid): c for c in by_name(dict.fromkeys([*cast, *chosen.recipients]))}
         choices = [(key, character.name) for key, character in self.cast.items()]
         super().__init__(

@@ -21,7 +21,7 @@ def is_reading(request: HttpRequest, viewer: Viewer) -> bool:
     return not (viewer.posing or fetched_ahead or request.method == "HEAD")
 
 
-@compiled(200)
+@compiled
 def _scenes(viewer: Viewer, key: UUID) -> QuerySet[Scene]:
     scenes = Scene.objects.visible_to(viewer).filter(uuid=key).select_related("chapter")
     if viewer.member is None:

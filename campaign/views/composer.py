@@ -3,6 +3,7 @@
 from typing import Any
 
 from django import forms
+from django.db.models import QuerySet
 from django.http import QueryDict
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
@@ -10,7 +11,8 @@ from django.utils.translation import gettext_lazy as _
 from campaign.play.actions.posting import Declaration, declaration_of
 from campaign.play.board import by_name
 from campaign.play.models import Intention
-from campaign.table.models import Character, Viewer
+from campaign.table.compiled import compiled
+from campaign.table.models import Character, Member, Viewer
 from campaign.table.refusal import Refused
 from campaign.threads import asides, composition
 from campaign.threads.models import Audience, Post, Scene, Voice
@@ -31,6 +33,16 @@ def _skills(character: Character) -> dict[str, str]:
     """Keys by label. A label serves as the choice, since characters number own skills apart."""
     sheet = character.sheet
     return {label: key for key, label in sheet.system.skills(sheet.state)}
+
+
+@compiled
+def _known(viewer: Viewer) -> QuerySet[Character]:
+    return Character.objects.visible_to(viewer).filter(status__in=Character.APPROVED)
+
+
+@compiled
+def _voiced(member: Member) -> QuerySet[Character]:
+    return Character.objects.voiced_by(member).select_related("sheet")
 
 
 class Composer(forms.Form):
@@ -61,10 +73,10 @@ class Composer(forms.Form):
         super().__init__(data, use_required_attribute=False)
         self.viewer, self.post, member = viewer, post, writer(viewer)
         self.own: list[Character] = []
-        known = by_name(Character.objects.visible_to(viewer).filter(status__in=Character.APPROVED))
+        known = by_name(_known(viewer))
         self.known = {str(character.uuid): character for character in known}
         if post is None:
-            voiced = by_name(Character.objects.voiced_by(member).select_related("sheet"))
+            voiced = by_name(_voiced(member))
             self.own = [character for character in voiced if character.played_by(member)]
             self._offer_speakers(viewer, voiced)
             self._offer_intention(self.own, None)

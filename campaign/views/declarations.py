@@ -5,6 +5,7 @@ from typing import Any
 from uuid import UUID
 
 from django import forms
+from django.db.models import QuerySet
 from django.http import Http404, HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import get_object_or_404, render
 from django.utils.translation import gettext
@@ -15,7 +16,8 @@ from campaign.play import turns
 from campaign.play.actions import posting, resolving
 from campaign.play.board import Board
 from campaign.play.models import Intention, Question, State
-from campaign.table.models import Character, Viewer
+from campaign.table.compiled import compiled
+from campaign.table.models import Character, Member, Viewer
 from campaign.table.refusal import Refused
 from campaign.threads.models import Scene
 from campaign.views import once
@@ -42,18 +44,23 @@ class Declaring:
     awaited: bool = True
 
 
+@compiled
+def _earlier(member: Member, scene: Scene, character: Character) -> QuerySet[Intention]:
+    waiting = Intention.objects.filter(
+        campaign=member.campaign_id,
+        post__scene=scene,
+        post__author=member,
+        character=character,
+        state__in=[State.PENDING, State.SENT_BACK],
+    )
+    return waiting.exclude(plan={}).select_related("post").reverse()[:1]
+
+
 def declaring(
     viewer: Viewer, board: Board, scene: Scene, character: Character, data: QueryDict | None
 ) -> Declaring:
     """Declaring again changes the declaration that is still waiting, in its own post."""
-    waiting = Intention.objects.filter(
-        campaign=viewer.campaign,
-        post__scene=scene,
-        post__author=writer(viewer),
-        character=character,
-        state__in=[State.PENDING, State.SENT_BACK],
-    )
-    earlier = waiting.exclude(plan={}).select_related("post").last()
+    earlier = next(iter(_earlier(writer(viewer), scene, character)), None)
     table, system = board.as_known_to(character), viewer.campaign.system
     form = system.declaration(table, str(character.uuid), data, earlier.plan if earlier else {})
     story = StoryForm(

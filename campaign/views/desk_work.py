@@ -187,7 +187,8 @@ class Desk:
             gathered = {each.uuid: each.version for each in self.panel.answered}
             matter = replace(matter, intentions=gathered | dict(matter.intentions))
             resolution = resolving.roll(gm, matter, **self.panel.order())
-        resolving.keep_writing(gm, resolution, words["narration"], wounds)
+        if self.resolution or words["narration"]:
+            resolving.keep_writing(gm, resolution, words["narration"], wounds)
         return resolution.get_absolute_url()
 
     def close_question(self, resolution: Resolution) -> str:

@@ -3,12 +3,13 @@
 import json
 from contextlib import suppress
 from dataclasses import replace
+from functools import cached_property
 
 from django.http import HttpRequest, QueryDict
 
 from campaign.table.refusal import Refused
 from campaign.threads.actions import drafts
-from campaign.threads.models.drafts import TEXTS, Words
+from campaign.threads.models.drafts import TEXTS, Draft, Words
 from campaign.views import autosave, unsent
 
 CHOICES = ("mine", "theirs", "both", "discard")
@@ -22,14 +23,15 @@ class Drafting:
         self.words: Words
         if data is not None:
             self.words, self.hand = unsent.words_in(data), unsent.hand_in(data)
-            self.draft = place.draft()
         elif held := unsent.held(request, place.member):
             self.words, self.hand = held
-            self.draft = place.draft()
             self.keep(insisting=True)
         else:
-            self.draft = place.draft()
             self.words, self.hand = self.draft.words, drafts.Hand(self.draft.version)
+
+    @cached_property
+    def draft(self) -> Draft:
+        return self.place.draft()
 
     @property
     def is_saved(self) -> bool:
@@ -70,15 +72,17 @@ class Drafting:
             self.hand = replace(self.hand, version=self.draft.version)
             unsent.release(self.request, self.request.path)
 
-    def clear(self) -> None:
-        drafts.clear(self.place, self.hand)
+    def spend(self) -> None:
+        """The words have been posted, in this transaction."""
+        drafts.spend(self.place, self.words, self.hand)
         unsent.release(self.request, self.request.path)
 
     def settle(self, choice: str) -> bool:
         """Acts on one of `CHOICES`. False if the rival has changed again since it was shown."""
         shown = unsent.hand_in(self.request.POST, "rival").version
         if choice == "discard":
-            self.clear()
+            drafts.clear(self.place, self.hand)
+            unsent.release(self.request, self.request.path)
             return True
         if choice != "theirs":
             words = drafts.merged(self.words, self.draft.words) if choice == "both" else self.words

@@ -9,6 +9,7 @@ from django.shortcuts import render
 from django.template.loader import render_to_string
 from django.utils.translation import gettext as _
 
+from campaign.table.models import Viewer
 from campaign.views import unsent
 
 # An allow-list, so that no password or token is ever echoed. `w1` and `wound-…` describe wounds.
@@ -100,3 +101,10 @@ def server_error(request: HttpRequest) -> HttpResponse:
     message = _("The fault is the server’s. Check whether it went through before sending it again.")
     context = _context(request, _("Something broke"), message)
     return HttpResponse(render_to_string("errors/error.html", context), status=500)
+
+
+def while_posing(
+    request: HttpRequest, viewer: Viewer, title: str, message: str, status: int
+) -> HttpResponse:
+    context = _context(request, title, message) | {"viewer": viewer}
+    return render(request, "errors/posing.html", context, status=status)

@@ -8,7 +8,7 @@ from uuid import UUID
 from django.contrib.auth.views import redirect_to_login
 from django.db.models import QuerySet
 from django.http import Http404, HttpRequest, HttpResponseBase
-from django.shortcuts import get_object_or_404, render
+from django.shortcuts import get_object_or_404
 from django.utils.cache import patch_cache_control
 from django.utils.translation import gettext as _
 
@@ -60,20 +60,20 @@ def pose_key(campaign: Campaign) -> str:
     return f"view as in {campaign.uuid}"
 
 
-@compiled(200)
-def _seats(user: User, **campaign: Any) -> QuerySet[Member]:
-    lookup = {f"campaign__{name}": value for name, value in campaign.items()}
-    return Member.objects.select_related("campaign").filter(user=user.pk, **lookup)
+@compiled
+def _seats(user: User, key: int | str, *, field: str) -> QuerySet[Member]:
+    seats = Member.objects.select_related("campaign")
+    return seats.filter(user=user.pk, **{f"campaign__{field}": key})
 
 
-def _reader(request: HttpRequest, **campaign: Any) -> Viewer:
+def _reader(request: HttpRequest, field: Literal["pk", "slug"], key: int | str) -> Viewer:
     """In one query for a member, who is the usual reader."""
     user = request.user
     if isinstance(user, User):
-        for member in _seats(user, **campaign):
+        for member in _seats(user, key, field=field):
             member.user = user
             return Viewer.of(member)
-    return Viewer(get_object_or_404(Campaign.objects.readable_by(user), **campaign), None)
+    return Viewer(get_object_or_404(Campaign.objects.readable_by(user), **{field: key}), None)
 
 
 def _posed(request: HttpRequest, viewer: Viewer) -> Viewer:
@@ -87,7 +87,7 @@ def _posed(request: HttpRequest, viewer: Viewer) -> Viewer:
 
 def viewer_for(request: HttpRequest, campaign: Campaign) -> Viewer:
     """For a route that is not under the campaign's own. 404 if the campaign is closed to them."""
-    return _posed(request, _reader(request, pk=campaign.pk))
+    return _posed(request, _reader(request, "pk", campaign.pk))
 
 
 def for_campaign(
@@ -98,7 +98,7 @@ def for_campaign(
     def decorate(view: View) -> View:
         @wraps(view)
         def gate(request: HttpRequest, slug: str, **arguments: Any) -> HttpResponseBase:
-            viewer = _reader(request, slug=slug)
+            viewer = _reader(request, "slug", slug)
             if not as_oneself:
                 viewer = _posed(request, viewer)
             admitted = {"readers": True, "writers": viewer.can_post, "gms": viewer.is_gm}[audience]
@@ -130,8 +130,7 @@ def _while_posing(
         except Http404:
             title, status = _("Nothing here"), 404
             message = _("%(name)s cannot see this page.") % {"name": viewer.member}
-    context = errors._context(request, title, message) | {"viewer": viewer}
-    response = render(request, "errors/posing.html", context, status=status)
+    response = errors.while_posing(request, viewer, title, message, status)
     patch_cache_control(response, private=True, no_cache=True)
     return response
 
@@ -142,10 +141,16 @@ def writer(viewer: Viewer) -> Member:
     return viewer.member
 
 
+@compiled
+def _scenes(viewer: Viewer, key: UUID) -> QuerySet[Scene]:
+    return Scene.objects.visible_to(viewer).filter(uuid=key)
+
+
 def scene_of(viewer: Viewer, key: UUID) -> Scene:
-    scene = get_object_or_404(Scene.objects.visible_to(viewer), uuid=key)
-    scene.campaign = viewer.campaign
-    return scene
+    for scene in _scenes(viewer, key):
+        scene.campaign = viewer.campaign
+        return scene
+    raise Http404
 
 
 def post_of(viewer: Viewer, key: UUID) -> Post:

@@ -22,21 +22,12 @@ FREE_ROUTES = ("save_draft",)
 # Reading and typing change these.
 FREE_TABLES = ("django_session", "threads_draft", "threads_readmark")
 _CHANGE = re.compile(r'\s*(?:INSERT (?:OR \w+ )?INTO|UPDATE|DELETE FROM) "?(\w+)')
-LOCK = 'UPDATE "table_campaign" SET "stamp" = %s WHERE'  # taking it changes nothing yet
+LOCK = 'UPDATE "table_campaign" SET "stamp" ='  # taking it changes nothing yet
 
 
 def spend(who: str, limit: int) -> bool:
-    """Each write holds the next of `limit` places, taken in turn, for a minute."""
-    turns = f"writes/{who}"
-    cache.add(turns, 0)
-    try:
-        turn = cache.incr(turns)
-    except ValueError:  # it expired in between
-        return spend(who, limit)
-    if cache.add(f"{turns}/{turn % limit}", True, WINDOW):
-        return True
-    cache.decr(turns)
-    return False
+    """Whether one more write fits in the last minute. It is counted only if so."""
+    return bool(cache.take_turn(f"writes/{who}", limit, WINDOW))  # type: ignore[attr-defined]
 
 
 class _Meter:

@@ -2,13 +2,15 @@
 
 import json
 
-from django.db.models import Count
+from django.db.models import Count, QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
 
+from campaign.ledger.disclose import with_marks
 from campaign.ledger.models import Entry, Type
 from campaign.play.board import Board
 from campaign.play.cards import EntryCard, cards_of
+from campaign.table.compiled import compiled
 from campaign.table.models import Role, Viewer
 from campaign.threads.models import Post
 from campaign.views.gates import for_campaign
@@ -18,11 +20,17 @@ from campaign.views.paging import Pages, Window
 PAGE_SIZE = 50
 
 
+@compiled
+def _posts(viewer: Viewer, keys: set[int]) -> QuerySet[Post]:
+    posts = Post.objects.visible_to(viewer).filter(pk__in=keys)
+    return posts.select_related("scene").defer("body", "html", "frame")
+
+
 def with_posts(cards: list[EntryCard], viewer: Viewer) -> list[tuple[EntryCard, Post | None]]:
-    wanted = {card.source.post_id for card in cards}
-    posts = (
-        Post.objects.visible_to(viewer).select_related("scene__campaign").in_bulk(wanted - {None})
-    )
+    posts: dict[int | None, Post] = {}
+    for post in _posts(viewer, {card.source.post_id for card in cards if card.source.post_id}):
+        post.scene.campaign = viewer.campaign
+        posts[post.pk] = post
     return [(card, posts.get(card.source.post_id)) for card in cards]
 
 
@@ -34,23 +42,30 @@ def _counts(viewer: Viewer) -> dict[str, int]:
     return {str(name): found.get(name, 0) for name in counted}
 
 
+@compiled
+def _between(viewer: Viewer, oldest: int, newest: int) -> QuerySet[Entry]:
+    entries = Entry.objects.for_reader(viewer).filter(number__range=(oldest, newest))
+    return with_marks(entries.order_by("-number"))
+
+
 @for_campaign("readers")
 def listing(request: HttpRequest, viewer: Viewer) -> HttpResponse:
-    entries = Entry.objects.for_reader(viewer).order_by("-number")
-    head = entries.values("number", "hash")[0]
+    log = Entry.objects.filter(campaign=viewer.campaign)
+    head = log.order_by("-number").values("number", "hash")[0]
     form = LogFilter(request.GET, viewer)
     pages = window = None
     if form.has_changed():
         window = Window.asked(request, form.entries(), PAGE_SIZE)
         if window is None:
             raise Http404
-        entries = entries.filter(number__in=window.numbers)
+        found = Entry.objects.for_reader(viewer).filter(number__in=window.numbers)
+        entries = list(with_marks(found.order_by("-number")))
     else:
         pages = Pages.asked(request, last=head["number"] // PAGE_SIZE + 1, default=1)
         if pages is None:
             raise Http404
         newest = head["number"] - (pages.number - 1) * PAGE_SIZE
-        entries = entries.filter(number__range=(newest - PAGE_SIZE + 1, newest))
+        entries = _between(viewer, newest - PAGE_SIZE + 1, newest)
     members = viewer.campaign.members
     context = {
         "viewer": viewer,

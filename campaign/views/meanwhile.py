@@ -22,15 +22,15 @@ def _posts(viewer: Viewer, scene: Scene) -> QuerySet[Post]:
     return Post.objects.visible_in(scene, viewer)
 
 
-@compiled(100)
-def _rows(viewer: Viewer, scene: Scene, count: int) -> QuerySet[Post, tuple[Any, ...]]:
+@compiled
+def _rows(viewer: Viewer, scene: Scene, *, count: int) -> QuerySet[Post, tuple[Any, ...]]:
     posts = _posts(viewer, scene).order_by("-position")
     return posts.values_list("uuid", "resolution", "resolution__finished_at")[:count]
 
 
 def _latest(viewer: Viewer, scene: Scene, count: int) -> list[tuple[str, bool]]:
     """Newest first: each post's key, and whether it is finished."""
-    rows = _rows(viewer, scene, count)
+    rows = _rows(viewer, scene, count=count)
     return [(str(key), not resolution or bool(done)) for key, resolution, done in rows]
 
 

@@ -9,12 +9,12 @@ from campaign.table.compiled import compiled
 from campaign.table.models import Member, Role, User
 
 
-@compiled(200)
+@compiled
 def _chairs(user: User) -> QuerySet[Member, int]:
     return Member.objects.filter(user=user, role=Role.GM).values_list("pk", flat=True)
 
 
-@compiled(200)
+@compiled
 def _notices(user: User) -> QuerySet[Notice, int]:
     return Notice.objects.sent_to(user).unread().values_list("pk", flat=True)
 

@@ -10,10 +10,13 @@ import secrets
 from collections.abc import Callable
 
 from django.db import IntegrityError, transaction
+from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.middleware.csrf import get_token
 from django.utils.html import escape
 
+from campaign.table import saving
+from campaign.table.compiled import compiled
 from campaign.table.models import Submission, User
 
 FIELD = "once"
@@ -43,27 +46,35 @@ def _digest(request: HttpRequest) -> str | None:
     return hashlib.sha256(json.dumps([request.user.pk, request.path, content]).encode()).hexdigest()
 
 
+@compiled
+def _locations(digest: str) -> QuerySet[Submission, str]:
+    return Submission.objects.filter(digest=digest).values_list("location", flat=True)
+
+
 def repeated(request: HttpRequest) -> HttpResponse | None:
     """The first answer again, if this very form has been acted on."""
     digest = _digest(request)
-    earlier = Submission.objects.filter(digest=digest).first() if digest else None
-    return HttpResponseRedirect(earlier.location) if earlier else None
+    earlier = _locations(digest) if digest else []
+    return HttpResponseRedirect(earlier[0]) if earlier else None
 
 
 def act(request: HttpRequest, action: Callable[[], str]) -> HttpResponse:
     """Runs the action, which returns where to go next, and spends the key with it."""
     digest, user = _digest(request), request.user
-    with transaction.atomic():
-        if digest is None or not isinstance(user, User):
+    if digest is None or not isinstance(user, User):
+        with transaction.atomic():
             return HttpResponseRedirect(action())
-        try:
+    submission = Submission(digest=digest, user_id=user.pk)
+    try:
+        with transaction.atomic():
             # A twin in flight waits here until the first has committed or given up.
-            with transaction.atomic():
-                submission = Submission.objects.create(digest=digest, user=user)
-        except IntegrityError:
-            return HttpResponseRedirect(Submission.objects.get(digest=digest).location)
-        submission.location = action()
-        submission.save(update_fields=["location"])
+            saving.insert(submission)
+            submission.location = action()
+            saving.update(submission, "location")
+    except IntegrityError:
+        if submission.pk:
+            raise
+        [submission.location] = _locations(digest)
     return HttpResponseRedirect(submission.location)
 
 

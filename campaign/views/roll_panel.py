@@ -61,7 +61,7 @@ class RollPanel:
         planned: bool,
     ) -> None:
         self.board, self.data = board, data
-        self.waiting = list(turns.waiting_in(scene).select_related("character", "target", "post"))
+        self.waiting = turns.waiting_in(viewer.campaign, scene)
         # A private aside is no order for the round, unless it was declared as one.
         self.orders = [
             each

@@ -12,12 +12,12 @@ from django.utils.safestring import SafeString
 from django.utils.translation import gettext as _
 
 from campaign.table.models import Viewer
-from campaign.threads.models import Post, Scene
+from campaign.threads.models import Scene
 from campaign.threads.unread import Placed
 from campaign.views import live, once
 from campaign.views.paging import Pages
 from campaign.views.scene_table import around
-from campaign.views.shown import ShownPost, shown_posts
+from campaign.views.shown import ShownPost, shown_pages
 
 
 @dataclass(frozen=True)
@@ -29,8 +29,7 @@ class Parts:
 
 
 def on_page(viewer: Viewer, scene: Scene, pages: Pages) -> list[ShownPost]:
-    posts = Post.objects.visible_in(scene, viewer).filter(page=pages.number)
-    return shown_posts(posts.order_by("position"), viewer)
+    return shown_pages(viewer, scene, [pages.number])
 
 
 def draw(

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
-from django.db.models import Exists, OuterRef, QuerySet, prefetch_related_objects
+from django.db.models import Exists, OuterRef, QuerySet
 
 from campaign.ledger.models import Entry
 from campaign.pace.waits import waiting
@@ -16,6 +16,7 @@ from campaign.table.models import Viewer
 from campaign.threads.models import Post, Scene
 from campaign.views.declarations import declaring
 from campaign.views.shown import shown_character
+from sheets.models import WoundDescription
 
 
 def may_write(viewer: Viewer, scene: Scene) -> bool:
@@ -36,7 +37,7 @@ def around(viewer: Viewer, scene: Scene, *, latest: bool = True) -> dict[str, An
     return context
 
 
-@compiled(50)
+@compiled
 def _undone(viewer: Viewer, scene: Scene) -> QuerySet[Intention]:
     return Intention.objects.filter(
         Exists(Post.objects.visible_in(scene, viewer).filter(pk=OuterRef("post"))),
@@ -45,14 +46,20 @@ def _undone(viewer: Viewer, scene: Scene) -> QuerySet[Intention]:
     ).select_related("character", "post__author__user")
 
 
+@compiled
+def _descriptions(sheets: list[int]) -> QuerySet[WoundDescription]:
+    return WoundDescription.objects.filter(sheet__in=sheets)
+
+
 def _panel(viewer: Viewer, scene: Scene, board: Board) -> dict[str, Any]:
     present = (board.characters[key] for key in turns.present(board, scene, viewer))
     loaded = [character for character in present if not character.is_npc]
-    prefetch_related_objects(loaded, "sheet__descriptions")
+    described = _descriptions([character.sheet_id for character in loaded])
     seat = viewer.member.pk if viewer.member else -1
     return {
         "cast": [
-            shown_character(c, viewer) for c in sorted(loaded, key=lambda c: c.player_id != seat)
+            shown_character(c, viewer, [each for each in described if each.sheet_id == c.sheet_id])
+            for c in sorted(loaded, key=lambda c: c.player_id != seat)
         ],
         "has_character": any(
             board.characters[a.id].played_by(viewer.member) for a in board.table.in_play
@@ -74,7 +81,9 @@ def _asked(
         for key, c in own.items()
         if may_write(viewer, scene)
     )
-    unfinished = viewer.campaign.resolutions.filter(post__scene=scene, finished_at=None)
+    unfinished = None
+    if tracked and viewer.is_gm:
+        unfinished = viewer.campaign.resolutions.filter(post__scene=scene, finished_at=None).first()
     questions = turns.questions_for(viewer.member, board, scene)
     return {
         "questions": [
@@ -82,5 +91,5 @@ def _asked(
             for q in questions
         ],
         "declarations": [page for page in pages if page.form],
-        "unfinished": unfinished.first() if tracked and viewer.is_gm else None,
+        "unfinished": unfinished,
     }

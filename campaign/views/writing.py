@@ -82,8 +82,12 @@ def _write(
         data, context["image_fault"] = _with_image(request, place)
         form = composer(data)
         context["drafting"] = drafting = Drafting(request, place, data)
-        if response := _answer(request, form, drafting, action, context):
-            return response
+        try:
+            if response := _answer(request, form, drafting, action, context):
+                return response
+        except Exception:
+            drafting.keep(insisting=True)  # so that the words outlive a fault in posting them
+            raise
         drafting.keep(insisting=True)
         if data.getlist("to") and not form.recipients:
             form.is_valid()  # first, so that it says why the ticks have changed
@@ -114,7 +118,6 @@ def _answer(
         context["preview"] = form.preview()
     if do in ("preview", "keep") or context["image_fault"]:
         return None
-    drafting.keep()  # first, so that the words outlive a fault in posting them
     seen = request.POST.get("seen") if place.post is None and form.is_valid() else None
     if seen is not None and seen != meanwhile.seen_now(form.viewer, place.scene):
         missed = meanwhile.missed(form.viewer, place.scene, seen)
@@ -124,7 +127,7 @@ def _answer(
 
     def act(data: dict[str, Any]) -> str:
         location = action(data)
-        drafting.clear()
+        drafting.spend()
         return location
 
     return submit(request, form, act)

@@ -3,7 +3,6 @@ import json
 import pytest
 
 from campaign.ledger.models import Chain, Mention, Words
-from campaign.play.actions import resolving
 from campaign.play.models import Resolution
 from tests.support.verifier import faces, verify
 
@@ -27,7 +26,7 @@ def test_a_roll_that_fails_after_the_dice_gives_the_same_dice_again(cast, record
         raise OSError("the disk is full")
 
     with monkeypatch.context() as patch:
-        patch.setattr(resolving, "keep_writing", fail)
+        patch.setattr(Resolution, "get_absolute_url", fail)
         with pytest.raises(OSError, match="disk is full"):
             desk.press("Roll", {"dice-notation": "10d100", "dice-purpose": "luck"})
     assert stored(cast) == before

@@ -5,7 +5,7 @@ from campaign.threads import actions as threads
 from campaign.threads import unread
 from campaign.threads.actions import marks
 from campaign.threads.actions.reveal import reveal_post
-from campaign.threads.models import EVERYONE, GMS, Circle, Scene, Voice
+from campaign.threads.models import EVERYONE, GMS, Circle, Voice
 from campaign.threads.models.marks import Flag, ReadMark
 
 
@@ -103,7 +103,7 @@ def test_marking_all_read_leaves_hidden_scenes_unread(cast):
     marks.read_all(cast.ana)
     assert [mark.scene for mark in ReadMark.objects.all()] == [cast.scene]
     hidden.recipients.add(cast.ines)
-    [news] = unread.news(Viewer.of(cast.ana), Scene.objects.all())
+    [news] = unread.news(Viewer.of(cast.ana))
     assert (news.scene, news.unread) == (hidden, 1)
 
 

@@ -1,12 +1,13 @@
 import pytest
+from django.contrib.sessions.models import Session
 from django.utils import timezone
 
 from campaign.play.actions import posting, resolving
-from campaign.table.models import Character
+from campaign.table.models import Campaign, Character, Member, User
 from campaign.threads import actions as threads
 from campaign.threads.actions.reveal import reveal_passage
-from campaign.threads.models import GMS, PAGE_SIZE, Circle, Scene
-from campaign.views import live
+from campaign.threads.models import GMS, PAGE_SIZE, Circle, Post, Scene
+from campaign.views import pulse
 from tests.views.test_reading import fill, heave, left, narrate
 
 
@@ -22,9 +23,9 @@ class Tab:
         return page
 
 
-def test_a_poll_with_nothing_new_is_two_queries_past_the_gate(cast, django_assert_num_queries):
+def test_a_poll_with_nothing_new_is_one_query(cast, django_assert_num_queries):
     tab = Tab(cast, "ana")
-    with django_assert_num_queries(5):  # the session, the user, the seat, and the pulse's two
+    with django_assert_num_queries(1):
         assert tab.poll().status == 204
 
 
@@ -33,7 +34,7 @@ def test_hidden_posts_change_neither_the_answer_nor_its_cost(cast, django_assert
     secret = narrate(cast, "SECRETO-71", Circle.of(cast.ines))
     threads.edit(cast.gm, secret, "SECRETO-72")
     narrate(cast, "A note.", GMS)
-    with django_assert_num_queries(5):
+    with django_assert_num_queries(1):
         assert tab.poll().status == 204
     cast.roll(heave(cast.npc), secret=True)
     assert tab.poll().status == 204
@@ -45,7 +46,7 @@ def test_a_passage_reaches_its_reader_and_costs_the_others_nothing(cast, django_
     ana, ben = Tab(cast, "ana"), Tab(cast, "ben")
     threads.edit(cast.gm, post, post.body.replace("71", "72"))
     assert "SECRETO-72" in ana.poll().text
-    with django_assert_num_queries(5):
+    with django_assert_num_queries(1):
         assert ben.poll().status == 204
     reveal_passage(cast.gm, post.passages.get(), Circle.of(cast.tomas))
     assert "SECRETO-72" in ben.poll().text
@@ -59,14 +60,14 @@ def test_readers_in_two_zones_do_not_spoil_each_others_polls(cast, django_assert
     there.cursor = ""
     there.poll()
     assert here.cursor != there.cursor
-    with django_assert_num_queries(6):  # for each, the campaign and the pulse's two
+    with django_assert_num_queries(2):
         assert (here.poll().status, there.poll().status) == (204, 204)
 
 
 def test_another_process_agrees_on_the_cursor(cast):
     cast.declare()
     tab = Tab(cast, "ana")
-    live._checks.clear()
+    pulse._pulses.clear()
     assert tab.poll().status == 204
 
 
@@ -99,7 +100,7 @@ def test_every_change_to_a_post_is_sent_once(cast):
 
 
 def test_a_change_that_the_pulse_misses_arrives_when_trust_runs_out(cast, monkeypatch):
-    monkeypatch.setattr(live, "TRUSTED_SECONDS", 0)
+    monkeypatch.setattr(pulse, "TRUSTED_SECONDS", 0)
     tab = Tab(cast, "ben")
     Character.objects.filter(pk=cast.ines.pk).update(true_name="Inés Roldán")
     assert "Inés Roldán" in tab.poll().text
@@ -145,3 +146,58 @@ def test_a_cursor_opens_no_hidden_scene(cast):
     tab = Tab(cast, "ana")
     Scene.objects.update(audience="gms")
     assert tab.poll().status == 404
+
+
+def sign_out(cast):
+    Session.objects.all().delete()
+
+
+def let_the_session_expire(cast):
+    Session.objects.update(expire_date=timezone.now())
+
+
+def change_the_password(cast):
+    cast.ana.user.set_password("another one altogether")
+    cast.ana.user.save()
+
+
+def suspend(cast):
+    User.objects.filter(pk=cast.ana.user_id).update(is_active=False)
+
+
+def unseat(cast):
+    Member.objects.filter(pk=cast.ana.pk).update(user=None)
+
+
+@pytest.mark.parametrize(
+    "shut_out", [sign_out, let_the_session_expire, change_the_password, suspend, unseat]
+)
+def test_a_quiet_poll_ends_as_soon_as_its_reader_is_shut_out(cast, shut_out):
+    tab = Tab(cast, "ana")
+    assert tab.poll().status == 204
+    shut_out(cast)
+    assert tab.poll().status == 404
+
+
+def test_a_visitors_quiet_poll_ends_when_the_campaign_stops_being_public(cast):
+    Campaign.objects.update(is_public=True)
+    tab = Tab(cast, "anonymous")
+    assert tab.poll().status == 204
+    Campaign.objects.update(is_public=False)
+    assert tab.poll().status == 404
+
+
+def test_a_copied_address_does_not_tell_an_outsider_that_the_scene_is_quiet(cast):
+    tab = Tab(cast, "ana")
+    for role in ("outsider", "anonymous"):
+        tab.browser = cast.browser(role)
+        assert tab.poll().status == 404
+
+
+def test_an_empty_scene_hears_of_its_first_post(cast):
+    cast.scene = threads.open_scene(cast.gm, "The landing")
+    Post.objects.filter(scene=cast.scene).delete()
+    tab = Tab(cast, "ana")
+    assert tab.poll().status == 204
+    narrate(cast, "A knock.")
+    assert "A knock." in tab.poll().text

@@ -109,7 +109,7 @@ class Story:
 
     def _post(self, number: int) -> Post:
         scene, text, character = self.scene, number % TEXTS, self.character(number)
-        scene.last_position += 1 + answers(number)  # an answer is placed again as it is shared
+        scene.last_position += 1
         scene.shared_posts += not is_private(number)
         narrated = answers(number) or is_private(number)
         return Post(

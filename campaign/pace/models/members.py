@@ -1,3 +1,4 @@
+from datetime import datetime
 from typing import Self
 
 from django.db import models
@@ -21,9 +22,9 @@ class StandingOrders(models.Model):
 
 
 class AbsenceQuerySet(models.QuerySet["Absence"]):
-    def announced(self) -> Self:
+    def announced(self, now: datetime | None = None) -> Self:
         """Those that are not over, of members who are still at the table."""
-        running = Q(ends_at=None) | Q(ends_at__gt=timezone.now())
+        running = Q(ends_at=None) | Q(ends_at__gt=now or timezone.now())
         return self.filter(running, member__user=F("user"))
 
     def current(self) -> Self:

@@ -6,21 +6,23 @@ from typing import Any
 from uuid import UUID
 
 from django.db import transaction
-from django.db.models import F
+from django.db.models import F, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from campaign.play import agenda, circles, turns
 from campaign.play.board import Board
 from campaign.play.models import Intention, Question, Remark, Resolution, State
+from campaign.table import saving
 from campaign.table.actions.members import take_chair, take_seat
-from campaign.table.models import Member, Viewer
+from campaign.table.compiled import compiled
+from campaign.table.models import Campaign, Member, Viewer
 from campaign.table.refusal import Refused
 from campaign.threads import actions as threads
 from campaign.threads import passages, readers
 from campaign.threads.actions import events, marks
 from campaign.threads.composition import compose
-from campaign.threads.models import GMS, Audience, Circle, Scene, Voice
+from campaign.threads.models import GMS, Audience, Circle, Scene
 from rules.engine import Choice, Step
 from sheets import actions as sheets
 
@@ -55,10 +57,19 @@ def _overtaken(resolution: Resolution) -> Refused:
     return Refused(message % {"gm": resolution.gm})
 
 
+@compiled
+def _intentions(scene: Scene, keys: list[UUID]) -> QuerySet[Intention]:
+    return Intention.objects.filter(post__scene=scene, uuid__in=keys).select_related("post")
+
+
+@compiled
+def _choosing(campaign: Campaign, scene: Scene) -> QuerySet[Resolution, int]:
+    unfinished = Resolution.objects.filter(campaign=campaign, post__scene=scene, finished_at=None)
+    return unfinished.exclude(agenda=[]).values_list("pk", flat=True)
+
+
 def _unchanged(matter: Matter) -> list[Intention]:
-    intentions = list(
-        Intention.objects.filter(post__scene=matter.scene, uuid__in=matter.intentions)
-    )
+    intentions = _intentions(matter.scene, list(matter.intentions))
     if len(intentions) != len(matter.intentions):
         raise Refused(_("One post can only answer intentions from its own scene."))
     for intention in intentions:
@@ -99,22 +110,26 @@ def _claim(gm: Member, matter: Matter, *, shared: bool) -> Resolution:
                 )
             raise _overtaken(resolution)
     intentions = _unchanged(matter)
-    if resolution is None:
-        post = threads.write(gm, matter.scene, "", Voice.NARRATOR, GMS)
-        resolution = gm.campaign.resolutions.create(post=post, gm=gm)
-    if resolution.post.audience == Audience.GMS:
+    if resolution is None or resolution.post.audience == Audience.GMS:
         circle = matter.circle or circles.usual(intentions, resolution)
-        if shared or intentions or circle == Circle.of():
+        shared = shared or bool(intentions) or circle == Circle.of()
+        if resolution is None:
+            post = threads.begin(gm, matter.scene, circle if shared else GMS)
+            resolution = Resolution(campaign=gm.campaign, post=post)
+        elif shared:
             threads.share(resolution.post, circle)
-        else:
+        if not shared:
             resolution.post.recipients.set(circle.recipients)
+    resolution.gm, resolution.version = gm, resolution.version + 1
+    if resolution.pk:
+        saving.update(resolution, "gm", "version")
+    else:
+        saving.insert(resolution)
     circles.require_answered(resolution.post, intentions)
     for intention in intentions:
         intention.state, intention.resolution = State.RESOLVING, resolution
         intention.version, intention.post_version = intention.version + 1, intention.post.version
-        intention.save()
-    resolution.gm, resolution.version = gm, resolution.version + 1
-    resolution.save(update_fields=["gm", "version"])
+        saving.update(intention, "state", "resolution", "version", "post_version")
     events.record(events.Kind.MOVED, matter.scene)
     return resolution
 
@@ -136,11 +151,7 @@ def roll(
     """Rolling publishes: the post, its cards and their effects appear in one transaction."""
     resolution = _claim(gm, matter, shared=not secret)
     _require_no_choice(resolution)
-    if (
-        gm.campaign.resolutions.filter(post__scene=matter.scene, finished_at=None)
-        .exclude(agenda=[])
-        .exists()
-    ):
+    if _choosing(gm.campaign, matter.scene):
         raise Refused(
             _("Another post in this scene waits for a choice. Make it first, from the queue.")
         )

@@ -13,7 +13,7 @@ from campaign.table.refusal import Refused
 CLAIM_DAYS = 30
 
 
-@compiled(200)
+@compiled
 def _roles(member: int, user: int | None) -> QuerySet[Member, str]:
     return Member.objects.seated().filter(pk=member, user=user).values_list("role", flat=True)
 

@@ -1,17 +1,20 @@
 import secrets
+from datetime import datetime
 from typing import Any, ClassVar, Self
-from uuid import uuid4
+from uuid import UUID, uuid4
 
 from django.contrib.auth.models import (
     AnonymousUser,
 )
-from django.db import models
+from django.db import DEFAULT_DB_ALIAS, models
 from django.db.models import Q
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from campaign.table.compiled import compiled, compiled_update
 from campaign.table.models.accounts import User
+from campaign.table.statements import Update
 from rules.plug.system import System
 from rules.registry import SYSTEMS
 
@@ -71,8 +74,23 @@ class Campaign(models.Model):
 
         On SQLite every transaction already holds the database's one write lock.
         """
-        Campaign._base_manager.filter(pk=self.pk).update(stamp=uuid4())
-        self.refresh_from_db(from_queryset=Campaign.objects.all())
+        _restamp(self, uuid4())
+        for current in _current(self):
+            for field in self._meta.concrete_fields:
+                setattr(self, field.attname, getattr(current, field.attname))
+            self._state.fields_cache.clear()
+            return
+        raise Campaign.DoesNotExist
+
+
+@compiled_update
+def _restamp(campaign: Campaign, stamp: UUID) -> Update:
+    return Update(Campaign._base_manager.filter(pk=campaign.pk), {"stamp": stamp})
+
+
+@compiled
+def _current(campaign: Campaign) -> models.QuerySet[Campaign]:
+    return Campaign.objects.filter(pk=campaign.pk)
 
 
 class Role(models.TextChoices):
@@ -134,6 +152,15 @@ class Member(models.Model):
     @property
     def is_gm(self) -> bool:
         return self.role == Role.GM
+
+    def outline(self) -> tuple[str, tuple[object, ...]]:
+        """What a compiled query may know of a seat. Each role has its own SQL."""
+        return str(self.role), (self.pk, self.campaign_id, self.joined_at)
+
+    @classmethod
+    def from_outline(cls, role: str, pk: int, campaign: int, joined_at: datetime) -> Self:
+        names = ["id", "campaign_id", "role", "joined_at"]
+        return cls.from_db(DEFAULT_DB_ALIAS, names, [pk, campaign, role, joined_at])
 
 
 def new_token() -> str:

@@ -1,7 +1,17 @@
 from functools import cached_property
+from typing import Any, Self
+from uuid import uuid4
 
+from django.db.models import QuerySet
+
+from campaign.table.compiled import compiled
 from campaign.table.models.campaigns import Campaign, Member, Role
 from campaign.table.models.characters import Character
+
+
+@compiled
+def _played_by(member: Member) -> QuerySet[Character, int]:
+    return Character.objects.played_by(member).values_list("pk", flat=True)
 
 
 class Viewer:
@@ -30,7 +40,21 @@ class Viewer:
         """The keys of the characters whose secrets this reader shares: own and borrowed."""
         if self.member is None:
             return []
-        return list(Character.objects.played_by(self.member).values_list("pk", flat=True))
+        return _played_by(self.member)
+
+    def outline(self) -> tuple[tuple[bool, bool], tuple[object, ...]]:
+        """What a compiled query may know of a viewer. No rule asks whom a GM plays."""
+        plays = None if self.is_gm else self.plays
+        return (self.is_gm, self.can_post), (self.campaign, self.member, plays)
+
+    @classmethod
+    def from_outline(
+        cls, rights: tuple[bool, bool], campaign: Campaign, member: Member | None, plays: Any
+    ) -> Self:
+        campaign.stamp = uuid4()
+        viewer = cls(campaign, member)
+        (viewer.is_gm, viewer.can_post), viewer.plays = rights, plays
+        return viewer
 
     def reads_sheet_of(self, character: Character) -> bool:
         return self.is_gm or not character.is_npc

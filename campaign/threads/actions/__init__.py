@@ -1,6 +1,16 @@
 """Writes to scenes and posts. Each function owns its transaction, unless it says otherwise."""
 
-from campaign.threads.actions.posts import edit, narrate, remove, restore, share, write
+from campaign.threads.actions.posts import begin, edit, narrate, remove, restore, share, write
 from campaign.threads.actions.scenes import open_scene, retitle
 
-__all__ = ["edit", "narrate", "open_scene", "remove", "restore", "retitle", "share", "write"]
+__all__ = [
+    "begin",
+    "edit",
+    "narrate",
+    "open_scene",
+    "remove",
+    "restore",
+    "retitle",
+    "share",
+    "write",
+]

@@ -3,10 +3,13 @@
 from dataclasses import dataclass
 
 from django.db import transaction
+from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from campaign.table import saving
 from campaign.table.actions.members import take_seat
+from campaign.table.compiled import compiled
 from campaign.table.models import Member
 from campaign.table.refusal import Refused
 from campaign.threads import markup
@@ -16,6 +19,11 @@ from campaign.threads.quoting import Quotation, narrowed
 
 MAX_LENGTH = 3 * markup.MAX_LENGTH  # room for a post that has yet to be cut down
 EDITORS_REMEMBERED = 20
+
+
+@compiled
+def _drafts(member: Member, scene: Scene, post: Post | None) -> QuerySet[Draft]:
+    return Draft.objects.filter(member=member, scene=scene, post=post)
 
 
 @dataclass(frozen=True)
@@ -30,8 +38,7 @@ class Place:
         return Draft(member=self.member, scene=self.scene, post=self.post)
 
     def draft(self) -> Draft:
-        rows = Draft.objects.filter(member=self.member, scene=self.scene, post=self.post)
-        return rows.first() or self.blank()
+        return next(iter(_drafts(self.member, self.scene, self.post)), None) or self.blank()
 
 
 @dataclass(frozen=True)
@@ -79,7 +86,10 @@ def _hear(draft: Draft, hand: Hand) -> None:
     if hand.editor and not hand.was_heard(draft):
         others = [pair for pair in draft.heard if pair[0] != hand.editor]
         draft.heard = [*others, [hand.editor, hand.turn]][-EDITORS_REMEMBERED:]
-    draft.save()
+    if draft.pk:
+        saving.update(draft, "words", "version", "editor", "heard", "saved_at")
+    else:
+        saving.insert(draft)
 
 
 @transaction.atomic
@@ -103,6 +113,14 @@ def clear(place: Place, hand: Hand) -> None:
     """The page's words were posted or discarded. Those from another device stay."""
     draft = _locked(place)
     if hand.holds(draft):
+        _replace(draft, {})
+    _hear(draft, hand)
+
+
+def spend(place: Place, words: Words, hand: Hand) -> None:
+    """As `save` and then `clear`, for words that were posted. The caller holds the lock."""
+    draft = place.draft()
+    if hand.holds(draft) or draft.words == words:
         _replace(draft, {})
     _hear(draft, hand)
 

@@ -1,3 +1,4 @@
+from campaign.table import saving
 from campaign.table.models import Campaign
 from campaign.threads.models import Post, Scene
 from campaign.threads.models.events import Event
@@ -8,9 +9,9 @@ Kind = Event.Kind
 def record(kind: Event.Kind, about: Post | Scene, member: int | None = None) -> None:
     """The caller owns the transaction."""
     if isinstance(about, Post):
-        Event.objects.create(kind=kind, scene_id=about.scene_id, post=about, member_id=member)
+        saving.insert(Event(kind=kind, scene_id=about.scene_id, post=about, member_id=member))
     else:
-        Event.objects.create(kind=kind, scene=about)
+        saving.insert(Event(kind=kind, scene=about))
 
 
 def stir(campaign: Campaign) -> None:

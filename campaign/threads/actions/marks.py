@@ -6,7 +6,9 @@ from typing import Literal
 from django.db import transaction
 from django.db.models import OuterRef, Subquery
 
+from campaign.table.compiled import compiled_update
 from campaign.table.models import Member, Viewer
+from campaign.table.statements import Update
 from campaign.threads.models import Post, Scene
 from campaign.threads.models.marks import Flag, ReadMark
 
@@ -31,12 +33,17 @@ def flag(
     )
 
 
-def advance(member: Member, scene: int, position: int) -> None:
+@compiled_update
+def _move(member: Member, scene: int, position: int) -> Update:
     behind = ReadMark.objects.filter(member=member, scene=scene, position__lt=position)
-    if not behind.update(position=position):
+    return Update(behind, {"position": position})
+
+
+def advance(member: Member, scene: int, position: int) -> None:
+    if not _move(member, scene, position):
         mark = ReadMark(member=member, scene_id=scene, position=position)
         ReadMark.objects.bulk_create([mark], ignore_conflicts=True)
-        behind.update(position=position)  # another tab may have made the mark first
+        _move(member, scene, position)  # another tab may have made the mark first
 
 
 def clear(flags: Collection[Flag]) -> None:

@@ -1,8 +1,11 @@
 from django.db import transaction
+from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from campaign.table import saving
 from campaign.table.actions.members import take_seat
+from campaign.table.compiled import compiled
 from campaign.table.models import Character, Member, Viewer
 from campaign.table.refusal import Refused
 from campaign.threads import readers, search
@@ -11,21 +14,32 @@ from campaign.threads.composition import Composed, compose
 from campaign.threads.models import EVERYONE, Audience, Circle, Passage, Post, Scene, Voice
 
 
+@compiled
+def _visible(viewer: Viewer, scene: Scene) -> QuerySet[Scene]:
+    return Scene.objects.visible_to(viewer).filter(pk=scene.pk)
+
+
+@compiled
+def _voiced(author: Member, speaker: Character) -> QuerySet[Character]:
+    return Character.objects.voiced_by(author).filter(pk=speaker.pk)
+
+
 def _place_last(post: Post) -> None:
+    """The scene's counts were read under the lock. The caller saves the post."""
     scene = post.scene
-    scene.refresh_from_db(fields=["last_position", "shared_posts"])
     scene.last_position += 1
     scene.shared_posts += post.audience == Audience.EVERYONE
-    scene.save(update_fields=["last_position", "shared_posts"])
+    saving.update(scene, "last_position", "shared_posts")
     post.position, post.page, post.created_at = scene.last_position, scene.last_page, timezone.now()
-    post.save()
 
 
 def _require_open(author: Member, scene: Scene) -> None:
-    current = Scene.objects.visible_to(Viewer.of(author)).filter(pk=scene.pk).first()
+    """Also brings the scene's audience and counts up to date."""
+    current = next(iter(_visible(Viewer.of(author), scene)), None)
     if current is None:
         raise Refused(_("You are no longer in this scene."))
     scene.audience = current.audience
+    scene.last_position, scene.shared_posts = current.last_position, current.shared_posts
     if current.is_handout and not author.is_gm:
         raise Refused(_("Only a GM writes a handout."))
     if current.is_handout and current.last_position:
@@ -47,7 +61,7 @@ def _require_present(scene: Scene, circle: Circle) -> None:
 def _voice(post: Post, author: Member, speaker: Character | Voice) -> None:
     if isinstance(speaker, Character):
         post.voice = Voice.CHARACTER
-        post.character = Character.objects.voiced_by(author).filter(pk=speaker.pk).first()
+        post.character = next(iter(_voiced(author, speaker)), None)
         if post.character is None:
             raise Refused(_("You cannot write as %(name)s.") % {"name": speaker.name})
     elif speaker == Voice.NARRATOR and not author.is_gm:
@@ -80,13 +94,28 @@ def write(
             post.audience = Audience.CHOSEN
             circle = Circle.of(*Character.objects.filter(pk__in=composed.recipients))
         _place_last(post)
-        post.recipients.add(*circle.recipients)
+        texts.insert(post, composed)
+        if circle.recipients:
+            post.recipients.add(*circle.recipients)
         texts.require_heard(post, composed)
         if narrows:
             post.recipients.set(composed.recipients)
-        texts.store(author, post, composed)
+        texts.store_new(author, post, composed)
         meetings.appear([post.character] if post.character else [], post)
         events.record(events.Kind.POSTED, post)
+    return post
+
+
+def begin(gm: Member, scene: Scene, circle: Circle) -> Post:
+    """A narrator's post with no text yet. The caller holds the campaign's lock."""
+    _require_open(gm, scene)
+    _require_present(scene, circle)
+    post = Post(scene=scene, author=gm, voice=Voice.NARRATOR, audience=circle.audience)
+    _place_last(post)
+    saving.insert(post)
+    if circle.recipients:
+        post.recipients.add(*circle.recipients)
+    events.record(events.Kind.POSTED, post)
     return post
 
 
@@ -95,7 +124,9 @@ def share(post: Post, circle: Circle = EVERYONE) -> None:
     if post.audience == Audience.GMS:
         _require_present(post.scene, circle)
         post.audience = circle.audience
+        post.scene.refresh_from_db(fields=["last_position", "shared_posts"])
         _place_last(post)
+        saving.update(post, "audience", "position", "page", "created_at")
         post.recipients.set(circle.recipients)
         search.index(post)
 

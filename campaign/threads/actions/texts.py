@@ -6,6 +6,7 @@ from typing import Any
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from campaign.table import saving
 from campaign.table.models import Character, Member
 from campaign.table.refusal import Refused
 from campaign.threads import passages, readers, search, telling
@@ -21,13 +22,32 @@ COMPARED = 2000  # characters, since the comparison is quadratic
 Earlier = list[tuple[Passage, passages.Piece]]
 
 
+def _fill(post: Post, composed: Composed) -> None:
+    post.body, post.html, post.frame = composed.body, composed.public.html, composed.frame
+
+
+def insert(post: Post, composed: Composed) -> None:
+    """Saves a new post. Give it its recipients, then call `store_new`."""
+    _fill(post, composed)
+    saving.insert(post)
+
+
+def store_new(writer: Member, post: Post, composed: Composed) -> None:
+    search.index_new(post, _store_parts(writer, post, composed, []))
+
+
 def store(writer: Member, post: Post, composed: Composed) -> None:
-    """The post has been saved, with its audience."""
+    """Replaces the text of a post that has been saved, with its audience."""
     earlier: Earlier = []
     if post.frame:
         earlier = list(zip(post.passages.all(), passages.split(post.body).pieces, strict=True))
-    post.body, post.html, post.frame = composed.body, composed.public.html, composed.frame
-    post.save(update_fields=["author", "body", "html", "frame", "edited_at", "version"])
+    _fill(post, composed)
+    saving.update(post, "author", "body", "html", "frame", "edited_at", "version")
+    _store_parts(writer, post, composed, earlier)
+    search.index(post)
+
+
+def _store_parts(writer: Member, post: Post, composed: Composed, earlier: Earlier) -> list[Passage]:
     texts: dict[Passage | None, Rendered] = {None: composed.public}
     kept = _paired(earlier, composed.parts)
     for place, part in enumerate(composed.parts):
@@ -36,7 +56,7 @@ def store(writer: Member, post: Post, composed: Composed) -> None:
         post.passages.filter(pk__in=gone).delete()
     _store_mentions(writer, post, texts)
     images.show(writer, post, {passage: text.images for passage, text in texts.items()})
-    search.index(post)
+    return [passage for passage in texts if passage]
 
 
 def keep_revision(editor: Member, post: Post, body: str) -> None:

@@ -4,6 +4,7 @@ from itertools import islice
 
 from django.db import transaction
 
+from campaign.table import saving
 from campaign.threads import markup
 from campaign.threads.models import Passage, Post
 from campaign.threads.models.search import Document
@@ -37,6 +38,16 @@ def _store(keys: list[int]) -> None:
         documents.append(Document(**shared[key], passage_id=passage, words=stored(_text(html))))
     Document.objects.filter(post__in=keys).delete()
     Document.objects.bulk_create(documents)
+
+
+def index_new(post: Post, passages: Iterable[Passage]) -> None:
+    """As `index`, without reading back a post that has just been made and has no intention."""
+    place = (post.scene.campaign_id, post.scene_id, post.character_id, post.created_at)
+    shared = dict(zip(_COPIED, place, strict=True), post_id=post.pk)
+    saving.insert(
+        Document(**shared, words=stored(_text(post.html), "")),
+        *(Document(**shared, passage=each, words=stored(_text(each.html))) for each in passages),
+    )
 
 
 def index(post: Post) -> None:

@@ -1,0 +1,98 @@
+"""Loads all that a list of posts is drawn from, in the same few queries however many they are."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import Any
+
+from django.db.models import Model, OuterRef, Q, QuerySet, Subquery
+
+from campaign.play.models import Intention, Remark
+from campaign.table.compiled import compiled
+from campaign.table.models import Character, Member, Viewer
+from campaign.threads.models import Audience, Post, Scene
+
+TEXTS = ("body", "html", "frame")
+
+
+@dataclass
+class Rows:
+    """By post key."""
+
+    remarks: dict[int, list[Remark]] = field(default_factory=lambda: defaultdict(list))
+    recipients: dict[int, list[Character]] = field(default_factory=lambda: defaultdict(list))
+    # Both leave out the posts that the viewer cannot see.
+    answer: dict[int, Post] = field(default_factory=dict)
+    answers: dict[int, list[Intention]] = field(default_factory=lambda: defaultdict(list))
+
+
+@compiled
+def _intentions(viewer: Viewer, posts: list[int], resolutions: list[int]) -> QuerySet[Any]:
+    def seen(post: str) -> Subquery:
+        return Subquery(Post.objects.visible_to(viewer).filter(pk=OuterRef(post)).values("pk"))
+
+    return (
+        Intention.objects.filter(Q(post__in=posts) | Q(resolution__in=resolutions))
+        .annotate(seen=seen("post"), answer_seen=seen("resolution__post"))
+        .select_related("post", "resolution__post")
+        .defer(*(f"{post}__{text}" for post in ("post", "resolution__post") for text in TEXTS))
+    )
+
+
+@compiled
+def _remarks(intentions: list[int]) -> QuerySet[Remark]:
+    return Remark.objects.filter(intention__in=intentions)
+
+
+@compiled
+def _recipients(posts: list[int]) -> QuerySet[Any]:
+    named = Post.recipients.through.objects.filter(post__in=posts)
+    return named.select_related("character").order_by("pk")
+
+
+@compiled
+def _scenes(keys: set[int]) -> QuerySet[Scene]:
+    return Scene.objects.filter(pk__in=keys)
+
+
+@compiled
+def _members(keys: set[int]) -> QuerySet[Member]:
+    return Member.objects.filter(pk__in=keys).select_related("user")
+
+
+@compiled
+def _characters(keys: set[int]) -> QuerySet[Character]:
+    return Character.objects.filter(pk__in=keys).select_related("sheet")
+
+
+def _attach(load: Any, *links: tuple[Iterable[Model], str]) -> None:
+    """Sets each named relation of those rows, with one instance for all that share it."""
+    wanted = [(row, name) for rows, name in links for row in rows if getattr(row, f"{name}_id")]
+    found = {each.pk: each for each in load({getattr(row, f"{name}_id") for row, name in wanted})}
+    for row, name in wanted:
+        row._state.fields_cache[name] = found[getattr(row, f"{name}_id")]
+
+
+def load(posts: list[Post], viewer: Viewer) -> Rows:
+    """The posts come with their `resolution`. They gain their other relations."""
+    rows, by_key = Rows(), {post.pk: post for post in posts}
+    resolutions = [post.resolution.pk for post in posts if hasattr(post, "resolution")]
+    intentions = _intentions(viewer, list(by_key), resolutions)
+    declared = {each.pk: each for each in intentions if each.post_id in by_key}
+    for post in posts:
+        post._state.fields_cache["intention"] = None
+    for intention in intentions:
+        if intention.pk in declared:
+            intention.post = by_key[intention.post_id]
+        if intention.answer_seen:
+            rows.answer[intention.post_id] = intention.resolution.post
+            if intention.seen:
+                rows.answers[intention.answer_seen].append(intention)
+    for remark in _remarks(list(declared)):
+        rows.remarks[declared[remark.intention_id].post_id].append(remark)
+    for named in _recipients([post.pk for post in posts if post.audience == Audience.CHOSEN]):
+        rows.recipients[named.post_id].append(named.character)
+    _attach(_scenes, ([post for post in posts if not Post.scene.is_cached(post)], "scene"))
+    _attach(_members, (posts, "author"), ([each.post for each in intentions], "author"))
+    _attach(_characters, (posts, "character"), (intentions, "character"), (intentions, "target"))
+    return rows

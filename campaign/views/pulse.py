@@ -1,0 +1,137 @@
+"""Answers a poll that has nothing new in one query, before the session is loaded.
+
+Each process remembers the polls that it has answered in full, with a pulse: a digest of the rows
+whose change the reader would see. The pulse reads only what that reader may know, so a hidden post
+or passage does not disturb it. The log's length stands for every roll, wound and turn. Rarer
+changes, such as a new name, a pass or a deadline, do not show in it, so it is not trusted for long.
+"""
+
+import time
+from collections.abc import Callable, Hashable
+from datetime import datetime
+from typing import Any
+
+from django.conf import settings
+from django.db import connection
+from django.db.models import Func, QuerySet, Subquery, TextField, Value
+from django.db.models.functions import Cast, Coalesce
+from django.http import HttpRequest, HttpResponse
+from django.utils import timezone
+
+from campaign.ledger.models import Chain
+from campaign.table.compiled import compiled
+from campaign.table.models import Member, User, Viewer
+from campaign.threads.models import Passage, Post, Scene
+from campaign.threads.models.marks import Flag
+from campaign.views import sessions
+
+Handler = Callable[[HttpRequest], HttpResponse]
+
+TRUSTED_SECONDS = 120
+REMEMBERED = 1000
+OF_POSTS = (
+    "position",
+    "audience",
+    "edited_at",
+    "revealed_at",
+    "removed_at",
+    "intention__version",
+    "intention__state",
+    "resolution__finished_at",
+)
+OF_SCENE = ("title", "audience", "closed_at", "campaign__is_public")
+
+
+def _listed(rows: QuerySet[Any], *fields: str) -> Func:
+    """Those fields of all the rows, as one text."""
+    # Not `Concat`, whose nested pairs are too deep for SQLite's parser.
+    texts = (
+        Coalesce(Cast(name, TextField()), Value(""), output_field=TextField()) for name in fields
+    )
+    lines = rows.values(line=Func(*texts, template="%(expressions)s", arg_joiner=" || '|' || "))
+    joiner = "STRING_AGG" if connection.vendor == "postgresql" else "GROUP_CONCAT"
+    template = f"(SELECT {joiner}(line, ' ') FROM %(expressions)s AS lines)"
+    return Func(Subquery(lines), template=template, output_field=TextField())
+
+
+@compiled
+def _watched(
+    viewer: Viewer, scene: Scene, pages: list[int], session: str, user: int, now: datetime
+) -> QuerySet[Scene, Any]:
+    """One row, or none once the scene is hidden."""
+    posts = Post.objects.visible_in(scene, viewer).filter(page__in=pages)
+    passages = Passage.objects.visible_to(viewer).filter(post__scene=scene, post__page__in=pages)
+    flags = Flag.objects.filter(member=viewer.member.pk if viewer.member else 0, scene=scene)
+    single = [
+        # What admitted the reader.
+        sessions.running(session, now).values("session_data"),
+        User.objects.filter(pk=user, is_active=True).values("password"),
+        Member.objects.filter(campaign=viewer.campaign, user=user).values("role"),
+        Chain.objects.filter(campaign=viewer.campaign).values("length"),
+        flags.order_by("-pk").values("pk")[:1],
+    ]
+    return (
+        Scene.objects.visible_to(viewer)
+        .filter(pk=scene.pk)
+        .values_list(
+            *OF_SCENE,
+            *map(Subquery, single),
+            _listed(posts.order_by("position"), *OF_POSTS),
+            _listed(passages.order_by("pk"), "pk", "edited_at", "revealed_at"),
+        )
+    )
+
+
+class Pulse:
+    """Take it before reading what is to be drawn, so that a write in between is not missed."""
+
+    def __init__(
+        self, request: HttpRequest, viewer: Viewer, scene: Scene, pages: list[int]
+    ) -> None:
+        self._asked = viewer, scene, pages, _session(request), request.user.pk or 0
+        self._until = time.monotonic() + TRUSTED_SECONDS
+        self._first = self._take()
+
+    def _take(self) -> int:
+        return hash(tuple(_watched(*self._asked, timezone.now())))
+
+    def is_steady(self) -> bool:
+        return time.monotonic() < self._until and self._take() == self._first
+
+
+_pulses: dict[Hashable, Pulse] = {}
+
+
+def _session(request: HttpRequest) -> str:
+    return request.COOKIES.get(settings.SESSION_COOKIE_NAME, "")[:40].replace("\0", "")
+
+
+def _tab(request: HttpRequest, cursor: str | None) -> Hashable:
+    asked = (request.GET.get(name, "")[:40] for name in ("page", "reader"))
+    manner = request.method, "read" in request.GET, "Sec-Purpose" in request.headers
+    return request.path, _session(request), *asked, *manner, cursor
+
+
+def remember(request: HttpRequest, cursor: str, pulse: Pulse) -> None:
+    """While the pulse is steady, the same poll with this cursor has nothing new."""
+    if len(_pulses) >= REMEMBERED:
+        _pulses.clear()  # mostly tabs long closed; an open one pays with one full answer
+    _pulses[_tab(request, cursor)] = pulse
+
+
+def nothing_new() -> HttpResponse:
+    return HttpResponse(status=204, headers={"Cache-Control": "private, no-cache"})
+
+
+def quiet_polls(handler: Handler) -> Handler:
+    """Middleware. All that it ever answers is that nothing is new."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        if request.path.endswith("/live/"):
+            tab = _tab(request, request.GET.get("seen"))
+            if (pulse := _pulses.get(tab)) and pulse.is_steady():
+                return nothing_new()
+            _pulses.pop(tab, None)
+        return handler(request)
+
+    return middleware

@@ -1,0 +1,40 @@
+"""Every request loads its session and its account, so both queries are compiled."""
+
+from datetime import datetime
+from typing import Any
+
+from allauth.account.auth_backends import AuthenticationBackend
+from django.contrib.sessions.backends import db
+from django.contrib.sessions.models import Session
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from campaign.table.compiled import compiled
+from campaign.table.models import User
+
+
+def running(key: str, now: datetime) -> QuerySet[Session]:
+    return Session.objects.filter(session_key=key, expire_date__gt=now)
+
+
+_running = compiled(running)
+
+
+@compiled
+def _active(key: int) -> QuerySet[User]:
+    return User.objects.filter(pk=key, is_active=True)
+
+
+class SessionStore(db.SessionStore):
+    def _get_session_from_db(self) -> Session | None:
+        for session in _running(self.session_key or "", timezone.now()):
+            return session
+        self._session_key = None
+        return None
+
+
+class Backend(AuthenticationBackend):  # type: ignore[misc]
+    """Sessions name this class by its path, so moving it would sign everyone out."""
+
+    def get_user(self, user_id: Any) -> User | None:
+        return next(iter(_active(user_id)), None)
