@@ -4,6 +4,9 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from django.db.models import QuerySet, prefetch_related_objects
+
+from campaign.table.compiled import compiled
 from campaign.table.models import Viewer
 from campaign.table.refusal import Refused
 from campaign.threads import framing, passages
@@ -18,12 +21,18 @@ class Told:
     passages: list[Passage] = field(default_factory=list)
 
 
+@compiled
+def _visible(viewer: Viewer, posts: list[int]) -> QuerySet[Passage]:
+    return Passage.objects.visible_to(viewer).filter(post__in=posts)
+
+
 def passages_for(posts: Sequence[Post], viewer: Viewer) -> dict[int, list[Passage]]:
     """By post key. It asks nothing of the database unless one of the posts has a passage."""
     found = defaultdict(list)
     if framed := [post.pk for post in posts if post.frame]:
-        visible = Passage.objects.visible_to(viewer).filter(post__in=framed)
-        for passage in visible.prefetch_related("recipients"):
+        visible = _visible(viewer, framed)
+        prefetch_related_objects(visible, "recipients")
+        for passage in visible:
             found[passage.post_id].append(passage)
     return found
 

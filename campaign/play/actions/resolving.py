@@ -130,7 +130,8 @@ def _claim(gm: Member, matter: Matter, *, shared: bool) -> Resolution:
         intention.state, intention.resolution = State.RESOLVING, resolution
         intention.version, intention.post_version = intention.version + 1, intention.post.version
         saving.update(intention, "state", "resolution", "version", "post_version")
-    events.record(events.Kind.MOVED, matter.scene)
+    if matter.resolution:  # a new post is an event already
+        events.record(events.Kind.MOVED, matter.scene)
     return resolution
 
 
