@@ -5,7 +5,6 @@ their search index. They are then filled, and migrated as in any upgrade.
 """
 
 import shutil
-import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import islice
@@ -29,6 +28,7 @@ from campaign.table.models import Campaign, User
 from candil.backup import layout
 from candil.backup.layout import Manifest, Table
 from candil.backup.reading import damaged
+from candil.backup.scratch import scratch
 
 
 def holds_data() -> bool:
@@ -49,8 +49,8 @@ def _new_file() -> Iterator[None]:
     """SQLite is built beside the old file, which may be too damaged to open."""
     live = Path(connection.settings_dict["NAME"])
     connection.close()
-    with tempfile.TemporaryDirectory(prefix=".restore-", dir=live.parent) as folder:
-        new = Path(folder, live.name)
+    with scratch(live.parent) as folder:
+        new = folder / live.name
         connection.settings_dict["NAME"] = new
         try:
             yield
@@ -124,8 +124,7 @@ def take_up(manifest: Manifest) -> None:
 def restore(archive: ZipFile, manifest: Manifest) -> None:
     """The caller has checked the backup, and has the data folder to itself."""
     uploads = Path(settings.MEDIA_ROOT)
-    with tempfile.TemporaryDirectory(prefix=".restore-", dir=settings.DATA) as folder:
-        staged = Path(folder)
+    with scratch(settings.DATA) as staged:
         (staged / "uploads").mkdir()
         for name in (layout.KEY, *(f"uploads/{name}" for name in manifest.uploads or ())):
             archive.extract(name, staged)

@@ -2,7 +2,6 @@
 
 import os
 import shutil
-import tempfile
 from contextlib import suppress
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile
@@ -15,6 +14,7 @@ from django.utils import timezone
 from campaign.archive.moment import one_moment
 from candil.backup import layout
 from candil.backup.layout import Manifest, Table, Unusable
+from candil.backup.scratch import scratch
 
 
 def _hold_uploads(held: Path) -> None:
@@ -74,15 +74,12 @@ def _write(archive: ZipFile, held: Path | None) -> Manifest:
 
 def save(path: Path, *, uploads: bool = True) -> Manifest:
     """The file appears whole or not at all, readable by its owner alone."""
-    with (
-        tempfile.TemporaryDirectory(prefix=".backup-", dir=path.parent) as beside,
-        tempfile.TemporaryDirectory(prefix=".backup-", dir=settings.DATA) as held,
-    ):
-        draft = Path(beside, "draft")
+    with scratch(path.parent) as beside, scratch(settings.DATA) as held:
+        draft = beside / "draft"
         draft.touch(mode=0o600)
         with draft.open("wb") as file:
             with ZipFile(file, "w", ZIP_DEFLATED, compresslevel=3, strict_timestamps=False) as zip:
-                manifest = _write(zip, Path(held) if uploads else None)
+                manifest = _write(zip, held if uploads else None)
             file.flush()
             os.fsync(file.fileno())
         draft.replace(path)

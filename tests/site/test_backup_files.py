@@ -1,5 +1,7 @@
 """What a backup holds when the site changes under it, and which files a restore turns away."""
 
+import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
 from pathlib import Path
@@ -20,6 +22,13 @@ from rules.plain import PlainRoll
 from tests.support.backups import rewritten, tables
 
 pytestmark = pytest.mark.django_db(transaction=True)
+
+AT_WORK = """
+import pathlib, sys
+from candil.backup.scratch import scratch
+with scratch(pathlib.Path(sys.argv[1])), scratch(pathlib.Path(sys.argv[2])):
+    input("at work\\n")
+"""
 
 
 @pytest.fixture
@@ -116,3 +125,18 @@ def test_a_site_that_cannot_be_backed_up_keeps_its_bare_files(upload, settings, 
     if connection.vendor == "sqlite":
         live = Path(connection.settings_dict["NAME"])
         assert (kept / live.name).read_bytes() == live.read_bytes()
+
+
+def test_what_a_killed_backup_left_is_removed_by_the_next(cast, upload, tmp_path, settings):
+    def left():
+        return [*tmp_path.glob(".backup-*"), *settings.DATA.glob(".backup-*")]
+
+    (own := tmp_path / ".backup-notes").mkdir()
+    command = [sys.executable, "-c", AT_WORK, tmp_path, settings.DATA]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as other:
+        other.stdout.readline()
+        saving.save(tmp_path / "meanwhile.zip")
+        assert len(left()) == 3
+        other.kill()
+    saving.save(tmp_path / "after.zip")
+    assert left() == [own]

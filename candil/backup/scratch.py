@@ -1,0 +1,37 @@
+"""Folders to work in, which do not outlast a killed backup or restore for good."""
+
+import fcntl
+import shutil
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+PREFIX = ".backup-"
+LOCK = "candil.lock"
+
+
+def _sweep(parent: Path) -> None:
+    """A lock ends with its process, so one that can be taken marks a folder that was abandoned."""
+    for path in parent.glob(f"{PREFIX}*/{LOCK}"):
+        with suppress(OSError), path.open("r+") as lock:
+            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            shutil.rmtree(path.parent)
+
+
+@contextmanager
+def scratch(parent: Path) -> Iterator[Path]:
+    """An empty folder on the same disk as `parent`. Abandoned ones there are removed first."""
+    _sweep(parent)
+    with tempfile.TemporaryDirectory(prefix=PREFIX, dir=parent) as folder:
+        claim, inner = Path(folder, "claim"), Path(folder, "work")
+        with claim.open("w") as lock:
+            # Named only once it is held. On a disk without locks, nothing is ever swept.
+            with suppress(OSError):
+                fcntl.flock(lock, fcntl.LOCK_EX)
+                claim.rename(claim.with_name(LOCK))
+            inner.mkdir()
+            try:
+                yield inner
+            finally:
+                shutil.rmtree(inner)
