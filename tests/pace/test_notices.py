@@ -173,6 +173,16 @@ def test_the_bell_counts_what_is_neither_read_nor_dealt_with(cast):
     assert [bell(cast, role) for role in ("gm", "ana", "ben")] == [[], ["2"], []]
 
 
+def test_the_bell_does_not_count_a_mention_while_its_post_is_removed(cast):
+    cast.browser("ben").get("/notifications/")
+    post = say(cast, cast.ines, "@Tomás")
+    tick()
+    threads.remove(cast.ana, post)
+    assert bell(cast, "ben") == []
+    threads.restore(cast.ana, post)
+    assert bell(cast, "ben") == ["1"]
+
+
 def test_mail_that_fails_is_tried_again_ever_less_often(cast, later, settings, dead_smtp):
     narrate(cast, "@Tomás")
     tried = []

@@ -14,11 +14,14 @@ class NoticeQuerySet(models.QuerySet["Notice"]):
         return self.filter(user=user, member__user=F("user"))
 
     def unread(self) -> Self:
-        """Reading the post that a notice is about is as good as reading the notice."""
+        """Reading the post that a notice is about is as good as reading the notice.
+
+        One about a removed post is not listed, so it is not counted either.
+        """
         seat = {"member": OuterRef("member"), "scene": OuterRef("scene")}
         passed = ReadMark.objects.filter(**seat, position__gte=OuterRef("position"))
         flagged = Flag.objects.filter(**seat, post=OuterRef("post"))
-        return self.filter(~Exists(passed) | Exists(flagged), read_at=None)
+        return self.filter(~Exists(passed) | Exists(flagged), read_at=None, post__removed_at=None)
 
 
 class Notice(models.Model):
