@@ -8,12 +8,15 @@ A script is a generator function of a cast and a `Twin`. Each `yield` ends a ste
         yield
 """
 
+import io
 import json
 from copy import deepcopy
 from difflib import unified_diff
+from zipfile import ZipFile
 
 import time_machine
 from django.core import mail
+from django.core.cache import cache
 from django.test import TestCase
 from django.utils import timezone
 
@@ -140,6 +143,8 @@ class Twins:
         for route in {answer.address.route for answer in answers} - seeing:
             self.blind_routes.add((self.settings, role, route))
         got = {a.address.path: a.text for a in answers if a.address.route in seeing}
+        if role != "gm":
+            got |= self._books(role)
         if role not in ("gm", "anonymous"):
             seat = getattr(self.cast, role)
             letters = [
@@ -150,6 +155,19 @@ class Twins:
             )
             got["what mail, feeds and webhooks tell"] = self._retold(seat)
         return {masked(place, values): masked(text, values) for place, text in got.items()}
+
+    def _books(self, role):
+        """With all that can be asked for. The walk meets only the page that offers them."""
+        cache.clear()  # of the count of downloads, which a stopped clock would never lift
+        client, choices = self.walkers[role].client, {"rolls": "on", "notes": "on", "private": "on"}
+        html, epub = (
+            client.get(self.cast.url("book"), choices | {"format": kind}).getvalue()
+            for kind in ("html", "epub")
+        )
+        with ZipFile(io.BytesIO(epub)) as package:
+            files = {f"the EPUB's {name}": package.read(name) for name in package.namelist()}
+        files["the printable book"] = html
+        return {name: data.decode(errors="replace") for name, data in files.items()}
 
     def _retold(self, seat):
         """Every post, since a script need not finish one, and only then would it be sent."""
