@@ -13,13 +13,22 @@ from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from campaign.play.cards import EntryCard, cards_by_post
-from campaign.play.models import State
+from campaign.play.models import Intention, State
 from campaign.table.models import Viewer
 from campaign.threads import markup, telling
 from campaign.threads.models import Post
 from rules.plug.display import Throw
 
 _BLOCKS = {"p", "div", "blockquote", "pre", "h3", "h4", "ul", "ol", "hr"}
+
+
+@dataclass(frozen=True)
+class Tried:
+    label: str
+    text: str
+
+    def __str__(self) -> str:
+        return f"{self.label}: {self.text}"
 
 
 @dataclass(frozen=True)
@@ -81,12 +90,12 @@ def _lines(entry: EntryCard) -> Iterator[str]:
         yield f"  {hurt.name} · {hurt.wound.label}: {hurt.wound.description}"
 
 
-def _tries(post: Post) -> str:
-    intention = getattr(post, "intention", None)
-    if intention is None or intention.taken or intention.state == State.WITHDRAWN:
-        return ""
-    label = _("Standing orders") if intention.standing else _("Tries")
-    return f"{label}: {intention.text}"
+def tried(post: Post) -> Tried | None:
+    """An intention that a GM took from the post would only repeat it."""
+    intention: Intention | None = getattr(post, "intention", None)
+    if not intention or post.removed_at or intention.taken or intention.state == State.WITHDRAWN:
+        return None
+    return Tried(_("Standing orders") if intention.standing else _("Tries"), intention.text)
 
 
 def readable(viewer: Viewer) -> QuerySet[Post]:
@@ -102,6 +111,6 @@ def retell(posts: Sequence[Post], viewer: Viewer) -> list[Retold]:
 
     def retold(post: Post) -> Retold:
         rolls = [line for card in cards[post.pk] for line in _lines(card)]
-        return Retold(post, post.speaker, rolls, as_text(html[post.pk]), _tries(post))
+        return Retold(post, post.speaker, rolls, as_text(html[post.pk]), str(tried(post) or ""))
 
     return [retold(post) for post in posts]

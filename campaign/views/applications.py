@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from allauth.account.adapter import get_adapter
 from django import forms
 from django.conf import settings
 from django.contrib import messages
@@ -24,7 +23,7 @@ from campaign.table.models.applications import ApplicationQuerySet
 from campaign.table.models.campaigns import new_token
 from campaign.table.refusal import Refused
 from campaign.views import errors, once
-from campaign.views.forms import NameForm, origin, sent, submit
+from campaign.views.forms import NameForm, address_key, origin, sent, submit
 from campaign.views.gates import for_campaign
 from rules.plug.fields import ProseField
 
@@ -65,7 +64,7 @@ def _as_guest(request: HttpRequest, campaign: Campaign, data: dict[str, Any]) ->
     token = salted_hmac(
         "application", repr([form, campaign.pk, data]), algorithm="sha256"
     ).hexdigest()[:40]
-    counter = salted_hmac("guest", get_adapter(request).get_client_ip(request)).hexdigest()
+    counter = address_key(request)
     fresh = not campaign.applications.filter(token=token).exists()
     count = cache.get(counter, 0)
     if fresh and count >= GUESTS_AN_HOUR:

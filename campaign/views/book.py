@@ -11,8 +11,12 @@ from django.utils.http import content_disposition_header
 from campaign.archive.book import epub, printable
 from campaign.archive.book.edition import Edition
 from campaign.table.models import Viewer
+from campaign.views import limits
+from campaign.views.forms import address_key, origin
 from campaign.views.gates import for_campaign
 
+BOOKS_A_MINUTE = 6  # each keeps one of the server's few threads until it is sent
+_USUAL = ("rolls", "private")
 _FORMATS = {
     "epub": (epub.chunks, epub.MEDIA_TYPE),
     "html": (printable.chunks, printable.MEDIA_TYPE),
@@ -29,14 +33,22 @@ def _localised(chunks: Iterator[bytes], language: str | None, zone: tzinfo) -> I
         yield chunk
 
 
+def _asker(request: HttpRequest) -> str:
+    return str(request.user.pk or address_key(request))
+
+
 @for_campaign("readers")
 def book(request: HttpRequest, viewer: Viewer) -> HttpResponseBase:
     asked = request.GET
     if (suffix := asked.get("format", "")) not in _FORMATS:
-        return render(request, "book/choices.html", {"viewer": viewer})
+        return render(request, "book/choices.html", {"viewer": viewer, "asked": _USUAL})
+    if request.method != "HEAD" and not limits.spend(f"{_asker(request)}/book", BOOKS_A_MINUTE):
+        context = {"viewer": viewer, "limit": BOOKS_A_MINUTE, "asked": asked}
+        refusal = render(request, "book/choices.html", context, status=429)
+        refusal["Retry-After"] = str(limits.WINDOW)
+        return refusal
     reader = viewer if "private" in asked else Viewer(viewer.campaign, None)
-    origin = request.build_absolute_uri("/").removesuffix("/")
-    edition = Edition(reader, origin, rolls="rolls" in asked, notes="notes" in asked)
+    edition = Edition(reader, origin(request), rolls="rolls" in asked, notes="notes" in asked)
     write, media_type = _FORMATS[suffix]
     chunks = _localised(write(edition), translation.get_language(), timezone.get_current_timezone())
     response = StreamingHttpResponse(() if request.method == "HEAD" else chunks, media_type)

@@ -3,10 +3,12 @@
 from collections.abc import Callable
 from typing import Any
 
+from allauth.account.adapter import get_adapter
 from django import forms
 from django.conf import settings
 from django.forms.renderers import TemplatesSetting
 from django.http import HttpRequest, HttpResponse, QueryDict
+from django.utils.crypto import salted_hmac
 from django.utils.translation import gettext_lazy as _
 
 from campaign.table.actions import accounts
@@ -35,6 +37,11 @@ class NameForm(forms.Form):
 def origin(request: HttpRequest) -> str:
     """What goes before a path, in a link that someone will copy."""
     return settings.SITE_URL or request.build_absolute_uri("/").rstrip("/")
+
+
+def address_key(request: HttpRequest) -> str:
+    """Stands for a network address in a count, so that the address itself is not kept."""
+    return salted_hmac("guest", get_adapter(request).get_client_ip(request)).hexdigest()
 
 
 def sent(request: HttpRequest) -> QueryDict | None:

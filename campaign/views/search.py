@@ -6,7 +6,7 @@ from typing import Any
 from uuid import UUID
 
 from django import forms
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import Exists, OuterRef, QuerySet, prefetch_related_objects
 from django.http import Http404, HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import render
 from django.utils.http import urlencode
@@ -124,7 +124,9 @@ def search(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     if form.is_valid() and (asked := {k: v for k, v in form.cleaned_data.items() if v}):
         query = form.query(_before(request, viewer))
         results = find(viewer, query)
-        numbers = _roll_numbers(viewer, [hit.post for hit in results.hits])
+        posts = [hit.post for hit in results.hits]
+        prefetch_related_objects(posts, "intention")
+        numbers = _roll_numbers(viewer, posts)
         context |= {
             "asked": asked,
             "hits": [(hit, sorted(numbers[hit.post.pk])) for hit in results.hits],

@@ -6,14 +6,18 @@ from xml.etree import ElementTree
 from zipfile import ZIP_STORED, ZipFile
 
 import pytest
+import time_machine
 from bs4 import BeautifulSoup
 from django.core.files.storage import default_storage
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
+from django.utils import timezone
 from PIL import Image
 
 from campaign.archive.book import leaves
+from campaign.pace.actions import passing
+from campaign.pace.models import StandingOrders
 from campaign.play.actions import posting
 from campaign.table.models import Campaign, User
 from campaign.threads.actions import arranging, images, posts, scenes
@@ -216,3 +220,37 @@ def test_nothing_planted_reaches_a_player_s_book(db, dice, planting):
 
     assert betrayed("ana") == betrayed("spectator") == set()
     assert {"the GM-only component", "a secret roll's words"} <= betrayed("gm")
+
+
+def test_standing_orders_are_called_so(cast):
+    orders = StandingOrders.objects.create(character=cast.ines, text="keep low")
+    passing.enter_orders(cast.ana, cast.scene, orders, private=False)
+    assert texts(read(cast, "ben", "html"), ".tries") == ["Standing orders: keep low"]
+    found = cast.browser("ben").get(cast.url("search") + "?q=low")
+    assert found.texts(".snippet") == ["Standing orders keep low"]
+
+
+def test_links_lead_to_the_sites_public_address(cast, settings):
+    settings.SITE_URL = "https://rpg.example.org"
+    narrate(cast, "[The rules](/rules/d100/)")
+    [link] = read(cast, "ana", "html").select(".prose a")
+    assert link["href"] == "https://rpg.example.org/rules/d100/"
+
+
+def test_the_title_page_writes_its_date_as_the_posts_do(cast):
+    Post.objects.update(created_at=datetime(2026, 3, 1, 12, tzinfo=UTC))
+    assert texts(read(cast, "ana", "html"), ".colophon")[0] == "1 Mar 2026"
+
+
+@pytest.mark.parametrize("role", ["ana", "anonymous"])
+def test_a_seventh_book_in_a_minute_is_refused_and_the_choices_are_kept(cast, role):
+    Campaign.objects.update(is_public=True)
+    with time_machine.travel(timezone.now()) as clock:
+        assert {download(cast, role, "html").status_code for _ in range(6)} == {200}
+        page = cast.browser(role).get(cast.url("book") + "?format=epub&notes=on")
+        assert (page.status, page.response["Retry-After"]) == (429, "60")
+        assert "6 books a minute" in page.text
+        assert [box["name"] for box in page.soup.select("[checked]")] == ["notes"]
+        assert download(cast, "ben", "html").status_code == 200
+        clock.shift(61)
+        assert download(cast, role, "html").status_code == 200

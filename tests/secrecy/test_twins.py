@@ -2,9 +2,12 @@ from dataclasses import replace
 
 import pytest
 
+from campaign.archive.book import leaves
 from campaign.ledger import disclose
+from campaign.pace.retelling import Tried
 from campaign.play.actions import characters, mending
 from campaign.play.mending import Case
+from campaign.table.models import Viewer
 from rules.d100.attacks import Attack
 from rules.d100.attempt import Ability
 from rules.d100.checks import SkillCheck
@@ -188,6 +191,8 @@ def test_nobody_at_the_table_can_tell_the_twins_apart(dice):
     assert all("Light wound" in got[role][twins.cast.url("log")] for role in TABLE)
     assert "Inés is awaited" in got["ana"]["mail"]
     assert "Light wound" in got["ana"]["what mail, feeds and webhooks tell"]
+    for book in ("the printable book", "the EPUB's book/s1.xhtml"):
+        assert all("Light wound" in got[role][book] for role in TABLE)
 
 
 @pytest.mark.parametrize(("script", "told"), SCRIPTS, ids=[s.__name__ for s, _told in SCRIPTS])
@@ -201,6 +206,18 @@ def test_hit_points_on_the_sheet_are_caught(dice, monkeypatch):
     monkeypatch.setattr(face, "_conditions", lambda sheet: [f"{sheet.hit_points} left"])
     with pytest.raises(Leak, match=r"(?s)-.*49 left.*\+.*48 left"):
         Twins(dice, readers=["ana"]).play(cut)
+
+
+def test_a_figure_in_a_players_book_is_caught(dice, monkeypatch):
+    twins = Twins(dice, readers=["anonymous"])
+
+    def careless(post):
+        cards = leaves.cards_by_post([post], Viewer.of(twins.cast.gm))[post.pk]
+        return Tried("Tries", " ".join(str(f.value) for card in cards for f in card.figures))
+
+    monkeypatch.setattr(leaves, "tried", careless)
+    with pytest.raises(Leak, match=r"(?s)the EPUB.*-.*49.*\+.*48"):
+        twins.play(cut)
 
 
 def test_the_salt_of_effects_is_not_masked_away(dice, monkeypatch):

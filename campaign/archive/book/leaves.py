@@ -8,8 +8,8 @@ from django.template.loader import render_to_string
 from campaign.archive.book.edition import Edition, Section
 from campaign.archive.book.plates import Plates
 from campaign.archive.book.xhtml import as_xhtml
+from campaign.pace.retelling import Tried, tried
 from campaign.play.cards import EntryCard, cards_by_post
-from campaign.play.models import Intention, State
 from campaign.threads import markup, telling
 from campaign.threads.models import Post, Scene, Voice
 
@@ -21,7 +21,7 @@ class Printed:
     post: Post
     html: str
     cards: list[EntryCard]
-    tries: str
+    tries: Tried | None
 
     @property
     def is_blank(self) -> bool:
@@ -40,21 +40,13 @@ def _batches(edition: Edition, scene: Scene) -> Iterator[list[Post]]:
         yield batch
 
 
-def _tries(post: Post) -> str:
-    """An intention that a GM took from the post would only repeat it."""
-    intention: Intention | None = getattr(post, "intention", None)
-    if not intention or post.removed_at or intention.taken or intention.state == State.WITHDRAWN:
-        return ""
-    return intention.text
-
-
 def _printed(edition: Edition, posts: list[Post]) -> Iterator[Printed]:
     viewer = edition.viewer
     cards = cards_by_post(posts, viewer) if edition.rolls else {}
     texts = telling.html_for(posts, viewer)
     for post in posts:
         html = texts[post.pk] if edition.notes else markup.story_only(texts[post.pk])
-        yield Printed(post, html, cards.get(post.pk, []), _tries(post))
+        yield Printed(post, html, cards.get(post.pk, []), tried(post))
 
 
 def leaves(edition: Edition, section: Section, plates: Plates) -> Iterator[str]:
