@@ -4,6 +4,7 @@ import logging
 from smtplib import SMTPException, SMTPRecipientsRefused, SMTPResponseException
 from uuid import uuid4
 
+from django.conf import settings
 from django.db import DatabaseError
 from django.db.models import QuerySet
 from django.utils import timezone
@@ -49,3 +50,8 @@ def _deliver(claimed: QuerySet[Notice]) -> None:
                 claim=None, attempts=attempts + 1, mail_at=now + retries.backoff(attempts)
             )
     claimed.update(claim=None, mail_at=None)
+
+
+def mail_is_only_saved() -> bool:
+    """With no mail server, it goes to the data folder."""
+    return settings.EMAIL_BACKEND.endswith("filebased.EmailBackend")

@@ -79,6 +79,10 @@ class Adapter(DefaultAccountAdapter):  # type: ignore[misc]
 
 
 class NewEmailForm(AddEmailForm):  # type: ignore[misc]
+    def __init__(self, *arguments: Any, **options: Any) -> None:
+        super().__init__(*arguments, **options)
+        self.fields["email"].label = _("New address")
+
     def clean_email(self) -> str:
         email: str = super().clean_email()
         if filter_users_by_email(email):

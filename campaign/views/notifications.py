@@ -17,6 +17,7 @@ from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_POST
 
 from campaign.pace.actions import channels
+from campaign.pace.mailing import mail_is_only_saved
 from campaign.pace.models import Feed, Notice, Preference
 from campaign.pace.wording import worded
 from campaign.table.models import User
@@ -90,7 +91,7 @@ def configure(request: HttpRequest, user: User) -> HttpResponse:
         "form": form,
         "feeds": [(member, feeds.get(member.pk)) for member in seats],
         "origin": origin(request),
-        "no_mail": settings.EMAIL_BACKEND.endswith("filebased.EmailBackend"),
+        "no_mail": mail_is_only_saved(),
         "mail_folder": user.is_superuser and settings.EMAIL_FILE_PATH,
         "stalled": user.is_superuser and behind.exists(),
     }

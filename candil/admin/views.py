@@ -10,6 +10,7 @@ from django.shortcuts import get_object_or_404, render
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
+from campaign.pace.mailing import mail_is_only_saved
 from campaign.table.models import Campaign, Member, Role, User
 from campaign.table.refusal import Refused
 from campaign.views import once
@@ -43,7 +44,7 @@ def _found(request: HttpRequest, rows: Iterable[tuple[int, str, str]]) -> tuple[
 
 
 def _listing(request: HttpRequest, template: str, context: dict[str, object]) -> HttpResponse:
-    unsent = settings.EMAIL_BACKEND.endswith("filebased.EmailBackend")
+    unsent = mail_is_only_saved()
     context["mail_folder"] = unsent and settings.EMAIL_FILE_PATH
     return render(request, template, context)
 

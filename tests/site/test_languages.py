@@ -1,12 +1,16 @@
 import re
 from pathlib import Path
 
+import allauth
+import django.conf
+import django.contrib.auth
 import polib
 import pytest
+from django.core import mail
 from django.urls import reverse
 from django.utils import translation
 
-from campaign.table.models import Campaign
+from campaign.table.models import Campaign, User
 from candil import demo
 from tests.support.visitor import Visitor
 
@@ -69,3 +73,39 @@ def test_the_demo_is_played_and_read_in_spanish(db):
         waiting = campaign.intentions.filter(state="pending")
         for place in (*campaign.scenes.all(), *waiting, reverse("log", args=[campaign.slug])):
             assert "Personajes Tiradas Buscar Reglas" in gm.get(place, **SPANISH).text
+
+
+def test_each_borrowed_message_is_still_djangos_or_allauths(catalogue):
+    theirs = {
+        entry.msgid
+        for package in (allauth, django.conf, django.contrib.auth)
+        for entry in polib.mofile(Path(package.__file__).parent / "locale/es/LC_MESSAGES/django.mo")
+    }
+    borrowed = {e.msgid for e in catalogue if ("campaign/views/borrowed.py", "") in e.occurrences}
+    assert borrowed
+    assert borrowed <= theirs
+
+
+def test_the_account_pages_and_their_mail_say_tu(cast, settings):
+    settings.LANGUAGE_CODE, settings.OPEN_SIGNUP = "es", True
+    User.objects.create_superuser("root@example.org", name="Root")
+    ana, guest = cast.browser("ana"), Visitor()
+    login, reset = guest.get("/accounts/login/"), guest.get("/accounts/password/reset/")
+    wrong = {"oldpassword": "a guess", "password1": "tallow wick", "password2": "tallow"}
+    pages = [
+        guest.get("/accounts/signup/").press("Crear mi cuenta", {"name": "x" * 61, "email": "x"}),
+        login.press("Iniciar sesión", {"login": "ana@example.org", "password": "a guess"}),
+        reset,
+        reset.press("Pedir el enlace", {"email": "ben@example.org"}),
+        guest.get("/accounts/password/reset/key/0-spent/"),
+        guest.get("/accounts/confirm-email/spent/"),
+        ana.get("/accounts/password/change/").press("Guardar la contraseña", wrong),
+        ana.get("/accounts/email/").press("Cambiar la dirección", {"email": "ana@example.net"}),
+        ana.get("/accounts/logout/"),
+        login.press("Iniciar sesión", {"login": "ana@example.net", "password": "a long password"}),
+    ]
+    assert len(mail.outbox) == 2
+    texts = [*(page.text for page in pages), *(f"{m.subject} {m.body}" for m in mail.outbox)]
+    usted = r"\b(?:Su|su (?:contraseña|cuenta|dirección)|Ha|Introduzca|Asegúrese|Por favor)\b"
+    assert [text for text in texts if re.search(usted, text)] == []
+    assert "Caben 60 caracteres, y has escrito 61." in texts[0]

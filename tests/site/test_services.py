@@ -12,13 +12,13 @@ from tests.site.loop import seat_the_cast, sign_in_and_play
 
 def ask_for_reset(served):
     page = served.visitor().get("/accounts/login/").follow("Forgot your password?")
-    return page.press("Reset My Password", {"email": "Gala@example.org"})
+    return page.press("Ask for the link", {"email": "Gala@example.org"})
 
 
 def reset_by(served, message):
     link = re.search(r"http://\S+/reset/key/\S+", message.get_content())[0]
     new = {"password1": "tallow and wick", "password2": "tallow and wick"}
-    served.visitor().get(link).press("Change Password", new)
+    served.visitor().get(link).press("Save the password", new)
     return served.sign_in(password="tallow and wick")
 
 

@@ -2,6 +2,7 @@ import re
 
 import pytest
 from django.core import mail
+from django.core.cache import cache
 
 from campaign.table.actions import accounts, members
 from campaign.table.models import User
@@ -105,19 +106,19 @@ def test_sign_in_leads_back_to_a_private_page(cast):
 def test_a_reset_link_works_once():
     user("Ana")
     page = Visitor().get("/accounts/password/reset/")
-    known = page.press("Reset My Password", {"email": "Ana@example.org"})
-    assert page.press("Reset My Password", {"email": "nobody@example.org"}).text == known.text
+    known = page.press("Ask for the link", {"email": "Ana@example.org"})
+    assert page.press("Ask for the link", {"email": "nobody@example.org"}).text == known.text
     assert len(mail.outbox) == 1
     link, new = mailed_link(), {"password1": "tallow wick", "password2": "tallow wick"}
-    assert Visitor().get(link).press("Change Password", new).texts(".me") == ["Ana"]
-    assert "link was invalid" in Visitor().get(link).text
+    assert Visitor().get(link).press("Save the password", new).texts(".me") == ["Ana"]
+    assert "has been used" in Visitor().get(link).text
     assert sign_in("ana@example.org").texts(".me") == []
     assert sign_in("ana@example.org", "tallow wick").texts(".me") == ["Ana"]
 
 
 def test_too_many_reset_requests_get_a_page_that_says_so():
     page = Visitor().get("/accounts/password/reset/")
-    answers = [page.press("Reset My Password", {"email": "ana@example.org"}) for _ in range(6)]
+    answers = [page.press("Ask for the link", {"email": "ana@example.org"}) for _ in range(6)]
     assert [answer.status for answer in answers] == [200] * 5 + [429]
     assert "Wait a minute" in answers[-1].text
 
@@ -130,13 +131,13 @@ def test_a_name_stays_text():
 def test_a_password_is_changed_from_the_account_page():
     page = Visitor(user("Ana")).get("/account/").follow("Change your password")
     new = {"oldpassword": "a long password", "password1": "tallow wick", "password2": "tallow wick"}
-    page.press("Change Password", new)
+    page.press("Save the password", new)
     assert sign_in("ana@example.org", "tallow wick").texts(".me") == ["Ana"]
 
 
 def change_email(old, new):
     page = sign_in(old).follow(User.objects.get(email=old).name).follow("Change your email")
-    return page.press("Change Email", {"email": new})
+    return page.press("Change the address", {"email": new})
 
 
 def test_an_unconfirmed_address_is_replaced_at_once():
@@ -178,3 +179,25 @@ def test_behind_a_proxy_one_visitor_s_failures_do_not_lock_out_another(settings)
         attempt("192.0.2.1", f"guess{number}@example.org", "a guess")
     assert "Too many failed" in attempt("192.0.2.1", "ana@example.org", "a long password").text
     assert attempt("192.0.2.2", "ana@example.org", "a long password").texts(".me") == ["Ana"]
+
+
+def test_a_change_of_address_can_be_asked_again_or_dropped():
+    user("Ana")
+    change_email("ana@example.org", "ana@example.net")
+    Visitor().get(mailed_link()).press("Confirm")
+    page = change_email("ana@example.net", "anita@example.net")
+    assert "You sign in with ana@example.net" in page.text
+    assert not page.soup.select("[style]")  # which the content security policy would refuse
+    cache.clear()
+    mail.outbox.clear()
+    page = page.press("Mail the link again")
+    assert [letter.to for letter in mail.outbox] == [["anita@example.net"]]
+    assert "It changes to" not in page.press("Keep my present address").text
+
+
+def test_with_no_mail_server_a_reset_promises_no_mail(settings, tmp_path):
+    settings.EMAIL_BACKEND = "django.core.mail.backends.filebased.EmailBackend"
+    settings.EMAIL_FILE_PATH = tmp_path
+    page = Visitor().get("/accounts/password/reset/")
+    assert "no mail server" in page.text
+    assert "mail folder" in page.press("Ask for the link", {"email": "ana@example.org"}).text

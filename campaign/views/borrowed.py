@@ -1,0 +1,38 @@
+"""Messages of Django's and allauth's that our pages show, and whose Spanish says “usted”.
+
+Naming them here puts them in our catalogue, which is read before theirs. Each must match its
+original to the letter.
+"""
+
+from django.utils.translation import gettext_lazy as _
+from django.utils.translation import ngettext_lazy
+
+MESSAGES = (
+    _("Forgot your password?"),
+    _("Please type your current password."),
+    _("You must type the same password each time."),
+    _("The email address and/or password you specified are not correct."),
+    _("Too many failed login attempts. Try again later."),
+    _("Be patient, you are sending too many requests."),
+    _("Successfully signed in as %(name)s."),
+    _("You have signed out."),
+    _("You have confirmed %(email)s."),
+    _("Your password can’t be a commonly used password."),
+    _("Your password can’t be entirely numeric."),
+    _("Enter a valid email address."),
+    _("Enter a whole number."),
+    _("Enter a valid date."),
+    _("Enter a valid date/time."),
+    _("Ensure this value is greater than or equal to %(limit_value)s."),
+    _("Ensure this value is less than or equal to %(limit_value)s."),
+    _("Select a valid choice. %(value)s is not one of the available choices."),
+    _("Select a valid choice. That choice is not one of the available choices."),
+    ngettext_lazy(
+        "Your password must contain at least %(min_length)d character.",
+        "Your password must contain at least %(min_length)d characters.",
+    ),
+    ngettext_lazy(
+        "Ensure this value has at most %(limit_value)d character (it has %(show_value)d).",
+        "Ensure this value has at most %(limit_value)d characters (it has %(show_value)d).",
+    ),
+)
