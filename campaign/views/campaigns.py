@@ -39,6 +39,7 @@ class CampaignForm(forms.Form):
 class FoundingForm(CampaignForm):
     system = forms.ChoiceField(
         label=_("Rule system"),
+        help_text=_("It cannot be changed later."),
         widget=Chips,
         choices=[(key, system.name) for key, system in SYSTEMS.items()],
         initial=next(iter(SYSTEMS)),

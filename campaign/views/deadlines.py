@@ -69,7 +69,10 @@ class PaceForm(forms.Form):
         widget=Chips,
         choices=[("1", _("Standing orders, or a pass")), ("0", _("Only show who is late"))],
         coerce=lambda value: value == "1",
-        help_text=_("Standing orders enter your queue. Nothing is ever rolled without you."),
+        help_text=_(
+            "Standing orders are what a player has said their character does by default. They "
+            "enter your queue. Nothing is ever rolled without you."
+        ),
     )
 
 

@@ -25,7 +25,7 @@ class WebhookForm(forms.Form):
         widget=forms.TextInput(attrs={"autocomplete": "off", "inputmode": "url"}),
         help_text=_(
             "In Discord, open the channel’s settings, then Integrations and Webhooks. "
-            "Candil never shows the address again."
+            "Make a webhook and copy its URL. Candil never shows the address again."
         ),
     )
     language = forms.ChoiceField(

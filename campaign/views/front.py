@@ -45,7 +45,9 @@ def front(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         return Shelf([(s, activity[s.pk]) for s in scenes if s.is_pinned == pinned])
 
     chapters = [(chapter, shelf(scenes)) for chapter, scenes in contents.chapters.items()]
-    cast = Character.objects.visible_to(viewer).in_play().filter(is_npc=False)
+    played = Character.objects.visible_to(viewer).in_play().filter(is_npc=False)
+    cast = list(played.select_related("campaign", "player__user").order_by("pk"))
+    is_player = viewer.can_post and not viewer.is_gm
     context = {
         "viewer": viewer,
         "contents": contents,
@@ -54,7 +56,8 @@ def front(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         "chapters": [(c, rows) for c, rows in chapters if rows or not contents.chapters[c]],
         "handouts": shelf(contents.handouts),
         "notes": shelf(contents.notes),
-        "cast": cast.select_related("campaign", "player__user").order_by("pk"),
+        "cast": cast,
+        "uncast": is_player and not any(each.pk in viewer.plays for each in cast),
         "alone": viewer.is_gm and viewer.campaign.members.seated().count() == 1,
     }
     return render(request, "campaigns/front.html", context)

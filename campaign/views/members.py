@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from typing import Any
+from urllib.parse import urlsplit
 from uuid import UUID
 
 from django import forms
@@ -22,6 +23,8 @@ from campaign.views.accounts import INVITATION
 from campaign.views.forms import origin, sent, submit
 from campaign.views.gates import for_campaign, writer
 from rules.plug.fields import Chips
+
+_LOOPBACK = ("127.0.0.1", "localhost", "::1")
 
 
 class InvitationForm(forms.Form):
@@ -85,6 +88,7 @@ def roster(request: HttpRequest, viewer: Viewer) -> HttpResponse:
             "roles": Role.choices,
             "invitations": links.select_related("application").order_by("-pk"),
             "origin": origin(request),
+            "is_local": urlsplit(origin(request)).hostname in _LOOPBACK,
             "listing": Listing.objects.recruiting().filter(campaign=campaign).first(),
             "applications": campaign.applications.waiting().select_related("user"),
         }

@@ -8,7 +8,6 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.urls import reverse
 from django.utils import timezone
-from django.utils.timesince import timesince
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
@@ -18,6 +17,7 @@ from campaign.pace.models import Absence, Pace
 from campaign.table.models import Character, Viewer
 from campaign.views import once
 from campaign.views.gates import character_of, for_campaign, scene_of, writer
+from campaign.views.templatetags.times import elapsed
 
 
 def page_of(viewer: Viewer) -> str:
@@ -39,11 +39,11 @@ def table(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         "characters": own.order_by("pk"),
     }
     if viewer.is_gm:
-        backlog, now = overview.backlog(viewer), timezone.now()
+        backlog = overview.backlog(viewer)
         context |= {
             "seats": overview.seats(viewer, scenes),
             "backlog": backlog,
-            "usual": backlog.usual is not None and timesince(now - backlog.usual, now),
+            "usual": backlog.usual is not None and elapsed(timezone.now() - backlog.usual),
         }
     return render(request, "pace/table.html", context)
 

@@ -175,7 +175,8 @@ def wounds(request: HttpRequest, viewer: Viewer, character: UUID) -> HttpRespons
 
 
 def wound_field(label: str, description: str) -> ProseField:
-    widget = forms.Textarea(attrs={"rows": 2, "class": "prose-input"})
+    """Plain text, which the whole table reads: a toolbar would offer it private passages."""
+    widget = forms.Textarea(attrs={"rows": 2, "class": "plain-input"})
     return ProseField(
         label=label, initial=description, max_length=1000, required=False, widget=widget
     )

@@ -275,3 +275,22 @@ def test_the_overview_shows_who_is_quiet_and_how_long_intentions_wait(cast, late
     assert "in the last 12 hours" in again.press("Nudge").text
     assert subjects(tick()) == ["ben: The GM would like to hear from you"]
     assert cast.browser("ana").get(cast.url("pace")).texts("#seats") == []
+
+
+def test_a_player_is_told_when_standing_orders_would_not_be_followed(paced):
+    assert "only shows who is late" not in paced.browser("ana").get(paced.url("pace")).text
+    timing.set_pace(paced.gm, 24, enforced=False)
+    assert "only shows who is late" in paced.browser("ana").get(paced.url("pace")).text
+
+
+def test_what_has_just_happened_did_not_take_0_minutes(cast):
+    resolve(cast, cast.declare())
+    page = cast.browser("gm").get(cast.url("pace"))
+    assert "took under a minute" in page.text
+    assert "Last wrote under a minute ago" in page.text
+
+
+def test_the_discord_page_leads_back(cast):
+    assert cast.browser("gm").get(cast.url("discord")).follow("Back to Pace").texts("h1") == [
+        "Pace"
+    ]

@@ -116,3 +116,11 @@ def test_someone_made_a_spectator_while_writing_gets_their_text_back(cast):
     members.change_role(cast.gm, pia, "spectator")
     assert page.press("Post", {"body": "One more thing."}).texts("textarea") == ["One more thing."]
     assert not Post.objects.filter(author=pia).exists()
+
+
+def test_a_gm_is_warned_of_links_that_open_only_on_this_computer(cast, settings):
+    members.invite(cast.gm, "player")
+    gm = cast.browser("gm")
+    assert "only on this computer" in gm.get(cast.url("members"), HTTP_HOST="127.0.0.1:8000").text
+    settings.SITE_URL = "https://rpg.example.org"
+    assert "only on this" not in gm.get(cast.url("members"), HTTP_HOST="127.0.0.1:8000").text

@@ -73,3 +73,7 @@ def test_a_bad_house_rule_saves_nothing_and_keeps_the_text(cast):
     assert "valid choice" in page.text
     assert page.texts("textarea") == ["A long winter."]
     assert "A long winter." not in cast.browser("gm").get(cast.campaign).text
+
+
+def test_founding_says_that_the_rule_system_is_for_good(cast):
+    assert "cannot be changed later" in cast.browser("ana").get("/campaigns/new/").text

@@ -4,7 +4,9 @@ import pytest
 
 from campaign.play.actions import characters
 from campaign.table.models import Character
+from rules.d100.harm import Harm
 from rules.d100.sheet import Cause, Characteristic, Melee, Skill
+from rules.dice import parse
 from rules.engine import Text
 from tests.support.cast import PISTOL, key, sheet
 
@@ -251,3 +253,15 @@ def test_an_npc_is_made_at_once_met_by_its_alias_and_revealed(cast):
     assert "once known as The ferrywoman" in page.text
     assert not any(secret in page.text for secret in ("300", "silver key", "Pistol"))
     assert ana.get(cast.url("edit_character", nuria())).status == 404
+
+
+def test_a_player_is_told_that_the_gm_has_the_sheet(cast):
+    assert "is with the GM" not in new(cast, "ana").press("Save as a draft", LEGAL).text
+    assert "is with the GM" in new(cast, "ben").press(SUBMIT, LEGAL | {"name": "Olmo"}).text
+
+
+def test_a_wounds_description_is_offered_no_markup_since_it_is_shown_as_typed(cast):
+    cast.roll(Harm(key(cast.ines), parse("9"), Cause.FIRE))
+    page = cast.browser("gm").get(cast.ines).follow("Edit wounds")
+    assert page.soup.select("textarea.plain-input")
+    assert not page.soup.select("textarea.prose-input")

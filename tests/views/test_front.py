@@ -116,3 +116,13 @@ def test_the_front_page_costs_the_same_however_much_it_lists(cast):
     for name in ("Two", "Three", "Four"):
         grow(name)
     assert (cost("gm"), cost("ana")) == few
+
+
+def test_a_player_with_no_character_in_play_is_shown_the_way(cast):
+    def prompted():
+        pages = {role: cast.browser(role).get(cast.campaign) for role in ("gm", "ana", "spectator")}
+        return [role for role, page in pages.items() if "You have no character" in page.text]
+
+    assert prompted() == []
+    cast.browser("gm").get(cast.ines).press("Retire")
+    assert prompted() == ["ana"]

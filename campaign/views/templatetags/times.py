@@ -1,10 +1,14 @@
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from zoneinfo import ZoneInfo
 
 from django import template
 from django.utils import dateformat, timezone
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
+from django.utils.timesince import timesince
+from django.utils.translation import gettext as _
+
+MINUTE = timedelta(minutes=1)
 
 register = template.Library()
 
@@ -23,3 +27,9 @@ def local_time(moment: datetime) -> SafeString:
     if local.utcoffset() != local.replace(fold=1 - local.fold).utcoffset():
         text = f"{text} {local.tzname()}"
     return format_html('<time datetime="{}">{}</time>', instant, text)
+
+
+@register.filter
+def elapsed(moment: datetime) -> str:
+    now = timezone.now()
+    return timesince(moment, now) if now - moment >= MINUTE else _("under a minute")
