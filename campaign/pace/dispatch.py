@@ -12,7 +12,7 @@ from campaign.pace.actions import absences
 from campaign.pace.models import Announcement, Call, Notice, Webhook
 from campaign.play.models import Intention, Remark, State
 from campaign.table.models import Campaign, Viewer
-from campaign.threads.models import Post, Scene
+from campaign.threads.models import Passage, Post, Scene
 from campaign.threads.models.events import Event
 from campaign.threads.models.marks import ReadMark
 
@@ -66,8 +66,9 @@ def _tell(event: Event, post: Post) -> None:
     intention: Intention | None = getattr(post, "intention", None)
     if event.kind == Event.Kind.MENTIONED and (member := event.member):
         read = ReadMark.objects.filter(member=member, scene=scene, position__gte=post.position)
-        if wording.is_mentioned(Viewer(scene.campaign, member), post):
-            position = None if read.exists() else post.position  # an edit may have added it
+        if wording.is_mentioned(viewer := Viewer(scene.campaign, member), post):
+            # An edit may have added the mention since they read the post.
+            position = None if read.exists() and _was_edited(viewer, post) else post.position
             notifying.notify([member], Kind.MENTIONED, post, position=position)
     elif event.kind == Event.Kind.DECLARED and intention and _is_news_to_gms(intention):
         gms = [gm for gm in notifying.speaking_for(scene, None) if gm.pk != post.author_id]
@@ -77,6 +78,11 @@ def _tell(event: Event, post: Post) -> None:
     elif event.kind == Event.Kind.RESOLVED:
         intentions = post.resolution.intentions.select_related("character", "post__author__user")
         _tell_players(list(intentions), Kind.RESOLVED, post, post.position)
+
+
+def _was_edited(viewer: Viewer, post: Post) -> bool:
+    passages = Passage.objects.visible_to(viewer).filter(post=post, edited_at__isnull=False)
+    return post.edited_at is not None or passages.exists()
 
 
 def _is_news_to_gms(intention: Intention) -> bool:

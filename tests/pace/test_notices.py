@@ -183,6 +183,24 @@ def test_the_bell_does_not_count_a_mention_while_its_post_is_removed(cast):
     assert bell(cast, "ben") == ["1"]
 
 
+def test_a_mention_that_was_read_before_its_notice_was_made_does_not_ring(cast):
+    cast.browser("ben").get("/notifications/")
+    say(cast, cast.ines, "@Tomás")
+    cast.browser("ben").get(cast.scene)
+    tick()
+    assert bell(cast, "ben") == []
+
+
+@pytest.mark.parametrize("added", ["@Tomás", "[private=Tomás]@Tomás[/private]"])
+def test_a_mention_added_to_a_post_already_read_rings(cast, added):
+    cast.browser("ben").get("/notifications/")
+    post = say(cast, cast.ines, "A nod.")
+    cast.browser("ben").get(cast.scene)
+    cast.browser("ana").get(cast.url("edit_post", post)).press("Save", {"body": f"A nod. {added}"})
+    tick()
+    assert bell(cast, "ben") == ["1"]
+
+
 def test_mail_that_fails_is_tried_again_ever_less_often(cast, later, settings, dead_smtp):
     narrate(cast, "@Tomás")
     tried = []
