@@ -1,7 +1,5 @@
 """A member's private Atom feed of one campaign."""
 
-import re
-
 from django.db.models import F, Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
@@ -11,17 +9,13 @@ from django.utils.feedgenerator import Atom1Feed
 from django.utils.html import linebreaks
 from django.views.decorators.http import conditional_page, require_safe
 
+from campaign.archive.book.xhtml import legible
 from campaign.pace import letters, retelling
 from campaign.pace.models import Feed
 from campaign.table.models import Viewer
 from campaign.views.forms import origin
 
 LENGTH = 30
-_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
-
-
-def _xml(text: object) -> str:
-    return _NOT_XML.sub(" ", str(text))
 
 
 @require_safe
@@ -35,7 +29,7 @@ def read(request: HttpRequest, token: str) -> HttpResponse:
     posts = list(retelling.readable(viewer).filter(finished).order_by("-pk")[:LENGTH])
     with letters.speaking_to(feed.user):
         atom = Atom1Feed(
-            _xml(campaign),
+            legible(campaign.name),
             site + campaign.get_absolute_url(),
             "",
             language=translation.get_language(),
@@ -47,10 +41,10 @@ def read(request: HttpRequest, token: str) -> HttpResponse:
             resolution = getattr(post, "resolution", None)
             written = resolution.finished_at if resolution else post.created_at
             atom.add_item(
-                _xml(f"{retold.speaker} · {post.scene}"),
+                legible(f"{retold.speaker} · {post.scene}"),
                 site + post.get_absolute_url(),
-                linebreaks(_xml(retold.text), autoescape=True),
-                author_name=_xml(retold.speaker),
+                linebreaks(legible(retold.text), autoescape=True),
+                author_name=legible(retold.speaker),
                 unique_id=post.uuid.urn,
                 pubdate=written,
                 updateddate=max(written, post.edited_at or written),
