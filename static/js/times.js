@@ -1,6 +1,7 @@
 // Tells the server the browser's time zone. Until it knows, it writes UTC, which is converted here.
 const style = { day: "numeric", month: "short", year: "numeric", hour: "2-digit", minute: "2-digit", hourCycle: "h23" };
-const language = document.documentElement.lang;
+// The server puts the day before the month, and a browser's plain "en" does not.
+const language = document.documentElement.lang.replace(/^en$/, "en-GB");
 const plain = new Intl.DateTimeFormat(language, style);
 const zoned = new Intl.DateTimeFormat(language, { ...style, timeZoneName: "short" });
 const HOUR = 3_600_000;

@@ -44,3 +44,12 @@ def test_a_weapon_is_added_in_place_and_saved_with_the_draft(cast, editor):
     expect(editor.get_by_role("heading", level=1)).to_contain_text("Marta")
     [gun] = cast.campaign.characters.get(true_name="Marta").sheet.state.firearms.values()
     assert (str(gun.name), gun.max_damage, gun.loaded) == ("Revolver", 40, 6)
+
+
+def test_in_spanish_the_points_left_stand_clear_of_their_labels(cast, visit):
+    editor = visit(cast.ana, cast.url("new_character"), locale="es-ES")
+    for row in editor.locator(".budget").all():
+        label, points = (row.locator(part).bounding_box() for part in ("span", "b"))
+        assert points["x"] - label["x"] - label["width"] >= 8
+    editor.set_viewport_size({"width": 390, "height": 700})
+    assert editor.evaluate("document.documentElement.scrollWidth") == 390

@@ -265,7 +265,7 @@ def test_the_overview_shows_who_is_quiet_and_how_long_intentions_wait(cast, late
     tick()
     page = cast.browser("gm").get(cast.url("pace"))
     assert page.texts("#backlog") == [
-        "1 intention has waited 5 hours. Half of the last 3 were resolved within 3 hours."
+        "1 intention has waited 5 hours. The last 3 typically took 3 hours to be resolved."
     ]
     assert page.texts("#seats li")[0] == (
         "Ben gone quiet Has not written yet. Awaited in 1 scene. Nudge"
