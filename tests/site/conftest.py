@@ -21,6 +21,7 @@ import pytest
 from aiosmtpd.controller import Controller
 
 from tests.support.visitor import Page
+from trials.loopback import free_port
 
 ROOT = Path(__file__).resolve().parents[2]
 PASSWORD = "a long password"
@@ -145,11 +146,6 @@ def dead_port():
     with socket.socket() as held:
         held.bind(("127.0.0.1", 0))
         yield held.getsockname()[1]
-
-
-def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        return probe.getsockname()[1]
 
 
 @pytest.fixture

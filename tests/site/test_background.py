@@ -8,8 +8,9 @@ from contextlib import contextmanager
 import pytest
 from aiosmtpd.controller import Controller
 
-from tests.site.conftest import Inbox, free_port
+from tests.site.conftest import Inbox
 from tests.site.loop import play, seat_the_cast
+from trials.loopback import free_port
 
 MAKE_INES_LATE = """
 import time_machine

@@ -94,3 +94,15 @@ def test_the_benchmark_runs_and_ends_with_its_figures():
     assert min(figures["thread_first_ms"], figures["thread_last_ms"], figures["roll_ms"]) > 0
     assert figures["thread_first_queries"] == figures["thread_last_queries"] == 7
     assert 20 < figures["assets_kb"] < 60
+
+
+@pytest.mark.site
+@pytest.mark.postgres
+def test_the_benchmark_of_export_and_import_runs():
+    command = [sys.executable, "-m", "trials.bench", "--transfer", "--quick", "--json"]
+    done = subprocess.run(command, capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+    figures = json.loads(done.stdout.splitlines()[-1])
+    assert figures["posts"] == 500
+    assert max(figures["export_mb"], figures["import_mb"]) < 300
+    assert figures["verify_mb"] < figures["export_mb"] / 2  # so each peak is the process's own

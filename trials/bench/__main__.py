@@ -11,6 +11,7 @@ import django
 
 from trials.bench import services
 from trials.bench.timing import Failed, Figures, Method
+from trials.loopback import free_port
 
 
 def _positive(text: str) -> int:
@@ -31,14 +32,17 @@ def _options() -> argparse.Namespace:
         "--quick", action="store_true", help="a twentieth of the posts, and few samples"
     )
     parser.add_argument(
+        "--transfer", action="store_true", help="measure export and import, and no request"
+    )
+    parser.add_argument(
         "--port", type=_positive, help="the site's; PostgreSQL takes the next. Default: any free"
     )
     return parser.parse_args()
 
 
 def _run(options: argparse.Namespace, folder: Path) -> Figures:
-    port = options.port or services.free_port()
-    with services.postgres(options.port + 1 if options.port else services.free_port()) as address:
+    port = options.port or free_port()
+    with services.postgres(options.port + 1 if options.port else free_port()) as address:
         # Nothing of an operator's own site may be touched, or shape the figures.
         for name in list(os.environ):
             if name.startswith("CANDIL_") or name in ("REDIS_URL", "EMAIL_URL"):
@@ -53,9 +57,13 @@ def _run(options: argparse.Namespace, folder: Path) -> Figures:
         django.setup()
         logging.disable(logging.WARNING)  # of the requests whose queries are counted here
         from trials.bench.measures import measure
+        from trials.bench.transfer import measure_transfer
 
+        posts = (500 if options.quick else 10_000) * options.scale
+        if options.transfer:
+            return measure_transfer(posts, folder)
         method = Method(warm_ups=2, reads=10, writes=5) if options.quick else Method()
-        return measure((500 if options.quick else 10_000) * options.scale, method, port, folder)
+        return measure(posts, method, port, folder)
 
 
 def main() -> None:

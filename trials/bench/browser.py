@@ -14,8 +14,9 @@ from django.test import Client
 from django.test.utils import CaptureQueriesContext
 
 from campaign.table.models import Member
-from trials.bench.services import HOST, PATIENCE
+from trials.bench.services import PATIENCE
 from trials.bench.timing import require
+from trials.loopback import HOST
 
 Form = dict[str, str]
 

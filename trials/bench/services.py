@@ -2,7 +2,6 @@
 
 import os
 import shutil
-import socket
 import subprocess
 import sys
 import tempfile
@@ -13,14 +12,9 @@ from http.client import HTTPConnection
 from pathlib import Path
 
 from trials.bench.timing import Failed, require
+from trials.loopback import HOST
 
-HOST = "127.0.0.1"
 PATIENCE = 120  # seconds
-
-
-def free_port() -> int:
-    with socket.create_server((HOST, 0)) as listener:
-        return int(listener.getsockname()[1])
 
 
 def _programs() -> Path:

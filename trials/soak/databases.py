@@ -11,7 +11,8 @@ from typing import Any
 
 import psycopg
 
-from trials.soak.processes import Service, Stuck, free_port
+from trials.loopback import free_port
+from trials.soak.processes import Service, Stuck
 
 
 class Sqlite:

@@ -13,9 +13,10 @@ import msgspec
 from aiosmtpd.controller import Controller
 from aiosmtpd.smtp import Envelope
 
+from trials.loopback import free_port
 from trials.soak.databases import Postgres, Sqlite
 from trials.soak.evidence import Table
-from trials.soak.processes import Service, Stuck, free_port
+from trials.soak.processes import Service, Stuck
 
 ROOT = Path(__file__).resolve().parents[2]
 WEB_WORKERS = 2
