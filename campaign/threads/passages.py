@@ -21,18 +21,19 @@ OPEN, CLOSE = "\ufdd0", "\ufdd1"
 
 _PRIVATE, _NOTE = ("private", "privado"), ("note", "nota")
 _OTHER_FORUMS = ("secret", "secreto", "whisper", "susurro", "hide", "oculto", "gm", "dm", "pm")
+# These look behind only after their first character, which lets `re` skip ordinary prose.
 _TAG = re.compile(
-    r"(?<!\\)\[ *(?:/ *(?P<closes>{0}) *|(?:{0}) *(?:=(?P<names>[^\[\]\n]*))?)\]".format(
+    r"\[(?<!\\\[) *(?:/ *(?P<closes>{0}) *|(?:{0}) *(?:=(?P<names>[^\[\]\n]*))?)\]".format(
         "|".join(_PRIVATE + _NOTE)
     ),
     re.IGNORECASE,
 )
 _LINK = re.compile(r"[^\[\]\n]{0,200}\]\((?:https?:|mailto:|/)")
 _TAG_LIKE = re.compile(
-    r"(?<!\\)(?P<bracket>[\[［<{(])\s{0,9}(?P<slash>[/\\]\s{0,9})?(?P<word>[^\W\d_]{2,12})\b"
+    r"(?P<bracket>[\[［<{(])(?<!\\.)\s{0,9}(?P<slash>[/\\]\s{0,9})?(?P<word>[^\W\d_]{2,12})\b"
     r"\s{0,9}(?P<next>[=\]］>}]?)"
 )
-_UNOPENED = re.compile(r"(?<![\w\[\\?&/-])priva(?:te|do) ?=[^\[\]\n]{1,80}\]", re.IGNORECASE)
+_UNOPENED = re.compile(r"[pP](?<![\w\[\\?&/-].)(?i:riva(?:te|do)) ?=[^\[\]\n]{1,80}\]")
 
 _OPENER = re.compile(r"\[(\w+)(?:[= ][^\[\]\n]*)?\]\s*\Z")
 _EMPHASIS = re.compile(r"(?<!\S)([*_~`\"]+|[(«“])\Z")

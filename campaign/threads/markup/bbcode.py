@@ -123,7 +123,7 @@ def _lift(state: StateCore) -> None:
     source = state.src.replace(STAND_IN, "\ufffd")
     lifted: list[Lifted] = []
     parts, position = [], 0
-    for start, end, thing in _Scanner(source).scan():
+    for start, end, thing in _Scanner(source).scan() if "[" in source or "`" in source else ():
         if isinstance(thing, Tag) and not thing.pair.is_closed:
             continue
         gap = "\n\n" if isinstance(thing, Tag) and thing.pair.apart else ""

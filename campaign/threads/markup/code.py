@@ -4,8 +4,9 @@ import re
 from bisect import bisect_left
 from collections import defaultdict
 from dataclasses import dataclass
+from functools import cached_property
 
-_ENDS = re.compile(r"(?P<ticks>`+)|(?P<tag>\[/code\])|\n(?=[ \t>]*\n)", re.IGNORECASE)
+_ENDS = re.compile(r"``*|\[/code\]|\n(?=[ \t>]*\n)", re.IGNORECASE)
 _MARGIN = re.compile(r"[ \t>]{0,80}")
 
 
@@ -18,9 +19,13 @@ class Code:
 class CodeFinder:
     def __init__(self, source: str) -> None:
         self.source = source
-        self.ends: dict[str, list[int]] = defaultdict(list)
-        for end in _ENDS.finditer(source):
-            self.ends[end[0].lower()].append(end.start())
+
+    @cached_property
+    def ends(self) -> dict[str, list[int]]:
+        ends = defaultdict(list)
+        for end in _ENDS.finditer(self.source):
+            ends[end[0].lower()].append(end.start())
+        return ends
 
     def _next(self, end: str, start: int) -> int:
         places = self.ends[end]

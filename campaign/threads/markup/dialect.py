@@ -13,7 +13,11 @@ from markdown_it.rules_inline import StateInline
 from campaign.threads.markup import bbcode, limits, links, mentions
 
 _ITEM = re.compile(r"(?:[*+]|\d{1,9}[.)])[ \t]+\S")
-_SPECIAL = re.compile(r"[\n\\*_@]|~~|&(?=[#\w])|<(?=[^\s<])|!?\[(?!\[\[)|\{\ufdd2|(?i:https?://)")
+# Each branch begins with one plain character, which lets `re` skip ordinary prose.
+_SPECIAL = re.compile(
+    r"\n|\\|\*|_|@|~~|&(?=[#\w])|<(?=[^\s<])|!\[(?!\[\[)|\[(?!\[\[)|\{\ufdd2"
+    r"|h(?i:ttps?://)|H(?i:ttps?://)"
+)
 
 
 def _list_unless_dialogue(state: StateBlock, start: int, end: int, silent: bool) -> bool:
