@@ -4,10 +4,10 @@ import struct
 import zlib
 
 import pytest
-from PIL import Image, ImageCms, ImageOps, PngImagePlugin
+from PIL import Image, ImageChops, ImageCms, ImageOps, PngImagePlugin
 
 from campaign.table.refusal import Refused
-from campaign.threads import pictures
+from campaign.threads import pictures, pixels
 from tests.support.pictures import encoded, upload
 
 NOISE = Image.frombytes("RGB", (48, 48), random.Random(1).randbytes(48 * 48 * 3))
@@ -95,6 +95,40 @@ def test_sizes():
     assert through(encoded(Image.new("L", (1, 9000)))).size == (1, 2400)
 
 
+@pytest.mark.parametrize("mode", ["RGB", "RGBA", "P", "LA"])
+@pytest.mark.parametrize(("size", "shrunk"), [((311, 207), (100, 67)), ((3, 999), (1, 100))])
+def test_shrinking_by_tiles_leaves_no_seam(monkeypatch, mode, size, shrunk):
+    monkeypatch.setattr(pixels, "LONGEST_SIDE", 100)
+    monkeypatch.setattr(pixels, "_TILE", 40)
+    noise = Image.frombytes("RGB", size, random.Random(1).randbytes(size[0] * size[1] * 3))
+    image = noise.convert(mode)
+    if "A" in mode:
+        image.putalpha(200)
+    whole = image.convert("RGBA").resize(shrunk, Image.Resampling.LANCZOS)
+    tiled = pixels._shrunk(image).convert("RGBA")
+    assert tiled.size == shrunk
+    assert max(most for _least, most in ImageChops.difference(whole, tiled).getextrema()) <= 2
+
+
+@pytest.mark.parametrize("make", [pictures.illustration, pictures.portrait])
+def test_another_process_makes_the_same_picture(monkeypatch, make):
+    here = make(upload(encoded(NOISE)))
+    monkeypatch.setattr(pictures, "SMALL", 0)
+    assert make(upload(encoded(NOISE))) == here
+
+
+@pytest.mark.parametrize(
+    "script",
+    ["raise MemoryError", "import os; os.kill(os.getpid(), 9)", "import time; time.sleep(99)"],
+)
+def test_a_decoder_that_dies_or_stalls_is_a_refusal(monkeypatch, tmp_path, script):
+    (tmp_path / "decoder.py").write_text(script)
+    monkeypatch.setattr(pixels, "__file__", str(tmp_path / "decoder.py"))
+    monkeypatch.setattr(pictures, "PATIENCE", 0.5)
+    with pytest.raises(Refused, match="ran out of time or memory"):
+        pictures.illustration(upload(claiming(3000, 3000)))
+
+
 def test_a_photo_becomes_a_jpeg_and_a_drawing_stays_exact():
     assert (through(encoded(NOISE)).format, through(encoded()).format) == ("JPEG", "PNG")
 
@@ -106,6 +140,8 @@ def test_a_photo_becomes_a_jpeg_and_a_drawing_stays_exact():
         (claiming(7100, 7100), "at most 50 megapixels"),
         (claiming(10_000, 10_000), "at most 50 megapixels"),
         (claiming(60_000, 60_000), "at most 50 megapixels"),
+        (claiming(1, 50_000_000), "at most 65535 pixels long"),
+        (claiming(3000, 3000), "damaged or incomplete"),
         *((encoded(NOISE, kind)[:-300], "damaged or incomplete") for kind in KINDS),
         *((encoded(NOISE, kind)[:14], "damaged or incomplete") for kind in KINDS),
         (b"\0\0\0\x18ftypheic\0\0\0\0mif1heic", "HEIC"),

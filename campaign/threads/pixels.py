@@ -1,0 +1,182 @@
+"""Decodes an image, and encodes its pixels alone: upright, in sRGB, and small enough for a page.
+
+It is also run as a script, so it imports nothing of Django's or of ours.
+"""
+
+import io
+import math
+import struct
+import sys
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import product
+from typing import Any
+
+from PIL import ExifTags, Image, ImageCms, ImageOps
+
+LONGEST_SIDE = 2400
+PORTRAIT_SIDE = 384
+
+DAMAGE = (OSError, ValueError, SyntaxError, EOFError, IndexError, TypeError, struct.error)
+DAMAGED = 65  # the script's exit status for any of those
+
+_TILE = 1000  # pixels a side
+_REACH = 3  # of the Lanczos filter, in pixels of the smaller image
+
+
+@dataclass(frozen=True)
+class Picture:
+    data: bytes
+    extension: str
+    width: int
+    height: int
+
+
+def opened(data: bytes) -> Image.Image:
+    """Only the header has been read."""
+    return Image.open(io.BytesIO(data), formats=["JPEG", "PNG", "WEBP", "GIF"])
+
+
+def illustration(data: bytes) -> Picture:
+    """PNG for what is transparent or drawn in few colours, which JPEG would smear."""
+    image, drawn = _read(data, LONGEST_SIDE)
+    if drawn or image.mode == "RGBA":
+        return _written(image, "png", format="PNG")
+    return _written(image, "jpg", format="JPEG", quality=88, subsampling=0, optimize=True)
+
+
+def portrait(data: bytes) -> Picture:
+    """A square, cut from near the top of a tall picture, where the face tends to be."""
+    image, _drawn = _read(data, PORTRAIT_SIDE)
+    side = min(PORTRAIT_SIDE, *image.size)
+    image = ImageOps.fit(image, (side, side), Image.Resampling.LANCZOS, centering=(0.5, 0.2))
+    return _written(image, "webp", format="WEBP", quality=85)
+
+
+def _written(image: Image.Image, extension: str, **options: Any) -> Picture:
+    image.info.clear()  # or Pillow would copy the comment and the colour profile
+    buffer = io.BytesIO()
+    image.save(buffer, **options)
+    return Picture(buffer.getvalue(), extension, *image.size)
+
+
+def _read(data: bytes, side: int) -> tuple[Image.Image, bool]:
+    """The first frame in RGB or RGBA, and whether it is a drawing."""
+    source = opened(data)
+    source.draft(None, _fitted(source.size) if side == LONGEST_SIDE else (side, side))
+    source.load()
+    drawn = source.format in ("PNG", "GIF") and (
+        source.mode.startswith("I") or source.getcolors(256) is not None
+    )
+    profile, turn = source.info.get("icc_profile"), _turn(source)
+    image = _shrunk(source)
+    del source  # since each later stage copies the pixels
+    image = _in_srgb(image, profile)
+    return image if turn is None else image.transpose(turn), drawn
+
+
+def _fitted(size: tuple[int, int]) -> tuple[int, int]:
+    scale = max(1, max(size) / LONGEST_SIDE)
+    return max(1, round(size[0] / scale)), max(1, round(size[1] / scale))
+
+
+def _shrunk(source: Image.Image) -> Image.Image:
+    """A tile at a time: converting the whole, or resizing it with its alpha, would copy it."""
+    width, height = _fitted(source.size)
+    if (width, height) == source.size:
+        return _in_eight_bits(source)
+    image = Image.new(_in_eight_bits(source.crop((0, 0, 1, 1))).mode, (width, height))
+    for across, down in product(_spans(source.width, width), _spans(source.height, height)):
+        tile = source.crop((across.first, down.first, across.last, down.last))
+        box = (across.start, down.start, across.end, down.end)
+        size = (across.length, down.length)
+        tile = _in_eight_bits(tile).resize(size, Image.Resampling.LANCZOS, box)
+        image.paste(tile, (across.place, down.place))
+    return image
+
+
+@dataclass(frozen=True)
+class _Span:
+    """One side of a tile."""
+
+    place: int  # in the smaller image
+    length: int
+    first: int  # in the source, with a margin for the filter, so that no seam shows
+    last: int
+    start: float  # less that margin, counted from `first`
+    end: float
+
+
+def _spans(whole: int, shrunk: int) -> list[_Span]:
+    scale, spans = whole / shrunk, []
+    step, margin = math.ceil(_TILE / scale), math.ceil(_REACH * scale) + 1
+    for place in range(0, shrunk, step):
+        length = min(step, shrunk - place)
+        start, end = place * whole / shrunk, (place + length) * whole / shrunk
+        first, last = max(0, int(start) - margin), min(whole, int(end) + margin)
+        spans.append(_Span(place, length, first, last, start - first, end - first))
+    return spans
+
+
+def _in_eight_bits(image: Image.Image) -> Image.Image:
+    """In a mode that can be resampled."""
+    if image.mode.startswith("I"):
+        return image.point(lambda level: level / 257).convert("L")  # converting alone would clip
+    if image.has_transparency_data:
+        return image if image.mode == "RGBA" else image.convert("RGBA")
+    return image if image.mode in ("RGB", "CMYK", "L") else image.convert("RGB")
+
+
+def _in_srgb(image: Image.Image, profile: bytes | None) -> Image.Image:
+    alpha = image.getchannel("A") if image.mode == "RGBA" else None
+    if alpha:
+        image = image.convert("RGB")
+    if profile:
+        with suppress(ImageCms.PyCMSError):  # a broken profile is ignored, as a browser would
+            srgb = ImageCms.createProfile("sRGB")
+            converted = ImageCms.profileToProfile(
+                image, io.BytesIO(profile), srgb, outputMode="RGB"
+            )
+            image = converted or image
+    if image.mode != "RGB":
+        image = image.convert("RGB")
+    if alpha and alpha.getextrema()[0] != 255:
+        # What lies under a fully transparent pixel was rubbed out, and must not travel.
+        rubbed_out = alpha.point(lambda level: 0 if level else 255)
+        image = image.convert("RGBA")
+        image.paste((0, 0, 0, 0), mask=rubbed_out)
+        image.putalpha(alpha)
+    return image
+
+
+_TURNS = {
+    2: Image.Transpose.FLIP_LEFT_RIGHT,
+    3: Image.Transpose.ROTATE_180,
+    4: Image.Transpose.FLIP_TOP_BOTTOM,
+    5: Image.Transpose.TRANSPOSE,
+    6: Image.Transpose.ROTATE_270,
+    7: Image.Transpose.TRANSVERSE,
+    8: Image.Transpose.ROTATE_90,
+}
+
+
+def _turn(source: Image.Image) -> Image.Transpose | None:
+    """`ImageOps.exif_transpose` also writes the other tags again, and fails on a faulty one."""
+    with suppress(*DAMAGE, KeyError):
+        return _TURNS[source.getexif()[ExifTags.Base.Orientation]]
+    return None
+
+
+def _main(purpose: str) -> None:
+    """The file is standard input. Prints a line that describes the picture, and then its bytes."""
+    make = {"illustration": illustration, "portrait": portrait}[purpose]
+    try:
+        picture = make(sys.stdin.buffer.read())
+    except DAMAGE:
+        sys.exit(DAMAGED)
+    heading = f"{picture.extension} {picture.width} {picture.height}\n"
+    sys.stdout.buffer.writelines([heading.encode(), picture.data])
+
+
+if __name__ == "__main__":
+    _main(sys.argv[1])
