@@ -12,6 +12,7 @@ from campaign.table.models import Campaign, Member, Role
 from campaign.table.models.dossiers import Topic
 from campaign.table.refusal import Refused
 from campaign.threads.actions import dossiers
+from campaign.threads.markup import Rendered
 from rules.plug.columns import Column, lexicon, not_among, spelling
 from rules.plug.fields import LineField, ProseField
 from rules.plug.system import Customs
@@ -65,16 +66,16 @@ class PlayerCell(forms.Field):
 
 
 class PaperCell(ProseField):
+    def __init__(self, rendered: dict[str, Rendered], **options: Any) -> None:
+        super().__init__(required=False, **options)
+        self.rendered = rendered
+
     def validate(self, value: Any) -> None:
         try:
-            if value:
-                dossiers.rendered(value)
+            if value and value not in self.rendered:
+                self.rendered[value] = dossiers.rendered(value)
         except Refused as refusal:
             raise ValidationError(str(refusal)) from None
-
-
-def _paper(topic: Topic, help_text: Any, *also: str) -> Column:
-    return Column(PaperCell(label=topic.label, help_text=help_text, required=False), also)
 
 
 class Headings:
@@ -91,6 +92,11 @@ class Headings:
         player = PlayerCell(
             campaign, label=_("Played by"), help_text=_("A member’s name, or blank for nobody yet.")
         )
+        self.rendered: dict[str, Rendered] = {}
+
+        def paper(topic: Topic, help_text: Any, *also: str) -> Column:
+            return Column(PaperCell(self.rendered, label=topic.label, help_text=help_text), also)
+
         private = _("For the GMs and the character’s player.")
         own = {
             "name": Column(
@@ -102,9 +108,9 @@ class Headings:
             "player": Column(player, also=("player", "jugador", "jugadora", "jugador a")),
         }
         papers = {
-            "description": _paper(Topic.DESCRIPTION, _("For the whole table."), "descripcion"),
-            "belongings": _paper(Topic.BELONGINGS, private, "pertenencias"),
-            "notes": _paper(Topic.NOTES, private),
+            "description": paper(Topic.DESCRIPTION, _("For the whole table."), "descripcion"),
+            "belongings": paper(Topic.BELONGINGS, private, "pertenencias"),
+            "notes": paper(Topic.NOTES, private),
         }
         self.columns = {**own, **self.sheet.columns, **papers}
         self.labels: dict[str, str] = {}

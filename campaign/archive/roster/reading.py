@@ -15,11 +15,12 @@ from campaign.archive.roster.workbooks import ERRORS
 from campaign.table.models import Campaign, Member
 from campaign.table.models.dossiers import Topic
 from campaign.table.refusal import Refused
+from campaign.threads.markup import Rendered
 from rules.plug.columns import spelling
 from rules.typed import fold
 
 MAX_SHEETS = 2000
-# Where joining play is a step of the rules, each one loads the whole cast, under the lock.
+# Where joining play is a step of the rules, each one is logged by itself, under the lock.
 MAX_JOINING = 200
 
 _TOTALS = {"total", "totals", "totales", "subtotal", "grand total", "total general"}
@@ -49,6 +50,8 @@ class Roster:
     recruits: list[Recruit] = field(default_factory=list)
     faults: list[Remark] = field(default_factory=list)  # any one of them stops the whole file
     warnings: list[Remark] = field(default_factory=list)
+    # The papers by their source, so that none is rendered again under the lock.
+    rendered: Mapping[str, Rendered] = field(default_factory=dict, repr=False)
 
 
 def read(campaign: Campaign, data: bytes, untyped: str = NPC) -> Roster:
@@ -74,7 +77,8 @@ def read(campaign: Campaign, data: bytes, untyped: str = NPC) -> Roster:
 class _Reader:
     def __init__(self, campaign: Campaign, untyped: str) -> None:
         self.system, self.untyped = campaign.system, untyped
-        self.headings, self.roster = Headings(campaign), Roster()
+        self.headings = Headings(campaign)
+        self.roster = Roster(rendered=self.headings.rendered)
         self.required = [key for key, c in self.headings.columns.items() if c.field.required]
         self.names = set(map(fold, campaign.characters.values_list("true_name", flat=True)))
         self.rows_left = MAX_SHEETS
