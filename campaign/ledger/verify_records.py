@@ -14,10 +14,14 @@ Record = dict[str, Any]
 TYPES = ("start", "roll", "choice", "adjust", "void", "correct", "override", "open", "rekey")
 VISIBILITIES = ("open", "sealed", "private", "secret")
 LONGEST_LINE = 2**24
+# Three characters can make an object of 70 bytes, so length alone does not bound the memory.
+MOST_PARTS = 500_000  # objects, lists and strings, keys included
+MOST_COMMAS = 1_000_000  # an opening lists the number of each roll that it opens
 
 _HASHES = ("next_secret", *format.LAYERS)
 _HEADER = {"format", "number", "time", "type", "visibility", "refers", "previous", *_HASHES}
 _HEX = re.compile("[0-9a-f]{64}")
+_STRING = re.compile(r'"(?:[^"\\]++|\\.)*+"?')
 _TIME = re.compile(r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\dZ", re.ASCII)
 
 
@@ -31,9 +35,23 @@ def lines_of(file: io.BufferedReader) -> Iterator[str]:
         yield from iter(lambda: text.readline(LONGEST_LINE + 1), "")
 
 
-def parse(line: str) -> Record:
+def excess(line: str) -> str:
+    """What the line has too much of, if anything. It builds none of the line's values."""
+    if len(line) <= MOST_PARTS:
+        return ""
     if len(line) > LONGEST_LINE:
-        raise Fault("shape", f"it has more than {LONGEST_LINE:,} characters")
+        return f"it has more than {LONGEST_LINE:,} characters"
+    outline, strings = _STRING.subn("", line, MOST_PARTS + 1)
+    if strings + outline.count("[") + outline.count("{") > MOST_PARTS:
+        return f"it has more than {MOST_PARTS:,} objects, lists and strings"
+    if outline.count(",") > MOST_COMMAS:
+        return f"it has more than {MOST_COMMAS:,} values"
+    return ""
+
+
+def parse(line: str) -> Record:
+    if too_much := excess(line):
+        raise Fault("shape", too_much)
     record = verify_json.decode(line)
     header: Any = record.get("header") if isinstance(record, dict) else None
     require(isinstance(header, dict), "shape", "it has no header")

@@ -10,7 +10,11 @@ import zipfile
 import zlib
 from pathlib import Path
 
+from PIL import Image
+
 from campaign.archive.transfer.records import VERSION
+from tests.ledger.forgeries import rehashed, whole_log
+from tests.support.pictures import encoded
 
 MEGABYTE = 2**20
 FORM = 10 * MEGABYTE  # the most text that a request can carry
@@ -40,6 +44,14 @@ def zip_of_one_endless_line():
     return file.getvalue()
 
 
+def entry_with(value):
+    """A sound log of one entry, which has that among its Effects."""
+    record = whole_log()[0]
+    record["detail"]["content"]["system"] = {"key": "d100", "version": 1, "house": {}}
+    record["effects"]["content"]["facts"] = {"extra": value}
+    return json.dumps(rehashed([record])[0]).encode()
+
+
 def cases():
     packed = zip_of_one_endless_line()
     return [
@@ -57,6 +69,12 @@ def cases():
         ("roster", packed, "Refused: This workbook"),
         ("log", VAST, "it has more than 16,777,216 characters"),
         ("log", b"[" + b"[]," * 6_000_000, "it has more than 16,777,216 characters"),
+        ("log", b'{"a":[' + b"[]," * 5_000_000 + b"[]]}", "more than 500,000 objects, lists and"),
+        ("log", b'{"a":[' + b'"ab",' * 3_000_000 + b"0]}", "more than 500,000 objects, lists and"),
+        ("log", b'{"a":[' + b"999," * 4_000_000 + b"0]}", "more than 1,000,000 values"),
+        ("log", entry_with({"words": "\\" * 2_000_000}), "accepted"),
+        ("log", entry_with(["[{," * 1_000_000, *range(200_000)]), "accepted"),
+        ("image", encoded(Image.new("LA", (5000, 5000), (9, 9))), "accepted"),
         ("archive", packed, "the line is longer than"),
         ("small-site", packed, "this site takes at most 1.0"),
         ("careless", VAST, "MemoryError"),  # so the cap is in force
