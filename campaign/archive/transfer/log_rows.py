@@ -16,6 +16,7 @@ from campaign.archive.transfer.log_records import LOG, MARGINS, Reading
 from campaign.archive.transfer.parts.base import by_weight
 from campaign.ledger import download, format
 from campaign.ledger.models import Entry, Mend, Mention, Opening, Type, Words
+from campaign.ledger.verify_json import canonical
 from campaign.play.actions.mending import HIDDEN, NEAR
 from campaign.play.models import PoolChange, Recipe
 from campaign.table.models import Character, Viewer
@@ -51,7 +52,7 @@ def _row(entry: Reading, arrival: Arrival) -> Entry:
         campaign=arrival.campaign,
         number=entry.number,
         hash=record["hash"],
-        header=format.canonical(header).decode(),
+        header=canonical(header).decode(),
         created_at=entry.time,
         type=header["type"],
         visibility=header["visibility"],
@@ -61,7 +62,7 @@ def _row(entry: Reading, arrival: Arrival) -> Entry:
         outcome=entry.summary.outcome,
     )
     for name in format.LAYERS:
-        setattr(row, name, format.canonical(record[name]["content"]).decode())
+        setattr(row, name, canonical(record[name]["content"]).decode())
         setattr(row, f"{name}_salt", record[name]["salt"])
     return row
 
