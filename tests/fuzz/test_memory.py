@@ -13,7 +13,7 @@ from pathlib import Path
 from PIL import Image
 
 from campaign.archive.transfer.records import VERSION
-from tests.ledger.forgeries import rehashed, whole_log
+from tests.ledger.forgeries import rehashed
 from tests.support.pictures import encoded
 
 MEGABYTE = 2**20
@@ -46,8 +46,8 @@ def zip_of_one_endless_line():
 
 def entry_with(value):
     """A sound log of one entry, which has that among its Effects."""
-    record = whole_log()[0]
-    record["detail"]["content"]["system"] = {"key": "d100", "version": 1, "house": {}}
+    with zipfile.ZipFile(Path(__file__).parents[1] / "archive/version_1/d100.zip") as archive:
+        record = json.loads(archive.read("log.jsonl").splitlines()[0])
     record["effects"]["content"]["facts"] = {"extra": value}
     return json.dumps(rehashed([record])[0]).encode()
 
