@@ -1,4 +1,5 @@
 from datetime import timedelta
+from functools import cached_property
 from pathlib import Path
 from typing import Self
 from uuid import uuid4
@@ -8,6 +9,7 @@ from django.db import models
 from django.db.models import Q
 from django.utils import timezone
 
+from campaign.archive.transfer.excess import warning_about
 from campaign.table.models import Campaign, User
 
 KEPT = timedelta(hours=24)
@@ -82,3 +84,11 @@ class Job(models.Model):
             return self.path.stat().st_size if self.finished_at and not self.fault else None
         except FileNotFoundError:
             return None
+
+    @cached_property
+    def warning(self) -> str:
+        """Of a finished export, if an import would refuse it for its size."""
+        try:
+            return warning_about(self.path) if self.size else ""
+        except FileNotFoundError:
+            return ""

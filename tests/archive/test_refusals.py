@@ -11,9 +11,11 @@ import pytest
 from django.core.files.storage import default_storage
 from django.db import transaction
 from django.urls import reverse
+from django.utils import translation
 from PIL import Image
 
 from campaign.archive.transfer import container
+from campaign.archive.transfer.excess import warning_about
 from campaign.archive.transfer.exporting import export
 from campaign.archive.transfer.importing import import_archive
 from campaign.ledger import download
@@ -161,6 +163,58 @@ def test_an_oversized_archive_is_refused_unread(bench, settings, monkeypatch):
     assert "more than 1000000 records" in bench.cause(many)
     monkeypatch.setattr(container, "LONGEST_LISTING", 500)
     assert "damaged" in bench.cause(FIXTURES / "d100.zip")
+
+
+@pytest.mark.parametrize(
+    ("change", "cause", "field"),
+    [
+        (put("members.jsonl", email="a@example.org"), "“%(field)s” is not a known field", "email"),
+        (lambda f: f["posts.jsonl"][0].pop("audience"), "“%(field)s” is missing", "audience"),
+        (
+            put("campaign.json", name="x" * 121),
+            "“%(field)s” has a value that is not allowed",
+            "name",
+        ),
+        (lambda f: f.update({"campaign.json": b"{,"}), "this is not well-formed JSON", ""),
+        (
+            put("stages.jsonl", data={"encounter": 3}),
+            "the rule system cannot read “%(field)s”",
+            "data",
+        ),
+        (reroll, "What it says does not match its fingerprint.", ""),
+    ],
+)
+def test_a_spanish_reader_gets_the_whole_cause_in_spanish(bench, change, cause, field):
+    with translation.override("es"):
+        said = translation.gettext(cause) % {"field": field}
+        assert bench.cause(bench.changed(change)).endswith(said.removesuffix(".") + ".")
+
+
+@pytest.mark.parametrize(
+    ("limits", "warning"),
+    [
+        ({"ARCHIVE_LIMIT": 1000}, "CANDIL_ARCHIVE_LIMIT to 1 MB or more"),
+        ({"MOST_LINES": 5, "RECORD": 2**30}, "must set CANDIL_ARCHIVE_LIMIT"),
+        ({"LONGEST_LISTING": 500}, "too many images"),
+        ({"LARGEST": {"characters.jsonl": 100}}, "characters.jsonl is larger than 100"),
+        ({"LONGEST_LINE": 1500}, "a line of log.jsonl is longer than"),
+    ],
+)
+def test_an_export_warns_of_each_limit_that_would_refuse_it(
+    cast, tmp_path, settings, monkeypatch, limits, warning
+):
+    path = tmp_path / "out.zip"
+    export(cast.campaign, path)
+    assert warning_about(path) == ""
+    for name, value in limits.items():
+        if name == "ARCHIVE_LIMIT":
+            settings.ARCHIVE_LIMIT = value
+        else:
+            monkeypatch.setattr(container, name, value)
+    export(cast.campaign, path)
+    assert warning in warning_about(path)
+    with pytest.raises(Refused):
+        import_archive(path, cast.outsider, may_copy=True)
 
 
 def test_an_archive_cannot_lean_on_another_campaign_s_rows(bench, cast):

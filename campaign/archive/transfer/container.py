@@ -17,7 +17,7 @@ from django.template.defaultfilters import filesizeformat
 from django.utils.translation import gettext as _
 
 from campaign.archive.transfer import records
-from campaign.archive.transfer.faults import Flaw, damaged, line_of, newer, within
+from campaign.archive.transfer.faults import damaged, line_of, misshapen, newer, within
 from campaign.table.refusal import Refused
 
 T = TypeVar("T")
@@ -27,6 +27,9 @@ MEGABYTE = 2**20
 LONGEST_LINE = 4 * MEGABYTE
 LONGEST_LISTING = 8 * MEGABYTE  # the ZIP's directory: about 80,000 images
 MOST_LINES = 1_000_000  # their ids are kept in memory
+RECORD = 2048  # past those, each needs this many bytes of the site's limit
+MEMBERS, CHARACTERS = "members.jsonl", "characters.jsonl"
+LARGEST = {MEMBERS: 10 * MEGABYTE, CHARACTERS: 20 * MEGABYTE}  # checking keeps them in memory
 
 _BROKEN = (
     BadZipFile,
@@ -73,7 +76,7 @@ def decode(line: bytes, shape: type[T]) -> T:
     try:
         return msgspec.json.decode(line, type=shape)
     except (msgspec.MsgspecError, UnicodeError, RecursionError) as error:
-        raise Flaw(error) from None
+        raise misshapen(error) from None
 
 
 class Container:
@@ -95,7 +98,7 @@ class Container:
         self.size = sum(info.file_size for info in listed)
         if self.size > settings.ARCHIVE_LIMIT:
             raise oversized(self.size)
-        most = max(MOST_LINES, settings.ARCHIVE_LIMIT // 2048)
+        most = max(MOST_LINES, settings.ARCHIVE_LIMIT // RECORD)
         if sum(self.manifest.lines.values()) > most:
             raise Refused(
                 _("This archive has more than %(limit)s records, so nothing was imported.")
@@ -142,10 +145,10 @@ class Container:
         with within(name):
             return decode(self.whole(name, LONGEST_LINE).removeprefix(codecs.BOM_UTF8), shape)
 
-    def lines(self, name: str, limit: int | None = None) -> Iterator[tuple[int, bytes]]:
+    def lines(self, name: str) -> Iterator[tuple[int, bytes]]:
         """Those that are not blank, with their numbers. The manifest says how many there are."""
         left = self.manifest.lines.get(name, -1)
-        with self._opened(name, limit) as file:
+        with self._opened(name, LARGEST.get(name)) as file:
             for number, line in enumerate(iter(lambda: file.readline(LONGEST_LINE + 1), b""), 1):
                 self.on_read(len(line))
                 if len(line) > LONGEST_LINE:

@@ -10,7 +10,7 @@ import msgspec
 from django.utils import timezone
 
 from campaign.archive.moment import one_moment
-from campaign.archive.transfer import log_rows, records
+from campaign.archive.transfer import container, excess, log_rows, records
 from campaign.archive.transfer.container import CAMPAIGN, MANIFEST
 from campaign.archive.transfer.departure import Departure
 from campaign.archive.transfer.log_records import LOG, MARGINS
@@ -67,9 +67,11 @@ def _write(departure: Departure, progress: Progress) -> records.Manifest:
         progress(done / total)
 
     def write_lines(name: str, lines: Iterable[bytes]) -> None:
-        counts[name] = 0
-        with archive.open(departure.listed(name, ZIP_DEFLATED), "w", force_zip64=True) as file:
+        counts[name], info = 0, departure.listed(name, ZIP_DEFLATED)
+        with archive.open(info, "w", force_zip64=True) as file:
             for line in lines:
+                if len(line) >= container.LONGEST_LINE:
+                    info.comment = excess.LONG_LINE
                 file.write(line + b"\n")
                 counts[name] += 1
                 step()

@@ -1,15 +1,78 @@
-"""Why an archive is refused."""
+"""Why an archive is refused.
 
+msgspec, the verifier and the rule systems explain themselves in English alone. A reader of another
+language gets a broader cause in their own.
+"""
+
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+import msgspec
+from django.utils.translation import get_language, gettext_noop
 from django.utils.translation import gettext as _
 
+from campaign.ledger.verify_faults import Fault
 from campaign.table.refusal import Refused
+
+_KEY = re.compile(r"Object (missing required|contains unknown) field `([^`]*)`")
+_PATH = re.compile(r"`\$\.?([^`]+)`\Z")
+
+# By the verifier's codes, in the words of the log's page.
+_LOG_CAUSES = {
+    "number": gettext_noop(
+        "Another entry stands in its place: entries were dropped, repeated or reordered."
+    ),
+    "hash summary detail effects": gettext_noop("What it says does not match its fingerprint."),
+    "chain": gettext_noop("It does not continue the entry before it."),
+    "words": gettext_noop("A name or a reason in it is not the one that was logged."),
+    "withheld": gettext_noop("A part of it that you are owed has been withheld."),
+    "secret salt": gettext_noop("It was not made with the secret that the entry before it fixed."),
+    "dice": gettext_noop("Its dice do not follow from its secret."),
+    "diceless": gettext_noop("It throws dice, which an entry of its type may not."),
+    "mend": gettext_noop("It is not as visible as the entry that it mends."),
+    "reused": gettext_noop("It does not keep the dice of the entry that it corrects."),
+    "opens": gettext_noop("It opens an entry that is still withheld from you."),
+    "rules": gettext_noop("The rules disagree with it."),
+}
 
 
 class Flaw(Exception):
     """Something wrong in a record. Whoever is reading its file says where."""
+
+
+def _in_english() -> bool:
+    return (get_language() or "en").startswith("en")
+
+
+def misshapen(error: Exception) -> Flaw:
+    """For a record that could not be decoded."""
+    said = str(error)
+    if _in_english():
+        return Flaw(said)
+    if not isinstance(error, msgspec.ValidationError):
+        return Flaw(_("this is not well-formed JSON"))
+    if key := _KEY.match(said):
+        missing = key[1] == "missing required"
+        cause = _("“%(field)s” is missing") if missing else _("“%(field)s” is not a known field")
+        return Flaw(cause % {"field": key[2]})
+    return unfit(path[1] if (path := _PATH.search(said)) else "$")
+
+
+def unfit(field: str) -> Flaw:
+    return Flaw(_("“%(field)s” has a value that is not allowed") % {"field": field})
+
+
+def unverified(fault: Fault) -> Refused:
+    cause = str(fault)
+    if not _in_english():
+        known = (said for codes, said in _LOG_CAUSES.items() if fault.code in codes.split())
+        cause = _(next(known, gettext_noop("It is not a well-formed entry.")))
+        cause = f"#{fault.number or 0}. {cause.removesuffix('.')}"
+    return Refused(
+        _("The archive’s roll log does not verify, so nothing was imported: %(cause)s.")
+        % {"cause": cause}
+    )
 
 
 def damaged(where: str, cause: object) -> Refused:
@@ -57,5 +120,5 @@ def by_the_rules(field: str) -> Iterator[None]:
     except Flaw:
         raise
     except Exception as error:
-        cause = _("the rule system cannot read “%(field)s” (%(error)s)")
-        raise Flaw(cause % {"field": field, "error": str(error)[:150]}) from None
+        cause = _("the rule system cannot read “%(field)s”") % {"field": field}
+        raise Flaw(f"{cause} ({str(error)[:150]})" if _in_english() else cause) from None

@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 from campaign.archive.transfer import records
 from campaign.archive.transfer.census import Census
 from campaign.archive.transfer.container import MANIFEST, decode
-from campaign.archive.transfer.faults import Flaw, agrees, by_the_rules, newer, within
+from campaign.archive.transfer.faults import Flaw, agrees, by_the_rules, newer, unverified, within
 from campaign.archive.transfer.log_records import LOG, MARGINS, Change, Reading
 from campaign.ledger import format
 from campaign.ledger.disclose import Disclosure, Layer
@@ -18,7 +18,6 @@ from campaign.ledger.verify import verify
 from campaign.ledger.verify_faults import Fault
 from campaign.play import cards, snapshots
 from campaign.table.models import Character, Member
-from campaign.table.refusal import Refused
 from campaign.threads.models import Post
 from rules.engine import Step, Table
 
@@ -32,10 +31,7 @@ def check_log(census: Census) -> None:
     except Fault as fault:
         if fault.code == "format":
             raise newer() from None
-        raise Refused(
-            _("The archive’s roll log does not verify, so nothing was imported: %(cause)s.")
-            % {"cause": fault}
-        ) from None
+        raise unverified(fault) from None
     with within(MANIFEST):
         agrees(report.name == manifest.chain, "chain")
         agrees(report.head == manifest.head, "head")

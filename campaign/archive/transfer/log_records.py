@@ -7,7 +7,7 @@ from uuid import UUID
 import msgspec
 from msgspec import Meta
 
-from campaign.archive.transfer.faults import Flaw
+from campaign.archive.transfer.faults import misshapen, unfit
 from campaign.ledger.verify import MENDS
 from campaign.ledger.verify_records import Record
 
@@ -88,8 +88,10 @@ class Reading:
             self.rules = msgspec.convert(record["detail"]["content"], Detail).system
             msgspec.convert(record["effects"]["content"], Effects)
             self.time = datetime.fromisoformat(self.header["time"]).astimezone(UTC)
-        except (msgspec.ValidationError, ValueError) as error:
-            raise Flaw(error) from None
+        except msgspec.ValidationError as error:
+            raise misshapen(error) from None
+        except ValueError:
+            raise unfit("time") from None
 
     @property
     def mends(self) -> list[int]:

@@ -74,7 +74,6 @@ class Part(Generic[R]):
     path: ClassVar[str] = "campaign"  # from the model to its campaign
     own: ClassVar[tuple[str, ...]] = ()
     unique: ClassVar[tuple[str, ...]] = ()  # together, apart from the id
-    largest: ClassVar[int | None] = None  # for a file that checking keeps in memory
 
     @cached_property
     def columns(self) -> dict[str, Any]:
@@ -115,7 +114,7 @@ class Part(Generic[R]):
 
     def check_file(self, census: Census) -> None:
         seen, inward = set(), []
-        for number, line in census.container.lines(self.name, self.largest):
+        for number, line in census.container.lines(self.name):
             with within(self.name, number):
                 record = decode(line, self.record)
                 check_times(record)

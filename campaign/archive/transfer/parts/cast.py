@@ -11,7 +11,7 @@ from django.db.models import QuerySet
 from campaign.archive.transfer import artwork, records
 from campaign.archive.transfer.arrival import Arrival
 from campaign.archive.transfer.census import Census
-from campaign.archive.transfer.container import MEGABYTE, decode
+from campaign.archive.transfer.container import CHARACTERS, MEMBERS, decode
 from campaign.archive.transfer.departure import Departure, batches
 from campaign.archive.transfer.faults import agrees, by_the_rules, within
 from campaign.archive.transfer.parts.base import Part
@@ -30,9 +30,8 @@ def portrait_name(character: UUID) -> str:
 
 
 class Members(Part[records.Member]):
-    name, record, model = "members.jsonl", records.Member, Member
+    name, record, model = MEMBERS, records.Member, Member
     own = ("name", "merged_into")
-    largest = 10 * MEGABYTE
 
     def own_fields(self, rows: list[Member], departure: Departure) -> Fields:
         names = dict(departure.campaign.members.seated().values_list("pk", "user__name"))
@@ -72,9 +71,8 @@ class Members(Part[records.Member]):
 
 
 class Characters(Part[records.Character]):
-    name, record, model = "characters.jsonl", records.Character, Character
+    name, record, model = CHARACTERS, records.Character, Character
     own = ("has_portrait", "sheet")
-    largest = 20 * MEGABYTE
 
     def own_fields(self, rows: list[Character], departure: Departure) -> Fields:
         sheets = Sheet.objects.in_bulk([row.sheet_id for row in rows])
