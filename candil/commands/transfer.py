@@ -65,6 +65,7 @@ class _Meter:
 
 @_on_the_site
 def _export(options: Namespace) -> str | None:
+    from campaign.archive.transfer.excess import warning_about
     from campaign.archive.transfer.exporting import export
     from campaign.table.models import Campaign
 
@@ -81,6 +82,8 @@ def _export(options: Namespace) -> str | None:
     lines = export(campaign, path, _Meter()).lines
     print(f"Saved {lines['posts.jsonl']} post(s) and a log of {lines['log.jsonl']} in {path}")
     print("It holds all that only GMs may see.")
+    if warning := warning_about(path):
+        print(f"Warning: {warning}", file=sys.stderr)
     return None
 
 

@@ -57,6 +57,17 @@ def test_a_gm_exports_and_only_a_present_gm_downloads(cast):
     assert list(folder().iterdir()) == []
 
 
+def test_an_export_s_page_warns_of_an_archive_too_large_to_import(cast, settings):
+    page = cast.browser("gm").get(cast.url("settings")).follow("Export the whole")
+    actions.ask_for_export(cast.gm)
+    jobs.run()
+    assert not page.visitor.get(page.path).texts("main [role=alert]")
+    settings.ARCHIVE_LIMIT = 1000
+    page = page.visitor.get(page.path)
+    assert "too large for this site to import" in page.texts("main [role=alert]")[0]
+    assert "Download the archive" in page.text
+
+
 def test_an_import_s_page_gives_each_cause_in_the_reader_s_language(tmp_path):
     kim = user("Kim")
     visitor = Visitor(kim)
