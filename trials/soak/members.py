@@ -3,17 +3,12 @@
 import json
 import random
 import threading
-from collections.abc import Sequence
-from contextlib import AbstractContextManager, nullcontext
 from itertools import count
 
 from trials.soak.browser import Browser, Form, Page, Surprise
 from trials.soak.evidence import Seat, Seen, Table
 
 LONGEST_PAUSE = 4.0  # seconds between one errand and the next
-# A resolution is some ten requests in a row. On a slow machine each would wait behind one from
-# every other member, so only this many of a table's others are on an errand at once.
-BESIDE_THE_GM = 2
 LOST_ANSWERS = 0.1  # a kill seldom falls between a commit and its answer, so members pretend
 OVERTAKEN = 'id="missed"'
 WORDS = ("lamp", "river", "*mill*", "wheel", "**rope**", "ladder", "stone", "night", "door", "and")
@@ -31,7 +26,7 @@ class Member:
         )
         self._written = count(1)
 
-    def live(self, stop: threading.Event, turn: AbstractContextManager[object]) -> None:
+    def live(self, stop: threading.Event) -> None:
         errands = {
             "gm": (self.resolve, self.resolve, self.resolve, self.read),
             "player": (self.post, self.post, self.read, self.read, self.read, self.download),
@@ -39,9 +34,7 @@ class Member:
         }[self.seat.role]
         while not stop.wait(self.chance.uniform(0, LONGEST_PAUSE)):
             try:
-                with turn:
-                    if not stop.is_set():
-                        self.chance.choice(errands)()
+                self.chance.choice(errands)()
             except Exception as error:  # a thread that died would pass for a quiet member
                 self.seen.surprises.append(f"{self.seat.role} {self.seat.number}: {error!r}")
 
@@ -123,12 +116,3 @@ class Member:
         while choices := [{n: value} for n in ("option", "answer") for value in desk.offers(n)]:
             desk = self._go_on(self.browser.send(desk, self.chance.choice(choices))).form("desk")
         return desk
-
-
-def threads_for(members: Sequence[Member], stop: threading.Event) -> list[threading.Thread]:
-    turns = {member.table.name: threading.Semaphore(BESIDE_THE_GM) for member in members}
-    threads = []
-    for member in members:
-        turn = nullcontext() if member.seat.role == "gm" else turns[member.table.name]
-        threads.append(threading.Thread(target=member.live, args=[stop, turn], daemon=True))
-    return threads

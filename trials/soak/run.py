@@ -11,7 +11,7 @@ from uuid import UUID
 from trials.soak.browser import Browser, Surprise
 from trials.soak.evidence import Evidence, Seen, Table
 from trials.soak.faults import Faults
-from trials.soak.members import Member, threads_for
+from trials.soak.members import Member
 from trials.soak.processes import PATIENCE, Stuck, comes_true
 from trials.soak.site import Site
 
@@ -57,7 +57,7 @@ def _play(plan: Plan, site: Site, tables: list[Table], seen: Seen, faults: Fault
         for table in tables
         for seat in table.seats
     ]
-    threads = threads_for(members, stop)
+    threads = [threading.Thread(target=m.live, args=[stop], daemon=True) for m in members]
 
     def is_over() -> bool:
         tried = len(seen.resolved_at) == len(tables) and seen.heads
