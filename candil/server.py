@@ -88,6 +88,7 @@ def _listen(host: str, port: int) -> socket.socket:
 
 
 def _greeting(address: str) -> list[str]:
+    from campaign.pace import mailing
     from campaign.table.actions import accounts
     from candil import demo
 
@@ -101,7 +102,7 @@ def _greeting(address: str) -> list[str]:
     if token := accounts.new_setup_token():
         link = settings.ADDRESS + reverse("setup", args=[token])
         lines += ["This link works once, and makes the site's first administrator:", link]
-    if settings.EMAIL_BACKEND.endswith("filebased.EmailBackend"):
+    if mailing.mail_is_only_saved():
         lines += [f"EMAIL_URL is not set, so mail is saved in {settings.EMAIL_FILE_PATH}"]
     return lines
 

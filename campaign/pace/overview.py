@@ -56,7 +56,7 @@ def seats(gm: Viewer, scenes: list[tuple[Scene, Waiting]]) -> list[Seat]:
     hours = Pace.objects.filter(campaign=campaign).values_list("hours", flat=True).first()
     since = timezone.now() - (2 * timedelta(hours=hours) if hours else QUIET)
     posts = Post.objects.filter(author=OuterRef("pk")).exclude(intention__standing=True)
-    latest = Subquery(posts.order_by("-pk").values("created_at")[:1])
+    latest = Subquery(posts.order_by("-created_at").values("created_at")[:1])
     members = campaign.members.seated().exclude(role=Role.SPECTATOR).select_related("user")
     away = {a.member_id: a for a in Absence.objects.announced().filter(member__campaign=campaign)}
     found = []

@@ -58,13 +58,14 @@ def home(request: HttpRequest) -> HttpResponse:
         return render(request, "home/welcome.html", {"unclaimed": not User.objects.exists()})
     seats = [_seat(member) for member in _memberships(user)]
     run = [seat.member.campaign_id for seat in seats if seat.member.is_gm]
-    waiting = [item for item in queue.waiting_for(user) if not item.with_player] if run else []
+    queued = queue.waiting_for(user) if run else []
+    waiting = [item for item in queued if not item.with_player][:QUEUE_SHOWN]
     calls = (call for seat in seats for call in seat.calls)
     context = {
         "seats": sorted(seats, key=lambda seat: not seat.news),
         "calls": sorted(calls, key=lambda call: (call.due is None, call.due or call.since)),
-        "waiting": waiting[:QUEUE_SHOWN],
-        "more_waiting": len(waiting[QUEUE_SHOWN:]),
+        "waiting": waiting,
+        "more_waiting": len(queued) - len(waiting) if waiting else 0,
         "drafts": _drafts(run),
         "applications": _applications(user) if run else [],
         "mentions": [post for seat in seats for post in seat.mentions],

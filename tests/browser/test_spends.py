@@ -51,7 +51,7 @@ def test_a_bought_die_a_standing_reroll_and_then_a_held_roll(crew, dice, visit):
     ana.reload()
     cards = ana.locator(".post .card")
     expect(cards.first.locator(".die")).to_have_count(3)
-    expect(cards.first).to_contain_text("Inés pays 1 Threat given for an extra die")
+    expect(cards.first).to_contain_text("Inés pays 1 Threat to the GM for an extra die")
     expect(cards.last).to_contain_text("Inés rerolls 15, 12, 18 with Fortune")
     for pool in ("Momentum 1/6", "Threat 5"):
         expect(ana.locator(".stage-bar")).to_contain_text(pool)

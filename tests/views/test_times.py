@@ -49,3 +49,9 @@ def test_an_unknown_zone_leaves_times_in_utc_and_says_so(cast, zone):
     assert page.texts(".post time[data-utc]")[-1] == "25 Oct 2026, 01:30 UTC"
     cast.ana.user.refresh_from_db()
     assert cast.ana.user.time_zone == ""
+
+
+def test_a_month_has_no_capital_in_spanish(cast):
+    write_across_the_change_of_clocks(cast)
+    page = reporting(cast, "ana", "Asia/Tokyo").get(cast.scene, headers={"Accept-Language": "es"})
+    assert page.texts(".post time")[-1] == "25 oct 2026, 10:30"

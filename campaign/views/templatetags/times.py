@@ -20,7 +20,8 @@ def local_time(moment: datetime) -> SafeString:
     Django's own `T` and `O` formats give nothing at all in that hour.
     """
     local = timezone.localtime(moment)
-    text = dateformat.format(local, "j M Y, H:i")
+    # Translators: a Django date format. "M" is the month with a capital, and "b" without.
+    text = dateformat.format(local, _("j M Y, H:i"))
     instant = moment.astimezone(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
     if not isinstance(local.tzinfo, ZoneInfo):
         return format_html('<time datetime="{}" data-utc>{} UTC</time>', instant, text)

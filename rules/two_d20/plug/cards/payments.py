@@ -12,7 +12,7 @@ def _price(paid: Facts) -> str:
     if paid["threat"] < 0:
         return _("%(points)s Threat") % {"points": -paid["threat"]}
     momentum = _("%(points)s Momentum") % {"points": paid["momentum"]}
-    given = _("%(points)s Threat given") % {"points": paid["threat"]}
+    given = _("%(points)s Threat to the GM") % {"points": paid["threat"]}
     return " + ".join(
         [momentum] * (bool(paid["momentum"]) or not paid["threat"]) + [given] * bool(paid["threat"])
     )

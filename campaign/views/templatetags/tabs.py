@@ -1,0 +1,26 @@
+from django import template
+from django.utils.html import format_html
+
+register = template.Library()
+
+# The routes whose pages lie under each of a campaign's tabs.
+SECTIONS = {
+    "campaign": "scene open_scene new_handout new_note retitle arrange edit_chapter edit_post "
+    "post_history reveal_post reveal_passage reveal_scene declare",
+    "cast": "character new_character edit_character wounds edit_portrait armoury roster",
+    "log": "entry mend open_rolls fairness pools",
+    "members": "remove_member leave hand_over advertise apply",
+    "pace": "set_pace absence discord standing_orders time_scene",
+    "settings": "export",
+}
+_TAB_OF = {route: tab for tab, routes in SECTIONS.items() for route in routes.split()}
+
+
+@register.simple_tag(takes_context=True)
+def current(context: template.Context, tab: str) -> str:
+    """The attribute that marks a tab, on its own page and on those under it."""
+    match = getattr(context.get("request"), "resolver_match", None)
+    route = match.url_name if match else ""
+    if tab not in (route, _TAB_OF.get(route)):
+        return ""
+    return format_html('aria-current="{}"', "page" if route == tab else "true")
