@@ -75,7 +75,7 @@ def _locked(campaign: Campaign) -> QuerySet[Chain]:
     return Chain.objects.select_for_update().filter(campaign=campaign)
 
 
-@transaction.atomic(savepoint=False)
+@transaction.atomic
 def append(heading: Heading, content: Content | Callable[[Dice], Content]) -> Entry:
     """Writes the next entry, with dice drawn from the secret that the last one committed to.
 

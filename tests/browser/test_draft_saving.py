@@ -4,12 +4,15 @@ from django.contrib.sessions.models import Session
 from django.utils import timezone
 from playwright.sync_api import expect
 
+from campaign.play.actions import posting
 from campaign.threads.actions import drafts
 from campaign.threads.models import Post
 from campaign.threads.models.drafts import Draft
 from tests.browser.conftest import PATIENCE
 from tests.browser.test_writing import editor, post
 from tests.views.test_drafts import LONG
+
+pytestmark = pytest.mark.browser
 
 COPIES = "Object.keys(localStorage).filter((key) => key.startsWith('candil draft')).length"
 
@@ -86,6 +89,7 @@ def test_a_lost_connection_and_a_broken_server_lose_nothing(stormy, monkeypatch)
     settle(page, "cannot be reached. Trying again. This browser keeps a copy.")
     with monkeypatch.context() as patch:
         patch.setattr(drafts, "save", lambda *arguments: 1 / 0)
+        patch.setattr(posting, "publish", lambda *arguments: 1 / 0)
         page.context.set_offline(False)
         page.get_by_role("button", name="Post", exact=True).click()
         expect(page.locator("h1")).to_have_text("Something broke")

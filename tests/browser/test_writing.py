@@ -1,3 +1,4 @@
+import pytest
 from playwright.sync_api import expect
 
 from campaign.play.actions import characters
@@ -5,6 +6,8 @@ from campaign.threads.models import Post
 from tests.browser.test_live import poll
 from tests.support.cast import sheet
 from tests.views.test_composer import narrate, png
+
+pytestmark = pytest.mark.browser
 
 SELECT = "(area, [from, to]) => area.setSelectionRange(from, to)"
 HAND_OVER = """(area, [kind, bytes]) => {

@@ -223,8 +223,8 @@ def test_a_figure_in_a_players_book_is_caught(dice, monkeypatch):
 def test_the_salt_of_effects_is_not_masked_away(dice, monkeypatch):
     honest = disclose._disclosure
 
-    def careless(entry, viewer, aliases):
-        return replace(honest(entry, viewer, aliases), hash=entry.effects_salt)
+    def careless(entry, *rest):
+        return replace(honest(entry, *rest), hash=entry.effects_salt)
 
     monkeypatch.setattr(disclose, "_disclosure", careless)
     with pytest.raises(Leak, match="hash"):

@@ -115,6 +115,7 @@ def begin(gm: Member, scene: Scene, circle: Circle) -> Post:
     saving.insert(post)
     if circle.recipients:
         post.recipients.add(*circle.recipients)
+    search.index_new(post, [])
     events.record(events.Kind.POSTED, post)
     return post
 
