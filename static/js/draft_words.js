@@ -1,4 +1,4 @@
-// A composer's fields as a draft, and the copies of drafts that this browser keeps.
+// A composer's fields as a draft.
 
 const FIELDS = ["speaker", "body", "ooc", "intention", "skill", "target"];
 const TEXTS = ["body", "ooc", "intention"];
@@ -32,27 +32,4 @@ export function fill(form, words) {
   }
   address(form, words.to);
   form.dispatchEvent(new Event("candil:filled"));
-}
-
-// One copy for each open page, so that two tabs do not overwrite each other. `place` names the member.
-export function copies(place) {
-  const prefix = `candil draft ${place} `;
-  // Storage may be full, or switched off.
-  const attempt = (action, otherwise) => {
-    try {
-      return action();
-    } catch {
-      return otherwise;
-    }
-  };
-  return {
-    keep: (copy) => attempt(() => !localStorage.setItem(prefix + copy.editor, JSON.stringify(copy)), false),
-    drop: (editor) => attempt(() => localStorage.removeItem(prefix + editor)),
-    newestFirst: () =>
-      attempt(() => Object.keys(localStorage), [])
-        .filter((key) => key.startsWith(prefix))
-        .map((key) => attempt(() => JSON.parse(localStorage.getItem(key))))
-        .filter((copy) => copy?.words)
-        .sort((one, other) => other.at - one.at),
-  };
 }

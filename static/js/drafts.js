@@ -2,7 +2,8 @@
 //
 // This page is an "editor", and each change is one of its "turns". The server remembers the last
 // turn that it dealt with, so a late save is ignored, and a copy is dropped only when it is safe.
-import { copies, fill, isWorded, read, same, textOf } from "./draft_words.js";
+import { copies } from "./copies.js";
+import { fill, isWorded, read, same, textOf } from "./draft_words.js";
 
 const SECONDS = { pause: 1.5, atMost: 10, patience: 20, longest: 60 };
 

@@ -1,0 +1,25 @@
+// The copies that this browser keeps of words that the server has not heard.
+
+// Storage may be full, or switched off.
+export function attempt(action, otherwise) {
+  try {
+    return action();
+  } catch {
+    return otherwise;
+  }
+}
+
+// One copy for each open page, so that two tabs do not overwrite each other. `place` names the member.
+export function copies(place) {
+  const prefix = `candil draft ${place} `;
+  return {
+    keep: (copy) => attempt(() => !localStorage.setItem(prefix + copy.editor, JSON.stringify(copy)), false),
+    drop: (editor) => attempt(() => localStorage.removeItem(prefix + editor)),
+    newestFirst: () =>
+      attempt(() => Object.keys(localStorage), [])
+        .filter((key) => key.startsWith(prefix))
+        .map((key) => attempt(() => JSON.parse(localStorage.getItem(key))))
+        .filter((copy) => copy?.words)
+        .sort((one, other) => other.at - one.at),
+  };
+}
