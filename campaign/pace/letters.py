@@ -34,7 +34,8 @@ def speaking_to(user: User) -> Iterator[None]:
 
 def _when(moment: datetime) -> str:
     local = timezone.localtime(moment)
-    return f"{dateformat.format(local, 'D j M Y, H:i')} {local.tzname()}"
+    pattern = "D " + _("j M Y, H:i")
+    return f"{dateformat.format(local, pattern)} {local.tzname()}"
 
 
 def _receipt(campaign: Campaign) -> str:

@@ -13,10 +13,11 @@ from campaign.pace import retelling
 from campaign.pace.models import Notice
 from campaign.pace.waits import Waiting, waiting
 from campaign.play.models import Remark, State
-from campaign.table.models import Member, Viewer
+from campaign.table.models import Character, Member, Viewer
 from campaign.threads.models import Mention, Passage, Post, Scene
 
 Kind = Notice.Kind
+Status = Character.Status
 
 
 @dataclass(frozen=True)
@@ -129,9 +130,21 @@ def _of_campaign(notice: Notice, viewer: Viewer) -> Worded | None:
             return None
         path = reverse("members", args=[viewer.campaign.slug])
         return Worded(notice, viewer, _("Someone has applied to play"), path)
-    character = notice.character
-    if character is None or character.stand_in_id != notice.member_id:
+    return _of_character(notice, viewer, notice.character) if notice.character else None
+
+
+def _of_character(notice: Notice, viewer: Viewer, character: Character) -> Worded | None:
+    kind, status, detail = notice.kind, character.status, ""
+    is_theirs = character.player_id == notice.member_id
+    if kind == Kind.LENT and character.stand_in_id == notice.member_id:
+        headline = _("%(player)s is away, and has lent you %(name)s")
+    elif kind == Kind.SUBMITTED and status == Status.SUBMITTED and viewer.is_gm:
+        headline = _("%(name)s awaits your approval")
+    elif kind == Kind.RETURNED and status == Status.DRAFT and is_theirs:
+        headline, detail = _("The GM asks for changes to %(name)s"), character.review_note
+    elif kind == Kind.APPROVED and status == Status.ACTIVE and is_theirs:
+        headline = _("The GM has approved %(name)s")
+    else:
         return None
     names = {"player": character.player, "name": character.name}
-    headline = _("%(player)s is away, and has lent you %(name)s") % names
-    return Worded(notice, viewer, headline, character.get_absolute_url())
+    return Worded(notice, viewer, headline % names, character.get_absolute_url(), detail=detail)

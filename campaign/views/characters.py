@@ -13,6 +13,7 @@ from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST
 
 from campaign.ledger.models import Entry
+from campaign.pace.actions import vetting
 from campaign.play.actions import characters
 from campaign.play.board import by_name
 from campaign.play.cards import cards_of
@@ -131,8 +132,8 @@ def order(request: HttpRequest, viewer: Viewer, character: UUID) -> HttpResponse
     data = form.cleaned_data
     player = data["player"] and get_object_or_404(viewer.campaign.members, uuid=data["player"])
     orders = {
-        "approve": lambda: characters.approve(gm, found, integer(request.POST.get("version", ""))),
-        "send_back": lambda: characters.send_back(gm, found, data["note"]),
+        "approve": lambda: vetting.approve(gm, found, integer(request.POST.get("version", ""))),
+        "send_back": lambda: vetting.send_back(gm, found, data["note"]),
         "hand": lambda: characters.hand_to(gm, found, player),
         "introduce": lambda: characters.introduce(gm, found),
         "reveal": lambda: characters.introduce(gm, found, reveal=True),

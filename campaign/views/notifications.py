@@ -36,11 +36,14 @@ TOPICS = {
         _("Reminders and nudges"),
         [Kind.REMINDER, Kind.NUDGE, Kind.ORDERED, Kind.PASSED],
     ),
-    "answered": (_("My intention is resolved or sent back"), [Kind.RESOLVED, Kind.SENT_BACK]),
+    "answered": (
+        _("The GM answers my intention or my draft character"),
+        [Kind.RESOLVED, Kind.SENT_BACK, Kind.RETURNED, Kind.APPROVED],
+    ),
     "mentioned": (_("I am mentioned"), [Kind.MENTIONED]),
     "declared": (
-        _("An intention or an application awaits me as GM"),
-        [Kind.DECLARED, Kind.APPLIED],
+        _("An intention, a character or an application awaits me as GM"),
+        [Kind.DECLARED, Kind.SUBMITTED, Kind.APPLIED],
     ),
 }
 

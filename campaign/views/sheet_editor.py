@@ -11,6 +11,7 @@ from django.shortcuts import render
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
+from campaign.pace.actions import vetting
 from campaign.play.actions import characters
 from campaign.table.models import Character, Viewer
 from campaign.table.refusal import Refused
@@ -96,7 +97,7 @@ def _draft(request: HttpRequest, viewer: Viewer, character: Character | None) ->
         if viewer.is_gm:
             characters.hand_to(member, saved, seats.get(data["player"]))
         if request.POST["do"] == "finish":
-            (characters.approve if viewer.is_gm else characters.submit)(member, saved)
+            (vetting.approve if viewer.is_gm else vetting.submit)(member, saved)
         return saved.get_absolute_url()
 
     review = system.review(editor.edited() if form.is_bound else state)

@@ -40,6 +40,12 @@ def in_madrid(cast):
     return cast.browser("gm").get(cast.scene).follow("Set a deadline")
 
 
+def test_a_deadline_is_dated_as_spanish_dates_are(paced, later):
+    User.objects.update(language="es")
+    later(hours=18)
+    assert "mar 2 jun 2026, 12:00 UTC" in body_for("ana", tick())
+
+
 def test_a_reminder_goes_out_once_and_only_to_whoever_has_not_answered(paced, later):
     say(paced, paced.tomas)
     later(hours=17, minutes=59)

@@ -256,6 +256,31 @@ def test_no_figure_leaves_the_site_even_for_a_gm(cast):
         assert not re.search(r"(?<![\w/-])(17|43)(?![\w/-])", text)
 
 
+def test_each_step_of_a_draft_character_is_told_to_whoever_is_next(cast):
+    submit = "Send to the GM for approval"
+    ana, gm = cast.browser("ana"), cast.browser("gm")
+    ana.get("/notifications/")
+    ana.get(cast.url("new_character")).press(submit, {"name": "Nuria", "body": "70"})
+    assert subjects(tick()) == ["gala: Nuria awaits your approval"]
+    gm.get("/").follow("Nuria awaits").press("Send back", {"note": "Give her a trade."})
+    sent = tick()
+    assert subjects(sent) == ["ana: The GM asks for changes to Nuria"]
+    assert "Give her a trade." in sent[0].body
+    assert (bell(cast, "gm"), bell(cast, "ana")) == ([], ["1"])
+    ana.get("/notifications/").follow("asks for changes").follow("Edit the draft").press(submit)
+    gm.get("/").follow("Nuria awaits").press("Approve")
+    assert subjects(tick()) == ["ana: The GM has approved Nuria"]
+    assert bell(cast, "gm") == []
+
+
+def test_a_gm_is_not_told_of_their_own_approval(cast):
+    page = cast.browser("gm").get(cast.url("new_character"))
+    values = {"name": "Nuria", "body": "70", "player": cast.gm.uuid}
+    page.press(page.texts("main button[value=finish]")[0], values)
+    assert cast.campaign.characters.in_play().filter(true_name="Nuria").exists()
+    assert not Notice.objects.filter(kind=Notice.Kind.APPROVED).exists()
+
+
 def test_a_gm_hears_of_an_application_and_its_author_of_being_accepted(cast):
     Campaign.objects.update(is_public=True)
     applications.advertise(cast.gm, pitch="Mud.", language="en", players_wanted=1)

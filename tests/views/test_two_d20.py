@@ -102,6 +102,13 @@ def test_a_held_roll_waits_on_the_players_home_page(crew, held):
     assert not error(desk.press("Finish and next"))
 
 
+def test_a_held_roll_is_counted_on_the_gms_home_page_though_not_listed(crew, held):
+    crew.declare("bail", skill="")
+    page = crew.browser("gm").get("/")
+    assert page.texts(".masthead a[href='/queue/'] .count") == ["2"]
+    assert "And 1 more in the queue" in page.text
+
+
 def test_the_gm_can_close_a_held_roll_unanswered(crew, held):
     held.press("Inés lets the dice stand").press("Finish and next")
     assert scene(crew).texts(".outcome") == ["Not enough so far", "Failure"]

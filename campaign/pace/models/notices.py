@@ -41,6 +41,9 @@ class Notice(models.Model):
         LENT = "lent"
         APPLIED = "applied"
         ACCEPTED = "accepted"
+        SUBMITTED = "submitted"  # a draft character, as are the next two
+        RETURNED = "returned"
+        APPROVED = "approved"
         AWAITED = "awaited"
 
     kind = models.CharField(max_length=10, choices=Kind)

@@ -1,0 +1,41 @@
+"""A draft character's way into play, with word to whoever must act next."""
+
+from collections.abc import Iterable
+
+from django.db import transaction
+
+from campaign.pace import notifying
+from campaign.pace.models import Notice
+from campaign.play.actions import characters
+from campaign.table.models import Character, Member, Role
+
+Kind = Notice.Kind
+
+
+def _tell(members: Iterable[Member], kind: Notice.Kind, character: Character) -> None:
+    """What was said of its last step is over, so it leaves everyone's bell."""
+    steps = (Kind.SUBMITTED, Kind.RETURNED, Kind.APPROVED)
+    Notice.objects.filter(character=character, kind__in=steps).delete()
+    notifying.notify(members, kind, character=character)
+
+
+def _player(gm: Member, character: Character) -> Iterable[Member]:
+    return gm.campaign.members.seated().filter(characters=character).exclude(pk=gm.pk)
+
+
+@transaction.atomic
+def submit(member: Member, character: Character) -> None:
+    characters.submit(member, character)
+    _tell(member.campaign.members.seated().filter(role=Role.GM), Kind.SUBMITTED, character)
+
+
+@transaction.atomic
+def send_back(gm: Member, character: Character, note: str) -> None:
+    characters.send_back(gm, character, note)
+    _tell(_player(gm, character), Kind.RETURNED, character)
+
+
+@transaction.atomic
+def approve(gm: Member, character: Character, version: int | None = None) -> None:
+    characters.approve(gm, character, version)
+    _tell(_player(gm, character), Kind.APPROVED, character)
