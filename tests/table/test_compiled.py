@@ -1,9 +1,13 @@
+import os
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from datetime import timedelta
 from zoneinfo import ZoneInfo
 
+import environ
 import pytest
 from django.db import DatabaseError, connection
+from django.db.utils import ConnectionHandler
 
 from campaign.table import saving
 from campaign.table.compiled import LONGEST, compiled
@@ -144,3 +148,11 @@ def test_a_row_is_saved_as_django_would_save_it(cast):
     Draft.objects.all().delete()
     with pytest.raises(DatabaseError, match="no longer there"):
         saving.update(ours, "version")
+
+
+@pytest.mark.postgres
+@pytest.mark.django_db
+def test_postgres_compiles_no_query_to_machine_code():
+    settings = environ.Env.db_url_config(os.environ["TEST_POSTGRES_URL"])
+    with closing(ConnectionHandler({"default": settings})["default"]) as database:
+        assert database.cursor().execute("SHOW jit").fetchone() == ("off",)

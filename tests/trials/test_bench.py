@@ -92,7 +92,22 @@ def test_the_benchmark_runs_and_ends_with_its_figures():
     assert done.returncode == 0, done.stderr
     figures = json.loads(done.stdout.splitlines()[-1])
     assert min(figures["thread_first_ms"], figures["thread_last_ms"], figures["roll_ms"]) > 0
-    assert figures["thread_first_queries"] == figures["thread_last_queries"] == 7
+    queries = {k.removesuffix("_queries"): n for k, n in figures.items() if k.endswith("_queries")}
+    assert queries == {
+        "thread_first": 7,
+        "thread_last": 7,
+        "home": 8,
+        "queue": 30,
+        "log": 16,
+        "search": 15,
+        "search_common": 14,
+        "poll": 1,
+        "thread_first_after_post": 23,
+        "thread_last_after_post": 40,
+        "home_after_post": 21,
+        "reply": 30,
+        "roll": 43,
+    }
     assert 20 < figures["assets_kb"] < 60
 
 
