@@ -70,12 +70,19 @@ def placeholders(count: int) -> list[str]:
     return ["%s"] * count
 
 
+class _Cursor(RawCursor[Any]):
+    def _convert_query(self, query: Any, params: Any = None) -> Any:
+        """Django's log of queries reads `_query`, which psycopg leaves unset when it prepares."""
+        self._query = super()._convert_query(query, params)
+        return self._query
+
+
 def cursor_for(database: Any) -> Any:
     """Django's own PostgreSQL cursor pastes the values in, so each run would be planned anew."""
     cursor = database.cursor()
     if database.vendor == "postgresql":
         database.connection.prepared_max = PREPARED
-        cursor.cursor = RawCursor(database.connection)
+        cursor.cursor = _Cursor(database.connection)
     return cursor
 
 

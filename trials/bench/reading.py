@@ -76,7 +76,8 @@ class Reading:
         figures: Figures = {}
         for page in self._cached_pages() + self._other_pages():
             times = self.method.sample(self.method.reads, page.load)
-            queries = [page.browser.queries(page.path) for _ in range(3)][-1]
+            # The first is drawn anew, and so is one that follows the site's background work.
+            queries = min(page.browser.queries(page.path) for _ in range(4))
             figures |= report(page.name, times, queries)
         return figures
 
