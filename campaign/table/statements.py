@@ -3,6 +3,7 @@
 It reaches into Django's query compiler, which is not public.
 """
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
@@ -27,6 +28,7 @@ Value = int | str | UUID | datetime
 PREPARED = 200  # statements, for each connection to PostgreSQL
 _NUMBERS = range(2_000_000_000, 2**31)
 _WORD = "blank-7c1e-"
+_TIME = re.compile(r"\d{4}-\d\d-\d\d \d\d:")  # SQLite is given times as text
 
 
 @dataclass(frozen=True)
@@ -48,10 +50,11 @@ def blank(kind: type, place: int) -> Value:
     return blanks[kind]
 
 
-def _is_from_a_blank(value: object) -> bool:
+def _is_no_constant(value: object) -> bool:
+    """It was worked out from a blank, or it is a time, which would stand still."""
     if isinstance(value, int):
         return int(value) in _NUMBERS
-    return _WORD in str(value).lower() or (isinstance(value, datetime) and value.year > 8000)
+    return _WORD in str(value).lower() or bool(_TIME.match(str(value)))
 
 
 def _adapted(value: Value, database: Any) -> object:
@@ -108,8 +111,10 @@ class Statement:
             (places.get(each) if isinstance(each, Value) else None, each) for each in given
         ]
         constants = [each for place, each in self._parameters if place is None]
-        if any(map(_is_from_a_blank, constants)) or any(str(each) in sql for each in blanks):
-            raise ValueError("A compiled query may compare with its arguments, not compute.")
+        if any(map(_is_no_constant, constants)) or any(str(each) in sql for each in blanks):
+            raise ValueError(
+                "A compiled query cannot compute with an argument or read the clock."
+            )
         self._sql = self._for_postgres(sql, database) if database.vendor == "postgresql" else sql
 
     def _for_postgres(self, sql: str, database: Any) -> str:

@@ -8,6 +8,7 @@ import environ
 import pytest
 from django.db import DatabaseError, connection
 from django.db.utils import ConnectionHandler
+from django.utils import timezone
 
 from campaign.table import saving
 from campaign.table.compiled import LONGEST, compiled
@@ -117,6 +118,8 @@ def test_a_list_of_any_length_finds_its_rows(cast, length):
         (lambda page: Post.objects.filter(page=page + 1), 1, ValueError),
         (lambda most: Post.objects.all()[:most], 1, ValueError),
         (lambda text: Post.objects.filter(body__contains=text), "x", ValueError),
+        (lambda at: Post.objects.filter(created_at=at - timedelta(1)), timezone.now(), ValueError),
+        (lambda _key: Post.objects.filter(created_at=timezone.now()), 1, ValueError),
         (lambda key: Post.objects.prefetch_related("recipients"), 1, TypeError),
         (lambda audience: Post.objects.filter(audience=audience), 0.5, TypeError),
     ],
@@ -156,3 +159,9 @@ def test_postgres_compiles_no_query_to_machine_code():
     settings = environ.Env.db_url_config(os.environ["TEST_POSTGRES_URL"])
     with closing(ConnectionHandler({"default": settings})["default"]) as database:
         assert database.cursor().execute("SHOW jit").fetchone() == ("off",)
+
+
+def test_a_compiled_query_knows_that_a_gm_is_posing(cast):
+    query = compiled(lambda viewer: Post.objects.none() if viewer.posing else Post.objects.all())
+    assert query(Viewer.of(cast.ana))
+    assert not query(Viewer(cast.campaign, cast.ana, posing=True))

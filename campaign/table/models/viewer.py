@@ -42,18 +42,18 @@ class Viewer:
             return []
         return _played_by(self.member)
 
-    def outline(self) -> tuple[tuple[bool, bool], tuple[object, ...]]:
+    def outline(self) -> tuple[tuple[bool, ...], tuple[object, ...]]:
         """What a compiled query may know of a viewer. No rule asks whom a GM plays."""
         plays = None if self.is_gm else self.plays
-        return (self.is_gm, self.can_post), (self.campaign, self.member, plays)
+        return (self.is_gm, self.can_post, self.posing), (self.campaign, self.member, plays)
 
     @classmethod
     def from_outline(
-        cls, rights: tuple[bool, bool], campaign: Campaign, member: Member | None, plays: Any
+        cls, rights: tuple[bool, ...], campaign: Campaign, member: Member | None, plays: Any
     ) -> Self:
         campaign.stamp = uuid4()
         viewer = cls(campaign, member)
-        (viewer.is_gm, viewer.can_post), viewer.plays = rights, plays
+        (viewer.is_gm, viewer.can_post, viewer.posing), viewer.plays = rights, plays
         return viewer
 
     def reads_sheet_of(self, character: Character) -> bool:
