@@ -17,6 +17,7 @@ from django.core.cache.backends.filebased import FileBasedCache
 
 SWEEP_SECONDS = 600
 TURNS = ".turns"
+TURNS_SECONDS = 24 * 60 * 60  # longer than any limit looks back
 
 
 class SharedCache(FileBasedCache):
@@ -78,3 +79,7 @@ class SharedCache(FileBasedCache):
         for path in self.folder.glob(f"*{self.cache_suffix}"):
             with suppress(FileNotFoundError), path.open("rb") as file:
                 self._is_expired(file)  # type: ignore[attr-defined]
+        for path in self.folder.glob(f"*{TURNS}"):
+            with suppress(FileNotFoundError):
+                if time.time() - path.stat().st_mtime > TURNS_SECONDS:
+                    path.unlink()

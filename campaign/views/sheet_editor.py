@@ -92,7 +92,7 @@ def _draft(request: HttpRequest, viewer: Viewer, character: Character | None) ->
 
     def save(data: dict[str, Any]) -> str:
         if character:
-            characters.redraft(member, character, data["name"], editor.edited())
+            vetting.redraft(member, character, data["name"], editor.edited())
         saved = character or characters.draft(member, data["name"], editor.edited())
         if viewer.is_gm:
             characters.hand_to(member, saved, seats.get(data["player"]))

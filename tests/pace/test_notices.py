@@ -273,6 +273,14 @@ def test_each_step_of_a_draft_character_is_told_to_whoever_is_next(cast):
     assert bell(cast, "gm") == []
 
 
+def test_a_draft_that_is_taken_back_leaves_the_bell(cast):
+    page = cast.browser("ana").get(cast.url("new_character"))
+    page = page.press("Send to the GM for approval", {"name": "Nuria", "body": "70"})
+    assert bell(cast, "gm") == ["1"]
+    page.follow("Edit the draft").press("Save as a draft")
+    assert bell(cast, "gm") == []
+
+
 def test_a_gm_is_not_told_of_their_own_approval(cast):
     page = cast.browser("gm").get(cast.url("new_character"))
     values = {"name": "Nuria", "body": "70", "player": cast.gm.uuid}

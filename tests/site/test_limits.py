@@ -1,3 +1,4 @@
+import os
 from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
 
@@ -92,3 +93,13 @@ def test_a_crowded_cache_drops_only_what_has_expired(tmp_path, clock):
     clock.shift(timedelta(hours=1))
     cache.set("another", "counted")
     assert len(list(tmp_path.glob("*.djcache"))) == 11
+
+
+def test_turns_of_long_ago_are_swept(tmp_path):
+    cache = SharedCache(str(tmp_path), {})
+    cache.take_turn("gone", 1, 60)
+    os.utime(next(tmp_path.glob("*.turns")), (1, 1))
+    cache.take_turn("here", 1, 60)
+    cache.set("another", "counted")
+    assert len(list(tmp_path.glob("*.turns"))) == 1
+    assert not cache.take_turn("here", 1, 60)

@@ -24,6 +24,14 @@ def _player(gm: Member, character: Character) -> Iterable[Member]:
 
 
 @transaction.atomic
+def redraft(member: Member, character: Character, name: str, state: object) -> None:
+    """A player who edits a submitted draft takes it back."""
+    characters.redraft(member, character, name, state)
+    if not member.is_gm:
+        Notice.objects.filter(character=character, kind=Kind.SUBMITTED).delete()
+
+
+@transaction.atomic
 def submit(member: Member, character: Character) -> None:
     characters.submit(member, character)
     _tell(member.campaign.members.seated().filter(role=Role.GM), Kind.SUBMITTED, character)
