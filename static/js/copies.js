@@ -9,16 +9,19 @@ export function attempt(action, otherwise) {
   }
 }
 
-// One copy for each open page, so that two tabs do not overwrite each other. `place` names the member.
+// One copy for each open page, so that two tabs do not overwrite each other.
+// `place` says who is typing, and where.
 export function copies(place) {
   const prefix = `candil draft ${place} `;
+  const keys = () => attempt(() => Object.keys(localStorage), []).filter((key) => key.startsWith(prefix));
+  const read = (key) => attempt(() => JSON.parse(localStorage.getItem(key)));
   return {
     keep: (copy) => attempt(() => !localStorage.setItem(prefix + copy.editor, JSON.stringify(copy)), false),
     drop: (editor) => attempt(() => localStorage.removeItem(prefix + editor)),
+    dropBefore: (time) => keys().forEach((key) => read(key)?.at < time && localStorage.removeItem(key)),
     newestFirst: () =>
-      attempt(() => Object.keys(localStorage), [])
-        .filter((key) => key.startsWith(prefix))
-        .map((key) => attempt(() => JSON.parse(localStorage.getItem(key))))
+      keys()
+        .map(read)
         .filter((copy) => copy?.words)
         .sort((one, other) => other.at - one.at),
   };

@@ -15,8 +15,8 @@ export function read(form) {
 export const same = (one, other) => [...FIELDS, "to"].every((name) => `${one[name] ?? ""}` === `${other[name] ?? ""}`);
 
 // If none of its readers can be chosen any more, a private text is for the GMs, not for everyone.
-export function address(form, to = []) {
-  const boxes = [...form.querySelectorAll("[name=to]")];
+export function address(form, to = [], name = "to") {
+  const boxes = [...form.querySelectorAll(`[name=${name}]`)];
   const keys = to.length && !boxes.some((box) => to.includes(box.value)) ? ["gms"] : to;
   for (const box of boxes) box.checked = keys.includes(box.value);
 }
