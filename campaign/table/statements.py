@@ -112,9 +112,7 @@ class Statement:
         ]
         constants = [each for place, each in self._parameters if place is None]
         if any(map(_is_no_constant, constants)) or any(str(each) in sql for each in blanks):
-            raise ValueError(
-                "A compiled query cannot compute with an argument or read the clock."
-            )
+            raise ValueError("A compiled query cannot compute with an argument or read the clock.")
         self._sql = self._for_postgres(sql, database) if database.vendor == "postgresql" else sql
 
     def _for_postgres(self, sql: str, database: Any) -> str:

@@ -1,6 +1,7 @@
 """The form in which a post is written or edited."""
 
 from typing import Any
+from uuid import UUID
 
 from django import forms
 from django.db.models import QuerySet
@@ -45,6 +46,12 @@ def _voiced(member: Member) -> QuerySet[Character]:
     return Character.objects.voiced_by(member).select_related("sheet")
 
 
+@compiled
+def _last_to_speak(scene: Scene, among: list[Character]) -> QuerySet[Post, UUID]:
+    theirs = Post.objects.filter(scene=scene, character__in=among).order_by("-position")
+    return theirs.values_list("character__uuid", flat=True)[:1]
+
+
 class Composer(forms.Form):
     speaker = forms.ChoiceField(
         label=_("Write as"),
@@ -79,6 +86,8 @@ class Composer(forms.Form):
             voiced = by_name(_voiced(member))
             self.own = [character for character in voiced if character.played_by(member)]
             self._offer_speakers(viewer, voiced)
+            if len(self.own) > 1 and not viewer.is_gm:
+                self.initial.update(("speaker", str(k)) for k in _last_to_speak(scene, self.own))
             self._offer_intention(self.own, None)
             self.fields["to"] = CircleField(viewer, scene, widget=ManyChips)
         else:

@@ -69,7 +69,7 @@ function offer(field, store, copy) {
     putBack(field, copy);
     close();
   });
-  field.after(notice);
+  (field.closest(".field") ?? field).before(notice);
   field.closest("details")?.setAttribute("open", "");
 }
 
@@ -105,3 +105,4 @@ forgetSending();
 if (sent) settle(sent);
 copies("page").dropBefore(Date.now() - LONGEST);
 keptIn(document).forEach(look);
+if (!location.hash) document.querySelector(".leftover")?.scrollIntoView({ block: "nearest" });

@@ -273,6 +273,16 @@ def test_each_step_of_a_draft_character_is_told_to_whoever_is_next(cast):
     assert bell(cast, "gm") == []
 
 
+def test_a_second_return_quotes_the_new_note(cast):
+    submit = "Send to the GM for approval"
+    ana, gm = cast.browser("ana"), cast.browser("gm")
+    ana.get(cast.url("new_character")).press(submit, {"name": "Nuria", "body": "70"})
+    gm.get("/").follow("Nuria awaits").press("Send back", {"note": "Give her a trade. " * 20})
+    ana.get("/notifications/").follow("asks for changes").follow("Edit the draft").press(submit)
+    gm.get("/").follow("Nuria awaits").press("Send back", {"note": "And a surname."})
+    assert "And a surname." in ana.get("/notifications/").text
+
+
 def test_a_draft_that_is_taken_back_leaves_the_bell(cast):
     page = cast.browser("ana").get(cast.url("new_character"))
     page = page.press("Send to the GM for approval", {"name": "Nuria", "body": "70"})

@@ -142,3 +142,14 @@ def test_the_sheet_at_hand_is_the_speaker_s_and_has_no_gm_figure(cast):
     assert "Firearms 65" in page.text
     assert not page.soup.select("[data-gm-only]")
     assert cast.browser("ana").get(address).text == own
+
+
+def test_a_player_of_two_writes_as_whichever_last_spoke_in_the_scene(cast):
+    def chosen():
+        return cast.browser("ana").get(cast.scene).texts("[name=speaker] option[selected]")
+
+    for name in ("Aldo", "Zoe"):
+        other = characters.pregenerate(cast.gm, name, sheet(), cast.ana)
+    for speaker in (other, cast.ines):
+        posting.publish(cast.ana, cast.scene, "Here.", speaker)
+        assert chosen() == [speaker.name]

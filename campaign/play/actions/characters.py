@@ -84,7 +84,8 @@ def send_back(gm: Member, character: Character, note: str) -> None:
     take_chair(gm)
     _require_draft_of(gm, character)
     character.status = Status.DRAFT
-    character.review_note = "\n\n".join(filter(None, [character.review_note, note]))
+    # The newest comes first, since a notice quotes only the start.
+    character.review_note = "\n\n".join(filter(None, [note, character.review_note]))
     character.save(update_fields=["status", "review_note"])
 
 

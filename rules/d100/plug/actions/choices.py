@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from django import forms
-from django.utils.translation import gettext
+from django.utils.translation import gettext, pgettext_lazy
 from django.utils.translation import gettext_lazy as _
 
 from rules.d100.attempt import Ability
@@ -35,7 +35,7 @@ def tension() -> forms.ChoiceField:
 
 def cover() -> forms.TypedChoiceField:
     choices = [
-        ("", _("None")),
+        ("", pgettext_lazy("cover", "None")),
         (10, _("Light, −10")),
         (20, _("Good, −20")),
         (30, _("Nearly whole, −30")),

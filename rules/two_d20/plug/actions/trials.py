@@ -3,7 +3,7 @@
 from typing import Any
 
 from django import forms
-from django.utils.translation import gettext
+from django.utils.translation import gettext, pgettext_lazy
 from django.utils.translation import gettext_lazy as _
 
 from rules.engine import Modifier, Step, Table
@@ -21,7 +21,12 @@ from rules.two_d20.plug.injury_words import injury_line
 from rules.two_d20.sheet import UNARMED, Distance, Sheet, Weapon
 from rules.two_d20.stage import encounter_with, stage_of
 
-COVER = [("", _("None")), ("1", _("1 die")), ("2", _("2 dice")), ("3", _("3 dice"))]
+COVER = [
+    ("", pgettext_lazy("cover", "None")),
+    ("1", _("1 die")),
+    ("2", _("2 dice")),
+    ("3", _("3 dice")),
+]
 
 
 class SkillTestForm(TrialForm):
