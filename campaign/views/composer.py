@@ -86,7 +86,7 @@ class Composer(forms.Form):
             voiced = by_name(_voiced(member))
             self.own = [character for character in voiced if character.played_by(member)]
             self._offer_speakers(viewer, voiced)
-            if len(self.own) > 1 and not viewer.is_gm:
+            if len(self.own) > 1 and not viewer.is_gm and not self.is_bound:
                 self.initial.update(("speaker", str(k)) for k in _last_to_speak(scene, self.own))
             self._offer_intention(self.own, None)
             self.fields["to"] = CircleField(viewer, scene, widget=ManyChips)
