@@ -361,6 +361,20 @@ def test_an_archive_of_version_1_always_imports(system):
     assert_play_goes_on(gm)
 
 
+@pytest.mark.parametrize("system", ["d100", "two_d20"])
+def test_an_archive_of_version_1_comes_out_whole_as_version_2(system, tmp_path):
+    old = archives.contents(FIXTURES / f"{system}.zip")
+    export(import_archive(FIXTURES / f"{system}.zip", user("Kim")).campaign, tmp_path / "new.zip")
+    new = archives.contents(tmp_path / "new.zip")
+    assert [files["manifest.json"]["candil_archive"] for files in (old, new)] == [1, 2]
+    new["members.jsonl"].pop()  # the importer's own seat
+    for timing in old["timings.jsonl"]:
+        timing["deadline"] = None  # it has passed
+    for part in PARTS:
+        for before, after in zip(old[part.name], new[part.name], strict=True):
+            assert {name: after[name] for name in before} == before, part.name
+
+
 @pytest.mark.django_db(transaction=True)
 def test_an_export_is_of_one_moment_and_holds_nobody_up(cast, tmp_path, monkeypatch):
     export(cast.campaign, tmp_path / "quiet.zip")

@@ -1,7 +1,8 @@
-"""Version 1 of the archive's records.
+"""The archive's records, which read every version up to `VERSION`.
 
-Archives are kept for years, so these never follow the models. Any change here is a new `VERSION`,
-and the old one must still be read. No field has a default: a lost audience must not mean everyone.
+Archives are kept for years, so these never follow the models. Once a version is released, any
+change here is a new one. A field added since version 1 comes last, with the default that an older
+archive means by leaving it out. No other has a default: a lost audience must not mean everyone.
 """
 
 from datetime import datetime
@@ -11,7 +12,7 @@ from uuid import UUID
 import msgspec
 from msgspec import Meta
 
-VERSION = 1
+VERSION = 2
 MOST_NAMES = 500
 
 Time = Annotated[datetime, Meta(tz=True)]
