@@ -140,7 +140,7 @@ CSRF_FAILURE_VIEW = "campaign.views.errors.stale_form"
 FORM_RENDERER = "campaign.views.forms.Renderer"
 # Room for a post far past its limit, so that the refusal can hand the text back.
 DATA_UPLOAD_MAX_MEMORY_SIZE = 10 * 1024 * 1024
-DATA_UPLOAD_MAX_NUMBER_FIELDS = 5000
+DATA_UPLOAD_MAX_NUMBER_FIELDS = 10_000  # a sheet with every list at its limit
 
 TEMPLATES = [
     {

@@ -62,7 +62,7 @@ def found(request: HttpRequest, user: User) -> HttpResponse:
 def configure(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     campaign = viewer.campaign
     form = CampaignForm(sent(request), initial=vars(campaign))
-    house = campaign.system.house_form(sent(request), initial=campaign.house)
+    house = campaign.system.house_form(sent(request), initial=campaign.house, prefix="house")
 
     def act(data: dict[str, Any]) -> str:
         settings = campaigns.Settings(**data, house_rules=house.cleaned_data)

@@ -12,10 +12,10 @@ from django.utils.translation import gettext as _
 from campaign.table.models import Viewer
 from campaign.views import unsent
 
-# An allow-list, so that no password or token is ever echoed. `w1` and `wound-…` describe wounds.
+# An allow-list, so that no password or token is ever echoed. `wound-…` describes a wound.
 PROSE = re.compile(
-    r"(.+[-_])?(name|reason|words)|alias|title|body|narration|intention|question|answer|note|ooc"
-    r"|description|text|gear|override|w\d+|wound-.+"
+    r"(.+[-_])?(name|reason|words|gear)|alias|title|body|narration|intention|question|answer|note|ooc"
+    r"|description|text|override|wound-.+"
 )
 
 

@@ -152,15 +152,19 @@ def wounds(request: HttpRequest, viewer: Viewer, character: UUID) -> HttpRespons
     editor = found.sheet.system.health_editor(found.sheet.state, sent(request), _customs(viewer))
     form = _record_form(request, found)
     lines = player_sheet(found.sheet).wounds
+    words = forms.Form(sent(request), prefix="wound")
     for line in lines:
-        form.fields[line.key] = wound_field(line.label, line.description)
+        words.fields[line.key] = wound_field(line.label, line.description)
 
     def save(data: dict[str, Any]) -> str:
+        if not words.is_valid():
+            raise Refused(" ".join(faults(words)))
         characters.amend(gm, found, editor.edited(), data.get("reason", ""), data["version"])
         described = {
-            line.key: data[line.key]
+            line.key: words.cleaned_data[line.key]
             for line in lines
-            if line.key in request.POST and data[line.key] != line.description
+            if words.add_prefix(line.key) in request.POST
+            and words.cleaned_data[line.key] != line.description
         }
         characters.describe_wounds(gm, found, described)
         messages.success(request, gettext("The sheet is saved."))
@@ -170,7 +174,7 @@ def wounds(request: HttpRequest, viewer: Viewer, character: UUID) -> HttpRespons
         "viewer": viewer,
         "character": found,
         "shown": shown_character(found, viewer),
-        "descriptions": [form[line.key] for line in lines],
+        "descriptions": words,
     }
     return _page(request, form, editor, save, "characters/wounds.html", context)
 

@@ -1,6 +1,7 @@
 """Form fields that take input as people type it."""
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
+from itertools import count
 from typing import Any, Generic, TypeVar
 
 from django import forms
@@ -95,7 +96,7 @@ class CastChips(ManyChips):
 class Rows(Generic[F]):
     """Like forms, one to a row. Rows left as they came are ignored, and one can be added."""
 
-    LIMIT = 40
+    LIMIT = 200
 
     def __init__(
         self,
@@ -107,21 +108,30 @@ class Rows(Generic[F]):
         **options: Any,
     ) -> None:
         self.prefix = prefix
-        count = len(initial) + spare
-        if data is not None:
-            count = max(0, typed.integer(data.get(f"{prefix}-rows", "")) or 0)
-            count += data.get("add") == prefix
+        rows = self.drawn(initial, spare) if data is None else dict.fromkeys(self.sent(data))
+        asked = data is not None and data.get("add") == prefix
+        self.is_full = asked and len(rows) >= self.LIMIT
+        if asked and not self.is_full:
+            rows[next(str(n) for n in count() if str(n) not in rows)] = None
         self.forms = [
             form(
                 data,
-                prefix=f"{prefix}-{index}",
-                initial=dict(initial[index]) if data is None and index < len(initial) else None,
+                prefix=f"{prefix}-{name}",
+                initial=values,
                 empty_permitted=True,
                 use_required_attribute=False,
                 **options,
             )
-            for index in range(min(count, self.LIMIT))
+            for name, values in rows.items()
         ]
+
+    def drawn(self, initial: Sequence[Mapping[str, Any]], spare: int) -> dict[str, Any]:
+        """Each row's values, under what its fields' names have after the prefix."""
+        return {str(n): dict(row) for n, row in enumerate([*initial, *[{}] * spare])}
+
+    def sent(self, data: QueryDict) -> list[str]:
+        rows = typed.integer(data.get(f"{self.prefix}-rows", "")) or 0
+        return [str(n) for n in range(min(rows, self.LIMIT))]
 
     def __iter__(self) -> Iterator[F]:
         return iter(self.forms)

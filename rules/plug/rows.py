@@ -1,15 +1,19 @@
-"""What the rows of every sheet editor share."""
+"""What the forms and rows of every sheet editor share."""
 
-from collections.abc import Iterable, Iterator, Mapping
-from typing import Any
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any, Self, TypeVar
 
 from django import forms
 from django.http import QueryDict
+from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from rules import codec
 from rules.keys import in_order, next_key
-from rules.plug.fields import LineField, ManyChips, NumberField, ProseField
+from rules.plug.fields import LineField, ManyChips, NumberField, ProseField, Rows
+
+PREFIX = "sheet"  # no field of a page's own begins with it
 
 
 def rating(label: Any, *, required: bool = True, least: int = 1, most: int = 999) -> NumberField:
@@ -20,10 +24,54 @@ def flag(label: Any) -> forms.BooleanField:
     return forms.BooleanField(label=label, required=False)
 
 
+class SheetForm(forms.Form):
+    """A form of an `Editor`, or with `key` the form of one wound."""
+
+    use_required_attribute = False
+
+    def __init__(self, data: QueryDict | None, initial: Any = None, key: str = "") -> None:
+        super().__init__(data, initial=initial, prefix=f"{PREFIX}-{key}" if key else PREFIX)
+
+    @classmethod
+    def if_sent(cls, data: QueryDict | None, initial: Any, key: str) -> Self:
+        """Unbound for a wound dealt since the page was loaded, of which nothing was sent."""
+        sent = any(name.startswith(f"{PREFIX}-{key}-") for name in data or ())
+        return cls(data if sent else None, initial, key)
+
+
 class Row(forms.Form):
-    key = forms.CharField(widget=forms.HiddenInput, required=False)
     name = LineField(label=_("Name"), max_length=60)
     remove = flag(_("Remove"))
+
+    @property
+    def key(self) -> str:
+        """Under which the sheet keeps it. A new row has none."""
+        key = str(self.prefix).rpartition("-")[2]
+        return "" if key.isdigit() else key
+
+
+R = TypeVar("R", bound=Row)
+
+
+class SheetRows(Rows[R]):
+    """A row's fields are named after its key, so that a page and a sheet agree on which it is."""
+
+    def __init__(self, form: type[R], name: str, *args: Any, **kwargs: Any) -> None:
+        super().__init__(form, f"{PREFIX}-{name}", *args, **kwargs)
+
+    def drawn(self, initial: Sequence[Mapping[str, Any]], spare: int) -> dict[str, Any]:
+        return {row["key"]: dict(row) for row in initial} | super().drawn((), spare)
+
+    def sent(self, data: QueryDict) -> list[str]:
+        named = re.compile(rf"{self.prefix}-([a-z]{{0,9}}[0-9]{{1,9}})-name")
+        rows = [match[1] for name in data if (match := named.fullmatch(name))]
+        return sorted(rows, key=lambda row: (row.isdigit(), len(row), row))
+
+    def faults(self) -> list[str]:
+        if (rows := len(self.filled())) > self.LIMIT:
+            too_many = gettext("A list can have at most %(limit)s rows. Remove %(extra)s.")
+            return [too_many % {"limit": self.LIMIT, "extra": rows - self.LIMIT}]
+        return super().faults()
 
 
 def gear_field() -> ProseField:
@@ -35,7 +83,7 @@ def gear_field() -> ProseField:
     )
 
 
-class Issue(forms.Form):
+class Issue(SheetForm):
     """Picks weapons from the armoury."""
 
     def __init__(self, data: QueryDict | None, stock: Mapping[str, Any]) -> None:
@@ -64,7 +112,7 @@ def keyed(rows: Iterable[Row], prefix: str, known: Iterable[str]) -> Iterator[tu
     unclaimed = {key for key in known if key.startswith(prefix)}
     taken = set(unclaimed)
     for row in rows:
-        key = row.cleaned_data["key"]
+        key = row.key
         if key not in unclaimed:
             key = next_key(prefix, taken)
         unclaimed.discard(key)

@@ -29,7 +29,7 @@ class Customs(Generic[S]):
 
 
 class Editor(ABC, Generic[S]):
-    """Forms that turn one sheet into another."""
+    """Forms that turn one sheet into another: `SheetForm`s and `SheetRows`, under one prefix."""
 
     template_name: ClassVar[str]
 
@@ -50,7 +50,7 @@ class System(ABC, Generic[S]):
     name: ClassVar["StrOrPromise"]
     version: ClassVar[int]  # raised whenever the same dice would give another result
     house_defaults: ClassVar[Facts]
-    house_form: ClassVar[type[forms.Form]]
+    house_form: ClassVar[type[forms.Form]]  # the page gives it a prefix
 
     modifier_label: ClassVar["StrOrPromise"]
     modifier_example: ClassVar[str]

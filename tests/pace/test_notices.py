@@ -260,7 +260,7 @@ def test_each_step_of_a_draft_character_is_told_to_whoever_is_next(cast):
     submit = "Send to the GM for approval"
     ana, gm = cast.browser("ana"), cast.browser("gm")
     ana.get("/notifications/")
-    ana.get(cast.url("new_character")).press(submit, {"name": "Nuria", "body": "70"})
+    ana.get(cast.url("new_character")).press(submit, {"name": "Nuria", "sheet-body": "70"})
     assert subjects(tick()) == ["gala: Nuria awaits your approval"]
     gm.get("/").follow("Nuria awaits").press("Send back", {"note": "Give her a trade."})
     sent = tick()
@@ -276,7 +276,7 @@ def test_each_step_of_a_draft_character_is_told_to_whoever_is_next(cast):
 def test_a_second_return_quotes_the_new_note(cast):
     submit = "Send to the GM for approval"
     ana, gm = cast.browser("ana"), cast.browser("gm")
-    ana.get(cast.url("new_character")).press(submit, {"name": "Nuria", "body": "70"})
+    ana.get(cast.url("new_character")).press(submit, {"name": "Nuria", "sheet-body": "70"})
     gm.get("/").follow("Nuria awaits").press("Send back", {"note": "Give her a trade. " * 20})
     ana.get("/notifications/").follow("asks for changes").follow("Edit the draft").press(submit)
     gm.get("/").follow("Nuria awaits").press("Send back", {"note": "And a surname."})
@@ -285,7 +285,7 @@ def test_a_second_return_quotes_the_new_note(cast):
 
 def test_a_draft_that_is_taken_back_leaves_the_bell(cast):
     page = cast.browser("ana").get(cast.url("new_character"))
-    page = page.press("Send to the GM for approval", {"name": "Nuria", "body": "70"})
+    page = page.press("Send to the GM for approval", {"name": "Nuria", "sheet-body": "70"})
     assert bell(cast, "gm") == ["1"]
     page.follow("Edit the draft").press("Save as a draft")
     assert bell(cast, "gm") == []
@@ -293,7 +293,7 @@ def test_a_draft_that_is_taken_back_leaves_the_bell(cast):
 
 def test_a_gm_is_not_told_of_their_own_approval(cast):
     page = cast.browser("gm").get(cast.url("new_character"))
-    values = {"name": "Nuria", "body": "70", "player": cast.gm.uuid}
+    values = {"name": "Nuria", "sheet-body": "70", "player": cast.gm.uuid}
     page.press(page.texts("main button[value=finish]")[0], values)
     assert cast.campaign.characters.in_play().filter(true_name="Nuria").exists()
     assert not Notice.objects.filter(kind=Notice.Kind.APPROVED).exists()

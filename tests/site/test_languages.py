@@ -58,7 +58,7 @@ def test_the_language_follows_the_browser_and_then_the_profile(cast):
 
 def test_a_skill_list_typed_in_spanish_reads_in_english(crew):
     gm = crew.browser("gm")
-    path, data = gm.get(crew.url("settings")).filled("Save", {"skills": "luchar, Navegación"})
+    path, data = gm.get(crew.url("settings")).filled("Save", {"house-skills": "luchar, Navegación"})
     gm.post(path, data, **SPANISH)
     editor = crew.browser("ana").get(crew.url("new_character"))
     assert editor.texts(".rating label")[6:] == ["Fight", "Navegación"]

@@ -60,7 +60,7 @@ def test_a_new_name_keeps_the_address_and_stays_out_of_the_log(cast):
 
 def test_a_change_of_rules_reaches_the_log_once(cast):
     entries = cast.entries.count()
-    configure(cast, open_dice="on", zero_tens="0")
+    configure(cast, open_dice="on", **{"house-zero_tens": "0"})
     configure(cast)
     assert cast.entries.count() == entries + 1
     card = cast.browser("ana").get(cast.url("log")).texts(".card")[0]
@@ -69,7 +69,7 @@ def test_a_change_of_rules_reaches_the_log_once(cast):
 
 
 def test_a_bad_house_rule_saves_nothing_and_keeps_the_text(cast):
-    page = configure(cast, zero_tens="7", description="A long winter.")
+    page = configure(cast, description="A long winter.", **{"house-zero_tens": "7"})
     assert "valid choice" in page.text
     assert page.texts("textarea") == ["A long winter."]
     assert "A long winter." not in cast.browser("gm").get(cast.campaign).text

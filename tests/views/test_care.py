@@ -98,10 +98,12 @@ def test_a_treated_wound_reads_as_treated_and_has_to_rest(bleeding, dice):
 
 def test_the_gms_words_for_a_wound_stay_on_its_card_after_treatment(bleeding):
     cast, gm = bleeding, bleeding.browser("gm")
-    gm.get(cast.url("wounds", cast.ines)).press("Save", {"w1": "Her side is open."})
-    gm.get(cast.url("wounds", cast.ines)).press("Save", {"w1-treated": "on", "reason": "a medic"})
+    gm.get(cast.url("wounds", cast.ines)).press("Save", {"wound-w1": "Her side is open."})
+    gm.get(cast.url("wounds", cast.ines)).press(
+        "Save", {"sheet-w1-treated": "on", "reason": "a medic"}
+    )
     assert sheet(cast).texts(".wound-text")[0] == "Her side is open. Cleaned, drawn shut and bound."
-    gm.get(cast.url("wounds", cast.ines)).press("Save", {"w1": "Nine neat stitches."})
+    gm.get(cast.url("wounds", cast.ines)).press("Save", {"wound-w1": "Nine neat stitches."})
     assert sheet(cast).texts(".wound-text") == ["Nine neat stitches.", "Her side is open."]
 
 
@@ -116,11 +118,11 @@ def test_a_stunned_characters_intention_opens_at_the_roll_to_recover(bleeding, d
 def test_the_armoury_is_edited_and_its_weapons_handed_out(cast):
     gm = cast.browser("gm")
     armoury = gm.get(cast.url("cast")).follow("The armoury")
-    assert "cannot hold more" in error(armoury.press("Save", {"firearm-0-loaded": "99"}))
-    armoury.press("Save", {"firearm-4-name": "Grease gun", "melee-0-remove": "on"})
+    assert "cannot hold more" in error(armoury.press("Save", {"sheet-firearm-f1-loaded": "99"}))
+    armoury.press("Save", {"sheet-firearm-f5-name": "Grease gun", "sheet-melee-m1-remove": "on"})
     editor = gm.get(cast.url("edit_character", cast.tomas))
     assert "Knife" not in editor.text
-    editor.press("Save", {"armoury": ["f5", "m2"], "reason": "found in the van"})
+    editor.press("Save", {"sheet-armoury": ["f5", "m2"], "reason": "found in the van"})
     weapons = cast.state(cast.tomas).weapons.values()
     assert [str(weapon.name) for weapon in weapons] == ["Grease gun", "Crowbar"]
 

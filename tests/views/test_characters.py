@@ -10,7 +10,7 @@ from rules.dice import parse
 from rules.engine import Text
 from tests.support.cast import PISTOL, key, sheet
 
-LEGAL = {"name": "Nuria", "body": "70"}
+LEGAL = {"name": "Nuria", "sheet-body": "70"}
 SUBMIT = "Send to the GM for approval"
 
 
@@ -59,7 +59,9 @@ def test_a_draft_is_submitted_sent_back_mended_and_approved(cast):
     review.press("Send back", {"note": "Give her a <trade>."})
     draft = cast.browser("ana").get(nuria())
     assert "From the GM: Give her a <trade>." in draft.text
-    draft.follow("Edit the draft").press(SUBMIT, {"own-mind-0-name": "Law", "own-mind-0-value": 30})
+    draft.follow("Edit the draft").press(
+        SUBMIT, {"sheet-own-mind-0-name": "Law", "sheet-own-mind-0-value": 30}
+    )
     assert voices(cast, "ana") == ["Inés"]
 
     assert "has changed since you loaded it" in review.press("Approve").text
@@ -73,17 +75,22 @@ def test_a_draft_approved_while_being_edited_is_not_overwritten(cast):
     page = new(cast, "ana").press(SUBMIT, LEGAL).follow("Edit the draft")
     second_gm = editor(cast, nuria())
     cast.browser("gm").get(nuria()).press("Approve")
-    page = page.press(SUBMIT, {"gear": "A lamp."})
+    page = page.press(SUBMIT, {"sheet-gear": "A lamp."})
     assert "already in play" in page.text
     assert "A lamp." in page.texts("textarea")
-    page = second_gm.press("Put into play", {"gear": "A rope."})
+    page = second_gm.press("Put into play", {"sheet-gear": "A rope."})
     assert "has changed since you loaded it" in page.text
     assert cast.state(nuria()).gear is None
 
 
 def test_the_points_left_are_counted_as_people_type(cast):
     page = new(cast, "ana")
-    typed = {"body": " +80% ", "athletics": "45", "firearms": "６５", "soul": ""}
+    typed = {
+        "sheet-body": " +80% ",
+        "sheet-athletics": "45",
+        "sheet-firearms": "６５",
+        "sheet-soul": "",
+    }
     path, data = page.filled("Count the points", typed)
     panel = page.visitor.post(path, data, headers={"HX-Request": "true", "HX-Target": "budget"})
     assert panel.texts(".budget")[:3] == [
@@ -99,23 +106,26 @@ def test_the_points_left_are_counted_as_people_type(cast):
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
-        ({"body": "60"}, "must add up to 250. Add 10."),
-        ({"body": "75"}, "must add up to 250. Take away 5."),
-        ({"body": "85", "soul": "45"}, "Body is 85. It must be from 40 to 80."),
-        ({"athletics": "60", "fight": "50"}, "Body skills cost 10 more than Body pays for."),
-        ({"dodge": "10"}, "Dodge is 10. No skill can be under 15."),
-        ({"lie": "61"}, "Lie cannot be higher than Soul, which is 60."),
-        ({"fight_name": "Boxing"}, "can have a name of its own only once it is above 15."),
-        ({"firearms_name": "Rifles"}, "Give this skill a value"),
-        ({"mind": "sixty"}, "Mind: “sixty” is not a whole number."),
-        ({"mind": "−60"}, "Mind: Ensure this value is greater than or equal to 1."),
-        ({"own-mind-0-name": "Law"}, "Value: This field is required."),
-        ({"own-mind-0-name": " NÓTICE", "own-mind-0-value": "20"}, "two skills called"),
+        ({"sheet-body": "60"}, "must add up to 250. Add 10."),
+        ({"sheet-body": "75"}, "must add up to 250. Take away 5."),
+        ({"sheet-body": "85", "sheet-soul": "45"}, "Body is 85. It must be from 40 to 80."),
+        (
+            {"sheet-athletics": "60", "sheet-fight": "50"},
+            "Body skills cost 10 more than Body pays for.",
+        ),
+        ({"sheet-dodge": "10"}, "Dodge is 10. No skill can be under 15."),
+        ({"sheet-lie": "61"}, "Lie cannot be higher than Soul, which is 60."),
+        ({"sheet-fight_name": "Boxing"}, "can have a name of its own only once it is above 15."),
+        ({"sheet-firearms_name": "Rifles"}, "Give this skill a value"),
+        ({"sheet-mind": "sixty"}, "Mind: “sixty” is not a whole number."),
+        ({"sheet-mind": "−60"}, "Mind: Ensure this value is greater than or equal to 1."),
+        ({"sheet-own-mind-0-name": "Law"}, "Value: This field is required."),
+        ({"sheet-own-mind-0-name": " NÓTICE", "sheet-own-mind-0-value": "20"}, "two skills called"),
         ({"name": " "}, "Name: This field is required."),
     ],
 )
 def test_each_breach_is_explained_and_the_sheet_is_kept(cast, change, cause):
-    typed = LEGAL | {"gear": "A lamp."} | change
+    typed = LEGAL | {"sheet-gear": "A lamp."} | change
     page = new(cast, "ana").press(SUBMIT, typed)
     assert cause in page.texts(".notice.error")[0]
     _path, kept = page.filled(SUBMIT)
@@ -124,19 +134,19 @@ def test_each_breach_is_explained_and_the_sheet_is_kept(cast, change, cause):
 
 
 def test_own_skills_new_names_and_weapons_are_typed_in(cast):
-    own = {"own-body-0-name": "Esgrima", "own-body-0-value": "40"}
+    own = {"sheet-own-body-0-name": "Esgrima", "sheet-own-body-0-value": "40"}
     page = new(cast, "gm").press("+ Add a melee weapon", LEGAL | own).press("+ Add a firearm")
     page = page.press(
         "Put into play",
         {
-            "notice": "30",
-            "notice_name": "Ojo <clínico>",
-            "melee-0-name": "Sabre",
-            "melee-0-skill": " ésgrima ",
-            "melee-0-sharp": "on",
-            "firearm-0-name": "Revolver",
-            "firearm-0-max_damage": "40",
-            "firearm-0-capacity": "6",
+            "sheet-notice": "30",
+            "sheet-notice_name": "Ojo <clínico>",
+            "sheet-melee-0-name": "Sabre",
+            "sheet-melee-0-skill": " ésgrima ",
+            "sheet-melee-0-sharp": "on",
+            "sheet-firearm-0-name": "Revolver",
+            "sheet-firearm-0-max_damage": "40",
+            "sheet-firearm-0-capacity": "6",
         },
     )
     assert "Esgrima 40" in page.text
@@ -171,7 +181,9 @@ def test_a_full_sheet_goes_through_both_editors_unchanged(cast):
 
 
 def test_in_play_no_budget_binds_but_changes_go_on_the_record(cast):
-    page = editor(cast, cast.ines).press("Save", {"mind": "95", "melee-0-remove": "on"})
+    page = editor(cast, cast.ines).press(
+        "Save", {"sheet-mind": "95", "sheet-melee-m1-remove": "on"}
+    )
     assert "Say why the sheet changes" in page.text
     page.press("Save", {"reason": "The <book>"})
     assert (cast.state(cast.ines).mind, cast.state(cast.ines).melee) == (95, {})
@@ -180,11 +192,11 @@ def test_in_play_no_budget_binds_but_changes_go_on_the_record(cast):
     assert "Inés Roldán" in history(cast, cast.ines)[0]
 
 
-@pytest.mark.parametrize("slip", [{}, {"soul": "lots"}, {"name": ""}])
+@pytest.mark.parametrize("slip", [{}, {"sheet-soul": "lots"}, {"name": ""}])
 def test_a_stale_edit_is_saved_only_after_the_gm_is_told(cast, slip):
     page = editor(cast, cast.ines)
-    editor(cast, cast.ines).press("Save", {"speed": "70", "reason": "Training"})
-    typed = {"mind": "70", "soul": "60", "name": "Inés", "reason": "Study"}
+    editor(cast, cast.ines).press("Save", {"sheet-speed": "70", "reason": "Training"})
+    typed = {"sheet-mind": "70", "sheet-soul": "60", "name": "Inés", "reason": "Study"}
     if slip:
         page = page.press("Save", typed | slip)
     page = page.press("Save", typed)
@@ -195,26 +207,28 @@ def test_a_stale_edit_is_saved_only_after_the_gm_is_told(cast, slip):
 
 
 def test_the_gm_adds_describes_treats_and_closes_a_wound(cast):
-    wounds(cast, cast.ines).press("Save", {"damage": "37", "cause": "fall", "reason": "The stairs"})
+    wounds(cast, cast.ines).press(
+        "Save", {"sheet-damage": "37", "sheet-cause": "fall", "reason": "The stairs"}
+    )
     assert "Severe wound" in cast.browser("ana").get(cast.ines).text
     entries = cast.entries.count()
-    wounds(cast, cast.ines).press("Save", {"w1-treated": "on", "reason": "A splint"})
+    wounds(cast, cast.ines).press("Save", {"sheet-w1-treated": "on", "reason": "A splint"})
     assert cast.entries.count() == entries + 1
-    wounds(cast, cast.ines).press("Save", {"w1": "A <broken> shin."})
+    wounds(cast, cast.ines).press("Save", {"wound-w1": "A <broken> shin."})
     page = cast.browser("ana").get(cast.ines)
     assert "A <broken> shin." in page.text
     assert not page.soup.select("[data-gm-only]")
     assert cast.browser("ana").get(cast.url("wounds", cast.ines)).status == 404
 
-    wounds(cast, cast.ines).press("Save", {"w1-closed": "on", "reason": "Weeks pass"})
+    wounds(cast, cast.ines).press("Save", {"sheet-w1-closed": "on", "reason": "Weeks pass"})
     assert "Healed wounds" in cast.browser("ana").get(cast.ines).text
     assert cast.state(cast.ines).hit_points == 60
 
 
 def test_a_stale_wounds_page_loses_no_wound(cast):
     stale = wounds(cast, cast.ines)
-    wounds(cast, cast.ines).press("Save", {"damage": "10", "reason": "A nail"})
-    page = stale.press("Save", {"damage": "5", "reason": "A splinter"})
+    wounds(cast, cast.ines).press("Save", {"sheet-damage": "10", "reason": "A nail"})
+    page = stale.press("Save", {"sheet-damage": "5", "reason": "A splinter"})
     assert "has changed since you loaded it" in page.text
     page.press("Save")
     assert cast.state(cast.ines).hit_points == 45
@@ -222,13 +236,13 @@ def test_a_stale_wounds_page_loses_no_wound(cast):
 
 def test_a_dead_character_retires_with_its_history(cast):
     cast.declare()
-    page = wounds(cast, cast.ines).press("Save", {"state": "dead", "reason": "The millrace"})
+    page = wounds(cast, cast.ines).press("Save", {"sheet-state": "dead", "reason": "The millrace"})
     assert voices(cast, "ana") == []
     assert "Inés" in cast.browser("ana").get(cast.scene).texts(".speaker")
     assert "Inés" in cast.browser("ana").get(cast.url("cast")).text.split("Dead and retired")[1]
     assert len(history(cast, cast.ines)) == 2
     assert "Inés is dead" in page.press("Bring back into play").text
-    wounds(cast, cast.ines).press("Save", {"state": "awake", "reason": "A mistake"})
+    wounds(cast, cast.ines).press("Save", {"sheet-state": "awake", "reason": "A mistake"})
     assert voices(cast, "ana") == ["Inés"]
 
 
@@ -236,7 +250,7 @@ def test_an_npc_is_made_at_once_met_by_its_alias_and_revealed(cast):
     entries, ana = cast.entries.count(), cast.browser("ana")
     npc = {"name": "Nuria", "alias": "The ferrywoman", "stock": "guard"}
     cast.browser("gm").get(cast.url("cast")).press("Add the NPC", npc)
-    editor(cast, nuria()).press("Save", {"body": "300", "gear": "A silver key"})
+    editor(cast, nuria()).press("Save", {"sheet-body": "300", "sheet-gear": "A silver key"})
     assert (cast.state(nuria()).body, cast.entries.count()) == (300, entries)
     assert ana.get(nuria()).status == 404
     assert "ferrywoman" not in ana.get(cast.url("cast")).html

@@ -193,7 +193,7 @@ def test_a_mortal_wound_waits_for_the_gms_word(cast):
 
 def test_an_empty_gun_is_refused_before_any_die_unless_the_gm_overrides(cast, dice):
     gm = cast.browser("gm")
-    gm.get(cast.url("edit_character", cast.npc)).press("Save", {"firearm-0-loaded": "0"})
+    gm.get(cast.url("edit_character", cast.npc)).press("Save", {"sheet-firearm-f1-loaded": "0"})
     dice.load(cast.gm, 90)
     desk = fill(free_roll(cast), "attack", "Roll", actor=key(cast.npc), victim=key(cast.ines))
     assert "Not enough ammunition" in error(desk)

@@ -143,7 +143,7 @@ def test_two_gms_cannot_both_resolve_one_round(fight):
 
 def test_an_impossible_declaration_is_refused_with_its_rule_and_the_text_is_kept(fight):
     edit = fight.browser("gm").get(fight.url("edit_character", fight.ines))
-    edit.press("Save", {"firearm-0-loaded": "1", "reason": "spent"})
+    edit.press("Save", {"sheet-firearm-f1-loaded": "1", "reason": "spent"})
     page = scene(fight).press("Declare", {"plan-move": "fire:f1:shots3", "body": "She aims."})
     assert "holds 1, and this takes 3" in error(page)
     assert page.texts("[name=body]") == ["She aims."]

@@ -35,7 +35,14 @@ def test_text_comes_back_from_an_expired_form(cast):
 
 
 def test_all_prose_comes_back_but_no_password(cast):
-    prose = ["w1", "wound-abc-w2", "modifier-0-reason", "melee-0-name", "fight_name", "alias"]
+    prose = [
+        "sheet-gear",
+        "wound-abc-w2",
+        "modifier-0-reason",
+        "melee-0-name",
+        "fight_name",
+        "alias",
+    ]
     typed = {name: f"words in {name}" for name in prose}
     page = cast.browser("gm").post("/account/", typed | {"password": "tallow", "body": "60"})
     assert handed_back(page) == list(typed.values())

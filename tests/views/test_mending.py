@@ -249,7 +249,9 @@ def test_a_corrected_hit_is_not_graded_against_a_wound_that_was_voided(cast, dic
 def test_a_choice_that_has_lost_its_point_does_not_stop_the_scene(cast):
     resolution = cast.roll(Harm(key(cast.ines), parse("70"), Cause.FALL))
     gm = cast.browser("gm")
-    gm.get(cast.url("wounds", cast.ines)).press("Save", {"state": "dead", "reason": "the fall"})
+    gm.get(cast.url("wounds", cast.ines)).press(
+        "Save", {"sheet-state": "dead", "reason": "the fall"}
+    )
     assert not error(gm.get(resolution).press("This no longer applies: go on").press("Finish"))
 
 

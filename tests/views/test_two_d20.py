@@ -225,7 +225,9 @@ def test_fortune_makes_it_happen_with_no_roll(crew):
 
 def test_a_campaign_has_its_own_skills_and_prices(crew):
     gm = crew.browser("gm")
-    gm.get(crew.url("settings")).press("Save", {"skills": " fight,  Navegación ", "cost_die_1": ""})
+    gm.get(crew.url("settings")).press(
+        "Save", {"house-skills": " fight,  Navegación ", "house-cost_die_1": ""}
+    )
     assert "Skills: Fight, Navegación" in crew.browser("ana").get(crew.url("log")).text
     editor = crew.browser("ana").get(crew.url("new_character"))
     assert editor.texts(".rating label")[6:] == ["Fight", "Navegación"]
@@ -233,9 +235,9 @@ def test_a_campaign_has_its_own_skills_and_prices(crew):
     refused = editor.press("Send to the GM for approval", {"name": "Luz", field: "6"})
     assert "Navegación is 6. It must be from 0 to 5" in error(refused)
     focus = {
-        "focus-0-name": "Stars",
-        "focus-0-skill": field.removeprefix("skill_"),
-        "armoury": "a5",
+        "sheet-focus-0-name": "Stars",
+        "sheet-focus-0-skill": field.removeprefix("sheet-skill_"),
+        "sheet-armoury": "a5",
     }
     page = refused.press("Send to the GM for approval", {field: "4", **focus})
     assert "Stars Navegación 4" in page.text
@@ -244,7 +246,7 @@ def test_a_campaign_has_its_own_skills_and_prices(crew):
 
 
 def test_persistent_damage_goes_by_the_name_that_its_weapon_gives_it(crew, dice):
-    values = {"weapon-0-persistent": "on", "weapon-0-persists_as": "poison"}
+    values = {"sheet-weapon-a1-persistent": "on", "sheet-weapon-a1-persists_as": "poison"}
     page = crew.browser("gm").get(crew.url("edit_character", crew.npc)).press("Save", values)
     assert "Persistent (poison)" in page.text
     dice.load(crew.gm, d6(5, 3, 3))
@@ -256,7 +258,12 @@ def test_the_sheet_and_its_injuries_are_edited_on_the_record(crew):
     gm, before = crew.browser("gm"), crew.state(crew.ines)
     gm.get(crew.url("edit_character", crew.ines)).press("Save")
     assert crew.state(crew.ines) == before
-    values = {"stress": "4", "stress_limit": "17", "added": "mental", "reason": "the cellar"}
+    values = {
+        "sheet-stress": "4",
+        "sheet-stress_limit": "17",
+        "sheet-added": "mental",
+        "reason": "the cellar",
+    }
     gm.get(crew.url("wounds", crew.ines)).press("Save", values)
     card = crew.browser("ana").get(crew.url("log")).texts(".card")[0]
     assert card.endswith("Inés’s sheet changes An injury added Shaken Why: the cellar")

@@ -13,8 +13,8 @@ from rules.d100.plug.weapons import WeaponsEditor, skill_keys
 from rules.d100.plug.words import CHARACTERISTICS, SKILLS
 from rules.d100.sheet import FREE_SKILLS, KNOWN_SKILLS, Characteristic, Sheet, Skill
 from rules.engine import Text
-from rules.plug.fields import LineField, Rows, faults
-from rules.plug.rows import gear_field, initial, keyed, rating
+from rules.plug.fields import LineField, faults
+from rules.plug.rows import SheetForm, SheetRows, gear_field, initial, keyed, rating
 from rules.plug.system import Customs, Editor
 from rules.typed import fold
 
@@ -23,11 +23,11 @@ def _text(value: str | None) -> Text | None:
     return Text(value) if value else None
 
 
-class StatsForm(forms.Form):
+class StatsForm(SheetForm):
     gear = gear_field()
 
     def __init__(self, sheet: Sheet, data: QueryDict | None) -> None:
-        super().__init__(data, initial={"gear": sheet.gear}, use_required_attribute=False)
+        super().__init__(data, initial={"gear": sheet.gear})
         for characteristic in Characteristic:
             self.fields[characteristic] = rating(CHARACTERISTICS[characteristic])
             self.initial[characteristic] = sheet.value_of(characteristic)
@@ -57,7 +57,7 @@ class SheetEditor(Editor[Sheet]):
         for characteristic in Characteristic:
             skills = sheet.skills_of(characteristic)
             own = initial({key: skills[key] for key in skills if key not in KNOWN_SKILLS})
-            self.own[characteristic] = Rows(
+            self.own[characteristic] = SheetRows(
                 OwnSkillRow, f"own-{characteristic}", data, own, spare=1
             )
         self.sheet = self._trained(sheet) if data is not None else sheet

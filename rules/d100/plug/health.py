@@ -12,10 +12,11 @@ from rules.d100.plug.words import BREAKDOWNS, CAUSES, SEVERITIES, STATES
 from rules.d100.sheet import Breakdown, Cause, Sheet, State, Wound
 from rules.d100.stun import MODERATE_STUN
 from rules.plug.fields import NumberField, faults
+from rules.plug.rows import SheetForm
 from rules.plug.system import Customs, Editor
 
 
-class StateForm(forms.Form):
+class StateForm(SheetForm):
     state = forms.ChoiceField(label=_("State"), choices=[(s.value, STATES[s]) for s in State])
     stunned = forms.BooleanField(label=_("Stunned"), required=False)
     breakdown = forms.ChoiceField(
@@ -25,7 +26,7 @@ class StateForm(forms.Form):
     cause = forms.ChoiceField(label=_("Caused by"), choices=CAUSES.items())
 
 
-class WoundForm(forms.Form):
+class WoundForm(SheetForm):
     unhealed = NumberField(label=_("Unhealed damage"), min_value=0, max_value=1_000_000)
     treated = forms.BooleanField(label=_("Treated"), required=False)
     closed = forms.BooleanField(label=_("Healed: take it off the sheet"), required=False)
@@ -49,12 +50,10 @@ class HealthEditor(Editor[Sheet]):
                 "breakdown": sheet.breakdown,
             },
         )
-        self.forms = {}
-        for key, wound in sheet.open_wounds.items():
-            # A wound dealt since the page was loaded has no fields in what was sent.
-            sent = data if data is not None and f"{key}-unhealed" in data else None
-            initial = {"unhealed": wound.unhealed, "treated": wound.treated}
-            self.forms[key] = WoundForm(sent, prefix=key, initial=initial)
+        self.forms = {
+            key: WoundForm.if_sent(data, {"unhealed": w.unhealed, "treated": w.treated}, key)
+            for key, w in sheet.open_wounds.items()
+        }
 
     def wounds(self) -> Iterator[dict[str, Any]]:
         for key, form in self.forms.items():

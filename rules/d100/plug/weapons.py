@@ -11,8 +11,8 @@ from rules.d100.plug.rows import FirearmRow, MeleeRow
 from rules.d100.plug.words import SKILLS, skill_label
 from rules.d100.sheet import Firearm, Melee, Sheet
 from rules.engine import Text
-from rules.plug.fields import Rows, faults
-from rules.plug.rows import Issue, initial, keyed
+from rules.plug.fields import faults
+from rules.plug.rows import Issue, SheetRows, initial, keyed
 from rules.plug.system import Customs, Editor
 from rules.typed import fold
 
@@ -41,8 +41,8 @@ class WeaponsEditor(Editor[Sheet]):
         for row in melee:
             named = row["skill"] != "fight" and row["skill"] in sheet.skills
             row["skill"] = skill_label(sheet, row["skill"]) if named else ""
-        self.melee = Rows(MeleeRow, "melee", data, melee)
-        self.firearms = Rows(FirearmRow, "firearm", data, initial(sheet.firearms))
+        self.melee = SheetRows(MeleeRow, "melee", data, melee)
+        self.firearms = SheetRows(FirearmRow, "firearm", data, initial(sheet.firearms))
         self.issue = Issue(data, customs.armoury.weapons if customs.armoury else {})
 
     def faults(self) -> list[str]:

@@ -10,8 +10,18 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from rules.engine import Text
-from rules.plug.fields import LineField, Rows, faults
-from rules.plug.rows import Issue, Row, flag, gear_field, initial, keyed, rating
+from rules.plug.fields import LineField, faults
+from rules.plug.rows import (
+    Issue,
+    Row,
+    SheetForm,
+    SheetRows,
+    flag,
+    gear_field,
+    initial,
+    keyed,
+    rating,
+)
 from rules.plug.system import Customs, Editor
 from rules.two_d20.damage import MAX_DICE
 from rules.two_d20.plug import words
@@ -61,7 +71,7 @@ class WeaponsEditor(Editor[Sheet]):
 
     def __init__(self, sheet: Sheet, data: QueryDict | None, customs: Customs[Sheet]) -> None:
         self.sheet = sheet
-        self.rows = Rows(WeaponRow, "weapon", data, initial(sheet.weapons))
+        self.rows = SheetRows(WeaponRow, "weapon", data, initial(sheet.weapons))
         self.issue = Issue(data, customs.armoury.weapons if customs.armoury else {})
 
     def faults(self) -> list[str]:
@@ -90,7 +100,7 @@ class SheetEditor(Editor[Sheet]):
             **sheet.attributes,
             **{f"skill_{k}": sheet.skill(k) for k in labels},
         }
-        self.stats = forms.Form(data, initial=values, use_required_attribute=False)
+        self.stats = SheetForm(data, values)
         self.stats.fields.update(
             {key: rating(label, most=20) for key, label in words.ATTRIBUTES.items()}
             | {
@@ -103,7 +113,7 @@ class SheetEditor(Editor[Sheet]):
             }
         )
         self.stats.fields["gear"] = gear_field()
-        self.focuses = Rows(
+        self.focuses = SheetRows(
             FocusRow,
             "focus",
             data,

@@ -8,13 +8,13 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from rules.plug.fields import faults
-from rules.plug.rows import flag, rating
+from rules.plug.rows import SheetForm, flag, rating
 from rules.plug.system import Customs, Editor
 from rules.two_d20.plug.words import NUMBERS, STATES
 from rules.two_d20.sheet import Ending, Injury, Sheet
 
 
-class StateForm(forms.Form):
+class StateForm(SheetForm):
     stress = rating(_("Stress taken"), least=0)
     stress_limit = rating(_("Maximum Stress, if not the usual"), required=False)
     slots = rating(NUMBERS["slots"], most=3)
@@ -34,7 +34,7 @@ class StateForm(forms.Form):
     lingers = flag(_("Taking Persistent damage"))
 
 
-class InjuryForm(forms.Form):
+class InjuryForm(SheetForm):
     difficulty = rating(_("Adds to the difficulty of tests"), least=0, most=5)
     treated = flag(_("Treated"))
     closed = flag(_("Healed: take it off the sheet"))
@@ -48,13 +48,8 @@ class HealthEditor(Editor[Sheet]):
         self.state = StateForm(data, initial=vars(sheet) | {"lingers": True})
         if sheet.lingering is None:
             del self.state.fields["lingers"]
-        # An injury dealt since the page was loaded has no fields in what was sent.
         self.forms = {
-            key: InjuryForm(
-                data if data and f"{key}-difficulty" in data else None,
-                prefix=key,
-                initial=vars(injury),
-            )
+            key: InjuryForm.if_sent(data, vars(injury), key)
             for key, injury in sheet.open_injuries.items()
         }
 

@@ -96,8 +96,8 @@ class HouseForm(forms.Form):
     cost_damage = _cost(_("Momentum for a point of damage"))
     cost_treat = _cost(_("Momentum to treat another injury"))
 
-    def __init__(self, data: Any, *, initial: Facts) -> None:
-        super().__init__(data, initial=codec.readable(dict(initial)))
+    def __init__(self, data: Any, *, initial: Facts, prefix: str | None = None) -> None:
+        super().__init__(data, initial=codec.readable(dict(initial)), prefix=prefix)
         self.initial["skills"] = to_show(self.initial["skills"] or "")
         self.fields["cost_die_1"].help_text = gettext(
             "Leave a cost blank to take that spend out of the game."
