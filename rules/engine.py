@@ -178,6 +178,10 @@ class Step(ABC, Generic[S]):
     def odds(self, table: Table[S]) -> Odds:
         return Odds()
 
+    def foreseen(self, table: Table[S]) -> Table[S]:
+        """The table against which the next step of the same action is checked beforehand."""
+        return table
+
     def parts(self, table: Table[S]) -> list["Step[S]"]:
         """The steps to show a GM beforehand, if this one only leads to others."""
         return [self]

@@ -1,6 +1,6 @@
 """A campaign's characters as the engines see them, and the way from a step to the log."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from copy import copy
 from dataclasses import replace
 from typing import Any
@@ -128,6 +128,17 @@ class Board:
             return step.plan(self.table)
         except Refusal as refusal:
             raise Refused(self.campaign.system.refusal(refusal)) from None
+
+    def in_turn(self, steps: Iterable[Step[Any]]) -> Iterator[tuple["Board", Step[Any]]]:
+        """Each step with the board that it is foreseen to meet. Only read those."""
+        board = self
+        for step in steps:
+            yield board, step
+            board = copy(board)
+            board.table = step.foreseen(board.table)
+
+    def objections(self, steps: Iterable[Step[Any]]) -> list[Refusal]:
+        return [each for board, step in self.in_turn(steps) for each in board.plan(step).objections]
 
     def heading(self, gm: Member, step: Step[Any], plan: Plan) -> Heading:
         named = dict.fromkeys(filter(None, (plan.actor, *plan.others)))

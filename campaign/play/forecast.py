@@ -1,6 +1,6 @@
 """What a GM is about to roll, and its exact odds. No die is drawn for this."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from campaign.play.board import Board
@@ -8,6 +8,7 @@ from rules import codec
 from rules.engine import Step
 from rules.plug.display import Card, Figure, Reading, Stat
 from rules.plug.words import percent
+from sheets.faces import described
 
 
 @dataclass(frozen=True)
@@ -18,6 +19,15 @@ class Forecast:
     figures: list[Figure]
 
 
+def _with_wounds_named(card: Card, board: Board) -> Card:
+    """The title may be all that is shown, as on the button of a choice."""
+    lines = (
+        described(hurt.wound, board.characters[hurt.victim].sheet.descriptions.all())
+        for hurt in card.hurts
+    )
+    return replace(card, title=" · ".join([card.title, *(line.title for line in lines)]))
+
+
 def forecast(board: Board, step: Step[Any]) -> Forecast:
     system, plan = board.campaign.system, board.plan(step)
     modifiers, summary, detail = codec.readable(
@@ -25,8 +35,11 @@ def forecast(board: Board, step: Step[Any]) -> Forecast:
     )
     actor = str(board.table[plan.actor].name) if plan.actor else ""
     odds = step.odds(board.table)
+    reading = Reading(
+        step.kind, actor, tuple(modifiers), summary, detail=detail, actor_id=plan.actor or ""
+    )
     return Forecast(
-        system.card(Reading(step.kind, actor, tuple(modifiers), summary, detail=detail)),
+        _with_wounds_named(system.card(reading), board),
         plan.seal.holds(open_dice=board.campaign.open_dice),
         [Stat(system.chance(code), percent(chance)) for code, chance in odds.open.items()],
         [Figure(system.chance(code), percent(chance)) for code, chance in odds.hidden.items()]

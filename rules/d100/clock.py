@@ -1,6 +1,6 @@
 """Game time, which only the GM advances, and the bleeding that comes with it."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, replace
 
 from rules.d100.harm import fate
@@ -19,9 +19,9 @@ def aged(sheet: Sheet, *, minutes: int = 0, active_rounds: int = 0) -> Sheet:
         wound = replace(wound, wait=max(0, wound.wait - minutes))
         if wound.bleeds:
             ticks, rested = divmod(wound.rested + minutes, RESTING_MINUTES)
-            lost = min(ticks + active_rounds, max(0, sheet.hit_points))
+            lost = min(ticks + max(active_rounds, wound.strained), max(0, sheet.hit_points))
             wound = replace(wound, unhealed=wound.unhealed + lost, rested=rested)
-        sheet = sheet.with_wound(key, wound)
+        sheet = sheet.with_wound(key, replace(wound, strained=False))
     # Minutes hold so many rounds that one of their Body rolls is taken to have passed.
     return replace(sheet, stun=None) if minutes else sheet
 
@@ -41,15 +41,35 @@ def losses(before: Table[Sheet], after: Table[Sheet], actors: Iterable[str]) -> 
     ]
 
 
-def bled(before: Table[Sheet], result: Result[Sheet], actors: Iterable[str]) -> Result[Sheet]:
-    """The loss goes to the effects alone. The table hears only of someone bleeding out."""
-    lost = losses(before, result.table, actors)
-    fallen = [loss["victim"] for loss in lost if loss["mortal"]]
+def _treatable_again(old: Sheet, new: Sheet) -> bool:
+    return any(wound.wait and not new.wounds[key].wait for key, wound in old.open_wounds.items())
+
+
+def _announced(before: Table[Sheet], after: Table[Sheet], actors: Iterable[str]) -> Facts:
+    """Who has come to what, with no figure. Of an NPC, only what the tracker shows."""
+    told: dict[str, list[Facts]] = {"bled_out": []}
+    for actor in map(before.__getitem__, actors):
+        old, new = actor.sheet, after[actor.id].sheet
+        alive = new.hit_points > 0
+        changes = {
+            "bled_out": old.hit_points > 0 and not alive,
+            "weakened": actor.is_player and alive and new.penalty != old.penalty,
+            "stun_ended": alive and old.stun and not new.stun,
+            "treatable": actor.is_player and _treatable_again(old, new),
+        }
+        for change in filter(changes.get, changes):
+            told.setdefault(change, []).append(actor.ref)
+    return told
+
+
+def bled(before: Table[Sheet], result: Result[Sheet], actors: Collection[str]) -> Result[Sheet]:
+    """The loss goes to the effects alone. The table hears only what comes of it."""
+    told = _announced(before, result.table, actors)
     return replace(
         result,
-        summary={**result.summary, "bled_out": fallen},
-        effects={"bleeding": lost},
-        then=tuple(fate(victim["id"]) for victim in fallen),
+        summary={**result.summary, **told},
+        effects={"bleeding": losses(before, result.table, actors)},
+        then=tuple(fate(victim["id"]) for victim in told["bled_out"]),
     )
 
 
@@ -70,20 +90,32 @@ class PassTime(Step[Sheet]):
             "active_rounds": self.active_rounds,
             "reason": self.reason,
             "for": [table[actor].ref for actor in self.actors],
+            **_announced(table, self.foreseen(table), self.actors),
         }
         return Plan(EntryType.ADJUST, others=self.actors, summary=summary)
 
-    def _later(self, table: Table[Sheet]) -> Table[Sheet]:
+    def foreseen(self, table: Table[Sheet]) -> Table[Sheet]:
         for actor in self.actors:
             sheet = aged(table[actor].sheet, minutes=self.minutes, active_rounds=self.active_rounds)
             table = table.with_sheet(actor, sheet)
         stage = stage_of(table)
         return replace(table, stage=replace(stage, minutes=stage.minutes + self.minutes))
 
+    def _npcs_treatable(self, table: Table[Sheet]) -> list[Facts]:
+        later, npcs = (
+            self.foreseen(table),
+            (table[a] for a in self.actors if not table[a].is_player),
+        )
+        return [npc.ref for npc in npcs if _treatable_again(npc.sheet, later[npc.id].sheet)]
+
     def run(self, table: Table[Sheet], dice: Dice) -> Result[Sheet]:
-        return bled(table, Result(self._later(table), "passed"), self.actors)
+        result = bled(table, Result(self.foreseen(table), "passed"), self.actors)
+        return replace(result, effects={**result.effects, "treatable": self._npcs_treatable(table)})
 
     def odds(self, table: Table[Sheet]) -> Odds:
-        return Odds(
-            effects={"bleeding": losses(table, self._later(table), self.actors), "preview": True}
-        )
+        effects = {
+            "bleeding": losses(table, self.foreseen(table), self.actors),
+            "treatable": self._npcs_treatable(table),
+            "preview": True,
+        }
+        return Odds(effects=effects)

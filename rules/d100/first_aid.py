@@ -122,8 +122,11 @@ class Treat(Step[Sheet]):
             check = self.attempt(table).throw(dice)
             roll, outcome, detail = check.roll * check.success, check.outcome, {"check": check}
         left = digit_sum(roll, zero_tens=table.house["zero_tens"]) if roll else 0
-        sheet = patient.sheet
+        sheet, summary = patient.sheet, {}
         for key, wound in self.wounds(table).items():
+            if wound.bleeds:
+                summary["bleeding"] = "goes_on" if outcome == "fumble" else "stops"
+                wound = replace(wound, stanched=not roll and outcome != "fumble")
             healed = min(left, wound.unhealed)
             left -= healed
             wound = replace(
@@ -142,7 +145,7 @@ class Treat(Step[Sheet]):
             "before": patient.sheet.hit_points,
             "after": sheet.hit_points,
         }
-        return Result(table, outcome, detail=detail, effects={"harm": [figures]} if roll else {})
+        return Result(table, outcome, summary, detail, {"harm": [figures]} if roll else {})
 
     def odds(self, table: Table[Sheet]) -> Odds:
         attempt = replace(self.attempt(table), anyway=self.method(table) == "test")

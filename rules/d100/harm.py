@@ -6,7 +6,7 @@ from fractions import Fraction
 from rules.d100 import arithmetic
 from rules.d100.arithmetic import Severity
 from rules.d100.sheet import Cause, Sheet, State
-from rules.d100.stage import with_turn
+from rules.d100.stage import turn_of, with_turn
 from rules.d100.stun import SEVERE_STUN, Withstand, stunned
 from rules.dice import Expression
 from rules.engine import (
@@ -50,6 +50,8 @@ def hurt(result: Result[Sheet], victim: str, damage: int, cause: Cause) -> Resul
     then: list[Step[Sheet] | Choice] = []
     if severity is not Severity.LIGHT:
         table = with_turn(table, victim, slowed=True)
+    if after.wounds[key].bleeds:
+        table = _not_yet_exerted(table, victim, key)
     if severity is Severity.MORTAL and before.state is not State.DEAD:
         then = [] if fate(victim) in result.then else [fate(victim)]
     elif severity is Severity.SEVERE and not after.incapacity:
@@ -63,6 +65,17 @@ def hurt(result: Result[Sheet], victim: str, damage: int, cause: Cause) -> Resul
         effects={**result.effects, "harm": [*result.effects.get("harm", ()), figures]},
         then=(*result.then, *then),
     )
+
+
+def _not_yet_exerted(table: Table[Sheet], victim: str, new: str) -> Table[Sheet]:
+    """What the victim has done so far in this round makes only their earlier wounds bleed."""
+    if not turn_of(table, victim).active:
+        return table
+    sheet = table[victim].sheet
+    for key, wound in sheet.open_wounds.items():
+        if wound.bleeds and key != new:
+            sheet = sheet.with_wound(key, replace(wound, strained=True))
+    return with_turn(table.with_sheet(victim, sheet), victim, active=False)
 
 
 def fate(victim: str) -> Choice:

@@ -130,10 +130,13 @@ class Wound:
     variant: int = 0  # picks among the descriptions, so that a party's wounds do not all read alike
     wait: int = 0  # minutes of game time until it can be treated again
     rested: int = 0  # minutes at rest since it last bled
+    strained: bool = False  # has yet to bleed for an action that came before a newer wound
+    stanched: bool = False  # by first aid that healed nothing
 
     @property
     def bleeds(self) -> bool:
-        return self.severity is Severity.SEVERE and not (self.treated or self.closed)
+        attended = self.treated or self.stanched or self.closed
+        return self.severity is Severity.SEVERE and not attended
 
 
 def free_skills() -> dict[str, Skill]:

@@ -4,6 +4,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
 
+from django.utils.text import Truncator
+
 from rules.engine import Facts
 
 Tone = Literal["good", "bad", "plain"]
@@ -46,6 +48,12 @@ class WoundLine:
     description: str
     effects: str = ""
     treated: bool = False
+    dressing: str = ""  # how it was treated, in words that suit any description of it
+
+    @property
+    def title(self) -> str:
+        """Short enough for a list of choices."""
+        return f"{self.label}: {Truncator(self.description).chars(70)}"
 
 
 @dataclass(frozen=True)
@@ -164,6 +172,7 @@ class Reading:
     outcome: str = ""
     detail: Facts | None = None
     dice: tuple[Facts, ...] = ()
+    actor_id: str = ""
 
 
 @dataclass(frozen=True)

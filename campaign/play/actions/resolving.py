@@ -157,7 +157,7 @@ def roll(
             _("Another post in this scene waits for a choice. Make it first, from the queue.")
         )
     board = Board(gm.campaign, matter.scene)
-    objections = [objection for step in steps for objection in board.plan(step).objections]
+    objections = board.objections(steps)
     if objections and not override:
         raise Refused(" ".join(dict.fromkeys(map(gm.campaign.system.refusal, objections))))
     waived = [objection.key for objection in objections]

@@ -35,6 +35,8 @@ def face(sheet: Sheet) -> SheetFace:
 
 def _line(key: str, wound: Wound) -> WoundLine:
     line = wound_line(key, wound.severity, wound.cause, wound.variant, treated=wound.treated)
+    if wound.stanched and not wound.treated:
+        line = replace(line, effects=_("The bleeding has stopped."))
     if wound.closed or not wound.wait:
         return line
     wait = _("Can be treated again in %(time)s of game time.") % {"time": duration(wound.wait)}

@@ -135,4 +135,5 @@ def wound_line(
     description, effects = (
         (TREATED[cause], "") if treated else (description, str(EFFECTS[severity]))
     )
-    return WoundLine(key, severity, str(SEVERITIES[severity]), str(description), effects, treated)
+    label, dressing = str(SEVERITIES[severity]), str(description) if treated else ""
+    return WoundLine(key, severity, label, str(description), effects, treated, dressing)

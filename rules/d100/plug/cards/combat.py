@@ -148,13 +148,19 @@ def round_begins(reading: Reading) -> Card:
     return Card(_("Round %(round)s") % reading.summary, notes=notes)
 
 
-def bled_out(reading: Reading) -> tuple[str, ...]:
-    return _listed(_("Collapses from loss of blood: %(names)s"), reading.summary.get("bled_out"))
+def time_notes(reading: Reading) -> tuple[str, ...]:
+    labels = {
+        "stun_ended": _("No longer stunned: %(names)s"),
+        "treatable": _("Can be treated again: %(names)s"),
+        "weakened": _("Weakens from loss of blood: %(names)s"),
+        "bled_out": _("Collapses from loss of blood: %(names)s"),
+    }
+    return tuple(note for key in labels for note in _listed(labels[key], reading.summary.get(key)))
 
 
 def round_ends(reading: Reading) -> Card:
     card = Card(_("Round %(round)s ends") % reading.summary)
-    return replace(card, notes=(*_progress(reading.summary.get("horde")), *bled_out(reading)))
+    return replace(card, notes=(*_progress(reading.summary.get("horde")), *time_notes(reading)))
 
 
 def encounter_ends(reading: Reading) -> Card:

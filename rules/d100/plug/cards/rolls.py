@@ -67,6 +67,9 @@ def treat(reading: Reading) -> Card:
     }
     outcomes["critical"] = _("Treated, perfectly")
     notes = [_("With an improvised kit.")] * (summary["kit"] == "improvised")
+    if bleeding := summary.get("bleeding"):
+        outcomes["failure"] = _("Nothing is healed")
+        notes.append(_("The bleeding stops.") if bleeding == "stops" else _("It goes on bleeding."))
     card = attempt_card(reading, title, outcomes, notes)
     treated = in_order(summary["treats"]) if card.tone == "good" else []
     lines = (

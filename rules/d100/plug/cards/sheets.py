@@ -7,7 +7,7 @@ from django.utils.translation import ngettext
 
 from rules.d100.plug import words
 from rules.d100.plug.cards.attempts import TONES
-from rules.d100.plug.cards.combat import bled_out, undefended
+from rules.d100.plug.cards.combat import time_notes, undefended
 from rules.engine import Facts
 from rules.plug.display import Card, Die, Figure, Reading, Throw, names, signed
 
@@ -39,7 +39,7 @@ def time(reading: Reading) -> Card:
         }
     title = " · ".join(filter(None, [_("Time passes"), length, summary["reason"]]))
     return Card(
-        title, notes=(_("For %(names)s.") % {"names": names(summary["for"])}, *bled_out(reading))
+        title, notes=(_("For %(names)s.") % {"names": names(summary["for"])}, *time_notes(reading))
     )
 
 
@@ -69,6 +69,8 @@ def amendment(reading: Reading) -> Card:
 def effect_figures(effects: Facts) -> Iterator[Figure]:
     if effects.get("preview") and not effects["bleeding"]:
         yield Figure(_("Nobody would worsen."), "")
+    if treatable := effects.get("treatable"):
+        yield Figure(_("Can be treated again"), names(treatable))
     for change in (*effects.get("harm", ()), *effects.get("bleeding", ())):
         for key, label in (("damage", _("Damage")), ("healed", _("Healed"))):
             if key in change:
