@@ -53,6 +53,7 @@ class Contest(Step[Sheet]):
         if len(actors) < max(2, len(self.sides)):
             raise Refusal("two_sides")
         attempts = self.attempts(table)
+        checks = (f"{attempt.actor.id}:{attempt.plan().attempt}" for attempt in attempts)
         sealed = any(attempt.plan().seal is Seal.ALWAYS for attempt in attempts)
         return Plan(
             seal=Seal.ALWAYS if sealed else Seal.NEVER,
@@ -63,7 +64,7 @@ class Contest(Step[Sheet]):
                 "sides": [side(attempt)[0] for attempt in attempts],
             },
             detail={"sides": [side(attempt)[1] for attempt in attempts]},
-            attempt=" ".join(sorted(actors)) if self.exchange == 1 else "",
+            attempt=" ".join(sorted(checks)) if self.exchange == 1 else "",
             objections=tuple(refusal for actor in actors for refusal in unable(table[actor])),
         )
 

@@ -181,7 +181,8 @@ class Damage(Step[Sheet]):
         if not (strike.weapon.dice or strike.bonus):
             raise Refusal("harmless")
         rolled = bool(strike.weapon.dice or strike.cover_dice(table, strike.victim))
-        attempt = "" if strike.attacker or not rolled else "direct"
+        direct = "direct mental" if strike.weapon.mental else "direct"
+        attempt = "" if strike.attacker or not rolled else direct
         return replace(strike.plan(table, rolled=rolled), attempt=attempt)
 
     def run(self, table: Table[Sheet], dice: Dice) -> Result[Sheet]:
