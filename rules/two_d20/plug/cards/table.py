@@ -58,10 +58,21 @@ def move(reading: Reading) -> Card:
     )
 
 
+def _worn_off(summary: Facts) -> tuple[str, ...]:
+    labels = {
+        "stun": _("No longer stunned: %(names)s"),
+        "overcoming": _("Injuries count again for %(names)s"),
+        "hindrance": _("No longer hindered: %(names)s"),
+    }
+    ended = summary.get("worn_off", {})
+    return tuple(labels[what] % {"names": names(ended[what])} for what in labels if what in ended)
+
+
 def turns_end(reading: Reading) -> Card:
+    title = _("The turn ends for %(names)s") % {"names": names(reading.summary["of"])}
     if reading.summary["round"]:
-        return Card(_("Round %(round)s ends") % reading.summary)
-    return Card(_("The turn ends for %(names)s") % {"names": names(reading.summary["of"])})
+        title = _("Round %(round)s ends") % reading.summary
+    return Card(title, notes=_worn_off(reading.summary))
 
 
 def interlude(reading: Reading) -> Card:
@@ -74,7 +85,11 @@ def interlude(reading: Reading) -> Card:
         "adventure": _("A new adventure begins, with %(points)s Fortune each"),
         "enlist": _("%(names)s starts with %(points)s Fortune"),
     }
-    return Card(titles[reading.kind] % facts)
+    notes = _notes(
+        reading.kind == "rest" and _("All their Stress is gone."),
+        summary.get("ends_encounter") and _("The encounter is over"),
+    )
+    return Card(titles[reading.kind] % facts, notes=(*notes, *_worn_off(summary)))
 
 
 def decree(reading: Reading) -> Card:
