@@ -14,12 +14,22 @@ class GmSheet:
 
 
 def described(line: WoundLine, descriptions: Iterable[WoundDescription]) -> WoundLine:
-    """Words written for the fresh wound are followed by the proposed ones for its treatment."""
-    written = {row.treated: row.text for row in descriptions if row.wound == line.key}
-    before = written.get(False, "") if line.treated else ""
-    return replace(
-        line, description=written.get(line.treated) or f"{before} {line.description}".strip()
-    )
+    """The one source of a wound's name. `descriptions` are its sheet's, oldest first.
+
+    The GM's words outlast treatment. Those written for the treated wound hold only while it is
+    treated, and until it is described anew after reopening.
+    """
+    untreated = treated = ""
+    for row in descriptions:
+        if row.wound == line.key:
+            untreated, treated = (untreated, row.text) if row.treated else (row.text, "")
+    if line.treated and treated:
+        return replace(line, description=treated)
+    if untreated:
+        return replace(
+            line, description=untreated, effects=f"{line.dressing} {line.effects}".strip()
+        )
+    return line
 
 
 def player_sheet(sheet: Sheet, written: Iterable[WoundDescription] | None = None) -> SheetFace:

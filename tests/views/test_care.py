@@ -102,7 +102,8 @@ def test_the_gms_words_for_a_wound_stay_on_its_card_after_treatment(bleeding):
     gm.get(cast.url("wounds", cast.ines)).press(
         "Save", {"sheet-w1-treated": "on", "reason": "a medic"}
     )
-    assert sheet(cast).texts(".wound-text")[0] == "Her side is open. Cleaned, drawn shut and bound."
+    assert sheet(cast).texts(".wound-text")[0] == "Her side is open."
+    assert sheet(cast).texts(".wound .help")[0] == "Cleaned, drawn shut and bound."
     gm.get(cast.url("wounds", cast.ines)).press("Save", {"wound-w1": "Nine neat stitches."})
     assert sheet(cast).texts(".wound-text") == ["Nine neat stitches.", "Her side is open."]
 
