@@ -1,17 +1,18 @@
 """Turns what has happened, and what has fallen due, into notices and announcements."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from datetime import timedelta
 
 from django.db import DatabaseError, transaction
 from django.utils import timezone
 
-from campaign.pace import calls, notifying, wording
+from campaign.pace import calls, notifying, table_changes, wording
 from campaign.pace.actions import absences
 from campaign.pace.models import Announcement, Call, Notice, Webhook
 from campaign.play.models import Intention, Remark, State
-from campaign.table.models import Campaign, Viewer
+from campaign.table.models import Campaign, Change, Member, Viewer
 from campaign.threads.models import Passage, Post, Scene
 from campaign.threads.models.events import Event
 from campaign.threads.models.marks import ReadMark
@@ -24,17 +25,26 @@ logger = logging.getLogger(__name__)
 
 def run() -> None:
     absences.begin_and_end()
+    for key in sorted(Change.objects.values_list("campaign", flat=True).distinct()):
+        with _apart(f"Campaign {key}"):
+            table_changes.attend(key)
     # Twice, since standing orders are news in their turn.
     for _again in range(2):
         due = Call.objects.filter(next_at__lte=timezone.now()).values_list("scene", flat=True)
         for key in sorted({*Event.objects.values_list("scene", flat=True).distinct(), *due}):
-            try:
+            with _apart(f"Scene {key}"):
                 while _attend(key):
                     pass
-            except DatabaseError:
-                raise
-            except Exception:
-                logger.exception("Scene %s could not be attended to. The others go on.", key)
+
+
+@contextmanager
+def _apart(name: str) -> Iterator[None]:
+    try:
+        yield
+    except DatabaseError:
+        raise
+    except Exception:
+        logger.exception("%s could not be attended to. The others go on.", name)
 
 
 @transaction.atomic
@@ -53,6 +63,8 @@ def _attend(key: int) -> bool:
         if event.post:
             event.post.scene = scene
             _tell(event, event.post)
+        elif event.kind == Event.Kind.REVEALED and event.member:
+            _tell_of_scene(event.member, scene)
     _announce(scene, events)
     times = [event.created_at for event in events] or [timezone.now()]
     calls.review(scene, min(times), max(times))
@@ -70,6 +82,9 @@ def _tell(event: Event, post: Post) -> None:
             # An edit may have added the mention since they read the post.
             position = None if read.exists() and _was_edited(viewer, post) else post.position
             notifying.notify([member], Kind.MENTIONED, post, position=position)
+    elif event.kind == Event.Kind.REVEALED and (member := event.member):
+        if _sees(Viewer(scene.campaign, member), post):
+            notifying.notify([member], Kind.REVEALED, post, position=post.position)
     elif event.kind == Event.Kind.DECLARED and intention and _is_news_to_gms(intention):
         gms = [gm for gm in notifying.speaking_for(scene, None) if gm.pk != post.author_id]
         notifying.notify(gms, Kind.DECLARED, post)
@@ -78,6 +93,13 @@ def _tell(event: Event, post: Post) -> None:
     elif event.kind == Event.Kind.RESOLVED:
         intentions = post.resolution.intentions.select_related("character", "post__author__user")
         _tell_players(list(intentions), Kind.RESOLVED, post, post.position)
+
+
+def _tell_of_scene(member: Member, scene: Scene) -> None:
+    """Its first page reads the notice, unless they still have a mark from an earlier time in it."""
+    if Scene.objects.visible_to(Viewer(scene.campaign, member)).contains(scene):
+        position = None if ReadMark.objects.filter(member=member, scene=scene).exists() else 1
+        notifying.notify([member], Kind.REVEALED, scene, position=position)
 
 
 def _was_edited(viewer: Viewer, post: Post) -> bool:

@@ -49,22 +49,21 @@ def notify(
     character: Character | None = None,
     *,
     position: int | None = None,
+    subject: Member | None = None,
 ) -> None:
-    """It replaces an earlier one like it. Nobody who is away is chased."""
+    """Nobody who is away is chased."""
     post = about if isinstance(about, Post) else None
-    scene = post.scene if post else about
+    where = {"scene": post.scene if post else about, "post": post, "character": character}
     for member in members:
-        user = member.user
-        if user is None or not user.is_active:
-            continue
         if kind in CHASING and Absence.objects.current().filter(member=member).exists():
             continue
-        same = {"kind": kind, "member": member, "scene": scene, "post": post}
-        Notice.objects.filter(**same, character=character).delete()
-        Notice.objects.create(
-            **same,
-            character=character,
-            user=user,
-            position=position,
-            mail_at=mail_time(preference_of(user), kind),
-        )
+        if member.user:
+            notify_user(member.user, kind, position, member=member, subject=subject, **where)
+
+
+def notify_user(user: User, kind: Notice.Kind, position: int | None = None, **same: object) -> None:
+    """It replaces an earlier one like it."""
+    if user.is_active:
+        Notice.objects.filter(user=user, kind=kind, **same).delete()
+        mail_at = mail_time(preference_of(user), kind)
+        Notice.objects.create(user=user, kind=kind, position=position, mail_at=mail_at, **same)

@@ -10,14 +10,18 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from campaign.pace import retelling
-from campaign.pace.models import Notice
+from campaign.pace.models import Absence, Notice
 from campaign.pace.waits import Waiting, waiting
 from campaign.play.models import Remark, State
-from campaign.table.models import Character, Member, Viewer
+from campaign.table.models import Character, Member, Role, Viewer
 from campaign.threads.models import Mention, Passage, Post, Scene
 
 Kind = Notice.Kind
 Status = Character.Status
+TABLE_CHANGES = (
+    *(Kind.REMOVED, Kind.ROLE, Kind.NEW_GM, Kind.LEFT),
+    *(Kind.HANDED, Kind.TAKEN, Kind.LENT, Kind.LOAN_ENDED, Kind.UNATTENDED),
+)
 
 
 @dataclass(frozen=True)
@@ -51,7 +55,8 @@ def worded(notices: Iterable[Notice]) -> Iterator[Worded]:
 
     for notice in notices:
         member, scene = notice.member, notice.scene
-        if member.user_id != notice.user_id:
+        if member is None or member.user_id != notice.user_id:
+            yield from _to_outsider(notice)
             continue
         viewer = viewer_of(member)
         if notice.post_id:
@@ -65,6 +70,16 @@ def worded(notices: Iterable[Notice]) -> Iterator[Worded]:
             words = _of_campaign(notice, viewer)
         if words:
             yield words
+
+
+def _to_outsider(notice: Notice) -> Iterator[Worded]:
+    if application := notice.application:
+        viewer, path = Viewer(application.campaign, None), application.get_absolute_url()
+        headline = _("Your application was declined")
+        yield Worded(notice, viewer, headline, path, detail=application.note)
+    elif notice.member and notice.kind == Kind.REMOVED:
+        viewer = Viewer(notice.member.campaign, None)
+        yield Worded(notice, viewer, _("A GM has removed you from the campaign"), reverse("home"))
 
 
 def is_mentioned(viewer: Viewer, post: Post) -> bool:
@@ -84,6 +99,8 @@ def _of_post(notice: Notice, viewer: Viewer, post: Post) -> Worded | None:
         if not is_mentioned(viewer, post):
             return None
         return Worded(notice, viewer, _("%(name)s mentioned you") % names, path, post)
+    if notice.kind == Kind.REVEALED:
+        return Worded(notice, viewer, _("The GM revealed something to you"), path, post)
     if notice.kind == Kind.RESOLVED:
         return Worded(notice, viewer, _("Your intention was resolved"), path, post)
     if intention is None:
@@ -104,6 +121,8 @@ def _of_post(notice: Notice, viewer: Viewer, post: Post) -> Worded | None:
 def _of_scene(notice: Notice, viewer: Viewer, scene: Scene, state: Waiting) -> Worded | None:
     path = reverse("unread", args=[viewer.campaign.slug, scene.uuid])
     names = {"name": notice.character}
+    if notice.kind == Kind.REVEALED:
+        return Worded(notice, viewer, _("The GM revealed something to you"), path)
     if notice.kind == Kind.PASSED:
         return Worded(notice, viewer, _("Time ran out, and %(name)s passed") % names, path)
     wait = state.of(notice.character)
@@ -130,14 +149,48 @@ def _of_campaign(notice: Notice, viewer: Viewer) -> Worded | None:
             return None
         path = reverse("members", args=[viewer.campaign.slug])
         return Worded(notice, viewer, _("Someone has applied to play"), path)
-    return _of_character(notice, viewer, notice.character) if notice.character else None
+    if notice.character:
+        return _of_character(notice, viewer, notice.character)
+    return _of_seat(notice, viewer)
+
+
+def _of_seat(notice: Notice, viewer: Viewer) -> Worded | None:
+    kind, subject = notice.kind, notice.subject
+    if kind == Kind.ROLE and viewer.member:
+        headline = {
+            Role.GM: _("You are now a GM"),
+            Role.PLAYER: _("You are now a player"),
+            Role.SPECTATOR: _("You are now a spectator"),
+        }[Role(viewer.member.role)]
+    elif kind == Kind.NEW_GM and subject and subject.user_id and subject.is_gm:
+        headline = _("%(name)s is now a GM") % {"name": subject}
+    elif kind == Kind.LEFT and subject and subject.user_id is None:
+        headline = _("%(name)s is no longer at the table") % {"name": subject}
+    else:
+        return None
+    return Worded(notice, viewer, headline, reverse("members", args=[viewer.campaign.slug]))
+
+
+def _is_unattended(character: Character, holder: int | None) -> bool:
+    in_hand = holder == (character.stand_in_id or character.player_id)
+    away = Absence.objects.current().filter(member=holder or 0)
+    return character.status == Status.ACTIVE and in_hand and away.exists()
 
 
 def _of_character(notice: Notice, viewer: Viewer, character: Character) -> Worded | None:
     kind, status, detail = notice.kind, character.status, ""
     is_theirs = character.player_id == notice.member_id
+    lost = kind == Kind.TAKEN or (kind == Kind.LOAN_ENDED and notice.subject_id == notice.member_id)
     if kind == Kind.LENT and character.stand_in_id == notice.member_id:
         headline = _("%(player)s is away, and has lent you %(name)s")
+    elif kind == Kind.HANDED and is_theirs:
+        headline = _("You now play %(name)s")
+    elif lost and character.approved and not character.played_by(viewer.member):
+        headline = _("You no longer play %(name)s")
+    elif kind == Kind.LOAN_ENDED and is_theirs and not lost and not character.stand_in_id:
+        headline = _("%(member)s no longer stands in for %(name)s")
+    elif kind == Kind.UNATTENDED and _is_unattended(character, notice.subject_id):
+        headline = _("Nobody is playing %(name)s, since %(member)s is away")
     elif kind == Kind.SUBMITTED and status == Status.SUBMITTED and viewer.is_gm:
         headline = _("%(name)s awaits your approval")
     elif kind == Kind.RETURNED and status == Status.DRAFT and is_theirs:
@@ -146,5 +199,5 @@ def _of_character(notice: Notice, viewer: Viewer, character: Character) -> Worde
         headline = _("The GM has approved %(name)s")
     else:
         return None
-    names = {"player": character.player, "name": character.name}
+    names = {"player": character.player, "name": character.name, "member": notice.subject}
     return Worded(notice, viewer, headline % names, character.get_absolute_url(), detail=detail)

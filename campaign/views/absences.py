@@ -57,6 +57,11 @@ class AbsenceForm(forms.Form):
         others = absences.stand_ins_for(member)
         fields: dict[str, Any] = self.fields
         fields["stand_in"].queryset = others.select_related("user").order_by("pk")
+        away = set(Absence.objects.announced().filter(member__in=others).values_list("member"))
+        busy = gettext("%(name)s (has an absence too)")
+        fields["stand_in"].label_from_instance = lambda each: (
+            busy % {"name": each} if (each.pk,) in away else str(each)
+        )
         if not member.characters.in_play().exists():
             del fields["stand_in"]
 
@@ -96,7 +101,8 @@ def announce(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         messages.success(request, gettext("Your absence is announced."))
         return page_of(viewer)
 
-    context = {"viewer": viewer, "form": form}
+    borrowed = member.borrowed.in_play().select_related("player__user").order_by("pk")
+    context = {"viewer": viewer, "form": form, "borrowed": borrowed}
     return submit(request, form, act) or render(request, "pace/absence.html", context)
 
 

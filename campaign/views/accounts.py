@@ -19,7 +19,6 @@ from django.utils import translation
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from campaign.pace.actions import recruiting
 from campaign.table import zones
 from campaign.table.actions import accounts, members
 from campaign.table.models import Invitation, User
@@ -52,7 +51,7 @@ class Adapter(DefaultAccountAdapter):  # type: ignore[misc]
         super().save_user(request, user, form, commit)
         if invitation := held_invitation(request):
             try:
-                member = recruiting.join(user, invitation)
+                member = members.join(user, invitation)
             except Refused as refusal:
                 messages.error(request, str(refusal))
             else:

@@ -16,7 +16,6 @@ from django.utils.translation import gettext_lazy as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods
 
-from campaign.pace.actions import recruiting
 from campaign.table.actions import applications, members
 from campaign.table.models import Application, Campaign, Listing, User, Viewer
 from campaign.table.models.applications import ApplicationQuerySet
@@ -93,7 +92,6 @@ def apply(request: HttpRequest, viewer: Viewer) -> HttpResponse:
             application = applications.apply(user, campaign, data["words"])
         else:
             application = _as_guest(request, campaign, data)
-        recruiting.tell_gms(application)
         return application.get_absolute_url()
 
     form = (ApplicationForm if user else GuestForm)(sent(request))

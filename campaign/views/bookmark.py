@@ -6,8 +6,9 @@ from uuid import UUID
 from django.db.models import Exists, OuterRef, QuerySet
 from django.http import Http404, HttpRequest
 
+from campaign.pace.actions import channels
 from campaign.table.compiled import compiled
-from campaign.table.models import Viewer
+from campaign.table.models import Member, Viewer
 from campaign.threads import unread
 from campaign.threads.actions import marks
 from campaign.threads.models import Post, Scene
@@ -66,22 +67,37 @@ class Bookmark:
 
     def skipped(self, posts: Sequence[Placed]) -> Post | None:
         """The first unread post, if it is on an earlier page than these."""
+        return self._unread_before(posts, self.flags)
+
+    def _unread_before(self, posts: Sequence[Post | Placed], flags: list[Flag]) -> Post | None:
         if not (posts and self.viewer.member) or posts[0].page == 1:
             return None
-        if not self.flags and (self.mark or 0) >= posts[0].position - 1:
+        if not flags and (self.mark or 0) >= posts[0].position - 1:
             return None
-        post = unread.first_given(self.viewer, self.scene, self.mark, self.flags)
+        post = unread.first_given(self.viewer, self.scene, self.mark, flags)
         if post is None or post.page >= posts[0].page:
             return None
         post.scene = self.scene
         return post
 
+    def _in_order(self, member: Member, posts: Sequence[Post | Placed]) -> bool:
+        """Whether these come next. A newcomer who looks up an old page has not begun to read."""
+        if self._unread_before(posts, [flag for flag in self.flags if flag.post_id is None]):
+            return False
+        begun = self.mark is not None or posts[0].page == 1
+        is_history = posts[-1].created_at < member.joined_at
+        return begun or not is_history or posts[-1].page == self.scene.last_page
+
     def move_past(self, posts: Sequence[Post | Placed]) -> None:
-        """Only for a request that `is_reading`."""
+        """Only for a request that `is_reading`. The mark never jumps over an unread post."""
         member = self.viewer.member
         if member is None:
             return
-        if posts and posts[-1].position > (self.mark or 0):
-            marks.advance(member, self.scene.pk, posts[-1].position)
         seen = {None, *(post.pk for post in posts)}
+        if posts and posts[-1].position > (self.mark or 0):
+            if self._in_order(member, posts):
+                marks.advance(member, self.scene.pk, posts[-1].position)
+            else:
+                seen.remove(None)
+                channels.mark_read_about(member, [post.pk for post in posts])
         marks.clear([flag for flag in self.flags if flag.post_id in seen])

@@ -13,7 +13,6 @@ from django.views.decorators.http import require_POST
 
 from campaign.table.actions import members
 from campaign.table.models import Member, Viewer
-from campaign.threads.actions import events
 from campaign.views import once
 from campaign.views.forms import sent, submit
 from campaign.views.gates import for_campaign, writer
@@ -37,7 +36,6 @@ def claim(request: HttpRequest, viewer: Viewer, member: UUID) -> HttpResponse:
 
     def act(data: dict[str, Any]) -> str:
         members.claim_own(writer(viewer), seat)
-        events.stir(viewer.campaign)
         messages.success(request, _("%(name)s’s posts and characters are yours.") % {"name": seat})
         return reverse("members", args=[viewer.campaign.slug])
 

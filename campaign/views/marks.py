@@ -2,7 +2,7 @@
 
 from uuid import UUID
 
-from django.http import HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
 from django.views.decorators.http import require_POST
@@ -24,6 +24,15 @@ def first_unread(request: HttpRequest, viewer: Viewer, scene: UUID) -> HttpRespo
         return redirect(found)
     post.scene = found
     return redirect(post.place)
+
+
+@for_campaign("readers")
+@require_POST
+def read_scene(request: HttpRequest, viewer: Viewer, scene: UUID) -> HttpResponse:
+    member, found = viewer.member, scene_of(viewer, scene)
+    if member is None:
+        raise Http404
+    return once.then(request, lambda: marks.read_all(member, found), found.get_absolute_url())
 
 
 @signed_in

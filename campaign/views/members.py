@@ -14,7 +14,6 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST
 
-from campaign.pace.actions import recruiting
 from campaign.table.actions import members
 from campaign.table.models import Character, Invitation, Listing, Member, Role, User, Viewer
 from campaign.table.refusal import Refused
@@ -138,7 +137,7 @@ def join(request: HttpRequest, token: str) -> HttpResponse:
     elif request.method == "POST":
         try:
             return once.act(
-                request, lambda: recruiting.join(user, invitation).campaign.get_absolute_url()
+                request, lambda: members.join(user, invitation).campaign.get_absolute_url()
             )
         except Refused as refusal:
             return errors.refused(request, str(refusal))

@@ -20,7 +20,7 @@ from campaign.pace.actions import channels
 from campaign.pace.mailing import mail_is_only_saved
 from campaign.pace.models import Feed, Notice, Preference
 from campaign.pace.wording import worded
-from campaign.table.models import User
+from campaign.table.models import Change, User
 from campaign.threads.models.events import Event
 from campaign.views import once
 from campaign.views.forms import origin, sent, submit
@@ -41,6 +41,14 @@ TOPICS = {
         [Kind.RESOLVED, Kind.SENT_BACK, Kind.RETURNED, Kind.APPROVED],
     ),
     "mentioned": (_("I am mentioned"), [Kind.MENTIONED]),
+    "revealed": (_("Something is revealed to me"), [Kind.REVEALED]),
+    "table": (
+        _("Members, roles and characters change"),
+        [
+            *(Kind.ROLE, Kind.NEW_GM, Kind.LEFT, Kind.REMOVED, Kind.DECLINED),
+            *(Kind.HANDED, Kind.TAKEN, Kind.LOAN_ENDED, Kind.UNATTENDED),
+        ],
+    ),
     "declared": (
         _("An intention, a character or an application awaits me as GM"),
         [Kind.DECLARED, Kind.SUBMITTED, Kind.APPLIED],
@@ -89,14 +97,14 @@ def configure(request: HttpRequest, user: User) -> HttpResponse:
 
     feeds = {feed.member_id: feed for feed in Feed.objects.filter(user=user)}
     seats = user.memberships.select_related("campaign").order_by("pk")
-    behind = Event.objects.filter(created_at__lt=timezone.now() - STALLED)
+    behind = (m.objects.filter(created_at__lt=timezone.now() - STALLED) for m in (Event, Change))
     context = {
         "form": form,
         "feeds": [(member, feeds.get(member.pk)) for member in seats],
         "origin": origin(request),
         "no_mail": mail_is_only_saved(),
         "mail_folder": user.is_superuser and settings.EMAIL_FILE_PATH,
-        "stalled": user.is_superuser and behind.exists(),
+        "stalled": user.is_superuser and any(rows.exists() for rows in behind),
     }
     return submit(request, form, act) or render(request, "notifications/settings.html", context)
 

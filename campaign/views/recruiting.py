@@ -12,7 +12,6 @@ from django.utils.translation import get_language, gettext
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST
 
-from campaign.pace.actions import recruiting
 from campaign.table.actions import applications
 from campaign.table.models import Listing, Viewer
 from campaign.table.refusal import Refused
@@ -96,7 +95,7 @@ def answer(request: HttpRequest, viewer: Viewer, application: UUID) -> HttpRespo
             applications.decline(writer(viewer), found, form.cleaned_data["note"])
             done = gettext("You declined %(name)s’s application.")
         else:
-            recruiting.accept(writer(viewer), found, form.cleaned_data["note"])
+            applications.accept(writer(viewer), found, form.cleaned_data["note"])
             done = gettext("%(name)s is now a player.")
             if found.user is None:
                 done = gettext("%(name)s can join when they come back to their application.")

@@ -12,7 +12,7 @@ from django.utils.translation import gettext as _
 from campaign.pace.actions import passing, timing
 from campaign.pace.models import Pace
 from campaign.play.models import Resolution
-from campaign.table.models import Campaign, Member, Role
+from campaign.table.models import Campaign, Change, Member, Role
 from campaign.threads.actions import marks
 from campaign.threads.models import Scene
 from campaign.threads.models.events import Event
@@ -25,6 +25,7 @@ AGO = timedelta(hours=HOURS + 2)
 
 def fall_behind(cast: Cast, flashback: Scene) -> None:
     Event.objects.all().delete()  # the story so far is not news
+    Change.objects.all().delete()
     for member in Member.objects.all():
         marks.read_all(member)
     ReadMark.objects.filter(scene=flashback).update(position=1)

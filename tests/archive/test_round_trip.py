@@ -24,9 +24,10 @@ from campaign.ledger import download
 from campaign.ledger.models import Chain, Entry
 from campaign.ledger.verify import verify
 from campaign.pace import dispatch, mailing
+from campaign.pace.actions import absences
 from campaign.pace.models import Feed, Pace, Timing
 from campaign.pace.waits import waiting
-from campaign.play.actions import campaigns, mending, resolving
+from campaign.play.actions import campaigns, departures, mending, resolving
 from campaign.play.actions.accounts import delete_account
 from campaign.play.mending import Case
 from campaign.play.models import Remark
@@ -44,6 +45,7 @@ from rules.two_d20.spends import Spend
 from sheets import actions as sheets
 from tests.support import archives
 from tests.support.cast import key, user
+from tests.support.pacing import subjects
 from tests.support.visitor import Visitor
 
 pytestmark = [pytest.mark.django_db, pytest.mark.usefixtures("folders")]
@@ -52,8 +54,8 @@ FIXTURES = Path(__file__).with_name("version_1")
 
 # Models, and fields of models, that no archive holds. docs/archive.md says why.
 LEFT_OUT = {
-    "table": "User SetupToken Submission Invitation Listing Application Campaign.uuid "
-    "Campaign.stamp "
+    "table": "User SetupToken Submission Invitation Listing Application Change "
+    "Campaign.uuid Campaign.stamp "
     "Campaign.is_copy Campaign.arriving_at Member.user Member.former_user Member.joined_at "
     "Member.left_behind",
     "threads": "Draft Event ReadMark Flag",
@@ -306,7 +308,7 @@ def test_house_rules_move_and_a_mend_still_knows_the_pools_of_before(crew, tmp_p
     assert ["world", "threat"] in [change["path"] for change in later[1]]
 
 
-def test_nobody_is_late_or_mailed_for_the_time_spent_in_a_file(dice, tmp_path):
+def test_nobody_is_late_or_reminded_for_the_time_spent_in_a_file(dice, tmp_path):
     cast = archives.furnished(dice)
     past = timezone.now() - timedelta(days=30)
     Pace.objects.update(set_at=past)
@@ -324,7 +326,26 @@ def test_nobody_is_late_or_mailed_for_the_time_spent_in_a_file(dice, tmp_path):
     purge(cast.campaign)
     dispatch.run()
     mailing.run()
-    assert (late(copy, gm), mail.outbox) == ([], [])
+    assert late(copy, gm) == []
+    assert subjects(mail.outbox) == ["ana: Inés is awaited"]
+
+
+def test_someone_who_had_gone_is_no_seat_to_claim(cast, tmp_path):
+    departures.remove(cast.gm, cast.ben)
+    copy = archives.copied(cast.campaign, cast.gm.user, tmp_path)
+    gm = cast.browser("gm")
+    page = gm.get(f"{copy.get_absolute_url()}members/")
+    assert "Members before: Ben" in page.text
+    assert page.text.count("Ben") == 1
+    with pytest.raises(Refused):
+        members.invite_to_seat(copy.members.seated().get(), copy.members.get(uuid=cast.ben.uuid))
+
+
+def test_an_imported_loan_ends_when_its_player_is_back(cast, tmp_path):
+    absences.announce(cast.ana, stand_in=cast.ben)
+    copy = archives.copied(cast.campaign, cast.outsider, tmp_path)
+    archives.claim_seats(copy, cast.campaign)
+    assert copy.characters.get(uuid=cast.ines.uuid).stand_in is None
 
 
 def test_a_seat_that_was_merged_moves_again_without_coming_back_to_life(cast, tmp_path):
@@ -345,7 +366,7 @@ def test_a_campaign_still_moves_once_those_who_claimed_its_seats_are_deleted(dic
         delete_account(member.user)
     again = archives.copied(copy, cast.outsider, tmp_path)
     assert_the_same(copy, again, tmp_path)
-    assert sorted(map(str, again.members.unclaimed())) == ["Lía Vega", "Otto", "Sol"]
+    assert sorted(map(str, again.members.unclaimed())) == ["Otto", "Sol"]
     assert_play_goes_on(again.members.seated().get(), moves=2)
 
 

@@ -4,6 +4,7 @@ from datetime import timedelta
 import pytest
 import time_machine
 
+from campaign.table.models import Change
 from rules.d100.initiative import Initiative
 from tests.support.cast import Cast, key
 from tests.support.pacing import START, tick
@@ -25,6 +26,7 @@ def cast(db, later, settings):
     """The GM has opened a scene, and both players have been told."""
     settings.ADDRESS = "https://lamp.example"
     cast = Cast()
+    Change.objects.all().delete()  # taking their seats is not news
     cast.first_mail = tick()
     return cast
 

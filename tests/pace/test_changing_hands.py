@@ -44,7 +44,7 @@ def test_a_character_cannot_be_handed_to_someone_who_has_left(cast):
 def test_a_new_player_is_told_of_the_wait_and_has_the_whole_time(paced, later):
     later(hours=23)
     characters.hand_to(paced.gm, paced.ines, paced.ben)
-    assert subjects(tick()) == ["ben: Inés is awaited"]
+    assert subjects(tick()) == ["ana: You no longer play Inés", "ben: Inés is awaited"]
     assert has_a_whole_day(paced)
 
 
@@ -55,7 +55,7 @@ def test_so_are_a_stand_in_and_the_player_who_comes_back(paced, later):
     assert "Inés is awaited" in letter.body
     later(hours=23)
     absences.come_back(paced.ana)
-    assert subjects(tick()) == ["ana: Inés is awaited"]
+    assert subjects(tick()) == ["ana: Inés is awaited", "ben: You no longer play Inés"]
     assert has_a_whole_day(paced)
 
 

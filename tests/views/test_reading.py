@@ -68,6 +68,30 @@ def test_skipping_to_the_end_offers_the_way_back(cast):
     assert "The wheel has stopped." in page.text
 
 
+def test_jumping_ahead_reads_nothing_until_the_pages_come_in_order(cast):
+    last, ana = fill(cast, PAGE_SIZE + 2)[-1], cast.browser("ana")
+    ana.get(last)
+    ana.get(cast.url("live", cast.scene) + "?page=2&read=1&seen=")
+    assert left(cast, cast.ana) == PAGE_SIZE + 3
+    ana.get(cast.scene).follow("Your first unread post").follow("Next page")
+    assert left(cast, cast.ana) == 0
+
+
+def test_one_scene_s_backlog_can_be_given_up(cast):
+    fill(cast, PAGE_SIZE)
+    threads.open_scene(cast.gm, "The loft", "Dust.")
+    ana = cast.browser("ana")
+    assert "first unread" not in ana.get(cast.scene).press("Mark this scene as read").text
+    assert ana.get("/").texts(".news a") == ["The loft 1 new"]
+
+
+def test_a_newcomer_who_looks_up_an_old_page_gains_no_backlog(cast):
+    old = fill(cast, 2 * PAGE_SIZE + 2)[PAGE_SIZE]
+    cast.lola = cast.seat("Lola", "player")
+    cast.browser("lola").get(old)
+    assert left(cast, cast.lola) == 0
+
+
 def test_a_page_with_nothing_new_writes_nothing(cast):
     ana = cast.browser("ana")
     assert writes(ana, cast.scene, headers={"Sec-Purpose": "prefetch"}) == []

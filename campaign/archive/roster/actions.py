@@ -9,11 +9,12 @@ from campaign.archive.roster.reading import Recruit, Roster
 from campaign.ledger.append import Content, Heading, draw_up
 from campaign.ledger.models import Chain, Entry, Mention, Type, Words
 from campaign.play.board import Board
+from campaign.table.actions import changes
 from campaign.table.actions.members import take_chair
 from campaign.table.models import Character, Member, Role
 from campaign.table.models.dossiers import Paper
 from campaign.table.refusal import Refused
-from campaign.threads.actions import dossiers, events, images
+from campaign.threads.actions import dossiers, images
 from rules import codec
 from rules.engine import Text
 from sheets.models import Sheet, SheetRevision
@@ -36,14 +37,13 @@ def enlist(gm: Member, roster: Roster) -> None:
         cast = _create(gm, batch)
         joining = [character for character in cast if not character.is_npc]
         _log_joining(gm, joining)
+        changes.handed_out(joining, gm)
         _write_papers(gm, roster, list(zip(batch, cast, strict=True)))
         steps += [step for each in joining if (step := campaign.system.joining(str(each.uuid)))]
     if steps:
         board = Board(campaign)
         for step in steps:
             board.enact(gm, step)
-    if players:
-        events.stir(campaign)
 
 
 def _require_seated(gm: Member, players: Sequence[Member]) -> None:

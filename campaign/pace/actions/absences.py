@@ -9,10 +9,10 @@ from django.utils.translation import gettext as _
 
 from campaign.pace import notifying
 from campaign.pace.models import Absence, Notice
+from campaign.table.actions import changes
 from campaign.table.actions.members import take_seat
 from campaign.table.models import Member, Role
 from campaign.table.refusal import Refused
-from campaign.threads.actions import events
 
 
 def stand_ins_for(member: Member) -> QuerySet[Member]:
@@ -27,7 +27,7 @@ def announce(
     note: str = "",
     stand_in: Member | None = None,
 ) -> Absence:
-    """It replaces the member's earlier one."""
+    """It replaces the member's earlier one. A loan that both have goes on untouched."""
     take_seat(member)
     now = timezone.now()
     starts_at = starts_at or now
@@ -35,25 +35,36 @@ def announce(
         raise Refused(_("The last day must not be before the first, or in the past."))
     if stand_in and stand_in not in stand_ins_for(member):
         raise Refused(_("%(name)s can no longer play in this campaign.") % {"name": stand_in})
-    _end(member)
     assert member.user is not None
-    absence = Absence.objects.create(
+    begun = Absence.objects.announced().filter(member=member, begun=True).exists()
+    absence, _made = Absence.objects.update_or_create(
         member=member,
-        user=member.user,
-        starts_at=starts_at,
-        ends_at=ends_at,
-        note=note,
-        stand_in=stand_in,
+        defaults={
+            "user": member.user,
+            "starts_at": starts_at,
+            "ends_at": ends_at,
+            "note": note,
+            "stand_in": stand_in,
+            "begun": begun and starts_at <= now,
+        },
     )
-    if absence.is_current:
+    if absence.is_current and not absence.begun:
         _begin(absence)
+    else:
+        _lend(member, stand_in if absence.is_current else None, member)
     return absence
 
 
 @transaction.atomic
 def come_back(member: Member) -> None:
     take_seat(member)
-    _end(member)
+    _end(member, member)
+
+
+def _lend(member: Member, stand_in: Member | None, by: Member | None) -> None:
+    characters = member.characters.in_play() if stand_in else member.characters.all()
+    for character in characters.order_by("pk"):
+        changes.lend(character, stand_in, by)
 
 
 def _begin(absence: Absence) -> None:
@@ -61,18 +72,18 @@ def _begin(absence: Absence) -> None:
     absence.begun = True
     absence.save(update_fields=["begun"])
     Notice.objects.filter(member=member, kind__in=notifying.CHASING).update(mail_at=None)
-    if stand_in and stand_in in stand_ins_for(member):
-        for character in member.characters.in_play():
-            character.stand_in = stand_in
-            character.save(update_fields=["stand_in"])
-            notifying.notify([stand_in], Notice.Kind.LENT, character=character)
-        events.stir(member.campaign)
+    unattended = list(member.borrowed.in_play())
+    if stand_in and stand_in not in stand_ins_for(member):
+        stand_in = None
+        unattended += member.characters.in_play()
+    _lend(member, stand_in, member)
+    for character in unattended:
+        changes.of_character(changes.Kind.AWAY, character, member.pk, member)
 
 
-def _end(member: Member) -> None:
+def _end(member: Member, by: Member | None = None) -> None:
     Absence.objects.filter(member=member).delete()
-    if member.characters.exclude(stand_in=None).update(stand_in=None):
-        events.stir(member.campaign)
+    _lend(member, None, by)
 
 
 def begin_and_end() -> None:

@@ -32,6 +32,13 @@ def mark_read(user: User, notices: Collection[Notice]) -> None:
         Notice.objects.filter(user=user, pk__in=unread).update(read_at=timezone.now())
 
 
+def mark_read_about(member: Member, posts: Collection[int]) -> None:
+    """For posts that were read ahead of the member's read mark."""
+    notices = Notice.objects.filter(member=member, post__in=posts, read_at=None)
+    if member.user:
+        mark_read(member.user, notices.exclude(position=None))
+
+
 @transaction.atomic
 def open_feed(member: Member) -> Feed:
     """An earlier address stops working."""

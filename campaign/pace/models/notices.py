@@ -4,14 +4,15 @@ from django.db import models
 from django.db.models import Exists, F, OuterRef, Q
 from django.utils import timezone
 
-from campaign.table.models import Character, Member, User
+from campaign.table.models import Application, Character, Member, User
 from campaign.threads.models import Post, Scene
 from campaign.threads.models.marks import Flag, ReadMark
 
 
 class NoticeQuerySet(models.QuerySet["Notice"]):
     def sent_to(self, user: User) -> Self:
-        return self.filter(user=user, member__user=F("user"))
+        seated = Q(member__user=F("user"))
+        return self.filter(seated | Q(kind__in=Notice.TO_OUTSIDERS), user=user)
 
     def unread(self) -> Self:
         """Reading the post that a notice is about is as good as reading the notice.
@@ -45,10 +46,25 @@ class Notice(models.Model):
         RETURNED = "returned"
         APPROVED = "approved"
         AWAITED = "awaited"
+        REVEALED = "revealed"
+        REMOVED = "removed"
+        DECLINED = "declined"
+        ROLE = "role"
+        HANDED = "handed"
+        TAKEN = "taken"
+        UNATTENDED = "unattended"  # whoever has the character is away
+        LOAN_ENDED = "loan_ended"
+        NEW_GM = "new_gm"
+        LEFT = "left"
+
+    TO_OUTSIDERS = (Kind.REMOVED, Kind.DECLINED)
 
     kind = models.CharField(max_length=10, choices=Kind)
     user = models.ForeignKey(User, models.CASCADE, related_name="+")
-    member = models.ForeignKey(Member, models.CASCADE, related_name="+")
+    # The reader's seat or, for an applicant who has none, their application.
+    member = models.ForeignKey(Member, models.CASCADE, null=True, related_name="+")
+    application = models.ForeignKey(Application, models.CASCADE, null=True, related_name="+")
+    subject = models.ForeignKey(Member, models.SET_NULL, null=True, related_name="+")  # whom about
     scene = models.ForeignKey(Scene, models.CASCADE, null=True, related_name="+")
     post = models.ForeignKey(Post, models.CASCADE, null=True, related_name="+")
     character = models.ForeignKey(Character, models.CASCADE, null=True, related_name="+")

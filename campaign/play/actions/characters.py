@@ -8,6 +8,7 @@ from django.utils.translation import gettext as _
 from campaign.ledger.append import Content, Heading, append
 from campaign.ledger.models import Type
 from campaign.play.board import Board
+from campaign.table.actions import changes as table_changes
 from campaign.table.actions.members import take_chair, take_seat
 from campaign.table.models import Character, Member, Role
 from campaign.table.refusal import Refused
@@ -129,10 +130,7 @@ def hand_to(gm: Member, character: Character, player: Member | None) -> None:
     if player and not seats.filter(pk=player.pk).exists():
         raise Refused(_("%(name)s is not a player in this campaign.") % {"name": player})
     character.refresh_from_db(fields=["player", "stand_in"])
-    if character.player != player:
-        character.player, character.stand_in = player, None  # the loan was the last player's
-        character.save(update_fields=["player", "stand_in"])
-        events.stir(gm.campaign)
+    table_changes.hand(character, player, gm)
 
 
 @transaction.atomic

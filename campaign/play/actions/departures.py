@@ -8,16 +8,15 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from campaign.play.models import Intention, State
-from campaign.table.actions import members, seats
+from campaign.table.actions import changes, members, seats
 from campaign.table.models import Character, Member, Role
 from campaign.table.refusal import Refused
-from campaign.threads.actions import events
 
 
-def unseat(member: Member) -> None:
+def unseat(member: Member, by: Member | None = None) -> None:
     """Withdraws the intentions that nobody is left to speak for. The caller holds the lock."""
     theirs = Q(character__in=list(member.characters.all())) | Q(post__author=member)
-    seats.vacate(member)
+    seats.vacate(member, by or member)
     unanswered = Intention.objects.filter(
         theirs, campaign=member.campaign, state__in=[State.PENDING, State.SENT_BACK]
     )
@@ -25,7 +24,6 @@ def unseat(member: Member) -> None:
     Intention.objects.filter(pk__in=[each.pk for each in orphans]).update(
         state=State.WITHDRAWN, version=F("version") + 1
     )
-    events.stir(member.campaign)
 
 
 @transaction.atomic
@@ -46,10 +44,11 @@ def remove(gm: Member, member: Member, heirs: Mapping[Character, Member] | None 
         members.require_seated(gm, heir)
         if heir == member or heir.role == Role.SPECTATOR:
             raise Refused(_("%(name)s is not a player in this campaign.") % {"name": heir})
-        member.characters.filter(pk=character.pk).update(player=heir, stand_in=None)
+        if theirs := member.characters.filter(pk=character.pk).first():
+            changes.hand(theirs, heir, gm)
     # They may hold any link that was sent to the group, and it would let them straight back in.
     gm.campaign.invitations.usable().filter(single_use=False).update(revoked_at=timezone.now())
-    unseat(member)
+    unseat(member, gm)
 
 
 @transaction.atomic

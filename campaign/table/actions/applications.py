@@ -7,7 +7,7 @@ from django.db.models import F
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from campaign.table.actions import members, seats
+from campaign.table.actions import changes, members, seats
 from campaign.table.models import Application, Campaign, Listing, Member, Role, User
 from campaign.table.refusal import Refused
 
@@ -70,7 +70,7 @@ def apply(user: User, campaign: Campaign, message: str) -> Application:
     campaign.lock()
     if cause := obstacle(campaign, user):
         raise Refused(cause)
-    return campaign.applications.create(user=user, message=message)
+    return _open(campaign, user=user, message=message)
 
 
 @transaction.atomic
@@ -81,7 +81,13 @@ def apply_as_guest(campaign: Campaign, name: str, message: str, token: str) -> A
         return earlier
     if cause := obstacle(campaign, None):
         raise Refused(cause)
-    return campaign.applications.create(guest_name=name, message=message, token=token)
+    return _open(campaign, guest_name=name, message=message, token=token)
+
+
+def _open(campaign: Campaign, **fields: object) -> Application:
+    application = campaign.applications.create(**fields)
+    changes.of_application(changes.Kind.APPLIED, application)
+    return application
 
 
 def _close(application: Application, state: str, gm: Member | None = None, note: str = "") -> None:
@@ -89,6 +95,8 @@ def _close(application: Application, state: str, gm: Member | None = None, note:
     if not closed.update(state=state, note=note, answered_by=gm, answered_at=timezone.now()):
         raise Refused(_("This application has already been answered or taken back."))
     application.refresh_from_db()
+    if gm:
+        changes.of_application(changes.Kind.ANSWERED, application)
 
 
 @transaction.atomic
@@ -114,7 +122,8 @@ def accept(gm: Member, application: Application, note: str = "") -> None:
         application.save(update_fields=["invitation"])
     elif member := campaign.members.filter(user=application.user).first():
         if member.role == Role.SPECTATOR:
-            members.change_role(gm, member, Role.PLAYER)
+            member.role = Role.PLAYER
+            member.save(update_fields=["role"])
     else:
         seats.seat(application.user, campaign, Role.PLAYER)
     places = Listing.objects.filter(campaign=campaign, players_wanted__gt=0)
@@ -124,4 +133,4 @@ def accept(gm: Member, application: Application, note: str = "") -> None:
 def sweep() -> int:
     """Forgets guests whose applications closed long ago, since they have no account to delete."""
     old = Application.objects.filter(user=None, answered_at__lt=timezone.now() - GUESTS_KEPT)
-    return old.delete()[0]
+    return old.delete()[1].get(Application._meta.label, 0)

@@ -5,7 +5,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from campaign.table.actions import seats
+from campaign.table.actions import changes, seats
 from campaign.table.compiled import compiled
 from campaign.table.models import Application, Invitation, Member, Role, User
 from campaign.table.refusal import Refused
@@ -141,6 +141,8 @@ def change_role(gm: Member, member: Member, role: str) -> None:
                 _("%(name)s has a character in play. Hand it to someone else or retire it first.")
                 % {"name": member}
             )
-        member.borrowed.update(stand_in=None)
+        changes.end_loans_to(member, gm)
+    if role != member.role:
+        changes.of_seat(changes.Kind.ROLE, member, gm)
     member.role = role
     member.save(update_fields=["role"])

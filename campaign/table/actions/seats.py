@@ -6,7 +6,7 @@ from typing import Any
 from django.db import models
 from django.utils import timezone
 
-from campaign.table.actions import accounts
+from campaign.table.actions import accounts, changes
 from campaign.table.models import Application, Campaign, Character, Member, Role, User
 
 _RANKS = (Role.SPECTATOR, Role.PLAYER, Role.GM)
@@ -29,7 +29,9 @@ def revoke_links_of(member: Member) -> None:
 def seat(user: User, campaign: Campaign, role: str) -> Member:
     """Someone who has been a member gets their old seat back."""
     member = campaign.members.departed().filter(former_user=user).first()
-    return _occupy(member or Member(campaign=campaign), user, role)
+    member = _occupy(member or Member(campaign=campaign), user, role)
+    changes.of_seat(changes.Kind.JOINED, member, member)
+    return member
 
 
 def claim(user: User, unclaimed: Member) -> Member:
@@ -40,12 +42,18 @@ def claim(user: User, unclaimed: Member) -> Member:
     own = campaign.members.filter(user=user).first()
     if own is None and campaign.members.departed().filter(former_user=user).exists():
         own = seat(user, campaign, unclaimed.role)
+    # An archive keeps a loan but not its absence, so nothing else would end it.
+    for character in unclaimed.characters.order_by("pk"):
+        changes.lend(character, None, own or unclaimed)
     if own is None:
+        changes.of_seat(changes.Kind.CLAIMED, unclaimed, unclaimed)
         return _occupy(unclaimed, user, unclaimed.role)
     for key in keys_to_seats(models.PROTECT):
         key.model._base_manager.filter(**{key.name: unclaimed}).update(**{key.name: own})
     own.characters.filter(stand_in=own).update(stand_in=None)
-    own.role = max(Role(own.role), Role(unclaimed.role), key=_RANKS.index)
+    role = max(Role(own.role), Role(unclaimed.role), key=_RANKS.index)
+    changes.of_seat(changes.Kind.CLAIMED if role == own.role else changes.Kind.ROLE, own, own)
+    own.role = role
     own.save(update_fields=["role"])
     unclaimed.former_user, unclaimed.merged_into, unclaimed.left_at = user, own, timezone.now()
     unclaimed.save(update_fields=["former_user", "merged_into", "left_at"])
@@ -64,16 +72,18 @@ def _occupy(member: Member, user: User, role: str) -> Member:
     return member
 
 
-def vacate(member: Member) -> None:
+def vacate(member: Member, by: Member) -> None:
     """Ends their access. Their characters are left in the GMs' hands, and every loan ends."""
     assert member.user is not None
     revoke_links_of(member)
-    member.borrowed.update(stand_in=None)
+    changes.of_seat(changes.Kind.LEFT, member, by)
+    changes.end_loans_to(member, by)
     member.left_behind.add(*member.characters.all())
     member.characters.filter(status=Character.Status.SUBMITTED).update(
         status=Character.Status.DRAFT
     )
-    member.characters.update(player=None, stand_in=None)
+    for character in member.characters.order_by("pk"):
+        changes.hand(character, None, by)
     member.former_user, member.former_name = member.user, member.user.name
     member.user, member.left_at = None, timezone.now()
     member.save(update_fields=["user", "former_user", "former_name", "left_at"])

@@ -2,12 +2,14 @@ from campaign.table.models import dossiers
 from campaign.table.models.accounts import SetupToken, Submission, User
 from campaign.table.models.applications import Application, Listing
 from campaign.table.models.campaigns import Campaign, Invitation, Member, Role
+from campaign.table.models.changes import Change
 from campaign.table.models.characters import Character
 from campaign.table.models.viewer import Viewer
 
 __all__ = [
     "Application",
     "Campaign",
+    "Change",
     "Character",
     "Invitation",
     "Listing",

@@ -104,12 +104,14 @@ class MemberQuerySet(models.QuerySet["Member"]):
         return self.exclude(user=None)
 
     def unclaimed(self) -> Self:
-        """Imported seats. A deleted account's has no name, and can never be claimed."""
-        return self.filter(user=None, former_user=None).exclude(former_name="")
+        """Seated until the import. A deleted account's has no name, and can never be claimed."""
+        return self.filter(user=None, left_at=None).exclude(former_name="")
 
     def departed(self) -> Self:
-        """Those that someone with an account left, and would get back on joining again."""
-        return self.filter(user=None, former_user__isnull=False, merged_into=None)
+        """Those who left or were removed. One with a `former_user` is theirs again on a return."""
+        return self.filter(user=None, merged_into=None, left_at__isnull=False).exclude(
+            former_user=None, former_name=""
+        )
 
 
 class Member(models.Model):

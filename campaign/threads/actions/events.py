@@ -11,7 +11,7 @@ def record(kind: Event.Kind, about: Post | Scene, member: int | None = None) -> 
     if isinstance(about, Post):
         saving.insert(Event(kind=kind, scene_id=about.scene_id, post=about, member_id=member))
     else:
-        saving.insert(Event(kind=kind, scene=about))
+        saving.insert(Event(kind=kind, scene=about, member_id=member))
 
 
 def stir(campaign: Campaign) -> None:

@@ -52,7 +52,7 @@ def clear(flags: Collection[Flag]) -> None:
 
 
 @transaction.atomic
-def read_all(member: Member) -> None:
+def read_all(member: Member, only: Scene | None = None) -> None:
     """Marks stop at the last post that the member can see, as they would by reading."""
     viewer = Viewer.of(member)
     posts = Post.objects.visible_to(viewer).filter(scene=OuterRef("pk")).order_by("-position")
@@ -60,7 +60,10 @@ def read_all(member: Member) -> None:
     scenes = Scene.objects.visible_to(viewer).annotate(
         end=Subquery(posts.values("position")[:1]), mark=Subquery(marks.values("position"))
     )
+    flags = Flag.objects.filter(member=member)
+    if only:
+        scenes, flags = scenes.filter(pk=only.pk), flags.filter(scene=only)
     for scene, end, mark in scenes.values_list("pk", "end", "mark"):
         if (end or 0) > (mark or 0):
             advance(member, scene, end)
-    Flag.objects.filter(member=member).delete()
+    flags.delete()

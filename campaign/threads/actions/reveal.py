@@ -12,7 +12,7 @@ from campaign.table.models import Member
 from campaign.table.refusal import Refused
 from campaign.threads import readers, search
 from campaign.threads.actions import events, marks, meetings
-from campaign.threads.models import Audience, Circle, Passage, Post, Scene
+from campaign.threads.models import Audience, Circle, Mention, Passage, Post, Scene
 
 
 def _widen(what: Post | Passage | Scene, circle: Circle) -> bool:
@@ -44,6 +44,17 @@ def _telling(gm: Member, what: Post | Passage | Scene) -> Iterator[None]:
     about = what.post if isinstance(what, Passage) else what
     marks.flag(about, told, "revealed")
     events.record(events.Kind.MOVED, about)
+    for member in told:
+        kind = events.Kind.MENTIONED if _mentions(what, member) else events.Kind.REVEALED
+        events.record(kind, about, member.pk)
+
+
+def _mentions(what: Post | Passage | Scene, member: Member) -> bool:
+    """A scene is one piece of news, however many of its posts name them."""
+    if isinstance(what, Scene):
+        return False
+    words = {"passage": what} if isinstance(what, Passage) else {"post": what, "passage": None}
+    return Mention.objects.filter(member=member, **words).exists()
 
 
 def _nobody_new() -> Refused:

@@ -18,12 +18,13 @@ class Event(models.Model):
         DECLARED = "declared"
         SENT_BACK = "sent_back"
         RESOLVED = "resolved"
+        REVEALED = "revealed"
         MOVED = "moved"  # anything else that can change who is awaited
 
     kind = models.CharField(max_length=10, choices=Kind)
     scene = models.ForeignKey(Scene, models.CASCADE, related_name="+", db_index=False)
     post = models.ForeignKey(Post, models.CASCADE, null=True, related_name="+", db_index=False)
-    # Whom it is about: the member who was mentioned.
+    # Whom it is about: the member who was mentioned, or to whom it was revealed.
     member = models.ForeignKey(Member, models.CASCADE, null=True, related_name="+", db_index=False)
     created_at = models.DateTimeField(default=timezone.now)
 

@@ -1,0 +1,65 @@
+"""Records changes of the table, and makes those to who plays a character.
+
+The caller holds the campaign's lock. `by` is whoever acts, and so needs no telling.
+"""
+
+from collections.abc import Iterable
+
+from campaign.table.models import Application, Change, Character, Member
+
+Kind = Change.Kind
+
+
+def of_seat(kind: Change.Kind, member: Member, by: Member) -> None:
+    Change.objects.create(kind=kind, campaign_id=member.campaign_id, member=member, by=by)
+
+
+def of_application(kind: Change.Kind, application: Application) -> None:
+    Change.objects.create(kind=kind, campaign_id=application.campaign_id, application=application)
+
+
+def of_character(
+    kind: Change.Kind, character: Character, member: int | None, by: Member | None
+) -> None:
+    if member is not None:
+        Change.objects.create(
+            kind=kind,
+            campaign_id=character.campaign_id,
+            character=character,
+            member_id=member,
+            by=by,
+        )
+
+
+def hand(character: Character, player: Member | None, by: Member) -> None:
+    """A loan ends, since it was the last player's."""
+    before = character.player_id
+    character.player = player
+    if character.player_id != before:
+        character.save(update_fields=["player"])
+        lend(character, None, by)
+        of_character(Kind.TAKEN, character, before, by)
+        of_character(Kind.HANDED, character, character.player_id, by)
+
+
+def handed_out(new: Iterable[Character], by: Member) -> None:
+    """For characters that were created with their players."""
+    Change.objects.bulk_create(
+        Change(kind=Kind.HANDED, campaign=by.campaign, character=each, member=each.player, by=by)
+        for each in new
+        if each.player
+    )
+
+
+def lend(character: Character, stand_in: Member | None, by: Member | None) -> None:
+    before = character.stand_in_id
+    character.stand_in = stand_in
+    if character.stand_in_id != before:
+        character.save(update_fields=["stand_in"])
+        of_character(Kind.LOAN_ENDED, character, before, by)
+        of_character(Kind.LENT, character, character.stand_in_id, by)
+
+
+def end_loans_to(member: Member, by: Member) -> None:
+    for character in member.borrowed.order_by("pk"):
+        lend(character, None, by)
