@@ -9,14 +9,14 @@ from django.http import QueryDict
 from django.utils.translation import gettext
 
 from rules.d100.plug.rows import OwnSkillRow
-from rules.d100.plug.weapons import WeaponsEditor, skill_keys
+from rules.d100.plug.weapons import WeaponsEditor
 from rules.d100.plug.words import CHARACTERISTICS, SKILLS
 from rules.d100.sheet import FREE_SKILLS, KNOWN_SKILLS, Characteristic, Sheet, Skill
 from rules.engine import Text
+from rules.plug.columns import lexicon, spelling
 from rules.plug.fields import LineField, faults
 from rules.plug.rows import SheetForm, SheetRows, gear_field, initial, keyed, rating
 from rules.plug.system import Customs, Editor
-from rules.typed import fold
 
 
 def _text(value: str | None) -> Text | None:
@@ -52,6 +52,7 @@ class SheetEditor(Editor[Sheet]):
     template_name = "rules/d100/_sheet_editor.html"
 
     def __init__(self, sheet: Sheet, data: QueryDict | None, customs: Customs[Sheet]) -> None:
+        self.stored = sheet
         self.stats = StatsForm(sheet, data)
         self.own = {}
         for characteristic in Characteristic:
@@ -72,18 +73,26 @@ class SheetEditor(Editor[Sheet]):
                 "own": self.own[characteristic],
             }
 
-    def faults(self) -> list[str]:
-        names = skill_keys(self.sheet)
-        twice = gettext("There are two skills called “%(name)s”. Keep one, or rename one.")
+    def _is_new(self, key: str, name: Text) -> bool:
+        return key not in self.stored.skills or self.stored.skills[key].name != name
+
+    def _names_taken(self) -> Iterator[Text]:
+        """New names that another skill has, in any language."""
+        usual = lexicon(SKILLS)
         named = {key: skill.name for key, skill in self.sheet.skills.items() if skill.name}
+        taken = {spelling(name) for key, name in named.items() if not self._is_new(key, name)}
+        for key, name in named.items():
+            if self._is_new(key, name):
+                if spelling(name) in taken or usual.get(spelling(name), key) != key:
+                    yield name
+                taken.add(spelling(name))
+
+    def faults(self) -> list[str]:
+        twice = gettext("There are two skills called “%(name)s”. Keep one, or rename one.")
         return [
             *faults(self.stats),
             *(fault for rows in self.own.values() for fault in rows.faults()),
-            *(
-                twice % {"name": name}
-                for key, name in named.items()
-                if names[fold(str(name))] != key
-            ),
+            *(twice % {"name": name} for name in self._names_taken()),
             *self.weapons.faults(),
         ]
 
@@ -99,13 +108,15 @@ class SheetEditor(Editor[Sheet]):
             if stats.get(key) is not None
         }
         rows = [(c, row) for c, group in self.own.items() for row in group.valid()]
+        usual = lexicon(SKILLS)
         own = keyed((row for _c, row in rows), "own", sheet.skills)
         for (characteristic, _row), (key, row) in zip(rows, own, strict=True):
             # Typed in as an own skill, Firearms is still the skill that guns are fired with.
-            known = {fold(str(SKILLS[k])): k for k in KNOWN_SKILLS if k not in skills}
-            if (same := known.get(fold(row["name"]))) and KNOWN_SKILLS[same] is characteristic:
+            name = Text(row["name"])
+            same = usual.get(spelling(name), "") if self._is_new(key, name) else ""
+            if same not in skills and KNOWN_SKILLS.get(same) is characteristic:
                 skills[same] = Skill(characteristic, row["value"])
             else:
-                skills[key] = Skill(characteristic, row["value"], Text(row["name"]))
+                skills[key] = Skill(characteristic, row["value"], name)
         values = {str(c): stats.get(c, 0) for c in Characteristic}
         return replace(sheet, **values, skills=skills, gear=_text(stats.get("gear")))

@@ -11,19 +11,16 @@ from rules.d100.plug.rows import FirearmRow, MeleeRow
 from rules.d100.plug.words import SKILLS, skill_label
 from rules.d100.sheet import Firearm, Melee, Sheet
 from rules.engine import Text
+from rules.plug.columns import lexicon, spelling
 from rules.plug.fields import faults
 from rules.plug.rows import Issue, SheetRows, initial, keyed
 from rules.plug.system import Customs, Editor
-from rules.typed import fold
 
 
 def skill_keys(sheet: Sheet) -> dict[str, str]:
-    """The key that each name leads to. The rules' own names come first."""
-    names = {fold(str(label)): key for key, label in SKILLS.items()}
-    for key, skill in sheet.skills.items():
-        if skill.name:
-            names.setdefault(fold(str(skill.name)), key)
-    return names
+    """The key that each `spelling` leads to: the sheet's names, then the rules' in any language."""
+    named = {spelling(skill.name): key for key, skill in sheet.skills.items() if skill.name}
+    return lexicon(SKILLS) | named
 
 
 def _ratings(kind: type[Melee | Firearm], row: Mapping[str, Any]) -> dict[str, Any]:
@@ -56,14 +53,16 @@ class WeaponsEditor(Editor[Sheet]):
             *(
                 unknown % r
                 for r in rows
-                if r["skill"] and names.get(fold(r["skill"])) not in self.sheet.skills
+                if r["skill"] and names.get(spelling(r["skill"])) not in self.sheet.skills
             ),
         ]
 
     def edited(self) -> Sheet:
         names = skill_keys(self.sheet)
         melee = {
-            key: Melee(**_ratings(Melee, row | {"skill": names.get(fold(row["skill"]), "fight")}))
+            key: Melee(
+                **_ratings(Melee, row | {"skill": names.get(spelling(row["skill"]), "fight")})
+            )
             for key, row in keyed(self.melee.valid(), "m", self.sheet.melee)
         }
         firearms = {

@@ -2,6 +2,7 @@
 
 import re
 import zlib
+from collections import defaultdict
 from typing import Any
 
 from django import forms
@@ -11,6 +12,7 @@ from django.utils.translation import gettext_lazy as _
 
 from rules import codec
 from rules.engine import Facts, Text
+from rules.plug.columns import lexicon, spelling
 from rules.plug.fields import LineField
 from rules.plug.rows import rating
 from rules.two_d20.plug.words import SKILLS
@@ -24,10 +26,27 @@ def _split(text: str) -> list[str]:
     return list(filter(None, map(tidy, re.split("[,;]", text))))
 
 
-def to_store(typed: str) -> str:
-    """The usual skills by key, so that the list reads the same whatever the reader's language."""
-    usual = {key: key for key in SKILLS} | {fold(str(label)): key for key, label in SKILLS.items()}
-    return ", ".join(usual.get(fold(name), name) for name in _split(typed))
+def _to_store(typed: str, stored: str) -> str:
+    """The usual skills by key, in whichever language they are typed.
+
+    A name that the `stored` list already has stays the skill that it is, since sheets hold its key.
+    """
+    usual, listed = lexicon(SKILLS), defaultdict(list)
+    for name in _split(stored):
+        listed[fold(to_show(name))].append(name)
+    names: dict[str, str] = {}
+    for name in _split(typed):
+        if same := listed[fold(name)]:
+            kept = same.pop(0) if len(same) > 1 else same[0]
+            skill = kept if kept in SKILLS else name
+        else:
+            skill = usual.get(spelling(name), name)
+        if fold(first := names.setdefault(skill, name)) != fold(name):
+            raise ValidationError(
+                gettext("“%(one)s” and “%(other)s” name the same skill. Keep one, or rename one."),
+                params={"one": first, "other": name},
+            )
+    return ", ".join(names)
 
 
 def to_show(stored: str) -> str:
@@ -98,13 +117,14 @@ class HouseForm(forms.Form):
 
     def __init__(self, data: Any, *, initial: Facts, prefix: str | None = None) -> None:
         super().__init__(data, initial=codec.readable(dict(initial)), prefix=prefix)
-        self.initial["skills"] = to_show(self.initial["skills"] or "")
+        self.stored_skills = self.initial["skills"] or ""
+        self.initial["skills"] = to_show(self.stored_skills)
         self.fields["cost_die_1"].help_text = gettext(
             "Leave a cost blank to take that spend out of the game."
         )
 
     def clean_skills(self) -> dict[str, str] | None:
-        text = to_store(self.cleaned_data["skills"])
+        text = _to_store(self.cleaned_data["skills"], self.stored_skills)
         if len(_named(text)) > MAX_SKILLS:
             raise ValidationError(
                 gettext("A campaign can have at most %(limit)s skills.") % {"limit": MAX_SKILLS}
