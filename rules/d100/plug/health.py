@@ -8,6 +8,7 @@ from django import forms
 from django.http import QueryDict
 from django.utils.translation import gettext_lazy as _
 
+from rules.d100.arithmetic import Severity
 from rules.d100.plug.words import BREAKDOWNS, CAUSES, SEVERITIES, STATES
 from rules.d100.sheet import Breakdown, Cause, Sheet, State, Wound
 from rules.d100.stun import MODERATE_STUN
@@ -29,12 +30,13 @@ class StateForm(SheetForm):
 class WoundForm(SheetForm):
     unhealed = NumberField(label=_("Unhealed damage"), min_value=0, max_value=1_000_000)
     treated = forms.BooleanField(label=_("Treated"), required=False)
+    stanched = forms.BooleanField(label=_("Has stopped bleeding, even untreated"), required=False)
     closed = forms.BooleanField(label=_("Healed: take it off the sheet"), required=False)
 
     def applied_to(self, wound: Wound) -> Wound:
         data = self.cleaned_data
         unhealed = 0 if data["closed"] else data["unhealed"]
-        return replace(wound, unhealed=unhealed, treated=data["treated"], closed=data["closed"])
+        return replace(wound, **{**data, "unhealed": unhealed})
 
 
 class HealthEditor(Editor[Sheet]):
@@ -51,9 +53,12 @@ class HealthEditor(Editor[Sheet]):
             },
         )
         self.forms = {
-            key: WoundForm.if_sent(data, {"unhealed": w.unhealed, "treated": w.treated}, key)
-            for key, w in sheet.open_wounds.items()
+            key: WoundForm.if_sent(data, vars(wound), key)
+            for key, wound in sheet.open_wounds.items()
         }
+        for key, form in self.forms.items():
+            if sheet.wounds[key].severity is not Severity.SEVERE:
+                del form.fields["stanched"]
 
     def wounds(self) -> Iterator[dict[str, Any]]:
         for key, form in self.forms.items():
