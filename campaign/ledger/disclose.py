@@ -15,6 +15,7 @@ from campaign.ledger import format
 from campaign.ledger.models import Entry, Opening, Words
 from campaign.table.compiled import compiled
 from campaign.table.models import Campaign, Character, Viewer
+from campaign.table.namesakes import untagged
 from campaign.threads.models import Post
 
 
@@ -152,6 +153,10 @@ def _names(value: Any) -> Iterator[tuple[str, str]]:
             yield from _names(item)
 
 
+def _is_alias(logged: Mapping[str, str] | None, alias: str) -> bool:
+    return logged is not None and alias in (logged["text"], untagged(logged["text"]))
+
+
 def _layer(entry: Entry, said: list[Said], name: str, aliases: Mapping[str, str]) -> Layer:
     content = json.loads(getattr(entry, name))
     # No trigger guards the words, so those that no longer match their hash count as struck out.
@@ -164,7 +169,7 @@ def _layer(entry: Entry, said: list[Said], name: str, aliases: Mapping[str, str]
     stand_ins = {
         digest: aliases[character]
         for character, digest in (_names(content) if aliases else ())
-        if character in aliases and words.get(digest, {}).get("text") != aliases[character]
+        if character in aliases and not _is_alias(words.get(digest), aliases[character])
     }
     kept = {digest: text for digest, text in words.items() if digest not in stand_ins}
     return Layer(getattr(entry, f"{name}_salt"), content, kept, stand_ins)

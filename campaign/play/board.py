@@ -1,6 +1,6 @@
 """A campaign's characters as the engines see them, and the way from a step to the log."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from copy import copy
 from dataclasses import replace
 from typing import Any
@@ -15,6 +15,7 @@ from campaign.play.models import PoolChange, Stage, World
 from campaign.table import saving
 from campaign.table.compiled import compiled
 from campaign.table.models import Campaign, Character, Member
+from campaign.table.namesakes import distinct_names
 from campaign.table.refusal import Refused
 from campaign.threads.actions import meetings
 from campaign.threads.models import Scene
@@ -26,6 +27,15 @@ from sheets import actions as sheets
 
 def by_name(characters: Iterable[Character]) -> list[Character]:
     return sorted(characters, key=lambda character: (character.is_npc, fold(character.name)))
+
+
+def _known_to_all(character: Character) -> bool:
+    return character.introduced or not character.is_npc
+
+
+def _renamed(table: Table[Any], names: Mapping[str, str]) -> Table[Any]:
+    renamed = {key: replace(table[key], name=Text(name)) for key, name in names.items()}
+    return replace(table, actors={**table.actors, **renamed})
 
 
 class _NoDice:
@@ -90,7 +100,9 @@ class Board:
         self.characters = {str(c.uuid): c for c in by_name(_approved(campaign))}
         for character in self.characters.values():
             character.campaign = campaign
-        actors = {key: self._actor(character) for key, character in self.characters.items()}
+        # These names reach the log, so an NPC that the table has not met is nobody's namesake.
+        names = distinct_names(filter(_known_to_all, self.characters.values()))
+        actors = {key: self._actor(c, names.get(key, c.name)) for key, c in self.characters.items()}
         self.table: Table[Any] = Table(actors, campaign.house, self._stage.value, self._world.value)
 
     @classmethod
@@ -105,14 +117,14 @@ class Board:
         return boards
 
     @staticmethod
-    def _actor(character: Character) -> Actor[Any]:
+    def _actor(character: Character, name: str) -> Actor[Any]:
         return Actor(
             str(character.uuid),
-            Text(character.name),
+            Text(name),
             is_player=not character.is_npc,
             sheet=character.sheet.state,
             retired=character.status == Character.Status.RETIRED,
-            known=character.introduced or not character.is_npc,
+            known=_known_to_all(character),
         )
 
     def as_known_to(self, character: Character) -> Table[Any]:
@@ -121,7 +133,14 @@ class Board:
         if not all(actor.known for actor in actors.values()):
             for key in actors.keys() & map(str, _met_by(character)):
                 actors[key] = replace(actors[key], known=True)
-        return replace(self.table, actors=actors)
+        names = distinct_names(self.characters[key] for key in actors if actors[key].known)
+        return _renamed(replace(self.table, actors=actors), names)
+
+    def for_gm(self) -> "Board":
+        """With every namesake told apart, met or not. Only read it: it must not reach the log."""
+        board = copy(self)
+        board.table = _renamed(self.table, distinct_names(self.characters.values()))
+        return board
 
     def plan(self, step: Step[Any]) -> Plan:
         try:

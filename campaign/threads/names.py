@@ -8,6 +8,7 @@ from functools import cached_property
 from django.utils.translation import gettext as _
 
 from campaign.table.models import Character, Viewer
+from campaign.table.namesakes import distinct_names
 from campaign.table.refusal import Refused
 from rules.typed import fold
 
@@ -31,9 +32,11 @@ class Names:
 
     def _load(self) -> Iterable[Named]:
         known = Character.objects.visible_to(self.viewer).filter(status__in=Character.APPROVED)
-        for character in known.filter(is_npc=False).order_by("status", "pk"):
+        cast = list(known.filter(is_npc=False).order_by("status", "pk"))
+        names = distinct_names(cast)
+        for character in cast:
             players = filter(None, (character.player_id, character.stand_in_id))
-            yield Named(character.name, character.pk, tuple(players))
+            yield Named(names[str(character.uuid)], character.pk, tuple(players))
         for member in self.viewer.campaign.members.seated().select_related("user"):
             yield Named(str(member), None, (member.pk,))
 

@@ -9,6 +9,7 @@ from django.utils.translation import gettext as _
 from campaign.play.board import by_name
 from campaign.table.compiled import compiled
 from campaign.table.models import Character, Viewer
+from campaign.table.namesakes import choice_labels
 from campaign.threads.models import EVERYONE, Audience, Circle, Scene
 
 
@@ -37,7 +38,7 @@ class CircleField(forms.MultipleChoiceField):
         """Those `chosen` are on offer even if they have retired, or the tick would be lost."""
         cast = _players(viewer, within if within and within.audience != Audience.EVERYONE else None)
         self.cast = {str(c.uuid): c for c in by_name(dict.fromkeys([*cast, *chosen.recipients]))}
-        choices = [(key, character.name) for key, character in self.cast.items()]
+        choices = choice_labels(self.cast.values()).items()
         super().__init__(
             choices=[*choices, (Audience.GMS.value, _("The GMs"))],
             required=False,

@@ -18,6 +18,7 @@ from campaign.play.actions import characters
 from campaign.play.board import by_name
 from campaign.play.cards import cards_of
 from campaign.table.models import Character, Member, Role, Viewer
+from campaign.table.namesakes import choice_labels, distinct_names
 from campaign.table.refusal import Refused
 from campaign.views import once
 from campaign.views.dossiers import shown_dossier
@@ -49,8 +50,9 @@ class NpcForm(forms.Form):
         super().__init__(sent(request))
         self.stock = dict(viewer.campaign.system.stock_npcs())
         npcs = viewer.campaign.characters.filter(is_npc=True).in_play().select_related("sheet")
+        labels = choice_labels(npcs, viewer)
         for npc in by_name(npcs):
-            label = gettext("A copy of %(name)s") % {"name": npc.gm_name}
+            label = gettext("A copy of %(name)s") % {"name": labels[str(npc.uuid)]}
             self.stock[str(npc.uuid)] = (label, npc.sheet.system.unharmed(npc.sheet.state))
         choices = [(key, label) for key, (label, _sheet) in self.stock.items()]
         self.fields["stock"] = forms.ChoiceField(label=gettext("Start from"), choices=choices)
@@ -93,11 +95,13 @@ def cast(request: HttpRequest, viewer: Viewer) -> HttpResponse:
             return response
     known = Character.objects.visible_to(viewer).select_related("campaign", "sheet", "player__user")
     groups: dict[str, list[object]] = {"players": [], "drafts": [], "npcs": [], "retired": []}
-    for character in by_name(known.prefetch_related("sheet__descriptions").order_by("pk")):
+    listed = by_name(known.prefetch_related("sheet__descriptions").order_by("pk"))
+    names = distinct_names(listed)
+    for character in listed:
         group = "npcs" if character.is_npc else "players"
         if character.status != Character.Status.ACTIVE:
             group = "retired" if character.approved else "drafts"
-        groups[group].append(shown_character(character, viewer))
+        groups[group].append((names[str(character.uuid)], shown_character(character, viewer)))
     return render(request, "characters/cast.html", context | groups)
 
 
@@ -111,6 +115,7 @@ def page(request: HttpRequest, viewer: Viewer, character: UUID) -> HttpResponse:
     context = {
         "viewer": viewer,
         "character": found,
+        "name": distinct_names(Character.objects.visible_to(viewer))[str(found.uuid)],
         "shown": shown_character(found, viewer),
         "dossier": shown_dossier(found, viewer),
         "pages": pages,

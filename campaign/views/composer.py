@@ -14,6 +14,7 @@ from campaign.play.board import by_name
 from campaign.play.models import Intention
 from campaign.table.compiled import compiled
 from campaign.table.models import Character, Member, Viewer
+from campaign.table.namesakes import choice_labels
 from campaign.table.refusal import Refused
 from campaign.threads import asides, composition
 from campaign.threads.models import Audience, Post, Scene, Voice
@@ -111,7 +112,7 @@ class Composer(forms.Form):
 
     def _offer_speakers(self, viewer: Viewer, voiced: list[Character]) -> None:
         narrator = [(Voice.NARRATOR.value, gettext("Narrator"))] if viewer.is_gm else []
-        characters = [(str(character.uuid), viewer.name_of(character)) for character in voiced]
+        characters = choice_labels(voiced, viewer).items()
         self._choose_from(
             "speaker", [*narrator, *characters, (Voice.OOC, gettext("Out of character"))]
         )
@@ -124,8 +125,9 @@ class Composer(forms.Form):
         skills = {label: key for actor in actors for label, key in _skills(actor).items()}
         self._choose_from("skill", [("", gettext("The GM decides")), *((s, s) for s in skills)])
         aimed = declared.target if declared else None
+        labels = choice_labels(self.known.values())
         targets = [
-            (key, character.name)
+            (key, labels[key])
             for key, character in self.known.items()
             if character.status == Character.Status.ACTIVE or character == aimed
         ]

@@ -16,6 +16,7 @@ from django.utils.translation import gettext_lazy as _
 from campaign.pace.actions import timing
 from campaign.pace.models import Pace, Timing
 from campaign.table.models import Character, Viewer
+from campaign.table.namesakes import choice_labels
 from campaign.threads.models import Audience, Scene
 from campaign.views.forms import sent, submit
 from campaign.views.gates import for_campaign, scene_of, writer
@@ -104,6 +105,7 @@ class TimingForm(forms.Form):
             scene.campaign.characters if scene.audience == Audience.EVERYONE else scene.recipients
         )
         fields["cast"].queryset = cast.in_play().filter(is_npc=False).order_by("pk")
+        fields["cast"].widget.choices = list(choice_labels(fields["cast"].queryset).items())
         # A round that ends while the form is open stays on it, for the action to refuse by name.
         chosen = self.data.get("round", "")
         number = int(chosen) if chosen.isdecimal() and len(chosen) < 6 else timing.round_of(scene)

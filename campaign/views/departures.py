@@ -15,6 +15,7 @@ from campaign.play.actions import departures
 from campaign.table.actions import members
 from campaign.table.models import Member, Role, Viewer
 from campaign.table.models.campaigns import MemberQuerySet
+from campaign.table.namesakes import distinct_names
 from campaign.views.forms import sent, submit
 from campaign.views.gates import for_campaign, writer
 from rules.plug.fields import Chips
@@ -33,10 +34,10 @@ class HeirsForm(forms.Form):
     def __init__(self, data: QueryDict | None, member: Member) -> None:
         super().__init__(data)
         self.characters = {str(c.uuid): c for c in member.characters.in_play().order_by("pk")}
-        for key, character in self.characters.items():
+        for key, name in distinct_names(self.characters.values()).items():
             self.fields[key] = _one_of(
                 _others(member).filter(role=Role.PLAYER),
-                label=gettext("Who takes over %(name)s") % {"name": character.name},
+                label=gettext("Who takes over %(name)s") % {"name": name},
                 empty_label=gettext("Nobody yet"),
                 required=False,
             )

@@ -5,6 +5,7 @@ from django.shortcuts import render
 
 from campaign.ledger.fairness import is_charted, open_faces, spreads
 from campaign.table.models import Character, Viewer
+from campaign.table.namesakes import choice_labels
 from campaign.views.gates import for_campaign
 from campaign.views.log_charts import chart
 from rules.typed import fold
@@ -21,11 +22,14 @@ def fairness(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     if asked is not None and asked not in cast:
         raise Http404
     judged = sum(s.thrown >= s.needed for whose in (None, *cast) for s in found[whose])
+    labels = choice_labels(cast.values())
     context = {
         "viewer": viewer,
         "character": cast[asked] if asked else None,
         "charts": [chart(spread, judged) for spread in found[asked]],
-        "rows": [(c, s, s.verdict(judged)) for key, c in cast.items() for s in found[key]],
+        "rows": [
+            (c, labels[key], s, s.verdict(judged)) for key, c in cast.items() for s in found[key]
+        ],
         "judged": judged,
         "false_alarm": min(99, round(100 * (1 - 0.95**judged))),
         "uncharted": sum(n for (_who, sides, _face), n in faces.items() if not is_charted(sides)),

@@ -14,6 +14,7 @@ from django.utils.translation import gettext_lazy as _
 from campaign.play.actions import revealing
 from campaign.play.board import by_name
 from campaign.table.models import Character, Viewer
+from campaign.table.namesakes import choice_labels
 from campaign.threads import framing, readers, telling
 from campaign.threads.actions.reveal import reveal_scene
 from campaign.threads.models import EVERYONE, Audience, Circle, Passage, Post
@@ -46,7 +47,8 @@ class RevealForm(forms.Form):
         }
         field = self.fields["to"]
         assert isinstance(field, forms.MultipleChoiceField)
-        field.choices = [(key, each.name) for key, each in self.cast.items()]
+        labels = choice_labels(cast)
+        field.choices = [(key, labels[key]) for key in self.cast]
 
     def clean(self) -> None:
         chosen = [self.cast[key] for key in self.cleaned_data.get("to", ())]

@@ -14,6 +14,7 @@ from django.utils.translation import gettext_lazy as _
 
 from campaign.ledger.models import Entry, Mention, Type
 from campaign.table.models import Character, Viewer
+from campaign.table.namesakes import choice_labels
 from campaign.threads.models import Post, Scene
 from campaign.threads.search import Query, find, parse
 from campaign.threads.search.words import Term, stored
@@ -53,11 +54,12 @@ class SearchForm(forms.Form):
         super().__init__(asked)
         self.viewer = viewer
         known = Character.objects.visible_to(viewer).filter(status__in=Character.APPROVED)
-        cast = sorted(known.order_by("uuid"), key=lambda c: (c.is_npc, fold(viewer.name_of(c))))
+        cast = sorted(known.order_by("uuid"), key=lambda c: (c.is_npc, fold(c.name)))
         self.cast = {str(character.uuid): character for character in cast}
+        self.labels = choice_labels(cast, viewer)
         self.scenes = {str(s.uuid): s for s in Scene.objects.visible_to(viewer).in_order()}
         offered = {
-            "character": [(key, viewer.name_of(each)) for key, each in self.cast.items()],
+            "character": list(self.labels.items()),
             "scene": [(key, scene.title) for key, scene in self.scenes.items()],
         }
         for name, choices in offered.items():
@@ -84,7 +86,7 @@ class SearchForm(forms.Form):
 
     def named(self, terms: list[Term]) -> dict[str, Any]:
         """The characters and scenes that the words name, as this reader knows them."""
-        cast = [(character, self.viewer.name_of(character)) for character in self.cast.values()]
+        cast = [(character, self.labels[key]) for key, character in self.cast.items()]
         return {
             "characters": [each for each in cast if _names(terms, each[1])][:MOST_NAMES],
             "scenes": [s for s in self.scenes.values() if _names(terms, s.title)][:MOST_NAMES],

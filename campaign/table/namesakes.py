@@ -1,0 +1,68 @@
+"""Tells apart characters who go by the same name."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+
+from campaign.table.models import Character, Viewer
+from rules.typed import fold
+
+_LETTERS, _DIGITS = "ABCDEFGHJKLMNPQRSTUVWXYZ", "23456789"  # none that look alike
+_LONGEST = 16
+_TAG = re.compile(rf" #[{_LETTERS}][{_DIGITS}][{_LETTERS}{_DIGITS}]*$")
+
+
+def _tag(character: Character, length: int) -> str:
+    """From the UUID, so it is the same in every list and on every day.
+
+    A count would change as namesakes come and go, or betray those that are hidden.
+    """
+    number, tag = character.uuid.int, ""
+    for place in range(length):
+        symbols = _DIGITS if place % 2 else _LETTERS
+        number, index = divmod(number, len(symbols))
+        tag += symbols[index]
+    return tag
+
+
+def _tags(namesakes: list[Character]) -> dict[Character, str]:
+    """The shortest that differ. A longer tag begins with the shorter."""
+    tags: dict[Character, str] = {}
+    for length in range(2, _LONGEST + 1):
+        tried = {character: _tag(character, length) for character in namesakes}
+        tags |= tried
+        times = Counter(tried.values())
+        namesakes = [character for character in namesakes if times[tried[character]] > 1]
+    return tags
+
+
+def distinct_names(characters: Iterable[Character]) -> dict[str, str]:
+    """Each one's name by UUID, in the order given, with a tag if another of them shares it.
+
+    A tag shows that there is a namesake, so pass only characters that the reader knows of.
+    """
+    names, by_name = {}, defaultdict(list)
+    for character in characters:
+        names[str(character.uuid)] = character.name
+        by_name[fold(character.name)].append(character)
+    for namesakes in by_name.values():
+        for character, tag in _tags(namesakes).items() if len(namesakes) > 1 else ():
+            names[str(character.uuid)] += f" #{tag}"
+    return names
+
+
+def untagged(name: str) -> str:
+    return _TAG.sub("", name)
+
+
+def choice_labels(characters: Iterable[Character], viewer: Viewer | None = None) -> dict[str, str]:
+    """`distinct_names`, with who plays each namesake and, for a GM, the names behind aliases."""
+    characters = list(characters)
+    labels = distinct_names(characters)
+    for character in characters:
+        key = str(character.uuid)
+        if labels[key] != character.name and character.player_id:
+            labels[key] += f" ({character.player})"
+        elif viewer and viewer.is_gm and character.masked:
+            labels[key] += f" ({character.true_name})"
+    return labels
