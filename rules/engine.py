@@ -5,7 +5,7 @@ numbers; whatever a person typed is wrapped in `Text`, which the log stores apar
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from fractions import Fraction
@@ -130,6 +130,14 @@ class Choice:
 
 
 @dataclass(frozen=True)
+class Closing:
+    """Why a choice no longer has its cause, and the step that is taken with nobody choosing."""
+
+    reason: str
+    instead: "Step[Any] | None" = None
+
+
+@dataclass(frozen=True)
 class Result(Generic[S]):
     table: Table[S]
     outcome: str
@@ -174,6 +182,10 @@ class Step(ABC, Generic[S]):
     @abstractmethod
     def run(self, table: Table[S], dice: Dice) -> Result[S]:
         """Never refuses a step whose plan stood: a refusal now would give the dice away."""
+
+    def waits_for(self, table: Table[S]) -> Iterable[tuple[str, str]]:
+        """The choices, by code and character, that must not be open when it is taken."""
+        return ()
 
     def odds(self, table: Table[S]) -> Odds:
         return Odds()

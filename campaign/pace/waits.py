@@ -10,12 +10,11 @@ from django.utils import timezone
 from campaign.pace.attendance import Attendance
 from campaign.pace.clock import Clock
 from campaign.pace.facts import Facts, gather
-from campaign.play import agenda, turns
+from campaign.play import turns
 from campaign.play.board import Board
 from campaign.play.models import Intention, Pass, State
 from campaign.table.models import Character, Viewer
 from campaign.threads.models import Audience, Scene
-from rules.engine import Choice
 
 
 class Reason(StrEnum):
@@ -123,14 +122,6 @@ class _Scene:
         self.intentions, self.passes = facts.intentions, facts.passes
         self.tracked = turns.turns(board, facts.scene, viewer=viewer)
         self.round = self.tracked.tracker.round if self.tracked else None
-        system = viewer.campaign.system
-        # Each with whether its post is private.
-        self.choices = [
-            (question, question.resolution.post.audience != Audience.EVERYONE)
-            for question in facts.questions
-            if isinstance(task := agenda.Item.load(system, question.item).task, Choice)
-            and agenda.open_options(board, task)
-        ]
 
     def waiting(self) -> Waiting:
         waits = [wait for row in self.rows if (wait := self.on_character(row))]
@@ -170,9 +161,10 @@ class _Scene:
             found += self._turn(row)
         if row.asked_privately and not (queued or self.tracked):
             found.append(Wait(character, Reason.POST, row.asked_privately, private=True))
-        for question, private in self.choices:
-            if question.character_id == character.pk:
-                choice = Wait(character, Reason.CHOICE, question.resolution.created_at, private)
+        for question in self.facts.questions:
+            if question.character_id == character.pk and question.asked_at:
+                private = question.resolution.post.audience != Audience.EVERYONE
+                choice = Wait(character, Reason.CHOICE, question.asked_at, private)
                 found.insert(0 if question.holds else len(found), choice)
         # What the whole scene can see comes first, so that all its readers agree on it.
         first = min(found, key=lambda wait: wait.private, default=None)
@@ -192,7 +184,7 @@ class _Scene:
         return max([self.facts.posted or self.facts.scene.created_at, *passed])
 
     def on_gms(self, *, others: bool) -> Wait | None:
-        held = {question.resolution_id for question, _private in self.choices if question.holds}
+        held = {question.resolution_id for question in self.facts.questions if question.holds}
         times = [
             *(at for key, at in self.facts.unfinished.items() if key not in held),
             *(each.created_at for each in self.intentions if each.state == State.PENDING),

@@ -6,8 +6,9 @@ from typing import Any
 
 from django.db.models import QuerySet
 
-from campaign.ledger.append import Heading
-from campaign.play import snapshots
+from campaign.ledger.append import Content, Heading, append
+from campaign.ledger.models import Type
+from campaign.play import questions, snapshots
 from campaign.play.board import Board
 from campaign.play.models import Intention, Resolution
 from campaign.table import saving
@@ -16,7 +17,7 @@ from campaign.table.models import Member
 from campaign.threads import readers
 from campaign.threads.models import Audience
 from rules import codec
-from rules.engine import Choice, EntryType, Facts, Plan, Refusal, Step, Text
+from rules.engine import Choice, Closing, EntryType, Facts, Plan, Refusal, Step, Text
 from rules.plug.system import System
 
 
@@ -57,6 +58,40 @@ def open_options(board: Board, choice: Choice) -> dict[int, Step[Any]]:
     return {place: step for place, step in enumerate(choice.options) if _plan(board, step)}
 
 
+def closing_of(board: Board, item: Item) -> Closing | None:
+    """None unless it is a choice that has lost its cause, and can be closed now."""
+    if not isinstance(item.task, Choice):
+        return None
+    closing = board.campaign.system.closing(item.task, board.table)
+    if closing is None:
+        return None if open_options(board, item.task) else Closing(questions.MOOT)
+    if closing.instead and questions.obstacle(board.campaign, board.table, closing.instead):
+        return None
+    return closing
+
+
+def in_place_of(
+    member: Member, resolution: Resolution, board: Board, item: Item, closing: Closing
+) -> list[Item]:
+    """What follows from closing a choice. A held roll that cannot stand gets an entry to say so."""
+    assert isinstance(item.task, Choice)
+    if closing.instead and _plan(board, closing.instead):
+        return [replace(item, task=closing.instead)]
+    if item.task.holds:
+        heading = Heading(
+            Type.ADJUST,
+            "lapsed",
+            member,
+            actor=board.table[item.task.about].ref,
+            characters=[board.characters[item.task.about]],
+            post=resolution.post,
+            secret=item.secret,
+            refers=item.refers,
+        )
+        append(heading, Content(summary={"reason": closing.reason}))
+    return []
+
+
 def _is_the_players(item: Item, choice: Choice, resolution: Resolution, board: Board) -> bool:
     """The GM chooses instead wherever asking would tell the player of a roll kept from them."""
     if not choice.for_player or (item.secret and choice.holds):
@@ -84,13 +119,12 @@ def run(member: Member, resolution: Resolution, board: Board, items: Sequence[It
         item = agenda[0]
         if isinstance(item.task, Step):
             agenda[:1] = _take(member, resolution, intentions, board, item, item.task)
-        elif not open_options(board, item.task):
-            del agenda[0]
-        elif _is_the_players(item, item.task, resolution, board):
+        elif closing := closing_of(board, item):
             character = board.characters[item.task.about]
-            resolution.questions.create(
-                character=character, holds=item.task.holds, item=agenda.pop(0).stored()
-            )
+            questions.note_closed(resolution, character, item.stored(), closing.reason)
+            agenda[:1] = in_place_of(member, resolution, board, item, closing)
+        elif _is_the_players(item, item.task, resolution, board):
+            questions.ask(resolution, board.characters[item.task.about], agenda.pop(0).stored())
         else:
             break
     board.store_stage()
@@ -108,7 +142,7 @@ def _take(
 ) -> list[Item]:
     """Takes one step, and returns what follows from it."""
     plan = _plan(board, step)
-    if plan is None:
+    if plan is None or questions.obstacle(board.campaign, board.table, step):
         return []
     if standing := [o for o in plan.objections if o.key not in item.waived]:
         instead = step.instead(standing[0])

@@ -10,7 +10,7 @@ from django.db.models import QuerySet
 
 from campaign.ledger.append import Content, Heading, append
 from campaign.ledger.models import Entry
-from campaign.play import snapshots
+from campaign.play import questions, snapshots
 from campaign.play.models import PoolChange, Stage, World
 from campaign.table import saving
 from campaign.table.compiled import compiled
@@ -144,9 +144,12 @@ class Board:
 
     def plan(self, step: Step[Any]) -> Plan:
         try:
-            return step.plan(self.table)
+            plan = step.plan(self.table)
         except Refusal as refusal:
             raise Refused(self.campaign.system.refusal(refusal)) from None
+        if obstacle := questions.obstacle(self.campaign, self.table, step):
+            raise obstacle
+        return plan
 
     def in_turn(self, steps: Iterable[Step[Any]]) -> Iterator[tuple["Board", Step[Any]]]:
         """Each step with the board that it is foreseen to meet. Only read those."""

@@ -88,6 +88,11 @@ def table_card(system: System[Any], reading: Reading, refers: int | None) -> Car
                 outcome=str(system.outcomes.get(reading.outcome, "")),
                 notes=pools,
             )
+        case "lapsed":
+            return Card(
+                _("The held roll #%(number)s has no effect") % {"number": refers},
+                notes=(system.why_closed(reading.summary["reason"], reading.actor),),
+            )
         case "open":
             opens = reading.summary["opens"]
             title = ngettext(

@@ -44,7 +44,7 @@ class EntryCard:
     @property
     def mendable(self) -> bool:
         kind = self.source.summary and self.source.summary.content["kind"]
-        return not self.source.mended_by and kind not in ("void", "override")
+        return not self.source.mended_by and kind not in ("void", "override", "lapsed")
 
     @property
     def explanation(self) -> str:

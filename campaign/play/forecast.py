@@ -5,7 +5,7 @@ from typing import Any
 
 from campaign.play.board import Board
 from rules import codec
-from rules.engine import Step
+from rules.engine import Plan, Step
 from rules.plug.display import Card, Figure, Reading, Stat
 from rules.plug.words import percent
 from sheets.faces import described
@@ -28,18 +28,22 @@ def _with_wounds_named(card: Card, board: Board) -> Card:
     return replace(card, title=" · ".join([card.title, *(line.title for line in lines)]))
 
 
-def forecast(board: Board, step: Step[Any]) -> Forecast:
-    system, plan = board.campaign.system, board.plan(step)
+def planned_card(board: Board, step: Step[Any], plan: Plan) -> Card:
     modifiers, summary, detail = codec.readable(
         codec.encode([plan.modifiers, plan.summary, plan.detail])
     )
     actor = str(board.table[plan.actor].name) if plan.actor else ""
-    odds = step.odds(board.table)
     reading = Reading(
         step.kind, actor, tuple(modifiers), summary, detail=detail, actor_id=plan.actor or ""
     )
+    return _with_wounds_named(board.campaign.system.card(reading), board)
+
+
+def forecast(board: Board, step: Step[Any]) -> Forecast:
+    system, plan = board.campaign.system, board.plan(step)
+    odds = step.odds(board.table)
     return Forecast(
-        _with_wounds_named(system.card(reading), board),
+        planned_card(board, step, plan),
         plan.seal.holds(open_dice=board.campaign.open_dice),
         [Stat(system.chance(code), percent(chance)) for code, chance in odds.open.items()],
         [Figure(system.chance(code), percent(chance)) for code, chance in odds.hidden.items()]

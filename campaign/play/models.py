@@ -43,20 +43,43 @@ class Resolution(models.Model):
     def get_absolute_url(self) -> str:
         return reverse("resolution", args=[self.campaign.slug, self.uuid])
 
+    def is_held(self) -> bool:
+        """Whether one of its rolls waits for a player's choice."""
+        return self.questions.filter(holds=True, closed_at=None).exists()
+
 
 class Question(models.Model):
-    """A choice that is put to a player, while the rest of the resolution goes on."""
+    """A choice that is put to a player, while the rest of the resolution goes on.
+
+    It ends answered by someone, or closed for a reason. See `questions`.
+    """
 
     uuid = models.UUIDField(default=uuid4)
     resolution = models.ForeignKey(Resolution, models.CASCADE, related_name="questions")
     character = models.ForeignKey(Character, models.PROTECT, related_name="+")
     item: "models.JSONField[dict[str, Any]]" = models.JSONField()
     holds = models.BooleanField(default=False)  # keeps the resolution from being finished
+    kind = models.CharField(max_length=30, default="")  # the choice's code
+    for_gms = models.BooleanField(default=False)  # a GM's own choice, kept here once closed unmade
+    asked_at = models.DateTimeField(null=True)  # not while an earlier one of its kind is open
     closed_at = models.DateTimeField(null=True)
+    answered_by = models.ForeignKey(Member, models.PROTECT, null=True, related_name="+")
+    reason = models.CharField(max_length=30, blank=True, default="")  # a code
 
     class Meta:
         constraints = [
-            models.UniqueConstraint(fields=["uuid", "resolution"], name="one_question_a_uuid")
+            models.UniqueConstraint(fields=["uuid", "resolution"], name="one_question_a_uuid"),
+            models.UniqueConstraint(
+                fields=["character", "kind"],
+                condition=Q(closed_at=None, asked_at__isnull=False),
+                name="one_question_of_a_kind_at_a_time",
+            ),
+            models.CheckConstraint(
+                condition=Q(closed_at=None, answered_by=None, reason="")
+                | Q(closed_at__isnull=False, answered_by__isnull=False, reason="")
+                | (Q(closed_at__isnull=False, answered_by=None) & ~Q(reason="")),
+                name="a_question_is_open_answered_or_closed",
+            ),
         ]
 
     def __str__(self) -> str:

@@ -6,11 +6,12 @@ from typing import Any
 
 from django.db.models import Exists, OuterRef, QuerySet, Subquery
 from django.db.models.functions import Coalesce
+from django.utils.translation import gettext as _
 
 from campaign.ledger.models import Entry, Mention
 from campaign.play import agenda
 from campaign.play.board import Board
-from campaign.play.forecast import forecast
+from campaign.play.forecast import planned_card
 from campaign.play.models import Intention, Pass, Question, Resolution, State
 from campaign.table.compiled import compiled
 from campaign.table.models import Campaign, Character, Member, Viewer
@@ -119,32 +120,44 @@ def present(board: Board, scene: Scene, viewer: Viewer) -> tuple[str, ...]:
 def asked(board: Board, choice: Choice, key: Any = None, refers: int | None = None) -> Asked:
     name = str(board.table[choice.about].name)
     options = agenda.open_options(board, choice)
-    titles = {place: forecast(board, step).card.title for place, step in options.items()}
+    titles = {
+        place: planned_card(board, step, step.plan(board.table)).title
+        for place, step in options.items()
+    }
     return Asked(board.campaign.system.question(choice.code, name), titles, key, refers)
 
 
-def _unanswered() -> QuerySet[Question]:
-    return Question.objects.filter(closed_at=None).order_by("pk")
+def halting(resolution: Resolution, board: Board) -> Asked | None:
+    """What the GM must answer before the resolution's agenda goes on."""
+    if not resolution.agenda:
+        return None
+    head = agenda.Item.load(board.campaign.system, resolution.agenda[0])
+    if isinstance(head.task, Choice) and not agenda.closing_of(board, head):
+        return asked(board, head.task)
+    return Asked(_("The choice that halted this no longer applies."), {0: _("Go on")})
+
+
+def _being_asked() -> QuerySet[Question]:
+    return Question.objects.filter(closed_at=None, asked_at__isnull=False).order_by("pk")
 
 
 @compiled
 def _put_to(member: Member, scene: Scene) -> QuerySet[Question]:
-    questions = _unanswered().filter(resolution__post__scene=scene)
+    questions = _being_asked().filter(resolution__post__scene=scene)
     if member.is_gm:
         return questions
     return questions.filter(character__in=Character.objects.played_by(member))
 
 
-def _open(unanswered: Iterable[Question], board: Board) -> list[Asked]:
-    tasks = ((agenda.Item.load(board.campaign.system, q.item), q.uuid) for q in unanswered)
-    found = (asked(board, i.task, key, i.refers) for i, key in tasks if isinstance(i.task, Choice))
-    return [question for question in found if question.options]
+def _worded(questions: Iterable[Question], board: Board) -> list[Asked]:
+    tasks = ((agenda.Item.load(board.campaign.system, q.item), q.uuid) for q in questions)
+    return [asked(board, i.task, key, i.refers) for i, key in tasks if isinstance(i.task, Choice)]
 
 
 def questions_for(member: Member, board: Board, scene: Scene) -> list[Asked]:
-    return _open(_put_to(member, scene), board)
+    return _worded(_put_to(member, scene), board)
 
 
 def holding(resolution: Resolution, board: Board) -> list[Asked]:
-    """The players' choices that the resolution waits for."""
-    return _open(_unanswered().filter(resolution=resolution, holds=True), board)
+    """The players' choices that the resolution waits for, of those that are being asked."""
+    return _worded(_being_asked().filter(resolution=resolution, holds=True), board)

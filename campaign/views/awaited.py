@@ -51,7 +51,7 @@ def _choices(viewer: Viewer, scenes: list[tuple[Scene, Waiting]]) -> Iterator[Ca
     if not (scenes and viewer.member and viewer.plays):
         return
     questions = Question.objects.filter(character__in=viewer.plays, closed_at=None)
-    rows = questions.values_list("uuid", "resolution__post__scene", "resolution__created_at")
+    rows = questions.values_list("uuid", "resolution__post__scene", "asked_at")
     asked_at = {(key, scene): at for key, scene, at in rows}
     for scene, state in scenes:
         if not any(where == scene.pk for _key, where in asked_at):

@@ -37,6 +37,7 @@ TABLE_KINDS = {
     "returned": _("A character returns"),
     "renamed": _("A character is renamed"),
     "wound_described": _("A wound is described anew"),
+    "lapsed": _("A held roll has no effect"),
     "rules_changed": _("The campaign’s rules change"),
 }
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
+from campaign.play import question_notes
 from campaign.play.actions import posting
 from campaign.play.cards import EntryCard, cards_by_post
 from campaign.play.models import Intention, Remark, Resolution
@@ -45,6 +46,7 @@ class ShownPost:
     can_quote: bool
     can_reveal: bool
     has_history: bool
+    questions: list[question_notes.Note]
 
     @property
     def html(self) -> str:
@@ -126,8 +128,11 @@ def _all_shown(posts: list[Post], viewer: Viewer) -> list[ShownPost]:
         {each.post: each.post_version for each in declared if each.post_version is not None}, viewer
     )
     told = telling.told(posts, viewer)
+    notes = question_notes.by_resolution(
+        [post.resolution.pk for post in posts if hasattr(post, "resolution")], viewer
+    )
     return [
-        _shown(post, viewer, rows, cards[post.pk], told[post.pk], resolved.get(post.pk))
+        _shown(post, viewer, rows, cards[post.pk], told[post.pk], resolved.get(post.pk), notes)
         for post in posts
     ]
 
@@ -139,6 +144,7 @@ def _shown(
     cards: list[EntryCard],
     told: telling.Told,
     resolved: history.Version | None,
+    notes: dict[int, list[question_notes.Note]],
 ) -> ShownPost:
     post.scene.campaign = viewer.campaign
     intention: Intention | None = getattr(post, "intention", None)
@@ -173,4 +179,5 @@ def _shown(
         can_reveal=viewer.is_gm and not post.removed_at and bool(audiences - {Audience.EVERYONE}),
         has_history=post.history_open_to(viewer)
         and bool(told.edited or reworded or post.removed_at),
+        questions=notes[resolution.pk] if resolution else [],
     )

@@ -10,11 +10,11 @@ from django.http import QueryDict
 from django.utils.translation import gettext as _
 
 from rules import codec
-from rules.engine import Choice, Facts, Modifier, Refusal, S, Step, Table, Text
+from rules.engine import Choice, Closing, Facts, Modifier, Refusal, S, Step, Table, Text
 from rules.plug.actions import ActionForm, DeclarationForm
 from rules.plug.columns import SheetColumns
 from rules.plug.display import Card, Figure, Reading, Review, SheetFace, Stat, Tracker, signed
-from rules.plug.words import REFUSALS
+from rules.plug.words import CLOSINGS, REFUSALS
 
 if TYPE_CHECKING:
     from django_stubs_ext import StrOrPromise
@@ -60,6 +60,7 @@ class System(ABC, Generic[S]):
     refusals: ClassVar[Mapping[str, "StrOrPromise"]]
     rules: ClassVar[Mapping[str, "StrOrPromise"]]  # short names, for when a GM overrides one
     questions: ClassVar[Mapping[str, "StrOrPromise"]]  # what each choice asks about `name`
+    closings: ClassVar[Mapping[str, "StrOrPromise"]]  # and why it was closed unanswered
     chances: ClassVar[Mapping[str, "StrOrPromise"]]
     kinds: ClassVar[Mapping[str, "StrOrPromise"]]  # of entry, to filter the log by
     outcomes: ClassVar[Mapping[str, "StrOrPromise"]]
@@ -137,6 +138,10 @@ class System(ABC, Generic[S]):
     # Scenes
 
     @abstractmethod
+    def closing(self, choice: Choice, table: Table[S]) -> Closing | None:
+        """None while the choice still has its cause."""
+
+    @abstractmethod
     def tracker(self, table: Table[S]) -> Tracker | None: ...
 
     def stage_notes(self, table: Table[S]) -> list[Stat]:
@@ -173,6 +178,9 @@ class System(ABC, Generic[S]):
 
     def question(self, code: str, name: str) -> str:
         return self.questions[code] % {"name": name}
+
+    def why_closed(self, reason: str, name: str) -> str:
+        return {**CLOSINGS, **self.closings}.get(reason, CLOSINGS["moot"]) % {"name": name}
 
     def chance(self, code: str) -> str:
         return str(self.chances[code])

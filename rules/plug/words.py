@@ -23,6 +23,14 @@ REFUSALS = {
     "dice_only_number": _("That is only a number. Add dice, such as 1d6."),
 }
 
+CLOSINGS = {
+    "left_play": _("%(name)s is no longer in play."),
+    "mended": _("The entry that led to it was voided, corrected or overridden."),
+    "replaced": _("It was asked again in a later post."),
+    "repeated": _("An earlier roll was still held, so this one has no effect."),
+    "moot": _("It no longer applies."),
+}
+
 
 def common_refusal(refusal: Refusal) -> str:
     return REFUSALS[refusal.code] % refusal.facts

@@ -1,7 +1,7 @@
 """The GM's changes to a sheet, and how much of them the table is told."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from rules.engine import Dice, EntryType, Facts, Plan, Result, Step, Table, Text
 from rules.keys import in_order
@@ -15,6 +15,10 @@ class Amendment(Step[Sheet]):
     actor: str
     sheet: Sheet
     reason: Text | None = None
+
+    def waits_for(self, table: Table[Sheet]) -> Iterator[tuple[str, str]]:
+        if self.sheet.stable and replace(self.sheet, stable=False).dying:
+            yield "death", self.actor
 
     def plan(self, table: Table[Sheet]) -> Plan:
         changes = list(visible_changes(table[self.actor].sheet, self.sheet))

@@ -1,5 +1,6 @@
 """What the GM does between tests: rest, the end of a scene, a new adventure, the pools by hand."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from rules.engine import Dice, EntryType, Plan, Refusal, Result, Step, Table, Text
@@ -82,6 +83,11 @@ class EndScene(Interlude):
 @dataclass(frozen=True)
 class NewAdventure(Interlude):
     kind = "adventure"
+
+    def waits_for(self, table: Table[Sheet]) -> Iterator[tuple[str, str]]:
+        """The new adventure's Fortune must not pay for a roll of the old one."""
+        for actor in self.named(table):
+            yield from ((held, actor) for held in ("reroll", "reroll_damage", "death"))
 
     def named(self, table: Table[Sheet]) -> tuple[str, ...]:
         return tuple(actor.id for actor in table.in_play if actor.is_player)

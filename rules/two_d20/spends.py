@@ -1,5 +1,6 @@
 """Momentum and Fortune spent with no test."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from rules.engine import Dice, EntryType, Plan, Refusal, Result, Step, Table, Text
@@ -60,6 +61,10 @@ class UseFortune(Step[Sheet]):
     use: str
     points: int = 1
     what: Text | None = None
+
+    def waits_for(self, table: Table[Sheet]) -> Iterator[tuple[str, str]]:
+        if self.use == "second_wind":
+            yield "death", self.actor
 
     def _paid(self, table: Table[Sheet]) -> Result[Sheet]:
         actor, overcoming = table[self.actor], stage_of(table).overcoming

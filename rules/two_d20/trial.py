@@ -117,6 +117,10 @@ class Trial(Step[Sheet]):
         hands = tuple(replace(hand, faces=hand.throw(dice)) for hand in standing.hands)
         return replace(standing, hands=hands).advance(replace(result, table=table))
 
+    def waits_for(self, table: Table[Sheet]) -> Iterator[tuple[str, str]]:
+        if self.aim and self.aim.purpose is Purpose.STABILISE:
+            yield "death", self.aim.target
+
     def parts(self, table: Table[Sheet]) -> list[Step[Sheet]]:
         if self.aim and self.aim.purpose is Purpose.ATTACK:
             return [self, Damage(self.aim.strike(table, self.side.actor))]
@@ -251,6 +255,9 @@ class Again(Step[Sheet]):
         needs = was.needs + sum(m.value for m in listed) - sum(m.value for m in was.modifiers)
         trial = replace(was.trial, modifiers=modifiers)
         return replace(self, standing=replace(was, trial=trial, needs=needs, modifiers=listed))
+
+    def waits_for(self, table: Table[Sheet]) -> Iterator[tuple[str, str]]:
+        return self.standing.trial.waits_for(table)
 
     def _paid(self, table: Table[Sheet]) -> Result[Sheet]:
         result, actor = Result(table, ""), self.standing.trial.sides[self.index].actor

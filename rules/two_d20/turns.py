@@ -1,6 +1,6 @@
 """Encounters: places, moves, and what the end of a turn brings."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 
 from rules.engine import Choice, Dice, EntryType, Plan, Refusal, Result, Seal, Step, Table, Text
@@ -210,6 +210,9 @@ class DeathRoll(Step[Sheet]):
 
     actor: str
     again: bool = False
+
+    def waits_for(self, table: Table[Sheet]) -> Iterator[tuple[str, str]]:
+        yield "death", self.actor
 
     def _paid(self, table: Table[Sheet]) -> Result[Sheet]:
         if not table[self.actor].sheet.dying:

@@ -89,6 +89,7 @@ BY_HAND = {
     "ledger.Mend": "entry by",
     "ledger.Opening": "entry by around",
     "play.Resolution": "campaign",
+    "play.Question": "kind",
     "play.Intention": "campaign",
     "play.World": "campaign data",
     "play.Armoury": "campaign sheet",

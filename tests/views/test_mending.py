@@ -252,7 +252,7 @@ def test_a_choice_that_has_lost_its_point_does_not_stop_the_scene(cast):
     gm.get(cast.url("wounds", cast.ines)).press(
         "Save", {"sheet-state": "dead", "reason": "the fall"}
     )
-    assert not error(gm.get(resolution).press("This no longer applies: go on").press("Finish"))
+    assert not error(gm.get(resolution).press("Finish"))
 
 
 def test_voiding_what_halted_a_round_leaves_the_rest_for_the_gm(cast, dice):

@@ -28,6 +28,7 @@ class Census:
         self.edits: Counter[int] = Counter()  # by post
         self.resolved: set[int] = set()  # posts
         self.unasked: set[int] = set()  # intentions sent back, whose question has not been seen
+        self.asked: set[tuple[int, str]] = set()  # the character and kind of each open question
 
     def add(self, model: type[Model], key: UUID) -> None:
         if key.int in self.ids[model]:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from uuid import uuid4
 
+from django.apps import apps
 from django.db import IntegrityError, transaction
 from django.db.models import Exists, OuterRef, QuerySet
 from django.utils import timezone
@@ -21,6 +22,7 @@ from campaign.archive.transfer.redrawing import one_line
 from campaign.ledger.models import Entry
 from campaign.ledger.rekey import rekey
 from campaign.pace.models import Pace
+from campaign.play import old_questions
 from campaign.play.models import Armoury, World
 from campaign.table.models import Campaign, Role, User
 from campaign.table.refusal import Refused
@@ -140,6 +142,9 @@ def import_archive(
             for part in PARTS:
                 part.write_file(arrival)
             log_rows.Writer(arrival).write()
+            if archive.manifest.candil_archive == 1:
+                with arrival.writing():
+                    old_questions.complete(apps, arrival.campaign)
             for done, keys in enumerate(arrival.post_batches):
                 progress(CHECKING + WRITING + INDEXING * done / len(arrival.post_batches))
                 with arrival.writing():

@@ -246,6 +246,10 @@ class Question(Record):
     item: Task
     holds: bool
     closed_at: Time | None
+    for_gms: bool = False
+    asked_at: Time | None = None
+    answered_by: UUID | None = None
+    reason: Annotated[str, Meta(pattern=r"\A[a-z_]{0,30}\Z")] = ""
 
 
 class Intention(Record):

@@ -7,6 +7,7 @@ from django.utils.translation import gettext as _
 
 from campaign.ledger.append import Content, Heading, append
 from campaign.ledger.models import Type
+from campaign.play import closing
 from campaign.play.board import Board
 from campaign.table.actions import changes as table_changes
 from campaign.table.actions.members import take_chair, take_seat
@@ -184,6 +185,7 @@ def amend(
             raise Refused(_("Say why the sheet changes. The table will read it in the log."))
         board.enact(gm, gm.campaign.system.amendment(str(character.uuid), state, Text(reason)))
         events.stir(gm.campaign)  # it can put them in or out of a fight
+    closing.close_questions(gm)
     _reread(character)
 
 
@@ -208,4 +210,5 @@ def set_retired(gm: Member, character: Character, *, retired: bool) -> None:
     character.status = status
     character.save(update_fields=["status"])
     _log(gm, character, "retired" if retired else "returned")
+    closing.close_questions(gm)
     events.stir(gm.campaign)

@@ -7,12 +7,11 @@ from dataclasses import replace
 
 from django.db import transaction
 from django.db.models import Q, QuerySet
-from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from campaign.ledger.append import Content, Heading, append
 from campaign.ledger.models import Entry, Mend, Opening, Type, Visibility
-from campaign.play import agenda, snapshots, turns
+from campaign.play import agenda, closing, snapshots
 from campaign.play.mending import Case, Remedy
 from campaign.play.models import PoolChange, Resolution
 from campaign.table.actions.members import take_chair
@@ -108,10 +107,7 @@ def _carry_on(
 ) -> None:
     """Drops what was waiting on the mended entry, and runs what follows from its replacement."""
     gone = set() if remedy.keeps else {each.number for each in (*case.lineage, *remedy.undone)}
-    for question in resolution.questions.filter(closed_at=None):
-        if question.item["refers"] in gone:
-            question.closed_at = timezone.now()
-            question.save(update_fields=["closed_at"])
+    closing.close_mended(resolution, gone)
     secret = written.visibility == Visibility.SECRET
     items = [agenda.Item(task, secret, refers=written.number) for task in remedy.then]
     items += [agenda.Item(task, secret, refers=case.lineage[-1].refers) for task in remedy.again]
@@ -124,11 +120,12 @@ def _carry_on(
     resolution.agenda = []
     agenda.run(gm, resolution, case.board, items)
     resolution.version += 1
-    if resolution.finished_at and (resolution.agenda or turns.holding(resolution, case.board)):
+    if resolution.finished_at and (resolution.agenda or resolution.is_held()):
         # Back to the queue, where choices are made, with its narration ready to be revised.
         resolution.finished_at, resolution.gm = None, gm
         resolution.narrations.update_or_create(gm=gm, defaults={"text": resolution.post.body})
     resolution.save(update_fields=["version", "finished_at", "gm"])
+    closing.close_questions(gm)
 
 
 def _made_hidden(campaign: Campaign) -> QuerySet[Entry]:

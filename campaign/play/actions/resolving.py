@@ -10,7 +10,7 @@ from django.db.models import F, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from campaign.play import agenda, circles, turns
+from campaign.play import agenda, circles, closing, question_notes, questions
 from campaign.play.board import Board
 from campaign.play.models import Intention, Question, Remark, Resolution, State
 from campaign.table import saving
@@ -140,6 +140,12 @@ def _require_no_choice(resolution: Resolution) -> None:
         raise Refused(_("The last roll left a choice to make. Make it first."))
 
 
+def _after_closing(gm: Member, resolution: Resolution) -> Resolution:
+    if closing.close_questions(gm):
+        resolution.refresh_from_db(fields=["version", "agenda", "attempts"])
+    return resolution
+
+
 @transaction.atomic
 def roll(
     gm: Member,
@@ -162,23 +168,32 @@ def roll(
         raise Refused(" ".join(dict.fromkeys(map(gm.campaign.system.refusal, objections))))
     waived = [objection.key for objection in objections]
     agenda.run(gm, resolution, board, [agenda.Item(s, secret, override, waived) for s in steps])
-    return resolution
+    return _after_closing(gm, resolution)
 
 
 @transaction.atomic
 def choose(gm: Member, matter: Matter, option: int) -> Resolution:
     resolution = _claim(gm, matter, shared=False)
-    choice = agenda.awaited_choice(resolution)
-    board = Board(gm.campaign, matter.scene)
-    options = agenda.open_options(board, choice) if choice else {}
-    if choice is None or (options and option not in options):
+    board, items = Board(gm.campaign, matter.scene), agenda.load(resolution)
+    if not items:
         raise Refused(_("That choice is no longer open."))
-    first, *rest = agenda.load(resolution)
-    # Events elsewhere may have left it with no option at all. Then the rest simply goes on.
-    chosen = [replace(first, task=options[option])] if options else []
     resolution.agenda = []
-    agenda.run(gm, resolution, board, [*chosen, *rest])
-    return resolution
+    saving.update(resolution, "agenda")
+    # If the choice has been closed, there is nothing to choose and the rest goes on.
+    if isinstance(items[0].task, Choice) and not agenda.closing_of(board, items[0]):
+        items[0] = _chosen(board, items[0], option)
+    agenda.run(gm, resolution, board, items)
+    return _after_closing(gm, resolution)
+
+
+def _chosen(board: Board, item: agenda.Item, option: int) -> agenda.Item:
+    """The choice is off the record of open ones by now, or its own options would wait for it."""
+    assert isinstance(item.task, Choice)
+    step = agenda.open_options(board, item.task).get(option)
+    if step is None:
+        raise Refused(_("That choice is no longer open."))
+    board.plan(step)
+    return replace(item, task=step)
 
 
 @transaction.atomic
@@ -188,18 +203,16 @@ def answer(member: Member, question: Question, option: int) -> None:
     question = Question.objects.select_related("resolution__post__scene").get(pk=question.pk)
     if not (member.is_gm or question.character.played_by(member)):
         raise Refused(_("That choice is not yours."))
+    if question.closed_at or not question.asked_at:
+        state = question_notes.state_of(question, member.campaign.system)
+        raise Refused(" ".join([_("That choice is no longer open."), state]))
+    questions.close(question, answered_by=member)
     board = Board(member.campaign, question.resolution.post.scene)
-    item = agenda.Item.load(member.campaign.system, question.item)
-    assert isinstance(item.task, Choice)
-    step = agenda.open_options(board, item.task).get(option)
-    if question.closed_at or step is None:
-        raise Refused(_("That choice is no longer open."))
-    question.closed_at = timezone.now()
-    question.save(update_fields=["closed_at"])
+    item = _chosen(board, agenda.Item.load(member.campaign.system, question.item), option)
     if question.holds:  # so that no GM finishes the post without having seen the answer
         Resolution.objects.filter(pk=question.resolution_id).update(version=F("version") + 1)
-    agenda.run(member, question.resolution, board, [replace(item, task=step)])
-    events.record(events.Kind.MOVED, question.resolution.post.scene)
+    agenda.run(member, question.resolution, board, [item])
+    closing.close_questions(member)
 
 
 @transaction.atomic
@@ -224,7 +237,7 @@ def finish(
     """With no narration, a post of secret rolls alone stays the GMs' own."""
     resolution = _claim(gm, matter, shared=bool(narration))
     _require_no_choice(resolution)
-    if turns.holding(resolution, Board(gm.campaign, matter.scene)):
+    if resolution.is_held():
         raise Refused(_("A roll is held for a player’s choice. Wait for it, or close it for them."))
     post, composed = resolution.post, compose(Viewer.of(gm), narration)
     circles.require_something_told(resolution, composed)

@@ -9,6 +9,7 @@ from django.http import QueryDict
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
+from rules.d100 import causes
 from rules.d100.amendments import Amendment
 from rules.d100.attacks import Attack, Spray
 from rules.d100.checks import SkillCheck
@@ -38,7 +39,7 @@ from rules.d100.rounds import NextTurn, Proceed, RoundBegins, RoundEnds, takes_p
 from rules.d100.sheet import Characteristic, Sheet, State
 from rules.d100.stage import Stage, encounter_with, stage_of
 from rules.d100.stun import Recover, Withstand
-from rules.engine import Facts, Step, Table, Text
+from rules.engine import Choice, Closing, Facts, Step, Table, Text
 from rules.plain import PlainRoll
 from rules.plug.actions import DeclarationForm
 from rules.plug.display import (
@@ -91,6 +92,7 @@ class D100(System[Sheet]):
     refusals = words.REFUSALS
     rules = words.RULES
     questions = words.QUESTIONS
+    closings = words.CLOSINGS
     chances = words.CHANCES
     pages = {
         "rolls": _("Rolls"),
@@ -155,6 +157,9 @@ class D100(System[Sheet]):
 
     def amendment(self, actor: str, sheet: Sheet, reason: Text | None) -> Step[Sheet]:
         return Amendment(actor, sheet, reason)
+
+    def closing(self, choice: Choice, table: Table[Sheet]) -> Closing | None:
+        return causes.closing(choice, table)
 
     def tracker(self, table: Table[Sheet]) -> Tracker | None:
         return tracker.tracker(table)

@@ -121,6 +121,16 @@ QUESTIONS = {
     "bad_doubles": _("%(name)s missed with doubles. What goes wrong?"),
 }
 
+CLOSINGS = {
+    "calm": _("%(name)s is calm again."),
+    "decided": _("The GM has settled how %(name)s breaks."),
+    "not_mortal": _("%(name)s is no longer mortally wounded."),
+    "victim_gone": _("The victim is no longer in play."),
+    "victim_awake": _("The victim has come round."),
+    "target_up": _("The target is up again, so the attack goes ahead."),
+    "out_of_encounter": _("%(name)s is no longer in the encounter."),
+}
+
 OPTIONS = {
     "panic": _("%(name)s panics and runs"),
     "paralysis": _("%(name)s freezes on the spot"),

@@ -6,7 +6,7 @@ from dataclasses import replace
 from django.http import QueryDict
 from django.utils.translation import gettext_lazy as _
 
-from rules.engine import Facts, Step, Table, Text
+from rules.engine import Choice, Closing, Facts, Step, Table, Text
 from rules.plain import PlainRoll
 from rules.plug.actions import DeclarationForm
 from rules.plug.display import (
@@ -20,6 +20,7 @@ from rules.plug.display import (
 )
 from rules.plug.plain import PlainForm
 from rules.plug.system import System
+from rules.two_d20 import causes
 from rules.two_d20.amendments import Amendment
 from rules.two_d20.complications import Complicate
 from rules.two_d20.damage import Damage, DamageAgain
@@ -101,6 +102,7 @@ class TwoD20(System[Sheet]):
     refusals = words.REFUSALS
     rules = words.RULES
     questions = words.QUESTIONS
+    closings = words.CLOSINGS
     chances = words.CHANCES
     pages = {
         "tests": _("Tests"),
@@ -165,6 +167,9 @@ class TwoD20(System[Sheet]):
 
     def joining(self, actor: str) -> Step[Sheet]:
         return Enlist(actor)
+
+    def closing(self, choice: Choice, table: Table[Sheet]) -> Closing | None:
+        return causes.closing(choice, table)
 
     def tracker(self, table: Table[Sheet]) -> Tracker | None:
         return tracker.tracker(table)

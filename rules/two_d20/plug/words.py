@@ -138,6 +138,13 @@ QUESTIONS = {
     "death": _("%(name)s is slipping away. Will Fortune step in?"),
 }
 
+CLOSINGS = {
+    "not_dying": _("%(name)s is no longer dying."),
+    "already_lost": _("%(name)s is already lost."),
+    "victim_lost": _("The victim is already lost."),
+    "no_fortune": _("%(name)s has no Fortune left, so the dice stand."),
+}
+
 CHANGES = {
     "focuses": _("Focuses changed"),
     "weapons": _("Weapons changed"),

@@ -3,10 +3,12 @@
 from django.utils.translation import gettext as _
 
 from campaign.archive.transfer import records
+from campaign.archive.transfer.arrival import Arrival
 from campaign.archive.transfer.census import Census
-from campaign.archive.transfer.faults import agrees, by_the_rules, damaged
+from campaign.archive.transfer.faults import agrees, by_the_rules, damaged, repeated
 from campaign.archive.transfer.parts.base import Part
 from campaign.play.models import ROLLED, Intention, Question, Remark, Resolution
+from campaign.play.questions import MOOT
 from rules.engine import Choice
 
 
@@ -35,6 +37,19 @@ class Questions(Part[records.Question]):
 
     def check(self, record: records.Question, census: Census) -> None:
         agrees(_is_choice(record.item, census, "item"), "item")
+        endings = bool(record.answered_by) + bool(record.reason)
+        unexplained = census.container.manifest.candil_archive == 1 and not endings
+        agrees(endings == bool(record.closed_at) or unexplained, "closed_at")
+        if record.asked_at and not record.closed_at:
+            asked = (record.character.int, record.item.task["choice"])
+            if asked in census.asked:
+                raise repeated("character, item")
+            census.asked.add(asked)
+
+    def prepare(self, record: records.Question, row: Question, arrival: Arrival) -> None:
+        row.kind = record.item.task["choice"]
+        if row.closed_at and not (row.answered_by_id or row.reason):
+            row.reason = MOOT  # until `old_questions` has read the log
 
 
 class Intentions(Part[records.Intention]):

@@ -1,0 +1,84 @@
+"""Closes the questions, and the GM's choices, that a write has left with no cause."""
+
+from collections.abc import Collection
+from functools import cache
+
+from campaign.play import agenda, questions
+from campaign.play.board import Board
+from campaign.play.models import Resolution
+from campaign.table import saving
+from campaign.table.models import Member
+from campaign.threads.actions import events
+from campaign.threads.models import Scene
+from rules.engine import Choice
+
+
+def close_questions(member: Member) -> bool:
+    """Call it last, under the campaign's lock, in any write that changes a sheet or a stage.
+
+    It can throw dice, as when a held attack stands and deals its damage. Returns whether it closed
+    any, in which case resolutions and boards that were read before are out of date.
+    """
+    closed = False
+    while _close_some(member):
+        closed = True
+    return closed
+
+
+def _close_some(member: Member) -> bool:
+    """Stops at the first that settles a roll, since that can change the table."""
+    campaign, closed = member.campaign, False
+
+    @cache
+    def board_of(scene: Scene) -> Board:
+        return Board(campaign, scene)
+
+    for question in questions.open_in(campaign):
+        resolution, item = question.resolution, agenda.Item.load(campaign.system, question.item)
+        board = board_of(resolution.post.scene)
+        if closing := agenda.closing_of(board, item):
+            questions.close(question, closing.reason)
+            closed = True
+            if question.holds:
+                _moved(resolution)
+                sequel = agenda.in_place_of(member, resolution, board, item, closing)
+                agenda.run(member, resolution, board, sequel)
+                return True
+    for resolution in questions.halted_in(campaign):
+        if _close_on_agenda(member, resolution, board_of(resolution.post.scene)):
+            return True
+    return closed
+
+
+def _close_on_agenda(member: Member, resolution: Resolution, board: Board) -> bool:
+    """Only a held roll is settled at once. The rest waits until the GM says to go on."""
+    for place, stored in enumerate(resolution.agenda):
+        item = agenda.Item.load(member.campaign.system, stored)
+        if isinstance(item.task, Choice) and (closing := agenda.closing_of(board, item)):
+            character = board.characters[item.task.about]
+            questions.note_closed(resolution, character, stored, closing.reason)
+            sequel = agenda.in_place_of(member, resolution, board, item, closing)
+            now, later = (sequel, []) if item.task.holds else ([], sequel)
+            resolution.agenda[place : place + 1] = [each.stored() for each in later]
+            _moved(resolution)
+            agenda.run(member, resolution, board, now)
+            return True
+    return False
+
+
+def _moved(resolution: Resolution) -> None:
+    """So that no GM acts on it without having seen what became of the choice."""
+    resolution.version += 1
+    saving.update(resolution, "version", "agenda")
+    events.record(events.Kind.MOVED, resolution.post.scene)
+
+
+def close_mended(resolution: Resolution, entries: Collection[int]) -> None:
+    """Closes what those entries asked. The caller then takes their items off the agenda."""
+    for question in resolution.questions.filter(closed_at=None):
+        if question.item["refers"] in entries:
+            questions.close(question, questions.MENDED)
+    for item in resolution.agenda:
+        if item["refers"] in entries and "choice" in item["task"]:
+            character = resolution.campaign.characters.get(uuid=item["task"]["about"])
+            questions.note_closed(resolution, character, item, questions.MENDED)

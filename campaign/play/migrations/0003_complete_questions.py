@@ -1,0 +1,22 @@
+"""On its own, since PostgreSQL cannot alter a table in the transaction that changed its rows."""
+
+from typing import Any
+
+from django.db import migrations
+
+from campaign.play import old_questions
+
+
+def complete(apps: Any, schema_editor: Any) -> None:
+    for campaign in apps.get_model("table", "Campaign")._base_manager.all():
+        old_questions.complete(apps, campaign)
+
+
+class Migration(migrations.Migration):
+    dependencies = [
+        ("play", "0002_question_fields"),
+        ("ledger", "0001_initial"),
+        ("sheets", "0001_initial"),
+    ]
+
+    operations = [migrations.RunPython(complete, migrations.RunPython.noop)]

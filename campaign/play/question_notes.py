@@ -1,0 +1,48 @@
+"""What a post says of its questions, to those who could see them."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from django.db.models import QuerySet
+from django.utils.translation import gettext as _
+
+from campaign.play.models import Question
+from campaign.table.compiled import compiled
+from campaign.table.models import Viewer
+from rules.plug.system import System
+
+
+@dataclass(frozen=True)
+class Note:
+    question: str
+    state: str
+
+
+@compiled
+def _not_being_asked(viewer: Viewer, resolutions: list[int]) -> QuerySet[Question]:
+    questions = Question.objects.filter(resolution__in=resolutions)
+    if not viewer.is_gm:
+        questions = questions.filter(for_gms=False, character__in=viewer.plays)
+    questions = questions.exclude(closed_at=None, asked_at__isnull=False)
+    return questions.select_related("character", "answered_by__user").defer("item").order_by("pk")
+
+
+def by_resolution(resolutions: Sequence[int], viewer: Viewer) -> dict[int, list[Note]]:
+    """One with none gives an empty list. A question that is being asked has its own buttons."""
+    notes, system = defaultdict(list), viewer.campaign.system
+    asked = resolutions and (viewer.is_gm or viewer.plays)
+    for question in _not_being_asked(viewer, list(resolutions)) if asked else ():
+        words = system.question(question.kind, question.character.name)
+        notes[question.resolution_id].append(Note(words, state_of(question, system)))
+    return notes
+
+
+def state_of(question: Question, system: System[Any]) -> str:
+    name = question.character.name
+    if question.answered_by:
+        return _("Answered by %(name)s.") % {"name": question.answered_by}
+    if question.closed_at:
+        return _("Closed. %(reason)s") % {"reason": system.why_closed(question.reason, name)}
+    return _("To be asked once %(name)s’s earlier one is answered.") % {"name": name}
