@@ -1,13 +1,15 @@
 """From what a writer typed to what is stored."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from django.utils.translation import gettext as _
 
 from campaign.table.models import Viewer
 from campaign.table.refusal import Refused
-from campaign.threads import framing, markup, passages
+from campaign.threads import framing, markup, passages, revealed, telling
+from campaign.threads.models import Passage, Post
 from campaign.threads.names import Named, Names
+from rules.typed import fold
 
 
 @dataclass(frozen=True)
@@ -15,6 +17,12 @@ class Part:
     piece: passages.Piece
     recipients: list[Named]
     rendered: markup.Rendered
+    mark: str | None = None  # of the revealed passage that it rewords
+
+    def rewords(self, passage: Passage, piece: passages.Piece) -> bool:
+        """With other names it is for other readers, and so a new passage."""
+        named = fold(piece.names) == fold(self.piece.names)
+        return named and bool(passage.revealed_at) and self.mark == revealed.key_of(passage)
 
 
 @dataclass(frozen=True)
@@ -36,13 +44,19 @@ class Composed:
 
 def compose(writer: Viewer, body: str) -> Composed:
     """It writes nothing, so it needs no lock."""
+    body, marks = revealed.unmarked(body)
     if len(body) > markup.MAX_LENGTH:
         raise Refused(
             _("A post can have at most %(limit)s characters, and this one has %(length)s.")
             % {"limit": f"{markup.MAX_LENGTH:,}", "length": f"{len(body):,}"}
         )
     names, split = Names(writer), passages.checked(body)
-    parts = [Part(p, names.recipients(p.names), markup.parse(p.text, names)) for p in split.pieces]
+    parts = [
+        Part(
+            piece, names.recipients(piece.names), markup.parse(piece.text, names), marks.get(place)
+        )
+        for place, piece in enumerate(split.pieces)
+    ]
     if not all(part.piece.text for part in parts):
         raise Refused(_("A private passage is empty. Write between its tags, or delete them."))
     slots = {place: part.rendered.html for place, part in enumerate(parts)}
@@ -50,11 +64,15 @@ def compose(writer: Viewer, body: str) -> Composed:
     return Composed(body, markup.parse(split.public, names), parts, frame)
 
 
-def preview(writer: Viewer, body: str) -> str:
+def preview(writer: Viewer, body: str, edited: Post | None = None) -> str:
     """The post as its writer will see it. Refuses what posting would."""
-    composed = compose(writer, body)
-    shown = [
-        framing.Shown(part.rendered.html, [named.name for named in part.recipients])
-        for part in composed.parts
-    ]
+    composed, earlier = compose(writer, body), telling.with_pieces(edited) if edited else []
+
+    def drawn(part: Part) -> framing.Shown:
+        for passage, piece in earlier:
+            if part.rewords(passage, piece):
+                return replace(telling.shown(passage), html=part.rendered.html)
+        return framing.Shown(part.rendered.html, [named.name for named in part.recipients])
+
+    shown = [drawn(part) for part in composed.parts]
     return framing.filled(composed.frame, shown) if shown else composed.public.html

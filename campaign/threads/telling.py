@@ -1,5 +1,6 @@
 """A post's text as one reader may have it."""
 
+import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -78,10 +79,27 @@ def public_source(post: Post) -> str:
     return passages.split(post.body).public if post.frame else post.body
 
 
+def with_pieces(post: Post) -> list[tuple[Passage, passages.Piece]]:
+    """Every passage, whoever it is for, with its source."""
+    if not post.frame:
+        return []
+    return list(zip(post.passages.all(), passages.split(post.body).pieces, strict=True))
+
+
+def _as_it_stands(passage: Passage, piece: passages.Piece) -> str:
+    if not passage.revealed_at:
+        return piece.typed
+    names = shown(passage).names
+    if names is None:
+        return piece.text
+    listed = re.sub(r"[\[\]]", "", ", ".join(sorted(names)))
+    return f"[private={listed}]{piece.text}[/private]"
+
+
 def source_for(post: Post, viewer: Viewer) -> str:
-    """The source to quote from. The viewer's private passages keep their tags."""
+    """The source to quote from. Each of the viewer's passages is tagged for its present readers."""
     if post.removed_at or not post.frame:
         return "" if post.removed_at else post.body
     split = passages.split(post.body)
     theirs = passages_for([post], viewer)[post.pk]
-    return split.joined({p.place: split.pieces[p.place].typed for p in theirs})
+    return split.joined({p.place: _as_it_stands(p, split.pieces[p.place]) for p in theirs})

@@ -16,7 +16,7 @@ from campaign.table.compiled import compiled
 from campaign.table.models import Character, Member, Viewer
 from campaign.table.namesakes import choice_labels
 from campaign.table.refusal import Refused
-from campaign.threads import asides, composition
+from campaign.threads import asides, composition, revealed
 from campaign.threads.models import Audience, Post, Scene, Voice
 from campaign.threads.models.drafts import Words
 from campaign.views.audience import CircleField
@@ -81,6 +81,7 @@ class Composer(forms.Form):
         super().__init__(data, use_required_attribute=False)
         self.viewer, self.post, member = viewer, post, writer(viewer)
         self.own: list[Character] = []
+        self.speaker_lost = False
         known = by_name(_known(viewer))
         self.known = {str(character.uuid): character for character in known}
         if post is None:
@@ -93,7 +94,13 @@ class Composer(forms.Form):
             self.fields["to"] = CircleField(viewer, scene, widget=ManyChips)
         else:
             del self.fields["speaker"]
-            self.initial["body"], self.initial["ooc"] = asides.split(post.body)
+            source = revealed.marked(post)
+            self.initial["body"], self.initial["ooc"] = asides.split(source)
+            if source != post.body:
+                self.fields["body"].help_text = gettext(
+                    "A passage that starts with [revealed …] keeps its present readers, however "
+                    "you reword it. Put a new secret in a passage of its own."
+                )
             intention = Intention.objects.filter(post=post).first()
             can_declare = (
                 post.character
@@ -116,6 +123,18 @@ class Composer(forms.Form):
         self._choose_from(
             "speaker", [*narrator, *characters, (Voice.OOC, gettext("Out of character"))]
         )
+        self.fields["speaker"].widget.attrs["data-lost"] = gettext("Choose who speaks")
+        self._keep_speaker(self.data.get("speaker"))
+
+    def _keep_speaker(self, key: str | None) -> None:
+        """One who is no longer on offer stays chosen, or the words would go out as another's."""
+        field = self.fields.get("speaker")
+        if key and isinstance(field, forms.ChoiceField) and not field.valid_value(key):
+            label = field.widget.attrs["data-lost"]
+            if character := self.known.get(key):
+                label = gettext("%(name)s (no longer yours)") % {"name": character.name}
+            field.widget.choices = [(key, label), *field.widget.choices]
+            self.speaker_lost = not self.is_bound
 
     def _offer_intention(self, actors: list[Character], declared: Declaration | None) -> None:
         if not actors and not self.data.get("intention"):
@@ -145,6 +164,7 @@ class Composer(forms.Form):
     def resume(self, words: Words) -> None:
         """Shows a draft. What it has no field for any more is not lost, nor made public."""
         self.initial.update(words)
+        self._keep_speaker(words.get("speaker"))
         if words.get("intention") and "intention" not in self.fields:
             self.initial["body"] = f"{words.get('body', '')}\n\n{words['intention']}".lstrip()
         if words.get("to") and not self.recipients:
@@ -194,6 +214,6 @@ class Composer(forms.Form):
     def preview(self) -> dict[str, str]:
         try:
             story, note = (self.fields[n].clean(self.data.get(n, "")) for n in ("body", "ooc"))
-            return {"html": composition.preview(self.viewer, asides.joined(story, note))}
+            return {"html": composition.preview(self.viewer, asides.joined(story, note), self.post)}
         except (Refused, forms.ValidationError) as fault:
             return {"fault": " ".join(getattr(fault, "messages", [str(fault)]))}

@@ -54,6 +54,54 @@ def test_a_reveal_survives_a_typo_mended_but_passes_to_no_new_secret(cast):
     assert reads(cast, "lies.") == ["ana"]
 
 
+@pytest.fixture
+def revealed(cast):
+    post = narrate(cast, "Rain. [private=Inés]A key.[/private] [private=Inés]A knife.[/private]")
+    cast.browser("gm").get(cast.url("reveal_passage", post.passages.first())).press(
+        "Reveal to everyone"
+    )
+    return post
+
+
+def editing(cast, post):
+    page = cast.browser("gm").get(cast.url("edit_post", post))
+    return page, page.filled("Save")[1]["body"][0]
+
+
+def test_a_revealed_passage_stays_so_however_it_is_reworded(cast, revealed):
+    page, source = editing(cast, revealed)
+    assert "keeps its present readers" in page.text
+    page = page.press("Preview", {"body": source.replace("A key.", "Something brass glints.")})
+    assert page.texts("#preview .passage-for") == ["Revealed to everyone", "Only for Inés"]
+    page.press("Save")
+    assert (reads(cast, "brass"), reads(cast, "knife")) == (["ana", "ben", "spectator"], ["ana"])
+    revealed.refresh_from_db()
+    assert "[revealed" not in revealed.body
+
+
+def test_saving_a_revealed_passage_untouched_is_no_edit(cast, revealed):
+    editing(cast, revealed)[0].press("Save")
+    assert not revealed.revisions.exists()
+
+
+def test_a_copy_of_a_revealed_passage_s_mark_reveals_nothing(cast, revealed):
+    page, source = editing(cast, revealed)
+    copy = source.partition("A key.")[0] + "SECRETO-71[/private]"
+    page.press("Save", {"body": f"{copy} {source}"})
+    assert (reads(cast, "SECRETO"), reads(cast, "A key.")) == (["ana"], ["ana", "ben", "spectator"])
+
+
+def test_a_revealed_passage_is_quoted_and_found_for_its_present_readers(cast, revealed):
+    knife = cast.browser("gm").get(cast.url("reveal_passage", revealed.passages.last()))
+    knife.press("Reveal to those chosen", {"to": key(cast.tomas)})
+    cast.browser("ana").get(cast.url("quote", revealed)).press("Post")
+    pages = [cast.browser(role).get(cast.scene).text for role in ("ben", "spectator")]
+    assert [(page.count("A key."), page.count("knife")) for page in pages] == [(2, 2), (2, 0)]
+    ben, search = cast.browser("ben"), cast.url("search")
+    assert ben.get(f"{search}?q=key").texts(".hit .eyebrow") == []
+    assert ben.get(f"{search}?q=knife").texts(".hit .eyebrow") == ["Private passage"] * 2
+
+
 def test_a_post_edited_since_the_gm_read_it_is_not_revealed(cast):
     post = threads.write(cast.ana, cast.scene, "A key.", cast.ines, GMS)
     page = cast.browser("gm").get(cast.url("reveal_post", post))

@@ -165,13 +165,13 @@ def edit(member: Member, post: Post, body: str, *, declares: bool = False) -> bo
         visible = Post.objects.visible_to(viewer).filter(pk=post.pk)
         if not (post.editable_by(viewer) and visible.exists()):
             raise Refused(_("This post has been removed, or is not yours to edit."))
-        if body == post.body:
+        if composed.body == post.body:
             return False
         follows = composed.bare and not declares and post.is_bare
         if composed.bare and not (follows or declares or hasattr(post, "resolution")):
             raise _left_empty()
         heard = _passage_readers(post)
-        texts.keep_revision(member, post, body)
+        texts.keep_revision(member, post, composed.body)
         texts.store(member, post, composed)
         if follows and post.audience == Audience.CHOSEN:
             named = Passage.recipients.through.objects.filter(passage__post=post)

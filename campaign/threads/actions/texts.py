@@ -38,9 +38,7 @@ def store_new(writer: Member, post: Post, composed: Composed) -> None:
 
 def store(writer: Member, post: Post, composed: Composed) -> None:
     """Replaces the text of a post that has been saved, with its audience."""
-    earlier: Earlier = []
-    if post.frame:
-        earlier = list(zip(post.passages.all(), passages.split(post.body).pieces, strict=True))
+    earlier = telling.with_pieces(post)
     _fill(post, composed)
     saving.update(post, "author", "body", "html", "frame", "edited_at", "version")
     _store_parts(writer, post, composed, earlier)
@@ -105,10 +103,14 @@ def _likeness(old: passages.Piece, new: passages.Piece) -> float:
 def _paired(earlier: Earlier, parts: list[Part]) -> dict[int, tuple[Passage, passages.Piece]]:
     """Which passage each part was before the edit, by the part's place.
 
-    A reveal goes with its passage. So other names, or other words, make a new one: a new secret
-    must not inherit the readers of an old one.
+    A reveal goes with its passage. So other names, or other words without its mark, make a new
+    one: a new secret must not inherit the readers of an old one.
     """
     paired, left = {}, list(earlier)
+    for place, part in enumerate(parts):
+        if marked := next((old for old in left if part.rewords(*old)), None):
+            paired[place] = marked
+            left.remove(marked)
     for exact in (True, False):
         for place, part in enumerate(parts):
             likely = [old for old in left if not exact or old[1].text == part.piece.text]

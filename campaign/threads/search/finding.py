@@ -13,7 +13,7 @@ from typing import Any
 from django.db.models import Q, QuerySet
 
 from campaign.table.models import Character, Viewer
-from campaign.threads.models import Post, Scene
+from campaign.threads.models import Audience, Post, Scene
 from campaign.threads.models.search import Document, DocumentQuerySet
 from campaign.threads.search import fulltext
 from campaign.threads.search.snippets import Snippet, snippet
@@ -116,10 +116,11 @@ def find(viewer: Viewer, query: Query) -> Results:
     found = posts.defer("body", "frame").in_bulk(keys[:PAGE])
     texts = defaultdict(list)
     documents = _containing(query.terms).visible_to(viewer).filter(post__in=found).order_by("pk")
-    for key, passage, intention in documents.values_list("post", "passage__html", "intention"):
+    columns = ("post", "passage__html", "passage__audience", "intention")
+    for key, passage, audience, intention in documents.values_list(*columns):
         if passage is None:
             texts[key] += [("post", found[key].html), ("intention", escape(intention))]
         else:
-            texts[key].append(("passage", passage))
+            texts[key].append(("post" if audience == Audience.EVERYONE else "passage", passage))
     hits = [_hit(found[key], texts[key], query.terms) for key in keys if key in found]
     return Results(hits, len(keys) > PAGE)
