@@ -53,13 +53,16 @@ def strike_horde(
     )
 
 
+def _fallen(encounter: Encounter) -> int:
+    return sum(turn.held_off and not turn.killed for turn in encounter.turns.values())
+
+
 def downed(encounter: Encounter) -> int:
     """Zombies that were knocked down this round, and will rise unless finished off."""
     if encounter.horde is None:
         return 0
-    fallen = sum(turn.held_off and not turn.killed for turn in encounter.turns.values())
     horde = encounter.horde
-    return min(fallen - horde.finished_off, horde.size - horde.killed)
+    return min(_fallen(encounter) - horde.finished_off, horde.size - horde.killed)
 
 
 def facing(table: Table[Sheet]) -> list[str]:
@@ -125,6 +128,7 @@ class HordeComes(Step[Sheet]):
     piece: SetPiece = SetPiece.NONE
     size: int = 0
     goal: int = 0
+    new: bool = False  # another horde, rather than a change to the one that is there
 
     def plan(self, table: Table[Sheet]) -> Plan:
         if self.piece is not SetPiece.NONE and self.size < 1:
@@ -132,6 +136,10 @@ class HordeComes(Step[Sheet]):
         if self.piece is SetPiece.CLEAR and self.goal > self.size:
             raise Refusal("goal_too_high", size=self.size)
         after = self._staged(table)
+        if not self.new and stage_of(after) == stage_of(table):
+            raise Refusal("same_horde")
+        if (killed := horde_of(after).killed) > horde_of(after).size:
+            raise Refusal("fewer_than_killed", killed=killed)
         if not facing(after):
             raise Refusal("nobody_faces")
         return Plan(EntryType.ADJUST, others=self.actors, summary={"horde": standing(after)})
@@ -142,9 +150,14 @@ class HordeComes(Step[Sheet]):
         size = 0 if self.piece is SetPiece.NONE else self.size
         goal = (self.goal or size) if self.piece is SetPiece.CLEAR else 0
         horde = Horde(self.density, self.piece, size, goal, size * (self.piece is SetPiece.HOLD))
-        if (before := encounter.horde) and (before.piece, before.size) == (self.piece, size):
-            # The same horde, which keeps its progress.
-            horde = replace(before, density=self.density, goal=goal)
+        if (before := encounter.horde) and before.piece is self.piece and not self.new:
+            lead = max(0, before.lead + size - before.size) if self.piece is SetPiece.HOLD else 0
+            crossed = {actor: min(size, rounds) for actor, rounds in before.crossed.items()}
+            horde = replace(
+                before, density=self.density, size=size, goal=goal, lead=lead, crossed=crossed
+            )
+        elif before:  # those knocked down in this round were of the last horde
+            horde = replace(horde, finished_off=_fallen(encounter))
         stunned = (a for a in order if a not in encounter.order and table[a].sheet.stun)
         last = (*encounter.last, *stunned)
         return with_encounter(table, replace(encounter, order=order, last=last, horde=horde))

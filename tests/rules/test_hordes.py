@@ -198,3 +198,26 @@ def test_orders_that_need_a_horde():
     assert game.objections(game.proceed(ana=FIRE)) == ["no_horde"]
     game = siege("ana")
     assert game.objections(game.proceed(ana=FINISH)) == ["nothing_to_finish"]
+
+
+@pytest.mark.parametrize(("size", "lead"), [(5, 3), (1, 0)])
+def test_another_number_of_rounds_of_lead_keeps_what_was_lost(size, lead):
+    game = siege("ana", piece=SetPiece.HOLD, size=3)
+    game.round()
+    game.round()
+    game.do(HordeComes(("ana",), 2, SetPiece.HOLD, size))
+    assert game.encounter.horde.lead == lead
+
+
+def test_a_longer_crossing_keeps_the_ground_gained():
+    game = siege("ana", piece=SetPiece.CROSS, size=3)
+    game.round(MISS)
+    game.do(HordeComes(("ana",), 2, SetPiece.CROSS, 6))
+    assert game.encounter.horde.rounds_left("ana") == 5
+
+
+def test_a_zombie_knocked_down_in_one_room_is_not_finished_off_in_the_next():
+    game = siege("ana", "ben", piece=SetPiece.CLEAR, size=3)
+    game.round(HIT, whole=False, ana=FIRE, ben=FINISH)
+    game.do(HordeComes(("ana",), 2, SetPiece.CLEAR, 3, new=True))
+    assert of_kind("finish_off", game.round(ben=FINISH))[0].outcome == "none_down"

@@ -25,7 +25,13 @@ from rules.d100.mishaps import Blow, Setback
 from rules.d100.plug import cards, face, stock, tracker, words
 from rules.d100.plug.actions.attacks import AttackForm, ReadyForm
 from rules.d100.plug.actions.care import RecoverForm, TimeForm, TreatForm
-from rules.d100.plug.actions.encounters import EndForm, FightForm, HordeForm, ReorderForm
+from rules.d100.plug.actions.encounters import (
+    EndForm,
+    FightForm,
+    HordeForm,
+    NewHordeForm,
+    ReorderForm,
+)
 from rules.d100.plug.actions.minds import CalmForm, ChallengeForm
 from rules.d100.plug.actions.rolls import CheckForm, ContestForm, HarmForm
 from rules.d100.plug.actions.rounds import OrderDeclaration, RoundForm
@@ -117,7 +123,7 @@ class D100(System[Sheet]):
     actions = (
         *(CheckForm, RoundForm, RecoverForm, AttackForm, HarmForm, PlainForm, ContestForm),
         *(ChallengeForm, CalmForm, TreatForm, ReadyForm, TimeForm),
-        *(FightForm, HordeForm, ReorderForm, EndForm),
+        *(FightForm, HordeForm, NewHordeForm, ReorderForm, EndForm),
     )
     steps = (
         *(SkillCheck, Contest, PlainRoll, Amendment, Challenge, Break, Calm, Aid),

@@ -204,6 +204,11 @@ REFUSALS = {
     "nobody_left": _("That would leave nobody. End the encounter instead."),
     "nobody_faces": _("Choose at least one player character to face the horde."),
     "moved_on": _("The encounter has moved on since you loaded the page. Look at it again."),
+    "same_horde": _("That changes nothing. To start again, as in the next room, use “New horde”."),
+    "fewer_than_killed": _(
+        "The number includes those that are dead already: %(killed)s. "
+        "To start again, as in the next room, use “New horde”."
+    ),
     "set_piece_size": _("Say how many rounds, or how many zombies."),
     "goal_too_high": _("They cannot be asked to kill more than the %(size)s that there are."),
     "nothing_to_finish": _("Zombies are finished off only when clearing a closed space."),

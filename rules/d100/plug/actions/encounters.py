@@ -63,6 +63,7 @@ class HordeForm(EncounterForm):
     key = "horde"
     title = _("Horde")
     verb = _("Set the horde")
+    new = False
 
     actors = who(_("Who faces it"), ManyChips)
     density = forms.TypedChoiceField(label=_("Density"), widget=Chips, coerce=int)
@@ -101,7 +102,13 @@ class HordeForm(EncounterForm):
             self.fields["size"].label, usual = sizes[piece]
             kept = horde if horde and horde.piece == piece else None
             self.values.setdefault(self.add_prefix("size"), str(kept.size if kept else usual))
-            self.values.setdefault(self.add_prefix("goal"), str(kept.goal or "") if kept else "")
+            some = kept and 0 < kept.goal < kept.size and not self.new
+            self.values.setdefault(self.add_prefix("goal"), str(kept.goal) if kept and some else "")
+            if kept and not self.new:
+                self.fields["size"].help_text = gettext(
+                    "In all, from the start: the progress so far is kept. "
+                    "To start again, use “New horde”."
+                )
         else:
             del self.fields["size"]
         if piece != SetPiece.CLEAR:
@@ -110,9 +117,22 @@ class HordeForm(EncounterForm):
     def steps(self, modifiers: tuple[Modifier, ...]) -> list[Step[Sheet]]:
         data = self.cleaned_data
         actors, piece = tuple(dict.fromkeys(data["actors"])), SetPiece(data["piece"])
-        return [
-            HordeComes(actors, data["density"], piece, data.get("size", 0), data.get("goal") or 0)
-        ]
+        size, goal = data.get("size", 0), data.get("goal") or 0
+        return [HordeComes(actors, data["density"], piece, size, goal, self.new)]
+
+
+class NewHordeForm(HordeForm):
+    """The next room, barricade or crossing, in the same encounter."""
+
+    key = "new_horde"
+    title = _("New horde")
+    verb = _("Bring in the new horde")
+    new = True
+
+    @classmethod
+    def offered(cls, table: Table[Sheet]) -> bool:
+        encounter = stage_of(table).encounter
+        return bool(encounter and encounter.horde and encounter.horde.piece is not SetPiece.NONE)
 
 
 class ReorderForm(EncounterForm):
