@@ -76,9 +76,13 @@ class Aim:
         yield Modifier(2 * bool(foes or self.distance is Distance.REACH), "engaged")
 
     def objections(self, table: Table[Sheet], actor: str) -> Iterator[Refusal]:
+        name = table[actor].name
         if self.purpose is not Purpose.ATTACK:
+            both = encounter_with(table, actor, self.target)
+            if both and both.distance(actor, self.target) > Distance.CLOSE:
+                yield Refusal("care_from_afar", name=name, patient=table[self.target].name)
             return
-        weapon, name = self.arm(table, actor), table[actor].name
+        weapon = self.arm(table, actor)
         if weapon.range is Distance.REACH and self._distance(table, actor) is not Distance.REACH:
             yield Refusal("out_of_reach", name=name)
         if weapon.ammunition == 0:

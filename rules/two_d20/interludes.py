@@ -3,10 +3,23 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from rules.engine import Dice, EntryType, Plan, Refusal, Result, Step, Table, Text
+from rules.engine import Dice, EntryType, Facts, Odds, Plan, Refusal, Result, Step, Table, Text
 from rules.two_d20 import pools
 from rules.two_d20.sheet import Sheet
-from rules.two_d20.stage import Stage, encounter_of, with_stage
+from rules.two_d20.stage import Stage, encounter_of, stage_of, with_stage
+
+
+def _worn_off(before: Table[Sheet], after: Table[Sheet]) -> Facts:
+    """What has ended between two tables, and for whom."""
+    old, new = stage_of(before), stage_of(after)
+    ended = {
+        "stun": [a.id for a in before.in_play if a.sheet.stunned and not after[a.id].sheet.stunned],
+        "overcoming": [actor for actor in old.overcoming if actor not in new.overcoming],
+        "hindrance": [a for a in before.actors if a in old.hindered and a not in new.hindered],
+    }
+    return {
+        what: [before[actor].ref for actor in actors] for what, actors in ended.items() if actors
+    }
 
 
 class Interlude(Step[Sheet]):
@@ -19,8 +32,10 @@ class Interlude(Step[Sheet]):
         return ()
 
     def plan(self, table: Table[Sheet]) -> Plan:
-        named = self.named(table)
-        summary = {"for": [table[actor].ref for actor in named], **self.result(table).summary}
+        named, result = self.named(table), self.result(table)
+        summary = {"for": [table[actor].ref for actor in named], **result.summary}
+        if ended := _worn_off(table, result.table):
+            summary["worn_off"] = ended
         return Plan(EntryType.ADJUST, others=named, summary=summary)
 
     def run(self, table: Table[Sheet], dice: Dice) -> Result[Sheet]:
@@ -54,6 +69,9 @@ class Rest(Interlude):
             )
         return Result(table, "rested", effects={"harm": figures})
 
+    def odds(self, table: Table[Sheet]) -> Odds:
+        return Odds(effects=self.result(table).effects)
+
 
 @dataclass(frozen=True)
 class EndEncounter(Interlude):
@@ -73,10 +91,11 @@ class EndScene(Interlude):
     kind = "scene_ends"
 
     def result(self, table: Table[Sheet]) -> Result[Sheet]:
-        if table.stage and table.stage.encounter:
+        fighting = stage_of(table).encounter is not None
+        if fighting:
             table = EndEncounter().result(table).table
         momentum = max(0, pools.world_of(table).momentum - table.house["decay"])
-        result = Result(replace(table, stage=Stage()), "ended")
+        result = Result(replace(table, stage=Stage()), "ended", {"ends_encounter": fighting})
         return pools.change(result, momentum=momentum, spill=0, spiller="")
 
 

@@ -27,7 +27,7 @@ from rules.two_d20.complications import complications
 from rules.two_d20.damage import Damage
 from rules.two_d20.sheet import Sheet
 from rules.two_d20.sides import Hand, Reroll, Side, handicap, worth_rerolling
-from rules.two_d20.stage import stage_of, with_stage
+from rules.two_d20.stage import encounter_with, stage_of, with_stage
 
 
 @dataclass(frozen=True)
@@ -82,6 +82,17 @@ class Trial(Step[Sheet]):
             result = each.paid(result)
         return result
 
+    def _attempt(self, table: Table[Sheet]) -> str:
+        aim, encounter = self.aim, encounter_with(table, self.side.actor)
+        parts: list[object] = [self.side.attribute, self.side.skill, aim and aim.target]
+        if aim:
+            parts += [aim.purpose, aim.injury]
+        elif self.opponent:
+            parts.append(self.opponent.actor)
+        if encounter and not self.free:  # the next round's action is no second try at this one
+            parts.append(encounter.round)
+        return " ".join(map(str, parts))
+
     def plan(self, table: Table[Sheet]) -> Plan:
         actor = self.side.actor
         if self.opponent and self.opponent.actor == actor:
@@ -102,9 +113,7 @@ class Trial(Step[Sheet]):
         return replace(
             plan,
             summary={**plan.summary, **paid.summary},
-            attempt=""
-            if self.extra
-            else f"{self.side.attribute} {self.side.skill} {self.aim and self.aim.target}",
+            attempt="" if self.extra else self._attempt(table),
             objections=tuple(objections),
         )
 

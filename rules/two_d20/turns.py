@@ -150,10 +150,12 @@ class EndTurns(Step[Sheet]):
         for actor in self.actors:
             if turn_of(table, actor).ended:
                 raise Refusal("turn_over", name=table[actor].name)
-        summary = {
+        summary: dict[str, object] = {
             "of": [table[actor].ref for actor in self.actors],
             "round": self._ends_round(table),
         }
+        if recovering := [table[actor].ref for actor in self.actors if loses_turn(table, actor)]:
+            summary["worn_off"] = {"stun": recovering}
         return Plan(EntryType.ADJUST, others=self.actors, summary=summary)
 
     def run(self, table: Table[Sheet], dice: Dice) -> Result[Sheet]:

@@ -170,6 +170,7 @@ RULES = {
     "players_first": _("players go first"),
     "too_far": _("a move crosses one zone"),
     "out_of_reach": _("melee needs Reach"),
+    "care_from_afar": _("care is given in the patient’s zone"),
     "burst_reach": _("a Burst spreads only within Reach"),
     "no_ammunition": _("a shot needs ammunition"),
 }
@@ -187,6 +188,7 @@ REFUSALS = {
     "players_first": _("Players go first. %(name)s can go early for 1 Threat."),
     "too_far": _("%(name)s can cross only one zone with a move."),
     "out_of_reach": _("%(name)s is not within Reach of the target, and has to move first."),
+    "care_from_afar": _("%(name)s is not in the same zone as %(patient)s, and has to move first."),
     "burst_reach": _("A Burst can only spread to those within Reach of its target."),
     "no_ammunition": _("%(weapon)s has no ammunition left."),
     "no_momentum": _(
