@@ -131,6 +131,7 @@ def card_of(system: System[Any], entry: Disclosure) -> EntryCard:
         tuple(summary["modifiers"]),
         summary["facts"],
         summary["outcome"],
+        actor_id=summary["actor"]["id"] if summary["actor"] else "",
     )
     history = list(card_words.history(entry, summary))
     if card := card_words.table_card(system, reading, entry.header["refers"]):

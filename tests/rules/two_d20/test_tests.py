@@ -90,7 +90,7 @@ def test_an_injury_adds_its_difficulty_until_it_is_treated():
 def test_a_complication_can_reopen_a_treated_injury():
     game = Game(ana=sheet(TREATED))
     game.do(trial(), 5, 20)
-    game.choose("Ana · an injury reopens (Cracked ribs)")
+    game.choose("Ana · an injury reopens")
     assert list(game["ana"].untreated) == ["w1"]
 
 

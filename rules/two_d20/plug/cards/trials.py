@@ -143,7 +143,9 @@ def complication(reading: Reading) -> Card:
     parts += [_("%(points)s Threat") % {"points": summary["as_threat"]}] * bool(
         summary["as_threat"]
     )
+    hurts = []
     if injury := summary["reopens"]:
         line = injury_line(injury["key"], mental=injury["mental"], location=injury["location"])
-        parts.append(_("an injury reopens (%(injury)s)") % {"injury": line.description})
-    return Card(f"{reading.actor} · {', '.join(parts)}")
+        parts.append(_("an injury reopens"))
+        hurts.append(Hurt(reading.actor_id, reading.actor, line))
+    return Card(f"{reading.actor} · {', '.join(parts)}", hurts=tuple(hurts))
