@@ -11,6 +11,7 @@ from django.utils.translation import gettext_lazy as _
 
 from campaign.ledger.models import Entry, Mention, Type, Visibility
 from campaign.table.models import Character, Viewer
+from campaign.table.namesakes import choice_labels
 from campaign.threads.models import Post, Scene
 from rules.typed import fold
 
@@ -78,7 +79,7 @@ class LogFilter(forms.Form):
         cast = Character.objects.visible_to(viewer).filter(status__in=Character.APPROVED)
         scenes = Scene.objects.visible_to(viewer).order_by("-pk")
         offered: dict[str, list[tuple[str, Any]]] = {
-            "character": _sorted({str(c.uuid): viewer.name_of(c) for c in cast.order_by("pk")}),
+            "character": _sorted(choice_labels(cast.order_by("pk"), viewer)),
             "scene": [(str(key), title) for key, title in scenes.values_list("uuid", "title")],
             "kind": _sorted({**system.kinds, **TABLE_KINDS}),
             "outcome": _sorted(system.outcomes),

@@ -58,6 +58,3 @@ class Viewer:
 
     def reads_sheet_of(self, character: Character) -> bool:
         return self.is_gm or not character.is_npc
-
-    def name_of(self, character: Character) -> str:
-        return character.gm_name if self.is_gm else character.name
