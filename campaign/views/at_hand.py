@@ -7,6 +7,7 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
+from campaign.play.faces import in_play
 from campaign.table.models import Character, Viewer
 from campaign.threads.names import Names
 from campaign.views.gates import for_campaign, writer
@@ -27,7 +28,7 @@ def sheet_of(character: Character | None, viewer: Viewer) -> ShownCharacter | No
     """With no GM's figure even for a GM, who might copy one into the post."""
     if character is None or not viewer.reads_sheet_of(character):
         return None
-    return ShownCharacter(character, player_sheet(character.sheet), [])
+    return ShownCharacter(character, in_play(player_sheet(character.sheet), character, viewer), [])
 
 
 @for_campaign("writers")

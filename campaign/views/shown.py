@@ -8,7 +8,9 @@ from django.utils.translation import gettext as _
 
 from campaign.play import question_notes
 from campaign.play.actions import posting
+from campaign.play.board import Board
 from campaign.play.cards import EntryCard, cards_by_post
+from campaign.play.faces import in_play
 from campaign.play.models import Intention, Remark, Resolution
 from campaign.table.compiled import compiled
 from campaign.table.models import Character, Viewer
@@ -66,16 +68,25 @@ class ShownCharacter:
     character: Character
     face: SheetFace | None
     figures: list[Figure]
+    name: str = ""  # on a board, where it may have namesakes
 
 
 def shown_character(
-    character: Character, viewer: Viewer, described: Iterable[WoundDescription] | None = None
+    character: Character,
+    viewer: Viewer,
+    described: Iterable[WoundDescription] | None = None,
+    board: Board | None = None,
 ) -> ShownCharacter:
+    """`board` is that of the scene in which the sheet is shown."""
+    name = str(board.table[str(character.uuid)].name) if board else ""
+    if not viewer.reads_sheet_of(character):
+        return ShownCharacter(character, None, [], name)
     if viewer.is_gm:
         sheet = gm_sheet(character.sheet, described)
-        return ShownCharacter(character, sheet.face, sheet.figures)
-    face = player_sheet(character.sheet, described) if viewer.reads_sheet_of(character) else None
-    return ShownCharacter(character, face, [])
+        face, figures = sheet.face, sheet.figures
+    else:
+        face, figures = player_sheet(character.sheet, described), []
+    return ShownCharacter(character, in_play(face, character, viewer, board), figures, name)
 
 
 def shown_intention(

@@ -66,6 +66,7 @@ class SheetFace:
     wounds: tuple[WoundLine, ...]
     scars: tuple[WoundLine, ...]
     conditions: tuple[str, ...]
+    wound_conditions: tuple[str, ...] = ()  # those of `conditions` that a scene can suspend
     vitals: tuple[Stat, ...] = ()
     wounds_heading: str = ""  # if the system has another word for them
     unwounded: str = ""

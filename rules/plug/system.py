@@ -1,7 +1,7 @@
 """All that the site asks of a rule system."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, ClassVar, Generic
 
@@ -143,6 +143,10 @@ class System(ABC, Generic[S]):
 
     @abstractmethod
     def tracker(self, table: Table[S]) -> Tracker | None: ...
+
+    def ignoring_wounds(self, stage: Any) -> Collection[str]:
+        """The characters whose wounds have no effect in this scene."""
+        return ()
 
     def stage_notes(self, table: Table[S]) -> list[Stat]:
         """What is always in view in a scene, such as its clock."""

@@ -174,6 +174,9 @@ class TwoD20(System[Sheet]):
     def tracker(self, table: Table[Sheet]) -> Tracker | None:
         return tracker.tracker(table)
 
+    def ignoring_wounds(self, stage: Stage) -> tuple[str, ...]:
+        return stage.overcoming
+
     def stage_notes(self, table: Table[Sheet]) -> list[Stat]:
         return list(tracker.notes(table))
 

@@ -81,7 +81,10 @@ def _conditions(sheet: Sheet) -> Iterator[str]:
         yield _("Stunned")
     if sheet.lingering:
         yield _named(_("Taking Persistent damage"), sheet.lingering.name)
-    if sheet.untreated:
+
+
+def _injury_conditions(sheet: Sheet) -> Iterator[str]:
+    if sheet.untreated and not sheet.ending:
         yield _("Complications from %(face)s up") % {"face": 20 - len(sheet.untreated)}
 
 
@@ -93,7 +96,8 @@ def face(sheet: Sheet) -> SheetFace:
         gear=str(sheet.gear or ""),
         wounds=tuple(line for key, line in lines.items() if not sheet.injuries[key].closed),
         scars=tuple(line for key, line in lines.items() if sheet.injuries[key].closed),
-        conditions=tuple(_conditions(sheet)),
+        conditions=(*_conditions(sheet), *_injury_conditions(sheet)),
+        wound_conditions=tuple(_injury_conditions(sheet)),
         vitals=(
             Stat(_("Condition"), str(words.CONDITIONS[sheet.condition])),
             Stat(_("Fortune"), str(sheet.fortune)),

@@ -1,0 +1,45 @@
+"""A sheet's face, with what the scenes that its character is in have to say about it."""
+
+from dataclasses import replace
+
+from django.utils.translation import gettext as _
+
+from campaign.play.board import Board
+from campaign.play.models import Stage
+from campaign.table.models import Character, Viewer
+from campaign.threads.models import Scene
+from rules import codec
+from rules.plug.display import SheetFace
+
+
+def _ignored_in(character: Character, viewer: Viewer) -> list[str]:
+    """The titles of the reader's open scenes in which the character's wounds have no effect."""
+    system, scenes = viewer.campaign.system, Scene.objects.visible_to(viewer).filter(closed_at=None)
+    stages = Stage.objects.filter(scene__in=scenes).order_by("scene")
+    return [
+        title
+        for title, data in stages.values_list("scene__title", "data")
+        if str(character.uuid) in system.ignoring_wounds(codec.decode(data, system.stage_type))
+    ]
+
+
+def in_play(
+    face: SheetFace, character: Character, viewer: Viewer, board: Board | None = None
+) -> SheetFace:
+    """As it stands in the board's scene, or with no board in any that is open."""
+    if not face.wound_conditions:
+        return face
+    if board is None:
+        note = _("Ignoring injuries in “%(scene)s”")
+        notes = [note % {"scene": title} for title in _ignored_in(character, viewer)]
+    else:
+        ignored = str(character.uuid) in viewer.campaign.system.ignoring_wounds(board.table.stage)
+        notes = [_("Ignoring injuries in this scene")] * ignored
+    if not notes:
+        return face
+    conditions = (each for each in face.conditions if each not in face.wound_conditions)
+    return replace(
+        face,
+        conditions=(*conditions, *notes),
+        wounds=tuple(replace(line, effects="") for line in face.wounds),
+    )
