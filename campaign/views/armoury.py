@@ -1,33 +1,32 @@
+from django import forms
 from django.contrib import messages
-from django.http import HttpRequest, HttpResponse
-from django.shortcuts import render
+from django.http import HttpRequest, HttpResponse, QueryDict
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from campaign.play.actions import campaigns
 from campaign.table.models import Viewer
-from campaign.views import once
+from campaign.views.edits import Edit, locking
 from campaign.views.forms import sent
 from campaign.views.gates import for_campaign, writer
+from campaign.views.sheet_editor import Parts, editor_page
 from rules.plug.system import Customs
 
 
 @for_campaign("gms")
 def edit(request: HttpRequest, viewer: Viewer) -> HttpResponse:
-    campaign = viewer.campaign
-    editor = campaign.system.armoury_editor(
-        campaign.armoury.sheet.state, sent(request), Customs(campaign.house)
-    )
-    saving = request.POST.get("do") == "save"
-    faults = editor.faults() if saving else []
+    gm = writer(viewer)
+    campaign = gm.campaign
 
-    def save() -> str:
-        campaigns.restock(writer(viewer), editor.edited())
+    def draw(data: QueryDict | None) -> Parts:
+        sheet = campaign.armoury.sheet
+        editor = campaign.system.armoury_editor(sheet.state, data, Customs(campaign.house))
+        return Parts(forms.Form(data), editor, forms.Form(data))
+
+    def save(parts: Parts) -> str:
+        campaigns.restock(gm, parts.editor.edited())
         messages.success(request, _("The armoury is saved."))
         return reverse("cast", args=[campaign.slug])
 
-    if saving and not faults:
-        return once.act(request, save)
-    return render(
-        request, "characters/armoury.html", {"viewer": viewer, "editor": editor, "faults": faults}
-    )
+    edit = Edit(request, sent(request), draw, locking(gm))
+    return editor_page(edit, save, "characters/armoury.html", lambda: {"viewer": viewer})

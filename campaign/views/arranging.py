@@ -18,6 +18,7 @@ from campaign.threads.actions import arranging
 from campaign.threads.contents import Contents
 from campaign.threads.models import Chapter
 from campaign.views import once
+from campaign.views.edits import Edit, locking
 from campaign.views.forms import sent, submit
 from campaign.views.gates import for_campaign, scene_of, writer
 from campaign.views.scene_forms import ChapterField, TitleForm
@@ -115,13 +116,16 @@ def move(request: HttpRequest, viewer: Viewer) -> HttpResponse:
 def edit_chapter(request: HttpRequest, viewer: Viewer, chapter: UUID) -> HttpResponse:
     found = _chapter_of(viewer, chapter)
 
-    def act(data: dict[str, Any]) -> str:
-        arranging.rename_chapter(writer(viewer), found, data["title"])
+    def draw(data: QueryDict | None) -> TitleForm:
+        return TitleForm(data, initial={"title": found.title})
+
+    def act(form: TitleForm) -> str:
+        arranging.rename_chapter(writer(viewer), found, form.cleaned_data["title"])
         return _page(viewer)
 
-    form = TitleForm(sent(request), initial={"title": found.title})
-    context = {"viewer": viewer, "form": form, "chapter": found}
-    return submit(request, form, act) or render(request, "arranging/chapter.html", context)
+    edit = Edit(request, sent(request), draw, locking(writer(viewer), found))
+    context = {"viewer": viewer, "edit": edit, "chapter": found}
+    return edit.save(act) or render(request, "arranging/chapter.html", context)
 
 
 @for_campaign("gms")

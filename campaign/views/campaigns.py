@@ -4,13 +4,14 @@ from typing import Any
 
 from django import forms
 from django.contrib import messages
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import render
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from campaign.play.actions import campaigns
 from campaign.table.models import User, Viewer
+from campaign.views.edits import Edit, locking
 from campaign.views.forms import sent, submit
 from campaign.views.gates import for_campaign, signed_in, writer
 from rules.plug.fields import Chips, LineField, ProseField
@@ -60,16 +61,22 @@ def found(request: HttpRequest, user: User) -> HttpResponse:
 
 @for_campaign("gms")
 def configure(request: HttpRequest, viewer: Viewer) -> HttpResponse:
-    campaign = viewer.campaign
-    form = CampaignForm(sent(request), initial=vars(campaign))
-    house = campaign.system.house_form(sent(request), initial=campaign.house, prefix="house")
+    gm = writer(viewer)
+    campaign = gm.campaign
 
-    def act(data: dict[str, Any]) -> str:
-        settings = campaigns.Settings(**data, house_rules=house.cleaned_data)
-        campaigns.configure(writer(viewer), settings)
+    def draw(data: QueryDict | None) -> tuple[forms.Form, forms.Form]:
+        house = campaign.system.house_form(data, initial=campaign.house, prefix="house")
+        return CampaignForm(data, initial=vars(campaign)), house
+
+    def act(both: tuple[forms.Form, forms.Form]) -> str:
+        general, house = (form.cleaned_data for form in both)
+        campaigns.configure(gm, campaigns.Settings(**general, house_rules=house))
         messages.success(request, gettext("The settings are saved."))
         return campaign.get_absolute_url()
 
-    response = submit(request, form, act) if house.is_valid() else None
-    context = {"viewer": viewer, "form": form, "house": house}
-    return response or render(request, "campaigns/settings.html", context)
+    edit = Edit(request, sent(request), draw, locking(gm))
+    if response := edit.save(act):
+        return response
+    form, house = edit.form
+    context = {"viewer": viewer, "edit": edit, "form": form, "house": house}
+    return render(request, "campaigns/settings.html", context)

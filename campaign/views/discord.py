@@ -1,10 +1,8 @@
 """A GM connects the campaign to a Discord channel."""
 
-from typing import Any
-
 from django import forms
 from django.conf import settings
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import render
 from django.utils import translation
 from django.utils.translation import gettext_lazy as _
@@ -13,7 +11,8 @@ from campaign.pace.actions import channels
 from campaign.pace.models import Webhook
 from campaign.table.models import Viewer
 from campaign.views import once
-from campaign.views.forms import sent, submit
+from campaign.views.edits import Edit, locking
+from campaign.views.forms import sent
 from campaign.views.gates import for_campaign, writer
 from rules.plug.fields import Chips, LineField
 
@@ -38,19 +37,22 @@ def configure(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     gm = writer(viewer)
     if request.POST.get("do") == "disconnect":
         return once.then(request, lambda: channels.disconnect(gm), request.path)
-    webhook = Webhook.objects.filter(campaign=viewer.campaign).first()
-    language = webhook.language if webhook else translation.get_language()
-    form = WebhookForm(sent(request), initial={"language": language})
+    stored = Webhook.objects.filter(campaign=viewer.campaign)
 
-    def act(data: dict[str, Any]) -> str:
-        channels.connect(gm, **data)
+    def draw(data: QueryDict | None) -> WebhookForm:
+        language = stored.values_list("language", flat=True).first()
+        return WebhookForm(data, initial={"language": language or translation.get_language()})
+
+    def act(form: WebhookForm) -> str:
+        channels.connect(gm, **form.cleaned_data)
         return request.path
 
+    edit, webhook = Edit(request, sent(request), draw, locking(gm)), stored.first()
     context = {
         "viewer": viewer,
-        "form": form,
+        "edit": edit,
         "connected": webhook is not None,
         "fault": webhook and webhook.fault and webhook.get_fault_display(),
         "unsent": webhook and webhook.announcements.count(),
     }
-    return submit(request, form, act) or render(request, "pace/discord.html", context)
+    return edit.save(act) or render(request, "pace/discord.html", context)

@@ -1,21 +1,19 @@
 """A character's portrait, description, belongings and notes."""
 
 from dataclasses import dataclass
-from typing import Any
 from uuid import UUID
 
 from django import forms
-from django.contrib import messages
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect, render
 from django.urls import reverse
-from django.utils.translation import gettext as _
 
 from campaign.table.models import Character, Member, Viewer
 from campaign.table.models.dossiers import Paper, Topic, keeps_dossier
 from campaign.table.refusal import Refused
 from campaign.threads.actions import dossiers, images, portraits
-from campaign.views.forms import submit
+from campaign.views.edits import Edit
+from campaign.views.forms import sent
 from campaign.views.gates import character_of, for_campaign, writer
 from campaign.views.images import sent_image
 from rules.plug.fields import ProseField
@@ -50,22 +48,19 @@ class PaperForm(forms.Form):
     body = ProseField(
         required=False, widget=forms.Textarea(attrs={"rows": 12, "class": "prose-input"})
     )
-    version = forms.IntegerField(
-        widget=forms.HiddenInput, required=False, min_value=0, max_value=2**31 - 1
-    )
 
 
-def _sent_form(request: HttpRequest, member: Member) -> PaperForm:
+def _with_image(request: HttpRequest, member: Member) -> tuple[QueryDict | None, str]:
     """An attached image is cited at the end of the text, where it outlasts a refusal."""
+    if "image" not in request.FILES:
+        return sent(request), ""
     data = request.POST.copy()
-    form = PaperForm(data)
-    if "image" in request.FILES:
-        try:
-            cited = images.upload(member, sent_image(request)).markup
-            data["body"] = f"{data.get('body', '')}\n\n{cited}".strip()
-        except Refused as refusal:
-            form.add_error(None, str(refusal))
-    return form
+    try:
+        cited = images.upload(member, sent_image(request)).markup
+    except Refused as refusal:
+        return data, str(refusal)
+    data["body"] = f"{data.get('body', '')}\n\n{cited}".strip()
+    return data, ""
 
 
 @for_campaign("writers")
@@ -76,32 +71,29 @@ def edit(request: HttpRequest, viewer: Viewer, character: UUID, topic: Topic) ->
     elif not keeps_dossier(viewer, found):
         raise Http404
     papers = Paper.objects.visible_to(viewer).filter(character=found, topic=topic)
-    versions = list(papers.select_related("author__user").order_by("-version")[:VERSIONS_SHOWN])
 
-    def save(data: dict[str, Any]) -> str:
-        if other := dossiers.write(member, found, topic, data["body"], data["version"] or 0):
-            said = _(
-                "%(name)s changed this text while you were writing. Both sets of changes are "
-                "saved, so check that they read well together."
-            )
-            messages.warning(request, said % {"name": other.author})
-            return request.path
+    def draw(data: QueryDict | None) -> PaperForm:
+        body = papers.current().values_list("body", flat=True).first()
+        form = PaperForm(data, initial={"body": body})
+        form.fields["body"].label = topic.label
+        return form
+
+    def save(form: PaperForm) -> str:
+        dossiers.write(member, found, topic, form.cleaned_data["body"])
         return f"{found.get_absolute_url()}#{topic}"
 
-    if request.method == "POST":
-        form = _sent_form(request, member)
-        if response := submit(request, form, save):
-            return response
-    else:
-        latest = versions[0] if versions else Paper(version=0)
-        form = PaperForm(initial={"body": latest.body, "version": latest.version})
-    form.fields["body"].label = topic.label
+    data, image_fault = _with_image(request, member)
+    edit = Edit(request, data, draw, lambda: dossiers.take_dossier(member, found))
+    if image_fault:
+        edit.form.add_error(None, image_fault)
+    elif response := edit.save(save):
+        return response
     context = {
         "viewer": viewer,
         "character": found,
         "topic": topic,
-        "form": form,
-        "earlier": versions[1:],
+        "edit": edit,
+        "earlier": papers.select_related("author__user").order_by("-version")[1:VERSIONS_SHOWN],
     }
     return render(request, "characters/paper.html", context)
 

@@ -1,5 +1,6 @@
 """Opening a scene, a handout or a note, and changing it."""
 
+from functools import partial
 from typing import Any
 from uuid import UUID
 
@@ -15,6 +16,7 @@ from campaign.table.models import Viewer
 from campaign.threads.actions import arranging, scenes
 from campaign.threads.models import GMS, Scene
 from campaign.views import once
+from campaign.views.edits import Edit, locking
 from campaign.views.forms import sent, submit
 from campaign.views.gates import for_campaign, scene_of, writer
 from campaign.views.scene_forms import DetailsForm, GroupForm, HandoutForm, NoteForm, SceneForm
@@ -90,21 +92,24 @@ def _editor(
 ) -> HttpResponse:
     gm = writer(viewer)
 
-    def change(data: dict[str, Any]) -> str:
+    def change(form: DetailsForm) -> str:
+        data = form.cleaned_data
         scenes.retitle(gm, scene, data["title"])
         arranging.pin(gm, scene, pinned=data["pinned"])
         if data.get("chapter", scene.chapter) != scene.chapter:
             arranging.file_under(gm, [scene], data["chapter"])
         return scene.get_absolute_url()
 
-    def change_group(data: dict[str, Any]) -> str:
-        scenes.regroup(gm, scene, data["circle"])
+    def change_group(form: GroupForm) -> str:
+        if regrouping.changed:
+            scenes.regroup(gm, scene, form.cleaned_data["circle"])
         return scene.get_absolute_url()
 
-    form, group_form = DetailsForm(viewer, scene, details), GroupForm(viewer, scene, group)
-    if done := submit(request, form, change) or submit(request, group_form, change_group):
+    edit = Edit(request, details, partial(DetailsForm, viewer, scene), locking(gm, scene))
+    regrouping = Edit(request, group, partial(GroupForm, viewer, scene), locking(gm, scene))
+    if done := edit.save(change) or regrouping.save(change_group):
         return done
-    context = {"viewer": viewer, "scene": scene, "form": form, "group_form": group_form}
+    context = {"viewer": viewer, "scene": scene, "edit": edit, "group": regrouping}
     return render(request, "scenes/retitle.html", context | {"left_over": _left_over(scene)})
 
 

@@ -1,12 +1,12 @@
 """Making a character, and changing its sheet or its wounds."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, NamedTuple
 from uuid import UUID
 
 from django import forms
 from django.contrib import messages
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import render
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
@@ -16,10 +16,13 @@ from campaign.play.actions import characters
 from campaign.table.models import Character, Viewer
 from campaign.table.refusal import Refused
 from campaign.views.characters import alias_field, players_of
-from campaign.views.forms import sent, submit
+from campaign.views.edits import Edit, locking
+from campaign.views.form_values import forms_in
+from campaign.views.forms import sent
 from campaign.views.gates import character_of, for_campaign, writer
 from campaign.views.shown import shown_character
 from rules.plug.fields import LineField, ProseField, faults
+from rules.plug.rows import SheetForm
 from rules.plug.system import Customs, Editor
 from sheets.faces import player_sheet
 
@@ -39,70 +42,85 @@ class RecordForm(forms.Form):
         max_length=300,
         required=False,
     )
-    version = forms.IntegerField(widget=forms.HiddenInput, required=False)
 
-    def clean_version(self) -> int:
-        """A page loaded while the sheet was a draft has no version, and is stale by that alone."""
-        return self.cleaned_data["version"] or 0
+
+class Parts(NamedTuple):
+    """The forms of an editor's page."""
+
+    form: forms.Form  # the page's own fields
+    editor: Editor[Any]
+    descriptions: forms.Form  # of wounds
 
 
 def _customs(viewer: Viewer) -> Customs[Any]:
-    return Customs(viewer.campaign.house, viewer.campaign.armoury.sheet.state)
+    campaign = writer(viewer).campaign
+    return Customs(campaign.house, campaign.armoury.sheet.state)
 
 
-def _page(
-    request: HttpRequest,
-    form: forms.Form,
-    editor: Editor[Any],
-    save: Callable[[dict[str, Any]], str],
+def editor_page(
+    edit: Edit[Parts],
+    save: Callable[[Parts], str],
     template: str,
-    context: dict[str, Any],
+    context: Callable[[], dict[str, Any]],
+    *,
+    vouching: bool = False,
 ) -> HttpResponse:
     """Saves if a button that saves was pressed. The others only redraw the form."""
+    request = edit.request
     saving = request.POST.get("do") in ("save", "finish") and "add" not in request.POST
-    unreadable = editor.faults() if sent(request) is not None else []
-    if saving and not unreadable and (response := submit(request, form, save)):
+    if saving and (response := edit.save(save, vouching=vouching)):
         return response
-    context |= {
-        "form": form,
-        "editor": editor,
+    form, editor, descriptions = edit.form
+    unreadable = editor.faults() if form.is_bound else []
+    shown = context() | {
+        **edit.form._asdict(),
+        "edit": edit,
         "unreadable": unreadable,
-        "faults": [*faults(form), *unreadable] if saving else [],
+        "faults": [*faults(form), *faults(descriptions), *unreadable] if saving else [],
     }
-    if "version" in form.fields and form.is_bound and saving and form.non_field_errors():
-        # Only a refusal says that the sheet changed. Having read it, the GM can save over that.
-        form.data = {**request.POST.dict(), "version": context["character"].sheet.version}
     budget_only = request.headers.get("HX-Target") == "budget"
-    return render(request, "characters/_budget.html" if budget_only else template, context)
+    return render(request, "characters/_budget.html" if budget_only else template, shown)
 
 
 def _draft(request: HttpRequest, viewer: Viewer, character: Character | None) -> HttpResponse:
     member, system = writer(viewer), viewer.campaign.system
-    state = character.sheet.state if character else system.blank_sheet()
-    editor = system.sheet_editor(state, sent(request), _customs(viewer))
     seats = {str(seat.uuid): seat for seat in players_of(viewer)}
-    player = character.player if character else None
-    initial = {"name": character and character.true_name, "player": player and player.uuid}
-    form = DraftForm(sent(request), initial=initial)
-    if viewer.is_gm:
-        choices = [("", gettext("Nobody yet")), *((key, str(seat)) for key, seat in seats.items())]
-        form.fields["player"] = forms.ChoiceField(
-            label=gettext("Played by"), choices=choices, required=False
-        )
 
-    def save(data: dict[str, Any]) -> str:
-        if character:
-            vetting.redraft(member, character, data["name"], editor.edited())
-        saved = character or characters.draft(member, data["name"], editor.edited())
+    def state() -> object:
+        return character.sheet.state if character else system.blank_sheet()
+
+    def draw(data: QueryDict | None) -> Parts:
+        player = character.player if character else None
+        initial = {"name": character and character.true_name, "player": player and player.uuid}
+        form = DraftForm(data, initial=initial)
         if viewer.is_gm:
+            choices = [("", gettext("Nobody yet")), *((k, str(seat)) for k, seat in seats.items())]
+            form.fields["player"] = forms.ChoiceField(
+                label=gettext("Played by"), choices=choices, required=False
+            )
+        return Parts(form, system.sheet_editor(state(), data, _customs(viewer)), forms.Form(data))
+
+    def save(parts: Parts) -> str:
+        data, edited = parts.form.cleaned_data, parts.editor.edited()
+        finishing = request.POST["do"] == "finish"
+        if character and not finishing and not edit.changed and edited == state():
+            return character.get_absolute_url()  # so a submitted draft is not taken back
+        if character:
+            vetting.redraft(member, character, data["name"], edited)
+        saved = character or characters.draft(member, data["name"], edited)
+        if "player" in edit.changed:
             characters.hand_to(member, saved, seats.get(data["player"]))
-        if request.POST["do"] == "finish":
+        if finishing:
             (vetting.approve if viewer.is_gm else vetting.submit)(member, saved)
         return saved.get_absolute_url()
 
-    review = system.review(editor.edited() if form.is_bound else state)
-    context = {"viewer": viewer, "character": character, "review": review}
-    return _page(request, form, editor, save, "characters/draft.html", context)
+    def context() -> dict[str, Any]:
+        review = system.review(state() if edit.data is None else edit.form.editor.edited())
+        return {"viewer": viewer, "character": character, "review": review}
+
+    edit = Edit(request, sent(request), draw, locking(member, character))
+    approving = bool(character) and viewer.is_gm and request.POST.get("do") == "finish"
+    return editor_page(edit, save, "characters/draft.html", context, vouching=approving)
 
 
 @for_campaign("writers")
@@ -110,8 +128,8 @@ def create(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     return _draft(request, viewer, None)
 
 
-def _record_form(request: HttpRequest, character: Character) -> RecordForm:
-    form = RecordForm(sent(request), initial={"version": character.sheet.version})
+def _record_form(data: QueryDict | None, character: Character) -> RecordForm:
+    form = RecordForm(data)
     if character.is_npc:
         del form.fields["reason"]
     return form
@@ -127,21 +145,26 @@ def edit(request: HttpRequest, viewer: Viewer, character: UUID) -> HttpResponse:
             cause = gettext("%(name)s is already in play. Only a GM can change the sheet now.")
             raise Refused(cause % {"name": found})
         raise Http404
-    editor = found.sheet.system.sheet_editor(found.sheet.state, sent(request), _customs(viewer))
-    form = _record_form(request, found)
-    form.fields["name"] = DraftForm.base_fields["name"]
-    if found.is_npc:
-        form.fields["alias"] = alias_field()
-    form.initial.update({"name": found.true_name, "alias": found.alias})
 
-    def save(data: dict[str, Any]) -> str:
-        characters.amend(member, found, editor.edited(), data.get("reason", ""), data["version"])
+    def draw(data: QueryDict | None) -> Parts:
+        form = _record_form(data, found)
+        form.fields["name"] = DraftForm.base_fields["name"]
+        if found.is_npc:
+            form.fields["alias"] = alias_field()
+        form.initial.update({"name": found.true_name, "alias": found.alias})
+        editor = found.sheet.system.sheet_editor(found.sheet.state, data, _customs(viewer))
+        return Parts(form, editor, forms.Form(data))
+
+    def save(parts: Parts) -> str:
+        data = parts.form.cleaned_data
+        characters.amend(member, found, parts.editor.edited(), data.get("reason", ""))
         characters.rename(member, found, data["name"], data.get("alias", ""))
         messages.success(request, gettext("The sheet is saved."))
         return found.get_absolute_url()
 
+    edit = Edit(request, sent(request), draw, locking(member, found))
     context = {"viewer": viewer, "character": found}
-    return _page(request, form, editor, save, "characters/amend.html", context)
+    return editor_page(edit, save, "characters/amend.html", lambda: context)
 
 
 @for_campaign("gms")
@@ -149,34 +172,34 @@ def wounds(request: HttpRequest, viewer: Viewer, character: UUID) -> HttpRespons
     found, gm = character_of(viewer, character), writer(viewer)
     if not found.approved:
         raise Http404
-    editor = found.sheet.system.health_editor(found.sheet.state, sent(request), _customs(viewer))
-    form = _record_form(request, found)
-    lines = player_sheet(found.sheet).wounds
-    words = forms.Form(sent(request), prefix="wound")
-    for line in lines:
-        words.fields[line.key] = wound_field(line.label, line.description)
 
-    def save(data: dict[str, Any]) -> str:
-        if not words.is_valid():
-            raise Refused(" ".join(faults(words)))
-        characters.amend(gm, found, editor.edited(), data.get("reason", ""), data["version"])
-        described = {
-            line.key: words.cleaned_data[line.key]
-            for line in lines
-            if words.add_prefix(line.key) in request.POST
-            and words.cleaned_data[line.key] != line.description
-        }
-        characters.describe_wounds(gm, found, described)
+    def draw(data: QueryDict | None) -> Parts:
+        editor = found.sheet.system.health_editor(found.sheet.state, data, _customs(viewer))
+        descriptions = forms.Form(data, prefix="wound")
+        of_wound = {form.key: form for form in forms_in(editor) if isinstance(form, SheetForm)}
+        for line in player_sheet(found.sheet).wounds:
+            descriptions.fields[line.key] = wound_field(line.label, line.description)
+            if line.key in of_wound:
+                of_wound[line.key].title = line.label
+        return Parts(_record_form(data, found), editor, descriptions)
+
+    def save(parts: Parts) -> str:
+        characters.amend(
+            gm, found, parts.editor.edited(), parts.form.cleaned_data.get("reason", "")
+        )
+        rewritten = (field.name for field in parts.descriptions if field.html_name in edit.changed)
+        characters.describe_wounds(
+            gm, found, {key: parts.descriptions.cleaned_data[key] for key in rewritten}
+        )
         messages.success(request, gettext("The sheet is saved."))
         return found.get_absolute_url()
 
-    context = {
-        "viewer": viewer,
-        "character": found,
-        "shown": shown_character(found, viewer),
-        "descriptions": words,
-    }
-    return _page(request, form, editor, save, "characters/wounds.html", context)
+    def context() -> dict[str, Any]:
+        found.refresh_from_db()  # a refused save may have changed it in memory
+        return {"viewer": viewer, "character": found, "shown": shown_character(found, viewer)}
+
+    edit = Edit(request, sent(request), draw, locking(gm, found))
+    return editor_page(edit, save, "characters/wounds.html", context)
 
 
 def wound_field(label: str, description: str) -> ProseField:

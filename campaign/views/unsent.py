@@ -17,7 +17,7 @@ from campaign.threads.actions.drafts import Hand, fits
 from campaign.threads.models.drafts import Words
 from rules.typed import integer
 
-FIELDS = ("speaker", "body", "ooc", "intention", "skill", "target")
+FIELDS = ("speaker", "body", "ooc", "intention", "skill", "target", "drawn")  # see `edits`
 KEY = "unsent posts"
 MOST_HELD = 3
 

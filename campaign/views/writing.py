@@ -14,9 +14,10 @@ from campaign.table.refusal import Refused
 from campaign.threads import quoting
 from campaign.threads.actions import drafts, images
 from campaign.threads.models import Audience, Scene
-from campaign.views import at_hand, meanwhile, unsent
+from campaign.views import at_hand, form_merge, meanwhile, unsent
 from campaign.views.composer import Composer
 from campaign.views.drafting import CHOICES, Drafting
+from campaign.views.edits import Edit, locking
 from campaign.views.forms import submit
 from campaign.views.gates import for_campaign, post_of, writer
 from campaign.views.shown import shown_posts
@@ -70,17 +71,28 @@ def _write(
 ) -> HttpResponse | Context:
     composer = partial(Composer, viewer, place.scene, post=place.post)
     context: Context = {"viewer": viewer}
+
+    def draw(data: QueryDict | None) -> Composer:
+        if place.post is None:
+            return composer(data)
+        context["edit"] = edit = Edit(request, data, composer, locking(place.member, place.post))
+        return edit.form
+
     if request.method != "POST":
-        form = composer(None)
+        form = draw(None)
         if not viewer.posing:
             context["drafting"] = drafting = Drafting(request, place, None)
+            if edit := context.get("edit"):
+                # A draft's changes are to the post as it was when they were begun.
+                begun = form_merge.FIELD in drafting.words or drafting.is_outdated
+                edit.drawn = form_merge.Drawn.sent_in(drafting.words) if begun else edit.drawn
             form.resume(drafting.words)
     elif request.POST.get("do") == "preview" and request.headers.get("HX-Request"):
         context["preview"] = composer(request.POST).preview()
         return render(request, "scenes/_preview.html", context)
     else:
         data, context["image_fault"] = _with_image(request, place)
-        form = composer(data)
+        form = draw(data)
         context["drafting"] = drafting = Drafting(request, place, data)
         try:
             if response := _answer(request, form, drafting, action, context):
@@ -89,6 +101,7 @@ def _write(
             drafting.keep(insisting=True)  # so that the words outlive a fault in posting them
             raise
         drafting.keep(insisting=True)
+        form = context["edit"].form if place.post else form
         if data.getlist("to") and not form.recipients:
             form.is_valid()  # first, so that it says why the ticks have changed
             data["to"] = Audience.GMS.value
@@ -130,4 +143,7 @@ def _answer(
         drafting.spend()
         return location
 
-    return submit(request, form, act)
+    if place.post is None:
+        return submit(request, form, act)
+    edit: Edit[Composer] = context["edit"]
+    return edit.save(lambda merged: act(merged.cleaned_data))

@@ -28,9 +28,11 @@ class SheetForm(forms.Form):
     """A form of an `Editor`, or with `key` the form of one wound."""
 
     use_required_attribute = False
+    title = ""  # what the page calls that wound
 
     def __init__(self, data: QueryDict | None, initial: Any = None, key: str = "") -> None:
         super().__init__(data, initial=initial, prefix=f"{PREFIX}-{key}" if key else PREFIX)
+        self.key = key
 
     @classmethod
     def if_sent(cls, data: QueryDict | None, initial: Any, key: str) -> Self:

@@ -1,6 +1,6 @@
 // A composer's fields as a draft.
 
-const FIELDS = ["speaker", "body", "ooc", "intention", "skill", "target"];
+const FIELDS = ["speaker", "body", "ooc", "intention", "skill", "target", "drawn"];
 const TEXTS = ["body", "ooc", "intention"];
 
 export const textOf = (words) => TEXTS.map((name) => words[name]?.trim()).filter(Boolean).join("\n\n");

@@ -44,8 +44,7 @@ def furnished(dice):
     reveal.reveal_passage(gm, cast.whisper.passages.last(), Circle.of(cast.tomas))
     threads.remove(gm, threads.write(ben, yard, "Said in haste.", cast.tomas))
     for text in ("Tall.", f"Tall and thin. {mapped.markup}"):
-        version = cast.ines.papers.count()
-        dossiers.write(ana, cast.ines, Topic.DESCRIPTION, text, version)
+        dossiers.write(ana, cast.ines, Topic.DESCRIPTION, text)
     portraits.change(ana, cast.ines, pictures.upload(photo))
     characters.describe_wounds(gm, cast.ines, {"w1": "Told at first"})
     asked = posting.publish(ana, yard, "She waits.", cast.ines, posting.Declaration("listen"))

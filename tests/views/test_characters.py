@@ -79,7 +79,7 @@ def test_a_draft_approved_while_being_edited_is_not_overwritten(cast):
     assert "already in play" in page.text
     assert "A lamp." in page.texts("textarea")
     page = second_gm.press("Put into play", {"sheet-gear": "A rope."})
-    assert "has changed since you loaded it" in page.text
+    assert "Say why the sheet changes" in page.text
     assert cast.state(nuria()).gear is None
 
 
@@ -192,20 +192,6 @@ def test_in_play_no_budget_binds_but_changes_go_on_the_record(cast):
     assert "Inés Roldán" in history(cast, cast.ines)[0]
 
 
-@pytest.mark.parametrize("slip", [{}, {"sheet-soul": "lots"}, {"name": ""}])
-def test_a_stale_edit_is_saved_only_after_the_gm_is_told(cast, slip):
-    page = editor(cast, cast.ines)
-    editor(cast, cast.ines).press("Save", {"sheet-speed": "70", "reason": "Training"})
-    typed = {"sheet-mind": "70", "sheet-soul": "60", "name": "Inés", "reason": "Study"}
-    if slip:
-        page = page.press("Save", typed | slip)
-    page = page.press("Save", typed)
-    assert "has changed since you loaded it" in page.text
-    assert cast.state(cast.ines).speed == 70
-    page.press("Save")
-    assert cast.state(cast.ines).mind == 70
-
-
 def test_the_gm_adds_describes_treats_and_closes_a_wound(cast):
     wounds(cast, cast.ines).press(
         "Save", {"sheet-damage": "37", "sheet-cause": "fall", "reason": "The stairs"}
@@ -228,9 +214,7 @@ def test_the_gm_adds_describes_treats_and_closes_a_wound(cast):
 def test_a_stale_wounds_page_loses_no_wound(cast):
     stale = wounds(cast, cast.ines)
     wounds(cast, cast.ines).press("Save", {"sheet-damage": "10", "reason": "A nail"})
-    page = stale.press("Save", {"sheet-damage": "5", "reason": "A splinter"})
-    assert "has changed since you loaded it" in page.text
-    page.press("Save")
+    stale.press("Save", {"sheet-damage": "5", "reason": "A splinter"})
     assert cast.state(cast.ines).hit_points == 45
 
 

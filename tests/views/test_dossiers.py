@@ -1,15 +1,12 @@
 import pytest
 from django.core.files.storage import default_storage
 from django.template.loader import render_to_string
-from hypothesis import given
-from hypothesis import strategies as st
 
 from campaign.play.actions import characters
 from campaign.table.models import Character
 from campaign.table.models.dossiers import Paper, Topic
 from campaign.table.refusal import Refused
 from campaign.threads.actions import dossiers, portraits
-from campaign.threads.merging import merge
 from tests.support.pictures import upload
 
 
@@ -35,7 +32,7 @@ def test_notes_and_belongings_are_for_the_player_the_stand_in_and_the_gm(cast, t
     for where in (cast.ines, cast.scene, editor):
         assert readers(cast, where, "SECRETO-71") == {"gm", "ana"}
     with pytest.raises(Refused, match="whoever plays Inés"):
-        dossiers.write(cast.ben, cast.ines, topic, "Mine now.", 1)
+        dossiers.write(cast.ben, cast.ines, topic, "Mine now.")
     Character.objects.filter(pk=cast.ines.pk).update(stand_in=cast.ben)
     assert readers(cast, cast.ines, "SECRETO-71") == {"gm", "ana", "ben"}
 
@@ -46,19 +43,12 @@ def test_two_who_edit_at_once_both_keep_their_changes(cast):
     ana, gm = cast.browser("ana").get(url), cast.browser("gm").get(url)
     gm.press("Save", {"body": "15 coins\r\nA lamp\r\nA key"})
     page = ana.press("Save", {"body": "A rope\r\n20 coins\r\nA lamp\r\nA map"})
-    assert "Gala changed this text while you were writing" in page.text
+    assert "merged with changes made elsewhere" in page.text
     assert body(cast.ines, Topic.BELONGINGS) == "15 coins\nA lamp\nA key\nA map"
-    assert page.texts("details pre") == ["15 coins A lamp A key", "A rope 20 coins A lamp"]
-
-
-LINES = st.lists(st.sampled_from(["a", "b", "c", "d", "e", "f"]), max_size=6)
-
-
-@given(LINES, LINES, LINES)
-def test_a_merge_drops_no_new_line(base, theirs, ours):
-    was, there, here = map("\n".join, (base, theirs, ours))
-    assert {*theirs, *ours} - {*base} <= set(merge(was, there, here).splitlines())
-    assert merge(was, there, was) == merge(was, was, there) == merge(was, there, there) == there
+    assert ana.visitor.get(url).texts("details pre") == [
+        "15 coins A lamp A key",
+        "A rope 20 coins A lamp",
+    ]
 
 
 @pytest.mark.parametrize(

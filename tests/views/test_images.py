@@ -107,7 +107,7 @@ def test_an_image_in_a_dossier_follows_its_text(cast, image):
     assert readers(cast, image) == {"gm", "ana"}
     dossiers.write(cast.gm, cast.ines, Topic.DESCRIPTION, image.markup)
     assert readers(cast, image) == TABLE
-    dossiers.write(cast.gm, cast.ines, Topic.DESCRIPTION, "Tall.", 1)
+    dossiers.write(cast.gm, cast.ines, Topic.DESCRIPTION, "Tall.")
     assert readers(cast, image) == {"gm", "ana"}
 
 

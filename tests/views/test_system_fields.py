@@ -35,7 +35,7 @@ def test_a_systems_fields_and_a_pages_have_different_names(db, system):
     pages = [f"{home}armoury/", f"{home}characters/new/", f"{home}settings/"]
     pages += [f"{each.get_absolute_url()}edit/" for each in (npc, hero, draft)]
     pages += [f"{each.get_absolute_url()}wounds/" for each in (npc, hero)]
-    the_pages_own = {"csrfmiddlewaretoken", "once", "version", "name", "alias", "player", "reason"}
+    the_pages_own = {"csrfmiddlewaretoken", "once", "drawn", "name", "alias", "player", "reason"}
     the_pages_own |= {"description", "is_public", "open_dice"}
     for path in pages:
         form = Visitor(gm.user).get(path).soup.select_one("main form")

@@ -3,11 +3,10 @@ from django.utils.translation import gettext as _
 
 from campaign.table.actions.members import take_seat
 from campaign.table.models import Character, Member, Viewer
-from campaign.table.models.dossiers import Paper, Topic, keeps_dossier
+from campaign.table.models.dossiers import Topic, keeps_dossier
 from campaign.table.refusal import Refused
 from campaign.threads import markup, passages
 from campaign.threads.actions import images
-from campaign.threads.merging import merge
 
 MAX_LENGTH = 20_000
 
@@ -26,22 +25,12 @@ def take_dossier(member: Member, character: Character) -> None:
 
 
 @transaction.atomic
-def write(
-    member: Member, character: Character, topic: Topic, body: str, version: int = 0
-) -> Paper | None:
-    """Saves an edit of that version of the text, where 0 is the blank one before the first.
-
-    Returns a version that someone saved meanwhile, if this edit had to be joined with it.
-    """
+def write(member: Member, character: Character, topic: Topic, body: str) -> None:
     take_dossier(member, character)
     papers = character.papers.filter(topic=topic)
     current = papers.current().first()
-    overtaken = current if current and current.version != version else None
-    if overtaken:
-        base = papers.filter(version=version).values_list("body", flat=True).first()
-        body = merge(base or "", overtaken.body, body)
     if body == (current.body if current else ""):
-        return None
+        return
     text = rendered(body)
     papers.current().update(is_current=False)
     paper = character.papers.create(
@@ -52,7 +41,6 @@ def write(
         author=member,
     )
     images.show_in_paper(paper, text.images)
-    return overtaken
 
 
 def rendered(body: str) -> markup.Rendered:

@@ -12,7 +12,7 @@ from campaign.table.actions.members import take_seat
 from campaign.table.compiled import compiled
 from campaign.table.models import Member
 from campaign.table.refusal import Refused
-from campaign.threads import markup
+from campaign.threads import markup, merging
 from campaign.threads.models import Post, Scene
 from campaign.threads.models.drafts import Draft, Words
 from campaign.threads.quoting import Quotation, narrowed
@@ -57,16 +57,20 @@ class Hand:
 
 
 def fits(words: Words) -> bool:
-    return sum(len("".join(value)) for value in words.values()) <= MAX_LENGTH
+    """An edit's draft also holds the post as it was `drawn`, which has the same room again."""
+    typed = sum(len("".join(value)) for name, value in words.items() if name != "drawn")
+    return max(typed, len(words.get("drawn", ""))) <= MAX_LENGTH
 
 
 def merged(first: Words, second: Words) -> Words:
     """Every word of both, for no more readers than either had."""
     words = second | {name: value for name, value in first.items() if value}
-    for name, gap in (("body", "\n\n"), ("ooc", "\n\n"), ("intention", " / ")):
-        one, other = first.get(name, ""), second.get(name, "")
-        if not one.lstrip().startswith(other.strip()):
-            words[name] = other if other.startswith(one.strip()) else one.rstrip() + gap + other
+    for name in ("body", "ooc"):
+        if name in words:
+            words[name] = merging.union(first.get(name, ""), second.get(name, ""))
+    if "intention" in words:  # a single line
+        lines = merging.union(first.get("intention", ""), second.get("intention", ""))
+        words["intention"] = " / ".join(filter(None, lines.split("\n")))
     if to := narrowed(first.get("to", []), second.get("to", [])):
         words["to"] = to
     return words
@@ -135,8 +139,9 @@ def give_way(place: Place, hand: Hand) -> None:
 def quote(place: Place, quotation: Quotation) -> None:
     """A quotation that the draft already has is not added again."""
     draft = _locked(place)
-    text = "" if quotation.text in draft.words.get("body", "") else f"{quotation.text}\n\n"
-    words = merged(draft.words, {"body": text, "to": quotation.circle})
+    words = merged(draft.words, {"body": "", "to": quotation.circle})
+    if quotation.text not in words["body"]:
+        words["body"] = f"{words['body'].rstrip()}\n\n{quotation.text}\n\n".lstrip("\n")
     if words != draft.words:
         _replace(draft, words)
         draft.save()

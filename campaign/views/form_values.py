@@ -1,0 +1,92 @@
+"""A form's fields as the strings that a browser sends, and as a person reads them."""
+
+from collections.abc import Iterator, Mapping
+
+from django import forms
+from django.utils.translation import gettext as _
+
+from rules.plug.fields import Rows
+from rules.plug.rows import Row
+from rules.plug.system import Editor
+
+Value = list[str]  # empty for a blank field or a box that is not ticked
+TICKED = ["on"]
+
+
+def forms_in(parts: object) -> Iterator[forms.BaseForm]:
+    """The forms in a form, an editor, or any nesting of these."""
+    if isinstance(parts, forms.BaseForm):
+        yield parts
+    elif isinstance(parts, Editor):
+        yield from forms_in(vars(parts))
+    elif isinstance(parts, Mapping | Rows | tuple):
+        for part in parts.values() if isinstance(parts, Mapping) else parts:
+            yield from forms_in(part)
+
+
+def is_valid(parts: object) -> bool:
+    if isinstance(parts, tuple):
+        return all(map(is_valid, parts))
+    if isinstance(parts, Editor):
+        return not parts.faults()
+    assert isinstance(parts, forms.BaseForm)
+    return parts.is_valid()
+
+
+def fields_in(parts: object) -> dict[str, forms.BoundField]:
+    """By name. A new row stands for nothing stored, so its fields are left out."""
+    stored = (form for form in forms_in(parts) if not isinstance(form, Row) or form.key)
+    return {field.html_name: field for form in stored for field in form}
+
+
+def tidied(strings: list[str]) -> Value:
+    return [tidy for text in strings if (tidy := text.replace("\r\n", "\n").strip())]
+
+
+def is_tick(field: forms.BoundField) -> bool:
+    """Whether a browser sends nothing for it when it is blank."""
+    widget = field.field.widget
+    return isinstance(widget, forms.CheckboxInput | forms.CheckboxSelectMultiple)
+
+
+def is_text(field: forms.BoundField) -> bool:
+    return isinstance(field.field.widget, forms.Textarea)
+
+
+def same(one: Value, other: Value) -> bool:
+    return sorted(one) == sorted(other)
+
+
+def _options(field: forms.BoundField) -> dict[str, str]:
+    return {str(option.data["value"]): str(option.choice_label) for option in field.subwidgets}
+
+
+def untouched(field: forms.BoundField) -> Value:
+    """What a browser sends for a field of an unbound form if nobody touches it."""
+    widget = field.field.widget
+    if isinstance(widget, forms.CheckboxInput):
+        return TICKED if field.value() else []
+    if not isinstance(widget, forms.Select | forms.RadioSelect):
+        return tidied([widget.format_value(field.value()) or ""])
+    chosen = [str(option.data["value"]) for option in field.subwidgets if option.data["selected"]]
+    if not chosen and isinstance(widget, forms.Select):
+        chosen = list(_options(field))[:1]
+    return tidied(chosen)
+
+
+def in_words(field: forms.BoundField, value: Value) -> str:
+    widget = field.field.widget
+    if isinstance(widget, forms.CheckboxInput):
+        return _("Yes") if value else _("No")
+    if isinstance(widget, forms.Select | forms.RadioSelect):
+        labels = _options(field)
+        gone = _("A choice that is no longer offered")
+        return ", ".join(labels.get(key, gone) for key in value) or labels.get("", "—")
+    return "\n".join(value) or "—"
+
+
+def label_of(field: forms.BoundField) -> str:
+    """With the row or the wound that it belongs to."""
+    owner = field.form["name"].value() if isinstance(field.form, Row) else None
+    owner = owner or getattr(field.form, "title", None)
+    return f"{owner} · {field.label}" if owner else str(field.label)

@@ -1,0 +1,259 @@
+"""A save changes only what its sender changed, and a real conflict is the sender's to settle."""
+
+from dataclasses import replace
+
+import pytest
+
+from campaign.play.actions import characters, posting
+from campaign.table.models import Character
+from campaign.threads.actions import drafts
+from campaign.threads.models import Post
+from rules.d100.harm import Harm
+from rules.d100.sheet import Cause
+from rules.dice import parse
+from sheets.faces import player_sheet
+from tests.support.cast import key
+
+SUBMIT = "Send to the GM for approval"
+MUSKET = {
+    "sheet-firearm-0-name": "Musket",
+    "sheet-firearm-0-max_damage": "30",
+    "sheet-firearm-0-capacity": "1",
+}
+
+
+def tabs(cast, route, *about, role="gm"):
+    return [cast.browser(role).get(cast.url(route, *about)) for _tab in range(2)]
+
+
+def campaign(cast):
+    cast.campaign.refresh_from_db()
+    return cast.campaign
+
+
+def guns(cast):
+    return campaign(cast).armoury.sheet.state.firearms
+
+
+def conflicts(page):
+    return page.texts(".conflict legend, .conflict .value")
+
+
+def field(page, name, button="Save"):
+    return page.filled(button)[1][name][0]
+
+
+def test_an_old_settings_tab_does_not_make_the_campaign_public_again(cast):
+    cast.browser("gm").get(cast.url("settings")).press("Save", {"is_public": "on"})
+    one, other = tabs(cast, "settings")
+    one.press("Save", {"is_public": [], "house-zero_tens": "0"})
+    other.press("Save", {"description": "A long winter."})
+    saved = campaign(cast)
+    assert (saved.is_public, saved.description) == (False, "A long winter.")
+    assert saved.house["zero_tens"] == 0
+
+
+@pytest.mark.parametrize(("pick", "name"), [("mine", "The <Mill>"), ("theirs", "The Sluice")])
+def test_a_conflict_saves_nothing_until_its_sender_picks(cast, pick, name):
+    one, other = tabs(cast, "settings")
+    one.press("Save", {"name": "The Sluice"})
+    page = other.press("Save", {"name": "The <Mill>", "description": "Wet."})
+    for _unpicked in range(2):
+        assert conflicts(page) == ["Name", "The <Mill>", "The Sluice"]
+        assert (field(page, "name"), field(page, "description")) == ("The <Mill>", "Wet.")
+        assert (campaign(cast).name, cast.campaign.description) == ("The Sluice", "")
+        page = page.press("Save")
+    page.press("Save", {"pick-name": pick})
+    assert (campaign(cast).name, cast.campaign.description) == (name, "Wet.")
+
+
+def test_a_pick_holds_only_against_the_value_that_was_shown(cast):
+    one, other = tabs(cast, "settings")
+    one.press("Save", {"name": "Second"})
+    page = other.press("Save", {"name": "Mine"})
+    tabs(cast, "settings")[0].press("Save", {"name": "Third"})
+    assert conflicts(page.press("Save", {"pick-name": "mine"})) == ["Name", "Mine", "Third"]
+
+
+def test_the_same_change_twice_is_no_conflict(cast):
+    for tab in tabs(cast, "settings"):
+        assert "The settings are saved." in tab.press("Save", {"name": "The Sluice"}).text
+
+
+@pytest.mark.parametrize("drawn", ["", "[]", '{"base": {"name": 7}}', "[" * 100_000], ids=len)
+def test_a_form_that_cannot_say_what_it_was_drawn_from_overwrites_nothing(cast, drawn):
+    page = tabs(cast, "settings")[0].press("Save", {"drawn": drawn, "is_public": "on"})
+    assert conflicts(page) == ["Anyone can read it", "Yes", "No"]
+    assert not campaign(cast).is_public
+    page.press("Save", {"pick-is_public": "mine"})
+    assert campaign(cast).is_public
+
+
+def test_rows_are_matched_by_identity(cast):
+    before = guns(cast)
+    one, other = tabs(cast, "armoury")
+    one.press("+ Add a firearm").press("Save", MUSKET | {"sheet-firearm-f1-remove": "on"})
+    theirs = guns(cast)
+    other = other.press("+ Add a firearm", {"sheet-firearm-f2-spare": "7"})
+    other.press("Save", MUSKET | {"sheet-firearm-0-name": "Arquebus"})
+    *kept, new = guns(cast).items()
+    assert dict(kept) == theirs | {"f2": replace(before["f2"], spare=7)}
+    assert str(new[1].name) == "Arquebus"
+
+
+@pytest.mark.parametrize("pick", ["mine", "theirs"])
+@pytest.mark.parametrize("remover", ["mine", "theirs"])
+def test_removing_a_row_that_another_changed_is_a_conflict(cast, remover, pick):
+    name = str(guns(cast)["f1"].name)
+    remove, change = {"sheet-firearm-f1-remove": "on"}, {"sheet-firearm-f1-spare": "77"}
+    one, other = tabs(cast, "armoury")
+    one.press("Save", change if remover == "mine" else remove)
+    page = other.press("Save", remove if remover == "mine" else change).press("Save")
+    sides = ["Removed", "Spare rounds: 77"]
+    assert conflicts(page) == [name, *(sides if remover == "mine" else sides[::-1])]
+    page.press("Save", {"pick-sheet-firearm-f1-remove": pick})
+    left = [gun.spare for gun in guns(cast).values() if str(gun.name) == name]
+    assert left == ([] if pick == remover else [77])
+
+
+def test_an_old_tab_does_not_bring_a_characters_name_back(cast):
+    one, other = tabs(cast, "edit_character", cast.ines)
+    one.press("Save", {"name": "Inés Roldán"})
+    other.press("Save", {"sheet-mind": "70", "reason": "Study"})
+    cast.ines.refresh_from_db()
+    assert (cast.ines.name, cast.state(cast.ines).mind) == ("Inés Roldán", 70)
+
+
+def fire(cast, loaded):
+    state = cast.state(cast.ines)
+    state = state.with_weapon("f1", replace(state.firearms["f1"], loaded=loaded))
+    characters.amend(cast.gm, cast.ines, state, "Shots")
+
+
+def test_a_sheet_is_merged_with_play_also_after_an_error(cast):
+    page = tabs(cast, "edit_character", cast.ines)[0]
+    fire(cast, 3)
+    page = page.press("Save", {"sheet-mind": "70"})
+    assert "Say why" in page.text
+    assert field(page, "sheet-firearm-f1-loaded") == "3"
+    fire(cast, 2)
+    page = page.press("Save", {"sheet-soul": "lots", "reason": "Study"})
+    fire(cast, 1)
+    page.press("Save", {"sheet-soul": "61"})
+    state = cast.state(cast.ines)
+    assert (state.mind, state.soul, state.firearms["f1"].loaded) == (70, 61, 1)
+
+
+def test_an_old_wounds_page_keeps_the_stun_and_the_words_of_another(cast):
+    cast.finish(cast.roll(Harm(key(cast.ines), parse("5"), Cause.FALL)))
+    one, other = tabs(cast, "wounds", cast.ines)
+    one.press("Save", {"sheet-stunned": "on", "wound-w1": "A split lip.", "reason": "A slap"})
+    other.press("Save", {"sheet-w1-unhealed": "4"}).press("Save", {"reason": "Rest"})
+    state = cast.state(cast.ines)
+    assert (bool(state.stun), state.wounds["w1"].unhealed) == (True, 4)
+    cast.ines.refresh_from_db()
+    assert player_sheet(cast.ines.sheet).wounds[0].description == "A split lip."
+
+
+def test_words_for_a_wound_that_has_healed_are_handed_back(cast):
+    cast.finish(cast.roll(Harm(key(cast.ines), parse("5"), Cause.FALL)))
+    one, other = tabs(cast, "wounds", cast.ines)
+    one.press("Save", {"sheet-w1-closed": "on", "reason": "Rest"})
+    page = other.press("Save", {"wound-w1": "A split lip.", "sheet-stunned": "on", "reason": "Why"})
+    assert page.texts(".conflicts .value") == ["A split lip."]
+    assert not cast.state(cast.ines).stun
+    page.press("Save")
+    assert cast.state(cast.ines).stun
+
+
+def test_an_old_page_erases_no_stress_and_a_conflict_over_it_is_marked_for_gms(crew):
+    one, other = tabs(crew, "wounds", crew.ines)
+    one.press("Save", {"sheet-stress": "4", "reason": "A fall"})
+    page = other.press("Save", {"sheet-stress": "2", "reason": "A scare"})
+    assert page.texts("[data-gm-only] .conflict .value") == ["2", "4"]
+    other.press("Save", {"sheet-fortune": "1", "reason": "Luck"})
+    assert (crew.state(crew.ines).stress, crew.state(crew.ines).fortune) == (4, 1)
+
+
+@pytest.fixture
+def nuria(cast):
+    page = cast.browser("ana").get(cast.url("new_character"))
+    page.press(SUBMIT, {"name": "Nuria", "sheet-body": "70"})
+    return Character.objects.get(true_name="Nuria")
+
+
+def test_a_resubmitted_draft_is_neither_lost_nor_approved_unseen(cast, nuria):
+    gm, ana = (tabs(cast, "edit_character", nuria, role=role)[0] for role in ("gm", "ana"))
+    ana.press(SUBMIT, {"sheet-athletics": "40"})
+    page = gm.press("Put into play", {"sheet-gear": "A lamp."})
+    assert page.texts(".conflicts li") == ["Athletics: 40"]
+    nuria.refresh_from_db()
+    assert not nuria.approved
+    page.press("Put into play")
+    nuria.refresh_from_db()
+    state = nuria.sheet.state
+    assert nuria.approved
+    assert (state.skills["athletics"].value, str(state.gear)) == (40, "A lamp.")
+
+
+def test_a_scenes_title_and_its_pin_are_changed_apart(cast):
+    one, other = tabs(cast, "retitle", cast.scene)
+    one.press("Save", {"pinned": "on"})
+    one.press("Change who can see it", {"circle": [key(cast.ines)]})
+    other.press("Save", {"title": "The race"})
+    other.press("Change who can see it")
+    cast.scene.refresh_from_db()
+    assert (cast.scene.title, cast.scene.is_pinned) == ("The race", True)
+    assert list(cast.scene.recipients.all()) == [cast.ines]
+    page = other.press("Change who can see it", {"circle": [key(cast.tomas)]})
+    assert conflicts(page) == ["Only for", "Tomás", "Inés"]
+
+
+@pytest.fixture
+def post(cast):
+    return posting.publish(cast.ana, cast.scene, "One.\n\nTwo.\n\nThree.", cast.ines)
+
+
+def body(post):
+    return Post.objects.get(pk=post.pk).body
+
+
+def test_two_edits_of_a_post_both_stay(cast, post):
+    one, other = tabs(cast, "edit_post", post, role="ana")
+    one.press("Save", {"body": "Uno.\r\n\r\nTwo.\r\n\r\nThree.", "intention": "listen"})
+    other.press("Save", {"body": "One.\r\n\r\nTwo.\r\n\r\nTres."})
+    assert body(post) == "Uno.\n\nTwo.\n\nTres."
+    assert Post.objects.get(pk=post.pk).intention.open
+
+
+@pytest.mark.parametrize(
+    ("pick", "kept"), [("mine", "Zwei."), ("theirs", "Dos."), ("both", "Dos.\n\nZwei.")]
+)
+def test_two_wordings_of_one_line_are_picked_between(cast, post, pick, kept):
+    one, other = tabs(cast, "edit_post", post, role="ana")
+    one.press("Save", {"body": "One.\n\nDos.\n\nThree.\n\nFour."})
+    page = other.press("Save", {"body": "One.\n\nZwei.\n\nThree."})
+    assert conflicts(page) == ["Your post", "One. Zwei. Three.", "One. Dos. Three. Four."]
+    page.press("Save", {"pick-body": pick})
+    assert body(post) == f"One.\n\n{kept}\n\nThree.\n\nFour."
+
+
+def test_the_draft_of_an_edit_remembers_the_post_that_it_began_from(cast, post):
+    page = tabs(cast, "edit_post", post, role="ana")[0]
+    page.press("Save the draft", {"body": "One.\n\nTwo.\n\nTres."})
+    posting.revise(cast.ana, post, "Uno.\n\nTwo.\n\nThree.", None)
+    tabs(cast, "edit_post", post, role="ana")[0].press("Save")
+    assert body(post) == "Uno.\n\nTwo.\n\nTres."
+
+
+def test_an_older_draft_that_does_not_remember_overwrites_nothing(cast, post):
+    drafts.save(drafts.Place(cast.ana, cast.scene, post), {"body": "She runs."}, drafts.Hand(0))
+    posting.revise(cast.ana, post, "She sits.", None)
+    page = tabs(cast, "edit_post", post, role="ana")[0].press("Save")
+    assert conflicts(page) == ["Your post", "She runs.", "She sits."]
+
+
+def test_keeping_both_drafts_gives_what_they_share_once():
+    text = "\n\n".join(f"Paragraph {n} of the long night at the mill." for n in range(180))
+    words = drafts.merged({"body": f"{text}\n\nShe waits."}, {"body": f"{text}\n\nShe runs."})
+    assert words["body"] == f"{text}\n\nShe waits.\n\nShe runs."
