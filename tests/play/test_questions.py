@@ -326,3 +326,33 @@ def test_a_gm_s_choice_that_was_made_elsewhere_frees_its_scene(cast):
     assert notes(cast, first, "gm")[0].endswith("Closed. Inés is no longer in play.")
     cast.finish(resumed(first))
     assert cast.roll(harm(cast.tomas, 5))
+
+
+def test_voiding_the_calm_that_closed_a_question_asks_it_again(cast):
+    first = left_to_her(cast)
+    cast.finish(cast.roll(Calm(key(cast.ines))))
+    second = left_to_her(cast)
+    cast.finish(cast.roll(Calm(key(cast.ines))))
+    mending.mend(cast.gm, cast.entries.last(), Case.void, "A slip")
+    assert (asked(cast), first.questions.count()) == ([BREAKDOWN], 1)
+    answer(cast, 0)
+    assert cast.entries.last().post == second.post
+
+
+def test_voiding_the_blow_that_outdated_a_death_roll_holds_the_roll_again(crew, dice):
+    resolution = slipping(crew, dice)
+    roll = crew.rolls.last()
+    crew.finish(crew.roll(Damage(Strike(key(crew.ines), Weapon(dice=0), bonus=2))))
+    crew.finish(resumed(resolution), "She is gone.")
+    assert notes(crew, resolution) == [f"{DEATH} Closed. Inés is already lost."]
+    mending.mend(crew.gm, crew.entries.get(kind="damage"), Case.void, "A slip")
+    assert (asked(crew), resumed(resolution).finished_at) == ([DEATH], None)
+    answer(crew, 0)
+    assert (crew.entries.last().refers, verifies(crew)) == (roll.number, True)
+
+
+def test_a_mend_that_closes_a_gm_s_choice_does_not_run_what_was_to_follow(cast):
+    resolution = cast.roll(harm(cast.ines, 10), harm(cast.ines, 50), harm(cast.tomas, 5))
+    mending.mend(cast.gm, cast.entries.filter(kind="harm").first(), Case.void, "A slip")
+    assert notes(cast, resolution, "gm")[0].endswith("Inés is no longer mortally wounded.")
+    assert cast.state(cast.tomas).taken == 0

@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 
 from campaign.ledger.append import Content, Heading, append
 from campaign.ledger.models import Entry, Mend, Opening, Type, Visibility
-from campaign.play import agenda, closing, snapshots
+from campaign.play import agenda, asking_again, closing, snapshots
 from campaign.play.mending import Case, Remedy
 from campaign.play.models import PoolChange, Resolution
 from campaign.table.actions.members import take_chair
@@ -48,11 +48,14 @@ def mend(
     case = Case(entry)
     remedy = how(case)
     resolution = gm.campaign.resolutions.get(post=entry.post_id)
+    before = case.board.table
     written = _record(gm, case, remedy, reason)
     Mend.objects.bulk_create(
         Mend(entry=each, by=written.number) for each in (entry, *remedy.undone)
     )
     _carry_on(gm, case, remedy, resolution, written)
+    asking_again.ask_again(gm, case.lineage[-1], before)
+    closing.close_questions(gm)
     events.record(events.Kind.MOVED, resolution.post.scene)
     return written
 
@@ -116,16 +119,10 @@ def _carry_on(
     if waiting and waiting[0].refers in gone and not items:
         # It had halted a round. The GM goes on with that when they are ready.
         rest = [item for item in rest if not getattr(item.task, "stands_alone", False)]
-    items += rest
-    resolution.agenda = []
-    agenda.run(gm, resolution, case.board, items)
-    resolution.version += 1
-    if resolution.finished_at and (resolution.agenda or resolution.is_held()):
-        # Back to the queue, where choices are made, with its narration ready to be revised.
-        resolution.finished_at, resolution.gm = None, gm
-        resolution.narrations.update_or_create(gm=gm, defaults={"text": resolution.post.body})
-    resolution.save(update_fields=["version", "finished_at", "gm"])
-    closing.close_questions(gm)
+    halted = waiting and waiting[0].refers not in gone  # and it stays so until the GM goes on
+    resolution.agenda = [item.stored() for item in rest] if halted else []
+    agenda.run(gm, resolution, case.board, items if halted else items + rest)
+    asking_again.requeue(gm, resolution)
 
 
 def _made_hidden(campaign: Campaign) -> QuerySet[Entry]:
