@@ -4,8 +4,10 @@ from typing import Any
 from uuid import UUID
 
 from django import forms
+from django.conf import settings
 from django.db.models import QuerySet
 from django.http import QueryDict
+from django.utils import translation
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
@@ -35,6 +37,17 @@ def _skills(character: Character) -> dict[str, str]:
     """Keys by label. A label serves as the choice, since characters number own skills apart."""
     sheet = character.sheet
     return {label: key for key, label in sheet.system.skills(sheet.state)}
+
+
+def _in_this_language(label: str, characters: list[Character]) -> str:
+    """A draft keeps its skill's label, in the language of the page that saved it."""
+    for language in (translation.get_language(), *dict(settings.LANGUAGES)):
+        for character in characters:
+            with translation.override(language):
+                key = _skills(character).get(label)
+            if key:
+                return dict(character.sheet.system.skills(character.sheet.state))[key]
+    return label
 
 
 @compiled
@@ -164,6 +177,8 @@ class Composer(forms.Form):
     def resume(self, words: Words) -> None:
         """Shows a draft. What it has no field for any more is not lost, nor made public."""
         self.initial.update(words)
+        if skill := words.get("skill"):
+            self.initial["skill"] = _in_this_language(str(skill), self.own)
         self._keep_speaker(words.get("speaker"))
         if words.get("intention") and "intention" not in self.fields:
             self.initial["body"] = f"{words.get('body', '')}\n\n{words['intention']}".lstrip()

@@ -73,3 +73,11 @@ def test_a_d100_sheet_that_already_has_both_is_saved_as_it_is(cast, language):
     characters.amend(cast.gm, cast.tomas, state, "earlier")
     save(cast, "edit_character", cast.tomas, language=language, sheet__gear="Rope", reason="Found")
     assert cast.state(cast.tomas) == replace(state, gear=Text("Rope"))
+
+
+def test_a_draft_keeps_its_skill_when_the_language_changes(cast):
+    ana = cast.browser("ana")
+    words = {"body": "A swing.", "intention": "hit him", "skill": "Fight"}
+    ana.post(cast.url("save_draft", cast.scene), ana.get(cast.scene).filled("Preview", words)[1])
+    User.objects.filter(pk=cast.ana.user_id).update(language="es")
+    assert ana.get(cast.scene).texts("[name=skill] option[selected]") == ["Pelear"]
