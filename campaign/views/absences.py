@@ -7,7 +7,7 @@ from uuid import UUID
 from django import forms
 from django.contrib import messages
 from django.core.validators import MaxValueValidator, MinValueValidator
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import render
 from django.utils import timezone
 from django.utils.translation import gettext
@@ -18,7 +18,8 @@ from campaign.pace.actions import absences, passing
 from campaign.pace.models import Absence, StandingOrders
 from campaign.table.models import Member, Viewer
 from campaign.views import once
-from campaign.views.forms import sent, submit
+from campaign.views.edits import Edit, locking
+from campaign.views.forms import sent
 from campaign.views.gates import character_of, for_campaign, writer
 from campaign.views.pace import page_of
 from rules.plug.fields import Chips, LineField, ProseField
@@ -85,25 +86,35 @@ def _dawn(day: date) -> datetime:
 @for_campaign("writers")
 def announce(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     member = writer(viewer)
-    initial: dict[str, Any] = {"first": timezone.localdate()}
-    if absence := Absence.objects.announced().filter(member=member).first():
-        initial = {
-            "first": timezone.localdate(absence.starts_at),
-            "last": absence.ends_at and timezone.localdate(absence.ends_at - timedelta(seconds=1)),
-            "note": absence.note,
-            "stand_in": absence.stand_in,
-        }
-    form = AbsenceForm(member, sent(request), initial=initial)
+    stored = Absence.objects.announced().filter(member=member)
 
-    def act(data: dict[str, Any]) -> str:
+    def draw(data: QueryDict | None) -> AbsenceForm:
+        initial: dict[str, Any] = {"first": timezone.localdate()}
+        if absence := stored.first():
+            last = absence.ends_at and timezone.localdate(absence.ends_at - timedelta(seconds=1))
+            initial = {
+                "first": timezone.localdate(absence.starts_at),
+                "last": last,
+                "note": absence.note,
+                "stand_in": absence.stand_in,
+            }
+        return AbsenceForm(member, data, initial=initial)
+
+    def act(form: AbsenceForm) -> str:
+        data = form.cleaned_data
+        starts_at = _dawn(data["first"])
         ends_at = data["last"] and _dawn(data["last"] + timedelta(days=1))
-        absences.announce(member, _dawn(data["first"]), ends_at, data["note"], data.get("stand_in"))
+        if absence := stored.first():  # in another time zone, the same day is another moment
+            starts_at = starts_at if "first" in edit.changed else absence.starts_at
+            ends_at = ends_at if "last" in edit.changed else absence.ends_at
+        absences.announce(member, starts_at, ends_at, data["note"], data.get("stand_in"))
         messages.success(request, gettext("Your absence is announced."))
         return page_of(viewer)
 
+    edit = Edit(request, sent(request), draw, locking(member), stored.exists)
     borrowed = member.borrowed.in_play().select_related("player__user").order_by("pk")
-    context = {"viewer": viewer, "form": form, "borrowed": borrowed}
-    return submit(request, form, act) or render(request, "pace/absence.html", context)
+    context = {"viewer": viewer, "edit": edit, "borrowed": borrowed}
+    return edit.save(act) or render(request, "pace/absence.html", context)
 
 
 @for_campaign("writers")
@@ -117,13 +128,17 @@ def orders(request: HttpRequest, viewer: Viewer, character: UUID) -> HttpRespons
     found = character_of(viewer, character)
     if found.is_npc or not (viewer.is_gm or found.played_by(viewer.member)):
         raise Http404
-    current = StandingOrders.objects.filter(character=found).first()
-    form = OrdersForm(sent(request), initial={"text": current and current.text})
 
-    def act(data: dict[str, Any]) -> str:
-        passing.leave_orders(writer(viewer), found, data["text"])
+    def draw(data: QueryDict | None) -> OrdersForm:
+        current = StandingOrders.objects.filter(character=found).first()
+        return OrdersForm(data, initial={"text": current and current.text})
+
+    def act(form: OrdersForm) -> str:
+        if edit.changed:
+            passing.leave_orders(writer(viewer), found, form.cleaned_data["text"])
         messages.success(request, gettext("The standing orders are saved."))
         return page_of(viewer)
 
-    context = {"viewer": viewer, "character": found, "form": form}
-    return submit(request, form, act) or render(request, "pace/orders.html", context)
+    edit = Edit(request, sent(request), draw, locking(writer(viewer)))
+    context = {"viewer": viewer, "character": found, "edit": edit}
+    return edit.save(act) or render(request, "pace/orders.html", context)

@@ -24,7 +24,8 @@ from campaign.table.actions import accounts, members
 from campaign.table.models import Invitation, User
 from campaign.table.refusal import Refused
 from campaign.views import errors
-from campaign.views.forms import NameForm, sent, submit
+from campaign.views.edits import Edit
+from campaign.views.forms import NameForm, sent
 from campaign.views.gates import signed_in
 
 INVITATION = "invitation"
@@ -147,7 +148,8 @@ class ProfileForm(NameForm):
 
 @signed_in
 def profile(request: HttpRequest, user: User) -> HttpResponse:
-    def save(data: dict[str, Any]) -> str:
+    def save(form: ProfileForm) -> str:
+        data = form.cleaned_data
         accounts.rename(user, data["name"])
         accounts.choose_language(user, data["language"])
         accounts.choose_time_zone(user, data["time_zone"])
@@ -155,5 +157,7 @@ def profile(request: HttpRequest, user: User) -> HttpResponse:
             messages.success(request, _("Your account is saved."))
         return reverse("profile")
 
-    form = ProfileForm(sent(request), user)
-    return submit(request, form, save) or render(request, "accounts/profile.html", {"form": form})
+    edit = Edit(
+        request, sent(request), lambda data: ProfileForm(data, user), lambda: accounts.lock(user)
+    )
+    return edit.save(save) or render(request, "accounts/profile.html", {"edit": edit})

@@ -70,7 +70,8 @@ def configure(request: HttpRequest, viewer: Viewer) -> HttpResponse:
 
     def act(both: tuple[forms.Form, forms.Form]) -> str:
         general, house = (form.cleaned_data for form in both)
-        campaigns.configure(gm, campaigns.Settings(**general, house_rules=house))
+        if edit.changed:
+            campaigns.configure(gm, campaigns.Settings(**general, house_rules=house))
         messages.success(request, gettext("The settings are saved."))
         return campaign.get_absolute_url()
 

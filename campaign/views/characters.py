@@ -5,8 +5,8 @@ from uuid import UUID
 
 from django import forms
 from django.contrib import messages
-from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, render
+from django.http import HttpRequest, HttpResponse, QueryDict
+from django.shortcuts import render
 from django.urls import reverse
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
@@ -22,13 +22,15 @@ from campaign.table.namesakes import choice_labels, distinct_names
 from campaign.table.refusal import Refused
 from campaign.views import once
 from campaign.views.dossiers import shown_dossier
+from campaign.views.edits import Edit, locking
+from campaign.views.form_merge import Drawn
 from campaign.views.forms import sent, submit
 from campaign.views.gates import character_of, for_campaign, writer
 from campaign.views.log import with_posts
 from campaign.views.paging import Pages
 from campaign.views.shown import shown_character
 from rules.plug.fields import LineField, NumberField, ProseField, faults
-from rules.typed import integer
+from rules.plug.system import Customs
 
 HISTORY_PAGE = 20
 
@@ -70,12 +72,48 @@ class NpcForm(forms.Form):
 
 class OrderForm(forms.Form):
     note = ProseField(label=_("Note"), max_length=5000, required=False)
-    player = forms.UUIDField(required=False)
 
 
-def players_of(viewer: Viewer) -> list[Member]:
-    seats = viewer.campaign.members.filter(left_at=None).exclude(role=Role.SPECTATOR)
-    return list(seats.select_related("user").order_by("-role", "pk"))
+class DraftForm(forms.Form):
+    use_required_attribute = False
+
+    name = LineField(label=_("Name"), max_length=80)
+
+
+class PlayerField(forms.ChoiceField):
+    """Cleans to a `Member`, or to None."""
+
+    def __init__(self, viewer: Viewer, player: Member | None) -> None:
+        seats = viewer.campaign.members.filter(left_at=None).exclude(role=Role.SPECTATOR)
+        self.seats = {str(s.uuid): s for s in seats.select_related("user").order_by("-role", "pk")}
+        super().__init__(
+            label=_("Played by"),
+            choices=[("", _("Nobody yet")), *((k, str(seat)) for k, seat in self.seats.items())],
+            initial=player and player.uuid,
+            required=False,
+            error_messages={"invalid_choice": _("That member is not a player in this campaign.")},
+        )
+
+    def clean(self, value: Any) -> Member | None:
+        return self.seats.get(super().clean(value))
+
+
+def _handing(
+    request: HttpRequest, data: QueryDict | None, viewer: Viewer, character: Character
+) -> Edit[forms.Form]:
+    def draw(data: QueryDict | None) -> forms.Form:
+        form = forms.Form(data, auto_id=True)
+        form.fields["player"] = PlayerField(viewer, character.player)
+        return form
+
+    return Edit(request, data, draw, locking(writer(viewer), character))
+
+
+def _as_read(draft: Character) -> tuple[object, ...]:
+    """The forms that hold all that a GM approves."""
+    sheet, customs = draft.sheet, Customs[Any](draft.campaign.house)
+    name = DraftForm(initial={"name": draft.true_name})
+    return name, sheet.system.sheet_editor(sheet.state, None, customs)
 
 
 @for_campaign("readers")
@@ -124,8 +162,36 @@ def page(request: HttpRequest, viewer: Viewer, character: UUID) -> HttpResponse:
     if not found.approved:
         context["review"] = found.sheet.system.review(found.sheet.state)
     if viewer.is_gm:
-        context |= {"players": players_of(viewer), "version": found.sheet.version}
+        context["handing"] = _handing(request, None, viewer, found)
+        context["as_read"] = not found.approved and Drawn.of(_as_read(found))
     return render(request, "characters/page.html", context)
+
+
+def _approve(request: HttpRequest, gm: Member, character: Character) -> None:
+    locking(gm, character)()
+    if news := Drawn.sent_in(request.POST).news(_as_read(character)):
+        said = gettext("Not approved: the sheet has changed since you opened it. %(changes)s")
+        messages.warning(request, said % {"changes": "; ".join(news)})
+    else:
+        vetting.approve(gm, character)
+
+
+def _hand_over(request: HttpRequest, viewer: Viewer, character: Character) -> HttpResponse:
+    def act(form: forms.Form) -> str:
+        if edit.changed:
+            characters.hand_to(writer(viewer), character, form.cleaned_data["player"])
+        return character.get_absolute_url()
+
+    edit = _handing(request, request.POST, viewer, character)
+    context = {
+        "viewer": viewer,
+        "edit": edit,
+        "title": character.name,
+        "verb": gettext("Hand over"),
+        "do": "hand",
+        "back": character.get_absolute_url(),
+    }
+    return edit.save(act) or render(request, "components/edit_page.html", context)
 
 
 @for_campaign("gms")
@@ -135,11 +201,11 @@ def order(request: HttpRequest, viewer: Viewer, character: UUID) -> HttpResponse
     if not form.is_valid():
         raise Refused(" ".join(faults(form)))
     data = form.cleaned_data
-    player = data["player"] and get_object_or_404(viewer.campaign.members, uuid=data["player"])
+    if request.POST.get("do") == "hand":
+        return _hand_over(request, viewer, found)
     orders = {
-        "approve": lambda: vetting.approve(gm, found, integer(request.POST.get("version", ""))),
+        "approve": lambda: _approve(request, gm, found),
         "send_back": lambda: vetting.send_back(gm, found, data["note"]),
-        "hand": lambda: characters.hand_to(gm, found, player),
         "introduce": lambda: characters.introduce(gm, found),
         "reveal": lambda: characters.introduce(gm, found, reveal=True),
         "retire": lambda: characters.set_retired(gm, found, retired=True),

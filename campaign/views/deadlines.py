@@ -7,7 +7,7 @@ from uuid import UUID
 from django import forms
 from django.contrib import messages
 from django.core.exceptions import ValidationError
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import render
 from django.utils import timezone
 from django.utils.translation import gettext, ngettext
@@ -18,7 +18,8 @@ from campaign.pace.models import Pace, Timing
 from campaign.table.models import Character, Viewer
 from campaign.table.namesakes import choice_labels
 from campaign.threads.models import Audience, Scene
-from campaign.views.forms import sent, submit
+from campaign.views.edits import Edit, locking
+from campaign.views.forms import sent
 from campaign.views.gates import for_campaign, scene_of, writer
 from campaign.views.pace import page_of
 from rules.plug.fields import Chips, ManyChips
@@ -95,6 +96,8 @@ class TimingForm(forms.Form):
         ),
     )
 
+    qualifies = {"round": "deadline"}
+
     def __init__(self, scene: Scene, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         fields: dict[str, Any] = self.fields
@@ -119,30 +122,37 @@ class TimingForm(forms.Form):
 
 @for_campaign("gms")
 def set_pace(request: HttpRequest, viewer: Viewer) -> HttpResponse:
-    pace = Pace.objects.filter(campaign=viewer.campaign).first() or Pace()
-    form = PaceForm(sent(request), initial={"hours": pace.hours, "enforced": int(pace.enforced)})
+    def draw(data: QueryDict | None) -> PaceForm:
+        pace = Pace.objects.filter(campaign=viewer.campaign).first() or Pace()
+        return PaceForm(data, initial={"hours": pace.hours, "enforced": int(pace.enforced)})
 
-    def act(data: dict[str, Any]) -> str:
-        timing.set_pace(writer(viewer), **data)
+    def act(form: PaceForm) -> str:
+        timing.set_pace(writer(viewer), **form.cleaned_data)
         messages.success(request, gettext("The pace is saved."))
         return page_of(viewer)
 
-    context = {"viewer": viewer, "form": form}
-    return submit(request, form, act) or render(request, "pace/set_pace.html", context)
+    edit = Edit(request, sent(request), draw, locking(writer(viewer)))
+    context = {"viewer": viewer, "edit": edit}
+    return edit.save(act) or render(request, "pace/set_pace.html", context)
 
 
 @for_campaign("gms")
 def time_scene(request: HttpRequest, viewer: Viewer, scene: UUID) -> HttpResponse:
-    found, initial = scene_of(viewer, scene), dict[str, Any]()
-    if current := Timing.objects.filter(scene=found).first():
-        initial = {"hours": current.hours, "cast": list(current.cast.all())}
-        if current.deadline and current.deadline > timezone.now():
-            initial |= {"deadline": current.deadline, "round": current.round}
-    form = TimingForm(found, sent(request), initial=initial)
+    found = scene_of(viewer, scene)
 
-    def act(data: dict[str, Any]) -> str:
-        timing.time_scene(writer(viewer), found, **data)
+    def draw(data: QueryDict | None) -> TimingForm:
+        initial: dict[str, Any] = {}
+        if current := Timing.objects.filter(scene=found).first():
+            initial = {"hours": current.hours, "cast": list(current.cast.all())}
+            if current.deadline and current.deadline > timezone.now():
+                initial |= {"deadline": current.deadline, "round": current.round}
+        return TimingForm(found, data, initial=initial)
+
+    def act(form: TimingForm) -> str:
+        if edit.changed:
+            timing.time_scene(writer(viewer), found, **form.cleaned_data)
         return f"{found.get_absolute_url()}#waiting"
 
-    context = {"viewer": viewer, "scene": found, "form": form}
-    return submit(request, form, act) or render(request, "pace/time_scene.html", context)
+    edit = Edit(request, sent(request), draw, locking(writer(viewer), found))
+    context = {"viewer": viewer, "scene": found, "edit": edit}
+    return edit.save(act) or render(request, "pace/time_scene.html", context)

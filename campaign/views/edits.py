@@ -8,12 +8,10 @@ The base holds only what the page showed, so it gives nothing away. It is not si
 a sender gains no more than by reloading the page.
 """
 
-import json
 from collections.abc import Callable
 from functools import cached_property
 from typing import Generic, TypeVar
 
-import msgspec
 from django.contrib import messages
 from django.core.exceptions import ObjectDoesNotExist
 from django.db import transaction
@@ -27,10 +25,8 @@ from campaign.table.refusal import Refused
 from campaign.views import once
 from campaign.views.form_merge import Conflict, Drawn, Merge
 from campaign.views.form_values import (
-    fields_in,
     forms_in,
     is_valid,
-    untouched,
 )
 
 T = TypeVar("T")
@@ -79,12 +75,7 @@ class Edit(Generic[T]):
     def drawn(self) -> Drawn:
         if self.data is not None:
             return Drawn.sent_in(self.data)
-        values = {name: untouched(field) for name, field in fields_in(self.form).items()}
-        return Drawn(values, existed=self._exists())
-
-    @property
-    def carried(self) -> str:
-        return json.dumps(msgspec.to_builtins(self.drawn), ensure_ascii=False, sort_keys=True)
+        return Drawn(Drawn.of(self.form).base, existed=self._exists())
 
     @property
     def is_halted(self) -> bool:
@@ -93,7 +84,8 @@ class Edit(Generic[T]):
     def merge(self, *, vouching: bool = False) -> None:
         """The caller holds the lock. One who is `vouching` must first see what others changed."""
         assert self.data is not None
-        merge = Merge(self.data, self._draw(self.data), self._draw(None))
+        stored = self._draw(None)
+        merge = Merge(self.data, self._draw(self.data), stored)
         self.drawn, exists = merge.drawn, self._exists()
         self.drawn.existed, self.has_ended = exists, merge.before.existed and not exists
         if self.has_ended:  # what was sent begins it anew, once the sender has been told
@@ -101,7 +93,7 @@ class Edit(Generic[T]):
             return
         self.form = self._draw(merge.data)
         self.conflicts, self.lost, self.changed = merge.conflicts, merge.lost, merge.changed
-        self.news = merge.news() if vouching else []
+        self.news = merge.before.news(stored) if vouching else []
         self.merged_text = merge.merged_text
 
     def tell_of_merge(self) -> None:

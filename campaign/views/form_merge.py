@@ -38,12 +38,29 @@ class Drawn(msgspec.Struct, omit_defaults=True):
     existed: bool = False
 
     @classmethod
+    def of(cls, parts: object) -> "Drawn":
+        """Of unbound forms."""
+        return cls({name: untouched(field) for name, field in fields_in(parts).items()})
+
+    @classmethod
     def sent_in(cls, data: Mapping[str, Any]) -> "Drawn":
         """Without it nothing is known, and every difference is a conflict."""
         try:
             return msgspec.json.decode(data.get(FIELD, ""), type=cls)
         except (msgspec.DecodeError, RecursionError):
             return cls()
+
+    def __str__(self) -> str:
+        return json.dumps(msgspec.to_builtins(self), ensure_ascii=False, sort_keys=True)
+
+    def news(self, parts: object) -> list[str]:
+        """In words, what has changed between then and these unbound forms."""
+        current, news = fields_in(parts), []
+        for name, field in current.items():
+            if not same(self.base.get(name, []), value := untouched(field)):
+                news.append(f"{label_of(field)}: {in_words(field, value)}")
+        rows = (name for name in self.base if name.endswith("-name") and name not in current)
+        return news + [f"{_text(self.base[name])}: {_('Removed')}" for name in rows]
 
 
 @dataclass(frozen=True)
@@ -69,7 +86,7 @@ class Merge:
     def __init__(self, sent: QueryDict, mine: object, theirs: object) -> None:
         self.sent, self.before = sent, Drawn.sent_in(sent)
         self.fields, self.current = fields_in(mine), fields_in(theirs)
-        self.stored = {name: untouched(field) for name, field in self.current.items()}
+        self.stored = Drawn.of(theirs).base
         self.data = sent.copy()
         self.drawn = Drawn(dict(self.stored))  # for the page, if it has to be drawn again
         self.conflicts: list[Conflict] = []
@@ -93,15 +110,6 @@ class Merge:
         """The fields in which the merged values differ from the stored ones."""
         merged = {name: tidied(self.data.getlist(name)) for name in self.stored}
         return {name for name, value in merged.items() if not same(value, self.stored[name])}
-
-    def news(self) -> list[str]:
-        """What others have changed since the form was drawn, in words."""
-        base, news = self.before.base, []
-        for name, field in self.current.items():
-            if not same(base.get(name, []), self.stored[name]):
-                news.append(f"{label_of(field)}: {in_words(field, self.stored[name])}")
-        gone = (name for name in base if name.endswith("-name") and name not in self.current)
-        return news + [f"{_text(base[name])}: {_('Removed')}" for name in gone]
 
     def _mine(self, name: str) -> Value:
         return tidied(self.sent.getlist(name))

@@ -1,13 +1,13 @@
 """Members, their roles, and invitations."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 from urllib.parse import urlsplit
 from uuid import UUID
 
 from django import forms
 from django.contrib import messages
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.utils.translation import gettext
@@ -19,6 +19,7 @@ from campaign.table.models import Character, Invitation, Listing, Member, Role, 
 from campaign.table.refusal import Refused
 from campaign.views import errors, once
 from campaign.views.accounts import INVITATION
+from campaign.views.edits import Edit, locking
 from campaign.views.forms import origin, sent, submit
 from campaign.views.gates import for_campaign, writer
 from rules.plug.fields import Chips
@@ -40,6 +41,23 @@ class InvitationForm(forms.Form):
     single_use = forms.BooleanField(label=_("For one person only"), required=False)
 
 
+class RoleForm(forms.Form):
+    role = forms.ChoiceField(
+        label=_("Role"),
+        choices=Role.choices,
+        error_messages=dict.fromkeys(("required", "invalid_choice"), _("Choose a role.")),
+    )
+
+
+def _role_edit(
+    request: HttpRequest, data: QueryDict | None, viewer: Viewer, seat: Member
+) -> Edit[RoleForm]:
+    def draw(data: QueryDict | None) -> RoleForm:
+        return RoleForm(data, initial={"role": seat.role})
+
+    return Edit(request, data, draw, locking(writer(viewer), seat))
+
+
 def _page(viewer: Viewer) -> str:
     return reverse("members", args=[viewer.campaign.slug])
 
@@ -49,6 +67,7 @@ class Seat:
     member: Member
     characters: list[Character]
     invitation: Invitation | None
+    edit: Edit[RoleForm] | None = None  # for a GM
 
 
 def _seats(viewer: Viewer) -> dict[str, list[Seat]]:
@@ -84,6 +103,10 @@ def roster(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         links = campaign.invitations.usable().filter(seat=None)
         context |= {
             "form": form,
+            "seated": [
+                replace(seat, edit=_role_edit(request, None, viewer, seat.member))
+                for seat in context["seated"]
+            ],
             "roles": Role.choices,
             "invitations": links.select_related("application").order_by("-pk"),
             "origin": origin(request),
@@ -98,16 +121,22 @@ def roster(request: HttpRequest, viewer: Viewer) -> HttpResponse:
 @require_POST
 def change_role(request: HttpRequest, viewer: Viewer, member: UUID) -> HttpResponse:
     seat = get_object_or_404(viewer.campaign.members.seated(), uuid=member)
-    role = request.POST.get("role", "")
-    if role not in Role.values:
-        raise Refused(gettext("Choose a role."))
 
-    def act() -> str:
-        members.change_role(writer(viewer), seat, role)
+    def act(form: RoleForm) -> str:
+        if edit.changed:
+            members.change_role(writer(viewer), seat, form.cleaned_data["role"])
         messages.success(request, gettext("%(name)s’s role is saved.") % {"name": seat})
         return _page(viewer)
 
-    return once.act(request, act)
+    edit = _role_edit(request, request.POST, viewer, seat)
+    context = {
+        "viewer": viewer,
+        "edit": edit,
+        "title": gettext("Role of %(member)s") % {"member": seat},
+        "verb": gettext("Change"),
+        "back": _page(viewer),
+    }
+    return edit.save(act) or render(request, "components/edit_page.html", context)
 
 
 @for_campaign("gms")

@@ -1,12 +1,11 @@
 """A user's notifications, and how they would like to hear of them."""
 
 from datetime import timedelta
-from typing import Any
 
 from django import forms
 from django.conf import settings
 from django.contrib import messages
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import get_object_or_404, render
 from django.urls import reverse
 from django.utils import timezone
@@ -20,10 +19,12 @@ from campaign.pace.actions import channels
 from campaign.pace.mailing import mail_is_only_saved
 from campaign.pace.models import Feed, Notice, Preference
 from campaign.pace.wording import worded
+from campaign.table.actions import accounts
 from campaign.table.models import Change, User
 from campaign.threads.models.events import Event
 from campaign.views import once
-from campaign.views.forms import origin, sent, submit
+from campaign.views.edits import Edit
+from campaign.views.forms import origin, sent
 from campaign.views.gates import signed_in
 from rules.plug.fields import Chips, ManyChips
 
@@ -85,28 +86,32 @@ def listing(request: HttpRequest, user: User) -> HttpResponse:
 
 @signed_in
 def configure(request: HttpRequest, user: User) -> HttpResponse:
-    preference = Preference.objects.filter(user=user).first() or Preference()
-    topics = [key for key, (_label, kinds) in TOPICS.items() if kinds[0] not in preference.muted]
-    form = MailForm(sent(request), initial={"mail": preference.mail, "topics": topics})
+    def draw(data: QueryDict | None) -> MailForm:
+        preference = Preference.objects.filter(user=user).first() or Preference()
+        topics = [key for key in TOPICS if TOPICS[key][1][0] not in preference.muted]
+        return MailForm(data, initial={"mail": preference.mail, "topics": topics})
 
-    def act(data: dict[str, Any]) -> str:
+    def act(form: MailForm) -> str:
+        data = form.cleaned_data
         muted = [kind for key in TOPICS.keys() - data["topics"] for kind in TOPICS[key][1]]
-        channels.choose_mail(user, data["mail"], muted)
+        if edit.changed:
+            channels.choose_mail(user, data["mail"], muted)
         messages.success(request, gettext("Your choice is saved."))
         return request.path
 
+    edit = Edit(request, sent(request), draw, lambda: accounts.lock(user))
     feeds = {feed.member_id: feed for feed in Feed.objects.filter(user=user)}
     seats = user.memberships.select_related("campaign").order_by("pk")
     behind = (m.objects.filter(created_at__lt=timezone.now() - STALLED) for m in (Event, Change))
     context = {
-        "form": form,
+        "edit": edit,
         "feeds": [(member, feeds.get(member.pk)) for member in seats],
         "origin": origin(request),
         "no_mail": mail_is_only_saved(),
         "mail_folder": user.is_superuser and settings.EMAIL_FILE_PATH,
         "stalled": user.is_superuser and any(rows.exists() for rows in behind),
     }
-    return submit(request, form, act) or render(request, "notifications/settings.html", context)
+    return edit.save(act) or render(request, "notifications/settings.html", context)
 
 
 @signed_in

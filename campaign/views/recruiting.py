@@ -1,11 +1,10 @@
 """The GM's side of the directory: the listing, and answering applications."""
 
-from typing import Any
 from uuid import UUID
 
 from django import forms
 from django.contrib import messages
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import get_object_or_404, render
 from django.urls import reverse
 from django.utils.translation import get_language, gettext
@@ -17,7 +16,8 @@ from campaign.table.models import Listing, Viewer
 from campaign.table.refusal import Refused
 from campaign.views import once
 from campaign.views.directory import LANGUAGES
-from campaign.views.forms import sent, submit
+from campaign.views.edits import Edit, locking
+from campaign.views.forms import sent
 from campaign.views.gates import for_campaign, writer
 from rules.plug.fields import Chips, NumberField, ProseField
 
@@ -54,19 +54,23 @@ def _members_page(viewer: Viewer) -> str:
 @for_campaign("gms")
 def advertise(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     campaign = viewer.campaign
-    listing = Listing.objects.filter(campaign=campaign).first() or Listing(
-        pitch=campaign.description, language=get_language()
-    )
+    stored = Listing.objects.filter(campaign=campaign)
+    listed = stored.exclude(players_wanted=0).exists
 
-    def act(data: dict[str, Any]) -> str:
+    def draw(data: QueryDict | None) -> ListingForm:
+        listing = stored.first() or Listing(pitch=campaign.description, language=get_language())
+        initial = {"description": listing.pitch, "players_wanted": listing.players_wanted or 1}
+        return ListingForm(data, initial=vars(listing) | initial)
+
+    def act(form: ListingForm) -> str:
+        data = dict(form.cleaned_data)
         applications.advertise(writer(viewer), pitch=data.pop("description"), **data)
         messages.success(request, gettext("The campaign is listed in the directory."))
         return _members_page(viewer)
 
-    initial = {"description": listing.pitch, "players_wanted": listing.players_wanted or 1}
-    form = ListingForm(sent(request), initial=vars(listing) | initial)
-    context = {"viewer": viewer, "form": form, "listing": listing}
-    return submit(request, form, act) or render(request, "members/advertise.html", context)
+    edit = Edit(request, sent(request), draw, locking(writer(viewer)), listed)
+    context = {"viewer": viewer, "edit": edit, "is_listed": listed}
+    return edit.save(act) or render(request, "members/advertise.html", context)
 
 
 @for_campaign("gms")

@@ -15,7 +15,7 @@ from campaign.pace.actions import vetting
 from campaign.play.actions import characters
 from campaign.table.models import Character, Viewer
 from campaign.table.refusal import Refused
-from campaign.views.characters import alias_field, players_of
+from campaign.views.characters import DraftForm, PlayerField, alias_field
 from campaign.views.edits import Edit, locking
 from campaign.views.form_values import forms_in
 from campaign.views.forms import sent
@@ -25,12 +25,6 @@ from rules.plug.fields import LineField, ProseField, faults
 from rules.plug.rows import SheetForm
 from rules.plug.system import Customs, Editor
 from sheets.faces import player_sheet
-
-
-class DraftForm(forms.Form):
-    use_required_attribute = False
-
-    name = LineField(label=_("Name"), max_length=80)
 
 
 class RecordForm(forms.Form):
@@ -84,33 +78,24 @@ def editor_page(
 
 def _draft(request: HttpRequest, viewer: Viewer, character: Character | None) -> HttpResponse:
     member, system = writer(viewer), viewer.campaign.system
-    seats = {str(seat.uuid): seat for seat in players_of(viewer)}
 
     def state() -> object:
         return character.sheet.state if character else system.blank_sheet()
 
     def draw(data: QueryDict | None) -> Parts:
-        player = character.player if character else None
-        initial = {"name": character and character.true_name, "player": player and player.uuid}
-        form = DraftForm(data, initial=initial)
+        form = DraftForm(data, initial={"name": character and character.true_name})
         if viewer.is_gm:
-            choices = [("", gettext("Nobody yet")), *((k, str(seat)) for k, seat in seats.items())]
-            form.fields["player"] = forms.ChoiceField(
-                label=gettext("Played by"), choices=choices, required=False
-            )
+            form.fields["player"] = PlayerField(viewer, character.player if character else None)
         return Parts(form, system.sheet_editor(state(), data, _customs(viewer)), forms.Form(data))
 
     def save(parts: Parts) -> str:
         data, edited = parts.form.cleaned_data, parts.editor.edited()
-        finishing = request.POST["do"] == "finish"
-        if character and not finishing and not edit.changed and edited == state():
-            return character.get_absolute_url()  # so a submitted draft is not taken back
         if character:
             vetting.redraft(member, character, data["name"], edited)
         saved = character or characters.draft(member, data["name"], edited)
         if "player" in edit.changed:
-            characters.hand_to(member, saved, seats.get(data["player"]))
-        if finishing:
+            characters.hand_to(member, saved, data["player"])
+        if request.POST["do"] == "finish":
             (vetting.approve if viewer.is_gm else vetting.submit)(member, saved)
         return saved.get_absolute_url()
 

@@ -153,6 +153,7 @@ def test_orders_for_a_private_post_stay_private(paced, later):
 def test_a_deadline_for_a_round_ends_with_the_round(fight, later):
     page = fight.browser("gm").get(fight.url("time_scene", fight.scene))
     page.press("Save", {"deadline": "2026-06-01T20:00"})
+    page = fight.browser("gm").get(fight.url("time_scene", fight.scene))
     assert state(fight).of(fight.ines).due == START + timedelta(hours=8)
     declare(fight, "ben", "dodge")
     fight.browser("gm").get("/queue/").press("Resolve the round")

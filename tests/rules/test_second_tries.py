@@ -1,6 +1,5 @@
 """Which rolls in one post count as the same check."""
 
-
 from rules.d100.attempt import Ability
 from rules.d100.contests import Contest, Side
 from rules.d100.sheet import Characteristic

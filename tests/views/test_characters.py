@@ -64,7 +64,7 @@ def test_a_draft_is_submitted_sent_back_mended_and_approved(cast):
     )
     assert voices(cast, "ana") == ["Inés"]
 
-    assert "has changed since you loaded it" in review.press("Approve").text
+    assert "changed since you opened it. Law · Own skill: Law;" in review.press("Approve").text
     cast.browser("gm").get(nuria()).press("Approve")
     assert voices(cast, "ana") == ["Inés", "Nuria"]
     assert "Law 30" in cast.browser("ben").get(nuria()).text

@@ -3,9 +3,13 @@
 from dataclasses import replace
 
 import pytest
+from django.urls import reverse
 
+from campaign.pace.actions import absences
+from campaign.pace.models import Absence
 from campaign.play.actions import characters, posting
-from campaign.table.models import Character
+from campaign.table.actions import applications
+from campaign.table.models import Character, Listing
 from campaign.threads.actions import drafts
 from campaign.threads.models import Post
 from rules.d100.harm import Harm
@@ -257,3 +261,78 @@ def test_keeping_both_drafts_gives_what_they_share_once():
     text = "\n\n".join(f"Paragraph {n} of the long night at the mill." for n in range(180))
     words = drafts.merged({"body": f"{text}\n\nShe waits."}, {"body": f"{text}\n\nShe runs."})
     assert words["body"] == f"{text}\n\nShe waits.\n\nShe runs."
+
+
+def test_approving_from_the_characters_page_stops_at_a_new_name(cast, nuria):
+    page = cast.browser("gm").get(nuria)
+    tabs(cast, "edit_character", nuria, role="ana")[0].press(SUBMIT, {"name": "Nerea"})
+    page = page.press("Approve")
+    assert "Not approved: the sheet has changed since you opened it. Name: Nerea" in page.text
+    assert "In play" in page.press("Approve").text
+
+
+def test_an_old_page_does_not_hand_a_character_back(cast):
+    one, other = (cast.browser("gm").get(cast.ines) for _tab in range(2))
+    one.press("Hand over", {"player": cast.ben.uuid})
+    other.press("Hand over")
+    page = other.press("Hand over", {"player": ""})
+    assert conflicts(page) == ["Played by", "Nobody yet", "Ben"]
+    page.press("Hand over", {"pick-player": "mine"})
+    assert Character.objects.get(pk=cast.ines.pk).player is None
+
+
+def test_an_old_page_does_not_give_a_role_back(cast):
+    one, other = tabs(cast, "members")
+    sol = f'form[action="{cast.url("change_role", cast.spectator)}"]'
+    one.press("Change", {"role": "player"}, within=sol)
+    other.press("Change", within=sol)
+    page = other.press("Change", {"role": "gm"}, within=sol)
+    assert conflicts(page) == ["Role", "GM", "Player"]
+    page.press("Change", {"pick-role": "theirs"})
+    cast.spectator.refresh_from_db()
+    assert cast.spectator.role == "player"
+
+
+@pytest.mark.parametrize(
+    ("route", "first", "second"),
+    [
+        ("profile", {"time_zone": "Europe/Madrid"}, {"name": "Galatea"}),
+        ("notification_settings", {"mail": "digest"}, {"topics": "awaited"}),
+        ("set_pace", {"hours": "48"}, {"enforced": "0"}),
+        ("time_scene", {"deadline": "2100-01-01T10:00"}, {"hours": "6"}),
+        ("absence", {"last": "2100-01-01"}, {"note": "At sea."}),
+    ],
+)
+def test_two_tabs_that_change_different_fields_both_hold(cast, route, first, second):
+    gm, button = cast.browser("gm"), "Announce" if route == "absence" else "Save"
+    about = [cast.scene] if route == "time_scene" else []
+    url = reverse(route) if route.startswith(("pro", "not")) else cast.url(route, *about)
+    one, other = gm.get(url), gm.get(url)
+    one.press(button, first)
+    other.press(button, second)
+    now = gm.get(url).filled(button)[1]
+    assert {name: " ".join(now[name]) for name in first | second} == first | second
+
+
+def test_an_absence_that_has_ended_is_not_announced_again_unasked(cast):
+    tabs(cast, "absence", role="ana")[0].press("Announce", {"last": "2100-01-01"})
+    page = tabs(cast, "absence", role="ana")[0]
+    absences.come_back(cast.ana)
+    page = page.press("Announce", {"note": "At sea."})
+    assert "This has ended" in page.text
+    assert not Absence.objects.exists()
+    page.press("Announce")
+    assert (Absence.objects.get().note, Absence.objects.get().ends_at.year) == ("At sea.", 2100)
+
+
+def test_a_listing_keeps_its_count_and_stays_down(cast):
+    tabs(cast, "settings")[0].press("Save", {"is_public": "on"})
+    listing = {"description": "Wet.", "players_wanted": "3"}
+    tabs(cast, "advertise")[0].press("List the campaign", listing)
+    one, other = tabs(cast, "advertise")
+    Listing.objects.update(players_wanted=2)
+    one.press("Save", {"description": "Wetter."})
+    assert (Listing.objects.get().pitch, Listing.objects.get().players_wanted) == ("Wetter.", 2)
+    applications.stop_recruiting(cast.gm)
+    assert "This has ended" in other.press("Save", {"language": "es"}).text
+    assert Listing.objects.get().players_wanted == 0

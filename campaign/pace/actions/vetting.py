@@ -44,6 +44,6 @@ def send_back(gm: Member, character: Character, note: str) -> None:
 
 
 @transaction.atomic
-def approve(gm: Member, character: Character, version: int | None = None) -> None:
-    characters.approve(gm, character, version)
+def approve(gm: Member, character: Character) -> None:
+    characters.approve(gm, character)
     _tell(_player(gm, character), Kind.APPROVED, character)

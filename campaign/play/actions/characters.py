@@ -91,19 +91,10 @@ def send_back(gm: Member, character: Character, note: str) -> None:
     character.save(update_fields=["status", "review_note"])
 
 
-def _require_version(character: Character, version: int | None) -> None:
-    if version is not None and version != character.sheet.version:
-        raise Refused(
-            _("%(name)s’s sheet has changed since you loaded it. Check it and try again.")
-            % {"name": character}
-        )
-
-
 @transaction.atomic
-def approve(gm: Member, character: Character, version: int | None = None) -> None:
+def approve(gm: Member, character: Character) -> None:
     take_chair(gm)
     _require_draft_of(gm, character)
-    _require_version(character, version)
     _require_legal(character)
     character.status = Status.ACTIVE
     character.save(update_fields=["status"])
@@ -168,13 +159,10 @@ def introduce(gm: Member, character: Character, *, reveal: bool = False) -> None
 
 
 @transaction.atomic
-def amend(
-    gm: Member, character: Character, state: object, reason: str, version: int | None = None
-) -> None:
+def amend(gm: Member, character: Character, state: object, reason: str) -> None:
     """No budget binds here. An NPC's changes stay out of the log, being the GM's secret."""
     take_chair(gm)
     _reread(character)
-    _require_version(character, version)
     if state == character.sheet.state:
         return
     board = Board(gm.campaign)

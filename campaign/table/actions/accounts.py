@@ -54,12 +54,20 @@ def remember_name(user: User, name: str) -> None:
         user.save(update_fields=["earlier_names"])
 
 
+def lock(user: User) -> None:
+    """Locks the account and rereads it. Its campaigns come first, as when it is deleted."""
+    for campaign in Campaign.objects.filter(members__user=user).order_by("pk"):
+        campaign.lock()
+    try:
+        user.refresh_from_db(from_queryset=User.objects.select_for_update(no_key=True))
+    except User.DoesNotExist:
+        raise Refused(_("The account is deleted.")) from None
+
+
 @transaction.atomic
 def rename(user: User, name: str) -> None:
     if name != user.name:
-        # Their pages show it. In one order, and before the account, as deleting it takes them.
-        for campaign in Campaign.objects.filter(members__user=user).order_by("pk"):
-            campaign.lock()
+        lock(user)  # the campaigns' pages show the name
         remember_name(user, user.name)
     user.name = name
     user.save(update_fields=["name"])
