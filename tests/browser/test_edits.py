@@ -1,0 +1,43 @@
+import pytest
+from playwright.sync_api import expect
+
+from campaign.play.actions import posting
+from campaign.threads.models import Post
+
+pytestmark = pytest.mark.browser
+
+
+@pytest.mark.parametrize("scripts", [True, False])
+def test_a_conflict_is_shown_side_by_side_and_settled(cast, visit, scripts):
+    url = cast.url("armoury")
+    one, other = (visit(cast.gm, url, java_script_enabled=scripts) for _tab in range(2))
+    one.locator("[name=sheet-firearm-f1-spare]").fill("11")
+    one.get_by_role("button", name="Save").click()
+    expect(one.get_by_text("The armoury is saved.")).to_be_visible()
+
+    other.locator("[name=sheet-firearm-f1-spare]").fill("22")
+    other.get_by_role("button", name="Add a melee weapon").click()
+    other.locator("[name=sheet-melee-0-name]").fill("Oar")
+    other.get_by_role("button", name="Save").click()
+    expect(other.locator(".conflict .value")).to_have_text(["22", "11"])
+    mine, theirs = (value.bounding_box() for value in other.locator(".conflict .value").all())
+    assert mine["y"] == theirs["y"]
+    other.get_by_label("Keep what is saved").check()
+    other.get_by_role("button", name="Save").click()
+    expect(other.get_by_text("The armoury is saved.")).to_be_visible()
+    cast.campaign.refresh_from_db()
+    stock = cast.campaign.armoury.sheet.state
+    assert stock.firearms["f1"].spare == 11
+    assert "Oar" in [str(weapon.name) for weapon in stock.melee.values()]
+
+
+def test_an_autosaved_edit_is_merged_with_a_later_one(cast, visit):
+    post = posting.publish(cast.ana, cast.scene, "One.\n\nTwo.", cast.ines)
+    laptop = visit(cast.ana, cast.url("edit_post", post))
+    laptop.get_by_label("Your post").fill("One.\n\nDos.")
+    expect(laptop.locator("#draft")).to_contain_text("Draft saved.")
+    posting.revise(cast.ana, post, "Uno.\n\nTwo.", None)
+    phone = visit(cast.ana, cast.url("edit_post", post))
+    phone.get_by_role("button", name="Save", exact=True).click()
+    expect(phone.get_by_text("merged with changes made elsewhere")).to_be_visible()
+    assert Post.objects.get(pk=post.pk).body == "Uno.\n\nDos."
