@@ -127,7 +127,7 @@ class Merge:
         if name not in self.fields:
             return False
         form = self.fields[name].form
-        qualified = getattr(form, "qualifies", {}).get(self.fields[name].name)
+        qualified = getattr(form, "qualifies", {}).get(self.fields[name].name, "")
         return bool(qualified) and self._was_edited(form.add_prefix(qualified))
 
     def _pick(self, name: str, theirs: object) -> merging.Side | None:

@@ -93,19 +93,19 @@ def _draft(request: HttpRequest, viewer: Viewer, character: Character | None) ->
         if character:
             vetting.redraft(member, character, data["name"], edited)
         saved = character or characters.draft(member, data["name"], edited)
-        if "player" in edit.changed:
+        if "player" in editing.changed:
             characters.hand_to(member, saved, data["player"])
         if request.POST["do"] == "finish":
             (vetting.approve if viewer.is_gm else vetting.submit)(member, saved)
         return saved.get_absolute_url()
 
     def context() -> dict[str, Any]:
-        review = system.review(state() if edit.data is None else edit.form.editor.edited())
+        review = system.review(state() if editing.data is None else editing.form.editor.edited())
         return {"viewer": viewer, "character": character, "review": review}
 
-    edit = Edit(request, sent(request), draw, locking(member, character))
+    editing = Edit(request, sent(request), draw, locking(member, character))
     approving = bool(character) and viewer.is_gm and request.POST.get("do") == "finish"
-    return editor_page(edit, save, "characters/draft.html", context, vouching=approving)
+    return editor_page(editing, save, "characters/draft.html", context, vouching=approving)
 
 
 @for_campaign("writers")
@@ -147,9 +147,9 @@ def edit(request: HttpRequest, viewer: Viewer, character: UUID) -> HttpResponse:
         messages.success(request, gettext("The sheet is saved."))
         return found.get_absolute_url()
 
-    edit = Edit(request, sent(request), draw, locking(member, found))
+    editing = Edit(request, sent(request), draw, locking(member, found))
     context = {"viewer": viewer, "character": found}
-    return editor_page(edit, save, "characters/amend.html", lambda: context)
+    return editor_page(editing, save, "characters/amend.html", lambda: context)
 
 
 @for_campaign("gms")
@@ -172,7 +172,9 @@ def wounds(request: HttpRequest, viewer: Viewer, character: UUID) -> HttpRespons
         characters.amend(
             gm, found, parts.editor.edited(), parts.form.cleaned_data.get("reason", "")
         )
-        rewritten = (field.name for field in parts.descriptions if field.html_name in edit.changed)
+        rewritten = (
+            field.name for field in parts.descriptions if field.html_name in editing.changed
+        )
         characters.describe_wounds(
             gm, found, {key: parts.descriptions.cleaned_data[key] for key in rewritten}
         )
@@ -183,8 +185,8 @@ def wounds(request: HttpRequest, viewer: Viewer, character: UUID) -> HttpRespons
         found.refresh_from_db()  # a refused save may have changed it in memory
         return {"viewer": viewer, "character": found, "shown": shown_character(found, viewer)}
 
-    edit = Edit(request, sent(request), draw, locking(gm, found))
-    return editor_page(edit, save, "characters/wounds.html", context)
+    editing = Edit(request, sent(request), draw, locking(gm, found))
+    return editor_page(editing, save, "characters/wounds.html", context)
 
 
 def wound_field(label: str, description: str) -> ProseField:
