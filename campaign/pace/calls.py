@@ -12,12 +12,14 @@ from django.utils import timezone
 
 from campaign.pace import notifying
 from campaign.pace.actions import passing
+from campaign.pace.attendance import prompts
 from campaign.pace.models import Call, Notice, StandingOrders, Timing
 from campaign.pace.waits import Reason, Wait, Waiting, waiting
+from campaign.play import standing_orders
 from campaign.play.models import Pass
 from campaign.table.models import Viewer
 from campaign.table.refusal import Refused
-from campaign.threads.models import Scene
+from campaign.threads.models import Audience, Scene
 
 Kind = Notice.Kind
 SLACK = timedelta(minutes=1)  # between a post and its event
@@ -32,6 +34,8 @@ def _as_gms_see_it(scene: Scene) -> Waiting:
 
 def review(scene: Scene, first: datetime, last: datetime) -> None:
     """What prompts this review happened between `first` and `last`."""
+    shared = scene.posts.filter(audience=Audience.EVERYONE, removed_at=None)
+    standing_orders.withdraw_replaced(scene, prompts(shared))
     state = _record(scene, first, last)
     if _act(scene, state):
         _act(scene, _record(scene, now := timezone.now(), now))

@@ -11,6 +11,7 @@ from django.utils import timezone
 from campaign.pace import calls, notifying, table_changes, wording
 from campaign.pace.actions import absences
 from campaign.pace.models import Announcement, Call, Notice, Webhook
+from campaign.play import standing_orders
 from campaign.play.models import Intention, Remark, State
 from campaign.table.models import Campaign, Change, Member, Viewer
 from campaign.threads.models import Passage, Post, Scene
@@ -68,8 +69,9 @@ def _attend(key: int) -> bool:
     _announce(scene, events)
     times = [event.created_at for event in events] or [timezone.now()]
     calls.review(scene, min(times), max(times))
-    done = Notice.objects.filter(kind=Kind.DECLARED, scene=scene)
-    done.exclude(post__intention__state=State.PENDING).delete()
+    queued = campaign.intentions.filter(~standing_orders.replaced(), state=State.PENDING)
+    declared = Notice.objects.filter(kind=Kind.DECLARED, scene=scene)
+    declared.exclude(post__in=queued.values("post")).delete()
     return len(events) == BATCH
 
 

@@ -5,11 +5,20 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any
 
-from django.db.models import Exists, OuterRef, Q, QuerySet, Subquery
+from django.db.models import (
+    BooleanField,
+    Exists,
+    ExpressionWrapper,
+    OuterRef,
+    Q,
+    QuerySet,
+    Subquery,
+)
 from django.utils import timezone
 
 from campaign.pace.attendance import Attendance, attendance
 from campaign.pace.models import Absence, Call
+from campaign.play import standing_orders
 from campaign.play.models import Intention, Pass, Question, Remark, Resolution, State
 from campaign.table.compiled import compiled
 from campaign.table.models import Campaign, Viewer
@@ -26,7 +35,8 @@ class Facts:
     away: set[int]  # members
     comings_and_goings: list[datetime | None]
     rows: list[Attendance] = field(default_factory=list)
-    intentions: list[Any] = field(default_factory=list)  # open ones, each with when it was `asked`
+    # Open ones, each with when it was `asked`, and whether a private one has `replaced` it.
+    intentions: list[Any] = field(default_factory=list)
     passes: list[Pass] = field(default_factory=list)
     questions: list[Question] = field(default_factory=list)
     unfinished: dict[int, datetime] = field(default_factory=dict)  # resolutions, and their start
@@ -59,7 +69,8 @@ def _intentions(viewer: Viewer, scenes: Keys) -> QuerySet[Any]:
         state__in=[State.PENDING, State.SENT_BACK, State.RESOLVING],
     )
     latest = Subquery(asked.order_by("-created_at").values("created_at")[:1])
-    return undone.annotate(asked=latest).select_related("post")
+    replaced = ExpressionWrapper(standing_orders.replaced(), BooleanField())
+    return undone.annotate(asked=latest, replaced=replaced).select_related("post")
 
 
 @compiled

@@ -11,6 +11,7 @@ from django.utils import timezone
 from campaign.pace.actions import timing
 from campaign.pace.models import Absence, Pace
 from campaign.pace.waits import Wait, Waiting, waiting_in_each
+from campaign.play import standing_orders
 from campaign.play.models import Intention, State
 from campaign.table.compiled import compiled
 from campaign.table.models import Member, Role, Viewer
@@ -79,7 +80,9 @@ def seats(gm: Viewer, scenes: list[tuple[Scene, Waiting]]) -> list[Seat]:
 
 def backlog(gm: Viewer) -> Backlog:
     intentions = Intention.objects.filter(campaign=gm.campaign)
-    waiting = intentions.filter(state__in=[State.PENDING, State.RESOLVING])
+    waiting = intentions.filter(
+        ~standing_orders.replaced(), state__in=[State.PENDING, State.RESOLVING]
+    )
     declared = list(waiting.values_list("created_at", flat=True))
     done = intentions.filter(state=State.RESOLVED).order_by("-pk")[:SAMPLE]
     times = done.values_list("created_at", "resolution__finished_at")

@@ -118,7 +118,7 @@ def waiting_in_each(viewer: Viewer, scenes: Sequence[Scene]) -> list[Waiting]:
 
 class _Scene:
     def __init__(self, viewer: Viewer, facts: Facts, board: Board) -> None:
-        self.facts, self.rows = facts, facts.rows
+        self.facts, self.rows, self.is_gm = facts, facts.rows, viewer.is_gm
         self.intentions, self.passes = facts.intentions, facts.passes
         self.tracked = turns.turns(board, facts.scene, viewer=viewer)
         self.round = self.tracked.tracker.round if self.tracked else None
@@ -159,7 +159,7 @@ class _Scene:
         ]
         if not any(each.post.audience == Audience.EVERYONE for each in queued):
             found += self._turn(row)
-        if row.asked_privately and not (queued or self.tracked):
+        if row.asked_privately and not self.tracked and all(each.replaced for each in queued):
             found.append(Wait(character, Reason.POST, row.asked_privately, private=True))
         for question in self.facts.questions:
             if question.character_id == character.pk and question.asked_at:
@@ -185,9 +185,10 @@ class _Scene:
 
     def on_gms(self, *, others: bool) -> Wait | None:
         held = {question.resolution_id for question in self.facts.questions if question.holds}
+        pending = (each for each in self.intentions if each.state == State.PENDING)
         times = [
             *(at for key, at in self.facts.unfinished.items() if key not in held),
-            *(each.created_at for each in self.intentions if each.state == State.PENDING),
+            *(each.created_at for each in pending if not (self.is_gm and each.replaced)),
         ]
         if times:
             return Wait(None, Reason.RESOLVE, min(times))

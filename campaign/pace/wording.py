@@ -12,6 +12,7 @@ from django.utils.translation import gettext as _
 from campaign.pace import retelling
 from campaign.pace.models import Absence, Notice
 from campaign.pace.waits import Waiting, waiting
+from campaign.play import standing_orders
 from campaign.play.models import Remark, State
 from campaign.table.models import Character, Member, Role, Viewer
 from campaign.threads.models import Mention, Passage, Post, Scene
@@ -105,6 +106,10 @@ def _of_post(notice: Notice, viewer: Viewer, post: Post) -> Worded | None:
         return Worded(notice, viewer, _("Your intention was resolved"), path, post)
     if intention is None:
         return None
+    if notice.kind == Kind.ORDERED and standing_orders.seen_replaced(intention, viewer):
+        headline = _("Time ran out, but what %(name)s declared in private stands") % names
+        detail = _("The table sees your standing orders, which the GM will not resolve.")
+        return Worded(notice, viewer, headline, path, detail=detail)
     if notice.kind == Kind.ORDERED:
         headline = _("Time ran out, and %(name)s follows your standing orders") % names
         return Worded(notice, viewer, headline, path, detail=intention.text)

@@ -8,6 +8,7 @@ from uuid import UUID
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
+from campaign.play import standing_orders
 from campaign.play.models import Intention, Resolution, State
 from campaign.table.compiled import compiled
 from campaign.table.models import Member, Role, User
@@ -33,7 +34,9 @@ def _unfinished(user: User) -> tuple[QuerySet[Resolution], QuerySet[Intention]]:
     campaigns = Member.objects.filter(user=user, role=Role.GM).values("campaign")
     return (
         Resolution.objects.filter(campaign__in=campaigns, finished_at=None),
-        Intention.objects.filter(campaign__in=campaigns, state=State.PENDING),
+        Intention.objects.filter(
+            ~standing_orders.replaced(), campaign__in=campaigns, state=State.PENDING
+        ),
     )
 
 

@@ -69,6 +69,13 @@ class Bookmark:
         """The first unread post, if it is on an earlier page than these."""
         return self._unread_before(posts, self.flags)
 
+    def missed_own(self, posts: Sequence[Placed]) -> bool:
+        """Whether they first see a post of their own only now, when others have followed it."""
+        member = self.viewer.member
+        own = [p for p in posts if member and p.author_id == member.pk]
+        unseen = own and own[-1] != posts[-1] and own[-1].position > (self.mark or 0)
+        return bool(unseen) and self._unread_before(posts, []) is None
+
     def _unread_before(self, posts: Sequence[Post | Placed], flags: list[Flag]) -> Post | None:
         if not (posts and self.viewer.member) or posts[0].page == 1:
             return None

@@ -9,7 +9,7 @@ from django.http import HttpRequest, QueryDict
 
 from campaign.table.refusal import Refused
 from campaign.threads.actions import drafts
-from campaign.threads.models.drafts import TEXTS, Draft, Words
+from campaign.threads.models.drafts import Draft, Words
 from campaign.views import autosave, unsent
 
 CHOICES = ("mine", "theirs", "both", "discard")
@@ -43,8 +43,7 @@ class Drafting:
 
     @property
     def rival_text(self) -> str:
-        texts = ((self.rival or {}).get(name) for name in TEXTS)
-        return "\n\n".join(filter(None, texts))
+        return self.draft.text if self.rival else ""
 
     @property
     def address(self) -> str:

@@ -4,6 +4,7 @@ The form lists the last posts that its page showed, by UUID, since a position wo
 ones. A resolution that the GM had yet to finish is marked, and is news again once finished.
 """
 
+from itertools import takewhile
 from typing import Any
 
 from django.db.models import QuerySet
@@ -16,6 +17,7 @@ LISTED = 5  # more than one, since a post that is shared moves to the end
 SHOWN = 10
 SEARCHED = 200
 UNFINISHED = "~"
+LIVE = "|"  # what follows it in the list reached the page after it was drawn
 
 
 def _posts(viewer: Viewer, scene: Scene) -> QuerySet[Post]:
@@ -37,6 +39,13 @@ def _latest(viewer: Viewer, scene: Scene, count: int) -> list[tuple[str, bool]]:
 def seen_now(viewer: Viewer, scene: Scene) -> str:
     latest = _latest(viewer, scene, LISTED)
     return " ".join(key if finished else key + UNFINISHED for key, finished in latest)
+
+
+def is_last_or_new(viewer: Viewer, post: Post, seen: str) -> bool:
+    """Whether nothing has followed the post, or the page that lists `seen` was drawn before it."""
+    drawn = set(seen.partition(LIVE)[0].replace(UNFINISHED, "").split())
+    keys = [key for key, _finished in _latest(viewer, post.scene, SEARCHED)]
+    return str(post.uuid) in keys[:1] + list(takewhile(lambda key: key not in drawn, keys))
 
 
 def missed(viewer: Viewer, scene: Scene, seen: str) -> QuerySet[Post]:

@@ -11,6 +11,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 from django.views.decorators.http import require_POST
 
+from campaign.play import standing_orders
 from campaign.play.models import Intention, Resolution, State
 from campaign.table.models import Viewer
 from campaign.threads.actions import arranging, scenes
@@ -58,7 +59,7 @@ def _left_over(scene: Scene) -> list[str]:
     """What closing the scene leaves for the GM to do."""
     intentions = Intention.objects.filter(post__scene=scene)
     sentences = []
-    if count := intentions.filter(state=State.PENDING).count():
+    if count := intentions.filter(~standing_orders.replaced(), state=State.PENDING).count():
         sentence = ngettext(
             "%(count)s intention stays in the queue, and you can still resolve it.",
             "%(count)s intentions stay in the queue, and you can still resolve them.",

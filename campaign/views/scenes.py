@@ -10,10 +10,11 @@ from django.utils.translation import gettext as _
 
 from campaign.table.models import Viewer
 from campaign.table.refusal import Refused
-from campaign.threads.models import Voice
+from campaign.threads.actions import drafts
+from campaign.threads.models import Scene, Voice
 from campaign.views import once, scene_parts, writing
 from campaign.views.bookmark import Bookmark, is_reading
-from campaign.views.gates import for_campaign
+from campaign.views.gates import for_campaign, writer
 from campaign.views.kept import kept
 from campaign.views.paging import Pages
 from campaign.views.scene_parts import Parts
@@ -60,15 +61,23 @@ def _page(request: HttpRequest, bookmark: Bookmark, pages: Pages, parts: Parts) 
         "pages": pages,
         "parts": parts,
         "writable": may_write(viewer, bookmark.scene),
+        "stranded_draft": _has_stranded_draft(viewer, bookmark.scene),
         "revealed": bookmark.revealed,
         "scene_revealed": None in bookmark.revealed,
         "first_new": bookmark.first_new(posts),
+        "missed_own": bookmark.missed_own(posts),
         "skipped": bookmark.skipped(posts),
     }
     html = once.with_keys(request, render_to_string("scenes/scene.html", context, request))
     if is_reading(request, viewer):
         bookmark.move_past(posts)
     return HttpResponse(html)
+
+
+def _has_stranded_draft(viewer: Viewer, scene: Scene) -> bool:
+    if not viewer.can_post or viewer.posing or may_write(viewer, scene):
+        return False
+    return drafts.Place(writer(viewer), scene).draft().has_text
 
 
 def _text_alone(request: HttpRequest, bookmark: Bookmark, pages: Pages) -> HttpResponse:

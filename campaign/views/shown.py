@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
-from campaign.play import question_notes
+from campaign.play import question_notes, standing_orders
 from campaign.play.actions import posting
 from campaign.play.board import Board
 from campaign.play.cards import EntryCard, cards_by_post
@@ -28,6 +28,7 @@ class ShownIntention:
     skill: str
     remarks: list[Remark]
     is_own: bool
+    replaced: bool  # standing orders, by a private declaration
     answer: Post | None = None  # the resolution's post, if the viewer can see it
     resolved_html: str | None = None  # the post as the GM resolved it, if edited since
 
@@ -98,7 +99,9 @@ def shown_intention(
         skill = dict(sheet.system.skills(sheet.state)).get(intention.skill, "")
     remarks = intention.remarks.all() if remarks is None else remarks
     remarks = [r for r in remarks if r.kind != Remark.Kind.EARLIER_WORDING]
-    return ShownIntention(intention, skill, remarks, posting.speaks_for(viewer.member, intention))
+    is_own = posting.speaks_for(viewer.member, intention)
+    replaced = standing_orders.seen_replaced(intention, viewer)
+    return ShownIntention(intention, skill, remarks, is_own, replaced)
 
 
 def circle_label(post: Post, viewer: Viewer, named: Iterable[Character] | None = None) -> str:

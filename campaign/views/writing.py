@@ -5,8 +5,10 @@ from functools import partial
 from typing import Any
 from uuid import UUID
 
+from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
 
 from campaign.play.actions import posting
 from campaign.table.models import Viewer
@@ -14,7 +16,7 @@ from campaign.table.refusal import Refused
 from campaign.threads import quoting
 from campaign.threads.actions import drafts, images
 from campaign.threads.models import Audience, Scene
-from campaign.views import at_hand, form_merge, meanwhile, unsent
+from campaign.views import at_hand, form_merge, meanwhile, repeats, unsent
 from campaign.views.composer import Composer
 from campaign.views.drafting import CHOICES, Drafting
 from campaign.views.edits import Edit, locking
@@ -31,6 +33,10 @@ def compose(request: HttpRequest, viewer: Viewer, scene: Scene) -> HttpResponse 
     author = writer(viewer)
 
     def publish(data: dict[str, Any]) -> str:
+        viewer.campaign.lock()  # the first sending may still be on its way
+        if earlier := repeats.already_posted(viewer, scene, data, request.POST):
+            messages.info(request, _("You had already posted that, so it was not posted again."))
+            return earlier.place
         return posting.publish(
             author, scene, data["text"], data["speaker"], data["declaration"], data["to"]
         ).place
@@ -134,7 +140,10 @@ def _answer(
     seen = request.POST.get("seen") if place.post is None and form.is_valid() else None
     if seen is not None and seen != meanwhile.seen_now(form.viewer, place.scene):
         missed = meanwhile.missed(form.viewer, place.scene, seen)
-        if shown := shown_posts(missed, form.viewer):
+        is_repeat = repeats.already_posted(
+            form.viewer, place.scene, form.cleaned_data, request.POST
+        )
+        if not is_repeat and (shown := shown_posts(missed, form.viewer)):
             context["missed"] = shown
             return None
 

@@ -57,7 +57,7 @@ form.addEventListener("candil:sending", () => {
   if (!seen) return;
   const posts = [...document.querySelectorAll(".post[id^=post-]")];
   const keys = posts.map((post) => post.id.replace("post-", "") + (post.querySelector(":scope > .marker") ? "~" : ""));
-  seen.value = [seen.value, ...keys].join(" ");
+  seen.value = [seen.value, "|", ...keys].join(" ");
 });
 
 for (const failure of ["htmx:sendError", "htmx:responseError"]) {

@@ -9,11 +9,16 @@ export function attempt(action, otherwise) {
   }
 }
 
+const PREFIX = "candil draft ";
+const allKeys = () => attempt(() => Object.keys(localStorage), []).filter((key) => key.startsWith(PREFIX));
+
+export const placesWithCopies = () => [...new Set(allKeys().map((key) => key.slice(PREFIX.length, key.lastIndexOf(" "))))];
+
 // One copy for each open page, so that two tabs do not overwrite each other.
 // `place` says who is typing, and where.
 export function copies(place) {
-  const prefix = `candil draft ${place} `;
-  const keys = () => attempt(() => Object.keys(localStorage), []).filter((key) => key.startsWith(prefix));
+  const prefix = `${PREFIX}${place} `;
+  const keys = () => allKeys().filter((key) => key.startsWith(prefix));
   const read = (key) => attempt(() => JSON.parse(localStorage.getItem(key)));
   return {
     keep: (copy) => attempt(() => !localStorage.setItem(prefix + copy.editor, JSON.stringify(copy)), false),

@@ -26,6 +26,9 @@ export function fill(form, words) {
   const shown = stray ? { ...words, body: `${words.body}\n\n${stray}`.trimStart() } : words;
   for (const field of FIELDS.map((name) => form.elements[name]).filter(Boolean)) {
     const value = shown[field.name] ?? "";
+    // A speaker who is no longer on offer stays chosen, or the words would go out as another's.
+    const isLost = value && field.dataset.lost && ![...field.options].some((option) => option.value === value);
+    if (isLost) field.add(new Option(field.dataset.lost, value), 0);
     if (field.options && ![...field.options].some((option) => option.value === value)) continue;
     if (field.value !== value) field.value = value;
     if (value) field.closest("details")?.setAttribute("open", "");

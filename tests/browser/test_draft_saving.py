@@ -5,8 +5,8 @@ from django.utils import timezone
 from playwright.sync_api import expect
 
 from campaign.play.actions import posting
-from campaign.threads.actions import drafts
-from campaign.threads.models import Post
+from campaign.threads.actions import drafts, scenes
+from campaign.threads.models import Circle, Post
 from campaign.threads.models.drafts import Draft
 from tests.browser.conftest import PATIENCE
 from tests.browser.test_writing import editor, post
@@ -139,3 +139,15 @@ def test_a_post_from_another_device_is_no_obstacle_to_a_new_draft(cast, visit):
     cast.browser("ana").get(cast.scene).press("Post", {"body": "From her phone."})
     editor(page).fill("Something else.")
     settle(page, "Draft saved")
+
+
+def test_words_typed_after_the_scene_was_lost_are_among_the_drafts(cast, stormy):
+    page = stormy()
+    scenes.regroup(cast.gm, cast.scene, Circle.of(cast.tomas))
+    editor(page).fill("She bars the door.")
+    settle(page, "you can no longer write here")
+    page.goto("/drafts/")
+    expect(page.get_by_label("only this browser has it")).to_have_value("She bars the door.")
+    page.get_by_role("button", name="Discard this draft").click()
+    page.reload()
+    expect(page.get_by_text("You have no drafts.")).to_be_visible()

@@ -1,5 +1,7 @@
 """The GM sends SECRETO-71 to Ana. Nothing that Ben can fetch or is sent tells him so."""
 
+from dataclasses import replace
+from datetime import timedelta
 from difflib import unified_diff
 from uuid import UUID
 
@@ -7,13 +9,17 @@ import pytest
 import time_machine
 from django.utils import timezone
 
-from campaign.pace.actions import channels
+from campaign.pace import dispatch
+from campaign.pace.actions import channels, passing, timing
+from campaign.play import queue
+from campaign.play.actions import posting, resolving
+from campaign.play.models import Intention
 from campaign.threads import actions as threads
-from campaign.threads.models import Circle, Post, Voice
+from campaign.threads.models import GMS, Circle, Post, Voice
 from tests.secrecy import walk
 from tests.secrecy.walk import GET, HTMX, Address, Manner, Walker
 from tests.support.cast import key
-from tests.support.pacing import tick
+from tests.support.pacing import awaited, narrate, subjects, tick
 
 SECRET = "SECRETO-71"
 FIRST, SECOND = f"{SECRET} is the word, @Ben", f"{SECRET} is still the word, @Ben"
@@ -23,7 +29,7 @@ PREVIEW = Manner("preview", {"do": "preview", "speaker": "ooc"}, HTMX)
 
 @pytest.fixture
 def cast(cast):
-    with time_machine.travel(timezone.now(), tick=False):
+    with time_machine.travel(timezone.now(), tick=False) as cast.clock:
         tick()
         cast.feeds = {role: channels.open_feed(getattr(cast, role)) for role in ("ana", "ben")}
         cast.browser("ben").get(cast.scene)
@@ -79,6 +85,7 @@ def all_of(cast, role, public):
     got = {"mail": "\n".join(f"{m.subject}\n{m.body}" for m in letters)}
     walker = Walker(cast, role)
     known = {"post": [public.uuid], "scene": [cast.scene.uuid], "passage": [walk.NO_UUID]}
+    known["intention"] = known["resolution"] = [public.uuid]
     places = walk.addresses(**known, number=[0], character=[cast.ines.uuid], member=[cast.ben.uuid])
     places = [a for a in places if "slug" in a.arguments or a.route in ("home", "notifications")]
     got |= {answer.address.path: answer.text for answer in walker.walk(places, [GET])}
@@ -133,3 +140,70 @@ def test_quoting_one_s_own_passage_tells_nothing_of_another_s(cast):
     quoted = Walker(cast, "ben").ask(*attempts(cast, "ben", post)["quote"]).text
     assert "Hush." in quoted
     assert [mark for mark in (SECRET, "Inés", key(cast.ines)) if mark in quoted] == []
+
+
+def miss_the_deadline(cast, *, declaring):
+    """Inés's standing orders are entered. Returns her private declaration, and their post."""
+    timing.set_pace(cast.gm, 24)
+    passing.leave_orders(cast.ana, cast.ines, "I keep watch.")
+    passing.pass_turn(cast.ben, cast.scene, cast.tomas)
+    declared = None
+    if declaring:
+        tries = posting.Declaration(SECRET)
+        declared = posting.publish(cast.ana, cast.scene, "", cast.ines, tries, GMS).intention
+    tick()
+    cast.clock.shift(timedelta(hours=25))
+    dispatch.run()
+    orders = Post.objects.get(intention__standing=True)
+    orders.uuid = UUID("11111111-1111-4111-8111-111111111111")
+    orders.save(update_fields=["uuid"])
+    Intention.objects.filter(post=orders).update(uuid=orders.uuid)
+    return declared, orders
+
+
+def queued(cast):
+    return [each.text for each in queue.waiting_for(cast.gm.user)]
+
+
+def test_a_deadline_after_a_private_declaration_looks_like_any_other(cast):
+    start = timezone.now()
+    with walk.undone():
+        innocent = all_of(cast, "ben", miss_the_deadline(cast, declaring=False)[1])
+        assert queued(cast) == ["I keep watch."]
+    assert any("I keep watch." in line for line in innocent)
+    cast.clock.move_to(start)
+    declared, orders = miss_the_deadline(cast, declaring=True)
+    assert queued(cast) == [SECRET]
+    for step in (lambda: None, lambda: resolve_in_private(cast, declared)):
+        step()
+        assert (
+            "\n".join(unified_diff(innocent, all_of(cast, "ben", orders), lineterm="", n=1)) == ""
+        )
+    assert queued(cast) == []
+
+
+def resolve_in_private(cast, intention):
+    matter = replace(resolving.Matter.of(intention), circle=Circle.of(cast.ines))
+    resolving.finish(cast.gm, matter, f"{SECRET} it is.")
+
+
+def test_the_gm_has_one_intention_until_the_story_moves_on(cast):
+    declared, orders = miss_the_deadline(cast, declaring=True)
+    assert subjects(tick()) == [
+        "ana: Time ran out, but what Inés declared in private stands",
+        "gala: Reminder: the table is waiting for you",
+    ]
+    for role in ("gm", "ana"):
+        assert "Replaced by a private declaration" in cast.browser(role).get(orders).text
+    resolve_in_private(cast, declared)
+    tick()
+    assert awaited(cast, "gm") == ["Inés", "GM"]
+    narrate(cast)
+    tick()
+    assert (queued(cast), awaited(cast)) == ([], ["Inés", "Tomás"])
+
+
+def test_the_orders_stand_if_the_private_declaration_is_withdrawn(cast):
+    declared, _orders = miss_the_deadline(cast, declaring=True)
+    posting.withdraw(cast.ana, declared)
+    assert queued(cast) == ["I keep watch."]

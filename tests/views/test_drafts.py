@@ -3,11 +3,14 @@ from django.conf import settings
 from django.contrib.sessions.models import Session
 from django.utils import timezone
 
-from campaign.play.actions import posting
+from campaign.pace.actions import absences
+from campaign.play.actions import departures, posting
+from campaign.threads.actions import scenes
 from campaign.threads.actions.drafts import MAX_LENGTH, merged
-from campaign.threads.models import Post
+from campaign.threads.models import Circle, Post
 from campaign.threads.models.drafts import Draft
 from tests.support.cast import key
+from tests.support.pacing import say
 
 LONG = ("¿Qué? 🎲 Íñigo waits.\n" * 150)[:2999] + "!"
 
@@ -196,3 +199,76 @@ def test_the_draft_outlives_a_fault_in_posting_it(cast, monkeypatch):
     ana.client.raise_request_exception = False
     assert ana.get(cast.scene).press("Post", {"body": LONG}).status == 500
     assert typed(ana.get(cast.scene)) == LONG
+
+
+def test_the_same_words_from_a_page_drawn_before_they_were_posted_are_no_new_post(cast):
+    ana, words = cast.browser("ana"), {"body": "She waits.", "intention": "listen"}
+    first, second = ana.get(cast.scene), ana.get(cast.scene)
+    first.press("Post", words)
+    say(cast, cast.tomas)
+    page = second.press("Post", words)
+    assert "You had already posted that" in page.text
+    assert (Post.objects.filter(author=cast.ana).count(), typed(page)) == (1, "")
+
+
+def test_the_same_words_are_a_new_post_in_a_later_turn_or_for_other_readers(cast):
+    ana = cast.browser("ana")
+    ana.get(cast.scene).press("Post", {"body": "Yes."})
+    say(cast, cast.tomas)
+    for changed in ({}, {"to": key(cast.tomas)}, {"to": "gms"}, {"to": "gms", "speaker": "ooc"}):
+        ana.get(cast.scene).press("Post", {"body": "Yes."} | changed)
+    assert Post.objects.filter(body="Yes.").count() == 5
+
+
+@pytest.mark.parametrize(
+    ("change", "place", "cause"),
+    [
+        (lambda c: scenes.close(c.gm, c.scene), "The Weir · The mill", "takes no more posts"),
+        (lambda c: scenes.regroup(c.gm, c.scene, Circle.of(c.tomas)), "The Weir", "no longer in"),
+        (lambda c: departures.remove(c.gm, c.ana), "A campaign that you were in", "a member"),
+    ],
+)
+def test_a_draft_that_cannot_be_posted_can_be_copied_and_discarded(cast, change, place, cause):
+    ana = cast.browser("ana")
+    ana.get(cast.scene).press("Save the draft", {"body": "Unsent.", "intention": "listen"})
+    assert typed(ana.get("/drafts/").follow("Go on writing")) == "Unsent."
+    change(cast)
+    page = ana.get("/").follow("Your drafts")
+    assert page.texts("#drafts label, #drafts textarea") == [place, "Unsent. listen"]
+    assert cause in page.texts("#drafts .notice")[0]
+    assert "Unsent." not in cast.browser("gm").get("/drafts/").text
+    assert "You have no drafts." in page.press("Discard this draft").text
+
+
+def test_a_closed_scene_leads_to_its_draft(cast):
+    ana = cast.browser("ana")
+    ana.get(cast.scene).press("Save the draft", {"body": "Unsent."})
+    scenes.close(cast.gm, cast.scene)
+    assert "Unsent." in ana.get(cast.scene).follow("Read or copy it").text
+
+
+def test_the_edit_of_a_removed_post_is_listed_and_no_newer_words_are_discarded(cast):
+    ana, post = cast.browser("ana"), say(cast, cast.ines)
+    ana.get(cast.url("edit_post", post)).press("Save the draft", {"body": "A wink."})
+    stale = ana.get("/drafts/")
+    ana.get(cast.url("edit_post", post)).press("Save the draft", {"body": "A bow."})
+    posting.remove(cast.gm, post)
+    assert "That draft has changed" in stale.press("Discard this draft").text
+    page = ana.get("/drafts/")
+    assert page.texts("#drafts textarea") == ["A bow."]
+    assert "This post has been removed" in page.text
+
+
+def test_a_draft_keeps_its_speaker_when_a_loan_ends_under_it(cast):
+    absences.announce(cast.ana, stand_in=cast.ben)
+    ben = cast.browser("ben")
+    ben.get(cast.scene).press("Save the draft", {"body": "She runs.", "speaker": key(cast.ines)})
+    absences.come_back(cast.ana)
+    page = ben.get(cast.scene)
+    assert "Choose who speaks before you post it." in page.text
+    for _twice in range(2):
+        assert page.texts("[name=speaker] [selected]") == ["Inés (no longer yours)"]
+        page = page.press("Post")
+        assert "You can no longer write as that character." in page.text
+    page.press("Post", {"speaker": key(cast.tomas)})
+    assert Post.objects.get(body="She runs.").character == cast.tomas

@@ -145,3 +145,11 @@ def quote(place: Place, quotation: Quotation) -> None:
     if words != draft.words:
         _replace(draft, words)
         draft.save()
+
+
+@transaction.atomic
+def discard(draft: Draft) -> bool:
+    """Needs no seat, which its writer may have lost. False if it has changed since it was read."""
+    draft.member.campaign.lock()
+    unchanged = Draft.objects.filter(pk=draft.pk, version=draft.version)
+    return bool(unchanged.update(words={}, editor="", version=draft.version + 1))

@@ -45,3 +45,7 @@ class Draft(models.Model):
     @property
     def has_text(self) -> bool:
         return any(self.words.get(name, "").strip() for name in TEXTS)
+
+    @property
+    def text(self) -> str:
+        return "\n\n".join(filter(None, (self.words.get(name) for name in TEXTS)))

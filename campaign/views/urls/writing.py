@@ -1,6 +1,6 @@
 from django.urls import URLPattern, path
 
-from campaign.views import at_hand, autosave, quotes, writing
+from campaign.views import at_hand, autosave, draft_list, quotes, writing
 
 in_campaign: list[URLPattern] = [
     path("posts/<uuid:post>/edit/", writing.edit, name="edit_post"),
@@ -10,4 +10,4 @@ in_campaign: list[URLPattern] = [
     path("writing/sheet/", at_hand.sheet, name="speaker_sheet"),
 ]
 
-in_site: list[URLPattern] = []
+in_site: list[URLPattern] = [path("drafts/", draft_list.listing, name="drafts")]

@@ -1,0 +1,57 @@
+"""Standing orders that a private declaration has replaced.
+
+A deadline enters them in public as it would for anyone, and they wait in the table's sight, or the
+others could tell that something had been declared. The GM is asked to resolve only the declaration.
+Should that be withdrawn, the orders stand again.
+"""
+
+from typing import Any
+
+from django.db.models import Exists, F, OuterRef, Q, QuerySet
+
+from campaign.play.models import Intention, Remark, State
+from campaign.table.models import Viewer
+from campaign.threads.actions import events
+from campaign.threads.models import Audience, Scene
+
+
+def replaced() -> Q:
+    """For a query of intentions. Only a GM or the character's player may learn the answer."""
+    private = Intention.objects.filter(
+        character=OuterRef("character"), post__scene=OuterRef("post__scene")
+    ).exclude(post__audience=Audience.EVERYONE)
+    entered = OuterRef("created_at")
+    asked = Remark.objects.filter(
+        intention=OuterRef("pk"), kind=Remark.Kind.QUESTION, created_at__gte=OuterRef(entered)
+    )
+    counts = (
+        Q(state__in=[State.PENDING, State.RESOLVING])
+        | Q(Exists(asked), state=State.SENT_BACK)
+        | Q(state=State.RESOLVED, resolution__finished_at__gte=entered)
+    )
+    waiting = Q(standing=True, state=State.PENDING, post__audience=Audience.EVERYONE)
+    return waiting & Q(Exists(private.filter(counts)))
+
+
+def seen_replaced(intention: Intention, viewer: Viewer) -> bool:
+    if not (intention.standing and intention.state == State.PENDING):
+        return False
+    knows = viewer.is_gm or intention.character_id in viewer.plays
+    return knows and Intention.objects.filter(replaced(), pk=intention.pk).exists()
+
+
+def withdraw_replaced(scene: Scene, prompts: QuerySet[Any]) -> None:
+    """Once the declaration is resolved and the GM has written for the whole scene again.
+
+    Any sooner, and the table would see when. `prompts` are those posts, each with its time `at`.
+    The caller holds the campaign's lock.
+    """
+    waiting = Intention.objects.filter(replaced(), campaign=scene.campaign_id, post__scene=scene)
+    for orders in waiting:
+        own = Intention.objects.filter(character=orders.character_id, post__scene=scene)
+        resolved = own.filter(resolution__finished_at__gte=orders.created_at)
+        ends = resolved.values_list("resolution__finished_at", flat=True)
+        if ends and prompts.filter(at__gte=min(ends)).exists():
+            withdrawn = Intention.objects.filter(pk=orders.pk)
+            withdrawn.update(state=State.WITHDRAWN, version=F("version") + 1)
+            events.record(events.Kind.MOVED, scene)
