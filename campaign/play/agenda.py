@@ -10,6 +10,7 @@ from campaign.ledger.append import Content, Heading, append
 from campaign.ledger.models import Type
 from campaign.play import questions, snapshots
 from campaign.play.board import Board
+from campaign.play.declarations import Outstanding
 from campaign.play.models import Intention, Resolution
 from campaign.table import saving
 from campaign.table.compiled import compiled
@@ -114,11 +115,12 @@ def run(member: Member, resolution: Resolution, board: Board, items: Sequence[It
     knowing how it lands. A step that earlier dice have made impossible is dropped instead.
     """
     agenda = list(items)
-    intentions = _answered(resolution)
+    intentions, outstanding = _answered(resolution), Outstanding(board, resolution)
+    outstanding.close_lapsed()
     while agenda:
         item = agenda[0]
         if isinstance(item.task, Step):
-            agenda[:1] = _take(member, resolution, intentions, board, item, item.task)
+            agenda[:1] = _take(member, resolution, intentions, outstanding, item, item.task)
         elif closing := closing_of(board, item):
             character = board.characters[item.task.about]
             questions.note_closed(resolution, character, item.stored(), closing.reason)
@@ -128,6 +130,7 @@ def run(member: Member, resolution: Resolution, board: Board, items: Sequence[It
         else:
             break
     board.store_stage()
+    outstanding.close_lapsed()
     resolution.agenda = [item.stored() for item in agenda] + resolution.agenda
     saving.update(resolution, "agenda", "attempts")
 
@@ -136,21 +139,31 @@ def _take(
     member: Member,
     resolution: Resolution,
     intentions: list[Intention],
-    board: Board,
+    outstanding: Outstanding,
     item: Item,
     step: Step[Any],
 ) -> list[Item]:
     """Takes one step, and returns what follows from it."""
+    board = outstanding.board
     plan = _plan(board, step)
     if plan is None or questions.obstacle(board.campaign, board.table, step):
         return []
     if standing := [o for o in plan.objections if o.key not in item.waived]:
         instead = step.instead(standing[0])
         return [replace(item, task=instead)] if instead else []
+    if plan.type is EntryType.NONE and outstanding.is_unread(step):
+        return []
+    matches = outstanding.carried_out_by(step, plan.actor if item.refers is None else None)
+    if changed := [key for match in matches for key in match.differences]:
+        # Even a silent step is logged then, so that the table sees it.
+        logged = EntryType.ADJUST if plan.type is EntryType.NONE else plan.type
+        plan = replace(plan, type=logged, summary={**plan.summary, "not_as_declared": changed})
     if plan.type is EntryType.NONE:
+        outstanding.record(matches, None)
         return [replace(item, task=task) for task in board.prepare(step).then]
     heading = _heading(board.heading(member, step, plan), resolution, intentions, item, plan)
     entry, result = board.record(step, plan, heading)
+    outstanding.record(matches, entry.number)
     caused = snapshots.consequences(result)
     return [
         replace(item, task=task, refers=entry.number if task in caused else None)

@@ -10,6 +10,7 @@ from campaign.ledger.disclose import Disclosure
 from campaign.ledger.models import Visibility
 from rules.plug.display import Card, Reading
 from rules.plug.system import System
+from rules.plug.words import DETAILS
 
 
 def mend_label(mend: Disclosure, facts: Mapping[str, Any]) -> str:
@@ -57,6 +58,9 @@ def labels(system: System[Any], summary: Mapping[str, Any]) -> list[str]:
         labels.append(_("Second roll of the same check"))
     elif summary["attempt"] > 2:
         labels.append(_("Roll %(number)s of the same check") % {"number": summary["attempt"]})
+    if changed := summary["facts"].get("not_as_declared"):
+        details = ", ".join(str(DETAILS[key]) for key in dict.fromkeys(changed))
+        labels.append(_("Not as declared: %(details)s") % {"details": details})
     if override := summary["override"]:
         rules = "; ".join(map(system.rule, override["rules"]))
         sentence = _("The GM set a rule aside (%(rules)s): %(reason)s")

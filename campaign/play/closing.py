@@ -1,9 +1,9 @@
-"""Closes the questions, and the GM's choices, that a write has left with no cause."""
+"""Closes the questions, GM's choices and declarations that a write has left with no cause."""
 
 from collections.abc import Collection
 from functools import cache
 
-from campaign.play import agenda, questions
+from campaign.play import agenda, declarations, questions
 from campaign.play.board import Board
 from campaign.play.models import Resolution
 from campaign.table import saving
@@ -22,6 +22,7 @@ def close_questions(member: Member) -> bool:
     closed = False
     while _close_some(member):
         closed = True
+    declarations.close_for_retired(member.campaign)
     return closed
 
 

@@ -6,6 +6,7 @@ from django.db.models import Q
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
 
 from campaign.ledger.models import Entry
 from campaign.table.models import Campaign, Character, Member
@@ -156,11 +157,23 @@ class State(models.TextChoices):
     PENDING = "pending", _("Waiting for the GM")
     SENT_BACK = "sent_back", _("Sent back with a question")
     WITHDRAWN = "withdrawn", _("Withdrawn")
+    CLOSED = "closed", pgettext_lazy("declaration", "Closed")
     RESOLVING = "resolving", _("Being resolved")
     RESOLVED = "resolved", _("Resolved")
 
 
 ROLLED = (State.RESOLVING, State.RESOLVED)
+
+
+class Closure(models.TextChoices):
+    """Why a declaration, or what was left of it, will not be carried out."""
+
+    ENCOUNTER = (
+        "encounter",
+        _("Not carried out in full: the encounter was over for this character."),
+    )
+    RETIRED = "retired", _("Not carried out in full: the character was out of play.")
+    GM = "gm", _("The GM closed this without carrying it out in full.")
 
 
 class Intention(models.Model):
@@ -171,6 +184,9 @@ class Intention(models.Model):
     text = models.TextField()
     # What a system's declaration form held, if the intention came from one.
     plan: "models.JSONField[dict[str, Any]]" = models.JSONField(default=dict)
+    # The parts that are done, each with the number of the entry that did it, if one was made.
+    carried_out: "models.JSONField[dict[str, int | None]]" = models.JSONField(default=dict)
+    closure = models.CharField(max_length=10, choices=Closure, blank=True, default="")
     taken = models.BooleanField(default=False)  # by a GM, from the post's own words
     standing = models.BooleanField(default=False)  # standing orders, entered by a deadline
     skill = models.CharField(max_length=40, blank=True)
@@ -206,6 +222,10 @@ class Intention(models.Model):
     @property
     def open(self) -> bool:
         return self.state in (State.PENDING, State.SENT_BACK)
+
+    @property
+    def dropped(self) -> bool:
+        return self.state in (State.WITHDRAWN, State.CLOSED)
 
     @property
     def who(self) -> str:

@@ -53,12 +53,6 @@ def _pending(campaign: Campaign) -> QuerySet[Intention]:
 
 
 @compiled
-def waiting_in(campaign: Campaign, scene: Scene) -> QuerySet[Intention]:
-    waiting = _pending(campaign).filter(post__scene=scene)
-    return waiting.select_related("character", "target", "post")
-
-
-@compiled
 def plans_waiting(campaign: Campaign) -> QuerySet[Intention]:
     return _pending(campaign).exclude(plan={}).select_related("character", "post__author__user")
 

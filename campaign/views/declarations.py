@@ -5,6 +5,7 @@ from typing import Any
 from uuid import UUID
 
 from django import forms
+from django.contrib import messages
 from django.db.models import QuerySet
 from django.http import Http404, HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import get_object_or_404, render
@@ -26,7 +27,7 @@ from campaign.views.composer import prose_editor
 from campaign.views.forms import sent, submit
 from campaign.views.gates import character_of, for_campaign, scene_of, writer
 from rules.engine import Refusal
-from rules.plug.actions import DeclarationForm
+from rules.plug.declarations import DeclarationForm
 from rules.plug.fields import ManyChips
 from rules.typed import integer
 
@@ -62,7 +63,8 @@ def declaring(
     """Declaring again changes the declaration that is still waiting, in its own post."""
     earlier = next(iter(_earlier(writer(viewer), scene, character)), None)
     table, system = board.as_known_to(character), viewer.campaign.system
-    form = system.declaration(table, str(character.uuid), data, earlier.plan if earlier else {})
+    plan = system.declarations.still_to_do(earlier.plan, earlier.carried_out) if earlier else {}
+    form = system.declarations.form(table, str(character.uuid), data, plan)
     story = StoryForm(
         data, initial={"body": earlier and earlier.post.body}, auto_id=f"id_{character.uuid}_%s"
     )
@@ -104,10 +106,15 @@ def declare(request: HttpRequest, viewer: Viewer, scene: UUID, character: UUID) 
             raise Refused(" ".join(map(system.refusal, objections)))
         declaration = posting.Declaration(form.wording(), plan=form.plan())
         if page.earlier:
-            posting.revise(member, page.earlier.post, data["body"], declaration)
-            return page.earlier.post.place
-        circle = data["circle"]
-        return posting.publish(member, found, data["body"], speaker, declaration, circle).place
+            post = page.earlier.post
+            posting.revise(member, post, data["body"], declaration)
+        else:
+            post = posting.publish(
+                member, found, data["body"], speaker, declaration, data["circle"]
+            )
+        for caution in form.cautions():
+            messages.warning(request, caution)
+        return post.place
 
     response = submit(request, page.story, act) if form.is_valid() else None
     context = {

@@ -6,7 +6,6 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
 from campaign.play import queue, turns
-from campaign.play.models import State
 from campaign.table.models import User, Viewer
 from campaign.table.refusal import Refused
 from campaign.threads import telling
@@ -44,8 +43,8 @@ def _page(desk: Desk, refusal: str = "") -> HttpResponse:
         own.append(desk.resolution.post)
     texts = telling.html_for(own, viewer)
     posts = Post.objects.visible_to(viewer).filter(scene=desk.scene).exclude(pk__in=texts)
-    others = desk.panel.waiting
     ticked = {token.partition(":")[0] for token in desk.request.POST.getlist("answering")}
+    gathered = [each for each in desk.panel.answered if str(each.uuid) not in ticked]
     concerned = [c.uuid for i in desk.intentions for c in (i.character, i.target) if c]
     keys = {*map(str, concerned), *(hurt.victim for hurt in desk.wounds.values())}
     tracked = turns.turns(desk.board, desk.scene, viewer=viewer)
@@ -64,7 +63,7 @@ def _page(desk: Desk, refusal: str = "") -> HttpResponse:
         "desk": desk,
         "refusal": refusal,
         "closed": bool(desk.resolution and desk.resolution.finished_at)
-        or bool(desk.intention and desk.intention.state == State.WITHDRAWN),
+        or bool(desk.intention and desk.intention.dropped),
         "panel": desk.panel,
         "preview": desk.preview(),
         "turns": tracked,
@@ -75,7 +74,7 @@ def _page(desk: Desk, refusal: str = "") -> HttpResponse:
         ],
         "narration": texts[desk.resolution.post_id] if desk.resolution else "",
         "circle": circle_label(desk.resolution.post, viewer) if desk.resolution else "",
-        "others": [(i, str(i.uuid) in ticked) for i in others if i not in desk.intentions],
+        "others": [(i, str(i.uuid) in ticked) for i in desk.others if i not in gathered],
         "wound_fields": [desk.writing[name] for name in desk.wounds],
         "posts": shown_posts(posts.order_by("-position")[:CONTEXT_POSTS], viewer),
         "cast": [shown for key, shown in sheets.items() if key in keys],

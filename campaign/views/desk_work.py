@@ -12,12 +12,13 @@ from django.urls import reverse
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from campaign.ledger.models import Entry, Mention
-from campaign.play import agenda, turns
+from campaign.ledger.models import Entry
+from campaign.play import question_notes, turns
 from campaign.play.actions import resolving
 from campaign.play.board import Board
 from campaign.play.cards import EntryCard, cards_of
-from campaign.play.models import Intention, Resolution
+from campaign.play.declarations import Outstanding
+from campaign.play.models import Intention, Resolution, State
 from campaign.table.models import Viewer
 from campaign.table.refusal import Refused
 from campaign.threads import composition
@@ -57,22 +58,34 @@ class Desk:
         return [self.intention] if self.intention else []
 
     @cached_property
+    def outstanding(self) -> Outstanding:
+        ticked = {token.partition(":")[0] for token in self.request.POST.getlist("answering")}
+        outstanding = Outstanding(self.board, self.resolution)
+        outstanding.opened = [
+            each
+            for each in outstanding.unfinished
+            if each == self.intention or (str(each.uuid) in ticked and each.open)
+        ]
+        return outstanding
+
+    @cached_property
+    def others(self) -> list[Intention]:
+        """The scene's other intentions that are in the queue."""
+        unfinished = self.outstanding.unfinished
+        return [
+            each for each in unfinished if each.state == State.PENDING and each != self.intention
+        ]
+
+    @cached_property
     def unrolled(self) -> Intention | None:
-        """The first intention whose character has no entry on this post yet."""
-        post = self.resolution and self.resolution.post_id
-        named = (
-            set(Mention.objects.filter(entry__post=post).values_list("character", flat=True))
-            if post
-            else set()
-        )
-        return next(
-            (
-                i
-                for i in self.intentions
-                if i.character_id not in named and (i.character or not named)
-            ),
-            None,
-        )
+        """The first of this post's intentions that has not been carried out."""
+        return next((each for each in self.outstanding if each in self.intentions), None)
+
+    @cached_property
+    def left_over(self) -> list[tuple[Intention, bool]]:
+        """What finishing would send back to the queue, and whether it is ticked to be closed."""
+        ticked = self.request.POST.getlist("close")
+        return [(each, str(each.uuid) in ticked) for each in self.outstanding.left_over()]
 
     @property
     def rolling(self) -> bool:
@@ -95,9 +108,7 @@ class Desk:
     def panel(self) -> RollPanel:
         cue = self.unrolled or next(iter(self.intentions), None)
         data = self.request.POST if self.request.method == "POST" else QueryDict()
-        return RollPanel(
-            self.viewer, self.board, self.scene, cue, data, planned=cue == self.unrolled
-        )
+        return RollPanel(self.viewer, self.outstanding, cue, data)
 
     @cached_property
     def wounds(self) -> dict[str, Any]:
@@ -162,10 +173,14 @@ class Desk:
         }
         if data.get("do") == "send_back":
             return self.send_back(matter, words["question"])
-        others = [each for each in self.panel.waiting if each != self.intention]
-        self.audience.require_private_for([i for i in others if i.uuid in matter.intentions])
+        self.audience.require_private_for([i for i in self.others if i.uuid in matter.intentions])
         if data.get("do") == "finish":
-            post = resolving.finish(gm, matter, words["narration"], wounds).post
+            close = [each for each, ticked in self.left_over if ticked]
+            kept = [each.who for each, ticked in self.left_over if not ticked]
+            post = resolving.finish(gm, matter, words["narration"], wounds, close).post
+            if kept:
+                waits = gettext("Back in the queue, not yet carried out: %(names)s.")
+                messages.info(self.request, waits % {"names": ", ".join(kept)})
             if not (self.intentions or matter.intentions):
                 return post.place
             messages.success(
@@ -218,8 +233,12 @@ class Desk:
         return Desk(self.request, self.viewer, self.scene, intention, resolution)
 
     def choice(self) -> turns.Asked | None:
-        choice = self.resolution and agenda.awaited_choice(self.resolution)
-        return turns.asked(self.board, choice) if choice else None
+        return turns.halting(self.resolution, self.board) if self.resolution else None
+
+    def notes(self) -> list[question_notes.Note]:
+        if self.resolution is None:
+            return []
+        return question_notes.by_resolution([self.resolution.pk], self.viewer)[self.resolution.pk]
 
     @cached_property
     def held(self) -> list[turns.Asked]:

@@ -11,15 +11,15 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from campaign.play import turns
-from campaign.play.board import Board
+from campaign.play.declarations import Match, Outstanding
 from campaign.play.forecast import Forecast, forecast
 from campaign.play.models import Intention
 from campaign.table.models import Character, Viewer
 from campaign.table.refusal import Refused
-from campaign.threads.models import Audience, Scene
-from rules.engine import Modifier, Step
-from rules.plug.actions import Cue, Declared, ModifierForm, modifiers_of
+from rules.engine import Modifier, Refusal, Step
+from rules.plug.actions import ActionForm, Cue, ModifierForm, modifiers_of
 from rules.plug.fields import LineField, Rows, faults
+from rules.plug.words import DETAILS
 
 ROLLING = ("roll", "roll_second")
 
@@ -35,14 +35,25 @@ class MannerForm(forms.Form):
 
 
 @dataclass(frozen=True)
+class Difference:
+    who: str
+    what: str
+    declared: str
+    instead: str
+
+
+@dataclass(frozen=True)
 class Outlook:
     forecasts: list[Forecast] = field(default_factory=list)
     objections: list[str] = field(default_factory=list)
     hints: list[str] = field(default_factory=list)
+    differences: list[Difference] = field(default_factory=list)
+    closes: list[Intention] = field(default_factory=list)
 
     @property
     def stamp(self) -> str:
-        return hashlib.sha256(repr([each.figures for each in self.forecasts]).encode()).hexdigest()
+        foreseen = [(each.figures, each.card.notes) for each in self.forecasts]
+        return hashlib.sha256(repr(foreseen).encode()).hexdigest()
 
 
 def _key(character: Character | None) -> str | None:
@@ -53,47 +64,29 @@ class RollPanel:
     def __init__(
         self,
         viewer: Viewer,
-        board: Board,
-        scene: Scene,
+        outstanding: Outstanding,
         intention: Intention | None,
         data: QueryDict,
-        *,
-        planned: bool,
     ) -> None:
-        self.board, self.data = board, data
-        self.waiting = turns.waiting_in(viewer.campaign, scene)
-        # A private aside is no order for the round, unless it was declared as one.
-        self.orders = [
-            each
-            for each in self.waiting
-            if each.plan or each == intention or each.post.audience == Audience.EVERYONE
-        ]
-        cue = Cue(
-            _key(intention.character) if intention else None,
-            intention.skill if intention else "",
-            _key(intention.target) if intention else None,
-            labels={key: character.gm_name for key, character in board.characters.items()},
-            present=turns.present(board, scene, viewer),
-            declared=self._declared(),
-            plan=intention.plan if intention and planned else {},
-            other_plans=tuple(
-                (each.who, each.plan)
-                for each in turns.plans_waiting(board.campaign)
-                if each != intention
-            ),
-        )
-        self.stamp = str(intention.version) if intention and cue.plan else ""
-        if data.get("plan-version", self.stamp) != self.stamp:
-            # The player has changed their spends, so the form starts again from what they now say.
-            data = self.data = data.copy()
+        """The forms start from `intention`, and from whatever else is `outstanding`."""
+        self.board, self.outstanding, self.data = outstanding.board, outstanding, data
+        self.declared = {each: outstanding.declared(each) for each in outstanding}
+        self.actions = [a for a in viewer.campaign.system.actions if a.offered(self.board.table)]
+        cue = self._cue(viewer, intention)
+        self.form, self.changed = self._form(cue), []
+        stamps = set(self.stamps.split())
+        changed = {
+            s.partition(":")[0] for s in stamps ^ set(data.get("declared", self.stamps).split())
+        }
+        if not self.form.quotes_declarations:
+            self.changed = [actor for actor in self.form.chosen_actors if actor in changed]
+        if self.changed:
+            # The form starts again from what the player now says.
+            self.data = data.copy()
             for name in [name for name in data if name.endswith("-shown") or name == "action"]:
-                del data[name]
-        self.actions = [a for a in board.campaign.system.actions if a.offered(board.table)]
-        asked = [action for action in self.actions if action.key == data.get("action")]
-        strict = data.get("do") in ROLLING
-        self.withdrawn = strict and "action" in data and not asked
-        suited = [action for action in self.actions if action.suits(board.table, cue)]
-        self.form = [*asked, *suited, *self.actions][0](board.table, cue, data, strict=strict)
+                del self.data[name]
+            self.form = self._form(cue)
+        board, data = self.board, self.data
         system, shown = board.campaign.system, data if "modifier-rows" in data else None
         self.rows = Rows(
             ModifierForm,
@@ -105,20 +98,52 @@ class RollPanel:
         )
         self.manner = MannerForm(data)
 
-    def _declared(self) -> dict[str, Declared]:
-        """For each character, all that they have waiting. The latest with a plan gives the plan."""
-        declared: dict[str, Declared] = {}
-        for each in self.orders:
-            if key := _key(each.character):
-                before = declared.get(key, Declared("", ""))
-                declared[key] = Declared(
-                    f"{before.stamp}{each.uuid}:{each.version} ".strip(),
-                    " / ".join(filter(None, [before.text, each.text])),
-                    each.skill,
-                    _key(each.target),
-                    each.plan or before.plan,
-                )
-        return declared
+    def _cue(self, viewer: Viewer, intention: Intention | None) -> Cue:
+        board = self.board
+        assert board.scene
+        declared = self.declared.get(intention) if intention else None
+        own = {each.pk: each.plan for each in self.declared}
+        return Cue(
+            _key(intention.character) if intention else None,
+            intention.skill if intention else "",
+            _key(intention.target) if intention else None,
+            labels={key: character.gm_name for key, character in board.characters.items()},
+            present=turns.present(board, board.scene, viewer),
+            declarations=tuple(self.declared.values()),
+            declared=declared,
+            other_plans=tuple(
+                (each.who, own.get(each.pk, each.plan))
+                for each in turns.plans_waiting(board.campaign)
+                if each != intention
+            ),
+        )
+
+    def _form(self, cue: Cue) -> ActionForm[Any]:
+        data, table = self.data, self.board.table
+        asked = [action for action in self.actions if action.key == data.get("action")]
+        strict = data.get("do") in ROLLING
+        self.withdrawn = strict and "action" in data and not asked
+        suited = [action for action in self.actions if action.suits(table, cue)]
+        return [*asked, *suited, *self.actions][0](table, cue, data, strict=strict)
+
+    @property
+    def stamps(self) -> str:
+        """Sent back with the form, to tell whose declaration has changed since it was drawn."""
+        return " ".join(f"{d.actor}:{d.stamp}" for d in self.declared.values() if d.plan)
+
+    @property
+    def quoted(self) -> list[tuple[Intention, list[str]]]:
+        """The declarations that bear on this form, each with what now stands in its way."""
+        if self.form.quotes_declarations:
+            return []
+        found = []
+        for intention, declared in self.declared.items():
+            if declared.plan and (declared.opened or declared.actor in self.form.chosen_actors):
+                obstacles = self.outstanding.obstacles(intention)
+                # Until the first roll, the page opens with it.
+                if obstacles or intention not in self.outstanding.opened:
+                    found.append((intention, obstacles))
+        return found
 
     @property
     def tabs(self) -> list[tuple[str, object]]:
@@ -136,15 +161,29 @@ class RollPanel:
     def under_way(self) -> bool:
         return self.form.under_way(self.board.table)
 
+    @cached_property
+    def steps(self) -> list[Step[Any]]:
+        return self.form.steps(self.modifiers)
+
+    @cached_property
+    def matches(self) -> list[Match]:
+        try:
+            return [] if self.faults else self.outstanding.expected(self.steps)
+        except Refusal:
+            return []
+
     @property
     def answered(self) -> list[Intention]:
         """The waiting intentions that the action takes with it."""
-        return [each for each in self.orders if _key(each.character) in self.form.answers()]
+        return [each for match in self.matches for each, _part in match.parts if each.open]
 
     @cached_property
     def faults(self) -> list[str]:
         if self.withdrawn:
             return [gettext("That action is no longer on offer. Nothing was rolled.")]
+        if self.form.strict and self.changed:
+            changed = gettext("%(name)s’s declaration has changed since you loaded the page.")
+            return [changed % {"name": self.board.table[actor].name} for actor in self.changed]
         if self.form.strict and self.form.fresh and "action" in self.data:
             return [gettext("Read below what this would do, then press the button again.")]
         rows = self.rows.faults() if self.form.takes_modifiers else []
@@ -162,7 +201,7 @@ class RollPanel:
             raise Refused(gettext("Read below what this would do, then press the button again."))
         manner = self.manner.cleaned_data
         return {
-            "steps": self.form.steps(self.modifiers),
+            "steps": self.steps,
             "secret": manner["secret"] and self.form.can_be_secret,
             "override": manner["override"],
         }
@@ -173,13 +212,23 @@ class RollPanel:
         if self.faults:
             return Outlook(hints=self.faults)
         board, system = self.board, self.board.campaign.system
-        steps: list[Step[Any]] = self.form.steps(self.modifiers)
         try:
-            objections = [o for step in steps for o in board.plan(step).objections]
+            objections = board.objections(self.steps)
             forecasts = [
-                forecast(board, part) for step in steps for part in step.parts(board.table)
+                forecast(met, part)
+                for met, step in board.in_turn(self.steps)
+                for part in step.parts(met.table)
             ]
         except Refused as refusal:
             return Outlook(hints=[str(refusal)])
-        worded = list(dict.fromkeys(map(system.refusal, objections)))
-        return Outlook(forecasts, worded, system.cautions(self.modifiers) + self.form.cautions())
+        return Outlook(
+            forecasts,
+            list(dict.fromkeys(map(system.refusal, objections))),
+            system.cautions(self.modifiers) + self.form.cautions(),
+            [
+                Difference(match.parts[-1][0].who, str(DETAILS[key]), declared.words, instead.words)
+                for match in self.matches
+                for key, (declared, instead) in match.differences.items()
+            ],
+            self.outstanding.closed_by(self.steps[0]),
+        )

@@ -19,7 +19,7 @@ from rules.d100.harm import Harm
 from rules.d100.horde import HordeComes
 from rules.d100.initiative import Initiative
 from rules.d100.orders import HORDE, Action, Order
-from rules.d100.plug.actions.rounds import order_from
+from rules.d100.plug.actions.orders import order_from
 from rules.d100.rounds import Proceed
 from rules.d100.sheet import Cause
 from rules.d100.stage import SetPiece, encounter_of, horde_of

@@ -62,7 +62,7 @@ class SceneWriter:
         data = QueryDict(mutable=True)
         data.update({f"plan-{name}": value for name, value in fields.items()})
         table = Board(self.gm.campaign, self.scene).table
-        form = self.gm.campaign.system.declaration(table, key(character), data, {})
+        form = self.gm.campaign.system.declarations.form(table, key(character), data, {})
         if not (form and form.is_valid()) or form.objections():
             raise ValueError(f"{character} cannot declare {fields}")
         declaration = posting.Declaration(form.wording(), plan=form.plan())

@@ -1,16 +1,25 @@
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
 
+from rules.d100 import targets
 from rules.d100.arithmetic import FACES, Check, digit_sum
-from rules.d100.attempt import Ability, Attempt, chances
+from rules.d100.attempt import Ability, Attempt, chances, unable
 from rules.d100.defence import Guard, Hit, against_defending, land
 from rules.d100.harm import severity_for
 from rules.d100.horde import HEAD_SHOT, holds_off, strike_horde
 from rules.d100.mishaps import mishap
-from rules.d100.orders import HORDE, Mode
+from rules.d100.orders import HORDE, Action, Mode
 from rules.d100.readying import Aside, against_acting, against_firing, spend, weapon_of
 from rules.d100.sheet import UNARMED, Firearm, Sheet, Weapon
-from rules.d100.stage import encounter_with, horde_of, with_turn
+from rules.d100.stage import (
+    Fallback,
+    encounter_of,
+    encounter_with,
+    horde_of,
+    turn_of,
+    with_encounter,
+    with_turn,
+)
 from rules.engine import (
     Choice,
     Dice,
@@ -53,11 +62,13 @@ class Attack(Step[Sheet]):
     mode: Mode = Mode.SINGLE
     shots: int = 1
     others: tuple[str, ...] = ()  # shots go round them in turn; automatic fire may hit them too
-    cover: int = 0
+    cover: int = 0  # of this shot's target
     head: bool = False
     guard: Guard | None = None
     shot: int = 1
     doubles: bool = True
+    covers: Mapping[str, int] = field(default_factory=dict)  # of each target
+    instead_of: str | None = None  # the target that was down, or gone, before this shot
 
     @property
     def stands_alone(self) -> bool:  # type: ignore[override]
@@ -74,6 +85,30 @@ class Attack(Step[Sheet]):
             return ()
         beside = [other for other in self.others if other != HORDE] if self.mode.thirds else []
         return (self.aimed_at, *beside)
+
+    def turned_on(self, table: Table[Sheet], victim: str) -> "Attack":
+        """With another target in place of this shot's. Range and defence were that target's."""
+        lost, cover = self.aimed_at, targets.cover_of(table, victim)
+        first, *others = (victim if each == lost else each for each in (self.victim, *self.others))
+        return replace(
+            self,
+            victim=first,
+            others=tuple(each for each in others if not (self.mode.thirds and each == first)),
+            cover=cover,
+            covers={victim: cover, **self.covers},
+            point_blank=False,
+            guard=None if self.victim == lost else self.guard,
+            instead_of=lost,
+        )
+
+    def _next_shot(self, table: Table[Sheet], guard: Guard | None) -> tuple[Step[Sheet], ...]:
+        if self.shot == self.shots:
+            return ()
+        shot = replace(self, shot=self.shot + 1, guard=guard, instead_of=None)
+        if shot.aimed_at != self.aimed_at:
+            return (TakeAim(replace(shot, cover=self.covers.get(shot.aimed_at, 0))),)
+        # Whoever chose to shoot at someone who is down is not asked again.
+        return (shot if targets.is_down(table, self.aimed_at) else TakeAim(shot),)
 
     def arm(self, table: Table[Sheet]) -> Weapon:
         return weapon_of(table, self.actor, self.weapon) if self.weapon else UNARMED
@@ -115,7 +150,7 @@ class Attack(Step[Sheet]):
                 yield Refusal("no_such_mode", **facts)
         elif self.aimed_at == HORDE and horde_of(table).lead:
             yield Refusal("out_of_reach", **facts)
-        if self.guard and self.shot == 1 and self.victim != HORDE:
+        if self.guard and not self.guard.declared and self.shot == 1 and self.victim != HORDE:
             yield from against_defending(table, self.victim, self.actor)
 
     def seal(self, table: Table[Sheet]) -> Seal:
@@ -135,7 +170,7 @@ class Attack(Step[Sheet]):
             raise Refusal("too_many_targets", name=table[self.actor].name)
         plan = self.attempt(table).plan(
             seal=self.seal(table),
-            others=self.in_danger,
+            others=(*self.in_danger, *filter(None, [self.instead_of])),
             summary={
                 "victim": None if victim == HORDE else table[victim].ref,
                 "beside": [table[other].ref for other in self.in_danger[1:]],
@@ -145,6 +180,8 @@ class Attack(Step[Sheet]):
                 "shot": self.shot,
                 "rounds": self.rounds(table),
                 "head": self.head and victim == HORDE,
+                "instead_of": table[self.instead_of].ref if self.instead_of else None,
+                "defence_denied": bool(self.guard and self.guard.denied and victim == self.victim),
             },
             detail={"max_damage": weapon.max_damage}
             if isinstance(weapon, Firearm)
@@ -159,9 +196,7 @@ class Attack(Step[Sheet]):
         attempt, weapon = self.attempt(table), self.arm(table)
         table = spend(table, self.actor, self.weapon, self.rounds(table))
         table = with_turn(table, self.actor, done=True, attacked=True, active=True)
-        rest: tuple[Attack, ...] = ()
-        if self.shot < self.shots:
-            rest = (replace(self, shot=self.shot + 1),)
+        rest = self._next_shot(table, self.guard)
         if attempt.settled:
             return Result(table, attempt.settled, then=rest)
         check = attempt.throw(dice)
@@ -169,7 +204,7 @@ class Attack(Step[Sheet]):
         if check.success:
             result = self._hit(result, check, weapon)
             if self.guard and self.aimed_at == self.victim:
-                rest = tuple(replace(shot, guard=self.guard.again()) for shot in rest)
+                rest = self._next_shot(table, self.guard.again())
         elif check.fumble or check.doubles:
             result = replace(
                 result, then=mishap(table, self.actor, self.weapon, self.aimed_at, check)
@@ -208,6 +243,68 @@ class Attack(Step[Sheet]):
 
     def instead(self, objection: Refusal) -> Step[Sheet] | None:
         return Aside(self.actor, objection.code) if self.shot == 1 else None
+
+
+@dataclass(frozen=True)
+class TakeAim(Step[Sheet]):
+    """Comes before a shot or blow that was ordered earlier, since its target may be down by now."""
+
+    kind = "take_aim"
+    stands_alone = True
+
+    attack: Attack
+
+    def plan(self, table: Table[Sheet]) -> Plan:
+        return Plan(EntryType.NONE)
+
+    def run(self, table: Table[Sheet], dice: Dice) -> Result[Sheet]:
+        attack, actor, lost = self.attack, self.attack.actor, self.attack.aimed_at
+        down = targets.is_down(table, lost)
+        if not (down or targets.has_left(table, actor, lost)) or unable(table[actor]):
+            return Result(table, "", then=(attack,))
+        encounter = encounter_with(table, actor)
+        # Nobody is turned on their own side without being asked about.
+        at_foe = table[lost].is_player != table[actor].is_player
+        if encounter and at_foe and encounter.fallback is not Fallback.ASK:
+            return self._fall_back(table, encounter.fallback)
+        victims = targets.standing(table, actor, players=table[lost].is_player)
+        options: list[Step[Sheet]] = [attack.turned_on(table, victim) for victim in victims]
+        options += [Aside(actor, "holds"), attack]
+        if at_foe and encounter:
+            others = (each for each in encounter.to_act if not unable(table[each]))
+            if any(encounter.turn(each).means_to(Action.ATTACK) for each in others):
+                answers = [Fallback.NEXT_FOE] * bool(victims) + [Fallback.HOLD]
+                options += [SetFallback(answer, attack) for answer in answers]
+        code = "target_down" if down else "target_gone"
+        return Result(table, "", then=(Choice(code, actor, tuple(options)),))
+
+    def _fall_back(self, table: Table[Sheet], fallback: Fallback) -> Result[Sheet]:
+        actor, turns = self.attack.actor, encounter_of(table).turns
+        orders = (turn.order for turn in turns.values())
+        victim = targets.least_attacked(targets.foes(table, actor), orders)
+        if fallback is Fallback.HOLD or victim is None:
+            return Result(table, "", then=(Aside(actor, "holds"),))
+        if order := turn_of(table, actor).order:
+            table = with_turn(table, actor, order=replace(order, victim=victim, point_blank=False))
+        return Result(table, "", then=(self.attack.turned_on(table, victim),))
+
+
+@dataclass(frozen=True)
+class SetFallback(Step[Sheet]):
+    """The GM's one answer for everyone whose target is down in this round."""
+
+    kind = "fallback"
+
+    fallback: Fallback
+    attack: Attack  # the one that raised the question
+
+    def plan(self, table: Table[Sheet]) -> Plan:
+        encounter_of(table)
+        return Plan(EntryType.CHOICE, summary={"fallback": self.fallback})
+
+    def run(self, table: Table[Sheet], dice: Dice) -> Result[Sheet]:
+        table = with_encounter(table, replace(encounter_of(table), fallback=self.fallback))
+        return Result(table, "ordered", then=(TakeAim(self.attack),))
 
 
 @dataclass(frozen=True)

@@ -1,10 +1,11 @@
 """When a choice has lost its cause."""
 
-from rules.d100.attacks import Attack, Spray
+from rules.d100.attacks import Attack, SetFallback, Spray, TakeAim
 from rules.d100.harm import Fate
 from rules.d100.minds import Break
 from rules.d100.sheet import Breakdown, Sheet, State
 from rules.d100.stage import encounter_with
+from rules.d100.targets import has_left, is_down
 from rules.engine import Choice, Closing, Table
 
 
@@ -25,9 +26,19 @@ def closing(choice: Choice, table: Table[Sheet]) -> Closing | None:
                 return Closing("victim_gone")
             if table[victim].sheet.state is not State.KNOCKED_OUT:
                 return Closing("victim_awake")
-        case "target_down", _, Attack() as attack:
-            if not encounter_with(table, actor.id):
-                return Closing("out_of_encounter")
-            if not (table[attack.victim].sheet.incapacity or table[attack.victim].retired):
-                return Closing("target_up", attack)
+        case "target_down" | "target_gone", _, _:
+            return _about_target(choice, table)
+    return None
+
+
+def _about_target(choice: Choice, table: Table[Sheet]) -> Closing | None:
+    """The last option has the attack as it was ordered."""
+    last = choice.options[-1]
+    attack = last.attack if isinstance(last, SetFallback) else last
+    assert isinstance(attack, Attack)
+    victim = attack.aimed_at
+    if attack.shot == 1 and not encounter_with(table, attack.actor):
+        return Closing("out_of_encounter")
+    if not (is_down(table, victim) or has_left(table, attack.actor, victim)):
+        return Closing("target_up", TakeAim(attack))
     return None

@@ -6,7 +6,7 @@ from rules.d100.arithmetic import Check
 from rules.d100.attempt import Ability, Attempt, unable
 from rules.d100.harm import Fate, Yield, hurt
 from rules.d100.mishaps import Blow, Setback
-from rules.d100.orders import HORDE, Action
+from rules.d100.orders import HORDE, Action, Order
 from rules.d100.sheet import Breakdown, Cause, Sheet
 from rules.d100.stage import encounter_with, horde_of, turn_of, with_turn
 from rules.engine import Choice, Dice, Modifier, Plan, Refusal, Result, Seal, Step, Table
@@ -28,6 +28,8 @@ class Guard:
     modifiers: tuple[Modifier, ...] = ()
     distracted: bool = False
     earlier: int = 0  # defences against the same attack; outside an encounter no turn counts them
+    declared: bool = False  # by the victim, so it is lost where the rules forbid it
+    denied: bool = False  # the GM has set the declared defence aside
 
     def again(self) -> "Guard":
         return replace(self, earlier=self.earlier + 1)
@@ -38,6 +40,7 @@ def against_defending(table: Table[Sheet], victim: str, attacker: str) -> list[R
     encounter = encounter_with(table, victim)
     order = encounter.sequence if encounter else []
     broken = {
+        "panicking": actor.sheet.breakdown is Breakdown.PANIC,
         "frenzied": actor.sheet.breakdown is Breakdown.FRENZY,
         "surprised": encounter and encounter.is_surprised(victim),
         "attacking": turn.attacked or turn.means_to(Action.ATTACK),
@@ -47,26 +50,24 @@ def against_defending(table: Table[Sheet], victim: str, attacker: str) -> list[R
     return [*unable(actor), *(Refusal(rule, name=actor.name) for rule in broken if broken[rule])]
 
 
-def _declared_guard(table: Table[Sheet], victim: str) -> Guard | None:
-    order = turn_of(table, victim).order
+def declared_guard(order: Order | None) -> Guard | None:
     if order and order.action is Action.DEFEND:
-        return Guard(order.skill or "dodge", order.modifiers)
+        return Guard(order.skill or "dodge", order.modifiers, declared=True)
     if order and order.guarded:
-        return Guard(distracted=True)
+        return Guard(distracted=True, declared=True)
     return None
 
 
 def land(result: Result[Sheet], hit: Hit, guard: Guard | None = None) -> Result[Sheet]:
     """With no `guard` from the GM, the victim defends only as declared for the round."""
-    if guard is None and (guard := _declared_guard(result.table, hit.victim)):
-        excused = turn_of(result.table, hit.victim).excused
-        hindrances = against_defending(result.table, hit.victim, hit.attacker)
-        if rules := [each.code for each in hindrances if each.code not in excused]:
-            result = replace(result, summary={**result.summary, "undefended": rules[0]})
-            guard = None
-    if guard:
-        return replace(result, then=(*result.then, Defence(hit, guard)))
-    return _suffer(result, hit)
+    turn = turn_of(result.table, hit.victim)
+    guard = guard or declared_guard(turn.order)
+    if guard is None or guard.denied:
+        return _suffer(result, hit)
+    hindrances = against_defending(result.table, hit.victim, hit.attacker) if guard.declared else []
+    if rules := [each.code for each in hindrances if each.code not in turn.excused]:
+        return _suffer(replace(result, summary={**result.summary, "undefended": rules[0]}), hit)
+    return replace(result, then=(*result.then, Defence(hit, replace(guard, declared=False))))
 
 
 def _suffer(result: Result[Sheet], hit: Hit) -> Result[Sheet]:

@@ -52,10 +52,10 @@ class Order:
     shots: int = 1
     others: tuple[str, ...] = ()
     point_blank: bool = False
-    cover: int = 0
     head: bool = False
     anyway: bool = False
     doubles: bool = True
     guarded: bool = False  # busy with something else, but may defend at half
     stays: bool = False  # crossing open ground: waits for someone
     helped: bool = False  # crossing open ground: is carried or held up
+    declarations: tuple[str, ...] = ()  # the stamps of those that the GM gave it for

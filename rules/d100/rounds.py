@@ -1,27 +1,30 @@
 """A round of an encounter: everyone's orders, carried out in turn."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, field, fields, replace
 
 from rules.d100 import horde
-from rules.d100.attacks import Attack
+from rules.d100.attacks import Attack, TakeAim
 from rules.d100.attempt import unable
 from rules.d100.clock import aged, bled
 from rules.d100.defence import against_defending
 from rules.d100.orders import HORDE, Action, Order
 from rules.d100.readying import Aside, Ready
 from rules.d100.sheet import Sheet
-from rules.d100.stage import SetPiece, Turn, encounter_of, with_encounter, with_turn
+from rules.d100.stage import SetPiece, encounter_of, with_encounter, with_turn
 from rules.d100.stun import Recover
-from rules.engine import Choice, Dice, EntryType, Plan, Refusal, Result, Step, Table
+from rules.d100.targets import cover_of, takes_part
+from rules.engine import Dice, EntryType, Plan, Refusal, Result, Step, Table
 
 
-def step_for(actor: str, order: Order) -> Step[Sheet] | None:
+def step_for(table: Table[Sheet], actor: str, order: Order) -> Step[Sheet] | None:
     """Defending and waiting are no steps of their own."""
     match order.action:
         case Action.ATTACK:
             shared = {f.name for f in fields(Attack)} & {f.name for f in fields(Order)}
-            return Attack(actor, **{name: getattr(order, name) for name in shared})
+            covers = {victim: cover_of(table, victim) for victim in (order.victim, *order.others)}
+            given = {name: getattr(order, name) for name in shared}
+            return Attack(actor, **given, cover=covers[order.victim], covers=covers)
         case Action.RELOAD | Action.UNJAM | Action.PICK_UP:
             return Ready(actor, order.weapon or "", order.action)
         case Action.FINISH_OFF:
@@ -35,14 +38,6 @@ def may_recover(sheet: Sheet) -> bool:
     return sheet.stun is not None and not sheet.stun.wait and not sheet.incapacity
 
 
-def takes_part(table: Table[Sheet], actor: str) -> bool:
-    zombies = encounter_of(table).horde
-    gone = table[actor].retired or bool(
-        zombies and table[actor].is_player and zombies.escaped(actor)
-    )
-    return not gone
-
-
 def against_order(table: Table[Sheet], actor: str, order: Order) -> list[Refusal]:
     """The rules that an order breaks. One who may shake off a stun first can count on doing so."""
     table = with_turn(table, actor, order=order)
@@ -50,7 +45,7 @@ def against_order(table: Table[Sheet], actor: str, order: Order) -> list[Refusal
         table = table.with_sheet(actor, replace(table[actor].sheet, stun=None))
     if order.action is Action.DEFEND:
         return against_defending(table, actor, HORDE)
-    step = step_for(actor, order)
+    step = step_for(table, actor, order)
     both = order.action is Action.ATTACK and order.guarded
     return [
         *(step.plan(table).objections if step else ()),
@@ -80,10 +75,14 @@ class Proceed(Step[Sheet]):
     moment: str
     orders: Mapping[str, Order]
     whole: bool = True
+    cover: Mapping[str, int] = field(default_factory=dict)  # of those whom it gives orders to
 
     def _ordered(self, table: Table[Sheet]) -> Table[Sheet]:
-        if self.moment != encounter_of(table).moment:
+        encounter = encounter_of(table)
+        if self.moment != encounter.moment:
             raise Refusal("moved_on")
+        cover = {actor: n for actor, n in {**encounter.cover, **self.cover}.items() if n}
+        table = with_encounter(table, replace(encounter, cover=cover))
         for actor, order in self.orders.items():
             table = with_turn(table, actor, order=order)
         return table
@@ -103,11 +102,9 @@ class Proceed(Step[Sheet]):
         return Plan(kind, others=named, summary=summary, objections=tuple(broken.values()))
 
     def parts(self, table: Table[Sheet]) -> list[Step[Sheet]]:
-        steps = (
-            step_for(a, self.orders[a])
-            for a in encounter_of(self._ordered(table)).to_act
-            if a in self.orders
-        )
+        table = self._ordered(table)
+        to_act = encounter_of(table).to_act
+        steps = (step_for(table, a, self.orders[a]) for a in to_act if a in self.orders)
         return [step for step in steps if isinstance(step, Attack)]
 
     def run(self, table: Table[Sheet], dice: Dice) -> Result[Sheet]:
@@ -158,37 +155,37 @@ class NextTurn(Step[Sheet]):
         order = encounter.turn(actor).order or Order()
         present = takes_part(table, actor)
         recovers = present and may_recover(table[actor].sheet)
-        task = _task(table, actor, order) if present else None
+        task = step_for(table, actor, order) if present else None
         if (task or recovers) and self.turns == 0:
             return Result(table, "")
         if recovers:
             return Result(table, "", then=(Recover(actor), replace(self, resumed=True)))
-        tasks = (task,) if task else ()
+        step = TakeAim(task) if isinstance(task, Attack) else task or Idle(actor, order.action)
+        tasks = (step,) if present else ()
         defends = order.action is Action.DEFEND and not unable(table[actor])
         table = with_turn(table, actor, done=True, active=defends or encounter.turn(actor).active)
         if order.action is Action.OTHER and table[actor].is_player and not unable(table[actor]):
             return Result(table, "", then=tasks)  # halts: the GM may want a roll for it
-        left = self.turns and self.turns - bool(tasks or self.resumed)
+        left = self.turns and self.turns - bool(task or self.resumed)
         return Result(table, "", then=(*tasks, NextTurn(left)))
 
 
-def _task(table: Table[Sheet], actor: str, order: Order) -> Step[Sheet] | Choice | None:
-    step = step_for(actor, order)
-    fallen = (
-        isinstance(step, Attack) and step.victim != HORDE and table[step.victim].sheet.incapacity
-    )
-    if isinstance(step, Attack) and fallen and not unable(table[actor]):
-        return _retarget(table, step)
-    return step
+@dataclass(frozen=True)
+class Idle(Step[Sheet]):
+    """A turn spent defending or waiting. It is logged only if something else was declared."""
 
+    kind = "idle"
+    stands_alone = True
 
-def _retarget(table: Table[Sheet], attack: Attack) -> Choice:
-    fallen = table[attack.victim]
-    others = (actor for actor in encounter_of(table).sequence if actor != attack.actor)
-    standing = (table[actor] for actor in others if takes_part(table, actor))
-    victims = [a for a in standing if a.is_player == fallen.is_player and not a.sheet.incapacity]
-    turned = [replace(attack, victim=victim.id, others=()) for victim in victims]
-    return Choice("target_down", attack.actor, (*turned, Aside(attack.actor, "holds"), attack))
+    actor: str
+    action: Action
+
+    def plan(self, table: Table[Sheet]) -> Plan:
+        reason = next((refusal.code for refusal in unable(table[self.actor])), self.action)
+        return Plan(EntryType.NONE, actor=self.actor, summary={"reason": reason})
+
+    def run(self, table: Table[Sheet], dice: Dice) -> Result[Sheet]:
+        return Result(table, self.action)
 
 
 @dataclass(frozen=True)
@@ -210,15 +207,6 @@ class RoundEnds(Step[Sheet]):
             if sheet.stun:
                 sheet = replace(sheet, stun=replace(sheet.stun, wait=max(0, sheet.stun.wait - 1)))
             table = table.with_sheet(actor, sheet)
-        following = replace(
-            encounter,
-            round=encounter.round + 1,
-            begun=False,
-            surprised=(),
-            turns={a: Turn(late=True) for a, turn in encounter.turns.items() if turn.late_next},
-            habits={a: turn.order for a, turn in encounter.turns.items() if turn.order},
-            horde=zombies,
-        )
-        table = with_encounter(table, following)
+        table = with_encounter(table, replace(encounter.next_round(), horde=zombies))
         summary = {"horde": horde.standing(table) if zombies else None}
         return bled(before, Result(table, "ended", summary), encounter.order)

@@ -17,6 +17,14 @@ class SetPiece(StrEnum):
     CLEAR = "clear"
 
 
+class Fallback(StrEnum):
+    """What an attacker does whose target is down."""
+
+    ASK = "ask"
+    NEXT_FOE = "next_foe"
+    HOLD = "hold"
+
+
 @dataclass(frozen=True)
 class Horde:
     density: int
@@ -95,6 +103,8 @@ class Encounter:
     turns: Mapping[str, Turn] = field(default_factory=dict)
     habits: Mapping[str, Order] = field(default_factory=dict)  # the previous round's orders
     horde: Horde | None = None
+    cover: Mapping[str, int] = field(default_factory=dict)  # what shots at each combatant lose
+    fallback: Fallback = Fallback.ASK  # in this round
 
     def turn(self, actor: str) -> Turn:
         return self.turns.get(actor, Turn())
@@ -119,6 +129,17 @@ class Encounter:
     def moment(self) -> str:
         """Changes with every turn, so that a form made before it is known to be stale."""
         return f"{self.round}-{len(self.order) - len(self.to_act)}"
+
+    def next_round(self) -> "Encounter":
+        return replace(
+            self,
+            round=self.round + 1,
+            begun=False,
+            surprised=(),
+            turns={a: Turn(late=True) for a, turn in self.turns.items() if turn.late_next},
+            habits={a: turn.order for a, turn in self.turns.items() if turn.order},
+            fallback=Fallback.ASK,
+        )
 
 
 @dataclass(frozen=True)

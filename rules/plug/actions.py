@@ -3,15 +3,17 @@
 from collections.abc import Iterable, Mapping
 from copy import deepcopy
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, ClassVar, Generic
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from django import forms
 from django.http import QueryDict
+from django.utils.translation import gettext, pgettext_lazy
 from django.utils.translation import gettext_lazy as _
-from django.utils.translation import pgettext_lazy
 
-from rules.engine import Actor, Facts, Modifier, Refusal, S, Step, Table, Text
+from rules.engine import Actor, Facts, Modifier, S, Step, Table, Text
+from rules.plug.declarations import Declared
 from rules.plug.fields import CastChips, LineField, ManyChips, NumberField, Rows
+from rules.plug.table_forms import NOBODY, Section, TableForm
 
 if TYPE_CHECKING:
     from django_stubs_ext import StrOrPromise
@@ -33,26 +35,13 @@ def who(
 
 
 @dataclass(frozen=True)
-class Declared:
-    """A character's latest waiting intention in the scene."""
+class Group:
+    """The names of the fields under one heading."""
 
-    stamp: str  # differs whenever the intention does
-    text: str
-    skill: str = ""
-    target: str | None = None
-    plan: Facts = field(default_factory=dict)
-
-
-@dataclass(frozen=True)
-class Section:
     heading: str
     note: str
-    fields: list[forms.BoundField]
-    rare: list[forms.BoundField]
-
-    @property
-    def rare_in_use(self) -> bool:
-        return any(bound.value() or bound.errors for bound in self.rare)
+    names: list[str]
+    rare: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -64,12 +53,12 @@ class Cue:
     target: str | None = None
     labels: dict[str, str] = field(default_factory=dict)
     present: tuple[str, ...] = ()  # who has taken part in the scene
-    declared: Mapping[str, Declared] = field(default_factory=dict)
-    plan: Facts = field(default_factory=dict)  # the intention's, until its character has rolled
+    declarations: tuple[Declared, ...] = ()  # all that wait in the scene, oldest first
+    declared: Declared | None = None  # the intention's, until it is carried out
     other_plans: tuple[tuple[str, Facts], ...] = ()  # of all else waiting in the campaign, by name
 
 
-class ActionForm(forms.Form, Generic[S]):
+class ActionForm(TableForm[S]):
     """Always bound, to its defaults at first, so that there are always odds to show."""
 
     key: ClassVar[str]
@@ -80,6 +69,7 @@ class ActionForm(forms.Form, Generic[S]):
     can_be_secret: ClassVar[bool] = True
     needs_preview: ClassVar[bool] = False  # its forecast figures must have been on the GM's screen
     rare: ClassVar[tuple[str, ...]] = ()  # fields that are folded away
+    quotes_declarations: ClassVar[bool] = False  # each beside its own fields, kept up to date
     quiet = True  # faults are told together, beside the odds
 
     def __init__(self, table: Table[S], cue: Cue, data: QueryDict, *, strict: bool) -> None:
@@ -87,7 +77,7 @@ class ActionForm(forms.Form, Generic[S]):
         self.table, self.cue, self.strict = table, cue, strict
         self.fresh = f"{self.key}-shown" not in data
         self.values = data.copy()
-        self.layout: list[tuple[str, str, list[str], list[str]]] = []
+        self.layout: list[Group] = []
         super().__init__(self.values, prefix=self.key, use_required_attribute=False)
         if self.fresh:
             for name, declared in self.fields.items():
@@ -119,9 +109,14 @@ class ActionForm(forms.Form, Generic[S]):
         """What the GM should know before pressing the button."""
         return []
 
-    def answers(self) -> list[str]:
-        """The characters whose waiting intentions this action resolves."""
-        return []
+    def may_name(self, actor: str) -> bool:
+        return True
+
+    @property
+    def chosen_actors(self) -> list[str]:
+        """Who is to act, whether or not the rest of the form is valid."""
+        names = (self.add_prefix(name) for name in ("actor", "actors") if name in self.fields)
+        return [actor for name in names for actor in self.values.getlist(name)]
 
     @property
     def by_second_verb(self) -> bool:
@@ -133,7 +128,7 @@ class ActionForm(forms.Form, Generic[S]):
         """Sets a field's choices, which may be grouped, and returns those that are chosen."""
         chooser = self.fields[name]
         assert isinstance(chooser, forms.ChoiceField)
-        chooser.choices = list(choices)
+        chooser.choices = offered_choices = list(choices)
         if isinstance(chooser.widget, CastChips):
             chooser.widget.near = self.cue.present
         sent = [] if self.fresh else self.values.getlist(self.add_prefix(name))
@@ -144,12 +139,54 @@ class ActionForm(forms.Form, Generic[S]):
                 offered = [d for d in defaults if d is not None and chooser.valid_value(d)]
                 chosen = offered if many else offered[:1]
             self.values.setlist(self.add_prefix(name), chosen)
+        if not chosen and type(chooser.widget) is forms.Select and not chooser.valid_value(""):
+            # Or the browser would show the first choice as chosen.
+            chooser.choices = [NOBODY, *offered_choices]
         return chosen
 
     def offer_one(
         self, name: str, choices: Iterable[tuple[str, Any]], *defaults: str | None
     ) -> str:
         return next(iter(self.offer(name, choices, *defaults)), "")
+
+    def offer_following(
+        self, name: str, choices: Iterable[tuple[str, Any]], *defaults: str | None
+    ) -> str:
+        """As `offer_one`, for a default that depends on other fields, and moves when they do."""
+        choices, sent = list(choices), self.values.get(self.add_prefix(name), "")
+        offered = {value for value, _label in choices}
+        default = next((each for each in defaults if each in offered), "")
+        untouched = sent == self.values.get(self.add_prefix(f"{name}-default"))
+        if self.restamp(f"{name}-default", default) and untouched and not self.strict:
+            self.values.pop(self.add_prefix(name), None)
+        return self.offer_one(name, choices, default)
+
+    def offer_target(
+        self,
+        name: str,
+        actor: str,
+        choices: Iterable[tuple[str, str]],
+        declared: str | None,
+        *defaults: str | None,
+    ) -> str:
+        """A declared target is never replaced by a default: the GM is asked."""
+        choices = [NOBODY, *choices]
+        if declared and declared in self.table.actors and declared not in dict(choices):
+            lost = self.table[declared]
+            question = (
+                gettext("%(name)s’s target, %(target)s, is down. What now?")
+                if lost.retired
+                else gettext("%(name)s’s target, %(target)s, cannot be chosen for this. What now?")
+            )
+            names = {"name": self.table[actor].name, "target": lost.name}
+            self.fields[name].error_messages["required"] = question % names
+        return self.offer_following(name, choices, *([declared] if declared else defaults))
+
+    def opponents(self, actor: str) -> list[str]:
+        """Those whom the intention names, if they are on the other side."""
+        named = (self.table.actors.get(each or "") for each in (self.cue.target, self.cue.actor))
+        me = self.table.actors.get(actor)
+        return [other.id for other in named if me and other and other.is_player != me.is_player]
 
     def restamp(self, name: str, stamp: str) -> bool:
         """Whether the form was drawn from something that has changed since, or is new."""
@@ -170,16 +207,19 @@ class ActionForm(forms.Form, Generic[S]):
     ) -> None:
         """Adds fields under a heading of their own."""
         self.fields.update(fields)
-        self.layout.append(
-            (heading, note, [name for name in fields if name not in rare], list(rare))
-        )
+        self.layout.append(Group(heading, note, list(fields), rare))
 
     def sections(self) -> list[Section]:
-        placed = {name for _h, _n, usual, rare in self.layout for name in (*usual, *rare)}
-        usual = [name for name in self.fields if name not in (*placed, *self.rare)]
+        placed = {*self.rare, *(name for group in self.layout for name in group.names)}
+        first = Group("", "", [name for name in self.fields if name not in placed])
         return [
-            Section(heading, note, self._shown(names), self._shown(rare))
-            for heading, note, names, rare in [("", "", usual, []), *self.layout]
+            Section(
+                group.heading,
+                group.note,
+                self._shown(name for name in group.names if name not in group.rare),
+                self._shown(group.rare),
+            )
+            for group in (first, *self.layout)
         ]
 
     def folded(self) -> Section:
@@ -187,33 +227,6 @@ class ActionForm(forms.Form, Generic[S]):
 
     def _shown(self, names: Iterable[str]) -> list[forms.BoundField]:
         return [self[name] for name in names if name in self.fields and not self[name].is_hidden]
-
-
-class DeclarationForm(forms.Form, Generic[S]):
-    """What a player can say of an intention in the rules' own terms."""
-
-    use_required_attribute = False
-    heading: str
-    invitation: str  # what the form is called while it is folded away
-    rare: ClassVar[tuple[str, ...]] = ()
-
-    def __init__(self, table: Table[S], actor: str, data: QueryDict | None, plan: Facts) -> None:
-        super().__init__(data, initial=dict(plan), prefix="plan")
-        self.table, self.actor = table, actor
-
-    def section(self) -> Section:
-        usual = [bound for bound in self if bound.name not in self.rare]
-        return Section("", "", usual, [bound for bound in self if bound.name in self.rare])
-
-    def plan(self) -> Facts:
-        return self.cleaned_data
-
-    def wording(self) -> str:
-        raise NotImplementedError
-
-    def objections(self) -> list[Refusal]:
-        """May also raise `Refusal`."""
-        raise NotImplementedError
 
 
 def modifier_fields(prefix: str) -> dict[str, forms.Field]:

@@ -11,8 +11,9 @@ from django.utils.translation import gettext as _
 
 from rules import codec
 from rules.engine import Choice, Closing, Facts, Modifier, Refusal, S, Step, Table, Text
-from rules.plug.actions import ActionForm, DeclarationForm
+from rules.plug.actions import ActionForm
 from rules.plug.columns import SheetColumns
+from rules.plug.declarations import Declarations
 from rules.plug.display import Card, Figure, Reading, Review, SheetFace, Stat, Tracker, signed
 from rules.plug.words import CLOSINGS, REFUSALS
 
@@ -80,6 +81,7 @@ class System(ABC, Generic[S]):
     sheet_columns: type[SheetColumns[S]]
     actions: Sequence[type[ActionForm[S]]]
     steps: Sequence[type[Step[S]]]
+    declarations: Declarations[S]
 
     def load(self, data: Facts) -> S:
         return codec.decode(data, self.sheet_type)
@@ -151,12 +153,6 @@ class System(ABC, Generic[S]):
     def stage_notes(self, table: Table[S]) -> list[Stat]:
         """What is always in view in a scene, such as its clock."""
         return []
-
-    @abstractmethod
-    def declaration(
-        self, table: Table[S], actor: str, data: QueryDict | None, plan: Facts
-    ) -> DeclarationForm[S] | None:
-        """None while the rules ask nothing of this character's player."""
 
     @abstractmethod
     def bounded(self, table: Table[S]) -> Table[S]:

@@ -4,6 +4,7 @@ from fractions import Fraction
 
 from django.utils.formats import number_format
 from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
 
 from rules.engine import Refusal
 
@@ -30,6 +31,32 @@ CLOSINGS = {
     "repeated": _("An earlier roll was still held, so this one has no effect."),
     "moot": _("It no longer applies."),
 }
+
+
+# What a player can declare, as it reads in a list after a colon.
+DETAILS = {
+    "action": pgettext_lazy("declared", "action"),
+    "target": pgettext_lazy("declared", "target"),
+    "others": _("further targets"),
+    "head": _("aiming for the head"),
+    "stays": _("staying back"),
+    "attribute": pgettext_lazy("declared", "attribute"),
+    "skill": pgettext_lazy("declared", "skill"),
+    "focus": pgettext_lazy("declared", "focus"),
+    "bought": _("extra dice"),
+    "critical": _("critical die"),
+    "reroll": pgettext_lazy("declared", "reroll"),
+    "reroll_damage": _("reroll of the damage"),
+    "wishes": _("spends on a success"),
+    "extra": _("extra action"),
+    "threat": _("paying with Threat"),
+    "zone": pgettext_lazy("declared", "zone"),
+    "beside": _("moving within Reach"),
+}
+
+
+def yes_or_no(value: object) -> str:
+    return str(_("Yes") if value else _("No"))
 
 
 def common_refusal(refusal: Refusal) -> str:

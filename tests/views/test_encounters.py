@@ -87,7 +87,7 @@ def test_step_by_step_the_gm_can_change_what_is_still_to_come(fight, dice):
     assert desk.texts("#panel .order > legend") == ["Inés"]
     assert desk.soup.select_one(".move [selected]")["value"] == "fire:f1:single"
     desk.press("Only the next turn", orders((fight.ines, "move", "wait")))
-    assert titles(fight)[2:] == ["Round 1 ends"]
+    assert titles(fight)[2:] == ["Inés does nothing", "Round 1 ends"]
 
 
 def test_a_round_halts_for_a_choice_and_then_goes_on(fight, dice):

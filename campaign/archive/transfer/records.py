@@ -262,11 +262,13 @@ class Intention(Record):
     standing: bool
     skill: Annotated[str, Meta(max_length=40)]
     target: UUID | None
-    state: Literal["pending", "sent_back", "withdrawn", "resolving", "resolved"]
+    state: Literal["pending", "sent_back", "withdrawn", "closed", "resolving", "resolved"]
     version: Count
     resolution: UUID | None
     post_version: Count | None
     created_at: Time
+    carried_out: dict[Literal["action", "move"], Count | None] = {}
+    closure: Literal["", "encounter", "retired", "gm"] = ""
 
 
 class Remark(Record):

@@ -22,7 +22,7 @@ class Declaration:
     text: str
     skill: str = ""
     target: Character | None = None
-    # Not compared: rewording an intention drops its plan, and leaving the words alone keeps it.
+    # Not compared: the editor of a post sends none, and leaving the words alone keeps it.
     plan: Facts = field(default_factory=dict, compare=False)
     standing: bool = field(default=False, compare=False)
 
@@ -57,8 +57,10 @@ def _declare(
         if intention.text != declaration.text and not intention.taken:
             kind = Remark.Kind.EARLIER_WORDING
             intention.remarks.create(author=member, kind=kind, text=intention.text)
-        if intention.state == State.WITHDRAWN:
+        if intention.dropped:
             intention.created_at = timezone.now()
+        if intention.dropped or intention.plan != declaration.plan:
+            intention.carried_out, intention.closure = {}, ""
     intention.text, intention.taken = declaration.text, taken
     intention.skill, intention.target = declaration.skill, declaration.target
     intention.plan, intention.standing = dict(declaration.plan), declaration.standing
@@ -114,7 +116,7 @@ def publish(
 
 def declaration_of(intention: Intention | None) -> Declaration | None:
     """What the author has declared and not withdrawn."""
-    if intention is None or intention.taken or intention.state == State.WITHDRAWN:
+    if intention is None or intention.taken or intention.dropped:
         return None
     return Declaration(intention.text, intention.skill, intention.target, intention.plan)
 
@@ -136,6 +138,13 @@ def revise(member: Member, post: Post, body: str, declaration: Declaration | Non
         if edited or declaration != before:
             _require_actor(post)
             unchanged = before if declaration == before and not declaration.plan else None
+            if before and before.plan and not (unchanged or declaration.plan):
+                raise Refused(
+                    _(
+                        "These words stand for what you chose at the foot of the scene. Change "
+                        "the declaration there, or clear them here to withdraw it."
+                    )
+                )
             _declare(member, post, unchanged or declaration)
     elif intention and before:
         _save(intention, State.WITHDRAWN)
@@ -172,14 +181,15 @@ def _own(member: Member, intention: Intention) -> None:
 @transaction.atomic
 def withdraw(member: Member, intention: Intention) -> None:
     _own(member, intention)
-    _save(intention, State.WITHDRAWN)
+    if intention.open:
+        _save(intention, State.WITHDRAWN)
 
 
 @transaction.atomic
 def answer(member: Member, intention: Intention, text: str) -> None:
     _own(member, intention)
     if not intention.open:
-        raise Refused(_("This intention was withdrawn. Edit the post to declare it again."))
+        raise Refused(_("This intention is no longer open. Edit the post to declare it again."))
     passages.refuse_in(text)
     intention.remarks.create(author=member, kind=Remark.Kind.ANSWER, text=text)
     _save(intention, State.PENDING)
@@ -187,7 +197,7 @@ def answer(member: Member, intention: Intention, text: str) -> None:
 
 def can_be_taken(post: Post, intention: Intention | None) -> bool:
     as_player = not post.character.is_npc if post.character else not post.author.is_gm
-    vacant = intention is None or intention.state == State.WITHDRAWN
+    vacant = intention is None or intention.dropped
     return as_player and vacant and post.voice != Voice.NARRATOR and not post.removed_at
 
 
@@ -197,7 +207,7 @@ def take(gm: Member, post: Post) -> Intention:
     take_chair(gm)
     post.refresh_from_db()
     intention = Intention.objects.filter(post=post).first()
-    if intention and intention.state != State.WITHDRAWN:
+    if intention and not intention.dropped:
         return intention
     if not can_be_taken(post, intention):
         raise Refused(_("Only a player’s post can be taken as an intention."))

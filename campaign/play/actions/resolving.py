@@ -1,6 +1,6 @@
 """What a GM does from the queue."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 from uuid import UUID
@@ -10,9 +10,9 @@ from django.db.models import F, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from campaign.play import agenda, circles, closing, question_notes, questions
+from campaign.play import agenda, circles, closing, declarations, question_notes, questions
 from campaign.play.board import Board
-from campaign.play.models import Intention, Question, Remark, Resolution, State
+from campaign.play.models import Closure, Intention, Question, Remark, Resolution, State
 from campaign.table import saving
 from campaign.table.actions.members import take_chair, take_seat
 from campaign.table.compiled import compiled
@@ -78,6 +78,8 @@ def _unchanged(matter: Matter) -> list[Intention]:
             raise _overtaken(intention.resolution)
         if intention.state == State.WITHDRAWN:
             raise Refused(_("%(name)s’s intention was withdrawn. Nothing was rolled.") % names)
+        if intention.state == State.CLOSED:
+            raise Refused(_("%(name)s’s declaration was closed. Nothing was rolled.") % names)
         if (
             intention.state == State.SENT_BACK
             and intention.version != matter.intentions[intention.uuid]
@@ -232,9 +234,17 @@ def _describe(gm: Member, wounds: Mapping[tuple[str, str], str]) -> None:
 
 @transaction.atomic
 def finish(
-    gm: Member, matter: Matter, narration: str, wounds: Mapping[tuple[str, str], str] | None = None
+    gm: Member,
+    matter: Matter,
+    narration: str,
+    wounds: Mapping[tuple[str, str], str] | None = None,
+    close: Collection[Intention] = (),
 ) -> Resolution:
-    """With no narration, a post of secret rolls alone stays the GMs' own."""
+    """With no narration, a post of secret rolls alone stays the GMs' own.
+
+    A declaration that was taken up earlier and not carried out goes back to the queue, unless it
+    is one to `close`. One that is taken up only now is answered by the narration.
+    """
     resolution = _claim(gm, matter, shared=bool(narration))
     _require_no_choice(resolution)
     if resolution.is_held():
@@ -245,6 +255,13 @@ def finish(
     _describe(gm, wounds or {})
     resolution.finished_at = timezone.now()
     resolution.save(update_fields=["finished_at"])
+    for intention in declarations.Outstanding(
+        Board(gm.campaign, matter.scene), resolution
+    ).left_over():
+        if intention in close:
+            declarations.close(intention, Closure.GM)
+        elif intention.uuid not in matter.intentions:
+            declarations.return_to_queue(intention)
     resolution.intentions.update(state=State.RESOLVED)
     resolution.narrations.filter(gm=gm).delete()
     marks.flag(post, readers.readers(post), "finished")

@@ -5,13 +5,12 @@ from dataclasses import replace
 from typing import Any
 
 from django import forms
-from django.http import QueryDict
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from rules.d100 import causes
 from rules.d100.amendments import Amendment
-from rules.d100.attacks import Attack, Spray
+from rules.d100.attacks import Attack, SetFallback, Spray, TakeAim
 from rules.d100.checks import SkillCheck
 from rules.d100.clock import PassTime
 from rules.d100.contests import Contest
@@ -34,20 +33,20 @@ from rules.d100.plug.actions.encounters import (
 )
 from rules.d100.plug.actions.minds import CalmForm, ChallengeForm
 from rules.d100.plug.actions.rolls import CheckForm, ContestForm, HarmForm
-from rules.d100.plug.actions.rounds import OrderDeclaration, RoundForm
+from rules.d100.plug.actions.rounds import RoundForm
 from rules.d100.plug.cards.sheets import effect_figures
 from rules.d100.plug.columns import Columns
+from rules.d100.plug.declarations import D100Declarations
 from rules.d100.plug.editor import SheetEditor
 from rules.d100.plug.health import HealthEditor
 from rules.d100.plug.weapons import WeaponsEditor
 from rules.d100.readying import Aside, Ready
-from rules.d100.rounds import NextTurn, Proceed, RoundBegins, RoundEnds, takes_part
+from rules.d100.rounds import Idle, NextTurn, Proceed, RoundBegins, RoundEnds
 from rules.d100.sheet import Characteristic, Sheet, State
-from rules.d100.stage import Stage, encounter_with, stage_of
+from rules.d100.stage import Stage, stage_of
 from rules.d100.stun import Recover, Withstand
 from rules.engine import Choice, Closing, Facts, Step, Table, Text
 from rules.plain import PlainRoll
-from rules.plug.actions import DeclarationForm
 from rules.plug.display import (
     Card,
     Figure,
@@ -120,6 +119,7 @@ class D100(System[Sheet]):
     sheet_editor = SheetEditor
     health_editor = HealthEditor
     sheet_columns = Columns
+    declarations = D100Declarations()
     actions = (
         *(CheckForm, RoundForm, RecoverForm, AttackForm, HarmForm, PlainForm, ContestForm),
         *(ChallengeForm, CalmForm, TreatForm, ReadyForm, TimeForm),
@@ -130,6 +130,7 @@ class D100(System[Sheet]):
         *(Attack, Spray, Defence, Undefended, Blow, Setback, Ready, Aside),
         *(Harm, Fate, Yield, Withstand, Recover, PassTime, Treat),
         *(Initiative, Reorder, EndEncounter, Proceed, RoundBegins, NextTurn, RoundEnds),
+        *(TakeAim, SetFallback, Idle),
         *(HordeComes, HordeAttack, FinishOff),
     )
 
@@ -173,12 +174,6 @@ class D100(System[Sheet]):
     def stage_notes(self, table: Table[Sheet]) -> list[Stat]:
         minutes = stage_of(table).minutes
         return [Stat(gettext("Game time passed"), words.duration(minutes))] if minutes else []
-
-    def declaration(
-        self, table: Table[Sheet], actor: str, data: QueryDict | None, plan: Facts
-    ) -> DeclarationForm[Sheet] | None:
-        fighting = encounter_with(table, actor) and takes_part(table, actor)
-        return OrderDeclaration(table, actor, data, plan) if fighting else None
 
     def bounded(self, table: Table[Sheet]) -> Table[Sheet]:
         for actor in table.actors.values():

@@ -9,9 +9,10 @@ from rules import codec
 from rules.d100 import horde
 from rules.d100.attempt import unable
 from rules.d100.plug.words import BREAKDOWNS, DENSITIES, PIECES, STATES
-from rules.d100.rounds import may_recover, takes_part
+from rules.d100.rounds import may_recover
 from rules.d100.sheet import Sheet
 from rules.d100.stage import encounter_of, stage_of
+from rules.d100.targets import takes_part
 from rules.engine import Facts, Table
 from rules.plug.display import Gauge, Standing, Tracker
 
@@ -25,6 +26,7 @@ def tags(table: Table[Sheet], actor: str) -> list[str]:
         _("Stunned"): sheet.stun,
         str(BREAKDOWNS.get(sheet.breakdown or "")): sheet.breakdown,
         _("Surprised"): encounter.is_surprised(actor),
+        _("Cover −%(cover)s") % {"cover": encounter.cover.get(actor)}: actor in encounter.cover,
         _("Acts last"): actor in encounter.last or encounter.turn(actor).late,
     }
     return [tag for tag, holds in shown.items() if holds]

@@ -114,7 +114,8 @@ QUESTIONS = {
     "breakdown": _("%(name)s’s nerve breaks. How?"),
     "mercy": _("%(name)s lands a perfect blow. Does it kill?"),
     "spray": _("%(name)s’s automatic fire is on target. Whom does it hit?"),
-    "target_down": _("%(name)s’s target is already down. What now?"),
+    "target_down": _("%(name)s’s target is down. What now?"),
+    "target_gone": _("%(name)s’s target has left the fight. What now?"),
     "mortal": _("%(name)s is mortally wounded. Is this the end?"),
     "critical": _("A critical hit on %(name)s. What does it do?"),
     "fumble": _("%(name)s fumbled. What goes wrong?"),
@@ -167,6 +168,9 @@ REFUSALS = {
     "paralysed": _("%(name)s is paralysed by shock and cannot act."),
     "panicking": _("%(name)s is in a panic and can only flee."),
     "frenzied": _("%(name)s is in a frenzy and can only attack."),
+    "gm_decides": _(
+        "%(name)s has broken down, so the GM decides what they do. You can still write a post."
+    ),
     "broken_down": _("%(name)s has broken down too, and cannot help anyone."),
     "surprised": _("%(name)s was taken by surprise, and cannot defend in this round."),
     "attacking": _("%(name)s attacks this round, and nobody can both attack and defend."),
@@ -289,6 +293,8 @@ KINDS = {
     "encounter_ends": _("End of an encounter"),
     "proceed": _("Orders against the rules"),
     "aside": _("Turn with no roll"),
+    "idle": _("Turn not taken as declared"),
+    "fallback": _("Answer for fallen targets"),
     "attack": _("Attack"),
     "spray": _("Spread of automatic fire"),
     "defence": _("Defence"),

@@ -3,12 +3,10 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
-from django.http import QueryDict
 from django.utils.translation import gettext_lazy as _
 
 from rules.engine import Choice, Closing, Facts, Step, Table, Text
 from rules.plain import PlainRoll
-from rules.plug.actions import DeclarationForm
 from rules.plug.display import (
     Card,
     Figure,
@@ -26,13 +24,13 @@ from rules.two_d20.complications import Complicate
 from rules.two_d20.damage import Damage, DamageAgain
 from rules.two_d20.interludes import Decree, EndEncounter, EndScene, Enlist, NewAdventure, Rest
 from rules.two_d20.plug import cards, face, stock, tracker, words
-from rules.two_d20.plug.actions.declaration import PlanDeclaration
 from rules.two_d20.plug.actions.encounters import ArrangeForm, EndForm, MoveForm, TurnsForm
 from rules.two_d20.plug.actions.pools import InterludeForm, PoolsForm, SpendForm
 from rules.two_d20.plug.actions.trials import AttackForm, CareForm, HarmForm, SkillTestForm
 from rules.two_d20.plug.cards.harm import effect_figures
 from rules.two_d20.plug.cards.payments import payments
 from rules.two_d20.plug.columns import Columns
+from rules.two_d20.plug.declarations import TwoD20Declarations
 from rules.two_d20.plug.editor import SheetEditor, WeaponsEditor
 from rules.two_d20.plug.health import HealthEditor
 from rules.two_d20.plug.house import HouseForm, to_show
@@ -122,6 +120,7 @@ class TwoD20(System[Sheet]):
     sheet_editor = SheetEditor
     health_editor = HealthEditor
     sheet_columns = Columns
+    declarations = TwoD20Declarations()
     actions = (
         *(SkillTestForm, AttackForm, CareForm, HarmForm, PlainForm, SpendForm, PoolsForm),
         *(InterludeForm, ArrangeForm, MoveForm, TurnsForm, EndForm),
@@ -179,11 +178,6 @@ class TwoD20(System[Sheet]):
 
     def stage_notes(self, table: Table[Sheet]) -> list[Stat]:
         return list(tracker.notes(table))
-
-    def declaration(
-        self, table: Table[Sheet], actor: str, data: QueryDict | None, plan: Facts
-    ) -> DeclarationForm[Sheet] | None:
-        return None if table[actor].retired else PlanDeclaration(table, actor, data, plan)
 
     def bounded(self, table: Table[Sheet]) -> Table[Sheet]:
         world = world_of(table)

@@ -5,18 +5,21 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from rules.d100.attacks import Attack
-from rules.d100.defence import Guard
-from rules.d100.orders import Mode
+from rules.d100.defence import Guard, declared_guard
+from rules.d100.orders import HORDE, Mode
 from rules.d100.plug.actions.choices import anyway, cover, no_doubles, skill_choices
-from rules.d100.plug.actions.moves import readying, ways_to_fire
+from rules.d100.plug.actions.moves import moves, readying, ways_to_fire
 from rules.d100.plug.face import weapon_stat
 from rules.d100.readying import Ready
 from rules.d100.sheet import Characteristic, Firearm, Sheet
-from rules.engine import Modifier, Step, Table
+from rules.d100.stage import turn_of
+from rules.d100.targets import cover_of, is_down
+from rules.engine import Facts, Modifier, Step, Table
 from rules.plug.actions import RESHAPES, ActionForm, Cue, modifier_fields, modifier_in, who
 from rules.plug.fields import Chips, ManyChips
 
 UNARMED = "unarmed"
+DENIED = "denied"
 
 
 def means_attack(sheet: Sheet, skill: str, target: str | None) -> bool:
@@ -38,7 +41,7 @@ class AttackForm(ActionForm[Sheet]):
     victim = who(_("Target"))
     weapon = forms.ChoiceField(label=_("Weapon"), widget=Chips(attrs=RESHAPES))
     way = forms.ChoiceField(label=_("How"), required=False)
-    cover = cover()
+    cover = cover(_("Target’s cover"))
     defence = forms.ChoiceField(
         label=_("The target"), required=False, widget=forms.Select(attrs=RESHAPES)
     )
@@ -46,7 +49,7 @@ class AttackForm(ActionForm[Sheet]):
     others = forms.MultipleChoiceField(
         label=_("More targets"),
         help_text=_("Shots go round them in turn. Automatic fire may hit them, as you choose."),
-        widget=ManyChips,
+        widget=ManyChips(attrs=RESHAPES),
         required=False,
     )
     skill = forms.ChoiceField(label=_("Skill"), required=False)
@@ -62,8 +65,11 @@ class AttackForm(ActionForm[Sheet]):
         cast = self.cast()
         actor = self.offer_one("actor", cast, self.cue.actor, *dict(cast))
         others = [(key, label) for key, label in cast if key != actor]
-        victim = self.offer_one("victim", [("", "—"), *others], self.cue.target, self.cue.actor)
+        declared = self._declared(actor)
+        aimed = declared.get("victim") or (self.cue.target if actor == self.cue.actor else None)
+        victim = self.offer_target("victim", actor, others, aimed, *self._opponents(actor))
         self.ways = {}
+        self.declared_guard: Guard | None = None
         if not actor:
             return
         sheet = self.table[actor].sheet
@@ -73,28 +79,77 @@ class AttackForm(ActionForm[Sheet]):
         }
         skill = self.cue.skill if actor == self.cue.actor else ""
         defaults = [weapon_for(sheet, skill), UNARMED if skill == "fight" else None, *weapons]
-        weapon = sheet.weapons.get(self.offer_one("weapon", weapons.items(), *defaults))
+        kind, _colon, rest_of_move = str(declared.get("move", "")).partition(":")
+        arm, _colon, way = rest_of_move.partition(":")
+        if declared:
+            defaults = [arm or kind]
+        weapon = sheet.weapons.get(self.offer_following("weapon", weapons.items(), *defaults))
         skills = skill_choices(sheet, Characteristic.BODY, Characteristic.SPEED)
         self.offer("skill", [("", gettext("The weapon’s own")), *skills])
-        defences = [("", gettext("Does not defend")), ("dodge", gettext("Dodges"))]
+        defences = self._defences(victim)
         if isinstance(weapon, Firearm):
             self.ways = ways_to_fire(weapon)
-            self.offer("way", [(key, way[0]) for key, way in self.ways.items()], "single")
-            self.offer("others", [other for other in others if other[0] != victim])
+            ways = [(key, each[0]) for key, each in self.ways.items()]
+            self.offer_following("way", ways, way, "single")
+            rest = [other for other in others if other[0] != victim]
+            self._add_cover(victim, self.offer("others", rest, *declared.get("others", ())))
         else:
             defences.append(("fight", gettext("Blocks")))
             for name in ("way", "cover", "point_blank", "others"):
                 del self.fields[name]
-        if self.offer_one("defence", defences):
+        if self.offer_one("defence", defences) in ("dodge", "fight"):
             self.section(gettext("The defence"), "", modifier_fields("guard-"))
 
+    def _opponents(self, actor: str) -> list[str]:
+        return [each for each in self.opponents(actor) if not is_down(self.table, each)]
+
+    def _plan_of(self, actor: str) -> Facts:
+        plans = [each.plan for each in self.cue.declarations if each.actor == actor and each.plan]
+        return plans[-1] if plans else {}
+
+    def _declared(self, actor: str) -> Facts:
+        """The attack that the character has declared, unless it is on the horde."""
+        plan = self._plan_of(actor)
+        attacks = plan.get("move", "").partition(":")[0] in ("fire", "strike", UNARMED)
+        return plan if attacks and plan.get("victim") != HORDE else {}
+
+    def _defences(self, victim: str) -> list[tuple[str, str]]:
+        """The first is what happens if the GM says nothing."""
+        turn = turn_of(self.table, victim)
+        order, move = turn.order, self._plan_of(victim).get("move")
+        if order is None and move in ("dodge", "block") and not turn.done:
+            order = moves(self.table, victim)[move][1]
+        self.declared_guard = declared_guard(order)
+        undefended, dodges = gettext("Does not defend"), ("dodge", gettext("Dodges"))
+        if self.declared_guard:
+            return [("", gettext("Defends as declared")), (DENIED, undefended), dodges]
+        return [("", undefended), dodges]
+
+    def _add_cover(self, victim: str, others: list[str]) -> None:
+        """Each target has their own."""
+        if self.restamp("covered", victim) and not self.fresh and not self.strict:
+            self.values.pop(self.add_prefix("cover"), None)
+        self.fields["cover"] = cover(gettext("Target’s cover"), cover_of(self.table, victim))
+        for other, name in self.cast(self.table[each] for each in others):
+            label = gettext("%(name)s’s cover") % {"name": name}
+            self.fields[f"cover-{other}"] = cover(label, cover_of(self.table, other))
+
+    def _cover(self, name: str, victim: str) -> int:
+        chosen: int | None = self.cleaned_data.get(name)
+        return cover_of(self.table, victim) if chosen is None else chosen
+
     def clean(self) -> None:
-        defence = self.cleaned_data.get("defence")
-        self.guard = Guard(defence, modifier_in(self, "guard-")) if defence else None
+        defence, self.guard = self.cleaned_data.get("defence"), self.declared_guard
+        if defence == DENIED:
+            self.guard = Guard(declared=True, denied=True)
+        elif defence:
+            self.guard = Guard(defence, modifier_in(self, "guard-"))
 
     def steps(self, modifiers: tuple[Modifier, ...]) -> list[Step[Sheet]]:
         data = self.cleaned_data
         _label, mode, shots = self.ways.get(data.get("way", ""), ("", Mode.SINGLE, 1))
+        covers = {each: self._cover(f"cover-{each}", each) for each in data.get("others", ())}
+        covers[data["victim"]] = self._cover("cover", data["victim"])
         attack = Attack(
             data["actor"],
             data["victim"],
@@ -106,7 +161,8 @@ class AttackForm(ActionForm[Sheet]):
             mode=mode,
             shots=shots,
             others=tuple(data.get("others", ())),
-            cover=data.get("cover") or 0,
+            cover=covers[data["victim"]],
+            covers=covers,
             guard=self.guard,
             doubles=not data["no_doubles"],
         )
@@ -130,7 +186,9 @@ class ReadyForm(ActionForm[Sheet]):
         cast = self.cast(actor for actor in self.table.in_play if readying(actor.sheet))
         actor = self.offer_one("actor", cast, self.cue.actor, *dict(cast))
         self.moves = readying(self.table[actor].sheet) if actor else {}
-        self.offer("move", [(value, move[0]) for value, move in self.moves.items()], *self.moves)
+        declared = [each.plan.get("move") for each in self.cue.declarations if each.actor == actor]
+        choices = [(value, move[0]) for value, move in self.moves.items()]
+        self.offer("move", choices, *declared, *self.moves)
 
     def steps(self, modifiers: tuple[Modifier, ...]) -> list[Step[Sheet]]:
         _label, order = self.moves[self.cleaned_data["move"]]

@@ -33,15 +33,18 @@ def tension() -> forms.ChoiceField:
     return forms.ChoiceField(label=_("Situation"), widget=Chips, choices=choices, initial="tense")
 
 
-def cover() -> forms.TypedChoiceField:
+def cover(label: Any, usual: int = 0) -> forms.TypedChoiceField:
+    """Left blank, it stands for the `usual` cover."""
+    none = pgettext_lazy("cover", "None")
+    kept = [("", gettext("As now, −%(cover)s") % {"cover": usual}), (0, none)]
     choices = [
-        ("", pgettext_lazy("cover", "None")),
+        *(kept if usual else [("", none)]),
         (10, _("Light, −10")),
         (20, _("Good, −20")),
         (30, _("Nearly whole, −30")),
     ]
     return forms.TypedChoiceField(
-        label=_("Target’s cover"), choices=choices, coerce=int, empty_value=None, required=False
+        label=label, choices=choices, coerce=int, empty_value=None, required=False
     )
 
 

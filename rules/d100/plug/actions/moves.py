@@ -5,7 +5,7 @@ from dataclasses import replace
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
-from rules.d100.orders import HORDE, Action, Mode, Order
+from rules.d100.orders import Action, Mode, Order
 from rules.d100.plug.words import MODES, skill_label
 from rules.d100.sheet import Firearm, Sheet
 from rules.d100.stage import SetPiece, stage_of
@@ -72,25 +72,17 @@ def moves(table: Table[Sheet], actor: str) -> Moves:
     return offered
 
 
-def move_for(offered: Moves, order: Order) -> str | None:
-    def gist(each: Order) -> tuple[object, ...]:
-        return (
-            each.action,
-            each.weapon,
-            each.mode,
-            each.shots,
-            each.action is Action.DEFEND and each.skill,
-        )
-
-    return next(
-        (value for value, (_label, each) in offered.items() if gist(each) == gist(order)), None
-    )
-
-
-def targets(table: Table[Sheet], actor: str) -> dict[str, str]:
-    """Everyone else in the encounter, foes on their feet first."""
-    encounter, me = stage_of(table).encounter, table[actor]
-    others = [table[a] for a in encounter.sequence if a != actor] if encounter else []
-    others.sort(key=lambda other: (other.is_player == me.is_player, bool(other.sheet.incapacity)))
-    horde = {HORDE: _("The horde")} if encounter and encounter.horde else {}
-    return horde | {other.id: str(other.name) for other in others if not other.retired}
+def move_key(sheet: Sheet, order: Order) -> str:
+    """The key that `moves` has for an order, or would have if it were on offer."""
+    match order.action:
+        case Action.ATTACK if order.weapon is None:
+            return "unarmed"
+        case Action.ATTACK if order.weapon in sheet.melee:
+            return f"strike:{order.weapon}"
+        case Action.ATTACK:
+            return f"fire:{order.weapon}:{f'shots{order.shots}' if order.shots > 1 else order.mode}"
+        case Action.DEFEND:
+            return "dodge" if order.skill in (None, "dodge") else "block"
+        case Action.OTHER | Action.WAIT:
+            return order.action.value
+    return f"{order.action}:{order.weapon}"

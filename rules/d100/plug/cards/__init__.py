@@ -25,6 +25,8 @@ KINDS: dict[str, tuple[Callable[[Reading], Card], str]] = {
     "proceed": (combat.proceed, "encounters"),
     "yield": (sheets.option, "melee"),
     "aside": (combat.aside, "encounters"),
+    "idle": (combat.aside, "encounters"),
+    "fallback": (combat.fallback, "encounters"),
     "attack": (combat.attack, "melee"),
     "defence": (combat.defence, "defence"),
     "undefended": (sheets.option, "defence"),

@@ -19,6 +19,10 @@ def undefended(reading: Reading) -> tuple[str, ...]:
 
 
 def _attack_notes(summary: Facts) -> Iterator[str]:
+    if summary.get("instead_of"):
+        yield _("It was meant for %(name)s, who was down or gone.") % summary["instead_of"]
+    if summary.get("defence_denied"):
+        yield _("No defence: the GM set the declared one aside.")
     if summary["mode"] != "single":
         yield _("%(rounds)s rounds fired.") % summary
     if summary.get("killed"):
@@ -83,14 +87,23 @@ def finish_off(reading: Reading) -> Card:
 
 def aside(reading: Reading) -> Card:
     reason, name = reading.summary["reason"], {"name": reading.actor}
-    if reason in ("other", "holds"):
-        return Card(
-            (_("%(name)s does something else") if reason == "other" else _("%(name)s holds back"))
-            % name
-        )
+    chosen = {
+        "other": _("%(name)s does something else"),
+        "holds": _("%(name)s holds back"),
+        "defend": _("%(name)s stays on the defensive"),
+        "wait": _("%(name)s does nothing"),
+    }
+    if reason in chosen:
+        return Card(chosen[reason] % name)
     return Card(
         _("%(name)s loses the turn: %(rule)s") % (name | {"rule": str(words.RULES[reason])})
     )
+
+
+def fallback(reading: Reading) -> Card:
+    if reading.summary["fallback"] == "hold":
+        return Card(_("For the rest of the round, anyone whose target is down holds back"))
+    return Card(_("For the rest of the round, anyone whose target is down attacks another foe"))
 
 
 def ready(reading: Reading) -> Card:

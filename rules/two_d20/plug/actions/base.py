@@ -1,7 +1,7 @@
 """What the 2d20 forms share: starting from the player's plan, and the parts of a test."""
 
 from dataclasses import replace
-from typing import Any, ClassVar
+from typing import Any
 
 from django import forms
 from django.utils.translation import gettext as _
@@ -14,6 +14,7 @@ from rules.two_d20.acting import players_to_act
 from rules.two_d20.aims import Aim
 from rules.two_d20.plug import words
 from rules.two_d20.plug.actions import spending
+from rules.two_d20.plug.actions.plans import next_kind, parts_of
 from rules.two_d20.plug.house import skill_label, skill_list
 from rules.two_d20.sheet import Sheet
 from rules.two_d20.sides import Side
@@ -23,50 +24,57 @@ from rules.two_d20.trial import Trial
 OPPONENT = "versus-"
 
 
+def keep_on_offer(field: forms.Field, declared: str) -> None:
+    """So that the rules refuse it, and the GM has to choose something else."""
+    if declared and isinstance(field, forms.ChoiceField) and not field.valid_value(declared):
+        field.choices = [*field.widget.choices, (declared, _("As declared, no longer possible"))]
+
+
 class PlannedForm(ActionForm[Sheet]):
-    declared_as: ClassVar[tuple[str, ...]] = ()  # the kinds of plan that it resolves
     handed_over = False
 
     @classmethod
     def suits(cls, table: Table[Sheet], cue: Cue) -> bool:
-        return cue.plan.get("what", "").partition(":")[0] in cls.declared_as
+        return next_kind(cue.declared) == cls.key
 
     def acting(self, actors: list[str]) -> None:
         """A player's spends and choices are theirs alone: they go and come back with them."""
-        changed = self.restamp("acting", " ".join(actors))
-        self.handed_over = changed and not self.fresh and bool(self.cue.plan)
+        plans = [actor for actor in actors if self.plan_of(actor)]
+        changed = self.restamp("acting", " ".join(actors if plans else ()))
+        self.handed_over = changed and not self.fresh
         for name in ("attribute", "skill", "focus") if self.handed_over and not self.strict else ():
             self.values.pop(self.add_prefix(name), None)
 
     def plan_of(self, actor: str) -> Facts:
-        return self.cue.plan if actor == self.cue.actor else {}
+        """What the character has declared, if this tab would carry a part of it out."""
+        for declared in sorted(self.cue.declarations, key=lambda each: not each.opened):
+            parts = (
+                kinds for name, kinds in parts_of(declared).items() if name not in declared.done
+            )
+            if declared.actor == actor and any(kinds and self.key in kinds for kinds in parts):
+                return declared.plan
+        return {}
 
-    @property
-    def planned(self) -> str:
+    def planned(self, actor: str) -> str:
         """What follows the colon in the plan: a weapon, a spend, a use of Fortune."""
-        return str(self.cue.plan.get("what", "")).partition(":")[2]
+        return str(self.plan_of(actor).get("what", "")).partition(":")[2]
 
-    @property
-    def target(self) -> str | None:
-        return self.cue.plan.get("target") or self.cue.target
+    def target_of(self, actor: str) -> str | None:
+        named = self.cue.target if actor == self.cue.actor else None
+        return self.plan_of(actor).get("target") or named
 
     def start_from(
         self, plan: Facts, fields: dict[str, forms.Field], prefix: str = ""
     ) -> dict[str, forms.Field]:
         for name, field in fields.items():
-            value = str(plan.get(name) or "")
-            valid = not isinstance(field, forms.ChoiceField) or field.valid_value(value)
+            keep_on_offer(field, value := str(plan.get(name) or ""))
             if self.fresh or self.handed_over:
-                self.values[self.add_prefix(prefix + name)] = value if valid else ""
+                self.values[self.add_prefix(prefix + name)] = value
         return {prefix + name: field for name, field in fields.items()}
 
     def turn_fields(self, actor: str) -> dict[str, forms.Field]:
-        extras: dict[str, Any] = dict(words.EXTRAS)
-        if not self.table[actor].is_player:
-            extras["momentum"] = _("With Threat, at +1 difficulty")
-        fields: dict[str, forms.Field] = {
-            "extra": spending.select(_("As an extra action"), extras.items())
-        }
+        extras = spending.extra_choices(self.table.house, player=self.table[actor].is_player)
+        fields: dict[str, forms.Field] = {"extra": spending.select(_("As an extra action"), extras)}
         if players_to_act(self.table, actor):
             fields["early"] = flag(_("Goes before the players (1 Threat)"))
         return fields
@@ -79,7 +87,9 @@ class PlannedForm(ActionForm[Sheet]):
         wanted = spending.counted_on(
             self.table.house, {**data, "what": f"{self.key}:{data.get('spend', '')}"}
         )
-        return spending.contention(self.table, wanted, self.cue.other_plans)
+        own = self.plan_of(payer)
+        others = tuple(each for each in self.cue.other_plans if each[1] is not own)
+        return spending.contention(self.table, wanted, others)
 
 
 class TrialForm(PlannedForm):
@@ -89,10 +99,10 @@ class TrialForm(PlannedForm):
         """The player's own choice of skill comes before the default given here."""
         sheets = [self.table[actor].sheet for actor in actors]
         alone = sheets[0] if len(sheets) == 1 else None
-        plan = self.plan_of(actors[0]) if alone else {}
+        plan = {} if prefix else next(filter(None, map(self.plan_of, actors)), {})
         if not prefix:
             self.acting(actors)
-        named = self.cue.skill if actors == [self.cue.actor] else None
+        named = self.cue.skill if self.cue.actor in actors and not prefix else None
         widget: Any = forms.Select if prefix or (attribute and skill) else Chips
         self.fields[f"{prefix}attribute"] = forms.ChoiceField(label=_("Attribute"), widget=widget)
         self.fields[f"{prefix}skill"] = forms.ChoiceField(
@@ -108,19 +118,42 @@ class TrialForm(PlannedForm):
         skills = [(k, f"{name} {alone.skill(k)}" if alone else name) for k, name in labels.items()]
         self.offer(f"{prefix}attribute", attributes, plan.get("attribute"), attribute)
         fallback = next(iter(labels)) if skill else None
-        chosen = self.offer_one(f"{prefix}skill", skills, plan.get("skill"), named, skill, fallback)
-        if alone and len(focuses := spending.focus_choices(alone, chosen)) > 1:
-            self.fields[f"{prefix}focus"] = spending.select(_("Focus"), ())
-            self.offer(f"{prefix}focus", focuses, plan.get("focus"))
+        defaults = [plan["skill"]] if plan.get("skill") else [named, skill, fallback]
+        chosen = self.offer_one(f"{prefix}skill", skills, *defaults)
+        if alone and (focus := self.focus_field(alone, plan, chosen)):
+            self.fields[f"{prefix}focus"] = focus
+            self.offer(f"{prefix}focus", focus.widget.choices, plan.get("focus"))
+
+    @staticmethod
+    def focus_field(sheet: Sheet, plan: Facts, skill: str) -> forms.ChoiceField | None:
+        field = spending.select(_("Focus"), spending.focus_choices(sheet, skill))
+        if skill == plan.get("skill"):
+            keep_on_offer(field, plan.get("focus", ""))
+        return field if len(field.widget.choices) > 1 else None
+
+    def spend_fields(
+        self, actor: str, *wishes: str, **more: forms.Field
+    ) -> tuple[dict[str, forms.Field], dict[str, forms.Field]]:
+        """The usual ones, and those that are folded away."""
+        wishes = (*wishes, "question", "fact", "time")
+        fields = spending.side_fields(self.table, actor)
+        rare = spending.wish_fields(self.table.house, self.plan_of(actor), *wishes) | more
+        (fields if encounter_with(self.table, actor) else rare).update(self.turn_fields(actor))
+        return fields, rare
 
     def add_spends(self, actor: str, *wishes: str, **more: forms.Field) -> None:
-        fields = spending.side_fields(self.table, actor)
-        turn, rare = (
-            self.turn_fields(actor),
-            spending.wish_fields(self.table.house, *wishes, "question", "fact", "time") | more,
-        )
-        (fields if encounter_with(self.table, actor) else rare).update(turn)
+        fields, rare = self.spend_fields(actor, *wishes, **more)
         self.section(_("Spends"), "", self.start_from(self.plan_of(actor), fields | rare), *rare)
+
+    def add_declared_spends(self, actors: list[str]) -> None:
+        """In a test for several, each who has declared keeps their own."""
+        skill = str(self.values.get(self.add_prefix("skill"), ""))
+        for actor, name in self.cast(self.table[each] for each in actors if self.plan_of(each)):
+            plan, (fields, rare) = self.plan_of(actor), self.spend_fields(actor)
+            if focus := self.focus_field(self.table[actor].sheet, plan, skill):
+                fields["focus"] = focus
+            own = self.start_from(plan, fields | rare, f"{actor}-")
+            self.section(name, "", own, *(f"{actor}-{each}" for each in rare))
 
     def add_opponent(self, actor: str, candidates: list[str], skill: str) -> None:
         self.fields["opponent"] = who(_("Opposed by"), required=False)
@@ -132,20 +165,21 @@ class TrialForm(PlannedForm):
             spends = self.start_from({}, spending.side_fields(self.table, opponent), OPPONENT)
             self.section(dict(cast)[opponent], "", ability | spends, *spends)
 
-    def side(self, actor: str, prefix: str = "") -> Side:
-        data = {
-            k.removeprefix(prefix): v for k, v in self.cleaned_data.items() if k.startswith(prefix)
-        }
+    def _data(self, prefix: str) -> Facts:
+        data = self.cleaned_data
+        return {k.removeprefix(prefix): v for k, v in data.items() if k.startswith(prefix)}
+
+    def side(self, actor: str, data: Facts) -> Side:
         side = spending.side_from(actor, data)
         return replace(side, skill_name=skill_list(self.table.house).get(side.skill))
 
     def trial(self, actor: str, modifiers: tuple[Modifier, ...], aim: Aim | None = None) -> Trial:
-        data = self.cleaned_data
+        data = {**self.cleaned_data, **self._data(f"{actor}-")}
         return Trial(
-            self.side(actor),
+            self.side(actor, data),
             int(data.get("difficulty") or 0),
             modifiers,
-            self.side(data["opponent"], OPPONENT) if data.get("opponent") else None,
+            self.side(data["opponent"], self._data(OPPONENT)) if data.get("opponent") else None,
             aim,
             spending.wishes_in(data),
             data.get("extra", ""),

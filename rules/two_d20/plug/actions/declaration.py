@@ -8,8 +8,9 @@ from django.utils.translation import gettext as _
 
 from rules.engine import Facts, Refusal, Step, Table
 from rules.keys import in_order
-from rules.plug.actions import DeclarationForm
+from rules.plug.declarations import DeclarationForm
 from rules.plug.fields import LineField
+from rules.plug.rows import flag
 from rules.two_d20.aims import Aim, Purpose
 from rules.two_d20.plug import words
 from rules.two_d20.plug.actions import spending
@@ -17,7 +18,7 @@ from rules.two_d20.plug.actions.pools import PLAIN_SPENDS, PLAIN_USES
 from rules.two_d20.plug.house import skill_label, skill_list
 from rules.two_d20.sheet import Sheet
 from rules.two_d20.spends import Spend, UseFortune
-from rules.two_d20.stage import encounter_of, encounter_with
+from rules.two_d20.stage import Place, encounter_of, encounter_with
 from rules.two_d20.trial import Trial
 from rules.two_d20.turns import Move
 
@@ -25,8 +26,26 @@ from rules.two_d20.turns import Move
 FIRM_RULES = ("dead", "mad", "dying", "defeated", "no_ammunition")
 
 
+def kinds_of_action(table: Table[Sheet], actor: str) -> Iterator[tuple[str, str]]:
+    weapons = table[actor].sheet.weapons
+    yield "test", _("A test")
+    for key in in_order(weapons):
+        yield f"attack:{key}", _("An attack with %(weapon)s") % {"weapon": weapons[key].name}
+    yield "attack:unarmed", _("An unarmed attack")
+    yield "treat", _("Treating an injury")
+    yield "stabilise", _("Stabilising someone")
+    yield "quench", _("Stopping Persistent damage")
+    if encounter_with(table, actor):
+        yield "move", _("A move, or another minor action")
+    for spend in PLAIN_SPENDS:
+        if spending.cost(table.house, spend) is not None:
+            yield f"spend:{spend}", _("Momentum: %(spend)s") % {"spend": words.SPENDS[spend]}
+    for use in PLAIN_USES:
+        yield f"fortune:{use}", _("Fortune: %(use)s") % {"use": words.FORTUNE[use]}
+
+
 class PlanDeclaration(DeclarationForm[Sheet]):
-    rare = ("attribute", "skill", "focus", "extra", "reroll_damage", *spending.WISHES)
+    rare = ("attribute", "skill", "focus", "extra", "reroll_damage", "move_after", *spending.WISHES)
 
     def __init__(
         self, table: Table[Sheet], actor: str, data: QueryDict | None, plan: Facts
@@ -35,7 +54,7 @@ class PlanDeclaration(DeclarationForm[Sheet]):
         sheet, name = table[actor].sheet, {"name": table[actor].name}
         self.heading = _("What %(name)s tries") % name
         self.invitation = _("Declare for %(name)s, with Momentum or Fortune") % name
-        self.kinds = dict(self._kinds())
+        self.kinds = dict(kinds_of_action(table, actor))
         self.skills = {
             key: skill_label(key, own) for key, own in skill_list(table.house, sheet).items()
         }
@@ -47,6 +66,9 @@ class PlanDeclaration(DeclarationForm[Sheet]):
             "ask_if_failed": _("Ask me if I fail"),
             "ask": _("Ask me in any case"),
         }
+        extras = dict(words.EXTRAS)
+        if all(spending.cost(table.house, spend) is None for spend in ("action", "minor")):
+            del extras["momentum"]
         self.fields.update(
             {
                 "words": LineField(label=_("What do you try?"), max_length=500),
@@ -54,59 +76,87 @@ class PlanDeclaration(DeclarationForm[Sheet]):
                 "target": spending.select(
                     _("On or against"), [("", _("Nobody")), *self.names.items()]
                 ),
+                **self._move_fields(),
                 **spending.side_fields(table, actor),
                 "reroll": spending.select(_("After the dice"), rerolls.items()),
                 "attribute": spending.select(_("Attribute"), [either, *words.ATTRIBUTES.items()]),
                 "skill": spending.select(_("Skill"), [either, *self.skills.items()]),
                 "focus": spending.select(_("Focus"), spending.focus_choices(sheet)),
-                "extra": spending.select(_("As an extra action"), words.EXTRAS.items()),
+                "extra": spending.select(_("As an extra action"), extras.items()),
                 "reroll_damage": spending.select(
                     _("After the damage dice"),
                     (words.DAMAGE_REROLLS | {"ask": _("Ask me in any case")}).items(),
                 ),
-                **spending.wish_fields(table.house, *spending.WISHES),
+                **spending.wish_fields(table.house, {}, *spending.WISHES),
             }
         )
+        # What a page from before sent must be refused, not dropped.
+        self.withdrawn = [
+            name
+            for name in (*spending.WISHES, "zone", "beside")
+            if name not in self.fields
+            and self.data.get(self.add_prefix(name)) not in (None, "", "0")
+        ]
 
-    def _kinds(self) -> Iterator[tuple[str, str]]:
-        weapons = self.table[self.actor].sheet.weapons
-        yield "test", _("A test")
-        for key in in_order(weapons):
-            yield f"attack:{key}", _("An attack with %(weapon)s") % {"weapon": weapons[key].name}
-        yield "attack:unarmed", _("An unarmed attack")
-        yield "treat", _("Treating an injury")
-        yield "stabilise", _("Stabilising someone")
-        yield "quench", _("Stopping Persistent damage")
-        if encounter_with(self.table, self.actor):
-            yield "move", _("A move, or another minor action")
-        for spend in PLAIN_SPENDS:
-            if spending.cost(self.table.house, spend) is not None:
-                yield f"spend:{spend}", _("Momentum: %(spend)s") % {"spend": words.SPENDS[spend]}
-        for use in PLAIN_USES:
-            yield f"fortune:{use}", _("Fortune: %(use)s") % {"use": words.FORTUNE[use]}
+    def _move_fields(self) -> dict[str, forms.Field]:
+        """A turn has room for a move beside its action."""
+        if (encounter := encounter_with(self.table, self.actor)) is None:
+            return {}
+        zones = [(str(zone), str(zone)) for zone in encounter.zones]
+        others = [pair for pair in self.names.items() if pair[0] in encounter.order]
+        others = [("", _("Nobody")), *(pair for pair in others if pair[0] != self.actor)]
+        return {
+            "zone": spending.select(_("Move to"), [("", _("Stay in this zone")), *zones]),
+            "beside": spending.select(_("Move within Reach of"), others),
+            "move_after": flag(_("Move after acting")),
+        }
 
     def clean(self) -> None:
         data = self.cleaned_data
         kind = data.get("what", "").partition(":")[0]
-        if kind in tuple(Purpose) and not data.get("target"):
+        if self.withdrawn:
+            self.add_error(None, _("A spend or a move in this declaration is no longer on offer."))
+        if kind in tuple(Purpose) and data.get("target") == "":
             self.add_error("target", _("Say whom."))
         if kind == "move" and data.get("extra") == "fortune":
             self.add_error("extra", _("Fortune buys a standard action. Buy a move with Momentum."))
+        if kind == "move":
+            data["beside"] = data.get("beside") or data.get("target", "")
+            data["target"] = ""
         if focus := self.table[self.actor].sheet.focuses.get(data.get("focus", "")):
             data["skill"] = data.get("skill") or focus.skill
         # What cannot apply is dropped, so that the post promises only what the GM will be offered.
         unused = {"damage", "reroll_damage"} if kind != "attack" else set()
         unused |= {"treat"} if kind != "treat" else set()
         if kind in ("spend", "fortune", "move"):
-            unused = set(data) - {
-                "words",
-                "what",
-                "target",
-                "threat",
-                *["extra"] * (kind == "move"),
-            }
+            kept = {"words", "what", "target", "threat", "zone", "beside", "move_after"}
+            unused = set(data) - kept - ({"extra"} if kind == "move" else set())
+        if kind == "move" or not (data.get("zone") or data.get("beside")):
+            unused.add("move_after")
         for name in unused:
             data.pop(name, None)
+
+    def plan(self) -> Facts:
+        data, encounter = self.cleaned_data, encounter_with(self.table, self.actor)
+        if encounter is None:
+            return data
+        zone = str(encounter.zones[self._move().place.zone]) if data["beside"] else data["zone"]
+        return {**data, "zone": zone, "in_encounter": True}
+
+    def _move(self) -> Move:
+        data, encounter = self.cleaned_data, encounter_of(self.table)
+        zone = encounter.place(data["beside"] or self.actor).zone
+        if data["zone"]:
+            zone = [str(name) for name in encounter.zones].index(data["zone"])
+        extra = data["extra"] if data["what"] == "move" else ""
+        return Move(self.actor, Place(zone, data["beside"]), extra, threat=data["threat"])
+
+    def _care(self, purpose: Purpose) -> Aim | None:
+        """Refusing care for an NPC would tell the player of its sheet."""
+        patient = self.table[self.cleaned_data["target"]]
+        if not (patient.is_player or self.for_gm):
+            return None
+        return Aim(purpose, patient.id, injury=next(iter(patient.sheet.untreated), ""))
 
     def _step(self) -> Step[Sheet]:
         data = self.cleaned_data
@@ -116,22 +166,24 @@ class PlanDeclaration(DeclarationForm[Sheet]):
         if kind == "fortune":
             return UseFortune(self.actor, which)
         if kind == "move":
-            place = encounter_of(self.table).place(self.actor)
-            return Move(self.actor, place, data["extra"], threat=data["threat"])
+            return self._move()
         # The attribute changes no cost, and this one gives nothing away.
         side = spending.side_from(
             self.actor, {**data, "attribute": "agility", "skill": data["skill"] or "fight"}
         )
         weapon = None if which == "unarmed" else which
-        aim = (
-            Aim(Purpose.ATTACK, data["target"], weapon, reroll_damage=data["reroll_damage"])
-            if kind == "attack"
-            else None
-        )
+        aim = None
+        if kind == "attack":
+            aim = Aim(Purpose.ATTACK, data["target"], weapon, reroll_damage=data["reroll_damage"])
+        elif kind in tuple(Purpose):
+            aim = self._care(Purpose(kind))
         return Trial(side, aim=aim, extra=data["extra"])
 
     def objections(self) -> list[Refusal]:
-        return [o for o in self._step().plan(self.table).objections if o.code in FIRM_RULES]
+        moves = self.cleaned_data.get("zone") or self.cleaned_data.get("beside")
+        steps = [self._step(), *([self._move()] if moves else [])]
+        broken = {o.code: o for step in steps for o in step.plan(self.table).objections}
+        return [objection for code, objection in broken.items() if code in FIRM_RULES]
 
     def wording(self) -> str:
         terms = "; ".join(self._terms())

@@ -1,7 +1,6 @@
 """Setting an encounter out, moving in it, and ending turns."""
 
 import re
-from dataclasses import replace
 
 from django import forms
 from django.utils.translation import gettext
@@ -13,8 +12,9 @@ from rules.plug.fields import LineField, ManyChips
 from rules.plug.rows import flag
 from rules.two_d20.acting import has_played
 from rules.two_d20.interludes import EndEncounter
-from rules.two_d20.plug.actions.base import PlannedForm
-from rules.two_d20.plug.actions.spending import select
+from rules.two_d20.plug.actions.base import PlannedForm, keep_on_offer
+from rules.two_d20.plug.actions.plans import moving
+from rules.two_d20.plug.actions.spending import cost, select
 from rules.two_d20.plug.actions.trials import COVER
 from rules.two_d20.sheet import Sheet
 from rules.two_d20.stage import Encounter, Place, encounter_of, stage_of
@@ -22,25 +22,32 @@ from rules.two_d20.turns import Arrange, EndTurns, Move
 from rules.typed import tidy
 
 MAX_ZONES = 12
+SAME = "same"
 
 
-def _place_fields(zones: tuple[Text, ...], others: list[tuple[str, str]]) -> dict[str, forms.Field]:
+def _place_fields(
+    zones: tuple[Text, ...], others: list[tuple[str, str]], before: Place
+) -> dict[str, forms.Field]:
+    """Cover belongs to a place, so by default it does not come along to another zone."""
+    same = [(SAME, gettext("As now (%(dice)s), or none in another zone") % {"dice": before.cover})]
+    numbered = [(str(number), str(name)) for number, name in enumerate(zones)]
     return {
-        "zone": select(
-            gettext("Zone"), ((str(number), str(name)) for number, name in enumerate(zones))
-        ),
+        "zone": select(gettext("Zone"), numbered),
         "beside": select(gettext("Within Reach of"), [("", gettext("Nobody")), *others]),
-        "cover": select(gettext("Cover"), COVER),
+        "cover": select(gettext("Cover"), [*same * bool(before.cover), *COVER]),
     }
 
 
-def _place(data: Facts, prefix: str = "") -> Place:
+def _place(data: Facts, before: Place, prefix: str = "") -> Place:
     zone, beside, cover = (data[prefix + name] for name in ("zone", "beside", "cover"))
-    return Place(int(zone or 0), beside, int(cover or 0))
+    zone = int(zone or 0)
+    return Place(
+        zone, beside, before.cover * (zone == before.zone) if cover == SAME else int(cover or 0)
+    )
 
 
 def _values(place: Place) -> dict[str, str]:
-    return {"zone": str(place.zone), "beside": place.beside, "cover": str(place.cover or "")}
+    return {"zone": str(place.zone), "beside": place.beside, "cover": SAME * bool(place.cover)}
 
 
 class ArrangeForm(ActionForm[Sheet]):
@@ -60,16 +67,19 @@ class ArrangeForm(ActionForm[Sheet]):
 
     def build(self) -> None:
         before = stage_of(self.table).encounter or Encounter((), (Text(gettext("Here")),))
+        self.before = before
+        aimed_at = self.cue.declared.plan.get("target", "") if self.cue.declared else ""
         players = (actor for actor in self.cue.present if self.table[actor].is_player)
         self.chosen = self.offer(
-            "actors", self.cast(), *(before.order or (*players, self.cue.target or ""))
+            "actors", self.cast(), *(before.order or (*players, self.cue.target or "", aimed_at))
         )
         self.values.setdefault(self.add_prefix("zones"), ", ".join(map(str, before.zones)))
         typed = re.split("[,;]", str(self.values[self.add_prefix("zones")]))
         self.names = tuple(map(Text, filter(None, map(tidy, typed))))
         cast = self.cast(self.table[actor] for actor in self.chosen)
         for actor, name in cast:
-            fields = _place_fields(self.names, [choice for choice in cast if choice[0] != actor])
+            others = [choice for choice in cast if choice[0] != actor]
+            fields = _place_fields(self.names, others, before.place(actor))
             self.section(name, "", {f"{actor}-{key}": field for key, field in fields.items()})
             for key, value in _values(before.place(actor)).items():
                 sent = self.values.setdefault(self.add_prefix(f"{actor}-{key}"), value)
@@ -83,7 +93,7 @@ class ArrangeForm(ActionForm[Sheet]):
             )
 
     def steps(self, modifiers: tuple[Modifier, ...]) -> list[Step[Sheet]]:
-        places = {actor: _place(self.cleaned_data, f"{actor}-") for actor in self.chosen}
+        places = {a: _place(self.cleaned_data, self.before.place(a), f"{a}-") for a in self.chosen}
         return [Arrange(tuple(places), self.names, places)]
 
 
@@ -93,7 +103,6 @@ class MoveForm(PlannedForm):
     verb = _("Do it")
     takes_modifiers = False
     can_be_secret = False
-    declared_as = ("move",)
 
     actor = who(_("Who"))
 
@@ -106,29 +115,44 @@ class MoveForm(PlannedForm):
         cast = self.cast(actor for actor in self.table.in_play if actor.id in encounter.order)
         if not (actor := self.offer_one("actor", cast, self.cue.actor, *dict(cast))):
             return
-        self.fields.update(_place_fields(encounter.zones, [c for c in cast if c[0] != actor]))
-        if self.restamp("mover", actor) and not self.strict:
-            place = encounter.place(actor)
-            beside = place.beside or next(iter(encounter.within_reach(actor)), "")
-            for key, value in _values(replace(place, beside=beside)).items():
-                self.values[self.add_prefix(key)] = value
+        self.acting([actor])
+        plan = moving(self.plan_of(actor)) if self.plan_of(actor) else {}
+        self._add_place(encounter, actor, [c for c in cast if c[0] != actor], plan)
         self.fields["what"] = LineField(
             label=gettext("Or another small thing"), max_length=200, required=False
         )
         fields = self.turn_fields(actor)
-        fields["extra"] = select(
-            gettext("As an extra action"), [("", gettext("No")), ("momentum", gettext("Bought"))]
-        )
+        bought = [("momentum", gettext("Bought"))] * (cost(self.table.house, "minor") is not None)
+        fields["extra"] = select(gettext("As an extra action"), [("", gettext("No")), *bought])
         if self.table[actor].is_player:
             fields["threat"] = flag(gettext("Pay with Threat if Momentum runs short"))
-        self.fields.update(
-            self.start_from(self.plan_of(actor) if self.suits(self.table, self.cue) else {}, fields)
+        self.fields.update(self.start_from(plan, fields))
+
+    def _add_place(
+        self, encounter: Encounter, actor: str, others: list[tuple[str, str]], plan: Facts
+    ) -> None:
+        self.place = place = encounter.place(actor)
+        fields = _place_fields(encounter.zones, others, place)
+        self.fields.update(fields)
+        choices = {name: list(field.widget.choices) for name, field in fields.items()}
+        fields["zone"].required = True
+        fields["zone"].widget.attrs.update(RESHAPES)
+        declared = {name: number for number, name in choices["zone"]}.get(plan.get("zone"))
+        zone = self.offer_following(
+            "zone", choices["zone"], declared if plan.get("zone") else str(place.zone)
         )
+        near = [place.beside, *encounter.within_reach(actor)] if zone == str(place.zone) else []
+        keep_on_offer(fields["beside"], plan.get("beside", ""))
+        self.offer_following(
+            "beside", fields["beside"].widget.choices, *filter(None, [plan.get("beside"), *near])
+        )
+        self.offer_following("cover", choices["cover"], SAME)
 
     def steps(self, modifiers: tuple[Modifier, ...]) -> list[Step[Sheet]]:
         data = self.cleaned_data
         early, threat = data.get("early", False), data.get("threat", False)
-        return [Move(data["actor"], _place(data), data["extra"], early, threat, self.text("what"))]
+        place = _place(data, self.place)
+        return [Move(data["actor"], place, data["extra"], early, threat, self.text("what"))]
 
 
 def _ticking(table: Table[Sheet]) -> list[str]:

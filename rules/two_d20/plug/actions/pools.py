@@ -27,7 +27,6 @@ class SpendForm(PlannedForm):
     verb = _("Spend it")
     takes_modifiers = False
     can_be_secret = False
-    declared_as = ("spend", "fortune")
 
     actor = who(_("Who"))
     spend = forms.ChoiceField(label=_("On"), widget=Chips(attrs=RESHAPES))
@@ -51,10 +50,12 @@ class SpendForm(PlannedForm):
             (pool, bought),
             (gettext("Fortune"), [(use, FORTUNE[use]) for use in PLAIN_USES]),
         ]
-        spend = self.offer_one("spend", choices, self.planned or None)
-        self.offer(
-            "opponent", [("", "—"), *(choice for choice in cast if choice[0] != actor)], self.target
-        )
+        self.acting([actor] if actor else [])
+        if self.handed_over and not self.strict and self.planned(actor):
+            self.values.pop(self.add_prefix("spend"), None)
+        spend = self.offer_one("spend", choices, self.planned(actor))
+        others = [choice for choice in cast if choice[0] != actor]
+        self.offer_target("opponent", actor, others, self.target_of(actor))
         if spend != "hinder":
             del self.fields["opponent"]
         if spend in ("second_wind", "overcome"):
@@ -62,7 +63,7 @@ class SpendForm(PlannedForm):
         if actor and self.table[actor].is_player and spend in PLAIN_SPENDS:
             threat = flag(gettext("Pay with Threat if Momentum runs short"))
             self.fields.update(self.start_from(self.plan_of(actor), {"threat": threat}))
-        self.start_from({"what": self.cue.plan.get("words")}, {"what": self.fields["what"]})
+        self.start_from({"what": self.plan_of(actor).get("words")}, {"what": self.fields["what"]})
 
     def steps(self, modifiers: tuple[Modifier, ...]) -> list[Step[Sheet]]:
         data = self.cleaned_data

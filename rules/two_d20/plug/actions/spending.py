@@ -34,6 +34,15 @@ def dice_label(count: int) -> str:
     return ngettext("Buy %(count)s die", "Buy %(count)s dice", count) % {"count": count}
 
 
+def extra_choices(house: Facts, *, player: bool) -> list[tuple[str, Any]]:
+    extras: dict[str, Any] = dict(words.EXTRAS)
+    if not player:
+        extras["momentum"] = _("With Threat, at +1 difficulty")
+    if cost(house, "action") is None:
+        del extras["momentum"]
+    return list(extras.items())
+
+
 def focus_choices(sheet: Sheet, skill: str | None = None) -> list[tuple[str, str]]:
     keys = [key for key in in_order(sheet.focuses) if skill in (None, sheet.focuses[key].skill)]
     return [
@@ -63,7 +72,8 @@ def side_fields(table: Table[Sheet], actor: str) -> dict[str, forms.Field]:
     return fields
 
 
-def wish_fields(house: Facts, *wishes: str) -> dict[str, forms.Field]:
+def wish_fields(house: Facts, plan: Facts, *wishes: str) -> dict[str, forms.Field]:
+    """One that the plan asks for is there even if it is no longer for sale."""
     labels = {
         "damage": _("Extra damage, %(cost)s each"),
         "treat": _("More injuries treated, %(cost)s each"),
@@ -73,8 +83,9 @@ def wish_fields(house: Facts, *wishes: str) -> dict[str, forms.Field]:
     }
     fields: dict[str, forms.Field] = {}
     for wish in wishes:
-        if (price := cost(house, wish)) is not None:
-            label = _("On a success: %(spend)s") % {"spend": labels[wish] % {"cost": price}}
+        if (price := cost(house, wish)) is not None or plan.get(wish):
+            spend = labels[wish] % {"cost": "—" if price is None else price}
+            label = _("On a success: %(spend)s") % {"spend": spend}
             fields[wish] = (
                 flag(label)
                 if wish in ("fact", "time")

@@ -15,6 +15,7 @@ from rules.two_d20.aims import Aim, Purpose
 from rules.two_d20.damage import MAX_DICE, Damage, Strike
 from rules.two_d20.plug import words
 from rules.two_d20.plug.actions.base import TrialForm
+from rules.two_d20.plug.actions.plans import kind_of
 from rules.two_d20.plug.actions.spending import select
 from rules.two_d20.plug.face import weapon_stat
 from rules.two_d20.plug.injury_words import injury_line
@@ -47,6 +48,8 @@ class SkillTestForm(TrialForm):
             self.add_opponent(actors[0], list(dict(self.cast())), "move")
             if self.values.get(self.add_prefix("opponent")):
                 del self.fields["difficulty"]
+        else:
+            self.add_declared_spends(actors)
 
     def steps(self, modifiers: tuple[Modifier, ...]) -> list[Step[Sheet]]:
         return [
@@ -57,7 +60,6 @@ class SkillTestForm(TrialForm):
 class AttackForm(TrialForm):
     key = "attack"
     title = _("Attack")
-    declared_as = ("attack",)
     rare = ("distance",)
 
     actor = who(_("Attacker"))
@@ -66,15 +68,14 @@ class AttackForm(TrialForm):
 
     @classmethod
     def suits(cls, table: Table[Sheet], cue: Cue) -> bool:
-        return super().suits(table, cue) or (
-            not cue.plan and cue.skill == "fight" and bool(cue.target)
-        )
+        return super().suits(table, cue) or (cue.skill == "fight" and bool(cue.target))
 
     def build(self) -> None:
         cast = self.cast()
         actor = self.offer_one("actor", cast, self.cue.actor, *dict(cast))
         others = [choice for choice in cast if choice[0] != actor]
-        victim = self.offer_one("victim", [("", "—"), *others], self.target, self.cue.actor)
+        standing = (each for each in self.opponents(actor) if not self.table[each].sheet.state)
+        victim = self.offer_target("victim", actor, others, self.target_of(actor), *standing)
         if not actor:
             return
         weapons = self.table[actor].sheet.weapons
@@ -82,8 +83,9 @@ class AttackForm(TrialForm):
         choices = {key: f"{s.label} {s.value}" for key, s in stats.items()} | {
             "unarmed": gettext("Unarmed")
         }
-        key = self.offer_one(
-            "weapon", choices.items(), self.planned if actor == self.cue.actor else None, *choices
+        declared = self.planned(actor)
+        key = self.offer_following(
+            "weapon", choices.items(), *([declared] if declared else choices)
         )
         weapon = weapons.get(key, UNARMED)
         if self.restamp("armed", f"{actor} {key}") and not self.strict:
@@ -111,6 +113,8 @@ class AttackForm(TrialForm):
         self.fields["distance"] = select(gettext("Distance"), [("", usual), *distances])
         if not encounter_with(self.table, victim):
             self.fields["cover"] = select(gettext("Target’s cover"), COVER)
+            if self.restamp("covered", victim) and not self.fresh and not self.strict:
+                self.values.pop(self.add_prefix("cover"), None)
         if weapon.burst and victim:
             label = gettext("A Burst may also hit")
             self.fields["others"] = forms.MultipleChoiceField(
@@ -126,7 +130,9 @@ class AttackForm(TrialForm):
         in_danger = (data["victim"], *data.get("others", ()))
         futile = data["reroll_damage"] and any(self.table[key].is_player for key in in_danger)
         caution = gettext("Damage dice that could hurt a player character cannot be rerolled.")
-        return super().cautions() + [caution] * bool(futile)
+        victim = self.table[data["victim"]]
+        down = gettext("%(name)s is already down.") % {"name": victim.name}
+        return super().cautions() + [caution] * bool(futile) + [down] * bool(victim.sheet.state)
 
     def steps(self, modifiers: tuple[Modifier, ...]) -> list[Step[Sheet]]:
         data = self.cleaned_data
@@ -158,7 +164,6 @@ def needs(sheet: Sheet) -> dict[str, str]:
 class CareForm(TrialForm):
     key = "care"
     title = _("Care")
-    declared_as = ("treat", "stabilise", "quench")
 
     actor = who(_("Healer"))
     patient = who(_("Patient"))
@@ -172,14 +177,15 @@ class CareForm(TrialForm):
         cast = self.cast()
         actor = self.offer_one("actor", cast, self.cue.actor, *dict(cast))
         hurt = self.cast(each for each in self.table.in_play if needs(each.sheet))
-        patient = self.offer_one("patient", hurt, self.target, self.cue.actor, *dict(hurt))
+        usual = (self.cue.target, self.cue.actor, *dict(hurt))
+        patient = self.offer_target("patient", actor, hurt, self.target_of(actor), *usual)
         if not (actor and patient):
             return
-        sheet = self.table[patient].sheet
-        asked = [
-            need for need in needs(sheet) if need.partition(":")[0] == self.cue.plan.get("what")
-        ]
-        need = self.offer_one("need", needs(sheet).items(), *asked, *needs(sheet))
+        sheet, plan = self.table[patient].sheet, self.plan_of(actor)
+        asked = list(needs(sheet))
+        if kind_of(plan) == self.key:
+            asked = [need for need in asked if need.partition(":")[0] == plan["what"]]
+        need = self.offer_following("need", needs(sheet).items(), *asked)
         injury = sheet.injuries.get(need.partition(":")[2])
         if self.restamp("needed", f"{patient} {need}") and not self.strict:
             self.values.pop(self.add_prefix("attribute"), None)

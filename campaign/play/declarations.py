@@ -1,0 +1,239 @@
+"""A declaration waits until each of its parts is carried out, or until it is closed.
+
+Whoever writes here holds the campaign's lock.
+"""
+
+import hashlib
+import json
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import dataclass, replace
+from typing import Any
+
+from django.db.models import Q, QuerySet
+from django.http import QueryDict
+
+from campaign.play.board import Board
+from campaign.play.models import Closure, Intention, Resolution, State
+from campaign.table import saving
+from campaign.table.compiled import compiled
+from campaign.table.models import Campaign, Character
+from campaign.threads.actions import events
+from campaign.threads.models import Audience, Scene
+from rules.engine import EntryType, Facts, Refusal, Step, Table
+from rules.plug.declarations import ACTION, MOVE, Act, Declared, Detail, Part
+from rules.plug.fields import faults
+from rules.replay import Thrown
+
+_UNFINISHED = (State.PENDING, State.SENT_BACK, State.RESOLVING)
+
+
+@dataclass(frozen=True)
+class Match:
+    """An act, and the declared parts that it carries out. The last is the one that counts."""
+
+    act: Act
+    parts: list[tuple[Intention, Part]]
+
+    @property
+    def differences(self) -> dict[str, tuple[Detail, Detail]]:
+        return self.parts[-1][1].differences(self.act)
+
+
+@compiled
+def _unfinished(campaign: Campaign, scene: Scene) -> QuerySet[Intention]:
+    unfinished = Intention.objects.filter(
+        campaign=campaign, post__scene=scene, state__in=_UNFINISHED
+    )
+    return unfinished.select_related("character", "target", "post")
+
+
+class Outstanding:
+    """A scene's declarations, as they stand for one resolution.
+
+    `opened` are intentions that the GM is about to add to it.
+    """
+
+    def __init__(
+        self, board: Board, resolution: Resolution | None, opened: Collection[Intention] = ()
+    ) -> None:
+        assert board.scene
+        self.board, self.rules = board, board.campaign.system.declarations
+        self.resolution, self.opened = resolution, opened
+        self.unfinished = _unfinished(board.campaign, board.scene)
+
+    def is_opened(self, intention: Intention) -> bool:
+        own = self.resolution is not None and intention.resolution_id == self.resolution.pk
+        return own or intention in self.opened
+
+    def declared(self, intention: Intention) -> Declared:
+        assert intention.character
+        target = str(intention.target.uuid) if intention.target else None
+        said = json.dumps([intention.text, intention.skill, target, intention.plan], sort_keys=True)
+        return Declared(
+            hashlib.sha256(f"{intention.uuid}{said}".encode()).hexdigest()[:16],
+            str(intention.character.uuid),
+            intention.text,
+            intention.skill,
+            target,
+            intention.plan,
+            frozenset(intention.carried_out),
+            opened=self.is_opened(intention),
+            private=intention.post.audience != Audience.EVERYONE,
+        )
+
+    def parts(self, intention: Intention) -> list[Part]:
+        """Those that are still to be carried out."""
+        character = intention.character
+        if (
+            intention.closure
+            or character is None
+            or str(character.uuid) not in self.board.characters
+        ):
+            return []
+        parts = self.rules.parts(self.board.table, self.declared(intention))
+        return [part for part in parts if part.name not in intention.carried_out]
+
+    def __iter__(self) -> Iterator[Intention]:
+        """Oldest first. One that was sent back waits for its player, unless the GM opens it."""
+        for each in self.unfinished:
+            if self.parts(each) and (each.state != State.SENT_BACK or self.is_opened(each)):
+                yield each
+
+    def match(self, act: Act, among: Iterable[Intention]) -> Match | None:
+        own = [each for each in among if each.character and str(each.character.uuid) == act.actor]
+        fitting = [
+            (intention, part)
+            for intention in own
+            for part in self.parts(intention)
+            if part.kinds is None or act.kind in part.kinds
+        ]
+        plain = [pair for pair in fitting if not pair[0].plan]
+        planned = [pair for pair in fitting if pair[0].plan]
+        if not act.whole_turn:
+            planned = sorted(planned, key=lambda pair: not self.is_opened(pair[0]))[:1]
+        return Match(act, plain + planned) if fitting else None
+
+    def expected(self, steps: Iterable[Step[Any]]) -> list[Match]:
+        """What the steps would carry out, if the GM took them now."""
+        acts = (act for step in steps for act in self.rules.expected(self.board.table, step))
+        candidates = list(self)
+        return [match for act in acts if (match := self.match(act, candidates))]
+
+    def carried_out_by(self, step: Step[Any], roller: str | None) -> list[Match]:
+        """Of those that a GM has taken up. Any step of the `roller`'s answers their plain words."""
+        acts = self.rules.acts(self.board.table, step) or [Act(roller or "", "")]
+        taken = [each for each in self.unfinished if each.rolled]
+        return [match for act in acts if (match := self.match(act, taken))]
+
+    def is_unread(self, step: Step[Any]) -> bool:
+        """Whether it would begin the turn of someone who has declared since the GM gave orders."""
+        pending = [each for each in self.unfinished if each.state == State.PENDING]
+        acts = self.rules.expected(self.board.table, step) if pending else []
+        return any(self.match(act, pending) for act in acts if not act.details)
+
+    def record(self, matches: Iterable[Match], number: int | None) -> None:
+        """`number` is that of the entry that carried them out, if one was made."""
+        for intention, part in (pair for match in matches for pair in match.parts):
+            intention.carried_out = {**intention.carried_out, part.name: number}
+            saving.update(intention, "carried_out")
+
+    def left_over(self) -> list[Intention]:
+        """The resolution's own that only a step can carry out, and none has."""
+        return [
+            each
+            for each in self.unfinished
+            if each.rolled and self.is_opened(each) and any(part.kinds for part in self.parts(each))
+        ]
+
+    def _lapsed(self, table: Table[Any]) -> dict[Intention, Closure]:
+        """Those that can no longer be carried out on that table."""
+        found = {}
+        for intention in self.unfinished:
+            if intention.plan and self.parts(intention):
+                declared = self.declared(intention)
+                if table[declared.actor].retired:
+                    found[intention] = Closure.RETIRED
+                elif self.rules.encounter_is_over(table, declared):
+                    found[intention] = Closure.ENCOUNTER
+        return found
+
+    def closed_by(self, step: Step[Any]) -> list[Intention]:
+        """What a step with no dice would close, such as the end of an encounter."""
+        if not self.unfinished or self.board.plan(step).type is not EntryType.ADJUST:
+            return []
+        return list(self._lapsed(step.run(self.board.table, Thrown(())).table))
+
+    def close_lapsed(self) -> None:
+        for intention, closure in self._lapsed(self.board.table).items():
+            close(intention, closure)
+
+    def obstacles(self, intention: Intention) -> list[str]:
+        """Why what is left of it would be refused, if it were declared now."""
+        if not (intention.plan and self.parts(intention)):
+            return []
+        declared, table = self.declared(intention), self.board.table
+        known = {key: replace(actor, known=True) for key, actor in table.actors.items()}
+        data = _as_sent(self.rules.still_to_do(declared.plan, declared.done))
+        form = self.rules.form(replace(table, actors=known), declared.actor, data, {})
+        if form is None:
+            return []
+        form.for_gm = True
+        if not form.is_valid():
+            return list(faults(form))
+        try:
+            objections = form.objections()
+        except Refusal as refusal:
+            objections = [refusal]
+        return list(map(self.board.campaign.system.refusal, objections))
+
+
+def _as_sent(plan: Facts) -> QueryDict:
+    data = QueryDict(mutable=True)
+    for name, value in plan.items():
+        values = value if isinstance(value, list) else [value] if value else []
+        data.setlist(f"plan-{name}", list(map(str, values)))
+    return data
+
+
+def close(intention: Intention, closure: Closure) -> None:
+    """One that a GM has taken up stays with its resolution."""
+    intention.closure = closure
+    if not intention.rolled:
+        intention.state, intention.version = State.CLOSED, intention.version + 1
+    intention.save(update_fields=["closure", "state", "version"])
+    events.record(events.Kind.MOVED, intention.post)
+
+
+@compiled
+def _of_the_retired(campaign: Campaign) -> QuerySet[Intention]:
+    retired = Character.Status.RETIRED
+    waiting = Intention.objects.filter(
+        campaign=campaign, state__in=[State.PENDING, State.SENT_BACK], character__status=retired
+    )
+    return waiting.exclude(plan={}).select_related("post__scene")
+
+
+def close_for_retired(campaign: Campaign) -> None:
+    """In every scene, since a character can die in one while declared in another."""
+    for intention in _of_the_retired(campaign):
+        close(intention, Closure.RETIRED)
+
+
+def return_to_queue(intention: Intention) -> None:
+    intention.state, intention.resolution, intention.post_version = State.PENDING, None, None
+    intention.version += 1
+    intention.save(update_fields=["state", "resolution", "post_version", "version"])
+    events.record(events.Kind.MOVED, intention.post)
+
+
+def reopen(campaign: Campaign, numbers: Collection[int]) -> None:
+    """Those entries were voided, so what they carried out is to be done again."""
+    undone = Q(**{f"carried_out__{ACTION}__in": numbers}) | Q(
+        **{f"carried_out__{MOVE}__in": numbers}
+    )
+    for intention in campaign.intentions.filter(undone, closure=""):
+        done = intention.carried_out.items()
+        intention.carried_out = {part: number for part, number in done if number not in numbers}
+        intention.save(update_fields=["carried_out"])
+        if intention.plan and intention.state == State.RESOLVED:
+            return_to_queue(intention)

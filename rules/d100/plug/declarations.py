@@ -1,0 +1,144 @@
+"""How d100 compares a declaration with what is done. In an encounter, it is for a whole turn."""
+
+from dataclasses import replace
+
+from django.http import QueryDict
+from django.utils.translation import gettext as _
+
+from rules.d100.attacks import Attack
+from rules.d100.attempt import Ability, unable
+from rules.d100.checks import SkillCheck
+from rules.d100.contests import Contest
+from rules.d100.first_aid import Treat
+from rules.d100.horde import FinishOff
+from rules.d100.minds import Aid
+from rules.d100.orders import HORDE, Action, Order
+from rules.d100.plug.actions.moves import move_key, moves
+from rules.d100.plug.actions.orders import OrderDeclaration
+from rules.d100.plug.words import CHARACTERISTICS, skill_label
+from rules.d100.readying import Aside, Ready
+from rules.d100.rounds import Idle, NextTurn, Proceed
+from rules.d100.sheet import Sheet
+from rules.d100.stage import encounter_of, encounter_with, turn_of
+from rules.d100.targets import takes_part
+from rules.engine import Facts, Step, Table
+from rules.plug.declarations import (
+    ACTION,
+    Act,
+    DeclarationForm,
+    Declarations,
+    Declared,
+    Detail,
+    Part,
+    characters,
+)
+from rules.plug.words import yes_or_no
+
+TURN = "turn"
+
+
+def _fighting(table: Table[Sheet], actor: str) -> bool:
+    return bool(encounter_with(table, actor)) and takes_part(table, actor)
+
+
+def _target(table: Table[Sheet], victim: str) -> Detail:
+    return Detail((HORDE,), _("The horde")) if victim == HORDE else characters(table, victim)
+
+
+def _details(table: Table[Sheet], actor: str, plan: Facts) -> dict[str, Detail]:
+    """`plan` has the fields of a declaration."""
+    move, offered = plan.get("move", ""), moves(table, actor)
+    details = {
+        "action": Detail(move, offered[move][0] if move in offered else _("no longer possible")),
+        "stays": Detail(bool(plan.get("stays")), yes_or_no(plan.get("stays"))),
+    }
+    if move.partition(":")[0] in ("fire", "strike", "unarmed"):
+        victim = plan.get("victim", "")
+        head = bool(plan.get("head")) and victim == HORDE
+        details |= {
+            "target": _target(table, victim),
+            "others": characters(table, *sorted(set(plan.get("others", ())) - {victim})),
+            "head": Detail(head, yes_or_no(head)),
+        }
+    return details
+
+
+def _turn(table: Table[Sheet], actor: str, order: Order) -> Act:
+    me = table[actor]
+    plan = vars(order) | {"move": move_key(me.sheet, order)}
+    prevented = bool(unable(me) or me.sheet.breakdown)
+    return Act(actor, TURN, _details(table, actor, plan), whole_turn=True, prevented=prevented)
+
+
+def _order_behind(table: Table[Sheet], step: Step[Sheet]) -> tuple[str, Order] | None:
+    """Whose turn a step is, and the order that it amounts to."""
+    match step:
+        case Attack(shot=1):
+            order = Order(Action.ATTACK, step.victim, step.weapon, mode=step.mode, shots=step.shots)
+            order = replace(order, others=step.others, head=step.head)
+        case Ready():
+            order = Order(step.action, weapon=step.weapon)
+        case FinishOff():
+            order = Order(Action.FINISH_OFF, weapon=step.weapon)
+        case Aside():
+            order = Order(Action.OTHER if step.reason == "other" else Action.WAIT)
+        case Idle():
+            order = turn_of(table, step.actor).order or Order()
+        case _:
+            return None
+    given = turn_of(table, step.actor).order
+    return step.actor, replace(order, stays=bool(given and given.stays))
+
+
+def _check(table: Table[Sheet], actor: str, ability: Ability) -> Act:
+    words = str(CHARACTERISTICS[ability.characteristic])
+    if ability.skill:
+        words = skill_label(table[actor].sheet, ability.skill)
+    return Act(actor, "check", {"skill": Detail(ability.skill, words)})
+
+
+class D100Declarations(Declarations[Sheet]):
+    def form(
+        self, table: Table[Sheet], actor: str, data: QueryDict | None, plan: Facts
+    ) -> DeclarationForm[Sheet] | None:
+        return OrderDeclaration(table, actor, data, plan) if _fighting(table, actor) else None
+
+    def parts(self, table: Table[Sheet], declared: Declared) -> list[Part]:
+        actor, turn = declared.actor, frozenset({TURN})
+        if declared.plan:
+            return [Part(ACTION, _details(table, actor, declared.plan), turn)]
+        details = {"target": _target(table, declared.target)} if declared.target else {}
+        if declared.skill:
+            details["skill"] = Detail(
+                declared.skill, skill_label(table[actor].sheet, declared.skill)
+            )
+        given = turn_of(table, actor).order
+        if declared.opened and not (given and declared.stamp in given.declarations):
+            return [Part(ACTION, details, None)]
+        # Plain words are an order too, unless they are a private aside.
+        is_order = _fighting(table, actor) and (declared.opened or not declared.private)
+        return [Part(ACTION, details, turn if is_order else frozenset())]
+
+    def acts(self, table: Table[Sheet], step: Step[Sheet]) -> list[Act]:
+        if found := _order_behind(table, step):
+            return [_turn(table, *found)]
+        match step:
+            case SkillCheck():
+                return [_check(table, step.actor, step.ability)]
+            case Contest():
+                return [_check(table, side.actor, side.ability) for side in step.sides]
+            case Treat():
+                return [Act(step.healer, "care", {"target": _target(table, step.patient)})]
+            case Aid():
+                return [Act(step.helper, "care", {"target": _target(table, step.patient)})]
+        return []
+
+    def expected(self, table: Table[Sheet], step: Step[Sheet]) -> list[Act]:
+        if isinstance(step, Proceed):
+            return [_turn(table, actor, order) for actor, order in step.orders.items()]
+        if isinstance(step, NextTurn):
+            return [Act(actor, TURN) for actor in encounter_of(table).to_act[:1]]
+        return self.acts(table, step)
+
+    def encounter_is_over(self, table: Table[Sheet], declared: Declared) -> bool:
+        return bool(declared.plan) and not _fighting(table, declared.actor)

@@ -1,0 +1,127 @@
+"""What a player declared, and how a system compares it with what is done."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field
+from typing import Any, ClassVar, Generic
+
+from django.http import QueryDict
+
+from rules.engine import Facts, Refusal, S, Step, Table
+from rules.plug.table_forms import Section, TableForm
+
+ACTION, MOVE = "action", "move"  # the parts that a declaration can have
+
+
+@dataclass(frozen=True)
+class Declared:
+    """An intention that has not been carried out or closed."""
+
+    stamp: str  # differs whenever what was declared does
+    actor: str
+    text: str
+    skill: str = ""
+    target: str | None = None
+    plan: Facts = field(default_factory=dict)  # from the system's form; empty for plain words
+    done: frozenset[str] = frozenset()  # the names of the parts that were carried out
+    opened: bool = False  # the GM is answering it in this post
+    private: bool = False
+
+
+@dataclass(frozen=True)
+class Detail:
+    """One thing that can be declared, such as a target: a value to compare, and its words."""
+
+    value: object
+    words: str
+
+
+@dataclass(frozen=True)
+class Act:
+    """What a step has one character do. The keys of `details` are those of `words.DETAILS`."""
+
+    actor: str
+    kind: str
+    details: Mapping[str, Detail] = field(default_factory=dict)
+    whole_turn: bool = False  # so it carries out all that the character has declared
+    prevented: bool = False  # the rules left no choice
+
+
+@dataclass(frozen=True)
+class Part:
+    """One thing that a declaration asks for."""
+
+    name: str
+    details: Mapping[str, Detail]
+    kinds: frozenset[str] | None  # of the acts that carry it out. None: any roll, or narration
+
+    def differences(self, act: Act) -> dict[str, tuple[Detail, Detail]]:
+        pairs = {
+            key: (own, act.details[key]) for key, own in self.details.items() if key in act.details
+        }
+        return {key: pair for key, pair in pairs.items() if pair[0].value != pair[1].value}
+
+
+def characters(table: Table[Any], *ids: str) -> Detail:
+    names = (str(table[each].name) for each in ids if each in table.actors)
+    return Detail(ids, ", ".join(names) or "—")
+
+
+class DeclarationForm(TableForm[S]):
+    """What a player can say of an intention in the rules' own terms."""
+
+    use_required_attribute = False
+    heading: str
+    invitation: str  # what the form is called while it is folded away
+    rare: ClassVar[tuple[str, ...]] = ()
+    for_gm = False  # a GM is checking it, so its objections may tell of any sheet
+
+    def __init__(self, table: Table[S], actor: str, data: QueryDict | None, plan: Facts) -> None:
+        super().__init__(data, initial=dict(plan), prefix="plan")
+        self.table, self.actor = table, actor
+
+    def section(self) -> Section:
+        usual = [bound for bound in self if bound.name not in self.rare]
+        return Section("", "", usual, [bound for bound in self if bound.name in self.rare])
+
+    def plan(self) -> Facts:
+        return self.cleaned_data
+
+    def wording(self) -> str:
+        raise NotImplementedError
+
+    def objections(self) -> list[Refusal]:
+        """May also raise `Refusal`."""
+        raise NotImplementedError
+
+    def cautions(self) -> list[str]:
+        """Why it may come to nothing, though it is accepted."""
+        return []
+
+
+class Declarations(ABC, Generic[S]):
+    @abstractmethod
+    def form(
+        self, table: Table[S], actor: str, data: QueryDict | None, plan: Facts
+    ) -> DeclarationForm[S] | None:
+        """None while the rules ask nothing of this character's player."""
+
+    @abstractmethod
+    def parts(self, table: Table[S], declared: Declared) -> list[Part]:
+        """In their order, with those that are done."""
+
+    @abstractmethod
+    def acts(self, table: Table[S], step: Step[S]) -> list[Act]:
+        """Empty for a step that is none of the things that can be declared."""
+
+    def expected(self, table: Table[S], step: Step[S]) -> list[Act]:
+        """With the acts of the steps that it will lead to, as far as they are known."""
+        return self.acts(table, step)
+
+    @abstractmethod
+    def encounter_is_over(self, table: Table[S], declared: Declared) -> bool:
+        """Whether it was declared for an encounter that the character is no longer in."""
+
+    def still_to_do(self, plan: Facts, done: Collection[str]) -> Facts:
+        """The plan without the parts that are done."""
+        return plan

@@ -1,0 +1,47 @@
+"""What a player's declaration and a GM's action share: choices that depend on the table."""
+
+from dataclasses import dataclass
+from typing import Generic
+
+from django import forms
+from django.forms.utils import ErrorList
+from django.utils.translation import gettext as _
+
+from rules.engine import S, Table
+
+NOBODY = ("", "—")
+
+
+@dataclass(frozen=True)
+class Section:
+    heading: str
+    note: str
+    fields: list[forms.BoundField]
+    rare: list[forms.BoundField]
+
+    @property
+    def rare_in_use(self) -> bool:
+        return any(bound.value() or bound.errors for bound in self.rare)
+
+
+class TableForm(forms.Form, Generic[S]):
+    table: Table[S]
+
+    def full_clean(self) -> None:
+        """A page can outlive its choices. Django's own message would quote an id."""
+        super().full_clean()
+        for name, errors in self.errors.items():
+            for error in errors.as_data():
+                if error.code == "invalid_choice" and error.params:
+                    self.errors[name] = ErrorList([self.unavailable(error.params["value"])])
+
+    def unavailable(self, choice: str) -> str:
+        actor = self.table.actors.get(choice)
+        if actor is None or not self.may_name(choice):
+            return _("That choice is no longer on offer. Choose again.")
+        if actor.retired:
+            return _("%(name)s is down. Choose another target.") % {"name": actor.name}
+        return _("%(name)s cannot be chosen for this now. Choose again.") % {"name": actor.name}
+
+    def may_name(self, actor: str) -> bool:
+        return self.table[actor].known

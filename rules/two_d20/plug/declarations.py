@@ -1,0 +1,144 @@
+"""How 2d20 compares a declaration with what is done. It has an action, a move, or both."""
+
+from collections.abc import Collection
+
+from django.http import QueryDict
+from django.utils.translation import gettext as _
+
+from rules.engine import Facts, Step, Table
+from rules.plug.declarations import (
+    MOVE,
+    Act,
+    DeclarationForm,
+    Declarations,
+    Declared,
+    Detail,
+    Part,
+    characters,
+)
+from rules.plug.words import yes_or_no
+from rules.two_d20.aims import Purpose
+from rules.two_d20.plug import words
+from rules.two_d20.plug.actions import spending
+from rules.two_d20.plug.actions.declaration import PlanDeclaration, kinds_of_action
+from rules.two_d20.plug.actions.plans import kind_of, moving, parts_of
+from rules.two_d20.plug.house import skill_label, skill_list
+from rules.two_d20.sheet import Sheet
+from rules.two_d20.spends import Spend, UseFortune
+from rules.two_d20.stage import encounter_of, encounter_with
+from rules.two_d20.trial import Trial
+from rules.two_d20.turns import Move
+
+
+def _chosen(table: Table[Sheet], actor: str, plan: Facts) -> dict[str, Detail]:
+    """What a player may leave to the GM counts only if they named it."""
+    sheet, details = table[actor].sheet, {}
+    if target := plan.get("target"):
+        details["target"] = characters(table, target)
+    if attribute := plan.get("attribute"):
+        details["attribute"] = Detail(attribute, str(words.ATTRIBUTES[attribute]))
+    if skill := plan.get("skill"):
+        known = skill_list(table.house, sheet)
+        details["skill"] = Detail(
+            skill, skill_label(skill, known[skill]) if skill in known else "—"
+        )
+    if focus := plan.get("focus"):
+        details["focus"] = Detail(focus, str(getattr(sheet.focuses.get(focus), "name", "—")))
+    return details
+
+
+def _payment(plan: Facts) -> dict[str, Detail]:
+    extra, threat = plan.get("extra") or "", bool(plan.get("threat"))
+    return {
+        "extra": Detail(extra, str(words.EXTRAS[extra])),
+        "threat": Detail(threat, yes_or_no(threat)),
+    }
+
+
+def _action(table: Table[Sheet], actor: str, plan: Facts) -> dict[str, Detail]:
+    """`plan` has the fields of a declaration."""
+    what, bought = plan["what"], int(plan.get("bought") or 0)
+    reroll, again = plan.get("reroll") or "", plan.get("reroll_damage") or ""
+    wishes = spending.wishes_in(plan)
+    listed = ", ".join(f"{words.SPENDS[wish]} ×{count}" for wish, count in wishes.items())
+    label = dict(kinds_of_action(table, actor)).get(what, _("no longer possible"))
+    return {
+        "action": Detail(what, label),
+        **_chosen(table, actor, plan),
+        "bought": Detail(bought, str(bought)),
+        "critical": Detail(bool(plan.get("critical")), yes_or_no(plan.get("critical"))),
+        "reroll": Detail(reroll, str(words.REROLLS[reroll])),
+        "reroll_damage": Detail(again, str(words.DAMAGE_REROLLS[again])),
+        "wishes": Detail(wishes, listed or "—"),
+        **_payment(plan),
+    }
+
+
+def _move(table: Table[Sheet], plan: Facts) -> dict[str, Detail]:
+    details = _payment(plan) if plan["what"] == MOVE else {}
+    if zone := plan.get("zone"):
+        details["zone"] = Detail(zone, zone)
+    if beside := plan.get("beside"):
+        details["beside"] = characters(table, beside)
+    return details
+
+
+def _trial(table: Table[Sheet], trial: Trial) -> Act:
+    side, aim = trial.side, trial.aim
+    plan = {**vars(side), **trial.wishes, "what": "test", "extra": trial.extra}
+    if aim:
+        attack = aim.purpose is Purpose.ATTACK
+        plan["what"] = f"attack:{aim.weapon or 'unarmed'}" if attack else aim.purpose.value
+        plan |= {"target": aim.target, "reroll_damage": aim.reroll_damage}
+    elif trial.opponent:
+        plan["target"] = trial.opponent.actor
+    details = {"focus": Detail(None, "—")} | _action(table, side.actor, plan)
+    return Act(side.actor, kind_of(plan), details)
+
+
+class TwoD20Declarations(Declarations[Sheet]):
+    def form(
+        self, table: Table[Sheet], actor: str, data: QueryDict | None, plan: Facts
+    ) -> DeclarationForm[Sheet] | None:
+        return None if table[actor].retired else PlanDeclaration(table, actor, data, plan)
+
+    def parts(self, table: Table[Sheet], declared: Declared) -> list[Part]:
+        actor, plan = declared.actor, declared.plan
+        if not plan:
+            named = _chosen(table, actor, {"target": declared.target, "skill": declared.skill})
+            return [Part(name, named, kinds) for name, kinds in parts_of(declared).items()]
+        return [
+            Part(name, _move(table, plan) if name == MOVE else _action(table, actor, plan), kinds)
+            for name, kinds in parts_of(declared).items()
+        ]
+
+    def acts(self, table: Table[Sheet], step: Step[Sheet]) -> list[Act]:
+        match step:
+            case Trial():
+                return [_trial(table, step)]
+            case Move():
+                zone = str(encounter_of(table).zones[step.place.zone])
+                details = {"beside": characters(table, step.place.beside)}
+                details |= _move(table, vars(step) | {"what": MOVE, "zone": zone})
+                return [Act(step.actor, MOVE, details)]
+            case Spend():
+                plan = vars(step) | {"what": f"spend:{step.spend}"}
+            case UseFortune():
+                plan = {"what": f"fortune:{step.use}"}
+            case _:
+                return []
+        details = _action(table, step.actor, plan)
+        if not isinstance(step, Spend):
+            del details["threat"]
+        return [Act(step.actor, "spend", details)]
+
+    def encounter_is_over(self, table: Table[Sheet], declared: Declared) -> bool:
+        """Care, a test or a spend still makes sense after a fight."""
+        plan = self.still_to_do(declared.plan, declared.done)
+        fights = kind_of(plan) == MOVE or (kind_of(plan) == "attack" and plan.get("in_encounter"))
+        return bool(fights) and not encounter_with(table, declared.actor)
+
+    def still_to_do(self, plan: Facts, done: Collection[str]) -> Facts:
+        if MOVE in done:
+            return {**plan, "zone": "", "beside": ""}
+        return moving(plan) if done else plan
