@@ -79,18 +79,26 @@ def in_place_of(
     if closing.instead and _plan(board, closing.instead):
         return [replace(item, task=closing.instead)]
     if item.task.holds:
-        heading = Heading(
-            Type.ADJUST,
-            "lapsed",
-            member,
-            actor=board.table[item.task.about].ref,
-            characters=[board.characters[item.task.about]],
-            post=resolution.post,
-            secret=item.secret,
-            refers=item.refers,
-        )
-        append(heading, Content(summary={"reason": closing.reason}))
+        log_lapse(member, resolution, board, item, {"reason": closing.reason})
     return []
+
+
+def log_lapse(
+    member: Member, resolution: Resolution, board: Board, item: Item, facts: Facts
+) -> None:
+    """An entry that says that a held roll has no effect, or that takes that back."""
+    assert isinstance(item.task, Choice)
+    heading = Heading(
+        Type.ADJUST,
+        "lapsed",
+        member,
+        actor=board.table[item.task.about].ref,
+        characters=[board.characters[item.task.about]],
+        post=resolution.post,
+        secret=item.secret,
+        refers=item.refers,
+    )
+    append(heading, Content(summary=facts))
 
 
 def _is_the_players(item: Item, choice: Choice, resolution: Resolution, board: Board) -> bool:

@@ -37,6 +37,8 @@ def ask_again(gm: Member, mended: Entry, before: Table[Any]) -> None:
         board = Board(gm.campaign, resolution.post.scene)
         if system.closing(item.task, board.table):
             continue
+        if item.task.holds:
+            agenda.log_lapse(gm, resolution, board, item, {"undone": True})
         agenda.run(gm, resolution, board, [item])
         requeue(gm, resolution)
         events.record(events.Kind.MOVED, resolution.post.scene)

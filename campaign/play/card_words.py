@@ -92,6 +92,8 @@ def table_card(system: System[Any], reading: Reading, refers: int | None) -> Car
                 outcome=str(system.outcomes.get(reading.outcome, "")),
                 notes=pools,
             )
+        case "lapsed" if reading.summary.get("undone"):
+            return Card(_("The roll #%(number)s is held again") % {"number": refers})
         case "lapsed":
             return Card(
                 _("The held roll #%(number)s has no effect") % {"number": refers},

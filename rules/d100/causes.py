@@ -12,7 +12,8 @@ from rules.engine import Choice, Closing, Table
 def closing(choice: Choice, table: Table[Sheet]) -> Closing | None:
     actor, first = table[choice.about], choice.options[0]
     if isinstance(first, Spray):  # the bullets have left the gun, whatever became of the shooter
-        return Closing("victim_gone") if table[first.hits[0].victim].retired else None
+        hits = (hit for each in choice.options if isinstance(each, Spray) for hit in each.hits)
+        return Closing("victim_gone") if all(table[hit.victim].retired for hit in hits) else None
     if actor.retired:
         return Closing("left_play")
     match choice.code, first, choice.options[-1]:

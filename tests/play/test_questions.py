@@ -319,6 +319,21 @@ def test_a_perfect_blow_cannot_kill_someone_who_has_come_round(cast):
     assert [cast.state(each).state for each in (cast.npc, other)] == [State.AWAKE, State.DEAD]
 
 
+def test_a_gm_s_choice_is_closed_and_what_was_to_follow_waits_for_the_gm(cast):
+    resolution = cast.roll(harm(cast.ines, 60), harm(cast.tomas, 5))
+    stale = cast.browser("gm").get(resolution)
+    edit(cast, cast.ines, wounds={})
+    closed = (
+        "Inés is mortally wounded. Is this the end? Closed. Inés is no longer mortally wounded."
+    )
+    assert (notes(cast, resolution, "gm"), notes(cast, resolution)) == ([closed], [])
+    desk = stale.press(stale.texts(".choice button")[0])
+    assert (cast.state(cast.ines).state, cast.state(cast.tomas).taken) == (State.AWAKE, 0)
+    assert desk.texts(".question-note") == [closed]
+    desk = desk.press("Go on")
+    assert (cast.state(cast.tomas).taken, desk.texts(".choice")) == (5, [])
+
+
 def test_a_gm_s_choice_that_was_made_elsewhere_frees_its_scene(cast):
     first = cast.roll(harm(cast.ines, 60))
     yard = threads.open_scene(cast.gm, "The yard", "Mud.")
@@ -347,6 +362,7 @@ def test_voiding_the_blow_that_outdated_a_death_roll_holds_the_roll_again(crew, 
     assert notes(crew, resolution) == [f"{DEATH} Closed. Inés is already lost."]
     mending.mend(crew.gm, crew.entries.get(kind="damage"), Case.void, "A slip")
     assert (asked(crew), resumed(resolution).finished_at) == ([DEATH], None)
+    assert f"The roll #{roll.number} is held again" in crew.browser("ben").get(crew.scene).text
     answer(crew, 0)
     assert (crew.entries.last().refers, verifies(crew)) == (roll.number, True)
 
