@@ -53,8 +53,9 @@ def _page(desk: Desk, refusal: str = "") -> HttpResponse:
         if tracked
         else desk.panel.form.cue.present
     )
+    board = desk.board.for_gm()
     sheets = {
-        k: shown_character(c, viewer)
+        k: shown_character(c, viewer, board=board)
         for k, c in desk.board.characters.items()
         if k in {*keys, *here}
     }

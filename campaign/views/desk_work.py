@@ -233,7 +233,7 @@ class Desk:
         return Desk(self.request, self.viewer, self.scene, intention, resolution)
 
     def choice(self) -> turns.Asked | None:
-        return turns.halting(self.resolution, self.board) if self.resolution else None
+        return turns.halting(self.resolution, self.board.for_gm()) if self.resolution else None
 
     def notes(self) -> list[question_notes.Note]:
         if self.resolution is None:

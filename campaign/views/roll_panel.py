@@ -15,11 +15,13 @@ from campaign.play.declarations import Match, Outstanding
 from campaign.play.forecast import Forecast, forecast
 from campaign.play.models import Intention
 from campaign.table.models import Character, Viewer
+from campaign.table.namesakes import choice_labels
 from campaign.table.refusal import Refused
 from rules.engine import Modifier, Refusal, Step
 from rules.plug.actions import ActionForm, Cue, ModifierForm, modifiers_of
 from rules.plug.fields import LineField, Rows, faults
 from rules.plug.words import DETAILS
+from sheets.faces import player_sheet
 
 ROLLING = ("roll", "roll_second")
 
@@ -107,7 +109,8 @@ class RollPanel:
             _key(intention.character) if intention else None,
             intention.skill if intention else "",
             _key(intention.target) if intention else None,
-            labels={key: character.gm_name for key, character in board.characters.items()},
+            labels=choice_labels(board.characters.values(), viewer),
+            wounds=lambda key: player_sheet(board.characters[key].sheet).wounds,
             present=turns.present(board, board.scene, viewer),
             declarations=tuple(self.declared.values()),
             declared=declared,
@@ -216,7 +219,7 @@ class RollPanel:
             objections = board.objections(self.steps)
             forecasts = [
                 forecast(met, part)
-                for met, step in board.in_turn(self.steps)
+                for met, step in board.for_gm().in_turn(self.steps)
                 for part in step.parts(met.table)
             ]
         except Refused as refusal:

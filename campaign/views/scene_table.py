@@ -58,7 +58,9 @@ def _panel(viewer: Viewer, scene: Scene, board: Board) -> dict[str, Any]:
     seat = viewer.member.pk if viewer.member else -1
     return {
         "cast": [
-            shown_character(c, viewer, [each for each in described if each.sheet_id == c.sheet_id])
+            shown_character(
+                c, viewer, [each for each in described if each.sheet_id == c.sheet_id], board
+            )
             for c in sorted(loaded, key=lambda c: c.player_id != seat)
         ],
         "has_character": any(

@@ -1,6 +1,6 @@
 """The forms in which a GM sets up a roll."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from copy import deepcopy
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, ClassVar
@@ -12,6 +12,7 @@ from django.utils.translation import gettext_lazy as _
 
 from rules.engine import Actor, Facts, Modifier, S, Step, Table, Text
 from rules.plug.declarations import Declared
+from rules.plug.display import WoundLine
 from rules.plug.fields import CastChips, LineField, ManyChips, NumberField, Rows
 from rules.plug.table_forms import NOBODY, Section, TableForm
 
@@ -52,6 +53,7 @@ class Cue:
     skill: str = ""
     target: str | None = None
     labels: dict[str, str] = field(default_factory=dict)
+    wounds: Callable[[str], Sequence[WoundLine]] = lambda actor: ()  # as their sheet has them
     present: tuple[str, ...] = ()  # who has taken part in the scene
     declarations: tuple[Declared, ...] = ()  # all that wait in the scene, oldest first
     declared: Declared | None = None  # the intention's, until it is carried out

@@ -1,5 +1,7 @@
 """First aid, shaking off a stun, and the passing of time."""
 
+from collections.abc import Iterable
+
 from django import forms
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
@@ -8,17 +10,17 @@ from rules.d100.arithmetic import Severity
 from rules.d100.clock import PassTime
 from rules.d100.first_aid import LIGHT_WOUNDS, Treat
 from rules.d100.plug.actions.choices import anyway, no_doubles, skill_choices, tension
-from rules.d100.plug.words import CAUSES, SEVERITIES
 from rules.d100.sheet import FREE_SKILLS, Characteristic, Sheet
 from rules.d100.stun import Recover
 from rules.engine import Modifier, Step, Table
 from rules.plug.actions import ActionForm, Cue, who
+from rules.plug.display import WoundLine
 from rules.plug.fields import Chips, LineField, ManyChips, NumberField
 
 
-def _treatable(sheet: Sheet) -> dict[str, str]:
+def _treatable(sheet: Sheet, lines: Iterable[WoundLine]) -> dict[str, str]:
     """Bleeding wounds first, then the untreated."""
-    choices = {}
+    choices, titles = {}, {line.key: line.title for line in lines}
     for key, wound in sorted(
         sheet.open_wounds.items(), key=lambda w: (not w[1].bleeds, w[1].treated)
     ):
@@ -26,7 +28,7 @@ def _treatable(sheet: Sheet) -> dict[str, str]:
             choices[LIGHT_WOUNDS] = gettext("The light wounds")
         else:
             treated = f" · {gettext('treated')}" if wound.treated else ""
-            choices[key] = f"{SEVERITIES[wound.severity]} · {CAUSES[wound.cause]}{treated}"
+            choices[key] = titles[key] + treated
     return choices
 
 
@@ -73,7 +75,7 @@ class TreatForm(ActionForm[Sheet]):
         healer = self.offer_one("healer", cast, self.cue.actor, *medics, *dict(cast))
         hurt = self.cast(actor for actor in self.table.in_play if actor.sheet.open_wounds)
         patient = self.offer_one("patient", hurt, self.cue.target, self.cue.actor, *dict(hurt))
-        wounds = _treatable(self.table[patient].sheet) if patient else {}
+        wounds = _treatable(self.table[patient].sheet, self.cue.wounds(patient)) if patient else {}
         self.offer("wound", wounds.items(), *wounds)
         learned = skill_choices(self.table[healer].sheet, Characteristic.MIND) if healer else []
         skills = {"first_aid": gettext("Untrained")} | {

@@ -1,5 +1,6 @@
 """Tests, attacks, care and direct harm."""
 
+from collections.abc import Iterable
 from typing import Any
 
 from django import forms
@@ -9,6 +10,7 @@ from django.utils.translation import gettext_lazy as _
 from rules.engine import Modifier, Step, Table
 from rules.keys import in_order
 from rules.plug.actions import RESHAPES, ActionForm, Cue, who
+from rules.plug.display import WoundLine
 from rules.plug.fields import Chips, LineField, ManyChips
 from rules.plug.rows import flag, rating
 from rules.two_d20.aims import Aim, Purpose
@@ -18,7 +20,6 @@ from rules.two_d20.plug.actions.base import TrialForm
 from rules.two_d20.plug.actions.plans import kind_of
 from rules.two_d20.plug.actions.spending import select
 from rules.two_d20.plug.face import weapon_stat
-from rules.two_d20.plug.injury_words import injury_line
 from rules.two_d20.sheet import UNARMED, Distance, Sheet, Weapon
 from rules.two_d20.stage import encounter_with, stage_of
 
@@ -148,17 +149,18 @@ class AttackForm(TrialForm):
         return [self.trial(data["actor"], modifiers, aim)]
 
 
-def needs(sheet: Sheet) -> dict[str, str]:
+def _needs_care(sheet: Sheet) -> bool:
+    return bool(sheet.dying or sheet.lingering or sheet.untreated)
+
+
+def needs(sheet: Sheet, injuries: Iterable[WoundLine]) -> dict[str, str]:
     """The care that a character needs, most urgent first."""
     needed = {}
     if sheet.dying:
         needed["stabilise"] = gettext("Stabilise")
     if sheet.lingering:
         needed["quench"] = gettext("Stop the Persistent damage")
-    for key, injury in sheet.untreated.items():
-        line = injury_line(key, mental=injury.mental, location=injury.location)
-        needed[f"treat:{key}"] = f"{line.label}: {line.description}"
-    return needed
+    return needed | {f"treat:{line.key}": line.title for line in injuries if not line.treated}
 
 
 class CareForm(TrialForm):
@@ -171,21 +173,22 @@ class CareForm(TrialForm):
 
     @classmethod
     def offered(cls, table: Table[Sheet]) -> bool:
-        return any(needs(actor.sheet) for actor in table.in_play)
+        return any(_needs_care(actor.sheet) for actor in table.in_play)
 
     def build(self) -> None:
         cast = self.cast()
         actor = self.offer_one("actor", cast, self.cue.actor, *dict(cast))
-        hurt = self.cast(each for each in self.table.in_play if needs(each.sheet))
+        hurt = self.cast(each for each in self.table.in_play if _needs_care(each.sheet))
         usual = (self.cue.target, self.cue.actor, *dict(hurt))
         patient = self.offer_target("patient", actor, hurt, self.target_of(actor), *usual)
         if not (actor and patient):
             return
         sheet, plan = self.table[patient].sheet, self.plan_of(actor)
-        asked = list(needs(sheet))
+        needed = needs(sheet, self.cue.wounds(patient))
+        asked = list(needed)
         if kind_of(plan) == self.key:
             asked = [need for need in asked if need.partition(":")[0] == plan["what"]]
-        need = self.offer_following("need", needs(sheet).items(), *asked)
+        need = self.offer_following("need", needed.items(), *asked)
         injury = sheet.injuries.get(need.partition(":")[2])
         if self.restamp("needed", f"{patient} {need}") and not self.strict:
             self.values.pop(self.add_prefix("attribute"), None)
