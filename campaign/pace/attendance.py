@@ -5,10 +5,21 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
-from django.db.models import BigIntegerField, Exists, F, OuterRef, Q, QuerySet, Subquery, Value
+from django.db.models import (
+    BigIntegerField,
+    BooleanField,
+    Exists,
+    ExpressionWrapper,
+    F,
+    OuterRef,
+    Q,
+    QuerySet,
+    Subquery,
+    Value,
+)
 from django.db.models.functions import Coalesce, Greatest
 
-from campaign.pace.models import Timing
+from campaign.pace.cast import cast_of
 from campaign.play.models import Pass
 from campaign.table.compiled import compiled
 from campaign.table.models import Character, Viewer
@@ -73,7 +84,7 @@ def _rows(viewer: Viewer, scenes: tuple[int, ...], narrow: tuple[int, ...]) -> Q
     in_public = Post.objects.filter(
         character=OWN, audience=Audience.EVERYONE, scene__audience=Audience.EVERYONE
     ).order_by("-pk")
-    listed = Timing.cast.through.objects.filter(timing__scene=HERE)
+    cast = cast_of(HERE)
     characters = (
         Character.objects.in_play()
         .filter(campaign=viewer.campaign, is_npc=False, campaign__scenes__in=scenes)
@@ -92,8 +103,9 @@ def _rows(viewer: Viewer, scenes: tuple[int, ...], narrow: tuple[int, ...]) -> Q
         last_asked=_last(prompts(shared), "at"),
         spoke_at=Subquery(in_public.values("created_at")[:1]),
         spoke_in=Subquery(in_public.values("scene__created_at")[:1]),
-        has_cast=Exists(listed),
-        in_cast=Exists(listed.filter(character=OWN)),
+        cast_is_named=cast.is_named,
+        was_revealed=cast.was_revealed,
+        in_cast=ExpressionWrapper(cast.includes, BooleanField()),
     ).order_by("pk")
     return rows
 
@@ -110,7 +122,7 @@ def attendance(viewer: Viewer, scenes: Sequence[Scene]) -> list[Attendance]:
             _takes_part(c, by_key[c.here]),
             c.answered,
             c.asked,
-            c.asked_privately,
+            c.asked_privately if c.in_cast or not c.was_revealed else None,
             c.resolved,
         )
         for c in _rows(viewer, tuple(by_key), narrow)
@@ -118,12 +130,13 @@ def attendance(viewer: Viewer, scenes: Sequence[Scene]) -> list[Attendance]:
 
 
 def _takes_part(row: Any, scene: Scene) -> bool:
-    if row.has_cast:
+    """Whether they are in the cast and, unless a GM named it, are not busy elsewhere."""
+    if row.cast_is_named or not row.in_cast:
         return bool(row.in_cast)
     last_asked = row.last_asked or scene.created_at
     if row.spoke_in and row.spoke_in > max(last_asked, scene.created_at):
         return False  # the story has moved on to a later scene
-    if row.answered or scene.audience != Audience.EVERYONE:
+    if row.answered or row.was_revealed or scene.audience != Audience.EVERYONE:
         return True
     elsewhere = row.spoke_at and row.spoke_at > scene.created_at
     return not elsewhere and row.created_at <= last_asked

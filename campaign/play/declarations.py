@@ -12,6 +12,7 @@ from typing import Any
 from django.db.models import Q, QuerySet
 from django.http import QueryDict
 
+from campaign.play import standing_orders
 from campaign.play.board import Board
 from campaign.play.models import Closure, Intention, Resolution, State
 from campaign.table import saving
@@ -42,7 +43,7 @@ class Match:
 @compiled
 def _unfinished(campaign: Campaign, scene: Scene) -> QuerySet[Intention]:
     unfinished = Intention.objects.filter(
-        campaign=campaign, post__scene=scene, state__in=_UNFINISHED
+        ~standing_orders.replaced(), campaign=campaign, post__scene=scene, state__in=_UNFINISHED
     )
     return unfinished.select_related("character", "target", "post")
 

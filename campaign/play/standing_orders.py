@@ -7,7 +7,7 @@ Should that be withdrawn, the orders stand again.
 
 from typing import Any
 
-from django.db.models import Exists, F, OuterRef, Q, QuerySet
+from django.db.models import Exists, F, Min, OuterRef, Q, QuerySet
 
 from campaign.play.models import Intention, Remark, State
 from campaign.table.models import Viewer
@@ -50,8 +50,8 @@ def withdraw_replaced(scene: Scene, prompts: QuerySet[Any]) -> None:
     for orders in waiting:
         own = Intention.objects.filter(character=orders.character_id, post__scene=scene)
         resolved = own.filter(resolution__finished_at__gte=orders.created_at)
-        ends = resolved.values_list("resolution__finished_at", flat=True)
-        if ends and prompts.filter(at__gte=min(ends)).exists():
+        end = resolved.aggregate(first=Min("resolution__finished_at"))["first"]
+        if end and prompts.filter(at__gte=end).exists():
             withdrawn = Intention.objects.filter(pk=orders.pk)
             withdrawn.update(state=State.WITHDRAWN, version=F("version") + 1)
             events.record(events.Kind.MOVED, scene)

@@ -4,11 +4,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
-from django.db.models import Exists, OuterRef, QuerySet, Subquery
-from django.db.models.functions import Coalesce
+from django.db.models import Exists, OuterRef, QuerySet
 from django.utils.translation import gettext as _
 
-from campaign.ledger.models import Entry, Mention
 from campaign.play import agenda
 from campaign.play.board import Board
 from campaign.play.forecast import planned_card
@@ -82,33 +80,6 @@ def turns(
     declared = set(map(str, _declared(board.campaign, scene, viewer)))
     passed = set(map(str, _passed(scene, tracker.round)))
     return Turns(tracker, declared, passed - declared)
-
-
-@compiled
-def _seen_in(scene: Scene, viewer: Viewer) -> QuerySet[Character, int]:
-    own = OuterRef("pk")
-    # The last of each, which an index finds. For `Exists`, PostgreSQL may read the whole scene.
-    posts = Post.objects.visible_in(scene, viewer).filter(character=own).order_by("-position")
-    told = Entry.objects.told_to(viewer).filter(pk=OuterRef("entry"), post__scene=scene)
-    named = Mention.objects.filter(character=own).alias(told=Subquery(told.values("pk")))
-    traces = (posts, named.filter(told__isnull=False).order_by("-entry"))
-    return (
-        Character.objects.in_play()
-        .filter(campaign=viewer.campaign)
-        .alias(trace=Coalesce(*(Subquery(rows.values("pk")[:1]) for rows in traces)))
-        .filter(trace__isnull=False)
-        .values_list("pk", flat=True)
-    )
-
-
-def present(board: Board, scene: Scene, viewer: Viewer) -> tuple[str, ...]:
-    """Those in play who have spoken in the scene or been named in its rolls; else all players."""
-    seen = set(_seen_in(scene, viewer))
-    actors = board.table.in_play
-    here = [actor for actor in actors if board.characters[actor.id].pk in seen]
-    if not any(actor.is_player for actor in here):
-        here = [actor for actor in actors if actor.is_player] + here
-    return tuple(actor.id for actor in here)
 
 
 def asked(board: Board, choice: Choice, key: Any = None, refers: int | None = None) -> Asked:

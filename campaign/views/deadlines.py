@@ -92,7 +92,8 @@ class TimingForm(forms.Form):
         required=False,
         help_text=_(
             "With nobody ticked, it is whoever has written here or has not written elsewhere "
-            "since the scene opened. An encounter waits for those who are in it."
+            "since the scene opened, but not those to whom it was only revealed. An encounter "
+            "waits for those who are in it."
         ),
     )
 

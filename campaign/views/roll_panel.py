@@ -10,6 +10,7 @@ from django.http import QueryDict
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
+from campaign.pace.cast import present
 from campaign.play import turns
 from campaign.play.declarations import Match, Outstanding
 from campaign.play.forecast import Forecast, forecast
@@ -111,7 +112,7 @@ class RollPanel:
             _key(intention.target) if intention else None,
             labels=choice_labels(board.characters.values(), viewer),
             wounds=lambda key: player_sheet(board.characters[key].sheet).wounds,
-            present=turns.present(board, board.scene, viewer),
+            present=present(board, board.scene, viewer),
             declarations=tuple(self.declared.values()),
             declared=declared,
             other_plans=tuple(

@@ -3,11 +3,12 @@
 from dataclasses import replace
 from typing import Any
 
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from campaign.ledger.models import Entry
+from campaign.pace.cast import present
 from campaign.pace.waits import waiting
-from campaign.play import turns
+from campaign.play import standing_orders, turns
 from campaign.play.board import Board
 from campaign.play.cards import cards_of
 from campaign.play.models import Intention, State
@@ -40,6 +41,7 @@ def around(viewer: Viewer, scene: Scene, *, latest: bool = True) -> dict[str, An
 @compiled
 def _undone(viewer: Viewer, scene: Scene) -> QuerySet[Intention]:
     return Intention.objects.filter(
+        ~standing_orders.replaced() if viewer.is_gm else Q(),
         Exists(Post.objects.visible_in(scene, viewer).filter(pk=OuterRef("post"))),
         campaign=viewer.campaign,
         state__in=[State.PENDING, State.SENT_BACK, State.RESOLVING],
@@ -52,8 +54,8 @@ def _descriptions(sheets: list[int]) -> QuerySet[WoundDescription]:
 
 
 def _panel(viewer: Viewer, scene: Scene, board: Board) -> dict[str, Any]:
-    present = (board.characters[key] for key in turns.present(board, scene, viewer))
-    loaded = [character for character in present if not character.is_npc]
+    here = (board.characters[key] for key in present(board, scene, viewer))
+    loaded = [character for character in here if not character.is_npc]
     described = _descriptions([character.sheet_id for character in loaded])
     seat = viewer.member.pk if viewer.member else -1
     return {

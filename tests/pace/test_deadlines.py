@@ -5,10 +5,13 @@ from django.utils import timezone
 
 from campaign.pace.actions import absences, passing, timing
 from campaign.pace.models import Timing
+from campaign.play.actions import posting
+from campaign.play.board import Board
+from campaign.play.declarations import Outstanding
 from campaign.play.models import Intention, Pass
 from campaign.table.models import User
 from campaign.threads.actions import events
-from campaign.threads.models import Circle
+from campaign.threads.models import GMS, Circle
 from tests.support.desk import declare
 from tests.support.pacing import (
     START,
@@ -301,3 +304,15 @@ def test_the_discord_page_leads_back(cast):
     assert cast.browser("gm").get(cast.url("discord")).follow("Back to Pace").texts("h1") == [
         "Pace"
     ]
+
+
+def test_a_round_takes_a_private_declaration_and_not_the_orders_that_it_replaced(fight, later):
+    timing.set_pace(fight.gm, 24)
+    passing.leave_orders(fight.ana, fight.ines, "I keep watch.")
+    tick()
+    later(hours=25)
+    tick()
+    tries = posting.Declaration("slip away")
+    posting.publish(fight.ana, fight.scene, "", fight.ines, tries, GMS)
+    outstanding = Outstanding(Board(fight.campaign, fight.scene), None)
+    assert [each.text for each in outstanding] == ["slip away"]

@@ -6,10 +6,13 @@ from campaign.pace.actions import passing, timing
 from campaign.play.actions import characters, posting, resolving
 from campaign.table.refusal import Refused
 from campaign.threads import actions as threads
-from campaign.threads.models import Circle, Voice
+from campaign.threads.actions import scenes
+from campaign.threads.actions.reveal import reveal_scene
+from campaign.threads.models import EVERYONE, GMS, Circle, Voice
+from tests.support import archives
 from tests.support.cast import sheet
 from tests.support.desk import declare
-from tests.support.pacing import START, awaited, narrate, resolve, say, state
+from tests.support.pacing import START, awaited, narrate, resolve, say, state, tick
 
 
 def since(cast, character, role="spectator"):
@@ -114,6 +117,49 @@ def test_a_private_post_does_not_answer_one_for_the_whole_scene(cast):
 def test_a_scene_for_part_of_the_group_awaits_only_them(cast):
     cellar = threads.open_scene(cast.gm, "The cellar", "Dark.", Circle.of(cast.tomas))
     assert awaited(cast, "gm", cellar) == ["Tomás"]
+
+
+@pytest.fixture
+def solo(cast):
+    timing.set_pace(cast.gm, 24)
+    passing.leave_orders(cast.ben, cast.tomas, "Keep to the wall.")
+    return scenes.open_scene(cast.gm, "The loft", "Dust.", Circle.of(cast.ines))
+
+
+@pytest.mark.parametrize("button", ["Reveal to everyone", "Reveal to those chosen"])
+def test_reading_a_revealed_scene_is_not_taking_part_in_it(cast, solo, later, button):
+    page = cast.browser("gm").get(cast.url("reveal_scene", solo))
+    page.press(button, {"to": cast.tomas.uuid})
+    narrate(cast, circle=Circle.of(cast.tomas), scene=solo)
+    assert awaited(cast, "ben", solo) == ["Inés"]
+    assert "Tomás" not in cast.browser("ben").get(solo).texts("aside.panel")[0]
+    tick()
+    later(hours=25)
+    tick()
+    assert not solo.posts.filter(character=cast.tomas).exists()
+    say(cast, cast.tomas, scene=solo)
+    narrate(cast, scene=solo)
+    assert awaited(cast, "ben", solo) == ["Inés", "Tomás"]
+
+
+def test_someone_who_is_added_to_a_revealed_scene_takes_part(cast, solo):
+    mar = characters.pregenerate(cast.gm, "Mar", sheet(), cast.seat("Mar", "player"))
+    reveal_scene(cast.gm, solo, Circle.of(cast.tomas))
+    scenes.regroup(cast.gm, solo, Circle.of(cast.ines, cast.tomas, mar))
+    assert awaited(cast, "gm", solo) == ["Inés", "Mar"]
+
+
+def test_a_revealed_scene_keeps_its_cast_through_an_archive(cast, solo, tmp_path):
+    reveal_scene(cast.gm, solo, EVERYONE)
+    copy = archives.copied(cast.campaign, cast.outsider, tmp_path)
+    cast.gm = archives.claim_seats(copy, cast.campaign)
+    assert awaited(cast, "gm", copy.scenes.get(uuid=solo.uuid)) == ["Inés"]
+
+
+def test_a_prepared_scene_awaits_those_to_whom_it_is_first_shown(cast):
+    scene = scenes.open_scene(cast.gm, "The loft", "Dust.", GMS)
+    reveal_scene(cast.gm, scene, EVERYONE)
+    assert awaited(cast, "gm", scene) == ["Inés", "Tomás"]
 
 
 def test_a_party_that_splits_is_awaited_where_each_has_written(cast, later):

@@ -148,6 +148,7 @@ class Scene(Record):
     shared_posts: Count
     created_at: Time
     closed_at: Time | None
+    participants: Ids = []
 
 
 class Stage(Record):

@@ -36,7 +36,7 @@ def mark_read_about(member: Member, posts: Collection[int]) -> None:
     """For posts that were read ahead of the member's read mark."""
     notices = Notice.objects.filter(member=member, post__in=posts, read_at=None)
     if member.user:
-        mark_read(member.user, notices.exclude(position=None))
+        mark_read(member.user, list(notices.exclude(position=None)))
 
 
 @transaction.atomic

@@ -107,7 +107,15 @@ def reveal_passage(gm: Member, passage: Passage, circle: Circle) -> None:
 
 @transaction.atomic
 def reveal_scene(gm: Member, scene: Scene, circle: Circle) -> None:
-    """Its private posts and passages stay with their own readers."""
+    """Its new readers do not join its cast."""
+    take_chair(gm)
+    if not scene.participants.exists():
+        scene.participants.set(scene.recipients.all())
+    open_to(gm, scene, circle)
+
+
+def open_to(gm: Member, scene: Scene, circle: Circle) -> None:
+    """Private posts and passages keep their own readers. The caller owns the transaction."""
     with _telling(gm, scene):
         if not _widen(scene, circle):
             raise _nobody_new()

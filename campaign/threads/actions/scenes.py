@@ -9,7 +9,7 @@ from campaign.table.models import Character, Member
 from campaign.table.refusal import Refused
 from campaign.threads.actions import arranging, events
 from campaign.threads.actions.posts import write
-from campaign.threads.actions.reveal import reveal_scene
+from campaign.threads.actions.reveal import open_to
 from campaign.threads.models import EVERYONE, Audience, Chapter, Circle, Scene, Voice
 
 
@@ -68,19 +68,25 @@ def retitle(gm: Member, scene: Scene, title: str) -> None:
 
 @transaction.atomic
 def regroup(gm: Member, scene: Scene, circle: Circle) -> None:
-    """Whoever comes in is told, and can read it from its start. Whoever goes loses all of it."""
+    """Whoever comes in is told, takes part, and can read it all. Whoever goes loses all of it."""
     take_chair(gm)
     scene.refresh_from_db()
     wanted, had = set(circle.recipients), set(scene.recipients.all())
     if circle.audience == Audience.EVERYONE:
         if scene.audience != Audience.EVERYONE:
-            reveal_scene(gm, scene, circle)
+            open_to(gm, scene, circle)
+            scene.participants.clear()
     elif scene.audience == Audience.EVERYONE:
         _address(scene, wanted)
+        scene.participants.clear()
     else:
         _address(scene, wanted & had)
         if wanted - had:
-            reveal_scene(gm, scene, circle)
+            open_to(gm, scene, circle)
+        if stay := set(scene.participants.all()) & wanted:
+            scene.participants.set(stay | (wanted - had))
+        else:
+            scene.participants.clear()
     events.record(events.Kind.MOVED, scene)
 
 

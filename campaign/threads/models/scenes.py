@@ -46,6 +46,8 @@ class Scene(models.Model):
     is_handout = models.BooleanField(default=False)  # one post by a GM, and no play
     audience = models.CharField(max_length=10, choices=Audience, default=Audience.EVERYONE)
     recipients = models.ManyToManyField(Character, related_name="+")
+    # Whom it was for when it was revealed to others, who only read it. See `pace.cast`.
+    participants = models.ManyToManyField(Character, related_name="+")
     chapter = models.ForeignKey(Chapter, models.SET_NULL, null=True, related_name="scenes")
     rank = models.PositiveIntegerField(default=0)  # counts hidden scenes too: never shown
     is_pinned = models.BooleanField(default=False)

@@ -114,7 +114,7 @@ def find(viewer: Viewer, query: Query) -> Results:
     keys = _keys(viewer, query)
     posts = Post.objects.select_related("scene", "character", "author__user")
     found = posts.defer("body", "frame").in_bulk(keys[:PAGE])
-    texts = defaultdict(list)
+    texts: dict[int, list[tuple[str, str]]] = defaultdict(list)
     documents = _containing(query.terms).visible_to(viewer).filter(post__in=found).order_by("pk")
     columns = ("post", "passage__html", "passage__audience", "intention")
     for key, passage, audience, intention in documents.values_list(*columns):

@@ -1,0 +1,82 @@
+"""A scene's cast: the player characters who take part in it, as against those who may read it.
+
+It is whoever a GM has named. Failing that, in a scene that was revealed, those whom it was for
+and anyone who has since written in it. Failing that, whoever it is for.
+"""
+
+from dataclasses import dataclass
+from typing import Any
+
+from django.db.models import Exists, OuterRef, Q, QuerySet, Subquery
+from django.db.models.functions import Coalesce
+from django.db.models.lookups import IsNull
+
+from campaign.ledger.models import Entry, Mention
+from campaign.pace.models import Timing
+from campaign.play.board import Board
+from campaign.table.compiled import compiled
+from campaign.table.models import Character, Viewer
+from campaign.threads.models import Audience, Post, Scene
+
+OWN = OuterRef("pk")
+
+
+@dataclass(frozen=True)
+class Cast:
+    """Conditions for a query of characters. They depend on no private post."""
+
+    is_named: Exists
+    was_revealed: Exists
+    is_limited: Q  # to fewer than every player character
+    includes: Q
+
+
+def cast_of(scene: Any) -> Cast:
+    """Of a `Scene`, or of an `OuterRef` to one."""
+    named = Timing.cast.through.objects.filter(timing__scene=scene)
+    original = Scene.participants.through.objects.filter(scene=scene)
+    readers = Scene.recipients.through.objects.filter(scene=scene)
+    posts = Post.objects.filter(scene=scene, audience=Audience.EVERYONE, removed_at=None)
+
+    def among(rows: QuerySet[Any]) -> Q:
+        return Q(Exists(rows.filter(character=OWN)))
+
+    # The last of them, which an index finds. For `Exists`, PostgreSQL may read the whole scene.
+    wrote = Subquery(posts.filter(character=OWN).order_by("-position").values("pk")[:1])
+    unnamed = ~Exists(original) | among(original) | Q(IsNull(wrote, False))
+    reads = ~Exists(readers) | among(readers)
+    return Cast(
+        Exists(named),
+        Exists(original),
+        Q(Exists(named) | Exists(original) | Exists(readers)),
+        reads & (among(named) | (~Exists(named) & unnamed)),
+    )
+
+
+@compiled
+def _present(scene: Scene, viewer: Viewer) -> QuerySet[Character, int]:
+    posts = Post.objects.visible_in(scene, viewer).filter(character=OWN).order_by("-position")
+    told = Entry.objects.told_to(viewer).filter(pk=OuterRef("entry"), post__scene=scene)
+    named = Mention.objects.filter(character=OWN).alias(told=Subquery(told.values("pk")))
+    traces = (posts, named.filter(told__isnull=False).order_by("-entry"))
+    cast = cast_of(scene)
+    return (
+        Character.objects.in_play()
+        .filter(campaign=viewer.campaign)
+        .alias(trace=Coalesce(*(Subquery(rows.values("pk")[:1]) for rows in traces)))
+        .filter(Q(trace__isnull=False) | Q(cast.is_limited, cast.includes, is_npc=False))
+        .values_list("pk", flat=True)
+    )
+
+
+def present(board: Board, scene: Scene, viewer: Viewer) -> tuple[str, ...]:
+    """Those in play who have spoken in the scene or been named in its rolls, and its cast.
+
+    A cast of everyone counts only until one of them has appeared.
+    """
+    seen = set(_present(scene, viewer))
+    actors = board.table.in_play
+    here = [actor for actor in actors if board.characters[actor.id].pk in seen]
+    if not any(actor.is_player for actor in here):
+        here = [actor for actor in actors if actor.is_player] + here
+    return tuple(actor.id for actor in here)
