@@ -109,13 +109,14 @@ class Rows(Generic[F]):
     ) -> None:
         self.prefix = prefix
         rows = self.drawn(initial, spare) if data is None else dict.fromkeys(self.sent(data))
-        asked = data is not None and data.get("add") == prefix
+        asked, added = data is not None and data.get("add") == prefix, None
         self.is_full = asked and len(rows) >= self.LIMIT
         if asked and not self.is_full:
-            rows[next(str(n) for n in count() if str(n) not in rows)] = None
+            added = next(str(n) for n in count() if str(n) not in rows)
+            rows[added] = None
         self.forms = [
             form(
-                data,
+                None if name == added else data,
                 prefix=f"{prefix}-{name}",
                 initial=values,
                 empty_permitted=True,
@@ -140,7 +141,8 @@ class Rows(Generic[F]):
         return len(self.forms)
 
     def filled(self) -> list[F]:
-        return [f for f in self.forms if f.has_changed() and not f.data.get(f.add_prefix("remove"))]
+        changed = [form for form in self.forms if form.is_bound and form.has_changed()]
+        return [form for form in changed if not form.data.get(form.add_prefix("remove"))]
 
     def valid(self) -> list[F]:
         return [form for form in self.filled() if form.is_valid()]

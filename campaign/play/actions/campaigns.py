@@ -47,7 +47,12 @@ def configure(gm: Member, settings: Settings) -> None:
     take_chair(gm)
     campaign = gm.campaign
     before = {"open_dice": campaign.open_dice, **campaign.house}
-    for name, value in vars(settings).items():
+    house_rules = {
+        key: value
+        for key, value in settings.house_rules.items()
+        if key in campaign.house_rules or value != before.get(key)
+    }
+    for name, value in (vars(settings) | {"house_rules": house_rules}).items():
         setattr(campaign, name, value)
     campaign.save()
     after = {"open_dice": campaign.open_dice, **campaign.house}

@@ -61,6 +61,8 @@ class HealthEditor(Editor[Sheet]):
             return [gettext("That is more injuries than the sheet has slots for.")]
         if sheet.stress > max(sheet.max_stress, self.sheet.stress):
             return [gettext("That is more Stress than the character can take.")]
+        if self.state.cleaned_data["stable"] and not (sheet.stable or self.sheet.stable):
+            return [gettext("Only someone with an injury in every slot can be stabilised.")]
         return []
 
     def edited(self) -> Sheet:
