@@ -190,7 +190,7 @@ class Attack(Step[Sheet]):
         )
         # An encounter allows one attack a round, so there another attack is not a second try.
         repeatable = self.shot == 1 and not encounter_with(table, self.actor)
-        return replace(plan, attempt=victim if repeatable else "")
+        return replace(plan, attempt=f"{victim} {plan.attempt}" if repeatable else "")
 
     def run(self, table: Table[Sheet], dice: Dice) -> Result[Sheet]:
         attempt, weapon = self.attempt(table), self.arm(table)

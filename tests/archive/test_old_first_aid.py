@@ -51,3 +51,12 @@ def test_the_failure_can_still_be_corrected(gm):
     page.press("Confirm, on the record")
     assert (wound(gm).treated, wound(gm).bleeds) == (True, False)
     assert_verifies(gm)
+
+
+def test_the_wound_can_still_be_voided(gm):
+    number = Entry.objects.get(campaign=gm.campaign, kind="harm").number
+    page = Visitor(gm.user).get(f"/c/{gm.campaign.slug}/log/{number}/mend/")
+    page = page.press("See what it would do", {"how": "void", "reason": "A dream"})
+    page.press("Confirm, on the record")
+    assert gm.campaign.characters.get(true_name="Inés").sheet.state.wounds == {}
+    assert_verifies(gm)
