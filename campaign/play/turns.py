@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils.translation import gettext as _
 
 from campaign.play import agenda
@@ -15,6 +15,7 @@ from campaign.table.compiled import compiled
 from campaign.table.models import Campaign, Character, Member, Viewer
 from campaign.threads.models import Audience, Post, Scene
 from rules.engine import Choice, Table
+from rules.plug.declarations import ACTION
 from rules.plug.display import Standing, Tracker
 
 
@@ -46,13 +47,10 @@ class Turns:
         return [standing.name for standing, awaited in self.lines if awaited]
 
 
-def _pending(campaign: Campaign) -> QuerySet[Intention]:
-    return Intention.objects.filter(campaign=campaign, state=State.PENDING)
-
-
 @compiled
 def plans_waiting(campaign: Campaign) -> QuerySet[Intention]:
-    return _pending(campaign).exclude(plan={}).select_related("character", "post__author__user")
+    pending = Intention.objects.filter(campaign=campaign, state=State.PENDING)
+    return pending.exclude(plan={}).select_related("character", "post__author__user")
 
 
 @compiled
@@ -60,7 +58,9 @@ def _declared(campaign: Campaign, scene: Scene, viewer: Viewer | None) -> QueryS
     posts = Post.objects.filter(audience=Audience.EVERYONE)
     if viewer:
         posts = Post.objects.visible_to(viewer)
-    seen = _pending(campaign).filter(Exists(posts.filter(pk=OuterRef("post"))), post__scene=scene)
+    under_way = Q(state=State.RESOLVING, closure="") & ~Q(carried_out__has_key=ACTION)
+    waiting = Intention.objects.filter(Q(state=State.PENDING) | under_way, campaign=campaign)
+    seen = waiting.filter(Exists(posts.filter(pk=OuterRef("post"))), post__scene=scene)
     return seen.values_list("character__uuid", flat=True)
 
 

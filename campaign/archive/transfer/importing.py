@@ -22,7 +22,7 @@ from campaign.archive.transfer.redrawing import one_line
 from campaign.ledger.models import Entry
 from campaign.ledger.rekey import rekey
 from campaign.pace.models import Pace
-from campaign.play import old_questions
+from campaign.play import old_declarations, old_questions
 from campaign.play.models import Armoury, World
 from campaign.table.models import Campaign, Role, User
 from campaign.table.refusal import Refused
@@ -145,6 +145,7 @@ def import_archive(
             if archive.manifest.candil_archive == 1:
                 with arrival.writing():
                     old_questions.complete(apps, arrival.campaign)
+                    old_declarations.complete(apps, arrival.campaign)
             for done, keys in enumerate(arrival.post_batches):
                 progress(CHECKING + WRITING + INDEXING * done / len(arrival.post_batches))
                 with arrival.writing():

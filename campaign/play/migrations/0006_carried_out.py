@@ -1,22 +1,18 @@
-"""A declaration in an unfinished post counts as carried out if an entry there names its character.
+"""On its own, since PostgreSQL cannot alter a table in the transaction that changed its rows."""
 
-That is when the desk used to stop offering it. A halted d100 round keeps its orders in the stage.
-"""
+from typing import Any
 
-from django.apps.registry import Apps
 from django.db import migrations
-from django.db.models import Exists, OuterRef
+
+from campaign.play import old_declarations
 
 
-def mark(apps: Apps, _editor: object) -> None:
-    named = apps.get_model("ledger", "Mention").objects.filter(
-        entry__post=OuterRef("resolution__post"), character=OuterRef("character")
-    )
-    resolving = apps.get_model("play", "Intention").objects.filter(Exists(named), state="resolving")
-    resolving.update(carried_out={"action": None, "move": None})
+def complete(apps: Any, schema_editor: Any) -> None:
+    for campaign in apps.get_model("table", "Campaign")._base_manager.all():
+        old_declarations.complete(apps, campaign)
 
 
 class Migration(migrations.Migration):
     dependencies = [("play", "0005_declarations"), ("ledger", "0002_append_only")]
 
-    operations = [migrations.RunPython(mark, migrations.RunPython.noop)]
+    operations = [migrations.RunPython(complete, migrations.RunPython.noop)]

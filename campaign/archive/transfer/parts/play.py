@@ -10,7 +10,6 @@ from campaign.archive.transfer.parts.base import Part
 from campaign.play.models import ROLLED, Intention, Question, Remark, Resolution
 from campaign.play.questions import MOOT
 from rules.engine import Choice
-from rules.plug.declarations import ACTION, MOVE
 
 
 def _is_choice(item: records.Task, census: Census, field: str) -> bool:
@@ -61,10 +60,6 @@ class Intentions(Part[records.Intention]):
         agrees((record.state in ROLLED) == bool(record.resolution), "state")
         if record.state == "sent_back":
             census.unasked.add(record.id.int)
-
-    def prepare(self, record: records.Intention, row: Intention, arrival: Arrival) -> None:
-        if row.rolled and arrival.container.manifest.candil_archive == 1:
-            row.carried_out = {ACTION: None, MOVE: None}  # the format did not say
 
 
 class Remarks(Part[records.Remark]):
