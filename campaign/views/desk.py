@@ -26,9 +26,11 @@ def _respond(desk: Desk) -> HttpResponse:
         or {"option", "answer"} & data.keys()
     ):
         try:
-            return once.act(desk.request, desk.act)
+            response = once.act(desk.request, desk.act)
         except Refused as refusal:
             return _page(desk.reloaded(), str(refusal))
+        desk.edit.tell_of_merge()
+        return response
     fragments = {"panel": "desk/_panel.html", "outlook": "desk/_outlook.html"}
     if template := fragments.get(desk.request.headers.get("HX-Target", "")):
         return render(desk.request, template, {"viewer": desk.viewer, "panel": desk.panel})

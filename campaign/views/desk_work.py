@@ -19,12 +19,15 @@ from campaign.play.board import Board
 from campaign.play.cards import EntryCard, cards_of
 from campaign.play.declarations import Outstanding
 from campaign.play.models import Intention, Resolution, State
+from campaign.table.actions.members import take_chair
 from campaign.table.models import Viewer
 from campaign.table.refusal import Refused
 from campaign.threads import composition
 from campaign.threads.models import Scene
 from campaign.views.composer import prose_editor
 from campaign.views.desk_circle import CircleForm
+from campaign.views.edits import Edit, locking
+from campaign.views.forms import sent
 from campaign.views.gates import writer
 from campaign.views.roll_panel import ROLLING, RollPanel
 from campaign.views.sheet_editor import wound_field
@@ -117,17 +120,26 @@ class Desk:
         }
 
     @cached_property
+    def edit(self) -> Edit[WritingForm]:
+        """What was sent is merged at once, for the page as well as for `act`."""
+        gm, data = writer(self.viewer), sent(self.request)
+        kept = self.resolution and self.resolution.narrations.filter(gm=gm).first()
+
+        def draw(data: QueryDict | None) -> WritingForm:
+            form = WritingForm(data, initial={"narration": kept.text if kept else ""})
+            for name, hurt in self.wounds.items():
+                label = f"{hurt.name} · {hurt.wound.label}"
+                form.fields[name] = wound_field(label, hurt.wound.description)
+            return form
+
+        edit = Edit(self.request, data, draw, locking(gm))
+        if data is not None and not (self.resolution and self.resolution.finished_at):
+            edit.merge()
+        return edit
+
+    @property
     def writing(self) -> WritingForm:
-        kept = self.resolution and self.resolution.narrations.filter(gm=writer(self.viewer)).first()
-        data = self.request.POST.copy() if self.request.method == "POST" else None
-        form = WritingForm(data, initial={"narration": kept.text if kept else ""})
-        for name, hurt in self.wounds.items():
-            form.fields[name] = wound_field(
-                f"{hurt.name} · {hurt.wound.label}", hurt.wound.description
-            )
-            if data is not None:
-                data.setdefault(name, hurt.wound.description)
-        return form
+        return self.edit.form
 
     def preview(self) -> dict[str, str] | None:
         if self.request.POST.get("do") != "preview":
@@ -163,13 +175,17 @@ class Desk:
 
     def act(self) -> str:
         gm, matter, data = writer(self.viewer), self.matter(), self.request.POST
+        take_chair(gm)  # before the texts are merged
+        if self.edit.is_halted:
+            resolving.require_current(gm, matter)  # the page will be drawn at the new version
+            raise Refused(gettext("Nothing was saved or rolled, and your text is kept."))
         if not self.writing.is_valid():
             raise Refused(" ".join(faults(self.writing)))
         words = self.writing.cleaned_data
         wounds = {
             (hurt.victim, hurt.wound.key): words[name]
             for name, hurt in self.wounds.items()
-            if words[name] != hurt.wound.description
+            if name in self.edit.changed
         }
         if data.get("do") == "send_back":
             return self.send_back(matter, words["question"])

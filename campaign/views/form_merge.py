@@ -161,7 +161,7 @@ class Merge:
                 self._ask(self._conflict(field, mine, theirs), theirs, name)
             else:
                 self.data[name] = text
-                self.merged_text |= pick is None
+                self.merged_text |= pick is None and text != _text(mine)
         elif pick == "theirs":
             self._take_theirs(name)
         elif pick != "mine":

@@ -7,7 +7,7 @@ from django.urls import reverse
 
 from campaign.pace.actions import absences
 from campaign.pace.models import Absence
-from campaign.play.actions import characters, posting
+from campaign.play.actions import characters, posting, resolving
 from campaign.table.actions import applications
 from campaign.table.models import Character, Listing
 from campaign.threads.actions import drafts
@@ -336,3 +336,36 @@ def test_a_listing_keeps_its_count_and_stays_down(cast):
     applications.stop_recruiting(cast.gm)
     assert "This has ended" in other.press("Save", {"language": "es"}).text
     assert Listing.objects.get().players_wanted == 0
+
+
+@pytest.fixture
+def desks(cast):
+    resolution = cast.roll(Harm(key(cast.ines), parse("5"), Cause.FALL))
+    return [cast.browser("gm").get(resolution) for _tab in range(2)]
+
+
+def test_an_old_desk_keeps_the_narration_and_the_wound_written_in_another(cast, desks):
+    wound = f"wound-{key(cast.ines)}-w1"
+    desks[0].press("Keep for later", {"narration": "She falls.", wound: "A split lip."})
+    desks[1].press("Finish")
+    assert Post.objects.latest("pk").body == "She falls."
+    cast.ines.refresh_from_db()
+    assert player_sheet(cast.ines.sheet).wounds[0].description == "A split lip."
+
+
+def test_two_narrations_are_picked_between_before_anything_is_posted(cast, desks):
+    desks[0].press("Keep for later", {"narration": "She falls."})
+    page = desks[1].press("Finish", {"narration": "She slips."})
+    assert conflicts(page) == ["Narration", "She slips.", "She falls."]
+    assert Post.objects.latest("pk").body == ""
+    page.press("Finish", {"pick-narration": "both"})
+    assert Post.objects.latest("pk").body == "She falls.\n\nShe slips."
+
+
+def test_a_conflict_at_the_desk_does_not_hide_that_it_has_moved_on(cast, desks):
+    desks[0].press("Keep for later", {"narration": "She falls."})
+    matter = resolving.Matter.resuming(cast.campaign.resolutions.get())
+    resolving.roll(cast.gm, matter, [Harm(key(cast.ines), parse("1"), Cause.FALL)])
+    page = desks[1].press("Finish", {"narration": "She slips."})
+    assert "has rolled for this since you loaded the page" in page.text
+    assert conflicts(page) == ["Narration", "She slips.", "She falls."]

@@ -96,9 +96,8 @@ def _unchanged(matter: Matter) -> list[Intention]:
     return intentions
 
 
-def _claim(gm: Member, matter: Matter, *, shared: bool) -> Resolution:
-    """The matter's resolution, made if need be, if nobody has changed anything meanwhile."""
-    take_chair(gm)
+def require_current(gm: Member, matter: Matter) -> tuple[Resolution | None, list[Intention]]:
+    """Rereads the matter, and refuses if it has changed. The caller holds the lock."""
     resolution = None
     if matter.resolution:
         resolution = gm.campaign.resolutions.get(pk=matter.resolution.pk)
@@ -111,7 +110,13 @@ def _claim(gm: Member, matter: Matter, *, shared: bool) -> Resolution:
                     )
                 )
             raise _overtaken(resolution)
-    intentions = _unchanged(matter)
+    return resolution, _unchanged(matter)
+
+
+def _claim(gm: Member, matter: Matter, *, shared: bool) -> Resolution:
+    """The matter's resolution, made if need be, if nobody has changed anything meanwhile."""
+    take_chair(gm)
+    resolution, intentions = require_current(gm, matter)
     if resolution is None or resolution.post.audience == Audience.GMS:
         circle = matter.circle or circles.usual(intentions, resolution)
         shared = shared or bool(intentions) or circle == Circle.of()
