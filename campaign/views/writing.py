@@ -61,6 +61,9 @@ def edit(request: HttpRequest, viewer: Viewer, post: UUID) -> HttpResponse:
     member, found = writer(viewer), post_of(viewer, post)
     if not found.editable_by(viewer):
         raise Http404
+    resolution = getattr(found, "resolution", None)
+    if resolution and not resolution.finished_at and request.method != "POST":
+        return redirect(resolution)  # it is still being written, at the desk
 
     def revise(data: dict[str, Any]) -> str:
         posting.revise(member, found, data["text"], data["declaration"])

@@ -3,7 +3,10 @@
 from dataclasses import replace
 
 from campaign.play.actions import characters
+from rules.dice import parse
+from rules.plain import PlainRoll
 from rules.two_d20.sheet import Injury
+from tests.support.cast import key
 from tests.support.desk import error
 
 FALLEN = {f"w{number}": Injury() for number in (1, 2, 3)}
@@ -41,3 +44,11 @@ def test_settings_store_only_the_house_rules_that_were_changed(cast):
     assert save({"name": "The Sluice"}) == {}
     assert save({"house-wait_light": "20"}) == {"wait_light": 20}
     assert save({"house-wait_failed": "5"}) == {"wait_light": 20, "wait_failed": 5}
+
+
+def test_the_editor_of_an_unfinished_post_is_the_desk(cast):
+    resolution = cast.roll(PlainRoll(parse("1d6"), key(cast.npc)))
+    page = cast.browser("gm").get(cast.url("edit_post", resolution.post))
+    assert page.path == resolution.get_absolute_url()
+    cast.finish(resolution)
+    assert cast.browser("gm").get(cast.url("edit_post", resolution.post)).path.endswith("/edit/")
