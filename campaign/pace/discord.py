@@ -8,19 +8,13 @@ from datetime import timedelta
 from typing import Any
 
 import urllib3
-from django.conf import settings
 from django.utils import timezone, translation
-from django.utils.translation import gettext as _
 
-from campaign.pace import retelling, retries, webhook_address
+from campaign.pace import embeds, retries, webhook_address
 from campaign.pace.models import Announcement, Webhook
-from campaign.table.models import Viewer
 from campaign.table.refusal import Refused
 
-# Discord allows an embed 256, 256 and 4,096 characters in these, and 6,000 in all.
-TITLE, AUTHOR, DESCRIPTION = 256, 256, 2000
 IN_A_ROW = 5  # from one webhook, before the others have their turn
-AMBER = 0xEEB056
 logger = logging.getLogger(__name__)
 
 
@@ -29,45 +23,6 @@ class Answer:
     done: bool  # with this announcement, whether it was taken or never will be
     wait: float = 0  # seconds
     fault: str = ""
-
-
-def _fitted(text: str, limit: int, *, markdown: bool = True) -> str:
-    """Counted in UTF-16, in which an emoji is two."""
-    marks = r"[\\*_~`|<>\[\]#@]" if markdown else r"(?!)"
-    escaped: list[str] = []
-    length = 0
-    for letter in text.strip():
-        piece = f"\\{letter}" if re.match(marks, letter) else letter
-        length += len(piece.encode("utf-16-le")) // 2
-        if length >= limit:
-            return "".join(escaped) + "…"
-        escaped.append(piece)
-    return "".join(escaped)
-
-
-def message(announcement: Announcement) -> dict[str, Any] | None:
-    """None if the post has been removed or hidden meanwhile."""
-    campaign = announcement.webhook.campaign
-    embed: dict[str, Any]
-    if announcement.post_id is None:
-        embed = {
-            "title": _fitted(campaign.name, TITLE),
-            "url": settings.ADDRESS + campaign.get_absolute_url(),
-            "description": _("New posts that the whole table can read will appear here."),
-        }
-    else:
-        anyone = Viewer(campaign, None)
-        posts = list(retelling.readable(anyone).filter(pk=announcement.post_id))
-        if not posts:
-            return None
-        [retold] = retelling.retell(posts, anyone)
-        embed = {
-            "title": _fitted(retold.post.scene.title, TITLE),
-            "url": retold.link,
-            "author": {"name": _fitted(retold.speaker, AUTHOR, markdown=False)},
-            "description": _fitted(retold.text, DESCRIPTION) or "…",
-        }
-    return {"embeds": [embed | {"color": AMBER}], "allowed_mentions": {"parse": []}}
 
 
 def _seconds(*values: object) -> float:
@@ -115,7 +70,7 @@ def _announce(webhook: Webhook, announcement: Announcement) -> Answer:
     except Refused:
         return Answer(done=False, fault=Webhook.Fault.FORBIDDEN)
     with translation.override(webhook.language):
-        content = message(announcement)
+        content = embeds.message(announcement)
     try:
         return _send(url, content) if content else Answer(done=True)
     except urllib3.exceptions.HTTPError as error:

@@ -1,0 +1,54 @@
+"""A post as a Discord message, as anyone at all could read it."""
+
+import re
+from typing import Any
+
+from django.conf import settings
+from django.utils.translation import gettext as _
+
+from campaign.pace import retelling
+from campaign.pace.models import Announcement
+from campaign.table.models import Viewer
+
+# Discord allows an embed 256, 256 and 4,096 characters in these, and 6,000 in all.
+TITLE, AUTHOR, DESCRIPTION = 256, 256, 2000
+AMBER = 0xEEB056
+
+
+def _fitted(text: str, limit: int, *, markdown: bool = True) -> str:
+    """Counted in UTF-16, in which an emoji is two."""
+    marks = r"[\\*_~`|<>\[\]#@]" if markdown else r"(?!)"
+    escaped: list[str] = []
+    length = 0
+    for letter in text.strip():
+        piece = f"\\{letter}" if re.match(marks, letter) else letter
+        length += len(piece.encode("utf-16-le")) // 2
+        if length >= limit:
+            return "".join(escaped) + "…"
+        escaped.append(piece)
+    return "".join(escaped)
+
+
+def message(announcement: Announcement) -> dict[str, Any] | None:
+    """None if the post has been removed or hidden meanwhile."""
+    campaign = announcement.webhook.campaign
+    embed: dict[str, Any]
+    if announcement.post_id is None:
+        embed = {
+            "title": _fitted(campaign.name, TITLE),
+            "url": settings.ADDRESS + campaign.get_absolute_url(),
+            "description": _("New posts that the whole table can read will appear here."),
+        }
+    else:
+        anyone = Viewer(campaign, None)
+        posts = list(retelling.readable(anyone).filter(pk=announcement.post_id))
+        if not posts:
+            return None
+        [retold] = retelling.retell(posts, anyone)
+        embed = {
+            "title": _fitted(retold.post.scene.title, TITLE),
+            "url": retold.link,
+            "author": {"name": _fitted(retold.speaker, AUTHOR, markdown=False)},
+            "description": _fitted(retold.text, DESCRIPTION) or "…",
+        }
+    return {"embeds": [embed | {"color": AMBER}], "allowed_mentions": {"parse": []}}
