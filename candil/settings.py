@@ -68,7 +68,6 @@ SECRET_KEY = data.secret_key(DATA)
 WORKERS = _count("CANDIL_WORKERS", 2, least=1)
 ARCHIVE_LIMIT = _size("CANDIL_ARCHIVE_LIMIT", "2 GB")
 WRITES_A_MINUTE = {"player": 60, "gm": 300}
-ALLAUTH_TRUSTED_PROXY_COUNT = _count("CANDIL_PROXIES", 0, least=0)
 
 ALLOWED_HOSTS: list[str | None] = ["localhost", "127.0.0.1", "[::1]"]
 SITE_URL = ""
@@ -82,7 +81,10 @@ if SITE_URL:
     CSRF_TRUSTED_ORIGINS = [SITE_URL]
 # The start of every link in mail.
 ADDRESS = SITE_URL or data.last_address(DATA)
-if SITE_URL.startswith("https:"):
+_https = SITE_URL.startswith("https:")
+# Candil speaks plain HTTP, so an https address has a proxy in front of it.
+ALLAUTH_TRUSTED_PROXY_COUNT = _count("CANDIL_PROXIES", 1 if _https else 0, least=0)
+if _https:
     SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
     ACCOUNT_DEFAULT_HTTP_PROTOCOL = "https"
     SECURE_SSL_REDIRECT = True
@@ -90,7 +92,9 @@ if SITE_URL.startswith("https:"):
     SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
     # Under the year that browsers' preload lists ask for, so no domain gets on one unasked.
     SECURE_HSTS_SECONDS = _count("CANDIL_HSTS_DAYS", 180, least=0) * 24 * 60 * 60
-    SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = _switch("CANDIL_HSTS_SUBDOMAINS", True)
+    SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = _switch("CANDIL_HSTS_SUBDOMAINS", False)
+    # They advise binding subdomains, which may be other people's sites.
+    SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
 
 INSTALLED_APPS = [
     "campaign.views",

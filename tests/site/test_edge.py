@@ -15,7 +15,7 @@ from candil.logs import Formatter, redacted
 def test_behind_https_nothing_loops_and_the_deployment_check_is_clean(site):
     https = {"CANDIL_URL": "https://rpg.test"}
     checked = site.manage("check", "--deploy", "--fail-level", "DEBUG", **https)
-    assert "no issues (0 silenced)" in checked.stdout, checked.stderr
+    assert "no issues (2 silenced)" in checked.stdout, checked.stderr
     served = site.serve(**https, CANDIL_LOG_LEVEL="debug")
 
     def ask(path, host="rpg.test", method="GET", **headers):
@@ -29,7 +29,7 @@ def test_behind_https_nothing_loops_and_the_deployment_check_is_clean(site):
     for headers in ({}, {"X-Forwarded-Proto": "https"}):
         answer = ask("/", **headers)
         assert answer.status == 200
-        assert "max-age=15552000" in answer.headers["Strict-Transport-Security"]
+        assert answer.headers["Strict-Transport-Security"] == "max-age=15552000"
     plain = {"X-Forwarded-Proto": "http"}
     assert ask("/rules/?a=1", **plain).headers["Location"] == "https://rpg.test/rules/?a=1"
     assert ask("/health", host="probe.test", **plain).status == 200
@@ -40,6 +40,29 @@ def test_behind_https_nothing_loops_and_the_deployment_check_is_clean(site):
     assert re.search(r"INFO candil.request POST /setup/\[hidden\] 403 \d+ms", log)
     assert "django.security.csrf" in log
     assert setup.split("/")[2] not in log
+
+
+@pytest.mark.parametrize(
+    ("variables", "expected"),
+    [
+        ({"CANDIL_URL": "http://rpg.test"}, "0 False"),
+        ({"CANDIL_URL": "https://rpg.test", "CANDIL_PROXIES": ""}, "1 False"),
+        (
+            {
+                "CANDIL_URL": "https://rpg.test",
+                "CANDIL_PROXIES": "0",
+                "CANDIL_HSTS_SUBDOMAINS": "y",
+            },
+            "0 True",
+        ),
+    ],
+)
+def test_https_implies_one_proxy_and_no_subdomains_unless_set(site, variables, expected):
+    code = (
+        "from django.conf import settings as s;"
+        "print(s.ALLAUTH_TRUSTED_PROXY_COUNT, s.SECURE_HSTS_INCLUDE_SUBDOMAINS)"
+    )
+    assert site.shell(code, **variables) == expected
 
 
 def test_health_fails_with_the_database(client, db):
