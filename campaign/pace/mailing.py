@@ -16,7 +16,7 @@ logger = logging.getLogger(__name__)
 
 
 def run() -> None:
-    due = Notice.objects.filter(mail_at__lte=timezone.now())
+    due = Notice.objects.mailable().filter(mail_at__lte=timezone.now())
     for user in dict.fromkeys(due.order_by("mail_at").values_list("user", flat=True)):
         claim = uuid4()
         if due.filter(user=user).update(claim=claim, mail_at=timezone.now() + retries.LEASE):

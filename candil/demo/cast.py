@@ -32,7 +32,7 @@ class Cast:
 
 
 def _user(name: str) -> User:
-    return User.objects.create_user(f"{name}@{sign_in.DOMAIN}", name=name)
+    return User.objects.create_user(f"{name}@{sign_in.DOMAIN}", name=name, confirmed=True)
 
 
 def _seat(gm: Member, name: str, role: Role) -> Member:

@@ -1,13 +1,9 @@
 """The game's loop, played over HTTP on a site that is served for real."""
 
 SEAT_THE_CAST = """
-from allauth.account.models import EmailAddress
-from campaign.table.models import User
 from tests.support.cast import Cast
 
 print(Cast().scene.get_absolute_url())
-for user in User.objects.all():
-    EmailAddress.objects.create(user=user, email=user.email, primary=True, verified=True)
 """
 
 

@@ -102,7 +102,7 @@ def test_the_account_pages_and_their_mail_say_tu(cast, settings):
         ana.get("/accounts/password/change/").press("Guardar la contraseña", wrong),
         ana.get("/accounts/email/").press("Cambiar la dirección", {"email": "ana@example.net"}),
         ana.get("/accounts/logout/"),
-        login.press("Iniciar sesión", {"login": "ana@example.net", "password": "a long password"}),
+        login.press("Iniciar sesión", {"login": "ana@example.org", "password": "a long password"}),
     ]
     assert len(mail.outbox) == 2
     texts = [*(page.text for page in pages), *(f"{m.subject} {m.body}" for m in mail.outbox)]

@@ -26,8 +26,9 @@ def armed(state):
     return replace(state, firearms={"f1": PISTOL}, melee={"m1": AXE})
 
 
-def user(name):
-    return User.objects.create_user(f"{name.lower()}@example.org", "a long password", name=name)
+def user(name, confirmed=True):
+    address = f"{name.lower()}@example.org"
+    return User.objects.create_user(address, "a long password", name=name, confirmed=confirmed)
 
 
 def key(character):

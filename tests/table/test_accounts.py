@@ -142,7 +142,7 @@ def change_email(old, new):
 
 def test_an_unconfirmed_address_is_replaced_at_once():
     for name in ("Ana", "Ben"):
-        user(name)
+        user(name, confirmed=False)
         change_email(f"{name.lower()}@example.org", f"{name}@example.net")
         assert sign_in(f"{name}@example.net").texts(".me") == [name]
         assert sign_in(f"{name}@example.org").texts(".me") == []
@@ -150,7 +150,7 @@ def test_an_unconfirmed_address_is_replaced_at_once():
 
 
 def test_a_confirmed_address_stays_until_the_new_one_is_confirmed():
-    user("Ana")
+    user("Ana", confirmed=False)
     change_email("ana@example.org", "ana@example.net")
     Visitor().get(mailed_link()).press("Confirm")
     change_email("ana@example.net", "anita@example.net")
@@ -182,7 +182,7 @@ def test_behind_a_proxy_one_visitor_s_failures_do_not_lock_out_another(settings)
 
 
 def test_a_change_of_address_can_be_asked_again_or_dropped():
-    user("Ana")
+    user("Ana", confirmed=False)
     change_email("ana@example.org", "ana@example.net")
     Visitor().get(mailed_link()).press("Confirm")
     page = change_email("ana@example.net", "anita@example.net")

@@ -26,7 +26,6 @@ def _hardy(sheet: Any, chance: random.Random) -> Any:
 
 
 def _table(place: int, numbers: range, chance: random.Random) -> Table:
-    from allauth.account.models import EmailAddress
     from django.conf import settings
     from django.test import Client
     from django.urls import reverse
@@ -38,9 +37,7 @@ def _table(place: int, numbers: range, chance: random.Random) -> Table:
 
     def account(number: int) -> User:
         address = f"member{number}@example.org"
-        user = User.objects.create_user(address, None, name=f"Member {number}")
-        EmailAddress.objects.create(user=user, email=address, primary=True, verified=True)
-        return user
+        return User.objects.create_user(address, None, name=f"Member {number}", confirmed=True)
 
     def seat(number: int, member: Member) -> Seat:
         assert member.user

@@ -5,6 +5,7 @@ from django.db.models import Exists, F, OuterRef, Q
 from django.utils import timezone
 
 from campaign.table.models import Application, Character, Member, User
+from campaign.table.models.accounts import address_is_confirmed
 from campaign.threads.models import Post, Scene
 from campaign.threads.models.marks import Flag, ReadMark
 
@@ -13,6 +14,10 @@ class NoticeQuerySet(models.QuerySet["Notice"]):
     def sent_to(self, user: User) -> Self:
         seated = Q(member__user=F("user"))
         return self.filter(seated | Q(kind__in=Notice.TO_OUTSIDERS), user=user)
+
+    def mailable(self) -> Self:
+        """The others keep their `mail_at`, and wait until their reader confirms the address."""
+        return self.filter(address_is_confirmed("user"))
 
     def unread(self) -> Self:
         """Reading the post that a notice is about is as good as reading the notice.
