@@ -208,9 +208,6 @@ EMAIL_TIMEOUT = 15
 if _address := _url("EMAIL_URL", "smtp", "smtp+tls", "smtp+ssl"):
     _port = {"smtp": 25, "smtp+tls": 587, "smtp+ssl": 465}[urlsplit(_address).scheme]
     globals().update(env.email_url_config(_address), EMAIL_PORT=urlsplit(_address).port or _port)
-else:
-    # Nobody would receive the request to confirm.
-    ACCOUNT_EMAIL_VERIFICATION = "none"
 DEFAULT_FROM_EMAIL = env.str("CANDIL_MAIL_FROM", "").strip() or "Candil <candil@localhost>"
 
 # A host may carry a port. Only a loopback host may be reached without TLS.
@@ -229,7 +226,7 @@ SESSION_ENGINE = "campaign.views.sessions"
 SESSION_COOKIE_AGE = 90 * 24 * 60 * 60
 # Browsers share cookies between ports, and the demo may run beside a real site.
 SESSION_COOKIE_NAME = "candil_demo_session" if DEMO else "sessionid"
-ACCOUNT_ADAPTER = "campaign.views.accounts.Adapter"
+ACCOUNT_ADAPTER = "campaign.views.account_adapter.Adapter"
 ACCOUNT_SIGNUP_FORM_CLASS = "campaign.views.forms.NameForm"
 ACCOUNT_FORMS = {"add_email": "campaign.views.accounts.NewEmailForm"}
 ACCOUNT_LOGIN_METHODS = {"email"}
@@ -237,6 +234,11 @@ ACCOUNT_SIGNUP_FIELDS = ["email*", "password1*"]
 ACCOUNT_USER_MODEL_USERNAME_FIELD = None
 ACCOUNT_USER_DISPLAY = str
 ACCOUNT_CHANGE_EMAIL = True
+ACCOUNT_CONFIRM_EMAIL_ON_GET = True  # the adapter wants its owner signed in, which no scanner is
+ACCOUNT_EMAIL_NOTIFICATIONS = True
+ACCOUNT_REAUTHENTICATION_REQUIRED = True
+ACCOUNT_REAUTHENTICATION_METHODS = ["password"]
+ACCOUNT_RATE_LIMITS = {"confirm_email": "3/3m/key"}
 ACCOUNT_SESSION_REMEMBER = True
 ACCOUNT_LOGIN_ON_PASSWORD_RESET = True
 ACCOUNT_EMAIL_UNKNOWN_ACCOUNTS = False

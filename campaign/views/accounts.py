@@ -1,9 +1,7 @@
-"""Who may sign up, the first administrator, and one's own account."""
+"""The first administrator, and one's own account."""
 
-import logging
 from typing import Any
 
-from allauth.account.adapter import DefaultAccountAdapter
 from allauth.account.forms import AddEmailForm, SignupForm
 from allauth.account.models import EmailAddress
 from allauth.account.utils import complete_signup, filter_users_by_email
@@ -19,69 +17,25 @@ from django.utils import translation
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
+from campaign.pace.mailing import mail_is_only_saved
 from campaign.table import zones
-from campaign.table.actions import accounts, members
-from campaign.table.models import Invitation, User
+from campaign.table.actions import accounts
+from campaign.table.models import User
 from campaign.table.refusal import Refused
 from campaign.views import errors
 from campaign.views.edits import Edit
 from campaign.views.forms import NameForm, sent
 from campaign.views.gates import signed_in
 
-INVITATION = "invitation"
-logger = logging.getLogger(__name__)
-
-
-def held_invitation(request: HttpRequest) -> Invitation | None:
-    return Invitation.objects.usable().filter(token=request.session.get(INVITATION, "")).first()
-
-
-class Adapter(DefaultAccountAdapter):  # type: ignore[misc]
-    def is_open_for_signup(self, request: HttpRequest) -> bool:
-        if held_invitation(request):
-            return True
-        if lapsed := Invitation.objects.filter(token=request.session.pop(INVITATION, "")).first():
-            messages.error(request, members.fault_of(lapsed) or "")
-        return settings.OPEN_SIGNUP and accounts.has_administrator()
-
-    def get_signup_redirect_url(self, request: HttpRequest) -> str:
-        return str(getattr(request, "joined", None) or reverse("home"))
-
-    def save_user(self, request: HttpRequest, user: User, form: Any, commit: bool = True) -> User:
-        """Signing up by invitation takes the seat, so that a single-use link makes one account."""
-        super().save_user(request, user, form, commit)
-        if invitation := held_invitation(request):
-            try:
-                member = members.join(user, invitation)
-            except Refused as refusal:
-                messages.error(request, str(refusal))
-            else:
-                del request.session[INVITATION]
-                vars(request)["joined"] = member.campaign.get_absolute_url()
-        return user
-
-    def send_mail(self, template_prefix: str, email: str, context: dict[str, Any]) -> None:
-        language = getattr(context.get("user"), "language", "") or translation.get_language()
-        try:
-            with translation.override(language):
-                super().send_mail(template_prefix, email, context)
-        except OSError:
-            logger.exception("Could not send mail")
-            self.request.mail_failed = True
-            messages.error(
-                self.request, _("The site could not send mail just now. Try again later.")
-            )
-
-    def add_message(self, request: HttpRequest, *arguments: Any, **options: Any) -> None:
-        """Keeps “Confirmation email sent” from following the news that it was not."""
-        if not getattr(request, "mail_failed", False):
-            super().add_message(request, *arguments, **options)
-
 
 class NewEmailForm(AddEmailForm):  # type: ignore[misc]
+    """With no mail server nothing can be confirmed, so the address is typed twice instead."""
+
     def __init__(self, *arguments: Any, **options: Any) -> None:
         super().__init__(*arguments, **options)
         self.fields["email"].label = _("New address")
+        if mail_is_only_saved():
+            self.fields["again"] = forms.EmailField(label=_("New address, again"))
 
     def clean_email(self) -> str:
         email: str = super().clean_email()
@@ -89,17 +43,21 @@ class NewEmailForm(AddEmailForm):  # type: ignore[misc]
             raise ValidationError(_("Another account already has that address."))
         return email
 
-    def save(self, request: HttpRequest) -> Any:
-        """An address that was never confirmed is replaced at once.
+    def clean_again(self) -> str:
+        again: str = self.cleaned_data["again"].lower()
+        if again != self.cleaned_data.get("email", again):
+            raise ValidationError(_("The two addresses differ."))
+        return again
 
-        allauth would drop it and leave the account with none until the new one was confirmed.
-        """
-        if EmailAddress.objects.filter(user=self.user, verified=True).exists():
-            return super().save(request)
-        accounts.change_email(self.user, self.cleaned_data["email"])
-        address = super().save(request)
-        address.set_as_primary()
-        return address
+    def save(self, request: HttpRequest) -> Any:
+        """allauth's own would drop a present address that was never confirmed."""
+        email = self.cleaned_data["email"]
+        if mail_is_only_saved():
+            address = accounts.change_email(self.user, email)
+            messages.success(request, _("Your address is changed."))
+            return address
+        accounts.cancel_address_change(self.user)
+        return EmailAddress.objects.add_email(request, self.user, email, confirm=True)
 
 
 def setup(request: HttpRequest, token: str) -> HttpResponse:
@@ -117,7 +75,7 @@ def setup(request: HttpRequest, token: str) -> HttpResponse:
             form.add_error(None, str(refusal))
         else:
             answer: HttpResponse = response or complete_signup(
-                request, user, "none", reverse("home")
+                request, user, "optional", reverse("home")
             )
             return answer
     return render(request, "accounts/setup.html", {"form": form})

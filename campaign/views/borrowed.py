@@ -17,6 +17,7 @@ MESSAGES = (
     _("Successfully signed in as %(name)s."),
     _("You have signed out."),
     _("You have confirmed %(email)s."),
+    _("You cannot remove your primary email address (%(email)s)."),
     _("Your password can’t be a commonly used password."),
     _("Your password can’t be entirely numeric."),
     _("Enter a valid email address."),

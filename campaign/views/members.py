@@ -18,7 +18,7 @@ from campaign.table.actions import members
 from campaign.table.models import Character, Invitation, Listing, Member, Role, User, Viewer
 from campaign.table.refusal import Refused
 from campaign.views import errors, once
-from campaign.views.accounts import INVITATION
+from campaign.views.account_adapter import INVITATION
 from campaign.views.edits import Edit, locking
 from campaign.views.forms import origin, sent, submit
 from campaign.views.gates import for_campaign, writer

@@ -22,7 +22,7 @@ from campaign.pace.wording import worded
 from campaign.table.actions import accounts
 from campaign.table.models import Change, User
 from campaign.threads.models.events import Event
-from campaign.views import once
+from campaign.views import errors, once
 from campaign.views.edits import Edit
 from campaign.views.forms import origin, sent
 from campaign.views.gates import signed_in
@@ -126,7 +126,10 @@ def change_feed(request: HttpRequest, user: User, slug: str) -> HttpResponse:
 @never_cache
 def unsubscribe(request: HttpRequest, token: str) -> HttpResponse:
     """A GET only asks, since scanners follow the links in mail."""
-    preference = get_object_or_404(Preference, token=token)
+    preference = Preference.objects.filter(token=token).first()
+    if preference is None:
+        cause = gettext("To stop mail, use the link in a newer message, or open your account.")
+        return errors.dead_link(request, cause)
     if request.method == "POST":
         channels.unsubscribe(preference)
     done = request.method == "POST" or preference.mail == Preference.Mail.OFF

@@ -11,6 +11,7 @@ from django.utils import timezone
 
 from campaign.table.compiled import compiled
 from campaign.table.models import User
+from campaign.table.models.accounts import address_is_confirmed
 
 
 def running(key: str, now: datetime) -> QuerySet[Session]:
@@ -22,7 +23,7 @@ _running = compiled(running)
 
 @compiled
 def _active(key: int) -> QuerySet[User]:
-    return User.objects.filter(pk=key, is_active=True)
+    return User.objects.filter(pk=key, is_active=True).annotate(is_confirmed=address_is_confirmed())
 
 
 class SessionStore(db.SessionStore):

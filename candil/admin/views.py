@@ -2,6 +2,7 @@ from collections.abc import Callable, Iterable
 from functools import wraps
 from typing import Any
 
+from allauth.account.decorators import reauthentication_required
 from django.conf import settings
 from django.contrib import messages
 from django.db.models import Prefetch
@@ -69,6 +70,7 @@ def accounts(request: HttpRequest, user: User) -> HttpResponse:
 
 
 @for_administrators
+@reauthentication_required(allow_get=True)  # type: ignore[untyped-decorator]
 def account(request: HttpRequest, user: User, number: int) -> HttpResponse:
     found = get_object_or_404(User, pk=number)
     if request.method != "POST":

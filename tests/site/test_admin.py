@@ -16,6 +16,10 @@ def cast(db):
     return cast
 
 
+def confirmed(page):
+    return page.press("Confirm", {"password": "a long password"})
+
+
 def pages(cast):
     return [
         reverse("admin"),
@@ -56,6 +60,8 @@ def test_a_deactivated_account_is_shut_out_until_reactivated(cast):
     gm = cast.browser("gm")
     members.invite(cast.gm, "player")
     page = cast.browser("ana").get("/admin/").follow("Gala").press("Deactivate the account")
+    assert gm.get("/queue/").path == "/queue/"
+    page = confirmed(page)
     assert gm.get("/queue/").path == reverse("account_login")
     assert not Invitation.objects.usable().exists()
 
@@ -71,7 +77,7 @@ def test_a_deactivated_account_is_shut_out_until_reactivated(cast):
 def test_deleting_a_gm_needs_their_address_and_promotes_nobody(cast):
     log = list(cast.entries.values_list("hash", flat=True))
     page = cast.browser("ana").get("/admin/").follow("Gala")
-    page = page.press("Delete the account", {"address": "ben@example.org"})
+    page = confirmed(page.press("Delete the account", {"address": "ben@example.org"}))
     assert "nothing was deleted" in page.text
     page = page.press("Delete the account", {"address": " Gala@Example.org "})
     assert (page.texts("h1"), "Gala" in page.text) == (["Accounts"], False)
@@ -82,6 +88,7 @@ def test_deleting_a_gm_needs_their_address_and_promotes_nobody(cast):
 def test_an_administrator_cannot_shut_themselves_out(cast):
     ana = cast.browser("ana")
     _path, data = ana.get("/admin/").follow("Ben").filled("Deactivate the account")
+    confirmed(ana.get(reverse("account_reauthenticate")))
     own = reverse("admin_account", args=[cast.ana.user_id])
     for deed in ("deactivate", "delete", "promote"):
         assert ana.post(own, data | {"do": deed, "address": "ana@example.org"}).status == 409

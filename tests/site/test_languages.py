@@ -100,11 +100,14 @@ def test_the_account_pages_and_their_mail_say_tu(cast, settings):
         guest.get("/accounts/password/reset/key/0-spent/"),
         guest.get("/accounts/confirm-email/spent/"),
         ana.get("/accounts/password/change/").press("Guardar la contraseña", wrong),
-        ana.get("/accounts/email/").press("Cambiar la dirección", {"email": "ana@example.net"}),
+        asked := ana.get("/accounts/email/").press("Cambiar la dirección", {"email": "a@a.test"}),
+        asked.press("Confirmar", {"password": "a guess"}),
+        changing := asked.press("Confirmar", {"password": "a long password"}),
+        changing.press("Mantener mi dirección actual"),
         ana.get("/accounts/logout/"),
         login.press("Iniciar sesión", {"login": "ana@example.org", "password": "a long password"}),
     ]
-    assert len(mail.outbox) == 2
+    assert len(mail.outbox) == 3
     texts = [*(page.text for page in pages), *(f"{m.subject} {m.body}" for m in mail.outbox)]
     usted = r"\b(?:Su|su (?:contraseña|cuenta|dirección)|Ha|Introduzca|Asegúrese|Por favor)\b"
     assert [text for text in texts if re.search(usted, text)] == []

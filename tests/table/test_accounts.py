@@ -2,7 +2,6 @@ import re
 
 import pytest
 from django.core import mail
-from django.core.cache import cache
 
 from campaign.table.actions import accounts, members
 from campaign.table.models import User
@@ -23,7 +22,7 @@ def sign_up_page(invitation):
 
 
 def mailed_link():
-    return re.search(r"http://testserver(/\S+)", mail.outbox[-1].body)[1]
+    return re.search(r"(?m)^http://[^/]+(/\S+)", mail.outbox[-1].body)[1]
 
 
 def test_sign_up_is_closed_without_an_invitation(cast):
@@ -135,37 +134,6 @@ def test_a_password_is_changed_from_the_account_page():
     assert sign_in("ana@example.org", "tallow wick").texts(".me") == ["Ana"]
 
 
-def change_email(old, new):
-    page = sign_in(old).follow(User.objects.get(email=old).name).follow("Change your email")
-    return page.press("Change the address", {"email": new})
-
-
-def test_an_unconfirmed_address_is_replaced_at_once():
-    for name in ("Ana", "Ben"):
-        user(name, confirmed=False)
-        change_email(f"{name.lower()}@example.org", f"{name}@example.net")
-        assert sign_in(f"{name}@example.net").texts(".me") == [name]
-        assert sign_in(f"{name}@example.org").texts(".me") == []
-    assert {u.email for u in User.objects.all()} == {"ana@example.net", "ben@example.net"}
-
-
-def test_a_confirmed_address_stays_until_the_new_one_is_confirmed():
-    user("Ana", confirmed=False)
-    change_email("ana@example.org", "ana@example.net")
-    Visitor().get(mailed_link()).press("Confirm")
-    change_email("ana@example.net", "anita@example.net")
-    assert User.objects.get().email == "ana@example.net"
-    Visitor().get(mailed_link()).press("Confirm")
-    assert User.objects.get().email == "anita@example.net"
-    assert sign_in("ana@example.net").texts(".me") == []
-
-
-def test_nobody_can_move_to_the_address_of_another_account():
-    user("Ana"), user("Ben")
-    assert "already" in change_email("ana@example.org", "BEN@example.org").text
-    assert not mail.outbox
-
-
 def test_behind_a_proxy_one_visitor_s_failures_do_not_lock_out_another(settings):
     settings.ALLAUTH_TRUSTED_PROXY_COUNT = 1
     user("Ana")
@@ -179,20 +147,6 @@ def test_behind_a_proxy_one_visitor_s_failures_do_not_lock_out_another(settings)
         attempt("192.0.2.1", f"guess{number}@example.org", "a guess")
     assert "Too many failed" in attempt("192.0.2.1", "ana@example.org", "a long password").text
     assert attempt("192.0.2.2", "ana@example.org", "a long password").texts(".me") == ["Ana"]
-
-
-def test_a_change_of_address_can_be_asked_again_or_dropped():
-    user("Ana", confirmed=False)
-    change_email("ana@example.org", "ana@example.net")
-    Visitor().get(mailed_link()).press("Confirm")
-    page = change_email("ana@example.net", "anita@example.net")
-    assert "You sign in with ana@example.net" in page.text
-    assert not page.soup.select("[style]")  # which the content security policy would refuse
-    cache.clear()
-    mail.outbox.clear()
-    page = page.press("Mail the link again")
-    assert [letter.to for letter in mail.outbox] == [["anita@example.net"]]
-    assert "It changes to" not in page.press("Keep my present address").text
 
 
 def test_with_no_mail_server_a_reset_promises_no_mail(settings, tmp_path):

@@ -39,7 +39,7 @@ def tables_with(*needles):
 
 def delete(visitor, password="a long password"):
     page = visitor.get("/account/").follow("Delete your account")
-    return page.press("Delete my account for good", {"password": password})
+    return page.press("Delete my account for good").press("Confirm", {"password": password})
 
 
 def test_no_table_keeps_the_name_or_the_address_and_the_log_verifies(cast):
@@ -95,9 +95,8 @@ def test_no_table_keeps_the_name_or_the_address_and_the_log_verifies(cast):
 
 def test_a_wrong_password_deletes_nothing_and_guesses_are_limited(cast):
     ana = cast.browser("ana")
-    assert "not your password" in delete(ana, "guess").text
     for _ in range(5):
-        delete(ana, "guess")
+        assert "Incorrect password" in delete(ana, "guess").text
     assert "Too many failed login attempts" in delete(ana).text
     assert User.objects.filter(pk=cast.ana.user_id).exists()
 

@@ -9,6 +9,7 @@ from campaign.pace import notifying, webhook_address
 from campaign.pace.models import Feed, Notice, Preference, Webhook
 from campaign.table.actions.members import take_chair
 from campaign.table.models import Member, User
+from campaign.table.models.campaigns import new_token
 
 
 @transaction.atomic
@@ -25,6 +26,15 @@ def choose_mail(user: User, mail: str, muted: Collection[str] | None = None) -> 
 
 def unsubscribe(preference: Preference) -> None:
     choose_mail(preference.user, Preference.Mail.OFF)
+
+
+def renew_unsubscribe_link(user: User) -> None:
+    Preference.objects.filter(user=user).update(token=new_token())
+
+
+def cancel_mail_of_read_notices(user: User) -> None:
+    waiting = Notice.objects.filter(user=user, mail_at__isnull=False)
+    waiting.exclude(pk__in=waiting.unread()).update(mail_at=None)
 
 
 def mark_read(user: User, notices: Collection[Notice]) -> None:
@@ -50,6 +60,11 @@ def open_feed(member: Member) -> Feed:
 
 def close_feed(member: Member) -> None:
     Feed.objects.filter(member=member).delete()
+
+
+def close_feeds_of(user: User) -> int:
+    """Returns how many there were."""
+    return Feed.objects.filter(user=user).delete()[0]
 
 
 @transaction.atomic

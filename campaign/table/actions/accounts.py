@@ -1,6 +1,7 @@
 import hashlib
 import secrets
 
+from allauth.account.models import EmailAddress
 from django.conf import settings
 from django.db import transaction
 from django.utils.translation import gettext as _
@@ -43,9 +44,17 @@ def make_first_administrator(user: User, token: str) -> None:
     user.save(update_fields=["is_staff", "is_superuser"])
 
 
-def change_email(user: User, email: str) -> None:
+@transaction.atomic
+def change_email(user: User, email: str) -> EmailAddress:
+    """At once, and unconfirmed."""
     user.email = email
     user.save(update_fields=["email"])
+    EmailAddress.objects.filter(user=user).delete()
+    return EmailAddress.objects.create(user=user, email=email, primary=True)
+
+
+def cancel_address_change(user: User) -> None:
+    EmailAddress.objects.filter(user=user).exclude(email=user.email).delete()
 
 
 def remember_name(user: User, name: str) -> None:

@@ -1,6 +1,19 @@
+from allauth.account.models import EmailAddress
 from django import template
 
 from campaign.pace.mailing import mail_is_only_saved
+from campaign.pace.models import Preference
+from campaign.table.models import User
 
 register = template.Library()
 register.simple_tag(mail_is_only_saved)
+
+
+@register.simple_tag
+def address_to_confirm(user: object) -> str:
+    """For someone who would be mailed if they had a confirmed address."""
+    if not isinstance(user, User) or user.is_confirmed or mail_is_only_saved():
+        return ""
+    if Preference.objects.filter(user=user, mail=Preference.Mail.OFF).exists():
+        return ""
+    return str(EmailAddress.objects.get_new(user) or user.email)

@@ -1,0 +1,142 @@
+"""Where Candil departs from allauth: who may sign up, and which mail goes where."""
+
+import logging
+from typing import Any
+from urllib.parse import urlsplit
+
+from allauth.account.adapter import DefaultAccountAdapter
+from allauth.account.models import EmailAddress
+from allauth.core.exceptions import ImmediateHttpResponse
+from django.conf import settings
+from django.contrib import messages
+from django.contrib.auth.views import redirect_to_login
+from django.db import transaction
+from django.http import HttpRequest
+from django.urls import reverse
+from django.utils import translation
+from django.utils.translation import gettext as _
+
+from campaign.pace.actions import channels
+from campaign.pace.mailing import mail_is_only_saved
+from campaign.table.actions import accounts, members
+from campaign.table.models import Invitation, User
+from campaign.table.refusal import Refused
+
+INVITATION = "invitation"
+logger = logging.getLogger(__name__)
+
+
+def held_invitation(request: HttpRequest) -> Invitation | None:
+    return Invitation.objects.usable().filter(token=request.session.get(INVITATION, "")).first()
+
+
+def _on_this_site(url: str) -> str:
+    """allauth starts a link with the request's Host header, which the sender chooses."""
+    return f"{settings.ADDRESS}{urlsplit(url).path}"
+
+
+class Adapter(DefaultAccountAdapter):  # type: ignore[misc]
+    def is_open_for_signup(self, request: HttpRequest) -> bool:
+        if held_invitation(request):
+            return True
+        if lapsed := Invitation.objects.filter(token=request.session.pop(INVITATION, "")).first():
+            messages.error(request, members.fault_of(lapsed) or "")
+        return settings.OPEN_SIGNUP and accounts.has_administrator()
+
+    def get_signup_redirect_url(self, request: HttpRequest) -> str:
+        return str(getattr(request, "joined", None) or reverse("home"))
+
+    def save_user(self, request: HttpRequest, user: User, form: Any, commit: bool = True) -> User:
+        """Signing up by invitation takes the seat, so that a single-use link makes one account."""
+        super().save_user(request, user, form, commit)
+        if invitation := held_invitation(request):
+            try:
+                member = members.join(user, invitation)
+            except Refused as refusal:
+                messages.error(request, str(refusal))
+            else:
+                del request.session[INVITATION]
+                vars(request)["joined"] = member.campaign.get_absolute_url()
+        return user
+
+    def is_reauthentication_required(self, **options: Any) -> bool:
+        """The demo's accounts have no password to ask for."""
+        return bool(self.request.user.has_usable_password())
+
+    def set_password(self, user: User, password: str) -> None:
+        """Whoever knew the old one may have copied a feed's address."""
+        super().set_password(user, password)
+        if channels.close_feeds_of(user):
+            messages.info(
+                self.request,
+                _("Your feeds have stopped working. Make new ones under “Mail and feeds”."),
+            )
+
+    def can_delete_email(self, email_address: EmailAddress) -> bool:
+        return bool(email_address.email != email_address.user.email)
+
+    def confirm_email(self, request: HttpRequest, email_address: EmailAddress) -> bool:
+        """Only for the account's owner: a mistyped address sends the link to a stranger."""
+        user = email_address.user
+        if request.user != user:
+            messages.info(request, _("Sign in to finish confirming your address."))
+            raise ImmediateHttpResponse(redirect_to_login(request.path))
+        with transaction.atomic():
+            if not user.is_confirmed:
+                channels.cancel_mail_of_read_notices(user)
+            if email_address.email == user.email:
+                # allauth would take the other for the old address, and write to it.
+                accounts.cancel_address_change(user)
+            else:
+                channels.renew_unsubscribe_link(user)
+            return bool(super().confirm_email(request, email_address))
+
+    def get_email_confirmation_url(self, request: HttpRequest, emailconfirmation: Any) -> str:
+        return _on_this_site(super().get_email_confirmation_url(request, emailconfirmation))
+
+    def get_reset_password_from_key_url(self, key: str) -> str:
+        return _on_this_site(super().get_reset_password_from_key_url(key))
+
+    def should_send_confirmation_mail(
+        self, request: HttpRequest, email_address: EmailAddress, signup: bool
+    ) -> bool:
+        return not mail_is_only_saved()
+
+    def send_password_reset_mail(self, user: User, email: str, context: dict[str, Any]) -> None:
+        """Not to a new address that still waits to be confirmed."""
+        if email.lower() == user.email.lower():
+            super().send_password_reset_mail(user, email, context)
+
+    def send_notification_mail(
+        self,
+        template_prefix: str,
+        user: User,
+        context: dict[str, Any] | None = None,
+        email: str | None = None,
+    ) -> None:
+        if not mail_is_only_saved():
+            context = {"user": user, **(context or {})}
+            super().send_notification_mail(template_prefix, user, context, email)
+
+    def render_mail(
+        self, template_prefix: str, email: str, context: dict[str, Any], **options: Any
+    ) -> Any:
+        context = context | {"site_address": settings.ADDRESS}
+        return super().render_mail(template_prefix, email, context, **options)
+
+    def send_mail(self, template_prefix: str, email: str, context: dict[str, Any]) -> None:
+        language = getattr(context.get("user"), "language", "") or translation.get_language()
+        try:
+            with translation.override(language):
+                super().send_mail(template_prefix, email, context)
+        except OSError:
+            logger.exception("Could not send mail")
+            self.request.mail_failed = True
+            messages.error(
+                self.request, _("The site could not send mail just now. Try again later.")
+            )
+
+    def add_message(self, request: HttpRequest, *arguments: Any, **options: Any) -> None:
+        """Keeps “Confirmation email sent” from following the news that it was not."""
+        if not getattr(request, "mail_failed", False):
+            super().add_message(request, *arguments, **options)
