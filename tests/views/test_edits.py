@@ -367,5 +367,5 @@ def test_a_conflict_at_the_desk_does_not_hide_that_it_has_moved_on(cast, desks):
     matter = resolving.Matter.resuming(cast.campaign.resolutions.get())
     resolving.roll(cast.gm, matter, [Harm(key(cast.ines), parse("1"), Cause.FALL)])
     page = desks[1].press("Finish", {"narration": "She slips."})
-    assert "has rolled for this since you loaded the page" in page.text
+    assert "This has moved on" in page.text
     assert conflicts(page) == ["Narration", "She slips.", "She falls."]
