@@ -7,6 +7,7 @@ from django.conf import settings
 from django.utils.translation import gettext as _
 
 from campaign.pace import retelling
+from campaign.pace.flattening import for_discord
 from campaign.pace.models import Announcement
 from campaign.table.models import Viewer
 
@@ -49,6 +50,6 @@ def message(announcement: Announcement) -> dict[str, Any] | None:
             "title": _fitted(retold.post.scene.title, TITLE),
             "url": retold.link,
             "author": {"name": _fitted(retold.speaker, AUTHOR, markdown=False)},
-            "description": _fitted(retold.text, DESCRIPTION) or "…",
+            "description": for_discord(retold.html, settings.ADDRESS, DESCRIPTION) or "…",
         }
     return {"embeds": [embed | {"color": AMBER}], "allowed_mentions": {"parse": []}}

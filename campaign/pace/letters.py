@@ -10,12 +10,11 @@ from django.conf import settings
 from django.core.mail import EmailMessage
 from django.urls import reverse
 from django.utils import dateformat, timezone, translation
-from django.utils.text import Truncator
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from campaign.ledger.models import Entry
-from campaign.pace import notifying, retelling
+from campaign.pace import flattening, notifying, retelling
 from campaign.pace.models import Notice, Preference
 from campaign.pace.wording import Worded, worded
 from campaign.table import zones
@@ -49,7 +48,7 @@ def _section(words: Worded) -> str:
     parts = [f"{words.headline}\n{words.place}", words.detail]
     if words.post:
         [retold] = retelling.retell([words.post], words.viewer)
-        parts.append(Truncator(retold.text).chars(LONGEST_POST))
+        parts.append(flattening.for_mail(retold.html, settings.ADDRESS, LONGEST_POST))
     if words.due:
         parts.append(_("Deadline: %(time)s") % {"time": _when(words.due)})
     parts.append(settings.ADDRESS + words.path)

@@ -1,25 +1,22 @@
-"""A post in plain words, as one reader may have it, for mail, feeds and webhooks.
+"""A post with its rolls, as one reader may have it, for mail, feeds and Discord.
 
-These leave the site, so they hold no GM-only figure even for a GM, and no spoiler, which they
-could not fold.
+These leave the site, so they hold no GM-only figure even for a GM.
 """
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from html.parser import HTMLParser
 
 from django.conf import settings
 from django.db.models import QuerySet
+from django.utils.html import linebreaks
 from django.utils.translation import gettext as _
 
 from campaign.play.cards import EntryCard, cards_by_post
 from campaign.play.models import Intention, State
 from campaign.table.models import Viewer
-from campaign.threads import markup, telling
+from campaign.threads import telling
 from campaign.threads.models import Post
 from rules.plug.display import Throw
-
-_BLOCKS = {"p", "div", "blockquote", "pre", "h3", "h4", "ul", "ol", "hr"}
 
 
 @dataclass(frozen=True)
@@ -36,40 +33,20 @@ class Retold:
     post: Post
     speaker: str
     rolls: list[str]
-    story: str
+    story: str  # HTML
     tries: str
 
     @property
-    def text(self) -> str:
-        return "\n\n".join(filter(None, ["\n".join(self.rolls), self.story, self.tries]))
+    def html(self) -> str:
+        before, after = (
+            linebreaks(words, autoescape=True) if words else ""
+            for words in ("\n".join(self.rolls), self.tries)
+        )
+        return before + self.story + after
 
     @property
     def link(self) -> str:
         return f"{settings.ADDRESS}{self.post.get_absolute_url()}"
-
-
-class _Text(HTMLParser):
-    def __init__(self, html: str) -> None:
-        super().__init__()
-        self.parts: list[str] = []
-        self.feed(html)
-        self.close()
-
-    def handle_starttag(self, tag: str, attrs: object) -> None:
-        if tag == "img":
-            self.parts.append(_("[image]"))
-        self.parts.append({"li": "• ", "small": "["}.get(tag, "\n\n" if tag in _BLOCKS else ""))
-
-    def handle_endtag(self, tag: str) -> None:
-        self.parts.append({"small": "]"}.get(tag, "\n\n" if tag in _BLOCKS else ""))
-
-    def handle_data(self, data: str) -> None:
-        self.parts.append(data)
-
-
-def as_text(html: str) -> str:
-    text = "".join(_Text(markup.unspoiled(html)).parts)
-    return "\n\n".join(filter(None, (paragraph.strip() for paragraph in text.split("\n\n"))))
 
 
 def _thrown(throw: Throw | None) -> str:
@@ -111,6 +88,6 @@ def retell(posts: Sequence[Post], viewer: Viewer) -> list[Retold]:
 
     def retold(post: Post) -> Retold:
         rolls = [line for card in cards[post.pk] for line in _lines(card)]
-        return Retold(post, post.speaker, rolls, as_text(html[post.pk]), str(tried(post) or ""))
+        return Retold(post, post.speaker, rolls, html[post.pk], str(tried(post) or ""))
 
     return [retold(post) for post in posts]

@@ -6,11 +6,10 @@ from django.shortcuts import get_object_or_404
 from django.utils import translation
 from django.utils.cache import patch_cache_control
 from django.utils.feedgenerator import Atom1Feed
-from django.utils.html import linebreaks
 from django.views.decorators.http import conditional_page, require_safe
 
 from campaign.archive.book.xhtml import legible
-from campaign.pace import letters, retelling
+from campaign.pace import flattening, letters, retelling
 from campaign.pace.models import Feed
 from campaign.table.models import Viewer
 from campaign.views.forms import origin
@@ -43,7 +42,7 @@ def read(request: HttpRequest, token: str) -> HttpResponse:
             atom.add_item(
                 legible(f"{retold.speaker} · {post.scene}"),
                 site + post.get_absolute_url(),
-                linebreaks(legible(retold.text), autoescape=True),
+                legible(flattening.for_feed(retold.html, site)),
                 author_name=legible(retold.speaker),
                 unique_id=post.uuid.urn,
                 pubdate=written,

@@ -173,4 +173,4 @@ class Twins:
         """Every post, since a script need not finish one, and only then would it be sent."""
         viewer = Viewer(self.cast.campaign, seat if isinstance(seat, Member) else None)
         posts = list(retelling.readable(viewer).order_by("pk"))
-        return "\n".join(each.text for each in retelling.retell(posts, viewer))
+        return "\n".join(each.html for each in retelling.retell(posts, viewer))
