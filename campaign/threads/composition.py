@@ -53,7 +53,10 @@ def compose(writer: Viewer, body: str) -> Composed:
     names, split = Names(writer), passages.checked(body)
     parts = [
         Part(
-            piece, names.recipients(piece.names), markup.parse(piece.text, names), marks.get(place)
+            piece,
+            names.recipients(piece.names),
+            markup.parse_new(piece.text, names),
+            marks.get(place),
         )
         for place, piece in enumerate(split.pieces)
     ]
@@ -61,7 +64,7 @@ def compose(writer: Viewer, body: str) -> Composed:
         raise Refused(_("A private passage is empty. Write between its tags, or delete them."))
     slots = {place: part.rendered.html for place, part in enumerate(parts)}
     frame = framing.frame(split, slots, names) or "\n" if parts else ""
-    return Composed(body, markup.parse(split.public, names), parts, frame)
+    return Composed(body, markup.parse_new(split.public, names), parts, frame)
 
 
 def preview(writer: Viewer, body: str, edited: Post | None = None) -> str:

@@ -7,33 +7,25 @@ after it would otherwise be published.
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
-from difflib import get_close_matches
 
 from django.utils.translation import gettext as _
 
 from campaign.table.refusal import Refused
-from rules.typed import fold
+from rules import hiding
 
 MAX_PASSAGES = 50
 
 # Unicode keeps these for a program's own use, and Markdown will not make them from an entity.
 OPEN, CLOSE = "\ufdd0", "\ufdd1"
 
-_PRIVATE, _NOTE = ("private", "privado"), ("note", "nota")
-_OTHER_FORUMS = ("secret", "secreto", "whisper", "susurro", "hide", "oculto", "gm", "dm", "pm")
-# These look behind only after their first character, which lets `re` skip ordinary prose.
+# It looks behind only after its first character, which lets `re` skip ordinary prose.
 _TAG = re.compile(
     r"\[(?<!\\\[) *(?:/ *(?P<closes>{0}) *|(?:{0}) *(?:=(?P<names>[^\[\]\n]*))?)\]".format(
-        "|".join(_PRIVATE + _NOTE)
+        "private|privado|note|nota"
     ),
     re.IGNORECASE,
 )
 _LINK = re.compile(r"[^\[\]\n]{0,200}\]\((?:https?:|mailto:|/)")
-_TAG_LIKE = re.compile(
-    r"(?P<bracket>[\[［<{(])(?<!\\.)\s{0,9}(?P<slash>[/\\]\s{0,9})?(?P<word>[^\W\d_]{2,12})\b"
-    r"\s{0,9}(?P<next>[=\]］>}]?)"
-)
-_UNOPENED = re.compile(r"[pP](?<![\w\[\\?&/-].)(?i:riva(?:te|do)) ?=[^\[\]\n]{1,80}\]")
 
 _OPENER = re.compile(r"\[(\w+)(?:[= ][^\[\]\n]*)?\]\s*\Z")
 _EMPHASIS = re.compile(r"(?<!\S)([*_~`\"]+|[(«“])\Z")
@@ -106,27 +98,15 @@ def _unwrapped(left: str, right: str) -> tuple[str, str] | None:
     return None
 
 
-def _is_suspect(found: re.Match[str]) -> bool:
-    word, square = fold(found["word"]), found["bracket"] in "[［"
-    if square and not found["slash"] and _LINK.match(found.string, found.start("next")):
-        return False
-    if found["slash"] or found["next"] == "=":
-        near = get_close_matches(word, _PRIVATE + _NOTE, cutoff=0.75)
-        return bool(near) or word.startswith("priv") or word in _OTHER_FORUMS
-    if found["next"]:
-        return word == "priv" or bool(get_close_matches(word, _PRIVATE, cutoff=0.8))
-    return square and word in (*_PRIVATE, "privada")
-
-
 def _refuse_lookalikes(text: str) -> None:
-    if found := next(filter(_is_suspect, _TAG_LIKE.finditer(text)), _UNOPENED.search(text)):
+    if mark := hiding.private_mark(text):
         raise Refused(
             _(
-                "“%(tag)s” looks like the tag of a private passage, but is not one, so nothing "
-                "was posted. Write [private=Name]…[/private]. If it is meant for everyone, "
-                "put a backslash (\\) before it."
+                "“%(tag)s” looks meant to hide text, but everyone would read it, so nothing was "
+                "saved. Write [private=Name]…[/private]. If it is meant for everyone, put a "
+                "backslash (\\) before it."
             )
-            % {"tag": found[0].strip()}
+            % {"tag": mark}
         )
 
 

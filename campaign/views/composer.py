@@ -23,14 +23,14 @@ from campaign.threads.models import Audience, Post, Scene, Voice
 from campaign.threads.models.drafts import Words
 from campaign.views.audience import CircleField
 from campaign.views.gates import writer
-from rules.plug.fields import LineField, ManyChips, ProseField
+from rules.plug.fields import LineField, ManyChips, MarkupField
 
 INTENTION_FIELDS = ("intention", "skill", "target")
 
 
-def prose_editor(label: Any, rows: int = 8) -> ProseField:
+def prose_editor(label: Any, rows: int = 8) -> MarkupField:
     widget = forms.Textarea(attrs={"rows": rows, "class": "prose-input"})
-    return ProseField(label=label, required=False, widget=widget)
+    return MarkupField(label=label, required=False, widget=widget)
 
 
 def _skills(character: Character) -> dict[str, str]:
@@ -72,7 +72,7 @@ class Composer(forms.Form):
         error_messages={"invalid_choice": _("You can no longer write as that character.")},
     )
     body = prose_editor(_("Your post"))
-    ooc = ProseField(
+    ooc = MarkupField(
         label=_("Out-of-character note"),
         help_text=_("It goes under the post, apart from the story, for the same readers."),
         required=False,

@@ -16,7 +16,7 @@ from campaign.views.edits import Edit
 from campaign.views.forms import sent
 from campaign.views.gates import character_of, for_campaign, writer
 from campaign.views.images import sent_image
-from rules.plug.fields import ProseField
+from rules.plug.fields import MarkupField
 
 VERSIONS_SHOWN = 20
 
@@ -45,7 +45,7 @@ def shown_dossier(character: Character, viewer: Viewer) -> dict[str, ShownPaper]
 
 
 class PaperForm(forms.Form):
-    body = ProseField(
+    body = MarkupField(
         required=False, widget=forms.Textarea(attrs={"rows": 12, "class": "prose-input"})
     )
 

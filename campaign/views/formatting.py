@@ -56,7 +56,10 @@ def _examples() -> Iterator[Example]:
     yield Example(
         _("Spoilers"),
         _("Any reader can open a spoiler. For a secret, use a private passage."),
-        _("[spoiler]It was the miller.[/spoiler]\n[spoiler=The letter]Come alone.[/spoiler]"),
+        _(
+            "[spoiler]It was the miller.[/spoiler]\n[spoiler=The letter]Come alone.[/spoiler]\n"
+            "||So was the priest.||"
+        ),
     )
     yield Example(
         _("Out-of-character notes"),

@@ -9,7 +9,7 @@ from django.utils.translation import gettext_lazy as _
 from campaign.table.models import Viewer
 from campaign.threads.models import Audience, Chapter, Circle, Scene
 from campaign.views.audience import CircleField
-from rules.plug.fields import LineField, ManyChips, ProseField
+from rules.plug.fields import LineField, ManyChips, MarkupField
 
 
 class ChapterField(forms.ChoiceField):
@@ -39,9 +39,9 @@ class TitleForm(forms.Form):
             self.fields["chapter"] = field
 
 
-def _prose(label: Any, *, required: bool) -> ProseField:
+def _prose(label: Any, *, required: bool) -> MarkupField:
     widget = forms.Textarea(attrs={"rows": 10, "class": "prose-input"})
-    return ProseField(label=label, required=required, widget=widget)
+    return MarkupField(label=label, required=required, widget=widget)
 
 
 _FOR_ALL = _("With nobody ticked, it is for everyone who can read the campaign.")

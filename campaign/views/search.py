@@ -27,6 +27,8 @@ MOST_NAMES = 8
 
 
 class WordsField(LineField):
+    default_validators = []  # what is looked for is shown to nobody
+
     def to_python(self, value: Any) -> str:
         return super().to_python((value or "").replace("\0", " "))
 

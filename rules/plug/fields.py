@@ -9,7 +9,7 @@ from django.core.exceptions import ValidationError
 from django.http import QueryDict
 from django.utils.translation import gettext as _
 
-from rules import dice, typed
+from rules import dice, hiding, typed
 from rules.engine import Refusal
 from rules.plug.words import common_refusal
 
@@ -33,8 +33,22 @@ class NumberField(forms.IntegerField):
         return number
 
 
+def refuse_hiding(text: str) -> None:
+    for find in (hiding.private_mark, hiding.spoiler_mark):
+        if mark := find(text, allow_labels=True):
+            raise ValidationError(
+                _(
+                    "“%(tag)s” looks meant to hide text, but nothing can be hidden in this field. "
+                    "Private passages and spoilers work in the text of a post."
+                ),
+                params={"tag": mark},
+            )
+
+
 class LineField(forms.CharField):
     """One line of text, without stray spaces."""
+
+    default_validators = [refuse_hiding]
 
     def to_python(self, value: Any) -> str:
         return typed.tidy(super().to_python(value) or "")
@@ -48,12 +62,19 @@ class ProseField(forms.CharField):
     """Lines of text. A line break counts once against the limit, though browsers send two."""
 
     widget = forms.Textarea(attrs={"rows": 3})
+    default_validators = [refuse_hiding]
 
     def to_python(self, value: Any) -> str:
         return (super().to_python(value) or "").replace("\r\n", "\n")
 
     def widget_attrs(self, widget: forms.Widget) -> dict[str, Any]:
         return {}
+
+
+class MarkupField(ProseField):
+    """Text with formatting. Whatever renders it decides what can be hidden in it."""
+
+    default_validators = []
 
 
 class DiceField(forms.Field):

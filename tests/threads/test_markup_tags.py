@@ -7,7 +7,7 @@ from django.contrib.staticfiles import finders
 from django.test import Client
 
 from campaign.table.refusal import Refused
-from campaign.threads.markup import parse, plain, render, story_only, unspoiled
+from campaign.threads.markup import parse, plain, render, story_only
 from campaign.threads.names import Named, Names
 from campaign.threads.passages import CLOSE, OPEN
 
@@ -100,10 +100,9 @@ def test_the_story_has_no_notes(source, story):
     assert flat(story_only(render(source))) == flat(render(story))
 
 
-def test_plain_words_are_kept_apart_and_spoilers_can_be_left_out():
+def test_plain_words_are_kept_apart():
     html = render("[quote=Ana]a & b[/quote]c[b]d[/b]\ne[spoiler=T]f[/spoiler]")
     assert plain(html) == "Ana\na & b\ncd\ne\nT\nf"
-    assert plain(unspoiled(html)) == "Ana\na & b\ncd\ne"
 
 
 class Cast(Names):

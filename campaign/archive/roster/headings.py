@@ -14,7 +14,7 @@ from campaign.table.refusal import Refused
 from campaign.threads.actions import dossiers
 from campaign.threads.markup import Rendered
 from rules.plug.columns import Column, lexicon, not_among, spelling
-from rules.plug.fields import LineField, ProseField
+from rules.plug.fields import LineField, MarkupField
 from rules.plug.system import Customs
 from rules.typed import fold
 
@@ -65,7 +65,7 @@ class PlayerCell(forms.Field):
         return named[0]
 
 
-class PaperCell(ProseField):
+class PaperCell(MarkupField):
     def __init__(self, rendered: dict[str, Rendered], **options: Any) -> None:
         super().__init__(required=False, **options)
         self.rendered = rendered

@@ -49,8 +49,8 @@ def rendered(body: str) -> markup.Rendered:
             _("This text can have at most %(limit)s characters, and it would have %(length)s.")
             % {"limit": MAX_LENGTH, "length": len(body)}
         )
-    if passages.split(body).pieces:
+    if passages.checked(body).pieces:
         raise Refused(
             _("Private passages work only in posts. Here, whoever reads the text would read them.")
         )
-    return markup.parse(body)
+    return markup.parse_new(body)

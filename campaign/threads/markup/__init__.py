@@ -9,15 +9,19 @@ from dataclasses import dataclass
 from uuid import UUID
 
 import nh3
+from django.utils.translation import gettext as _
 
+from campaign.table.refusal import Refused
+from campaign.threads.markup import bbcode
 from campaign.threads.markup.dialect import markdown
-from campaign.threads.markup.excerpts import plain, story_only, unspoiled
+from campaign.threads.markup.excerpts import plain, story_only
 from campaign.threads.markup.limits import MAX_LENGTH, check_length
 from campaign.threads.markup.mentions import Roll
 from campaign.threads.markup.writer import Writer
 from campaign.threads.names import Named, Names
+from rules import hiding
 
-__all__ = ["MAX_LENGTH", "Rendered", "parse", "plain", "render", "story_only", "unspoiled"]
+__all__ = ["MAX_LENGTH", "Rendered", "parse", "parse_new", "plain", "render", "story_only"]
 
 _SURROGATE = re.compile(r"[\ud800-\udfff]")
 
@@ -58,6 +62,21 @@ def parse(source: str, names: Names | None = None) -> Rendered:
     tokens = markdown.parse(_SURROGATE.sub("\ufffd", source), {"roll": names and Roll(names)})
     html = _cleaner.clean(writer.write(tokens))
     return Rendered(html, frozenset(writer.mentions), frozenset(writer.images))
+
+
+def parse_new(source: str, names: Names | None = None) -> Rendered:
+    """As `parse`, but it refuses a spoiler that would not be folded."""
+    rendered = parse(source, names)
+    if hiding.spoiler_mark(source) and (mark := hiding.spoiler_mark(bbcode.unmarked(source))):
+        raise Refused(
+            _(
+                "“%(tag)s” looks like part of a spoiler, but the text would not be folded, so "
+                "nothing was saved. Write [spoiler]…[/spoiler]. If it is meant to show, put a "
+                "backslash (\\) before it."
+            )
+            % {"tag": mark}
+        )
+    return rendered
 
 
 def render(source: str) -> str:

@@ -21,14 +21,20 @@ BLOCKS = ("quote", "spoiler", "ooc")
 # Its braces are punctuation, so that emphasis opens and closes beside it as beside a bracket.
 _STAND_IN = re.compile(rf"\{{{STAND_IN}(\d+)\}}")
 _MARKS = re.compile(
-    r"""\\[\\`\[] | (?P<line>\n) | (?P<code>`+|\[code\])
+    r"""\\[\\`\[|>] | (?P<line>\n) | (?P<code>`+|\[code\])
     | \[(?:url|img)\](?P<address>[^\[\]]*+)\[/(?:url|img)\]
-    | \[/(?P<closes>[bius]|quote|spoiler|ooc|url)\ *+\]
-    | \[(?P<bare>[bius]|quote|spoiler|ooc)\ *+\](?!\((?:https?:|mailto:|image:|/))
-    | \[(?P<opens>quote|spoiler|url)\ *+=\ *+
-      (?:"(?P<quoted>[^"\n]{0,300}+)"\ *+|(?P<value>[^\[\]\n]*+))\]""",
+    | (?P<bars>\|{2,}+) | (?P<angle>(?<!\w)>!(?!\[)) | (?P<unangle>!<)
+    | \[\ *+/\ *+(?P<closes>[bius]|quote|SPOILER|ooc|url)\ *+\]
+    | \[\ *+(?P<bare>[bius]|quote|SPOILER|ooc)\ *+\](?!\((?:https?:|mailto:|image:|/))
+    | \[(?:(?P<opens>quote|SPOILER|url)\ *+=|(?P<titled>SPOILER)(?:\ (?:title|text)=|\ *+:|\ ))\ *+
+      (?:"(?P<quoted>[^"\n]{0,300}+)"\ *+
+        |(?P<value>(?:[^\[\]\n]++|\[(?!/?(?:quote|SPOILER|url))[^\[\]\n]*+\])*+))\]
+    """.replace("SPOILER", "(?:i?spoilers?|spoil|sblock|destripe)"),
     re.VERBOSE | re.IGNORECASE | re.ASCII,
 )
+_ANY_MARK = re.compile(r"[\[`]|\|\||>!")
+_EMPHASIS = re.compile(r"\[/?(?:[bius]|color|size)(?:=[^\]]*)?\]|\*\*", re.IGNORECASE)
+_WORD = re.compile(r"\w")
 _MARKDOWN_BLOCK = re.compile(r"[ \t]*+(?:>|[*+] |\d{1,9}[.)] )")
 _SPACE = re.compile(r"[ \t]*")
 
@@ -59,6 +65,11 @@ class Address:
 Lifted = Tag | Code | Address
 
 
+def _name(typed: str) -> str:
+    name = typed.lower()
+    return name if len(name) == 1 or name in ("quote", "ooc", "url") else "spoiler"
+
+
 class _Scanner:
     def __init__(self, source: str) -> None:
         self.source, self.code = source, CodeFinder(source)
@@ -86,15 +97,29 @@ class _Scanner:
             elif mark["address"]:
                 if href := address(mark["address"]):
                     self.found.append((*mark.span(), Address(mark["address"].strip(), href)))
+            elif mark["bars"]:
+                self._bars(mark)
+            elif mark["angle"]:
+                self._open(mark, ">!")
+            elif mark["unangle"]:
+                self._close(mark, ">!")
             elif mark["closes"]:
-                self._close(mark)
-            elif mark["bare"] or mark["opens"]:
-                self._open(mark)
+                self._close(mark, _name(mark["closes"]))
+            elif name := mark["bare"] or mark["opens"] or mark["titled"]:
+                self._open(mark, _name(name))
         return self.found
 
-    def _open(self, mark: re.Match[str]) -> None:
-        name = (mark["bare"] or mark["opens"]).lower()
+    def _bars(self, mark: re.Match[str]) -> None:
+        """Bars at the start of a word always open, so a stray pair before them shows nothing."""
+        before = self.source[mark.start() - 1 : mark.start()]
+        starts_word = before.isspace() and _WORD.match(self.source, mark.end())
+        (self._close if self.waiting["||"] and not starts_word else self._open)(mark, "||")
+
+    def _open(self, mark: re.Match[str], opener: str) -> None:
+        name = "spoiler" if opener in ("||", ">!") else opener
         value = mark["quoted"] if mark["quoted"] is not None else (mark["value"] or "").strip()
+        if name in BLOCKS:
+            value = _EMPHASIS.sub("", value).strip()  # a title is plain text
         if value[:1] + value[-1:] in ("''", "“”", "«»"):
             value = value[1:-1]
         if name == "url" and not (value := address(value) or ""):
@@ -102,11 +127,11 @@ class _Scanner:
         pair = Pair(name, value.strip(), self.line, mark.start() == self.margin)
         if pair.starts_line and name in BLOCKS:
             self.margin = self._past_spaces(mark.end())
-        self.waiting[name].append(pair)
+        self.waiting[opener].append(pair)
         self.found.append((*mark.span(), Tag(pair, opens=True)))
 
-    def _close(self, mark: re.Match[str]) -> None:
-        if not (waiting := self.waiting[mark["closes"].lower()]):
+    def _close(self, mark: re.Match[str], opener: str) -> None:
+        if not (waiting := self.waiting[opener]):
             return
         pair = waiting.pop()
         pair.is_closed = True
@@ -119,13 +144,25 @@ class _Scanner:
         self.found.append((*mark.span(), Tag(pair, opens=False)))
 
 
+def _marks(source: str) -> list[tuple[int, int, Lifted]]:
+    found = _Scanner(source).scan() if _ANY_MARK.search(source) else []
+    return [each for each in found if not isinstance(each[2], Tag) or each[2].pair.is_closed]
+
+
+def unmarked(source: str) -> str:
+    """What is left as text, with a space for each tag, piece of code and address."""
+    parts, position = [], 0
+    for start, end, _thing in _marks(source):
+        parts.append(source[position:start])
+        position = end
+    return " ".join([*parts, source[position:]])
+
+
 def _lift(state: StateCore) -> None:
     source = state.src.replace(STAND_IN, "\ufffd")
     lifted: list[Lifted] = []
     parts, position = [], 0
-    for start, end, thing in _Scanner(source).scan() if "[" in source or "`" in source else ():
-        if isinstance(thing, Tag) and not thing.pair.is_closed:
-            continue
+    for start, end, thing in _marks(source):
         gap = "\n\n" if isinstance(thing, Tag) and thing.pair.apart else ""
         parts.append(f"{source[position:start]}{gap}{{{STAND_IN}{len(lifted)}}}{gap}")
         lifted.append(thing)

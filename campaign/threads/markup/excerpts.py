@@ -24,16 +24,7 @@ def plain(html: str) -> str:
 
 def story_only(html: str) -> str:
     """Rendered text without its out-of-character notes."""
-    return _without("ooc-note", html)
-
-
-def unspoiled(html: str) -> str:
-    """Rendered text without its spoilers, for where they cannot be folded, as in mail."""
-    return _without("spoiler", html)
-
-
-def _without(kind: str, html: str) -> str:
-    marked = f' class="{kind}"'
+    marked = ' class="ooc-note"'
     if marked not in html:
         return html
     kept, position, name, depth = [], 0, "", 0
