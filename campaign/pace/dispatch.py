@@ -12,6 +12,7 @@ from campaign.pace import calls, notifying, table_changes, wording
 from campaign.pace.actions import absences
 from campaign.pace.models import Announcement, Call, Notice, Webhook
 from campaign.play import standing_orders
+from campaign.play.actions.posting import speaks_for
 from campaign.play.models import Intention, Remark, State
 from campaign.table.models import Campaign, Change, Member, Viewer
 from campaign.threads.models import Passage, Post, Scene
@@ -117,7 +118,7 @@ def _is_news_to_gms(intention: Intention) -> bool:
 def _tell_players(
     intentions: Sequence[Intention], kind: Notice.Kind, post: Post, position: int | None = None
 ) -> None:
-    players = {intention.post.author for intention in intentions}
+    players = {i.post.author for i in intentions if speaks_for(i.post.author, i)}
     for character in filter(None, (intention.character for intention in intentions)):
         players.update(notifying.speaking_for(post.scene, character))
     if kind == Kind.RESOLVED:

@@ -13,6 +13,7 @@ from campaign.pace import retelling
 from campaign.pace.models import Absence, Notice
 from campaign.pace.waits import Waiting, waiting
 from campaign.play import standing_orders
+from campaign.play.actions.posting import speaks_for
 from campaign.play.models import Remark, State
 from campaign.table.models import Character, Member, Role, Viewer
 from campaign.threads.models import Mention, Passage, Post, Scene
@@ -105,6 +106,8 @@ def _of_post(notice: Notice, viewer: Viewer, post: Post) -> Worded | None:
     if notice.kind == Kind.RESOLVED:
         return Worded(notice, viewer, _("Your intention was resolved"), path, post)
     if intention is None:
+        return None
+    if notice.kind != Kind.DECLARED and not speaks_for(viewer.member, intention):
         return None
     if notice.kind == Kind.ORDERED and standing_orders.seen_replaced(intention, viewer):
         headline = _("Time ran out, but what %(name)s declared in private stands") % names

@@ -35,7 +35,7 @@ def circle_of(post: Post) -> Circle:
     if post.audience != Audience.CHOSEN:
         return Circle(Audience(post.audience))
     inside = Q(pk__in=post.recipients.all()) | Q(pk=post.character_id, is_npc=False)
-    if post.character_id is None and not post.author.is_gm:
+    if post.character_id is None and not post.as_gm:
         inside |= Q(pk__in=Character.objects.played_by(post.author).in_play())
     return Circle.of(*Character.objects.filter(inside).order_by("pk"))
 

@@ -62,7 +62,7 @@ def told(posts: Sequence[Post], viewer: Viewer) -> dict[int, Told]:
 
     def tell(post: Post) -> Told:
         theirs = found[post.pk]
-        own = viewer.is_gm or (viewer.member and viewer.member.pk == post.author_id)
+        own = viewer.is_gm or post.belongs_to(viewer.member)
         edited = post.edited_at or any(p.edited_at for p in theirs) or (own and post.version)
         return Told("" if post.removed_at else html_with(post, theirs, names), bool(edited), theirs)
 

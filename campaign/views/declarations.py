@@ -54,6 +54,8 @@ def _earlier(member: Member, scene: Scene, character: Character) -> QuerySet[Int
         character=character,
         state__in=[State.PENDING, State.SENT_BACK],
     )
+    if not member.is_gm:
+        waiting = waiting.filter(post__as_gm=False)
     return waiting.exclude(plan={}).select_related("post").reverse()[:1]
 
 

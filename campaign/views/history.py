@@ -27,7 +27,7 @@ def of_post(request: HttpRequest, viewer: Viewer, post: UUID) -> HttpResponse:
     start = (pages.number - 1) * PAGE_SIZE
     intention = Intention.objects.filter(post=found).first()
     wordings = Remark.objects.filter(intention__post=found, kind=Remark.Kind.EARLIER_WORDING)
-    own = viewer.is_gm or viewer.member == found.author
+    own = viewer.is_gm or found.belongs_to(viewer.member)
     context = {
         "viewer": viewer,
         "post": found,

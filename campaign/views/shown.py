@@ -151,6 +151,17 @@ def _all_shown(posts: list[Post], viewer: Viewer) -> list[ShownPost]:
     ]
 
 
+def _remarks(post: Post, viewer: Viewer, rows: post_rows.Rows) -> list[Remark]:
+    """Someone who reads a private post only as its author gets none of what others add to it."""
+    remarks = rows.remarks[post.pk]
+    if not remarks or viewer.is_gm or post.audience == Audience.EVERYONE:
+        return remarks
+    named = {post.character_id, *(each.pk for each in rows.recipients[post.pk])}
+    if named & set(viewer.plays) or posting.speaks_for(viewer.member, post.intention):
+        return remarks
+    return [r for r in remarks if r.author_id == post.author_id and r.kind != Remark.Kind.QUESTION]
+
+
 def _shown(
     post: Post,
     viewer: Viewer,
@@ -164,7 +175,7 @@ def _shown(
     intention: Intention | None = getattr(post, "intention", None)
     resolution: Resolution | None = getattr(post, "resolution", None)
     settled = resolution is None or resolution.finished_at is not None
-    remarks = rows.remarks[post.pk]
+    remarks = _remarks(post, viewer, rows)
     declared = shown_intention(intention, viewer, remarks) if intention else None
     if declared and declared.intention.resolution_id:
         declared = replace(

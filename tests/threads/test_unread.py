@@ -74,7 +74,8 @@ def test_a_flag_makes_a_post_unread_once(cast, reason):
     for _twice in range(2):
         marks.flag(post, [cast.gm, cast.ana, cast.ben], reason)
     counts = [activity(cast, member).unread for member in (cast.gm, cast.ana, cast.ben)]
-    assert counts == [0, 1, 3]
+    # A former GM can be shown their own post.
+    assert counts == [int(reason == "revealed"), 1, 3]
     assert activity(cast, cast.ana).revealed == (reason == "revealed")
     assert unread.first(Viewer.of(cast.ana), cast.scene) == post
     assert Flag.objects.filter(member=cast.ana).count() == 1

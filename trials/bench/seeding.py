@@ -117,6 +117,7 @@ class Story:
             position=scene.last_position,
             page=scene.last_page,
             author=self.gm if narrated else self.players[self.cast.index(character)],
+            as_gm=narrated,
             voice=Voice.NARRATOR if narrated else Voice.CHARACTER,
             character=None if narrated else character,
             audience=Audience.CHOSEN if is_private(number) else Audience.EVERYONE,

@@ -24,9 +24,10 @@ from campaign.ledger.rekey import rekey
 from campaign.pace.models import Pace
 from campaign.play import old_declarations, old_questions
 from campaign.play.models import Armoury, World
+from campaign.table import old_spectators
 from campaign.table.models import Campaign, Role, User
 from campaign.table.refusal import Refused
-from campaign.threads import search
+from campaign.threads import old_authors, search
 from campaign.threads.models import Post
 from sheets.models import Sheet
 
@@ -142,8 +143,11 @@ def import_archive(
             for part in PARTS:
                 part.write_file(arrival)
             log_rows.Writer(arrival).write()
+            with arrival.writing():
+                old_spectators.release_characters(apps, arrival.campaign)
             if archive.manifest.candil_archive == 1:
                 with arrival.writing():
+                    old_authors.complete(apps, arrival.campaign)
                     old_questions.complete(apps, arrival.campaign)
                     old_declarations.complete(apps, arrival.campaign)
             for done, keys in enumerate(arrival.post_batches):

@@ -117,6 +117,7 @@ class Image(Record):
     extension: Literal["jpg", "png", "webp"]
     uploader: UUID
     created_at: Time
+    as_gm: bool = True
 
 
 class Paper(Record):
@@ -149,6 +150,7 @@ class Scene(Record):
     created_at: Time
     closed_at: Time | None
     participants: Ids = []
+    revealed_at: Time | None = None
 
 
 class Stage(Record):
@@ -205,6 +207,7 @@ class Post(Record):
     revealed_at: Time | None
     removed_at: Time | None
     removed_by: UUID | None
+    as_gm: bool = True
 
 
 class EarlierPassage(Record):

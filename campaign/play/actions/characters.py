@@ -39,6 +39,19 @@ def _require_legal(character: Character) -> None:
         raise Refused(" ".join([_("The sheet breaks the creation rules."), *breaches]))
 
 
+def _require_no_spectators(character: Character) -> None:
+    """It is being kept for them, and the GM may think that they would play it."""
+    spectators = character.campaign.members.seated().filter(role=Role.SPECTATOR)
+    if not character.player_id and (owner := spectators.filter(left_behind=character).first()):
+        raise Refused(
+            _(
+                "%(member)s is a spectator now. Make them a player again, or hand %(name)s to "
+                "someone else first."
+            )
+            % {"member": owner, "name": character}
+        )
+
+
 def _require_draft_of(member: Member, character: Character) -> None:
     take_seat(member)
     _reread(character)
@@ -95,6 +108,7 @@ def send_back(gm: Member, character: Character, note: str) -> None:
 def approve(gm: Member, character: Character) -> None:
     take_chair(gm)
     _require_draft_of(gm, character)
+    _require_no_spectators(character)
     _require_legal(character)
     character.status = Status.ACTIVE
     character.save(update_fields=["status"])
@@ -195,6 +209,8 @@ def set_retired(gm: Member, character: Character, *, retired: bool) -> None:
         return
     if not retired and character.sheet.system.is_dead(character.sheet.state):
         raise Refused(_("%(name)s is dead. Change that under Wounds first.") % {"name": character})
+    if not retired:
+        _require_no_spectators(character)
     character.status = status
     character.save(update_fields=["status"])
     _log(gm, character, "retired" if retired else "returned")

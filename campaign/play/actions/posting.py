@@ -131,6 +131,8 @@ def revise(member: Member, post: Post, body: str, declaration: Declaration | Non
     before = declaration_of(intention)
     if not (body or declaration or before or hasattr(post, "resolution")):
         raise Refused(_("The post is empty. Write something, or remove it."))
+    if declaration != before and not (intention and intention.rolled):
+        _require_voice(member, post.character)
     if intention and intention.rolled:
         if declaration and declaration != before:
             raise _too_late()
@@ -158,15 +160,26 @@ def remove(member: Member, post: Post) -> None:
     _require_finished(post)
     intention = Intention.objects.filter(post=post).first()
     if intention and intention.open:
+        _require_voice(member, post.character)
         _save(intention, State.WITHDRAWN)
 
 
 def speaks_for(member: Member | None, intention: Intention) -> bool:
-    """Its author does, and so does whoever plays the character now."""
+    """Whoever plays its character now. Its author does only as a GM, or if it has no character."""
     if member is None or member.role == Role.SPECTATOR:
         return False
-    plays = intention.character is not None and intention.character.played_by(member)
-    return plays or member.pk == intention.post.author_id
+    if intention.character and intention.character.played_by(member):
+        return True
+    return intention.post.belongs_to(member) and (member.is_gm or intention.character is None)
+
+
+def _require_voice(member: Member, character: Character | None) -> None:
+    """An old post of a character's is no way to act for them."""
+    if character and not (member.is_gm or character.played_by(member)):
+        raise Refused(
+            _("You no longer play %(name)s, so you cannot change what they try.")
+            % {"name": character}
+        )
 
 
 def _own(member: Member, intention: Intention) -> None:
@@ -196,7 +209,7 @@ def answer(member: Member, intention: Intention, text: str) -> None:
 
 
 def can_be_taken(post: Post, intention: Intention | None) -> bool:
-    as_player = not post.character.is_npc if post.character else not post.author.is_gm
+    as_player = not post.character.is_npc if post.character else not post.as_gm
     vacant = intention is None or intention.dropped
     return as_player and vacant and post.voice != Voice.NARRATOR and not post.removed_at
 

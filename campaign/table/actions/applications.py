@@ -122,8 +122,7 @@ def accept(gm: Member, application: Application, note: str = "") -> None:
         application.save(update_fields=["invitation"])
     elif member := campaign.members.filter(user=application.user).first():
         if member.role == Role.SPECTATOR:
-            member.role = Role.PLAYER
-            member.save(update_fields=["role"])
+            seats.set_role(member, Role.PLAYER, gm)
     else:
         seats.seat(application.user, campaign, Role.PLAYER)
     places = Listing.objects.filter(campaign=campaign, players_wanted__gt=0)

@@ -135,14 +135,11 @@ def change_role(gm: Member, member: Member, role: str) -> None:
     if role != Role.GM:
         require_other_gm(member)
         seats.revoke_links_of(member)
-    if role == Role.SPECTATOR:
-        if member.characters.in_play().exists():
-            raise Refused(
-                _("%(name)s has a character in play. Hand it to someone else or retire it first.")
-                % {"name": member}
-            )
-        changes.end_loans_to(member, gm)
+    if role == Role.SPECTATOR and member.characters.in_play().exists():
+        raise Refused(
+            _("%(name)s has a character in play. Hand it to someone else or retire it first.")
+            % {"name": member}
+        )
     if role != member.role:
         changes.of_seat(changes.Kind.ROLE, member, gm)
-    member.role = role
-    member.save(update_fields=["role"])
+    seats.set_role(member, role, gm)

@@ -53,8 +53,7 @@ def claim(user: User, unclaimed: Member) -> Member:
     own.characters.filter(stand_in=own).update(stand_in=None)
     role = max(Role(own.role), Role(unclaimed.role), key=_RANKS.index)
     changes.of_seat(changes.Kind.CLAIMED if role == own.role else changes.Kind.ROLE, own, own)
-    own.role = role
-    own.save(update_fields=["role"])
+    set_role(own, role, own)
     unclaimed.former_user, unclaimed.merged_into, unclaimed.left_at = user, own, timezone.now()
     unclaimed.save(update_fields=["former_user", "merged_into", "left_at"])
     return own
@@ -65,18 +64,14 @@ def _occupy(member: Member, user: User, role: str) -> Member:
     member.former_user, member.former_name, member.left_at = None, "", None
     member.save()
     if role != Role.SPECTATOR:
-        member.left_behind.filter(player=None).update(player=member)
-        member.left_behind.clear()
+        _take_back_characters(member)
     waiting = user.applications.waiting().filter(campaign=member.campaign)
     waiting.update(state=Application.State.ACCEPTED, answered_at=timezone.now())
     return member
 
 
-def vacate(member: Member, by: Member) -> None:
-    """Ends their access. Their characters are left in the GMs' hands, and every loan ends."""
-    assert member.user is not None
-    revoke_links_of(member)
-    changes.of_seat(changes.Kind.LEFT, member, by)
+def _give_up_characters(member: Member, by: Member) -> None:
+    """They are left in the GMs' hands, and every loan ends."""
     changes.end_loans_to(member, by)
     member.left_behind.add(*member.characters.all())
     member.characters.filter(status=Character.Status.SUBMITTED).update(
@@ -84,6 +79,29 @@ def vacate(member: Member, by: Member) -> None:
     )
     for character in member.characters.order_by("pk"):
         changes.hand(character, None, by)
+
+
+def _take_back_characters(member: Member) -> None:
+    member.left_behind.filter(player=None).update(player=member)
+    member.left_behind.clear()
+
+
+def set_role(member: Member, role: str, by: Member) -> None:
+    """A spectator holds no character, so nothing that goes with one can reach them."""
+    member.role = role
+    member.save(update_fields=["role"])
+    if role == Role.SPECTATOR:
+        _give_up_characters(member, by)
+    else:
+        _take_back_characters(member)
+
+
+def vacate(member: Member, by: Member) -> None:
+    """Ends their access."""
+    assert member.user is not None
+    revoke_links_of(member)
+    changes.of_seat(changes.Kind.LEFT, member, by)
+    _give_up_characters(member, by)
     member.former_user, member.former_name = member.user, member.user.name
     member.user, member.left_at = None, timezone.now()
     member.save(update_fields=["user", "former_user", "former_name", "left_at"])

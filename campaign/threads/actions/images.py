@@ -42,7 +42,8 @@ def _publish(writer: Member, cited: Collection[UUID]) -> dict[UUID, int]:
         return {}
     seen = Image.objects.visible_to(Viewer.of(writer))
     keys = dict(seen.filter(uuid__in=cited).values_list("uuid", "pk"))
-    Image.objects.filter(pk__in=keys.values(), published=False).update(published=True)
+    unpublished = Image.objects.filter(pk__in=keys.values(), published=False)
+    unpublished.update(published=True, as_gm=writer.is_gm)
     return keys
 
 

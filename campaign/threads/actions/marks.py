@@ -20,9 +20,8 @@ def flag(
     keys = {member.pk for member in members}
     post = what if isinstance(what, Post) else None
     scene = post.scene_id if post else what.pk
-    if post:
-        keys.discard(post.author_id)
     if post and reason == "finished":
+        keys.discard(post.author_id)
         # The others have it unread already, and would gather a flag for every roll they missed.
         past = ReadMark.objects.filter(scene=scene, member__in=keys, position__gte=post.position)
         keys = set(past.values_list("member", flat=True))

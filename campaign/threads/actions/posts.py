@@ -87,7 +87,7 @@ def write(
         _require_present(scene, circle)
         if circle.audience == Audience.GMS and not author.is_gm:
             circle = Circle.of()  # which its author can see too
-        post = Post(scene=scene, author=author, audience=circle.audience)
+        post = Post(scene=scene, author=author, as_gm=author.is_gm, audience=circle.audience)
         _voice(post, author, speaker)
         narrows = composed.bare and not declares
         if narrows and circle.audience == Audience.EVERYONE:

@@ -23,11 +23,8 @@ def _widen(what: Post | Passage | Scene, circle: Circle) -> bool:
         return False
     what.audience = circle.audience
     what.recipients.set(() if everyone else had | set(circle.recipients))
-    if isinstance(what, Scene):
-        what.save(update_fields=["audience"])
-    else:
-        what.revealed_at = timezone.now()
-        what.save(update_fields=["audience", "revealed_at"])
+    what.revealed_at = timezone.now()
+    what.save(update_fields=["audience", "revealed_at"])
     return True
 
 

@@ -40,7 +40,8 @@ def store(writer: Member, post: Post, composed: Composed) -> None:
     """Replaces the text of a post that has been saved, with its audience."""
     earlier = telling.with_pieces(post)
     _fill(post, composed)
-    saving.update(post, "author", "body", "html", "frame", "edited_at", "version")
+    post.as_gm |= writer.is_gm
+    saving.update(post, "author", "as_gm", "body", "html", "frame", "edited_at", "version")
     _store_parts(writer, post, composed, earlier)
     search.index(post)
 

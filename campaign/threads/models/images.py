@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from campaign.table.models import Campaign, Member, Viewer
 from campaign.table.models.dossiers import Paper
-from campaign.threads.models.posts import Passage, Post
+from campaign.threads.models.posts import Passage, Post, written_as_player
 
 
 def folder_of(campaign: Campaign) -> str:
@@ -29,14 +29,16 @@ class ImageQuerySet(models.QuerySet["Image"]):
         if viewer.is_gm:
             seen = Q(published=True)
         else:
-            standing = Q(removed_at=None) | Q(author=viewer.member)
+            standing = Q(removed_at=None) | written_as_player(viewer)
             posts = Post.objects.visible_to(viewer).filter(standing)
             part = Q(passage=None) | Q(passage__in=Passage.objects.visible_to(viewer))
             papers = Paper.objects.visible_to(viewer)
             seen = Q(Exists(showings.filter(Q(part, post__in=posts) | Q(paper__in=papers))))
         if viewer.member:
             own = Q(~Exists(showings), uploader=viewer.member)
-            seen |= own & Q(published=True) if viewer.posing else own
+            seen |= own & Q(published=True, as_gm=False)
+            if not viewer.posing:
+                seen |= own & Q(published=False)
         return self.filter(seen, campaign=viewer.campaign)
 
 
@@ -49,6 +51,7 @@ class Image(models.Model):
     width = models.PositiveIntegerField()
     height = models.PositiveIntegerField()
     published = models.BooleanField(default=False)  # something shows it, or once did
+    as_gm = models.BooleanField(default=True)  # published by a GM, like `Post.as_gm`
     created_at = models.DateTimeField(default=timezone.now)
 
     objects = ImageQuerySet.as_manager()

@@ -7,7 +7,7 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from campaign.table.models import Character, Member, Role, Viewer
+from campaign.table.models import Character, Member, Viewer
 from campaign.threads.models.audiences import Audience, addressed_to
 from campaign.threads.models.scenes import Scene
 
@@ -16,6 +16,13 @@ class Voice(models.TextChoices):
     CHARACTER = "character"
     NARRATOR = "narrator"
     OOC = "ooc"
+
+
+def written_as_player(viewer: Viewer, path: str = "") -> Q:
+    """A member's own posts, which they keep whomever they play. See `Post.as_gm`."""
+    if viewer.member is None:
+        return Q(**{f"{path}pk__in": []})
+    return Q(**{f"{path}author": viewer.member, f"{path}as_gm": False})
 
 
 class PostQuerySet(models.QuerySet["Post"]):
@@ -34,7 +41,7 @@ class PostQuerySet(models.QuerySet["Post"]):
             return self
         theirs = addressed_to(viewer, Post)
         if viewer.member:
-            own = Q(author=viewer.member) | Q(character__in=viewer.plays)
+            own = written_as_player(viewer) | Q(character__in=viewer.plays)
             theirs |= Q(own, audience=Audience.CHOSEN)
         return self.filter(theirs)
 
@@ -45,6 +52,8 @@ class Post(models.Model):
     position = models.PositiveIntegerField()  # counts hidden posts too: never shown
     page = models.PositiveIntegerField()
     author = models.ForeignKey(Member, models.PROTECT, related_name="posts")
+    # Written or edited by someone who was a GM at the time. Being its author then gives no access.
+    as_gm = models.BooleanField(default=True)
     voice = models.CharField(max_length=10, choices=Voice)
     character = models.ForeignKey(
         Character, models.PROTECT, null=True, related_name="posts", db_index=False
@@ -115,15 +124,20 @@ class Post(models.Model):
             return False
         return not (hasattr(self, "intention") or hasattr(self, "resolution"))
 
-    def editable_by(self, viewer: Viewer) -> bool:
-        if not (viewer.member and viewer.can_post) or self.removed_at:
+    def belongs_to(self, member: Member | None) -> bool:
+        """Whether they have an author's rights in it. A GM's last only as long as the role."""
+        if member is None or member.pk != self.author_id:
             return False
-        as_gm = self.voice == Voice.NARRATOR or bool(self.character and self.character.is_npc)
-        return viewer.is_gm if as_gm else self.author_id == viewer.member.pk
+        return member.is_gm or not self.as_gm
+
+    def editable_by(self, viewer: Viewer) -> bool:
+        if not viewer.can_post or self.removed_at:
+            return False
+        of_any_gm = self.voice == Voice.NARRATOR or bool(self.character and self.character.is_npc)
+        return viewer.is_gm if of_any_gm else self.belongs_to(viewer.member)
 
     def history_open_to(self, viewer: Viewer) -> bool:
-        own = viewer.member is not None and viewer.member.pk == self.author_id
-        return not self.removed_at or viewer.is_gm or own
+        return not self.removed_at or viewer.is_gm or self.belongs_to(viewer.member)
 
     def removable_by(self, viewer: Viewer) -> bool:
         return not self.removed_at and (viewer.is_gm or self.editable_by(viewer))
@@ -132,25 +146,17 @@ class Post(models.Model):
         """A GM undoes a GM's removal, and an author their own."""
         if not (viewer.member and viewer.can_post and self.removed_at):
             return False
-        moderated = self.removed_by_id != self.author_id
-        return viewer.is_gm if moderated else viewer.member.pk == self.author_id
+        by_gm = self.as_gm or self.removed_by_id != self.author_id
+        return viewer.is_gm if by_gm else self.belongs_to(viewer.member)
 
 
 def written_by(viewer: Viewer, path: str = "") -> Q:
     """The posts whose every passage is open to someone who is no GM.
 
-    A player keeps their own, and inherits their character's. What is written with a GM's voice
-    stays with the GMs, since any of them may add to it.
+    A player keeps their own, and inherits those that players wrote for their character.
     """
-
-    def post(**lookups: Any) -> Q:
-        return Q(**{path + name: value for name, value in lookups.items()})
-
-    if viewer.member is None:
-        return post(pk__in=[])
-    as_player = post(voice=Voice.OOC) | post(character__is_npc=False)
-    inherited = post(character__in=viewer.plays) & ~post(author__role=Role.GM)
-    return (post(author=viewer.member) & as_player) | inherited
+    inherited = Q(**{f"{path}character__in": viewer.plays, f"{path}as_gm": False})
+    return written_as_player(viewer, path) | inherited
 
 
 class PassageQuerySet(models.QuerySet["Passage"]):

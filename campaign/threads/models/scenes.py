@@ -51,6 +51,7 @@ class Scene(models.Model):
     chapter = models.ForeignKey(Chapter, models.SET_NULL, null=True, related_name="scenes")
     rank = models.PositiveIntegerField(default=0)  # counts hidden scenes too: never shown
     is_pinned = models.BooleanField(default=False)
+    revealed_at = models.DateTimeField(null=True)  # when it last gained readers
     closed_at = models.DateTimeField(null=True)
     last_position = models.PositiveIntegerField(default=0)
     shared_posts = models.PositiveIntegerField(default=0)  # those that fill its pages
