@@ -14,6 +14,7 @@ from rules.engine import Choice, Closing, Table
 
 def _closed_since(mended: Entry) -> Iterator[Question]:
     """Those that were asked before it, by an entry that stands, and have not been asked since."""
+    load = mended.campaign.system.load_task
     questions = Question.objects.filter(resolution__campaign=mended.campaign_id)
     closed = questions.filter(answered_by=None, closed_at__gte=mended.created_at)
     marks = Mend.objects.filter(entry__campaign=mended.campaign_id)
@@ -22,7 +23,7 @@ def _closed_since(mended: Entry) -> Iterator[Question]:
         if cause is None or cause >= mended.number or marks.filter(entry__number=cause).exists():
             continue
         later = questions.filter(character=question.character_id, pk__gt=question.pk)
-        if all(each.item["task"] != question.item["task"] for each in later):
+        if all(load(each.item["task"]) != load(question.item["task"]) for each in later):
             yield question
 
 

@@ -58,9 +58,9 @@ def _open_like(character: int, kind: str) -> QuerySet[Question]:
 
 def ask(resolution: Resolution, character: Character, item: dict[str, Any]) -> None:
     """`item` is a stored choice. It replaces the same one asked before, unless it holds a roll."""
-    task = item["task"]
+    task, load = item["task"], resolution.campaign.system.load_task
     for earlier in _open_like(character.pk, task["choice"]).filter(holds=False):
-        if earlier.item["task"] == task:
+        if load(earlier.item["task"]) == load(task):
             close(earlier, REPLACED)
     resolution.questions.create(
         character=character,
