@@ -22,7 +22,7 @@ def mend_label(mend: Disclosure, facts: Mapping[str, Any]) -> str:
     return sentences[mend.header["type"]] % {"by": mend.header["number"], **facts["mends"]}
 
 
-def history(entry: Disclosure, summary: Mapping[str, Any]) -> Iterator[str]:
+def history(system: System[Any], entry: Disclosure, summary: Mapping[str, Any]) -> Iterator[str]:
     """What the entry mends, and whether it was once hidden."""
     if mends := summary["facts"].get("mends"):
         sentences = {
@@ -33,6 +33,8 @@ def history(entry: Disclosure, summary: Mapping[str, Any]) -> Iterator[str]:
         yield sentences[entry.header["type"]] % {"number": entry.header["refers"], **mends}
         if mends["also"]:
             yield _("Also undoes %(numbers)s") % {"numbers": _numbers(mends["also"])}
+        if short := mends.get("shortfall"):
+            yield system.mending.settlement(short["points"], charged=short["charged"])
     if entry.opened_by:
         secret = entry.header["visibility"] == Visibility.SECRET
         was = (

@@ -133,7 +133,7 @@ def card_of(system: System[Any], entry: Disclosure) -> EntryCard:
         summary["outcome"],
         actor_id=summary["actor"]["id"] if summary["actor"] else "",
     )
-    history = list(card_words.history(entry, summary))
+    history = list(card_words.history(system, entry, summary))
     if card := card_words.table_card(system, reading, entry.header["refers"]):
         return EntryCard(entry, card, labels=history)
     whole = None

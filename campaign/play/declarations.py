@@ -227,12 +227,22 @@ def return_to_queue(intention: Intention) -> None:
     events.record(events.Kind.MOVED, intention.post)
 
 
+def carried_out_in(campaign: Campaign, numbers: Collection[int]) -> QuerySet[Intention]:
+    done = Q(**{f"carried_out__{ACTION}__in": numbers}) | Q(**{f"carried_out__{MOVE}__in": numbers})
+    return campaign.intentions.filter(done, closure="")
+
+
+def pass_on(campaign: Campaign, numbers: Collection[int], successor: int) -> None:
+    """Those entries were voided, and another carries out the same in their place."""
+    for intention in carried_out_in(campaign, numbers):
+        done = intention.carried_out.items()
+        intention.carried_out = {part: successor if n in numbers else n for part, n in done}
+        intention.save(update_fields=["carried_out"])
+
+
 def reopen(campaign: Campaign, numbers: Collection[int]) -> None:
     """Those entries were voided, so what they carried out is to be done again."""
-    undone = Q(**{f"carried_out__{ACTION}__in": numbers}) | Q(
-        **{f"carried_out__{MOVE}__in": numbers}
-    )
-    for intention in campaign.intentions.filter(undone, closure=""):
+    for intention in carried_out_in(campaign, numbers):
         done = intention.carried_out.items()
         intention.carried_out = {part: number for part, number in done if number not in numbers}
         intention.save(update_fields=["carried_out"])

@@ -1,6 +1,8 @@
 """A sheet's face, with what the scenes that its character is in have to say about it."""
 
+from collections.abc import Mapping
 from dataclasses import replace
+from typing import Any
 
 from django.utils.translation import gettext as _
 
@@ -12,26 +14,34 @@ from rules import codec
 from rules.plug.display import SheetFace
 
 
-def _ignored_in(character: Character, viewer: Viewer) -> list[str]:
+def _ignored_in(character: Character, viewer: Viewer, unsaved: Mapping[int, Any]) -> list[str]:
     """The titles of the reader's open scenes in which the character's wounds have no effect."""
     system, scenes = viewer.campaign.system, Scene.objects.visible_to(viewer).filter(closed_at=None)
     stages = Stage.objects.filter(scene__in=scenes).order_by("scene")
     return [
         title
-        for title, data in stages.values_list("scene__title", "data")
-        if str(character.uuid) in system.ignoring_wounds(codec.decode(data, system.stage_type))
+        for scene, title, data in stages.values_list("scene", "scene__title", "data")
+        if str(character.uuid)
+        in system.ignoring_wounds(unsaved.get(scene) or codec.decode(data, system.stage_type))
     ]
 
 
 def in_play(
-    face: SheetFace, character: Character, viewer: Viewer, board: Board | None = None
+    face: SheetFace,
+    character: Character,
+    viewer: Viewer,
+    board: Board | None = None,
+    unsaved: Mapping[int, Any] | None = None,
 ) -> SheetFace:
-    """As it stands in the board's scene, or with no board in any that is open."""
+    """As it stands in the board's scene, or with no board in any that is open.
+
+    `unsaved` holds stages, by their scene's key, to read in place of the stored ones.
+    """
     if not face.wound_conditions:
         return face
     if board is None:
         note = _("Ignoring injuries in “%(scene)s”")
-        notes = [note % {"scene": title} for title in _ignored_in(character, viewer)]
+        notes = [note % {"scene": title} for title in _ignored_in(character, viewer, unsaved or {})]
     else:
         ignored = str(character.uuid) in viewer.campaign.system.ignoring_wounds(board.table.stage)
         notes = [_("Ignoring injuries in this scene")] * ignored

@@ -1,22 +1,27 @@
 """Works out what voiding, correcting or overriding an entry would do. It writes nothing."""
 
 import json
-from copy import deepcopy
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
 from django.db.models import Q
 from django.utils.translation import gettext as _
 
+from campaign.ledger.append import Content
 from campaign.ledger.models import Entry, Type
-from campaign.play import snapshots
+from campaign.play import history, questions, snapshots
 from campaign.play.board import Board
+from campaign.play.history import Decisions, History, Past, stage_of
 from campaign.play.models import Recipe
-from campaign.play.snapshots import STAGE, WORLD, Merge
+from campaign.play.rerunning import nudged
+from campaign.play.reworking import SHORT, Leftover, Proposal, Reworking, renamed
+from campaign.play.snapshots import STAGE, WORLD
 from campaign.table.refusal import Refused
+from campaign.threads.models import Scene
 from rules import codec, replay
-from rules.engine import Choice, Facts, Modifier, Plan, Refusal, Result, Step, Table
+from rules.engine import Choice, Modifier, Plan, Refusal, Result, Step, Table
 
 RULING = "ruling"  # an override that is only words
 _MENDS = (Type.CORRECT, Type.OVERRIDE)
@@ -24,6 +29,8 @@ _MENDS = (Type.CORRECT, Type.OVERRIDE)
 
 @dataclass(frozen=True)
 class Rerun:
+    """A roll's dice read anew, on the table that it was made on."""
+
     step: Step[Any]
     plan: Plan
     before: Table[Any]
@@ -32,14 +39,22 @@ class Rerun:
 
 @dataclass(frozen=True)
 class Remedy:
+    """All that a mend does. The preview shows it, and the confirmation stores it."""
+
     type: Type
     table: Table[Any]  # as it would be afterwards
+    elsewhere: Mapping[Scene, Any]  # the stages of other scenes that change
     undone: list[Entry]  # what followed from the entry, and goes with it
-    stuck: set[str]
-    outcome: str = ""
+    leftovers: list[Leftover]
+    decisions: Decisions
+    shortfall: int  # what the GM may charge for
+    charge: bool
+    content: Content = field(default_factory=Content)
     rerun: Rerun | None = None
-    then: tuple[Any, ...] = ()
+    then: tuple[Step[Any] | Choice, ...] = ()
+    due: tuple[Choice, ...] = ()  # what later entries now leave to be decided
     again: tuple[Choice, ...] = ()
+    anew: Step[Any] | None = None  # to be rolled in its place, on new dice
     keeps: bool = False  # the same things follow from it as before
 
 
@@ -69,8 +84,13 @@ class Case:
         return lineage
 
     @cached_property
-    def dice(self) -> list[Facts]:
-        return replay.dice_of(json.loads(self.lineage[-1].detail))
+    def roll(self) -> Past:
+        [roll] = history.read(self.entries.filter(pk=self.lineage[-1].pk))
+        return roll
+
+    @cached_property
+    def history(self) -> History:
+        return History(self.entry.campaign, self.roll.number)
 
     @cached_property
     def followers(self) -> list[Entry]:
@@ -83,38 +103,16 @@ class Case:
                 found += [entry] if hasattr(entry, "recipe") and not hasattr(entry, "mend") else []
         return found
 
-    @cached_property
-    def parts(self) -> set[str]:
-        recipes = [self.recipe, *(entry.recipe for entry in self.followers)]
-        return {change["path"][0] for recipe in recipes for change in recipe.changes}
-
-    def _later(self) -> Any:
-        own = [entry.pk for entry in (*self.lineage, *self.followers)]
-        return self.entries.filter(number__gt=self.lineage[-1].number).exclude(pk__in=own)
-
     def dependants(self) -> Any:
-        """Later entries that stand as they are, though they met the table as this one left it."""
-        affected = Q(mentions__character__uuid__in=self.parts - {STAGE, WORLD})
-        if WORLD in self.parts:
+        """Later entries whose outcomes stand, though they met the table as this one left it."""
+        recipes = [self.recipe, *(entry.recipe for entry in self.followers)]
+        parts = {change["path"][0] for recipe in recipes for change in recipe.changes}
+        affected = Q(mentions__character__uuid__in=parts - {STAGE, WORLD})
+        if WORLD in parts:
             affected |= Q(pool_change__isnull=False)
-        return self._later().filter(affected, mend=None).exclude(type=Type.VOID).distinct()
-
-    @cached_property
-    def later_changes(self) -> list[Facts]:
-        """With paths as a snapshot has them."""
-        standing = self._later().filter(mend=None).exclude(type=Type.VOID)
-        near = Q(post__scene=self.scene) | Q(pk__in=self.dependants().values("pk"))
-
-        def part(change: Facts) -> str:
-            if change["of"] == WORLD:  # whose id is another in entries from before an import
-                return WORLD
-            return STAGE if change["id"] == str(self.scene.uuid) else str(change["id"])
-
-        return [
-            {**change, "path": [part(change), *change["path"]]}
-            for effects in standing.filter(near).values_list("effects", flat=True)
-            for change in json.loads(effects)["changes"]
-        ]
+        own = [entry.pk for entry in (*self.lineage, *self.followers)]
+        later = self.entries.filter(affected, number__gt=self.roll.number, mend=None)
+        return later.exclude(pk__in=own).exclude(type=Type.VOID).distinct()
 
     @cached_property
     def settled_by(self) -> Entry | None:
@@ -130,7 +128,7 @@ class Case:
         refers = self.lineage[-1].refers
         return self.entries.filter(number=refers or 0, mend=None, recipe__isnull=False).first()
 
-    def asked_again(self) -> tuple[Choice, ...]:
+    def _asked_again(self) -> tuple[Choice, ...]:
         """The choice that this entry answered, which is open once more if it is voided."""
         tasks = map(self.system.load_task, self.cause.recipe.then) if self.cause else ()
         answer = self.system.load_task(self.lineage[-1].recipe.step)
@@ -139,102 +137,202 @@ class Case:
     @property
     def correctable(self) -> bool:
         same_rules = self.detail["system"]["version"] == self.system.version
-        has_dice = bool(self.dice) or self.step.settles
+        has_dice = bool(self.roll.dice) or self.step.settles
         return (
             self.step.own_modifiers is not None and same_rules and has_dice and not self.settled_by
         )
 
-    def _rerun(self, step: Step[Any], snapshot: snapshots.Snapshot) -> Rerun:
-        # The house rules as they were, except text, which is logged as a hash and reads no die.
-        then = {k: v for k, v in self.detail["system"]["house"].items() if not isinstance(v, dict)}
-        house = {**self.board.table.house, **then}
-        before = replace(snapshots.restored(self.board.table, snapshot, self.system), house=house)
-        thrown = replay.Thrown(self.dice)
+    def _rerun(self, step: Step[Any], before: Table[Any]) -> Rerun:
         try:
-            rerun = Rerun(step, step.plan(before), before, step.run(before, thrown))
+            return Rerun(
+                step, step.plan(before), before, step.run(before, replay.Thrown(self.roll.dice))
+            )
         except Refusal as refusal:
             raise Refused(self.system.refusal(refusal)) from None
         except replay.Disagreement:
             raise Refused(
                 _("That would need other dice. Void the roll and make a new one.")
             ) from None
-        return rerun
 
-    def rulings(self) -> dict[str, Step[Any] | None]:
-        """The outcomes that a GM can rule, each with the nearest step to get it from these dice."""
-        found: dict[str, Step[Any] | None] = {}
-        if self.correctable:
-            for size in range(1, 200):
-                for value in (size, -size):
-                    step = self.step.remodified((*(self.step.own_modifiers or ()), Modifier(value)))
-                    found.setdefault(self._rerun(step, self.recipe.before).result.outcome, step)
+    @cached_property
+    def _found(self) -> Table[Any]:
+        """The table as the roll found it, but a wound that it did not give takes an unused key."""
+        table = snapshots.restored(self.board.table, self.recipe.before, self.system)
+        wounds = self.system.mending.wounds
+        wounded = {c["path"][0] for c in self.recipe.changes if c["path"][1:2] == [wounds]}
+        for actor in self.recipe.before.keys() - {STAGE, WORLD} - wounded:
+            had = self.board.table[actor].sheet.wounds_had
+            table = table.with_sheet(actor, replace(table[actor].sheet, wounds_had=had))
+        return replace(table, house=self.roll.house(table.house))
+
+    @cached_property
+    def rulings(self) -> dict[str, Rerun | None]:
+        """The outcomes that a GM can rule, each with the nearest way to get it from these dice."""
+        found: dict[str, Rerun | None] = {}
+        for step in nudged(self.step) if self.correctable else ():
+            rerun = self._rerun(step, self._found)
+            found.setdefault(rerun.result.outcome, rerun)
         final = self.system.outcomes.keys() - self.system.interim
-        found = {outcome: step for outcome, step in found.items() if outcome in final}
+        found = {outcome: rerun for outcome, rerun in found.items() if outcome in final}
         if self.step.own_modifiers is not None and not self.settled_by and len(found) < 2:
             found = {outcome: found.get(outcome) for outcome in ("success", "failure")}
-        return {k: step for k, step in found.items() if k != self.entry.outcome} | {RULING: None}
+        return {k: rerun for k, rerun in found.items() if k != self.entry.outcome} | {RULING: None}
 
-    def _merge(self, undone: list[Entry], own: list[Facts], actors: set[str]) -> Merge:
-        snapshot = snapshots.take(self.board.table, (self.parts | actors) - {STAGE, WORLD})
-        merge = Merge(snapshot, self.system, self.later_changes)
-        for changes in [*(entry.recipe.changes for entry in reversed(undone)), own]:
-            merge.undo(changes)
-        return merge
+    def void(self, *, charge: bool = False) -> Remedy:
+        """With `charge`, what later entries spent and would not have had is charged for."""
+        proposal = Proposal(self._replacing(None, self.followers), self.roll.number, charge)
+        remedy, reworking = self._remedy(Type.VOID, proposal, self.followers)
+        cause = self.history.roll_of(self.roll.refers or 0)
+        if self.roll.kind in reworking.uncaused.get(cause, ()):
+            return remedy
+        return replace(remedy, again=self._still_open(self._asked_again(), remedy.table))
 
-    def _table(self, merge: Merge) -> Table[Any]:
-        return self.system.bounded(
-            snapshots.restored(self.board.table, merge.snapshot, self.system)
-        )
+    @property
+    def repeatable(self) -> bool:
+        """A roll that another led to is rolled again with that one."""
+        return self.roll.type == Type.ROLL and self.roll.refers is None
 
-    def void(self) -> Remedy:
-        merge = self._merge(self.followers, self.recipe.changes, set())
-        table = self._table(merge)
-        return Remedy(Type.VOID, table, self.followers, merge.stuck, again=self.asked_again())
+    def roll_again(self, modifiers: tuple[Modifier, ...], *, charge: bool = False) -> Remedy:
+        """A void, and then the same step, with all that was declared for it, on new dice."""
+        if not self.repeatable:
+            raise Refused(_("This entry cannot be rolled again by itself."))
+        remedy, step = self.void(charge=charge), self.step
+        step = step if step.own_modifiers is None else step.remodified(modifiers)
+        try:
+            objections = step.plan(remedy.table).objections
+        except Refusal as refusal:
+            objections = (refusal,)
+        if objections:
+            way_out = _("Void it, and roll from the desk instead.")
+            raise Refused(" ".join([*map(self.system.refusal, objections), way_out]))
+        if obstacle := questions.obstacle(self.entry.campaign, remedy.table, step):
+            raise obstacle
+        return replace(remedy, anew=step)
 
-    def correct(self, modifiers: tuple[Modifier, ...]) -> Remedy:
+    def correct(self, modifiers: tuple[Modifier, ...], *, charge: bool = False) -> Remedy:
         if not self.correctable:
             raise Refused(_("This entry has no modifiers to correct."))
         if modifiers == self.step.own_modifiers:
             raise Refused(_("Those are the modifiers that it already has."))
-        return self._redo(Type.CORRECT, self.step.remodified(modifiers))
+        rerun = self._rerun(self.step.remodified(modifiers), self._found)
+        return self._replace(Type.CORRECT, rerun, charge)
 
-    def override(self, outcome: str) -> Remedy:
-        rulings = self.rulings()
-        if outcome not in rulings:
+    def override(self, outcome: str, *, charge: bool = False) -> Remedy:
+        if outcome not in self.rulings:
             raise Refused(_("Choose what the roll is to count as."))
-        if step := rulings[outcome]:
-            return self._redo(Type.OVERRIDE, step)
-        return replace(self.void(), type=Type.OVERRIDE, outcome=outcome, again=())
+        if rerun := self.rulings[outcome]:
+            # It keeps the roll's own terms: the modifier that would turn it gives the die away.
+            rerun = replace(rerun, step=self.step, plan=self.step.plan(rerun.before))
+            return self._replace(Type.OVERRIDE, rerun, charge)
+        proposal = Proposal(self._replacing(None, self.followers), charge=charge)
+        remedy, _reworking = self._remedy(Type.OVERRIDE, proposal, self.followers)
+        return replace(remedy, content=Content(outcome))
 
-    def _redo(self, kind: Type, step: Step[Any]) -> Remedy:
-        """Runs the step on the table as it was, and carries only the difference to the present."""
-        snapshot = deepcopy(self.recipe.before)
-        for _attempt in range(2):
-            rerun = self._rerun(step, snapshot)
-            old, new = self.recipe.changes, snapshots.difference(rerun.before, rerun.result.table)
-            # What still follows from it in the same way is not thrown again.
-            same = [
-                codec.encode_task(task) for task in snapshots.consequences(rerun.result)
-            ] == self.recipe.then
-            undone = [] if same else self.followers
-            merge = self._merge(
-                undone, [c for c in old if c not in new], {c["path"][0] for c in new}
-            )
-            fresh = [change for change in new if change not in old]
-            taken = {a for a in snapshots.wounded_by(fresh) if merge.snapshot[a] != snapshot[a]}
-            if not taken:
-                break
-            # Their sheet has changed since, so the new wound falls on it as it is now.
-            snapshot |= {actor: merge.snapshot[actor] for actor in taken}
-        merge.apply(fresh)
-        then = () if same else snapshots.consequences(rerun.result)
-        return Remedy(
-            kind,
-            self._table(merge),
-            undone,
-            merge.stuck,
-            rerun.result.outcome,
-            rerun,
-            then,
-            keeps=same,
+    def _replacing(self, past: Past | None, undone: list[Entry]) -> dict[int, Past | None]:
+        return {self.history.roll_of(e.number): None for e in undone} | {self.roll.number: past}
+
+    def _replace(self, kind: Type, rerun: Rerun, charge: bool) -> Remedy:
+        """The new reading takes the roll's place, on the table as it should have been then."""
+        plan, result, ruled = rerun.plan, rerun.result, kind == Type.OVERRIDE
+        recipe = snapshots.recipe(Entry(), rerun.step, plan, rerun.before, result)
+        facts = {**plan.summary, **result.summary, "ruled": ruled}
+        facts |= {k: v for k, v in self.roll.summary["facts"].items() if k == "not_as_declared"}
+        past = replace(
+            self.roll,
+            type=kind,
+            outcome=result.outcome,
+            summary_json=json.dumps(codec.encode({"modifiers": plan.modifiers, "facts": facts})),
+            step=recipe.step,
+            snapshot=recipe.before,
+            changes=recipe.changes,
         )
+        trial = Reworking(self.board, self.history, Proposal(self._replacing(past, [])))
+        trial.go(until=past.number)
+        run, keys = trial.replacement or (None, {})
+        if run and keys:
+            # Its wounds are graded on that table. Its terms stay those that it was rolled under.
+            facts |= renamed(codec.encode(run.result.summary), keys)
+            result = replace(result, effects=run.result.effects, then=run.result.then)
+        then = snapshots.consequences(result)
+        # What still follows from it in the same way is not thrown again.
+        keeps = then == tuple(map(self.system.load_task, self.recipe.then))
+        undone = [] if keeps else self.followers
+        proposal = Proposal(self._replacing(past, undone), charge=charge)
+        remedy, _reworking = self._remedy(kind, proposal, undone)
+        detail, reused = ({}, []) if ruled else ({**plan.detail, **result.detail}, self.roll.dice)
+        return replace(
+            remedy,
+            content=Content(result.outcome, facts, detail, result.effects, reused=reused),
+            rerun=replace(rerun, result=replace(rerun.result, then=result.then)),
+            then=() if keeps else then,
+            keeps=keeps,
+        )
+
+    @cached_property
+    def _scenes(self) -> dict[str, Scene]:
+        scenes = Scene.objects.filter(campaign=self.entry.campaign_id).select_related("stage")
+        return {stage_of(scene.uuid): scene for scene in scenes}
+
+    @cached_property
+    def _today(self) -> dict[str, Any]:
+        table = self.board.table
+        stages = {
+            part: codec.decode(s.stage.data if hasattr(s, "stage") else {}, self.system.stage_type)
+            for part, s in self._scenes.items()
+        }
+        sheets = {key: actor.sheet for key, actor in table.actors.items()}
+        return {**sheets, **stages, WORLD: table.world}
+
+    @cached_property
+    def _unmended(self) -> tuple[Reworking | None, dict[str, Any]]:
+        """The same reworking without this mend, to tell its effects from those of earlier ones."""
+        if not self.history.mends:
+            return None, self._today
+        reworking = Reworking(self.board, self.history, Proposal({}))
+        reworking.go()
+        return reworking, reworking.arrive(self._today)
+
+    def _remedy(
+        self, kind: Type, proposal: Proposal, undone: list[Entry]
+    ) -> tuple[Remedy, Reworking]:
+        earlier, unmended = self._unmended
+        reworking = Reworking(self.board, self.history, proposal, earlier)
+        reworking.go()
+        table, elsewhere = self.board.table, {}
+        for part, value in reworking.arrive(self._today).items():
+            if value == unmended.get(part):
+                continue
+            if part == WORLD:
+                table = replace(table, world=value)
+            elif part in table.actors:
+                table = self._with_sheet(table, part, value)
+            elif self._scenes[part] == self.scene:
+                table = replace(table, stage=value)
+            else:
+                elsewhere[self._scenes[part]] = value
+        leftovers, pool = reworking.leftovers, self.system.mending.chargeable
+        shortfall = sum(e.detail for e in leftovers if (e.code, e.about) == (SHORT, pool))
+        known = [(k, n) for k, (n, _choice) in earlier.unasked.items()] if earlier else []
+        due = tuple(c for k, (n, c) in reworking.unasked.items() if (k, n) not in known)
+        remedy = Remedy(
+            kind,
+            table,
+            elsewhere,
+            undone,
+            leftovers,
+            reworking.decisions,
+            shortfall,
+            proposal.charge,
+            due=self._still_open(due, table),
+        )
+        return remedy, reworking
+
+    def _with_sheet(self, table: Table[Any], key: str, sheet: Any) -> Table[Any]:
+        """The dead retire and the revived return, as they will when the board stores this."""
+        actor, dead = table[key], self.system.is_dead(sheet)
+        retired = actor.retired if dead == self.system.is_dead(actor.sheet) else dead
+        actors = {**table.actors, key: replace(actor, sheet=sheet, retired=retired)}
+        return replace(table, actors=actors)
+
+    def _still_open(self, choices: tuple[Choice, ...], table: Table[Any]) -> tuple[Choice, ...]:
+        return tuple(choice for choice in choices if not self.system.closing(choice, table))

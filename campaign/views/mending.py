@@ -1,7 +1,6 @@
 """Voiding, correcting, overriding and opening entries, each after a look at what it does."""
 
-import json
-from collections.abc import Callable
+from collections.abc import Iterable
 from typing import Any
 
 from django import forms
@@ -11,22 +10,21 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from campaign.ledger.models import Entry, Type, Visibility
-from campaign.play import snapshots, turns
 from campaign.play.actions import mending
 from campaign.play.cards import cards_of
 from campaign.play.mending import RULING, Case, Remedy
 from campaign.table.models import Viewer
 from campaign.table.refusal import Refused
-from campaign.views import once
+from campaign.views import mend_preview, once
 from campaign.views.forms import sent
 from campaign.views.gates import for_campaign, writer
-from campaign.views.shown import ShownCharacter, shown_character
 from rules import codec
 from rules.plug.actions import ModifierForm, modifiers_of
 from rules.plug.fields import Chips, LineField, Rows, faults
 from rules.typed import integer
 
-DEPENDANTS_SHOWN = 10
+AGAIN = "again"
+LET_GO, CHARGE = "let_go", "threat"
 
 
 class MendForm(forms.Form):
@@ -34,29 +32,30 @@ class MendForm(forms.Form):
 
     how = forms.ChoiceField(label=_("What to do"), widget=Chips, initial=Type.VOID)
     ruling = forms.ChoiceField(label=_("It counts as"), required=False)
+    shortfall = forms.ChoiceField(
+        label=_("What was spent and never existed"),
+        choices=[(LET_GO, ""), (CHARGE, "")],
+        widget=Chips,
+        required=False,
+    )
     reason = LineField(
         label=_("Why"), help_text=_("The table reads this on the card, for good."), max_length=500
     )
 
     def __init__(self, request: HttpRequest, case: Case) -> None:
-        super().__init__(sent(request))
+        if (data := sent(request)) is not None:
+            data = data.copy()
+            data.setdefault("shortfall", LET_GO)
+        super().__init__(data)
         self.case, system = case, case.system
         ways = {Type.VOID.value: gettext("Void it")}
+        if case.repeatable:
+            ways[AGAIN] = gettext("Void it and roll again")
         if case.correctable:
             ways[Type.CORRECT.value] = gettext("Correct its modifiers")
         ways[Type.OVERRIDE.value] = gettext("Override it")
-        labels = {**system.outcomes, RULING: gettext("What I say below, with its effects undone")}
-        in_words = gettext(
-            "%(outcome)s, in words only: its effects are undone, and nothing is dealt"
-        )
-        rulings = [
-            (key, labels[key] if step or key == RULING else in_words % {"outcome": labels[key]})
-            for key, step in case.rulings().items()
-        ]
-        for name, choices in (("how", ways.items()), ("ruling", rulings)):
-            field = self.fields[name]
-            assert isinstance(field, forms.ChoiceField)
-            field.choices = list(choices)
+        self._offer("how", ways.items())
+        self._offer("ruling", [(key, self._ruling(key)) for key in case.rulings])
         given = codec.readable(codec.encode(case.step.own_modifiers or ()))
         options: dict[str, Any] = {
             "label": system.modifier_label,
@@ -64,15 +63,40 @@ class MendForm(forms.Form):
         }
         self.rows = Rows(ModifierForm, "modifier", sent(request), given, spare=1, **options)
 
-    def remedy(self) -> Callable[[Case], Remedy]:
-        corrects = self.data.get("how") == Type.CORRECT
-        if unreadable := [*faults(self), *(self.rows.faults() if corrects else ())]:
+    def _offer(self, name: str, choices: Iterable[tuple[str, str]]) -> None:
+        field = self.fields[name]
+        assert isinstance(field, forms.ChoiceField)
+        field.choices = list(choices)
+
+    def _ruling(self, outcome: str) -> str:
+        if outcome == RULING:
+            return gettext("What I say below, with its effects undone")
+        if rerun := self.case.rulings[outcome]:
+            return mend_preview.outcome_of(self.case.system, rerun)
+        words = gettext("%(outcome)s, in words only: its effects are undone, and nothing is dealt")
+        return words % {"outcome": self.case.system.outcomes[outcome]}
+
+    @property
+    def takes_modifiers(self) -> bool:
+        case = self.case
+        return case.correctable or (case.repeatable and case.step.own_modifiers is not None)
+
+    def offer_ways_out(self, shortfall: int) -> None:
+        labels = self.case.system.mending.ways_out(shortfall)
+        self._offer("shortfall", zip((LET_GO, CHARGE), labels, strict=True))
+
+    def remedy(self, case: Case) -> Remedy:
+        how = self.data.get("how")
+        modifies = how in (Type.CORRECT, AGAIN)
+        if unreadable := [*faults(self), *(self.rows.faults() if modifies else ())]:
             raise Refused(" ".join(unreadable))
-        if corrects:
-            return lambda case: case.correct(modifiers_of(self.rows))
-        if self.cleaned_data["how"] == Type.OVERRIDE:
-            return lambda case: case.override(self.cleaned_data["ruling"])
-        return Case.void
+        charge = self.cleaned_data["shortfall"] == CHARGE
+        if modifies:
+            way = case.roll_again if how == AGAIN else case.correct
+            return way(modifiers_of(self.rows), charge=charge)
+        if how == Type.OVERRIDE:
+            return case.override(self.cleaned_data["ruling"], charge=charge)
+        return case.void(charge=charge)
 
     def stamp(self) -> str:
         """Of all that decides what happens: a confirmation holds only for what was shown."""
@@ -80,49 +104,19 @@ class MendForm(forms.Form):
             (row.data.get(row.add_prefix("value")), row.data.get(row.add_prefix("reason")))
             for row in self.rows.filled()
         ]
-        return repr((self.data.get("how"), self.data.get("ruling"), rows))
+        return repr([*map(self.data.get, ("how", "ruling", "shortfall")), rows])
 
 
-def _preview(viewer: Viewer, case: Case, remedy: Remedy) -> dict[str, Any]:
-    board, system = case.board, case.system
-    entries = Entry.objects.for_reader(viewer).order_by("number")
-    sheets = []
-    for key, character in board.characters.items():
-        if key in snapshots.touched(board.table, remedy.table):
-            state = remedy.table[key].sheet
-            after = ShownCharacter(character, system.face(state), system.sheet_figures(state))
-            sheets.append((shown_character(character, viewer), after))
-    places = {snapshots.STAGE: gettext("the encounter"), snapshots.WORLD: gettext("the pools")}
-    dependants = case.dependants()
-    trackers = [system.tracker(table) for table in (board.table, remedy.table)]
-    notes = [system.stage_notes(table) for table in (board.table, remedy.table)]
-    return {
-        "outcome": system.outcomes.get(remedy.outcome),
-        "undone": cards_of(entries.filter(pk__in=[entry.pk for entry in remedy.undone]), viewer),
-        "sheets": sheets,
-        "stage_notes": notes[1] if notes[0] != notes[1] else [],
-        "stuck": sorted(places.get(part) or board.characters[part].name for part in remedy.stuck),
-        "dependants": cards_of(
-            entries.filter(pk__in=dependants.values("pk"))[:DEPENDANTS_SHOWN], viewer
-        ),
-        "more_dependants": max(0, dependants.count() - DEPENDANTS_SHOWN),
-        "goes_on": bool(remedy.then),
-        "asked_again": bool(remedy.again),
-        "cause": None if remedy.rerun or remedy.again else case.cause,
-        "turns": turns.turns(board, case.scene, remedy.table, viewer=viewer)
-        if trackers[0] != trackers[1]
-        else None,
-        "gives_away": remedy.type == Type.CORRECT
-        and case.entry.visibility != Visibility.SECRET
-        and json.loads(case.entry.summary)["sealed"]
-        and not hasattr(case.entry, "opening"),
-    }
+def _sheets_stamp(case: Case) -> str:
+    """An NPC's sheet can change while the log stays as it is."""
+    return str(sum(character.sheet.version for character in case.board.characters.values()))
 
 
 @for_campaign("gms")
 def mend(request: HttpRequest, viewer: Viewer, number: int) -> HttpResponse:
     entries = Entry.objects.for_reader(viewer).filter(number=number)
     entry = get_object_or_404(entries)
+    length = mending.length_of(viewer.campaign)  # read first: the log may grow meanwhile
     case = Case(entry)
     form = MendForm(request, case)
     context: dict[str, Any] = {
@@ -131,25 +125,38 @@ def mend(request: HttpRequest, viewer: Viewer, number: int) -> HttpResponse:
         "form": form,
     }
 
+    def as_shown(locked: Case) -> Remedy:
+        if request.POST.get("sheets") != _sheets_stamp(locked):
+            raise Refused(
+                gettext("A sheet has changed since you looked. Read what this would do now.")
+            )
+        return form.remedy(locked)
+
     def act() -> str:
         seen = integer(request.POST.get("seen", "")) or 0
-        written = mending.mend(
-            writer(viewer), entry, form.remedy(), form.cleaned_data["reason"], seen
-        )
+        written = mending.mend(writer(viewer), entry, as_shown, form.cleaned_data["reason"], seen)
         assert written.post
         resolution = viewer.campaign.resolutions.get(post=written.post)
         return written.post.place if resolution.finished_at else resolution.get_absolute_url()
 
+    do = request.POST.get("do")
     try:
-        if request.POST.get("do") in ("preview", "confirm"):
-            context["preview"] = _preview(viewer, case, form.remedy()(case))
-        if request.POST.get("do") == "confirm":
+        if do == "confirm" and form.is_valid():
             if request.POST.get("shown") != form.stamp():
                 raise Refused(gettext("You have changed the form. Read what it would do now."))
             return once.act(request, act)
     except Refused as refusal:
         context["refusal"] = str(refusal)
-    return render(request, "log/mend.html", context | {"seen": mending.length_of(viewer.campaign)})
+    try:
+        if do in ("preview", "confirm"):
+            remedy = form.remedy(case)
+            form.offer_ways_out(remedy.shortfall)
+            context["preview"] = mend_preview.preview(viewer, case, remedy)
+    except Refused as refusal:
+        context["refusal"] = str(refusal)
+    return render(
+        request, "log/mend.html", context | {"seen": length, "sheets": _sheets_stamp(case)}
+    )
 
 
 @for_campaign("gms")

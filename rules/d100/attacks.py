@@ -13,6 +13,7 @@ from rules.d100.readying import Aside, against_acting, against_firing, spend, we
 from rules.d100.sheet import UNARMED, Firearm, Sheet, Weapon
 from rules.d100.stage import (
     Fallback,
+    Turn,
     encounter_of,
     encounter_with,
     horde_of,
@@ -69,6 +70,7 @@ class Attack(Step[Sheet]):
     doubles: bool = True
     covers: Mapping[str, int] = field(default_factory=dict)  # of each target
     instead_of: str | None = None  # the target that was down, or gone, before this shot
+    late: bool = False  # a further shot of an attack that makes up for a voided one
 
     @property
     def stands_alone(self) -> bool:  # type: ignore[override]
@@ -110,6 +112,15 @@ class Attack(Step[Sheet]):
         # Whoever chose to shoot at someone who is down is not asked again.
         return (shot if targets.is_down(table, self.aimed_at) else TakeAim(shot),)
 
+    def makes_up(self, table: Table[Sheet]) -> bool:
+        """Whether it takes a voided attack's turn. One that the round itself calls for does not."""
+        turn = turn_of(table, self.actor)
+        called = turn.done and turn.means_to(Action.ATTACK) and not turn.attacked
+        return self.late or bool(turn.owed and self.shot == 1 and not called)
+
+    def _in_its_turn(self, table: Table[Sheet]) -> Table[Sheet]:
+        return with_turn(table, self.actor, **vars(Turn())) if self.makes_up(table) else table
+
     def arm(self, table: Table[Sheet]) -> Weapon:
         return weapon_of(table, self.actor, self.weapon) if self.weapon else UNARMED
 
@@ -137,7 +148,9 @@ class Attack(Step[Sheet]):
         actor, weapon = table[self.actor], self.arm(table)
         facts = {"name": actor.name, "weapon": weapon.name}
         yield from (
-            o for o in against_acting(table, actor.id) if self.shot == 1 or o.code != "acted"
+            o
+            for o in against_acting(self._in_its_turn(table), actor.id)
+            if self.shot == 1 or o.code != "acted"
         )
         to_fire = self.rounds(table) * (self.shots - self.shot + 1)
         yield from against_firing(table, actor.id, weapon, to_fire)
@@ -193,6 +206,13 @@ class Attack(Step[Sheet]):
         return replace(plan, attempt=f"{victim} {plan.attempt}" if repeatable else "")
 
     def run(self, table: Table[Sheet], dice: Dice) -> Result[Sheet]:
+        if not self.makes_up(table):
+            return self._made(table, dice)
+        result = replace(self, late=True)._made(self._in_its_turn(table), dice)
+        turn = vars(replace(turn_of(table, self.actor), owed=None))
+        return replace(result, table=with_turn(result.table, self.actor, **turn))
+
+    def _made(self, table: Table[Sheet], dice: Dice) -> Result[Sheet]:
         attempt, weapon = self.attempt(table), self.arm(table)
         table = spend(table, self.actor, self.weapon, self.rounds(table))
         table = with_turn(table, self.actor, done=True, attacked=True, active=True)

@@ -76,9 +76,14 @@ class Turn:
     held_off: bool = False
     killed: bool = False
     excused: tuple[str, ...] = ()  # the rules against defending that the GM has set aside
+    owed: Order | None = None  # that of a voided attack whose turn is over: it may be made again
 
     def means_to(self, action: Action) -> bool:
         return self.order is not None and self.order.action is action
+
+    def owes_for(self, declaration: str) -> bool:
+        """Whether the voided attack was made for the declaration with that stamp."""
+        return self.owed is not None and declaration in self.owed.declarations
 
     @property
     def defending(self) -> bool:

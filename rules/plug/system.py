@@ -15,6 +15,7 @@ from rules.plug.actions import ActionForm
 from rules.plug.columns import SheetColumns
 from rules.plug.declarations import Declarations
 from rules.plug.display import Card, Figure, Reading, Review, SheetFace, Stat, Tracker, signed
+from rules.plug.mending import Mending
 from rules.plug.words import CLOSINGS, REFUSALS
 
 if TYPE_CHECKING:
@@ -65,10 +66,6 @@ class System(ABC, Generic[S]):
     chances: ClassVar[Mapping[str, "StrOrPromise"]]
     kinds: ClassVar[Mapping[str, "StrOrPromise"]]  # of entry, to filter the log by
     outcomes: ClassVar[Mapping[str, "StrOrPromise"]]
-    # Numbers that many entries add to, so that one entry's share can be taken back out.
-    counters: ClassVar[frozenset[str]]
-    refilled: ClassVar[frozenset[str]]  # counters that a reload or a rest sets back to the start
-    loose: ClassVar[frozenset[str]] = frozenset()  # parts of a stage that outlast the turn
     interim: ClassVar[frozenset[str]] = frozenset()  # outcomes that wait for a reroll
     pages: ClassVar[Mapping[str, "StrOrPromise"]]  # titles of `rules/<key>/pages/<page>.html`
 
@@ -78,6 +75,7 @@ class System(ABC, Generic[S]):
     armoury_editor: type[Editor[S]]
     sheet_editor: type[Editor[S]]
     health_editor: type[Editor[S]]
+    mending: Mending[S]
     sheet_columns: type[SheetColumns[S]]
     actions: Sequence[type[ActionForm[S]]]
     steps: Sequence[type[Step[S]]]
@@ -153,10 +151,6 @@ class System(ABC, Generic[S]):
     def stage_notes(self, table: Table[S]) -> list[Stat]:
         """What is always in view in a scene, such as its clock."""
         return []
-
-    @abstractmethod
-    def bounded(self, table: Table[S]) -> Table[S]:
-        """With each of the `counters` back under its limit."""
 
     # Words
 

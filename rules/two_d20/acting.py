@@ -31,11 +31,17 @@ def players_to_act(table: Table[Sheet], npc: str) -> bool:
     )
 
 
+def kind_of_action(*, minor: bool) -> str:
+    return "minor" if minor else "standard"
+
+
 def against_action(
     table: Table[Sheet], actor: str, *, extra: str, early: bool, minor: bool = False
 ) -> list[Refusal]:
     """`extra` is how a further action is paid for: `fortune`, `momentum`, or nothing."""
     turn = turn_of(table, actor)
+    if kind_of_action(minor=minor) in turn.owed:
+        return []
     broken = {
         "stunned": loses_turn(table, actor) and not extra,
         "moved" if minor else "acted": (turn.minor if minor else turn.standard) and not extra,
@@ -49,6 +55,8 @@ def against_action(
 def take_action(
     result: Result[Sheet], actor: str, *, extra: str, early: bool, threat: bool, minor: bool = False
 ) -> Result[Sheet]:
+    """An action that is owed is paid for as usual, and leaves this round's turn as it is."""
+    found, kind = turn_of(result.table, actor), kind_of_action(minor=minor)
     if early and players_to_act(result.table, actor):
         result = pools.pay(result, actor, "early")
         result = replace(result, table=with_turn(result.table, actor, early=True))
@@ -57,6 +65,10 @@ def take_action(
     elif extra:
         result = pools.pay(result, actor, "minor" if minor else "action", threat=threat)
     table, turn = result.table, turn_of(result.table, actor)
+    if kind in found.owed:
+        owed = list(found.owed)
+        owed.remove(kind)
+        return replace(result, table=with_turn(table, actor, early=found.early, owed=tuple(owed)))
     taken = turn.minor if minor else turn.standard
     # An extra action that is taken first leaves the turn's own still to come.
     taken += bool(taken or not extra or loses_turn(table, actor))

@@ -24,6 +24,7 @@ class Turn:
     ended: bool = False
     # Effects that began after this turn was played, and so first count in the next.
     spared: tuple[str, ...] = ()
+    owed: tuple[str, ...] = ()  # `standard` or `minor`, for each voided action of an ended turn
 
 
 @dataclass(frozen=True)

@@ -304,9 +304,9 @@ def test_house_rules_move_and_a_mend_still_knows_the_pools_of_before(crew, tmp_p
         copy = archives.copied(crew.campaign, crew.outsider, tmp_path)
     assert copy.house_rules == house
     spends = Entry.objects.filter(kind="spend").order_by("number")
-    later = [Case(spends.filter(campaign=c)[0]).later_changes for c in (crew.campaign, copy)]
-    assert later[1] == later[0]
-    assert ["world", "threat"] in [change["path"] for change in later[1]]
+    worlds = [Case(spends.filter(campaign=c)[0]).void().table.world for c in (crew.campaign, copy)]
+    assert worlds[0] == worlds[1]
+    assert worlds[1].threat == crew.pools[1] + 2
 
 
 def test_nobody_is_late_or_reminded_for_the_time_spent_in_a_file(dice, tmp_path):

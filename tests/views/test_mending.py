@@ -4,7 +4,6 @@ import pytest
 
 from campaign.ledger.disclose import disclose
 from campaign.ledger.models import Entry
-from campaign.ledger.verify import Report
 from campaign.play.actions import characters
 from campaign.play.board import Board
 from campaign.table.models import Viewer
@@ -24,12 +23,10 @@ from rules.two_d20.sheet import Weapon
 from rules.two_d20.sides import Reroll, Side
 from rules.two_d20.spends import Spend
 from rules.two_d20.trial import Trial
-from tests.ledger.forgeries import text_of, verdict
 from tests.support.cast import key
 from tests.support.crew import d6, d20
 from tests.support.desk import error, free_roll, orders
-
-CONFIRM = "Confirm, on the record"
+from tests.support.mending import CONFIRM, leftovers, mend, preview
 
 
 def shot(cast, dice, *throws, **manner):
@@ -37,23 +34,6 @@ def shot(cast, dice, *throws, **manner):
     number = cast.entries.count()
     cast.finish(cast.roll(Attack(key(cast.npc), key(cast.ines), "f1"), **manner))
     return number
-
-
-def preview(cast, number, how, modifier=None, **values):
-    page = cast.browser("gm").get(cast.url("entry", number)).follow("Void, correct or override")
-    if modifier:
-        values |= {"modifier-0-value": modifier, "modifier-0-reason": "the dark"}
-    return page.press("See what it would do", {"how": how, "reason": "my mistake", **values})
-
-
-def mend(cast, number, how, modifier=None, **values):
-    page = preview(cast, number, how, modifier, **values).press(CONFIRM)
-    assert not error(page)
-    for reader in (cast.gm, cast.ana):
-        viewer = Viewer.of(reader)
-        entries = disclose(Entry.objects.for_reader(viewer).order_by("number"), viewer)
-        assert isinstance(verdict(text_of([entry.as_json() for entry in entries])), Report)
-    return page
 
 
 def card(cast, number, role="ana"):
@@ -143,7 +123,10 @@ def test_a_miss_corrected_to_a_hit_adds_to_wounds_taken_since(cast, dice):
     number = shot(cast, dice, 70)
     shot(cast, dice, 12)
     desk = mend(cast, number, "correct", "+10")
-    assert [wound.damage for wound in cast.state(cast.ines).wounds.values()] == [12, 50]
+    assert {w.damage: w.severity for w in cast.state(cast.ines).wounds.values()} == {
+        50: "severe",
+        12: "mortal",
+    }
     assert desk.texts("[name=narration]") == ["So it goes."]
     assert "So it goes." in cast.browser("ana").get(cast.scene).texts(".post")[1]
     assert not error(desk.press("Inés clings to life, out of action").press("Finish"))
@@ -224,7 +207,8 @@ def test_voiding_a_shot_after_its_round_ends_the_stun_and_restores_the_order(cas
     dice.load(cast.gm, None, 37)
     free_roll(cast).press("Resolve the round").press("Finish")
     mend(cast, cast.rolls.last().number, "void")
-    assert cast.browser("ana").get(cast.scene).texts(".tracker .who") == ["The stranger", "Inés"]
+    order = cast.browser("ana").get(cast.scene).texts(".tracker .who")
+    assert order == ["The stranger has a voided action to take again", "Inés"]
     assert cast.state(cast.ines).stun is None
 
 
@@ -255,14 +239,14 @@ def test_a_choice_that_has_lost_its_point_does_not_stop_the_scene(cast):
     assert not error(gm.get(resolution).press("Finish"))
 
 
-def test_voiding_what_halted_a_round_leaves_the_rest_for_the_gm(cast, dice):
+def test_voiding_what_halted_a_round_leaves_that_turn_and_the_rest_for_the_gm(cast, dice):
     dice.load(cast.gm, [(100, 60), (100, 10)])
     cast.finish(cast.roll(Initiative((key(cast.ines), key(cast.npc)))))
     dice.load(cast.gm, None, 1)
     free_roll(cast).press("Resolve the round", orders((cast.ines, "move", "fire:f1:single")))
     desk = mend(cast, cast.rolls.last().number, "void")
     assert cast.entries.last().type == "void"
-    assert desk.texts("#panel .order > legend") == ["The stranger (Eusebio Marrow)"]
+    assert desk.texts("#panel .order > legend") == ["Inés", "The stranger (Eusebio Marrow)"]
 
 
 def test_voiding_a_hit_from_before_a_rest_leaves_later_stress_alone(crew):
@@ -271,7 +255,7 @@ def test_voiding_a_hit_from_before_a_rest_leaves_later_stress_alone(crew):
 
     number = crew.entries.count()
     crew.finish(crew.roll(blow(4), Rest((key(crew.ines),)), blow(3)))
-    assert "overtaken by later events" in preview(crew, number, "void").text
+    assert not leftovers(preview(crew, number, "void"))
     mend(crew, number, "void")
     assert crew.state(crew.ines).stress == 3
 

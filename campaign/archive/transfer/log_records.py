@@ -10,6 +10,7 @@ from msgspec import Meta
 from campaign.archive.transfer.faults import misshapen, unfit
 from campaign.ledger.verify import MENDS
 from campaign.ledger.verify_records import Record
+from campaign.play.history import Decisions
 
 LOG, MARGINS = "log.jsonl", "margins.jsonl"
 
@@ -74,6 +75,7 @@ class LoggedChange(msgspec.Struct):
 
 
 class Effects(msgspec.Struct):
+    facts: Decisions
     changes: list[LoggedChange]
 
 
@@ -86,7 +88,7 @@ class Reading:
         try:
             self.summary = msgspec.convert(record["summary"]["content"], Summary)
             self.rules = msgspec.convert(record["detail"]["content"], Detail).system
-            msgspec.convert(record["effects"]["content"], Effects)
+            msgspec.convert(record["effects"]["content"], Effects, str_keys=True)
             self.time = datetime.fromisoformat(self.header["time"]).astimezone(UTC)
         except msgspec.ValidationError as error:
             raise misshapen(error) from None

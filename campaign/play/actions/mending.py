@@ -3,7 +3,7 @@
 import json
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable
-from dataclasses import replace
+from dataclasses import asdict, replace
 
 from django.db import transaction
 from django.db.models import Q, QuerySet
@@ -11,7 +11,8 @@ from django.utils.translation import gettext as _
 
 from campaign.ledger.append import Content, Heading, append
 from campaign.ledger.models import Entry, Mend, Opening, Type, Visibility
-from campaign.play import agenda, asking_again, closing, snapshots
+from campaign.play import agenda, asking_again, closing, declarations, snapshots
+from campaign.play.board import Board
 from campaign.play.mending import Case, Remedy
 from campaign.play.models import PoolChange, Resolution
 from campaign.table.actions.members import take_chair
@@ -64,23 +65,29 @@ def _record(gm: Member, case: Case, remedy: Remedy, reason: str) -> Entry:
     board, entry, rerun = case.board, case.entry, remedy.rerun
     before, opened = board.table, hasattr(entry, "opening") or entry.visibility == Visibility.OPEN
     heading = Heading(remedy.type, remedy.type, gm)
-    content = Content(remedy.outcome)
     if rerun:
-        corrects = remedy.type == Type.CORRECT
-        # An override keeps the roll's own terms: the one that would turn it gives the die away.
-        step = rerun.step if corrects else case.step
-        plan, result = step.plan(rerun.before), rerun.result
-        heading = replace(board.heading(gm, step, plan), type=remedy.type)
-        summary = {**plan.summary, **result.summary, "ruled": not corrects}
-        detail, reused = ({**plan.detail, **result.detail}, case.dice) if corrects else ({}, [])
-        content = Content(remedy.outcome, summary, detail, result.effects, reused=reused)
-    worlds = [codec.encode(table.world) or {} for table in (before, remedy.table)]
+        heading = replace(board.heading(gm, rerun.step, rerun.plan), type=remedy.type)
+    worlds = [asdict(table.world) if table.world else {} for table in (before, remedy.table)]
     pools = {
         k: [was, worlds[1][k]]
         for k, was in worlds[0].items()
         if type(was) is int and was != worlds[1][k]
     }
-    mends = {"reason": Text(reason), "also": [each.number for each in remedy.undone]}
+    mends: dict[str, object] = {
+        "reason": Text(reason),
+        "also": [each.number for each in remedy.undone],
+    }
+    if remedy.shortfall:
+        mends["shortfall"] = {"points": remedy.shortfall, "charged": remedy.charge}
+    changes = board.apply(remedy.table)
+    for scene, stage in remedy.elsewhere.items():
+        other = Board(gm.campaign, scene)
+        changes += other.apply(replace(other.table, stage=stage))
+        events.record(events.Kind.MOVED, scene)
+    content, decided = (
+        remedy.content,
+        {k: v for k, v in codec.encode(remedy.decisions).items() if v},
+    )
     written = append(
         replace(
             heading,
@@ -95,13 +102,14 @@ def _record(gm: Member, case: Case, remedy: Remedy, reason: str) -> Entry:
         replace(
             content,
             summary={**content.summary, "pools": pools, "mends": mends},
-            changes=board.apply(remedy.table),
+            effects={**content.effects, **decided},
+            changes=changes,
         ),
     )
     if pools:
         PoolChange.objects.create(entry=written)
     if rerun:
-        snapshots.recipe(written, step, plan, rerun.before, rerun.result).save()
+        snapshots.recipe(written, rerun.step, rerun.plan, rerun.before, rerun.result).save()
     return written
 
 
@@ -112,8 +120,15 @@ def _carry_on(
     gone = set() if remedy.keeps else {each.number for each in (*case.lineage, *remedy.undone)}
     closing.close_mended(resolution, gone)
     secret = written.visibility == Visibility.SECRET
-    items = [agenda.Item(task, secret, refers=written.number) for task in remedy.then]
+    items = [
+        agenda.Item(task, secret, refers=written.number) for task in (*remedy.then, *remedy.due)
+    ]
     items += [agenda.Item(task, secret, refers=case.lineage[-1].refers) for task in remedy.again]
+    if remedy.anew:
+        items.insert(0, agenda.Item(remedy.anew, secret))
+        declarations.pass_on(gm.campaign, gone, written.number + 1)
+    elif remedy.type == Type.VOID:
+        declarations.reopen(gm.campaign, gone)
     waiting = agenda.load(resolution)
     rest = [item for item in waiting if item.refers not in gone]
     if waiting and waiting[0].refers in gone and not items:

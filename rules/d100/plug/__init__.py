@@ -1,7 +1,6 @@
 """The d100 system as the site meets it."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 from typing import Any
 
 from django import forms
@@ -39,6 +38,7 @@ from rules.d100.plug.columns import Columns
 from rules.d100.plug.declarations import D100Declarations
 from rules.d100.plug.editor import SheetEditor
 from rules.d100.plug.health import HealthEditor
+from rules.d100.plug.mending import D100Mending
 from rules.d100.plug.weapons import WeaponsEditor
 from rules.d100.readying import Aside, Ready
 from rules.d100.rounds import Idle, NextTurn, Proceed, RoundBegins, RoundEnds
@@ -90,9 +90,6 @@ class D100(System[Sheet]):
     modifier_example = "+10"
     kinds = words.KINDS
     outcomes = words.ALL_OUTCOMES
-    counters = frozenset({"loaded", "spare", "unhealed", "killed"})
-    refilled = frozenset({"loaded"})
-    loose = frozenset({"last"})
     usual_modifier = 30
     refusals = words.REFUSALS
     rules = words.RULES
@@ -118,6 +115,7 @@ class D100(System[Sheet]):
     armoury_editor = WeaponsEditor
     sheet_editor = SheetEditor
     health_editor = HealthEditor
+    mending = D100Mending()
     sheet_columns = Columns
     declarations = D100Declarations()
     actions = (
@@ -174,16 +172,6 @@ class D100(System[Sheet]):
     def stage_notes(self, table: Table[Sheet]) -> list[Stat]:
         minutes = stage_of(table).minutes
         return [Stat(gettext("Game time passed"), words.duration(minutes))] if minutes else []
-
-    def bounded(self, table: Table[Sheet]) -> Table[Sheet]:
-        for actor in table.actors.values():
-            guns = {
-                k: replace(g, loaded=min(g.loaded, g.capacity))
-                for k, g in actor.sheet.firearms.items()
-            }
-            if guns != actor.sheet.firearms:
-                table = table.with_sheet(actor.id, replace(actor.sheet, firearms=guns))
-        return table
 
     def card(self, reading: Reading) -> Card:
         return cards.card(reading)

@@ -121,7 +121,9 @@ class D100Declarations(Declarations[Sheet]):
 
     def acts(self, table: Table[Sheet], step: Step[Sheet]) -> list[Act]:
         if found := _order_behind(table, step):
-            return [_turn(table, *found)]
+            # An attack in a voided one's place leaves what is declared for this round waiting.
+            late = isinstance(step, Attack) and step.makes_up(table)
+            return [replace(_turn(table, *found), whole_turn=not late)]
         match step:
             case SkillCheck():
                 return [_check(table, step.actor, step.ability)]

@@ -28,6 +28,7 @@ def tags(table: Table[Sheet], actor: str) -> list[str]:
         _("Surprised"): encounter.is_surprised(actor),
         _("Cover −%(cover)s") % {"cover": encounter.cover.get(actor)}: actor in encounter.cover,
         _("Acts last"): actor in encounter.last or encounter.turn(actor).late,
+        _("has a voided action to take again"): encounter.turn(actor).owed,
     }
     return [tag for tag, holds in shown.items() if holds]
 

@@ -1,7 +1,6 @@
 """The 2d20 system as the site meets it."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 
 from django.utils.translation import gettext_lazy as _
 
@@ -34,7 +33,8 @@ from rules.two_d20.plug.declarations import TwoD20Declarations
 from rules.two_d20.plug.editor import SheetEditor, WeaponsEditor
 from rules.two_d20.plug.health import HealthEditor
 from rules.two_d20.plug.house import HouseForm, to_show
-from rules.two_d20.pools import HOUSE, MAX_MOMENTUM, World, world_of
+from rules.two_d20.plug.mending import TwoD20Mending
+from rules.two_d20.pools import HOUSE, World
 from rules.two_d20.sheet import Sheet
 from rules.two_d20.spends import Spend, UseFortune
 from rules.two_d20.stage import Stage
@@ -82,19 +82,6 @@ class TwoD20(System[Sheet]):
         "slipping": _("Slipping away"),
         "dies": _("Dies"),
     }
-    counters = frozenset(
-        {
-            "momentum",
-            "threat",
-            "fortune",
-            "stress",
-            "ammunition",
-            "cover",
-            "resistance",
-            "mental_resistance",
-        }
-    )
-    refilled = frozenset({"stress", "ammunition"})
     interim = frozenset({"ahead", "behind"})
     usual_modifier = 3
     refusals = words.REFUSALS
@@ -119,6 +106,7 @@ class TwoD20(System[Sheet]):
     armoury_editor = WeaponsEditor
     sheet_editor = SheetEditor
     health_editor = HealthEditor
+    mending = TwoD20Mending()
     sheet_columns = Columns
     declarations = TwoD20Declarations()
     actions = (
@@ -178,10 +166,6 @@ class TwoD20(System[Sheet]):
 
     def stage_notes(self, table: Table[Sheet]) -> list[Stat]:
         return list(tracker.notes(table))
-
-    def bounded(self, table: Table[Sheet]) -> Table[Sheet]:
-        world = world_of(table)
-        return replace(table, world=replace(world, momentum=min(world.momentum, MAX_MOMENTUM)))
 
     def pools_note(self, pools: Facts) -> str:
         return " ".join(payments({"pools": pools}))

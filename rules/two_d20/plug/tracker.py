@@ -26,6 +26,7 @@ def _tags(table: Table[Sheet], encounter: Encounter, actor: str) -> Iterator[str
         _("Stunned"): sheet.stunned,
         _("Persistent"): sheet.lingering,
         _("went early"): encounter.turn(actor).early,
+        _("has a voided action to take again"): encounter.turn(actor).owed,
     }
     yield from (tag for tag, holds in shown.items() if holds and not sheet.ending)
 

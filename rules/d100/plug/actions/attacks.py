@@ -58,6 +58,8 @@ class AttackForm(ActionForm[Sheet]):
 
     @classmethod
     def suits(cls, table: Table[Sheet], cue: Cue) -> bool:
+        if cue.declared and turn_of(table, cue.declared.actor).owes_for(cue.declared.stamp):
+            return True
         actor = table.actors.get(cue.actor or "")
         return actor is not None and means_attack(actor.sheet, cue.skill, cue.target)
 
@@ -104,7 +106,9 @@ class AttackForm(ActionForm[Sheet]):
         return [each for each in self.opponents(actor) if not is_down(self.table, each)]
 
     def _plan_of(self, actor: str) -> Facts:
-        plans = [each.plan for each in self.cue.declarations if each.actor == actor and each.plan]
+        own = [each for each in self.cue.declarations if each.actor == actor and each.plan]
+        voided = [each for each in own if turn_of(self.table, actor).owes_for(each.stamp)]
+        plans = [each.plan for each in voided or own]
         return plans[-1] if plans else {}
 
     def _declared(self, actor: str) -> Facts:

@@ -47,6 +47,8 @@ class RoundForm(EncounterForm):
     @classmethod
     def suits(cls, table: Table[Sheet], cue: Cue) -> bool:
         encounter = encounter_of(table)
+        if cue.declared and encounter.turn(cue.declared.actor).owes_for(cue.declared.stamp):
+            return False
         return encounter.begun or cue.actor is None or cue.actor in encounter.to_act
 
     def build(self) -> None:

@@ -1,0 +1,161 @@
+"""The stretch of the log that a mend has to go through again."""
+
+import json
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Annotated, Any
+
+import msgspec
+from django.db.models import QuerySet
+
+from campaign.ledger import format
+from campaign.ledger.models import Entry, Type, Words
+from campaign.play import snapshots
+from campaign.play.snapshots import STAGE, WORLD, Snapshot
+from campaign.table.models import Campaign
+from campaign.threads.erasure import MARK
+from rules import replay
+from rules.engine import Facts
+
+MENDS = (Type.VOID, Type.CORRECT, Type.OVERRIDE)
+
+Parts = dict[str, Any]  # encoded: by a character's id, by `stage_of` a scene, or WORLD
+WoundKey = Annotated[str, msgspec.Meta(pattern=r"\Aw[0-9]{1,9}\Z")]
+
+
+def stage_of(scene: object) -> str:
+    return f"{STAGE} {scene}"
+
+
+class Decisions(msgspec.Struct):
+    """What a mend settled about later entries, by their number. Later mends keep to it."""
+
+    charged: dict[int, Annotated[int, msgspec.Meta(ge=0)]] = {}  # how much of its shortfall
+    # The keys of the wounds that it gives now and did not give then, by character.
+    keys: dict[int, dict[str, list[WoundKey]]] = {}
+
+
+@dataclass(frozen=True)
+class Past:
+    """An entry as it was made. Its layers are parsed only if they are needed."""
+
+    number: int
+    type: str
+    kind: str
+    outcome: str
+    refers: int | None
+    scene: object
+    mended_by: int | None
+    summary_json: str
+    detail_json: str
+    effects_json: str
+    step: Facts | None  # this and the next two are its recipe's
+    snapshot: Snapshot | None
+    changes: list[Facts] | None
+
+    def _parts(self, snapshot: Snapshot) -> Parts:
+        return {stage_of(self.scene) if k == STAGE else k: data for k, data in snapshot.items()}
+
+    @cached_property
+    def before(self) -> Parts:
+        return self._parts(self.snapshot or {})
+
+    @cached_property
+    def after(self) -> Parts:
+        return self._parts(snapshots.patched(self.snapshot or {}, self.changes or ()))
+
+    @cached_property
+    def summary(self) -> Any:
+        return msgspec.json.decode(self.summary_json)
+
+    @cached_property
+    def detail(self) -> Any:
+        return msgspec.json.decode(self.detail_json)
+
+    @property
+    def dice(self) -> list[Facts]:
+        return replay.dice_of(self.detail)
+
+    def house(self, today: Facts) -> Facts:
+        """The house rules as they were, except text, which is logged as a hash and reads no die."""
+        logged = self.detail["system"]["house"]
+        return {**today, **{k: v for k, v in logged.items() if not isinstance(v, dict)}}
+
+    def in_place_of(self, roll: "Past") -> "Past":
+        """A correction or an override, with the place and the dice of the roll that it mends."""
+        return replace(self, number=roll.number, refers=roll.refers, detail_json=roll.detail_json)
+
+
+def read(entries: QuerySet[Entry]) -> Iterator[Past]:
+    rows = entries.order_by("number").values_list(
+        *("number", "type", "kind", "outcome", "refers", "post__scene__uuid", "mend__by"),
+        *("summary", "detail", "effects", "recipe__step", "recipe__before", "recipe__changes"),
+    )
+    return (Past(*row) for row in rows.iterator(500))
+
+
+class History:
+    """From a roll onwards. If a mend since then reached further back, it begins there instead."""
+
+    def __init__(self, campaign: Campaign, roll: int) -> None:
+        entries = Entry.objects.filter(campaign=campaign)
+        mends = entries.filter(type__in=MENDS).order_by("number").values_list("number", "refers")
+        self._rolls: dict[int, int] = {}
+        for number, refers in mends:
+            self._rolls[number] = self.roll_of(refers or 0)
+        start = roll
+        for number, mended in reversed(self._rolls.items()):
+            start = min(start, mended) if number > start else start
+        self._entries = entries.filter(number__gte=start)
+        self.mends = {past.number: past for past in read(self._entries.filter(type__in=MENDS))}
+
+    def __iter__(self) -> Iterator[Past]:
+        return read(self._entries)
+
+    def roll_of(self, number: int) -> int:
+        """The entry that a mend, or a mend of a mend, is about. Any other is its own."""
+        return self._rolls.get(number, number)
+
+    def latest(self, roll: int) -> int:
+        """The number that a roll goes by, which is that of its last mend if it has any."""
+        return max([roll, *(mend for mend, mended in self._rolls.items() if mended == roll)])
+
+    def standing(self, roll: Past) -> Past | None:
+        """The roll, or what has taken its place, or None if it is undone."""
+        past = roll
+        while past.mended_by is not None:
+            mend = self.mends[past.mended_by]
+            if mend.refers != past.number or mend.step is None:
+                return None
+            past = mend
+        return past if past is roll else past.in_place_of(roll)
+
+    @cached_property
+    def decisions(self) -> Decisions:
+        found = Decisions()
+        for mend in self.mends.values():
+            made = msgspec.convert(json.loads(mend.effects_json)["facts"], Decisions, str_keys=True)
+            found.charged |= made.charged
+            found.keys |= made.keys
+        return found
+
+    @cached_property
+    def _words(self) -> dict[str, str]:
+        words = Words.objects.filter(entry__in=self._entries.order_by(), layer="effects")
+        needed = words.filter(entry__recipe=None) | words.filter(entry__type__in=MENDS)
+        return dict(needed.values_list("digest", "text"))
+
+    def logged_changes(self, past: Past) -> dict[str, list[Facts]]:
+        """By part, with their text put back."""
+
+        def text(digest: str) -> Any:
+            return {"text": self._words.get(digest, MARK)}
+
+        found = defaultdict(list)
+        for change in format.with_text(json.loads(past.effects_json)["changes"], text):
+            # The world's id is another in entries from before an import.
+            names = {WORLD: WORLD, STAGE: stage_of(change["id"])}
+            found[names.get(change["of"], change["id"])].append(change)
+        return found

@@ -1,0 +1,95 @@
+"""Runs a past step again, on its logged dice and under the modifiers that it was rolled with."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import Any
+
+from campaign.play.board import Board
+from campaign.play.history import Parts, Past
+from campaign.play.snapshots import STAGE, WORLD
+from rules import codec, replay
+from rules.engine import Modifier, Plan, Result, Step, Table
+
+_DECODED_KEPT = 500
+
+
+@dataclass(frozen=True)
+class Run:
+    plan: Plan
+    result: Result[Any]
+    after: Parts
+
+
+def nudged(step: Step[Any]) -> Iterator[Step[Any]]:
+    """The step with one more modifier, the smallest first."""
+    for size in range(1, 200):
+        for value in (size, -size):
+            yield _with_modifier(step, value)
+
+
+def _with_modifier(step: Step[Any], value: int) -> Step[Any]:
+    return step.remodified((*(step.own_modifiers or ()), Modifier(value)))
+
+
+class Runner:
+    def __init__(self, board: Board) -> None:
+        self.system = board.campaign.system
+        # Nothing records who was retired when. A step takes no harm from finding too many in play.
+        actors = {key: replace(actor, retired=False) for key, actor in board.table.actors.items()}
+        self._today = replace(board.table, actors=actors)
+        self._decoded: dict[int, tuple[Any, Any]] = {}
+
+    def decoded(self, part: str, data: Any) -> Any:
+        """Most entries find most parts as the last left them, so each is decoded once."""
+        if id(data) not in self._decoded:
+            if len(self._decoded) > _DECODED_KEPT:
+                self._decoded.clear()
+            system = self.system
+            shape = system.stage_type if part.startswith(STAGE) else system.sheet_type
+            shape = system.world_type if part == WORLD else shape  # type: ignore[assignment]
+            self._decoded[id(data)] = data, shape and codec.decode(data, shape)
+        return self._decoded[id(data)][1]
+
+    def table(self, parts: Parts, past: Past | None = None) -> Table[Any]:
+        """Those parts, with the rest as it is today."""
+        today = self._today
+        actors, stage, world = dict(today.actors), today.stage, today.world
+        for part, data in parts.items():
+            value = self.decoded(part, data)
+            if part in actors:
+                actors[part] = replace(
+                    actors[part], sheet=value, retired=self.system.is_dead(value)
+                )
+            elif part == WORLD:
+                world = value
+            else:
+                stage = value
+        return Table(actors, past.house(today.house) if past else today.house, stage, world)
+
+    def run(self, past: Past, step: Step[Any], parts: Parts) -> Run:
+        """Raises `Refusal`, or `Disagreement` if these dice would not come to the same outcome."""
+        table = self.table(parts, past)
+        plan = step.plan(table)
+        drift = sum(m["value"] for m in past.summary["modifiers"])
+        drift -= sum(m.value for m in plan.modifiers)
+        if past.summary["facts"].get("ruled"):
+            tried = nudged(step)
+        else:
+            held = drift and step.own_modifiers is not None
+            tried = iter([_with_modifier(step, drift) if held else step])
+        for each in tried:
+            result = each.run(table, dice := replay.Thrown(past.dice))
+            if result.outcome == past.outcome and not dice.left:
+                return Run(plan, result, self._parts(parts, table, result.table))
+        raise replay.Disagreement
+
+    @staticmethod
+    def _parts(parts: Parts, before: Table[Any], after: Table[Any]) -> Parts:
+        def value(table: Table[Any], part: str) -> Any:
+            return table.stage if part.startswith(STAGE) else table[part].sheet
+
+        return {
+            part: data if (new := value(after, part)) is value(before, part) else codec.encode(new)
+            for part, data in parts.items()
+            if part != WORLD
+        }

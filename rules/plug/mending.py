@@ -1,0 +1,53 @@
+"""What a system adds to the working out of a mend, beyond running its steps again."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, ClassVar, Generic
+
+from rules.engine import Facts, S, Step, Table
+
+
+@dataclass(frozen=True)
+class Payment:
+    """What an entry's card says about the pools, and the pools that it found and left."""
+
+    kind: str
+    outcome: str
+    summary: Facts
+    before: Any
+    after: Any
+
+
+class Mending(ABC, Generic[S]):
+    wounds: ClassVar[str]  # the sheet's field that holds them, by key
+    chargeable: ClassVar[str] = ""  # the pool whose shortfall the GM may charge for
+    # Rules about who goes first. A turn that is given back does not put later ones out of order.
+    of_order: ClassVar[frozenset[str]] = frozenset()
+
+    @abstractmethod
+    def reconciled(self, before: S, after: S) -> S:
+        """`after`, made to agree with itself. It is `before` with another sheet's changes."""
+
+    @abstractmethod
+    def with_turn_back(self, step: Step[S], then: Table[S], now: Table[S]) -> Table[S]:
+        """`now`, with the turn free again that a voided step took earlier in this encounter."""
+
+    def recounted(self, table: Table[S], payment: Payment) -> tuple[Table[S], Mapping[str, int]]:
+        """The table after the same payments and gains, and what each pool lacked for them."""
+        return table, {}
+
+    def charged(self, table: Table[S], points: int) -> Table[S]:
+        return table
+
+    def shortfall(self, pool: str, points: int) -> str:
+        """That an entry spent so much that was never there."""
+        return ""
+
+    def ways_out(self, points: int) -> tuple[str, str]:
+        """Letting a shortfall go, and charging for it."""
+        return "", ""
+
+    def settlement(self, points: int, *, charged: bool) -> str:
+        """What the GM did about a shortfall, for the mend's card."""
+        return ""
