@@ -58,7 +58,7 @@ def _examples() -> Iterator[Example]:
         _("Any reader can open a spoiler. For a secret, use a private passage."),
         _(
             "[spoiler]It was the miller.[/spoiler]\n[spoiler=The letter]Come alone.[/spoiler]\n"
-            "||So was the priest.||"
+            "||The priest knew.||"
         ),
     )
     yield Example(

@@ -30,7 +30,7 @@ def test_what_was_typed_stays_text_in_well_formed_atom(cast):
     parsed = feedparser.parse(fetch(channels.open_feed(cast.spectator)).content)
     assert (parsed.version, parsed.bozo) == ("atom10", False)
     assert parsed.entries[0].title == "Narrator · <b>¿Qué?</b>  🎲"
-    assert parsed.entries[0].summary.startswith("<p>&lt;script&gt; &amp;")
+    assert parsed.entries[0].summary.startswith("<p><code>&lt;script&gt;</code> &amp;")
 
 
 def test_a_feed_is_made_and_revoked_from_the_settings(cast):

@@ -55,7 +55,13 @@ def test_a_resolution_is_one_mail_with_its_roll_and_the_logs_head(cast, dice):
     desk.press("Finish and next", {"narration": "The hinges *give*.\n\n[spoiler]A trap.[/spoiler]"})
     [letter], head = tick(), cast.entries.last()
     assert subjects([letter]) == ["ana: Your intention was resolved"]
-    for part in ("37", "Success", "The hinges give.", "is awaited", f"#{head.number} {head.hash}"):
+    for part in (
+        "37",
+        "Success",
+        "The hinges _give_.",
+        "is awaited",
+        f"#{head.number} {head.hash}",
+    ):
         assert part in letter.body
     assert "A trap" not in letter.body
     link = re.search(r"https://lamp.example(\S+)", letter.body)[1]
