@@ -3,5 +3,4 @@
 | `manifest.json`      | A `Manifest`                        |
 | `tables/TABLE.jsonl` | A JSON list of values for each row  |
 | `uploads/...`        | The files of the uploads folder     |
-| `secret-key`         | What signs the site's links         |
 """

@@ -45,7 +45,6 @@ def _check(archive: ZipFile, manifest: Manifest) -> None:
         if {"", ".", ".."} & set(name.split("/")):
             raise damaged(f"the upload {name!r} lies outside the uploads folder")
     names = {
-        layout.KEY,
         *(f"tables/{name}.jsonl" for name in manifest.tables),
         *(f"uploads/{name}" for name in manifest.uploads or ()),
     }

@@ -21,10 +21,11 @@ from django.core.management import call_command
 from django.core.management.color import no_style
 from django.db import DatabaseError, DataError, IntegrityError, connection, models, transaction
 from django.db.migrations.executor import MigrationExecutor
+from django.utils import timezone
 
 from campaign.ledger.rekey import rekey
-from campaign.pace.actions import timing
-from campaign.table.models import Campaign, User
+from campaign.pace.actions import restores, timing
+from campaign.table.models import Campaign, Invitation, User
 from candil.backup import layout
 from candil.backup.layout import Manifest, Table
 from candil.backup.reading import damaged
@@ -119,6 +120,9 @@ def take_up(manifest: Manifest) -> None:
     for campaign in Campaign.objects.all():
         rekey(campaign, "restore")
     timing.resume(manifest.made_at)
+    # Any of them may have been revoked or used since.
+    Invitation.objects.usable().update(revoked_at=timezone.now())
+    restores.end_links()
 
 
 def restore(archive: ZipFile, manifest: Manifest) -> None:
@@ -126,12 +130,13 @@ def restore(archive: ZipFile, manifest: Manifest) -> None:
     uploads = Path(settings.MEDIA_ROOT)
     with scratch(settings.DATA) as staged:
         (staged / "uploads").mkdir()
-        for name in (layout.KEY, *(f"uploads/{name}" for name in manifest.uploads or ())):
-            archive.extract(name, staged)
+        for name in manifest.uploads or ():
+            archive.extract(f"uploads/{name}", staged)
         with _new_file() if connection.vendor == "sqlite" else _new_tables():
             _load(archive, manifest)
             take_up(manifest)
-        (staged / layout.KEY).replace(settings.DATA / layout.KEY)
+        # The next start makes another, which ends every reset and confirmation link.
+        (settings.DATA / layout.KEY).unlink(missing_ok=True)
         if manifest.uploads is not None:
             # What is in the folder moves, and not the folder, which may be a mount or a link.
             uploads.mkdir(exist_ok=True)

@@ -67,7 +67,6 @@ def _write(archive: ZipFile, held: Path | None) -> Manifest:
         for name in uploads:
             archive.write(held / name, f"uploads/{name}", ZIP_STORED)
     manifest = Manifest(layout.FORMAT, made_at, migrations, tables, uploads)
-    archive.writestr(layout.KEY, settings.SECRET_KEY)
     archive.writestr(layout.MANIFEST, msgspec.json.format(msgspec.json.encode(manifest)))
     return manifest
 

@@ -72,7 +72,11 @@ def _restore(options: Namespace) -> str | None:
                 print(f"Kept the files of its data folder in {saving.copy_aside(name)}")
         restoring.restore(archive, manifest)
     print(f"Restored the site as it was on {manifest.made_at:%Y-%m-%d at %H:%M} UTC.")
-    print("Each campaign's roll log records the restore. Everyone must sign in again.")
+    print(
+        "Everyone must sign in again. Invitation links, feed addresses and the links in earlier\n"
+        "mail no longer work, and each GM must connect Discord again.\n"
+        "Members are notified, and each campaign's roll log records the restore."
+    )
     return None
 
 

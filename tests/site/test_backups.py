@@ -43,7 +43,7 @@ def test_the_demo_moves_to_postgresql_and_back_with_every_row(site, database_url
         done(site.candil("restore", f"{number}.zip", **variables))
         assert "append-only" in site.shell(TAMPER, **variables)
         done(site.candil("backup", f"{number + 1}.zip", **variables))
-    assert (site.data / "secret-key").read_text() == key
+    assert (site.data / "secret-key").read_text() != key
     assert (site.data / "uploads" / "mapa ñ.png").read_bytes() == b"\x89 a map"
     assert stat.S_IMODE((site.folder / "2.zip").stat().st_mode) == 0o600
 
@@ -53,6 +53,10 @@ def test_the_demo_moves_to_postgresql_and_back_with_every_row(site, database_url
     for name in ("pace_pace", "pace_timing"):
         for before, after in zip(first[name], last[name], strict=True):
             assert before.pop("set_at") < after.pop("set_at")
+    for before, after in zip(first["pace_preference"], last["pace_preference"], strict=False):
+        assert before.pop("token") != after.pop("token")
+    for name in ("pace_preference", "pace_notice"):
+        del last[name][len(first[name]) :]  # for telling members of the restore
     for before, after in zip(first["table_campaign"], last["table_campaign"], strict=True):
         assert before.pop("stamp") != after.pop("stamp")
     assert {name: last[name] for name in first} == first
@@ -98,6 +102,45 @@ def test_a_restore_replaces_a_site_only_when_asked_and_play_goes_on(site, databa
     assert ana.get("/c/the-weir/search/?q=hinges").texts("mark") == ["hinges"] * 2
     assert "restored from a copy" in ana.get("/c/the-weir/log/").text
     assert len(verify(ana.get("/c/the-weir/log/rolls.jsonl").html.splitlines()).rekeys) == 1
+
+
+LINKS = """
+from allauth.account.forms import default_token_generator
+from allauth.account.models import EmailAddress, EmailConfirmationHMAC
+from campaign.pace import notifying
+from campaign.pace.actions import channels
+from campaign.table.actions import members
+from campaign.table.models import Member
+
+gm = Member.objects.get(role="gm")
+new = EmailAddress.objects.create(user=gm.user, email="gala@example.net")
+print(members.invite(gm, "gm").get_absolute_url(), channels.open_feed(gm).get_absolute_url())
+print(f"/unsubscribe/{notifying.preference_of(gm.user).token}/")
+print(f"/accounts/confirm-email/{EmailConfirmationHMAC(new).key}/")
+print(f"/accounts/password/reset/key/{gm.user_id}-{default_token_generator.make_token(gm.user)}/")
+"""
+
+
+@pytest.mark.filterwarnings("ignore::bs4.XMLParsedAsHTMLWarning")
+def test_a_restore_ends_links_and_sessions_and_says_so(site):
+    def working(served):
+        pages = [served.visitor().get(link) for link in links]
+        return [page.status == 200 and "has expired" not in page.text for page in pages]
+
+    with site.serving() as served:
+        seat_the_cast(site)
+        ana, links = served.sign_in("ana@example.org").visitor, site.shell(LINKS).split()
+        assert working(served) == [True] * 5
+        done(site.candil("backup", "night.zip"))
+    key = (site.data / "secret-key").read_bytes()
+    with zipfile.ZipFile(site.folder / "night.zip", "a") as archive:
+        assert "secret-key" not in archive.namelist()
+        archive.writestr("secret-key", key)  # as earlier versions did
+    assert "no longer work" in done(site.candil("restore", "night.zip", "--overwrite"))
+    served = site.serve()
+    assert working(served) == [False] * 5
+    ana.address = served.address
+    assert not ana.get("/").texts(".me")
 
 
 def test_sqlite_is_backed_up_before_an_upgrade_and_that_backup_mends_a_ruined_file(site):
