@@ -12,8 +12,10 @@ from django.conf import settings
 from django.core.files.storage import default_storage
 from django.db import connection, models, transaction
 
+from campaign.accounts import remnants
 from campaign.archive import actions as archives
 from campaign.ledger import guard
+from campaign.pace import saved_mail
 from campaign.table.models import Campaign, User
 from campaign.threads.models.images import folder_of
 
@@ -81,9 +83,6 @@ def purge(campaign: Campaign) -> None:
         archives.forget(archives.exports_of(campaign))
         rows = rows_of(campaign)
         files = set(filter(None, _files(rows)))
-        if connection.vendor == "sqlite":
-            # Otherwise the text would lie in the file's free pages.
-            connection.cursor().execute("PRAGMA secure_delete = ON")
         with guard.lifted(connection):
             # Links are checked at the commit, so the order does not matter.
             for model, keys in rows.items():
@@ -96,3 +95,5 @@ def purge(campaign: Campaign) -> None:
         default_storage.delete(name)
     with suppress(FileNotFoundError):
         rmtree(Path(settings.MEDIA_ROOT, folder_of(campaign)))
+    saved_mail.delete(lambda text: campaign.get_absolute_url() in text)
+    remnants.wipe()

@@ -8,9 +8,11 @@ import html
 import re
 import unicodedata
 from collections.abc import Collection, Iterable
+from functools import cached_property
 
 from campaign.table.models import Character, Member, Viewer
 from campaign.threads.markup.mentions import Roll
+from campaign.threads.models import Post
 from campaign.threads.names import Named, Names
 from rules.typed import fold, tidy
 
@@ -77,9 +79,13 @@ class Eraser:
         return bool(called) and all(named.members == _THEM for named in called)
 
     def from_source(self, text: str) -> str:
-        text = self.address.sub(MARK, text)
         text = _QUOTE.sub(lambda tag: tag[1] + MARK if self._is_theirs(tag[2]) else tag[0], text)
         text = _PASSAGE.sub(lambda tag: tag[1] + self._readdressed(tag[2]), text)
+        return self.from_line(text)
+
+    def from_line(self, text: str) -> str:
+        """For a title or a note, which has no tags and must not grow."""
+        text = self.address.sub(MARK, text)
         parts, done = [], 0
         for at in _AT.finditer(text):
             found = self.roll.longest(text, at.end(), len(text)) if at.end() > done else None
@@ -103,11 +109,22 @@ class Eraser:
         # Typed after they had left, or in code, and so not drawn as a mention.
         return self.from_source(text)
 
+    def _is_common(self, name: str) -> bool:
+        """Whether the campaign's posts use it in lower case, as a plain word or phrase."""
+        plain = re.compile(rf"(?<![\w@=.-]){re.escape(name.lower())}(?![\w@]|\.\w)")
+        posts = Post.objects.filter(scene__campaign=self.everyone.viewer.campaign)
+        bodies = posts.filter(body__contains=name.lower()).values_list("body", flat=True)
+        return any(map(plain.search, bodies.iterator()))
+
+    @cached_property
+    def _proper_names(self) -> list[str]:
+        return [name for name in self.names if not self._is_common(name)]
+
     def found_in(self, words: str) -> bool:
         """Anywhere at all. A name of one word counts only with its capitals: Sol, but not sol."""
         if self.from_source(words) != words:
             return True
-        for name in self.names:
+        for name in self._proper_names:
             same = fold if " " in name else _unaccented
             own, rest = _whole(same(name)), same(words)
             if not own.search(rest):

@@ -7,7 +7,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 
-from campaign.play.actions.accounts import delete_account
+from campaign.accounts.deletion import delete_account
 from campaign.table.actions.members import other_gms
 from campaign.table.models import Role, User
 from campaign.views.gates import signed_in

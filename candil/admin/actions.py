@@ -4,7 +4,7 @@ from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from campaign.play.actions.accounts import delete_account
+from campaign.accounts.deletion import delete_account
 from campaign.table.models import Campaign, Invitation, Listing, User
 from campaign.table.refusal import Refused
 

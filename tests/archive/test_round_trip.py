@@ -16,6 +16,7 @@ from django.db import connection
 from django.urls import reverse
 from django.utils import timezone, translation
 
+from campaign.accounts.deletion import delete_account
 from campaign.archive.transfer import log_rows
 from campaign.archive.transfer.exporting import export
 from campaign.archive.transfer.importing import import_archive
@@ -28,7 +29,6 @@ from campaign.pace.actions import absences
 from campaign.pace.models import Feed, Pace, Timing
 from campaign.pace.waits import waiting
 from campaign.play.actions import campaigns, departures, mending, resolving
-from campaign.play.actions.accounts import delete_account
 from campaign.play.mending import Case
 from campaign.play.models import Remark
 from campaign.table.actions import members

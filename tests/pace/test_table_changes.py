@@ -5,8 +5,9 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
+from campaign.accounts.deletion import delete_account
 from campaign.pace.actions import absences
-from campaign.play.actions import accounts, characters, departures
+from campaign.play.actions import characters, departures
 from campaign.table.actions import applications, members
 from campaign.table.models import Campaign
 from campaign.threads.actions import scenes
@@ -110,7 +111,7 @@ def test_the_gm_hears_that_a_player_has_left(cast):
 
 
 def test_one_who_deletes_their_account_is_not_named(cast):
-    accounts.delete_account(cast.ana.user)
+    delete_account(cast.ana.user)
     assert told() == ["gala: A former member is no longer at the table"]
 
 

@@ -1,12 +1,20 @@
 import json
+from dataclasses import replace
+from zipfile import ZipFile
 
+import pytest
 from allauth.account.models import EmailAddress
 from django.contrib.sessions.models import Session
 from django.db import connection
 
+from campaign.accounts.deletion import delete_account
+from campaign.archive import actions as archives
+from campaign.archive import jobs
+from campaign.archive.models import Job
+from campaign.archive.transfer import exporting
 from campaign.ledger.models import Words
+from campaign.pace.models import Absence, StandingOrders
 from campaign.play.actions import characters, departures, posting
-from campaign.play.actions.accounts import delete_account
 from campaign.table.actions import accounts, applications, members
 from campaign.table.models import Campaign, Member, User
 from campaign.threads import actions as threads
@@ -15,7 +23,7 @@ from campaign.threads.models import Post, Voice
 from campaign.threads.models.drafts import Draft
 from rules.d100.attempt import Ability
 from rules.d100.checks import SkillCheck
-from rules.d100.sheet import Characteristic
+from rules.d100.sheet import Characteristic, Melee
 from rules.engine import Modifier, Text
 from rules.typed import fold
 from tests.support.cast import key, sheet
@@ -61,6 +69,13 @@ def test_no_table_keeps_the_name_or_the_address_and_the_log_verifies(cast):
     plan = posting.Declaration(words, plan={"words": words})
     posting.publish(cast.ben, cast.scene, "", cast.tomas, plan)
     cast.tomas.sheet.descriptions.create(wound="w1", text=f"Ask @{NAME} how it looks")
+    StandingOrders.objects.create(character=cast.tomas, text=f"Follow @{NAME}")
+    Absence.objects.create(
+        member=cast.ben, user=cast.ben.user, starts_at=user.date_joined, note=f"Ask @{NAME}"
+    )
+    threads.open_scene(cast.gm, f"For @{NAME}", "Rain.")
+    knife = Melee(Text(f"Lent by @{NAME}"), heavy=False, sharp=True)
+    characters.pregenerate(cast.gm, "Nuño", replace(sheet(), melee={"m1": knife}))
     favours = (
         Modifier(10, reason=Text(f"{NAME} asked nicely")),
         Modifier(5, reason=Text("rotten")),
@@ -151,3 +166,43 @@ def test_only_their_own_name_is_taken(cast):
         assert eraser.from_source(typed) == left
     struck = {"Sol asked": True, "el sol ciega": False, "Sol Vega": False, "Soledad": False}
     assert {words: eraser.found_in(words) for words in struck} == struck
+
+
+@pytest.mark.parametrize("name", ["The", "the", "Has Stopped"])
+def test_a_name_that_the_story_uses_as_plain_words_strikes_only_where_it_is_mentioned(cast, name):
+    eraser = Eraser([cast.spectator], [name], ["sol@example.org"])
+    assert not eraser.found_in("The rain has stopped on the roof")
+    assert eraser.found_in(f"@{name} asked")
+
+
+def exported(folder):
+    [path] = folder.glob("archives/*")
+    with ZipFile(path) as archive:
+        return b"".join(map(archive.read, archive.namelist())).decode()
+
+
+@pytest.mark.django_db(transaction=True)
+@pytest.mark.parametrize("moment", ["waiting"])
+def test_an_export_is_made_again_without_the_name(cast, settings, tmp_path, monkeypatch, moment):
+    settings.DATA = tmp_path
+    accounts.rename(cast.ana.user, EARLIER)
+    archives.ask_for_export(cast.gm)
+    export = exporting.export
+
+    def overtaken(campaign, path, progress):
+        export(campaign, draft := tmp_path / "draft", progress)
+        delete_account(cast.ana.user)
+        draft.replace(path)
+
+    if moment == "waiting":
+        jobs.run()
+        assert EARLIER in exported(tmp_path)
+        delete_account(cast.ana.user)
+    else:
+        monkeypatch.setattr(exporting, "export", overtaken)
+    jobs.run()
+    assert EARLIER not in exported(tmp_path)
+    assert Job.objects.get().size
+
+    delete_account(cast.gm.user)
+    assert not list(tmp_path.glob("archives/*"))

@@ -72,7 +72,9 @@ class Story:
     @classmethod
     def begin(cls) -> "Story":
         def user(name: str) -> User:
-            return User.objects.create_user(f"{name}@example.org", name=name, time_zone="UTC")
+            return User.objects.create_user(
+                f"{name}@example.org", name=name, time_zone="UTC", confirmed=True
+            )
 
         gm = campaigns.found(user("Gloria"), "d100", campaigns.Settings("The long road"))
         players = [members.join(user(name), members.invite(gm, "player")) for name in PLAYERS]

@@ -65,6 +65,11 @@ def install(connection: BaseDatabaseWrapper) -> None:
     _run(connection, _REMOVE[connection.vendor] + _INSTALL[connection.vendor])
 
 
+def drop_deleted_words() -> None:
+    """For SQLite, whose index only marks them until it next merges."""
+    _run(current, ["INSERT INTO threads_fts(threads_fts) VALUES ('optimize')"])
+
+
 def having(campaign: int, words: Iterable[Term]) -> RawSQL:
     """The keys of the campaign's documents that have all these single words."""
     terms = [Term((f"0c{campaign}",)), *words]

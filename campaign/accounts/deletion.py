@@ -1,10 +1,12 @@
 """Deleting an account. The story and the log stay, without the person's name or address."""
 
+import re
 from collections.abc import Callable, Collection
 from functools import partial
 from typing import Any
 
 from allauth.account.models import EmailAddress
+from allauth.account.utils import user_pk_to_url_str
 from django.contrib.auth import SESSION_KEY
 from django.contrib.sessions.models import Session
 from django.core.files.storage import default_storage
@@ -12,17 +14,22 @@ from django.db import models, transaction
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
+from campaign.accounts import remnants
+from campaign.archive import actions as archives
+from campaign.archive.models import Job
 from campaign.ledger.models import Words
+from campaign.pace import saved_mail
+from campaign.pace.models import Absence, Preference, StandingOrders
 from campaign.play.actions import departures
-from campaign.play.models import Intention, Narration, Question, Recipe, Remark
+from campaign.play.models import Intention, Narration, Question, Recipe, Remark, Stage, World
 from campaign.table.actions import members, seats
 from campaign.table.models import Application, Campaign, Listing, Member, User
 from campaign.table.models.dossiers import Paper
 from campaign.threads import search
 from campaign.threads.erasure import MARK, Eraser
-from campaign.threads.models import Passage, Post, Revision
+from campaign.threads.models import Chapter, Passage, Post, Revision
 from campaign.threads.models.drafts import Draft
-from sheets.models import WoundDescription
+from sheets.models import Sheet, SheetRevision, WoundDescription
 
 Change = Callable[[Any], Any]
 
@@ -42,11 +49,22 @@ def delete_account(user: User) -> None:
     names = set(filter(None, [current.name, *current.earlier_names, *former]))
     others = EmailAddress.objects.filter(user=current).values_list("email", flat=True)
     addresses = {current.email, *others}
+    archives.forget(Job.objects.filter(user=current))
     for campaign in campaigns.all():
         campaign.lock()  # they may have joined another meanwhile
         _forget(campaign, list(campaign.members.filter(pk__in=theirs)), names, addresses)
     _end_sessions(current)
+    traces = _traces(current, names | addresses)
+    transaction.on_commit(lambda: saved_mail.delete(traces.search), robust=True)
     current.delete()
+    transaction.on_commit(remnants.wipe, robust=True)
+
+
+def _traces(user: User, names: Collection[str]) -> re.Pattern[str]:
+    """With their links, which tell the mail that went to an earlier address."""
+    tokens = Preference.objects.filter(user=user).values_list("token", flat=True)
+    phrases = [*names, *tokens, f"reset/key/{user_pk_to_url_str(user)}"]
+    return re.compile(rf"(?<![^\W_])(?:{'|'.join(map(re.escape, phrases))})(?![^\W_])")
 
 
 def _end_sessions(user: User) -> None:
@@ -73,9 +91,18 @@ def _forget(
         image.delete()
     _erase_from_story(campaign, eraser)
     _strike_from_log(campaign, eraser)
+    _export_again(campaign)
     for seat in own:
         seat.former_user, seat.former_name = None, ""
         seat.save(update_fields=["former_user", "former_name"])
+
+
+def _export_again(campaign: Campaign) -> None:
+    """An export that waits to be downloaded, or is being written, has the name."""
+    job = archives.exports_of(campaign).recent().last()
+    archives.forget(archives.exports_of(campaign))
+    if job:
+        Job.objects.create(kind=job.kind, user=job.user, campaign=campaign, language=job.language)
 
 
 def _stop_recruiting(campaign: Campaign) -> None:
@@ -123,10 +150,19 @@ def _erase_from_story(campaign: Campaign, eraser: Eraser) -> None:
     _rewrite(Narration.objects.filter(resolution__campaign=campaign), text=source)
     _rewrite(Paper.objects.filter(character__campaign=campaign), body=source, html=drawn)
     _rewrite(WoundDescription.objects.filter(sheet__character__campaign=campaign), text=source)
+    _rewrite(StandingOrders.objects.filter(character__campaign=campaign), text=source)
+    _rewrite(Absence.objects.filter(member__campaign=campaign), note=eraser.from_line)
+    _rewrite(Chapter.objects.filter(campaign=campaign), title=eraser.from_line)
+    _rewrite(campaign.scenes.all(), title=eraser.from_line)
+    _rewrite(Sheet.objects.filter(character__campaign=campaign), data=throughout)
+    _rewrite(SheetRevision.objects.filter(sheet__character__campaign=campaign), data=throughout)
+    _rewrite(Stage.objects.filter(scene__campaign=campaign), data=throughout)
+    _rewrite(World.objects.filter(campaign=campaign), data=throughout)
+    _rewrite(Recipe.objects.filter(entry__campaign=campaign), before=throughout, changes=throughout)
     _rewrite(campaign.characters.all(), review_note=source)
     _rewrite(campaign.applications.all(), message=source, note=source)
     _rewrite(Listing.objects.filter(campaign=campaign), pitch=source)
-    _rewrite(Campaign.objects.filter(pk=campaign.pk), description=source)
+    _rewrite(Campaign.objects.filter(pk=campaign.pk), name=eraser.from_line, description=source)
 
 
 def _strike_from_log(campaign: Campaign, eraser: Eraser) -> None:
