@@ -170,6 +170,7 @@ def test_only_their_own_name_is_taken(cast):
 
 @pytest.mark.parametrize("name", ["The", "the", "Has Stopped"])
 def test_a_name_that_the_story_uses_as_plain_words_strikes_only_where_it_is_mentioned(cast, name):
+    threads.write(cast.gm, cast.scene, "Mind the step.", Voice.NARRATOR)
     eraser = Eraser([cast.spectator], [name], ["sol@example.org"])
     assert not eraser.found_in("The rain has stopped on the roof")
     assert eraser.found_in(f"@{name} asked")
