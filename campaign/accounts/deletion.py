@@ -145,7 +145,7 @@ def _erase_from_story(campaign: Campaign, eraser: Eraser) -> None:
     changed += [Intention.objects.get(pk=key).post_id for key in intentions]
     search.index_many(Post(pk=key) for key in set(changed))
     _rewrite(Revision.objects.filter(post__in=posts), body=source)
-    _rewrite(Draft.objects.filter(scene__campaign=campaign), words=throughout)
+    _rewrite(Draft.objects.in_campaign(campaign), words=throughout)
     _rewrite(Remark.objects.filter(intention__campaign=campaign), text=source)
     _rewrite(Narration.objects.filter(resolution__campaign=campaign), text=source)
     _rewrite(Paper.objects.filter(character__campaign=campaign), body=source, html=drawn)

@@ -1,4 +1,4 @@
-"""Where an open composer saves its draft, and learns of what another device has saved."""
+"""Where an open page saves a draft, and learns of what another device has saved."""
 
 from uuid import UUID
 
@@ -7,11 +7,13 @@ from django.middleware.csrf import get_token
 from django.urls import reverse
 from django.utils.http import urlencode
 
-from campaign.table.models import Viewer
+from campaign.table.models import User, Viewer
 from campaign.table.refusal import Refused
 from campaign.threads.actions import drafts
-from campaign.views import unsent
-from campaign.views.gates import for_campaign, post_of, scene_of, writer
+from campaign.views import text_drafts, unsent
+from campaign.views.gates import for_campaign, post_of, scene_of, signed_in, writer
+
+MOST_FORMER_PAGES = 50
 
 
 def address(place: drafts.Place) -> str:
@@ -44,10 +46,8 @@ def _place(request: HttpRequest, viewer: Viewer, scene: UUID) -> drafts.Place:
     return drafts.Place(member, found, post)
 
 
-@for_campaign("writers")
-def save(request: HttpRequest, viewer: Viewer, scene: UUID) -> HttpResponse:
-    """Answers with the draft as it stands. `heard` says that the page's words are dealt with."""
-    place = _place(request, viewer, scene)
+def _answer(request: HttpRequest, place: drafts.AnyPlace) -> HttpResponse:
+    """The draft as it stands. `heard` says that the page's words are dealt with."""
     if request.method != "POST":
         draft = place.draft()
         # Signing in again changes the token that the page was given.
@@ -58,6 +58,35 @@ def save(request: HttpRequest, viewer: Viewer, scene: UUID) -> HttpResponse:
         draft = drafts.save(place, unsent.words_in(request.POST), hand)
     except Refused as refusal:
         return JsonResponse({"error": str(refusal)}, status=400)
-    if heard := hand.was_heard(draft):
+    if (heard := hand.was_heard(draft)) and isinstance(place, drafts.Place):
         unsent.release(request, page_of(place))
     return JsonResponse({"version": draft.version, "words": draft.words, "heard": heard})
+
+
+@for_campaign("writers")
+def save(request: HttpRequest, viewer: Viewer, scene: UUID) -> HttpResponse:
+    return _answer(request, _place(request, viewer, scene))
+
+
+@signed_in
+def save_text(request: HttpRequest, user: User) -> HttpResponse:
+    """The address names its owner, as a composer's does."""
+    place = text_drafts.place_in(request.GET, user, request.POST.get("label", ""))
+    if place is None:
+        raise Http404
+    if request.POST.get("do") == "both":
+        return JsonResponse(drafts.merged(unsent.words_in(request.POST), place.draft().words))
+    if request.POST.get("do") == "move":
+        for page in request.POST.getlist("formerly")[:MOST_FORMER_PAGES]:
+            if text_drafts.is_name(page):
+                drafts.move(drafts.TextPlace(user, page, place.field), place)
+        return HttpResponse(status=204)
+    return _answer(request, place)
+
+
+@signed_in
+def owner(request: HttpRequest, user: User) -> HttpResponse:
+    """What a browser needs to tell this user's copies from others', and to save them."""
+    seats = user.memberships.all() | user.former_seats.all()
+    keys = [str(key) for key in seats.order_by("pk").values_list("uuid", flat=True)]
+    return JsonResponse({"owner": str(user.pk), "seats": keys, "token": get_token(request)})

@@ -18,7 +18,7 @@ from django.utils.translation import gettext as _
 from campaign.table.refusal import Refused
 
 WINDOW = 60
-FREE_ROUTES = ("save_draft",)
+FREE_ROUTES = ("save_draft", "save_text_draft")
 # Reading and typing change these.
 FREE_TABLES = ("django_session", "threads_draft", "threads_readmark")
 _CHANGE = re.compile(r'\s*(?:INSERT (?:OR \w+ )?INTO|UPDATE|DELETE FROM) "?(\w+)')

@@ -18,6 +18,7 @@ from django.utils.html import escape
 from campaign.table import saving
 from campaign.table.compiled import compiled
 from campaign.table.models import Submission, User
+from campaign.views import text_drafts
 
 FIELD = "once"
 # With this in its context, a template leaves a gap for each form's keys, and so can be kept.
@@ -59,7 +60,7 @@ def repeated(request: HttpRequest) -> HttpResponse | None:
 
 
 def act(request: HttpRequest, action: Callable[[], str]) -> HttpResponse:
-    """Runs the action, which returns where to go next, and spends the key with it."""
+    """Runs the action, which returns where to go next, and spends the key and drafts with it."""
     digest, user = _digest(request), request.user
     if digest is None or not isinstance(user, User):
         with transaction.atomic():
@@ -71,6 +72,7 @@ def act(request: HttpRequest, action: Callable[[], str]) -> HttpResponse:
             saving.insert(submission)
             submission.location = action()
             saving.update(submission, "location")
+            text_drafts.spend(request, user)
     except IntegrityError:
         if submission.pk:
             raise

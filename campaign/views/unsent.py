@@ -34,8 +34,11 @@ def words_in(data: QueryDict) -> Words:
 
 
 def hand_in(data: QueryDict, version: str = "version") -> Hand:
-    editor = re.sub(r"[^0-9a-z]", "", data.get("editor", ""))[:32]
-    return Hand(integer(data.get(version, "")) or 0, editor, integer(data.get("turn", "")) or 0)
+    editor, follows = (
+        re.sub(r"[^0-9a-z]", "", data.get(name, ""))[:32] for name in ("editor", "follows")
+    )
+    seen, turn = (integer(data.get(name, "")) or 0 for name in (version, "turn"))
+    return Hand(seen, editor, turn, follows)
 
 
 def _comes_from_a_composer(request: HttpRequest) -> bool:

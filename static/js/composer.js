@@ -1,6 +1,6 @@
 // The composer's conveniences: quoting in place, the speaker's sheet, and its draft.
+import { keepComposerDraft } from "./composer_draft.js";
 import { address, read } from "./draft_words.js";
-import { keepDraft } from "./drafts.js";
 import { gapAfter, put } from "./text_edits.js";
 
 const form = document.getElementById("composer");
@@ -70,4 +70,4 @@ for (const failure of ["htmx:sendError", "htmx:responseError"]) {
 const attach = document.getElementById("attach");
 attach.hidden = !attach.open;
 const line = document.getElementById("draft");
-if (line) keepDraft(form, line);
+if (line) keepComposerDraft(form, line);

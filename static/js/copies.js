@@ -9,7 +9,7 @@ export function attempt(action, otherwise) {
   }
 }
 
-const PREFIX = "candil draft ";
+export const PREFIX = "candil draft ";
 const allKeys = () => attempt(() => Object.keys(localStorage), []).filter((key) => key.startsWith(PREFIX));
 
 export const placesWithCopies = () => [...new Set(allKeys().map((key) => key.slice(PREFIX.length, key.lastIndexOf(" "))))];
@@ -23,7 +23,8 @@ export function copies(place) {
   return {
     keep: (copy) => attempt(() => !localStorage.setItem(prefix + copy.editor, JSON.stringify(copy)), false),
     drop: (editor) => attempt(() => localStorage.removeItem(prefix + editor)),
-    dropBefore: (time) => keys().forEach((key) => read(key)?.at < time && localStorage.removeItem(key)),
+    // Its page may be open in another tab, and have gone on.
+    dropUnlessNewer: ({ editor, turn }) => read(prefix + editor)?.turn > turn || attempt(() => localStorage.removeItem(prefix + editor)),
     newestFirst: () =>
       keys()
         .map(read)

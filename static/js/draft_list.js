@@ -1,13 +1,9 @@
-// Adds to the list of drafts those that the server never took, as when their scene was lost.
-import { copies, placesWithCopies } from "./copies.js";
+// Brings this browser's copies into the list of drafts, and shows those that cannot be saved.
+import { copies } from "./copies.js";
 import { textOf } from "./draft_words.js";
+import { deliverAll } from "./outbox.js";
 
-const list = document.getElementById("drafts");
-const seats = list.dataset.seats.split(" ");
-const heard = JSON.parse(list.dataset.heard);
-const isOwn = (place) => seats.includes(new URLSearchParams(place.split("?")[1]).get("member"));
-
-function show(store, copy) {
+function show(list, store, copy) {
   const box = document.getElementById("unsaved-draft").content.firstElementChild.cloneNode(true);
   const area = box.querySelector("textarea");
   area.value = textOf(copy.words);
@@ -20,8 +16,8 @@ function show(store, copy) {
   list.prepend(box);
 }
 
-for (const store of placesWithCopies().filter(isOwn).map(copies)) {
-  for (const copy of store.newestFirst()) {
-    if (textOf(copy.words) && !(copy.turn <= heard[copy.editor])) show(store, copy);
-  }
+export async function complete(list) {
+  const { saved, left } = await deliverAll({ spare: true });
+  if (saved > 0) return location.reload();
+  for (const store of left.map(copies)) store.newestFirst().forEach((copy) => show(list, store, copy));
 }

@@ -1,4 +1,4 @@
-// A composer's fields as a draft.
+// A draft's words, and a composer's fields as such.
 
 const FIELDS = ["speaker", "body", "ooc", "intention", "skill", "target", "drawn"];
 const TEXTS = ["body", "ooc", "intention"];
@@ -10,6 +10,12 @@ export function read(form) {
   const data = new FormData(form);
   const words = Object.fromEntries(FIELDS.filter((name) => data.has(name)).map((name) => [name, data.get(name)]));
   return data.has("to") ? { ...words, to: data.getAll("to") } : words;
+}
+
+export function encoded(fields) {
+  const body = new URLSearchParams();
+  for (const [name, value] of Object.entries(fields)) [value ?? []].flat().forEach((each) => body.append(name, each));
+  return body;
 }
 
 export const same = (one, other) => [...FIELDS, "to"].every((name) => `${one[name] ?? ""}` === `${other[name] ?? ""}`);

@@ -1,26 +1,41 @@
-// Saves the composer as it changes. The browser keeps a copy of whatever the server has not heard.
+// Saves a draft as it changes. The browser keeps a copy of whatever the server has not heard.
 //
 // This page is an "editor", and each change is one of its "turns". The server remembers the last
 // turn that it dealt with, so a late save is ignored, and a copy is dropped only when it is safe.
 import { copies } from "./copies.js";
-import { fill, isWorded, read, same, textOf } from "./draft_words.js";
+import { encoded, same, textOf } from "./draft_words.js";
 
 const SECONDS = { pause: 1.5, atMost: 10, patience: 20, longest: 60 };
 
-export function keepDraft(form, line) {
+// The addresses of the drafts that this page is looking after.
+export const onThisPage = new Set();
+
+export function ask(address, options) {
+  const signal = AbortSignal.timeout(SECONDS.patience * 1000);
+  return fetch(address, { cache: "no-store", redirect: "manual", signal, ...options });
+}
+
+export const labelled = (name) =>
+  [name?.trim(), document.title.replace(/^● | · Candil$/g, "")].filter(Boolean).join(" · ");
+
+// `line` says how the draft stands. `fields` is where it is typed:
+//   read()           gives its words
+//   show(words)      puts a draft in, or returns false if the writer must choose first
+//   showRival(draft) shows the stored draft that the writer must choose about, or none
+export function keepDraft({ address, label, form, line, fields }) {
   const settings = line.dataset;
-  const fields = form.elements;
-  const [label, signIn, announcer] = line.children;
-  const rival = form.querySelector("#rival");
-  const local = copies(settings.address);
+  const [status, signIn, announcer] = line.children;
+  const local = copies(address);
   const editor = [...crypto.getRandomValues(new Uint32Array(3))].map((part) => part.toString(36)).join("");
 
-  let version = Number(fields.version.value);
+  let version = 0;
+  let follows = "";
   let turn = 0;
   let heard = 0;
-  let submitted = null; // the turn that was sent with the form
+  let submitted = null; // the hand that was sent with the form
   let copied = false;
-  let beganBlank = !textOf(read(form));
+  let beganBlank = !textOf(fields.read());
+  let hasRival = false;
   let failures = 0;
   let busy = false;
   let timer = null;
@@ -31,12 +46,13 @@ export function keepDraft(form, line) {
     const news = state === "unsaved" || announcer.textContent;
     if (news && state !== "saving") announcer.textContent = state === "unsaved" ? text : "";
     settings.state = state;
-    label.textContent = text;
+    status.textContent = text;
     signIn.hidden = !text.startsWith(settings.signedOut);
   }
 
+  const hand = () => ({ editor, turn, version, follows });
   const warn = (cause) => say("unsaved", `${cause} ${copied ? settings.local : settings.noCopy}`);
-  const copy = () => (copied = local.keep({ editor, turn, version, words: read(form), at: Date.now() }));
+  const copy = () => (copied = local.keep({ ...hand(), label, words: fields.read(), at: Date.now() }));
 
   function later(seconds) {
     clearTimeout(timer);
@@ -47,55 +63,43 @@ export function keepDraft(form, line) {
     turn += 1;
     copy();
     if (settings.state === "unsaved" && failures) return;
-    if (rival.hidden) say("saving", settings.saving);
+    if (!hasRival) say("saving", settings.saving);
     due ??= Date.now() + SECONDS.atMost * 1000;
     later(Math.min(SECONDS.pause, (due - Date.now()) / 1000));
   }
 
-  function ask(query, options) {
-    const signal = AbortSignal.timeout(SECONDS.patience * 1000);
-    return fetch(settings.address + query, { cache: "no-store", redirect: "error", signal, ...options });
+  function send(leaving) {
+    const csrfmiddlewaretoken = form.elements.csrfmiddlewaretoken.value;
+    const body = encoded({ csrfmiddlewaretoken, label, ...hand(), ...fields.read() });
+    // A browser refuses a request that outlives its page if it is over 64 KiB.
+    return ask(address, { method: "POST", body, keepalive: leaving && `${body}`.length < 60_000 });
   }
 
-  function send(leaving) {
-    const token = fields.csrfmiddlewaretoken.value;
-    const body = new URLSearchParams({ csrfmiddlewaretoken: token, editor, turn, version });
-    for (const [name, value] of Object.entries(read(form))) [value].flat().forEach((each) => body.append(name, each));
-    // A browser refuses a request that outlives its page if it is over 64 KiB.
-    return ask("", { method: "POST", body, keepalive: leaving && `${body}`.length < 60_000 });
+  function setRival(draft) {
+    hasRival = Boolean(draft);
+    fields.showRival(draft);
   }
 
   function adopt(draft) {
+    const isNews = !same(draft.words, fields.read());
+    if (!fields.show(draft.words, isNews)) return setRival(draft);
     version = draft.version;
     beganBlank = !textOf(draft.words);
-    rival.hidden = true;
-    const isNews = !same(draft.words, read(form));
-    // With no draft, an edit starts from the post, which may have changed too.
-    if ("editing" in settings && !("body" in draft.words)) return location.replace(location.pathname);
-    if (isNews) fill(form, draft.words);
+    if (isNews) submitted = null;
+    setRival(null);
     if (textOf(draft.words)) say("saved", isNews ? settings.fetched : settings.saved);
     else say("");
   }
 
-  function showRival(draft) {
-    const text = textOf(draft.words);
-    fields.rival.value = draft.version;
-    rival.querySelector("textarea").value = text;
-    for (const part of rival.querySelectorAll("[data-if-text]")) part.hidden = !text;
-    for (const part of rival.querySelectorAll("[data-if-empty]")) part.hidden = Boolean(text);
-    rival.hidden = false;
-    warn(settings.rival);
-  }
-
   async function push(leaving) {
-    let [sent, words] = [turn, read(form)];
+    let [sent, words] = [turn, fields.read()];
     let response = await send(leaving);
     if (response.status === 403) {
-      const fresh = await ask("&token");
+      const fresh = await ask(`${address}&token`);
       if (!fresh.ok) throw new Error(settings.signedOut);
       const { csrfmiddlewaretoken } = await fresh.json();
       for (const field of document.getElementsByName("csrfmiddlewaretoken")) field.value = csrfmiddlewaretoken;
-      [sent, words] = [turn, read(form)];
+      [sent, words] = [turn, fields.read()];
       response = await send(leaving);
     }
     if (response.headers.has("Candil-Signed-Out")) throw new Error(settings.signedOut);
@@ -104,7 +108,10 @@ export function keepDraft(form, line) {
     if (draft.error) throw new Error(draft.error);
     if (!draft.heard) {
       // Words begun on a blank page cannot be those that were posted elsewhere.
-      if (!beganBlank || textOf(draft.words)) return showRival(draft);
+      if (!beganBlank || textOf(draft.words)) {
+        setRival(draft);
+        return warn(settings.rival);
+      }
       [version, turn] = [draft.version, turn + 1];
       return later(0);
     }
@@ -120,7 +127,8 @@ export function keepDraft(form, line) {
   }
 
   async function pull() {
-    const draft = await (await ask("")).json();
+    if (!line.isConnected) return;
+    const draft = await (await ask(address)).json();
     if (turn === heard && draft.version > version) adopt(draft);
   }
 
@@ -139,45 +147,38 @@ export function keepDraft(form, line) {
     busy = false;
   }
 
-  function resume() {
-    const dealtWith = JSON.parse(settings.heard);
-    const isSpent = (kept) => kept.turn <= dealtWith[kept.editor];
-    const kept = local.newestFirst();
-    kept.filter(isSpent).forEach((spent) => local.drop(spent.editor));
-    const typedEarly = [...form.querySelectorAll("textarea")].some((area) => area.value !== area.defaultValue);
-    const isOwn = typedEarly || "sent" in settings || settings.state === "unsaved";
-    const last = kept.find((each) => !isSpent(each) && (!isOwn || same(each.words, read(form))));
-    if (last && !isOwn) {
-      fill(form, last.words);
-      beganBlank = false;
-      if (last.editor !== settings.holder) version = last.version;
-    }
-    if (last || typedEarly || settings.state === "unsaved") changed();
-    if (last && copied) local.drop(last.editor);
-  }
+  const flush = () => turn > heard && turn !== submitted?.turn && sync(true);
 
-  const flush = () => turn > heard && turn !== submitted && sync(true);
-
-  form.addEventListener("input", ({ target }) => isWorded(target) && changed());
-  form.addEventListener("submit", (event) => {
-    if (event.defaultPrevented) return;
-    beganBlank = false;
-    // Sent again unchanged, the form must be the same to the letter, so that it acts once.
-    if (turn !== submitted) {
-      Object.entries({ editor, turn, version }).forEach(([name, value]) => (fields[name].value = value));
-      form.dispatchEvent(new Event("candil:sending"));
-    }
-    submitted = turn;
-    later(SECONDS.patience);
-  });
   document.addEventListener("visibilitychange", () => (document.hidden ? flush() : sync()));
   addEventListener("pagehide", flush);
   addEventListener("focus", () => busy || sync());
   addEventListener("online", () => sync());
+  onThisPage.add(address);
 
-  // The draft restores the fields. The browser's own memory of them may be of a post already made.
-  form.autocomplete = "off";
-  form.querySelector("[value=keep]").hidden = true;
-  resume();
-  if (performance.getEntriesByType("navigation")[0]?.type === "back_forward") sync();
+  return {
+    local,
+    changed,
+    sync,
+    isUntouched: () => turn === 0,
+    // The page's words start from this version of the draft, or from what that editor wrote.
+    startFrom(earlier) {
+      version = Number(earlier.version);
+      follows = earlier.editor ?? "";
+      setRival(null);
+    },
+    // Continues from another page's copy, whose words are now in the fields.
+    takeOver(kept, { isBlank = false } = {}) {
+      beganBlank = isBlank;
+      changed();
+      if (copied) local.drop(kept.editor);
+    },
+    // Sent again unchanged, the form must be the same to the letter, so that it acts once.
+    submit() {
+      const isNew = turn !== submitted?.turn;
+      if (isNew) submitted = hand();
+      beganBlank = false;
+      later(SECONDS.patience);
+      return { hand: submitted, isNew };
+    },
+  };
 }

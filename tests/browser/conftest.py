@@ -79,3 +79,26 @@ def visit(transactional_db, live_server, chromium):
     for context in contexts:
         context.close()
     assert errors == []
+
+
+@pytest.fixture
+def stormy(cast, live_server, chromium):
+    """A member's browser, in which requests may fail, though no script may."""
+    contexts, faults = [], []
+
+    def open_page(role="ana", where=None, **options):
+        context = chromium.new_context(base_url=live_server.url, **options)
+        contexts.append(context)
+        context.set_default_timeout(PATIENCE)
+        context.on("weberror", lambda failure: faults.append(str(failure.error)))
+        name = settings.SESSION_COOKIE_NAME
+        session = cast.browser(role).client.cookies[name].value
+        context.add_cookies([{"name": name, "value": session, "url": live_server.url}])
+        page = context.new_page()
+        page.goto(where or cast.scene.get_absolute_url())
+        return page
+
+    yield open_page
+    for context in contexts:
+        context.close()
+    assert faults == []

@@ -1,5 +1,4 @@
 import pytest
-from django.conf import settings
 from django.contrib.sessions.models import Session
 from django.utils import timezone
 from playwright.sync_api import expect
@@ -8,36 +7,12 @@ from campaign.play.actions import posting
 from campaign.threads.actions import drafts, scenes
 from campaign.threads.models import Circle, Post
 from campaign.threads.models.drafts import Draft
-from tests.browser.conftest import PATIENCE
 from tests.browser.test_writing import editor, post
 from tests.views.test_drafts import LONG
 
 pytestmark = pytest.mark.browser
 
 COPIES = "Object.keys(localStorage).filter((key) => key.startsWith('candil draft')).length"
-
-
-@pytest.fixture
-def stormy(cast, live_server, chromium):
-    """Ana's browser, in which requests may fail, though no script may."""
-    contexts, faults = [], []
-
-    def open_page(**options):
-        context = chromium.new_context(base_url=live_server.url, **options)
-        contexts.append(context)
-        context.set_default_timeout(PATIENCE)
-        context.on("weberror", lambda failure: faults.append(str(failure.error)))
-        name = settings.SESSION_COOKIE_NAME
-        session = cast.browser("ana").client.cookies[name].value
-        context.add_cookies([{"name": name, "value": session, "url": live_server.url}])
-        page = context.new_page()
-        page.goto(cast.scene.get_absolute_url())
-        return page
-
-    yield open_page
-    for context in contexts:
-        context.close()
-    assert faults == []
 
 
 def settle(page, state):
@@ -147,7 +122,7 @@ def test_words_typed_after_the_scene_was_lost_are_among_the_drafts(cast, stormy)
     editor(page).fill("She bars the door.")
     settle(page, "you can no longer write here")
     page.goto("/drafts/")
-    expect(page.get_by_label("only this browser has it")).to_have_value("She bars the door.")
+    expect(page.get_by_label("The mill")).to_have_value("She bars the door.")
+    assert page.evaluate(COPIES) == 0
     page.get_by_role("button", name="Discard this draft").click()
-    page.reload()
     expect(page.get_by_text("You have no drafts.")).to_be_visible()

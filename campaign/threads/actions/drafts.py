@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 from campaign.table import saving
 from campaign.table.actions.members import take_seat
 from campaign.table.compiled import compiled
-from campaign.table.models import Member
+from campaign.table.models import Campaign, Member, User
 from campaign.table.refusal import Refused
 from campaign.threads import markup, merging
 from campaign.threads.models import Post, Scene
@@ -19,6 +19,7 @@ from campaign.threads.quoting import Quotation, narrowed
 
 MAX_LENGTH = 3 * markup.MAX_LENGTH  # room for a post that has yet to be cut down
 EDITORS_REMEMBERED = 20
+MOST_TEXTS = 200  # for each user, outside the composer
 
 
 @compiled
@@ -40,6 +41,34 @@ class Place:
     def draft(self) -> Draft:
         return next(iter(_drafts(self.member, self.scene, self.post)), None) or self.blank()
 
+    def lock(self) -> None:
+        take_seat(self.member)
+
+
+@dataclass(frozen=True)
+class TextPlace:
+    """Any other text area. It needs no seat: nothing but its writer's own words comes back."""
+
+    user: User
+    page: str
+    field: str
+    campaign: Campaign | None = None
+    label: str = ""
+
+    def draft(self) -> Draft:
+        where = {"user": self.user, "page": self.page, "field": self.field}
+        draft = Draft.objects.filter(**where).first() or Draft(campaign=self.campaign, **where)
+        draft.label = self.label or draft.label
+        return draft
+
+    def lock(self) -> None:
+        """After any campaign's lock, as when the account is deleted."""
+        if not User.objects.select_for_update(no_key=True).filter(pk=self.user.pk):
+            raise Refused(_("You are not signed in"))
+
+
+AnyPlace = Place | TextPlace
+
 
 @dataclass(frozen=True)
 class Hand:
@@ -48,9 +77,11 @@ class Hand:
     version: int  # of the draft that the page last saw
     editor: str = ""
     turn: int = 0
+    follows: str = ""  # an earlier editor, whose words this one has taken over
 
     def holds(self, draft: Draft) -> bool:
-        return self.version == draft.version or (bool(self.editor) and self.editor == draft.editor)
+        wrote_it = bool(draft.editor) and draft.editor in (self.editor, self.follows)
+        return self.version == draft.version or wrote_it
 
     def was_heard(self, draft: Draft) -> bool:
         return bool(self.editor) and self.turn <= dict(draft.heard).get(self.editor, -1)
@@ -76,9 +107,19 @@ def merged(first: Words, second: Words) -> Words:
     return words
 
 
-def _locked(place: Place) -> Draft:
-    take_seat(place.member)
+def _locked(place: AnyPlace) -> Draft:
+    place.lock()
     return place.draft()
+
+
+def _make_room(user: User) -> None:
+    """An emptied row only has to outlast the saves that are still on their way."""
+    own = Draft.objects.filter(user=user)
+    if own.exclude(words={}).count() >= MOST_TEXTS:
+        cause = _("You have %(limit)s drafts besides those of posts. Discard some in Your drafts.")
+        raise Refused(cause % {"limit": MOST_TEXTS})
+    emptied = own.filter(words={}).order_by("-saved_at").values_list("pk", flat=True)
+    own.filter(pk__in=list(emptied[MOST_TEXTS:])).delete()
 
 
 def _replace(draft: Draft, words: Words, editor: str = "") -> None:
@@ -91,19 +132,21 @@ def _hear(draft: Draft, hand: Hand) -> None:
         others = [pair for pair in draft.heard if pair[0] != hand.editor]
         draft.heard = [*others, [hand.editor, hand.turn]][-EDITORS_REMEMBERED:]
     if draft.pk:
-        saving.update(draft, "words", "version", "editor", "heard", "saved_at")
+        saving.update(draft, "words", "version", "editor", "heard", "label", "saved_at")
     else:
         saving.insert(draft)
 
 
 @transaction.atomic
-def save(place: Place, words: Words, hand: Hand) -> Draft:
+def save(place: AnyPlace, words: Words, hand: Hand) -> Draft:
     """The draft as it then stands. If it has other words, these came late or met a rival's."""
     if not fits(words):
         raise Refused(
             _("A draft can have at most %(limit)s characters.") % {"limit": f"{MAX_LENGTH:,}"}
         )
     draft = _locked(place)
+    if isinstance(place, TextPlace) and not draft.words and (words or not draft.pk):
+        _make_room(place.user)
     if draft.words == words:
         _hear(draft, hand)
     elif hand.holds(draft) and not hand.was_heard(draft):
@@ -113,7 +156,7 @@ def save(place: Place, words: Words, hand: Hand) -> Draft:
 
 
 @transaction.atomic
-def clear(place: Place, hand: Hand) -> None:
+def clear(place: AnyPlace, hand: Hand) -> None:
     """The page's words were posted or discarded. Those from another device stay."""
     draft = _locked(place)
     if hand.holds(draft):
@@ -148,8 +191,23 @@ def quote(place: Place, quotation: Quotation) -> None:
 
 
 @transaction.atomic
+def move(former: TextPlace, place: TextPlace) -> None:
+    """A form has a new address. Its draft follows, unless one has been begun there."""
+    draft, earlier = _locked(place), former.draft()
+    if earlier.has_text and not draft.has_text:
+        draft.label = earlier.label
+        _replace(draft, earlier.words, earlier.editor)
+        _replace(earlier, {})
+        draft.save()
+        earlier.save()
+
+
+@transaction.atomic
 def discard(draft: Draft) -> bool:
     """Needs no seat, which its writer may have lost. False if it has changed since it was read."""
-    draft.member.campaign.lock()
+    if draft.member:
+        draft.member.campaign.lock()
+    elif draft.user:
+        TextPlace(draft.user, draft.page, draft.field).lock()
     unchanged = Draft.objects.filter(pk=draft.pk, version=draft.version)
     return bool(unchanged.update(words={}, editor="", version=draft.version + 1))

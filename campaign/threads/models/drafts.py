@@ -1,4 +1,4 @@
-"""What a member has typed and not yet sent."""
+"""What someone has typed and not yet sent."""
 
 from typing import Any
 
@@ -6,24 +6,39 @@ from django.db import models
 from django.db.models import Q
 from django.utils import timezone
 
-from campaign.table.models import Member
+from campaign.table.models import Campaign, Member, User
 from campaign.threads.models.posts import Post
 from campaign.threads.models.scenes import Scene
 
-Words = dict[str, Any]  # the composer's fields, as typed
+Words = dict[str, Any]  # the composer's fields, as typed; any other text is a `body`
 TEXTS = ("body", "ooc", "intention")
 
 
+class DraftQuerySet(models.QuerySet["Draft"]):
+    def written_by(self, user: User) -> "DraftQuerySet":
+        return self.filter(Q(user=user) | Q(member__user=user) | Q(member__former_user=user))
+
+    def in_campaign(self, campaign: Campaign) -> "DraftQuerySet":
+        return self.filter(Q(campaign=campaign) | Q(scene__campaign=campaign))
+
+
 class Draft(models.Model):
-    """For its member's eyes alone.
+    """For its writer's eyes alone: a member's in a scene, or a user's in a text area of any page.
 
     The row outlives its words, so that a save which arrives after the post can be told from a new
     draft. An editor is one open page, which counts its changes in turns.
     """
 
-    member = models.ForeignKey(Member, models.CASCADE, related_name="+")
-    scene = models.ForeignKey(Scene, models.CASCADE, related_name="+")
+    member = models.ForeignKey(Member, models.CASCADE, null=True, related_name="+")
+    scene = models.ForeignKey(Scene, models.CASCADE, null=True, related_name="+")
     post = models.ForeignKey(Post, models.CASCADE, null=True, related_name="+")  # if an edit
+
+    user = models.ForeignKey(User, models.CASCADE, null=True, related_name="+")
+    campaign = models.ForeignKey(Campaign, models.CASCADE, null=True, related_name="+")
+    page = models.CharField(max_length=300, blank=True)  # a path
+    field = models.CharField(max_length=150, blank=True)  # the text area's id
+    label = models.CharField(max_length=300, blank=True)  # what that page called it
+
     words: "models.JSONField[Words]" = models.JSONField(default=dict)
     version = models.PositiveIntegerField(default=0)
     editor = models.CharField(max_length=32, blank=True)  # the one that wrote these words
@@ -31,16 +46,19 @@ class Draft(models.Model):
     heard: "models.JSONField[list[Any]]" = models.JSONField(default=list)
     saved_at = models.DateTimeField(default=timezone.now)
 
+    objects = DraftQuerySet.as_manager()
+
     class Meta:
         constraints = [
             models.UniqueConstraint(
                 fields=["member", "scene"], condition=Q(post=None), name="one_draft_a_scene"
             ),
             models.UniqueConstraint(fields=["member", "post"], name="one_draft_an_edit"),
+            models.UniqueConstraint(fields=["user", "page", "field"], name="one_draft_a_field"),
         ]
 
     def __str__(self) -> str:
-        return f"Draft of member {self.member_id} in scene {self.scene_id}"
+        return f"Draft {self.pk}"
 
     @property
     def has_text(self) -> bool:

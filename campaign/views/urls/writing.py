@@ -10,4 +10,8 @@ in_campaign: list[URLPattern] = [
     path("writing/sheet/", at_hand.sheet, name="speaker_sheet"),
 ]
 
-in_site: list[URLPattern] = [path("drafts/", draft_list.listing, name="drafts")]
+in_site: list[URLPattern] = [
+    path("drafts/", draft_list.listing, name="drafts"),
+    path("drafts/text/", autosave.save_text, name="save_text_draft"),
+    path("drafts/owner/", autosave.owner, name="draft_owner"),
+]

@@ -1,0 +1,42 @@
+// Signing out saves what only this browser has, and then clears the browser.
+import { PREFIX, attempt } from "./copies.js";
+import { deliverAll, ownCopies, site } from "./outbox.js";
+
+const tabs = new BroadcastChannel("candil signed out");
+
+function explain(form, text) {
+  form.querySelector("[role=alert]")?.remove();
+  const notice = Object.assign(document.createElement("p"), { className: "notice error", role: "alert", textContent: text });
+  form.prepend(notice);
+}
+
+// Any copies that are left are those of an account whose sign-in expired here, and the only ones.
+function clearStorage() {
+  attempt(() => Object.keys(localStorage).forEach((key) => key.startsWith(PREFIX) || localStorage.removeItem(key)));
+  attempt(() => sessionStorage.clear());
+}
+
+async function signOut(form) {
+  if ((await deliverAll({ spare: true })).left.length) return explain(form, site.unsaved);
+  const { token } = await ownCopies();
+  if (token) {
+    const body = new URLSearchParams({ csrfmiddlewaretoken: token });
+    const response = await fetch(form.action, { method: "POST", body, redirect: "manual" });
+    if (response.type !== "opaqueredirect") return explain(form, site.unreachable);
+  }
+  clearStorage();
+  tabs.postMessage(null);
+  location.replace(site.home);
+}
+
+tabs.addEventListener("message", () => location.replace(site?.home ?? "/"));
+
+document.addEventListener("submit", async (event) => {
+  const form = event.target;
+  if (!site || form.getAttribute("action") !== site.signOut) return;
+  event.preventDefault();
+  const button = form.querySelector("button");
+  button.disabled = true;
+  await signOut(form).catch(() => explain(form, site.unreachable));
+  button.disabled = false;
+});

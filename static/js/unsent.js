@@ -1,0 +1,18 @@
+// On every page: drafts for its text areas, and the saving of what earlier pages left unsaved.
+import { complete } from "./draft_list.js";
+import { convertOldCopies, deliverAll, site } from "./outbox.js";
+import "./sign_out.js";
+import { equip } from "./text_drafts.js";
+
+// After the page's other scripts, so that the composer has taken its own copies.
+addEventListener("DOMContentLoaded", () => {
+  if (!site) return;
+  convertOldCopies();
+  equip();
+  new MutationObserver(equip).observe(document.body, { childList: true, subtree: true });
+  if (!site.owner) return;
+  const list = document.getElementById("drafts");
+  const spare = Boolean(document.querySelector("[data-ends-account]"));
+  // What cannot be saved now stays in the browser for the next page.
+  (list ? complete(list) : deliverAll({ spare })).catch(() => {});
+});
