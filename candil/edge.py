@@ -2,16 +2,36 @@
 
 import logging
 from collections.abc import Callable
+from http import HTTPStatus
 
 from django.conf import settings
 from django.db import Error
 from django.http import HttpRequest, HttpResponse
 
+from campaign.table import disk
 from campaign.table.models import Campaign
+from campaign.views import errors
 
 Handler = Callable[[HttpRequest], HttpResponse]
 HEALTH = ("/health", "/health/")
+REFUSAL = "candil.refusal"  # in `request.META`: why the server kept only the start of the body
 logger = logging.getLogger(__name__)
+
+
+def _fault() -> str | None:
+    if not disk.has_room():
+        return (
+            f"The data folder's disk is full: under {disk.MARGIN // 2**20} MB are free. "
+            "Pages can be read, and changes are refused."
+        )
+    if disk.write_failed_lately():
+        return "A change has just failed for lack of space: check the database's disk and TMPDIR."
+    try:
+        Campaign.objects.exists()
+    except Error as error:
+        logger.error("The database does not answer: %s", error)
+        return "The database does not answer."
+    return None
 
 
 def health(handler: Handler) -> Handler:
@@ -23,13 +43,29 @@ def health(handler: Handler) -> Handler:
     def middleware(request: HttpRequest) -> HttpResponse:
         if request.path not in HEALTH:
             return handler(request)
-        text, status = "ok\n", 200
-        try:
-            Campaign.objects.exists()
-        except Error as error:
-            logger.error("The database does not answer: %s", error)
-            text, status = "The database does not answer.\n", 503
+        text, status = (f"{fault}\n", 503) if (fault := _fault()) else ("ok\n", 200)
         return HttpResponse(text, "text/plain", status, headers={"Cache-Control": "no-store"})
+
+    return middleware
+
+
+def largest_request() -> int:
+    """An archive or an image, and the rest of its form."""
+    return int(settings.ARCHIVE_LIMIT + 2 * settings.DATA_UPLOAD_MAX_MEMORY_SIZE)
+
+
+def room(handler: Handler) -> Handler:
+    """Refuses a request that the server had no room for, before any view acts on a part of it."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        if request.method == "POST":
+            disk.adjust_reserve()
+        match request.META.get(REFUSAL):
+            case HTTPStatus.INSUFFICIENT_STORAGE:
+                return errors.disk_full(request)
+            case HTTPStatus.REQUEST_ENTITY_TOO_LARGE:
+                return errors.too_large(request)
+        return handler(request)
 
     return middleware
 

@@ -1,7 +1,9 @@
-"""Prepares the site and serves it with gunicorn."""
+"""Prepares the site and serves it with uvicorn, in processes that gunicorn keeps running."""
 
 import gc
 import logging
+import os
+import signal
 import socket
 import sys
 from typing import Any
@@ -13,10 +15,38 @@ from django.db.migrations.executor import MigrationExecutor
 from django.urls import get_resolver, reverse
 from django.utils import timezone
 from gunicorn.app.base import BaseApplication
+from uvicorn_worker import UvicornWorker
 
+from campaign.table import disk
 from candil import assets, data, work
 from candil.backup import layout, saving
 from candil.commands import open_site
+
+SILENCE = 120  # seconds for which a client may take nothing, or be out of reach
+
+
+class Worker(UvicornWorker):  # type: ignore[misc]
+    CONFIG_KWARGS = {
+        "loop": "asyncio",
+        "http": "h11",
+        "ws": "none",
+        "lifespan": "off",
+        "access_log": False,
+        "proxy_headers": False,  # CANDIL_PROXIES says whose word is taken
+        "h11_max_incomplete_event_size": 64 * 1024,
+        "timeout_notify": 1,
+    }
+
+    def run(self) -> None:
+        _redact(logging.getLogger("uvicorn.error"))
+        work.keep_going()
+        super().run()
+
+    def notify(self) -> None:
+        """A worker that outlived gunicorn would keep the port."""
+        super().notify()
+        if os.getppid() != self.ppid:
+            signal.raise_signal(signal.SIGTERM)
 
 
 class Server(BaseApplication):  # type: ignore[misc]
@@ -28,21 +58,18 @@ class Server(BaseApplication):  # type: ignore[misc]
         options = {
             "bind": f"fd://{self.descriptor}",
             "workers": settings.WORKERS,
-            # Browsers hold idle connections open, which would stall a worker without threads.
-            "worker_class": "gthread",
-            "threads": 4,
+            "worker_class": Worker,
             "graceful_timeout": 5,
             "preload_app": True,
             "loglevel": "warning",
             "control_socket_disable": True,
             "on_starting": lambda arbiter: _redact(arbiter.log.error_log),
-            "post_worker_init": lambda worker: work.keep_going(),
         }
         for name, value in options.items():
             self.cfg.set(name, value)
 
     def load(self) -> Any:
-        from candil.wsgi import application
+        from candil.asgi import application
 
         get_resolver().check()  # imports the views before the fork, so that workers share them
         # A page makes thousands of objects that it soon drops. Collect less often, and never
@@ -53,7 +80,7 @@ class Server(BaseApplication):  # type: ignore[misc]
 
 
 def _redact(log: logging.Logger) -> None:
-    """Sends gunicorn's messages, which quote paths, by way of the site's own handler."""
+    """Sends the server's messages, which quote paths, by way of the site's own handler."""
     log.handlers.clear()
     log.propagate = True
 
@@ -82,9 +109,18 @@ def _migrate() -> list[str]:
 def _listen(host: str, port: int) -> socket.socket:
     try:
         family = socket.AF_INET6 if ":" in host else socket.AF_INET
-        return socket.create_server((host, port), family=family)
+        listener = socket.create_server((host, port), family=family)
     except OSError as error:
         sys.exit(f"Cannot listen on {host}:{port}: {error.strerror}. Try another --port or --host.")
+    # Connections inherit these, so the kernel closes those of a phone that has gone.
+    listener.setsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE, 1)
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    if sys.platform == "linux":
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_KEEPIDLE, SILENCE // 2)
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT, SILENCE * 1000)
+        # Or it would ask for megabytes of a download that nobody is reading yet.
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NOTSENT_LOWAT, 64 * 1024)
+    return listener
 
 
 def _greeting(address: str) -> list[str]:
@@ -111,6 +147,7 @@ def serve(host: str, port: int) -> None:
     # Listening first means that a busy port changes nothing, and that printed links already work.
     listener = _listen(host, port)
     open_site()
+    disk.adjust_reserve()
     if not settings.DEBUG:
         assets.gather()
     name = {"0.0.0.0": "127.0.0.1", "::": "[::1]"}.get(host, f"[{host}]" if ":" in host else host)

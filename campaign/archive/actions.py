@@ -12,6 +12,7 @@ from django.utils.translation import gettext as _
 
 from campaign.archive.models import Job, JobQuerySet, folder
 from campaign.archive.transfer import container, importing
+from campaign.table import disk
 from campaign.table.actions.members import take_chair
 from campaign.table.models import Campaign, Member, User
 from campaign.table.refusal import Refused
@@ -48,6 +49,7 @@ def ask_for_import(user: User, file: "File[Any]") -> None:
     """Refuses at once whatever can be told from the archive's manifest."""
     if file.size > settings.ARCHIVE_LIMIT:
         raise container.oversized(file.size)
+    disk.require_room(file.size)
     job = Job(kind=Job.Kind.IMPORT, user=user, language=get_language())
     folder().mkdir(mode=0o700, exist_ok=True)
     try:

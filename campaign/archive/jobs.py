@@ -21,6 +21,7 @@ from django.utils.translation import gettext as _
 from campaign.archive import actions
 from campaign.archive.models import KEPT, Job, JobQuerySet, folder
 from campaign.archive.transfer import arrival, exporting, importing
+from campaign.table import disk
 from campaign.table.refusal import Refused
 
 PULSE = 1.0  # seconds
@@ -44,6 +45,7 @@ class _Claim:
     def progress(self, done: float) -> None:
         if self.lost:
             raise _TakenOver
+        disk.require_room()
         self.percent = min(int(done * 100), 99)
 
     def finish(self, **outcome: Any) -> None:
@@ -113,7 +115,9 @@ def _attempt(claim: _Claim) -> None:
         raise
     except Exception as error:
         logger.exception("The %s failed.", job)
-        if isinstance(error, DatabaseError) and job.attempts < ATTEMPTS:
+        if disk.was_full(error):
+            failed = str(disk.Full())
+        elif isinstance(error, DatabaseError) and job.attempts < ATTEMPTS:
             claim.row.update(heard_at=None)
             raise
         claim.finish(fault=failed)

@@ -8,12 +8,15 @@ import json
 from collections import Counter
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import chain
 from typing import Literal
 
 from django.core.cache import cache
 
 from campaign.ledger import fairness_odds as odds
+from campaign.ledger.download import STRETCH
 from campaign.ledger.models import Entry, Visibility
+from campaign.table import disk
 from campaign.table.models import Campaign
 from rules import replay
 
@@ -96,12 +99,18 @@ def open_faces(campaign: Campaign) -> Faces:
         return faces
     if not entries.filter(number=counted, hash=then).exists():
         counted, faces = -1, Counter()
-    fresh = entries.filter(visibility=Visibility.OPEN, number__gt=counted, number__lte=last)
-    for summary, encoded in fresh.values_list("summary", "detail").iterator():
+    rows = entries.filter(visibility=Visibility.OPEN, number__lte=last)
+    # Not `iterator()`: outside a transaction, a pooler would lose its cursor.
+    stretches = (
+        rows.filter(number__range=(start, start + STRETCH - 1)).values_list("summary", "detail")
+        for start in range(counted + 1, last + 1, STRETCH)
+    )
+    for summary, encoded in chain.from_iterable(stretches):
         detail = json.loads(encoded)
         if detail["dice"]:
             throwers = replay.throwers(json.loads(summary), detail)
             for thrower, die in zip(throwers, detail["dice"], strict=True):
                 faces[thrower, die["sides"], die["face"]] += 1
-    cache.set(key, (last, head, faces), timeout=None)
+    with disk.unless_full():
+        cache.set(key, (last, head, faces), timeout=None)
     return faces

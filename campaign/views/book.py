@@ -15,7 +15,7 @@ from campaign.views import limits
 from campaign.views.forms import address_key, origin
 from campaign.views.gates import for_campaign
 
-BOOKS_A_MINUTE = 6  # each keeps one of the server's few threads until it is sent
+BOOKS_A_MINUTE = 6  # each takes seconds to write
 _USUAL = ("rolls", "private")
 _FORMATS = {
     "epub": (epub.chunks, epub.MEDIA_TYPE),

@@ -7,6 +7,7 @@ from django.db.models import Exists, OuterRef, QuerySet
 from django.http import Http404, HttpRequest
 
 from campaign.pace.actions import channels
+from campaign.table import disk
 from campaign.table.compiled import compiled
 from campaign.table.models import Member, Viewer
 from campaign.threads import unread
@@ -95,6 +96,7 @@ class Bookmark:
         is_history = posts[-1].created_at < member.joined_at
         return begun or not is_history or posts[-1].page == self.scene.last_page
 
+    @disk.unless_full()
     def move_past(self, posts: Sequence[Post | Placed]) -> None:
         """Only for a request that `is_reading`. The mark never jumps over an unread post."""
         member = self.viewer.member

@@ -1,14 +1,19 @@
 """Error pages. Each hands back the prose that came with the request, so that none is lost."""
 
 import re
+import sys
+from contextlib import suppress
 
 from django.conf import settings
 from django.core.exceptions import DisallowedHost, RequestDataTooBig
 from django.http import HttpRequest, HttpResponse
+from django.http.multipartparser import MultiPartParserError
 from django.shortcuts import render
+from django.template.defaultfilters import filesizeformat
 from django.template.loader import render_to_string
 from django.utils.translation import gettext as _
 
+from campaign.table import disk
 from campaign.table.models import Viewer
 from campaign.views import unsent
 
@@ -96,7 +101,28 @@ def stale_form(request: HttpRequest, reason: str = "") -> HttpResponse:
     return _page(request, 403, _("That form has expired"), message, holding=True)
 
 
+def _bare_page(request: HttpRequest, status: int, message: str) -> HttpResponse:
+    """Needs neither the session nor a request that can be read to its end."""
+    title = _("That could not be done")
+    context: dict[str, object] = {"title": title, "message": message}
+    with suppress(OSError, MultiPartParserError):
+        context = _context(request, title, message)
+    return HttpResponse(render_to_string("errors/error.html", context), status=status)
+
+
+def disk_full(request: HttpRequest) -> HttpResponse:
+    return _bare_page(request, 507, str(disk.Full()))
+
+
+def too_large(request: HttpRequest) -> HttpResponse:
+    message = _("That file is too large. Nothing over %(limit)s can be sent to this site.")
+    return _bare_page(request, 413, message % {"limit": filesizeformat(settings.ARCHIVE_LIMIT)})
+
+
 def server_error(request: HttpRequest) -> HttpResponse:
+    if disk.was_full(sys.exception()):
+        disk.note_failed_write()
+        return disk_full(request)
     # Rendered without the request: the database may be what failed.
     message = _("The fault is the server’s. Check whether it went through before sending it again.")
     context = _context(request, _("Something broke"), message)

@@ -3,7 +3,7 @@ from collections.abc import Callable
 from django.http import HttpRequest, HttpResponseBase
 from django.utils import timezone, translation
 
-from campaign.table import zones
+from campaign.table import disk, zones
 from campaign.table.actions import accounts
 from campaign.table.models import User
 
@@ -16,7 +16,8 @@ def _zone_name(request: HttpRequest) -> str:
     if not isinstance(user, User):
         return reported
     if not user.time_zone and zones.is_known(reported):
-        accounts.choose_time_zone(user, reported)
+        with disk.unless_full():
+            accounts.choose_time_zone(user, reported)
     return user.time_zone
 
 
@@ -29,7 +30,8 @@ def prefer_the_profile(handler: Handler) -> Handler:
             translation.activate(user.language)
         elif isinstance(user, User) and request.headers.get("Sec-Fetch-Dest") != "empty":
             # Not from a script, or two open tabs could overwrite each other with every poll.
-            accounts.note_browser_language(user, translation.get_language())
+            with disk.unless_full():
+                accounts.note_browser_language(user, translation.get_language())
         with timezone.override(zones.named(_zone_name(request))):
             return handler(request)
 

@@ -27,10 +27,11 @@ def _web(options: Namespace) -> str | None:
     server = HTTPConnection("127.0.0.1", options.port, timeout=8)
     try:
         server.request("GET", "/health")
-        status = server.getresponse().status
+        answer = server.getresponse()
+        text = answer.read(500).decode(errors="replace").strip()
     except (OSError, HTTPException) as error:
         return f"Nothing answers on port {options.port}: {error}"
-    return None if status == 200 else f"/health answers {status}. The server's log has the cause."
+    return None if answer.status == 200 else f"/health answers {answer.status}. {text}"
 
 
 def _worker(options: Namespace) -> str | None:

@@ -95,7 +95,7 @@ def _account(typed: str) -> "User":
     active = User.objects.filter(is_active=True)
     found = list(active.filter(email=typed.strip().lower()))
     if "@" not in typed:
-        found = [user for user in active.iterator() if fold(user.name) == fold(typed)]
+        found = [user for user in active if fold(user.name) == fold(typed)]
     if len(found) > 1:
         raise Refused(f"{len(found)} accounts are called {typed!r}. Give the GM's email address.")
     if not found:

@@ -25,6 +25,7 @@ from campaign.archive.transfer.departure import batches
 from campaign.ledger import guard
 from campaign.ledger.models import Entry
 from campaign.play.models import Armoury
+from campaign.table import disk
 from campaign.table.models import Campaign
 from campaign.table.models.dossiers import Paper
 from campaign.table.refusal import Refused
@@ -52,6 +53,7 @@ class Arrival:
 
     @contextmanager
     def writing(self) -> Iterator[None]:
+        disk.require_room()
         own = Campaign.with_arriving.filter(pk=self.campaign.pk, arriving_at__gt=_CONDEMNED)
         with _turn():
             if not own.update(arriving_at=timezone.now()):
@@ -80,6 +82,9 @@ def discard(campaign: Campaign) -> None:
     own = Campaign.with_arriving.filter(pk=campaign.pk, arriving_at__isnull=False)
     if not own.update(arriving_at=_CONDEMNED):
         return
+    # First, since deleting rows takes room on the disk.
+    with suppress(FileNotFoundError):
+        rmtree(Path(settings.MEDIA_ROOT, folder_of(campaign)))
     entries = Entry.objects.filter(campaign=campaign)
     for keys in batches(list(entries.values_list("pk", flat=True))):
         with _turn(), guard.lifted(connection):
@@ -95,8 +100,6 @@ def discard(campaign: Campaign) -> None:
             with _turn():
                 owners.filter(sheet__in=sheets).delete()
                 Sheet.objects.filter(pk__in=sheets).delete()
-    with suppress(FileNotFoundError):
-        rmtree(Path(settings.MEDIA_ROOT, folder_of(campaign)))
     _delete(own)
 
 

@@ -2,12 +2,12 @@ from typing import Any
 from uuid import uuid4
 
 from django.core.files import File
-from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
 from django.db import transaction
 
 from campaign.table.models import Character, Member
 from campaign.threads import pictures
+from campaign.threads.actions import files
 from campaign.threads.actions.dossiers import take_dossier
 from campaign.threads.models.images import folder_of
 
@@ -20,7 +20,7 @@ def path_of(character: Character) -> str:
 def change(member: Member, character: Character, file: "File[Any] | None") -> None:
     """With no file, the character goes back to its monogram."""
     picture = None if file is None else pictures.portrait(file)  # slow, so before the lock
-    with transaction.atomic():
+    with files.atomic() as save:
         take_dossier(member, character)
         if character.portrait:
             former = path_of(character)
@@ -28,4 +28,4 @@ def change(member: Member, character: Character, file: "File[Any] | None") -> No
         character.portrait = uuid4() if picture else None
         character.save(update_fields=["portrait"])
         if picture:
-            default_storage.save(path_of(character), ContentFile(picture.data))
+            save(path_of(character), picture.data)

@@ -1,0 +1,84 @@
+"""Keeps changes from filling the data folder's disk, and pages readable if something else does."""
+
+import errno
+import os
+import shutil
+import sqlite3
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+
+import psycopg
+from django.conf import settings
+from django.core.cache import cache
+from django.utils.translation import gettext as _
+
+from campaign.table.refusal import Refused
+
+MARGIN = 16 * 2**20  # bytes that changes leave free, for sign-ins, drafts and read marks
+RESERVE = 4 * 2**20  # bytes held in a file, and given back for those when the margin is gone
+_FAILED = "a write found a disk full"
+
+
+class Full(Refused):
+    def __init__(self) -> None:
+        super().__init__(
+            _(
+                "The server’s disk is full, so this was not saved. Tell whoever runs the site, "
+                "and send it again when they have made room."
+            )
+        )
+
+
+def free() -> int:
+    return shutil.disk_usage(settings.DATA).free
+
+
+def has_room(size: int = 0) -> bool:
+    return free() >= MARGIN + size
+
+
+def require_room(size: int = 0) -> None:
+    if not has_room(size):
+        raise Full
+
+
+def was_full(error: BaseException | None) -> bool:
+    """Whether a file or the database could not be written for lack of space."""
+    if error is None:
+        return False
+    if isinstance(error, OSError):
+        return error.errno in (errno.ENOSPC, errno.EDQUOT)
+    if isinstance(error, sqlite3.OperationalError):
+        return error.sqlite_errorcode in (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR_SHMSIZE)
+    return isinstance(error, Full | psycopg.errors.DiskFull) or was_full(error.__cause__)
+
+
+@contextmanager
+def unless_full() -> Iterator[None]:
+    """For what a page writes as it is read, and can do without. Not within a transaction."""
+    try:
+        yield
+    except Exception as error:
+        if not was_full(error):
+            raise
+
+
+def note_failed_write() -> None:
+    """The database may be on another disk, of which nothing else would tell."""
+    if has_room():
+        with unless_full():
+            cache.set(_FAILED, True, 60)
+
+
+def write_failed_lately() -> bool:
+    return bool(cache.get(_FAILED))
+
+
+def adjust_reserve() -> None:
+    """Deletes the reserve if the disk is full, and makes it again once there is room."""
+    path = settings.DATA / "reserve"
+    if not has_room():
+        path.unlink(missing_ok=True)
+    elif has_room(2 * RESERVE) and not path.exists():
+        with suppress(OSError):
+            path.write_bytes(os.urandom(RESERVE))  # which no file system can compress

@@ -1,0 +1,31 @@
+"""An uploaded file is stored whole and with its row, or not at all."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from django.core.files.base import ContentFile
+from django.core.files.storage import default_storage
+from django.db import transaction
+
+from campaign.table import disk
+
+
+@contextmanager
+def atomic() -> Iterator[Callable[[str, bytes], None]]:
+    """A transaction. Files saved by the function that it gives are deleted if it fails."""
+    paths = []
+
+    def save(path: str, data: bytes) -> None:
+        disk.require_room(len(data))
+        paths.append(path)
+        default_storage.save(path, ContentFile(data))
+
+    try:
+        with transaction.atomic():
+            yield save
+    except Exception as error:
+        for path in paths:
+            default_storage.delete(path)
+        if disk.was_full(error):
+            raise disk.Full from error
+        raise

@@ -1,0 +1,168 @@
+"""Joins uvicorn to Django's WSGI application, so that no thread ever waits for a client.
+
+A thread gets a request once all of it has come, and makes each piece of a download only when the
+client has taken the last. Django's own ASGI handler would start a thread, and so open a database
+connection, for every request.
+"""
+
+import asyncio
+import contextvars
+import io
+import sys
+from collections.abc import Awaitable, Callable, Iterator
+from concurrent.futures import Executor, ThreadPoolExecutor
+from contextlib import closing
+from http import HTTPStatus
+from tempfile import SpooledTemporaryFile
+from typing import IO, Any, TypeVar
+
+from django.conf import settings
+from django.db import close_old_connections
+
+from campaign.table import disk
+from candil import edge, wsgi
+
+Message = dict[str, Any]
+Receive = Callable[[], Awaitable[Message]]
+Send = Callable[[Message], Awaitable[None]]
+T = TypeVar("T")
+
+IN_MEMORY = 256 * 1024  # bytes of a request, past which it waits in a file
+KEPT_IF_REFUSED = 1024 * 1024  # bytes, enough to hand back the longest post
+PIECE = 64 * 1024  # bytes of a download
+
+_pages = ThreadPoolExecutor(4, "page")
+# Books and logs take seconds to write. However many are asked for, they take no page's thread.
+_downloads = ThreadPoolExecutor(1, "download")
+
+
+class _Body:
+    """A request's body. Of one that is too large, or that the disk cannot hold, only the start."""
+
+    def __init__(self, announced: int) -> None:
+        self.file: IO[bytes] = SpooledTemporaryFile(IN_MEMORY, dir=settings.DATA)  # noqa: SIM115
+        self.announced, self.received = announced, 0
+        self.refusal: HTTPStatus | None = None
+
+    def add(self, chunk: bytes) -> None:
+        self.received += len(chunk)
+        try:
+            if not self.refusal and self.received > IN_MEMORY:
+                self._check()
+            if not self.refusal or self.file.tell() < KEPT_IF_REFUSED:
+                self.file.write(chunk)
+                self.file.flush()
+        except OSError as error:
+            if not disk.was_full(error):
+                raise
+            self.close()
+            self.file, self.refusal = io.BytesIO(), HTTPStatus.INSUFFICIENT_STORAGE
+
+    def _check(self) -> None:
+        size = max(self.announced, self.received)
+        if size > edge.largest_request():
+            self.refusal = HTTPStatus.REQUEST_ENTITY_TOO_LARGE
+        elif not disk.has_room(size - self.received):
+            self.refusal = HTTPStatus.INSUFFICIENT_STORAGE
+        if self.refusal:
+            with self.file as whole:
+                whole.seek(0)
+                self.file = io.BytesIO()
+                self.file.write(whole.read(KEPT_IF_REFUSED))
+
+    def close(self) -> None:
+        with disk.unless_full():
+            self.file.close()
+
+
+def _environ(scope: Message) -> dict[str, Any]:
+    environ: dict[str, Any] = {
+        "REQUEST_METHOD": scope["method"],
+        "SCRIPT_NAME": "",
+        "PATH_INFO": scope["path"].encode().decode("latin-1"),
+        "QUERY_STRING": scope["query_string"].decode("latin-1"),
+        "SERVER_NAME": scope["server"][0],
+        "SERVER_PORT": str(scope["server"][1]),
+        "SERVER_PROTOCOL": f"HTTP/{scope['http_version']}",
+        "REMOTE_ADDR": scope["client"][0] if scope["client"] else "",
+        "wsgi.errors": sys.stderr,
+    }
+    for name, value in scope["headers"]:
+        if b"_" in name:
+            continue  # it would pass for the one with hyphens, which a proxy vouches for
+        key, text = name.decode().upper().replace("-", "_"), value.decode("latin-1")
+        key = key if key in ("CONTENT_TYPE", "CONTENT_LENGTH") else f"HTTP_{key}"
+        environ[key] = f"{environ[key]},{text}" if key in environ else text
+    by_local_proxy = environ["REMOTE_ADDR"] in ("127.0.0.1", "::1")
+    secure = by_local_proxy and environ.get("HTTP_X_FORWARDED_PROTO") == "https"
+    return environ | {"wsgi.url_scheme": "https" if secure else "http"}
+
+
+class _Answer:
+    """Django's side of one request. Its methods run in threads, one at a time."""
+
+    def __init__(self) -> None:
+        self.context = contextvars.Context()  # takes the reader's language from thread to thread
+        self.start: Message = {"type": "http.response.start"}
+        self.response: Any = None
+
+    async def run(self, threads: Executor, step: Callable[..., T], *given: Any) -> T:
+        loop = asyncio.get_running_loop()
+        return await loop.run_in_executor(threads, self.context.run, step, *given)
+
+    def begin(self, environ: dict[str, Any]) -> bytes | None:
+        """The whole body, unless it is a stream."""
+
+        def start_response(status: str, headers: list[tuple[str, str]], *_error: Any) -> Any:
+            pairs = [(name.encode(), value.strip().encode("latin-1")) for name, value in headers]
+            self.start |= {"status": int(status[:3]), "headers": pairs}
+
+        self.response = wsgi.application(environ, start_response)
+        if self.response.streaming:
+            return None
+        with closing(self.response):
+            return bytes(self.response.content)
+
+
+def _next_piece(chunks: Iterator[bytes]) -> bytes:
+    piece = bytearray()
+    while len(piece) < PIECE and (chunk := next(chunks, None)) is not None:
+        piece += chunk
+    return bytes(piece)
+
+
+async def _stream(answer: _Answer, receive: Receive, send: Send) -> None:
+    is_file = "Content-Length" in answer.response
+    threads, chunks = _pages if is_file else _downloads, iter(answer.response)
+    disconnected = asyncio.ensure_future(receive())
+    try:
+        if not is_file:
+            await answer.run(threads, close_old_connections)  # as at the start of a request
+        await send(answer.start)
+        while not disconnected.done() and (piece := await answer.run(threads, _next_piece, chunks)):
+            await send({"type": "http.response.body", "body": piece, "more_body": True})
+            # Returns when the client has taken that, so that the next piece does not wait here.
+            await send({"type": "http.response.body", "more_body": True})
+        await send({"type": "http.response.body"})
+    finally:
+        disconnected.cancel()
+        await answer.run(threads, answer.response.close)
+
+
+async def application(scope: Message, receive: Receive, send: Send) -> None:
+    environ, answer = _environ(scope), _Answer()
+    with closing(_Body(int(environ.get("CONTENT_LENGTH", 0)))) as body:
+        message: Message = {"more_body": True}
+        while message.get("more_body"):
+            message = await receive()
+            if message["type"] == "http.disconnect":
+                return
+            body.add(message.get("body", b""))
+        environ |= {"CONTENT_LENGTH": str(body.file.tell()), edge.REFUSAL: body.refusal}
+        body.file.seek(0)
+        content = await answer.run(_pages, answer.begin, environ | {"wsgi.input": body.file})
+    if content is None:
+        await _stream(answer, receive, send)
+    else:
+        await send(answer.start)
+        await send({"type": "http.response.body", "body": content})
