@@ -19,7 +19,9 @@ from urllib.request import HTTPCookieProcessor, ProxyHandler, Request, build_ope
 import psycopg
 import pytest
 from aiosmtpd.controller import Controller
+from django.test.client import BOUNDARY, MULTIPART_CONTENT, encode_multipart
 
+from tests.support import pictures
 from tests.support.visitor import Page
 from trials.loopback import free_port
 
@@ -32,7 +34,8 @@ class Caller:
 
     def __init__(self, address, headers):
         self.address, self.headers = address, headers
-        self.opener = build_opener(ProxyHandler({}), HTTPCookieProcessor(CookieJar()))
+        self.cookies = CookieJar()
+        self.opener = build_opener(ProxyHandler({}), HTTPCookieProcessor(self.cookies))
 
     def get(self, path):
         return self.post(path, None)
@@ -42,12 +45,25 @@ class Caller:
         with self.opener.open(self.address + path, timeout=60) as answer:
             return answer.status
 
+    def multipart(self, image, **fields):
+        """The type and body of a form that ends with an image."""
+        [token] = (each.value for each in self.cookies if each.name == "csrftoken")
+        fields |= {"csrfmiddlewaretoken": token, "image": pictures.upload(image)}
+        return MULTIPART_CONTENT, encode_multipart(BOUNDARY, fields)
+
+    def upload(self, path, image, **fields):
+        kind, body = self.multipart(image, **fields)
+        return self._send(path, body, self.headers | {"Content-Type": kind})
+
     def post(self, path, data):
+        body = None if data is None else urlencode(data, doseq=True).encode()
+        return self._send(path, body, self.headers)
+
+    def _send(self, path, body, headers):
         url = urljoin(self.address, path)
         assert url.startswith(self.address + "/")
-        body = None if data is None else urlencode(data, doseq=True).encode()
         try:
-            answer = self.opener.open(Request(url, body, self.headers), timeout=60)
+            answer = self.opener.open(Request(url, body, headers), timeout=60)
         except HTTPError as error:
             answer = error
         with answer:
@@ -100,7 +116,7 @@ class Site:
         return self.run([sys.executable, ROOT / "manage.py", *arguments], variables)
 
     def shell(self, code, **variables):
-        result = self.manage("shell", "--no-imports", "--command", code, **variables)
+        result = self.candil("manage", "shell", "--no-imports", "--command", code, **variables)
         assert result.returncode == 0, result.stderr
         return result.stdout.strip()
 

@@ -31,7 +31,7 @@ DELETE_ANA = """
 from campaign.play.actions import accounts
 from campaign.table.models import User
 
-accounts.delete(User.objects.get(email="ana@example.org"))
+accounts.delete_account(User.objects.get(email="ana@example.org"))
 """
 
 

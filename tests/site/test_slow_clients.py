@@ -71,7 +71,7 @@ def test_slow_clients_delay_nobody_and_are_served_in_the_end(site):
     play(ana, gm, scene)
 
     site.shell(LENGTHEN_THE_LOG)
-    log = f"{campaign}/log.jsonl"
+    log = f"{campaign}/log/rolls.jsonl"
     in_stream = [answer(connect(site, served, head("GET", log, signed))) for _ in range(8)]
     assert "The hinges shriek." in ana.get(scene).text
     whole = gm.get(log).response.content
@@ -93,7 +93,7 @@ def test_what_the_server_hands_to_django(site):
     served = site.serve(CANDIL_WORKERS="1", CANDIL_ARCHIVE_LIMIT="1 KB")
     scene = seat_the_cast(site)
     gm = served.sign_in().visitor
-    log = "/".join(scene.split("/")[:3]) + "/log.csv"
+    log = "/".join(scene.split("/")[:3]) + "/log/rolls.csv"
     english = gm.get(log).html.splitlines()
     gm.headers = {"Accept-Language": "es"}
     spanish = gm.get(log).html.splitlines()

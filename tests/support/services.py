@@ -11,7 +11,11 @@ CHROMIUM = os.environ.get("CHROMIUM") or next(
 
 COMPOSE = os.environ.get("COMPOSE") or shutil.which("docker-compose")
 
+PGBOUNCER = shutil.which("pgbouncer") or shutil.which("pgbouncer", path="/usr/sbin")
+
 NEEDS = {
+    "mount": (shutil.which("unshare"), "These need Linux, with user namespaces and util-linux."),
+    "pgbouncer": (PGBOUNCER, "Install PgBouncer (apt install pgbouncer)."),
     "compose": (COMPOSE, "Install docker-compose, or set COMPOSE to its path."),
     "install": (os.environ.get("TEST_INSTALL"), "Set TEST_INSTALL=1 to let tests run pip."),
     "browser": (CHROMIUM, "Install Chromium (apt install chromium), or set CHROMIUM to its path."),
