@@ -6,15 +6,15 @@ connection, for every request.
 """
 
 import asyncio
-import contextvars
 import io
 import sys
 from collections.abc import Awaitable, Callable, Iterator
-from concurrent.futures import Executor, ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from functools import partial
 from http import HTTPStatus
 from tempfile import SpooledTemporaryFile
-from typing import IO, Any, TypeVar
+from typing import IO, Any
 
 from django.conf import settings
 from django.db import close_old_connections
@@ -25,7 +25,6 @@ from candil import edge, wsgi
 Message = dict[str, Any]
 Receive = Callable[[], Awaitable[Message]]
 Send = Callable[[Message], Awaitable[None]]
-T = TypeVar("T")
 
 IN_MEMORY = 256 * 1024  # bytes of a request, past which it waits in a file
 KEPT_IF_REFUSED = 1024 * 1024  # bytes, enough to hand back the longest post
@@ -98,30 +97,18 @@ def _environ(scope: Message) -> dict[str, Any]:
     return environ | {"wsgi.url_scheme": "https" if secure else "http"}
 
 
-class _Answer:
-    """Django's side of one request. Its methods run in threads, one at a time."""
+def _respond(environ: dict[str, Any]) -> tuple[Message, Any]:
+    """The status and headers, and Django's response, which is closed unless it is a stream."""
+    start: Message = {"type": "http.response.start"}
 
-    def __init__(self) -> None:
-        self.context = contextvars.Context()  # takes the reader's language from thread to thread
-        self.start: Message = {"type": "http.response.start"}
-        self.response: Any = None
+    def start_response(status: str, headers: list[tuple[str, str]], *_error: Any) -> Any:
+        pairs = [(name.encode(), value.strip().encode("latin-1")) for name, value in headers]
+        start.update(status=int(status[:3]), headers=pairs)
 
-    async def run(self, threads: Executor, step: Callable[..., T], *given: Any) -> T:
-        loop = asyncio.get_running_loop()
-        return await loop.run_in_executor(threads, self.context.run, step, *given)
-
-    def begin(self, environ: dict[str, Any]) -> bytes | None:
-        """The whole body, unless it is a stream."""
-
-        def start_response(status: str, headers: list[tuple[str, str]], *_error: Any) -> Any:
-            pairs = [(name.encode(), value.strip().encode("latin-1")) for name, value in headers]
-            self.start |= {"status": int(status[:3]), "headers": pairs}
-
-        self.response = wsgi.application(environ, start_response)
-        if self.response.streaming:
-            return None
-        with closing(self.response):
-            return bytes(self.response.content)
+    response = wsgi.application(environ, start_response)
+    if not response.streaming:
+        response.close()
+    return start, response
 
 
 def _next_piece(chunks: Iterator[bytes]) -> bytes:
@@ -131,26 +118,25 @@ def _next_piece(chunks: Iterator[bytes]) -> bytes:
     return bytes(piece)
 
 
-async def _stream(answer: _Answer, receive: Receive, send: Send) -> None:
-    is_file = "Content-Length" in answer.response
-    threads, chunks = _pages if is_file else _downloads, iter(answer.response)
+async def _stream(response: Any, receive: Receive, send: Send) -> None:
+    is_file, chunks = "Content-Length" in response, iter(response)
+    run = partial(asyncio.get_running_loop().run_in_executor, _pages if is_file else _downloads)
     disconnected = asyncio.ensure_future(receive())
     try:
         if not is_file:
-            await answer.run(threads, close_old_connections)  # as at the start of a request
-        await send(answer.start)
-        while not disconnected.done() and (piece := await answer.run(threads, _next_piece, chunks)):
+            await run(close_old_connections)  # as at the start of a request
+        while not disconnected.done() and (piece := await run(_next_piece, chunks)):
             await send({"type": "http.response.body", "body": piece, "more_body": True})
             # Returns when the client has taken that, so that the next piece does not wait here.
             await send({"type": "http.response.body", "more_body": True})
         await send({"type": "http.response.body"})
     finally:
         disconnected.cancel()
-        await answer.run(threads, answer.response.close)
+        await run(response.close)
 
 
 async def application(scope: Message, receive: Receive, send: Send) -> None:
-    environ, answer = _environ(scope), _Answer()
+    environ, loop = _environ(scope), asyncio.get_running_loop()
     with closing(_Body(int(environ.get("CONTENT_LENGTH", 0)))) as body:
         message: Message = {"more_body": True}
         while message.get("more_body"):
@@ -160,9 +146,10 @@ async def application(scope: Message, receive: Receive, send: Send) -> None:
             body.add(message.get("body", b""))
         environ |= {"CONTENT_LENGTH": str(body.file.tell()), edge.REFUSAL: body.refusal}
         body.file.seek(0)
-        content = await answer.run(_pages, answer.begin, environ | {"wsgi.input": body.file})
-    if content is None:
-        await _stream(answer, receive, send)
+        environ["wsgi.input"] = body.file
+        start, response = await loop.run_in_executor(_pages, _respond, environ)
+    await send(start)
+    if response.streaming:
+        await _stream(response, receive, send)
     else:
-        await send(answer.start)
-        await send({"type": "http.response.body", "body": content})
+        await send({"type": "http.response.body", "body": response.content})

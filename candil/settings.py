@@ -128,6 +128,7 @@ MIDDLEWARE = [
     "csp.middleware.CSPMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.locale.LocaleMiddleware",
+    "candil.edge.room",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
@@ -193,6 +194,8 @@ if _database["ENGINE"].endswith("sqlite3"):
         "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA secure_delete=ON",
     }
 else:
+    # A pooler would lose them between transactions, and Django's forms open them unasked.
+    _database["DISABLE_SERVER_SIDE_CURSORS"] = True
     # Only compiled queries are prepared. See campaign/table/statements.py.
     _prepares = _switch("CANDIL_PREPARED_STATEMENTS", True)
     _database.setdefault("OPTIONS", {})["prepare_threshold"] = 0 if _prepares else None

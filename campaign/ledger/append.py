@@ -19,6 +19,8 @@ from campaign.threads.models import Post
 from rules import codec
 from rules.engine import Dice, Facts
 
+Encoded = tuple[bytes, list[Words]]  # a layer, and the words that are kept apart from it
+
 
 @dataclass(frozen=True)
 class Heading:
@@ -89,8 +91,16 @@ def append(heading: Heading, content: Content | Callable[[Dice], Content]) -> En
     return entry
 
 
+def encoded_effects(content: Content) -> Encoded:
+    """This layer owes nothing to the chain, so it can be made before the lock is taken."""
+    return _encoded("effects", {"facts": content.effects, "changes": list(content.changes)})
+
+
 def draw_up(
-    chain: Chain, heading: Heading, content: Content | Callable[[Dice], Content]
+    chain: Chain,
+    heading: Heading,
+    content: Content | Callable[[Dice], Content],
+    effects: Encoded | None = None,
 ) -> tuple[Entry, list[Words]]:
     """Moves the chain on by one entry. It saves nothing."""
     campaign = heading.by.campaign
@@ -120,10 +130,14 @@ def draw_up(
         "next_secret": format.sha256(next_secret),
     }
     words: list[Words] = []
-    for name, layer in _layers(campaign, heading, content, secret, dice).items():
+    plain = _layers(campaign, heading, content, secret, dice)
+    layers = {name: _encoded(name, layer) for name, layer in plain.items()}
+    layers["effects"] = effects or encoded_effects(content)
+    for name, (encoded, said) in layers.items():
         salt = entropy.new_salt() if name == "effects" else format.derived_salt(secret, name)
-        keep = partial(_keep_apart, words, entry, name)
-        encoded = format.canonical(format.without_text(codec.encode(layer), keep))
+        for each in said:
+            each.entry = entry
+        words += said
         header[name] = format.commitment(salt, encoded)
         setattr(entry, name, encoded.decode())
         setattr(entry, f"{name}_salt", salt.hex())
@@ -158,12 +172,17 @@ def _layers(
             **({"reused": list(content.reused)} if content.reused else {}),
             "facts": content.detail,
         },
-        "effects": {"facts": content.effects, "changes": list(content.changes)},
     }
 
 
-def _keep_apart(words: list[Words], entry: Entry, layer: str, text: str) -> str:
+def _encoded(name: str, layer: object) -> Encoded:
+    words: list[Words] = []
+    keep = partial(_keep_apart, words, name)
+    return format.canonical(format.without_text(codec.encode(layer), keep)), words
+
+
+def _keep_apart(words: list[Words], layer: str, text: str) -> str:
     salt = entropy.new_salt()
     digest = format.commitment(salt, text.encode())
-    words.append(Words(entry=entry, layer=layer, digest=digest, salt=salt.hex(), text=text))
+    words.append(Words(layer=layer, digest=digest, salt=salt.hex(), text=text))
     return digest

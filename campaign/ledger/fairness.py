@@ -8,15 +8,14 @@ import json
 from collections import Counter
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import chain
 from typing import Literal
 
 from django.core.cache import cache
 
 from campaign.ledger import fairness_odds as odds
-from campaign.ledger.download import STRETCH
 from campaign.ledger.models import Entry, Visibility
 from campaign.table import disk
+from campaign.table.batches import in_batches
 from campaign.table.models import Campaign
 from rules import replay
 
@@ -99,13 +98,8 @@ def open_faces(campaign: Campaign) -> Faces:
         return faces
     if not entries.filter(number=counted, hash=then).exists():
         counted, faces = -1, Counter()
-    rows = entries.filter(visibility=Visibility.OPEN, number__lte=last)
-    # Not `iterator()`: outside a transaction, a pooler would lose its cursor.
-    stretches = (
-        rows.filter(number__range=(start, start + STRETCH - 1)).values_list("summary", "detail")
-        for start in range(counted + 1, last + 1, STRETCH)
-    )
-    for summary, encoded in chain.from_iterable(stretches):
+    fresh = entries.filter(visibility=Visibility.OPEN, number__gt=counted, number__lte=last)
+    for summary, encoded in in_batches(fresh.values_list("summary", "detail")):
         detail = json.loads(encoded)
         if detail["dice"]:
             throwers = replay.throwers(json.loads(summary), detail)

@@ -1,11 +1,7 @@
 """The campaign as a book: the choices, and the two downloads."""
 
-from collections.abc import Iterator
-from datetime import tzinfo
-
 from django.http import HttpRequest, HttpResponseBase, StreamingHttpResponse
 from django.shortcuts import render
-from django.utils import timezone, translation
 from django.utils.http import content_disposition_header
 
 from campaign.archive.book import epub, printable
@@ -14,6 +10,7 @@ from campaign.table.models import Viewer
 from campaign.views import limits
 from campaign.views.forms import address_key, origin
 from campaign.views.gates import for_campaign
+from campaign.views.streams import localised
 
 BOOKS_A_MINUTE = 6  # each takes seconds to write
 _USUAL = ("rolls", "private")
@@ -21,16 +18,6 @@ _FORMATS = {
     "epub": (epub.chunks, epub.MEDIA_TYPE),
     "html": (printable.chunks, printable.MEDIA_TYPE),
 }
-
-
-def _localised(chunks: Iterator[bytes], language: str | None, zone: tzinfo) -> Iterator[bytes]:
-    """A stream is written after the middleware has put the reader's language and zone away."""
-    while True:
-        with translation.override(language), timezone.override(zone):
-            chunk = next(chunks, None)
-        if chunk is None:
-            return
-        yield chunk
 
 
 def _asker(request: HttpRequest) -> str:
@@ -50,7 +37,7 @@ def book(request: HttpRequest, viewer: Viewer) -> HttpResponseBase:
     reader = viewer if "private" in asked else Viewer(viewer.campaign, None)
     edition = Edition(reader, origin(request), rolls="rolls" in asked, notes="notes" in asked)
     write, media_type = _FORMATS[suffix]
-    chunks = _localised(write(edition), translation.get_language(), timezone.get_current_timezone())
+    chunks = localised(write(edition))
     response = StreamingHttpResponse(() if request.method == "HEAD" else chunks, media_type)
     name = f"{viewer.campaign.slug}{'-gm-only' if reader.is_gm else ''}.{suffix}"
     response["Content-Disposition"] = content_disposition_header(True, name) or ""

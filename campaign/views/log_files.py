@@ -9,13 +9,14 @@ from campaign.ledger.download import json_lines
 from campaign.table.models import Viewer
 from campaign.views.gates import for_campaign
 from campaign.views.log_csv import csv_lines
+from campaign.views.streams import localised
 
 
 def _file(
     viewer: Viewer, lines: Iterator[str], suffix: str, media_type: str
 ) -> StreamingHttpResponse:
     name = f"{viewer.campaign.slug}-rolls{'-gm-only' if viewer.is_gm else ''}.{suffix}"
-    response = StreamingHttpResponse(lines, content_type=f"{media_type}; charset=utf-8")
+    response = StreamingHttpResponse(localised(lines), content_type=f"{media_type}; charset=utf-8")
     response["Content-Disposition"] = content_disposition_header(True, name) or ""
     return response
 

@@ -19,6 +19,7 @@ from campaign.pace.actions import channels
 from campaign.pace.mailing import mail_is_only_saved
 from campaign.pace.models import Feed, Notice, Preference
 from campaign.pace.wording import worded
+from campaign.table import disk
 from campaign.table.actions import accounts
 from campaign.table.models import Change, User
 from campaign.threads.models.events import Event
@@ -80,7 +81,8 @@ def listing(request: HttpRequest, user: User) -> HttpResponse:
     fresh = {notice.pk for notice in unread}
     items = [(words, words.notice.pk in fresh) for words in worded(latest[:SHOWN])]
     if request.method == "GET":
-        channels.mark_read(user, unread)
+        with disk.unless_full():
+            channels.mark_read(user, unread)
     return render(request, "notifications/listing.html", {"items": items})
 
 

@@ -46,9 +46,9 @@ def _file(request: HttpRequest) -> bytes:
         raise Refused(gettext("Choose a file first.")) from None
 
 
-def _enlist(request: HttpRequest, viewer: Viewer, roster: reading.Roster) -> str:
-    actions.enlist(writer(viewer), roster)
-    count = len(roster.recruits)
+def _enlist(request: HttpRequest, viewer: Viewer, newcomers: list[actions.Newcomer]) -> str:
+    actions.enlist(writer(viewer), newcomers)
+    count = len(newcomers)
     done = ngettext("%(count)s character is ready.", "%(count)s characters are ready.", count)
     messages.success(request, done % {"count": count})
     return reverse("cast", args=[viewer.campaign.slug])
@@ -78,7 +78,8 @@ def bring(request: HttpRequest, viewer: Viewer) -> HttpResponse:
             data = _file(request)
             roster = reading.read(viewer.campaign, data, form.cleaned_data["untyped"])
             if request.POST.get("do") == "bring" and not roster.faults:
-                return once.act(request, lambda: _enlist(request, viewer, roster))
+                newcomers = actions.prepare(writer(viewer), roster)
+                return once.act(request, lambda: _enlist(request, viewer, newcomers))
             context |= _preview(viewer, roster)
             context["previewed"] = base64.urlsafe_b64encode(data).decode()
         except Refused as refusal:

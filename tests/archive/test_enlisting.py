@@ -8,6 +8,7 @@ from django.test.utils import CaptureQueriesContext
 
 from campaign.archive.roster import actions, reading
 from campaign.archive.roster.headings import Headings
+from campaign.archive.transfer import departure
 from campaign.ledger import entropy
 from campaign.ledger.download import json_lines
 from campaign.ledger.verify import verify
@@ -41,7 +42,7 @@ def one_by_one(gm, roster):
 
 @pytest.mark.parametrize(("table", "count"), [("cast", 3), ("crew", 1)])
 def test_it_writes_the_rows_that_the_actions_do(request, monkeypatch, table, count):
-    monkeypatch.setattr(actions, "BATCH", 2)
+    monkeypatch.setattr(departure, "BATCH", 2)
     monkeypatch.setattr(entropy, "new_secret", lambda: bytes(32))
     monkeypatch.setattr(entropy, "new_salt", lambda: bytes(32))
     table = request.getfixturevalue(table)
@@ -59,12 +60,12 @@ def test_it_writes_the_rows_that_the_actions_do(request, monkeypatch, table, cou
         one_by_one(table.gm, roster)
         acted = written()
         transaction.set_rollback(True)
-    actions.enlist(table.gm, roster)
+    actions.enlist(table.gm, actions.prepare(table.gm, roster))
     assert written() == acted
 
 
 def test_each_of_several_heroes_brings_their_fortune_and_threat(crew):
-    actions.enlist(crew.gm, roster_of(crew, 3))
+    actions.enlist(crew.gm, actions.prepare(crew.gm, roster_of(crew, 3)))
     heroes = crew.campaign.characters.filter(true_name__startswith="Hero")
     assert [hero.sheet.state.fortune for hero in heroes] == [3, 3, 3]
     assert crew.pools == (0, 10)
@@ -76,7 +77,7 @@ def test_more_characters_take_no_more_queries(cast):
     for count in (2, 20):
         roster = roster_of(cast, count)
         with CaptureQueriesContext(connection) as queries:
-            actions.enlist(cast.gm, roster)
+            actions.enlist(cast.gm, actions.prepare(cast.gm, roster))
         counts.append(len(queries))
     assert counts[0] == counts[1]
     assert verify("".join(json_lines(Viewer.of(cast.gm))).splitlines()).entries > 22

@@ -50,7 +50,7 @@ def test_a_refusal_at_a_late_row_undoes_the_earlier_ones(cast):
     roster, logged = reading.read(cast.campaign, CSV.encode()), cast.entries.count()
     members.change_role(cast.gm, roster.recruits[-1].player, "spectator")
     with pytest.raises(Refused, match="Sol is not a player"):
-        actions.enlist(cast.gm, roster)
+        actions.enlist(cast.gm, actions.prepare(cast.gm, roster))
     assert (cast.campaign.characters.count(), cast.entries.count()) == (3, logged)
 
 

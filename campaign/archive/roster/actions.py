@@ -1,12 +1,15 @@
 """Brings a roster in. Rows go in bulk, and a test holds them to those that the actions write."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from uuid import UUID
 
 from django.db import transaction
 from django.utils.translation import gettext as _
 
 from campaign.archive.roster.reading import Recruit, Roster
-from campaign.ledger.append import Content, Heading, draw_up
+from campaign.archive.transfer.departure import batches
+from campaign.ledger.append import Content, Encoded, Heading, draw_up, encoded_effects
 from campaign.ledger.models import Chain, Entry, Mention, Type, Words
 from campaign.play.board import Board
 from campaign.table.actions import changes
@@ -19,31 +22,64 @@ from rules import codec
 from rules.engine import Text
 from sheets.models import Sheet, SheetRevision
 
-BATCH = 200
+
+@dataclass(frozen=True)
+class Newcomer:
+    """A character's rows, still to be saved."""
+
+    character: Character
+    revision: SheetRevision
+    papers: list[tuple[Paper, Collection[UUID]]]  # with the images that each cites
+    effects: Encoded | None  # of the entry in which a player character joins
+
+
+def prepare(gm: Member, roster: Roster) -> list[Newcomer]:
+    """All that needs no lock. On SQLite the whole site waits for the rest."""
+    if roster.faults:
+        raise ValueError("a roster with faults cannot be brought in")
+    return [_newcomer(gm, roster, recruit) for recruit in roster.recruits]
+
+
+def _newcomer(gm: Member, roster: Roster, recruit: Recruit) -> Newcomer:
+    sheet = Sheet(system_key=gm.campaign.system_key, data=codec.encode(recruit.state))
+    character = Character(
+        campaign=gm.campaign,
+        true_name=recruit.name,
+        alias=recruit.alias,
+        is_npc=recruit.is_npc,
+        player=recruit.player,
+        status=Character.Status.ACTIVE,
+        sheet=sheet,
+    )
+    papers: list[tuple[Paper, Collection[UUID]]] = []
+    for topic, body in recruit.papers.items():
+        text = roster.rendered.get(body) or dossiers.rendered(body)
+        fields = {"topic": topic, "version": 1, "body": body, "html": text.html}
+        papers.append((Paper(character=character, author=gm, **fields), text.images))
+    whole = {"of": "sheet", "id": character.uuid, "path": [], "after": sheet.data}
+    effects = None if recruit.is_npc else encoded_effects(Content(changes=[whole]))
+    revision = SheetRevision(sheet=sheet, version=sheet.version, data=sheet.data)
+    return Newcomer(character, revision, papers, effects)
 
 
 @transaction.atomic
-def enlist(gm: Member, roster: Roster) -> None:
-    """Creates every character of a roster that has no faults, or none."""
-    if roster.faults:
-        raise ValueError("a roster with faults cannot be brought in")
+def enlist(gm: Member, newcomers: Sequence[Newcomer]) -> None:
+    """Creates them all, or none."""
     take_chair(gm)
-    campaign, recruits = gm.campaign, sorted(roster.recruits, key=lambda each: each.is_npc)
-    players = [recruit.player for recruit in recruits if recruit.player]
-    _require_seated(gm, players)
-    steps = []
-    for start in range(0, len(recruits), BATCH):
-        batch = recruits[start : start + BATCH]
-        cast = _create(gm, batch)
-        joining = [character for character in cast if not character.is_npc]
-        _log_joining(gm, joining)
-        changes.handed_out(joining, gm)
-        _write_papers(gm, roster, list(zip(batch, cast, strict=True)))
-        steps += [step for each in joining if (step := campaign.system.joining(str(each.uuid)))]
-    if steps:
-        board = Board(campaign)
+    _require_seated(gm, [player for each in newcomers if (player := each.character.player)])
+    joining = [each for each in newcomers if not each.character.is_npc]
+    for batch in batches(joining):
+        _create(batch)
+        _log_joining(gm, batch)
+        changes.handed_out([each.character for each in batch], gm)
+    keys = (str(each.character.uuid) for each in joining)
+    # Before the NPCs, since each step goes through every character on the board.
+    if steps := [step for key in keys if (step := gm.campaign.system.joining(key))]:
+        board = Board(gm.campaign)
         for step in steps:
             board.enact(gm, step)
+    for batch in batches(each for each in newcomers if each.character.is_npc):
+        _create(batch)
 
 
 def _require_seated(gm: Member, players: Sequence[Member]) -> None:
@@ -54,53 +90,28 @@ def _require_seated(gm: Member, players: Sequence[Member]) -> None:
             raise Refused(_("%(name)s is not a player in this campaign.") % {"name": player})
 
 
-def _create(gm: Member, recruits: Sequence[Recruit]) -> list[Character]:
-    sheets = Sheet.objects.bulk_create(
-        Sheet(system_key=gm.campaign.system_key, data=codec.encode(recruit.state))
-        for recruit in recruits
-    )
-    SheetRevision.objects.bulk_create(
-        SheetRevision(sheet=sheet, version=sheet.version, data=sheet.data) for sheet in sheets
-    )
-    return Character.objects.bulk_create(
-        Character(
-            campaign=gm.campaign,
-            true_name=recruit.name,
-            alias=recruit.alias,
-            is_npc=recruit.is_npc,
-            player=recruit.player,
-            status=Character.Status.ACTIVE,
-            sheet=sheet,
-        )
-        for recruit, sheet in zip(recruits, sheets, strict=True)
-    )
+def _create(newcomers: Sequence[Newcomer]) -> None:
+    Sheet.objects.bulk_create(each.character.sheet for each in newcomers)
+    SheetRevision.objects.bulk_create(each.revision for each in newcomers)
+    Character.objects.bulk_create(each.character for each in newcomers)
+    papers = [pair for each in newcomers for pair in each.papers]
+    Paper.objects.bulk_create(paper for paper, _cited in papers)
+    for paper, cited in papers:
+        if cited:
+            images.show_in_paper(paper, cited)
 
 
-def _log_joining(gm: Member, cast: Sequence[Character]) -> None:
+def _log_joining(gm: Member, newcomers: Sequence[Newcomer]) -> None:
     chain = Chain.objects.select_for_update().get(campaign=gm.campaign)
     entries, words, mentions = [], [], []
-    for character in cast:
-        actor = {"id": character.uuid, "name": Text(character.name)}
-        whole = {"of": "sheet", "id": character.uuid, "path": [], "after": character.sheet.data}
+    for each in newcomers:
+        actor = {"id": each.character.uuid, "name": Text(each.character.name)}
         heading = Heading(Type.ADJUST, "joined", gm, actor=actor)
-        entry, said = draw_up(chain, heading, Content(changes=[whole]))
+        entry, said = draw_up(chain, heading, Content(), each.effects)
         entries.append(entry)
         words += said
-        mentions.append(Mention(entry=entry, character=character))
+        mentions.append(Mention(entry=entry, character=each.character))
     Entry.objects.bulk_create(entries)
     Words.objects.bulk_create(words)
     Mention.objects.bulk_create(mentions)
     chain.save()
-
-
-def _write_papers(gm: Member, roster: Roster, pairs: Sequence[tuple[Recruit, Character]]) -> None:
-    papers, cited = [], []
-    for recruit, character in pairs:
-        for topic, body in recruit.papers.items():
-            text = roster.rendered.get(body) or dossiers.rendered(body)
-            fields = {"topic": topic, "version": 1, "body": body, "html": text.html}
-            papers.append(Paper(character=character, author=gm, **fields))
-            cited.append(text.images)
-    for paper, shown in zip(Paper.objects.bulk_create(papers), cited, strict=True):
-        if shown:
-            images.show_in_paper(paper, shown)

@@ -6,15 +6,16 @@ from typing import Any
 from uuid import UUID
 
 from django.core.files import File
-from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
 from django.db import transaction
 from django.utils import timezone
 
 from campaign.table.actions.members import take_seat
+from campaign.table.batches import in_batches
 from campaign.table.models import Campaign, Member, Viewer
 from campaign.table.models.dossiers import Paper
 from campaign.threads import pictures
+from campaign.threads.actions import files
 from campaign.threads.models.drafts import Draft
 from campaign.threads.models.images import Image, Showing
 from campaign.threads.models.posts import Passage, Post, Revision
@@ -27,12 +28,12 @@ _CITATION = re.compile(r"image:([0-9a-f-]{36})", re.IGNORECASE)
 def upload(member: Member, file: "File[Any]") -> Image:
     """Only its uploader sees it, until a text shows it."""
     picture = pictures.illustration(file)  # slow, so before the lock
-    with transaction.atomic():
+    with files.atomic() as save:
         take_seat(member)
         image = member.campaign.images.create(
             uploader=member, extension=picture.extension, width=picture.width, height=picture.height
         )
-        default_storage.save(image.path, ContentFile(picture.data))
+        save(image.path, picture.data)
     return image
 
 
@@ -73,10 +74,10 @@ def _cited_in(campaign: Campaign) -> set[str]:
     )
     sources: list[Iterable[object]] = [
         *(
-            rows.filter(body__icontains="image:").values_list("body", flat=True).iterator()
+            in_batches(rows.filter(body__icontains="image:").values_list("body", flat=True))
             for rows in bodies
         ),
-        Draft.objects.filter(scene__campaign=campaign).values_list("words", flat=True).iterator(),
+        in_batches(Draft.objects.filter(scene__campaign=campaign).values_list("words", flat=True)),
     ]
     return {
         key.lower() for texts in sources for text in texts for key in _CITATION.findall(str(text))
