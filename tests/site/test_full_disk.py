@@ -47,9 +47,8 @@ def test_a_full_disk_refuses_changes_and_leaves_the_site_readable(site, small):
         scene = seat_the_cast(site)
         ana, gm = served.sign_in("ana@example.org").visitor, served.sign_in().visitor
         play(ana, gm, scene)
-        composer = ana.get(scene)
+        composer = gm.get(scene).press("Post", {"body": "Nobody has read this yet, @Ana."})
         upload = composer.soup.select_one("[data-upload]")["data-upload"]
-        gm.get(scene).press("Post", {"body": "Nobody has read this yet, @Ana."})
 
         small.fill(leaving=300_000)
         assert FULL in json.loads(ana.upload(upload, noise(100)).html)["error"]
