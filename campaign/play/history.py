@@ -14,6 +14,7 @@ from campaign.ledger import format
 from campaign.ledger.models import Entry, Type, Words
 from campaign.play import snapshots
 from campaign.play.snapshots import STAGE, WORLD, Snapshot
+from campaign.table.batches import in_batches
 from campaign.table.models import Campaign
 from campaign.threads.erasure import MARK
 from rules import replay
@@ -89,11 +90,11 @@ class Past:
 
 
 def read(entries: QuerySet[Entry]) -> Iterator[Past]:
-    rows = entries.order_by("number").values_list(
+    rows = entries.values_list(
         *("number", "type", "kind", "outcome", "refers", "post__scene__uuid", "mend__by"),
         *("summary", "detail", "effects", "recipe__step", "recipe__before", "recipe__changes"),
     )
-    return (Past(*row) for row in rows.iterator(500))
+    return (Past(*row) for row in in_batches(rows, by="number"))
 
 
 class History:

@@ -1,4 +1,4 @@
-"""How often one person may write.
+"""How often one person may write, and that nobody does while the disk is full.
 
 Previews, forecasts and forms with a fault are posted to the same addresses as writes, and no
 header can be trusted to tell them apart. So a request counts when it first changes the database,
@@ -15,6 +15,7 @@ from django.db import connection
 from django.http import HttpRequest, HttpResponseBase
 from django.utils.translation import gettext as _
 
+from campaign.table import disk
 from campaign.table.refusal import Refused
 
 WINDOW = 60
@@ -27,7 +28,9 @@ LOCK = 'UPDATE "table_campaign" SET "stamp" ='  # taking it changes nothing yet
 
 def spend(who: str, limit: int) -> bool:
     """Whether one more write fits in the last minute. It is counted only if so."""
-    return bool(cache.take_turn(f"writes/{who}", limit, WINDOW))  # type: ignore[attr-defined]
+    with disk.unless_full():
+        return bool(cache.take_turn(f"writes/{who}", limit, WINDOW))  # type: ignore[attr-defined]
+    return True
 
 
 class _Meter:
@@ -39,6 +42,7 @@ class _Meter:
         change = None if self.allowed or sql.startswith(LOCK) else _CHANGE.match(sql)
         if change and change[1] not in FREE_TABLES:
             if self.allowed is None:
+                disk.require_room()
                 self.allowed = spend(self.who, self.limit)
             if not self.allowed:
                 cause = _(

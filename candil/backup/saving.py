@@ -12,6 +12,7 @@ from django.db import connection, models
 from django.utils import timezone
 
 from campaign.archive.moment import one_moment
+from campaign.table.batches import in_batches
 from candil.backup import layout
 from candil.backup.layout import Manifest, Table, Unusable
 from candil.backup.scratch import scratch
@@ -35,12 +36,12 @@ def _hold_uploads(held: Path) -> None:
 def _write_table(archive: ZipFile, model: type[models.Model]) -> Table:
     fields = layout.fields_of(model)
     table = Table([str(field.column) for field in fields], 0)
-    rows = model._base_manager.order_by("pk").values_list(*(field.attname for field in fields))
+    rows = model._base_manager.values_list(*(field.attname for field in fields))
     # A restore would sign back in those who had signed out since.
     if model._meta.label == "sessions.Session":
         rows = rows.none()
     with archive.open(f"tables/{model._meta.db_table}.jsonl", "w", force_zip64=True) as file:
-        for row in rows.iterator(500):
+        for row in in_batches(rows):
             file.write(msgspec.json.encode(row) + b"\n")
             table.rows += 1
     return table
