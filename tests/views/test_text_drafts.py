@@ -1,9 +1,9 @@
 """Drafts outside the composer, and what signing out leaves."""
 
 import pytest
-from campaign.play.actions.accounts import delete_account
 from django.utils.http import urlencode
 
+from campaign.accounts.deletion import delete_account
 from campaign.play.actions import departures
 from campaign.threads.actions import drafts
 from campaign.threads.models.drafts import Draft
