@@ -23,6 +23,7 @@ from campaign.pace.models import Absence, Preference, StandingOrders
 from campaign.play.actions import departures
 from campaign.play.models import Intention, Narration, Question, Recipe, Remark, Stage, World
 from campaign.table.actions import members, seats
+from campaign.table.batches import in_batches
 from campaign.table.models import Application, Campaign, Listing, Member, User
 from campaign.table.models.dossiers import Paper
 from campaign.threads import search
@@ -69,7 +70,7 @@ def _traces(user: User, names: Collection[str]) -> re.Pattern[str]:
 
 def _end_sessions(user: User) -> None:
     """Sessions have no column for their user."""
-    everyone = Session.objects.iterator()
+    everyone = in_batches(Session.objects.all())
     own = [each.pk for each in everyone if each.get_decoded().get(SESSION_KEY) == str(user.pk)]
     Session.objects.filter(pk__in=own).delete()
 
@@ -116,7 +117,7 @@ def _stop_recruiting(campaign: Campaign) -> None:
 def _rewrite(rows: QuerySet[Any], **changes: Change) -> list[int]:
     """Applies each change to the column of its name. Returns the keys of the rows that changed."""
     edits = {}
-    for key, *values in rows.values_list("pk", *changes).iterator():
+    for key, *values in in_batches(rows.values_list("pk", *changes)):
         after = [change(value) for change, value in zip(changes.values(), values, strict=True)]
         if after != values:
             edits[key] = dict(zip(changes, after, strict=True))
@@ -168,7 +169,7 @@ def _erase_from_story(campaign: Campaign, eraser: Eraser) -> None:
 def _strike_from_log(campaign: Campaign, eraser: Eraser) -> None:
     """Words are hashed whole, so they are struck out whole."""
     words = Words.objects.filter(entry__campaign=campaign).values_list("pk", "text")
-    for key in [key for key, text in words.iterator() if eraser.found_in(text)]:
+    for key in [key for key, text in in_batches(words) if eraser.found_in(text)]:
         Words.objects.filter(pk=key).delete()
     # Steps that can still run would put the same words back.
     strike = partial(_within, change=lambda t: MARK if eraser.found_in(t) else t, only="text")

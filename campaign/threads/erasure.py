@@ -10,6 +10,7 @@ import unicodedata
 from collections.abc import Collection, Iterable
 from functools import cached_property
 
+from campaign.table.batches import in_batches
 from campaign.table.models import Character, Member, Viewer
 from campaign.threads.markup.mentions import Roll
 from campaign.threads.models import Post
@@ -114,7 +115,7 @@ class Eraser:
         plain = re.compile(rf"(?<![\w@=.-]){re.escape(name.lower())}(?![\w@]|\.\w)")
         posts = Post.objects.filter(scene__campaign=self.everyone.viewer.campaign)
         bodies = posts.filter(body__contains=name.lower()).values_list("body", flat=True)
-        return any(map(plain.search, bodies.iterator()))
+        return any(map(plain.search, in_batches(bodies)))
 
     @cached_property
     def _proper_names(self) -> list[str]:

@@ -4,10 +4,12 @@ import os
 import shutil
 import subprocess
 import sys
+import tomllib
 
 import pytest
 
 from tests.site.conftest import ROOT
+from tests.site.crawl import read_everything
 
 pytestmark = pytest.mark.install
 
@@ -32,13 +34,20 @@ def wheel(folder, pip):
     return built
 
 
-@pytest.mark.parametrize("origin", ["wheel", "git"])
-def test_an_installed_candil_serves_its_demo_in_both_languages(site, origin):
+def lowest():
+    """Each dependency, at the lowest version that `pyproject.toml` allows."""
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
+    return [requirement.replace(">=", "==") for requirement in project["dependencies"]]
+
+
+@pytest.mark.parametrize(("origin", "versions"), [("wheel", "pinned"), ("git", "lowest")])
+def test_an_installed_candil_serves_its_demo_in_both_languages(site, origin, versions):
     environment = site.folder / "environment"
     run(sys.executable, "-m", "venv", "--without-pip", environment)
     pip = (sys.executable, "-m", "pip", "--python", environment / "bin" / "python")
     package = wheel(site.folder, pip[:3]) if origin == "wheel" else f"git+{ROOT.as_uri()}"
-    run(*pip, "install", "--no-compile", "--constraint", ROOT / "requirements.txt", package)
+    chosen = lowest() if versions == "lowest" else ["--constraint", ROOT / "requirements.txt"]
+    run(*pip, "install", "--no-compile", *chosen, package)
 
     site.command = [environment / "bin" / "candil"]
     served = site.serve("--demo", PYTHONPATH="", CANDIL_WORKERS="1")
@@ -51,3 +60,5 @@ def test_an_installed_candil_serves_its_demo_in_both_languages(site, origin):
     files = [node.get("src") or node["href"] for node in desk.soup.select("[src], link[href]")]
     assert {path.rpartition(".")[2] for path in files} >= {"css", "js", "svg"}
     assert {gm.status_of(path) for path in files} == {200}
+    if versions == "lowest":
+        assert len(read_everything(gm, "/".join([*desk.path.split("/")[:3], ""]))) > 20
