@@ -1,0 +1,102 @@
+"""A form left open in a browser's tab, which remembers what its user has changed.
+
+Parsing costs as much as drawing, so only the form that is wanted is parsed.
+"""
+
+import re
+from functools import cached_property
+
+from bs4 import BeautifulSoup
+
+from tests.support.forms import forms_in
+from tests.support.visitor import Visitor, words
+
+_FORMS = re.compile(r"<form\b.*?</form>", re.DOTALL)
+_ERRORS = re.compile(r'class="(?:notice error|errorlist)[^>]*>(.*?)</(?:p|ul|div)>', re.DOTALL)
+
+
+def parse(html):
+    return BeautifulSoup(html, "html.parser")
+
+
+class Tab:
+    def __init__(self, browser, path, html):
+        self.browser, self.changed = browser, {}
+        self._read(path, html)
+
+    def _read(self, path, html):
+        [self.form] = forms_in(path, html)
+        self.node = self.form.node
+
+    @property
+    def fields(self):
+        return self.form.fields
+
+    def __contains__(self, name):
+        return name in self.fields
+
+    def __getitem__(self, name):
+        """The field's one value, or "" if it has none or is not there."""
+        return next(iter(self.values(name)), "")
+
+    def values(self, name):
+        return list(self.fields[name].values) if name in self else []
+
+    def set(self, name, *values):
+        if values != self.fields[name].values:
+            self.form, self.changed[name] = self.form.filled({name: values}), list(values)
+
+    def buttons(self, name):
+        return {each.value: each.label for each in self.form.buttons if each.name == name}
+
+    def send(self, button, **extra):
+        """`button` has the name and value of one of the form's. Empty, it is the first."""
+        offered = (b for b in self.form.buttons if not button or button == {b.name: b.value})
+        pressed = next(offered, None)
+        assert pressed, f"the page has no button {button}"
+        return self.browser.post(pressed.url, self.form.data(pressed), **extra)
+
+    def keep_changes(self, changed):
+        """A change that the site has since drawn over is no longer the sender's."""
+        self.changed = {k: values for k, values in changed.items() if self.values(k) == values}
+
+    def redraw(self, part):
+        """Swaps one part for the site's new drawing of it, as htmx does."""
+        headers = {"HX-Request": "true", "HX-Target": part}
+        page = self.browser.post(self.form.page, self.form.data(), headers=headers)
+        if page.status == 200:
+            self.node.find(id=part).string = "\0"
+            self._read(self.form.page, str(self.node).replace("\0", page.html))
+            self.keep_changes(self.changed)
+
+
+class Page:
+    def __init__(self, browser, path, response):
+        assert response.status_code < 500, f"{path} answered {response.status_code}"
+        self.browser, self.path, self.status = browser, path, response.status_code
+        self.html = response.getvalue().decode()
+
+    def forms(self, holding):
+        found = (html for html in _FORMS.findall(self.html) if holding in html)
+        return (Tab(self.browser, self.path, html) for html in found)
+
+    def form(self, holding):
+        return next(self.forms(holding), None)
+
+    @cached_property
+    def errors(self):
+        return " ".join(words(parse(html)) for html in _ERRORS.findall(self.html))
+
+
+class Browser:
+    """A member's. An error in a view is raised here, with its traceback."""
+
+    def __init__(self, member):
+        self.member, self.client = member, Visitor(member.user).client
+
+    def get(self, path):
+        response = self.client.get(path, follow=True)
+        return Page(self, response.request["PATH_INFO"], response)
+
+    def post(self, path, data, **extra):
+        return Page(self, path, self.client.post(path, data, **extra))

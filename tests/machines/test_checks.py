@@ -1,0 +1,66 @@
+"""Each of the machines' checks notices a fault that is planted in the product."""
+
+from dataclasses import replace
+
+import pytest
+
+from campaign.ledger import verify
+from campaign.play.reworking import Reworking
+from campaign.views import mend_preview
+from rules.d100 import arithmetic, causes, harm
+from rules.d100.plug.actions import rounds
+from rules.two_d20.trial import Standing
+from tests.machines.machine import Fault
+from tests.machines.runs import Run
+
+pytestmark = pytest.mark.django_db
+
+
+def play(system, check, moves):
+    """The same moves under one seed after another, since not every game meets the fault."""
+    with Run.of(system, [check]) as run:
+        for seed in range(20):
+            steps = [f"{name}:{seed}-{place}" for place, name in enumerate(moves.split())]
+            run.replay([str(seed), *steps])
+
+
+def test_an_attack_at_another_than_the_declared_target(monkeypatch):
+    def swapped(table, actor, data, honest=rounds.order_from):
+        order = honest(table, actor, data)
+        others = [key for key in table.stage.encounter.order if key not in (actor, order.victim)]
+        return replace(order, victim=others[0]) if order.victim else order
+
+    monkeypatch.setattr(rounds, "order_from", swapped)
+    with pytest.raises(Fault, match=r"declared: \w+ was to attack"):
+        play("d100", "declared", "start round")
+
+
+def test_a_question_with_no_cause(monkeypatch):
+    monkeypatch.setattr(harm, "Withstand", harm.fate)
+    monkeypatch.setattr(causes, "closing", lambda choice, table: None)
+    with pytest.raises(Fault, match=r"questions: mortal is asked of \w+ without its cause"):
+        play("d100", "questions", "harm")
+
+
+def test_a_mortal_scratch(monkeypatch):
+    monkeypatch.setattr(arithmetic, "severity", lambda *figures: arithmetic.Severity.MORTAL)
+    with pytest.raises(Fault, match="an unhealed mortal wound, and hit points left"):
+        play("d100", "sheets", "harm")
+
+
+def test_a_void_that_leaves_the_pools_as_they_are(monkeypatch):
+    monkeypatch.setattr(Reworking, "arrive", lambda self, today: {})
+    with pytest.raises(Fault, match=r"pools: \w+ is \d+, and the standing entries give"):
+        play("two_d20", "pools", "decree void")
+
+
+def test_a_preview_that_leaves_a_sheet_out(monkeypatch):
+    monkeypatch.setattr(mend_preview, "_sheets", lambda viewer, board, table: [])
+    with pytest.raises(Fault, match="previews: the preview left"):
+        play("d100", "previews", "harm void")
+
+
+def test_a_log_that_the_rules_do_not_bear_out(monkeypatch):
+    monkeypatch.setattr(Standing, "margin", lambda self, successes: 9)
+    with pytest.raises(verify.Fault, match="rules"):
+        play("two_d20", "sheets", "test")
