@@ -169,9 +169,10 @@ class Case:
     def rulings(self) -> dict[str, Rerun | None]:
         """The outcomes that a GM can rule, each with the nearest way to get it from these dice."""
         found: dict[str, Rerun | None] = {}
-        for step in nudged(self.step) if self.correctable else ():
-            rerun = self._rerun(step, self._found)
-            found.setdefault(rerun.result.outcome, rerun)
+        if self.correctable:
+            for step in nudged(self.step, lambda s: self._rerun(s, self._found).result.outcome):
+                rerun = self._rerun(step, self._found)
+                found.setdefault(rerun.result.outcome, rerun)
         final = self.system.outcomes.keys() - self.system.interim
         found = {outcome: rerun for outcome, rerun in found.items() if outcome in final}
         if self.step.own_modifiers is not None and not self.settled_by and len(found) < 2:

@@ -1,6 +1,7 @@
 """Runs a past step again, on its logged dice and under the modifiers that it was rolled with."""
 
-from collections.abc import Iterator
+from bisect import bisect_left
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -11,6 +12,7 @@ from rules import codec, replay
 from rules.engine import Modifier, Plan, Result, Step, Table
 
 _DECODED_KEPT = 500
+_LARGEST_NUDGE = 199
 
 
 @dataclass(frozen=True)
@@ -20,11 +22,23 @@ class Run:
     after: Parts
 
 
-def nudged(step: Step[Any]) -> Iterator[Step[Any]]:
-    """The step with one more modifier, the smallest first."""
-    for size in range(1, 200):
-        for value in (size, -size):
-            yield _with_modifier(step, value)
+def nudged(step: Step[Any], outcome: Callable[[Step[Any]], str]) -> list[Step[Any]]:
+    """The step with one more modifier, at each value where its outcome turns, smallest first.
+
+    An outcome never comes back as the modifier grows, so the turns are found by bisection.
+    """
+
+    def at(value: int) -> str:
+        return outcome(_with_modifier(step, value))
+
+    def turns(values: range) -> list[int]:
+        if (first := at(values[0])) == at(values[-1]):
+            return [values[0]]
+        turn = bisect_left(values, True, key=lambda value: at(value) != first)
+        return [values[0], *turns(values[turn:])]
+
+    up, down = range(1, _LARGEST_NUDGE + 1), range(-1, -_LARGEST_NUDGE - 1, -1)
+    return [_with_modifier(step, value) for value in sorted([*turns(up), *turns(down)], key=abs)]
 
 
 def _with_modifier(step: Step[Any], value: int) -> Step[Any]:
@@ -73,10 +87,10 @@ class Runner:
         drift = sum(m["value"] for m in past.summary["modifiers"])
         drift -= sum(m.value for m in plan.modifiers)
         if past.summary["facts"].get("ruled"):
-            tried = nudged(step)
+            tried = nudged(step, lambda each: each.run(table, replay.Thrown(past.dice)).outcome)
         else:
             held = drift and step.own_modifiers is not None
-            tried = iter([_with_modifier(step, drift) if held else step])
+            tried = [_with_modifier(step, drift) if held else step]
         for each in tried:
             result = each.run(table, dice := replay.Thrown(past.dice))
             if result.outcome == past.outcome and not dice.left:

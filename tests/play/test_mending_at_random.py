@@ -11,7 +11,9 @@ from campaign.play import agenda, snapshots
 from campaign.play.actions import characters, mending, resolving
 from campaign.play.board import Board
 from campaign.play.mending import Case
+from campaign.play.rerunning import nudged
 from campaign.table.refusal import Refused
+from rules import replay
 from rules.d100.clock import PassTime
 from rules.d100.first_aid import LIGHT_WOUNDS, Treat
 from rules.d100.harm import Harm
@@ -65,6 +67,22 @@ def agrees_with_itself(sheet):
     mortal = any(wound.severity == "mortal" for wound in sheet.wounds.values())
     dealt = sum(max(wound.damage, wound.unhealed) for wound in sheet.wounds.values())
     return not mortal or dealt >= sheet.body or any(w.treated for w in sheet.wounds.values())
+
+
+def assert_bisection_misses_no_outcome(case):
+    if not case.correctable:
+        return
+    step, table = case.step, snapshots.restored(case.board.table, case.recipe.before, case.system)
+
+    def outcome(each):
+        return each.run(table, replay.Thrown(case.roll.dice)).outcome
+
+    def nearest(steps):
+        return {outcome(each): each for each in reversed(steps)}
+
+    values = (value for size in range(1, 200) for value in (size, -size))
+    every = [step.remodified((*step.own_modifiers, Modifier(value))) for value in values]
+    assert nearest(nudged(step, outcome)) == nearest(every)
 
 
 @pytest.mark.django_db
@@ -125,6 +143,8 @@ def test_voiding_all_that_was_played_and_mended_leaves_only_the_edits(
             decide()
         assert all(agrees_with_itself(actor.sheet) for actor in board().table.actors.values())
     assert cast.entries.filter(type__in=["void", "correct", "override"]).exists()
+    for case in map(Case, standing()):
+        assert_bisection_misses_no_outcome(case)
     while entries := standing():
         mending.mend(cast.gm, rng.choice(entries), Case.void, "all of it")
     table = board().table
