@@ -208,11 +208,13 @@ REDIS_URL = _url("REDIS_URL", "redis", "rediss", "unix")
 
 EMAIL_BACKEND = "django.core.mail.backends.filebased.EmailBackend"
 EMAIL_FILE_PATH = DATA / "mail"
-EMAIL_TIMEOUT = 15
+EMAIL_TIMEOUT = 10 * 60  # the longest that RFC 5321, 4.5.3.2, asks a client to wait
 if _address := _url("EMAIL_URL", "smtp", "smtp+tls", "smtp+ssl"):
     _port = {"smtp": 25, "smtp+tls": 587, "smtp+ssl": 465}[urlsplit(_address).scheme]
     globals().update(env.email_url_config(_address), EMAIL_PORT=urlsplit(_address).port or _port)
-DEFAULT_FROM_EMAIL = env.str("CANDIL_MAIL_FROM", "").strip() or "Candil <candil@localhost>"
+# Mail servers refuse a sender at localhost. An IPv6 host cannot follow the @.
+_domain = (urlsplit(SITE_URL).hostname if "[" not in SITE_URL else None) or "localhost"
+DEFAULT_FROM_EMAIL = env.str("CANDIL_MAIL_FROM", "").strip() or f"Candil <candil@{_domain}>"
 
 # A host may carry a port. Only a loopback host may be reached without TLS.
 WEBHOOK_HOSTS = env.str("CANDIL_WEBHOOK_HOSTS", "discord.com discordapp.com").lower()

@@ -1,5 +1,6 @@
 from django.urls import include, path
 
+from candil.admin import mail
 from candil.admin import views as admin
 from candil.demo import sign_in
 
@@ -9,6 +10,7 @@ urlpatterns = [
     path("admin/accounts/<int:number>/", admin.account, name="admin_account"),
     path("admin/campaigns/", admin.campaigns, name="admin_campaigns"),
     path("admin/campaigns/<slug:slug>/", admin.campaign, name="admin_campaign"),
+    path("admin/mail/", mail.queue, name="admin_mail"),
     path("demo/<str:token>/", sign_in.view, name="demo_sign_in"),
     path("rules/", include("rules.urls")),
     path("", include("campaign.views.urls")),

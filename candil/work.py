@@ -1,7 +1,7 @@
 """Background work: what there is, and running it without Celery.
 
 A job finds what is due in the database and claims it there. So it takes no arguments, a lost or
-repeated run does no harm, and the broker holds nothing but the next heartbeat.
+repeated run does no harm, and the broker holds nothing but the next request to run.
 """
 
 import fcntl
@@ -22,6 +22,7 @@ class Job:
     name: str
     seconds: int  # between runs
     steps: tuple[str, ...]
+    calls_out: bool = False  # to a server that may hang. Such a job runs in one process at a time
 
     def run(self) -> None:
         for step in self.steps:
@@ -37,18 +38,21 @@ class Job:
         return True
 
 
+HEARTBEAT = Job("heartbeat", 3, ("campaign.pace.outages.server_is_up",))
+# Someone is waiting for it, so the web server sends it even where Celery does the rest.
+ACCOUNT_MAIL = Job("account mail", 1, ("campaign.pace.mailing.send_account_mail",))
 # In the order in which one makes work for the next.
 JOBS = (
-    Job("pace", 3, ("campaign.pace.dispatch.run",)),
-    Job("mail", 5, ("campaign.pace.mailing.run",)),
-    Job("webhooks", 5, ("campaign.pace.discord.run",)),
+    Job("pace", 3, ("campaign.pace.outages.work_is_up", "campaign.pace.dispatch.run")),
+    Job("mail", 5, ("campaign.pace.mailing.run",), calls_out=True),
+    Job("webhooks", 5, ("campaign.pace.discord.run",), calls_out=True),
     Job("archives", 3, ("campaign.archive.jobs.run",)),
     Job(
         "tidying",
         3600,
         (
             "campaign.pace.dispatch.forget_old_notices",
-            "campaign.pace.discord.forget_old_announcements",
+            "campaign.pace.mailing.forget_old_mail",
             "campaign.threads.actions.images.sweep",
             "campaign.table.actions.applications.sweep",
             "campaign.archive.jobs.sweep",
@@ -64,21 +68,21 @@ def forget_sessions() -> None:
 
 def tick() -> bool:
     """Runs every job once. Whether they all succeeded."""
-    failed = [job for job in JOBS if not job.attempt()]
+    failed = [job for job in (*JOBS, ACCOUNT_MAIL) if not job.attempt()]
     return not failed
 
 
 def keep_going() -> None:
     """Each web worker calls this. One does the work, and another takes over if it dies."""
-    if not settings.REDIS_URL:
-        threading.Thread(target=_lead, name="work", daemon=True).start()
+    threading.Thread(target=_lead, name="work", daemon=True).start()
 
 
 def _lead() -> None:
     with (settings.DATA / "work.lock").open("w") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
         # A thread each, so that a slow mail server or a long export holds nothing else up.
-        threads = [threading.Thread(target=_repeat, args=[job], daemon=True) for job in JOBS]
+        jobs = (HEARTBEAT, ACCOUNT_MAIL, *(() if settings.REDIS_URL else JOBS))
+        threads = [threading.Thread(target=_repeat, args=[job], daemon=True) for job in jobs]
         for thread in threads:
             thread.start()
         for thread in threads:
@@ -89,6 +93,6 @@ def _repeat(job: Job) -> None:
     failures = 0
     while True:
         time.sleep(min(job.seconds * 2**failures, max(job.seconds, 60)))
-        failures = 0 if job.attempt() else min(failures + 1, 5)
+        failures = 0 if job.attempt() else min(failures + 1, 6)
         if job.seconds > 60:
             connections.close_all()

@@ -23,6 +23,7 @@ from campaign.threads.models import Audience, Scene
 
 Kind = Notice.Kind
 SLACK = timedelta(minutes=1)  # between a post and its event
+SHORTEST_NOTICE = timedelta(minutes=15)
 logger = logging.getLogger(__name__)
 
 
@@ -91,7 +92,15 @@ def _act(scene: Scene, state: Waiting) -> bool:
         at_work = wait.character is None and call.reminded_of and not by_the_clock
         call.next_at = None
         if due and due <= now:
-            if call.missed != due and wait.can_pass and state.clock.enforced:
+            passes = call.missed != due and wait.can_pass and state.clock.enforced
+            if passes and call.reminded_of != due:
+                # They get the reminder now, and as long as it would have left them.
+                later = now + max(due - state.clock.reminder(wait.since, due), SHORTEST_NOTICE)
+                call.extended_to = call.reminded_of = call.next_at = later
+                call.save()
+                _tell(scene, wait, Kind.REMINDER)
+                continue
+            if passes:
                 _move_on(scene, wait, state.round)
                 moved = True
             elif call.reminded_of != due and not at_work:

@@ -1,5 +1,6 @@
 """When an answer falls due. All of it is elapsed time in UTC, so no change of clocks moves it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
@@ -14,9 +15,10 @@ class Clock:
     set_at: datetime | None = None
     deadline: datetime | None = None
     enforced: bool = True
+    outages: Sequence[Sequence[float]] = ()  # as `Uptime` has them
 
     @classmethod
-    def of(cls, scene: Scene, round: int | None) -> "Clock":
+    def of(cls, scene: Scene, round: int | None, outages: Sequence[Sequence[float]]) -> "Clock":
         """It costs no query if the scene came with its `timing` and `campaign__pace`."""
         pace, timing = getattr(scene.campaign, "pace", None), getattr(scene, "timing", None)
         ruling = timing if timing and timing.hours is not None else pace
@@ -26,6 +28,7 @@ class Clock:
             max(changes, default=None),
             timing.deadline if timing and timing.round in (None, round) else None,
             pace is None or pace.enforced,
+            outages,
         )
 
     def due(self, began: datetime, *, of_gm: bool = False) -> datetime | None:
@@ -33,9 +36,21 @@ class Clock:
             return self.deadline
         if not (self.hours and self.set_at):
             return None
-        return max(began, self.set_at) + timedelta(hours=self.hours)
+        start = max(began, self.set_at)
+        due = start + timedelta(hours=self.hours)
+        for down, up in self.outages:
+            if down < due.timestamp() and up > start.timestamp():
+                due += timedelta(seconds=up - max(down, start.timestamp()))
+        return due
 
     def reminder(self, began: datetime, due: datetime) -> datetime:
         """With a quarter of the time left, and a day at most."""
-        allowed = timedelta(hours=self.hours or 0) if due != self.deadline else due - began
+        fixed = self.deadline and (due == self.deadline or not self.hours)
+        allowed = self._uptime(began, due) if fixed else timedelta(hours=self.hours or 0)
         return due - min(allowed / 4, MOST_NOTICE)
+
+    def _uptime(self, start: datetime, end: datetime) -> timedelta:
+        lost = (
+            min(up, end.timestamp()) - max(down, start.timestamp()) for down, up in self.outages
+        )
+        return end - start - timedelta(seconds=sum(max(seconds, 0) for seconds in lost))

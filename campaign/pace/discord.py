@@ -1,112 +1,138 @@
-"""Announces posts to a campaign's Discord webhook, in order, as anyone at all could read them."""
+"""Sends each campaign's announcements to its Discord webhook, in order."""
 
-import json
 import logging
-import re
-from dataclasses import dataclass
 from datetime import timedelta
 from typing import Any
 
-import urllib3
+from django.db import DatabaseError, transaction
+from django.db.models import QuerySet
 from django.utils import timezone, translation
 
-from campaign.pace import embeds, retries, webhook_address
-from campaign.pace.models import Announcement, Webhook
+from campaign.pace import discord_api as api
+from campaign.pace import embeds, notifying, webhook_address
+from campaign.pace.models import Announcement, ForumThread, Notice, Webhook
+from campaign.pace.models.deliveries import REFUSED, TEMPORARY, reason
+from campaign.pace.senders import one_at_a_time
+from campaign.table.models import Role
 from campaign.table.refusal import Refused
 
-IN_A_ROW = 5  # from one webhook, before the others have their turn
+Fault = Webhook.Fault
+# Any other fault stops the webhook: Discord restricts a site that goes on calling a deleted one.
+BACKOFFS = {Fault.UNREACHABLE: TEMPORARY} | dict.fromkeys(
+    (Fault.REFUSED, Fault.THREAD, Fault.TAG), REFUSED
+)
+UNTOLD = timedelta(hours=1)  # how long Discord may be down before the GMs are notified
+THREAD_NAME = 100  # characters, of which an emoji is two
 logger = logging.getLogger(__name__)
 
 
-@dataclass(frozen=True)
-class Answer:
-    done: bool  # with this announcement, whether it was taken or never will be
-    wait: float = 0  # seconds
-    fault: str = ""
-
-
-def _seconds(*values: object) -> float:
-    """The first that is a number, within reason."""
-    for value in values:
-        if re.fullmatch(r"\d+(\.\d+)?", str(value), re.ASCII):
-            return min(float(str(value)), 24 * 3600)
-    return 60
-
-
-def _send(url: str, content: dict[str, Any]) -> Answer:
-    # Without `wait`, Discord answers before it has saved the message, and hides a failure.
-    address = url + ("&" if "?" in url else "?") + "wait=true"
-    with urllib3.PoolManager(retries=False, timeout=10) as pool:
-        response = pool.request(
-            "POST",
-            address,
-            json=content,
-            headers={"User-Agent": "Candil"},
-            redirect=False,
-            preload_content=False,
-        )
-        with response:
-            body = response.read(65536)
-    status, headers = response.status, response.headers
-    if status == 429:
-        try:
-            stated = json.loads(body)["retry_after"]
-        except (ValueError, KeyError, TypeError):
-            stated = None
-        return Answer(done=False, wait=max(_seconds(stated, headers.get("Retry-After")), 0.1))
-    if status in (401, 403, 404) or 300 <= status < 400:
-        return Answer(False, fault=Webhook.Fault.MOVED if status < 400 else Webhook.Fault.GONE)
-    if status >= 500:
-        return Answer(done=False, fault=Webhook.Fault.UNREACHABLE)
-    if status >= 400:
-        logger.warning("A webhook refused a message with status %s.", status)
-    spent = headers.get("X-RateLimit-Remaining") == "0"
-    return Answer(done=True, wait=_seconds(headers.get("X-RateLimit-Reset-After")) if spent else 0)
-
-
-def _announce(webhook: Webhook, announcement: Announcement) -> Answer:
-    try:
-        url = webhook_address.checked(webhook.url)  # the operator may have changed the list
-    except Refused:
-        return Answer(done=False, fault=Webhook.Fault.FORBIDDEN)
-    with translation.override(webhook.language):
-        content = embeds.message(announcement)
-    try:
-        return _send(url, content) if content else Answer(done=True)
-    except urllib3.exceptions.HTTPError as error:
-        logger.warning("A webhook failed: %s", type(error).__name__)  # its text has the address
-        return Answer(done=False, fault=Webhook.Fault.UNREACHABLE)
-
-
-def _serve(webhook: Webhook) -> None:
-    answer = Answer(done=True)
-    for announcement in webhook.announcements.order_by("pk")[:IN_A_ROW]:
-        answer = _announce(webhook, announcement)
-        if answer.done:
-            announcement.delete()
-        if answer.wait or answer.fault:
-            break
-    down = answer.fault == Webhook.Fault.UNREACHABLE
-    wait = retries.backoff(webhook.attempts) if down else timedelta(seconds=answer.wait)
-    Webhook.objects.filter(pk=webhook.pk, url=webhook.url).update(
-        fault=answer.fault,
-        attempts=webhook.attempts + 1 if down else 0,
-        not_before=None if answer.fault and not down else timezone.now() + wait,
-    )
-
-
+@one_at_a_time("discord")
 def run() -> None:
-    """Pushing `not_before` on claims a webhook, so only one process sends to it at a time."""
-    while due := list(
-        Webhook.objects.filter(not_before__lte=timezone.now(), announcements__isnull=False)
-        .select_related("campaign")
-        .distinct()
-    ):
-        for webhook in due:
-            unclaimed = Webhook.objects.filter(pk=webhook.pk, not_before=webhook.not_before)
-            if unclaimed.update(not_before=timezone.now() + retries.LEASE):
-                _serve(webhook)
+    """The webhooks take turns, a message each."""
+    while keys := list(_due().order_by("pk").values_list("pk", flat=True)):
+        for key in keys:
+            if webhook := _due().filter(pk=key).select_related("campaign").first():
+                _send_next(webhook)
 
 
-def forget_old_announcements() -> None:
-    Announcement.objects.filter(created_at__lt=timezone.now() - retries.GIVE_UP).delete()
+def _due() -> QuerySet[Webhook]:
+    unsent = Announcement.objects.filter(refusal="").values("webhook")
+    return Webhook.objects.filter(not_before__lte=timezone.now(), pk__in=unsent)
+
+
+def _row(webhook: Webhook) -> QuerySet[Webhook]:
+    """Empty if a GM has replaced or disconnected it meanwhile."""
+    return Webhook.objects.filter(pk=webhook.pk, url=webhook.url)
+
+
+def _send_next(webhook: Webhook) -> None:
+    unsent = webhook.announcements.filter(refusal="").select_related("post__scene")
+    if not (announcement := unsent.order_by("pk").first()):
+        return
+    try:
+        webhook_address.checked(webhook.url)  # the operator may have changed the list
+        with translation.override(webhook.language):
+            content = embeds.message(announcement)
+    except Refused:
+        _fail(webhook, Fault.FORBIDDEN, "")
+    except DatabaseError:
+        raise
+    except Exception as error:
+        logger.exception("%s could not be worded. The others go on.", announcement)
+        _set_aside(webhook, announcement, type(error).__name__)
+    else:
+        if content:
+            _send(webhook, announcement, content)
+        else:
+            announcement.delete()
+
+
+def _send(webhook: Webhook, announcement: Announcement, content: dict[str, Any]) -> None:
+    scene = announcement.post.scene if announcement.post else None
+    thread = webhook.threads.filter(scene=scene).first() if scene else None
+    begins_thread = webhook.is_forum and not thread
+    if begins_thread:
+        name = (scene.title if scene else webhook.campaign.name).encode("utf-16-le")
+        content["thread_name"] = name[: THREAD_NAME * 2].decode("utf-16-le", "ignore")
+    answer = api.execute(webhook.url, content, thread.discord_id if thread else "")
+    with transaction.atomic():
+        if answer.ok:
+            announcement.delete()
+        if not _row(webhook).select_for_update().exists():
+            return
+        if answer.ok:
+            _row(webhook).update(fault="", **Webhook.fresh_start())
+            if begins_thread and scene and answer.channel:
+                ForumThread.objects.create(webhook=webhook, scene=scene, discord_id=answer.channel)
+        elif answer.status == 429:
+            _row(webhook).update(fault="", **Webhook.fresh_start())
+        elif thread and answer.code in (api.UNKNOWN_CHANNEL, api.THREAD_LOCKED):
+            thread.delete()  # the next try begins another
+        elif answer.code == api.FORUM_NEEDS_A_THREAD and not webhook.is_forum:
+            _row(webhook).update(is_forum=True)
+        elif answer.code == api.NOT_A_FORUM and webhook.is_forum:  # it has been moved
+            _row(webhook).update(is_forum=False)
+        elif answer.code in api.BAD_MESSAGE:
+            _set_aside(webhook, announcement, answer.error)
+        else:
+            _fail(webhook, _fault(answer), answer.error)
+    if answer.wait:
+        until = timezone.now() + timedelta(seconds=answer.wait)
+        # Campaigns that post to different threads through one webhook share its limit.
+        sharing = "" if answer.is_global else webhook.url.partition("?")[0]
+        limited = Webhook.objects.filter(url__startswith=sharing, not_before__lt=until)
+        limited.update(not_before=until)
+
+
+def _fault(answer: api.Answer) -> Webhook.Fault:
+    if answer.code in (api.UNKNOWN_CHANNEL, api.THREAD_LOCKED):
+        return Fault.THREAD
+    if answer.code == api.TAG_REQUIRED:
+        return Fault.TAG
+    if answer.status in (401, 404):
+        return Fault.GONE
+    return {3: Fault.MOVED, 4: Fault.REFUSED}.get(answer.status // 100, Fault.UNREACHABLE)
+
+
+@transaction.atomic
+def _fail(webhook: Webhook, fault: Webhook.Fault, error: str) -> None:
+    logger.warning("%s failed: %s %s", webhook, fault, reason(error))
+    _row(webhook).update(fault=fault, **webhook.failure(error, BACKOFFS.get(fault)))
+    since = webhook.failing_since or timezone.now()
+    told = Notice.objects.filter(
+        kind=Notice.Kind.DISCORD, member__campaign=webhook.campaign, created_at__gte=since
+    )
+    if (fault != Fault.UNREACHABLE or timezone.now() - since >= UNTOLD) and not told.exists():
+        _tell_gms(webhook)
+
+
+@transaction.atomic
+def _set_aside(webhook: Webhook, announcement: Announcement, error: str) -> None:
+    logger.warning("%s was refused: %s", announcement, reason(error))
+    Announcement.objects.filter(pk=announcement.pk).update(refusal=reason(error))
+    _tell_gms(webhook)
+
+
+def _tell_gms(webhook: Webhook) -> None:
+    gms = webhook.campaign.members.seated().filter(role=Role.GM).select_related("user")
+    notifying.notify(gms, Notice.Kind.DISCORD)

@@ -132,9 +132,8 @@ def _sees(viewer: Viewer, post: Post) -> bool:
 
 
 def _announce(scene: Scene, events: Sequence[Event]) -> None:
-    """A resolution is announced once it is finished."""
-    live = Webhook.objects.filter(campaign=scene.campaign_id, not_before__isnull=False)
-    for webhook in live if events else ():
+    """A resolution is announced once it is finished. A stopped webhook's wait for the next."""
+    for webhook in Webhook.objects.filter(campaign=scene.campaign_id) if events else ():
         Announcement.objects.bulk_create(
             Announcement(webhook=webhook, post=post)
             for event in events

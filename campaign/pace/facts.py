@@ -17,7 +17,7 @@ from django.db.models import (
 from django.utils import timezone
 
 from campaign.pace.attendance import Attendance, attendance
-from campaign.pace.models import Absence, Call
+from campaign.pace.models import Absence, Call, Uptime
 from campaign.play import standing_orders
 from campaign.play.models import Intention, Pass, Question, Remark, Resolution, State
 from campaign.table.compiled import compiled
@@ -34,13 +34,14 @@ class Facts:
     now: datetime
     away: set[int]  # members
     comings_and_goings: list[datetime | None]
+    outages: list[list[float]]
     rows: list[Attendance] = field(default_factory=list)
     # Open ones, each with when it was `asked`, and whether a private one has `replaced` it.
     intentions: list[Any] = field(default_factory=list)
     passes: list[Pass] = field(default_factory=list)
     questions: list[Question] = field(default_factory=list)
     unfinished: dict[int, datetime] = field(default_factory=dict)  # resolutions, and their start
-    began: dict[tuple[int | None, str], datetime] = field(default_factory=dict)
+    calls: dict[tuple[int | None, str], Call] = field(default_factory=dict)
 
 
 Keys = tuple[int, ...]
@@ -55,7 +56,9 @@ def _seen(viewer: Viewer, post: str) -> Q:
 def _scenes(keys: Keys) -> QuerySet[Any]:
     story = Post.objects.filter(scene=OuterRef("pk"), audience=Audience.EVERYONE)
     latest = story.exclude(voice=Voice.OOC).order_by("-position").values("created_at")[:1]
-    scenes = Scene.objects.filter(pk__in=keys).annotate(posted=Subquery(latest))
+    scenes = Scene.objects.filter(pk__in=keys).annotate(
+        posted=Subquery(latest), outages=Subquery(Uptime.objects.values("outages")[:1])
+    )
     return scenes.select_related("timing", "campaign__pace").order_by("pk")
 
 
@@ -110,7 +113,10 @@ def gather(viewer: Viewer, scenes: Sequence[Scene]) -> list[Facts]:
     absences = _absences(viewer.campaign, now)
     away = {absence.member_id for absence in absences if absence.is_current}
     moments = [moment for each in absences for moment in (each.starts_at, each.ends_at)]
-    of = {scene.pk: Facts(scene, scene.posted, now, away, moments) for scene in _scenes(keys)}
+    of = {
+        scene.pk: Facts(scene, scene.posted, now, away, moments, scene.outages or [])
+        for scene in _scenes(keys)
+    }
     for row in attendance(viewer, [facts.scene for facts in of.values()]):
         of[row.scene].rows.append(row)
     for intention in _intentions(viewer, keys):
@@ -123,5 +129,5 @@ def gather(viewer: Viewer, scenes: Sequence[Scene]) -> list[Facts]:
     for scene, resolution, at in _unfinished(viewer, keys):
         of[scene].unfinished[resolution] = at
     for call in _calls(keys):
-        of[call.scene_id].began[call.character_id, call.key] = call.began_at
+        of[call.scene_id].calls[call.character_id, call.key] = call
     return [of[key] for key in keys]

@@ -1,10 +1,8 @@
 """The mail that carries a user's notices, in their language and time zone."""
 
-import hashlib
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from datetime import datetime
-from urllib.parse import urlsplit
 
 from django.conf import settings
 from django.core.mail import EmailMessage
@@ -86,11 +84,7 @@ def letter(user: User, notices: Sequence[Notice]) -> EmailMessage | None:
         }
         body = f"\n\n{RULE}\n\n".join([*map(_section, items), footer])
         subject = _subject(items, preference)
-    # The same on a second try, so that mail programs can drop a copy.
-    key = hashlib.sha256(repr([(n.pk, n.created_at) for n in notices]).encode()).hexdigest()[:32]
     headers = {
-        "Message-ID": f"<{key}@{urlsplit(settings.ADDRESS).hostname or 'localhost'}>",
-        "Auto-Submitted": "auto-generated",
         "List-Unsubscribe": f"<{leave}>",
         "List-Unsubscribe-Post": "List-Unsubscribe=One-Click",
     }

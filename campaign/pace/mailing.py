@@ -1,55 +1,118 @@
-"""Sends the mail that is due. Any number of processes may, since each claims what it sends."""
+"""Queues mail and sends it. No request waits for the mail server."""
 
 import logging
-from smtplib import SMTPException, SMTPRecipientsRefused, SMTPResponseException
-from uuid import uuid4
+from contextlib import closing, suppress
+from datetime import timedelta
+from urllib.parse import urlsplit
 
 from django.conf import settings
-from django.db import DatabaseError
+from django.core.mail import EmailMessage, get_connection
+from django.db import DatabaseError, transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from campaign.pace import letters, retries
-from campaign.pace.models import Notice
+from campaign.pace import letters, smtp_errors
+from campaign.pace.models import Mail, Notice
+from campaign.pace.senders import one_at_a_time
+from campaign.table.models import User
 
+KEPT = timedelta(days=90)
 logger = logging.getLogger(__name__)
 
 
+def queue(user: User, message: EmailMessage) -> None:
+    """For mail about an account, which has one recipient and plain text."""
+    [to] = message.to
+    Mail.objects.create(user=user, to=to, subject=str(message.subject), body=str(message.body))
+
+
+@one_at_a_time("account-mail")
+def send_account_mail() -> None:
+    _send(Mail.objects.exclude(body=""))
+
+
+@one_at_a_time("mail")
 def run() -> None:
-    due = Notice.objects.mailable().filter(mail_at__lte=timezone.now())
-    for user in dict.fromkeys(due.order_by("mail_at").values_list("user", flat=True)):
-        claim = uuid4()
-        if due.filter(user=user).update(claim=claim, mail_at=timezone.now() + retries.LEASE):
-            _deliver(Notice.objects.filter(user=user, claim=claim))
+    """Each reader's due notices go as one mail."""
+    due = _due_notices().filter(mail=None)
+    for user, to in dict.fromkeys(due.order_by("mail_at").values_list("user", "user__email")):
+        with transaction.atomic():
+            due.filter(user=user).update(mail=Mail.objects.create(user_id=user, to=to))
+    _send(Mail.objects.filter(body=""))
 
 
-def _is_final(error: Exception) -> bool:
-    """Whether the server has refused this reader for good. Any other fault may be mended."""
-    refused = error.recipients.values() if isinstance(error, SMTPRecipientsRefused) else ()
-    return any(code >= 500 and not text.startswith(b"5.7") for code, text in refused)
+def _due_notices() -> QuerySet[Notice]:
+    return Notice.objects.mailable().filter(mail_at__lte=timezone.now())
 
 
-def _deliver(claimed: QuerySet[Notice]) -> None:
+def _send(queued: QuerySet[Mail]) -> None:
+    due = queued.filter(not_before__lte=timezone.now()).select_related("user").order_by("pk")
+    for key in list(due.values_list("pk", flat=True)):
+        # Read now, since the mail before it may have taken minutes.
+        if (mail := due.filter(pk=key).first()) and (failure := _attempt(mail)):
+            # The rest would fare no better, and a wrong password tried often locks an account.
+            for waiting in due.all():
+                _record(waiting, failure)
+            return
+
+
+def _attempt(mail: Mail) -> smtp_errors.Failure | None:
+    """Returns a failure to connect or to sign in, which is not this mail's alone."""
     related = ("user", "member__campaign", "scene", "character")
-    notices = list(claimed.select_related(*related).order_by("pk"))
-    if not notices:
-        return
-    try:
-        if message := letters.letter(notices[0].user, notices):
-            message.send()
-    except DatabaseError:
-        raise
-    except Exception as error:
-        # The server's own words may repeat the address.
-        code = error.smtp_code if isinstance(error, SMTPResponseException) else ""
-        expected = isinstance(error, OSError | SMTPException)
-        logger.warning("Mail failed: %s %s", type(error).__name__, code, exc_info=not expected)
-        if not _is_final(error):
-            now, attempts = timezone.now(), max(notice.attempts for notice in notices)
-            claimed.filter(created_at__gt=now - retries.GIVE_UP).update(
-                claim=None, attempts=attempts + 1, mail_at=now + retries.backoff(attempts)
-            )
-    claimed.update(claim=None, mail_at=None)
+    notices = list(_due_notices().filter(mail=mail).select_related(*related).order_by("pk"))
+    connecting, shared = False, None
+    # A failure to say QUIT changes nothing, and the outcome is stored before it.
+    with suppress(OSError), closing(get_connection()) as connection:
+        try:
+            if message := _message(mail, notices):
+                [mail.to] = message.to
+                connecting = True
+                connection.open()
+                connecting = False
+                connection.send_messages([message])
+                Mail.objects.bounced().filter(user=mail.user_id, to=mail.to).delete()
+        except DatabaseError:
+            raise
+        except Exception as error:
+            failure = smtp_errors.judged(error)
+            logger.warning("Mail failed: %s", failure.code, exc_info=not isinstance(error, OSError))
+            _record(mail, failure)
+            shared = failure if connecting else None
+        else:
+            with transaction.atomic():
+                Notice.objects.filter(pk__in=[notice.pk for notice in notices]).update(mail_at=None)
+                mail.delete()
+    return shared
+
+
+def _message(mail: Mail, notices: list[Notice]) -> EmailMessage | None:
+    """None if there is no longer anything to tell."""
+    message: EmailMessage | None = EmailMessage(mail.subject, mail.body, to=[mail.to])
+    if not mail.body:
+        message = letters.letter(mail.user, notices) if notices else None
+    if message:
+        host = urlsplit(settings.ADDRESS).hostname or "localhost"
+        message.extra_headers["Message-ID"] = f"<{mail.uuid.hex}@{host}>"
+        message.extra_headers["Auto-Submitted"] = "auto-generated"
+    return message
+
+
+@transaction.atomic
+def _record(mail: Mail, failure: smtp_errors.Failure) -> None:
+    row = Mail.objects.filter(pk=mail.pk)
+    if failure.backoff is None:
+        Mail.objects.bounced().filter(user=mail.user_id, to=mail.to).delete()  # one says it all
+        Notice.objects.filter(mail=mail).update(mail_at=None)
+        row.update(subject="", body="")
+    row.update(to=mail.to, **mail.failure(failure.text, failure.backoff))
+
+
+def try_again() -> None:
+    Mail.objects.failing().update(not_before=timezone.now(), attempts=0)
+
+
+def forget_old_mail() -> None:
+    Mail.objects.filter(created_at__lt=timezone.now() - KEPT).delete()
 
 
 def mail_is_only_saved() -> bool:

@@ -127,7 +127,7 @@ class _Scene:
         waits = [wait for row in self.rows if (wait := self.on_character(row))]
         if wait := self.on_gms(others=any(not wait.private for wait in waits)):
             waits.append(wait)
-        clock = Clock.of(self.facts.scene, self.round)
+        clock = Clock.of(self.facts.scene, self.round, self.facts.outages)
         timed = [self._timed(wait, clock) for wait in waits]
         moments = [*self.facts.comings_and_goings, *(wait.due for wait in timed)]
         ahead = (moment for moment in moments if moment and moment > self.facts.now)
@@ -135,8 +135,12 @@ class _Scene:
 
     def _timed(self, wait: Wait, clock: Clock) -> Wait:
         key = wait.key_in(self.round)
-        since = wait.counted_from(self.facts.began.get((wait.character_id, key)))
-        return replace(wait, key=key, since=since, due=clock.due(since, of_gm=not wait.character))
+        call = self.facts.calls.get((wait.character_id, key))
+        since = wait.counted_from(call.began_at if call else None)
+        due = clock.due(since, of_gm=not wait.character)
+        if due and call and call.extended_to:
+            due = max(due, call.extended_to)
+        return replace(wait, key=key, since=since, due=due)
 
     def on_character(self, row: Attendance) -> Wait | None:
         character = row.character

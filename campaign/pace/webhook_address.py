@@ -11,9 +11,13 @@ from campaign.table.refusal import Refused
 
 _PATH = re.compile(r"/api(/v\d+)?/webhooks/\d+/[\w-]+/?", re.ASCII)
 _LOOPBACK = ("127.0.0.1", "localhost", "[::1]")
+_THREAD = re.compile(
+    r"(\d{1,20})|https://[\w.]+/channels/\d+/(?:\d+/threads/)?(\d{1,20})(?:/\d+)?/?", re.ASCII
+)
 
 
-def checked(text: str) -> str:
+def checked(text: str, thread: str = "") -> str:
+    """`thread` is a thread's link or its ID, and replaces any that the address names."""
     if not settings.WEBHOOK_HOSTS:
         raise Refused(_("This site allows no webhooks."))
     try:
@@ -29,5 +33,12 @@ def checked(text: str) -> str:
         raise Refused(
             _("That is not a webhook’s address, which has /api/webhooks/ in it. Copy it again.")
         )
-    thread = re.search(r"(?:^|&)(thread_id=\d+)(?:&|$)", url.query or "", re.ASCII)
-    return url._replace(query=thread[1] if thread else None, fragment=None).url
+    named = re.search(r"(?:^|&)(thread_id=\d+)(?:&|$)", url.query or "", re.ASCII)
+    query = named[1] if named else None
+    if thread:
+        if not (found := _THREAD.fullmatch(thread)):
+            raise Refused(
+                _("That is not a thread’s link. In its menu in Discord, choose Copy Link.")
+            )
+        query = f"thread_id={found[1] or found[2]}"
+    return url._replace(query=query, fragment=None).url

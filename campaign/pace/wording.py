@@ -10,7 +10,7 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from campaign.pace import retelling
-from campaign.pace.models import Absence, Notice
+from campaign.pace.models import Absence, Notice, Webhook
 from campaign.pace.waits import Waiting, waiting
 from campaign.play import standing_orders
 from campaign.play.actions.posting import speaks_for
@@ -149,6 +149,12 @@ def _of_campaign(notice: Notice, viewer: Viewer) -> Worded | None:
     if notice.kind == Kind.NUDGE:
         headline = _("The GM would like to hear from you")
         return Worded(notice, viewer, headline, viewer.campaign.get_absolute_url())
+    if notice.kind == Kind.DISCORD:
+        failing = Webhook.objects.filter(~Q(fault="") | Q(announcements__refusal__gt=""))
+        if not (viewer.is_gm and failing.filter(campaign=viewer.campaign).exists()):
+            return None
+        path = reverse("discord", args=[viewer.campaign.slug])
+        return Worded(notice, viewer, _("Discord is not getting the posts"), path)
     if notice.kind == Kind.ACCEPTED:
         headline = _("Your application was accepted")
         return Worded(notice, viewer, headline, viewer.campaign.get_absolute_url())

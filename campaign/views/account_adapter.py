@@ -1,6 +1,5 @@
 """Where Candil departs from allauth: who may sign up, and which mail goes where."""
 
-import logging
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -10,12 +9,14 @@ from allauth.core.exceptions import ImmediateHttpResponse
 from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth.views import redirect_to_login
+from django.contrib.sites.shortcuts import get_current_site
 from django.db import transaction
 from django.http import HttpRequest
 from django.urls import reverse
 from django.utils import translation
 from django.utils.translation import gettext as _
 
+from campaign.pace import mailing
 from campaign.pace.actions import channels
 from campaign.pace.mailing import mail_is_only_saved
 from campaign.table.actions import accounts, members
@@ -23,7 +24,6 @@ from campaign.table.models import Invitation, User
 from campaign.table.refusal import Refused
 
 INVITATION = "invitation"
-logger = logging.getLogger(__name__)
 
 
 def held_invitation(request: HttpRequest) -> Invitation | None:
@@ -125,18 +125,7 @@ class Adapter(DefaultAccountAdapter):  # type: ignore[misc]
         return super().render_mail(template_prefix, email, context, **options)
 
     def send_mail(self, template_prefix: str, email: str, context: dict[str, Any]) -> None:
-        language = getattr(context.get("user"), "language", "") or translation.get_language()
-        try:
-            with translation.override(language):
-                super().send_mail(template_prefix, email, context)
-        except OSError:
-            logger.exception("Could not send mail")
-            self.request.mail_failed = True
-            messages.error(
-                self.request, _("The site could not send mail just now. Try again later.")
-            )
-
-    def add_message(self, request: HttpRequest, *arguments: Any, **options: Any) -> None:
-        """Keeps “Confirmation email sent” from following the news that it was not."""
-        if not getattr(request, "mail_failed", False):
-            super().add_message(request, *arguments, **options)
+        user = context["user"]
+        context = {"email": email, "current_site": get_current_site(self.request), **context}
+        with translation.override(user.language or translation.get_language()):
+            mailing.queue(user, self.render_mail(template_prefix, email, context))

@@ -8,13 +8,20 @@ from django.utils import translation
 from django.utils.translation import gettext_lazy as _
 
 from campaign.pace.actions import channels
-from campaign.pace.models import Webhook
+from campaign.pace.models import Announcement, Webhook
 from campaign.table.models import Viewer
 from campaign.views import once
 from campaign.views.edits import Edit, locking
 from campaign.views.forms import sent
 from campaign.views.gates import for_campaign, writer
 from rules.plug.fields import Chips, LineField
+
+REFUSED_SHOWN = 20
+BUTTONS = {
+    "disconnect": channels.disconnect,
+    "retry": channels.try_again,
+    "skip": channels.skip_refused,
+}
 
 
 class WebhookForm(forms.Form):
@@ -27,6 +34,16 @@ class WebhookForm(forms.Form):
             "Make a webhook and copy its URL. Candil never shows the address again."
         ),
     )
+    thread = LineField(
+        label=_("Thread"),
+        max_length=200,
+        required=False,
+        widget=forms.TextInput(attrs={"autocomplete": "off", "inputmode": "url"}),
+        help_text=_(
+            "To send everything to one thread of that channel, paste the thread’s link. "
+            "Without one, a forum channel gets a thread for each scene."
+        ),
+    )
     language = forms.ChoiceField(
         label=_("Language of the rolls"), widget=Chips, choices=settings.LANGUAGES
     )
@@ -35,8 +52,8 @@ class WebhookForm(forms.Form):
 @for_campaign("gms")
 def configure(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     gm = writer(viewer)
-    if request.POST.get("do") == "disconnect":
-        return once.then(request, lambda: channels.disconnect(gm), request.path)
+    if button := BUTTONS.get(request.POST.get("do", "")):
+        return once.then(request, lambda: button(gm), request.path)
     stored = Webhook.objects.filter(campaign=viewer.campaign)
 
     def draw(data: QueryDict | None) -> WebhookForm:
@@ -48,11 +65,14 @@ def configure(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         return request.path
 
     edit, webhook = Edit(request, sent(request), draw, locking(gm)), stored.first()
+    queued = Announcement.objects.filter(webhook__campaign=viewer.campaign)
+    refused = queued.exclude(refusal="").select_related("post__scene__campaign").order_by("pk")
     context = {
         "viewer": viewer,
         "edit": edit,
-        "connected": webhook is not None,
-        "fault": webhook and webhook.fault and webhook.get_fault_display(),
-        "unsent": webhook and webhook.announcements.count(),
+        "webhook": webhook,
+        "unsent": queued.filter(refusal="").count(),
+        "refused": refused[:REFUSED_SHOWN],
+        "refused_count": refused.count(),
     }
     return edit.save(act) or render(request, "pace/discord.html", context)

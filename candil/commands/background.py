@@ -11,7 +11,12 @@ def add_to(commands: Commands) -> None:
     tick.add_argument("--demo", action="store_true", help="do the demo's")
     tick.set_defaults(run=_tick)
     worker = commands.add_parser("worker", help="do background work with Celery; needs REDIS_URL")
-    worker.add_argument("--processes", type=int, default=2, help="default: %(default)s")
+    worker.add_argument(
+        "--processes",
+        type=int,
+        default=2,
+        help="besides one for mail and one for Discord; default: %(default)s",
+    )
     worker.set_defaults(run=_worker)
     beat = commands.add_parser("beat", help="tell the workers when to work; needs REDIS_URL")
     beat.set_defaults(run=lambda options: _celery("beat"))
@@ -24,6 +29,7 @@ def _tick(options: argparse.Namespace) -> str | None:
     from django.db import DatabaseError, connection
     from django.db.migrations.executor import MigrationExecutor
 
+    from campaign.pace import outages
     from candil import work
 
     try:
@@ -32,12 +38,18 @@ def _tick(options: argparse.Namespace) -> str | None:
         return f"Cannot use the database: {error}"
     if executor.migration_plan(executor.loader.graph.leaf_nodes()):
         return "The database is not up to date. Run `candil serve` first, which migrates it."
-    return None if work.tick() else "Some of the work failed. It is still due."
+    succeeded = work.tick()
+    outages.work_is_by_cron()
+    return None if succeeded else "Some of the work failed. It is still due."
 
 
 def _worker(options: argparse.Namespace) -> str | None:
+    from candil.work import JOBS
+
+    # A job that waits for another server keeps its process for as long as that takes.
+    processes = max(options.processes, 1) + sum(job.calls_out for job in JOBS)
     quiet = ["--without-gossip", "--without-mingle", "--without-heartbeat"]
-    return _celery("worker", f"--concurrency={max(options.processes, 1)}", *quiet)
+    return _celery("worker", f"--concurrency={processes}", *quiet)
 
 
 def _celery(*arguments: str) -> str | None:

@@ -10,9 +10,10 @@ from django.db.models import F
 from django.utils.translation import gettext as _
 
 from campaign.pace.actions import passing, timing
-from campaign.pace.models import Pace
+from campaign.pace.models import Call, Pace
+from campaign.pace.waits import waiting
 from campaign.play.models import Resolution
-from campaign.table.models import Campaign, Change, Member, Role
+from campaign.table.models import Campaign, Change, Member, Role, Viewer
 from campaign.threads.actions import marks
 from campaign.threads.models import Scene
 from campaign.threads.models.events import Event
@@ -45,3 +46,11 @@ def fall_behind(cast: Cast, flashback: Scene) -> None:
         rows.update(created_at=F("created_at") - AGO)
     flashback.timing.set_at -= AGO
     flashback.timing.save()
+    for wait in waiting(Viewer.of(cast.gm), flashback).waits:  # he was reminded in time
+        Call.objects.create(
+            scene=flashback,
+            character=wait.character,
+            key=wait.key,
+            began_at=wait.since,
+            reminded_of=wait.due,
+        )

@@ -61,7 +61,8 @@ LEFT_OUT = {
     "threads": "Draft Event ReadMark Flag",
     "ledger": "Chain",
     "play": "Narration",
-    "pace": "Absence Preference Feed Notice Call Webhook Announcement Pace.set_at Timing.set_at",
+    "pace": "Absence Preference Feed Notice Call Webhook Announcement Pace.set_at Timing.set_at "
+    "Mail ForumThread Uptime",
     "archive": "Job",
 }
 # Those that it holds, or that follow from it, apart from the columns that a `Part` lists.

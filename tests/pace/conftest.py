@@ -1,4 +1,3 @@
-import socket
 from datetime import timedelta
 
 import pytest
@@ -37,13 +36,3 @@ def fight(cast, dice):
     cast.finish(cast.roll(Initiative((key(cast.ines), key(cast.tomas)))))
     tick()
     return cast
-
-
-@pytest.fixture
-def dead_smtp(cast, settings):
-    """The port is ours, and nothing listens on it."""
-    with socket.socket() as held:
-        held.bind(("127.0.0.1", 0))
-        settings.EMAIL_BACKEND = "django.core.mail.backends.smtp.EmailBackend"
-        settings.EMAIL_HOST, settings.EMAIL_PORT = held.getsockname()
-        yield

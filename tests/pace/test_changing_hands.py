@@ -11,7 +11,7 @@ from campaign.play.models import Pass
 from campaign.table.actions import members
 from campaign.table.refusal import Refused
 from campaign.threads.models import Circle
-from tests.support.pacing import narrate, say, state, subjects, tick
+from tests.support.pacing import narrate, run_out, say, state, subjects, tick
 
 
 @pytest.fixture
@@ -79,7 +79,7 @@ def test_a_character_who_returns_to_play_has_a_deadline_again(paced, later):
     characters.set_retired(paced.gm, paced.ines, retired=False)
     tick()
     assert has_a_whole_day(paced)
-    later(hours=24)
+    run_out(later, hours=24)
     tick()
     assert Pass.objects.get().character == paced.ines
 

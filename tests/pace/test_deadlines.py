@@ -19,6 +19,7 @@ from tests.support.pacing import (
     body_for,
     narrate,
     resolve,
+    run_out,
     say,
     state,
     subjects,
@@ -66,7 +67,7 @@ def test_a_reminder_goes_out_once_and_only_to_whoever_has_not_answered(paced, la
 
 def test_at_the_deadline_orders_enter_the_queue_once_others_pass_and_no_die_falls(paced, later):
     entries = paced.entries.count()
-    later(hours=24)
+    run_out(later, hours=24)
     assert subjects(tick()) == [
         "ana: Time ran out, and Inés follows your standing orders",
         "ben: Time ran out, and Tomás passed",
@@ -93,7 +94,7 @@ def test_the_gm_is_reminded_too_and_nothing_is_done_for_them(paced, later):
 
 
 def test_orders_that_the_player_rewrites_are_their_own_intention(paced, later):
-    later(hours=24)
+    run_out(later, hours=24)
     tick()
     post = Intention.objects.get().post
     page = paced.browser("ana").get(paced.url("edit_post", post))
@@ -102,13 +103,13 @@ def test_orders_that_the_player_rewrites_are_their_own_intention(paced, later):
 
 
 def test_each_new_wait_has_its_own_deadline(paced, later):
-    later(hours=24)
+    run_out(later, hours=24)
     tick()
     later(hours=6)
     resolve(paced, Intention.objects.get())
     tick()
     assert state(paced).of(paced.ines).due == START + timedelta(hours=54)
-    later(hours=24)
+    run_out(later, hours=24)
     tick()
     assert Intention.objects.count() == 2
 
@@ -147,7 +148,7 @@ def test_orders_for_a_private_post_stay_private(paced, later):
     timing.time_scene(paced.gm, paced.scene, cast=[paced.ines])
     narrate(paced, "A whisper.", Circle.of(paced.ines))
     tick()
-    later(hours=24)
+    run_out(later, hours=24)
     tick()
     assert ORDERS in paced.browser("ana").get(paced.scene).text
     assert ORDERS not in paced.browser("ben").get(paced.scene).text
@@ -170,7 +171,7 @@ def test_a_deadline_for_a_round_ends_with_the_round(fight, later):
 def test_standing_orders_count_as_a_declaration_in_an_encounter(fight, later):
     passing.leave_orders(fight.ana, fight.ines, ORDERS)
     timing.time_scene(fight.gm, fight.scene, deadline=START + timedelta(hours=2), round=1)
-    later(hours=2)
+    run_out(later, hours=2)
     tick()
     page = fight.browser("ben").get(fight.scene)
     assert page.texts(".tracker li") == ["Tomás passes", "Inés ✓ has declared"]
@@ -310,7 +311,7 @@ def test_a_round_takes_a_private_declaration_and_not_the_orders_that_it_replaced
     timing.set_pace(fight.gm, 24)
     passing.leave_orders(fight.ana, fight.ines, "I keep watch.")
     tick()
-    later(hours=25)
+    run_out(later, hours=24)
     tick()
     tries = posting.Declaration("slip away")
     posting.publish(fight.ana, fight.scene, "", fight.ines, tries, GMS)

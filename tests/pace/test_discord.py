@@ -1,70 +1,44 @@
-"""Against a mock of Discord on loopback."""
+"""Against a stand-in for Discord on loopback."""
 
 import json
-import threading
-from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 
 from campaign.pace import dispatch, webhook_address
 from campaign.pace.actions import channels
-from campaign.pace.models import Announcement
+from campaign.pace.models import Announcement, Webhook
 from campaign.play.actions import posting
+from campaign.table.models import Campaign
 from campaign.table.refusal import Refused
 from campaign.threads import actions as threads
 from campaign.threads.models import Circle
-from tests.support.pacing import narrate, tick
-
-PATH = "/api/webhooks/123/tOk-en_1"
-
-
-class Discord(HTTPServer):
-    """Gives the `answers` in turn, and then takes everything."""
-
-    def __init__(self):
-        super().__init__(("127.0.0.1", 0), Handler)
-        self.requests, self.answers = [], []
-        self.host = f"127.0.0.1:{self.server_port}"
-
-    @property
-    def texts(self):
-        return [body["embeds"][0]["description"] for _path, body in self.requests]
-
-
-class Handler(BaseHTTPRequestHandler):
-    def do_POST(self):
-        body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-        self.server.requests.append((self.path, body))
-        answer = self.server.answers.pop(0) if self.server.answers else (200, {}, {})
-        if answer is None:
-            return
-        status, headers, content = answer
-        self.send_response(status)
-        for name, value in headers.items():
-            self.send_header(name, value)
-        self.end_headers()
-        self.wfile.write(json.dumps(content).encode())
-
-    def log_message(self, *arguments):
-        pass
+from tests.support.discord import CHANNEL, PATH, discord_on_loopback
+from tests.support.pacing import narrate, subjects, tick
 
 
 @pytest.fixture
 def mock(cast, settings):
-    with Discord() as server:
-        threading.Thread(target=server.serve_forever, args=[0.01]).start()
-        try:
-            settings.WEBHOOK_HOSTS = [server.host]
-            page = cast.browser("gm").get(cast.url("pace")).follow("Posts to Discord")
-            page = page.press("Connect", {"url": f" http://{server.host}{PATH} "})
-            assert "Connected." in page.text
-            assert "tOk-en" not in page.html
-            tick()
-            assert [path for path, _body in server.requests] == [f"{PATH}?wait=true"]
-            server.requests.clear()
-            yield server
-        finally:
-            server.shutdown()
+    with discord_on_loopback() as server:
+        settings.WEBHOOK_HOSTS = [server.host]
+        page = cast.browser("gm").get(cast.url("pace")).follow("Posts to Discord")
+        page = page.press("Connect", {"url": f" {server.url} "})
+        assert "Sending." in page.text
+        assert "tOk-en" not in page.html
+        tick()
+        assert "Connected." in status(cast)
+        server.requests.clear()
+        server.channels.clear()
+        yield server
+
+
+def connect(cast, mock, thread=""):
+    page = cast.browser("gm").get(cast.url("discord"))
+    return page.press("Replace the webhook", {"url": mock.url, "thread": thread})
+
+
+def press(cast, button):
+    cast.browser("gm").get(cast.url("discord")).press(button)
+    tick()
 
 
 def status(cast):
@@ -163,6 +137,141 @@ def test_a_redirect_or_a_deleted_webhook_stops_it_and_the_gm_is_told(cast, mock,
     tick()
     assert len(mock.requests) == 1
     assert told in status(cast)
+
+
+WARNED = "gala: Discord is not getting the posts"
+
+
+def test_a_forum_gets_a_thread_for_each_scene(cast, mock):
+    mock.is_forum = True
+    narrate(cast, "One.")
+    cellar = threads.open_scene(cast.gm, "a" + "🎲" * 119, "Dark.")
+    tick()
+    narrate(cast, "Two.")
+    narrate(cast, "Damp.", scene=cellar)
+    tick()
+    assert {mock.threads[key]: texts for key, texts in mock.channels.items()} == {
+        cast.scene.title: ["One.", "Two."],
+        "a" + "🎲" * 49: ["Dark.", "Damp."],
+    }
+    assert "Connected." in status(cast)
+
+
+@pytest.mark.parametrize("change", ["deleted", "locked", "moved to a text channel"])
+def test_posts_still_arrive_when_a_scenes_thread_is_no_longer_there(cast, mock, change):
+    mock.is_forum = True
+    narrate(cast, "One.")
+    tick()
+    mock.locked.update(mock.threads) if change == "locked" else mock.threads.clear()
+    mock.is_forum = change != "moved to a text channel"
+    narrate(cast, "Two.")
+    tick()
+    assert list(mock.channels.values()) == [["One."], ["Two."]]
+
+
+@pytest.mark.parametrize("is_forum", [False, True])
+@pytest.mark.parametrize(
+    "link", ["77", "https://discord.com/channels/1/77", "https://discord.com/channels/1/77/5"]
+)
+def test_a_thread_that_the_gm_names_gets_everything(cast, mock, is_forum, link):
+    mock.is_forum, mock.threads["77"] = is_forum, "Our game"
+    connect(cast, mock, link)
+    narrate(cast, "One.")
+    tick()
+    assert (list(mock.channels), mock.channels["77"][1:]) == (["77"], ["One."])
+
+
+def test_a_threads_link_that_is_not_one_is_refused(cast, mock):
+    assert "not a thread’s link" in connect(cast, mock, "general").text
+
+
+@pytest.mark.parametrize("cause", ["tag", "locked", "blocked"])
+def test_a_refusal_is_shown_and_told_once_and_loses_nothing(cast, mock, later, cause):
+    mock.is_forum, mock.threads["77"] = True, "Our game"
+    mock.needs_tag, mock.is_blocked, mock.locked = True, cause == "blocked", {"77"}
+    connect(cast, mock, "77" if cause == "locked" else "")
+    narrate(cast, "One.")
+    tick()
+    told = subjects(tick())
+    for _day in range(10):
+        later(days=1)
+        told += subjects(tick())
+    narrate(cast, "Two.")
+    assert told + subjects(tick()) == [WARNED]
+    code = {"tag": "40067", "locked": "160005", "blocked": "40333"}[cause]
+    assert all(part in status(cast) for part in (code, "3 messages are still to be sent"))
+    assert "Connected" not in status(cast)
+    mock.needs_tag, mock.is_blocked, mock.locked = False, False, set()
+    press(cast, "Try again now")
+    assert list(mock.channels.values())[-1][-2:] == ["One.", "Two."]
+    assert "Discord is not" not in cast.browser("gm").get("/notifications/").text
+
+
+def test_what_a_deleted_webhook_missed_goes_to_the_next(cast, mock):
+    mock.answers.append((404, {}, {"code": 10015, "message": "Unknown Webhook"}))
+    for text in ("One.", "Two."):
+        narrate(cast, text)
+        tick()
+    channels.try_again(cast.gm)
+    tick()
+    assert len(mock.requests) == 1
+    connect(cast, mock)
+    tick()
+    assert mock.channels[CHANNEL][:2] == ["One.", "Two."]
+
+
+@pytest.mark.parametrize(
+    ("button", "then"), [("Try again now", ["Blood."]), ("Skip the refused messages", [])]
+)
+def test_a_message_that_a_filter_blocks_waits_for_the_gm_and_others_go(cast, mock, button, then):
+    mock.banned = "Blood"
+    post = narrate(cast, "Blood.")
+    narrate(cast, "Two.")
+    tick()
+    assert subjects(tick()) == [WARNED]
+    page = cast.browser("gm").get("/notifications/").follow("Discord is not getting")
+    assert "automatic moderation (200000)" in page.text
+    assert post.get_absolute_url() in page.html
+    mock.banned = None
+    press(cast, button)
+    assert (mock.channels[CHANNEL], Announcement.objects.count()) == (["Two.", *then], 0)
+
+
+def test_the_gm_is_notified_once_discord_has_been_down_for_an_hour(cast, mock, later):
+    mock.answers += [(503, {}, {})] * 9
+    narrate(cast)
+    told = []
+    for _try in range(8):
+        told.append(subjects(tick()))
+        later(minutes=15)
+    assert told == [[]] * 5 + [[WARNED]] + [[]] * 2
+
+
+def test_a_burst_never_meets_the_rate_limit(cast, mock, later):
+    mock.per_window = 5
+    later(seconds=2)
+    for number in range(12):
+        narrate(cast, f"Post {number}.")
+    for sent in (5, 5, 10, 10, 12):
+        channels.try_again(cast.gm)
+        tick()
+        assert len(mock.requests) == len(mock.channels[CHANNEL]) == sent
+        later(seconds=1)
+
+
+@pytest.mark.parametrize(("is_global", "sent"), [(True, 1), (False, 2)])
+def test_a_global_limit_stops_other_campaigns_too(cast, mock, later, is_global, sent):
+    other = Campaign.objects.create(name="Other", slug="other", system_key="d100")
+    narrate(cast)
+    dispatch.run()
+    hook = Webhook.objects.create(campaign=other, url=mock.url.replace("123", "456"), language="en")
+    hook.announcements.create()
+    mock.answers.append((429, {}, {"retry_after": 30, "global": is_global}))
+    tick()
+    assert len(mock.requests) == sent
+    later(seconds=30)
+    tick()
+    assert not Announcement.objects.exists()
 
 
 def test_a_host_that_the_operator_takes_off_the_list_gets_nothing_more(cast, mock, settings):

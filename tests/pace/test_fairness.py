@@ -14,7 +14,17 @@ from tests.rules.two_d20.game import trial
 from tests.support.cast import key
 from tests.support.crew import Crew, d20
 from tests.support.desk import declare
-from tests.support.pacing import START, awaited, narrate, resolve, say, state, subjects, tick
+from tests.support.pacing import (
+    START,
+    awaited,
+    narrate,
+    resolve,
+    run_out,
+    say,
+    state,
+    subjects,
+    tick,
+)
 
 
 def resolve_the_round(fight):
@@ -57,7 +67,7 @@ def test_a_held_roll_comes_before_a_post_and_no_deadline_passes_over_it(db, late
 def test_a_late_declaration_takes_the_place_of_standing_orders(cast, later):
     passing.leave_orders(cast.ana, cast.ines, "I keep my head down.")
     timing.set_pace(cast.gm, 24)
-    later(hours=24)
+    run_out(later, hours=24)
     tick()
     posting.publish(cast.ana, cast.scene, "", cast.ines, posting.Declaration("spy"), Circle.of())
     assert Intention.objects.get(standing=True).state == "pending"  # or the others could tell

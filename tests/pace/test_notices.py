@@ -2,10 +2,8 @@ import email
 import email.policy
 import re
 from datetime import UTC, datetime
-from smtplib import SMTPRecipientsRefused
 
 import pytest
-from django.core.mail import EmailMessage
 from django.db import transaction
 from django.test import Client
 
@@ -205,49 +203,6 @@ def test_a_mention_added_to_a_post_already_read_rings(cast, added):
     cast.browser("ana").get(cast.url("edit_post", post)).press("Save", {"body": f"A nod. {added}"})
     tick()
     assert bell(cast, "ben") == ["1"]
-
-
-def test_mail_that_fails_is_tried_again_ever_less_often(cast, later, settings, dead_smtp):
-    narrate(cast, "@Tomás")
-    tried = []
-    for second in range(0, 80, 5):
-        tick()
-        if Notice.objects.get(kind="mentioned").attempts > len(tried):
-            tried.append(second)
-        later(seconds=5)
-    assert tried == [0, 5, 15, 35, 75]
-    settings.EMAIL_BACKEND = "django.core.mail.backends.locmem.EmailBackend"
-    later(minutes=2)
-    assert (len(tick()), len(tick())) == (1, 0)
-
-
-@pytest.mark.parametrize(
-    ("answer", "again"),
-    [((550, b"5.1.1 No such user"), 0), ((450, b"Greylisted"), 1), ((554, b"5.7.1 No relay"), 1)],
-)
-def test_only_an_address_refused_for_good_is_given_up(cast, later, monkeypatch, answer, again):
-    def refuse(message):
-        raise SMTPRecipientsRefused({message.to[0]: answer})
-
-    narrate(cast, "@Tomás")
-    with monkeypatch.context() as patch:
-        patch.setattr(EmailMessage, "send", refuse)
-        tick()
-    later(minutes=1)
-    assert len(tick()) == again
-
-
-def test_mail_claimed_by_a_process_that_died_is_sent_by_another(cast, later, monkeypatch):
-    def die(message):
-        raise SystemExit
-
-    narrate(cast, "@Tomás")
-    with monkeypatch.context() as patch, pytest.raises(SystemExit):  # noqa: PT012
-        patch.setattr(EmailMessage, "send", die)
-        tick()
-    assert tick() == []
-    later(minutes=5)
-    assert len(tick()) == 1
 
 
 def test_no_figure_leaves_the_site_even_for_a_gm(cast):

@@ -12,7 +12,7 @@ from campaign.threads.models import EVERYONE, GMS, Circle, Voice
 from tests.support import archives
 from tests.support.cast import sheet
 from tests.support.desk import declare
-from tests.support.pacing import START, awaited, narrate, resolve, say, state, tick
+from tests.support.pacing import START, awaited, narrate, resolve, run_out, say, state, tick
 
 
 def since(cast, character, role="spectator"):
@@ -134,7 +134,7 @@ def test_reading_a_revealed_scene_is_not_taking_part_in_it(cast, solo, later, bu
     assert awaited(cast, "ben", solo) == ["Inés"]
     assert "Tomás" not in cast.browser("ben").get(solo).texts("aside.panel")[0]
     tick()
-    later(hours=25)
+    run_out(later, hours=24)
     tick()
     assert not solo.posts.filter(character=cast.tomas).exists()
     say(cast, cast.tomas, scene=solo)

@@ -152,7 +152,9 @@ def miss_the_deadline(cast, *, declaring):
         tries = posting.Declaration(SECRET)
         declared = posting.publish(cast.ana, cast.scene, "", cast.ines, tries, GMS).intention
     tick()
-    cast.clock.shift(timedelta(hours=25))
+    cast.clock.shift(timedelta(hours=23))
+    tick()
+    cast.clock.shift(timedelta(hours=2))
     dispatch.run()
     orders = Post.objects.get(intention__standing=True)
     orders.uuid = UUID("11111111-1111-4111-8111-111111111111")

@@ -32,6 +32,7 @@ def delivered(cast, inbox, settings):
 
     def take():
         dispatch.run()
+        mailing.send_account_mail()
         mailing.run()
         letters, inbox[:] = inbox[:], []
         for letter in letters:
@@ -137,6 +138,7 @@ def test_with_no_mail_server_it_takes_the_password_and_the_address_twice(
     assert sign_in(Visitor().get("/accounts/login/"), NEW).texts(".me") == ["Ana"]
     assert not sign_in(Visitor().get("/accounts/login/"), OLD).texts(".me")
     assert not User.objects.get(email=NEW).is_confirmed
+    mailing.send_account_mail()
     assert not list(tmp_path.glob("mail/*"))
 
 

@@ -1,7 +1,7 @@
 """Background work with real processes: Redis, a Celery worker, beat and an SMTP server."""
 
+import socket
 import subprocess
-import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 
@@ -10,13 +10,17 @@ from aiosmtpd.controller import Controller
 
 from tests.site.conftest import Inbox
 from tests.site.loop import play, seat_the_cast
+from tests.site.waiting import eventually
+from tests.support.smtp import smtp_on_loopback
 from trials.loopback import free_port
 
-MAKE_INES_LATE = """
+SET_A_PACE = """
 import time_machine
 from datetime import timedelta
 from django.utils import timezone
+from campaign.pace import dispatch
 from campaign.pace.actions import passing, timing
+from candil import work
 from tests.support.cast import Cast
 
 with time_machine.travel(timezone.now() - timedelta(days=2)):
@@ -24,6 +28,11 @@ with time_machine.travel(timezone.now() - timedelta(days=2)):
     timing.set_pace(cast.gm, 24)
     passing.leave_orders(cast.ana, cast.ines, "I defend.")
 """
+REMIND = """
+with time_machine.travel(timezone.now() - timedelta(hours=25)):
+    dispatch.run()
+"""
+MAKE_INES_LATE = SET_A_PACE + REMIND
 INTENTIONS = "from campaign.play.models import Intention; print(Intention.objects.count())"
 LATE_MAIL = [
     "ana@example.org: Time ran out, and Inés follows your standing orders",
@@ -34,14 +43,6 @@ LATE_MAIL = [
 
 def headlines(messages):
     return sorted(f"{m['To']}: {m['Subject'].strip()[9:].partition(' · ')[0]}" for m in messages)
-
-
-def eventually(condition):
-    for _attempt in range(900):
-        if condition():
-            return
-        time.sleep(0.2)
-    pytest.fail("it never happened")
 
 
 def holding(inbox, words):
@@ -128,3 +129,60 @@ def test_without_redis_the_server_does_the_work_once_and_saves_the_mail(site):
 
 def test_a_worker_without_redis_says_why_it_is_not_needed(site):
     assert "REDIS_URL is not set" in site.candil("worker").stderr
+
+
+CONNECT_AND_MENTION = """
+from campaign.pace.actions import channels
+from tests.support.cast import Cast
+from tests.support.pacing import narrate
+
+cast = Cast()
+channels.connect(cast.gm, "{url}", "en")
+narrate(cast, "@Inés @Tomás @Sol")
+"""
+
+
+@pytest.mark.parametrize("celery", [False, pytest.param(True, marks=pytest.mark.redis)])
+def test_a_hung_mail_server_and_a_hung_discord_hold_nothing_else_up(site, request, celery):
+    smtp = site.stack.enter_context(smtp_on_loopback(site.folder))
+    discord = site.stack.enter_context(socket.create_server(("127.0.0.1", 0)))
+    host, smtp.hangs = f"127.0.0.1:{discord.getsockname()[1]}", True
+    variables = {
+        "EMAIL_URL": smtp.url,
+        "SSL_CERT_FILE": smtp.certificate,
+        "CANDIL_WEBHOOK_HOSTS": host,
+        "REDIS_URL": request.getfixturevalue("redis_url") if celery else "",
+    }
+    served = site.serve(**variables)
+    site.shell(CONNECT_AND_MENTION.format(url=f"http://{host}/api/webhooks/1/a"), **variables)
+    for command in (["worker", "--processes", "1"], ["beat"]) if celery else ():
+        site.start([*site.command, *command], variables, site.folder / "celery.log")
+    try:
+        discord.settimeout(180)
+        with discord.accept()[0]:
+            assert smtp.is_hanging.wait(180)
+            ana, gm = served.sign_in("ana@example.org").visitor, served.sign_in().visitor
+            scene = ana.get("/notifications/").follow("mentioned you").url
+            for times in (1, 2, 3):  # long enough for beat to ask for the mail again
+                play(ana, gm, scene)
+                eventually(lambda n=times: ana.get("/notifications/").text.count("resolved") == n)
+            page = served.visitor().get("/accounts/password/reset/")
+            page = page.press(page.texts("main form button")[-1], {"email": "ben@example.org"})
+            assert "on its way" in page.text
+            eventually(lambda: len(smtp.inbox) == 2)
+            assert "/reset/key/" in smtp.inbox[1].get_content()
+    finally:
+        smtp.hangs = False
+        discord.close()
+    eventually(lambda: holding(smtp.inbox, "The hinges shriek."))
+    assert len({mail["Message-ID"] for mail in smtp.inbox}) == len(smtp.inbox)
+
+
+def test_a_site_that_was_off_for_two_days_passes_nobody(site):
+    site.manage("migrate")
+    site.shell(SET_A_PACE + "    work.HEARTBEAT.run()\n    work.tick()")
+    with site.serving():
+        eventually(lambda: "Deadlines have moved" in (site.folder / "stderr").read_text())
+    assert site.candil("tick").returncode == 0
+    assert site.shell(INTENTIONS) == "0"
+    assert not any("Reminder" in path.read_text() for path in site.data.glob("mail/*"))

@@ -110,7 +110,9 @@ def test_nobody_is_passed_over_for_the_time_that_a_restore_lost(cast, tmp_path, 
         restoring.take_up(manifest)
         dispatch.run()
         assert not Pass.objects.exists()
-        clock.shift(3 * day)
+        clock.shift(1.75 * day)
+        dispatch.run()
+        clock.shift(0.5 * day)
         dispatch.run()
         assert Pass.objects.get().character == cast.ines
 

@@ -10,6 +10,7 @@ from django.core import mail
 from django.urls import reverse
 from django.utils import translation
 
+from campaign.pace import mailing
 from campaign.table.models import Campaign, User
 from candil import demo
 from tests.support.visitor import Visitor
@@ -107,6 +108,7 @@ def test_the_account_pages_and_their_mail_say_tu(cast, settings):
         ana.get("/accounts/logout/"),
         login.press("Iniciar sesión", {"login": "ana@example.org", "password": "a long password"}),
     ]
+    mailing.send_account_mail()
     assert len(mail.outbox) == 3
     texts = [*(page.text for page in pages), *(f"{m.subject} {m.body}" for m in mail.outbox)]
     usted = r"\b(?:Su|su (?:contraseña|cuenta|dirección)|Ha|Introduzca|Asegúrese|Por favor)\b"

@@ -8,6 +8,7 @@ import psycopg
 import pytest
 
 from tests.site.loop import seat_the_cast, sign_in_and_play
+from tests.site.waiting import eventually
 
 
 def ask_for_reset(served):
@@ -48,6 +49,7 @@ def test_reset_mail_goes_through_smtp(site, inbox):
     served = site.serve(EMAIL_URL=inbox.url, CANDIL_MAIL_FROM="Lamp <lamp@example.org>")
     served.claim()
     assert "on its way" in ask_for_reset(served).text
+    eventually(lambda: any("/reset/key/" in mail.get_content() for mail in inbox))
     assert (inbox[-1]["From"], inbox[-1]["To"]) == ("Lamp <lamp@example.org>", "gala@example.org")
     assert reset_by(served, inbox[-1]).texts("h1") == ["Home"]
     assert not (site.data / "mail").exists()
@@ -58,20 +60,28 @@ def test_without_smtp_reset_mail_is_saved_in_the_data_folder(site):
     assert str(site.data / "mail") in served.lines[-1]
     served.claim()
     ask_for_reset(served)
+    eventually(lambda: any(path.stat().st_size for path in site.data.glob("mail/*")))
     [saved] = (site.data / "mail").iterdir()
     message = email.message_from_bytes(saved.read_bytes(), policy=email.policy.default)
     assert reset_by(served, message).texts("h1") == ["Home"]
 
 
-def test_smtp_being_down_is_said_and_stops_nobody_signing_up(site, dead_port):
-    served = site.serve(EMAIL_URL=f"smtp://127.0.0.1:{dead_port}", CANDIL_OPEN_SIGNUP="yes")
-    served.claim()
-    down = ["The site could not send mail just now. Try again later."]
-    page = ask_for_reset(served)
-    assert page.texts(".notice") == down
-    assert "on its way" not in page.text
+def test_smtp_being_down_shows_to_the_administrator_and_stops_nobody_signing_up(site, dead_port):
+    """Redis is down too, and account mail does not need it."""
+    down = f"127.0.0.1:{dead_port}"
+    served = site.serve(
+        EMAIL_URL=f"smtp://{down}", REDIS_URL=f"redis://{down}", CANDIL_OPEN_SIGNUP="yes"
+    )
+    administrator = served.claim().visitor
     account = {"name": "Ana", "email": "ana@example.org", "password1": "a long password"}
     home = served.visitor().get("/accounts/signup/").press("Make my account", account)
     assert home.texts("h1") == ["Home"]
-    assert home.texts(".notice.error") == down
-    assert "email sent" not in home.text
+    eventually(
+        lambda: "ana@example.org ConnectionRefused" in administrator.get("/admin/mail/").text
+    )
+
+
+def test_the_default_sender_is_at_the_sites_own_host(site, inbox):
+    variables = {"EMAIL_URL": inbox.url, "CANDIL_URL": "https://rpg.example.org:8443"}
+    site.manage("sendtestemail", "gala@example.org", **variables)
+    assert [mail["From"] for mail in inbox] == ["Candil <candil@rpg.example.org>"]

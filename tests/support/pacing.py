@@ -18,8 +18,17 @@ def tick():
     mail.outbox.clear()
     dispatch.run()
     mailing.run()
+    mailing.send_account_mail()
     discord.run()
     return list(mail.outbox)
+
+
+def run_out(later, **span):
+    """Lets that time pass with background work running, so that reminders go out before its end."""
+    later(**span)
+    later(seconds=-1)
+    tick()
+    later(seconds=1)
 
 
 def subjects(letters):

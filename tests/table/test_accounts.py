@@ -3,6 +3,7 @@ import re
 import pytest
 from django.core import mail
 
+from campaign.pace import mailing
 from campaign.table.actions import accounts, members
 from campaign.table.models import User
 from tests.support.cast import user
@@ -22,6 +23,7 @@ def sign_up_page(invitation):
 
 
 def mailed_link():
+    mailing.send_account_mail()
     return re.search(r"(?m)^http://[^/]+(/\S+)", mail.outbox[-1].body)[1]
 
 
@@ -107,6 +109,7 @@ def test_a_reset_link_works_once():
     page = Visitor().get("/accounts/password/reset/")
     known = page.press("Ask for the link", {"email": "Ana@example.org"})
     assert page.press("Ask for the link", {"email": "nobody@example.org"}).text == known.text
+    mailing.send_account_mail()
     assert len(mail.outbox) == 1
     link, new = mailed_link(), {"password1": "tallow wick", "password2": "tallow wick"}
     assert Visitor().get(link).press("Save the password", new).texts(".me") == ["Ana"]

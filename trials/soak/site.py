@@ -90,13 +90,10 @@ class Site:
         return msgspec.json.decode(done.stdout, type=list[Table])
 
     def backlog(self) -> dict[str, int]:
-        """What background work has yet to do, in one query since events turn into notices.
-
-        Mail that a killed worker had claimed waits out its lease, which outlasts a run.
-        """
+        """What background work has yet to do, in one query since events turn into notices."""
         [(events, notices)] = self.database.rows(
             "SELECT (SELECT COUNT(*) FROM threads_event), "
-            "(SELECT COUNT(*) FROM pace_notice WHERE mail_at IS NOT NULL AND claim IS NULL)"
+            "(SELECT COUNT(*) FROM pace_notice WHERE mail_at IS NOT NULL)"
         )
         counts = {"events": events, "notices to mail": notices}
         return {what: count for what, count in counts.items() if count}

@@ -6,7 +6,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from campaign.pace import notifying, webhook_address
-from campaign.pace.models import Feed, Notice, Preference, Webhook
+from campaign.pace.models import Announcement, Feed, ForumThread, Notice, Preference, Webhook
 from campaign.table.actions.members import take_chair
 from campaign.table.models import Member, User
 from campaign.table.models.campaigns import new_token
@@ -19,7 +19,7 @@ def choose_mail(user: User, mail: str, muted: Collection[str] | None = None) -> 
     preference.mail = mail
     preference.muted = preference.muted if muted is None else sorted(muted)
     preference.save()
-    unsent = Notice.objects.filter(user=user, mail_at__isnull=False, claim=None)
+    unsent = Notice.objects.filter(user=user, mail_at__isnull=False)
     for kind in Notice.Kind:
         unsent.filter(kind=kind).update(mail_at=notifying.mail_time(preference, kind))
 
@@ -68,15 +68,32 @@ def close_feeds_of(user: User) -> int:
 
 
 @transaction.atomic
-def connect(gm: Member, url: str, language: str) -> None:
+def connect(gm: Member, url: str, language: str, thread: str = "") -> None:
     """Posts that the earlier address missed go to the new one."""
     take_chair(gm)
-    fresh = {"fault": "", "not_before": timezone.now(), "attempts": 0}
+    url = webhook_address.checked(url, thread)
+    ForumThread.objects.filter(webhook__campaign=gm.campaign).exclude(webhook__url=url).delete()
+    fresh = {"fault": "", "is_forum": False, **Webhook.fresh_start()}
     webhook, _made = Webhook.objects.update_or_create(
-        campaign=gm.campaign,
-        defaults={"url": webhook_address.checked(url), "language": language, **fresh},
+        campaign=gm.campaign, defaults={"url": url, "language": language, **fresh}
     )
     webhook.announcements.get_or_create(post=None)
+    webhook.announcements.update(refusal="")
+
+
+@transaction.atomic
+def try_again(gm: Member) -> None:
+    """It cuts short no wait that Discord has asked for, and wakes no webhook that is gone."""
+    take_chair(gm)
+    failing = Webhook.objects.filter(campaign=gm.campaign, not_before__isnull=False)
+    failing.exclude(fault="").update(not_before=timezone.now(), attempts=0)
+    Announcement.objects.filter(webhook__campaign=gm.campaign).update(refusal="")
+
+
+@transaction.atomic
+def skip_refused(gm: Member) -> None:
+    take_chair(gm)
+    Announcement.objects.filter(webhook__campaign=gm.campaign).exclude(refusal="").delete()
 
 
 @transaction.atomic

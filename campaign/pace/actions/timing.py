@@ -8,7 +8,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from campaign.pace import notifying
-from campaign.pace.models import Absence, Notice, Pace, Timing
+from campaign.pace.models import Absence, Call, Notice, Pace, Timing, Uptime
 from campaign.play.board import Board
 from campaign.table.actions.members import take_chair
 from campaign.table.models import Character, Member
@@ -27,6 +27,7 @@ def set_pace(gm: Member, hours: int | None, *, enforced: bool = True) -> None:
     if not Pace.objects.filter(campaign=gm.campaign, **wanted).exists():
         defaults = {**wanted, "set_at": timezone.now()}
         Pace.objects.update_or_create(campaign=gm.campaign, defaults=defaults)
+        Call.objects.filter(scene__campaign=gm.campaign).update(extended_to=None)
         events.stir(gm.campaign)
 
 
@@ -54,6 +55,8 @@ def time_scene(
         raise Refused(_("That round is over, so no deadline was set."))
     if hours != timing.hours or (timing.deadline and not deadline):
         timing.set_at = now
+    if (hours, deadline) != (timing.hours, timing.deadline):
+        Call.objects.filter(scene=scene).update(extended_to=None)
     timing.hours, timing.deadline, timing.round = hours, deadline, round if deadline else None
     timing.save()
     timing.cast.set(cast)
@@ -64,6 +67,7 @@ def time_scene(
 def resume(stopped_at: datetime) -> None:
     """After a restore, which may have lost their answers, everyone has the whole time again."""
     now = timezone.now()
+    Uptime.objects.all().delete()  # or the time since the backup would count as an outage too
     Pace.objects.update(set_at=now)
     Timing.objects.update(set_at=now)
     Timing.objects.filter(deadline__range=(stopped_at, now)).update(deadline=None, round=None)

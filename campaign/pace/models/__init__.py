@@ -1,17 +1,21 @@
+from campaign.pace.models.mail import Mail
 from campaign.pace.models.members import Absence, Feed, Preference, StandingOrders
 from campaign.pace.models.notices import Notice
-from campaign.pace.models.timing import Call, Pace, Timing
-from campaign.pace.models.webhooks import Announcement, Webhook
+from campaign.pace.models.timing import Call, Pace, Timing, Uptime
+from campaign.pace.models.webhooks import Announcement, ForumThread, Webhook
 
 __all__ = [
     "Absence",
     "Announcement",
     "Call",
     "Feed",
+    "ForumThread",
+    "Mail",
     "Notice",
     "Pace",
     "Preference",
     "StandingOrders",
     "Timing",
+    "Uptime",
     "Webhook",
 ]

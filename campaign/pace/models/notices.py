@@ -4,6 +4,7 @@ from django.db import models
 from django.db.models import Exists, F, OuterRef, Q
 from django.utils import timezone
 
+from campaign.pace.models.mail import Mail
 from campaign.table.models import Application, Character, Member, User
 from campaign.table.models.accounts import address_is_confirmed
 from campaign.threads.models import Post, Scene
@@ -61,6 +62,7 @@ class Notice(models.Model):
         LOAN_ENDED = "loan_ended"
         NEW_GM = "new_gm"
         LEFT = "left"
+        DISCORD = "discord"  # is not getting the posts
 
     TO_OUTSIDERS = (Kind.REMOVED, Kind.DECLINED)
 
@@ -78,8 +80,7 @@ class Notice(models.Model):
     read_at = models.DateTimeField(null=True)
 
     mail_at = models.DateTimeField(null=True)  # null once there is nothing more to send
-    attempts = models.PositiveIntegerField(default=0)
-    claim = models.UUIDField(null=True)  # of the process that is sending it
+    mail = models.ForeignKey(Mail, models.SET_NULL, null=True, related_name="+")  # that carries it
 
     objects = NoticeQuerySet.as_manager()
 

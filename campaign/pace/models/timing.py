@@ -45,6 +45,7 @@ class Call(models.Model):
     began_at = models.DateTimeField()
     reminded_of = models.DateTimeField(null=True)  # the deadline, which may have moved since
     missed = models.DateTimeField(null=True)  # likewise
+    extended_to = models.DateTimeField(null=True)  # if time ran out before any reminder
     next_at = models.DateTimeField(null=True, db_index=True)
 
     class Meta:
@@ -57,3 +58,15 @@ class Call(models.Model):
 
     def __str__(self) -> str:
         return f"Call in scene {self.scene_id}"
+
+
+class Uptime(models.Model):
+    """The one row that says when the site last ran, and when it was down."""
+
+    server_at = models.DateTimeField(null=True)
+    work_at = models.DateTimeField(null=True)
+    # Each one's start and end as Unix times, the earliest first.
+    outages: "models.JSONField[list[list[float]]]" = models.JSONField(default=list)
+
+    def __str__(self) -> str:
+        return "The site's uptime"

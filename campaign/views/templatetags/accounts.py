@@ -2,11 +2,21 @@ from allauth.account.models import EmailAddress
 from django import template
 
 from campaign.pace.mailing import mail_is_only_saved
-from campaign.pace.models import Preference
+from campaign.pace.models import Mail, Preference
 from campaign.table.models import User
 
 register = template.Library()
 register.simple_tag(mail_is_only_saved)
+
+
+@register.simple_tag
+def mail_is_failing() -> bool:
+    return Mail.objects.failing().exists()
+
+
+@register.simple_tag
+def bounced_mail(user: User) -> Mail | None:
+    return Mail.objects.bounced().filter(user=user, to=user.email).first()
 
 
 @register.simple_tag

@@ -1,0 +1,44 @@
+"""What mail and Discord share: when to try next, and why the last try failed."""
+
+import re
+from datetime import timedelta
+
+from django.db import models
+from django.utils import timezone
+
+# The first wait and the longest. Each is twice the one before.
+TEMPORARY = (timedelta(seconds=5), timedelta(minutes=15))
+REFUSED = (timedelta(minutes=30), timedelta(days=1))  # someone has to change something first
+Backoff = tuple[timedelta, timedelta]
+
+
+def reason(text: str) -> str:
+    """Another server's words, on one line. A link's path may be a secret, and is left out."""
+    line = "".join(letter if letter.isprintable() else " " for letter in text[:2000])
+    return " ".join(re.sub(r"(\w+://[^\s/]+/)\S+", r"\1…", line).split())[:300]
+
+
+class Delivery(models.Model):
+    not_before = models.DateTimeField(null=True, default=timezone.now)  # null once given up
+    attempts = models.PositiveIntegerField(default=0)  # that have failed in a row
+    failing_since = models.DateTimeField(null=True)
+    last_error = models.CharField(max_length=300, blank=True)
+
+    class Meta:
+        abstract = True
+
+    def failure(self, error: str, backoff: Backoff | None) -> dict[str, object]:
+        """The columns to store after a failed try. With no back-off there will be no other."""
+        now = timezone.now()
+        wait = backoff and min(backoff[0] * 2 ** min(self.attempts, 10), backoff[1])
+        return {
+            "not_before": wait and now + wait,
+            "attempts": self.attempts + 1,
+            "failing_since": self.failing_since or now,
+            "last_error": reason(error),
+        }
+
+    @staticmethod
+    def fresh_start() -> dict[str, object]:
+        now = timezone.now()
+        return {"not_before": now, "attempts": 0, "failing_since": None, "last_error": ""}

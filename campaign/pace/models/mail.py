@@ -1,0 +1,36 @@
+from typing import Self
+from uuid import uuid4
+
+from django.db import models
+from django.utils import timezone
+
+from campaign.pace.models.deliveries import Delivery
+from campaign.table.models import User
+
+
+class MailQuerySet(models.QuerySet["Mail"]):
+    def failing(self) -> Self:
+        """For a cause that the site or its mail server can mend."""
+        return self.filter(failing_since__isnull=False, not_before__isnull=False)
+
+    def bounced(self) -> Self:
+        return self.filter(not_before=None)
+
+
+class Mail(Delivery):
+    """A mail that is still to be sent, or that bounced.
+
+    One about an account has its text. Any other has notices, which are worded at each try.
+    """
+
+    uuid = models.UUIDField(default=uuid4)  # for the Message-ID, so that a copy can be dropped
+    user = models.ForeignKey(User, models.CASCADE, related_name="+")
+    to = models.TextField()
+    subject = models.TextField(blank=True)
+    body = models.TextField(blank=True)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    objects = MailQuerySet.as_manager()
+
+    def __str__(self) -> str:
+        return f"Mail for user {self.user_id}"

@@ -1,0 +1,46 @@
+"""Whose fault a failed mail is, by its reply code (RFC 5321) and enhanced code (RFC 3463)."""
+
+import re
+from dataclasses import dataclass
+from smtplib import SMTPRecipientsRefused, SMTPResponseException
+
+from campaign.pace.models.deliveries import REFUSED, TEMPORARY, Backoff
+
+# No such mailbox or domain, a malformed address, one that has moved, no MX, a disabled mailbox.
+_BAD_RECIPIENT = {"5.1.1", "5.1.2", "5.1.3", "5.1.6", "5.1.10", "5.2.1"}
+# A bare 550 may as well be about relaying or a quota, so only its words can tell.
+_NO_SUCH_USER = re.compile(
+    r"(unknown|no such) (user|mailbox|recipient)|(user|mailbox|recipient) (unknown|not found)", re.I
+)
+# Servers often hold back their refusal of the sender until RCPT.
+_OF_THE_SENDER = re.compile(r"\bsender\b(?![^\s@]*@)", re.I)
+
+
+@dataclass(frozen=True)
+class Failure:
+    text: str
+    code: str  # for the log, since the server's words may repeat the address
+    backoff: Backoff | None  # None for a bad recipient
+
+
+def judged(error: Exception) -> Failure:
+    name = type(error).__name__
+    reply: bytes | str
+    if isinstance(error, SMTPRecipientsRefused):
+        [(status, reply)] = error.recipients.values()
+    elif isinstance(error, SMTPResponseException):
+        status, reply = error.smtp_code, error.smtp_error
+    else:
+        return Failure(f"{name}: {error}", name, TEMPORARY)
+    words = reply.decode(errors="replace") if isinstance(reply, bytes) else reply
+    found = re.match(r"[245]\.\d{1,3}\.\d{1,3}\b", words)
+    enhanced = found[0] if found else ""
+    backoff: Backoff | None = REFUSED if status >= 500 else TEMPORARY
+    if (
+        status >= 500
+        and isinstance(error, SMTPRecipientsRefused)
+        and (enhanced in _BAD_RECIPIENT if enhanced else _NO_SUCH_USER.search(words))
+        and not _OF_THE_SENDER.search(words)
+    ):
+        backoff = None
+    return Failure(f"{status} {words}", f"{name} {status} {enhanced}".strip(), backoff)

@@ -1,0 +1,30 @@
+"""The mail that has not gone out, and why. No subject or text is shown."""
+
+from django.conf import settings
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.utils.translation import gettext as _
+
+from campaign.pace import mailing
+from campaign.pace.models import Mail
+from campaign.table.models import User
+from campaign.views import once
+from candil.admin.views import PAGE_SIZE, for_administrators
+
+
+@for_administrators
+def queue(request: HttpRequest, user: User) -> HttpResponse:
+    if request.method == "POST":
+        response = once.then(request, mailing.try_again, request.path)
+        messages.success(request, _("The mail will be tried again in a few seconds."))
+        return response
+    waiting = Mail.objects.filter(not_before__isnull=False)
+    context = {
+        "mail_folder": mailing.mail_is_only_saved() and settings.EMAIL_FILE_PATH,
+        "count": waiting.count(),
+        "waiting": waiting.order_by("pk")[:PAGE_SIZE],
+        "failing": Mail.objects.failing().exists(),
+        "bounced": Mail.objects.bounced().order_by("-pk")[:PAGE_SIZE],
+    }
+    return render(request, "admin/mail.html", context)
