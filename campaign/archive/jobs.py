@@ -129,6 +129,8 @@ def run() -> None:
     while job := _claim():
         with translation.override(job.language), suppress(_TakenOver):
             _attempt(_Claim(job))
+        if not Job.objects.filter(pk=job.pk).exists():
+            job.path.unlink(missing_ok=True)  # it was cancelled while the file was being written
 
 
 def sweep() -> None:

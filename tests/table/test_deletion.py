@@ -183,7 +183,7 @@ def exported(folder):
 
 
 @pytest.mark.django_db(transaction=True)
-@pytest.mark.parametrize("moment", ["waiting"])
+@pytest.mark.parametrize("moment", ["waiting", "being written"])
 def test_an_export_is_made_again_without_the_name(cast, settings, tmp_path, monkeypatch, moment):
     settings.DATA = tmp_path
     accounts.rename(cast.ana.user, EARLIER)
