@@ -46,13 +46,16 @@ def _place(request: HttpRequest, viewer: Viewer, scene: UUID) -> drafts.Place:
     return drafts.Place(member, found, post)
 
 
+def _token(request: HttpRequest) -> dict[str, str]:
+    """Signing in again changes the token that a page was given, and some pages have none."""
+    return {"csrfmiddlewaretoken": get_token(request)} if "token" in request.GET else {}
+
+
 def _answer(request: HttpRequest, place: drafts.AnyPlace) -> HttpResponse:
     """The draft as it stands. `heard` says that the page's words are dealt with."""
     if request.method != "POST":
         draft = place.draft()
-        # Signing in again changes the token that the page was given.
-        token = {"csrfmiddlewaretoken": get_token(request)} if "token" in request.GET else {}
-        return JsonResponse({"version": draft.version, "words": draft.words} | token)
+        return JsonResponse({"version": draft.version, "words": draft.words} | _token(request))
     hand = unsent.hand_in(request.POST)
     try:
         draft = drafts.save(place, unsent.words_in(request.POST), hand)
@@ -89,4 +92,4 @@ def owner(request: HttpRequest, user: User) -> HttpResponse:
     """What a browser needs to tell this user's copies from others', and to save them."""
     seats = user.memberships.all() | user.former_seats.all()
     keys = [str(key) for key in seats.order_by("pk").values_list("uuid", flat=True)]
-    return JsonResponse({"owner": str(user.pk), "seats": keys, "token": get_token(request)})
+    return JsonResponse({"owner": str(user.pk), "seats": keys} | _token(request))

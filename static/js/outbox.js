@@ -47,9 +47,9 @@ export async function deliver(address, token, { spare = false } = {}) {
 
 // The addresses at which whoever is signed in now has copies, and their CSRF token.
 export async function ownCopies() {
-  const response = await ask(site.ownerAddress);
+  const response = await ask(`${site.ownerAddress}?token`);
   if (response.type === "opaqueredirect") return { addresses: [] };
-  const { owner, seats, token } = await response.json();
+  const { owner, seats, csrfmiddlewaretoken: token } = await response.json();
   const isOwn = (query) => query.get("owner") === owner || seats.includes(query.get("member"));
   const addresses = placesWithCopies().filter((address) => isOwn(new URLSearchParams(address.split("?")[1])));
   site.owner = owner;

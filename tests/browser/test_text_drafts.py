@@ -9,7 +9,10 @@ from campaign.table.models.dossiers import Paper, Topic
 from campaign.threads.actions import dossiers
 from campaign.threads.models import Post
 from campaign.threads.models.drafts import Draft
+from rules.d100.initiative import Initiative
 from tests.browser.test_draft_saving import COPIES
+from tests.browser.test_live import poll
+from tests.support.cast import key
 from tests.views.test_reading import heave
 
 pytestmark = pytest.mark.browser
@@ -127,6 +130,18 @@ def test_a_private_narration_is_not_put_into_a_post_that_was_rolled_in_public(ca
     assert (Post.objects.latest("pk").body, unsent()) == (WORDS, [])
 
 
+def test_a_declaration_is_a_draft_from_when_its_form_arrives_until_it_is_made(cast, visit):
+    page = visit(cast.ana, cast.scene)
+    cast.finish(cast.roll(Initiative((key(cast.ines), key(cast.tomas)))))
+    poll(page)
+    write(page.locator("form.order textarea"), "She ducks")
+    phone = visit(cast.ana, cast.scene)
+    expect(phone.locator("form.order textarea")).to_have_value("She ducks")
+    phone.locator("form.order").get_by_label("Action").select_option("wait")
+    press(phone, "Declare")
+    assert (Post.objects.latest("pk").body, unsent()) == ("She ducks", [])
+
+
 def test_a_restored_draft_is_merged_with_a_newer_change(cast, visit):
     dossiers.write(cast.ana, cast.ines, Topic.NOTES, "One.\n\nTwo.")
     url = cast.url("edit_notes", cast.ines)
@@ -145,7 +160,7 @@ def test_back_keeps_what_was_typed(cast, visit, scripts):
     page.locator("#id_body").fill(WORDS)
     with page.expect_navigation():
         page.get_by_role("link", name="Gala").click()
-    page.go_back()
+    assert "no-store" in page.go_back().headers["cache-control"]
     expect(page.locator("#id_body")).to_have_value(WORDS)
     expect(page.get_by_label("Title")).to_have_value("A letter")
 

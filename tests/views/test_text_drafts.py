@@ -1,13 +1,19 @@
 """Drafts outside the composer, and what signing out leaves."""
 
+from datetime import timedelta
+
 import pytest
+import time_machine
+from django.utils import timezone
 from django.utils.http import urlencode
 
 from campaign.accounts.deletion import delete_account
 from campaign.play.actions import departures
-from campaign.threads.actions import drafts
+from campaign.threads.actions import drafts, images
 from campaign.threads.models.drafts import Draft
 from candil.purge import purge
+from tests.support.pictures import upload
+from tests.views.test_drafts import expired, sign_in, typed
 
 
 class Area:
@@ -15,7 +21,7 @@ class Area:
 
     def __init__(self, cast, page=None, field="id_body", role="ana"):
         self.visitor = cast.browser(role)
-        self.token = self.visitor.client.get("/drafts/owner/").json()["token"]
+        self.token = self.visitor.client.get("/drafts/owner/?token").json()["csrfmiddlewaretoken"]
         page = page or cast.url("edit_notes", cast.ines)
         self.place = {"owner": cast.ana.user.pk, "page": page, "field": field}
         self.address = f"/drafts/text/?{urlencode(self.place)}"
@@ -105,6 +111,7 @@ def test_it_outlasts_the_seat_and_goes_with_the_account(cast):
     assert not Draft.objects.exists()
 
 
+@pytest.mark.django_db(transaction=True)
 def test_it_loses_the_name_of_a_deleted_account_and_goes_with_its_campaign(cast):
     area = Area(cast)
     area.save("Ask @Ben")
@@ -112,3 +119,38 @@ def test_it_loses_the_name_of_a_deleted_account_and_goes_with_its_campaign(cast)
     assert listed(area.visitor) == ["Ask @…"]
     purge(cast.campaign)
     assert not Draft.objects.exists()
+
+
+def test_an_image_that_it_cites_is_not_swept(cast):
+    cited, _idle = (images.upload(cast.ana, upload()) for _image in range(2))
+    Area(cast).save(cited.markup)
+    with time_machine.travel(timezone.now() + images.KEPT_UNUSED + timedelta(days=1)):
+        assert images.sweep() == 1
+    assert cast.campaign.images.get() == cited
+
+
+def test_no_page_of_an_account_is_stored_and_signing_out_empties_the_cache(cast):
+    ana = cast.browser("ana")
+    for path in ("/", "/drafts/", "/accounts/email/", "/nowhere/", cast.scene):
+        assert "no-store" in ana.get(path).response["Cache-Control"]
+    assert "no-store" in expired(cast, {"body": "Mine"}).response["Cache-Control"]
+    ana = cast.browser("ana")
+    page = ana.get("/account/")
+    assert "Clear-Site-Data" not in page.response
+    assert ana.client.post(*page.filled("Sign out"))["Clear-Site-Data"] == '"cache"'
+
+
+def test_a_post_held_in_the_session_outlasts_its_writers_signing_out(cast):
+    page = expired(cast, {"body": "Ana’s secret"})
+    form = {"login": "ana@example.org", "password": "a long password"}
+    page.visitor.get("/accounts/login/").press("Sign in", form)
+    page.visitor.get("/account/").press("Sign out")
+    assert listed(cast.browser("ana")) == ["Ana’s secret"]
+    assert dict(page.visitor.client.session) == {}
+
+
+def test_a_post_held_in_the_session_outlasts_another_accounts_visit(cast):
+    page = expired(cast, {"body": "Ana’s secret"})
+    sign_in(page, "ben@example.org").visitor.get("/account/").press("Sign out")
+    assert not Draft.objects.exists()
+    assert typed(sign_in(page)) == "Ana’s secret"
