@@ -77,7 +77,7 @@ def _cited_in(campaign: Campaign) -> set[str]:
             in_batches(rows.filter(body__icontains="image:").values_list("body", flat=True))
             for rows in bodies
         ),
-        in_batches(Draft.objects.filter(scene__campaign=campaign).values_list("words", flat=True)),
+        in_batches(Draft.objects.in_campaign(campaign).values_list("words", flat=True)),
     ]
     return {
         key.lower() for texts in sources for text in texts for key in _CITATION.findall(str(text))
