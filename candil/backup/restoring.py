@@ -112,7 +112,19 @@ def _load(archive: ZipFile, manifest: Manifest) -> None:
                 cursor.execute(statement)
     except (DataError, IntegrityError, TypeError, ValidationError, ValueError) as error:
         raise damaged(str(error).partition("\n")[0]) from None
-    call_command("migrate", interactive=False, verbosity=0)
+    _upgrade()
+
+
+def _upgrade() -> None:
+    """PostgreSQL alters no table whose rows are yet to be checked, and no commit checks them."""
+
+    def progress(action: str, *_about: object) -> None:
+        if action == "apply_success":
+            connection.check_constraints()
+
+    executor = MigrationExecutor(connection, progress)
+    executor.migrate(executor.loader.graph.leaf_nodes())
+    call_command("migrate", interactive=False, verbosity=0)  # for its signals
 
 
 def take_up(manifest: Manifest) -> None:
