@@ -20,6 +20,14 @@ MOST_COMMAS = 1_000_000  # an opening lists the number of each roll that it open
 
 _HASHES = ("next_secret", *format.LAYERS)
 _HEADER = {"format", "number", "time", "type", "visibility", "refers", "previous", *_HASHES}
+_FIELDS = {
+    "summary": {
+        *("kind", "by", "post", "intentions", "actor", "modifiers"),
+        *("attempt", "override", "sealed", "outcome", "facts"),
+    },
+    "detail": {"secret", "system", "dice", "facts"},
+    "effects": {"facts", "changes"},
+}
 _HEX = re.compile("[0-9a-f]{64}")
 _STRING = re.compile(r'"(?:[^"\\]++|\\.)*+"?')
 _TIME = re.compile(r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\dZ", re.ASCII)
@@ -61,7 +69,10 @@ def parse(line: str) -> Record:
     require(rest == {"hash", "header"}, "shape", "it lacks its hash or has a field too many")
     _check_header(header)
     for name in format.LAYERS:
-        require(name not in record or _is_layer(record[name]), "shape", f"its {name} is malformed")
+        if name in record:
+            require(_is_layer(record[name]), "shape", f"its {name} is malformed")
+            fields = record[name]["content"].keys() - ({"reused"} if name == "detail" else set())
+            require(fields == _FIELDS[name], "shape", f"its {name} lacks a field or has too many")
     return dict(record)
 
 

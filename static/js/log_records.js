@@ -6,6 +6,11 @@ const TYPES = ["start", "roll", "choice", "adjust", "void", "correct", "override
 const VISIBILITIES = ["open", "sealed", "private", "secret"];
 const HASHES = ["next_secret", ...LAYERS];
 const HEADER = ["format", "number", "time", "type", "visibility", "refers", "previous", ...HASHES];
+const FIELDS = {
+  summary: ["kind", "by", "post", "intentions", "actor", "modifiers", "attempt", "override", "sealed", "outcome", "facts"],
+  detail: ["secret", "system", "dice", "facts"],
+  effects: ["facts", "changes"],
+};
 
 // The message is one of the codes of campaign/ledger/verify_faults.py.
 export class Fault extends Error {
@@ -46,6 +51,9 @@ const isLayer = (layer) =>
   isObject(layer.words) &&
   Object.values(layer.words).every(isWords);
 
+const hasFields = (name, content) =>
+  has(content, FIELDS[name]) || (name === "detail" && has(content, [...FIELDS.detail, "reused"]));
+
 const withoutStrings = (json) => json.replace(/"[^"\\]*(?:\\.[^"\\]*)*"/g, "");
 
 export function parse(line) {
@@ -64,7 +72,7 @@ export function parse(line) {
   require(record.header.format === 1, "format");
   const layers = LAYERS.filter((name) => name in record);
   require(has(record, ["hash", "header", ...layers]) && isHeader(record.header), "shape");
-  require(layers.every((name) => isLayer(record[name])), "shape");
+  require(layers.every((name) => isLayer(record[name]) && hasFields(name, record[name].content)), "shape");
   return record;
 }
 

@@ -2,7 +2,6 @@ import pytest
 from playwright.sync_api import expect
 
 from campaign.ledger.verify import Report
-from rules import replay
 from rules.dice import parse
 from rules.plain import PlainRoll
 from tests.ledger import forgeries, test_format
@@ -48,8 +47,7 @@ def download(cast):
     return cast.browser("ana").client.get(cast.url("log_jsonl")).getvalue().decode()
 
 
-def test_both_verifiers_give_the_same_answers(cast, visit, monkeypatch):
-    monkeypatch.setattr(replay, "disagreement", lambda summary, detail, effects: None)
+def test_both_verifiers_give_the_same_answers(cast, visit):
     page = visit(cast.ana, cast.url("log"))
     known = test_format
     given = {"secret": known.SECRET.hex(), "layer": known.LAYER, "header": known.HEADER}

@@ -52,8 +52,7 @@ def mangled(data, chance):
     return data
 
 
-def test_a_mangled_file_fails_or_says_what_it_said_before(chance, rounds, monkeypatch):
-    monkeypatch.setattr("rules.replay.disagreement", lambda *layers: None)
+def test_a_mangled_file_fails_or_says_what_it_said_before(chance, rounds):
     log = whole_log()
     whole = "".join(f"{compact(record)}\n" for record in log).encode()
     codes = set()

@@ -13,7 +13,8 @@ from campaign.ledger.verify_records import lines_of
 from tests.support.verifier import LAYERS, digest, encode, faces, salt_of
 
 ROLL, SEALED, SECRET, CORRECT, VOID, OPENED, OPEN = range(1, 8)
-THROW = (100, 6, 2**31 + 1)
+THROW = (100, 6, 1000)
+SOMEONE = "11111111-1111-4111-8111-111111111111"
 
 
 def secret_of(number):
@@ -23,14 +24,29 @@ def secret_of(number):
 def add(log, type, visibility="open", *, sides=(), refers=None, facts=None, secret=None, **detail):
     secret = secret or secret_of(len(log))
     name = digest(b"\xff" * 32 + "Inés".encode())
-    summary = {
-        "sealed": visibility == "sealed",
-        "actor": {"name": {"words": name}},
-        # JavaScript would list these two keys the other way round.
-        "facts": facts or {"10": -1, "9": None},
-    }
     dice = [{"sides": s, "face": f} for s, f in zip(sides, faces(secret, sides), strict=True)]
-    detail |= {"secret": secret.hex(), "dice": dice}
+    read = detail.get("reused", dice)
+    summary = {
+        "kind": "dice" if read else type,
+        "by": SOMEONE,
+        "post": None,
+        "intentions": [],
+        "actor": {"id": SOMEONE, "name": {"words": name}},
+        "modifiers": [],
+        "attempt": 1,
+        "override": None,
+        "sealed": visibility == "sealed",
+        "outcome": "rolled" if read else "",
+        # JavaScript would list these two keys the other way round.
+        "facts": {"10": -1, "9": None} | (facts or {}),
+    }
+    detail |= {"secret": secret.hex(), "dice": dice, "facts": {}}
+    detail["system"] = {"key": "d100", "version": 1, "house": {"zero_tens": 10}}
+    if read:
+        summary["facts"]["notation"] = "+".join(f"1d{die['sides']}" for die in read)
+        shown = [{"sides": d["sides"], "value": d["face"], "sign": 1, "kept": True} for d in read]
+        detail["facts"] = {"faces": shown, "total": sum(die["face"] for die in read)}
+    effects = {"facts": {}, "changes": []}
     header = {"format": 1, "time": "2026-01-02T03:04:05Z", "type": type, "refers": refers}
     header |= {"visibility": visibility, "next_secret": digest(secret_of(len(log) + 1))}
     words = {name: {"salt": "ff" * 32, "text": "Inés"}}
@@ -39,7 +55,7 @@ def add(log, type, visibility="open", *, sides=(), refers=None, facts=None, secr
             "header": header,
             "summary": {"salt": salt_of(secret, "summary"), "content": summary, "words": words},
             "detail": {"salt": salt_of(secret, "detail"), "content": detail, "words": {}},
-            "effects": {"salt": "ee" * 32, "content": {"changes": []}, "words": {}},
+            "effects": {"salt": "ee" * 32, "content": effects, "words": {}},
         }
     )
     return rehashed(log)
@@ -94,6 +110,19 @@ def without(number, *layers):
     return log
 
 
+def lacking(layer, field):
+    log = whole_log()
+    del log[ROLL][layer]["content"][field]
+    return rehashed(log)
+
+
+def hidden_rekey():
+    log = add(players_log(), "rekey", "secret")
+    for name in LAYERS:
+        del log[-1][name]
+    return log
+
+
 def reordered(*numbers):
     return [whole_log()[number] for number in numbers]
 
@@ -131,6 +160,8 @@ def cases():
         "struck out": (changed(whole_log(), ROLL, "summary", "words", to={}), None),
         "a cut tail": (whole_log()[:-1], None),
         "a rekey": (add(add(whole_log(), "rekey", secret=other), "roll", sides=THROW), None),
+        "a rekey with no Detail": (hidden_rekey(), None),
+        "a die of one side": (add(whole_log(), "roll", sides=[1]), None),
         "corrected twice": (add(whole_log(), "correct", refers=CORRECT, reused=thrown), None),
         "no beginning": (whole_log()[1:], (0, "number")),
         "dropped": (reordered(0, 2, 3), (1, "number")),
@@ -148,6 +179,11 @@ def cases():
         "mended in secret": (add(whole_log(), "void", "secret", refers=ROLL), (last, "mend")),
         "a better die": (forged(*die, "face", to=thrown[0]["face"] % 100 + 1), (ROLL, "dice")),
         "a die of no sides": (forged(*die, "sides", to=0), (ROLL, "shape")),
+        "a die of too many sides": (forged(*die, "sides", to=2**32 + 1), (ROLL, "shape")),
+        "a face too high for the most sides": (
+            forged(*die, to={"sides": 2**32, "face": 2**32 + 1}),
+            (ROLL, "dice"),
+        ),
         "a chosen secret": (add(whole_log(), "roll", secret=other), (last, "secret")),
         "a chosen salt": (forged(ROLL, "summary", "salt", to="00" * 32), (ROLL, "salt")),
         "a rekey that rolls": (add(whole_log(), "rekey", sides=[6]), (last, "diceless")),
@@ -178,6 +214,10 @@ def cases():
         "a stray field": (changed(whole_log(), ROLL, "outcome", to="success"), (ROLL, "shape")),
         "a null layer": (changed(whole_log(), ROLL, "detail", to=None), (ROLL, "shape")),
     }
+    for layer in LAYERS:
+        for field in whole_log()[ROLL][layer]["content"]:
+            logs[f"{layer} without {field}"] = lacking(layer, field), (ROLL, "shape")
+        logs[f"{layer} with more"] = forged(ROLL, layer, "content", "more", to=1), (ROLL, "shape")
     return {name: (text_of(log), fault) for name, (log, fault) in logs.items()} | {
         "CRLF, a BOM and blank lines": ("\ufeff" + text.replace("\n", "\r\n") + "\r\n \r\n", None),
         "no last newline": (text.rstrip(), None),

@@ -11,19 +11,12 @@ from campaign.ledger.verify import Report, verify
 from campaign.ledger.verify_faults import CAUSES
 from campaign.ledger.verify_records import TYPES, VISIBILITIES
 from candil.cli import main
-from rules import replay
 from tests.ledger import forgeries
 from tests.ledger.forgeries import add, rehashed, text_of, verdict, whole_log
 from tests.support.verifier import LAYERS
 
 CASES = forgeries.cases()
 ROOT = Path(__file__).parents[2]
-
-
-@pytest.fixture
-def no_rules(monkeypatch):
-    """The forger's logs are of no game."""
-    monkeypatch.setattr(replay, "disagreement", lambda summary, detail, effects: None)
 
 
 @pytest.fixture
@@ -39,7 +32,7 @@ def command(tmp_path, capsys):
 
 
 @pytest.mark.parametrize("name", CASES)
-def test_a_log_is_sound_or_fails_at_its_first_bad_entry(no_rules, name):
+def test_a_log_is_sound_or_fails_at_its_first_bad_entry(name):
     text, fault = CASES[name]
     found = verdict(text)
     assert (None if isinstance(found, Report) else found) == fault
@@ -50,21 +43,21 @@ def test_the_verifier_knows_every_type_and_visibility():
     assert (list(TYPES), list(VISIBILITIES)) == (Type.values, Visibility.values)
 
 
-def test_the_report_says_what_is_still_sealed_or_secret(no_rules):
+def test_the_report_says_what_is_still_sealed_or_secret():
     log = forgeries.players_log()
     log[0]["summary"]["words"] = {}
     counts = {"entries": 8, "disclosed": 5, "sealed": 2, "hidden": 1, "dice": 6, "mended": 2}
     assert verdict(text_of(log)) == Report(log[0]["hash"], log[-1]["hash"], struck=1, **counts)
 
 
-def test_a_change_to_any_value_of_a_played_log_fails_at_its_entry(played, records, no_rules):
+def test_a_change_to_any_value_of_a_played_log_fails_at_its_entry(played, records):
     log = records("gm")[: played["choice"].number + 1]
     found = {path: verdict(text) for path, text in forgeries.each_value_changed(log)}
     assert {path[1] for path in found} == {"hash", "header", *LAYERS}
     assert [p for p, f in found.items() if isinstance(f, Report) or f[0] != p[0]] == []
 
 
-def test_a_tail_cut_or_rewritten_is_caught_by_a_head(no_rules):
+def test_a_tail_cut_or_rewritten_is_caught_by_a_head():
     log = whole_log()
     head = log[-1]["hash"]
     other = forgeries.forged(1, "header", "time", to="2001-01-01T00:00:00Z")
@@ -83,10 +76,10 @@ def test_the_rules_are_replayed(played, records):
     assert verdict(text_of(rehashed(log))) == (number, "rules")
 
 
-def test_a_log_is_not_held_in_memory(no_rules):
+def test_a_log_is_not_held_in_memory():
     log = add([], "start")
     for _ in range(40):
-        add(log, "roll", padding="x" * 50_000)
+        add(log, "roll", facts={"padding": "x" * 50_000})
     lines = text_of(log).splitlines()
     tracemalloc.start()
     try:
@@ -113,20 +106,21 @@ def test_the_command_needs_no_django_and_makes_no_folder(played, records, tmp_pa
     assert list(tmp_path.iterdir()) == [file]
 
 
-def test_the_command_names_the_first_bad_entry_and_why(no_rules, command):
+def test_the_command_names_the_first_bad_entry_and_why(command):
     assert command("\n" + CASES["a better die"][0]) == (
         1,
         "FAILED: entry #1 (line 3): its dice do not follow from its secret\n",
     )
 
 
-def test_the_command_warns_of_a_rekey(no_rules, command):
-    status, said = command(CASES["a rekey"][0])
+@pytest.mark.parametrize("name", ["a rekey", "a rekey with no Detail"])
+def test_the_command_warns_of_a_rekey(command, name):
+    status, said = command(CASES[name][0])
     assert status == 0
     assert "entries made after #7 may have been dropped" in said
 
 
-def test_a_head_is_taken_as_it_is_copied(no_rules, command):
+def test_a_head_is_taken_as_it_is_copied(command):
     log = whole_log()
     assert command(text_of(log), "--head", f" #3 {log[3]['hash'].upper()} ")[0] == 0
     status, said = command(text_of(log), "--head", log[3]["hash"][:12])
@@ -145,7 +139,7 @@ def test_a_head_is_taken_as_it_is_copied(no_rules, command):
     ],
     ids=["UTF-16", "Windows-1252", "binary", "half a character", "bottomless"],
 )
-def test_any_bytes_get_an_answer(no_rules, command, content, status, said):
+def test_any_bytes_get_an_answer(command, content, status, said):
     answer = command(content)
     assert (answer[0], said in answer[1]) == (status, True)
 
