@@ -49,7 +49,7 @@ def _record(scene: Scene, first: datetime, last: datetime) -> Waiting:
     )
     ended = Timing.objects.filter(scene=scene, round__isnull=False).exclude(round=state.round)
     ended.update(deadline=None, round=None)
-    waits = {wait.character_id: wait for wait in state.waits}
+    waits = {wait.character_id: wait for wait in state.timed}
     gms_since = None
     for call in Call.objects.filter(scene=scene):
         if call.character_id is None:
@@ -78,14 +78,15 @@ def _stop_chasing(scene: Scene, character: int | None) -> None:
 
 def _tell(scene: Scene, wait: Wait, kind: Notice.Kind) -> None:
     _stop_chasing(scene, wait.character_id)  # a reminder says it all again
-    notifying.notify(notifying.speaking_for(scene, wait.character), kind, scene, wait.character)
+    if not wait.apparent:
+        notifying.notify(notifying.speaking_for(scene, wait.character), kind, scene, wait.character)
 
 
 def _act(scene: Scene, state: Waiting) -> bool:
     """Whether anyone was moved on without."""
     now, moved = timezone.now(), False
     calls = {call.character_id: call for call in Call.objects.filter(scene=scene)}
-    for wait in state.waits:
+    for wait in state.timed:
         call, due = calls[wait.character_id], wait.due
         # A GM's deadline moves with each intention that they resolve. That needs no reminder.
         by_the_clock = call.next_at and call.next_at <= now
@@ -132,4 +133,5 @@ def _move_on(scene: Scene, wait: Wait, round: int | None) -> None:
             notifying.notify(players, Kind.ORDERED, post, character)
             return
     passing.record(scene, wait, round, late=True)
-    notifying.notify(players, Kind.PASSED, scene, character)
+    if not wait.apparent:
+        notifying.notify(players, Kind.PASSED, scene, character)

@@ -34,6 +34,8 @@ class Wait:
     private: bool = False
     intention: Intention | None = None  # that was sent back
     away: bool = False
+    # They have declared in private for this round, and only seem awaited to the rest of the table.
+    apparent: bool = False
     key: str = ""
     due: datetime | None = None
 
@@ -71,6 +73,8 @@ class Waiting:
     clock: Clock = field(default_factory=Clock)
     round: int | None = None
     changes_at: datetime | None = None  # when next a deadline falls, or someone leaves or returns
+    # What the deadlines run on: as `waits`, with the apparent ones, or the table could tell.
+    timed: list[Wait] = field(default_factory=list)
 
     def of(self, character: Character | None) -> Wait | None:
         return next((wait for wait in self.waits if wait.character == character), None)
@@ -122,16 +126,23 @@ class _Scene:
         self.intentions, self.passes = facts.intentions, facts.passes
         self.tracked = turns.turns(board, facts.scene, viewer=viewer)
         self.round = self.tracked.tracker.round if self.tracked else None
+        self.tracked_by_table = self.tracked
+        if self.tracked and any(i.post.audience != Audience.EVERYONE for i in self.intentions):
+            self.tracked_by_table = turns.turns(board, facts.scene)
 
     def waiting(self) -> Waiting:
-        waits = [wait for row in self.rows if (wait := self.on_character(row))]
+        found = [self.on_character(row) for row in self.rows]
+        real = (next((wait for wait in each if not wait.apparent), None) for each in found)
+        waits, firsts = list(filter(None, real)), [each[0] for each in found if each]
         if wait := self.on_gms(others=any(not wait.private for wait in waits)):
             waits.append(wait)
+            firsts.append(wait)
         clock = Clock.of(self.facts.scene, self.round, self.facts.outages)
-        timed = [self._timed(wait, clock) for wait in waits]
-        moments = [*self.facts.comings_and_goings, *(wait.due for wait in timed)]
+        shown, timed = ([self._timed(wait, clock) for wait in each] for each in (waits, firsts))
+        moments = [*self.facts.comings_and_goings, *(wait.due for wait in shown)]
         ahead = (moment for moment in moments if moment and moment > self.facts.now)
-        return Waiting(timed, self.standing(waits), clock, self.round, min(ahead, default=None))
+        changes_at = min(ahead, default=None)
+        return Waiting(shown, self.standing(waits), clock, self.round, changes_at, timed)
 
     def _timed(self, wait: Wait, clock: Clock) -> Wait:
         key = wait.key_in(self.round)
@@ -142,7 +153,8 @@ class _Scene:
             due = max(due, call.extended_to)
         return replace(wait, key=key, since=since, due=due)
 
-    def on_character(self, row: Attendance) -> Wait | None:
+    def on_character(self, row: Attendance) -> list[Wait]:
+        """The foremost first."""
         character = row.character
         own = [each for each in self.intentions if each.character_id == character.pk]
         queued = [each for each in own if each.state != State.SENT_BACK]
@@ -171,8 +183,8 @@ class _Scene:
                 choice = Wait(character, Reason.CHOICE, question.asked_at, private)
                 found.insert(0 if question.holds else len(found), choice)
         # What the whole scene can see comes first, so that all its readers agree on it.
-        first = min(found, key=lambda wait: wait.private, default=None)
-        return first and replace(first, away=row.seat in self.facts.away)
+        found.sort(key=lambda wait: wait.private)
+        return [replace(wait, away=row.seat in self.facts.away) for wait in found]
 
     def _turn(self, row: Attendance) -> list[Wait]:
         since = max(filter(None, (row.asked, row.resolved)), default=None)
@@ -180,8 +192,12 @@ class _Scene:
             asked = row.takes_part and row.asked
             return [Wait(row.character, Reason.POST, since)] if asked and since else []
         key = str(row.character.uuid)
-        awaited = any(waits and each.actor == key for each, waits in self.tracked.lines)
-        return [Wait(row.character, Reason.DECLARE, since or self._latest())] if awaited else []
+        awaited, seems_so = (
+            tracked and any(waits and each.actor == key for each, waits in tracked.lines)
+            for tracked in (self.tracked, self.tracked_by_table)
+        )
+        wait = Wait(row.character, Reason.DECLARE, since or self._latest(), apparent=not awaited)
+        return [wait] if seems_so else []
 
     def _latest(self) -> datetime:
         passed = (each.created_at for each in self.passes if not each.private)
