@@ -18,6 +18,7 @@ import time_machine
 from django.core import mail
 from django.core.cache import cache
 from django.test import TestCase
+from django.urls import reverse
 from django.utils import timezone
 
 from campaign.ledger.models import Entry, Words
@@ -91,6 +92,20 @@ def blind(answer):
     return answer.read <= SIGN_IN_TABLES | gate
 
 
+def books(client, campaign):
+    """With all that can be asked for. The walk meets only the page that offers them."""
+    cache.clear()  # of the count of downloads, which a stopped clock would never lift
+    choices = {"rolls": "on", "notes": "on", "private": "on"}
+    html, epub = (
+        client.get(reverse("book", args=[campaign.slug]), choices | {"format": kind}).getvalue()
+        for kind in ("html", "epub")
+    )
+    with ZipFile(io.BytesIO(epub)) as package:
+        files = {f"the EPUB's {name}": package.read(name) for name in package.namelist()}
+    files["the printable book"] = html
+    return {name: data.decode(errors="replace") for name, data in files.items()}
+
+
 class Twins:
     # Routes that answered a role blindly for every object. Asking again would only cost time.
     blind_routes = set()
@@ -144,7 +159,7 @@ class Twins:
             self.blind_routes.add((self.settings, role, route))
         got = {a.address.path: a.text for a in answers if a.address.route in seeing}
         if role != "gm":
-            got |= self._books(role)
+            got |= books(self.walkers[role].client, self.cast.campaign)
         if role not in ("gm", "anonymous"):
             seat = getattr(self.cast, role)
             letters = [
@@ -155,19 +170,6 @@ class Twins:
             )
             got["what mail, feeds and webhooks tell"] = self._retold(seat)
         return {masked(place, values): masked(text, values) for place, text in got.items()}
-
-    def _books(self, role):
-        """With all that can be asked for. The walk meets only the page that offers them."""
-        cache.clear()  # of the count of downloads, which a stopped clock would never lift
-        client, choices = self.walkers[role].client, {"rolls": "on", "notes": "on", "private": "on"}
-        html, epub = (
-            client.get(self.cast.url("book"), choices | {"format": kind}).getvalue()
-            for kind in ("html", "epub")
-        )
-        with ZipFile(io.BytesIO(epub)) as package:
-            files = {f"the EPUB's {name}": package.read(name) for name in package.namelist()}
-        files["the printable book"] = html
-        return {name: data.decode(errors="replace") for name, data in files.items()}
 
     def _retold(self, seat):
         """Every post, since a script need not finish one, and only then would it be sent."""
