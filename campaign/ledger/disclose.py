@@ -8,15 +8,17 @@ from datetime import datetime
 from typing import Any, NamedTuple
 from uuid import UUID
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.utils.translation import gettext as _
 
-from campaign.ledger import format
-from campaign.ledger.models import Entry, Opening, Words
+from campaign.ledger import format, hidden_rolls
+from campaign.ledger.models import Entry, Opening, Type, Words
 from campaign.table.compiled import compiled
 from campaign.table.models import Campaign, Character, Viewer
 from campaign.table.namesakes import untagged
-from campaign.threads.models import Post
+from campaign.threads.models import Audience, Post, Scene
+
+MENDS = (Type.VOID, Type.CORRECT, Type.OVERRIDE)
 
 
 class Said(NamedTuple):
@@ -45,6 +47,10 @@ class Layer:
         layer: dict[str, Any] = format.with_text(self.content, find)
         return layer
 
+    def withhold(self, digest: str) -> None:
+        self.words.pop(digest, None)
+        self.stand_ins[digest] = _("[private]")
+
     def as_json(self) -> dict[str, Any]:
         return {"salt": self.salt, "content": self.content, "words": self.words}
 
@@ -60,7 +66,7 @@ class Disclosure:
     effects: Layer | None = None
     mended_by: int | None = None
     opened_by: int | None = None
-    hidden_around: int = 0
+    hidden_around: int | None = None  # see `hidden_rolls`
 
     def as_json(self) -> dict[str, Any]:
         layers = {name: layer.as_json() for name in format.LAYERS if (layer := getattr(self, name))}
@@ -88,6 +94,25 @@ def _readable(viewer: Viewer, intentions: set[UUID]) -> QuerySet[Post, UUID]:
     return posts.values_list("intention__uuid", flat=True)
 
 
+@compiled
+def _spoken_to(viewer: Viewer, keys: set[int]) -> QuerySet[Post, int]:
+    """Those of the posts whose words are the viewer's to read.
+
+    Secret rolls with no narration are held in a post of the GMs'. Once opened, their words are for
+    whomever that post would have been for.
+    """
+    posts = Post.objects.filter(pk__in=keys)
+    meant = Q(recipients=None) | Q(recipients__in=viewer.plays)
+    unwritten = Q(meant, audience=Audience.GMS, body="", scene__in=Scene.objects.visible_to(viewer))
+    seen = Q(pk__in=posts.visible_to(viewer).values("pk"))
+    return posts.filter(seen | unwritten).values_list("pk", flat=True)
+
+
+@compiled
+def _known(viewer: Viewer) -> QuerySet[Character, UUID]:
+    return Character.objects.visible_to(viewer).values_list("uuid", flat=True)
+
+
 def disclose(entries: QuerySet[Entry] | list[Entry], viewer: Viewer) -> list[Disclosure]:
     """The entries come from `Entry.objects.for_reader` or `told_to`, for the same viewer.
 
@@ -100,27 +125,47 @@ def disclose(entries: QuerySet[Entry] | list[Entry], viewer: Viewer) -> list[Dis
     aliases = {}
     if loaded and not viewer.is_gm:
         aliases = {str(key): alias for key, alias in _aliases(viewer.campaign)}
-    told = [_disclosure(entry, words[entry.pk], viewer, aliases) for entry in loaded]
-    return told if viewer.is_gm else _without_private_intentions(told, viewer)
+    around = hidden_rolls.counts(loaded, viewer)
+    told = [_disclosure(e, words[e.pk], viewer, aliases, around.get(e.number)) for e in loaded]
+    if not viewer.is_gm:
+        _withhold_private_posts(told, viewer)
+        _withhold_private_intentions(told, viewer)
+    return told
 
 
-def _without_private_intentions(entries: list[Disclosure], viewer: Viewer) -> list[Disclosure]:
+def _withhold_private_posts(entries: list[Disclosure], viewer: Viewer) -> None:
+    """Opening a roll tells everyone its dice, and its mends. Their words stay with the post."""
+    opened = [
+        (entry.post_id, layer)
+        for entry in entries
+        for layer in (entry.summary, entry.detail)
+        if layer and entry.post_id and (entry.opened_by or entry.header["type"] in MENDS)
+    ]
+    if not opened:
+        return
+    readable = set(_spoken_to(viewer, {post for post, _layer in opened}))
+    private = [layer for post, layer in opened if post not in readable]
+    known = set(map(str, _known(viewer))) if private else set()
+    for layer in private:
+        names = {digest for character, digest in _names(layer.content) if character in known}
+        for digest in {*layer.words, *layer.stand_ins} - names:
+            layer.withhold(digest)
+
+
+def _withhold_private_intentions(entries: list[Disclosure], viewer: Viewer) -> None:
     """An intention's words are for the readers of its own post, whoever may read the roll."""
     summaries = [entry.summary for entry in entries if entry.summary]
     quoted = [(layer, each) for layer in summaries for each in layer.content["intentions"]]
     if not quoted:
-        return entries
+        return
     readable = {str(key) for key in _readable(viewer, {UUID(i["id"]) for _l, i in quoted})}
     for layer, intention in quoted:
         if intention["id"] not in readable:
-            digest = intention["says"]["words"]
-            layer.words.pop(digest, None)
-            layer.stand_ins[digest] = _("[private]")
-    return entries
+            layer.withhold(intention["says"]["words"])
 
 
 def _disclosure(
-    entry: Entry, said: list[Said], viewer: Viewer, aliases: Mapping[str, str]
+    entry: Entry, said: list[Said], viewer: Viewer, aliases: Mapping[str, str], around: int | None
 ) -> Disclosure:
     header = json.loads(entry.header)
     if not entry.told:
@@ -138,7 +183,7 @@ def _disclosure(
         _layer(entry, said, "effects", aliases) if viewer.is_gm else None,
         entry.mend.by if hasattr(entry, "mend") else None,
         opening.by if opening else None,
-        opening.around if opening else 0,
+        around,
     )
 
 

@@ -149,7 +149,6 @@ class Opening(models.Model):
 
     entry = models.OneToOneField(Entry, models.CASCADE, related_name="opening")
     by = models.PositiveIntegerField()
-    around = models.PositiveIntegerField()  # other hidden rolls near it when it was opened
 
     def __str__(self) -> str:
         return f"Entry {self.entry_id} opened by #{self.by}"

@@ -35,13 +35,13 @@ def history(system: System[Any], entry: Disclosure, summary: Mapping[str, Any]) 
             yield _("Also undoes %(numbers)s") % {"numbers": _numbers(mends["also"])}
         if short := mends.get("shortfall"):
             yield system.mending.settlement(short["points"], charged=short["charged"])
-    if entry.opened_by:
-        secret = entry.header["visibility"] == Visibility.SECRET
-        was = (
-            _("Rolled in secret, and opened by #%(by)s.")
-            if secret
-            else _("Rolled sealed, and opened by #%(by)s.")
-        )
+    if entry.hidden_around is not None:
+        if not entry.opened_by:
+            was = _("Rolled in private.")
+        elif entry.header["visibility"] == Visibility.SECRET:
+            was = _("Rolled in secret, and opened by #%(by)s.")
+        else:
+            was = _("Rolled sealed, and opened by #%(by)s.")
         around = ngettext(
             "%(count)s other hidden roll stood within ten entries of it.",
             "%(count)s other hidden rolls stood within ten entries of it.",

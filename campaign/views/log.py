@@ -11,7 +11,7 @@ from campaign.ledger.models import Entry, Type
 from campaign.play.board import Board
 from campaign.play.cards import EntryCard, cards_of
 from campaign.table.compiled import compiled
-from campaign.table.models import Role, Viewer
+from campaign.table.models import Viewer
 from campaign.threads.models import Post
 from campaign.views.gates import for_campaign
 from campaign.views.log_filter import LogFilter
@@ -66,7 +66,6 @@ def listing(request: HttpRequest, viewer: Viewer) -> HttpResponse:
             raise Http404
         newest = head["number"] - (pages.number - 1) * PAGE_SIZE
         entries = _between(viewer, newest - PAGE_SIZE + 1, newest)
-    members = viewer.campaign.members
     context = {
         "viewer": viewer,
         "filter": form,
@@ -75,7 +74,6 @@ def listing(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         "head": head,
         "counts": _counts(viewer),
         "entries": with_posts(cards_of(entries, viewer), viewer),
-        "gm_is_administrator": members.filter(role=Role.GM, user__is_superuser=True).exists(),
     }
     return render(request, "log/listing.html", context)
 

@@ -19,7 +19,6 @@ from campaign.archive.transfer.excess import warning_about
 from campaign.archive.transfer.exporting import export
 from campaign.archive.transfer.importing import import_archive
 from campaign.ledger import download
-from campaign.ledger.models import Opening
 from campaign.table.actions import members
 from campaign.table.models import Campaign, Viewer
 from campaign.table.refusal import Refused
@@ -254,8 +253,6 @@ def test_what_is_in_an_archive_stays_text_and_pixels(bench):
         photo = next(name for name in files if name.endswith(".jpg"))
         files[photo] = pictures.encoded(kind="JPEG", exif=tagged)
         files["../../outside"] = b"x"
-        for margin in files["margins.jsonl"]:
-            margin["hidden_around"] = None
 
     campaign = import_archive(bench.changed(change), bench.user).campaign
     html = Post.objects.latest("pk").html.strip()
@@ -266,7 +263,6 @@ def test_what_is_in_an_archive_stays_text_and_pixels(bench):
     for image in campaign.images.all():
         with default_storage.open(image.path) as file:
             assert b"at home" not in file.read()
-    assert Opening.objects.get().around > 0
 
 
 @pytest.mark.parametrize(

@@ -88,7 +88,7 @@ BY_HAND = {
     "ledger.Words": "entry layer digest salt text",
     "ledger.Mention": "entry character",
     "ledger.Mend": "entry by",
-    "ledger.Opening": "entry by around",
+    "ledger.Opening": "entry by",
     "play.Resolution": "campaign",
     "play.Question": "kind",
     "play.Intention": "campaign",

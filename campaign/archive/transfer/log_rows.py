@@ -1,7 +1,6 @@
 """The log into an archive and out of it. Whatever its hashed layers say is taken from them."""
 
 import json
-from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterator
 from uuid import UUID
@@ -15,9 +14,8 @@ from campaign.archive.transfer.departure import Departure, batches
 from campaign.archive.transfer.log_records import LOG, MARGINS, Reading
 from campaign.archive.transfer.parts.base import by_weight
 from campaign.ledger import download, format
-from campaign.ledger.models import Entry, Mend, Mention, Opening, Type, Words
+from campaign.ledger.models import Entry, Mend, Mention, Opening, Words
 from campaign.ledger.verify_json import canonical
-from campaign.play.actions.mending import HIDDEN, NEAR
 from campaign.play.models import PoolChange, Recipe
 from campaign.table.models import Character, Viewer
 from campaign.threads.models import Post
@@ -33,8 +31,8 @@ def lines(departure: Departure) -> Iterator[bytes]:
 
 def margins(departure: Departure) -> Iterator[records.Margin]:
     entries = Entry.objects.filter(campaign=departure.campaign).order_by("number")
-    for batch in batches(list(entries.values_list("pk", "number", "opening__around"))):
-        keys, named = [key for key, _number, _around in batch], defaultdict(list)
+    for batch in batches(list(entries.values_list("pk", "number"))):
+        keys, named = [key for key, _number in batch], defaultdict(list)
         mentions = Mention.objects.filter(entry__in=keys).order_by("pk")
         for key, character in mentions.values_list("entry", "character"):
             named[key].append(departure.ids[Character][character])
@@ -42,8 +40,8 @@ def margins(departure: Departure) -> Iterator[records.Margin]:
             each.entry_id: records.Recipe(each.step, each.before, each.changes, each.then)
             for each in Recipe.objects.filter(entry__in=keys)
         }
-        for key, number, around in batch:
-            yield records.Margin(number, named[key], around, recipes.get(key))
+        for key, number in batch:
+            yield records.Margin(number, named[key], recipes.get(key))
 
 
 def _row(entry: Reading, arrival: Arrival) -> Entry:
@@ -71,8 +69,6 @@ class Writer:
     def __init__(self, arrival: Arrival) -> None:
         self.arrival = arrival
         self.keys: list[int] = []  # by number
-        self.hidden_rolls: list[int] = []
-        self.claimed_around: dict[int, int] = {}
 
     def write(self) -> None:
         container = self.arrival.container
@@ -86,12 +82,6 @@ class Writer:
                 Entry.objects.bulk_create(rows)
                 self.keys += [row.pk for row in rows]
                 self._write_beside(list(zip(entries, beside, strict=True)))
-
-    def _around(self, number: int) -> int:
-        """The margin may know of more, in private posts, but cannot hide those in the headers."""
-        rolls = self.hidden_rolls
-        near = rolls[bisect_left(rolls, number - NEAR) : bisect_right(rolls, number + NEAR)]
-        return max(sum(other != number for other in near), self.claimed_around.get(number, 0))
 
     def _write_beside(self, pairs: list[tuple[Reading, records.Margin]]) -> None:
         words, mentions, recipes, pools, mends, openings = [], [], [], [], [], []
@@ -110,15 +100,8 @@ class Writer:
                 recipes.append(Recipe(entry_id=key, **msgspec.structs.asdict(margin.recipe)))
             if summary.facts.pools:
                 pools.append(PoolChange(entry_id=key))
-            if entry.header["type"] == Type.ROLL and entry.header["visibility"] in HIDDEN:
-                self.hidden_rolls.append(number)
-            if margin.hidden_around:
-                self.claimed_around[number] = margin.hidden_around
             mends += [Mend(entry_id=self.keys[each], by=number) for each in entry.mends]
-            openings += [
-                Opening(entry_id=self.keys[each], by=number, around=self._around(each))
-                for each in entry.opens
-            ]
+            openings += [Opening(entry_id=self.keys[each], by=number) for each in entry.opens]
         Words.objects.bulk_create(words)
         Mention.objects.bulk_create(mentions)
         Recipe.objects.bulk_create(recipes)

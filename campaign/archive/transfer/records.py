@@ -295,5 +295,5 @@ class Margin(Record):
 
     number: Count
     characters: Ids
-    hidden_around: Count | None
     recipe: Recipe | None
+    hidden_around: Count | msgspec.UnsetType | None = msgspec.UNSET  # version 1's, and not read

@@ -1,7 +1,6 @@
 """Mending entries and opening hidden ones. Both only ever add to the log."""
 
 import json
-from bisect import bisect_left, bisect_right
 from collections.abc import Callable
 from dataclasses import asdict, replace
 
@@ -23,7 +22,6 @@ from campaign.threads.models import Audience
 from rules import codec
 from rules.engine import Text
 
-NEAR = 10  # entries to each side of an opened roll that count as around it
 HIDDEN = (Visibility.SEALED, Visibility.SECRET)
 
 
@@ -171,16 +169,7 @@ def open_rolls(gm: Member, number: int | None = None, seen: int | None = None) -
     opened = dict(still_hidden(gm.campaign, number).order_by("number").values_list("number", "pk"))
     if not opened:
         raise Refused(_("There is nothing hidden there to open."))
-    hidden_rolls = _made_hidden(gm.campaign).filter(type=Type.ROLL)
-    rolls = list(hidden_rolls.order_by("number").values_list("number", flat=True))
-
-    def around(own: int) -> int:
-        near = rolls[bisect_left(rolls, own - NEAR) : bisect_right(rolls, own + NEAR)]
-        return sum(other != own for other in near)
-
     content = Content(summary={"opens": list(opened)})
     written = append(Heading(Type.OPEN, "open", gm, refers=number), content)
-    Opening.objects.bulk_create(
-        Opening(entry_id=pk, by=written.number, around=around(n)) for n, pk in opened.items()
-    )
+    Opening.objects.bulk_create(Opening(entry_id=pk, by=written.number) for pk in opened.values())
     return written

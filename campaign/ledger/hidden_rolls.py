@@ -1,0 +1,64 @@
+"""How many hidden rolls stood around one that came to light, since a GM could pick which to show.
+
+The count comes from the headers, so every reader gets the same one and can check it.
+"""
+
+from collections.abc import Sequence
+from typing import Any
+
+from django.db.models import QuerySet
+
+from campaign.ledger.models import Entry, Type, Visibility
+from campaign.table.compiled import compiled
+from campaign.table.models import Viewer
+from campaign.threads.models import Post
+
+NEAR = 10  # entries to each side
+
+
+@compiled
+def _hidden(viewer: Viewer, numbers: set[int]) -> QuerySet[Entry, Any]:
+    rolls: QuerySet[Any] = Entry.objects.for_reader(viewer).filter(type=Type.ROLL)
+    hidden = rolls.filter(number__in=numbers).exclude(visibility=Visibility.OPEN)
+    return hidden.values_list("number", "told")
+
+
+@compiled
+def _posts(keys: set[int | None]) -> QuerySet[Post]:
+    return Post.objects.filter(pk__in=keys).select_related("scene").defer("body", "html", "frame")
+
+
+def _near(entry: Entry) -> list[int]:
+    """An opening settles the count for good."""
+    end = entry.number + NEAR + 1
+    if hasattr(entry, "opening"):
+        end = min(end, entry.opening.by)
+    return [number for number in range(max(0, entry.number - NEAR), end) if number != entry.number]
+
+
+def _gained_readers(entry: Entry, post: Post) -> bool:
+    reveals = filter(None, (post.revealed_at, post.scene.revealed_at))
+    return not post.is_private or any(time >= entry.created_at for time in reveals)
+
+
+def counts(entries: Sequence[Entry], viewer: Viewer) -> dict[int, int]:
+    """By number, for the entries whose cards must say it. They were loaded `with_marks`.
+
+    A private roll can also reach someone with no reveal, as when a character changes hands. So it
+    has a count too whenever one of the rolls around it is kept from this reader.
+    """
+    told = [entry for entry in entries if entry.told]
+    opened = [entry for entry in told if hasattr(entry, "opening")]
+    private = [e for e in told if (e.type, e.visibility) == (Type.ROLL, Visibility.PRIVATE)]
+    if not (opened or private):
+        return {}
+    near = {entry.number: _near(entry) for entry in opened + private}
+    is_told = dict(_hidden(viewer, {number for each in near.values() for number in each}))
+    around = {own: [is_told[n] for n in numbers if n in is_told] for own, numbers in near.items()}
+    posts = {post.pk: post for post in _posts({entry.post_id for entry in private})}
+    shown = opened + [
+        entry
+        for entry in private
+        if not all(around[entry.number]) or _gained_readers(entry, posts[entry.post_id or 0])
+    ]
+    return {entry.number: len(around[entry.number]) for entry in shown}
