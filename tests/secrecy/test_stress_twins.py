@@ -4,7 +4,8 @@ from dataclasses import replace
 
 import pytest
 
-from campaign.play.actions import characters
+from campaign.play.actions import characters, mending
+from campaign.play.mending import Case
 from rules.two_d20.aims import Aim, Purpose
 from rules.two_d20.damage import Damage, Strike
 from rules.two_d20.interludes import Rest
@@ -63,7 +64,18 @@ def behind_cover(crew, twin):
     yield
 
 
+def injured_once_a_rest_is_voided(crew, twin):
+    crew.roll(*(blow(crew.ines, twin.either(3, 4)) for _twice in range(2)))
+    crew.roll(Rest((key(crew.ines),)))
+    rest = crew.entries.last()
+    crew.roll(blow(crew.ines, 4))
+    mending.mend(crew.gm, rest, Case.void, "no time to rest")
+    assert len(crew.state(crew.ines).injuries) == 1
+    yield
+
+
 SCRIPTS = [
+    (injured_once_a_rest_is_voided, "no time to rest"),
     (shot, "Inés: Shaken"),
     (injured_and_rested, "A safe rest for Inés"),
     (of_another_maximum, "The stranger: Shaken"),

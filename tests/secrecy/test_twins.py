@@ -167,7 +167,20 @@ def shot_and_mended(cast, twin):
     yield
 
 
+def graded_anew_and_shot_again(cast, twin):
+    twin.load(twin.either(37, 38), twin.either(26, 28))
+    first = cast.entries.count()
+    cast.finish(cast.roll(Attack(key(cast.npc), key(cast.ines), "f1")))
+    cast.finish(cast.choose(cast.roll(Attack(key(cast.npc), key(cast.ines), "f1")), 1))
+    twin.load(None, twin.either(3, 4))
+    entry = cast.entries.get(number=first)
+    mending.mend(cast.gm, entry, lambda case: case.roll_again(()), "my mistake")
+    assert cast.state(cast.ines).taken == twin.either(29, 32)
+    yield
+
+
 SCRIPTS = [
+    (graded_anew_and_shot_again, "Voided by"),
     (shot_and_mended, "Overridden by"),
     (shot, "Severe wound"),
     (shot_with_doubles_or_without, "Severe wound"),
