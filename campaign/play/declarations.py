@@ -168,6 +168,22 @@ class Outstanding:
         for intention, closure in self._lapsed(self.board.table).items():
             close(intention, closure)
 
+    def undone_with(self, numbers: Collection[int], table: Table[Any]) -> list[Intention]:
+        """Those that are to be done again on that table if those entries are voided.
+
+        Each comes without the parts that the entries carried out, and is not saved.
+        """
+        found = []
+        for intention in _carried_out_in(self.board.campaign, numbers):
+            done = intention.carried_out.items()
+            intention.carried_out = {part: n for part, n in done if n not in numbers}
+            if not (intention.character and str(intention.character.uuid) in table.actors):
+                continue
+            declared = self.declared(intention)
+            if not (table[declared.actor].retired or self.rules.encounter_is_over(table, declared)):
+                found.append(intention)
+        return found
+
     def obstacles(self, intention: Intention) -> list[str]:
         """Why what is left of it would be refused, if it were declared now."""
         if not (intention.plan and self.parts(intention)):
@@ -227,24 +243,22 @@ def return_to_queue(intention: Intention) -> None:
     events.record(events.Kind.MOVED, intention.post)
 
 
-def carried_out_in(campaign: Campaign, numbers: Collection[int]) -> QuerySet[Intention]:
+def _carried_out_in(campaign: Campaign, numbers: Collection[int]) -> QuerySet[Intention]:
     done = Q(**{f"carried_out__{ACTION}__in": numbers}) | Q(**{f"carried_out__{MOVE}__in": numbers})
     return campaign.intentions.filter(done, closure="")
 
 
 def pass_on(campaign: Campaign, numbers: Collection[int], successor: int) -> None:
     """Those entries were voided, and another carries out the same in their place."""
-    for intention in carried_out_in(campaign, numbers):
+    for intention in _carried_out_in(campaign, numbers):
         done = intention.carried_out.items()
         intention.carried_out = {part: successor if n in numbers else n for part, n in done}
         intention.save(update_fields=["carried_out"])
 
 
-def reopen(campaign: Campaign, numbers: Collection[int]) -> None:
-    """Those entries were voided, so what they carried out is to be done again."""
-    for intention in carried_out_in(campaign, numbers):
-        done = intention.carried_out.items()
-        intention.carried_out = {part: number for part, number in done if number not in numbers}
+def reopen(intentions: Iterable[Intention]) -> None:
+    """They come from `Outstanding.undone_with`."""
+    for intention in intentions:
         intention.save(update_fields=["carried_out"])
         if intention.plan and intention.state == State.RESOLVED:
             return_to_queue(intention)

@@ -13,8 +13,9 @@ from campaign.ledger.append import Content
 from campaign.ledger.models import Entry, Type
 from campaign.play import history, questions, snapshots
 from campaign.play.board import Board
+from campaign.play.declarations import Outstanding
 from campaign.play.history import Decisions, History, Past, stage_of
-from campaign.play.models import Recipe
+from campaign.play.models import Intention, Recipe
 from campaign.play.rerunning import nudged
 from campaign.play.reworking import SHORT, Leftover, Proposal, Reworking, renamed
 from campaign.play.snapshots import STAGE, WORLD
@@ -54,6 +55,8 @@ class Remedy:
     then: tuple[Step[Any] | Choice, ...] = ()
     due: tuple[Choice, ...] = ()  # what later entries now leave to be decided
     again: tuple[Choice, ...] = ()
+    reopened: tuple[Intention, ...] = ()  # what the voided entries carried out, to be done again
+    uncaused: bool = False  # what the entry followed from would no longer lead to it
     anew: Step[Any] | None = None  # to be rolled in its place, on new dice
     keeps: bool = False  # the same things follow from it as before
 
@@ -183,9 +186,14 @@ class Case:
         """With `charge`, what later entries spent and would not have had is charged for."""
         proposal = Proposal(self._replacing(None, self.followers), self.roll.number, charge)
         remedy, reworking = self._remedy(Type.VOID, proposal, self.followers)
+        table, numbers = remedy.table, [e.number for e in (*self.lineage, *self.followers)]
+        if not reworking.same_encounter:  # nothing declared for it passes to a later one
+            table = replace(table, stage=self.system.stage_type())
+        reopened = Outstanding(self.board, None).undone_with(numbers, table)
+        remedy = replace(remedy, reopened=tuple(reopened))
         cause = self.history.roll_of(self.roll.refers or 0)
         if self.roll.kind in reworking.uncaused.get(cause, ()):
-            return remedy
+            return replace(remedy, uncaused=True)
         return replace(remedy, again=self._still_open(self._asked_again(), remedy.table))
 
     @property
@@ -208,7 +216,7 @@ class Case:
             raise Refused(" ".join([*map(self.system.refusal, objections), way_out]))
         if obstacle := questions.obstacle(self.entry.campaign, remedy.table, step):
             raise obstacle
-        return replace(remedy, anew=step)
+        return replace(remedy, anew=step, reopened=())
 
     def correct(self, modifiers: tuple[Modifier, ...], *, charge: bool = False) -> Remedy:
         if not self.correctable:

@@ -42,7 +42,7 @@ class Merge:
     def _fields(self, was: Any, became: Any, value: Any, field: str) -> dict[str, Any]:
         gone = was.keys() - value.keys() if field == self.wounds else ()
         merged = {
-            key: self(*(each.get(key, _ABSENT) for each in (was, became, value)), key)
+            key: self(was.get(key, _ABSENT), became.get(key, _ABSENT), value.get(key, _ABSENT), key)
             for key in {**value, **was, **became}
             if key not in gone
         }

@@ -86,6 +86,7 @@ class Reworking:
         self.unasked: dict[tuple[str, str], tuple[int, Choice]] = {}  # choices that are due now
         self.uncaused: dict[int, set[str]] = {}  # the kinds of step that each entry led to in vain
         self.replacement: tuple[Run, dict[str, str]] | None = None  # with its wounds' keys
+        self.same_encounter = False  # whether that of the voided roll has gone on ever since
         self._earlier = earlier
         self._leftovers: dict[Leftover, None] = {}
         self._had: dict[str, int] = {}
@@ -110,6 +111,7 @@ class Reworking:
         """The parts that it has met, decoded, as they should be today."""
         self._catch_up({part: codec.encode(today[part]) for part in self.actual})
         if self.proposal.voided is not None:
+            self.same_encounter = self.proposal.voided in self._turns
             self._give_turn_back(self.proposal.voided)
         found = {}
         for part, data in self.should.items():
@@ -212,8 +214,8 @@ class Reworking:
         for part in found.keys() - {WORLD}:
             logged, after = past.after[part], anew[part]
             if logged != was[part]:
-                ends = (codec.encode(self.runner.decoded(part, d)) for d in (was[part], logged))
-                after = Merge(self.rules.wounds, amounts=True)(*ends, after)
+                old, new = (codec.encode(self.runner.decoded(part, d)) for d in (was[part], logged))
+                after = Merge(self.rules.wounds, amounts=True)(old, new, after)
                 after = self._agreed(part, anew[part], after, logged)
             self.should[part] = after
 
@@ -261,7 +263,7 @@ class Reworking:
 
     def _keyed(self, past: Past, before: Parts, after: Parts) -> tuple[Parts, dict[str, str]]:
         """Later entries and the GM's descriptions know a wound by its key, so it keeps that."""
-        after, all_keys = dict(after), {}
+        after, all_keys = dict(after), dict[str, str]()
         for actor in after.keys() & self.board.characters.keys():
             if not (given := self._new_wounds(actor, before, after)):
                 continue

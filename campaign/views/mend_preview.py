@@ -9,16 +9,18 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from campaign.ledger.models import Entry, Type, Visibility
-from campaign.play import declarations, questions, reworking, snapshots, turns
+from campaign.play import questions, reworking, snapshots, turns
 from campaign.play.board import Board
 from campaign.play.cards import cards_of
 from campaign.play.faces import in_play
 from campaign.play.mending import Case, Remedy, Rerun
+from campaign.play.models import State
 from campaign.play.reworking import Leftover
 from campaign.table.models import Viewer
 from campaign.views.shown import ShownCharacter, shown_character
 from rules import codec, replay
 from rules.engine import Choice
+from rules.plug.declarations import ACTION
 from rules.plug.display import Figure, Reading
 from rules.plug.system import System
 from sheets.faces import gm_sheet
@@ -121,13 +123,27 @@ def _sheets(viewer: Viewer, case: Case, remedy: Remedy) -> list[tuple[Any, Any]]
     return pairs
 
 
+def _declared_again(remedy: Remedy) -> set[str]:
+    """The characters whose action will be waiting for the GM once more."""
+    return {
+        str(each.character.uuid)
+        for each in remedy.reopened
+        if each.character
+        and (each.plan if each.state == State.RESOLVED else ACTION not in each.carried_out)
+    }
+
+
 def _trackers(viewer: Viewer, case: Case, remedy: Remedy) -> list[tuple[Any, Any]]:
     """Of each scene whose encounter changes. None stands for one that is over."""
     scenes, found = [case.scene, *remedy.elsewhere], []
     for scene, board in zip(scenes, Board.of_each(viewer.campaign, scenes), strict=True):
         after = replace(remedy.table, stage=remedy.elsewhere.get(scene, remedy.table.stage))
-        if case.system.tracker(board.table) != case.system.tracker(after):
-            found.append((scene, turns.turns(board, scene, after, viewer=viewer)))
+        shown = turns.turns(board, scene, after, viewer=viewer)
+        if shown and scene == case.scene:
+            again = _declared_again(remedy)
+            shown = replace(shown, declared=shown.declared | again, passed=shown.passed - again)
+        if shown != turns.turns(board, scene, viewer=viewer):
+            found.append((scene, shown))
     return found
 
 
@@ -154,11 +170,8 @@ def preview(viewer: Viewer, case: Case, remedy: Remedy) -> dict[str, Any]:
     words = system.outcomes.get(remedy.content.outcome)
     # What the GM has to choose about comes first.
     leftovers = sorted(remedy.leftovers, key=lambda each: each.code != reworking.SHORT)
-    voided = [entry.number for entry in (*case.lineage, *remedy.undone)]
-    reopens = remedy.type == Type.VOID and not remedy.anew
-    reopened = declarations.carried_out_in(viewer.campaign, voided).exclude(plan={})
     return {
-        "reopened": reopened if reopens else (),
+        "reopened": [each for each in remedy.reopened if each.plan],
         "outcome": outcome_of(system, remedy.rerun) if remedy.rerun else words,
         "undone": cards_of(entries.filter(pk__in=[entry.pk for entry in remedy.undone]), viewer),
         "sheets": _sheets(viewer, case, remedy),
@@ -174,7 +187,7 @@ def preview(viewer: Viewer, case: Case, remedy: Remedy) -> dict[str, Any]:
         "due": [system.question(c.code, str(remedy.table[c.about].name)) for c in remedy.due],
         "closed": _closed(case, remedy),
         "asked_again": bool(remedy.again),
-        "cause": None if remedy.rerun or remedy.again else case.cause,
+        "cause": None if remedy.rerun or remedy.again or remedy.uncaused else case.cause,
         "gives_away": remedy.type == Type.CORRECT
         and case.entry.visibility != Visibility.SECRET
         and json.loads(case.entry.summary)["sealed"]

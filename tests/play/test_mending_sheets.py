@@ -57,6 +57,7 @@ def test_a_later_wound_is_graded_anew_and_its_death_is_not_asked_again(cast, mor
     assert cast.state(cast.npc).state is State.DEAD
     page = preview(cast, death)
     assert "put again" not in page.text
+    assert "void that one instead" not in page.text
     confirm(cast, page)
     assert grades(cast, cast.npc) == {"w1": "moderate", "w3": "moderate"}
     assert (cast.state(cast.npc).hit_points, cast.state(cast.npc).incapacity) == (36, None)

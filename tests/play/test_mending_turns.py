@@ -120,6 +120,25 @@ def test_the_desk_rolls_a_voided_shot_as_declared_and_leaves_the_next_declaratio
     assert [each.state for each in Intention.objects.all()] == ["resolved", "pending"]
 
 
+def test_the_previews_tracker_counts_the_declaration_that_will_wait_again(cast, declared):
+    page = preview(cast, declared)
+    shown = page.texts("#then .tracker")
+    confirm(cast, page)
+    assert cast.browser("gm").get(cast.scene).texts(".tracker") == shown
+    assert "Waiting for the GM" in shown[0]
+
+
+@pytest.mark.parametrize("another", [False, True])
+def test_a_void_reopens_no_declaration_of_a_fight_that_is_over(cast, dice, declared, another):
+    play(cast, dice, EndEncounter())
+    if another:
+        fight(cast, dice)
+    page = preview(cast, declared)
+    assert "will wait for you again" not in page.text
+    confirm(cast, page)
+    assert Intention.objects.get().state == "resolved"
+
+
 def test_a_declaration_that_is_rolled_again_at_once_stays_carried_out(cast, dice, declared):
     dice.load(cast.gm, None, 9)
     mend(cast, declared, "again")

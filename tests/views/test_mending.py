@@ -61,7 +61,7 @@ def test_later_events_are_listed_and_stand(cast, dice):
     cast.finish(cast.roll(PassTime((key(cast.ines),), 10)))
     shot(cast, dice, 9)
     page = preview(cast, first, "void")
-    assert "These later entries stand" in page.text
+    assert "These later cards stay as they are" in page.text
     assert [title[:11] for title in page.texts("#then .card-title")] == [
         "Time passes",
         "The strange",

@@ -125,8 +125,7 @@ def _carry_on(
     if remedy.anew:
         items.insert(0, agenda.Item(remedy.anew, secret))
         declarations.pass_on(gm.campaign, gone, written.number + 1)
-    elif remedy.type == Type.VOID:
-        declarations.reopen(gm.campaign, gone)
+    declarations.reopen(remedy.reopened)
     waiting = agenda.load(resolution)
     rest = [item for item in waiting if item.refers not in gone]
     if waiting and waiting[0].refers in gone and not items:
