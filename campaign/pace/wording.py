@@ -155,6 +155,12 @@ def _of_campaign(notice: Notice, viewer: Viewer) -> Worded | None:
             return None
         path = reverse("discord", args=[viewer.campaign.slug])
         return Worded(notice, viewer, _("Discord is not getting the posts"), path)
+    if notice.kind == Kind.RESTORED:
+        headline = _("The site was restored from a backup, and later changes are undone")
+        detail = _(
+            "Invitation links and feed addresses no longer work. Make new ones if you need them."
+        )
+        return Worded(notice, viewer, headline, viewer.campaign.get_absolute_url(), detail=detail)
     if notice.kind == Kind.ACCEPTED:
         headline = _("Your application was accepted")
         return Worded(notice, viewer, headline, viewer.campaign.get_absolute_url())

@@ -142,6 +142,33 @@ def test_with_no_mail_server_it_takes_the_password_and_the_address_twice(
     assert not list(tmp_path.glob("mail/*"))
 
 
+def test_an_unconfirmed_member_is_told_and_gets_what_they_have_not_read(cast, delivered):
+    EmailAddress.objects.filter(user=cast.ana.user).delete()
+    ana = cast.browser("ana")
+    narrate(cast, "@Inés, the first secret.", Circle.of(cast.ines))
+    assert delivered() == []
+    assert "mentioned you" in ana.get(reverse("notifications")).text
+    page = ana.get(cast.scene)
+    assert f"not mailed until you confirm {OLD}" in page.text
+    narrate(cast, "@Inés, the second secret.", Circle.of(cast.ines))
+    page.press("Mail me the link")
+    [request] = delivered()
+    assert "Weir" not in request.get_content()
+
+    home = sign_in(Visitor().get(link_in(request)))
+    assert (home.texts("h1"), home.texts(".unconfirmed")) == (["Home"], [])
+    [letter] = delivered()
+    assert re.findall(r"(\w+) secret", letter.get_content()) == ["second"]
+    assert "is confirmed" in ana.get(link_in(request)).text
+
+
+def test_someone_who_wants_no_mail_is_not_asked_to_confirm(cast):
+    EmailAddress.objects.update(verified=False)
+    channels.choose_mail(cast.ana.user, "off")
+    assert not cast.browser("ana").get("/").texts(".unconfirmed")
+    assert cast.browser("ben").get("/").texts(".unconfirmed")
+
+
 def test_the_first_link_still_confirms_the_first_address_and_tells_no_other(cast, delivered):
     page = Visitor().get(members.invite(cast.gm, "player")).follow("Make an account and join")
     account = {"name": "Kim", "email": "kim@example.org", "password1": PASSWORD}

@@ -13,7 +13,8 @@ from django.db import connection
 from django.utils import timezone
 
 from campaign.pace import dispatch
-from campaign.pace.actions import timing
+from campaign.pace.actions import channels, timing
+from campaign.pace.models import Webhook
 from campaign.play.models import Pass
 from candil.backup import reading, restoring, saving
 from candil.backup.layout import Unusable
@@ -115,6 +116,18 @@ def test_nobody_is_passed_over_for_the_time_that_a_restore_lost(cast, tmp_path, 
         clock.shift(0.5 * day)
         dispatch.run()
         assert Pass.objects.get().character == cast.ines
+
+
+def test_after_a_restore_discord_waits_for_a_gm(cast, tmp_path):
+    url = "https://discord.com/api/webhooks/1/secret"
+    channels.connect(cast.gm, url, "en")
+    restoring.take_up(saving.save(tmp_path / "night.zip"))
+    assert Webhook.objects.get().not_before is None
+    page = cast.browser("gm").get("/notifications/").follow("Discord is not getting the posts")
+    assert "Paste the webhook again" in page.text
+    assert "Discord" not in cast.browser("ana").get("/notifications/").text
+    channels.connect(cast.gm, url, "en")
+    assert Webhook.objects.get().not_before
 
 
 def test_a_site_that_cannot_be_backed_up_keeps_its_bare_files(upload, settings, tmp_path):

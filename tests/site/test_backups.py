@@ -55,8 +55,8 @@ def test_the_demo_moves_to_postgresql_and_back_with_every_row(site, database_url
             assert before.pop("set_at") < after.pop("set_at")
     for before, after in zip(first["pace_preference"], last["pace_preference"], strict=False):
         assert before.pop("token") != after.pop("token")
-    for name in ("pace_preference", "pace_notice"):
-        del last[name][len(first[name]) :]  # for telling members of the restore
+    del last["pace_preference"][len(first["pace_preference"]) :]  # made on telling members
+    last["pace_notice"] = [row for row in last["pace_notice"] if row["kind"] != "restored"]
     for before, after in zip(first["table_campaign"], last["table_campaign"], strict=True):
         assert before.pop("stamp") != after.pop("stamp")
     assert {name: last[name] for name in first} == first
@@ -141,6 +141,8 @@ def test_a_restore_ends_links_and_sessions_and_says_so(site):
     assert working(served) == [False] * 5
     ana.address = served.address
     assert not ana.get("/").texts(".me")
+    notices = served.sign_in("ana@example.org").visitor.get("/notifications/")
+    assert "Invitation links and feed addresses no longer work" in notices.text
 
 
 def test_sqlite_is_backed_up_before_an_upgrade_and_that_backup_mends_a_ruined_file(site):

@@ -1,11 +1,22 @@
 """A backup may hold links that have been revoked since it was made."""
 
+from django.db import transaction
+
+from campaign.pace import notifying
 from campaign.pace.actions import channels
-from campaign.pace.models import Feed
-from campaign.table.models import User
+from campaign.pace.models import Feed, Mail, Notice, Webhook
+from campaign.table.models import Member, Role, User
 
 
+@transaction.atomic
 def end_links() -> None:
+    """Tells every member so."""
     Feed.objects.all().delete()
+    Mail.objects.exclude(body="").delete()  # its links were signed with the old key
     for user in User.objects.all():
         channels.renew_unsubscribe_link(user)
+    Webhook.objects.update(fault=Webhook.Fault.RESTORED, not_before=None, last_error="")
+    seats = Member.objects.seated().select_related("user")
+    notifying.notify(seats, Notice.Kind.RESTORED)
+    connected = Webhook.objects.values("campaign")
+    notifying.notify(seats.filter(role=Role.GM, campaign__in=connected), Notice.Kind.DISCORD)

@@ -62,6 +62,7 @@ class Notice(models.Model):
         LOAN_ENDED = "loan_ended"
         NEW_GM = "new_gm"
         LEFT = "left"
+        RESTORED = "restored"  # the site was, from a backup
         DISCORD = "discord"  # is not getting the posts
 
     TO_OUTSIDERS = (Kind.REMOVED, Kind.DECLINED)

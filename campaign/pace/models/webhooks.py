@@ -21,6 +21,7 @@ class Webhook(Delivery):
         )
         GONE = "gone", _("Discord no longer knows this webhook. Make a new one, and paste it here.")
         MOVED = "moved", _("The address redirects elsewhere, and Candil follows no redirect.")
+        RESTORED = "restored", _("The site was restored from a backup. Paste the webhook again.")
         FORBIDDEN = "forbidden", _("This site no longer allows webhooks to that host.")
 
     campaign = models.OneToOneField(Campaign, models.CASCADE, related_name="+")
