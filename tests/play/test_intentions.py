@@ -1,9 +1,9 @@
 import pytest
 
-from campaign.play.actions import campaigns, characters, posting
+from campaign.play.actions import characters, posting
 from campaign.play.models import Intention
-from campaign.table.actions import members
 from campaign.threads import actions as threads
+from tests.factories import GMFactory, MemberFactory
 from tests.support.cast import key, sheet
 
 
@@ -175,8 +175,8 @@ def test_the_gm_takes_any_player_s_post(cast, values):
 
 
 def test_the_queue_spans_campaigns_oldest_first_with_the_started_on_top(cast):
-    gm = campaigns.found(cast.gm.user, "d100", campaigns.Settings("Ash"))
-    ana = members.join(cast.ana.user, members.invite(gm, "player"))
+    gm = GMFactory(user=cast.gm.user, name="Ash")
+    ana = MemberFactory(gm=gm, user=cast.ana.user)
     nuria = characters.pregenerate(gm, "Nuria", sheet(), ana)
     cast.declare("first")
     posting.publish(ana, threads.open_scene(gm, "Ford"), "", nuria, posting.Declaration("second"))

@@ -5,8 +5,8 @@ from bs4 import BeautifulSoup
 from django.http import HttpResponse
 from django.urls import include, path, resolve
 
-from campaign.play.actions import campaigns
 from campaign.table.models import Character
+from tests.factories import GMFactory
 from tests.secrecy import walk
 from tests.secrecy.planted import DRAFT, QUESTION, UNSENT, UNUSED_SECRET, Planted
 from tests.secrecy.walk import GET, HTMX, HTMX_GET, HTMX_POST, POST, Address, Manner, Walker
@@ -115,7 +115,7 @@ def test_the_gm_gets_all_that_was_planted_but_the_unused_secret(dice):
 def test_being_a_gm_elsewhere_opens_nothing_here(dice):
     world = Planted(dice)
     ours = walk.addresses(slug=["elsewhere"])
-    campaigns.found(world.outsider, "d100", campaigns.Settings("Elsewhere"))
+    GMFactory(user=world.outsider, name="Elsewhere")
     objects = {value for a in ours for value in a.arguments.values() if isinstance(value, UUID)}
     walker = Walker(world, "outsider")
     answers = walker.walk([a for a in ours if objects & {*a.arguments.values()}], [GET, POST])

@@ -5,12 +5,18 @@ from dataclasses import replace
 from django.urls import reverse
 
 from campaign.ledger.models import Entry
-from campaign.play.actions import campaigns, characters, posting, resolving
-from campaign.table.actions import members
-from campaign.table.models import User
-from campaign.threads import actions as threads
+from campaign.play.actions import posting, resolving
 from rules.d100.sheet import KNOWN_SKILLS, Firearm, Melee, Sheet, Skill, free_skills
 from rules.engine import Text
+from tests.factories import (
+    CharacterFactory,
+    GMFactory,
+    MemberFactory,
+    NPCFactory,
+    PostFactory,
+    SceneFactory,
+    UserFactory,
+)
 from tests.support.visitor import Visitor
 
 PISTOL = Firearm(Text("Pistol"), max_damage=50, capacity=21, loaded=21)
@@ -27,8 +33,7 @@ def armed(state):
 
 
 def user(name, confirmed=True):
-    address = f"{name.lower()}@example.org"
-    return User.objects.create_user(address, "a long password", name=name, confirmed=confirmed)
+    return UserFactory(name=name, confirmed=confirmed)
 
 
 def key(character):
@@ -39,25 +44,30 @@ class Cast:
     """Ana plays Inés and Ben plays Tomás, both Body 60. The NPC goes by an alias."""
 
     ROLES = ("gm", "ana", "ben", "spectator", "outsider", "anonymous")
+    SYSTEM = "d100"
 
     def __init__(self, **settings):
-        self.gm = campaigns.found(user("Gala"), "d100", campaigns.Settings("The Weir", **settings))
-        self.campaign = self.gm.campaign
+        self.gm = gm = GMFactory(user__name="Gala", system=self.SYSTEM, **settings)
+        self.campaign = gm.campaign
         self.ana = self.seat("Ana", "player")
         self.ben = self.seat("Ben", "player")
         self.spectator = self.seat("Sol", "spectator")
         self.outsider = user("Otto")
-        fighter = armed(sheet(athletics=45, fight=45, firearms=60))
-        self.ines = characters.pregenerate(self.gm, "Inés", fighter, self.ana)
-        self.tomas = characters.pregenerate(
-            self.gm, "Tomás", sheet(notice=40, first_aid=40), self.ben
+        ines, tomas, npc = self.starting_sheets()
+        self.ines = CharacterFactory(gm=gm, name="Inés", sheet=ines, player=self.ana)
+        self.tomas = CharacterFactory(gm=gm, name="Tomás", sheet=tomas, player=self.ben)
+        self.npc = NPCFactory(gm=gm, name="Eusebio Marrow", sheet=npc, alias="The stranger")
+        self.scene = SceneFactory(gm=gm, title="The mill")
+
+    def starting_sheets(self):
+        return (
+            armed(sheet(athletics=45, fight=45, firearms=60)),
+            sheet(notice=40, first_aid=40),
+            armed(sheet(body=70, fight=55, firearms=65)),
         )
-        gunman = armed(sheet(body=70, fight=55, firearms=65))
-        self.npc = characters.create_npc(self.gm, "Eusebio Marrow", gunman, alias="The stranger")
-        self.scene = threads.open_scene(self.gm, "The mill", "The wheel has stopped.")
 
     def seat(self, name, role):
-        return members.join(user(name), members.invite(self.gm, role))
+        return MemberFactory(gm=self.gm, user__name=name, role=role)
 
     def browser(self, role):
         who = None if role == "anonymous" else getattr(self, role)
@@ -69,8 +79,12 @@ class Cast:
     def declare(self, text="force the door", skill="athletics", target=None, character=None):
         character = character or self.ines
         declaration = posting.Declaration(text, skill, target)
-        return posting.publish(
-            character.player, self.scene, "A breath.", character, declaration
+        return PostFactory(
+            author=character.player,
+            scene=self.scene,
+            body="A breath.",
+            speaker=character,
+            declaration=declaration,
         ).intention
 
     def roll(self, *steps, intention=None, **manner):

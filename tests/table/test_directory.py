@@ -11,6 +11,7 @@ from campaign.table.refusal import Refused
 from campaign.threads import actions as threads
 from campaign.threads.models import Circle, Voice
 from campaign.views import directory
+from tests.factories import GMFactory
 from tests.support.cast import Cast
 from tests.support.visitor import Visitor
 
@@ -62,7 +63,7 @@ def test_a_private_campaign_is_never_listed(cast):
 
 
 def test_filters_and_pages(cast, monkeypatch):
-    other = campaigns.found(cast.outsider, "two_d20", campaigns.Settings("Dust", is_public=True))
+    other = GMFactory(user=cast.outsider, system="two_d20", name="Dust", is_public=True)
     advertise(other, "Sand", "en")
     assert recruiting() == ["Dust", "The Weir"]
     assert recruiting("?q=+MOLINO++frio") == recruiting("?system=d100") == ["The Weir"]

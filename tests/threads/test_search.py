@@ -4,7 +4,7 @@ from django.db import connection
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from campaign.play.actions import campaigns, posting
+from campaign.play.actions import posting
 from campaign.table.models import Viewer
 from campaign.threads import actions as threads
 from campaign.threads.models import Post, Voice
@@ -12,7 +12,7 @@ from campaign.threads.models.search import Document
 from campaign.threads.search import Query, find, fulltext, index_many, parse
 from campaign.threads.search.snippets import snippet
 from campaign.threads.search.words import words_of
-from tests.support.cast import user
+from tests.factories import GMFactory
 
 
 def narrate(cast, text):
@@ -84,7 +84,7 @@ def test_any_text_is_a_safe_query_and_finds_itself(cast, typed):
 
 
 def test_another_campaigns_posts_are_not_found(cast):
-    other = campaigns.found(user("Olga"), "d100", campaigns.Settings("Elsewhere"))
+    other = GMFactory(name="Elsewhere")
     threads.open_scene(other, "Far", "A wheel of cheese.")
     assert found(cast.gm, "cheese") == []
     assert len(found(other, "wheel")) == indexed(cast, "wheel") == 1

@@ -6,7 +6,7 @@ from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
 from django.utils import timezone
 
-from campaign.play.actions import campaigns, characters
+from campaign.play.actions import characters
 from campaign.table.models.dossiers import Topic
 from campaign.threads import actions as threads
 from campaign.threads.actions import dossiers, images
@@ -14,6 +14,7 @@ from campaign.threads.models import GMS, Circle, Voice
 from campaign.threads.models.drafts import Draft
 from campaign.threads.models.images import Image
 from campaign.views.gates import pose_key
+from tests.factories import GMFactory
 from tests.support.pictures import upload
 
 TABLE = {"gm", "ana", "ben", "spectator"}
@@ -137,7 +138,7 @@ def test_a_cached_image_is_soon_checked_again(cast, image):
 
 
 def test_a_copy_of_a_campaign_has_its_own_image_under_the_same_key(cast, image):
-    otto = campaigns.found(cast.outsider, "d100", campaigns.Settings("The Weir, again"))
+    otto = GMFactory(user=cast.outsider, name="The Weir, again")
     copy = otto.campaign.images.create(
         uuid=image.uuid, uploader=otto, extension="png", width=1, height=1
     )

@@ -11,7 +11,8 @@ from rules.plug.fields import Rows
 from rules.plug.rows import PREFIX
 from rules.plug.system import Customs
 from rules.registry import SYSTEMS
-from tests.support.cast import PISTOL, user
+from tests.factories import GMFactory
+from tests.support.cast import PISTOL
 from tests.support.visitor import Visitor
 
 
@@ -24,7 +25,7 @@ def names(soup):
 
 @pytest.mark.parametrize("system", SYSTEMS.values(), ids=SYSTEMS)
 def test_a_systems_fields_and_a_pages_have_different_names(db, system):
-    gm = campaigns.found(user("Gala"), system.key, campaigns.Settings("Any"))
+    gm = GMFactory(system=system.key)
     state = next(iter(system.stock_npcs().values()))[1]
     npc = characters.create_npc(gm, "Guard", state)
     hero = characters.draft(gm, "Hero", state)
