@@ -193,7 +193,7 @@ def forms_in(url, html):
         if any("hidden" in each.attrs for each in around):
             out_of_sight.add(id(control))
         if control.has_attr("form"):
-            owner = next(node for node in nodes if node.get("id") == control["form"])
+            owner = next((node for node in nodes if node.get("id") == control["form"]), None)
         else:
             owner = next((each for each in around if each.name == "form"), None)
         if owner is not None:

@@ -1,11 +1,11 @@
 """Uses the site as a browser without JavaScript does: by reading pages and sending their forms."""
 
+from functools import cached_property
+
 from bs4 import BeautifulSoup
 from django.test import Client
 
-
-def words(node):
-    return " ".join(node.get_text(" ").split())
+from tests.support.forms import forms_in, words
 
 
 class Page:
@@ -14,8 +14,18 @@ class Page:
         self.response = response
         self.status = response.status_code
         self.path = response.request["PATH_INFO"]
-        self.html = response.content.decode()
-        self.soup = BeautifulSoup(self.html, "html.parser")
+
+    @cached_property
+    def html(self):
+        return self.response.content.decode()
+
+    @cached_property
+    def soup(self):
+        return BeautifulSoup(self.html, "html.parser")
+
+    @cached_property
+    def forms(self):
+        return forms_in(self.path, self.html)
 
     @property
     def text(self):
@@ -34,30 +44,17 @@ class Page:
         """Where the form with that button goes, and what it sends."""
         buttons = [b for b in self.soup.select(f"{within} button") if words(b) == button]
         assert buttons, f"no button {button!r} in: {self.text}"
-        form = buttons[0].find_parent("form")
-        data = {}
-        for field in form.select("input[name], textarea[name], select[name]"):
-            data.setdefault(field["name"], []).extend(_sent_by(field))
+        (form,) = forms_in(self.path, str(buttons[0].find_parent("form")))
+        data = {name: list(field.values) for name, field in form.fields.items()}
         unknown = set(values or ()) - set(data)
         assert not unknown, f"no field {unknown} among {list(data)}"
         data |= values or {}
         if buttons[0].get("name"):
             data[buttons[0]["name"]] = buttons[0].get("value", "")
-        return form.get("action", "").partition("#")[0] or self.path, data
+        return form.action, data
 
     def press(self, button, values=None, within="body"):
         return self.visitor.post(*self.filled(button, values, within))
-
-
-def _sent_by(field):
-    if field.name == "textarea":
-        return [field.get_text().removeprefix("\n")]
-    if field.name == "select":
-        options = field.select("option[selected]") or field.select("option")[:1]
-        return [option["value"] for option in options]
-    if field.get("type") in ("checkbox", "radio"):
-        return [field.get("value", "on")] if field.has_attr("checked") else []
-    return [field.get("value", "")]
 
 
 class Visitor:
