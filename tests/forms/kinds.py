@@ -1,0 +1,255 @@
+"""What each form is for, by the route that it is sent to. Every exception has its reason here.
+
+Each route is in one of EDITS, ACTS, PAGES and UNWALKED.
+"""
+
+from dataclasses import dataclass, field
+
+
+@dataclass(frozen=True)
+class Odd:
+    """A field that does more than hold one value.
+
+    `shows` matches the ends of the names that may then read otherwise. `stores` matches the places
+    in the database that may change, as `table.column` or `table.column.key`.
+    """
+
+    why: str
+    shows: str = ""
+    stores: str = ""
+
+
+@dataclass(frozen=True)
+class Edit:
+    """`button` saves. Any other button of the form is held to the checks of one that acts."""
+
+    button: str = ""
+    first_save: str = ""  # the table that has no row until the form is first saved
+    notes: tuple = ()  # fields that go with a change, into the log, and are blank again after it
+    can_go: str = ""  # why a save may take the form off its page
+    odd: dict = field(default_factory=dict)
+
+
+ROWS = r"\*-\w+"
+WOUNDS = r"\*|\*-\w+"
+IMAGE = Odd(
+    "An image is stored, and cited at the end of the text.",
+    shows="image|body",
+    stores=r"threads_image|threads_post\.body|table_paper.*",
+)
+PAPER = Edit(
+    odd={
+        "image": IMAGE,
+        "body": Odd("Each version is a row.", stores=r"table_paper(\.is_current)?"),
+    }
+)
+REMOVE = Odd("It takes its row away.", shows=ROWS)
+NEW_WOUND = r"sheets_sheet\.data\.((wounds|injuries)\.w\d+|wounds_had)"
+
+EDITS = {
+    "absence": Edit(first_save="pace_absence"),
+    "advertise": Edit(),
+    "armoury": Edit("do=save", odd={"remove": REMOVE}),
+    "change_role": Edit(can_go="A GM can stop being one."),
+    "edit_belongings": PAPER,
+    "edit_chapter": Edit(),
+    "edit_character": Edit(
+        "do=save",
+        notes=("reason",),
+        odd={"remove": REMOVE, "armoury": Odd("It adds a weapon.", shows=f"armoury|{ROWS}")},
+    ),
+    "edit_description": PAPER,
+    "edit_notes": PAPER,
+    "edit_post": Edit(odd={"image": IMAGE}),
+    "notification_settings": Edit(first_save="pace_preference"),
+    "order": Edit("do=hand"),
+    "profile": Edit(),
+    "regroup": Edit(
+        odd={
+            "circle": Odd(
+                "The ticks are a kind of audience and a list.",
+                stores=r"threads_scene(\.audience|_recipients)",
+            )
+        }
+    ),
+    "retitle": Edit(
+        odd={
+            "chapter": Odd(
+                "A scene goes to the end of its new chapter.",
+                stores=r"threads_scene\.(chapter_id|rank)",
+            )
+        }
+    ),
+    "set_pace": Edit(),
+    "settings": Edit(),
+    "standing_orders": Edit(),
+    "time_scene": Edit(first_save="pace_timing"),
+    "wounds": Edit(
+        "do=save",
+        notes=("reason",),
+        odd={
+            "damage|added": Odd("It deals a wound.", f"damage|added|{WOUNDS}", NEW_WOUND),
+            "cause": Odd("It is the cause of the damage beside it, if any.", "cause", "nothing"),
+            "closed": Odd("It takes the wound away.", WOUNDS, r".*\.w\d+\.(closed|unhealed)"),
+            "ending|state": Odd(
+                "The dead leave play, and their questions are closed.",
+                stores=r"sheets_sheet\.data\.(ending|state)|table_character\.status|play_question.*",
+            ),
+            "treated": Odd("A treated wound has another description.", r"\*"),
+        },
+    ),
+}
+
+ACTS = {
+    "account_change_password",
+    "account_email",
+    "account_login",
+    "account_logout",
+    "account_reauthenticate",
+    "account_reset_password",
+    "account_reset_password_from_key",
+    "account_signup",
+    "admin_account",
+    "admin_campaign",
+    "admin_mail",
+    "answer",
+    "answer_application",
+    "answer_question",
+    "application",
+    "apply",
+    "arrange",
+    "cast",
+    "change_feed",
+    "claim_seat",
+    "close_scene",
+    "come_back",
+    "declare",
+    "delete_account",
+    "discord",
+    "edit_portrait",
+    "export",
+    "found",
+    "hand_over",
+    "import",
+    "intention",
+    "invite_to_seat",
+    "join",
+    "leave",
+    "members",
+    "mend",
+    "move_scene",
+    "new_character",
+    "new_handout",
+    "new_note",
+    "nudge",
+    "open_rolls",
+    "open_scene",
+    "pass",
+    "read_all",
+    "read_scene",
+    "remove_chapter",
+    "remove_member",
+    "remove_post",
+    "reopen_scene",
+    "resolution",
+    "restore_post",
+    "reveal_passage",
+    "reveal_post",
+    "reveal_scene",
+    "revoke",
+    "roster",
+    "scene",
+    "setup",
+    "stop_recruiting",
+    "stop_viewing_as",
+    "take_post",
+    "unprompted",
+    "unsubscribe",
+    "view_as",
+    "withdraw",
+}
+
+# No form is posted to these.
+PAGES = {
+    "account_confirm_email",
+    "account_email_verification_sent",
+    "account_inactive",
+    "account_reset_password_done",
+    "account_reset_password_from_key_done",
+    "admin",
+    "admin_campaigns",
+    "book",
+    "campaign",
+    "character",
+    "demo_sign_in",
+    "directory",
+    "download_export",
+    "draft_owner",
+    "drafts",
+    "entry",
+    "fairness",
+    "feed",
+    "formatting",
+    "home",
+    "image",
+    "live",
+    "log",
+    "log_csv",
+    "log_jsonl",
+    "mention_names",
+    "notifications",
+    "pace",
+    "pools",
+    "portrait",
+    "post",
+    "post_history",
+    "queue",
+    "quote",
+    "roster_csv",
+    "roster_xlsx",
+    "rules",
+    "rules_page",
+    "search",
+    "speaker_sheet",
+    "unread",
+}
+
+# These take a POST that no page of the walk can offer.
+UNWALKED = {
+    "account_confirm_login_code": "Signing in by a mailed code is switched off.",
+    "account_confirm_reauthentication_code": "Mailed codes are switched off.",
+    "account_request_reauthentication_code": "Mailed codes are switched off.",
+    "account_set_password": "It is for an account that has no password.",
+    "save_draft": "A script sends it.",
+    "save_text_draft": "A script sends it.",
+    "upload_image": "A script sends it.",
+}
+
+HOW_TO_ADD = (
+    "Add the route's name to one list in tests/forms/kinds.py: to EDITS, as `Edit()`, if its form "
+    'is drawn with stored values and saves them (`Edit("do=save")` if its Save button has that '
+    "name and value); to ACTS if its form creates something or acts; to PAGES if no form is "
+    "posted to it; to UNWALKED, with the reason, if only a script posts to it"
+)
+
+# Buttons that only draw the form again. One with no name goes by its route.
+REDRAWS = r"do=(preview|update|check|keep)|add=.*|roster"
+# Buttons that say that they throw the text away.
+DISCARDS = ("do=discard", "do=theirs")
+# The desk's buttons leave one of its two texts unsent. A script keeps that one in the browser.
+UNSENT = {"narration": r"do=send_back", "question": r"(?!do=send_back).*"}
+# Fields whose every option is another form.
+TABS = ("action",)
+
+# A writer's own copy of unsent text, and how far they have read. Any form may change these.
+DRAFTS = r"threads_draft|threads_readmark|threads_flag"
+# What follows from a change of any field.
+RECORDS = {
+    "the log": r"ledger_\w+.*|play_recipe",
+    "earlier versions": r"sheets_sheetrevision|play_remark|threads_revision|.*\.earlier_names",
+    "versions and times": r"\w+\.(version|post_version|edited_at|set_at|listed_at)",
+    "who is to be told": r"threads_event|table_change|pace_notice.*",
+    "a text as it is drawn": r"\w+\.(html|frame)|threads_showing",
+    "a text as it is searched": r"threads_document.*",
+    "unsent text": rf"({DRAFTS}).*",
+}
