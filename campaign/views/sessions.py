@@ -23,7 +23,9 @@ _running = compiled(running)
 
 @compiled
 def _active(key: int) -> QuerySet[User]:
-    return User.objects.filter(pk=key, is_active=True).annotate(is_confirmed=address_is_confirmed())
+    """It fills the cached `is_confirmed`, which every page reads."""
+    active = User.objects.filter(pk=key, is_active=True)
+    return active.annotate(is_confirmed=address_is_confirmed())  # type: ignore[no-redef]
 
 
 class SessionStore(db.SessionStore):
