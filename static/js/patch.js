@@ -26,7 +26,7 @@ function keyed(part) {
   return found;
 }
 
-function isChanged(field) {
+export function isChanged(field) {
   if (field.options) {
     const given = [...field.options].findLastIndex((option) => option.defaultSelected);
     if (!field.multiple) return field.options.length > 0 && field.selectedIndex !== Math.max(given, 0);

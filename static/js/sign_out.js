@@ -29,7 +29,10 @@ async function signOut(form) {
   location.replace(site.home);
 }
 
-tabs.addEventListener("message", () => location.replace(site?.home ?? "/"));
+tabs.addEventListener("message", () => {
+  clearStorage();
+  location.replace(site?.home ?? "/");
+});
 
 document.addEventListener("submit", async (event) => {
   const form = event.target;

@@ -140,6 +140,7 @@ function keep(area, page, field) {
     form.append(stamp);
   });
   line.querySelector("button").addEventListener("click", () => {
+    if (!confirm(line.dataset.discard)) return;
     words.fill({});
     saveNow();
     area.focus();

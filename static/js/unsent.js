@@ -1,5 +1,6 @@
 // On every page: drafts for its text areas, and the saving of what earlier pages left unsaved.
 import { complete } from "./draft_list.js";
+import { keepForBack } from "./going_back.js";
 import { convertOldCopies, deliverAll, site } from "./outbox.js";
 import "./sign_out.js";
 import { equip } from "./text_drafts.js";
@@ -11,6 +12,7 @@ addEventListener("DOMContentLoaded", () => {
   equip();
   new MutationObserver(equip).observe(document.body, { childList: true, subtree: true });
   if (!site.owner) return;
+  keepForBack(site.owner);
   const list = document.getElementById("drafts");
   const spare = Boolean(document.querySelector("[data-ends-account]"));
   // What cannot be saved now stays in the browser for the next page.

@@ -31,6 +31,21 @@ def test_a_conflict_is_shown_side_by_side_and_settled(cast, visit, scripts):
     assert "Oar" in [str(weapon.name) for weapon in stock.melee.values()]
 
 
+@pytest.mark.parametrize("changed", [True, False])
+def test_what_back_puts_in_a_form_replaces_no_newer_value_unasked(cast, visit, changed):
+    name, url = "sheet-firearm-f1-spare", cast.url("armoury")
+    page = visit(cast.gm, url)
+    page.locator(f"[name={name}]").fill("22")
+    page.goto("/")
+    if changed:
+        cast.browser("gm").get(url).press("Save", {name: "11"})
+    page.go_back(wait_until="networkidle")
+    expect(page.locator(f"[name={name}]")).to_have_value("22")
+    with page.expect_navigation():
+        page.get_by_role("button", name="Save").click()
+    expect(page.locator(".conflict .value")).to_have_text(["22", "11"] if changed else [])
+
+
 def test_an_autosaved_edit_is_merged_with_a_later_one(cast, visit):
     post = posting.publish(cast.ana, cast.scene, "One.\n\nTwo.", cast.ines)
     laptop = visit(cast.ana, cast.url("edit_post", post))

@@ -39,6 +39,7 @@ def test_signing_out_saves_what_only_the_browser_has_and_clears_it(cast, stormy)
     notes.goto(cast.url("edit_notes", cast.ines))
     account.goto("/account/")
     account.evaluate("localStorage.setItem('candil:chain:/log', '1')")
+    notes.evaluate("sessionStorage.setItem('candil typed', 'A title')")
     for page in (scene, notes):
         page.route("**/draft*/**", lambda route: route.abort())
     editor(scene).fill("In the tunnel")

@@ -90,6 +90,7 @@ def test_a_preview_keeps_the_draft_and_discarding_ends_it(desk):
     press(desk, "Preview")
     expect(state(narration(desk))).to_contain_text("Draft saved")
     assert (unsent(), desk.evaluate(COPIES)) == ([WORDS], 0)
+    desk.once("dialog", lambda dialog: dialog.accept())
     state(narration(desk)).get_by_role("button", name="Discard this draft").click()
     expect(narration(desk)).to_have_value("")
     expect(state(narration(desk))).to_have_attribute("data-state", "")
