@@ -26,9 +26,9 @@ Message = dict[str, Any]
 Receive = Callable[[], Awaitable[Message]]
 Send = Callable[[Message], Awaitable[None]]
 
-IN_MEMORY = 256 * 1024  # bytes of a request, past which it waits in a file
+IN_MEMORY = 32 * 1024  # bytes of a request, past which it waits in a file
 KEPT_IF_REFUSED = 1024 * 1024  # bytes, enough to hand back the longest post
-PIECE = 64 * 1024  # bytes of a download
+PIECE = 32 * 1024  # bytes of a download
 
 _pages = ThreadPoolExecutor(4, "page")
 # Books and logs take seconds to write. However many are asked for, they take no page's thread.
@@ -127,6 +127,7 @@ async def _stream(response: Any, receive: Receive, send: Send) -> None:
             await run(close_old_connections)  # as at the start of a request
         while not disconnected.done() and (piece := await run(_next_piece, chunks)):
             await send({"type": "http.response.body", "body": piece, "more_body": True})
+            del piece
             # Returns when the client has taken that, so that the next piece does not wait here.
             await send({"type": "http.response.body", "more_body": True})
         await send({"type": "http.response.body"})
@@ -143,7 +144,7 @@ async def application(scope: Message, receive: Receive, send: Send) -> None:
             message = await receive()
             if message["type"] == "http.disconnect":
                 return
-            body.add(message.get("body", b""))
+            body.add(message.pop("body", b""))
         environ |= {"CONTENT_LENGTH": str(body.file.tell()), edge.REFUSAL: body.refusal}
         body.file.seek(0)
         environ["wsgi.input"] = body.file

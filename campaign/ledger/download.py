@@ -9,7 +9,7 @@ from campaign.ledger.disclose import disclose
 from campaign.ledger.models import Entry
 from campaign.table.models import Viewer
 
-STRETCH = 250
+STRETCH = 50  # a client that reads slowly keeps one in memory
 
 # JSON allows these in a string, but some readers would end the line at them.
 _LINE_BREAKS = {chr(code): f"\\u{code:04x}" for code in (0x85, 0x2028, 0x2029)}
@@ -26,11 +26,14 @@ def stretches(viewer: Viewer) -> Iterator[QuerySet[Entry]]:
         yield entries.filter(number__gte=start, number__lt=min(start + STRETCH, length))
 
 
+def _lines(entries: QuerySet[Entry], viewer: Viewer) -> str:
+    records = (entry.as_json() for entry in disclose(entries, viewer))
+    lines = (json.dumps(r, ensure_ascii=False, separators=(",", ":")) for r in records)
+    text = "".join(f"{line}\n" for line in lines)
+    for sign, escape in _LINE_BREAKS.items():
+        text = text.replace(sign, escape)
+    return text
+
+
 def json_lines(viewer: Viewer) -> Iterator[str]:
-    for entries in stretches(viewer):
-        records = (entry.as_json() for entry in disclose(entries, viewer))
-        lines = (json.dumps(r, ensure_ascii=False, separators=(",", ":")) for r in records)
-        text = "".join(f"{line}\n" for line in lines)
-        for sign, escape in _LINE_BREAKS.items():
-            text = text.replace(sign, escape)
-        yield text
+    return (_lines(entries, viewer) for entries in stretches(viewer))

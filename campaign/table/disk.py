@@ -16,7 +16,7 @@ from campaign.table.refusal import Refused
 
 MARGIN = 16 * 2**20  # bytes that changes leave free, for sign-ins, drafts and read marks
 RESERVE = 4 * 2**20  # bytes held in a file, and given back for those when the margin is gone
-_FAILED = "a write found a disk full"
+_FAILED = "disk-was-full"
 
 
 class Full(Refused):

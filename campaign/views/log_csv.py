@@ -3,7 +3,7 @@
 import csv
 import io
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from django.utils.translation import gettext as _
 
@@ -27,10 +27,13 @@ def csv_lines(viewer: Viewer) -> Iterator[str]:
     # Without the mark, Excel reads UTF-8 as the system's code page.
     yield "\ufeff" + _written([_headings(viewer)])
     for entries in stretches(viewer):
-        cards = cards_of(entries, viewer)
-        posts = Post.objects.visible_to(viewer).filter(pk__in={c.source.post_id for c in cards})
-        scenes = dict(posts.values_list("pk", "scene__title"))
-        yield _written(_row(c, scenes.get(c.source.post_id or 0, ""), viewer) for c in cards)
+        yield _stretch(cards_of(entries, viewer), viewer)
+
+
+def _stretch(cards: Sequence[EntryCard], viewer: Viewer) -> str:
+    posts = Post.objects.visible_to(viewer).filter(pk__in={c.source.post_id for c in cards})
+    scenes = dict(posts.values_list("pk", "scene__title"))
+    return _written(_row(c, scenes.get(c.source.post_id or 0, ""), viewer) for c in cards)
 
 
 def _written(rows: Iterable[list[str]]) -> str:

@@ -3,6 +3,9 @@
 import re
 from urllib.parse import urljoin
 
+# Quoting writes a draft, and a workbook is not text.
+SKIPPED = re.compile(r"^/rules/|^/accounts/|/quote/|xlsx")
+
 
 def read_everything(reader, scene):
     """Opens one page of each kind that the reader can reach, and the books. Returns their paths."""
@@ -12,7 +15,7 @@ def read_everything(reader, scene):
     while waiting:
         path = waiting.pop()
         kind = re.sub(r"[0-9a-f-]{36}|\d+|=(?!html).*", "", path)
-        if kind in kinds or path.startswith(("/rules/", "/accounts/")) or "xlsx" in path:
+        if kind in kinds or SKIPPED.search(path):
             continue
         kinds[kind], page = path, reader.get(path)
         assert page.status == 200, path
