@@ -38,7 +38,8 @@ from campaign.threads import actions as threads
 from campaign.threads.models import Post, Voice
 from campaign.threads.models.events import Event
 from candil import demo
-from candil.purge import purge, rows_of
+from candil.purge import purge
+from tests.support.ownership import rows_of
 from rules.dice import parse
 from rules.plain import PlainRoll
 from rules.two_d20.spends import Spend

@@ -51,7 +51,7 @@ def test_a_full_disk_refuses_changes_and_leaves_the_site_readable(site, small):
         upload = composer.soup.select_one("[data-upload]")["data-upload"]
 
         small.fill(leaving=300_000)
-        assert FULL in json.loads(ana.upload(upload, noise(100)).html)["error"]
+        assert FULL in json.loads(ana.upload(upload, noise(30)).html)["error"]
         refusal = ana.upload(scene, noise(900), body=WORDS)
         assert (refusal.status, FULL in refusal.text) == (507, True)
         assert refusal.texts("textarea") == [WORDS]

@@ -3,11 +3,14 @@ from django.apps import apps
 from django.db import DatabaseError, connection, transaction
 
 from campaign.archive.models import Job
+from campaign.archive.transfer import arrival, departure
 from campaign.ledger.models import Entry
 from campaign.table.models import Campaign, User
 from campaign.threads.models.images import folder_of
 from candil import demo
-from candil.purge import purge, rows_of
+from candil.purge import purge
+from tests.support.ownership import rows_of
+from tests.support.visitor import Visitor
 
 # All that belongs to no campaign: accounts, and what hangs on them alone.
 SITE_WIDE = ("account.", "auth.", "contenttypes.", "sessions.", "table.User", "table.Submission")
@@ -52,6 +55,26 @@ def test_a_purge_takes_all_of_one_campaign_and_nothing_of_another(settings, tmp_
     assert [
         m for m in left if not m._meta.label.startswith(SITE_WIDE) and not _per_account(m)
     ] == []
+
+
+def test_a_purge_that_is_cut_short_shows_nothing_and_is_finished_later(cast, monkeypatch):
+    def killed(rows):
+        raise KeyboardInterrupt
+
+    ana, campaign = Visitor(cast.ana.user), cast.campaign
+    pages = [campaign.get_absolute_url(), cast.scene.get_absolute_url()]
+    assert [ana.get(path).status for path in pages] == [200, 200]
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):  # noqa: PT012
+        patch.setattr(arrival, "_delete", killed)
+        purge(campaign)
+    assert campaign.scenes.exists()
+    assert [ana.get(path).status for path in pages] == [404, 404]
+    assert campaign.name not in ana.get("/").text
+
+    monkeypatch.setattr(departure, "BATCH", 2)
+    arrival.discard_abandoned()
+    assert not Campaign.with_arriving.exists()
+    assert rows_of(campaign).keys() == {Campaign}
 
 
 def _per_account(model):
