@@ -60,6 +60,7 @@ def last_address(data: Path) -> str:
 
 
 def remember_address(data: Path, address: str) -> None:
-    with tempfile.NamedTemporaryFile("w", dir=data, delete=False) as draft:
-        draft.write(f"{address}\n")
-    Path(draft.name).replace(data / "address")
+    with tempfile.TemporaryDirectory(dir=data) as beside:
+        draft = Path(beside, "address")
+        draft.write_text(f"{address}\n")
+        draft.replace(data / "address")

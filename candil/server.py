@@ -148,12 +148,15 @@ def serve(host: str, port: int) -> None:
     listener = _listen(host, port)
     open_site()
     disk.adjust_reserve()
-    if not settings.DEBUG:
-        assets.gather()
     name = {"0.0.0.0": "127.0.0.1", "::": "[::1]"}.get(host, f"[{host}]" if ":" in host else host)
     settings.ALLOWED_HOSTS.append(name)
     address = f"http://{name}:{listener.getsockname()[1]}"
-    data.remember_address(settings.DATA, address)
+    try:
+        if not settings.DEBUG:
+            assets.gather()
+        data.remember_address(settings.DATA, address)
+    except OSError as error:
+        sys.exit(f"Cannot write in {settings.DATA}: {error}")
     settings.ADDRESS = settings.SITE_URL or address
     try:
         upgrade = _migrate()

@@ -217,6 +217,8 @@ class Board:
         changes = self._stage.store(table.stage) + self._world.store(table.world)
         actors = dict(table.actors)
         for key, actor in table.actors.items():
+            if actor is self.table.actors[key]:
+                continue
             before, character = self.table[key].sheet, self.characters[key]
             if actor.sheet == before:
                 continue

@@ -6,7 +6,7 @@ from contextlib import suppress
 
 from django.conf import settings
 from django.core.exceptions import DisallowedHost, RequestDataTooBig
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.http.multipartparser import MultiPartParserError
 from django.shortcuts import render
 from django.template.defaultfilters import filesizeformat
@@ -111,6 +111,8 @@ def _bare_page(request: HttpRequest, status: int, message: str) -> HttpResponse:
 
 
 def disk_full(request: HttpRequest) -> HttpResponse:
+    if request.headers.get("Accept") == "*/*" and "HX-Request" not in request.headers:
+        return JsonResponse({"error": str(disk.Full())}, status=507)  # an autosave or an upload
     return _bare_page(request, 507, str(disk.Full()))
 
 

@@ -7,10 +7,6 @@ async function send(file, form, settings) {
   body.set("image", file);
   try {
     const response = await fetch(settings.upload, { method: "POST", body, redirect: "error" });
-    if (response.status === 507) {
-      const page = new DOMParser().parseFromString(await response.text(), "text/html");
-      return { error: page.querySelector("main [role=alert]").textContent };
-    }
     return response.status === 413 ? { error: settings.tooBig } : await response.json();
   } catch {
     return { error: settings.failed };

@@ -39,13 +39,13 @@ from campaign.threads.models import Post, Voice
 from campaign.threads.models.events import Event
 from candil import demo
 from candil.purge import purge
-from tests.support.ownership import rows_of
 from rules.dice import parse
 from rules.plain import PlainRoll
 from rules.two_d20.spends import Spend
 from sheets import actions as sheets
 from tests.support import archives
 from tests.support.cast import key, user
+from tests.support.ownership import rows_of
 from tests.support.pacing import subjects
 from tests.support.visitor import Visitor
 

@@ -45,6 +45,8 @@ def test_a_full_database_hands_the_text_back_and_shows_in_health(cast, full_data
     refusal = page.press("Post", {"body": WORDS})
     assert (refusal.status, "disk is full" in refusal.text) == (507, True)
     assert refusal.texts("textarea") == [WORDS.strip()]
+    by_script = ana.post(*page.filled("Post", {"body": WORDS}), headers={"Accept": "*/*"})
+    assert "disk is full" in by_script.response.json()["error"]
     health = ana.get("/health")
     assert (health.status, "lack of space" in health.text) == (503, True)
 
