@@ -128,7 +128,7 @@ def secrets_of(seat, own=()):
     with walk.undone():
         disown(seat, own)
         newcomer = fetched(account, campaign, among=veteran)
-    for place in veteran.keys() | newcomer.keys():
+    for place in sorted(veteran.keys() | newcomer.keys()):
         texts = (got.get(place, "").splitlines() for got in (newcomer, veteran))
         assert "\n".join(unified_diff(*texts, lineterm="", n=1)) == "", place
     assert any("The wheel has stopped" in text for text in veteran.values())

@@ -118,7 +118,6 @@ class Member(models.Model):
     """A seat at the table. It outlives its user, so that their posts keep an author.
 
     A seat with no user gives nobody access: its member left, or has not claimed it since an import.
-    It keeps its role, which says in what capacity its posts were written.
 
     A key to a seat is `PROTECT` if its row is part of the story, and `CASCADE` if the row is the
     member's own affair. Merging seats moves the first kind. The second goes with the account.
