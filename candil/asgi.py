@@ -39,7 +39,8 @@ class _Body:
     """A request's body. Of one that is too large, or that the disk cannot hold, only the start."""
 
     def __init__(self, announced: int) -> None:
-        self.file: IO[bytes] = SpooledTemporaryFile(IN_MEMORY, dir=settings.DATA)  # noqa: SIM115
+        folder = str(settings.DATA)
+        self.file: IO[bytes] = SpooledTemporaryFile(IN_MEMORY, dir=folder)  # noqa: SIM115
         self.announced, self.received = announced, 0
         self.refusal: HTTPStatus | None = None
 
