@@ -74,11 +74,15 @@ def _send(webhook: Webhook, announcement: Announcement, content: dict[str, Any])
     if begins_thread:
         name = (scene.title if scene else webhook.campaign.name).encode("utf-16-le")
         content["thread_name"] = name[: THREAD_NAME * 2].decode("utf-16-le", "ignore")
+    # A write first, or a database that cannot record the outcome would mean a copy at every run.
+    if not _row(webhook).filter(not_before__isnull=False).update(not_before=timezone.now()):
+        return
     answer = api.execute(webhook.url, content, thread.discord_id if thread else "")
     with transaction.atomic():
+        is_current = _row(webhook).select_for_update().exists()
         if answer.ok:
             announcement.delete()
-        if not _row(webhook).select_for_update().exists():
+        if not is_current:
             return
         if answer.ok:
             _row(webhook).update(fault="", **Webhook.fresh_start())

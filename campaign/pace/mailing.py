@@ -58,6 +58,8 @@ def _send(queued: QuerySet[Mail]) -> None:
 
 def _attempt(mail: Mail) -> smtp_errors.Failure | None:
     """Returns a failure to connect or to sign in, which is not this mail's alone."""
+    # A write first, or a database that cannot record the outcome would mean a copy at every run.
+    Mail.objects.filter(pk=mail.pk).update(not_before=timezone.now())
     related = ("user", "member__campaign", "scene", "character")
     notices = list(_due_notices().filter(mail=mail).select_related(*related).order_by("pk"))
     connecting, shared = False, None

@@ -38,9 +38,10 @@ def _tick(options: argparse.Namespace) -> str | None:
         return f"Cannot use the database: {error}"
     if executor.migration_plan(executor.loader.graph.leaf_nodes()):
         return "The database is not up to date. Run `candil serve` first, which migrates it."
-    succeeded = work.tick()
+    if not work.tick():
+        return "Some of the work failed. It is still due."
     outages.work_is_by_cron()
-    return None if succeeded else "Some of the work failed. It is still due."
+    return None
 
 
 def _worker(options: argparse.Namespace) -> str | None:

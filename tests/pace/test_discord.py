@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from campaign.pace import dispatch, webhook_address
+from campaign.pace import discord, dispatch, webhook_address
 from campaign.pace.actions import channels
 from campaign.pace.models import Announcement, Webhook
 from campaign.play.actions import posting
@@ -13,7 +13,7 @@ from campaign.table.refusal import Refused
 from campaign.threads import actions as threads
 from campaign.threads.models import Circle
 from tests.support.discord import CHANNEL, PATH, discord_on_loopback
-from tests.support.pacing import narrate, subjects, tick
+from tests.support.pacing import fails_unable_to_write, narrate, subjects, tick
 
 
 @pytest.fixture
@@ -280,6 +280,14 @@ def test_a_host_that_the_operator_takes_off_the_list_gets_nothing_more(cast, moc
     tick()
     assert mock.requests == []
     assert "no longer allows" in status(cast)
+
+
+def test_nothing_is_sent_while_that_could_not_be_recorded(cast, mock):
+    narrate(cast, "One.")
+    dispatch.run()
+    fails_unable_to_write(discord.run)
+    tick()
+    assert mock.texts == ["One."]
 
 
 def test_disconnecting_drops_what_was_still_to_be_sent(cast, mock):

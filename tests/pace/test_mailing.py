@@ -12,7 +12,7 @@ from campaign.pace import dispatch, mailing
 from campaign.pace.actions import channels
 from campaign.pace.models import Mail, Notice
 from campaign.table.models import User
-from tests.support.pacing import narrate, tick
+from tests.support.pacing import fails_unable_to_write, narrate, tick
 from tests.support.smtp import PASSWORD, USER, smtp_on_loopback
 from tests.support.visitor import Visitor
 
@@ -236,3 +236,10 @@ def test_a_reset_waits_for_no_server_is_kept_and_its_link_is_not_shown(cast, smt
         [True],
         0,
     )
+
+
+def test_nothing_is_sent_while_that_could_not_be_recorded(cast, smtp):
+    ask_for_reset()
+    fails_unable_to_write(mailing.send_account_mail)
+    tick()
+    assert len(smtp.inbox) == 1

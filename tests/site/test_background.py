@@ -162,8 +162,8 @@ def test_a_hung_mail_server_and_a_hung_discord_hold_nothing_else_up(site, reques
         with discord.accept()[0]:
             assert smtp.is_hanging.wait(180)
             ana, gm = served.sign_in("ana@example.org").visitor, served.sign_in().visitor
-            scene = ana.get("/notifications/").follow("mentioned you").url
-            for times in (1, 2, 3):  # long enough for beat to ask for the mail again
+            scene = ana.get("/notifications/").follow("mentioned you").path
+            for times in (1, 2):  # long enough for beat to ask for the mail again
                 play(ana, gm, scene)
                 eventually(lambda n=times: ana.get("/notifications/").text.count("resolved") == n)
             page = served.visitor().get("/accounts/password/reset/")

@@ -2,7 +2,9 @@
 
 from datetime import UTC, datetime
 
+import pytest
 from django.core import mail
+from django.db import OperationalError, connection, transaction
 
 from campaign.pace import discord, dispatch, mailing
 from campaign.pace.waits import waiting
@@ -65,3 +67,19 @@ def say(cast, character, text="A nod.", circle=EVERYONE, scene=None):
 def resolve(cast, intention, narration="It gives."):
     intention.refresh_from_db()
     return resolving.finish(cast.gm, resolving.Matter.of(intention), narration)
+
+
+def fails_unable_to_write(job):
+    """As on a full disk."""
+
+    def read_only(execute, sql, *rest):
+        if sql.startswith(("INSERT", "UPDATE", "DELETE")):
+            raise OperationalError("database or disk is full")
+        return execute(sql, *rest)
+
+    with (
+        pytest.raises(OperationalError),
+        transaction.atomic(),
+        connection.execute_wrapper(read_only),
+    ):
+        job()
