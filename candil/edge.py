@@ -10,7 +10,7 @@ from django.http import HttpRequest, HttpResponse
 
 from campaign.table import disk
 from campaign.table.models import Campaign
-from campaign.views import errors
+from campaign.views.http import errors
 
 Handler = Callable[[HttpRequest], HttpResponse]
 HEALTH = ("/health", "/health/")

@@ -5,7 +5,7 @@ from django.utils import timezone
 
 from campaign.accounts import remnants
 from campaign.archive import actions as archives
-from campaign.archive.transfer import arrival
+from campaign.archive.transfer import import_state
 from campaign.pace import saved_mail
 from campaign.pace.models import Absence, Call, Feed, Notice, Webhook
 from campaign.table.models import Application, Campaign, Change, Invitation, Listing
@@ -36,5 +36,5 @@ def purge(campaign: Campaign) -> None:
     """
     _withdraw(campaign)
     saved_mail.delete(lambda text: campaign.get_absolute_url() in text)
-    arrival.discard(campaign)
+    import_state.discard(campaign)
     remnants.wipe()

@@ -123,7 +123,7 @@ MIDDLEWARE = [
     "candil.logs.requests",
     "candil.encoding.utf8_only",
     "django.middleware.security.SecurityMiddleware",
-    "campaign.views.pulse.quiet_polls",
+    "campaign.views.scenes.quiet_poll.quiet_polls",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "csp.middleware.CSPMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
@@ -132,8 +132,8 @@ MIDDLEWARE = [
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
-    "campaign.views.language.prefer_the_profile",
-    "campaign.views.signing_out.leave_nothing",
+    "campaign.views.http.language.prefer_the_profile",
+    "campaign.views.accounts.sign_out.leave_nothing",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "allauth.account.middleware.AccountMiddleware",
@@ -142,8 +142,8 @@ MIDDLEWARE = [
 
 ROOT_URLCONF = "candil.urls"
 WSGI_APPLICATION = "candil.wsgi.application"
-CSRF_FAILURE_VIEW = "campaign.views.errors.stale_form"
-FORM_RENDERER = "campaign.views.forms.Renderer"
+CSRF_FAILURE_VIEW = "campaign.views.http.errors.stale_form"
+FORM_RENDERER = "campaign.views.forms.common.Renderer"
 # Room for a post far past its limit, so that the refusal can hand the text back.
 DATA_UPLOAD_MAX_MEMORY_SIZE = 10 * 1024 * 1024
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 10_000  # a sheet with every list at its limit
@@ -158,7 +158,7 @@ TEMPLATES = [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
-                "campaign.views.navigation.context",
+                "campaign.views.http.navigation.context",
             ],
         },
     }
@@ -233,9 +233,9 @@ SESSION_ENGINE = "campaign.views.sessions"
 SESSION_COOKIE_AGE = 90 * 24 * 60 * 60
 # Browsers share cookies between ports, and the demo may run beside a real site.
 SESSION_COOKIE_NAME = "candil_demo_session" if DEMO else "sessionid"
-ACCOUNT_ADAPTER = "campaign.views.account_adapter.Adapter"
-ACCOUNT_SIGNUP_FORM_CLASS = "campaign.views.forms.NameForm"
-ACCOUNT_FORMS = {"add_email": "campaign.views.accounts.NewEmailForm"}
+ACCOUNT_ADAPTER = "campaign.views.accounts.adapter.Adapter"
+ACCOUNT_SIGNUP_FORM_CLASS = "campaign.views.forms.common.NameForm"
+ACCOUNT_FORMS = {"add_email": "campaign.views.accounts.account_pages.NewEmailForm"}
 ACCOUNT_LOGIN_METHODS = {"email"}
 ACCOUNT_SIGNUP_FIELDS = ["email*", "password1*"]
 ACCOUNT_USER_MODEL_USERNAME_FIELD = None

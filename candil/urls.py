@@ -16,8 +16,8 @@ urlpatterns = [
     path("", include("campaign.views.urls")),
 ]
 
-handler400 = "campaign.views.errors.bad_request"
-handler403 = "campaign.views.errors.forbidden"
-handler404 = "campaign.views.errors.not_found"
-handler429 = "campaign.views.errors.too_many"
-handler500 = "campaign.views.errors.server_error"
+handler400 = "campaign.views.http.errors.bad_request"
+handler403 = "campaign.views.http.errors.forbidden"
+handler404 = "campaign.views.http.errors.not_found"
+handler429 = "campaign.views.http.errors.too_many"
+handler500 = "campaign.views.http.errors.server_error"

@@ -20,7 +20,7 @@ from django.utils.translation import gettext as _
 
 from campaign.archive import actions
 from campaign.archive.models import KEPT, Job, JobQuerySet, folder
-from campaign.archive.transfer import arrival, exporting, importing
+from campaign.archive.transfer import exporting, import_state, importing
 from campaign.table import disk
 from campaign.table.refusal import Refused
 
@@ -136,9 +136,9 @@ def run() -> None:
 def sweep() -> None:
     """Removes old exports, and what processes that were killed have left."""
     actions.forget(Job.objects.filter(finished_at__lt=timezone.now() - KEPT))
-    arrival.discard_abandoned()
+    import_state.discard_abandoned()
     owned = {job.path for job in Job.objects.all()}
-    idle = (timezone.now() - arrival.ABANDONED).timestamp()
+    idle = (timezone.now() - import_state.ABANDONED).timestamp()
     for path in set(folder().glob("*")) - owned:
         with suppress(FileNotFoundError):
             if all(each.stat().st_mtime < idle for each in (path, *path.glob("*"))):

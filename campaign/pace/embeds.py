@@ -6,9 +6,9 @@ from typing import Any
 from django.conf import settings
 from django.utils.translation import gettext as _
 
-from campaign.pace import retelling
-from campaign.pace.flattening import for_discord
+from campaign.pace import outgoing_posts
 from campaign.pace.models import Announcement
+from campaign.pace.plain_text import for_discord
 from campaign.table.models import Viewer
 
 # Discord allows an embed 256, 256 and 4,096 characters in these, and 6,000 in all.
@@ -42,10 +42,10 @@ def message(announcement: Announcement) -> dict[str, Any] | None:
         }
     else:
         anyone = Viewer(campaign, None)
-        posts = list(retelling.readable(anyone).filter(pk=announcement.post_id))
+        posts = list(outgoing_posts.readable(anyone).filter(pk=announcement.post_id))
         if not posts:
             return None
-        [retold] = retelling.retell(posts, anyone)
+        [retold] = outgoing_posts.retell(posts, anyone)
         embed = {
             "title": _fitted(retold.post.scene.title, TITLE),
             "url": retold.link,

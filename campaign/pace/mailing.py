@@ -11,7 +11,7 @@ from django.db import DatabaseError, transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from campaign.pace import letters, smtp_errors
+from campaign.pace import emails, smtp_errors
 from campaign.pace.models import Mail, Notice
 from campaign.pace.senders import one_at_a_time
 from campaign.table.models import User
@@ -91,7 +91,7 @@ def _message(mail: Mail, notices: list[Notice]) -> EmailMessage | None:
     """None if there is no longer anything to tell."""
     message: EmailMessage | None = EmailMessage(mail.subject, mail.body, to=[mail.to])
     if not mail.body:
-        message = letters.letter(mail.user, notices) if notices else None
+        message = emails.letter(mail.user, notices) if notices else None
     if message:
         host = urlsplit(settings.ADDRESS).hostname or "localhost"
         message.extra_headers["Message-ID"] = f"<{mail.uuid.hex}@{host}>"

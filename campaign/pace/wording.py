@@ -9,7 +9,7 @@ from django.db.models import Q
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
-from campaign.pace import retelling
+from campaign.pace import outgoing_posts
 from campaign.pace.models import Absence, Notice, Webhook
 from campaign.pace.waits import Waiting, waiting
 from campaign.play import standing_orders
@@ -62,7 +62,7 @@ def worded(notices: Iterable[Notice]) -> Iterator[Worded]:
             continue
         viewer = viewer_of(member)
         if notice.post_id:
-            post = retelling.readable(viewer).filter(pk=notice.post_id).first()
+            post = outgoing_posts.readable(viewer).filter(pk=notice.post_id).first()
             words = _of_post(notice, viewer, post) if post else None
         elif scene:
             scene.campaign = viewer.campaign

@@ -6,7 +6,7 @@ from django.utils.translation import gettext as _
 
 from campaign.table.models import Viewer
 from campaign.table.refusal import Refused
-from campaign.threads import framing, markup, passages, revealed, telling
+from campaign.threads import markup, passage_slots, passages, post_text, revealed
 from campaign.threads.models import Passage, Post
 from campaign.threads.names import Named, Names
 from rules.typed import fold
@@ -63,19 +63,19 @@ def compose(writer: Viewer, body: str) -> Composed:
     if not all(part.piece.text for part in parts):
         raise Refused(_("A private passage is empty. Write between its tags, or delete them."))
     slots = {place: part.rendered.html for place, part in enumerate(parts)}
-    frame = framing.frame(split, slots, names) or "\n" if parts else ""
+    frame = passage_slots.frame(split, slots, names) or "\n" if parts else ""
     return Composed(body, markup.parse_new(split.public, names), parts, frame)
 
 
 def preview(writer: Viewer, body: str, edited: Post | None = None) -> str:
     """The post as its writer will see it. Refuses what posting would."""
-    composed, earlier = compose(writer, body), telling.with_pieces(edited) if edited else []
+    composed, earlier = compose(writer, body), post_text.with_pieces(edited) if edited else []
 
-    def drawn(part: Part) -> framing.Shown:
+    def drawn(part: Part) -> passage_slots.Shown:
         for passage, piece in earlier:
             if part.rewords(passage, piece):
-                return replace(telling.shown(passage), html=part.rendered.html)
-        return framing.Shown(part.rendered.html, [named.name for named in part.recipients])
+                return replace(post_text.shown(passage), html=part.rendered.html)
+        return passage_slots.Shown(part.rendered.html, [named.name for named in part.recipients])
 
     shown = [drawn(part) for part in composed.parts]
-    return framing.filled(composed.frame, shown) if shown else composed.public.html
+    return passage_slots.filled(composed.frame, shown) if shown else composed.public.html

@@ -11,7 +11,7 @@ from datetime import datetime
 from functools import cached_property
 
 from campaign.table.models import Character, Member, Viewer
-from campaign.threads import framing, markup, passages, telling
+from campaign.threads import markup, passage_slots, passages, post_text
 from campaign.threads.models import Passage, Post, Revision
 from campaign.threads.models.posts import written_by
 from campaign.threads.names import Names
@@ -38,8 +38,8 @@ class Version:
         if not self.theirs:
             return markup.parse(self.split.public, self.names).html
         drawn = {n: markup.parse(self.split.pieces[n].text, self.names).html for n in self.theirs}
-        shown = [framing.Shown(drawn[place], self.theirs[place]) for place in sorted(drawn)]
-        return framing.filled(framing.frame(self.split, drawn, self.names), shown)
+        shown = [passage_slots.Shown(drawn[place], self.theirs[place]) for place in sorted(drawn)]
+        return passage_slots.filled(passage_slots.frame(self.split, drawn, self.names), shown)
 
 
 class _Reader:
@@ -52,7 +52,7 @@ class _Reader:
         rows = Post.objects.filter(pk__in=[post.pk for post in posts])
         whole = rows if viewer.is_gm else rows.filter(written_by(viewer))
         self.whole = set(whole.values_list("pk", flat=True))
-        self.passages = telling.passages_for(posts, viewer)
+        self.passages = post_text.passages_for(posts, viewer)
         self.revisions: dict[int, list[Revision]] = defaultdict(list)
         revisions = Revision.objects.filter(post__in=posts).select_related("replaced_by__user")
         for revision in revisions.order_by("pk"):
@@ -74,7 +74,7 @@ class _Reader:
             if self._had(post, kept["circle"]):
                 theirs[place] = self._named(kept["circle"])
             elif same and now[same.place].typed == pieces[place].typed:
-                theirs[place] = telling.shown(same).names
+                theirs[place] = post_text.shown(same).names
         return theirs
 
     def versions(self, post: Post) -> list[Version]:
@@ -83,7 +83,7 @@ class _Reader:
         for number, revision in enumerate([*revisions, None]):
             if revision is None:
                 body = post.body
-                theirs = {p.place: telling.shown(p).names for p in self.passages[post.pk]}
+                theirs = {p.place: post_text.shown(p).names for p in self.passages[post.pk]}
             elif self._had(post, revision.circle):
                 body, theirs = revision.body, self._earlier(post, revision)
             else:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from django.utils.translation import gettext as _
 
 from campaign.table.models import Viewer
-from campaign.threads import asides, passages, readers, telling
+from campaign.threads import ooc_notes, passages, post_text, readers
 from campaign.threads.models import Audience, Post
 
 
@@ -33,8 +33,8 @@ def warning(secrecy: str) -> str:
 
 def quotation(post: Post, viewer: Viewer, otherwise: str = "") -> Quotation | None:
     """`otherwise` is quoted from a post that has no text."""
-    whole = telling.source_for(post, viewer)
-    source = asides.split(whole)[0] or whole or otherwise
+    whole = post_text.source_for(post, viewer)
+    source = ooc_notes.split(whole)[0] or whole or otherwise
     if post.removed_at or not source:
         return None
     circle = []

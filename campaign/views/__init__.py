@@ -1,1 +1,1 @@
-"""HTTP, one module to a screen: parse, check access, act, render."""
+"""HTTP, with a package for each area of the site. Templates and styles follow the same areas."""

@@ -9,14 +9,14 @@ from django.utils.translation import gettext as _
 from campaign.pace import mailing
 from campaign.pace.models import Mail
 from campaign.table.models import User
-from campaign.views import once
+from campaign.views.http import idempotency
 from candil.admin.views import PAGE_SIZE, for_administrators
 
 
 @for_administrators
 def queue(request: HttpRequest, user: User) -> HttpResponse:
     if request.method == "POST":
-        response = once.then(request, mailing.try_again, request.path)
+        response = idempotency.then(request, mailing.try_again, request.path)
         messages.success(request, _("The mail will be tried again in a few seconds."))
         return response
     waiting = Mail.objects.filter(not_before__isnull=False)

@@ -14,9 +14,9 @@ from django.utils.translation import gettext as _
 from campaign.pace.mailing import mail_is_only_saved
 from campaign.table.models import Campaign, Member, Role, User
 from campaign.table.refusal import Refused
-from campaign.views import once
-from campaign.views.gates import View, signed_in
-from campaign.views.paging import Pages
+from campaign.views.http import idempotency
+from campaign.views.http.access import View, signed_in
+from campaign.views.http.paging import Pages
 from candil.admin import actions
 from rules.typed import fold
 
@@ -56,7 +56,7 @@ def _act(
     if request.POST.get("do") not in deeds:
         raise Refused(_("Nothing was changed. Go back to the page and use its buttons."))
     deed, done = deeds[request.POST["do"]]
-    response = once.then(request, deed, then)
+    response = idempotency.then(request, deed, then)
     messages.success(request, done)
     return response
 

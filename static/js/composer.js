@@ -52,7 +52,7 @@ document.addEventListener("click", (event) => {
   quote(link).catch(() => location.assign(link.href));
 });
 
-// Posts that the page has been given since it loaded are no news. See views/meanwhile.py.
+// Posts that the page has been given since it loaded are no news. See views/composer/missed_posts.py.
 form.addEventListener("candil:sending", () => {
   if (!seen) return;
   const posts = [...document.querySelectorAll(".post[id^=post-]")];

@@ -15,7 +15,7 @@ from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 from PIL import Image
 
-from campaign.archive.book import leaves
+from campaign.archive.book import chapters
 from campaign.pace.actions import passing
 from campaign.pace.models import StandingOrders
 from campaign.play.actions import posting
@@ -201,7 +201,7 @@ def test_a_long_scene_is_whole_and_costs_queries_by_the_batch(cast, monkeypatch,
     for letter in "abcdefg":
         narrate(cast, letter)
     many = queries()
-    monkeypatch.setattr(leaves, "BATCH", 4)
+    monkeypatch.setattr(chapters, "BATCH", 4)
     assert many < queries() <= many + 6
 
 

@@ -8,7 +8,7 @@ from django.test.utils import CaptureQueriesContext
 
 from campaign.archive.roster import actions, reading
 from campaign.archive.roster.headings import Headings
-from campaign.archive.transfer import departure
+from campaign.archive.transfer import export_state
 from campaign.ledger import entropy
 from campaign.ledger.download import json_lines
 from campaign.ledger.verify import verify
@@ -42,7 +42,7 @@ def one_by_one(gm, roster):
 
 @pytest.mark.parametrize(("table", "count"), [("cast", 3), ("crew", 1)])
 def test_it_writes_the_rows_that_the_actions_do(request, monkeypatch, table, count):
-    monkeypatch.setattr(departure, "BATCH", 2)
+    monkeypatch.setattr(export_state, "BATCH", 2)
     monkeypatch.setattr(entropy, "new_secret", lambda: bytes(32))
     monkeypatch.setattr(entropy, "new_salt", lambda: bytes(32))
     table = request.getfixturevalue(table)

@@ -8,7 +8,7 @@ from campaign.threads.actions import drafts, scenes
 from campaign.threads.models import Circle, Post
 from campaign.threads.models.drafts import Draft
 from tests.browser.test_writing import editor, post
-from tests.views.test_drafts import LONG
+from tests.views.composer.test_drafts import LONG
 
 pytestmark = pytest.mark.browser
 

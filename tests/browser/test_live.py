@@ -8,8 +8,8 @@ from campaign.threads import actions as threads
 from campaign.threads.models import GMS, PAGE_SIZE
 from rules.d100.initiative import Initiative
 from tests.support.cast import key
-from tests.views.test_reading import fill, heave, left, narrate
-from tests.views.test_times import write_across_the_change_of_clocks
+from tests.views.http.test_times import write_across_the_change_of_clocks
+from tests.views.scenes.test_reading import fill, heave, left, narrate
 
 pytestmark = pytest.mark.browser
 

@@ -13,7 +13,7 @@ from rules.d100.initiative import Initiative
 from tests.browser.test_draft_saving import COPIES
 from tests.browser.test_live import poll
 from tests.support.cast import key
-from tests.views.test_reading import heave
+from tests.views.scenes.test_reading import heave
 
 pytestmark = pytest.mark.browser
 

@@ -5,7 +5,7 @@ from campaign.play.actions import characters
 from campaign.threads.models import Post
 from tests.browser.test_live import poll
 from tests.support.cast import sheet
-from tests.views.test_composer import narrate, png
+from tests.views.composer.test_composer import narrate, png
 
 pytestmark = pytest.mark.browser
 

@@ -8,7 +8,7 @@ from functools import cache
 from django.apps import apps
 from django.db import connection
 
-from campaign.views import limits
+from campaign.views.http import rate_limit
 
 WRITE = re.compile(r'\s*(?:INSERT.*? INTO|UPDATE|DELETE FROM) "(\w+)"')
 # Any request may write these: the one-time key and the session. Taking the lock is left out too.
@@ -59,7 +59,7 @@ def watched():
     before, changes = {}, []
 
     def read_first(execute, sql, *rest):
-        write = None if sql.startswith(limits.LOCK) else WRITE.match(sql)
+        write = None if sql.startswith(rate_limit.LOCK) else WRITE.match(sql)
         if write and write[1] not in (*before, *UNWATCHED):
             before[write[1]] = _rows(write[1])
         return execute(sql, *rest)

@@ -8,7 +8,7 @@ from campaign.ledger import download
 from campaign.ledger.verify import verify
 from campaign.play.actions import characters, mending
 from campaign.table.models import Viewer
-from campaign.views.log_csv import harmless
+from campaign.views.log.csv_rows import harmless
 from rules.dice import parse
 from rules.engine import Modifier, Text
 from rules.plain import PlainRoll

@@ -8,7 +8,7 @@ from django.core.management import call_command
 from campaign.archive.transfer.importing import import_archive
 from campaign.ledger.models import Entry
 from campaign.ledger.verify import verify
-from campaign.pace import retelling
+from campaign.pace import outgoing_posts
 from campaign.play.actions import characters, mending, resolving, revealing
 from campaign.play.cards import cards_of
 from campaign.play.mending import Case
@@ -99,7 +99,9 @@ def every_roll_opened(cast):
 def test_the_card_counts_the_hidden_rolls_around_it_wherever_it_is_read(cast, route):
     route(cast)
     entry, ben, viewer = cast.rolls[2], cast.browser("ben"), Viewer.of(cast.ben)
-    [retold] = retelling.retell([retelling.readable(viewer).get(pk=entry.post_id)], viewer)
+    [retold] = outgoing_posts.retell(
+        [outgoing_posts.readable(viewer).get(pk=entry.post_id)], viewer
+    )
     texts = {
         "scene": ben.get(entry.post.scene).text,
         "entry": ben.get(entry).text,

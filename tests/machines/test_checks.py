@@ -6,7 +6,7 @@ import pytest
 
 from campaign.ledger import verify
 from campaign.play.reworking import Reworking
-from campaign.views import mend_preview
+from campaign.views.log import mend_preview
 from rules.d100 import arithmetic, causes, harm
 from rules.d100.plug.actions import rounds
 from rules.two_d20.trial import Standing

@@ -2,7 +2,7 @@
 
 import pytest
 
-from campaign.views import once
+from campaign.views.http import idempotency
 from tests.machines.machine import Fault
 from tests.machines.runs import GAMES, Run
 
@@ -38,7 +38,7 @@ def test_the_same_steps_throw_the_same_dice():
 
 
 def test_a_fault_is_shrunk_and_reported_with_the_command_that_replays_it(monkeypatch):
-    monkeypatch.setattr(once, "_digest", lambda request: None)
+    monkeypatch.setattr(idempotency, "_digest", lambda request: None)
     with Run.of("d100") as run:
         with pytest.raises(Fault, match=r"sends: .* acted twice") as caught:
             run.replay(["01", "change_role:01:later", "harm:01:twice", "look:02"])

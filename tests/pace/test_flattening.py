@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from campaign.pace.flattening import for_discord, for_feed, for_mail
+from campaign.pace.plain_text import for_discord, for_feed, for_mail
 from campaign.threads.markup import render
 
 SITE = "https://candil.test"

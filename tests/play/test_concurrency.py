@@ -10,7 +10,7 @@ from campaign.ledger.disclose import disclose
 from campaign.ledger.models import Entry
 from campaign.play.models import Intention, Resolution
 from campaign.table.models import Viewer
-from campaign.views import once
+from campaign.views.http import idempotency
 from tests.support.cast import key
 from tests.support.verifier import verify
 from tests.support.visitor import Visitor
@@ -31,7 +31,7 @@ def in_a_row(*senders):
 
 def at_once(*senders):
     """Holds each request, with all that it has read, until every one is about to write."""
-    barrier, act = Barrier(len(senders), timeout=60), once.act
+    barrier, act = Barrier(len(senders), timeout=60), idempotency.act
 
     def held(request, action):
         barrier.wait()
@@ -44,7 +44,7 @@ def at_once(*senders):
             connection.close()
 
     with pytest.MonkeyPatch.context() as patch, ThreadPoolExecutor(len(senders)) as pool:
-        patch.setattr(once, "act", held)
+        patch.setattr(idempotency, "act", held)
         return list(pool.map(run, senders))
 
 

@@ -15,7 +15,7 @@ from campaign.threads.actions import scenes
 from campaign.threads.actions.reveal import reveal_scene
 from campaign.threads.models import EVERYONE, GMS, Circle, Post, Voice
 from campaign.threads.models.marks import Flag
-from campaign.views.shown import shown_posts
+from campaign.views.posts.presenters import shown_posts
 from rules.d100.attacks import Attack
 from rules.d100.horde import HordeComes
 from rules.d100.minds import Challenge

@@ -2,9 +2,9 @@ from dataclasses import replace
 
 import pytest
 
-from campaign.archive.book import leaves
+from campaign.archive.book import chapters
 from campaign.ledger import disclose
-from campaign.pace.retelling import Tried
+from campaign.pace.outgoing_posts import Tried
 from campaign.play.actions import characters, mending
 from campaign.play.mending import Case
 from campaign.table.models import Viewer
@@ -225,10 +225,10 @@ def test_a_figure_in_a_players_book_is_caught(dice, monkeypatch):
     twins = Twins(dice, readers=["anonymous"])
 
     def careless(post):
-        cards = leaves.cards_by_post([post], Viewer.of(twins.cast.gm))[post.pk]
+        cards = chapters.cards_by_post([post], Viewer.of(twins.cast.gm))[post.pk]
         return Tried("Tries", " ".join(str(f.value) for card in cards for f in card.figures))
 
-    monkeypatch.setattr(leaves, "tried", careless)
+    monkeypatch.setattr(chapters, "tried", careless)
     with pytest.raises(Leak, match=r"(?s)the EPUB.*-.*49.*\+.*48"):
         twins.play(cut)
 

@@ -22,7 +22,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from campaign.ledger.models import Entry, Words
-from campaign.pace import dispatch, mailing, retelling
+from campaign.pace import dispatch, mailing, outgoing_posts
 from campaign.pace.models import Preference
 from campaign.table.models import Member, Viewer
 from tests.secrecy import walk
@@ -174,5 +174,5 @@ class Twins:
     def _retold(self, seat):
         """Every post, since a script need not finish one, and only then would it be sent."""
         viewer = Viewer(self.cast.campaign, seat if isinstance(seat, Member) else None)
-        posts = list(retelling.readable(viewer).order_by("pk"))
-        return "\n".join(each.html for each in retelling.retell(posts, viewer))
+        posts = list(outgoing_posts.readable(viewer).order_by("pk"))
+        return "\n".join(each.html for each in outgoing_posts.retell(posts, viewer))

@@ -82,7 +82,11 @@ def test_each_borrowed_message_is_still_djangos_or_allauths(catalogue):
         for package in (allauth, django.conf, django.contrib.auth)
         for entry in polib.mofile(Path(package.__file__).parent / "locale/es/LC_MESSAGES/django.mo")
     }
-    borrowed = {e.msgid for e in catalogue if ("campaign/views/borrowed.py", "") in e.occurrences}
+    borrowed = {
+        e.msgid
+        for e in catalogue
+        if ("campaign/views/http/translation_overrides.py", "") in e.occurrences
+    }
     assert borrowed
     assert borrowed <= theirs
 

@@ -3,7 +3,7 @@ from django.apps import apps
 from django.db import DatabaseError, connection, transaction
 
 from campaign.archive.models import Job
-from campaign.archive.transfer import arrival, departure
+from campaign.archive.transfer import export_state, import_state
 from campaign.ledger.models import Entry
 from campaign.table.models import Campaign, User
 from campaign.threads.models.images import folder_of
@@ -65,14 +65,14 @@ def test_a_purge_that_is_cut_short_shows_nothing_and_is_finished_later(cast, mon
     pages = [campaign.get_absolute_url(), cast.scene.get_absolute_url()]
     assert [ana.get(path).status for path in pages] == [200, 200]
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):  # noqa: PT012
-        patch.setattr(arrival, "_delete", killed)
+        patch.setattr(import_state, "_delete", killed)
         purge(campaign)
     assert campaign.scenes.exists()
     assert [ana.get(path).status for path in pages] == [404, 404]
     assert campaign.name not in ana.get("/").text
 
-    monkeypatch.setattr(departure, "BATCH", 2)
-    arrival.discard_abandoned()
+    monkeypatch.setattr(export_state, "BATCH", 2)
+    import_state.discard_abandoned()
     assert not Campaign.with_arriving.exists()
     assert rows_of(campaign).keys() == {Campaign}
 

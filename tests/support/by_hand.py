@@ -9,7 +9,7 @@ from pathlib import Path
 from django.db import connection
 from django.db.backends.signals import connection_created
 
-from campaign.views.kept import shelf
+from campaign.views.scenes.page_cache import shelf
 
 ROOT = Path(__file__).resolve().parents[2]
 TESTS = f"{ROOT / 'tests'}/"

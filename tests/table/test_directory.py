@@ -10,7 +10,7 @@ from campaign.table.models import Application, User
 from campaign.table.refusal import Refused
 from campaign.threads import actions as threads
 from campaign.threads.models import Circle, Voice
-from campaign.views import directory
+from campaign.views.campaigns import directory
 from tests.factories import GMFactory
 from tests.support.cast import Cast
 from tests.support.visitor import Visitor

@@ -133,7 +133,7 @@ def test_mentions(source, drawn, told):
 
 
 def test_every_language_has_its_labels():
-    css = Path(finders.find("css/prose.css")).read_text()
+    css = Path(finders.find("css/components/prose.css")).read_text()
     labelled = re.findall(r"\.prose:lang\((\w+)\) \{ --spoiler: .+; --ooc-note: .+; \}", css)
     assert {"en", *labelled} == {code for code, _name in settings.LANGUAGES}
 

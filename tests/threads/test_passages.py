@@ -6,7 +6,7 @@ from campaign.play.actions import characters, posting
 from campaign.table.models import Viewer
 from campaign.table.refusal import Refused
 from campaign.threads import actions as threads
-from campaign.threads import composition, markup, passages, telling
+from campaign.threads import composition, markup, passages, post_text
 from campaign.threads.models import Circle, Post, Voice
 from tests.support.cast import sheet
 
@@ -17,7 +17,7 @@ def narrate(cast, body, *only):
 
 def html(post, member):
     post.refresh_from_db()
-    return telling.html_for([post], Viewer.of(member))[post.pk]
+    return post_text.html_for([post], Viewer.of(member))[post.pk]
 
 
 AROUND = [
@@ -44,7 +44,7 @@ def test_other_readers_get_the_post_as_if_the_passage_was_never_typed(cast):
     for typed, without in AROUND:
         post = narrate(cast, typed.replace("§", "[private=Inés]Hush.[/private]"))
         assert html(post, cast.ben) == markup.parse(without).html
-        assert telling.source_for(post, Viewer.of(cast.ben)) == without
+        assert post_text.source_for(post, Viewer.of(cast.ben)) == without
         assert "Only for Inés</small> Hush." in html(post, cast.ana).replace("<p>", "")
 
 

@@ -1,4 +1,4 @@
-"""The index itself. What a reader may find is in `tests/views/test_search.py`."""
+"""The index itself. What a reader may find is in `tests/views/campaigns/test_search.py`."""
 
 from django.db import connection
 from hypothesis import HealthCheck, given, settings

@@ -11,9 +11,9 @@ from django.template.loader import render_to_string
 from django.utils import timezone, translation
 from django.utils.translation import gettext as _
 
+from campaign.archive.book.chapters import front_matter, leaves
 from campaign.archive.book.edition import Edition
-from campaign.archive.book.leaves import front_matter, leaves
-from campaign.archive.book.plates import Plates
+from campaign.archive.book.images import Plates
 from campaign.archive.book.xhtml import legible
 
 MEDIA_TYPE = "application/epub+zip"

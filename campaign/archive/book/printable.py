@@ -8,9 +8,9 @@ from django.template.loader import render_to_string
 from django.utils.html import escape
 from django.utils.translation import gettext as _
 
+from campaign.archive.book.chapters import front_matter, leaves
 from campaign.archive.book.edition import Edition
-from campaign.archive.book.leaves import front_matter, leaves
-from campaign.archive.book.plates import Plates
+from campaign.archive.book.images import Plates
 from campaign.archive.book.xhtml import absent, legible
 
 MEDIA_TYPE = "text/html; charset=utf-8"

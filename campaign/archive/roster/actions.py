@@ -8,7 +8,7 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 
 from campaign.archive.roster.reading import Recruit, Roster
-from campaign.archive.transfer.departure import batches
+from campaign.archive.transfer.export_state import batches
 from campaign.ledger.append import Content, Encoded, Heading, draw_up, encoded_effects
 from campaign.ledger.models import Chain, Entry, Mention, Type, Words
 from campaign.play.board import Board

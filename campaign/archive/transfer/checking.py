@@ -6,9 +6,9 @@ from django.utils import translation
 from django.utils.translation import gettext as _
 
 from campaign.archive.transfer import records
-from campaign.archive.transfer.census import Census
 from campaign.archive.transfer.container import CAMPAIGN, MANIFEST, Container
 from campaign.archive.transfer.faults import agrees, by_the_rules, newer, within
+from campaign.archive.transfer.import_index import Census
 from campaign.archive.transfer.log_checking import check_log
 from campaign.archive.transfer.log_records import LOG, MARGINS
 from campaign.archive.transfer.parts import PARTS

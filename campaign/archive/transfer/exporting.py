@@ -12,7 +12,7 @@ from django.utils import timezone
 from campaign.archive.moment import one_moment
 from campaign.archive.transfer import container, excess, log_rows, records
 from campaign.archive.transfer.container import CAMPAIGN, MANIFEST
-from campaign.archive.transfer.departure import Departure
+from campaign.archive.transfer.export_state import Departure
 from campaign.archive.transfer.log_records import LOG, MARGINS
 from campaign.archive.transfer.parts import PARTS
 from campaign.archive.transfer.parts.cast import portrait_name

@@ -14,9 +14,9 @@ from django.utils.text import slugify
 from django.utils.translation import gettext as _
 
 from campaign.archive.transfer import checking, container, log_rows
-from campaign.archive.transfer.arrival import Arrival, discard
-from campaign.archive.transfer.census import Census
 from campaign.archive.transfer.exporting import Progress
+from campaign.archive.transfer.import_index import Census
+from campaign.archive.transfer.import_state import Arrival, discard
 from campaign.archive.transfer.parts import PARTS
 from campaign.archive.transfer.redrawing import one_line
 from campaign.ledger.models import Entry

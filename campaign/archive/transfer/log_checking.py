@@ -8,9 +8,9 @@ import msgspec
 from django.utils.translation import gettext as _
 
 from campaign.archive.transfer import records
-from campaign.archive.transfer.census import Census
 from campaign.archive.transfer.container import MANIFEST, decode
 from campaign.archive.transfer.faults import Flaw, agrees, by_the_rules, newer, unverified, within
+from campaign.archive.transfer.import_index import Census
 from campaign.archive.transfer.log_records import LOG, MARGINS, Change, Reading
 from campaign.ledger import format
 from campaign.ledger.disclose import Disclosure, Layer

@@ -8,9 +8,9 @@ from uuid import UUID
 import msgspec
 
 from campaign.archive.transfer import records
-from campaign.archive.transfer.arrival import Arrival
 from campaign.archive.transfer.container import decode
-from campaign.archive.transfer.departure import Departure, batches
+from campaign.archive.transfer.export_state import Departure, batches
+from campaign.archive.transfer.import_state import Arrival
 from campaign.archive.transfer.log_records import LOG, MARGINS, Reading
 from campaign.archive.transfer.parts.base import by_weight
 from campaign.ledger import download, format

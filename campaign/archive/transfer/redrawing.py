@@ -9,7 +9,7 @@ from django.utils.html import linebreaks
 
 from campaign.archive.transfer.records import MOST_NAMES
 from campaign.table.refusal import Refused
-from campaign.threads import framing, markup, passages
+from campaign.threads import markup, passage_slots, passages
 from campaign.threads.names import Named, Names
 from rules.typed import fold
 
@@ -77,7 +77,7 @@ def post(source: str, called: Iterable[str]) -> Redrawn:
     frame = ""
     if parts:
         try:
-            frame = framing.frame(split, dict(enumerate(parts)), names) or "\n"
+            frame = passage_slots.frame(split, dict(enumerate(parts)), names) or "\n"
         except Refused:
             frame = public or "\n"  # with no slot, a passage goes at the end
     return Redrawn(public, frame, parts, any(plain for _each, plain in drawn))

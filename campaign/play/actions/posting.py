@@ -11,7 +11,7 @@ from campaign.table.actions.members import take_chair, take_seat
 from campaign.table.models import Character, Member, Role
 from campaign.table.refusal import Refused
 from campaign.threads import actions as threads
-from campaign.threads import passages, search, telling
+from campaign.threads import passages, post_text, search
 from campaign.threads.actions import events
 from campaign.threads.models import EVERYONE, Circle, Post, Scene, Voice
 from rules.engine import Facts
@@ -74,7 +74,7 @@ def _declare(
 
 def _own_words(post: Post) -> Declaration:
     """All the post's readers get an intention's text, so the passages stay out of it."""
-    return Declaration(telling.public_source(post) or _("A private passage"))
+    return Declaration(post_text.public_source(post) or _("A private passage"))
 
 
 def _require_actor(post: Post) -> None:

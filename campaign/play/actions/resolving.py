@@ -10,7 +10,7 @@ from django.db.models import F, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from campaign.play import agenda, circles, closing, declarations, question_notes, questions
+from campaign.play import agenda, audience, closing, declarations, question_notes, questions
 from campaign.play.board import Board
 from campaign.play.models import Closure, Intention, Question, Remark, Resolution, State
 from campaign.table import saving
@@ -118,7 +118,7 @@ def _claim(gm: Member, matter: Matter, *, shared: bool) -> Resolution:
     take_chair(gm)
     resolution, intentions = require_current(gm, matter)
     if resolution is None or resolution.post.audience == Audience.GMS:
-        circle = matter.circle or circles.usual(intentions, resolution)
+        circle = matter.circle or audience.usual(intentions, resolution)
         shared = shared or bool(intentions) or circle == Circle.of()
         if resolution is None:
             post = threads.begin(gm, matter.scene, circle if shared else GMS)
@@ -132,7 +132,7 @@ def _claim(gm: Member, matter: Matter, *, shared: bool) -> Resolution:
         saving.update(resolution, "gm", "version")
     else:
         saving.insert(resolution)
-    circles.require_answered(resolution.post, intentions)
+    audience.require_answered(resolution.post, intentions)
     for intention in intentions:
         intention.state, intention.resolution = State.RESOLVING, resolution
         intention.version, intention.post_version = intention.version + 1, intention.post.version
@@ -255,7 +255,7 @@ def finish(
     if resolution.is_held():
         raise Refused(_("A roll is held for a player’s choice. Wait for it, or close it for them."))
     post, composed = resolution.post, compose(Viewer.of(gm), narration)
-    circles.require_something_told(resolution, composed)
+    audience.require_something_told(resolution, composed)
     threads.narrate(post, gm, composed)
     _describe(gm, wounds or {})
     resolution.finished_at = timezone.now()

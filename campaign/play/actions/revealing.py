@@ -3,7 +3,7 @@
 from django.db import transaction
 from django.utils.translation import gettext as _
 
-from campaign.play import circles
+from campaign.play import audience
 from campaign.table.actions.members import take_chair
 from campaign.table.models import Member
 from campaign.table.refusal import Refused
@@ -23,7 +23,7 @@ def reveal_post(gm: Member, post: Post, circle: Circle, version: int | None = No
     """`version` is the post's, as the GM read it."""
     _require_as_read(gm, post, version)
     if hasattr(post, "resolution") and not (
-        post.body or circles.shown_entries().filter(post=post).exists()
+        post.body or audience.shown_entries().filter(post=post).exists()
     ):
         raise Refused(_("This post has only secret rolls. Open those from the roll log."))
     reveal.reveal_post(gm, post, circle)

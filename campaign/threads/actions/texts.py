@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 from campaign.table import saving
 from campaign.table.models import Character, Member
 from campaign.table.refusal import Refused
-from campaign.threads import passages, readers, search, telling
+from campaign.threads import passages, post_text, readers, search
 from campaign.threads.actions import events, images
 from campaign.threads.composition import Composed, Part
 from campaign.threads.markup import Rendered
@@ -38,7 +38,7 @@ def store_new(writer: Member, post: Post, composed: Composed) -> None:
 
 def store(writer: Member, post: Post, composed: Composed) -> None:
     """Replaces the text of a post that has been saved, with its audience."""
-    earlier = telling.with_pieces(post)
+    earlier = post_text.with_pieces(post)
     _fill(post, composed)
     post.as_gm |= writer.is_gm
     saving.update(post, "author", "as_gm", "body", "html", "frame", "edited_at", "version")
@@ -72,7 +72,7 @@ def keep_revision(editor: Member, post: Post, body: str) -> None:
     circle = _keys(readers.witnesses_of(post))
     post.revisions.create(body=post.body, circle=circle, passages=circles, replaced_by=editor)
     post.version += 1
-    if passages.gist(telling.public_source(post)) != passages.gist(passages.split(body).public):
+    if passages.gist(post_text.public_source(post)) != passages.gist(passages.split(body).public):
         post.edited_at = timezone.now()
 
 

@@ -4,7 +4,7 @@ from django import template
 from django.template.loader import render_to_string
 from django.utils.safestring import SafeString
 
-from campaign.views import once
+from campaign.views.http import idempotency
 
 register = template.Library()
 
@@ -12,7 +12,11 @@ register = template.Library()
 @register.simple_tag(takes_context=True)
 def form_keys(context: template.Context) -> SafeString:
     """The CSRF token and the one-time key, which every form that writes carries."""
-    return SafeString(once.GAP if context.get(once.LATER) else once.keys(context["csrf_token"]))
+    return SafeString(
+        idempotency.GAP
+        if context.get(idempotency.LATER)
+        else idempotency.keys(context["csrf_token"])
+    )
 
 
 @register.simple_block_tag(takes_context=True)

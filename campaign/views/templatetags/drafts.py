@@ -1,7 +1,7 @@
 from django import template
 from django.http import HttpRequest
 
-from campaign.views import text_drafts
+from campaign.views.composer import text_drafts
 
 register = template.Library()
 

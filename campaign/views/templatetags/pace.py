@@ -2,7 +2,7 @@ from django import template
 
 from campaign.pace.waits import Wait, Waiting
 from campaign.table.models import Viewer
-from campaign.views.deadlines import span
+from campaign.views.pace.deadlines import span
 
 register = template.Library()
 register.filter(span)

@@ -3,7 +3,7 @@ from typing import Any
 from django import template
 
 from campaign.table.models import Listing, Viewer
-from campaign.views.applications import applications_here
+from campaign.views.members.applications import applications_here
 
 register = template.Library()
 

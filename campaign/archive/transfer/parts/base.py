@@ -9,11 +9,11 @@ from typing import Any, ClassVar, Generic, TypeVar
 import msgspec
 from django.db.models import Model, QuerySet
 
-from campaign.archive.transfer.arrival import Arrival
-from campaign.archive.transfer.census import Census
 from campaign.archive.transfer.container import MEGABYTE, decode
-from campaign.archive.transfer.departure import BATCH, Departure, batches
+from campaign.archive.transfer.export_state import BATCH, Departure, batches
 from campaign.archive.transfer.faults import agrees, repeated, within
+from campaign.archive.transfer.import_index import Census
+from campaign.archive.transfer.import_state import Arrival
 from campaign.archive.transfer.records import Record
 from campaign.archive.transfer.redrawing import one_line
 

@@ -9,11 +9,11 @@ from django.core.files.storage import default_storage
 from django.db.models import QuerySet
 
 from campaign.archive.transfer import artwork, records
-from campaign.archive.transfer.arrival import Arrival
-from campaign.archive.transfer.census import Census
 from campaign.archive.transfer.container import CHARACTERS, MEMBERS, decode
-from campaign.archive.transfer.departure import Departure, batches
+from campaign.archive.transfer.export_state import Departure, batches
 from campaign.archive.transfer.faults import agrees, by_the_rules, within
+from campaign.archive.transfer.import_index import Census
+from campaign.archive.transfer.import_state import Arrival
 from campaign.archive.transfer.parts.base import Part
 from campaign.archive.transfer.redrawing import one_line
 from campaign.pace.models import StandingOrders

@@ -3,9 +3,9 @@
 from django.utils.translation import gettext as _
 
 from campaign.archive.transfer import records
-from campaign.archive.transfer.arrival import Arrival
-from campaign.archive.transfer.census import Census
 from campaign.archive.transfer.faults import agrees, by_the_rules, damaged, repeated
+from campaign.archive.transfer.import_index import Census
+from campaign.archive.transfer.import_state import Arrival
 from campaign.archive.transfer.parts.base import Part
 from campaign.play.models import ROLLED, Intention, Question, Remark, Resolution
 from campaign.play.questions import MOOT

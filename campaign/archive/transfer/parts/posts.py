@@ -7,10 +7,10 @@ from uuid import UUID, uuid4
 import msgspec
 
 from campaign.archive.transfer import records, redrawing
-from campaign.archive.transfer.arrival import Arrival
-from campaign.archive.transfer.census import Census
-from campaign.archive.transfer.departure import Departure
+from campaign.archive.transfer.export_state import Departure
 from campaign.archive.transfer.faults import agrees
+from campaign.archive.transfer.import_index import Census
+from campaign.archive.transfer.import_state import Arrival
 from campaign.archive.transfer.parts.base import Part, check_times, link, linked
 from campaign.archive.transfer.parts.cast import Fields
 from campaign.table.models import Character, Member

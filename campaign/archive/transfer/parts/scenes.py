@@ -10,10 +10,10 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from campaign.archive.transfer import artwork, records, redrawing
-from campaign.archive.transfer.arrival import Arrival
-from campaign.archive.transfer.census import Census
-from campaign.archive.transfer.departure import Departure
+from campaign.archive.transfer.export_state import Departure
 from campaign.archive.transfer.faults import agrees
+from campaign.archive.transfer.import_index import Census
+from campaign.archive.transfer.import_state import Arrival
 from campaign.archive.transfer.parts.base import Part
 from campaign.archive.transfer.parts.cast import Fields
 from campaign.pace.models import Timing

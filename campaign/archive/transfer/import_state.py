@@ -1,0 +1,108 @@
+"""A campaign on its way out of an archive: written in short transactions, and seen by nobody.
+
+`Campaign.objects` leaves out a campaign whose `arriving_at` is set. Each transaction renews that
+time, so one that has stood still was left by a process that died, and `discard_abandoned` takes it.
+"""
+
+import time
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
+from shutil import rmtree
+from typing import Any
+from uuid import UUID
+
+from django.conf import settings
+from django.db import connection, transaction
+from django.db.models import Model, QuerySet
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from campaign.archive.transfer.export_state import batches
+from campaign.archive.transfer.import_index import Census
+from campaign.ledger import guard
+from campaign.ledger.models import Entry
+from campaign.play.models import Armoury
+from campaign.table import disk
+from campaign.table.models import Campaign
+from campaign.table.models.dossiers import Paper
+from campaign.table.refusal import Refused
+from campaign.threads.models import Post
+from campaign.threads.models.images import folder_of
+from sheets.models import Sheet
+
+ABANDONED = timedelta(minutes=10)
+_CONDEMNED = datetime(2000, 1, 1, tzinfo=UTC)
+
+
+class Arrival:
+    def __init__(self, campaign: Campaign, census: Census) -> None:
+        self.campaign, self.census, self.container = campaign, census, census.container
+        self.keys: dict[type[Model], dict[int, int]] = defaultdict(dict)
+        self.sheets: dict[UUID | None, int] = {}
+        self.post_batches: list[list[int]] = []
+        self.altered = 0  # texts that today's markup could not draw as they were
+
+    def key(self, model: type[Model], name: UUID | None) -> Any:
+        return name and self.keys[model][name.int]
+
+    def all_keys(self, model: type[Model], names: Iterable[UUID]) -> list[int]:
+        return [self.key(model, name) for name in dict.fromkeys(names)]
+
+    @contextmanager
+    def writing(self) -> Iterator[None]:
+        disk.require_room()
+        own = Campaign.with_arriving.filter(pk=self.campaign.pk, arriving_at__gt=_CONDEMNED)
+        with _turn():
+            if not own.update(arriving_at=timezone.now()):
+                raise Refused(_("The import stood still for too long, and was undone. Try again."))
+            yield
+
+
+@contextmanager
+def _turn() -> Iterator[None]:
+    """SQLite has one write lock and no queue for it, so others need a gap in which to find it."""
+    with transaction.atomic():
+        began = time.monotonic()
+        yield
+    if connection.vendor == "sqlite" and not connection.in_atomic_block:
+        time.sleep(min((time.monotonic() - began) / 2, 0.2))
+
+
+def _delete(rows: QuerySet[Any]) -> None:
+    for keys in batches(list(rows.values_list("pk", flat=True))):
+        with _turn():
+            rows.model._base_manager.filter(pk__in=keys).delete()
+
+
+def discard(campaign: Campaign) -> None:
+    """Does nothing to a campaign that is whole. If it is cut short, it can be run again."""
+    own = Campaign.with_arriving.filter(pk=campaign.pk, arriving_at__isnull=False)
+    if not own.update(arriving_at=_CONDEMNED):
+        return
+    # First, since deleting rows takes room on the disk.
+    with suppress(FileNotFoundError):
+        rmtree(Path(settings.MEDIA_ROOT, folder_of(campaign)))
+    entries = Entry.objects.filter(campaign=campaign)
+    for keys in batches(list(entries.values_list("pk", flat=True))):
+        with _turn(), guard.lifted(connection):
+            entries.filter(pk__in=keys).delete()
+    _delete(campaign.intentions.all())
+    _delete(campaign.resolutions.all())
+    _delete(Post.objects.filter(scene__campaign=campaign))
+    _delete(campaign.scenes.all())
+    _delete(Paper.objects.filter(character__campaign=campaign))
+    _delete(campaign.images.all())
+    for owners in (campaign.characters.all(), Armoury.objects.filter(campaign=campaign)):
+        for sheets in batches(list(owners.values_list("sheet", flat=True))):
+            with _turn():
+                owners.filter(sheet__in=sheets).delete()
+                Sheet.objects.filter(pk__in=sheets).delete()
+    _delete(own)
+
+
+def discard_abandoned() -> None:
+    for campaign in Campaign.with_arriving.filter(arriving_at__lt=timezone.now() - ABANDONED):
+        discard(campaign)

@@ -1,0 +1,91 @@
+"""The mail that carries a user's notices, in their language and time zone."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from datetime import datetime
+
+from django.conf import settings
+from django.core.mail import EmailMessage
+from django.urls import reverse
+from django.utils import dateformat, timezone, translation
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
+
+from campaign.ledger.models import Entry
+from campaign.pace import notifying, outgoing_posts, plain_text
+from campaign.pace.models import Notice, Preference
+from campaign.pace.wording import Worded, worded
+from campaign.table import zones
+from campaign.table.models import Campaign, User
+
+LONGEST_POST = 4000  # characters; the link has the rest
+RULE = "-" * 40
+
+
+@contextmanager
+def speaking_to(user: User) -> Iterator[None]:
+    language = user.language or user.browser_language or settings.LANGUAGE_CODE
+    with translation.override(language), timezone.override(zones.named(user.time_zone)):
+        yield
+
+
+def _when(moment: datetime) -> str:
+    local = timezone.localtime(moment)
+    pattern = "D " + _("j M Y, H:i")
+    return f"{dateformat.format(local, pattern)} {local.tzname()}"
+
+
+def _receipt(campaign: Campaign) -> str:
+    head = Entry.objects.filter(campaign=campaign).values("number", "hash").latest("number")
+    keep = _("Keep this receipt: a roll log that no longer holds this entry has been rewritten.")
+    log = settings.ADDRESS + reverse("log", args=[campaign.slug])
+    return f"{keep}\n#{head['number']} {head['hash']}\n{log}"
+
+
+def _section(words: Worded) -> str:
+    parts = [f"{words.headline}\n{words.place}", words.detail]
+    if words.post:
+        [retold] = outgoing_posts.retell([words.post], words.viewer)
+        parts.append(plain_text.for_mail(retold.html, settings.ADDRESS, LONGEST_POST))
+    if words.due:
+        parts.append(_("Deadline: %(time)s") % {"time": _when(words.due)})
+    parts.append(settings.ADDRESS + words.path)
+    if words.notice.kind == Notice.Kind.RESOLVED:
+        parts.append(_receipt(words.viewer.campaign))
+    return "\n\n".join(filter(None, parts))
+
+
+def _subject(items: Sequence[Worded], preference: Preference) -> str:
+    if preference.mail == Preference.Mail.DIGEST:
+        subject = ngettext(
+            "Your daily digest: %(count)s notification",
+            "Your daily digest: %(count)s notifications",
+            len(items),
+        ) % {"count": len(items)}
+    else:
+        subject = f"{items[0].headline} · {items[0].place}"
+    # Names and titles are users' text, in which nothing may end the header.
+    printable = "".join(letter if letter.isprintable() else " " for letter in subject)
+    return "[Candil] " + " ".join(printable.split())
+
+
+def letter(user: User, notices: Sequence[Notice]) -> EmailMessage | None:
+    preference = notifying.preference_of(user)
+    if not user.is_active or preference.mail == Preference.Mail.OFF:
+        return None
+    leave = settings.ADDRESS + reverse("unsubscribe", args=[preference.token])
+    with speaking_to(user):
+        items = sorted(worded(notices), key=lambda w: Notice.Kind.values.index(w.notice.kind))
+        if not items:
+            return None
+        footer = _("Choose what is mailed to you: %(choose)s\nStop all such mail: %(leave)s") % {
+            "choose": settings.ADDRESS + reverse("notification_settings"),
+            "leave": leave,
+        }
+        body = f"\n\n{RULE}\n\n".join([*map(_section, items), footer])
+        subject = _subject(items, preference)
+    headers = {
+        "List-Unsubscribe": f"<{leave}>",
+        "List-Unsubscribe-Post": "List-Unsubscribe=One-Click",
+    }
+    return EmailMessage(subject, f"{body}\n", to=[user.email], headers=headers)

@@ -1,0 +1,105 @@
+"""A post's text as one reader may have it."""
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from django.db.models import QuerySet, prefetch_related_objects
+
+from campaign.table.compiled import compiled
+from campaign.table.models import Viewer
+from campaign.table.refusal import Refused
+from campaign.threads import passage_slots, passages
+from campaign.threads.models import Audience, Passage, Post
+from campaign.threads.names import Names
+
+
+@dataclass(frozen=True)
+class Told:
+    html: str
+    edited: bool
+    passages: list[Passage] = field(default_factory=list)
+
+
+@compiled
+def _visible(viewer: Viewer, posts: list[int]) -> QuerySet[Passage]:
+    return Passage.objects.visible_to(viewer).filter(post__in=posts)
+
+
+def passages_for(posts: Sequence[Post], viewer: Viewer) -> dict[int, list[Passage]]:
+    """By post key. It asks nothing of the database unless one of the posts has a passage."""
+    found = defaultdict(list)
+    if framed := [post.pk for post in posts if post.frame]:
+        visible = _visible(viewer, framed)
+        prefetch_related_objects(visible, "recipients")
+        for passage in visible:
+            found[passage.post_id].append(passage)
+    return found
+
+
+def shown(passage: Passage) -> passage_slots.Shown:
+    names = [character.name for character in passage.recipients.all()]
+    everyone = passage.audience == Audience.EVERYONE
+    return passage_slots.Shown(passage.html, None if everyone else names, bool(passage.revealed_at))
+
+
+def html_with(post: Post, theirs: Sequence[Passage], names: Names) -> str:
+    if not theirs:
+        return post.html
+    frame, split = post.frame, passages.split(post.body)
+    if len(theirs) < len(split.pieces):
+        try:
+            frame = passage_slots.frame(split, {each.place: each.html for each in theirs}, names)
+        except Refused:  # an imported text may be past today's limits
+            frame = post.html
+    return passage_slots.filled(frame, [shown(passage) for passage in theirs])
+
+
+def told(posts: Sequence[Post], viewer: Viewer) -> dict[int, Told]:
+    """By post key. An edit counts only if it changed something that the viewer can read."""
+    found, names = passages_for([p for p in posts if not p.removed_at], viewer), Names(viewer)
+
+    def tell(post: Post) -> Told:
+        theirs = found[post.pk]
+        own = viewer.is_gm or post.belongs_to(viewer.member)
+        edited = post.edited_at or any(p.edited_at for p in theirs) or (own and post.version)
+        return Told("" if post.removed_at else html_with(post, theirs, names), bool(edited), theirs)
+
+    return {post.pk: tell(post) for post in posts}
+
+
+def html_for(posts: Sequence[Post], viewer: Viewer) -> dict[int, str]:
+    """By post key, with the passages that are the viewer's. A removed post has no text."""
+    return {key: each.html for key, each in told(posts, viewer).items()}
+
+
+def public_source(post: Post) -> str:
+    """What every reader of the post can read, as it was typed."""
+    return passages.split(post.body).public if post.frame else post.body
+
+
+def with_pieces(post: Post) -> list[tuple[Passage, passages.Piece]]:
+    """Every passage, whoever it is for, with its source."""
+    if not post.frame:
+        return []
+    return list(zip(post.passages.all(), passages.split(post.body).pieces, strict=True))
+
+
+def _as_it_stands(passage: Passage, piece: passages.Piece) -> str:
+    if not passage.revealed_at:
+        return piece.typed
+    names = shown(passage).names
+    if names is None:
+        return piece.text
+    listed = re.sub(r"[\[\]]", "", ", ".join(sorted(names)))
+    return f"[private={listed}]{piece.text}[/private]"
+
+
+def source_for(post: Post, viewer: Viewer) -> str:
+    """The source to quote from. Each of the viewer's passages is tagged for its present readers."""
+    if post.removed_at or not post.frame:
+        return "" if post.removed_at else post.body
+    split = passages.split(post.body)
+    theirs = passages_for([post], viewer)[post.pk]
+    return split.joined({p.place: _as_it_stands(p, split.pieces[p.place]) for p in theirs})

@@ -1,0 +1,1 @@
+"""Accounts, and the parts of django-allauth that Candil changes."""

@@ -1,0 +1,54 @@
+"""Leaves nothing of an account in a browser that has signed out.
+
+`static/js/sign_out.js` sees to the browser's storage, which may hold words that nobody else has.
+"""
+
+import secrets
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any
+
+from django.http import HttpRequest, HttpResponseBase
+from django.utils.cache import get_max_age, patch_cache_control
+
+from campaign.table.models import Member, User
+from campaign.table.refusal import Refused
+from campaign.threads.actions import drafts
+from campaign.views.composer import session_drafts, text_drafts
+
+Handler = Callable[[HttpRequest], HttpResponseBase]
+
+
+def _keep_held(request: HttpRequest, user: User, held: list[dict[str, Any]]) -> None:
+    """The old session held posts. The user's become drafts; others' go on waiting for them."""
+    for each in held:
+        seat = Member.objects.filter(uuid=each["writer"]).first()
+        writer = seat and (seat.user or seat.former_user)
+        if seat and writer == user:
+            field = text_drafts.SPARE + secrets.token_hex(8)
+            place = drafts.TextPlace(user, each["path"], field, seat.campaign)
+            with suppress(Refused):
+                drafts.save(place, each["words"], drafts.Hand(0))
+                continue
+        if writer:
+            request.session[session_drafts.KEY] = [
+                *request.session.get(session_drafts.KEY, []),
+                each,
+            ]
+
+
+def leave_nothing(handler: Handler) -> Handler:
+    """Middleware. Only an image asks to be cached, and the cache is emptied on signing out."""
+
+    def handle(request: HttpRequest) -> HttpResponseBase:
+        user, held = request.user, request.session.get(session_drafts.KEY, [])
+        response = handler(request)
+        # An error page hands back what was typed, also once the sign-in has expired.
+        if (user.is_authenticated or request.method == "POST") and not get_max_age(response):
+            patch_cache_control(response, private=True, no_store=True)
+        if isinstance(user, User) and not request.user.is_authenticated:
+            _keep_held(request, user, held)
+            response["Clear-Site-Data"] = '"cache"'
+        return response
+
+    return handle

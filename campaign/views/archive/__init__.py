@@ -1,0 +1,1 @@
+"""Exporting and importing a campaign, and its book."""

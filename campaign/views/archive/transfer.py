@@ -1,0 +1,65 @@
+"""Exporting a campaign, and importing one. Both pages follow a job that runs in the background."""
+
+from typing import Any
+
+from django.conf import settings
+from django.http import FileResponse, Http404, HttpRequest, HttpResponse, HttpResponseBase
+from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_safe
+from django_htmx.http import HttpResponseClientRedirect
+
+from campaign.archive import actions
+from campaign.archive.models import Job
+from campaign.table.models import User, Viewer
+from campaign.table.refusal import Refused
+from campaign.views.http import idempotency
+from campaign.views.http.access import for_campaign, signed_in, writer
+
+
+def _page(request: HttpRequest, template: str, job: Job | None, **context: Any) -> HttpResponse:
+    context |= {"job": job, "running": job and not job.finished_at}
+    if "HX-Request" not in request.headers or request.method == "POST":
+        return render(request, template, context)
+    if context["running"]:
+        return render(request, "archive/_progress.html", context)
+    return HttpResponseClientRedirect(request.path)
+
+
+@for_campaign("gms")
+def export(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+    if request.method == "POST":
+        return idempotency.then(
+            request, lambda: actions.ask_for_export(writer(viewer)), request.path
+        )
+    job = actions.exports_of(viewer.campaign).recent().last()
+    return _page(request, "archive/export.html", job, viewer=viewer)
+
+
+@for_campaign("gms")
+@require_safe
+def download(request: HttpRequest, viewer: Viewer) -> HttpResponseBase:
+    job = actions.exports_of(viewer.campaign).recent().last()
+    if job is None or job.size is None:
+        raise Http404
+    name = f"{viewer.campaign.slug}-{job.finished_at:%Y-%m-%d}.zip"
+    return FileResponse(job.path.open("rb"), as_attachment=True, filename=name)
+
+
+@signed_in
+def import_(request: HttpRequest, user: User) -> HttpResponse:
+    """It spends no one-time key, which cannot tell one file from another."""
+    refusal = ""
+    if request.method == "POST":
+        try:
+            if "file" not in request.FILES:
+                raise Refused(_("Choose a file first."))
+            actions.ask_for_import(user, request.FILES.getlist("file")[-1])
+            return redirect(request.path)
+        except Refused as cause:
+            refusal = str(cause)
+    job = actions.imports_by(user).recent().last()
+    # They may have left it since, and then its name is no longer theirs to read.
+    seat = user.memberships.filter(campaign=job.campaign).first() if job and job.campaign else None
+    context = {"refusal": refusal, "seat": seat, "limit": settings.ARCHIVE_LIMIT}
+    return _page(request, "archive/import.html", job, **context)

@@ -1,0 +1,1 @@
+"""The home pages, a campaign's settings, search and the directory."""

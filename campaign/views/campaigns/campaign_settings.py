@@ -1,0 +1,83 @@
+"""Founding a campaign, and its settings."""
+
+from typing import Any
+
+from django import forms
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse, QueryDict
+from django.shortcuts import render
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+
+from campaign.play.actions import campaigns
+from campaign.table.models import User, Viewer
+from campaign.views.forms.common import sent, submit
+from campaign.views.forms.edits import Edit, locking
+from campaign.views.http.access import for_campaign, signed_in, writer
+from rules.plug.fields import Chips, LineField, ProseField
+from rules.registry import SYSTEMS
+
+
+class CampaignForm(forms.Form):
+    name = LineField(label=_("Name"), max_length=120)
+    description = ProseField(label=_("What it is about"), max_length=5000, required=False)
+    is_public = forms.BooleanField(
+        label=_("Anyone can read it"),
+        help_text=_("Scenes, player characters and the roll log. Only members can write."),
+        required=False,
+    )
+    open_dice = forms.BooleanField(
+        label=_("Open dice"),
+        help_text=_(
+            "Shows the dice of attacks on player characters, and of falls and healing. Damage "
+            "follows from those dice, so a player who does the sums can work out what they "
+            "have left."
+        ),
+        required=False,
+    )
+
+
+class FoundingForm(CampaignForm):
+    system = forms.ChoiceField(
+        label=_("Rule system"),
+        help_text=_("It cannot be changed later."),
+        widget=Chips,
+        choices=[(key, system.name) for key, system in SYSTEMS.items()],
+        initial=next(iter(SYSTEMS)),
+    )
+
+    field_order = ["name", "description", "system"]
+
+
+@signed_in
+def found(request: HttpRequest, user: User) -> HttpResponse:
+    def act(data: dict[str, Any]) -> str:
+        settings = campaigns.Settings(**{name: data[name] for name in CampaignForm.base_fields})
+        return campaigns.found(user, data["system"], settings).campaign.get_absolute_url()
+
+    form = FoundingForm(sent(request))
+    return submit(request, form, act) or render(request, "campaigns/create.html", {"form": form})
+
+
+@for_campaign("gms")
+def configure(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+    gm = writer(viewer)
+    campaign = gm.campaign
+
+    def draw(data: QueryDict | None) -> tuple[forms.Form, forms.Form]:
+        house = campaign.system.house_form(data, initial=campaign.house, prefix="house")
+        return CampaignForm(data, initial=vars(campaign)), house
+
+    def act(both: tuple[forms.Form, forms.Form]) -> str:
+        general, house = (form.cleaned_data for form in both)
+        if edit.changed:
+            campaigns.configure(gm, campaigns.Settings(**general, house_rules=house))
+        messages.success(request, gettext("The settings are saved."))
+        return campaign.get_absolute_url()
+
+    edit = Edit(request, sent(request), draw, locking(gm))
+    if response := edit.save(act):
+        return response
+    form, house = edit.form
+    context = {"viewer": viewer, "edit": edit, "form": form, "house": house}
+    return render(request, "campaigns/settings.html", context)

@@ -1,0 +1,101 @@
+"""The directory of public campaigns, with those that are looking for players first."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
+
+from django import forms
+from django.conf import settings
+from django.db.models import Case, OuterRef, Subquery, When
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.utils.cache import patch_cache_control
+from django.utils.translation import gettext_lazy as _
+from django.views.decorators.http import require_safe
+
+from campaign.table.models import Campaign, Listing, Viewer
+from campaign.threads.models import Post, Scene
+from campaign.views.http.paging import Pages
+from campaign.views.members.applications import own_applications
+from rules.plug.fields import LineField
+from rules.registry import SYSTEMS
+from rules.typed import fold
+
+PAGE_SIZE = 20
+LANGUAGES = [*settings.LANGUAGES, ("other", _("Another language"))]
+
+
+class FilterForm(forms.Form):
+    q = LineField(label=_("With the words"), max_length=200, required=False)
+    system = forms.ChoiceField(
+        label=_("Rule system"),
+        choices=[("", _("Any system")), *((key, system.name) for key, system in SYSTEMS.items())],
+        required=False,
+    )
+    language = forms.ChoiceField(
+        label=_("Language"), choices=[("", _("Any language")), *LANGUAGES], required=False
+    )
+
+
+@dataclass(frozen=True)
+class Row:
+    campaign: Campaign
+    listing: Listing | None  # if it is recruiting
+    last: datetime | None
+
+
+def _matching(asked: dict[str, Any]) -> list[int]:
+    """Those that recruit come first, the latest call at the top."""
+    called = Case(When(listing__players_wanted__gt=0, then="listing__listed_at"))
+    campaigns = Campaign.objects.filter(is_public=True).order_by(
+        called.desc(nulls_last=True), "-pk"
+    )
+    if asked["system"]:
+        campaigns = campaigns.filter(system_key=asked["system"])
+    if asked["language"]:
+        campaigns = campaigns.filter(listing__language=asked["language"])
+    if not (words := fold(asked["q"]).split()):
+        return list(campaigns.values_list("pk", flat=True))
+    # In Python, since the two databases do not fold accents alike.
+    blurb = Case(When(listing__players_wanted__gt=0, then="listing__pitch"), default="description")
+    texts = campaigns.annotate(blurb=blurb).values_list("pk", "name", "blurb")
+    folded = ((key, fold(f"{name} {text}")) for key, name, text in texts)
+    return [key for key, text in folded if all(word in text for word in words)]
+
+
+def _last_activity(campaign: Campaign) -> datetime | None:
+    """By what a passer-by can read, whoever is asking."""
+    passer_by = Viewer(campaign, None)
+    posts = Post.objects.visible_to(passer_by).filter(removed_at=None, scene=OuterRef("pk"))
+    last = Subquery(posts.order_by("-position").values("created_at")[:1])
+    moments = Scene.objects.visible_to(passer_by).annotate(last=last).values_list("last", flat=True)
+    return max(filter(None, moments), default=None)
+
+
+def _rows(keys: list[int]) -> list[Row]:
+    campaigns = Campaign.objects.in_bulk(keys)
+    listings = {
+        each.campaign_id: each for each in Listing.objects.recruiting().filter(campaign__in=keys)
+    }
+    return [Row(campaigns[k], listings.get(k), _last_activity(campaigns[k])) for k in keys]
+
+
+@require_safe
+def directory(request: HttpRequest) -> HttpResponse:
+    form = FilterForm(request.GET)
+    keys = _matching(form.cleaned_data) if form.is_valid() else []
+    pages = Pages.asked(request, last=max(1, -(-len(keys) // PAGE_SIZE)), default=1)
+    if pages is None:
+        raise Http404
+    rows = _rows(keys[(pages.number - 1) * PAGE_SIZE :][:PAGE_SIZE])
+    context = {
+        "filters": form,
+        "filtered": form.has_changed(),
+        "recruiting": [row for row in rows if row.listing],
+        "others": [row for row in rows if not row.listing],
+        "pages": pages,
+        "applications": own_applications(request).select_related("campaign")[:10],
+    }
+    response = render(request, "campaigns/directory.html", context)
+    patch_cache_control(response, private=True, no_cache=True)
+    return response

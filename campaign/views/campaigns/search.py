@@ -1,0 +1,144 @@
+"""Searching a campaign."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from typing import Any
+from uuid import UUID
+
+from django import forms
+from django.db.models import Exists, OuterRef, QuerySet, prefetch_related_objects
+from django.http import Http404, HttpRequest, HttpResponse, QueryDict
+from django.shortcuts import render
+from django.utils.http import urlencode
+from django.utils.translation import gettext_lazy as _
+
+from campaign.ledger.models import Entry, Mention, Type
+from campaign.table.models import Character, Viewer
+from campaign.table.namesakes import choice_labels
+from campaign.threads.models import Post, Scene
+from campaign.threads.search import Query, find, parse
+from campaign.threads.search.words import Term, stored
+from campaign.views.http.access import for_campaign, post_of
+from rules.plug.fields import LineField
+from rules.typed import fold
+
+LONGEST_QUERY = 200
+MOST_NAMES = 8
+
+
+class WordsField(LineField):
+    default_validators = []  # what is looked for is shown to nobody
+
+    def to_python(self, value: Any) -> str:
+        return super().to_python((value or "").replace("\0", " "))
+
+
+def _choice(label: Any) -> forms.ChoiceField:
+    unknown = _("That is not one of the choices. Pick one from the list.")
+    return forms.ChoiceField(
+        label=label, required=False, error_messages={"invalid_choice": unknown}
+    )
+
+
+class SearchForm(forms.Form):
+    q = WordsField(
+        label=_("Words to find"),
+        help_text=_("Accents and capitals do not matter. Put an exact phrase in quotation marks."),
+        required=False,
+        max_length=LONGEST_QUERY,
+        widget=forms.SearchInput,
+    )
+    character = _choice(_("Character"))
+    scene = _choice(_("Scene"))
+    rolls = forms.BooleanField(label=_("Has rolls"), required=False)
+
+    def __init__(self, asked: QueryDict, viewer: Viewer) -> None:
+        super().__init__(asked)
+        self.viewer = viewer
+        known = Character.objects.visible_to(viewer).filter(status__in=Character.APPROVED)
+        cast = sorted(known.order_by("uuid"), key=lambda c: (c.is_npc, fold(c.name)))
+        self.cast = {str(character.uuid): character for character in cast}
+        self.labels = choice_labels(cast, viewer)
+        self.scenes = {str(s.uuid): s for s in Scene.objects.visible_to(viewer).in_order()}
+        offered = {
+            "character": list(self.labels.items()),
+            "scene": [(key, scene.title) for key, scene in self.scenes.items()],
+        }
+        for name, choices in offered.items():
+            field = self.fields[name]
+            assert isinstance(field, forms.ChoiceField)
+            field.choices = [("", _("Any")), *choices]
+
+    def clean_q(self) -> str:
+        typed: str = self.cleaned_data["q"]
+        if typed and not parse(typed):
+            raise forms.ValidationError(_("Type at least one word. Punctuation is not searched."))
+        return typed
+
+    def query(self, before: Post | None) -> Query:
+        asked = self.cleaned_data
+        character, rolls = self.cast.get(asked["character"]), None
+        if asked["rolls"]:
+            rolls = _rolls(self.viewer)
+            # A character's rolls are on the GM's posts, and never on their own.
+            if character:
+                named = Mention.objects.filter(entry=OuterRef("pk"), character=character)
+                character, rolls = None, rolls.filter(Exists(named))
+        return Query(parse(asked["q"]), self.scenes.get(asked["scene"]), character, rolls, before)
+
+    def named(self, terms: list[Term]) -> dict[str, Any]:
+        """The characters and scenes that the words name, as this reader knows them."""
+        cast = [(character, self.labels[key]) for key, character in self.cast.items()]
+        return {
+            "characters": [each for each in cast if _names(terms, each[1])][:MOST_NAMES],
+            "scenes": [s for s in self.scenes.values() if _names(terms, s.title)][:MOST_NAMES],
+        }
+
+
+def _names(terms: list[Term], name: str) -> bool:
+    words = stored(name)
+    return all(term.needle in words for term in terms)
+
+
+def _rolls(viewer: Viewer) -> QuerySet[Entry]:
+    return Entry.objects.told_to(viewer).filter(type=Type.ROLL)
+
+
+def _roll_numbers(viewer: Viewer, posts: Iterable[Post]) -> dict[int, list[int]]:
+    numbers = defaultdict(list)
+    for post, number in _rolls(viewer).filter(post__in=posts).values_list("post", "number"):
+        numbers[post].append(number)
+    return numbers
+
+
+def _before(request: HttpRequest, viewer: Viewer) -> Post | None:
+    if "before" not in request.GET:
+        return None
+    try:
+        key = UUID(request.GET["before"])
+    except ValueError:
+        raise Http404 from None
+    return post_of(viewer, key)
+
+
+@for_campaign("readers")
+def search(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+    form = SearchForm(request.GET, viewer)
+    context: dict[str, Any] = {"viewer": viewer, "form": form}
+    if form.is_valid() and (asked := {k: v for k, v in form.cleaned_data.items() if v}):
+        query = form.query(_before(request, viewer))
+        results = find(viewer, query)
+        posts = [hit.post for hit in results.hits]
+        prefetch_related_objects(posts, "intention")
+        numbers = _roll_numbers(viewer, posts)
+        context |= {
+            "asked": asked,
+            "hits": [(hit, sorted(numbers[hit.post.pk])) for hit in results.hits],
+            "newest": urlencode(asked) if query.before else None,
+            "narrowed": urlencode({"q": asked["q"]}) if "q" in asked and len(asked) > 1 else None,
+        }
+        if results.has_older:
+            context["older"] = urlencode(asked | {"before": str(results.hits[-1].post.uuid)})
+        if set(asked) == {"q"} and not query.before:
+            context |= form.named(query.terms)
+    return render(request, "campaigns/search.html", context)

@@ -1,0 +1,76 @@
+"""Where am I awaited, and what is new?"""
+
+from dataclasses import dataclass
+
+from django.db.models import QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.utils.cache import patch_cache_control
+
+from campaign.play import queue
+from campaign.table.compiled import compiled
+from campaign.table.models import Application, Character, Member, User, Viewer
+from campaign.threads import unread
+from campaign.threads.models import Post
+from campaign.views.campaigns.awaited import Call, calls_on
+
+QUEUE_SHOWN = 3
+SCENES_SHOWN = 4
+MENTIONS_SHOWN = 3
+
+
+@dataclass(frozen=True)
+class Seat:
+    member: Member
+    calls: list[Call]
+    mentions: list[Post]
+    news: list[unread.News]
+    more: int  # scenes with news that are not listed
+
+
+@compiled
+def _memberships(user: User) -> QuerySet[Member]:
+    return Member.objects.filter(user=user).select_related("campaign", "user").order_by("pk")
+
+
+@compiled
+def _drafts(campaigns: list[int]) -> QuerySet[Character]:
+    drafts = Character.objects.filter(status=Character.Status.SUBMITTED, campaign__in=campaigns)
+    return drafts.select_related("campaign")
+
+
+@compiled
+def _applications(user: User) -> QuerySet[Application]:
+    return Application.objects.waiting_for(user).select_related("campaign", "user")
+
+
+def _seat(member: Member) -> Seat:
+    viewer = Viewer.of(member)
+    news = unread.news(viewer)
+    news.sort(key=lambda item: not item.revealed)
+    mentions = unread.mentions(viewer, MENTIONS_SHOWN) if news else []
+    return Seat(member, calls_on(viewer), mentions, news[:SCENES_SHOWN], len(news[SCENES_SHOWN:]))
+
+
+def home(request: HttpRequest) -> HttpResponse:
+    user = request.user
+    if not isinstance(user, User):
+        return render(request, "campaigns/welcome.html", {"unclaimed": not User.objects.exists()})
+    seats = [_seat(member) for member in _memberships(user)]
+    run = [seat.member.campaign_id for seat in seats if seat.member.is_gm]
+    queued = queue.waiting_for(user) if run else []
+    waiting = [item for item in queued if not item.with_player][:QUEUE_SHOWN]
+    calls = (call for seat in seats for call in seat.calls)
+    context = {
+        "seats": sorted(seats, key=lambda seat: not seat.news),
+        "calls": sorted(calls, key=lambda call: (call.due is None, call.due or call.since)),
+        "waiting": waiting,
+        "more_waiting": len(queued) - len(waiting) if waiting else 0,
+        "drafts": _drafts(run),
+        "applications": _applications(user) if run else [],
+        "mentions": [post for seat in seats for post in seat.mentions],
+        "has_news": any(seat.news for seat in seats),
+    }
+    response = render(request, "campaigns/site_home.html", context)
+    patch_cache_control(response, private=True, no_cache=True)
+    return response

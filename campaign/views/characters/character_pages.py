@@ -1,0 +1,216 @@
+"""The cast, a character's page, and the GM's buttons on it."""
+
+from typing import Any
+from uuid import UUID
+
+from django import forms
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse, QueryDict
+from django.shortcuts import render
+from django.urls import reverse
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+from django.views.decorators.http import require_POST
+
+from campaign.ledger.models import Entry
+from campaign.pace.actions import vetting
+from campaign.play.actions import characters
+from campaign.play.board import by_name
+from campaign.play.cards import cards_of
+from campaign.table.models import Character, Member, Role, Viewer
+from campaign.table.namesakes import choice_labels, distinct_names
+from campaign.table.refusal import Refused
+from campaign.views.characters.dossiers import shown_dossier
+from campaign.views.forms.common import sent, submit
+from campaign.views.forms.edits import Edit, locking
+from campaign.views.forms.merge import Drawn
+from campaign.views.http import idempotency
+from campaign.views.http.access import character_of, for_campaign, writer
+from campaign.views.http.paging import Pages
+from campaign.views.log.log_pages import with_posts
+from campaign.views.posts.presenters import shown_character
+from rules.plug.fields import LineField, NumberField, ProseField, faults
+from rules.plug.system import Customs
+
+HISTORY_PAGE = 20
+
+
+def alias_field() -> LineField:
+    return LineField(
+        label=_("Alias"),
+        help_text=_("Optional. The table sees only this until you reveal the name."),
+        max_length=80,
+        required=False,
+    )
+
+
+class NpcForm(forms.Form):
+    name = LineField(label=_("Name"), max_length=80)
+    alias = alias_field()
+
+    def __init__(self, request: HttpRequest, viewer: Viewer) -> None:
+        super().__init__(sent(request))
+        self.stock = dict(viewer.campaign.system.stock_npcs())
+        npcs = viewer.campaign.characters.filter(is_npc=True).in_play().select_related("sheet")
+        labels = choice_labels(npcs, viewer)
+        for npc in by_name(npcs):
+            label = gettext("A copy of %(name)s") % {"name": labels[str(npc.uuid)]}
+            self.stock[str(npc.uuid)] = (label, npc.sheet.system.unharmed(npc.sheet.state))
+        choices = [(key, label) for key, (label, _sheet) in self.stock.items()]
+        self.fields["stock"] = forms.ChoiceField(label=gettext("Start from"), choices=choices)
+        self.fields["count"] = NumberField(
+            label=gettext("How many"), min_value=1, max_value=20, initial=1, required=False
+        )
+
+    def names(self) -> list[tuple[str, str]]:
+        """Each new NPC's name and alias, numbered if there are several."""
+        name, alias, count = (self.cleaned_data[key] for key in ("name", "alias", "count"))
+        if (count or 1) == 1:
+            return [(name, alias)]
+        return [(f"{name[:77]} {n}", alias and f"{alias[:77]} {n}") for n in range(1, count + 1)]
+
+
+class OrderForm(forms.Form):
+    note = ProseField(label=_("Note"), max_length=5000, required=False)
+
+
+class DraftForm(forms.Form):
+    use_required_attribute = False
+
+    name = LineField(label=_("Name"), max_length=80)
+
+
+class PlayerField(forms.ChoiceField):
+    """Cleans to a `Member`, or to None."""
+
+    def __init__(self, viewer: Viewer, player: Member | None) -> None:
+        seats = viewer.campaign.members.filter(left_at=None).exclude(role=Role.SPECTATOR)
+        self.seats = {str(s.uuid): s for s in seats.select_related("user").order_by("-role", "pk")}
+        super().__init__(
+            label=_("Played by"),
+            choices=[("", _("Nobody yet")), *((k, str(seat)) for k, seat in self.seats.items())],
+            initial=player and player.uuid,
+            required=False,
+            error_messages={"invalid_choice": _("That member is not a player in this campaign.")},
+        )
+
+    def clean(self, value: Any) -> Member | None:
+        return self.seats.get(super().clean(value))
+
+
+def _handing(
+    request: HttpRequest, data: QueryDict | None, viewer: Viewer, character: Character
+) -> Edit[forms.Form]:
+    def draw(data: QueryDict | None) -> forms.Form:
+        form = forms.Form(data, auto_id=True)
+        form.fields["player"] = PlayerField(viewer, character.player)
+        return form
+
+    return Edit(request, data, draw, locking(writer(viewer), character))
+
+
+def _as_read(draft: Character) -> tuple[object, ...]:
+    """The forms that hold all that a GM approves."""
+    sheet, customs = draft.sheet, Customs[Any](draft.campaign.house)
+    name = DraftForm(initial={"name": draft.true_name})
+    return name, sheet.system.sheet_editor(sheet.state, None, customs)
+
+
+@for_campaign("readers")
+def cast(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+    context: dict[str, Any] = {"viewer": viewer}
+    if viewer.is_gm:
+        form = context["form"] = NpcForm(request, viewer)
+
+        def create(data: dict[str, Any]) -> str:
+            _label, state = form.stock[data["stock"]]
+            for name, alias in form.names():
+                npc = characters.create_npc(writer(viewer), name, state, alias)
+                messages.success(request, gettext("%(name)s is ready.") % {"name": npc.gm_name})
+            return reverse("cast", args=[viewer.campaign.slug])
+
+        if response := submit(request, form, create):
+            return response
+    known = Character.objects.visible_to(viewer).select_related("campaign", "sheet", "player__user")
+    groups: dict[str, list[object]] = {"players": [], "drafts": [], "npcs": [], "retired": []}
+    listed = by_name(known.prefetch_related("sheet__descriptions").order_by("pk"))
+    names = distinct_names(listed)
+    for character in listed:
+        group = "npcs" if character.is_npc else "players"
+        if character.status != Character.Status.ACTIVE:
+            group = "retired" if character.approved else "drafts"
+        groups[group].append((names[str(character.uuid)], shown_character(character, viewer)))
+    return render(request, "characters/cast.html", context | groups)
+
+
+@for_campaign("readers")
+def page(request: HttpRequest, viewer: Viewer, character: UUID) -> HttpResponse:
+    found = character_of(viewer, character)
+    history = Entry.objects.told_to(viewer).filter(mentions__character=found).order_by("-number")
+    last = max(1, -(-history.count() // HISTORY_PAGE))
+    pages = Pages.asked(request, last=last, default=1) or Pages(1, last)
+    start = (pages.number - 1) * HISTORY_PAGE
+    context = {
+        "viewer": viewer,
+        "character": found,
+        "name": distinct_names(Character.objects.visible_to(viewer))[str(found.uuid)],
+        "shown": shown_character(found, viewer),
+        "dossier": shown_dossier(found, viewer),
+        "pages": pages,
+        "entries": with_posts(cards_of(history[start : start + HISTORY_PAGE], viewer), viewer),
+    }
+    if not found.approved:
+        context["review"] = found.sheet.system.review(found.sheet.state)
+    if viewer.is_gm:
+        context["handing"] = _handing(request, None, viewer, found)
+        context["as_read"] = not found.approved and Drawn.of(_as_read(found))
+    return render(request, "characters/page.html", context)
+
+
+def _approve(request: HttpRequest, gm: Member, character: Character) -> None:
+    locking(gm, character)()
+    if news := Drawn.sent_in(request.POST).news(_as_read(character)):
+        said = gettext("Not approved: the sheet has changed since you opened it. %(changes)s")
+        messages.warning(request, said % {"changes": "; ".join(news)})
+    else:
+        vetting.approve(gm, character)
+
+
+def _hand_over(request: HttpRequest, viewer: Viewer, character: Character) -> HttpResponse:
+    def act(form: forms.Form) -> str:
+        if edit.changed:
+            characters.hand_to(writer(viewer), character, form.cleaned_data["player"])
+        return character.get_absolute_url()
+
+    edit = _handing(request, request.POST, viewer, character)
+    context = {
+        "viewer": viewer,
+        "edit": edit,
+        "title": character.name,
+        "verb": gettext("Hand over"),
+        "do": "hand",
+        "back": character.get_absolute_url(),
+    }
+    return edit.save(act) or render(request, "components/edit_page.html", context)
+
+
+@for_campaign("gms")
+@require_POST
+def order(request: HttpRequest, viewer: Viewer, character: UUID) -> HttpResponse:
+    gm, found, form = writer(viewer), character_of(viewer, character), OrderForm(request.POST)
+    if not form.is_valid():
+        raise Refused(" ".join(faults(form)))
+    data = form.cleaned_data
+    if request.POST.get("do") == "hand":
+        return _hand_over(request, viewer, found)
+    orders = {
+        "approve": lambda: _approve(request, gm, found),
+        "send_back": lambda: vetting.send_back(gm, found, data["note"]),
+        "introduce": lambda: characters.introduce(gm, found),
+        "reveal": lambda: characters.introduce(gm, found, reveal=True),
+        "retire": lambda: characters.set_retired(gm, found, retired=True),
+        "return": lambda: characters.set_retired(gm, found, retired=False),
+    }
+    if request.POST.get("do") not in orders:
+        raise Refused(gettext("The form did not say what to do."))
+    return idempotency.then(request, orders[request.POST["do"]], found.get_absolute_url())

@@ -1,0 +1,115 @@
+"""A character's portrait, description, belongings and notes."""
+
+from dataclasses import dataclass
+from uuid import UUID
+
+from django import forms
+from django.http import Http404, HttpRequest, HttpResponse, QueryDict
+from django.shortcuts import redirect, render
+from django.urls import reverse
+
+from campaign.table.models import Character, Member, Viewer
+from campaign.table.models.dossiers import Paper, Topic, keeps_dossier
+from campaign.table.refusal import Refused
+from campaign.threads.actions import dossiers, images, portraits
+from campaign.views.forms.common import sent
+from campaign.views.forms.edits import Edit
+from campaign.views.http.access import character_of, for_campaign, writer
+from campaign.views.posts.images import sent_image
+from rules.plug.fields import MarkupField
+
+VERSIONS_SHOWN = 20
+
+
+@dataclass(frozen=True)
+class ShownPaper:
+    topic: Topic
+    html: str = ""
+    edit_url: str = ""
+    unmasking: str = ""
+
+
+def shown_dossier(character: Character, viewer: Viewer) -> dict[str, ShownPaper]:
+    """By topic, all that the viewer may read, whether or not it has been written."""
+    papers = Paper.objects.visible_to(viewer).current().filter(character=character)
+    written = {paper.topic: paper for paper in papers}
+    keeper, shown = keeps_dossier(viewer, character), {}
+    for topic in Topic if keeper else [Topic.DESCRIPTION]:
+        paper = written.get(topic, Paper())
+        unmasking = paper.unmasks(character) if topic == Topic.DESCRIPTION else ""
+        url = reverse(f"edit_{topic}", args=[viewer.campaign.slug, character.uuid])
+        if viewer.is_gm or not unmasking:
+            editable = keeper and viewer.can_post
+            shown[topic.value] = ShownPaper(topic, paper.html, url if editable else "", unmasking)
+    return shown
+
+
+class PaperForm(forms.Form):
+    body = MarkupField(
+        required=False, widget=forms.Textarea(attrs={"rows": 12, "class": "prose-input"})
+    )
+
+
+def _with_image(request: HttpRequest, member: Member) -> tuple[QueryDict | None, str]:
+    """An attached image is cited at the end of the text, where it outlasts a refusal."""
+    if "image" not in request.FILES:
+        return sent(request), ""
+    data = request.POST.copy()
+    try:
+        cited = images.upload(member, sent_image(request)).markup
+    except Refused as refusal:
+        return data, str(refusal)
+    data["body"] = f"{data.get('body', '')}\n\n{cited}".strip()
+    return data, ""
+
+
+@for_campaign("writers")
+def edit(request: HttpRequest, viewer: Viewer, character: UUID, topic: Topic) -> HttpResponse:
+    found, member = character_of(viewer, character), writer(viewer)
+    if request.method == "POST":
+        dossiers.require_keeper(member, found)  # unlike a 404, a refusal gives the text back
+    elif not keeps_dossier(viewer, found):
+        raise Http404
+    papers = Paper.objects.visible_to(viewer).filter(character=found, topic=topic)
+
+    def draw(data: QueryDict | None) -> PaperForm:
+        body = papers.current().values_list("body", flat=True).first()
+        form = PaperForm(data, initial={"body": body})
+        form.fields["body"].label = topic.label
+        return form
+
+    def save(form: PaperForm) -> str:
+        dossiers.write(member, found, topic, form.cleaned_data["body"])
+        return f"{found.get_absolute_url()}#{topic}"
+
+    data, image_fault = _with_image(request, member)
+    edit = Edit(request, data, draw, lambda: dossiers.take_dossier(member, found))
+    if image_fault:
+        edit.form.add_error(None, image_fault)
+    elif response := edit.save(save):
+        return response
+    context = {
+        "viewer": viewer,
+        "character": found,
+        "topic": topic,
+        "edit": edit,
+        "earlier": papers.select_related("author__user").order_by("-version")[1:VERSIONS_SHOWN],
+    }
+    return render(request, "characters/paper.html", context)
+
+
+@for_campaign("writers")
+def portrait(request: HttpRequest, viewer: Viewer, character: UUID) -> HttpResponse:
+    """Sent twice, it leaves the same picture, so it spends no one-time key."""
+    found, fault = character_of(viewer, character), ""
+    if not keeps_dossier(viewer, found):
+        raise Http404
+    if request.method == "POST":
+        try:
+            file = None if request.POST.get("do") == "remove" else sent_image(request)
+            portraits.change(writer(viewer), found, file)
+            return redirect(found)
+        except Refused as refusal:
+            fault = str(refusal)
+    context = {"viewer": viewer, "character": found, "fault": fault}
+    return render(request, "characters/portrait.html", context)

@@ -1,0 +1,107 @@
+"""Characters from a spreadsheet. The preview carries the file, so the site keeps none of it."""
+
+import base64
+import csv
+from typing import Any
+
+from django import forms
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.urls import reverse
+from django.utils.http import content_disposition_header
+from django.utils.translation import gettext, ngettext
+from django.utils.translation import gettext_lazy as _
+
+from campaign.archive.roster import actions, reading, template
+from campaign.archive.roster.grids import MAX_BYTES
+from campaign.archive.roster.headings import NPC, PLAYER, Headings
+from campaign.table.models import Viewer
+from campaign.table.refusal import Refused
+from campaign.views.forms.common import sent
+from campaign.views.http import idempotency
+from campaign.views.http.access import for_campaign, writer
+from campaign.views.log.csv_rows import harmless
+from rules.plug.fields import Chips
+
+SHOWN = 100  # of each of the preview's lists
+XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
+
+
+class RosterForm(forms.Form):
+    untyped = forms.ChoiceField(
+        label=_("Rows that give no type are"),
+        choices=[(NPC, _("NPCs")), (PLAYER, _("Player characters"))],
+        initial=NPC,
+        widget=Chips,
+    )
+
+
+def _file(request: HttpRequest) -> bytes:
+    if file := request.FILES.getlist("file"):
+        return bytes(file[-1].read(MAX_BYTES + 1))
+    try:
+        return base64.urlsafe_b64decode(request.POST["previewed"])
+    except (KeyError, ValueError):
+        raise Refused(gettext("Choose a file first.")) from None
+
+
+def _enlist(request: HttpRequest, viewer: Viewer, newcomers: list[actions.Newcomer]) -> str:
+    actions.enlist(writer(viewer), newcomers)
+    count = len(newcomers)
+    done = ngettext("%(count)s character is ready.", "%(count)s characters are ready.", count)
+    messages.success(request, done % {"count": count})
+    return reverse("cast", args=[viewer.campaign.slug])
+
+
+def _preview(viewer: Viewer, roster: reading.Roster) -> dict[str, Any]:
+    face = viewer.campaign.system.face
+    return {
+        "roster": roster,
+        "limit": SHOWN,
+        "npcs": sum(recruit.is_npc for recruit in roster.recruits),
+        "players": sum(not recruit.is_npc for recruit in roster.recruits),
+        "recruits": [{"recruit": r, "face": face(r.state)} for r in roster.recruits[:SHOWN]],
+    }
+
+
+@for_campaign("gms")
+def bring(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+    form, headings = RosterForm(sent(request)), Headings(viewer.campaign)
+    context: dict[str, Any] = {
+        "viewer": viewer,
+        "form": form,
+        "columns": [(headings.labels[key], c.field) for key, c in headings.columns.items()],
+    }
+    if form.is_valid():
+        try:
+            data = _file(request)
+            roster = reading.read(viewer.campaign, data, form.cleaned_data["untyped"])
+            if request.POST.get("do") == "bring" and not roster.faults:
+                newcomers = actions.prepare(writer(viewer), roster)
+                return idempotency.act(request, lambda: _enlist(request, viewer, newcomers))
+            context |= _preview(viewer, roster)
+            context["previewed"] = base64.urlsafe_b64encode(data).decode()
+        except Refused as refusal:
+            context["refusal"] = str(refusal)
+    return render(request, "characters/roster.html", context)
+
+
+def _download(response: HttpResponse, name: str) -> HttpResponse:
+    response["Content-Disposition"] = content_disposition_header(True, name) or ""
+    return response
+
+
+@for_campaign("gms")
+def xlsx_template(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+    book = template.workbook(Headings(viewer.campaign).examples(), gettext("Characters"))
+    return _download(HttpResponse(book, content_type=XLSX), f"{viewer.campaign.slug}.xlsx")
+
+
+@for_campaign("gms")
+def csv_template(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+    # Without the mark, Excel reads UTF-8 as the system's code page.
+    response = HttpResponse("\ufeff", content_type="text/csv; charset=utf-8")
+    rows = Headings(viewer.campaign).examples()
+    csv.writer(response).writerows(map(harmless, row) for row in rows)
+    return _download(response, f"{viewer.campaign.slug}.csv")

@@ -1,0 +1,197 @@
+"""Making a character, and changing its sheet or its wounds."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+from uuid import UUID
+
+from django import forms
+from django.contrib import messages
+from django.http import Http404, HttpRequest, HttpResponse, QueryDict
+from django.shortcuts import render
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+
+from campaign.pace.actions import vetting
+from campaign.play.actions import characters
+from campaign.table.models import Character, Viewer
+from campaign.table.refusal import Refused
+from campaign.views.characters.character_pages import DraftForm, PlayerField, alias_field
+from campaign.views.forms.common import sent
+from campaign.views.forms.edits import Edit, locking
+from campaign.views.forms.values import forms_in
+from campaign.views.http.access import character_of, for_campaign, writer
+from campaign.views.posts.presenters import shown_character
+from rules.plug.fields import LineField, ProseField, faults
+from rules.plug.rows import SheetForm
+from rules.plug.system import Customs, Editor
+from sheets.faces import player_sheet
+
+
+class RecordForm(forms.Form):
+    use_required_attribute = False
+
+    reason = LineField(
+        label=_("Why"),
+        help_text=_("The table reads this in the log, so put no hidden figure in it."),
+        max_length=300,
+        required=False,
+    )
+
+
+class Parts(NamedTuple):
+    """The forms of an editor's page."""
+
+    form: forms.Form  # the page's own fields
+    editor: Editor[Any]
+    descriptions: forms.Form  # of wounds
+
+
+def _customs(viewer: Viewer) -> Customs[Any]:
+    campaign = writer(viewer).campaign
+    return Customs(campaign.house, campaign.armoury.sheet.state)
+
+
+def editor_page(
+    edit: Edit[Parts],
+    save: Callable[[Parts], str],
+    template: str,
+    context: Callable[[], dict[str, Any]],
+    *,
+    vouching: bool = False,
+) -> HttpResponse:
+    """Saves if a button that saves was pressed. The others only redraw the form."""
+    request = edit.request
+    saving = request.POST.get("do") in ("save", "finish") and "add" not in request.POST
+    if saving and (response := edit.save(save, vouching=vouching)):
+        return response
+    form, editor, descriptions = edit.form
+    unreadable = editor.faults() if form.is_bound else []
+    shown = context() | {
+        **edit.form._asdict(),
+        "edit": edit,
+        "unreadable": unreadable,
+        "faults": [*faults(form), *faults(descriptions), *unreadable] if saving else [],
+    }
+    budget_only = request.headers.get("HX-Target") == "budget"
+    return render(request, "characters/_budget.html" if budget_only else template, shown)
+
+
+def _draft(request: HttpRequest, viewer: Viewer, character: Character | None) -> HttpResponse:
+    member, system = writer(viewer), viewer.campaign.system
+
+    def state() -> object:
+        return character.sheet.state if character else system.blank_sheet()
+
+    def draw(data: QueryDict | None) -> Parts:
+        form = DraftForm(data, initial={"name": character and character.true_name})
+        if viewer.is_gm:
+            form.fields["player"] = PlayerField(viewer, character.player if character else None)
+        return Parts(form, system.sheet_editor(state(), data, _customs(viewer)), forms.Form(data))
+
+    def save(parts: Parts) -> str:
+        data, edited = parts.form.cleaned_data, parts.editor.edited()
+        if character:
+            vetting.redraft(member, character, data["name"], edited)
+        saved = character or characters.draft(member, data["name"], edited)
+        if "player" in editing.changed:
+            characters.hand_to(member, saved, data["player"])
+        if request.POST["do"] == "finish":
+            (vetting.approve if viewer.is_gm else vetting.submit)(member, saved)
+        return saved.get_absolute_url()
+
+    def context() -> dict[str, Any]:
+        review = system.review(state() if editing.data is None else editing.form.editor.edited())
+        return {"viewer": viewer, "character": character, "review": review}
+
+    editing = Edit(request, sent(request), draw, locking(member, character))
+    approving = bool(character) and viewer.is_gm and request.POST.get("do") == "finish"
+    return editor_page(editing, save, "characters/draft.html", context, vouching=approving)
+
+
+@for_campaign("writers")
+def create(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+    return _draft(request, viewer, None)
+
+
+def _record_form(data: QueryDict | None, character: Character) -> RecordForm:
+    form = RecordForm(data)
+    if character.is_npc:
+        del form.fields["reason"]
+    return form
+
+
+@for_campaign("writers")
+def edit(request: HttpRequest, viewer: Viewer, character: UUID) -> HttpResponse:
+    found, member = character_of(viewer, character), writer(viewer)
+    if not found.approved:
+        return _draft(request, viewer, found)
+    if not viewer.is_gm:
+        if request.method == "POST" and found.player == member:
+            cause = gettext("%(name)s is already in play. Only a GM can change the sheet now.")
+            raise Refused(cause % {"name": found})
+        raise Http404
+
+    def draw(data: QueryDict | None) -> Parts:
+        form = _record_form(data, found)
+        form.fields["name"] = DraftForm.base_fields["name"]
+        if found.is_npc:
+            form.fields["alias"] = alias_field()
+        form.initial.update({"name": found.true_name, "alias": found.alias})
+        editor = found.sheet.system.sheet_editor(found.sheet.state, data, _customs(viewer))
+        return Parts(form, editor, forms.Form(data))
+
+    def save(parts: Parts) -> str:
+        data = parts.form.cleaned_data
+        characters.amend(member, found, parts.editor.edited(), data.get("reason", ""))
+        characters.rename(member, found, data["name"], data.get("alias", ""))
+        messages.success(request, gettext("The sheet is saved."))
+        return found.get_absolute_url()
+
+    editing = Edit(request, sent(request), draw, locking(member, found))
+    context = {"viewer": viewer, "character": found}
+    return editor_page(editing, save, "characters/amend.html", lambda: context)
+
+
+@for_campaign("gms")
+def wounds(request: HttpRequest, viewer: Viewer, character: UUID) -> HttpResponse:
+    found, gm = character_of(viewer, character), writer(viewer)
+    if not found.approved:
+        raise Http404
+
+    def draw(data: QueryDict | None) -> Parts:
+        editor = found.sheet.system.health_editor(found.sheet.state, data, _customs(viewer))
+        descriptions = forms.Form(data, prefix="wound")
+        of_wound = {form.key: form for form in forms_in(editor) if isinstance(form, SheetForm)}
+        for line in player_sheet(found.sheet).wounds:
+            descriptions.fields[line.key] = wound_field(line.label, line.description)
+            if line.key in of_wound:
+                of_wound[line.key].title = line.label
+        return Parts(_record_form(data, found), editor, descriptions)
+
+    def save(parts: Parts) -> str:
+        characters.amend(
+            gm, found, parts.editor.edited(), parts.form.cleaned_data.get("reason", "")
+        )
+        rewritten = (
+            field.name for field in parts.descriptions if field.html_name in editing.changed
+        )
+        characters.describe_wounds(
+            gm, found, {key: parts.descriptions.cleaned_data[key] for key in rewritten}
+        )
+        messages.success(request, gettext("The sheet is saved."))
+        return found.get_absolute_url()
+
+    def context() -> dict[str, Any]:
+        found.refresh_from_db()  # a refused save may have changed it in memory
+        return {"viewer": viewer, "character": found, "shown": shown_character(found, viewer)}
+
+    editing = Edit(request, sent(request), draw, locking(gm, found))
+    return editor_page(editing, save, "characters/wounds.html", context)
+
+
+def wound_field(label: str, description: str) -> ProseField:
+    """Plain text, which the whole table reads: a toolbar would offer it private passages."""
+    widget = forms.Textarea(attrs={"rows": 2, "class": "plain-input"})
+    return ProseField(
+        label=label, initial=description, max_length=1000, required=False, widget=widget
+    )

@@ -1,0 +1,1 @@
+"""Writing a post or a declaration, and its drafts."""

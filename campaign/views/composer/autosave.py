@@ -1,0 +1,97 @@
+"""Where an open page saves a draft, and learns of what another device has saved."""
+
+from uuid import UUID
+
+from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
+from django.middleware.csrf import get_token
+from django.urls import reverse
+from django.utils.http import urlencode
+
+from campaign.table.models import User, Viewer
+from campaign.table.refusal import Refused
+from campaign.threads.actions import drafts
+from campaign.views.composer import session_drafts, text_drafts
+from campaign.views.http.access import for_campaign, post_of, scene_of, signed_in, writer
+
+MOST_FORMER_PAGES = 50
+
+
+def address(place: drafts.Place) -> str:
+    """It names the member, so that a page left open saves nothing to whoever signs in next."""
+    query = {"member": str(place.member.uuid)}
+    if place.post:
+        query["post"] = str(place.post.uuid)
+    path = reverse("save_draft", args=[place.scene.campaign.slug, place.scene.uuid])
+    return f"{path}?{urlencode(query)}"
+
+
+def page_of(place: drafts.Place) -> str:
+    if place.post is None:
+        return place.scene.get_absolute_url()
+    return reverse("edit_post", args=[place.scene.campaign.slug, place.post.uuid])
+
+
+def _place(request: HttpRequest, viewer: Viewer, scene: UUID) -> drafts.Place:
+    member, found = writer(viewer), scene_of(viewer, scene)
+    if viewer.posing or request.GET.get("member", str(member.uuid)) != str(member.uuid):
+        raise Http404
+    if "post" not in request.GET:
+        return drafts.Place(member, found)
+    try:
+        post = post_of(viewer, UUID(request.GET["post"]))
+    except ValueError:
+        raise Http404 from None
+    if post.scene_id != found.pk or not post.editable_by(viewer):
+        raise Http404
+    return drafts.Place(member, found, post)
+
+
+def _token(request: HttpRequest) -> dict[str, str]:
+    """Signing in again changes the token that a page was given, and some pages have none."""
+    return {"csrfmiddlewaretoken": get_token(request)} if "token" in request.GET else {}
+
+
+def _answer(request: HttpRequest, place: drafts.AnyPlace) -> HttpResponse:
+    """The draft as it stands. `heard` says that the page's words are dealt with."""
+    if request.method != "POST":
+        draft = place.draft()
+        return JsonResponse({"version": draft.version, "words": draft.words} | _token(request))
+    hand = session_drafts.hand_in(request.POST)
+    try:
+        draft = drafts.save(place, session_drafts.words_in(request.POST), hand)
+    except Refused as refusal:
+        return JsonResponse({"error": str(refusal)}, status=400)
+    if (heard := hand.was_heard(draft)) and isinstance(place, drafts.Place):
+        session_drafts.release(request, page_of(place))
+    return JsonResponse({"version": draft.version, "words": draft.words, "heard": heard})
+
+
+@for_campaign("writers")
+def save(request: HttpRequest, viewer: Viewer, scene: UUID) -> HttpResponse:
+    return _answer(request, _place(request, viewer, scene))
+
+
+@signed_in
+def save_text(request: HttpRequest, user: User) -> HttpResponse:
+    """The address names its owner, as a composer's does."""
+    place = text_drafts.place_in(request.GET, user, request.POST.get("label", ""))
+    if place is None:
+        raise Http404
+    if request.POST.get("do") == "both":
+        return JsonResponse(
+            drafts.merged(session_drafts.words_in(request.POST), place.draft().words)
+        )
+    if request.POST.get("do") == "move":
+        for page in request.POST.getlist("formerly")[:MOST_FORMER_PAGES]:
+            if text_drafts.is_name(page):
+                drafts.move(drafts.TextPlace(user, page, place.field), place)
+        return HttpResponse(status=204)
+    return _answer(request, place)
+
+
+@signed_in
+def owner(request: HttpRequest, user: User) -> HttpResponse:
+    """What a browser needs to tell this user's copies from others', and to save them."""
+    seats = user.memberships.all() | user.former_seats.all()
+    keys = [str(key) for key in seats.order_by("pk").values_list("uuid", flat=True)]
+    return JsonResponse({"owner": str(user.pk), "seats": keys} | _token(request))

@@ -1,0 +1,56 @@
+"""A post that is sent again because its answer never came.
+
+After Back, the browser puts the words into a page with a new one-time key. So the words are the
+key: the same ones are a new post only if their writer has had the answer to the earlier one, and
+something has followed it.
+"""
+
+from typing import Any
+
+from django.db.models import QuerySet
+from django.http import QueryDict
+
+from campaign.play.actions.posting import declaration_of
+from campaign.table.compiled import compiled
+from campaign.table.models import Character, Viewer
+from campaign.threads.models import Audience, Circle, Post, Scene
+from campaign.views.composer import missed_posts
+
+
+@compiled
+def _with_text(viewer: Viewer, scene: Scene, text: str) -> QuerySet[Post]:
+    """The writer's latest post that has it, among the scene's latest."""
+    latest = Post.objects.visible_in(scene, viewer).order_by("-position").values("pk")
+    recent = Post.objects.filter(pk__in=latest[: missed_posts.SEARCHED])
+    return recent.filter(author=viewer.member, body=text, removed_at=None).order_by("-position")[:1]
+
+
+def _is_for(post: Post, circle: Circle) -> bool:
+    if circle.audience == Audience.EVERYONE:
+        return post.audience == Audience.EVERYONE or post.is_bare
+    return post.audience != Audience.EVERYONE and set(post.recipients.all()) == set(
+        circle.recipients
+    )
+
+
+def _may_be_unseen(viewer: Viewer, post: Post, sent: QueryDict) -> bool:
+    later = post.scene.posts.filter(author=viewer.member, position__gt=post.position)
+    if "answer_lost" in sent and not later.exists():
+        return True
+    return missed_posts.is_last_or_new(viewer, post, sent.get("seen", ""))
+
+
+def already_posted(
+    viewer: Viewer, scene: Scene, data: dict[str, Any], sent: QueryDict
+) -> Post | None:
+    """`data` is what a valid composer made of `sent`."""
+    for post in _with_text(viewer, scene, data["text"]):
+        post.scene, speaker = scene, data["speaker"]
+        if (
+            speaker == (post.character if isinstance(speaker, Character) else post.voice)
+            and declaration_of(getattr(post, "intention", None)) == data["declaration"]
+            and _is_for(post, data["to"])
+            and _may_be_unseen(viewer, post, sent)
+        ):
+            return post
+    return None

@@ -1,0 +1,44 @@
+"""What a writer looks up without leaving the editor: names to mention, and a sheet."""
+
+from contextlib import suppress
+from uuid import UUID
+
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import render
+from django.views.decorators.http import require_safe
+
+from campaign.play.faces import in_play
+from campaign.table.models import Character, Viewer
+from campaign.threads.names import Names
+from campaign.views.http.access import for_campaign, writer
+from campaign.views.posts.presenters import ShownCharacter
+from rules.typed import fold
+from sheets.faces import player_sheet
+
+
+@for_campaign("writers")
+@require_safe
+def names(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+    everyone = sorted(Names(viewer).everyone, key=lambda n: (not n.character, fold(n.name)))
+    listed = [{"name": named.name, "character": bool(named.character)} for named in everyone]
+    return JsonResponse({"names": listed})
+
+
+def sheet_of(character: Character | None, viewer: Viewer) -> ShownCharacter | None:
+    """With no GM's figure even for a GM, who might copy one into the post."""
+    if character is None or not viewer.reads_sheet_of(character):
+        return None
+    return ShownCharacter(character, in_play(player_sheet(character.sheet), character, viewer), [])
+
+
+@for_campaign("writers")
+@require_safe
+def sheet(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+    """The sheet of `speaker`. For a voice that has none, that of the writer's own character."""
+    member, speaker = writer(viewer), None
+    voiced = Character.objects.voiced_by(member).select_related("sheet")
+    with suppress(ValueError):
+        speaker = voiced.filter(uuid=UUID(request.GET.get("speaker", ""))).first()
+    shown = sheet_of(speaker or voiced.played_by(member).first(), viewer)
+    context = {"viewer": viewer, "shown": shown, "unfolded": request.GET.get("open")}
+    return render(request, "composer/_speaker_sheet.html", context)

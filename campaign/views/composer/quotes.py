@@ -1,0 +1,39 @@
+"""Quoting a post into the draft of its scene."""
+
+from uuid import UUID
+
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import redirect
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_safe
+
+from campaign.play.models import Intention
+from campaign.table.models import Viewer
+from campaign.table.refusal import Refused
+from campaign.threads import quoting
+from campaign.threads.actions import drafts
+from campaign.views.http.access import for_campaign, post_of, writer
+from campaign.views.scenes.sidebar import may_write
+
+
+@for_campaign("writers")
+@require_safe
+def quote(request: HttpRequest, viewer: Viewer, post: UUID) -> HttpResponse:
+    """An open composer asks for JSON, sending its recipients as `to`, and adds the text itself."""
+    found = post_of(viewer, post)
+    if not may_write(viewer, found.scene):
+        raise Refused(_("This scene takes no more posts."))
+    tries = "" if found.body else Intention.objects.filter(post=found).values_list("text").first()
+    quoted = quoting.quotation(found, viewer, tries[0] if tries else "")
+    if quoted is None:
+        raise Refused(_("This post has no text to quote."))
+    kind = quoted.secrecy
+    if request.headers.get("Accept") == "application/json":
+        to = quoting.narrowed(request.GET.getlist("to"), quoted.circle)
+        return JsonResponse({"text": quoted.text, "to": to, "notice": quoting.warning(kind)})
+    if "prefetch" in request.headers.get("Sec-Purpose", ""):
+        return HttpResponse(status=403)  # a redirect would be reused for the click itself
+    if request.method == "GET" and not viewer.posing:
+        drafts.quote(drafts.Place(writer(viewer), found.scene), quoted)
+    query = f"?quoted={kind}" if kind else ""
+    return redirect(f"{found.scene.get_absolute_url()}{query}#composer")

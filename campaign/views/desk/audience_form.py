@@ -1,0 +1,70 @@
+"""The part of the desk in which a GM says who reads the answer."""
+
+from collections.abc import Sequence
+
+from django import forms
+from django.http import HttpRequest
+from django.utils.translation import gettext as _
+
+from campaign.play import audience
+from campaign.play.models import Intention, Resolution
+from campaign.table.models import Viewer
+from campaign.table.refusal import Refused
+from campaign.threads import readers
+from campaign.threads.models import EVERYONE, Audience, Circle, Scene
+from campaign.views.forms.audience_field import CircleField
+from rules.plug.fields import ManyChips, faults
+
+SHOWN = "circle-shown"  # without it, no tick at all could not be told from "everyone"
+
+
+class CircleForm(forms.Form):
+    def __init__(
+        self,
+        viewer: Viewer,
+        scene: Scene,
+        intentions: Sequence[Intention],
+        resolution: Resolution | None,
+        request: HttpRequest,
+    ) -> None:
+        super().__init__(request.POST if SHOWN in request.POST else None)
+        if resolution and resolution.post.audience != Audience.GMS:
+            self.fixed, self.usual = True, readers.circle_of(resolution.post)
+        else:
+            self.fixed, self.usual = False, audience.usual(intentions, resolution)
+        self.fields["circle"] = CircleField(viewer, scene, chosen=self.usual, widget=ManyChips)
+
+    @property
+    def private(self) -> bool:
+        return self.usual != EVERYONE or bool(self["circle"].value())
+
+    def chosen(self) -> Circle | None:
+        if self.fixed or not self.is_bound:
+            return None
+        if not self.is_valid():
+            raise Refused(" ".join(faults(self)))
+        circle: Circle = self.cleaned_data["circle"]
+        return circle
+
+    def require_private_for(self, others: Sequence[Intention]) -> None:
+        """Intentions that were ticked in passing had no say in the circle that was offered."""
+        private = [each for each in others if each.post.audience != Audience.EVERYONE]
+        if private and (self.chosen() or self.usual) == EVERYONE:
+            raise Refused(
+                _(
+                    "%(name)s declared in private, and this answer is for the whole scene. "
+                    "Nothing was rolled or posted. Answer in private, or open that intention "
+                    "from the queue."
+                )
+                % {"name": private[0].who}
+            )
+
+    def require_whole_scene(self) -> None:
+        """For an action that shows in the tracker, the clock or the pools."""
+        if (self.chosen() or self.usual) != EVERYONE:
+            raise Refused(
+                _(
+                    "The whole scene sees what this changes, so it cannot go in a private post. "
+                    "Nothing was rolled. Do it in a post for everyone, or in a private scene."
+                )
+            )

@@ -1,0 +1,123 @@
+"""The GM's one screen for resolving: an intention, a resolution under way, or a free roll."""
+
+from uuid import UUID
+
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+
+from campaign.play import queue, turns
+from campaign.table.models import User, Viewer
+from campaign.table.refusal import Refused
+from campaign.threads import post_text
+from campaign.threads.models import Post
+from campaign.views.desk.desk_actions import Desk
+from campaign.views.desk.roll_form import ROLLING
+from campaign.views.http import idempotency
+from campaign.views.http.access import for_campaign, scene_of, signed_in, writer
+from campaign.views.posts.presenters import (
+    circle_label,
+    shown_character,
+    shown_intention,
+    shown_posts,
+)
+
+CONTEXT_POSTS = 6
+
+
+def _respond(desk: Desk) -> HttpResponse:
+    data = desk.request.POST
+    if (
+        data.get("do") in (*ROLLING, "finish", "send_back", "later")
+        or {"option", "answer"} & data.keys()
+    ):
+        try:
+            response = idempotency.act(desk.request, desk.act)
+        except Refused as refusal:
+            return _page(desk.reloaded(), str(refusal))
+        desk.edit.tell_of_merge()
+        return response
+    fragments = {"panel": "desk/_panel.html", "outlook": "desk/_outlook.html"}
+    if template := fragments.get(desk.request.headers.get("HX-Target", "")):
+        return render(desk.request, template, {"viewer": desk.viewer, "panel": desk.panel})
+    return _page(desk)
+
+
+def _page(desk: Desk, refusal: str = "") -> HttpResponse:
+    viewer, gm = desk.viewer, writer(desk.viewer)
+    assert gm.user
+    own = [each.post for each in desk.intentions]
+    if desk.resolution:
+        own.append(desk.resolution.post)
+    texts = post_text.html_for(own, viewer)
+    posts = Post.objects.visible_to(viewer).filter(scene=desk.scene).exclude(pk__in=texts)
+    ticked = {token.partition(":")[0] for token in desk.request.POST.getlist("answering")}
+    gathered = [each for each in desk.panel.answered if str(each.uuid) not in ticked]
+    concerned = [c.uuid for i in desk.intentions for c in (i.character, i.target) if c]
+    keys = {*map(str, concerned), *(hurt.victim for hurt in desk.wounds.values())}
+    tracked = turns.turns(desk.board, desk.scene, viewer=viewer)
+    here = (
+        [each.actor for each in tracked.tracker.standings]
+        if tracked
+        else desk.panel.form.cue.present
+    )
+    board = desk.board.for_gm()
+    sheets = {
+        k: shown_character(c, viewer, board=board)
+        for k, c in desk.board.characters.items()
+        if k in {*keys, *here}
+    }
+    context = {
+        "viewer": viewer,
+        "desk": desk,
+        "refusal": refusal,
+        "closed": bool(desk.resolution and desk.resolution.finished_at)
+        or bool(desk.intention and desk.intention.dropped),
+        "panel": desk.panel,
+        "preview": desk.preview(),
+        "turns": tracked,
+        "stage_notes": viewer.campaign.system.stage_notes(desk.board.table),
+        "declared": [
+            (shown_intention(i, viewer), texts[i.post_id], circle_label(i.post, viewer))
+            for i in desk.intentions
+        ],
+        "narration": texts[desk.resolution.post_id] if desk.resolution else "",
+        "circle": circle_label(desk.resolution.post, viewer) if desk.resolution else "",
+        "others": [(i, str(i.uuid) in ticked) for i in desk.others if i not in gathered],
+        "wound_fields": [desk.writing[name] for name in desk.wounds],
+        "posts": shown_posts(posts.order_by("-position")[:CONTEXT_POSTS], viewer),
+        "cast": [shown for key, shown in sheets.items() if key in keys],
+        "bystanders": [shown for key, shown in sheets.items() if key not in keys],
+        "waiting": queue.waiting_for(gm.user),
+        "current": getattr(desk.resolution or desk.intention, "uuid", None),
+    }
+    return render(desk.request, "desk/desk.html", context)
+
+
+@signed_in
+def next_in_queue(request: HttpRequest, user: User) -> HttpResponse:
+    left = request.GET.get("after")
+    waiting = queue.waiting_for(user)
+    waiting.sort(key=lambda item: (str(item.key) == left, item.with_player, item.with_another_gm))
+    return redirect(waiting[0].url) if waiting else render(request, "desk/empty.html")
+
+
+@for_campaign("gms")
+def for_intention(request: HttpRequest, viewer: Viewer, intention: UUID) -> HttpResponse:
+    found = get_object_or_404(viewer.campaign.intentions, uuid=intention)
+    if found.resolution and request.method != "POST":
+        return redirect(found.resolution)
+    return _respond(Desk(request, viewer, found.post.scene, found, found.resolution))
+
+
+@for_campaign("gms")
+def for_resolution(request: HttpRequest, viewer: Viewer, resolution: UUID) -> HttpResponse:
+    found = get_object_or_404(viewer.campaign.resolutions, uuid=resolution)
+    return _respond(Desk(request, viewer, found.post.scene, resolution=found))
+
+
+@for_campaign("gms")
+def unprompted(request: HttpRequest, viewer: Viewer, scene: UUID) -> HttpResponse:
+    found = scene_of(viewer, scene)
+    if found.is_handout:
+        raise Http404
+    return _respond(Desk(request, viewer, found))

@@ -1,0 +1,12 @@
+from django.urls import URLPattern, path
+
+from campaign.views.desk import desk_page
+
+in_campaign: list[URLPattern] = [
+    path("scenes/<uuid:scene>/roll/", desk_page.unprompted, name="unprompted"),
+    path("intentions/<uuid:intention>/", desk_page.for_intention, name="intention"),
+    path("resolutions/<uuid:resolution>/", desk_page.for_resolution, name="resolution"),
+]
+in_site: list[URLPattern] = [
+    path("queue/", desk_page.next_in_queue, name="queue"),
+]

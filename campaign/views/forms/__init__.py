@@ -1,0 +1,1 @@
+"""What the site's forms share, such as merging an edit with newer changes."""

@@ -1,0 +1,60 @@
+"""What the site's forms share."""
+
+from collections.abc import Callable
+from typing import Any
+
+from allauth.account.adapter import get_adapter
+from django import forms
+from django.conf import settings
+from django.forms.renderers import TemplatesSetting
+from django.http import HttpRequest, HttpResponse, QueryDict
+from django.utils.crypto import salted_hmac
+from django.utils.translation import gettext_lazy as _
+
+from campaign.table.actions import accounts
+from campaign.table.models import User
+from campaign.table.refusal import Refused
+from campaign.views.http import idempotency
+from rules.plug.fields import LineField
+
+
+class Renderer(TemplatesSetting):
+    form_template_name = "components/form.html"
+    field_template_name = "components/field.html"
+
+
+class NameForm(forms.Form):
+    name = LineField(
+        label=_("Your name"), help_text=_("As the people you play with will see it."), max_length=60
+    )
+
+    field_order = ["name"]
+
+    def signup(self, request: HttpRequest, user: User) -> None:
+        accounts.rename(user, self.cleaned_data["name"])
+
+
+def origin(request: HttpRequest) -> str:
+    """What goes before a path, in a link that someone will copy."""
+    return settings.SITE_URL or request.build_absolute_uri("/").rstrip("/")
+
+
+def address_key(request: HttpRequest) -> str:
+    """Stands for a network address in a count, so that the address itself is not kept."""
+    return salted_hmac("guest", get_adapter(request).get_client_ip(request)).hexdigest()
+
+
+def sent(request: HttpRequest) -> QueryDict | None:
+    return request.POST if request.method == "POST" else None
+
+
+def submit(
+    request: HttpRequest, form: forms.BaseForm, action: Callable[[dict[str, Any]], str]
+) -> HttpResponse | None:
+    """Acts on a valid form. Otherwise returns None, and the form holds the cause and the text."""
+    if form.is_valid():
+        try:
+            return idempotency.act(request, lambda: action(form.cleaned_data))
+        except Refused as refusal:
+            form.add_error(None, str(refusal))
+    return None

@@ -1,0 +1,206 @@
+"""Merges a form that was sent (mine) into what is stored now (theirs), given its base."""
+
+import hashlib
+import json
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import msgspec
+from django import forms
+from django.http import QueryDict
+from django.utils.translation import gettext as _
+
+from campaign.threads import merging
+from campaign.views.forms.values import (
+    TICKED,
+    Value,
+    fields_in,
+    forms_in,
+    in_words,
+    is_text,
+    is_tick,
+    label_of,
+    same,
+    tidied,
+    untouched,
+)
+from rules.plug.rows import Row
+
+FIELD = "drawn"
+
+
+class Drawn(msgspec.Struct, omit_defaults=True):
+    """What a form carries in its hidden field."""
+
+    base: dict[str, Value] = {}
+    asked: dict[str, str] = {}  # for each conflict on the page, a digest of the other value
+    existed: bool = False
+
+    @classmethod
+    def of(cls, parts: object) -> "Drawn":
+        """Of unbound forms."""
+        return cls({name: untouched(field) for name, field in fields_in(parts).items()})
+
+    @classmethod
+    def sent_in(cls, data: Mapping[str, Any]) -> "Drawn":
+        """Without it nothing is known, and every difference is a conflict."""
+        try:
+            return msgspec.json.decode(data.get(FIELD, ""), type=cls)
+        except (msgspec.DecodeError, RecursionError):
+            return cls()
+
+    def __str__(self) -> str:
+        return json.dumps(msgspec.to_builtins(self), ensure_ascii=False, sort_keys=True)
+
+    def news(self, parts: object) -> list[str]:
+        """In words, what has changed between then and these unbound forms."""
+        current, news = fields_in(parts), []
+        for name, field in current.items():
+            if not same(self.base.get(name, []), value := untouched(field)):
+                news.append(f"{label_of(field)}: {in_words(field, value)}")
+        rows = (name for name in self.base if name.endswith("-name") and name not in current)
+        return news + [f"{_text(self.base[name])}: {_('Removed')}" for name in rows]
+
+
+@dataclass(frozen=True)
+class Conflict:
+    name: str
+    label: str
+    mine: str
+    theirs: str
+    is_text: bool = False
+
+
+def _digest(value: object) -> str:
+    return hashlib.sha256(json.dumps(value).encode()).hexdigest()[:16]
+
+
+def _text(value: Value) -> str:
+    return "\n".join(value)
+
+
+class Merge:
+    """Of what was sent, with `mine` bound to it, into the unbound forms in `theirs`."""
+
+    def __init__(self, sent: QueryDict, mine: object, theirs: object) -> None:
+        self.sent, self.before = sent, Drawn.sent_in(sent)
+        self.fields, self.current = fields_in(mine), fields_in(theirs)
+        self.stored = Drawn.of(theirs).base
+        self.data = sent.copy()
+        self.drawn = Drawn(dict(self.stored))  # for the page, if it has to be drawn again
+        self.conflicts: list[Conflict] = []
+        self.lost: list[str] = []  # what was typed into fields that have since gone
+        self.merged_text = False
+        for name in dict.fromkeys([*self.current, *self.before.base]):
+            if self._is_pinned(name):
+                continue
+            if name in self.current:
+                self._merge_field(name)
+            elif not self._was_edited(name):
+                self.data.pop(name, None)
+            elif name not in self.fields:  # otherwise the form or the action gives the cause
+                self.lost.append("" if self._mine(name) == TICKED else _text(self._mine(name)))
+        for form in forms_in(mine):
+            if isinstance(form, Row) and form["name"].html_name in self.before.base:
+                self._merge_removal(form)
+
+    @property
+    def changed(self) -> set[str]:
+        """The fields in which the merged values differ from the stored ones."""
+        merged = {name: tidied(self.data.getlist(name)) for name in self.stored}
+        return {name for name, value in merged.items() if not same(value, self.stored[name])}
+
+    def _mine(self, name: str) -> Value:
+        return tidied(self.sent.getlist(name))
+
+    def _was_edited(self, name: str) -> bool:
+        field = self.current.get(name, self.fields.get(name))
+        if name not in self.before.base:
+            return name in self.sent
+        if name not in self.sent and (field is None or not is_tick(field)):
+            return False
+        return not same(self._mine(name), self.before.base[name])
+
+    def _is_pinned(self, name: str) -> bool:
+        """A form's `qualifies` names fields that stay as sent if the one they qualify changed."""
+        if name not in self.fields:
+            return False
+        form = self.fields[name].form
+        qualified = getattr(form, "qualifies", {}).get(self.fields[name].name, "")
+        return bool(qualified) and self._was_edited(form.add_prefix(qualified))
+
+    def _pick(self, name: str, theirs: object) -> merging.Side | None:
+        """A pick holds only against the value that was shown beside it."""
+        sides: dict[object, merging.Side] = {"mine": "mine", "theirs": "theirs", "both": "both"}
+        shown = self.before.asked.get(name) == _digest(theirs)
+        return sides.get(self.sent.get(f"pick-{name}")) if shown else None
+
+    def _ask(self, conflict: Conflict, theirs: object, *names: str) -> None:
+        """The fields keep their old base, so that the conflict stands until a side is picked."""
+        self.conflicts.append(conflict)
+        self.drawn.asked[conflict.name] = _digest(theirs)
+        for name in names:
+            self.drawn.base.pop(name, None)
+            if name in self.before.base:
+                self.drawn.base[name] = self.before.base[name]
+
+    def _merge_field(self, name: str) -> None:
+        field, base = self.current[name], self.before.base.get(name)
+        mine, theirs = self._mine(name), self.stored[name]
+        pick = self._pick(name, theirs)
+        if same(mine, theirs):
+            return
+        if pick != "mine" and not self._was_edited(name):
+            self._take_theirs(name)
+        elif base is not None and same(base, theirs):
+            return
+        elif is_text(field) and mine != base:
+            text = merging.merge(_text(base or []), _text(mine), _text(theirs), pick)
+            if text is None:
+                self._ask(self._conflict(field, mine, theirs), theirs, name)
+            else:
+                self.data[name] = text
+                self.merged_text |= pick is None and text != _text(mine)
+        elif pick == "theirs":
+            self._take_theirs(name)
+        elif pick != "mine":
+            self._ask(self._conflict(field, mine, theirs), theirs, name)
+
+    def _take_theirs(self, name: str) -> None:
+        blank = [] if is_tick(self.current[name]) else [""]
+        self.data.setlist(name, self.stored[name] or blank)
+
+    @staticmethod
+    def _conflict(field: forms.BoundField, mine: Value, theirs: Value) -> Conflict:
+        words = in_words(field, mine), in_words(field, theirs)
+        return Conflict(field.html_name, label_of(field), *words, is_text(field))
+
+    def _merge_removal(self, row: Row) -> None:
+        """One side removed a row that the other changed."""
+        base, remove = self.before.base, row["remove"].html_name
+        names = [field.html_name for field in row]
+        is_gone, removing = remove not in self.current, bool(self._mine(remove))
+        if is_gone:
+            values = {n: self._mine(n) for n in names if self._was_edited(n) and not removing}
+            for name in names:
+                self.data.pop(name, None)
+                if values and name in self.sent and self._pick(remove, None) != "theirs":
+                    self.data.setlist(name, self.sent.getlist(name))
+        else:
+            values = {n: self.stored[n] for n in names if self.stored[n] != base.get(n, [])}
+        if not values or is_gone == removing:
+            return
+        theirs = None if is_gone else values
+        pick = self._pick(remove, theirs)
+        if pick == "theirs":
+            self.data.pop(remove, None)
+        elif pick != "mine":
+            changes = "\n".join(self._listed(values))
+            sides = (changes, _("Removed")) if is_gone else (_("Removed"), changes)
+            label = _text(base[row["name"].html_name])
+            self._ask(Conflict(remove, label, *sides), theirs, *names)
+
+    def _listed(self, values: dict[str, Value]) -> Iterator[str]:
+        for name, value in values.items():
+            yield f"{self.fields[name].label}: {in_words(self.fields[name], value)}"

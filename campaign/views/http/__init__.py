@@ -1,0 +1,1 @@
+"""What every view passes through: access, idempotency, rate limits, errors and middleware."""

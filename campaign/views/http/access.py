@@ -1,0 +1,165 @@
+"""The gates that every view passes. What is hidden and what is missing give the same 404."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any, Literal
+from uuid import UUID
+
+from django.contrib.auth.views import redirect_to_login
+from django.db.models import QuerySet
+from django.http import Http404, HttpRequest, HttpResponseBase
+from django.shortcuts import get_object_or_404
+from django.utils.cache import patch_cache_control
+from django.utils.translation import gettext as _
+
+from campaign.table.compiled import compiled
+from campaign.table.models import Campaign, Character, Member, Role, User, Viewer
+from campaign.table.refusal import Refused
+from campaign.threads.models import Post, Scene
+from campaign.views.http import errors, idempotency, rate_limit
+
+View = Callable[..., HttpResponseBase]
+METHODS = ("GET", "HEAD", "POST")
+
+
+def _answer(
+    request: HttpRequest, view: Callable[[], HttpResponseBase], *, as_gm: bool = False
+) -> HttpResponseBase:
+    if request.method not in METHODS:
+        return errors.wrong_method(request, ", ".join(METHODS))
+
+    def attempt() -> HttpResponseBase:
+        try:
+            return idempotency.repeated(request) or view()
+        except Refused as refusal:
+            return errors.refused(request, str(refusal))
+
+    response = rate_limit.metered(request, attempt, as_gm=as_gm)
+    if response.status_code == 405:
+        response = errors.wrong_method(request, response["Allow"])
+    patch_cache_control(response, private=True, no_cache=True)
+    return response
+
+
+def signed_in(view: View) -> View:
+    """Calls `view(request, user, ...)`."""
+
+    @wraps(view)
+    def gate(request: HttpRequest, **arguments: Any) -> HttpResponseBase:
+        user = request.user
+        if isinstance(user, User):
+            return _answer(request, lambda: view(request, user, **arguments))
+        if request.method == "POST":
+            return errors.signed_out(request)
+        return redirect_to_login(request.get_full_path())
+
+    return gate
+
+
+def pose_key(campaign: Campaign) -> str:
+    return f"view as in {campaign.uuid}"
+
+
+@compiled
+def _seats(user: User, key: int | str, *, field: str) -> QuerySet[Member]:
+    seats = Member.objects.select_related("campaign")
+    return seats.filter(user=user.pk, **{f"campaign__{field}": key})
+
+
+def _reader(request: HttpRequest, field: Literal["pk", "slug"], key: int | str) -> Viewer:
+    """In one query for a member, who is the usual reader."""
+    user = request.user
+    if isinstance(user, User):
+        for member in _seats(user, key, field=field):
+            member.user = user
+            return Viewer.of(member)
+    return Viewer(get_object_or_404(Campaign.objects.readable_by(user), **{field: key}), None)
+
+
+def _posed(request: HttpRequest, viewer: Viewer) -> Viewer:
+    campaign = viewer.campaign
+    if viewer.is_gm and (key := request.session.get(pose_key(campaign))):
+        seats = campaign.members.seated().exclude(role=Role.GM).select_related("user")
+        if seat := seats.filter(uuid=key).first():
+            return Viewer(campaign, seat, posing=True)
+    return viewer
+
+
+def viewer_for(request: HttpRequest, campaign: Campaign) -> Viewer:
+    """For a route that is not under the campaign's own. 404 if the campaign is closed to them."""
+    return _posed(request, _reader(request, "pk", campaign.pk))
+
+
+def for_campaign(
+    audience: Literal["readers", "writers", "gms"], *, as_oneself: bool = False
+) -> Callable[[View], View]:
+    """Calls `view(request, viewer, ...)` for the campaign that `slug` names."""
+
+    def decorate(view: View) -> View:
+        @wraps(view)
+        def gate(request: HttpRequest, slug: str, **arguments: Any) -> HttpResponseBase:
+            viewer = _reader(request, "slug", slug)
+            if not as_oneself:
+                viewer = _posed(request, viewer)
+            admitted = {"readers": True, "writers": viewer.can_post, "gms": viewer.is_gm}[audience]
+
+            def answer() -> HttpResponseBase:
+                if not admitted:
+                    raise Http404
+                return _answer(
+                    request, lambda: view(request, viewer, **arguments), as_gm=viewer.is_gm
+                )
+
+            return _while_posing(request, viewer, answer) if viewer.posing else answer()
+
+        return gate
+
+    return decorate
+
+
+def _while_posing(
+    request: HttpRequest, viewer: Viewer, answer: Callable[[], HttpResponseBase]
+) -> HttpResponseBase:
+    """Every dead end keeps the way back to the GM's own view."""
+    if request.method == "POST":
+        title, status = _("That could not be done"), 409
+        message = _("Nothing was saved. Go back to your own view to make changes.")
+    else:
+        try:
+            return answer()
+        except Http404:
+            title, status = _("Nothing here"), 404
+            message = _("%(name)s cannot see this page.") % {"name": viewer.member}
+    response = errors.while_posing(request, viewer, title, message, status)
+    patch_cache_control(response, private=True, no_cache=True)
+    return response
+
+
+def writer(viewer: Viewer) -> Member:
+    if viewer.member is None or not viewer.can_post:
+        raise Http404
+    return viewer.member
+
+
+@compiled
+def _scenes(viewer: Viewer, key: UUID) -> QuerySet[Scene]:
+    return Scene.objects.visible_to(viewer).filter(uuid=key)
+
+
+def scene_of(viewer: Viewer, key: UUID) -> Scene:
+    for scene in _scenes(viewer, key):
+        scene.campaign = viewer.campaign
+        return scene
+    raise Http404
+
+
+def post_of(viewer: Viewer, key: UUID) -> Post:
+    posts = Post.objects.visible_to(viewer).select_related("scene__campaign", "character", "author")
+    return get_object_or_404(posts, uuid=key)
+
+
+def character_of(viewer: Viewer, key: UUID) -> Character:
+    characters = Character.objects.visible_to(viewer).select_related("sheet", "player__user")
+    character = get_object_or_404(characters, uuid=key)
+    character.campaign = viewer.campaign
+    return character

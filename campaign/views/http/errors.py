@@ -1,0 +1,138 @@
+"""Error pages. Each hands back the prose that came with the request, so that none is lost."""
+
+import re
+import sys
+from contextlib import suppress
+
+from django.conf import settings
+from django.core.exceptions import DisallowedHost, RequestDataTooBig
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.http.multipartparser import MultiPartParserError
+from django.shortcuts import render
+from django.template.defaultfilters import filesizeformat
+from django.template.loader import render_to_string
+from django.utils.translation import gettext as _
+
+from campaign.table import disk
+from campaign.table.models import Viewer
+from campaign.views.composer import session_drafts
+
+# An allow-list, so that no password or token is ever echoed. `wound-…` describes a wound.
+PROSE = re.compile(
+    r"(.+[-_])?(name|reason|words|gear)|alias|title|body|narration|intention|question|answer|note|ooc"
+    r"|description|text|override|wound-.+"
+)
+
+
+def _context(request: HttpRequest, title: str, message: str) -> dict[str, object]:
+    fields = {name: str(text).strip() for name, text in request.POST.dict().items()}
+    # On a sheet, `body` is a characteristic.
+    typed = [t for name, t in fields.items() if t and PROSE.fullmatch(name) and not t.isdecimal()]
+    return {"title": title, "message": message, "typed": typed}
+
+
+def _page(
+    request: HttpRequest, status: int, title: str, message: str, *, holding: bool = False
+) -> HttpResponse:
+    """`holding` is for a fault that will pass, so a post is kept for its writer's return."""
+    context = _context(request, title, message) | {"held": holding and session_drafts.hold(request)}
+    return render(request, "errors/error.html", context, status=status)
+
+
+def not_found(request: HttpRequest, exception: Exception | None = None) -> HttpResponse:
+    if request.method == "POST" and not request.user.is_authenticated:
+        return signed_out(request, status=404)
+    message = _("This page does not exist, or it is not open to you.")
+    return _page(request, 404, _("Nothing here"), message)
+
+
+def signed_out(request: HttpRequest, status: int = 403) -> HttpResponse:
+    message = _("Nothing was saved. Sign in, then send it again.")
+    response = _page(request, status, _("You are not signed in"), message, holding=True)
+    response["Candil-Signed-Out"] = "true"
+    return response
+
+
+def refused(request: HttpRequest, cause: str) -> HttpResponse:
+    return _page(request, 409, _("That could not be done"), cause)
+
+
+def dead_link(request: HttpRequest, cause: str) -> HttpResponse:
+    return _page(request, 404, _("This link does not work"), cause)
+
+
+def forbidden(request: HttpRequest, exception: Exception | None = None) -> HttpResponse:
+    return _page(request, 403, _("That could not be done"), _("This is not open to you."))
+
+
+def wrong_method(request: HttpRequest, allowed: str) -> HttpResponse:
+    message = _("Nothing was changed. Go back to the page and use its buttons.")
+    response = _page(request, 405, _("This address cannot be opened that way"), message)
+    response["Allow"] = allowed
+    return response
+
+
+def too_many(request: HttpRequest) -> HttpResponse:
+    message = _("Wait a minute, then try again.")
+    return _page(request, 429, _("Too many attempts"), message, holding=True)
+
+
+def bad_request(request: HttpRequest, exception: Exception | None = None) -> HttpResponse:
+    # Rendered without the request, which could not be read.
+    message = _("The request could not be read. Go back, reload the page and try again.")
+    if isinstance(exception, DisallowedHost):
+        message = _(
+            "This site is not set up for that host name. "
+            "Whoever runs it can name it in CANDIL_URL or CANDIL_HOSTS."
+        )
+    elif isinstance(exception, RequestDataTooBig):
+        message = _(
+            "A form can send at most %(limit)s MB. Go back: your browser still has the text."
+        ) % {"limit": settings.DATA_UPLOAD_MAX_MEMORY_SIZE // 2**20}
+    context = {"title": _("That could not be done"), "message": message}
+    return HttpResponse(render_to_string("errors/error.html", context), status=400)
+
+
+def stale_form(request: HttpRequest, reason: str = "") -> HttpResponse:
+    message = _(
+        "Nothing was saved. You may have signed in again since opening the page, or cookies may "
+        "be blocked. Reload the page and send it again."
+    )
+    return _page(request, 403, _("That form has expired"), message, holding=True)
+
+
+def _bare_page(request: HttpRequest, status: int, message: str) -> HttpResponse:
+    """Needs neither the session nor a request that can be read to its end."""
+    title = _("That could not be done")
+    context: dict[str, object] = {"title": title, "message": message}
+    with suppress(OSError, MultiPartParserError):
+        context = _context(request, title, message)
+    return HttpResponse(render_to_string("errors/error.html", context), status=status)
+
+
+def disk_full(request: HttpRequest) -> HttpResponse:
+    if request.headers.get("Accept") == "*/*" and "HX-Request" not in request.headers:
+        return JsonResponse({"error": str(disk.Full())}, status=507)  # an autosave or an upload
+    return _bare_page(request, 507, str(disk.Full()))
+
+
+def too_large(request: HttpRequest) -> HttpResponse:
+    message = _("That file is too large. Nothing over %(limit)s can be sent to this site.")
+    return _bare_page(request, 413, message % {"limit": filesizeformat(settings.ARCHIVE_LIMIT)})
+
+
+def server_error(request: HttpRequest) -> HttpResponse:
+    if disk.was_full(sys.exception()):
+        disk.note_failed_write()
+        return disk_full(request)
+    # Rendered without the request: the database may be what failed.
+    message = _("The fault is the server’s. Check whether it went through before sending it again.")
+    context = _context(request, _("Something broke"), message)
+    return HttpResponse(render_to_string("errors/error.html", context), status=500)
+
+
+def while_posing(
+    request: HttpRequest, viewer: Viewer, title: str, message: str, status: int
+) -> HttpResponse:
+    context = _context(request, title, message) | {"viewer": viewer}
+    return render(request, "errors/view_as.html", context, status=status)

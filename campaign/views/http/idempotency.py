@@ -1,0 +1,90 @@
+"""A form that is sent twice acts once.
+
+The one-time key counts together with the form's content: someone who goes back and sends other
+words under an old key means them, and they are not thrown away.
+"""
+
+import hashlib
+import json
+import secrets
+from collections.abc import Callable
+
+from django.db import IntegrityError, transaction
+from django.db.models import QuerySet
+from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
+from django.middleware.csrf import get_token
+from django.utils.html import escape
+
+from campaign.table import saving
+from campaign.table.compiled import compiled
+from campaign.table.models import Submission, User
+from campaign.views.composer import text_drafts
+
+FIELD = "once"
+# With this in its context, a template leaves a gap for each form's keys, and so can be kept.
+LATER = "form_keys_later"
+GAP = f"<!--{secrets.token_hex(16)}-->"  # never sent, so nobody can write one into a post
+
+
+def keys(token: str) -> str:
+    """The CSRF token and a new one-time key, as hidden fields."""
+    return (
+        f'<input type="hidden" name="csrfmiddlewaretoken" value="{escape(token)}">'
+        f'<input type="hidden" name="{FIELD}" value="{secrets.token_urlsafe(16)}">'
+    )
+
+
+def with_keys(request: HttpRequest, html: str) -> str:
+    first, *rest = html.split(GAP)
+    token = get_token(request) if rest else ""
+    return first + "".join(keys(token) + piece for piece in rest)
+
+
+def _digest(request: HttpRequest) -> str | None:
+    if not (request.POST.get(FIELD) and request.user.is_authenticated):
+        return None
+    content = sorted(item for item in request.POST.lists() if item[0] != "csrfmiddlewaretoken")
+    return hashlib.sha256(json.dumps([request.user.pk, request.path, content]).encode()).hexdigest()
+
+
+@compiled
+def _locations(digest: str) -> QuerySet[Submission, str]:
+    return Submission.objects.filter(digest=digest).values_list("location", flat=True)
+
+
+def repeated(request: HttpRequest) -> HttpResponse | None:
+    """The first answer again, if this very form has been acted on."""
+    digest = _digest(request)
+    earlier = _locations(digest) if digest else []
+    return HttpResponseRedirect(earlier[0]) if earlier else None
+
+
+def act(request: HttpRequest, action: Callable[[], str]) -> HttpResponse:
+    """Runs the action, which returns where to go next, and spends the key and drafts with it."""
+    digest, user = _digest(request), request.user
+    if digest is None or not isinstance(user, User):
+        with transaction.atomic():
+            return HttpResponseRedirect(action())
+    submission = Submission(digest=digest, user_id=user.pk)
+    try:
+        with transaction.atomic():
+            # A twin in flight waits here until the first has committed or given up.
+            saving.insert(submission)
+            submission.location = action()
+            saving.update(submission, "location")
+            text_drafts.spend(request, user)
+    except IntegrityError:
+        if submission.pk:
+            raise
+        [submission.location] = _locations(digest)
+    return HttpResponseRedirect(submission.location)
+
+
+def then(request: HttpRequest, action: Callable[[], object], location: str) -> HttpResponse:
+    """As `act`, where the next page is known beforehand."""
+
+    def go() -> str:
+        action()
+        return location
+
+    return act(request, go)

@@ -1,0 +1,1 @@
+"""The roll log, its downloads, and mending a roll."""

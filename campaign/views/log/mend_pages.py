@@ -1,0 +1,194 @@
+"""Voiding, correcting, overriding and opening entries, each after a look at what it does."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from django import forms
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, render
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+
+from campaign.ledger.models import Entry, Type, Visibility
+from campaign.play.actions import mending
+from campaign.play.cards import cards_of
+from campaign.play.mending import RULING, Case, Remedy
+from campaign.table.models import Viewer
+from campaign.table.refusal import Refused
+from campaign.views.forms.common import sent
+from campaign.views.http import idempotency
+from campaign.views.http.access import for_campaign, writer
+from campaign.views.log import mend_preview
+from rules import codec
+from rules.plug.actions import ModifierForm, modifiers_of
+from rules.plug.fields import Chips, LineField, Rows, faults
+from rules.typed import integer
+
+AGAIN = "again"
+LET_GO, CHARGE = "let_go", "threat"
+
+
+class MendForm(forms.Form):
+    use_required_attribute = False
+
+    how = forms.ChoiceField(label=_("What to do"), widget=Chips, initial=Type.VOID)
+    ruling = forms.ChoiceField(label=_("It counts as"), required=False)
+    shortfall = forms.ChoiceField(
+        label=_("What was spent and never existed"),
+        choices=[(LET_GO, ""), (CHARGE, "")],
+        widget=Chips,
+        required=False,
+    )
+    reason = LineField(
+        label=_("Why"), help_text=_("The table reads this on the card, for good."), max_length=500
+    )
+
+    def __init__(self, request: HttpRequest, case: Case) -> None:
+        if (data := sent(request)) is not None:
+            data = data.copy()
+            data.setdefault("shortfall", LET_GO)
+        super().__init__(data)
+        self.case, system = case, case.system
+        ways = {Type.VOID.value: gettext("Void it")}
+        if case.repeatable:
+            ways[AGAIN] = gettext("Void it and roll again")
+        if case.correctable:
+            ways[Type.CORRECT.value] = gettext("Correct its modifiers")
+        ways[Type.OVERRIDE.value] = gettext("Override it")
+        self._offer("how", ways.items())
+        self._offer("ruling", [(key, self._ruling(key)) for key in case.rulings])
+        given = codec.readable(codec.encode(case.step.own_modifiers or ()))
+        options: dict[str, Any] = {
+            "label": system.modifier_label,
+            "example": system.modifier_example,
+        }
+        self.rows = Rows(ModifierForm, "modifier", sent(request), given, spare=1, **options)
+
+    def _offer(self, name: str, choices: Iterable[tuple[str, str]]) -> None:
+        field = self.fields[name]
+        assert isinstance(field, forms.ChoiceField)
+        field.choices = list(choices)
+
+    def _ruling(self, outcome: str) -> str:
+        if outcome == RULING:
+            return gettext("What I say below, with its effects undone")
+        if rerun := self.case.rulings[outcome]:
+            return mend_preview.outcome_of(self.case.system, rerun)
+        words = gettext("%(outcome)s, in words only: its effects are undone, and nothing is dealt")
+        return words % {"outcome": self.case.system.outcomes[outcome]}
+
+    @property
+    def takes_modifiers(self) -> bool:
+        case = self.case
+        return case.correctable or (case.repeatable and case.step.own_modifiers is not None)
+
+    def offer_ways_out(self, shortfall: int) -> None:
+        labels = self.case.system.mending.ways_out(shortfall)
+        self._offer("shortfall", zip((LET_GO, CHARGE), labels, strict=True))
+
+    def remedy(self, case: Case) -> Remedy:
+        how = self.data.get("how")
+        modifies = how in (Type.CORRECT, AGAIN)
+        if unreadable := [*faults(self), *(self.rows.faults() if modifies else ())]:
+            raise Refused(" ".join(unreadable))
+        charge = self.cleaned_data["shortfall"] == CHARGE
+        if modifies:
+            way = case.roll_again if how == AGAIN else case.correct
+            return way(modifiers_of(self.rows), charge=charge)
+        if how == Type.OVERRIDE:
+            return case.override(self.cleaned_data["ruling"], charge=charge)
+        return case.void(charge=charge)
+
+    def stamp(self) -> str:
+        """Of all that decides what happens: a confirmation holds only for what was shown."""
+        rows = [
+            (row.data.get(row.add_prefix("value")), row.data.get(row.add_prefix("reason")))
+            for row in self.rows.filled()
+        ]
+        return repr([*map(self.data.get, ("how", "ruling", "shortfall")), rows])
+
+
+def _sheets_stamp(case: Case) -> str:
+    """An NPC's sheet can change while the log stays as it is."""
+    return str(sum(character.sheet.version for character in case.board.characters.values()))
+
+
+@for_campaign("gms")
+def mend(request: HttpRequest, viewer: Viewer, number: int) -> HttpResponse:
+    entries = Entry.objects.for_reader(viewer).filter(number=number)
+    entry = get_object_or_404(entries)
+    length = mending.length_of(viewer.campaign)  # read first: the log may grow meanwhile
+    case = Case(entry)
+    form = MendForm(request, case)
+    context: dict[str, Any] = {
+        "viewer": viewer,
+        "entry": cards_of(entries, viewer)[0],
+        "form": form,
+    }
+
+    def as_shown(locked: Case) -> Remedy:
+        if request.POST.get("sheets") != _sheets_stamp(locked):
+            raise Refused(
+                gettext("A sheet has changed since you looked. Read what this would do now.")
+            )
+        return form.remedy(locked)
+
+    def act() -> str:
+        seen = integer(request.POST.get("seen", "")) or 0
+        written = mending.mend(writer(viewer), entry, as_shown, form.cleaned_data["reason"], seen)
+        assert written.post
+        resolution = viewer.campaign.resolutions.get(post=written.post)
+        return written.post.place if resolution.finished_at else resolution.get_absolute_url()
+
+    do = request.POST.get("do")
+    try:
+        if do == "confirm" and form.is_valid():
+            if request.POST.get("shown") != form.stamp():
+                raise Refused(gettext("You have changed the form. Read what it would do now."))
+            return idempotency.act(request, act)
+    except Refused as refusal:
+        context["refusal"] = str(refusal)
+    try:
+        if do in ("preview", "confirm"):
+            remedy = form.remedy(case)
+            form.offer_ways_out(remedy.shortfall)
+            context["preview"] = mend_preview.preview(viewer, case, remedy)
+    except Refused as refusal:
+        context["refusal"] = str(refusal)
+    return render(
+        request, "log/mend.html", context | {"seen": length, "sheets": _sheets_stamp(case)}
+    )
+
+
+@for_campaign("gms")
+def open_rolls(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+    # A form must say "all" in so many words: that is no thing to do by default.
+    asked = (
+        request.POST.get("entry", "")
+        if sent(request) is not None
+        else request.GET.get("entry", "all")
+    )
+    number = (
+        None
+        if asked == "all"
+        else get_object_or_404(Entry.objects.for_reader(viewer), number=integer(asked) or 0).number
+    )
+    context: dict[str, Any] = {"viewer": viewer, "number": number}
+    if request.method == "POST":
+        seen = integer(request.POST.get("seen", "")) or 0
+        try:
+            return idempotency.act(
+                request, lambda: mending.open_rolls(writer(viewer), number, seen).get_absolute_url()
+            )
+        except Refused as refusal:
+            context["refusal"] = str(refusal)
+    hidden = mending.still_hidden(viewer.campaign, number)
+    if number is not None:
+        entries = Entry.objects.for_reader(viewer).filter(pk__in=hidden.values("pk"))
+        context["cards"] = cards_of(entries.order_by("number"), viewer)
+    context |= {
+        "sealed": hidden.exclude(visibility=Visibility.SECRET).count(),
+        "secret": hidden.filter(visibility=Visibility.SECRET).count(),
+        "seen": mending.length_of(viewer.campaign),
+    }
+    return render(request, "log/open.html", context)

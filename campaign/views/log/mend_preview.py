@@ -1,0 +1,195 @@
+"""A `Remedy` in words, through the same faces, cards and trackers that will show it afterwards."""
+
+import json
+from copy import copy
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from django.urls import reverse
+from django.utils.translation import gettext as _
+
+from campaign.ledger.models import Entry, Type, Visibility
+from campaign.play import questions, reworking, snapshots, turns
+from campaign.play.board import Board
+from campaign.play.cards import cards_of
+from campaign.play.faces import in_play
+from campaign.play.mending import Case, Remedy, Rerun
+from campaign.play.models import State
+from campaign.play.reworking import Leftover
+from campaign.table.models import Viewer
+from campaign.views.posts.presenters import ShownCharacter, shown_character
+from rules import codec, replay
+from rules.engine import Choice
+from rules.plug.declarations import ACTION
+from rules.plug.display import Figure, Reading
+from rules.plug.system import System
+from sheets.faces import gm_sheet
+
+SHOWN = 10  # of each list that can be long
+
+
+@dataclass(frozen=True)
+class ShownLeftover:
+    number: int | None
+    title: str
+    sentence: str
+    way_out: str = ""
+    url: str = ""
+    figures: list[Figure] = field(default_factory=list)
+
+
+def outcome_of(system: System[Any], rerun: Rerun) -> str:
+    """As the entry's card will word it."""
+    plan, result = rerun.plan, rerun.result
+    facts = [plan.modifiers, {**plan.summary, **result.summary}]
+    modifiers, summary = codec.readable(codec.encode(facts))
+    actor = str(rerun.before[plan.actor].name) if plan.actor else ""
+    reading = Reading(rerun.step.kind, actor, tuple(modifiers), summary, result.outcome)
+    return system.card(reading).outcome
+
+
+def _edit(case: Case, leftover: Leftover) -> ShownLeftover:
+    """Told as an amendment from the sheet that the mend would give, to the one that was typed."""
+    system, character = case.system, case.board.characters[leftover.about]
+    before, after = leftover.detail
+    table = case.board.table.with_sheet(leftover.about, before)
+    step = system.amendment(leftover.about, after, None)
+    facts = [step.plan(table).summary, step.run(table, replay.Thrown(())).effects]
+    summary, effects = codec.readable(codec.encode(facts))
+    card = system.card(Reading(step.kind, character.name, (), summary))
+    sentence = _("You edited this by hand since, and what you typed stands.")
+    return ShownLeftover(
+        leftover.entry,
+        card.title,
+        " ".join([sentence, " · ".join(card.notes)]).strip(),
+        _("Edit the sheet"),
+        character.get_absolute_url(),
+        system.effect_figures(effects),
+    )
+
+
+def _sentence(system: System[Any], leftover: Leftover) -> str:
+    match leftover.code:
+        case reworking.SHORT:
+            return system.mending.shortfall(leftover.about, leftover.detail)
+        case reworking.FORBIDDEN:
+            sentence = _("The rules would have been against it: %(rule)s")
+            return sentence % {"rule": system.refusal(leftover.detail)}
+        case reworking.UNCAUSED:
+            sentence = _("It followed from #%(number)s, which would no longer lead to it.")
+            return sentence % {"number": leftover.detail}
+        case reworking.UNROLLED:
+            sentence = _(
+                "It would now have led to a roll that was never made (%(kind)s). "
+                "If that matters, edit the sheet."
+            )
+            return sentence % {"kind": system.kinds[leftover.about]}
+    return _("Its dice would have been read otherwise. What it did to the sheets stands.")
+
+
+def _leftovers(viewer: Viewer, case: Case, leftovers: list[Leftover]) -> list[ShownLeftover]:
+    numbers = {each.entry: case.history.latest(each.entry) for each in leftovers if each.entry}
+    entries = Entry.objects.for_reader(viewer).filter(number__in=numbers.values())
+    cards = {card.number: card for card in cards_of(entries.order_by("number"), viewer)}
+
+    def shown(leftover: Leftover) -> ShownLeftover:
+        if leftover.code == reworking.EDITED:
+            return _edit(case, leftover)
+        card = cards[numbers[leftover.entry or 0]]
+        found = ShownLeftover(card.number, card.card.title, _sentence(case.system, leftover))
+        if leftover.code in (reworking.UNROLLED, reworking.SHORT):
+            return found
+        url = reverse("mend", args=[viewer.campaign.slug, card.number])
+        return replace(found, way_out=_("Mend it too, afterwards"), url=url)
+
+    return list(map(shown, leftovers))
+
+
+def _sheets(viewer: Viewer, case: Case, remedy: Remedy) -> list[tuple[Any, Any]]:
+    """Now and afterwards, as each character's own page shows it."""
+    board, table, pairs = case.board, remedy.table, []
+    changed, ignoring = snapshots.touched(board.table, table), case.system.ignoring_wounds
+    changed |= set(ignoring(board.table.stage)) ^ set(ignoring(table.stage))
+    stages = {scene.pk: each for scene, each in remedy.elsewhere.items()}
+    stages[case.scene.pk] = table.stage
+    for key, character in board.characters.items():
+        if key in changed:
+            unsaved = copy(character.sheet)
+            unsaved.data = codec.encode(table[key].sheet)
+            sheet = gm_sheet(unsaved)
+            face = in_play(sheet.face, character, viewer, unsaved=stages)
+            after = ShownCharacter(character, face, sheet.figures)
+            pairs.append((shown_character(character, viewer), after))
+    return pairs
+
+
+def _declared_again(remedy: Remedy) -> set[str]:
+    """The characters whose action will be waiting for the GM once more."""
+    return {
+        str(each.character.uuid)
+        for each in remedy.reopened
+        if each.character
+        and (each.plan if each.state == State.RESOLVED else ACTION not in each.carried_out)
+    }
+
+
+def _trackers(viewer: Viewer, case: Case, remedy: Remedy) -> list[tuple[Any, Any]]:
+    """Of each scene whose encounter changes. None stands for one that is over."""
+    scenes, found = [case.scene, *remedy.elsewhere], []
+    for scene, board in zip(scenes, Board.of_each(viewer.campaign, scenes), strict=True):
+        after = replace(remedy.table, stage=remedy.elsewhere.get(scene, remedy.table.stage))
+        shown = turns.turns(board, scene, after, viewer=viewer)
+        if shown and scene == case.scene:
+            again = _declared_again(remedy)
+            shown = replace(shown, declared=shown.declared | again, passed=shown.passed - again)
+        if shown != turns.turns(board, scene, viewer=viewer):
+            found.append((scene, shown))
+    return found
+
+
+def _closed(case: Case, remedy: Remedy) -> list[tuple[str, str]]:
+    """The choices still to be made that will lose their cause, each with the reason."""
+    system, campaign, found = case.system, case.board.campaign, []
+    items = [question.item for question in questions.open_in(campaign)]
+    items += [item for resolution in questions.halted_in(campaign) for item in resolution.agenda]
+    for choice in (system.load_task(item["task"]) for item in items):
+        if isinstance(choice, Choice) and not system.closing(choice, case.board.table):
+            name = str(remedy.table[choice.about].name)
+            if closing := system.closing(choice, remedy.table):
+                found.append(
+                    (system.question(choice.code, name), system.why_closed(closing.reason, name))
+                )
+    return found
+
+
+def preview(viewer: Viewer, case: Case, remedy: Remedy) -> dict[str, Any]:
+    board, system = case.board, case.system
+    entries = Entry.objects.for_reader(viewer).order_by("number")
+    dependants = case.dependants()
+    notes = [system.stage_notes(table) for table in (board.table, remedy.table)]
+    words = system.outcomes.get(remedy.content.outcome)
+    # What the GM has to choose about comes first.
+    leftovers = sorted(remedy.leftovers, key=lambda each: each.code != reworking.SHORT)
+    return {
+        "reopened": [each for each in remedy.reopened if each.plan],
+        "outcome": outcome_of(system, remedy.rerun) if remedy.rerun else words,
+        "undone": cards_of(entries.filter(pk__in=[entry.pk for entry in remedy.undone]), viewer),
+        "sheets": _sheets(viewer, case, remedy),
+        "stage_notes": notes[1] if notes[0] != notes[1] or remedy.shortfall else [],
+        "trackers": _trackers(viewer, case, remedy),
+        "leftovers": _leftovers(viewer, case, leftovers[:SHOWN]),
+        "more_leftovers": len(leftovers[SHOWN:]),
+        "shortfall": remedy.shortfall,
+        "dependants": cards_of(entries.filter(pk__in=dependants.values("pk"))[:SHOWN], viewer),
+        "more_dependants": max(0, dependants.count() - SHOWN),
+        "goes_on": bool(remedy.then),
+        "rolls_again": bool(remedy.anew),
+        "due": [system.question(c.code, str(remedy.table[c.about].name)) for c in remedy.due],
+        "closed": _closed(case, remedy),
+        "asked_again": bool(remedy.again),
+        "cause": None if remedy.rerun or remedy.again or remedy.uncaused else case.cause,
+        "gives_away": remedy.type == Type.CORRECT
+        and case.entry.visibility != Visibility.SECRET
+        and json.loads(case.entry.summary)["sealed"]
+        and not hasattr(case.entry, "opening"),
+    }

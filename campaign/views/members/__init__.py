@@ -1,0 +1,1 @@
+"""Members, invitations, applications, and viewing as another member."""

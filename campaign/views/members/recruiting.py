@@ -1,0 +1,109 @@
+"""The GM's side of the directory: the listing, and answering applications."""
+
+from uuid import UUID
+
+from django import forms
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse, QueryDict
+from django.shortcuts import get_object_or_404, render
+from django.urls import reverse
+from django.utils.translation import get_language, gettext
+from django.utils.translation import gettext_lazy as _
+from django.views.decorators.http import require_POST
+
+from campaign.table.actions import applications
+from campaign.table.models import Listing, Viewer
+from campaign.table.refusal import Refused
+from campaign.views.campaigns.directory import LANGUAGES
+from campaign.views.forms.common import sent
+from campaign.views.forms.edits import Edit, locking
+from campaign.views.http import idempotency
+from campaign.views.http.access import for_campaign, writer
+from rules.plug.fields import Chips, NumberField, ProseField
+
+
+class ListingForm(forms.Form):
+    description = ProseField(
+        label=_("Pitch"),
+        help_text=_("The story, its tone, and how often you expect people to post."),
+        max_length=1000,
+        widget=forms.Textarea(attrs={"rows": 6, "class": "prose-input"}),
+    )
+    language = forms.ChoiceField(label=_("Played in"), widget=Chips, choices=LANGUAGES)
+    players_wanted = NumberField(
+        label=_("Players wanted"),
+        help_text=_("Each application that you accept takes one off. At none, the listing ends."),
+        min_value=1,
+        max_value=50,
+    )
+    takes_guests = forms.BooleanField(
+        label=_("People with no account here can apply"),
+        help_text=_("Those whom you accept can then make one, as with an invitation."),
+        required=False,
+    )
+
+
+class AnswerForm(forms.Form):
+    note = ProseField(max_length=5000, required=False)
+
+
+def _members_page(viewer: Viewer) -> str:
+    return reverse("members", args=[viewer.campaign.slug])
+
+
+@for_campaign("gms")
+def advertise(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+    campaign = viewer.campaign
+    stored = Listing.objects.filter(campaign=campaign)
+    listed = stored.exclude(players_wanted=0).exists
+
+    def draw(data: QueryDict | None) -> ListingForm:
+        listing = stored.first() or Listing(pitch=campaign.description, language=get_language())
+        initial = {"description": listing.pitch, "players_wanted": listing.players_wanted or 1}
+        return ListingForm(data, initial=vars(listing) | initial)
+
+    def act(form: ListingForm) -> str:
+        data = dict(form.cleaned_data)
+        applications.advertise(writer(viewer), pitch=data.pop("description"), **data)
+        messages.success(request, gettext("The campaign is listed in the directory."))
+        return _members_page(viewer)
+
+    edit = Edit(request, sent(request), draw, locking(writer(viewer)), listed)
+    context = {"viewer": viewer, "edit": edit, "is_listed": listed}
+    return edit.save(act) or render(request, "members/advertise.html", context)
+
+
+@for_campaign("gms")
+@require_POST
+def stop(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+    def act() -> str:
+        applications.stop_recruiting(writer(viewer))
+        messages.success(request, gettext("The campaign is no longer listed."))
+        return _members_page(viewer)
+
+    return idempotency.act(request, act)
+
+
+@for_campaign("gms")
+@require_POST
+def answer(request: HttpRequest, viewer: Viewer, application: UUID) -> HttpResponse:
+    found = get_object_or_404(viewer.campaign.applications, uuid=application)
+    form, verdict = AnswerForm(request.POST), request.POST.get("do")
+    if not form.is_valid():
+        raise Refused(" ".join(map(str, form.errors["note"])))
+    if verdict not in ("accept", "decline"):
+        raise Refused(gettext("Choose whether to accept or decline."))
+
+    def act() -> str:
+        if verdict == "decline":
+            applications.decline(writer(viewer), found, form.cleaned_data["note"])
+            done = gettext("You declined %(name)s’s application.")
+        else:
+            applications.accept(writer(viewer), found, form.cleaned_data["note"])
+            done = gettext("%(name)s is now a player.")
+            if found.user is None:
+                done = gettext("%(name)s can join when they come back to their application.")
+        messages.success(request, done % {"name": found})
+        return _members_page(viewer)
+
+    return idempotency.act(request, act)

@@ -1,0 +1,44 @@
+"""The seats of an imported campaign, which wait for their members."""
+
+from typing import Any
+from uuid import UUID
+
+from django import forms
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, render
+from django.urls import reverse
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
+
+from campaign.table.actions import members
+from campaign.table.models import Member, Viewer
+from campaign.views.forms.common import sent, submit
+from campaign.views.http import idempotency
+from campaign.views.http.access import for_campaign, writer
+
+
+def _unclaimed(viewer: Viewer, key: UUID) -> Member:
+    return get_object_or_404(viewer.campaign.members.unclaimed(), uuid=key)
+
+
+@for_campaign("gms")
+@require_POST
+def invite(request: HttpRequest, viewer: Viewer, member: UUID) -> HttpResponse:
+    seat = _unclaimed(viewer, member)
+    back = reverse("members", args=[viewer.campaign.slug]) + f"#seat-{seat.uuid}"
+    return idempotency.then(request, lambda: members.invite_to_seat(writer(viewer), seat), back)
+
+
+@for_campaign("gms")
+def claim(request: HttpRequest, viewer: Viewer, member: UUID) -> HttpResponse:
+    seat = _unclaimed(viewer, member)
+
+    def act(data: dict[str, Any]) -> str:
+        members.claim_own(writer(viewer), seat)
+        messages.success(request, _("%(name)s’s posts and characters are yours.") % {"name": seat})
+        return reverse("members", args=[viewer.campaign.slug])
+
+    form = forms.Form(sent(request))
+    context = {"viewer": viewer, "form": form, "seat": seat}
+    return submit(request, form, act) or render(request, "members/claim.html", context)

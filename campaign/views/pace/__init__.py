@@ -1,0 +1,1 @@
+"""Deadlines, absences, notifications, feeds and Discord."""

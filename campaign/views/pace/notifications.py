@@ -1,0 +1,140 @@
+"""A user's notifications, and how they would like to hear of them."""
+
+from datetime import timedelta
+
+from django import forms
+from django.conf import settings
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse, QueryDict
+from django.shortcuts import get_object_or_404, render
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+from django.views.decorators.cache import never_cache
+from django.views.decorators.csrf import csrf_exempt
+from django.views.decorators.http import require_POST
+
+from campaign.pace.actions import channels
+from campaign.pace.mailing import mail_is_only_saved
+from campaign.pace.models import Feed, Notice, Preference
+from campaign.pace.wording import worded
+from campaign.table import disk
+from campaign.table.actions import accounts
+from campaign.table.models import Change, User
+from campaign.threads.models.events import Event
+from campaign.views.forms.common import origin, sent
+from campaign.views.forms.edits import Edit
+from campaign.views.http import errors, idempotency
+from campaign.views.http.access import signed_in
+from rules.plug.fields import Chips, ManyChips
+
+SHOWN = 50
+STALLED = timedelta(minutes=15)
+Kind = Notice.Kind
+TOPICS = {
+    "awaited": (_("I am awaited"), [Kind.AWAITED, Kind.LENT, Kind.ACCEPTED]),
+    "deadlines": (
+        _("Reminders and nudges"),
+        [Kind.REMINDER, Kind.NUDGE, Kind.ORDERED, Kind.PASSED],
+    ),
+    "answered": (
+        _("The GM answers my intention or my draft character"),
+        [Kind.RESOLVED, Kind.SENT_BACK, Kind.RETURNED, Kind.APPROVED],
+    ),
+    "mentioned": (_("I am mentioned"), [Kind.MENTIONED]),
+    "revealed": (_("Something is revealed to me"), [Kind.REVEALED]),
+    "table": (
+        _("Members, roles and characters change"),
+        [
+            *(Kind.ROLE, Kind.NEW_GM, Kind.LEFT, Kind.REMOVED, Kind.DECLINED),
+            *(Kind.HANDED, Kind.TAKEN, Kind.LOAN_ENDED, Kind.UNATTENDED),
+        ],
+    ),
+    "declared": (
+        _("An intention, a character or an application awaits me as GM"),
+        [Kind.DECLARED, Kind.SUBMITTED, Kind.APPLIED],
+    ),
+}
+
+
+class MailForm(forms.Form):
+    mail = forms.ChoiceField(
+        label=_("Mail me"),
+        widget=Chips,
+        choices=Preference.Mail.choices,
+        help_text=_("The digest goes out at 8:00 in your time zone, if there is anything to tell."),
+    )
+    topics = forms.MultipleChoiceField(
+        label=_("About"),
+        widget=ManyChips,
+        choices=[(key, label) for key, (label, _kinds) in TOPICS.items()],
+        required=False,
+    )
+
+
+@signed_in
+def listing(request: HttpRequest, user: User) -> HttpResponse:
+    theirs = Notice.objects.sent_to(user)
+    unread = list(theirs.unread())
+    latest = theirs.select_related("member__campaign", "scene", "character").order_by("-pk")
+    fresh = {notice.pk for notice in unread}
+    items = [(words, words.notice.pk in fresh) for words in worded(latest[:SHOWN])]
+    if request.method == "GET":
+        with disk.unless_full():
+            channels.mark_read(user, unread)
+    return render(request, "pace/notifications.html", {"items": items})
+
+
+@signed_in
+def configure(request: HttpRequest, user: User) -> HttpResponse:
+    def draw(data: QueryDict | None) -> MailForm:
+        preference = Preference.objects.filter(user=user).first() or Preference()
+        topics = [key for key in TOPICS if TOPICS[key][1][0] not in preference.muted]
+        return MailForm(data, initial={"mail": preference.mail, "topics": topics})
+
+    def act(form: MailForm) -> str:
+        data = form.cleaned_data
+        muted = [kind for key in TOPICS.keys() - data["topics"] for kind in TOPICS[key][1]]
+        if edit.changed:
+            channels.choose_mail(user, data["mail"], muted)
+        messages.success(request, gettext("Your choice is saved."))
+        return request.path
+
+    edit = Edit(request, sent(request), draw, lambda: accounts.lock(user))
+    feeds = {feed.member_id: feed for feed in Feed.objects.filter(user=user)}
+    seats = user.memberships.select_related("campaign").order_by("pk")
+    behind = (m.objects.filter(created_at__lt=timezone.now() - STALLED) for m in (Event, Change))
+    context = {
+        "edit": edit,
+        "feeds": [(member, feeds.get(member.pk)) for member in seats],
+        "origin": origin(request),
+        "no_mail": mail_is_only_saved(),
+        "mail_folder": user.is_superuser and settings.EMAIL_FILE_PATH,
+        "stalled": user.is_superuser and any(rows.exists() for rows in behind),
+    }
+    return edit.save(act) or render(request, "pace/notification_settings.html", context)
+
+
+@signed_in
+@require_POST
+def change_feed(request: HttpRequest, user: User, slug: str) -> HttpResponse:
+    seat = get_object_or_404(user.memberships, campaign__slug=slug)
+    action = channels.close_feed if request.POST.get("do") == "revoke" else channels.open_feed
+    return idempotency.then(
+        request, lambda: action(seat), reverse("notification_settings") + "#feeds"
+    )
+
+
+@csrf_exempt  # A mail program sends this itself (RFC 8058). The token is the proof.
+@never_cache
+def unsubscribe(request: HttpRequest, token: str) -> HttpResponse:
+    """A GET only asks, since scanners follow the links in mail."""
+    preference = Preference.objects.filter(token=token).first()
+    if preference is None:
+        cause = gettext("To stop mail, use the link in a newer message, or open your account.")
+        return errors.dead_link(request, cause)
+    if request.method == "POST":
+        channels.unsubscribe(preference)
+    done = request.method == "POST" or preference.mail == Preference.Mail.OFF
+    return render(request, "pace/unsubscribe.html", {"done": done})

@@ -1,0 +1,1 @@
+"""Loading and showing posts, their history and their images, and revealing them."""

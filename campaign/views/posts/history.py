@@ -1,0 +1,43 @@
+"""What a post said before it was edited."""
+
+from uuid import UUID
+
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import render
+
+from campaign.play.models import Intention, Remark
+from campaign.table.models import Viewer
+from campaign.threads import history
+from campaign.views.http.access import for_campaign, post_of
+from campaign.views.http.paging import Pages
+from campaign.views.posts.presenters import circle_label
+
+PAGE_SIZE = 10
+
+
+@for_campaign("readers")
+def of_post(request: HttpRequest, viewer: Viewer, post: UUID) -> HttpResponse:
+    found = post_of(viewer, post)
+    if not found.history_open_to(viewer):
+        raise Http404
+    versions = history.versions(found, viewer)[::-1]
+    pages = Pages.asked(request, last=-(-len(versions) // PAGE_SIZE), default=1)
+    if pages is None:
+        raise Http404
+    start = (pages.number - 1) * PAGE_SIZE
+    intention = Intention.objects.filter(post=found).first()
+    wordings = Remark.objects.filter(intention__post=found, kind=Remark.Kind.EARLIER_WORDING)
+    own = viewer.is_gm or found.belongs_to(viewer.member)
+    context = {
+        "viewer": viewer,
+        "post": found,
+        "circle": circle_label(found, viewer),
+        "pages": pages,
+        "versions": versions[start : start + PAGE_SIZE],
+        "current": versions[0],
+        "alone": len(versions) == 1,
+        "intention": intention,
+        # A reveal shows a post as it stands, and not its drafts.
+        "wordings": wordings.order_by("-pk") if own or not found.revealed_at else (),
+    }
+    return render(request, "posts/history.html", context)

@@ -1,0 +1,71 @@
+"""Takes images in, and hands each only to those who may see it."""
+
+from contextlib import suppress
+from uuid import UUID
+
+from django.core.files.storage import default_storage
+from django.core.files.uploadedfile import UploadedFile
+from django.http import FileResponse, Http404, HttpRequest, HttpResponseBase, JsonResponse
+from django.shortcuts import get_object_or_404
+from django.utils.cache import get_conditional_response, patch_cache_control, patch_vary_headers
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST, require_safe
+
+from campaign.table.models import Character, Viewer
+from campaign.table.refusal import Refused
+from campaign.threads.actions import images, portraits
+from campaign.threads.models.images import Image
+from campaign.threads.pictures import MEDIA_TYPES
+from campaign.views.http.access import character_of, for_campaign, viewer_for, writer
+
+# How long a browser may go on showing a file without asking whether its user still may see it.
+FRESH_SECONDS = 120
+
+
+def sent_image(request: HttpRequest) -> UploadedFile:
+    if "image" not in request.FILES:
+        raise Refused(_("Choose an image first."))
+    return request.FILES.getlist("image")[-1]
+
+
+@for_campaign("writers")
+@require_POST
+def upload(request: HttpRequest, viewer: Viewer) -> JsonResponse:
+    try:
+        uploaded = images.upload(writer(viewer), sent_image(request))
+    except Refused as refusal:
+        return JsonResponse({"error": str(refusal)}, status=400)
+    return JsonResponse({"markup": uploaded.markup})
+
+
+def _file(request: HttpRequest, path: str, key: UUID) -> HttpResponseBase:
+    """The caller has checked access, so that a 304 says no more than a 200 would."""
+    tag, extension = f'"{key}"', path.rpartition(".")[2]
+    response: HttpResponseBase | None = get_conditional_response(request, etag=tag)
+    if response is None:
+        try:
+            response = FileResponse(default_storage.open(path), content_type=MEDIA_TYPES[extension])
+        except FileNotFoundError:
+            raise Http404 from None
+    response["ETag"] = tag
+    response["Cross-Origin-Resource-Policy"] = "same-origin"
+    patch_cache_control(response, private=True, max_age=FRESH_SECONDS, must_revalidate=True)
+    patch_vary_headers(response, ["Cookie"])
+    return response
+
+
+@require_safe
+def image(request: HttpRequest, image: UUID) -> HttpResponseBase:
+    # Each copy of a campaign has its own. The original comes first, so no import can replace it.
+    for found in Image.objects.filter(uuid=image).select_related("campaign").order_by("pk"):
+        with suppress(Http404):
+            if Image.objects.visible_to(viewer_for(request, found.campaign)).contains(found):
+                return _file(request, found.path, image)
+    raise Http404
+
+
+@require_safe
+def portrait(request: HttpRequest, portrait: UUID) -> HttpResponseBase:
+    found = get_object_or_404(Character.objects.select_related("campaign"), portrait=portrait)
+    character = character_of(viewer_for(request, found.campaign), found.uuid)
+    return _file(request, portraits.path_of(character), portrait)

@@ -1,0 +1,1 @@
+"""Reading a scene and polling it, and opening, editing and ordering scenes."""

@@ -1,0 +1,77 @@
+"""What an open scene page asks for, to keep itself up to date.
+
+The cursor is a digest of the fragment, so it holds nothing that the reader was not shown. A poll
+with nothing new seldom gets this far: see `pulse`.
+"""
+
+import hashlib
+import re
+from uuid import UUID
+
+from django.http import Http404, HttpRequest, HttpResponse
+from django.template.loader import render_to_string
+from django.urls import reverse
+from django.utils.http import urlencode
+from django.views.decorators.http import require_safe
+
+from campaign.table.models import Viewer
+from campaign.threads.models import Scene
+from campaign.views.http import idempotency
+from campaign.views.http.access import for_campaign
+from campaign.views.http.paging import Pages
+from campaign.views.posts.presenters import shown_pages
+from campaign.views.scenes import quiet_poll
+from campaign.views.scenes.read_position import Bookmark, is_reading
+from campaign.views.scenes.sidebar import around
+
+FORM_KEYS = re.compile(
+    rf'<input type="hidden" name="(csrfmiddlewaretoken|{idempotency.FIELD})"[^>]*>'
+)
+
+
+def _reader(viewer: Viewer) -> str:
+    return str(viewer.member.uuid) if viewer.member else ""
+
+
+def address(viewer: Viewer, scene: Scene, pages: Pages) -> str:
+    query = urlencode({"page": str(pages.number), "reader": _reader(viewer)})
+    return f"{reverse('live', args=[viewer.campaign.slug, scene.uuid])}?{query}"
+
+
+@for_campaign("readers")
+@require_safe
+def poll(request: HttpRequest, viewer: Viewer, scene: UUID) -> HttpResponse:
+    """Takes `page`; `seen`, the last cursor or blank; and `read`, if the tab is in view."""
+    seen, reader = request.GET.get("seen"), _reader(viewer)
+    reading = "read" in request.GET and is_reading(request, viewer)
+    bookmark = Bookmark(viewer, scene)
+    found = bookmark.scene
+    pages = Pages.asked(request, last=found.last_page, default=found.last_page)
+    if pages is None or found.is_handout:
+        raise Http404
+    if request.GET.get("reader", reader) != reader:  # signed out, or viewing as someone else
+        return HttpResponse(status=204)
+    # A page that fills up goes on with the next one's posts, so that nobody has to leave a draft.
+    reach = pages.number + 1
+    taken = quiet_poll.Pulse(request, viewer, found, [pages.number, reach, reach + 1])
+    found.refresh_from_db(fields=["shared_posts", "title", "audience", "closed_at"])
+    shown = shown_pages(viewer, found, [pages.number, reach])
+    context = {
+        "viewer": viewer,
+        "scene": found,
+        "pages": Pages(pages.number, found.last_page),
+        "posts": shown,
+        "further": reach + 1 if found.last_page > reach else None,
+    }
+    html = render_to_string("scenes/_live.html", context | around(viewer, found), request)
+    if reading:
+        bookmark.move_past([each.post for each in shown])
+    if seen is None:
+        return HttpResponse(html)
+    cursor = hashlib.sha256(FORM_KEYS.sub("", html).encode()).hexdigest()[:32]
+    quiet_poll.remember(request, cursor, taken)
+    if cursor == seen:
+        return HttpResponse(status=204)
+    # Finished or revealed: the page points these out, though it may have had them already.
+    flagged = " ".join(f"post-{s.post.uuid}" for s in shown if s.post.pk in bookmark.flagged)
+    return HttpResponse(html, headers={"Candil-Cursor": cursor, "Candil-Flagged": flagged})

@@ -1,0 +1,47 @@
+"""Going on from where one left off, and giving up on a backlog."""
+
+from uuid import UUID
+
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.urls import reverse
+from django.views.decorators.http import require_POST
+
+from campaign.table.models import User, Viewer
+from campaign.threads import unread
+from campaign.threads.actions import marks
+from campaign.threads.models import Post
+from campaign.views.http import idempotency
+from campaign.views.http.access import for_campaign, scene_of, signed_in
+
+
+@for_campaign("readers")
+def first_unread(request: HttpRequest, viewer: Viewer, scene: UUID) -> HttpResponse:
+    found = scene_of(viewer, scene)
+    posts = Post.objects.visible_to(viewer).filter(scene=found).order_by("position")
+    post = unread.first(viewer, found) or posts.last()
+    if post is None:
+        return redirect(found)
+    post.scene = found
+    return redirect(post.place)
+
+
+@for_campaign("readers")
+@require_POST
+def read_scene(request: HttpRequest, viewer: Viewer, scene: UUID) -> HttpResponse:
+    member, found = viewer.member, scene_of(viewer, scene)
+    if member is None:
+        raise Http404
+    return idempotency.then(
+        request, lambda: marks.read_all(member, found), found.get_absolute_url()
+    )
+
+
+@signed_in
+@require_POST
+def read_all(request: HttpRequest, user: User) -> HttpResponse:
+    def catch_up() -> None:
+        for seat in user.memberships.select_related("campaign").order_by("pk"):
+            marks.read_all(seat)
+
+    return idempotency.then(request, catch_up, reverse("home"))

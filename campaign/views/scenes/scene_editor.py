@@ -1,0 +1,152 @@
+"""Opening a scene, a handout or a note, and changing it."""
+
+from functools import partial
+from typing import Any
+from uuid import UUID
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse, QueryDict
+from django.shortcuts import render
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
+from django.views.decorators.http import require_POST
+
+from campaign.play import standing_orders
+from campaign.play.models import Intention, Resolution, State
+from campaign.table.models import Viewer
+from campaign.threads.actions import arranging, scenes
+from campaign.threads.models import GMS, Scene
+from campaign.views.forms.common import sent, submit
+from campaign.views.forms.edits import Edit, locking
+from campaign.views.http import idempotency
+from campaign.views.http.access import for_campaign, scene_of, writer
+from campaign.views.scenes.scene_forms import (
+    DetailsForm,
+    GroupForm,
+    HandoutForm,
+    NoteForm,
+    SceneForm,
+)
+
+
+@for_campaign("gms")
+def open_scene(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+    def act(data: dict[str, Any]) -> str:
+        return scenes.open_scene(
+            writer(viewer), data["title"], data["body"], data["circle"], chapter=data.get("chapter")
+        ).get_absolute_url()
+
+    form = SceneForm(viewer, sent(request))
+    context = {"viewer": viewer, "form": form}
+    return submit(request, form, act) or render(request, "scenes/open.html", context)
+
+
+def _hand_out(request: HttpRequest, viewer: Viewer, form: NoteForm, template: str) -> HttpResponse:
+    def act(data: dict[str, Any]) -> str:
+        circle = data.get("circle", GMS)
+        return scenes.hand_out(
+            writer(viewer), data["title"], data["body"], circle
+        ).get_absolute_url()
+
+    return submit(request, form, act) or render(request, template, {"viewer": viewer, "form": form})
+
+
+@for_campaign("gms")
+def new_handout(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+    return _hand_out(request, viewer, HandoutForm(viewer, sent(request)), "scenes/new_handout.html")
+
+
+@for_campaign("gms")
+def new_note(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+    return _hand_out(request, viewer, NoteForm(sent(request)), "scenes/new_note.html")
+
+
+def _left_over(scene: Scene) -> list[str]:
+    """What closing the scene leaves for the GM to do."""
+    intentions = Intention.objects.filter(post__scene=scene)
+    sentences = []
+    if count := intentions.filter(~standing_orders.replaced(), state=State.PENDING).count():
+        sentence = ngettext(
+            "%(count)s intention stays in the queue, and you can still resolve it.",
+            "%(count)s intentions stay in the queue, and you can still resolve them.",
+            count,
+        )
+        sentences.append(sentence % {"count": count})
+    if count := intentions.filter(state=State.SENT_BACK).count():
+        sentence = ngettext(
+            "%(count)s intention was sent back, and its player can still answer.",
+            "%(count)s intentions were sent back, and their players can still answer.",
+            count,
+        )
+        sentences.append(sentence % {"count": count})
+    if count := Resolution.objects.filter(post__scene=scene, finished_at=None).count():
+        sentence = ngettext(
+            "%(count)s unfinished resolution stays in the queue until you finish it.",
+            "%(count)s unfinished resolutions stay in the queue until you finish them.",
+            count,
+        )
+        sentences.append(sentence % {"count": count})
+    return sentences
+
+
+def _editor(
+    request: HttpRequest,
+    viewer: Viewer,
+    scene: Scene,
+    *,
+    details: QueryDict | None = None,
+    group: QueryDict | None = None,
+) -> HttpResponse:
+    gm = writer(viewer)
+
+    def change(form: DetailsForm) -> str:
+        data = form.cleaned_data
+        scenes.retitle(gm, scene, data["title"])
+        arranging.pin(gm, scene, pinned=data["pinned"])
+        if data.get("chapter", scene.chapter) != scene.chapter:
+            arranging.file_under(gm, [scene], data["chapter"])
+        return scene.get_absolute_url()
+
+    def change_group(form: GroupForm) -> str:
+        if regrouping.changed:
+            scenes.regroup(gm, scene, form.cleaned_data["circle"])
+        return scene.get_absolute_url()
+
+    edit = Edit(request, details, partial(DetailsForm, viewer, scene), locking(gm, scene))
+    regrouping = Edit(request, group, partial(GroupForm, viewer, scene), locking(gm, scene))
+    if done := edit.save(change) or regrouping.save(change_group):
+        return done
+    context = {"viewer": viewer, "scene": scene, "edit": edit, "group": regrouping}
+    return render(request, "scenes/retitle.html", context | {"left_over": _left_over(scene)})
+
+
+@for_campaign("gms")
+def retitle(request: HttpRequest, viewer: Viewer, scene: UUID) -> HttpResponse:
+    return _editor(request, viewer, scene_of(viewer, scene), details=sent(request))
+
+
+@for_campaign("gms")
+def regroup(request: HttpRequest, viewer: Viewer, scene: UUID) -> HttpResponse:
+    return _editor(request, viewer, scene_of(viewer, scene), group=sent(request))
+
+
+@for_campaign("gms")
+@require_POST
+def close(request: HttpRequest, viewer: Viewer, scene: UUID) -> HttpResponse:
+    found = scene_of(viewer, scene)
+
+    def act() -> None:
+        scenes.close(writer(viewer), found)
+        done = _("“%(title)s” is put away.") if found.is_handout else _("“%(title)s” is closed.")
+        messages.success(request, " ".join([done % {"title": found.title}, *_left_over(found)]))
+
+    return idempotency.then(request, act, viewer.campaign.get_absolute_url())
+
+
+@for_campaign("gms")
+@require_POST
+def reopen(request: HttpRequest, viewer: Viewer, scene: UUID) -> HttpResponse:
+    found = scene_of(viewer, scene)
+    return idempotency.then(
+        request, lambda: scenes.reopen(writer(viewer), found), found.get_absolute_url()
+    )

@@ -1,0 +1,95 @@
+"""The forms for a scene's title, chapter and group."""
+
+from typing import Any
+
+from django import forms
+from django.http import QueryDict
+from django.utils.translation import gettext_lazy as _
+
+from campaign.table.models import Viewer
+from campaign.threads.models import Audience, Chapter, Circle, Scene
+from campaign.views.forms.audience_field import CircleField
+from rules.plug.fields import LineField, ManyChips, MarkupField
+
+
+class ChapterField(forms.ChoiceField):
+    """Cleans to a `Chapter`, or to None."""
+
+    def __init__(self, viewer: Viewer, label: Any) -> None:
+        self.chapters = {str(c.uuid): c for c in viewer.campaign.chapters.order_by("rank", "pk")}
+        super().__init__(
+            label=label,
+            choices=[("", _("No chapter")), *((k, c.title) for k, c in self.chapters.items())],
+            required=False,
+            error_messages={"invalid_choice": _("That chapter has been removed.")},
+        )
+
+    def clean(self, value: Any) -> Chapter | None:
+        return self.chapters.get(super().clean(value))
+
+
+class TitleForm(forms.Form):
+    title = LineField(label=_("Title"), max_length=120)
+
+    def offer_chapters(self, viewer: Viewer) -> None:
+        field = ChapterField(viewer, _("Chapter"))
+        # Also when the last one went while the form was open, so that the GM hears of it.
+        if field.chapters or self.data.get("chapter"):
+            field.initial = next(reversed(field.chapters), "")
+            self.fields["chapter"] = field
+
+
+def _prose(label: Any, *, required: bool) -> MarkupField:
+    widget = forms.Textarea(attrs={"rows": 10, "class": "prose-input"})
+    return MarkupField(label=label, required=required, widget=widget)
+
+
+_FOR_ALL = _("With nobody ticked, it is for everyone who can read the campaign.")
+
+
+class SceneForm(TitleForm):
+    body = _prose(_("Opening narration (optional)"), required=False)
+
+    def __init__(self, viewer: Viewer, data: QueryDict | None) -> None:
+        super().__init__(data)
+        self.offer_chapters(viewer)
+        self.fields["circle"] = CircleField(viewer, widget=ManyChips, help_text=_FOR_ALL)
+
+
+class NoteForm(TitleForm):
+    body = _prose(_("Text"), required=True)
+
+
+class HandoutForm(NoteForm):
+    def __init__(self, viewer: Viewer, data: QueryDict | None) -> None:
+        super().__init__(data)
+        self.fields["circle"] = CircleField(viewer, widget=ManyChips, help_text=_FOR_ALL)
+
+
+class DetailsForm(TitleForm):
+    def __init__(self, viewer: Viewer, scene: Scene, data: QueryDict | None) -> None:
+        chapter = str(scene.chapter.uuid) if scene.chapter else ""
+        initial = {"title": scene.title, "chapter": chapter, "pinned": scene.is_pinned}
+        super().__init__(data, initial=initial)
+        if not scene.is_handout:
+            self.offer_chapters(viewer)
+        self.fields["pinned"] = forms.BooleanField(
+            label=_("Pin it to the top of the campaign’s page"), required=False
+        )
+
+
+class GroupForm(forms.Form):
+    def __init__(self, viewer: Viewer, scene: Scene, data: QueryDict | None) -> None:
+        super().__init__(data)
+        self.scene = scene
+        chosen = Circle(Audience(scene.audience), tuple(scene.recipients.all()))
+        self.fields["circle"] = CircleField(viewer, widget=ManyChips, chosen=chosen)
+
+    def clean_circle(self) -> Circle:
+        """Clearing the ticks reads as “nobody”, and must not publish a secret."""
+        circle: Circle = self.cleaned_data["circle"]
+        if circle.audience == Audience.EVERYONE != self.scene.audience:
+            raise forms.ValidationError(
+                _("Tick a character, or the GMs alone. To show it to everyone, reveal it.")
+            )
+        return circle

@@ -1,0 +1,99 @@
+"""What stands around a scene's posts: the side panel, the encounter and the rules' questions."""
+
+from dataclasses import replace
+from typing import Any
+
+from django.db.models import Exists, OuterRef, Q, QuerySet
+
+from campaign.ledger.models import Entry
+from campaign.pace.cast import present
+from campaign.pace.waits import waiting
+from campaign.play import standing_orders, turns
+from campaign.play.board import Board
+from campaign.play.cards import cards_of
+from campaign.play.models import Intention, State
+from campaign.table.compiled import compiled
+from campaign.table.models import Viewer
+from campaign.threads.models import Post, Scene
+from campaign.views.composer.declarations import declaring
+from campaign.views.posts.presenters import shown_character
+from sheets.models import WoundDescription
+
+
+def may_write(viewer: Viewer, scene: Scene) -> bool:
+    return viewer.can_post and not scene.is_handout and (viewer.is_gm or not scene.closed_at)
+
+
+def around(viewer: Viewer, scene: Scene, *, latest: bool = True) -> dict[str, Any]:
+    """Only the `latest` page says who is awaited, and asks anything of its reader."""
+    board = Board(viewer.campaign, scene)
+    tracked = turns.turns(board, scene, viewer=viewer)
+    context = _panel(viewer, scene, board) | {
+        "turns": tracked,
+        "stage_notes": viewer.campaign.system.stage_notes(board.table),
+    }
+    if latest:
+        context["awaited"] = waiting(viewer, scene, board)
+        context |= _asked(viewer, scene, board, tracked)
+    return context
+
+
+@compiled
+def _undone(viewer: Viewer, scene: Scene) -> QuerySet[Intention]:
+    return Intention.objects.filter(
+        ~standing_orders.replaced() if viewer.is_gm else Q(),
+        Exists(Post.objects.visible_in(scene, viewer).filter(pk=OuterRef("post"))),
+        campaign=viewer.campaign,
+        state__in=[State.PENDING, State.SENT_BACK, State.RESOLVING],
+    ).select_related("character", "post__author__user")
+
+
+@compiled
+def _descriptions(sheets: list[int]) -> QuerySet[WoundDescription]:
+    return WoundDescription.objects.filter(sheet__in=sheets)
+
+
+def _panel(viewer: Viewer, scene: Scene, board: Board) -> dict[str, Any]:
+    here = (board.characters[key] for key in present(board, scene, viewer))
+    loaded = [character for character in here if not character.is_npc]
+    described = _descriptions([character.sheet_id for character in loaded])
+    seat = viewer.member.pk if viewer.member else -1
+    return {
+        "cast": [
+            shown_character(
+                c, viewer, [each for each in described if each.sheet_id == c.sheet_id], board
+            )
+            for c in sorted(loaded, key=lambda c: c.player_id != seat)
+        ],
+        "has_character": any(
+            board.characters[a.id].played_by(viewer.member) for a in board.table.in_play
+        ),
+        "waiting": _undone(viewer, scene),
+    }
+
+
+def _asked(
+    viewer: Viewer, scene: Scene, board: Board, tracked: turns.Turns | None
+) -> dict[str, Any]:
+    """Whatever the rules are asking of this reader."""
+    if viewer.member is None or not viewer.can_post:
+        return {}
+    awaited = {standing.actor for standing, waits in tracked.lines if waits} if tracked else set()
+    own = {key: c for key, c in board.characters.items() if c.played_by(viewer.member)}
+    pages = (
+        replace(declaring(viewer, board, scene, c, None), awaited=key in awaited)
+        for key, c in own.items()
+        if may_write(viewer, scene)
+    )
+    unfinished = None
+    if tracked and viewer.is_gm:
+        unfinished = viewer.campaign.resolutions.filter(post__scene=scene, finished_at=None).first()
+    questions = turns.questions_for(viewer.member, board, scene)
+    return {
+        "questions": [
+            (q, cards_of(Entry.objects.told_to(viewer).filter(number=q.refers or 0), viewer))
+            for q in questions
+        ],
+        "declarations": [page for page in pages if page.form],
+        "unfinished": unfinished,
+    }

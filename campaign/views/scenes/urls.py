@@ -1,0 +1,24 @@
+from django.urls import URLPattern, path
+
+from campaign.views.scenes import ordering, poll, read_marks, scene_editor, scene_page
+
+in_campaign: list[URLPattern] = [
+    path("scenes/<uuid:scene>/", scene_page.read, name="scene"),
+    path("scenes/<uuid:scene>/unread/", read_marks.first_unread, name="unread"),
+    path("scenes/<uuid:scene>/read/", read_marks.read_scene, name="read_scene"),
+    path("scenes/<uuid:scene>/live/", poll.poll, name="live"),
+    path("scenes/new/", scene_editor.open_scene, name="open_scene"),
+    path("handouts/new/", scene_editor.new_handout, name="new_handout"),
+    path("notes/new/", scene_editor.new_note, name="new_note"),
+    path("scenes/<uuid:scene>/edit/", scene_editor.retitle, name="retitle"),
+    path("scenes/<uuid:scene>/group/", scene_editor.regroup, name="regroup"),
+    path("scenes/<uuid:scene>/close/", scene_editor.close, name="close_scene"),
+    path("scenes/<uuid:scene>/reopen/", scene_editor.reopen, name="reopen_scene"),
+    path("scenes/order/", ordering.arrange, name="arrange"),
+    path("scenes/order/move/", ordering.move, name="move_scene"),
+    path("chapters/<uuid:chapter>/", ordering.edit_chapter, name="edit_chapter"),
+    path("chapters/<uuid:chapter>/remove/", ordering.remove_chapter, name="remove_chapter"),
+]
+in_site: list[URLPattern] = [
+    path("read/", read_marks.read_all, name="read_all"),
+]

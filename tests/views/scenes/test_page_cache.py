@@ -1,0 +1,156 @@
+from datetime import timedelta
+
+import pytest
+import time_machine
+from django.db import connection, transaction
+from django.test.utils import CaptureQueriesContext
+from django.utils import timezone
+
+from campaign.pace import dispatch
+from campaign.pace.actions import absences, passing, timing
+from campaign.play.actions import characters, resolving
+from campaign.table.actions import accounts, members
+from campaign.table.models import Campaign, Viewer
+from campaign.threads import actions as threads
+from campaign.threads.actions import drafts
+from campaign.threads.actions.reveal import reveal_passage
+from campaign.threads.models import PAGE_SIZE, Circle, Voice
+from campaign.views.http import idempotency
+from campaign.views.scenes import page_cache, poll
+from tests.support.cast import sheet
+from tests.views.scenes.test_reading import fill, heave, narrate
+
+
+def cost(browser, where):
+    with CaptureQueriesContext(connection) as queries:
+        assert browser.get(where).status == 200
+    return len(queries)
+
+
+def shown(browser, where):
+    """Once everything on it has been read."""
+    browser.get(where)
+    return poll.FORM_KEYS.sub("", browser.get(where).html)
+
+
+def play(cast):
+    narrate(cast, "A knock. [private=Inés]A voice.[/private]")
+    narrate(cast, "A whisper.", Circle.of(cast.ines))
+    cast.finish(cast.roll(heave(cast.ines), intention=cast.declare()))
+    cast.declare()
+
+
+@pytest.mark.parametrize("role", ["ana", "spectator", "gm"])
+def test_a_page_that_was_drawn_before_costs_the_same_few_queries(cast, role):
+    browser = cast.browser(role)
+    for _round in range(2):
+        browser.get(cast.scene)
+        assert cost(browser, cast.scene) == 7
+        play(cast)
+
+
+def test_drawing_a_page_costs_no_query_for_each_post(cast):
+    ana, costs = cast.browser("ana"), []
+    ana.get(cast.scene)
+    for _round in range(3):
+        play(cast)
+        costs.append(cost(ana, cast.scene))
+    assert costs == [42] * 3
+
+
+def test_no_write_leaves_a_stale_page(cast):
+    cast.scene.refresh_from_db()
+    post = narrate(cast, "A knock. [private=Tomás]A voice.[/private]")
+    ana, place = cast.browser("ana"), drafts.Place(cast.ana, cast.scene)
+    writes = {
+        "pace": lambda: timing.set_pace(cast.gm, 48, enforced=True),
+        "pass": lambda: passing.pass_turn(cast.ben, cast.scene, cast.tomas),
+        "edit": lambda: threads.edit(cast.gm, post, post.body.replace("knock", "bang")),
+        "reveal": lambda: reveal_passage(cast.gm, post.passages.get(), Circle.of(cast.ines)),
+        "rename": lambda: accounts.rename(cast.gm.user, "Galatea"),
+        "draft": lambda: drafts.save(place, {"body": "So far."}, drafts.Hand(0)),
+        "away": lambda: absences.announce(cast.ana),
+        "sheet": lambda: characters.amend(cast.gm, cast.ines, sheet(), "Robbed."),
+        "roll": lambda: resolving.roll(cast.gm, resolving.Matter(cast.scene), [heave(cast.ines)]),
+        "role": lambda: members.change_role(cast.gm, cast.ana, "gm"),
+        "demotion": lambda: members.change_role(cast.gm, cast.ana, "player"),
+    }
+    for name, write in writes.items():
+        before = shown(ana, cast.scene)
+        write()
+        after = shown(ana, cast.scene)
+        page_cache.shelf.clear()
+        assert before != after == shown(ana, cast.scene), name
+
+
+def test_background_work_restamps_the_campaign(cast):
+    before = Campaign.objects.get().stamp
+    dispatch.run()
+    assert Campaign.objects.get().stamp != before
+
+
+def test_a_deadline_and_an_absence_show_on_time_though_nobody_writes(cast):
+    now, ana = timezone.now(), cast.browser("ana")
+    timing.set_pace(cast.gm, 1, enforced=False)
+    absences.announce(cast.ben, now + timedelta(minutes=65), now + timedelta(minutes=69))
+    for minutes, tags in [(59, []), (62, ["late"] * 2), (66, ["late", "late", "away"])]:
+        with time_machine.travel(now + timedelta(minutes=minutes)):
+            assert ana.get(cast.scene).texts("#waiting .tag") == tags
+            assert ("late" in ana.get("/").texts(".tag")) == bool(tags)
+    with time_machine.travel(now + timedelta(minutes=70)):
+        assert ana.get(cast.scene).texts("#waiting .tag") == ["late"] * 2
+
+
+def test_a_stamp_never_comes_back_with_other_content(cast):
+    ana = cast.browser("ana")
+    with transaction.atomic():  # as when a backup is restored
+        narrate(cast, "Undone.")
+        assert "Undone." in ana.get(cast.scene).text
+        transaction.set_rollback(True)
+    narrate(cast, "Instead.")
+    assert ana.get(cast.scene).texts(".post .prose")[1:] == ["Instead."]
+
+
+def test_each_reader_language_zone_and_page_has_its_own_copy(cast):
+    narrate(cast, "SECRETO-71", Circle.of(cast.ines))
+    fill(cast, PAGE_SIZE)
+    first = f"{cast.scene.get_absolute_url()}?page=1"
+    ana = cast.browser("ana")
+    assert "SECRETO-71" in ana.get(first).text
+    assert "SECRETO-71" not in ana.get(cast.scene).text + cast.browser("ben").get(first).text
+    accounts.choose_language(cast.ana.user, "es")
+    assert "Narrator" not in ana.get(first).text
+    times = ana.get(first).texts(".post time")
+    accounts.choose_time_zone(cast.ana.user, "Asia/Tokyo")
+    assert ana.get(first).texts(".post time") != times
+
+
+def test_a_gm_who_views_as_a_player_is_not_given_their_draft(cast):
+    drafts.save(drafts.Place(cast.ana, cast.scene), {"body": "SECRETO-71"}, drafts.Hand(0))
+    assert "SECRETO-71" in cast.browser("ana").get(cast.scene).text
+    gm = cast.browser("gm")
+    session = gm.client.session
+    session[f"view as in {cast.campaign.uuid}"] = str(cast.ana.uuid)
+    session.save()
+    page = gm.get(cast.scene)
+    assert "Viewing as Ana" in page.text
+    assert "SECRETO-71" not in page.text
+
+
+def test_a_kept_page_gets_new_keys_that_work_in_another_browser(cast):
+    threads.write(cast.ana, cast.scene, "Mine.", Voice.OOC)
+    one, other = (cast.browser("ana").get(cast.scene) for _device in range(2))
+    keys = [field["value"] for page in (one, other) for field in page.soup.select("[name=once]")]
+    assert len(set(keys)) == len(keys) > 2
+    assert idempotency.GAP not in other.html
+    assert not any(b"csrf" in copy.pickled for copy in page_cache.shelf._copies.values())
+    assert "Again." in other.press("Post", {"body": "Again."}).texts(".post .prose")
+
+
+def test_the_least_used_copies_make_room(cast, monkeypatch):
+    monkeypatch.setattr(page_cache, "BUDGET", 35_000)
+    viewer, made = Viewer.of(cast.ana), []
+    for name in "abcadab":
+        page_cache.kept(viewer, name, lambda name=name: (made.append(name) or "x" * 10_000, None))
+        assert page_cache.shelf.size <= page_cache.BUDGET
+    assert "".join(made) == "abcdb"

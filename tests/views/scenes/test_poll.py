@@ -1,0 +1,203 @@
+import pytest
+from django.contrib.sessions.models import Session
+from django.utils import timezone
+
+from campaign.play.actions import posting, resolving
+from campaign.table.models import Campaign, Character, Member, User
+from campaign.threads import actions as threads
+from campaign.threads.actions.reveal import reveal_passage
+from campaign.threads.models import GMS, PAGE_SIZE, Circle, Post, Scene
+from campaign.views.scenes import quiet_poll
+from tests.views.scenes.test_reading import fill, heave, left, narrate
+
+
+class Tab:
+    def __init__(self, cast, role):
+        self.browser, self.cursor = cast.browser(role), ""
+        self.address = self.browser.get(cast.scene).soup.select_one("#live")["data-address"]
+        assert self.poll().status == 200
+
+    def poll(self, more="&read=1"):
+        page = self.browser.get(f"{self.address}&seen={self.cursor}{more}")
+        self.cursor = page.response.get("Candil-Cursor", self.cursor)
+        return page
+
+
+def test_a_poll_with_nothing_new_is_one_query(cast, django_assert_num_queries):
+    tab = Tab(cast, "ana")
+    with django_assert_num_queries(1):
+        assert tab.poll().status == 204
+
+
+def test_hidden_posts_change_neither_the_answer_nor_its_cost(cast, django_assert_num_queries):
+    tab = Tab(cast, "ben")
+    secret = narrate(cast, "SECRETO-71", Circle.of(cast.ines))
+    threads.edit(cast.gm, secret, "SECRETO-72")
+    narrate(cast, "A note.", GMS)
+    with django_assert_num_queries(1):
+        assert tab.poll().status == 204
+    cast.roll(heave(cast.npc), secret=True)
+    assert tab.poll().status == 204
+    assert Tab(cast, "ben").cursor == tab.cursor
+
+
+def test_a_passage_reaches_its_reader_and_costs_the_others_nothing(cast, django_assert_num_queries):
+    post = narrate(cast, "A knock.\n\n[private=Inés]SECRETO-71[/private]")
+    ana, ben = Tab(cast, "ana"), Tab(cast, "ben")
+    threads.edit(cast.gm, post, post.body.replace("71", "72"))
+    assert "SECRETO-72" in ana.poll().text
+    with django_assert_num_queries(1):
+        assert ben.poll().status == 204
+    reveal_passage(cast.gm, post.passages.get(), Circle.of(cast.tomas))
+    assert "SECRETO-72" in ben.poll().text
+
+
+def test_readers_in_two_zones_do_not_spoil_each_others_polls(cast, django_assert_num_queries):
+    cast.campaign.is_public = True
+    cast.campaign.save()
+    here, there = Tab(cast, "anonymous"), Tab(cast, "anonymous")
+    there.browser.client.cookies["zone"] = "Asia/Tokyo"
+    there.cursor = ""
+    there.poll()
+    assert here.cursor != there.cursor
+    with django_assert_num_queries(2):
+        assert (here.poll().status, there.poll().status) == (204, 204)
+
+
+def test_another_process_agrees_on_the_cursor(cast):
+    cast.declare()
+    tab = Tab(cast, "ana")
+    quiet_poll._pulses.clear()
+    assert tab.poll().status == 204
+
+
+def test_every_change_to_a_post_is_sent_once(cast):
+    tab, check = Tab(cast, "ben"), heave(cast.ines)
+
+    def sent():
+        page = tab.poll()
+        assert (page.status, tab.poll().status) == (200, 204)
+        return page
+
+    intention = cast.declare()
+    assert "force the door" in sent().text
+    resolving.send_back(cast.gm, intention, intention.version, "With what?")
+    assert "With what?" in sent().text
+    posting.answer(cast.ana, intention, "My shoulder.")
+    assert "My shoulder." in sent().text
+    resolution = cast.roll(check, intention=intention)
+    assert "The GM is writing" in sent().text
+    resolution = resolving.roll(cast.gm, resolving.Matter.resuming(resolution), [check])
+    assert len(sent().soup.select(".post .card")) == 2
+    post = cast.finish(resolution, "It gives.").post
+    assert "It gives." in sent().text
+    threads.edit(cast.gm, post, "It holds.")
+    assert "It holds." in sent().text
+    threads.remove(cast.gm, post)
+    assert "It holds." not in sent().text
+    Scene.objects.update(closed_at=timezone.now())
+    assert "This scene is closed." in sent().text
+
+
+def test_a_change_that_the_pulse_misses_arrives_when_trust_runs_out(cast, monkeypatch):
+    monkeypatch.setattr(quiet_poll, "TRUSTED_SECONDS", 0)
+    tab = Tab(cast, "ben")
+    Character.objects.filter(pk=cast.ines.pk).update(true_name="Inés Roldán")
+    assert "Inés Roldán" in tab.poll().text
+
+
+def test_a_hidden_tab_marks_nothing_until_it_is_looked_at(cast):
+    tab = Tab(cast, "ana")
+    narrate(cast, "A knock.")
+    assert "A knock." in tab.poll("").text
+    assert left(cast, cast.ana) == 1
+    assert tab.poll().status == 204
+    assert left(cast, cast.ana) == 0
+
+
+def test_a_tab_follows_onto_the_next_page_and_then_points_the_way(cast):
+    tab = Tab(cast, "ana")
+    fill(cast, PAGE_SIZE)
+    page = tab.poll()
+    assert len(page.soup.select(".post")) == PAGE_SIZE + 1
+    assert "goes on" not in page.text
+    fill(cast, PAGE_SIZE - 1)
+    assert "goes on" not in tab.poll().text
+    narrate(cast)
+    assert "The scene goes on, on page 3." in tab.poll().text
+    assert left(cast, cast.ana) == 1
+
+
+def test_a_page_is_not_redrawn_for_a_stranger_once_its_sign_in_has_expired(cast):
+    cast.campaign.is_public = True
+    cast.campaign.save()
+    tab = Tab(cast, "ana")
+    tab.browser.client.logout()
+    narrate(cast)
+    assert tab.poll().status == 204
+
+
+@pytest.mark.parametrize("query", ["page=0", "page=2", "page=x", "page=" + "9" * 5000])
+def test_a_page_that_is_not_there_is_missing(cast, query):
+    assert cast.browser("ana").get(f"{cast.url('live', cast.scene)}?{query}").status == 404
+
+
+def test_a_cursor_opens_no_hidden_scene(cast):
+    tab = Tab(cast, "ana")
+    Scene.objects.update(audience="gms")
+    assert tab.poll().status == 404
+
+
+def sign_out(cast):
+    Session.objects.all().delete()
+
+
+def let_the_session_expire(cast):
+    Session.objects.update(expire_date=timezone.now())
+
+
+def change_the_password(cast):
+    cast.ana.user.set_password("another one altogether")
+    cast.ana.user.save()
+
+
+def suspend(cast):
+    User.objects.filter(pk=cast.ana.user_id).update(is_active=False)
+
+
+def unseat(cast):
+    Member.objects.filter(pk=cast.ana.pk).update(user=None)
+
+
+@pytest.mark.parametrize(
+    "shut_out", [sign_out, let_the_session_expire, change_the_password, suspend, unseat]
+)
+def test_a_quiet_poll_ends_as_soon_as_its_reader_is_shut_out(cast, shut_out):
+    tab = Tab(cast, "ana")
+    assert tab.poll().status == 204
+    shut_out(cast)
+    assert tab.poll().status == 404
+
+
+def test_a_visitors_quiet_poll_ends_when_the_campaign_stops_being_public(cast):
+    Campaign.objects.update(is_public=True)
+    tab = Tab(cast, "anonymous")
+    assert tab.poll().status == 204
+    Campaign.objects.update(is_public=False)
+    assert tab.poll().status == 404
+
+
+def test_a_copied_address_does_not_tell_an_outsider_that_the_scene_is_quiet(cast):
+    tab = Tab(cast, "ana")
+    for role in ("outsider", "anonymous"):
+        tab.browser = cast.browser(role)
+        assert tab.poll().status == 404
+
+
+def test_an_empty_scene_hears_of_its_first_post(cast):
+    cast.scene = threads.open_scene(cast.gm, "The landing")
+    Post.objects.filter(scene=cast.scene).delete()
+    tab = Tab(cast, "ana")
+    assert tab.poll().status == 204
+    narrate(cast, "A knock.")
+    assert "A knock." in tab.poll().text
