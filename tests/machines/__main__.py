@@ -54,7 +54,7 @@ def _replay(arguments, checks):
 
 
 def _search(arguments, checks):
-    """Goes on after a fault, and reports each the first time that it is met."""
+    """Goes on after a fault, and tells its game the first time that it is met."""
     deadline = time.monotonic() + 60 * arguments.minutes
     first = secrets.randbelow(10**9) if arguments.seed is None else arguments.seed
     tallies = {system: Tally() for system in GAMES if arguments.system in (None, system)}
@@ -70,6 +70,8 @@ def _search(arguments, checks):
                 if faults[system, origin(fault)] == 1:
                     print(f"\nFault {len(faults)}, in {system} with seed {seed}:")
                     _report(fault)
+                else:
+                    print(f"\nAgain: {fault}\n{fault.__notes__[-1]}", flush=True)
         if time.monotonic() > deadline:
             break
     for system, tally in tallies.items():

@@ -67,6 +67,7 @@ class D100Game(Game):
         super().set_the_table()
         self.orders = {}  # by fight, round and actor
         self.acting = {}  # each actor's latest order, from whichever tab
+        self.rolled = {}  # the order of each attack in the log, by its number
 
     def is_dead(self, sheet):
         return sheet.get("state") == "dead"
@@ -139,6 +140,10 @@ class D100Game(Game):
                 if victim not in form.changed or self.chance(0.2):
                     self.pick(form, f"round-{actor}-move", "wait")
         return True
+
+    def able_heroes(self):
+        sheets = {hero: self.now.actors[hero].sheet for hero in super().able_heroes()}
+        return [hero for hero, s in sheets.items() if not (s["stun"] or s["breakdown"])]
 
     def in_round(self, form):
         return [actor for actor in self.now.actors if f"round-{actor}-move" in form]
@@ -215,9 +220,21 @@ class D100Game(Game):
         if entry.type in ("correct", "override"):
             return
         if entry.kind == "attack":
+            order = self.rolled.setdefault(entry.number, self._order_of_cause(entry) or order)
             self._check_attack(entry, order)
         elif entry.kind == "aside" and entry.facts["reason"] == "other":
             assert order.move == "other", f"{self.name(entry.actor)} meant {order.move}, not that"
+
+    def mended(self, form, before):
+        if form["how"] == "again":
+            void = self.log.entries[before.entries]
+            if order := self.rolled.get(self.log.original(void).number):
+                self.rolled[void.number + 1] = order
+
+    def _order_of_cause(self, entry):
+        """A later shot belongs to the order of the first."""
+        cause = entry.refers and self.log.original(self.log.entries[entry.refers])
+        return self.rolled.get(cause.number) if cause and cause.actor == entry.actor else None
 
     def _check_attack(self, entry, order):
         facts, name = entry.facts, self.name(entry.actor)

@@ -101,10 +101,7 @@ class DeskMoves(Filling):
     def is_won(self):
         return len({self.now.actors[key].is_npc for key in self.fighters()}) < 2
 
-    def fighters(self):
-        return [key for key in self.now.encounter["order"] if self.now.actors[key].in_play]
-
-    @move(10, lambda self: fighting(self) and self.is_won())
+    @move(30, lambda self: fighting(self) and self.is_won())
     def end_when_won(self):
         return self.roll("end")
 

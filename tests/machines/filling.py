@@ -2,6 +2,8 @@
 
 from tests.machines.machine import Machine
 
+NEEDED = {"dice-notation": "2d6+1", "pools-reason": "A lucky break"}
+
 
 class Filling(Machine):
     typed = {}  # what someone might type, by field
@@ -59,9 +61,13 @@ class Filling(Machine):
     def fill_blanks(self, form, tab):
         """Chooses where the page has chosen nothing and something is needed."""
         for name in [name for name in form.fields if name.startswith(f"{tab}-")]:
-            if name not in form or form[name] or not (field := form.fields[name]).options:
+            if name not in form or form[name]:
                 continue
-            if name == f"{tab}-victim" and form[f"{tab}-actor"]:
+            if name in NEEDED:
+                form.set(name, NEEDED[name])
+            elif not (field := form.fields[name]).options:
+                continue
+            elif name == f"{tab}-victim" and form[f"{tab}-actor"]:
                 self.aim(form, name, form[f"{tab}-actor"])
             elif name.endswith(("-actors", "-victims", "-patient")) or not (
                 field.kind == "checkbox" or "" in field.options

@@ -221,6 +221,13 @@ class Machine(RuleBasedStateMachine):
         gms = [pk for pk, role in self.now.roles.items() if role == "gm"]
         return self.table.browsers[self.rng.choice(gms)]
 
+    def is_down(self, sheet):
+        raise NotImplementedError
+
+    def fighters(self):
+        actors = map(self.now.actors.get, self.now.encounter["order"])
+        return [actor.id for actor in actors if actor.in_play and not self.is_down(actor.sheet)]
+
     def describe(self, send):
         form = send.form
         return f"{form['action']} {send.button} having changed {form.changed}"

@@ -50,15 +50,16 @@ class PlayerMoves(Filling):
     def declaration_made(self, actor, form, before):
         pass
 
-    @move(40, lambda self: fighting(self) and not self.has_declared())
+    @move(40, lambda self: fighting(self) and not self.has_declared() and self.able_heroes())
     def all_declare(self):
-        heroes = [
-            hero for hero in self.now.in_play(npcs=False) if hero in self.now.encounter["order"]
-        ]
+        heroes = self.able_heroes()
         for hero in heroes[:-1]:
             if send := self.declaration(hero):
                 self.submit(send)
-        return self.declaration(heroes[-1]) if heroes else None
+        return self.declaration(heroes[-1])
+
+    def able_heroes(self):
+        return [key for key in self.fighters() if not self.now.actors[key].is_npc]
 
     def has_declared(self):
         return bool(self.all_waiting(self.now))

@@ -12,7 +12,7 @@ from tests.support.forms import forms_in
 from tests.support.visitor import Visitor, words
 
 _FORMS = re.compile(r"<form\b.*?</form>", re.DOTALL)
-_ERRORS = re.compile(r'class="(?:notice error|errorlist)[^>]*>(.*?)</(?:p|ul|div)>', re.DOTALL)
+_ERRORS = re.compile(r'role="alert"[^>]*>(.*?)</(?:p|ul|div)>', re.DOTALL)
 
 
 def parse(html):

@@ -8,10 +8,14 @@ from tests.machines.runs import GAMES, Run
 
 pytestmark = pytest.mark.django_db
 
-GAME_LENGTHS = (36, *[12] * 12)
+GAME_LENGTHS = (32, *[8] * 20)
 SHARED = ("all_declare", "latecomer", "end", "void", "correct", "edit_sheet")
 SHARED += ("stale_tab", "back_and_send", "change_role")
-WANTED = {"d100": (*SHARED, "round", "turn", "choose"), "two_d20": (*SHARED, "resolve", "answer")}
+WANTED = {
+    "d100": (*SHARED, "round", "turn", "choose"),
+    "two_d20": (*SHARED, "resolve", "hold", "answer"),
+}
+LEADS_TO = {"answer": "hold", "resolve": "all_declare"}
 
 
 @pytest.mark.parametrize("system", GAMES)
@@ -20,7 +24,7 @@ def test_seeded_games_find_no_fault(system):
     unmade = WANTED[system]
     with Run.of(system) as run:
         for seed, moves in enumerate(GAME_LENGTHS):
-            run.play(seed, moves, favoured=unmade)
+            run.play(seed, moves, {*unmade, *(LEADS_TO.get(name, name) for name in unmade)})
             if not (unmade := [name for name in unmade if not run.tally.made[name]]):
                 break
     assert not unmade

@@ -51,7 +51,6 @@ class TwoD20Game(Game):
         "pools-momentum": (1, 2, 4, -1),
         "pools-threat": (2, -1),
         "pools-fortune": (1, -1),
-        "pools-reason": ["A lucky break"],
         "plan-damage": (1, 2),
         "plan-question": (1, 2),
     }
@@ -84,6 +83,9 @@ class TwoD20Game(Game):
 
     def is_dead(self, sheet):
         return bool(sheet.get("ending"))
+
+    def is_down(self, sheet):
+        return len(_open_injuries(sheet)) >= sheet["slots"]
 
     @property
     def momentum(self):
@@ -146,6 +148,17 @@ class TwoD20Game(Game):
 
         return self.roll("test", prepare)
 
+    @move(3, lambda self: calm(self) and self.now.in_play(npcs=False))
+    def hold(self):
+        """A test that waits for its player to say whether to reroll."""
+
+        def prepare(form):
+            self.pick(form, "test-actors", *self.some(self.now.in_play(npcs=False), 1))
+            self.pick(form, "test-free", "on")
+            self.pick(form, "test-reroll", "ask")
+
+        return self.roll("test", prepare)
+
     def affordable_dice(self):
         return str(max((n for n in (1, 2, 3) if n * (n + 1) <= 2 * self.momentum), default=""))
 
@@ -199,7 +212,6 @@ class TwoD20Game(Game):
     @move(2, calm)
     def decree(self):
         def prepare(form):
-            self.change(form, "pools-reason")
             self.change(
                 form, f"pools-{self.rng.choice(['momentum', 'momentum', 'threat', 'fortune'])}"
             )
