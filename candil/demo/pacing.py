@@ -12,7 +12,7 @@ from django.utils.translation import gettext as _
 from campaign.pace.actions import passing, timing
 from campaign.pace.models import Call, Pace
 from campaign.pace.waits import waiting
-from campaign.play.models import Resolution
+from campaign.play.models import Question, Resolution
 from campaign.table.models import Campaign, Change, Member, Role, Viewer
 from campaign.threads.actions import marks
 from campaign.threads.models import Scene
@@ -44,6 +44,7 @@ def fall_behind(cast: Cast, flashback: Scene) -> None:
         Event.objects.all(),
     ):
         rows.update(created_at=F("created_at") - AGO)
+    Question.objects.filter(closed_at=None).update(asked_at=F("asked_at") - AGO)
     flashback.timing.set_at -= AGO
     flashback.timing.save()
     for wait in waiting(Viewer.of(cast.gm), flashback).waits:  # he was reminded in time
