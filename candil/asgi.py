@@ -1,8 +1,8 @@
-"""Joins uvicorn to Django's WSGI application, so that no thread ever waits for a client.
+"""Adapts Django's WSGI application to uvicorn, so that no thread ever waits for a client.
 
-A thread gets a request once all of it has come, and makes each piece of a download only when the
-client has taken the last. Django's own ASGI handler would start a thread, and so open a database
-connection, for every request.
+A thread gets a request only once its whole body has arrived, and produces each piece of a download
+only after the client has received the previous one. Django's own ASGI handler would start a thread,
+and so open a database connection, for every request.
 """
 
 import asyncio
@@ -26,17 +26,17 @@ Message = dict[str, Any]
 Receive = Callable[[], Awaitable[Message]]
 Send = Callable[[Message], Awaitable[None]]
 
-IN_MEMORY = 32 * 1024  # bytes of a request, past which it waits in a file
-KEPT_IF_REFUSED = 1024 * 1024  # bytes, enough to hand back the longest post
+IN_MEMORY = 32 * 1024  # bytes; a larger request body is spooled to a file
+KEPT_IF_REFUSED = 1024 * 1024  # bytes, enough to show the longest post on the error page
 PIECE = 32 * 1024  # bytes of a download
 
 _pages = ThreadPoolExecutor(4, "page")
-# Books and logs take seconds to write. However many are asked for, they take no page's thread.
+# Books and logs take seconds to write, so they have their own thread and never block a page.
 _downloads = ThreadPoolExecutor(1, "download")
 
 
 class _Body:
-    """A request's body. Of one that is too large, or that the disk cannot hold, only the start."""
+    """A request's body. If it is too large or the disk is full, only its start is kept."""
 
     def __init__(self, announced: int) -> None:
         folder = str(settings.DATA)
@@ -89,7 +89,7 @@ def _environ(scope: Message) -> dict[str, Any]:
     }
     for name, value in scope["headers"]:
         if b"_" in name:
-            continue  # it would pass for the one with hyphens, which a proxy vouches for
+            continue  # it could spoof the header with hyphens, which a proxy sets
         key, text = name.decode().upper().replace("-", "_"), value.decode("latin-1")
         key = key if key in ("CONTENT_TYPE", "CONTENT_LENGTH") else f"HTTP_{key}"
         environ[key] = f"{environ[key]},{text}" if key in environ else text
@@ -129,7 +129,7 @@ async def _stream(response: Any, receive: Receive, send: Send) -> None:
         while not disconnected.done() and (piece := await run(_next_piece, chunks)):
             await send({"type": "http.response.body", "body": piece, "more_body": True})
             del piece
-            # Returns when the client has taken that, so that the next piece does not wait here.
+            # Blocks until the client has that piece, so that the next is not buffered here.
             await send({"type": "http.response.body", "more_body": True})
         await send({"type": "http.response.body"})
     finally:

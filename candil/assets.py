@@ -1,4 +1,4 @@
-"""Gathers the styles and scripts for serving: compressed, and named by their content."""
+"""Collects the static files for serving: compressed, and named by a hash of their content."""
 
 from django.conf import settings
 from django.core.management import call_command
@@ -10,9 +10,9 @@ class Storage(CompressedManifestStaticFilesStorage):  # type: ignore[misc]
 
 
 def gather() -> None:
-    """Call it before anything has asked for a storage. Without it, files are served as they are.
+    """Call it before any storage is used. Without it, the source files are served unchanged.
 
-    An earlier version's files stay, for the pages that are still open.
+    An earlier version's files are kept, for pages that are still open.
     """
     settings.STATIC_ROOT = settings.DATA / "static"
     settings.STORAGES["staticfiles"] = {"BACKEND": f"{__name__}.Storage"}

@@ -1,4 +1,4 @@
-"""With `REDIS_URL`, beat asks for each job in turn and workers run it. The site never calls."""
+"""The Celery app, for `REDIS_URL`. Beat schedules each job; the web server sends no tasks."""
 
 import os
 

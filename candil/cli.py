@@ -11,7 +11,7 @@ from candil.commands import background, health, port, transfer, upkeep
 
 
 def _head(text: str) -> str:
-    """Also as it is copied from the log page, after its entry's number."""
+    """Parses an entry's hash, alone or after its number as copied from the log page."""
     match = re.fullmatch(r"\s*(?:#?\d+\s+)?([0-9a-f]{64})\s*", text.lower())
     if not match:
         raise argparse.ArgumentTypeError(f"{text!r} is not an entry's hash: use all 64 hex digits")

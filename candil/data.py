@@ -27,7 +27,7 @@ def folder(*, demo: bool) -> Path:
 
 
 def occupy(data: Path, *, alone: bool) -> None:
-    """Until this process and those that it forks have ended."""
+    """Locks the data folder until this process and its forks have ended."""
     descriptor = os.open(data / "in-use", os.O_RDWR | os.O_CREAT, 0o600)
     try:
         fcntl.flock(descriptor, (fcntl.LOCK_EX if alone else fcntl.LOCK_SH) | fcntl.LOCK_NB)

@@ -1,4 +1,4 @@
-"""Middleware for what stands in front of the site: a proxy, and whatever watches its health."""
+"""Middleware for health checks, oversized requests and running behind a TLS proxy."""
 
 import logging
 from collections.abc import Callable
@@ -35,9 +35,9 @@ def _fault() -> str | None:
 
 
 def health(handler: Handler) -> Handler:
-    """Ahead of the host check and the redirect to HTTPS, since a probe comes by plain IP address.
+    """Answers `/health` before the host check and HTTPS redirect, since probes use a bare IP.
 
-    Redis and mail are left out: pages work without them, and restarting would not mend them.
+    Redis and mail are not checked: pages work without them, and a restart would not fix them.
     """
 
     def middleware(request: HttpRequest) -> HttpResponse:
@@ -50,12 +50,12 @@ def health(handler: Handler) -> Handler:
 
 
 def largest_request() -> int:
-    """An archive or an image, and the rest of its form."""
+    """The size limit in bytes: an archive or an image, plus the rest of its form."""
     return int(settings.ARCHIVE_LIMIT + 2 * settings.DATA_UPLOAD_MAX_MEMORY_SIZE)
 
 
 def room(handler: Handler) -> Handler:
-    """Refuses a request that the server had no room for, before any view acts on a part of it."""
+    """Refuses a request whose body the server had to cut short, before any view acts on it."""
 
     def middleware(request: HttpRequest) -> HttpResponse:
         if request.method == "POST":
@@ -73,7 +73,7 @@ def room(handler: Handler) -> Handler:
 def behind_tls(handler: Handler) -> Handler:
     """With an https CANDIL_URL, a request came by HTTPS unless the proxy says that it did not.
 
-    Candil itself only ever hears HTTP. Were it to redirect whatever is not marked as HTTPS, a
+    Candil itself only ever receives HTTP. If it redirected all that is not marked as HTTPS, a
     proxy that marks nothing would send browsers round in a loop.
     """
 

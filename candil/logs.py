@@ -12,7 +12,7 @@ Handler = Callable[[HttpRequest], HttpResponse]
 SLOW_SECONDS = 1.0
 logger = logging.getLogger("candil.request")
 
-# Whoever has one of these paths has what it opens. A test holds the list to the site's routes.
+# These paths contain secret tokens. A test checks the list against the site's routes.
 _KEYED = "join|applications|setup|demo|feeds|unsubscribe|confirm-email|reset/key|webhooks"
 _REST = r"""[^\s'"]+"""
 _SECRETS = [
@@ -37,7 +37,7 @@ def redacted(text: str) -> str:
 
 
 class Formatter(logging.Formatter):
-    """Works on the finished text, so that tracebacks and libraries' messages are covered."""
+    """Redacts the formatted line, so that tracebacks and libraries' messages are covered."""
 
     def __init__(self) -> None:
         super().__init__("%(asctime)s %(levelname)s %(name)s %(message)s", "%Y-%m-%dT%H:%M:%S%z")
@@ -47,7 +47,7 @@ class Formatter(logging.Formatter):
 
 
 def requests(handler: Handler) -> Handler:
-    """Middleware. Reads that went well are logged only at `debug`, since open pages poll."""
+    """Middleware. Successful reads are logged only at `debug`, since open pages poll."""
 
     def middleware(request: HttpRequest) -> HttpResponse:
         start = time.monotonic()

@@ -15,7 +15,7 @@ from campaign.threads.models.events import Event
 
 @transaction.atomic
 def _withdraw(campaign: Campaign) -> None:
-    """Leaves it as an unfinished import is: no account, link or background job leads to it."""
+    """Hides it like an unfinished import: no account, link or background job leads to it."""
     campaign.lock()
     archives.forget(archives.exports_of(campaign))
     for model in (Change, Application, Listing, Invitation, Webhook):
@@ -30,9 +30,9 @@ def _withdraw(campaign: Campaign) -> None:
 
 
 def purge(campaign: Campaign) -> None:
-    """It vanishes at once. Its rows go in short transactions, so that other writers get a turn.
+    """Hides the campaign, then deletes it in short transactions so that other writers can run.
 
-    If that is cut short, the tidying job finishes it.
+    If that is interrupted, the tidying job finishes it.
     """
     _withdraw(campaign)
     saved_mail.delete(lambda text: campaign.get_absolute_url() in text)

@@ -22,7 +22,7 @@ from candil import assets, data, work
 from candil.backup import layout, saving
 from candil.commands import open_site
 
-SILENCE = 120  # seconds for which a client may take nothing, or be out of reach
+SILENCE = 120  # seconds for which a client may read nothing, or be unreachable
 
 
 class Worker(UvicornWorker):  # type: ignore[misc]
@@ -32,7 +32,7 @@ class Worker(UvicornWorker):  # type: ignore[misc]
         "ws": "none",
         "lifespan": "off",
         "access_log": False,
-        "proxy_headers": False,  # CANDIL_PROXIES says whose word is taken
+        "proxy_headers": False,  # CANDIL_PROXIES says which proxies are trusted
         "h11_max_incomplete_event_size": 64 * 1024,
         "timeout_notify": 1,
     }
@@ -72,15 +72,15 @@ class Server(BaseApplication):  # type: ignore[misc]
         from candil.asgi import application
 
         get_resolver().check()  # imports the views before the fork, so that workers share them
-        # A page makes thousands of objects that it soon drops. Collect less often, and never
-        # look through the program itself again.
+        # A page makes thousands of short-lived objects. Collect garbage less often, and exclude the
+        # objects made at start-up.
         gc.freeze()
         gc.set_threshold(20_000)
         return application
 
 
 def _redact(log: logging.Logger) -> None:
-    """Sends the server's messages, which quote paths, by way of the site's own handler."""
+    """Routes the server's messages, which quote paths, through the site's redacting handler."""
     log.handlers.clear()
     log.propagate = True
 
@@ -90,7 +90,7 @@ def _migrate() -> list[str]:
     applied, executor = layout.applied(), MigrationExecutor(connection)
     pending = executor.migration_plan(executor.loader.graph.leaf_nodes())
     if applied and pending and connection.vendor == "sqlite":
-        # So named that a start that fails again and again does not fill the disk.
+        # The name repeats, so that a start that keeps failing does not fill the disk.
         name = f"before-upgrade-{timezone.now():%Y-%m-%d}-{len(applied)}"
         try:
             lines += [
@@ -118,7 +118,7 @@ def _listen(host: str, port: int) -> socket.socket:
     if sys.platform == "linux":
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_KEEPIDLE, SILENCE // 2)
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT, SILENCE * 1000)
-        # Or it would ask for megabytes of a download that nobody is reading yet.
+        # Or the kernel would buffer megabytes of a download that nobody is reading yet.
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NOTSENT_LOWAT, 64 * 1024)
     return listener
 

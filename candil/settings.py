@@ -93,7 +93,7 @@ if _https:
     # Under the year that browsers' preload lists ask for, so no domain gets on one unasked.
     SECURE_HSTS_SECONDS = _count("CANDIL_HSTS_DAYS", 180, least=0) * 24 * 60 * 60
     SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = _switch("CANDIL_HSTS_SUBDOMAINS", False)
-    # They advise binding subdomains, which may be other people's sites.
+    # These checks advise HSTS for subdomains, which may be other people's sites.
     SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
 
 INSTALLED_APPS = [
@@ -144,7 +144,7 @@ ROOT_URLCONF = "candil.urls"
 WSGI_APPLICATION = "candil.wsgi.application"
 CSRF_FAILURE_VIEW = "campaign.views.http.errors.stale_form"
 FORM_RENDERER = "campaign.views.forms.common.Renderer"
-# Room for a post far past its limit, so that the refusal can hand the text back.
+# Far above a post's limit, so that the error page can show an overlong text.
 DATA_UPLOAD_MAX_MEMORY_SIZE = 10 * 1024 * 1024
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 10_000  # a sheet with every list at its limit
 
@@ -241,7 +241,7 @@ ACCOUNT_SIGNUP_FIELDS = ["email*", "password1*"]
 ACCOUNT_USER_MODEL_USERNAME_FIELD = None
 ACCOUNT_USER_DISPLAY = str
 ACCOUNT_CHANGE_EMAIL = True
-ACCOUNT_CONFIRM_EMAIL_ON_GET = True  # the adapter wants its owner signed in, which no scanner is
+ACCOUNT_CONFIRM_EMAIL_ON_GET = True  # the adapter requires a sign-in, which stops mail scanners
 ACCOUNT_EMAIL_NOTIFICATIONS = True
 ACCOUNT_REAUTHENTICATION_REQUIRED = True
 ACCOUNT_REAUTHENTICATION_METHODS = ["password"]

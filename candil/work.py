@@ -1,4 +1,4 @@
-"""Background work: what there is, and running it without Celery.
+"""The list of background jobs, and running them without Celery.
 
 A job finds what is due in the database and claims it there. So it takes no arguments, a lost or
 repeated run does no harm, and the broker holds nothing but the next request to run.
@@ -41,7 +41,7 @@ class Job:
 HEARTBEAT = Job("heartbeat", 3, ("campaign.pace.outages.server_is_up",))
 # Someone is waiting for it, so the web server sends it even where Celery does the rest.
 ACCOUNT_MAIL = Job("account mail", 1, ("campaign.pace.mailing.send_account_mail",))
-# In the order in which one makes work for the next.
+# Ordered so that each job runs after those that create its work.
 JOBS = (
     Job("pace", 3, ("campaign.pace.outages.work_is_up", "campaign.pace.dispatch.run")),
     Job("mail", 5, ("campaign.pace.mailing.run",), calls_out=True),
@@ -73,7 +73,7 @@ def tick() -> bool:
 
 
 def keep_going() -> None:
-    """Each web worker calls this. One does the work, and another takes over if it dies."""
+    """Starts the jobs. Every web worker calls this; one runs them until it dies, then another."""
     threading.Thread(target=_lead, name="work", daemon=True).start()
 
 

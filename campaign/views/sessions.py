@@ -1,4 +1,4 @@
-"""Every request loads its session and its account, so both queries are compiled."""
+"""The session store and authentication backend. Every request runs both, so they are compiled."""
 
 from datetime import datetime
 from typing import Any
@@ -23,7 +23,7 @@ _running = compiled(running)
 
 @compiled
 def _active(key: int) -> QuerySet[User]:
-    """It fills the cached `is_confirmed`, which every page reads."""
+    """Also fills the cached `is_confirmed`, which every page reads."""
     active = User.objects.filter(pk=key, is_active=True)
     return active.annotate(is_confirmed=address_is_confirmed())  # type: ignore[no-redef]
 

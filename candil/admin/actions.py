@@ -1,3 +1,5 @@
+"""What an administrator can do to an account or a campaign. Each action is logged."""
+
 import logging
 
 from django.db import transaction
@@ -22,7 +24,7 @@ def _require_another(administrator: User, account: User) -> None:
 
 @transaction.atomic
 def deactivate(administrator: User, account: User) -> None:
-    """Their invitation links go too, since one would let them make a new account and come back."""
+    """Also revokes their invitation links, with which they could make a new account and return."""
     _require_another(administrator, account)
     User.objects.filter(pk=account.pk).update(is_active=False)
     links = Invitation.objects.usable().filter(created_by__user=account)

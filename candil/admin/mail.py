@@ -1,4 +1,4 @@
-"""The mail that has not gone out, and why. No subject or text is shown."""
+"""The page of unsent mail and its errors. It shows no subject or text."""
 
 from django.conf import settings
 from django.contrib import messages

@@ -34,7 +34,7 @@ def for_administrators(view: View) -> View:
 
 
 def _found(request: HttpRequest, rows: Iterable[tuple[int, str, str]]) -> tuple[list[int], Pages]:
-    """In Python, since the two databases do not fold accents alike."""
+    """Searches and pages in Python, since the two databases do not fold accents alike."""
     words = fold(request.GET.get("q", "")[:200]).split()
     folded = ((key, fold(" ".join(texts))) for key, *texts in rows)
     keys = [key for key, text in folded if all(word in text for word in words)]

@@ -1,4 +1,4 @@
-"""What a backup says of itself, and the tables that a set of migrations makes."""
+"""A backup's manifest, and the tables that a set of migrations creates."""
 
 from collections.abc import Collection
 from datetime import datetime
@@ -38,7 +38,7 @@ class Manifest(Stamp):
 
 
 def unknown(migrations: Collection[Migration]) -> list[Migration]:
-    """Those that only a later Candil has."""
+    """The migrations that only a newer Candil has."""
     disk = MigrationLoader(None).disk_migrations
     known = {*disk, *(tuple(old) for migration in disk.values() for old in migration.replaces)}
     return sorted(set(migrations) - known)
@@ -55,7 +55,7 @@ def applied() -> list[Migration]:
 
 
 def models_at(migrations: Collection[Migration]) -> dict[str, type[models.Model]]:
-    """By table, as they were then: a database may be older than the code that reads it."""
+    """The historical models by table name, since a database may be older than this code."""
     state = MigrationLoader(None).project_state(list(migrations))
     found = state.apps.get_models(include_auto_created=True)
     return {m._meta.db_table: m for m in found if m._meta.managed and not m._meta.proxy}

@@ -1,4 +1,4 @@
-"""Opens a backup, and reads all of it for faults before anything depends on it."""
+"""Opens a backup, and checks all of it before anything is restored."""
 
 import zlib
 from collections.abc import Iterator
@@ -12,7 +12,7 @@ from candil.backup import layout
 from candil.backup.layout import Manifest, Stamp, Unusable
 
 _NEWER = "The backup was made by a newer Candil. Upgrade, then restore it."
-# What `zipfile` and its decompressors raise for bytes that are not as they were written.
+# What `zipfile` and its decompressors raise for corrupt data.
 _DAMAGE = (BadZipFile, EOFError, OSError, RuntimeError, ValueError, zlib.error)
 
 

@@ -1,7 +1,7 @@
 """Replaces a site with a backup, wholly or not at all.
 
-The tables are made anew by the backup's own migrations, so they come with their triggers and
-their search index. They are then filled, and migrated as in any upgrade.
+The tables are recreated by the backup's own migrations, so they get their triggers and search
+index. They are then filled, and migrated as in any upgrade.
 """
 
 import shutil
@@ -33,7 +33,7 @@ from candil.backup.scratch import scratch
 
 
 def holds_data() -> bool:
-    """A database that cannot be read may hold anything."""
+    """Whether the site has data to lose. An unreadable SQLite file is assumed to have some."""
     if any(path.is_file() for path in Path(settings.MEDIA_ROOT).rglob("*")):
         return True
     try:
@@ -47,7 +47,7 @@ def holds_data() -> bool:
 
 @contextmanager
 def _new_file() -> Iterator[None]:
-    """SQLite is built beside the old file, which may be too damaged to open."""
+    """Builds the SQLite database in a new file, since the old one may be too damaged to open."""
     live = Path(connection.settings_dict["NAME"])
     connection.close()
     with scratch(live.parent) as folder:
@@ -65,7 +65,7 @@ def _new_file() -> Iterator[None]:
 
 @contextmanager
 def _new_tables() -> Iterator[None]:
-    """PostgreSQL can undo even the dropping of tables. Another program's are left alone."""
+    """Drops our PostgreSQL tables in a transaction. Other programs' tables are left alone."""
     ours = ("django_", *(f"{app.label}_" for app in apps.get_app_configs()))
     with transaction.atomic(), connection.cursor() as cursor:
         for table in connection.introspection.table_names():
@@ -75,7 +75,7 @@ def _new_tables() -> Iterator[None]:
 
 
 def _fill(archive: ZipFile, model: type[models.Model], table: Table) -> None:
-    """By plain SQL, since saving a model could change its times."""
+    """Inserts with plain SQL, since saving a model could change its timestamps."""
     by_column = {field.column: field for field in layout.fields_of(model)}
     fields = [by_column[column] for column in table.columns]
     quote, name = connection.ops.quote_name, model._meta.db_table
@@ -103,7 +103,7 @@ def _load(archive: ZipFile, manifest: Manifest) -> None:
     try:
         with transaction.atomic(), connection.cursor() as cursor:
             if connection.vendor == "postgresql":
-                # Migrations leave some links to be checked row by row.
+                # Migrations leave some foreign keys to be checked immediately.
                 cursor.execute("SET CONSTRAINTS ALL DEFERRED")
             for name, table in manifest.tables.items():
                 _fill(archive, found[name], table)
@@ -116,7 +116,10 @@ def _load(archive: ZipFile, manifest: Manifest) -> None:
 
 
 def _upgrade() -> None:
-    """PostgreSQL alters no table whose rows are yet to be checked, and no commit checks them."""
+    """Migrates to the current version, checking constraints after each migration.
+
+    PostgreSQL cannot alter a table with pending checks, and there is no commit here to run them.
+    """
 
     def progress(action: str, *_about: object) -> None:
         if action == "apply_success":
@@ -138,7 +141,7 @@ def take_up(manifest: Manifest) -> None:
 
 
 def restore(archive: ZipFile, manifest: Manifest) -> None:
-    """The caller has checked the backup, and has the data folder to itself."""
+    """The caller has checked the backup, and holds the data folder's exclusive lock."""
     uploads = Path(settings.MEDIA_ROOT)
     with scratch(settings.DATA) as staged:
         (staged / "uploads").mkdir()
@@ -147,10 +150,10 @@ def restore(archive: ZipFile, manifest: Manifest) -> None:
         with _new_file() if connection.vendor == "sqlite" else _new_tables():
             _load(archive, manifest)
             take_up(manifest)
-        # The next start makes another, which ends every reset and confirmation link.
+        # The next start makes a new key, which invalidates every reset and confirmation link.
         (settings.DATA / layout.KEY).unlink(missing_ok=True)
         if manifest.uploads is not None:
-            # What is in the folder moves, and not the folder, which may be a mount or a link.
+            # Move the contents and not the folder, which may be a mount point or a symlink.
             uploads.mkdir(exist_ok=True)
             (staged / "old").mkdir()
             for source, target in ((uploads, staged / "old"), (staged / "uploads", uploads)):

@@ -19,7 +19,7 @@ from candil.backup.scratch import scratch
 
 
 def _hold_uploads(held: Path) -> None:
-    """Links each file, so that one that is deleted during the backup is still there to read."""
+    """Hard-links each upload, so that one deleted during the backup can still be read."""
     root = Path(settings.MEDIA_ROOT)
     for folder, _folders, names in os.walk(root):
         kept = held / Path(folder).relative_to(root)
@@ -48,8 +48,8 @@ def _write_table(archive: ZipFile, model: type[models.Model]) -> Table:
 
 
 def _write(archive: ZipFile, held: Path | None) -> Manifest:
-    # A file is stored before its row and deleted after it. Holding the files on both sides of the
-    # moment keeps those that were added just before it, and those deleted just after.
+    # A file is stored before its row and deleted after it. Linking the files both before and after
+    # the snapshot keeps those added just before it, and those deleted just after.
     if held:
         _hold_uploads(held)
     with one_moment():
@@ -87,7 +87,7 @@ def save(path: Path, *, uploads: bool = True) -> Manifest:
 
 
 def save_aside(name: str, *, uploads: bool) -> Path:
-    """Into the data folder, ahead of a change that cannot be undone."""
+    """Backs up into the data folder, before a change that cannot be undone."""
     path: Path = settings.DATA / "backups" / f"{name}.zip"
     path.parent.mkdir(exist_ok=True)
     save(path, uploads=uploads)
@@ -95,7 +95,7 @@ def save_aside(name: str, *, uploads: bool) -> Path:
 
 
 def copy_aside(name: str) -> Path:
-    """The bare files of a site that cannot be backed up, from which much may yet be recovered."""
+    """Copies the raw files of a site that cannot be backed up, for recovery by hand."""
     folder: Path = settings.DATA / "backups" / name
     folder.mkdir(parents=True, exist_ok=True)
     _hold_uploads(folder / "uploads")

@@ -1,4 +1,4 @@
-"""Folders to work in, which do not outlast a killed backup or restore for good."""
+"""Temporary folders. One left by a killed backup or restore is removed by the next."""
 
 import fcntl
 import shutil
@@ -26,7 +26,7 @@ def scratch(parent: Path) -> Iterator[Path]:
     with tempfile.TemporaryDirectory(prefix=PREFIX, dir=parent) as folder:
         claim, inner = Path(folder, "claim"), Path(folder, "work")
         with claim.open("w") as lock:
-            # Named only once it is held. On a disk without locks, nothing is ever swept.
+            # Rename it only once it is locked. On a disk without locks, nothing is ever swept.
             with suppress(OSError):
                 fcntl.flock(lock, fcntl.LOCK_EX)
                 claim.rename(claim.with_name(LOCK))

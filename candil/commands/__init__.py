@@ -19,7 +19,7 @@ def port(text: str) -> int:
 
 
 def open_site(*, alone: bool = False) -> None:
-    """`alone` is for a restore, under which no other command may be running."""
+    """Sets Django up and locks the data folder. A restore passes `alone` for an exclusive lock."""
     import django
     from django.conf import settings
     from django.core.exceptions import ImproperlyConfigured

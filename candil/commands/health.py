@@ -13,7 +13,7 @@ PULSE_SECONDS = 60
 
 
 def keep_a_pulse() -> None:
-    """Beat answers no questions, so it touches a file whenever it has handed Redis a task."""
+    """Beat cannot be pinged, so it touches a file whenever it has sent a task to Redis."""
     from celery.signals import after_task_publish
     from django.conf import settings
 

@@ -26,7 +26,7 @@ def _on_the_site(run: Run) -> Run:
 
         from campaign.table.refusal import Refused
 
-        # So that what is half written is cleared away, as on Ctrl-C.
+        # So that SIGTERM cleans up partial output, as Ctrl-C does.
         signal.signal(signal.SIGTERM, signal.default_int_handler)
         try:
             executor = MigrationExecutor(connection)
@@ -49,7 +49,7 @@ def _on_the_site(run: Run) -> Run:
 
 
 def _printable(text: str) -> str:
-    """A cause may quote the archive, which must not get to drive the terminal."""
+    """Removes control characters, since an error may quote the archive to the terminal."""
     return "".join(sign if sign.isprintable() else " " for sign in text)
 
 

@@ -1,4 +1,4 @@
-"""Who sits at the demo's table, and whom they play."""
+"""The members and characters of the d100 demo."""
 
 from dataclasses import dataclass
 

@@ -1,7 +1,7 @@
 """Leaves Hugo late in both campaigns, so that the background work has something to do.
 
-In the first, its first run enters Celso's standing orders and sends the mail about it. In the
-second he owes a choice, which nothing makes for him, so he stays late.
+In the d100 campaign, the first run enters Celso's standing orders and sends mail about it. In the
+2d20 campaign Hugo owes a choice, which has no default, so he stays late.
 """
 
 from datetime import timedelta

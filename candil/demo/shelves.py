@@ -1,4 +1,4 @@
-"""What a GM keeps around the story: chapters, a handout, a note, and papers on the characters."""
+"""Adds chapters, a handout, a GM's note and a dossier to the d100 demo."""
 
 from django.utils.translation import gettext as _
 

@@ -1,4 +1,4 @@
-"""The actions of a d100 table, in the few words that a scene needs."""
+"""Shorthand for d100 actions, used by the demo's scenes."""
 
 import json
 from enum import Enum, auto
@@ -33,7 +33,7 @@ SUCCESSES = ("critical", "success", "automatic_success")
 class Shot(Enum):
     UNFIRED = auto()  # the turn was lost to a wound
     MISS = auto()
-    MISHAP = auto()  # a miss with doubles or a fumble, of which the narration must tell
+    MISHAP = auto()  # a miss with doubles or a fumble, which the narration must mention
     DODGED = auto()
     TOO_LITTLE = auto()  # a hit that does not hold a horde off
     WOUND = auto()
@@ -52,7 +52,7 @@ class Stage(SceneWriter):
     def order(
         self, character: Character, body: str, move: str, victim: Character | None = None
     ) -> Intention:
-        """A declaration for the round, through the player's own form. No victim is the horde."""
+        """Declares for the round through the player's form. No victim means the horde."""
         aim = {"victim": key(victim) if victim else HORDE} if move.startswith("fire") else {}
         return self.plan(character, body, move=move, **aim)
 
@@ -73,7 +73,7 @@ class Ruling(PostWriter):
     def group_check(
         self, group: list[Character], skill: str, *modifiers: Modifier, secret: bool = False
     ) -> list[Character]:
-        """Those who succeed."""
+        """Returns the characters who succeed."""
         steps = [SkillCheck(key(c), Ability.of(sheet_of(c), skill), modifiers) for c in group]
         entries = self._roll(*steps, secret=secret)
         return [c for c, entry in zip(group, entries, strict=True) if entry.outcome in SUCCESSES]
@@ -93,7 +93,7 @@ class Ruling(PostWriter):
     def round(self, npcs: dict[Character, Order] | None = None) -> dict[Character, Shot]:
         """Plays what was declared, and returns how each shot went, in the order of the turns.
 
-        No character may be the target of two shots, since a wound is how a hit is told.
+        No character may be the target of two shots, since a hit is detected by its new wound.
         """
         board = Board(self.gm.campaign, self.matter.scene)
         declared = Intention.objects.filter(uuid__in=self.matter.intentions)

@@ -1,4 +1,4 @@
-"""Posting and resolving, in the few words that a scene of either system needs."""
+"""Shorthand for posting and resolving, used by the demo's scenes of both systems."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -79,7 +79,7 @@ class SceneWriter:
 
 
 class PostWriter:
-    """One post of the GM's: its rolls, each of which says how it went, and then its narration."""
+    """Writes one GM post: its rolls, each of which returns its outcome, and then its narration."""
 
     def __init__(self, gm: Member, matter: resolving.Matter) -> None:
         self.gm, self.matter = gm, matter

@@ -48,11 +48,11 @@ document.addEventListener("click", (event) => {
   const link = event.target.closest("a[data-quote]");
   if (!link || !seen || event.ctrlKey || event.metaKey || event.shiftKey) return;
   event.preventDefault();
-  // The link's own page names the cause, and the draft is safe meanwhile.
+  // On failure, follow the link: its page shows the error, and the draft is kept.
   quote(link).catch(() => location.assign(link.href));
 });
 
-// Posts that the page has been given since it loaded are no news. See views/composer/missed_posts.py.
+// Posts that arrived by polling count as seen. See views/composer/missed_posts.py.
 form.addEventListener("candil:sending", () => {
   if (!seen) return;
   const posts = [...document.querySelectorAll(".post[id^=post-]")];

@@ -1,4 +1,4 @@
-// The composer's draft. The server draws it into the page, so that it works without JavaScript.
+// The composer's draft. The server renders it into the page, so that it works without JavaScript.
 import { fill, isWorded, read, same, textOf } from "./draft_words.js";
 import { keepDraft, labelled } from "./drafts.js";
 
@@ -51,7 +51,7 @@ export function keepComposerDraft(form, line) {
     if (isNew) form.dispatchEvent(new Event("candil:sending"));
   });
 
-  // The draft restores the fields. The browser's own memory of them may be of a post already made.
+  // The draft restores the fields. The browser's autofill could bring back a post already made.
   form.autocomplete = "off";
   form.querySelector("[value=keep]").hidden = true;
   resume();

@@ -1,4 +1,4 @@
-// The copies that this browser keeps of words that the server has not heard.
+// Local copies, in localStorage, of drafts that the server has not yet saved.
 
 // Storage may be full, or switched off.
 export function attempt(action, otherwise) {
@@ -23,7 +23,7 @@ export function copies(place) {
   return {
     keep: (copy) => attempt(() => !localStorage.setItem(prefix + copy.editor, JSON.stringify(copy)), false),
     drop: (editor) => attempt(() => localStorage.removeItem(prefix + editor)),
-    // Its page may be open in another tab, and have gone on.
+    // Its page may still be open in another tab, and have stored a newer copy.
     dropUnlessNewer: ({ editor, turn }) => read(prefix + editor)?.turn > turn || attempt(() => localStorage.removeItem(prefix + editor)),
     newestFirst: () =>
       keys()

@@ -1,4 +1,4 @@
-// A redraw of the roll panel must not undo what the GM did while it was on its way.
+// Refreshing the roll panel must not undo what the GM changed while the request was in flight.
 const panel = document.getElementById("panel");
 let touched = false;
 

@@ -1,4 +1,4 @@
-// Brings this browser's copies into the list of drafts, and shows those that cannot be saved.
+// Saves this browser's local copies into the list of drafts, and shows those that cannot be saved.
 import { copies } from "./copies.js";
 import { textOf } from "./draft_words.js";
 import { deliverAll } from "./outbox.js";

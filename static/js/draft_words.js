@@ -1,4 +1,4 @@
-// A draft's words, and a composer's fields as such.
+// Reads a composer's fields into a draft's `words` object, and fills the fields from one.
 
 const FIELDS = ["speaker", "body", "ooc", "intention", "skill", "target", "drawn"];
 const TEXTS = ["body", "ooc", "intention"];
@@ -32,7 +32,7 @@ export function fill(form, words) {
   const shown = stray ? { ...words, body: `${words.body}\n\n${stray}`.trimStart() } : words;
   for (const field of FIELDS.map((name) => form.elements[name]).filter(Boolean)) {
     const value = shown[field.name] ?? "";
-    // A speaker who is no longer on offer stays chosen, or the words would go out as another's.
+    // An unavailable speaker stays selected, or the post would go out as someone else's.
     const isLost = value && field.dataset.lost && ![...field.options].some((option) => option.value === value);
     if (isLost) field.add(new Option(field.dataset.lost, value), 0);
     if (field.options && ![...field.options].some((option) => option.value === value)) continue;

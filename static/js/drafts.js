@@ -1,13 +1,14 @@
-// Saves a draft as it changes. The browser keeps a copy of whatever the server has not heard.
+// Autosaves a draft. The browser keeps a local copy of whatever the server has not confirmed.
 //
-// This page is an "editor", and each change is one of its "turns". The server remembers the last
-// turn that it dealt with, so a late save is ignored, and a copy is dropped only when it is safe.
+// Each open page has a random id, `editor`, and numbers its changes in `turn`. The server records
+// the last turn that it processed, so a late save is ignored, and a local copy is dropped only when
+// it is safe.
 import { copies } from "./copies.js";
 import { encoded, same, textOf } from "./draft_words.js";
 
 const SECONDS = { pause: 1.5, atMost: 10, patience: 20, longest: 60 };
 
-// The addresses of the drafts that this page is looking after.
+// The URLs of the drafts that this page autosaves.
 export const onThisPage = new Set();
 
 export function ask(address, options) {
@@ -18,10 +19,10 @@ export function ask(address, options) {
 export const labelled = (name) =>
   [name?.trim(), document.title.replace(/^● | · Candil$/g, "")].filter(Boolean).join(" · ");
 
-// `line` says how the draft stands. `fields` is where it is typed:
-//   read()           gives its words
-//   show(words)      puts a draft in, or returns false if the writer must choose first
-//   showRival(draft) shows the stored draft that the writer must choose about, or none
+// `line` shows the draft's status. `fields` reads and writes the form:
+// - read() returns the draft's `words`.
+// - show(words) fills the form, or returns false if the writer must choose first.
+// - showRival(draft) shows a conflicting stored draft, or hides it if given null.
 export function keepDraft({ address, label, form, line, fields }) {
   const settings = line.dataset;
   const [status, signIn, announcer] = line.children;
@@ -32,7 +33,7 @@ export function keepDraft({ address, label, form, line, fields }) {
   let follows = "";
   let turn = 0;
   let heard = 0;
-  let submitted = null; // the hand that was sent with the form
+  let submitted = null; // the draft version that was sent with the form
   let copied = false;
   let beganBlank = !textOf(fields.read());
   let hasRival = false;
@@ -107,7 +108,7 @@ export function keepDraft({ address, label, form, line, fields }) {
     const draft = await response.json();
     if (draft.error) throw new Error(draft.error);
     if (!draft.heard) {
-      // Words begun on a blank page cannot be those that were posted elsewhere.
+      // Text begun on a blank page cannot be the text that was posted elsewhere.
       if (!beganBlank || textOf(draft.words)) {
         setRival(draft);
         return warn(settings.rival);
@@ -160,19 +161,19 @@ export function keepDraft({ address, label, form, line, fields }) {
     changed,
     sync,
     isUntouched: () => turn === 0,
-    // The page's words start from this version of the draft, or from what that editor wrote.
+    // Records the draft version, or the other page's copy, that this page's text is based on.
     startFrom(earlier) {
       version = Number(earlier.version);
       follows = earlier.editor ?? "";
       setRival(null);
     },
-    // Continues from another page's copy, whose words are now in the fields.
+    // Continues from another page's copy, whose text is now in the fields.
     takeOver(kept, { isBlank = false } = {}) {
       beganBlank = isBlank;
       changed();
       if (copied) local.drop(kept.editor);
     },
-    // Sent again unchanged, the form must be the same to the letter, so that it acts once.
+    // An unchanged form must be resubmitted with identical data, so that it acts once.
     submit() {
       const isNew = turn !== submitted?.turn;
       if (isNew) submitted = hand();

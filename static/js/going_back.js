@@ -1,6 +1,6 @@
-// No signed-in page is stored, so Back draws a form afresh. Drafts refill its text areas, the
-// browser its choices, and this its short texts. In an edit form, whatever is put back also gets
-// back the base that it was changed from, so that it replaces no newer value unasked.
+// Signed-in pages are not cached, so Back loads a fresh form. Drafts refill its text areas, the
+// browser its choices, and this file its text inputs. In an edit form, each restored field also
+// gets back its old base value, so that it cannot silently overwrite a newer one.
 import { attempt } from "./copies.js";
 import { isChanged } from "./patch.js";
 

@@ -25,7 +25,7 @@ function isOnScreen(element) {
   return bottom > 0 && top < innerHeight;
 }
 
-// Holds still the field being typed in, or else the first thing on the screen.
+// Keeps the focused field, or else the first thing on the screen, at the same scroll position.
 function steadily(change) {
   const focus = document.activeElement;
   const marks = [...document.querySelectorAll("h1, .post[id], #waiting, #table, #composer")];
@@ -74,7 +74,7 @@ function show(answer) {
     news = [...partOf(document, "posts").children].filter(isNews);
     const [first] = news;
     if (first) document.getElementById("no-posts")?.remove();
-    // The divider is the reader's place until they have gone past it.
+    // The divider marks the reader's place, so it stays until they have scrolled past it.
     const divider = document.getElementById("new");
     if (first && !unseen && !(divider?.getBoundingClientRect().bottom > 0)) {
       divider?.remove();

@@ -1,4 +1,4 @@
-// The checks of campaign/ledger/verify.py, in the same order, short of replaying the rules.
+// The checks of campaign/ledger/verify.py, in the same order, except replaying the rules.
 import { bytes, canonical, commitment, derivedSalt, faces, isObject, keyOf, sha256, utf8 } from "./log_format.js";
 import { Fault, LAYERS, isDice, isHex, isWhole, parse, require } from "./log_records.js";
 
@@ -99,7 +99,7 @@ class Chain {
   }
 }
 
-// The dice that the entry stands on.
+// The entry's dice: those that it reused, or else its own.
 function throwOf({ detail }) {
   const dice = detail.content.reused ?? detail.content.dice;
   return dice.map((die) => `${die.face}/${die.sides}`).join();
@@ -110,7 +110,7 @@ function wordHashes(value) {
   return typeof value === "object" && value !== null ? Object.values(value).flatMap(wordHashes) : [];
 }
 
-// Returns how many of the layer's words are struck out.
+// Returns how many of the layer's texts are struck out.
 async function checkLayer(record, name) {
   const { salt, content, words } = record[name];
   require((await commitment(salt, canonical(content))) === record.header[name], name);

@@ -1,4 +1,4 @@
-// "Verify this log". All that it says is in templates/log/_verify.html.
+// The "Verify this log" button. All its messages are in templates/log/_verify.html.
 import { verify } from "./log_check.js";
 import { Fault, linesOf } from "./log_records.js";
 

@@ -29,14 +29,14 @@ function begun(area) {
   return typed === undefined ? null : { typed, start: end - typed.length, end, isReader: Boolean(reader) };
 }
 
-// A name that is already whole is not offered, so that Enter after it starts a new line.
+// A name that is already complete is not offered, so that Enter after it starts a new line.
 function matching(names, { typed, isReader }) {
   const known = names.filter(({ character }) => character || !isReader).map(({ name }) => name);
   if (known.includes(typed)) return [];
   return [...new Set(known)].filter((name) => ` ${fold(name)}`.includes(` ${fold(typed)}`)).slice(0, MOST);
 }
 
-// A textarea does not say where its text falls, so an unseen twin is measured.
+// A textarea does not expose its caret's coordinates, so a hidden copy is measured.
 function placeUnder(list, area, position) {
   const ruler = Object.assign(document.createElement("div"), { className: "caret-ruler" });
   const mark = Object.assign(document.createElement("span"), { textContent: "@" });

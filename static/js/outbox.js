@@ -1,4 +1,4 @@
-// Saves the copies that pages left in this browser. Another account's copies wait for that account.
+// Uploads the local copies that earlier pages left. Another account's copies wait for that account.
 import { PREFIX, attempt, copies, placesWithCopies } from "./copies.js";
 import { encoded, textOf } from "./draft_words.js";
 import { ask, onThisPage } from "./drafts.js";
@@ -22,7 +22,7 @@ export function convertOldCopies() {
 }
 
 async function isHeard(address, { editor, turn, version, follows, label, words }, csrfmiddlewaretoken) {
-  // An edit that does not say what it began from must not pass for an edit of today's text.
+  // An edit with no recorded base must not be treated as an edit of the current text.
   const drawn = address.includes("&post=") ? "" : undefined;
   const body = encoded({ csrfmiddlewaretoken, editor, turn, version, follows, label, drawn, ...words });
   const response = await ask(address, { method: "POST", body });
@@ -31,8 +31,8 @@ async function isHeard(address, { editor, turn, version, follows, label, words }
   return Boolean((await response.json()).heard);
 }
 
-// Returns the copies that are left, newest first. With `spare`, one that meets another draft, or
-// whose place has gone, is saved as a draft of its own.
+// Returns the copies still unsaved, newest first. With `spare`, one that conflicts with another
+// draft, or whose form no longer exists, is saved as a separate draft.
 export async function deliver(address, token, { spare = false } = {}) {
   const store = copies(address);
   const url = new URL(address, location.origin);
@@ -45,7 +45,7 @@ export async function deliver(address, token, { spare = false } = {}) {
   return store.newestFirst();
 }
 
-// The addresses at which whoever is signed in now has copies, and their CSRF token.
+// The draft URLs for which the signed-in user has local copies, and their CSRF token.
 export async function ownCopies() {
   const response = await ask(`${site.ownerAddress}?token`);
   if (response.type === "opaqueredirect") return { addresses: [] };

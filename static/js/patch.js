@@ -1,5 +1,5 @@
-// Brings a part of the page up to date with a fresh copy, and leaves alone whatever is in use.
-// A child marked `data-kept` belongs to the page, and the copy knows nothing of it.
+// Updates a part of the page from a fresh copy, and leaves alone whatever is in use.
+// A child marked `data-kept` is never touched, and is absent from the fresh copy.
 
 const FIELDS = "textarea, select, input:not([type=hidden])";
 const STOPS = `a[href], button, summary, ${FIELDS}`;
@@ -14,7 +14,7 @@ function printOf(element) {
   return copy.outerHTML;
 }
 
-// A post is known by its id, a form by where it goes, and anything else by its kind and turn.
+// Keys a post by its id, a form by its action, and anything else by its tag, class and order.
 function keyed(part) {
   const found = new Map();
   for (const child of part.querySelectorAll(":scope > :not([data-kept])")) {

@@ -1,4 +1,4 @@
-// Gives every prose editor a toolbar, however late it joins the page.
+// Gives every prose editor a toolbar, including those added after the page loads.
 import { suggestNames } from "./mentions.js";
 import { emphasise, link, markLines, put, wrap } from "./text_edits.js";
 import { acceptImages } from "./uploads.js";
@@ -22,7 +22,7 @@ const TOOLS = {
   },
 };
 
-// Digits go by their place on the keyboard, since Shift changes what they type.
+// Digits are matched by key position, since Shift changes what they type.
 function chord(event) {
   if (!(onMac ? event.metaKey : event.ctrlKey) || event.altKey) return null;
   return event.shiftKey ? `Shift+${event.code.replace("Digit", "")}` : event.key.toUpperCase();

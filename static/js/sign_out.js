@@ -1,4 +1,4 @@
-// Signing out saves what only this browser has, and then clears the browser.
+// Signing out saves the drafts that only this browser has, and then clears its storage.
 import { PREFIX, attempt } from "./copies.js";
 import { deliverAll, ownCopies, site } from "./outbox.js";
 
@@ -10,7 +10,7 @@ function explain(form, text) {
   form.prepend(notice);
 }
 
-// Any copies that are left are those of an account whose sign-in expired here, and the only ones.
+// Keeps the remaining drafts: they are the only copies for an account whose sign-in expired here.
 function clearStorage() {
   attempt(() => Object.keys(localStorage).forEach((key) => key.startsWith(PREFIX) || localStorage.removeItem(key)));
   attempt(() => sessionStorage.clear());

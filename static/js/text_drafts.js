@@ -1,4 +1,4 @@
-// Gives a draft to every text area outside the composer, however late it joins the page.
+// Autosaves every text area outside the composer, including those added after the page loads.
 //
 // A draft's `drawn` is the stored text that it began from. If that has changed since, an edit form
 // takes it as its base, so that saving merges. Any other form asks before it uses the draft.
@@ -8,7 +8,7 @@ import { ask, keepDraft, labelled } from "./drafts.js";
 import { deliver, site, textAddress } from "./outbox.js";
 
 const equipped = new WeakSet();
-// What the form that led to this page said of its drafts.
+// The draft fields sent by the form that led to this page.
 const sent = (site?.sent.match(/\S+/g) ?? []).map((each) => new URLSearchParams(each));
 
 // A field that a button names in `data-sends` is sent by that button alone, and on its own.
@@ -17,7 +17,8 @@ function isSentBy(button, area) {
   return named ? named === area.id : !area.form.querySelector(`[data-sends="${area.id}"]`);
 }
 
-// The text area as a draft's words. `earlier` is what its form sent, if the page answers one.
+// Reads and fills the text area as a draft. `earlier` is its draft field in the submitted form, if
+// any.
 function wordsOf(area, earlier) {
   const { form, name } = area;
   const edit = () => JSON.parse(form.elements.drawn?.value || "{}");
@@ -173,7 +174,7 @@ export function equip() {
   for (const area of document.querySelectorAll("form[method=post] textarea[id]:not([readonly])")) {
     if (equipped.has(area) || area.closest("#composer")) continue;
     equipped.add(area);
-    // The browser's own memory of it would come back to whoever signs in next.
+    // The browser's autofill would show the text to whoever signs in next.
     area.autocomplete = "off";
     const place = [area.form.dataset.draftPage ?? location.pathname, area.dataset.draftField ?? area.id];
     (site.owner ? keep : keepInTab)(area, ...place);

@@ -1,6 +1,6 @@
-// Changes to a textarea that its own undo can take back.
+// Edits to a textarea that the browser's undo can reverse.
 
-// Replaces a stretch, then selects from `from` to `to` within the new text.
+// Replaces a range, then selects from `from` to `to` within the new text.
 export function put(area, start, end, text, from = text.length, to = from) {
   area.focus();
   area.setSelectionRange(start, end);
@@ -12,11 +12,11 @@ export function put(area, start, end, text, from = text.length, to = from) {
   area.setSelectionRange(start + from, start + to);
 }
 
-// The line breaks that make a paragraph of what goes after this text, or before it.
+// The line breaks needed to start a new paragraph after this text, or to end one before it.
 export const gapAfter = (text) => (text ? "\n\n".slice(/\n{0,2}$/.exec(text.slice(-2))[0].length) : "");
 export const gapBefore = (text) => (text ? "\n\n".slice(/^\n{0,2}/.exec(text)[0].length) : "");
 
-// The selection without the spaces at its ends, which Markdown allows no mark beside.
+// The selection, trimmed, since a Markdown mark must touch its text.
 function selection({ value, selectionStart, selectionEnd }) {
   const chosen = value.slice(selectionStart, selectionEnd);
   const text = chosen.trim();

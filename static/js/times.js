@@ -1,4 +1,5 @@
-// Tells the server the browser's time zone. Until it knows, it writes UTC, which is converted here.
+// Tells the server the browser's time zone. Until then the server writes UTC, which is converted
+// here.
 const style = { day: "numeric", month: "short", year: "numeric", hour: "2-digit", minute: "2-digit", hourCycle: "h23" };
 // The server puts the day before the month, and a browser's plain "en" does not.
 const language = document.documentElement.lang.replace(/^en$/, "en-GB");
@@ -9,7 +10,7 @@ const HOUR = 3_600_000;
 const { timeZone } = plain.resolvedOptions();
 if (timeZone) document.cookie = `zone=${timeZone}; path=/; max-age=31536000; samesite=lax`;
 
-// When the clocks go back, two moments share one reading.
+// When the clocks go back, two moments have the same local time.
 function isRepeated(moment) {
   const others = [-1, -0.5, 0.5, 1].map((hours) => moment + hours * HOUR);
   return others.some((other) => plain.format(other) === plain.format(moment));

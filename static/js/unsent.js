@@ -1,4 +1,4 @@
-// On every page: drafts for its text areas, and the saving of what earlier pages left unsaved.
+// Loaded on every page: autosaves its text areas, and uploads drafts that earlier pages left.
 import { complete } from "./draft_list.js";
 import { keepForBack } from "./going_back.js";
 import { convertOldCopies, deliverAll, site } from "./outbox.js";

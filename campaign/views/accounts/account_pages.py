@@ -1,4 +1,4 @@
-"""The first administrator, and one's own account."""
+"""Setting up the first administrator, and the profile page."""
 
 from typing import Any
 
@@ -50,7 +50,7 @@ class NewEmailForm(AddEmailForm):  # type: ignore[misc]
         return again
 
     def save(self, request: HttpRequest) -> Any:
-        """allauth's own would drop a present address that was never confirmed."""
+        """allauth's `save` would drop a current address that was never confirmed."""
         email = self.cleaned_data["email"]
         if mail_is_only_saved():
             address = accounts.change_email(self.user, email)

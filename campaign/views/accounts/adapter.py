@@ -1,4 +1,4 @@
-"""Where Candil departs from allauth: who may sign up, and which mail goes where."""
+"""Candil's allauth adapter: who may sign up, and which mail goes where."""
 
 from typing import Any
 from urllib.parse import urlsplit
@@ -47,7 +47,7 @@ class Adapter(DefaultAccountAdapter):  # type: ignore[misc]
         return str(getattr(request, "joined", None) or reverse("home"))
 
     def save_user(self, request: HttpRequest, user: User, form: Any, commit: bool = True) -> User:
-        """Signing up by invitation takes the seat, so that a single-use link makes one account."""
+        """Also uses up the invitation, so that a single-use link makes only one account."""
         super().save_user(request, user, form, commit)
         if invitation := held_invitation(request):
             try:
@@ -64,7 +64,7 @@ class Adapter(DefaultAccountAdapter):  # type: ignore[misc]
         return bool(self.request.user.has_usable_password())
 
     def set_password(self, user: User, password: str) -> None:
-        """Whoever knew the old one may have copied a feed's address."""
+        """Also revokes the user's feeds: whoever knew the old password may have their URLs."""
         super().set_password(user, password)
         if channels.close_feeds_of(user):
             messages.info(
@@ -76,7 +76,7 @@ class Adapter(DefaultAccountAdapter):  # type: ignore[misc]
         return bool(email_address.email != email_address.user.email)
 
     def confirm_email(self, request: HttpRequest, email_address: EmailAddress) -> bool:
-        """Only for the account's owner: a mistyped address sends the link to a stranger."""
+        """Requires the owner's sign-in, since a mistyped address sends the link to a stranger."""
         user = email_address.user
         if request.user != user:
             messages.info(request, _("Sign in to finish confirming your address."))
@@ -85,7 +85,7 @@ class Adapter(DefaultAccountAdapter):  # type: ignore[misc]
             if not user.is_confirmed:
                 channels.cancel_mail_of_read_notices(user)
             if email_address.email == user.email:
-                # allauth would take the other for the old address, and write to it.
+                # allauth would treat the pending address as the old one, and mail it.
                 accounts.cancel_address_change(user)
             else:
                 channels.renew_unsubscribe_link(user)
@@ -103,7 +103,7 @@ class Adapter(DefaultAccountAdapter):  # type: ignore[misc]
         return not mail_is_only_saved()
 
     def send_password_reset_mail(self, user: User, email: str, context: dict[str, Any]) -> None:
-        """Not to a new address that still waits to be confirmed."""
+        """Sends no reset link to a new address that is still unconfirmed."""
         if email.lower() == user.email.lower():
             super().send_password_reset_mail(user, email, context)
 

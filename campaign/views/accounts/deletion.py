@@ -17,7 +17,7 @@ from campaign.views.http.access import signed_in
 @reauthentication_required(allow_get=True)  # type: ignore[untyped-decorator]
 def delete(request: HttpRequest, user: User) -> HttpResponse:
     if request.method == "POST":
-        # Not through `once`, whose record would go with the account.
+        # Not through `idempotency`, whose record would be deleted with the account.
         delete_account(user)
         logout(request)
         messages.success(request, _("Your account is deleted."))

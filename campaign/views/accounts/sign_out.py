@@ -1,6 +1,6 @@
-"""Leaves nothing of an account in a browser that has signed out.
+"""Keeps an account's pages out of the cache of a browser that has signed out.
 
-`static/js/sign_out.js` sees to the browser's storage, which may hold words that nobody else has.
+`static/js/sign_out.js` clears the browser's storage, which may hold the only copy of a draft.
 """
 
 import secrets
@@ -20,7 +20,7 @@ Handler = Callable[[HttpRequest], HttpResponseBase]
 
 
 def _keep_held(request: HttpRequest, user: User, held: list[dict[str, Any]]) -> None:
-    """The old session held posts. The user's become drafts; others' go on waiting for them."""
+    """Saves the user's session drafts as drafts, and moves other users' to the new session."""
     for each in held:
         seat = Member.objects.filter(uuid=each["writer"]).first()
         writer = seat and (seat.user or seat.former_user)
@@ -38,12 +38,12 @@ def _keep_held(request: HttpRequest, user: User, held: list[dict[str, Any]]) -> 
 
 
 def leave_nothing(handler: Handler) -> Handler:
-    """Middleware. Only an image asks to be cached, and the cache is emptied on signing out."""
+    """Middleware. Only images may be cached, and signing out clears the browser's cache."""
 
     def handle(request: HttpRequest) -> HttpResponseBase:
         user, held = request.user, request.session.get(session_drafts.KEY, [])
         response = handler(request)
-        # An error page hands back what was typed, also once the sign-in has expired.
+        # An error page repeats what was typed, even after the sign-in has expired.
         if (user.is_authenticated or request.method == "POST") and not get_max_age(response):
             patch_cache_control(response, private=True, no_store=True)
         if isinstance(user, User) and not request.user.is_authenticated:

@@ -1,4 +1,4 @@
-"""The campaign as a book: the choices, and the two downloads."""
+"""The campaign as a book: the options page, and the EPUB and HTML downloads."""
 
 from django.http import HttpRequest, HttpResponseBase, StreamingHttpResponse
 from django.shortcuts import render

@@ -1,4 +1,4 @@
-"""Exporting a campaign, and importing one. Both pages follow a job that runs in the background."""
+"""Exporting and importing a campaign. Both pages show the progress of a background job."""
 
 from typing import Any
 
@@ -48,7 +48,7 @@ def download(request: HttpRequest, viewer: Viewer) -> HttpResponseBase:
 
 @signed_in
 def import_(request: HttpRequest, user: User) -> HttpResponse:
-    """It spends no one-time key, which cannot tell one file from another."""
+    """Uses no idempotency key, since the key's digest does not cover uploaded files."""
     refusal = ""
     if request.method == "POST":
         try:
@@ -59,7 +59,7 @@ def import_(request: HttpRequest, user: User) -> HttpResponse:
         except Refused as cause:
             refusal = str(cause)
     job = actions.imports_by(user).recent().last()
-    # They may have left it since, and then its name is no longer theirs to read.
+    # A user who has since left the campaign may no longer read its name.
     seat = user.memberships.filter(campaign=job.campaign).first() if job and job.campaign else None
     context = {"refusal": refusal, "seat": seat, "limit": settings.ARCHIVE_LIMIT}
     return _page(request, "archive/import.html", job, **context)

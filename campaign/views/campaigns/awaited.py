@@ -1,4 +1,4 @@
-"""What a campaign is waiting for from one of its members, other than a GM's queue."""
+"""What a member has yet to do in a campaign, apart from a GM's queue."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -29,7 +29,7 @@ class Call:
 
 
 def calls_on(viewer: Viewer) -> list[Call]:
-    """The most pressing first."""
+    """The member's pending tasks, most urgent first."""
     return kept(viewer, "calls", lambda: _calls_on(viewer)) if viewer.can_post else []
 
 
@@ -47,7 +47,7 @@ def _calls_on(viewer: Viewer) -> tuple[list[Call], datetime | None]:
 
 
 def _choices(viewer: Viewer, scenes: list[tuple[Scene, Waiting]]) -> Iterator[Call]:
-    """In the rules' own words, even where the character owes a post as well."""
+    """Open questions, as the rules word them. Listed even if the character also owes a post."""
     if not (scenes and viewer.member and viewer.plays):
         return
     questions = Question.objects.filter(character__in=viewer.plays, closed_at=None)

@@ -1,4 +1,4 @@
-"""A campaign's front page."""
+"""A campaign's home page."""
 
 from dataclasses import dataclass
 
@@ -16,7 +16,7 @@ Row = tuple[Scene, unread.Activity]
 
 @dataclass(frozen=True)
 class Shelf:
-    """Rows in the GM's order. What is closed folds away, unless it has something new."""
+    """Scenes in the GM's order. A closed scene is collapsed unless it has something new."""
 
     rows: list[Row]
 

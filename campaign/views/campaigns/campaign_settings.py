@@ -1,4 +1,4 @@
-"""Founding a campaign, and its settings."""
+"""Creating a campaign, and its settings."""
 
 from typing import Any
 

@@ -45,7 +45,7 @@ class Row:
 
 
 def _matching(asked: dict[str, Any]) -> list[int]:
-    """Those that recruit come first, the latest call at the top."""
+    """The keys of matching campaigns: recruiting ones first, the newest listing at the top."""
     called = Case(When(listing__players_wanted__gt=0, then="listing__listed_at"))
     campaigns = Campaign.objects.filter(is_public=True).order_by(
         called.desc(nulls_last=True), "-pk"
@@ -64,7 +64,7 @@ def _matching(asked: dict[str, Any]) -> list[int]:
 
 
 def _last_activity(campaign: Campaign) -> datetime | None:
-    """By what a passer-by can read, whoever is asking."""
+    """Counts only the posts that an anonymous visitor can read, whoever is asking."""
     passer_by = Viewer(campaign, None)
     posts = Post.objects.visible_to(passer_by).filter(removed_at=None, scene=OuterRef("pk"))
     last = Subquery(posts.order_by("-position").values("created_at")[:1])

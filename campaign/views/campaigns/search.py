@@ -27,7 +27,7 @@ MOST_NAMES = 8
 
 
 class WordsField(LineField):
-    default_validators = []  # what is looked for is shown to nobody
+    default_validators = []  # a search query is shown to nobody else
 
     def to_python(self, value: Any) -> str:
         return super().to_python((value or "").replace("\0", " "))
@@ -87,7 +87,7 @@ class SearchForm(forms.Form):
         return Query(parse(asked["q"]), self.scenes.get(asked["scene"]), character, rolls, before)
 
     def named(self, terms: list[Term]) -> dict[str, Any]:
-        """The characters and scenes that the words name, as this reader knows them."""
+        """The characters and scenes whose names, as this reader knows them, match the terms."""
         cast = [(character, self.labels[key]) for key, character in self.cast.items()]
         return {
             "characters": [each for each in cast if _names(terms, each[1])][:MOST_NAMES],

@@ -1,4 +1,4 @@
-"""Where am I awaited, and what is new?"""
+"""The site's home page: where the user is awaited, and what is new."""
 
 from dataclasses import dataclass
 

@@ -1,3 +1,5 @@
+"""Editing a campaign's armoury."""
+
 from django import forms
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse, QueryDict

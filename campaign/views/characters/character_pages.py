@@ -110,7 +110,7 @@ def _handing(
 
 
 def _as_read(draft: Character) -> tuple[object, ...]:
-    """The forms that hold all that a GM approves."""
+    """The forms whose values the GM's approval covers."""
     sheet, customs = draft.sheet, Customs[Any](draft.campaign.house)
     name = DraftForm(initial={"name": draft.true_name})
     return name, sheet.system.sheet_editor(sheet.state, None, customs)

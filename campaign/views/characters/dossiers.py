@@ -30,7 +30,7 @@ class ShownPaper:
 
 
 def shown_dossier(character: Character, viewer: Viewer) -> dict[str, ShownPaper]:
-    """By topic, all that the viewer may read, whether or not it has been written."""
+    """The papers that the viewer may read, by topic, including those not yet written."""
     papers = Paper.objects.visible_to(viewer).current().filter(character=character)
     written = {paper.topic: paper for paper in papers}
     keeper, shown = keeps_dossier(viewer, character), {}
@@ -51,7 +51,7 @@ class PaperForm(forms.Form):
 
 
 def _with_image(request: HttpRequest, member: Member) -> tuple[QueryDict | None, str]:
-    """An attached image is cited at the end of the text, where it outlasts a refusal."""
+    """Appends an attached image's markup to the text, so that it survives a failed save."""
     if "image" not in request.FILES:
         return sent(request), ""
     data = request.POST.copy()
@@ -67,7 +67,7 @@ def _with_image(request: HttpRequest, member: Member) -> tuple[QueryDict | None,
 def edit(request: HttpRequest, viewer: Viewer, character: UUID, topic: Topic) -> HttpResponse:
     found, member = character_of(viewer, character), writer(viewer)
     if request.method == "POST":
-        dossiers.require_keeper(member, found)  # unlike a 404, a refusal gives the text back
+        dossiers.require_keeper(member, found)  # unlike a 404, its error page shows the text
     elif not keeps_dossier(viewer, found):
         raise Http404
     papers = Paper.objects.visible_to(viewer).filter(character=found, topic=topic)
@@ -100,7 +100,7 @@ def edit(request: HttpRequest, viewer: Viewer, character: UUID, topic: Topic) ->
 
 @for_campaign("writers")
 def portrait(request: HttpRequest, viewer: Viewer, character: UUID) -> HttpResponse:
-    """Sent twice, it leaves the same picture, so it spends no one-time key."""
+    """Needs no idempotency key: sending it twice leaves the same picture."""
     found, fault = character_of(viewer, character), ""
     if not keeps_dossier(viewer, found):
         raise Http404

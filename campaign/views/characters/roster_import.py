@@ -1,4 +1,4 @@
-"""Characters from a spreadsheet. The preview carries the file, so the site keeps none of it."""
+"""Imports characters from a spreadsheet. The preview form carries the file; none is stored."""
 
 import base64
 import csv
@@ -100,7 +100,7 @@ def xlsx_template(request: HttpRequest, viewer: Viewer) -> HttpResponse:
 
 @for_campaign("gms")
 def csv_template(request: HttpRequest, viewer: Viewer) -> HttpResponse:
-    # Without the mark, Excel reads UTF-8 as the system's code page.
+    # Without the byte order mark, Excel reads UTF-8 as the system's code page.
     response = HttpResponse("\ufeff", content_type="text/csv; charset=utf-8")
     rows = Headings(viewer.campaign).examples()
     csv.writer(response).writerows(map(harmless, row) for row in rows)

@@ -59,7 +59,7 @@ def editor_page(
     *,
     vouching: bool = False,
 ) -> HttpResponse:
-    """Saves if a button that saves was pressed. The others only redraw the form."""
+    """Saves if a save button was pressed. Other buttons only render the form again."""
     request = edit.request
     saving = request.POST.get("do") in ("save", "finish") and "add" not in request.POST
     if saving and (response := edit.save(save, vouching=vouching)):
@@ -190,7 +190,7 @@ def wounds(request: HttpRequest, viewer: Viewer, character: UUID) -> HttpRespons
 
 
 def wound_field(label: str, description: str) -> ProseField:
-    """Plain text, which the whole table reads: a toolbar would offer it private passages."""
+    """Plain text with no toolbar: everyone reads it, so it cannot hold a private passage."""
     widget = forms.Textarea(attrs={"rows": 2, "class": "plain-input"})
     return ProseField(
         label=label, initial=description, max_length=1000, required=False, widget=widget

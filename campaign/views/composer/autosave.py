@@ -1,4 +1,4 @@
-"""Where an open page saves a draft, and learns of what another device has saved."""
+"""The endpoints at which an open page saves its draft and fetches what other devices saved."""
 
 from uuid import UUID
 
@@ -17,7 +17,7 @@ MOST_FORMER_PAGES = 50
 
 
 def address(place: drafts.Place) -> str:
-    """It names the member, so that a page left open saves nothing to whoever signs in next."""
+    """The autosave URL. It names the member, so that an old tab cannot save to another account."""
     query = {"member": str(place.member.uuid)}
     if place.post:
         query["post"] = str(place.post.uuid)
@@ -47,12 +47,12 @@ def _place(request: HttpRequest, viewer: Viewer, scene: UUID) -> drafts.Place:
 
 
 def _token(request: HttpRequest) -> dict[str, str]:
-    """Signing in again changes the token that a page was given, and some pages have none."""
+    """A fresh CSRF token, if asked for: signing in again changes it, and some pages have none."""
     return {"csrfmiddlewaretoken": get_token(request)} if "token" in request.GET else {}
 
 
 def _answer(request: HttpRequest, place: drafts.AnyPlace) -> HttpResponse:
-    """The draft as it stands. `heard` says that the page's words are dealt with."""
+    """Returns the stored draft. `heard` means that the server has processed this page's save."""
     if request.method != "POST":
         draft = place.draft()
         return JsonResponse({"version": draft.version, "words": draft.words} | _token(request))
@@ -73,7 +73,7 @@ def save(request: HttpRequest, viewer: Viewer, scene: UUID) -> HttpResponse:
 
 @signed_in
 def save_text(request: HttpRequest, user: User) -> HttpResponse:
-    """The address names its owner, as a composer's does."""
+    """Autosaves a text area outside the composer. The URL names the owner, as `address` does."""
     place = text_drafts.place_in(request.GET, user, request.POST.get("label", ""))
     if place is None:
         raise Http404
@@ -91,7 +91,7 @@ def save_text(request: HttpRequest, user: User) -> HttpResponse:
 
 @signed_in
 def owner(request: HttpRequest, user: User) -> HttpResponse:
-    """What a browser needs to tell this user's copies from others', and to save them."""
+    """The ids by which a browser finds this user's local drafts, and a token to save them."""
     seats = user.memberships.all() | user.former_seats.all()
     keys = [str(key) for key in seats.order_by("pk").values_list("uuid", flat=True)]
     return JsonResponse({"owner": str(user.pk), "seats": keys} | _token(request))

@@ -1,4 +1,4 @@
-"""A player's declaration in the rules' own terms, and their answer to a choice."""
+"""The rule system's declaration form, and a player's answer to a question."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -62,7 +62,7 @@ def _earlier(member: Member, scene: Scene, character: Character) -> QuerySet[Int
 def declaring(
     viewer: Viewer, board: Board, scene: Scene, character: Character, data: QueryDict | None
 ) -> Declaring:
-    """Declaring again changes the declaration that is still waiting, in its own post."""
+    """Builds the forms. If a declaration is still waiting, they edit it in its own post."""
     earlier = next(iter(_earlier(writer(viewer), scene, character)), None)
     table, system = board.as_known_to(character), viewer.campaign.system
     plan = system.declarations.still_to_do(earlier.plan, earlier.carried_out) if earlier else {}

@@ -23,14 +23,15 @@ from campaign.views.scenes.sidebar import may_write
 @dataclass(frozen=True)
 class Listed:
     draft: Draft
-    place: str  # as much of it as they may still know
+    place: str  # as much of its location as the user may still see
     obstacle: str = ""
     address: str = ""
 
     @property
     def key(self) -> str:
-        """With its version, so that no words are discarded unseen. A row's number would tell how
-        many drafts others have begun.
+        """Identifies the draft and its version, so that no text is discarded unseen.
+
+        It is hashed, since a primary key would reveal how many drafts others have begun.
         """
         return salted_hmac("draft", f"{self.draft.pk} {self.draft.version}").hexdigest()
 

@@ -1,8 +1,8 @@
-"""A post that is sent again because its answer never came.
+"""Detects a post that is sent again because the first response never arrived.
 
-After Back, the browser puts the words into a page with a new one-time key. So the words are the
-key: the same ones are a new post only if their writer has had the answer to the earlier one, and
-something has followed it.
+After Back, the browser puts the text into a page with a new idempotency key, so duplicates are
+found by their text. The same text counts as a new post only if its writer has seen the earlier one
+posted, and another post has followed that.
 """
 
 from typing import Any
@@ -19,7 +19,7 @@ from campaign.views.composer import missed_posts
 
 @compiled
 def _with_text(viewer: Viewer, scene: Scene, text: str) -> QuerySet[Post]:
-    """The writer's latest post that has it, among the scene's latest."""
+    """The writer's latest post with this text, among the scene's recent posts."""
     latest = Post.objects.visible_in(scene, viewer).order_by("-position").values("pk")
     recent = Post.objects.filter(pk__in=latest[: missed_posts.SEARCHED])
     return recent.filter(author=viewer.member, body=text, removed_at=None).order_by("-position")[:1]
@@ -43,7 +43,7 @@ def _may_be_unseen(viewer: Viewer, post: Post, sent: QueryDict) -> bool:
 def already_posted(
     viewer: Viewer, scene: Scene, data: dict[str, Any], sent: QueryDict
 ) -> Post | None:
-    """`data` is what a valid composer made of `sent`."""
+    """`data` is the composer's `cleaned_data` for the POST data in `sent`."""
     for post in _with_text(viewer, scene, data["text"]):
         post.scene, speaker = scene, data["speaker"]
         if (

@@ -34,13 +34,13 @@ def prose_editor(label: Any, rows: int = 8) -> MarkupField:
 
 
 def _skills(character: Character) -> dict[str, str]:
-    """Keys by label. A label serves as the choice, since characters number own skills apart."""
+    """Skill keys by label. Choices use the label, since a custom skill's key varies by sheet."""
     sheet = character.sheet
     return {label: key for key, label in sheet.system.skills(sheet.state)}
 
 
 def _in_this_language(label: str, characters: list[Character]) -> str:
-    """A draft keeps its skill's label, in the language of the page that saved it."""
+    """Translates a skill's label, which a draft stores in the language of its page."""
     for language in (translation.get_language(), *dict(settings.LANGUAGES)):
         for character in characters:
             with translation.override(language):
@@ -120,7 +120,7 @@ class Composer(forms.Form):
                 and not post.character.is_npc
                 and not (intention and intention.rolled)
             )
-            # What was typed before the GM rolled is still read, so that it is refused and kept.
+            # Read an intention typed before the GM rolled, so that it is refused and not lost.
             typed = post.character and data is not None and "intention" in data
             actors = [post.character] if post.character and (can_declare or typed) else []
             self._offer_intention(actors, declaration_of(intention))
@@ -140,7 +140,7 @@ class Composer(forms.Form):
         self._keep_speaker(self.data.get("speaker"))
 
     def _keep_speaker(self, key: str | None) -> None:
-        """One who is no longer on offer stays chosen, or the words would go out as another's."""
+        """Keeps an unavailable speaker selected, or the post would go out as someone else's."""
         field = self.fields.get("speaker")
         if key and isinstance(field, forms.ChoiceField) and not field.valid_value(key):
             label = field.widget.attrs["data-lost"]
@@ -175,7 +175,7 @@ class Composer(forms.Form):
             )
 
     def resume(self, words: Words) -> None:
-        """Shows a draft. What it has no field for any more is not lost, nor made public."""
+        """Fills the form from a draft. If a field has gone, no text is lost or made public."""
         self.initial.update(words)
         if skill := words.get("skill"):
             self.initial["skill"] = _in_this_language(str(skill), self.own)
@@ -187,7 +187,7 @@ class Composer(forms.Form):
 
     @property
     def recipients(self) -> list[str]:
-        """The names of those who are ticked."""
+        """The names of the ticked recipients."""
         field = self.fields.get("to")
         if not isinstance(field, CircleField):
             return []
@@ -196,7 +196,7 @@ class Composer(forms.Form):
 
     @property
     def speaking(self) -> Character | None:
-        """Whose sheet to have at hand."""
+        """The character whose sheet is shown beside the composer."""
         if self.post:
             return self.post.character
         chosen = self.known.get(str(self["speaker"].value()))

@@ -25,7 +25,7 @@ def names(request: HttpRequest, viewer: Viewer) -> HttpResponse:
 
 
 def sheet_of(character: Character | None, viewer: Viewer) -> ShownCharacter | None:
-    """With no GM's figure even for a GM, who might copy one into the post."""
+    """The player's view of the sheet, even for a GM, who might copy a figure into the post."""
     if character is None or not viewer.reads_sheet_of(character):
         return None
     return ShownCharacter(character, in_play(player_sheet(character.sheet), character, viewer), [])
@@ -34,7 +34,7 @@ def sheet_of(character: Character | None, viewer: Viewer) -> ShownCharacter | No
 @for_campaign("writers")
 @require_safe
 def sheet(request: HttpRequest, viewer: Viewer) -> HttpResponse:
-    """The sheet of `speaker`. For a voice that has none, that of the writer's own character."""
+    """The sheet of `speaker`, or of the writer's own character if the speaker has none."""
     member, speaker = writer(viewer), None
     voiced = Character.objects.voiced_by(member).select_related("sheet")
     with suppress(ValueError):

@@ -1,7 +1,7 @@
 """The posts that arrived while someone was writing.
 
-The form lists the last posts that its page showed, by UUID, since a position would betray hidden
-ones. A resolution that the GM had yet to finish is marked, and is news again once finished.
+The form lists the last posts that its page showed. It uses UUIDs, since positions would reveal
+hidden posts. An unfinished resolution is marked, and counts as new again once it is finished.
 """
 
 from itertools import takewhile
@@ -17,7 +17,7 @@ LISTED = 5  # more than one, since a post that is shared moves to the end
 SHOWN = 10
 SEARCHED = 200
 UNFINISHED = "~"
-LIVE = "|"  # what follows it in the list reached the page after it was drawn
+LIVE = "|"  # the posts listed after it reached the page by polling
 
 
 def _posts(viewer: Viewer, scene: Scene) -> QuerySet[Post]:
@@ -42,14 +42,14 @@ def seen_now(viewer: Viewer, scene: Scene) -> str:
 
 
 def is_last_or_new(viewer: Viewer, post: Post, seen: str) -> bool:
-    """Whether nothing has followed the post, or the page that lists `seen` was drawn before it."""
+    """Whether the post is the last, or is newer than the page that sent `seen`."""
     drawn = set(seen.partition(LIVE)[0].replace(UNFINISHED, "").split())
     keys = [key for key, _finished in _latest(viewer, post.scene, SEARCHED)]
     return str(post.uuid) in keys[:1] + list(takewhile(lambda key: key not in drawn, keys))
 
 
 def missed(viewer: Viewer, scene: Scene, seen: str) -> QuerySet[Post]:
-    """The latest of them, oldest first."""
+    """The latest posts by others that are not in `seen`, oldest first."""
     had, posts = set(seen.split()), _posts(viewer, scene)
     latest = _latest(viewer, scene, SEARCHED)
     known = [n for n, (key, _finished) in enumerate(latest) if {key, key + UNFINISHED} & had]

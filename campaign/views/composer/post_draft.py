@@ -1,4 +1,4 @@
-"""A composer's draft, for the length of one request."""
+"""Loads, saves and clears a composer's draft during one request."""
 
 import json
 from contextlib import suppress
@@ -16,7 +16,7 @@ CHOICES = ("mine", "theirs", "both", "discard")
 
 
 class Drafting:
-    """`words` are this page's. If the stored draft has others, those are its `rival`."""
+    """`words` is this page's text. A stored draft with different text is its `rival`."""
 
     def __init__(self, request: HttpRequest, place: drafts.Place, data: QueryDict | None) -> None:
         self.request, self.place = request, place
@@ -60,8 +60,8 @@ class Drafting:
         return bool(edited and self.draft.words and edited > self.draft.saved_at)
 
     def keep(self, *, insisting: bool = False) -> None:
-        """`insisting` takes the place of an emptied draft, for words known not to be posted."""
-        with suppress(Refused):  # the page still has the words, and says that they are not saved
+        """Saves the draft. `insisting` overwrites a cleared one: use it only for unposted text."""
+        with suppress(Refused):  # the page keeps the text, marked as unsaved
             self.draft = drafts.save(self.place, self.words, self.hand)
             if insisting and not (self.is_saved or self.rival):
                 self.draft = drafts.save(self.place, self.words, drafts.Hand(self.draft.version))
@@ -72,12 +72,12 @@ class Drafting:
             session_drafts.release(self.request, self.request.path)
 
     def spend(self) -> None:
-        """The words have been posted, in this transaction."""
+        """Clears the draft. Call it in the transaction that posts the text."""
         drafts.spend(self.place, self.words, self.hand)
         session_drafts.release(self.request, self.request.path)
 
     def settle(self, choice: str) -> bool:
-        """Acts on one of `CHOICES`. False if the rival has changed again since it was shown."""
+        """Applies one of `CHOICES`. False if the other draft has changed since it was shown."""
         shown = session_drafts.hand_in(self.request.POST, "rival").version
         if choice == "discard":
             drafts.clear(self.place, self.hand)

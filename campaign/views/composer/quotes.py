@@ -19,7 +19,10 @@ from campaign.views.scenes.sidebar import may_write
 @for_campaign("writers")
 @require_safe
 def quote(request: HttpRequest, viewer: Viewer, post: UUID) -> HttpResponse:
-    """An open composer asks for JSON, sending its recipients as `to`, and adds the text itself."""
+    """Adds a quotation to the draft, or returns it as JSON for an open composer to insert.
+
+    The composer sends its current recipients as `to`.
+    """
     found = post_of(viewer, post)
     if not may_write(viewer, found.scene):
         raise Refused(_("This scene takes no more posts."))

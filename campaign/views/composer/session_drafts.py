@@ -1,7 +1,7 @@
-"""A composer's words as they arrive, and held in the session while they can go no further.
+"""Reads a composer's text from a request, and keeps it in the session if it cannot be saved.
 
-Someone whose sign-in has expired has proved nothing, so their words do not touch the member's
-draft. They wait in the browser's session, which signing in keeps, for the member who typed them.
+A request whose sign-in has expired is anonymous, so it must not change the member's draft. Its text
+waits in the session, which survives signing in, for the member who typed it.
 """
 
 import re
@@ -42,7 +42,7 @@ def hand_in(data: QueryDict, version: str = "version") -> Hand:
 
 
 def _comes_from_a_composer(request: HttpRequest) -> bool:
-    """The CSRF check may have failed, and another site must not plant words in an editor."""
+    """Checks the origin, since CSRF may have failed and no other site may plant a draft."""
     origin = request.headers.get("Origin")
     try:
         writer = UUID(request.POST.get("writer", ""))
@@ -58,7 +58,7 @@ def _others(request: HttpRequest, path: str) -> list[dict[str, object]]:
 
 
 def hold(request: HttpRequest) -> bool:
-    """Whether the request was a post, and is now held."""
+    """Keeps a composer's POST in the session. Returns whether it did."""
     words = words_in(request.POST)
     if request.headers.get("HX-Request") or not (fits(words) and _comes_from_a_composer(request)):
         return False

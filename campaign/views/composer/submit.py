@@ -30,11 +30,11 @@ Action = Callable[[dict[str, Any]], str]
 
 
 def compose(request: HttpRequest, viewer: Viewer, scene: Scene) -> HttpResponse | Context:
-    """The answer to a post that was sent, or what the scene's page needs to draw the composer."""
+    """The response to a submitted post, or else the context for rendering the composer."""
     author = writer(viewer)
 
     def publish(data: dict[str, Any]) -> str:
-        viewer.campaign.lock()  # the first sending may still be on its way
+        viewer.campaign.lock()  # an earlier submission may still be in progress
         if earlier := duplicate_posts.already_posted(viewer, scene, data, request.POST):
             messages.info(request, _("You had already posted that, so it was not posted again."))
             return earlier.place
@@ -44,16 +44,16 @@ def compose(request: HttpRequest, viewer: Viewer, scene: Scene) -> HttpResponse 
 
     answer = _write(request, viewer, drafts.Place(author, scene), publish)
     if isinstance(answer, dict):
-        # A preview shows nothing of what arrived, so that is still to be shown.
+        # A preview does not show the missed posts, so they still count as unseen.
         pending = "seen" in request.POST and "missed" not in answer
-        # Before the page loads its posts, so that none slips by.
+        # Read before the page loads its posts, so that none is wrongly counted as seen.
         answer["seen"] = request.POST["seen"] if pending else missed_posts.seen_now(viewer, scene)
         answer["quoted"] = quoting.warning(request.GET.get("quoted", ""))
     return answer
 
 
 def brings_words(request: HttpRequest, viewer: Viewer) -> bool:
-    """Whether the composer has something to show that comes with this request."""
+    """Whether this request brings the composer a quotation or a session draft to show."""
     return "quoted" in request.GET or session_drafts.held(request, writer(viewer)) is not None
 
 
@@ -93,7 +93,7 @@ def _write(
         if not viewer.posing:
             context["drafting"] = drafting = Drafting(request, place, None)
             if edit := context.get("edit"):
-                # A draft's changes are to the post as it was when they were begun.
+                # Merge a draft against the post as it was when the draft began.
                 begun = merge.FIELD in drafting.words or drafting.is_outdated
                 edit.drawn = merge.Drawn.sent_in(drafting.words) if begun else edit.drawn
             form.resume(drafting.words)
@@ -108,18 +108,18 @@ def _write(
             if response := _answer(request, form, drafting, action, context):
                 return response
         except Exception:
-            drafting.keep(insisting=True)  # so that the words outlive a fault in posting them
+            drafting.keep(insisting=True)  # so that the text survives an error in posting it
             raise
         drafting.keep(insisting=True)
         form = context["edit"].form if place.post else form
         if data.getlist("to") and not form.recipients:
-            form.is_valid()  # first, so that it says why the ticks have changed
+            form.is_valid()  # first, so that its error explains the changed ticks
             data["to"] = Audience.GMS.value
     return context | {"form": form, "at_hand": lookups.sheet_of(form.speaking, viewer)}
 
 
 def _with_image(request: HttpRequest, place: drafts.Place) -> tuple[QueryDict, str]:
-    """What was sent, with any attached image at the end of its text; and why not, if refused."""
+    """The POST data with any attached image appended to the text, and any upload error."""
     data = request.POST.copy()
     if file := request.FILES.get("image"):
         try:
@@ -133,7 +133,7 @@ def _with_image(request: HttpRequest, place: drafts.Place) -> tuple[QueryDict, s
 def _answer(
     request: HttpRequest, form: Composer, drafting: Drafting, action: Action, context: Context
 ) -> HttpResponse | None:
-    """None if the composer is to be drawn again, with whatever was added to `context`."""
+    """None if the composer must be rendered again, with whatever was added to `context`."""
     do, place = request.POST.get("do"), drafting.place
     if do in CHOICES:
         return redirect(f"{request.path}#composer") if drafting.settle(do) else None

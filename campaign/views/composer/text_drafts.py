@@ -1,4 +1,4 @@
-"""The drafts of text areas outside the composer, as requests name them."""
+"""Finds the drafts that a request names, for text areas outside the composer."""
 
 from contextlib import suppress
 
@@ -10,8 +10,8 @@ from campaign.table.models import Campaign, User
 from campaign.threads.actions import drafts
 from campaign.views.composer import session_drafts
 
-FIELD = "draft"  # a form sends one for each of its drafts: a query string with its place and hand
-SPARE = "spare-"  # starts the field of words that could not be saved in their own place
+FIELD = "draft"  # one for each of a form's drafts: a query string of its place and version
+SPARE = "spare-"  # field prefix for text that could not be saved in its own place
 LONGEST_NAME, LONGEST_LABEL, MOST_SENT = 150, 300, 1000
 
 
@@ -20,14 +20,14 @@ def is_name(text: str) -> bool:
 
 
 def route_of(page: str) -> ResolverMatch | None:
-    """A browser says what page it was on, so only a route of ours makes it a link."""
+    """Resolves a path that a browser sent. Only one of our own routes may become a link."""
     with suppress(Resolver404):
         return resolve(page)
     return None
 
 
 def _campaign_of(page: str, user: User) -> Campaign | None:
-    """So that the draft goes when the campaign does, and the images that it cites stay."""
+    """The draft's campaign, so that it is deleted with it and the images it uses are kept."""
     route = route_of(page)
     if route is None or "slug" not in route.kwargs:
         return None
@@ -48,7 +48,7 @@ def sent_with(request: HttpRequest) -> list[str]:
 
 
 def spend(request: HttpRequest, user: User) -> None:
-    """The form has been acted on, in this transaction, so the drafts that it took are emptied."""
+    """Clears the drafts that the form submitted. Call it in the action's transaction."""
     for data in map(QueryDict, sent_with(request)):
         if "taken" in data and (place := place_in(data, user)):
             drafts.clear(place, session_drafts.hand_in(data))

@@ -1,4 +1,4 @@
-"""The part of the desk in which a GM says who reads the answer."""
+"""The desk's form for choosing who reads the GM's answer."""
 
 from collections.abc import Sequence
 
@@ -15,7 +15,7 @@ from campaign.threads.models import EVERYONE, Audience, Circle, Scene
 from campaign.views.forms.audience_field import CircleField
 from rules.plug.fields import ManyChips, faults
 
-SHOWN = "circle-shown"  # without it, no tick at all could not be told from "everyone"
+SHOWN = "circle-shown"  # tells a form with nothing ticked from one that was not sent
 
 
 class CircleForm(forms.Form):
@@ -47,7 +47,7 @@ class CircleForm(forms.Form):
         return circle
 
     def require_private_for(self, others: Sequence[Intention]) -> None:
-        """Intentions that were ticked in passing had no say in the circle that was offered."""
+        """Refuses a public answer to private `others`, which the default audience ignored."""
         private = [each for each in others if each.post.audience != Audience.EVERYONE]
         if private and (self.chosen() or self.usual) == EVERYONE:
             raise Refused(
@@ -60,7 +60,7 @@ class CircleForm(forms.Form):
             )
 
     def require_whole_scene(self) -> None:
-        """For an action that shows in the tracker, the clock or the pools."""
+        """Refuses a private post, for an action that shows in the tracker, clock or pools."""
         if (self.chosen() or self.usual) != EVERYONE:
             raise Refused(
                 _(

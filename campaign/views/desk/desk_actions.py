@@ -1,4 +1,4 @@
-"""What a GM has on the desk, and what each of its buttons does."""
+"""The state of the GM's desk, and what each of its buttons does."""
 
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -92,7 +92,7 @@ class Desk:
 
     @property
     def rolling(self) -> bool:
-        """Whether the GM has more to roll, or has come to the narration."""
+        """Whether the GM has more to roll before writing the narration."""
         in_panel = self.request.method == "POST" and self.request.POST.get("do") not in (
             "finish",
             "preview",
@@ -121,7 +121,7 @@ class Desk:
 
     @cached_property
     def edit(self) -> Edit[WritingForm]:
-        """What was sent is merged at once, for the page as well as for `act`."""
+        """The text form. It is merged at once, since both the page and `act` need the result."""
         gm, data = writer(self.viewer), sent(self.request)
         kept = self.resolution and self.resolution.narrations.filter(gm=gm).first()
 
@@ -158,7 +158,7 @@ class Desk:
         return CircleForm(self.viewer, self.scene, self.intentions, self.resolution, self.request)
 
     def matter(self) -> resolving.Matter:
-        """What the GM's page held when they loaded it, which may no longer be so."""
+        """The intentions and versions that the GM's page loaded, which may now be stale."""
         data, versions = self.request.POST, {}
         for token in data.getlist("answering"):
             key, _colon, version = token.partition(":")
@@ -168,7 +168,7 @@ class Desk:
                 raise Refused(gettext("The form was damaged. Try again.")) from None
         if self.intention and not self.intention.rolled:
             versions.setdefault(self.intention.uuid, -1)
-        # A page loaded before the first roll has no version, and is stale by that alone.
+        # A page loaded before the first roll sends no version, so it counts as stale.
         loaded = integer(data.get("version", "")) or 0
         circle = self.audience.chosen()
         return resolving.Matter(self.scene, versions, self.resolution, loaded, circle)
@@ -177,7 +177,7 @@ class Desk:
         gm, matter, data = writer(self.viewer), self.matter(), self.request.POST
         take_chair(gm)  # before the texts are merged
         if self.edit.is_halted:
-            resolving.require_current(gm, matter)  # the page will be drawn at the new version
+            resolving.require_current(gm, matter)  # the page will show the new version
             raise Refused(gettext("Nothing was saved or rolled, and your text is kept."))
         if not self.writing.is_valid():
             raise Refused(" ".join(faults(self.writing)))

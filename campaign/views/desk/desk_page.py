@@ -1,4 +1,4 @@
-"""The GM's one screen for resolving: an intention, a resolution under way, or a free roll."""
+"""The desk page, for an intention, an unfinished resolution or an unprompted roll."""
 
 from uuid import UUID
 

@@ -1,4 +1,4 @@
-"""The part of the desk in which a GM sets up a roll and reads its odds."""
+"""The desk's form for setting up a roll and reading its odds."""
 
 import hashlib
 from dataclasses import dataclass, field
@@ -71,7 +71,7 @@ class RollPanel:
         intention: Intention | None,
         data: QueryDict,
     ) -> None:
-        """The forms start from `intention`, and from whatever else is `outstanding`."""
+        """Prefills the forms from `intention` and the other `outstanding` declarations."""
         self.board, self.outstanding, self.data = outstanding.board, outstanding, data
         self.declared = {each: outstanding.declared(each) for each in outstanding}
         self.actions = [a for a in viewer.campaign.system.actions if a.offered(self.board.table)]
@@ -84,7 +84,7 @@ class RollPanel:
         if not self.form.quotes_declarations:
             self.changed = [actor for actor in self.form.chosen_actors if actor in changed]
         if self.changed:
-            # The form starts again from what the player now says.
+            # Reset the form to the player's new declaration.
             self.data = data.copy()
             for name in [name for name in data if name.endswith("-shown") or name == "action"]:
                 del self.data[name]
@@ -132,19 +132,19 @@ class RollPanel:
 
     @property
     def stamps(self) -> str:
-        """Sent back with the form, to tell whose declaration has changed since it was drawn."""
+        """Digests that the form sends back, to detect whose declaration has since changed."""
         return " ".join(f"{d.actor}:{d.stamp}" for d in self.declared.values() if d.plan)
 
     @property
     def quoted(self) -> list[tuple[Intention, list[str]]]:
-        """The declarations that bear on this form, each with what now stands in its way."""
+        """The declarations relevant to this form, each with whatever now prevents it."""
         if self.form.quotes_declarations:
             return []
         found = []
         for intention, declared in self.declared.items():
             if declared.plan and (declared.opened or declared.actor in self.form.chosen_actors):
                 obstacles = self.outstanding.obstacles(intention)
-                # Until the first roll, the page opens with it.
+                # Until the first roll, the top of the page already shows it.
                 if obstacles or intention not in self.outstanding.opened:
                     found.append((intention, obstacles))
         return found
@@ -155,7 +155,7 @@ class RollPanel:
 
     @property
     def kept(self) -> list[tuple[str, str]]:
-        """What was set on the other tabs, to carry along until the GM comes back to them."""
+        """The other tabs' values, carried along until the GM returns to them."""
         others = tuple(f"{a.key}-" for a in self.actions if a.key != self.form.key)
         undrawn = () if self.form.can_be_secret else ("secret",)
         names = [name for name in self.data if name.startswith(others) or name in undrawn]
@@ -178,7 +178,7 @@ class RollPanel:
 
     @property
     def answered(self) -> list[Intention]:
-        """The waiting intentions that the action takes with it."""
+        """The waiting intentions that this action also resolves."""
         return [each for match in self.matches for each, _part in match.parts if each.open]
 
     @cached_property

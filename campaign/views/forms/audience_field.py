@@ -1,4 +1,4 @@
-"""The field that says whom a post or a scene is for."""
+"""The form field for choosing the audience of a post or a scene."""
 
 from typing import Any
 
@@ -35,7 +35,7 @@ class CircleField(forms.MultipleChoiceField):
         chosen: Circle = EVERYONE,
         **options: Any,
     ) -> None:
-        """Those `chosen` are on offer even if they have retired, or the tick would be lost."""
+        """Offers the `chosen` characters even if retired, or their ticks would be lost."""
         cast = _players(viewer, within if within and within.audience != Audience.EVERYONE else None)
         self.cast = {str(c.uuid): c for c in by_name(dict.fromkeys([*cast, *chosen.recipients]))}
         choices = choice_labels(self.cast.values()).items()
@@ -48,7 +48,7 @@ class CircleField(forms.MultipleChoiceField):
 
     @staticmethod
     def keys(circle: Circle) -> list[str]:
-        """The ticks that stand for a circle."""
+        """The checkbox values for these recipients."""
         if circle.audience == Audience.EVERYONE:
             return []
         return [str(character.uuid) for character in circle.recipients] or [Audience.GMS.value]

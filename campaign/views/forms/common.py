@@ -1,4 +1,4 @@
-"""What the site's forms share."""
+"""The form renderer, the name form, and submitting a form."""
 
 from collections.abc import Callable
 from typing import Any
@@ -35,12 +35,12 @@ class NameForm(forms.Form):
 
 
 def origin(request: HttpRequest) -> str:
-    """What goes before a path, in a link that someone will copy."""
+    """The scheme and host for an absolute link that someone will copy."""
     return settings.SITE_URL or request.build_absolute_uri("/").rstrip("/")
 
 
 def address_key(request: HttpRequest) -> str:
-    """Stands for a network address in a count, so that the address itself is not kept."""
+    """A hash of the client's IP address, so that rate limits do not store the address."""
     return salted_hmac("guest", get_adapter(request).get_client_ip(request)).hexdigest()
 
 
@@ -51,7 +51,7 @@ def sent(request: HttpRequest) -> QueryDict | None:
 def submit(
     request: HttpRequest, form: forms.BaseForm, action: Callable[[dict[str, Any]], str]
 ) -> HttpResponse | None:
-    """Acts on a valid form. Otherwise returns None, and the form holds the cause and the text."""
+    """Runs the action if the form is valid. On failure returns None; the form has the errors."""
     if form.is_valid():
         try:
             return idempotency.act(request, lambda: action(form.cleaned_data))

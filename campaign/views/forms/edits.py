@@ -1,11 +1,11 @@
-"""Saves only what a form's sender changed.
+"""Saves only the fields that the user changed, by a three-way merge.
 
-A form carries the values that it was drawn with: the base. A save takes the lock, draws the form
-again to learn what is stored now (theirs), and merges what was sent (mine) into that. The merged
-values are then validated and acted on as if a fresh page had sent them.
+A form carries the values that it was rendered with (the base). A save takes the lock, builds the
+form again from what is stored now (theirs), and merges the submitted values (mine) into that. The
+result is validated and acted on as if a fresh page had sent it.
 
-The base holds only what the page showed, so it gives nothing away. It is not signed: by forging it
-a sender gains no more than by reloading the page.
+The base holds only what the page showed, so it reveals nothing. It is not signed: forging it gains
+a user no more than reloading the page.
 """
 
 from collections.abc import Callable
@@ -30,7 +30,7 @@ T = TypeVar("T")
 
 
 def locking(member: Member, *held: Model | None) -> Callable[[], None]:
-    """An `Edit`'s lock for anything in a campaign. The action checks the member's role."""
+    """An `Edit`'s lock: locks the campaign and reloads `held`. The action checks the role."""
 
     def lock() -> None:
         take_seat(member)
@@ -44,11 +44,11 @@ def locking(member: Member, *held: Model | None) -> Callable[[], None]:
 
 
 class Edit(Generic[T]):
-    """A page's forms, for one request. `components/edit.html` goes inside their `<form>`.
+    """A page's edit forms, for one request. Include `components/edit.html` in their `<form>`.
 
-    `draw` makes the forms from what is stored at that moment, unbound or bound to the data that it
-    is given. `lock` takes the lock and rereads whatever `draw` holds on to. `exists` is for what
-    can end and be begun again by the same form, such as an absence.
+    `draw` builds the forms from what is stored at that moment, bound to the given data if any.
+    `lock` takes the lock and reloads the objects that `draw` uses. `exists` is for a record that
+    can end and be created again by the same form, such as an absence.
     """
 
     def __init__(
@@ -79,13 +79,13 @@ class Edit(Generic[T]):
         return bool(self.conflicts or self.lost or self.news or self.has_ended)
 
     def merge(self, *, vouching: bool = False) -> None:
-        """The caller holds the lock. One who is `vouching` must first see what others changed."""
+        """The caller holds the lock. With `vouching`, any change by others blocks the save."""
         assert self.data is not None
         stored = self._draw(None)
         merge = Merge(self.data, self._draw(self.data), stored)
         self.drawn, exists = merge.drawn, self._exists()
         self.drawn.existed, self.has_ended = exists, merge.before.existed and not exists
-        if self.has_ended:  # what was sent begins it anew, once the sender has been told
+        if self.has_ended:  # tell the user first; sending the form again recreates it
             self.drawn = Drawn(merge.stored)
             return
         self.form = self._draw(merge.data)
@@ -102,13 +102,13 @@ class Edit(Generic[T]):
             messages.warning(self.request, said)
 
     def save(self, action: Callable[[T], str], *, vouching: bool = False) -> HttpResponse | None:
-        """Acts on the merged forms. Or returns None, and they hold the cause and the text."""
+        """Runs the action on the merged forms. On failure returns None; they have the errors."""
         if self.data is None:
             return None
         try:
             with transaction.atomic():
                 self._lock()
-                if earlier := idempotency.repeated(self.request):  # a twin that held the lock first
+                if earlier := idempotency.repeated(self.request):  # a duplicate got the lock first
                     return earlier
                 self.merge(vouching=vouching)
                 if not self.is_halted and is_valid(self.form):

@@ -31,7 +31,7 @@ FIELD = "drawn"
 
 
 class Drawn(msgspec.Struct, omit_defaults=True):
-    """What a form carries in its hidden field."""
+    """The values that a form was rendered with, which it sends back in a hidden field."""
 
     base: dict[str, Value] = {}
     asked: dict[str, str] = {}  # for each conflict on the page, a digest of the other value
@@ -39,12 +39,12 @@ class Drawn(msgspec.Struct, omit_defaults=True):
 
     @classmethod
     def of(cls, parts: object) -> "Drawn":
-        """Of unbound forms."""
+        """The current values of unbound forms."""
         return cls({name: untouched(field) for name, field in fields_in(parts).items()})
 
     @classmethod
     def sent_in(cls, data: Mapping[str, Any]) -> "Drawn":
-        """Without it nothing is known, and every difference is a conflict."""
+        """Reads the hidden field. If it is missing, every difference is a conflict."""
         try:
             return msgspec.json.decode(data.get(FIELD, ""), type=cls)
         except (msgspec.DecodeError, RecursionError):
@@ -54,7 +54,7 @@ class Drawn(msgspec.Struct, omit_defaults=True):
         return json.dumps(msgspec.to_builtins(self), ensure_ascii=False, sort_keys=True)
 
     def news(self, parts: object) -> list[str]:
-        """In words, what has changed between then and these unbound forms."""
+        """Describes each difference between the base and these unbound forms."""
         current, news = fields_in(parts), []
         for name, field in current.items():
             if not same(self.base.get(name, []), value := untouched(field)):
@@ -81,14 +81,14 @@ def _text(value: Value) -> str:
 
 
 class Merge:
-    """Of what was sent, with `mine` bound to it, into the unbound forms in `theirs`."""
+    """Merges `sent` into the unbound forms `theirs`. `mine` is the forms bound to `sent`."""
 
     def __init__(self, sent: QueryDict, mine: object, theirs: object) -> None:
         self.sent, self.before = sent, Drawn.sent_in(sent)
         self.fields, self.current = fields_in(mine), fields_in(theirs)
         self.stored = Drawn.of(theirs).base
         self.data = sent.copy()
-        self.drawn = Drawn(dict(self.stored))  # for the page, if it has to be drawn again
+        self.drawn = Drawn(dict(self.stored))  # the new base, if the page is rendered again
         self.conflicts: list[Conflict] = []
         self.lost: list[str] = []  # what was typed into fields that have since gone
         self.merged_text = False
@@ -99,7 +99,7 @@ class Merge:
                 self._merge_field(name)
             elif not self._was_edited(name):
                 self.data.pop(name, None)
-            elif name not in self.fields:  # otherwise the form or the action gives the cause
+            elif name not in self.fields:  # otherwise the form or the action reports the error
                 self.lost.append("" if self._mine(name) == TICKED else _text(self._mine(name)))
         for form in forms_in(mine):
             if isinstance(form, Row) and form["name"].html_name in self.before.base:
@@ -123,7 +123,7 @@ class Merge:
         return not same(self._mine(name), self.before.base[name])
 
     def _is_pinned(self, name: str) -> bool:
-        """A form's `qualifies` names fields that stay as sent if the one they qualify changed."""
+        """Whether to keep the field as sent, because the one that it `qualifies` was edited."""
         if name not in self.fields:
             return False
         form = self.fields[name].form
@@ -131,13 +131,13 @@ class Merge:
         return bool(qualified) and self._was_edited(form.add_prefix(qualified))
 
     def _pick(self, name: str, theirs: object) -> merging.Side | None:
-        """A pick holds only against the value that was shown beside it."""
+        """The side that the user picked. It counts only if `theirs` is still what they saw."""
         sides: dict[object, merging.Side] = {"mine": "mine", "theirs": "theirs", "both": "both"}
         shown = self.before.asked.get(name) == _digest(theirs)
         return sides.get(self.sent.get(f"pick-{name}")) if shown else None
 
     def _ask(self, conflict: Conflict, theirs: object, *names: str) -> None:
-        """The fields keep their old base, so that the conflict stands until a side is picked."""
+        """Adds a conflict. Its fields keep their old base, so it lasts until a side is picked."""
         self.conflicts.append(conflict)
         self.drawn.asked[conflict.name] = _digest(theirs)
         for name in names:
@@ -177,7 +177,7 @@ class Merge:
         return Conflict(field.html_name, label_of(field), *words, is_text(field))
 
     def _merge_removal(self, row: Row) -> None:
-        """One side removed a row that the other changed."""
+        """Handles a row that one side removed and the other changed."""
         base, remove = self.before.base, row["remove"].html_name
         names = [field.html_name for field in row]
         is_gone, removing = remove not in self.current, bool(self._mine(remove))

@@ -1,4 +1,4 @@
-"""A form's fields as the strings that a browser sends, and as a person reads them."""
+"""Reads form fields as the strings that a browser sends, and as text for people."""
 
 from collections.abc import Iterator, Mapping
 
@@ -34,7 +34,7 @@ def is_valid(parts: object) -> bool:
 
 
 def fields_in(parts: object) -> dict[str, forms.BoundField]:
-    """By name. A new row stands for nothing stored, so its fields are left out."""
+    """The fields by HTML name, except those of new rows, which match nothing stored."""
     stored = (form for form in forms_in(parts) if not isinstance(form, Row) or form.key)
     return {field.html_name: field for form in stored for field in form}
 
@@ -44,7 +44,7 @@ def tidied(strings: list[str]) -> Value:
 
 
 def is_tick(field: forms.BoundField) -> bool:
-    """Whether a browser sends nothing for it when it is blank."""
+    """Whether it is a checkbox, for which a browser sends nothing when unticked."""
     widget = field.field.widget
     return isinstance(widget, forms.CheckboxInput | forms.CheckboxSelectMultiple)
 
@@ -86,7 +86,7 @@ def in_words(field: forms.BoundField, value: Value) -> str:
 
 
 def label_of(field: forms.BoundField) -> str:
-    """With the row or the wound that it belongs to."""
+    """The field's label, prefixed with the row or wound that it belongs to."""
     owner = field.form["name"].value() if isinstance(field.form, Row) else None
     owner = owner or getattr(field.form, "title", None)
     return f"{owner} · {field.label}" if owner else str(field.label)

@@ -1,4 +1,4 @@
-"""The gates that every view passes. What is hidden and what is missing give the same 404."""
+"""Access checks for every view. Hidden objects and missing ones give the same 404."""
 
 from collections.abc import Callable
 from functools import wraps
@@ -67,7 +67,7 @@ def _seats(user: User, key: int | str, *, field: str) -> QuerySet[Member]:
 
 
 def _reader(request: HttpRequest, field: Literal["pk", "slug"], key: int | str) -> Viewer:
-    """In one query for a member, who is the usual reader."""
+    """The request's `Viewer`. It takes one query for a member, who is the usual reader."""
     user = request.user
     if isinstance(user, User):
         for member in _seats(user, key, field=field):
@@ -86,7 +86,7 @@ def _posed(request: HttpRequest, viewer: Viewer) -> Viewer:
 
 
 def viewer_for(request: HttpRequest, campaign: Campaign) -> Viewer:
-    """For a route that is not under the campaign's own. 404 if the campaign is closed to them."""
+    """The viewer, for a route with no campaign slug. 404 if they cannot read the campaign."""
     return _posed(request, _reader(request, "pk", campaign.pk))
 
 
@@ -120,7 +120,7 @@ def for_campaign(
 def _while_posing(
     request: HttpRequest, viewer: Viewer, answer: Callable[[], HttpResponseBase]
 ) -> HttpResponseBase:
-    """Every dead end keeps the way back to the GM's own view."""
+    """Refuses writes under “View as”. Each error page links back to the GM's own view."""
     if request.method == "POST":
         title, status = _("That could not be done"), 409
         message = _("Nothing was saved. Go back to your own view to make changes.")

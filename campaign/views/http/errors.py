@@ -1,4 +1,4 @@
-"""Error pages. Each hands back the prose that came with the request, so that none is lost."""
+"""Error pages. Each shows the text that the user submitted, so that none is lost."""
 
 import re
 import sys
@@ -34,7 +34,7 @@ def _context(request: HttpRequest, title: str, message: str) -> dict[str, object
 def _page(
     request: HttpRequest, status: int, title: str, message: str, *, holding: bool = False
 ) -> HttpResponse:
-    """`holding` is for a fault that will pass, so a post is kept for its writer's return."""
+    """With `holding`, for a temporary error, a submitted post is kept in the session."""
     context = _context(request, title, message) | {"held": holding and session_drafts.hold(request)}
     return render(request, "errors/error.html", context, status=status)
 
@@ -102,7 +102,7 @@ def stale_form(request: HttpRequest, reason: str = "") -> HttpResponse:
 
 
 def _bare_page(request: HttpRequest, status: int, message: str) -> HttpResponse:
-    """Needs neither the session nor a request that can be read to its end."""
+    """An error page that needs neither the session nor a complete request body."""
     title = _("That could not be done")
     context: dict[str, object] = {"title": title, "message": message}
     with suppress(OSError, MultiPartParserError):

@@ -1,7 +1,7 @@
-"""A form that is sent twice acts once.
+"""Makes a form that is submitted twice act once.
 
-The one-time key counts together with the form's content: someone who goes back and sends other
-words under an old key means them, and they are not thrown away.
+The idempotency key is hashed together with the form's content, so a user who goes back and submits
+different text under an old key does not lose it.
 """
 
 import hashlib
@@ -21,13 +21,13 @@ from campaign.table.models import Submission, User
 from campaign.views.composer import text_drafts
 
 FIELD = "once"
-# With this in its context, a template leaves a gap for each form's keys, and so can be kept.
+# With this in its context, a template writes `GAP` for each form's keys, so it can be cached.
 LATER = "form_keys_later"
 GAP = f"<!--{secrets.token_hex(16)}-->"  # never sent, so nobody can write one into a post
 
 
 def keys(token: str) -> str:
-    """The CSRF token and a new one-time key, as hidden fields."""
+    """The CSRF token and a new idempotency key, as hidden fields."""
     return (
         f'<input type="hidden" name="csrfmiddlewaretoken" value="{escape(token)}">'
         f'<input type="hidden" name="{FIELD}" value="{secrets.token_urlsafe(16)}">'
@@ -53,14 +53,17 @@ def _locations(digest: str) -> QuerySet[Submission, str]:
 
 
 def repeated(request: HttpRequest) -> HttpResponse | None:
-    """The first answer again, if this very form has been acted on."""
+    """The original redirect, if this exact submission has already been handled."""
     digest = _digest(request)
     earlier = _locations(digest) if digest else []
     return HttpResponseRedirect(earlier[0]) if earlier else None
 
 
 def act(request: HttpRequest, action: Callable[[], str]) -> HttpResponse:
-    """Runs the action, which returns where to go next, and spends the key and drafts with it."""
+    """Runs the action and redirects to the URL that it returns.
+
+    The same transaction records the idempotency key and clears the form's drafts.
+    """
     digest, user = _digest(request), request.user
     if digest is None or not isinstance(user, User):
         with transaction.atomic():
@@ -68,7 +71,7 @@ def act(request: HttpRequest, action: Callable[[], str]) -> HttpResponse:
     submission = Submission(digest=digest, user_id=user.pk)
     try:
         with transaction.atomic():
-            # A twin in flight waits here until the first has committed or given up.
+            # A concurrent duplicate blocks here until the first commits or rolls back.
             saving.insert(submission)
             submission.location = action()
             saving.update(submission, "location")
@@ -81,7 +84,7 @@ def act(request: HttpRequest, action: Callable[[], str]) -> HttpResponse:
 
 
 def then(request: HttpRequest, action: Callable[[], object], location: str) -> HttpResponse:
-    """As `act`, where the next page is known beforehand."""
+    """Like `act`, for a redirect URL that is known beforehand."""
 
     def go() -> str:
         action()

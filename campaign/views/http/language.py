@@ -1,3 +1,5 @@
+"""Chooses each request's language and time zone."""
+
 from collections.abc import Callable
 
 from django.http import HttpRequest, HttpResponseBase
@@ -22,14 +24,14 @@ def _zone_name(request: HttpRequest) -> str:
 
 
 def prefer_the_profile(handler: Handler) -> Handler:
-    """Middleware. The browser's language and time zone stand unless the profile has its own."""
+    """Middleware. Uses the profile's language and time zone if set, or else the browser's."""
 
     def handle(request: HttpRequest) -> HttpResponseBase:
         user = request.user
         if isinstance(user, User) and user.language:
             translation.activate(user.language)
         elif isinstance(user, User) and request.headers.get("Sec-Fetch-Dest") != "empty":
-            # Not from a script, or two open tabs could overwrite each other with every poll.
+            # Skip requests from scripts, or two open tabs could overwrite it with every poll.
             with disk.unless_full():
                 accounts.note_browser_language(user, translation.get_language())
         with timezone.override(zones.named(_zone_name(request))):

@@ -1,3 +1,5 @@
+"""The context processor for the header's counts: the GM's queue and unread notices."""
+
 from functools import cache, partial
 
 from django.db.models import QuerySet

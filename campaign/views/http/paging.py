@@ -34,7 +34,7 @@ class Pages:
 
 @dataclass(frozen=True)
 class Window:
-    """A page of a narrowed log, found from an entry's number without counting what lies before."""
+    """A page of a filtered log, located by entry number so that nothing has to be counted."""
 
     numbers: list[int]  # newest first
     has_newer: bool

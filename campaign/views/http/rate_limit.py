@@ -1,8 +1,8 @@
-"""How often one person may write, and that nobody does while the disk is full.
+"""Limits how often a user may write, and refuses writes while the disk is full.
 
-Previews, forecasts and forms with a fault are posted to the same addresses as writes, and no
-header can be trusted to tell them apart. So a request counts when it first changes the database,
-and it is there that one too many is refused, as any action may be.
+Previews, forecasts and invalid forms are posted to the same URLs as writes, and no header can be
+trusted to tell them apart. So a request is counted when it first changes the database. Over the
+limit, that query raises `Refused`, as any action may.
 """
 
 import re
@@ -23,7 +23,7 @@ FREE_ROUTES = ("save_draft", "save_text_draft")
 # Reading and typing change these.
 FREE_TABLES = ("django_session", "threads_draft", "threads_readmark")
 _CHANGE = re.compile(r'\s*(?:INSERT (?:OR \w+ )?INTO|UPDATE|DELETE FROM) "?(\w+)')
-LOCK = 'UPDATE "table_campaign" SET "stamp" ='  # taking it changes nothing yet
+LOCK = 'UPDATE "table_campaign" SET "stamp" ='  # taking the lock is not a write
 
 
 def spend(who: str, limit: int) -> bool:

@@ -7,7 +7,7 @@ Chunk = TypeVar("Chunk", str, bytes)
 
 
 def localised(chunks: Iterator[Chunk]) -> Iterator[Chunk]:
-    """A stream is written later, by another thread, which has no reader's language or zone."""
+    """Keeps the request's language and time zone for a stream, which another thread writes."""
     language, zone = translation.get_language(), timezone.get_current_timezone()
 
     def take() -> Chunk | None:

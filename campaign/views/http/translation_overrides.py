@@ -1,7 +1,7 @@
-"""Messages of Django's and allauth's that our pages show, and whose Spanish says “usted”.
+"""Django and allauth messages that our pages show, and whose Spanish says “usted”.
 
-Naming them here puts them in our catalogue, which is read before theirs. Each must match its
-original to the letter.
+Listing them here adds them to our catalogue, which takes precedence over theirs. Each must match
+its original exactly.
 """
 
 from django.utils.translation import gettext_lazy as _

@@ -1,11 +1,11 @@
-"""A spread of dice, laid out for templates/log/_chart.html."""
+"""Lays out a distribution of dice as a bar chart, for templates/log/_chart.html."""
 
 from dataclasses import dataclass
 
 from campaign.ledger import fairness_odds as odds
 from campaign.ledger.fairness import Spread, Verdict
 
-# In the units of the drawing's viewBox. They are whole, so that no locale writes a comma in one.
+# In the SVG's viewBox units. Integers, so that no locale writes a decimal comma.
 LEFT, WIDTH, FLOOR, HEIGHT = 40, 400, 150, 140
 RAREST = 1_000_000
 
@@ -73,6 +73,6 @@ def chart(spread: Spread, charts: int) -> Chart:
         ticks=[(count, y(count)) for count in sorted({0, top // 2, top})],
         averages=(max(1, spread.middle - drift), min(spread.sides, spread.middle + drift)),
         percent=min(99, round(100 * spread.chance)),
-        # The test is an approximation, good for one figure at most this far out.
+        # The test is approximate, and this far into the tail only one digit is reliable.
         once_in=int(float(f"{1 / max(spread.chance, 1 / RAREST):.0e}")),
     )

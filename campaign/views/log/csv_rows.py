@@ -1,4 +1,4 @@
-"""The log in words, for a spreadsheet. A row says what the reader's card says."""
+"""The roll log as CSV. Each row holds what the reader's card shows."""
 
 import csv
 import io
@@ -24,7 +24,7 @@ def harmless(cell: str) -> str:
 
 
 def csv_lines(viewer: Viewer) -> Iterator[str]:
-    # Without the mark, Excel reads UTF-8 as the system's code page.
+    # Without the byte order mark, Excel reads UTF-8 as the system's code page.
     yield "\ufeff" + _written([_headings(viewer)])
     for entries in stretches(viewer):
         yield _stretch(cards_of(entries, viewer), viewer)

@@ -1,4 +1,4 @@
-"""Are the dice fair? The same page for every reader, a GM included."""
+"""The dice statistics page. It is the same for every reader, GMs included."""
 
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render

@@ -1,4 +1,4 @@
-"""Narrows the log. No choice on offer depends on what the log holds, so none betrays an entry."""
+"""The log's filter form. Its choices do not depend on the entries, so they reveal none."""
 
 from collections.abc import Mapping
 from datetime import UTC, datetime, time
@@ -100,7 +100,7 @@ class LogFilter(forms.Form):
         return any(self.data.get(name) for name in ("character", "scene", "kind", "outcome"))
 
     def entries(self) -> QuerySet[Entry]:
-        """Type and time are in the header, so those alone also find entries that are secret."""
+        """Type and time are in the header, so filtering by those alone finds secret entries too."""
         viewer = self.viewer
         if not self.is_valid():
             return Entry.objects.for_reader(viewer).none()

@@ -35,7 +35,7 @@ def with_posts(cards: list[EntryCard], viewer: Viewer) -> list[tuple[EntryCard, 
 
 
 def _counts(viewer: Viewer) -> dict[str, int]:
-    """By the headers, so every reader gets the same figures."""
+    """Counts entries by their headers, so every reader gets the same figures."""
     counted = [Type.VOID, Type.CORRECT, Type.OVERRIDE, Type.OPEN, Type.REKEY]
     entries = Entry.objects.filter(campaign=viewer.campaign, type__in=counted)
     found = dict(entries.values_list("type").annotate(Count("pk")))
@@ -97,7 +97,7 @@ def entry(request: HttpRequest, viewer: Viewer, number: int) -> HttpResponse:
 
 @for_campaign("readers")
 def pools(request: HttpRequest, viewer: Viewer) -> HttpResponse:
-    """Secret entries are listed too, by their header: the change itself is in everyone's view."""
+    """Lists pool changes. Secret entries appear as headers, since everyone sees the change."""
     system = viewer.campaign.system
     if system.world_type is None:
         raise Http404

@@ -1,4 +1,4 @@
-"""Voiding, correcting, overriding and opening entries, each after a look at what it does."""
+"""Voiding, correcting, overriding and opening entries, each after a preview."""
 
 from collections.abc import Iterable
 from typing import Any
@@ -100,7 +100,7 @@ class MendForm(forms.Form):
         return case.void(charge=charge)
 
     def stamp(self) -> str:
-        """Of all that decides what happens: a confirmation holds only for what was shown."""
+        """The inputs that decide the result. A confirmation must match those of its preview."""
         rows = [
             (row.data.get(row.add_prefix("value")), row.data.get(row.add_prefix("reason")))
             for row in self.rows.filled()
@@ -162,7 +162,7 @@ def mend(request: HttpRequest, viewer: Viewer, number: int) -> HttpResponse:
 
 @for_campaign("gms")
 def open_rolls(request: HttpRequest, viewer: Viewer) -> HttpResponse:
-    # A form must say "all" in so many words: that is no thing to do by default.
+    # A POST must say "all" explicitly: opening every roll is not a safe default.
     asked = (
         request.POST.get("entry", "")
         if sent(request) is not None

@@ -1,4 +1,4 @@
-"""A `Remedy` in words, through the same faces, cards and trackers that will show it afterwards."""
+"""Previews a `Remedy` with the same sheets, cards and trackers that will show its result."""
 
 import json
 from copy import copy
@@ -39,7 +39,7 @@ class ShownLeftover:
 
 
 def outcome_of(system: System[Any], rerun: Rerun) -> str:
-    """As the entry's card will word it."""
+    """The outcome, worded as the entry's card will word it."""
     plan, result = rerun.plan, rerun.result
     facts = [plan.modifiers, {**plan.summary, **result.summary}]
     modifiers, summary = codec.readable(codec.encode(facts))
@@ -49,7 +49,7 @@ def outcome_of(system: System[Any], rerun: Rerun) -> str:
 
 
 def _edit(case: Case, leftover: Leftover) -> ShownLeftover:
-    """Told as an amendment from the sheet that the mend would give, to the one that was typed."""
+    """Shows a manual edit as a change from the mended sheet to the one that was typed."""
     system, character = case.system, case.board.characters[leftover.about]
     before, after = leftover.detail
     table = case.board.table.with_sheet(leftover.about, before)
@@ -106,7 +106,7 @@ def _leftovers(viewer: Viewer, case: Case, leftovers: list[Leftover]) -> list[Sh
 
 
 def _sheets(viewer: Viewer, case: Case, remedy: Remedy) -> list[tuple[Any, Any]]:
-    """Now and afterwards, as each character's own page shows it."""
+    """Each changed sheet before and after the mend, as its character's page shows it."""
     board, table, pairs = case.board, remedy.table, []
     changed, ignoring = snapshots.touched(board.table, table), case.system.ignoring_wounds
     changed |= set(ignoring(board.table.stage)) ^ set(ignoring(table.stage))
@@ -134,7 +134,7 @@ def _declared_again(remedy: Remedy) -> set[str]:
 
 
 def _trackers(viewer: Viewer, case: Case, remedy: Remedy) -> list[tuple[Any, Any]]:
-    """Of each scene whose encounter changes. None stands for one that is over."""
+    """The new tracker of each scene whose encounter changes, or None if the encounter ends."""
     scenes, found = [case.scene, *remedy.elsewhere], []
     for scene, board in zip(scenes, Board.of_each(viewer.campaign, scenes), strict=True):
         after = replace(remedy.table, stage=remedy.elsewhere.get(scene, remedy.table.stage))
@@ -148,7 +148,7 @@ def _trackers(viewer: Viewer, case: Case, remedy: Remedy) -> list[tuple[Any, Any
 
 
 def _closed(case: Case, remedy: Remedy) -> list[tuple[str, str]]:
-    """The choices still to be made that will lose their cause, each with the reason."""
+    """The open choices that the mend will close, each with the reason."""
     system, campaign, found = case.system, case.board.campaign, []
     items = [question.item for question in questions.open_in(campaign)]
     items += [item for resolution in questions.halted_in(campaign) for item in resolution.agenda]

@@ -1,4 +1,4 @@
-"""Applying to a campaign, and following the application."""
+"""Applying to a campaign, and checking on the application."""
 
 from typing import Any
 
@@ -44,7 +44,7 @@ class GuestForm(NameForm, ApplicationForm):
 
 
 def own_applications(request: HttpRequest) -> ApplicationQuerySet:
-    """The account's, and those that this browser sent as a guest. Newest first."""
+    """The user's applications and those that this browser sent as a guest, newest first."""
     own = Q(user=None, token__in=request.session.get(REMEMBERED, []))
     if isinstance(request.user, User):
         own |= Q(user=request.user)
@@ -58,7 +58,7 @@ def applications_here(request: HttpRequest, viewer: Viewer) -> ApplicationQueryS
 
 
 def _as_guest(request: HttpRequest, campaign: Campaign, data: dict[str, Any]) -> Application:
-    # `once` needs an account. A form sent twice yields the same token instead.
+    # `idempotency` needs an account, so a form sent twice yields the same token instead.
     form = [request.POST.get(idempotency.FIELD) or new_token(), request.META.get("CSRF_COOKIE")]
     token = salted_hmac(
         "application", repr([form, campaign.pk, data]), algorithm="sha256"
@@ -108,7 +108,7 @@ def apply(request: HttpRequest, viewer: Viewer) -> HttpResponse:
 @never_cache
 @require_http_methods(["GET", "HEAD", "POST"])
 def follow(request: HttpRequest, token: str) -> HttpResponse:
-    """The applicant's own page, which outlasts their right to read the campaign."""
+    """The applicant's status page. It works even if they can no longer read the campaign."""
     application = get_object_or_404(Application, token=token)
     if application.user and application.user != request.user:
         if request.user.is_authenticated:

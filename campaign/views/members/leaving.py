@@ -1,4 +1,4 @@
-"""Leaving, removing a member and handing the campaign over. Each says first what will follow."""
+"""Leaving, removing a member and handing the campaign over, each after a confirmation page."""
 
 from typing import Any
 from uuid import UUID

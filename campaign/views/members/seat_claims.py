@@ -1,4 +1,4 @@
-"""The seats of an imported campaign, which wait for their members."""
+"""Giving an imported campaign's unclaimed seats to their members."""
 
 from typing import Any
 from uuid import UUID

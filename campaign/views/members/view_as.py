@@ -1,4 +1,4 @@
-"""“View as”: a GM reads a campaign through another member's eyes. The gates apply it."""
+"""Starts and stops “View as”, in which a GM reads as another member. `access` applies it."""
 
 from uuid import UUID
 

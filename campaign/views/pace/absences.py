@@ -1,4 +1,4 @@
-"""What a member leaves behind: word of an absence, and standing orders."""
+"""Announcing an absence, and setting standing orders."""
 
 from datetime import UTC, date, datetime, time, timedelta
 from typing import Any

@@ -1,4 +1,4 @@
-"""A GM sets the campaign's pace, and a scene's own."""
+"""Setting the campaign's pace, and a scene's own deadline."""
 
 from datetime import UTC, datetime
 from typing import Any
@@ -48,7 +48,7 @@ class MomentField(forms.DateTimeField):
     widget = forms.DateTimeInput(attrs={"type": "datetime-local"}, format="%Y-%m-%dT%H:%M")
 
     def to_python(self, value: Any) -> datetime | None:
-        """A time that a change of clocks repeats is the later one, so that nobody is cut short."""
+        """Reads an ambiguous daylight-saving time as the later one, so that nobody loses time."""
         zone = timezone.get_current_timezone()
         with timezone.override(UTC):
             typed = super().to_python(value)
@@ -110,7 +110,7 @@ class TimingForm(forms.Form):
         )
         fields["cast"].queryset = cast.in_play().filter(is_npc=False).order_by("pk")
         fields["cast"].widget.choices = list(choice_labels(fields["cast"].queryset).items())
-        # A round that ends while the form is open stays on it, for the action to refuse by name.
+        # Keep a round that ended while the form was open, so that the action's error names it.
         chosen = self.data.get("round", "")
         number = int(chosen) if chosen.isdecimal() and len(chosen) < 6 else timing.round_of(scene)
         if number is None:

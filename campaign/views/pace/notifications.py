@@ -1,4 +1,4 @@
-"""A user's notifications, and how they would like to hear of them."""
+"""A user's notifications, and their mail and feed settings."""
 
 from datetime import timedelta
 
@@ -129,7 +129,7 @@ def change_feed(request: HttpRequest, user: User, slug: str) -> HttpResponse:
 @csrf_exempt  # A mail program sends this itself (RFC 8058). The token is the proof.
 @never_cache
 def unsubscribe(request: HttpRequest, token: str) -> HttpResponse:
-    """A GET only asks, since scanners follow the links in mail."""
+    """A GET only asks for confirmation, since mail scanners follow links."""
     preference = Preference.objects.filter(token=token).first()
     if preference is None:
         cause = gettext("To stop mail, use the link in a newer message, or open your account.")

@@ -37,7 +37,7 @@ def of_post(request: HttpRequest, viewer: Viewer, post: UUID) -> HttpResponse:
         "current": versions[0],
         "alone": len(versions) == 1,
         "intention": intention,
-        # A reveal shows a post as it stands, and not its drafts.
+        # Revealing a post shows its current text, not its earlier wordings.
         "wordings": wordings.order_by("-pk") if own or not found.revealed_at else (),
     }
     return render(request, "posts/history.html", context)

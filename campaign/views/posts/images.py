@@ -1,4 +1,4 @@
-"""Takes images in, and hands each only to those who may see it."""
+"""Uploads images, and serves each only to those who may see it."""
 
 from contextlib import suppress
 from uuid import UUID
@@ -18,7 +18,7 @@ from campaign.threads.models.images import Image
 from campaign.threads.pictures import MEDIA_TYPES
 from campaign.views.http.access import character_of, for_campaign, viewer_for, writer
 
-# How long a browser may go on showing a file without asking whether its user still may see it.
+# How long a browser may cache a file before access is checked again.
 FRESH_SECONDS = 120
 
 
@@ -39,7 +39,7 @@ def upload(request: HttpRequest, viewer: Viewer) -> JsonResponse:
 
 
 def _file(request: HttpRequest, path: str, key: UUID) -> HttpResponseBase:
-    """The caller has checked access, so that a 304 says no more than a 200 would."""
+    """The caller has checked access, so that a 304 reveals no more than a 200 would."""
     tag, extension = f'"{key}"', path.rpartition(".")[2]
     response: HttpResponseBase | None = get_conditional_response(request, etag=tag)
     if response is None:
@@ -56,7 +56,7 @@ def _file(request: HttpRequest, path: str, key: UUID) -> HttpResponseBase:
 
 @require_safe
 def image(request: HttpRequest, image: UUID) -> HttpResponseBase:
-    # Each copy of a campaign has its own. The original comes first, so no import can replace it.
+    # Each copy of a campaign has this UUID. The original is tried first, so no import replaces it.
     for found in Image.objects.filter(uuid=image).select_related("campaign").order_by("pk"):
         with suppress(Http404):
             if Image.objects.visible_to(viewer_for(request, found.campaign)).contains(found):

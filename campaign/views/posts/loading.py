@@ -1,4 +1,4 @@
-"""Loads all that a list of posts is drawn from, in the same few queries however many they are."""
+"""Loads everything needed to render a list of posts, in a constant number of queries."""
 
 from collections import defaultdict
 from collections.abc import Iterable
@@ -17,7 +17,7 @@ TEXTS = ("body", "html", "frame")
 
 @dataclass
 class Rows:
-    """By post key."""
+    """Related rows, by the post's primary key."""
 
     remarks: dict[int, list[Remark]] = field(default_factory=lambda: defaultdict(list))
     recipients: dict[int, list[Character]] = field(default_factory=lambda: defaultdict(list))
@@ -66,7 +66,7 @@ def _characters(keys: set[int]) -> QuerySet[Character]:
 
 
 def _attach(load: Any, *links: tuple[Iterable[Model], str]) -> None:
-    """Sets each named relation of those rows, with one instance for all that share it."""
+    """Fills each named relation on its rows. Rows that refer to one object share an instance."""
     wanted = [(row, name) for rows, name in links for row in rows if getattr(row, f"{name}_id")]
     found = {each.pk: each for each in load({getattr(row, f"{name}_id") for row, name in wanted})}
     for row, name in wanted:
@@ -74,7 +74,7 @@ def _attach(load: Any, *links: tuple[Iterable[Model], str]) -> None:
 
 
 def load(posts: list[Post], viewer: Viewer) -> Rows:
-    """The posts come with their `resolution`. They gain their other relations."""
+    """Fills the posts' relations. Their `resolution` must be loaded already."""
     rows, by_key = Rows(), {post.pk: post for post in posts}
     resolutions = [post.resolution.pk for post in posts if hasattr(post, "resolution")]
     intentions = _intentions(viewer, list(by_key), resolutions)

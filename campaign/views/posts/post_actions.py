@@ -1,4 +1,4 @@
-"""What can be done to one post and to its intention."""
+"""The buttons on a post and on its intention."""
 
 from uuid import UUID
 

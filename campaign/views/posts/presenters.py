@@ -1,4 +1,4 @@
-"""Posts and characters made ready for templates, for one viewer."""
+"""Prepares posts and characters for templates, as one viewer may see them."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
@@ -28,7 +28,7 @@ class ShownIntention:
     skill: str
     remarks: list[Remark]
     is_own: bool
-    replaced: bool  # standing orders, by a private declaration
+    replaced: bool  # whether a private declaration replaced these standing orders
     answer: Post | None = None  # the resolution's post, if the viewer can see it
     resolved_html: str | None = None  # the post as the GM resolved it, if edited since
 
@@ -44,7 +44,7 @@ class ShownPost:
     can_restore: bool
     can_take: bool
     told: post_text.Told
-    circle: str  # whom it is for, in words, if for fewer than its scene
+    circle: str  # the audience's label, if narrower than the scene's
     answers: list[Intention]
     can_quote: bool
     can_reveal: bool
@@ -69,7 +69,7 @@ class ShownCharacter:
     character: Character
     face: SheetFace | None
     figures: list[Figure]
-    name: str = ""  # on a board, where it may have namesakes
+    name: str = ""  # its name on the board, which tells namesakes apart
 
 
 def shown_character(
@@ -105,7 +105,11 @@ def shown_intention(
 
 
 def circle_label(post: Post, viewer: Viewer, named: Iterable[Character] | None = None) -> str:
-    """The passages of a bare post carry their own labels: none of its readers learns of another."""
+    """The label for a post's audience.
+
+    A post made only of passages names no reader to a player, who must not learn of the others. Each
+    passage has its own label.
+    """
     if post.audience == Audience.EVERYONE:
         return _("Revealed to everyone") if post.revealed_at else ""
     if post.is_bare and not viewer.is_gm:
@@ -128,7 +132,7 @@ def _on_pages(viewer: Viewer, scene: Scene, pages: list[int]) -> QuerySet[Post]:
 
 
 def shown_pages(viewer: Viewer, scene: Scene, pages: list[int]) -> list[ShownPost]:
-    """The viewer can see the scene."""
+    """The caller has checked that the viewer can see the scene."""
     posts = _on_pages(viewer, scene, pages)
     for post in posts:
         post.scene = scene
@@ -152,7 +156,7 @@ def _all_shown(posts: list[Post], viewer: Viewer) -> list[ShownPost]:
 
 
 def _remarks(post: Post, viewer: Viewer, rows: loading.Rows) -> list[Remark]:
-    """Someone who reads a private post only as its author gets none of what others add to it."""
+    """Hides others' remarks from someone who sees a private post only because they wrote it."""
     remarks = rows.remarks[post.pk]
     if not remarks or viewer.is_gm or post.audience == Audience.EVERYONE:
         return remarks

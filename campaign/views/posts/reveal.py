@@ -1,4 +1,4 @@
-"""A GM shows a post, a passage or a scene to more readers."""
+"""Revealing a post, a passage or a scene to more readers."""
 
 from collections.abc import Callable
 from typing import Any
@@ -28,7 +28,7 @@ Inside = set[Character] | None
 
 
 class RevealForm(forms.Form):
-    """Everyone must be asked for in so many words: no tick at all reveals nothing."""
+    """Revealing to everyone has its own button: with nothing ticked, nothing is revealed."""
 
     to = forms.MultipleChoiceField(
         label=_("Reveal it to"),
@@ -72,7 +72,7 @@ def _act(
 
 
 def _version(request: HttpRequest) -> int:
-    """A form that names no version is stale by that alone."""
+    """The version that the form sent. A form without one counts as stale."""
     version = integer(request.POST.get("version", ""))
     return -1 if version is None else version
 

@@ -88,7 +88,7 @@ def arrange(request: HttpRequest, viewer: Viewer) -> HttpResponse:
 @for_campaign("gms")
 @require_POST
 def move(request: HttpRequest, viewer: Viewer) -> HttpResponse:
-    """One form serves every arrow on the page: the button says what moves, and which way."""
+    """One form serves every arrow: the pressed button gives the item and the direction."""
     way = next((way for way in STEPS if way in request.POST), None)
     if way is None:
         raise Refused(_("Press an arrow beside a scene or a chapter to move it."))
@@ -105,7 +105,7 @@ def move(request: HttpRequest, viewer: Viewer) -> HttpResponse:
             place = arranging.move_scene(writer(viewer), what, STEPS[way])
         said = _("“%(title)s” is now number %(number)s of %(of)s.")
         messages.success(request, said % {"title": what.title, **place._asdict()})
-        # The focus goes back to the arrow, or at the end of the list to the one that still works.
+        # Focus returns to the pressed arrow, or to the other one at either end of the list.
         focus = {1: "down", place.of: "up"}.get(place.number, way)
         return f"{_page(viewer)}?moved={key}&way={focus}"
 

@@ -1,7 +1,7 @@
-"""What an open scene page asks for, to keep itself up to date.
+"""The endpoint that an open scene page polls for updates.
 
-The cursor is a digest of the fragment, so it holds nothing that the reader was not shown. A poll
-with nothing new seldom gets this far: see `pulse`.
+The cursor is a digest of the rendered fragment, so it holds nothing that the reader was not shown.
+`quiet_poll` answers most polls with nothing new before they get here.
 """
 
 import hashlib
@@ -51,7 +51,7 @@ def poll(request: HttpRequest, viewer: Viewer, scene: UUID) -> HttpResponse:
         raise Http404
     if request.GET.get("reader", reader) != reader:  # signed out, or viewing as someone else
         return HttpResponse(status=204)
-    # A page that fills up goes on with the next one's posts, so that nobody has to leave a draft.
+    # A full page also gets the next page's posts, so that nobody has to leave a draft.
     reach = pages.number + 1
     taken = quiet_poll.Pulse(request, viewer, found, [pages.number, reach, reach + 1])
     found.refresh_from_db(fields=["shared_posts", "title", "audience", "closed_at"])
@@ -72,6 +72,6 @@ def poll(request: HttpRequest, viewer: Viewer, scene: UUID) -> HttpResponse:
     quiet_poll.remember(request, cursor, taken)
     if cursor == seen:
         return HttpResponse(status=204)
-    # Finished or revealed: the page points these out, though it may have had them already.
+    # Newly finished or revealed posts: the page highlights them even if it already has them.
     flagged = " ".join(f"post-{s.post.uuid}" for s in shown if s.post.pk in bookmark.flagged)
     return HttpResponse(html, headers={"Candil-Cursor": cursor, "Candil-Flagged": flagged})

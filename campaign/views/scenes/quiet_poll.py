@@ -1,9 +1,9 @@
 """Answers a poll that has nothing new in one query, before the session is loaded.
 
-Each process remembers the polls that it has answered in full, with a pulse: a digest of the rows
-whose change the reader would see. The pulse reads only what that reader may know, so a hidden post
-or passage does not disturb it. The log's length stands for every roll, wound and turn. Rarer
-changes, such as a new name, a pass or a deadline, do not show in it, so it is not trusted for long.
+For each poll that it answers in full, a process remembers a fingerprint: a hash of the rows whose
+changes the reader would see. It covers only what that reader may know, so a hidden post or passage
+does not change it. The log's length stands for every roll, wound and turn. It misses rarer changes,
+such as a new name, a pass or a deadline, so it expires quickly.
 """
 
 import time
@@ -63,7 +63,7 @@ def _watched(
     passages = Passage.objects.visible_to(viewer).filter(post__scene=scene, post__page__in=pages)
     flags = Flag.objects.filter(member=viewer.member.pk if viewer.member else 0, scene=scene)
     single = [
-        # What admitted the reader.
+        # The rows that give the reader access.
         sessions.running(session, now).values("session_data"),
         User.objects.filter(pk=user, is_active=True).values("password"),
         Member.objects.filter(campaign=viewer.campaign, user=user).values("role"),
@@ -83,7 +83,7 @@ def _watched(
 
 
 class Pulse:
-    """Take it before reading what is to be drawn, so that a write in between is not missed."""
+    """Create it before loading what will be rendered, so that a write in between is not missed."""
 
     def __init__(
         self, request: HttpRequest, viewer: Viewer, scene: Scene, pages: list[int]
@@ -113,9 +113,9 @@ def _tab(request: HttpRequest, cursor: str | None) -> Hashable:
 
 
 def remember(request: HttpRequest, cursor: str, pulse: Pulse) -> None:
-    """While the pulse is steady, the same poll with this cursor has nothing new."""
+    """Until the fingerprint changes, the same poll with this cursor has nothing new."""
     if len(_pulses) >= REMEMBERED:
-        _pulses.clear()  # mostly tabs long closed; an open one pays with one full answer
+        _pulses.clear()  # mostly closed tabs; an open one costs one full response
     _pulses[_tab(request, cursor)] = pulse
 
 
@@ -124,7 +124,7 @@ def nothing_new() -> HttpResponse:
 
 
 def quiet_polls(handler: Handler) -> Handler:
-    """Middleware. All that it ever answers is that nothing is new."""
+    """Middleware. The only response that it makes itself is “nothing new”."""
 
     def middleware(request: HttpRequest) -> HttpResponse:
         if request.path.endswith("/live/"):

@@ -1,4 +1,4 @@
-"""Going on from where one left off, and giving up on a backlog."""
+"""Jumping to the first unread post, and marking scenes as read."""
 
 from uuid import UUID
 

@@ -1,4 +1,4 @@
-"""Where a reader stands in a scene, as its page opens."""
+"""Loads and advances a reader's position in a scene."""
 
 from collections.abc import Sequence
 from uuid import UUID
@@ -18,7 +18,7 @@ from campaign.threads.unread import Placed
 
 
 def is_reading(request: HttpRequest, viewer: Viewer) -> bool:
-    """Whether the member will have the answer before their own eyes."""
+    """Whether the member will really see the response: not a prefetch, HEAD or “View as”."""
     fetched_ahead = "prefetch" in request.headers.get("Sec-Purpose", "")
     return not (viewer.posing or fetched_ahead or request.method == "HEAD")
 
@@ -35,9 +35,9 @@ def _scenes(viewer: Viewer, key: UUID) -> QuerySet[Scene]:
 
 
 class Bookmark:
-    """Fetches the scene too, so that a page with nothing new costs no query more.
+    """Loads the scene too, so that a page with nothing new costs no extra query.
 
-    Make it before loading the posts: a flag that is raised in between then stays.
+    Create it before loading the posts, so that a flag raised in between is not cleared.
     """
 
     def __init__(self, viewer: Viewer, scene: UUID) -> None:
@@ -56,7 +56,7 @@ class Bookmark:
 
     @property
     def revealed(self) -> set[int | None]:
-        """The keys of posts, and None for the scene itself."""
+        """The primary keys of newly revealed posts, and None if the scene itself was revealed."""
         return {flag.post_id for flag in self.flags if flag.reason == Flag.Reason.REVEALED}
 
     def first_new(self, posts: Sequence[Placed]) -> Placed | None:
@@ -71,7 +71,7 @@ class Bookmark:
         return self._unread_before(posts, self.flags)
 
     def missed_own(self, posts: Sequence[Placed]) -> bool:
-        """Whether they first see a post of their own only now, when others have followed it."""
+        """Whether the member first sees their own post only now, after others have followed it."""
         member = self.viewer.member
         own = [p for p in posts if member and p.author_id == member.pk]
         unseen = own and own[-1] != posts[-1] and own[-1].position > (self.mark or 0)
@@ -89,7 +89,7 @@ class Bookmark:
         return post
 
     def _in_order(self, member: Member, posts: Sequence[Post | Placed]) -> bool:
-        """Whether these come next. A newcomer who looks up an old page has not begun to read."""
+        """Whether no unread post precedes these. False for a newcomer who opens an old page."""
         if self._unread_before(posts, [flag for flag in self.flags if flag.post_id is None]):
             return False
         begun = self.mark is not None or posts[0].page == 1
@@ -98,7 +98,7 @@ class Bookmark:
 
     @disk.unless_full()
     def move_past(self, posts: Sequence[Post | Placed]) -> None:
-        """Only for a request that `is_reading`. The mark never jumps over an unread post."""
+        """Marks the posts read, never skipping an unread one. Call it only if `is_reading`."""
         member = self.viewer.member
         if member is None:
             return

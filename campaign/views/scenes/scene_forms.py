@@ -33,7 +33,7 @@ class TitleForm(forms.Form):
 
     def offer_chapters(self, viewer: Viewer) -> None:
         field = ChapterField(viewer, _("Chapter"))
-        # Also when the last one went while the form was open, so that the GM hears of it.
+        # Also if the last chapter was removed while the form was open, so that the GM is told.
         if field.chapters or self.data.get("chapter"):
             field.initial = next(reversed(field.chapters), "")
             self.fields["chapter"] = field
@@ -86,7 +86,7 @@ class GroupForm(forms.Form):
         self.fields["circle"] = CircleField(viewer, widget=ManyChips, chosen=chosen)
 
     def clean_circle(self) -> Circle:
-        """Clearing the ticks reads as “nobody”, and must not publish a secret."""
+        """A GM who clears every tick means “nobody”, so that must not make the scene public."""
         circle: Circle = self.cleaned_data["circle"]
         if circle.audience == Audience.EVERYONE != self.scene.audience:
             raise forms.ValidationError(

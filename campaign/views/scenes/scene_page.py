@@ -83,7 +83,7 @@ def _has_stranded_draft(viewer: Viewer, scene: Scene) -> bool:
 
 
 def _text_alone(request: HttpRequest, bookmark: Bookmark, pages: Pages) -> HttpResponse:
-    """A handout, or a scene's story with no play."""
+    """Renders a handout, or a scene's story without its rolls and intentions."""
     viewer, scene = bookmark.viewer, bookmark.scene
     shown = page_parts.on_page(viewer, scene, pages)
     context = {"viewer": viewer, "scene": scene, "pages": pages}

@@ -1,4 +1,4 @@
-"""What stands around a scene's posts: the side panel, the encounter and the rules' questions."""
+"""The context around a scene's posts: the side panel, the encounter and open questions."""
 
 from dataclasses import replace
 from typing import Any
@@ -25,7 +25,7 @@ def may_write(viewer: Viewer, scene: Scene) -> bool:
 
 
 def around(viewer: Viewer, scene: Scene, *, latest: bool = True) -> dict[str, Any]:
-    """Only the `latest` page says who is awaited, and asks anything of its reader."""
+    """Only the `latest` page shows who is awaited, and the reader's questions and forms."""
     board = Board(viewer.campaign, scene)
     tracked = turns.turns(board, scene, viewer=viewer)
     context = _panel(viewer, scene, board) | {
@@ -75,7 +75,7 @@ def _panel(viewer: Viewer, scene: Scene, board: Board) -> dict[str, Any]:
 def _asked(
     viewer: Viewer, scene: Scene, board: Board, tracked: turns.Turns | None
 ) -> dict[str, Any]:
-    """Whatever the rules are asking of this reader."""
+    """The questions and declaration forms that wait for this reader."""
     if viewer.member is None or not viewer.can_post:
         return {}
     awaited = {standing.actor for standing, waits in tracked.lines if waits} if tracked else set()

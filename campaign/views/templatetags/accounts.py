@@ -21,7 +21,7 @@ def bounced_mail(user: User) -> Mail | None:
 
 @register.simple_tag
 def address_to_confirm(user: object) -> str:
-    """For someone who would be mailed if they had a confirmed address."""
+    """The unconfirmed address of a user who would otherwise get mail, or an empty string."""
     if not isinstance(user, User) or user.is_confirmed or mail_is_only_saved():
         return ""
     if Preference.objects.filter(user=user, mail=Preference.Mail.OFF).exists():

@@ -11,7 +11,7 @@ register = template.Library()
 
 @register.simple_tag(takes_context=True)
 def form_keys(context: template.Context) -> SafeString:
-    """The CSRF token and the one-time key, which every form that writes carries."""
+    """The CSRF token and the idempotency key, which every form that writes carries."""
     return SafeString(
         idempotency.GAP
         if context.get(idempotency.LATER)
@@ -21,7 +21,7 @@ def form_keys(context: template.Context) -> SafeString:
 
 @register.simple_block_tag(takes_context=True)
 def gm_only(context: template.Context, content: str) -> SafeString:
-    """Draws what the table cannot see. Reaching it as anyone but a GM is a fault, not a blank."""
+    """Renders GM-only content. For any other viewer it raises, rather than render nothing."""
     viewer: Any = context["viewer"]
     if not viewer.is_gm:
         raise RuntimeError("a GM-only figure was about to be drawn for someone else")

@@ -8,5 +8,5 @@ register = template.Library()
 
 @register.filter
 def sent_drafts(request: HttpRequest) -> str:
-    """What the form that led to this page said of its drafts, so that the page can follow on."""
+    """The draft fields that the submitted form sent, so that this page continues those drafts."""
     return " ".join(text_drafts.sent_with(request))

@@ -18,7 +18,7 @@ _TAB_OF = {route: tab for tab, routes in SECTIONS.items() for route in routes.sp
 
 @register.simple_tag(takes_context=True)
 def current(context: template.Context, tab: str) -> str:
-    """The attribute that marks a tab, on its own page and on those under it."""
+    """The `aria-current` attribute for a tab, on its own page and on the pages under it."""
     match = getattr(context.get("request"), "resolver_match", None)
     route = match.url_name if match else ""
     if tab not in (route, _TAB_OF.get(route)):

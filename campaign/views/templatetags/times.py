@@ -15,9 +15,9 @@ register = template.Library()
 
 @register.simple_tag
 def local_time(moment: datetime) -> SafeString:
-    """Names the zone when it is not the reader's, and in the hour that a change of clocks repeats.
+    """Adds the zone if it is not the reader's, or if daylight saving makes the time ambiguous.
 
-    Django's own `T` and `O` formats give nothing at all in that hour.
+    Django's own `T` and `O` formats are empty for an ambiguous time.
     """
     local = timezone.localtime(moment)
     # Translators: a Django date format. "M" is the month with a capital, and "b" without.

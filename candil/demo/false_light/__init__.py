@@ -10,7 +10,7 @@ from candil.demo.false_light import crew, lighthouse, station
 
 
 def play(beside: Campaign) -> None:
-    """Seats the members of that campaign again, each in the same role."""
+    """Plays the campaign with the members of `beside`, each in the same role."""
     table = crew.gather(beside)
     lighthouse.play(table)
     station.play(table)

@@ -1,4 +1,4 @@
-"""The actions of a 2d20 table, in the few words that a scene needs."""
+"""Shorthand for 2d20 actions, used by the demo's scenes."""
 
 import json
 from dataclasses import dataclass
@@ -51,7 +51,7 @@ class Ruling(PostWriter):
         return Outcome(last.outcome == "success", bool(first), bool(hand.score.complications))
 
     def shoot(self, trial: Trial, victim: Character) -> tuple[Shot, Outcome]:
-        """The victim has to be unharmed so far, since their condition is how a hit is told."""
+        """The victim must be unharmed so far, since the result is read from their sheet."""
         outcome, sheet = self.test(trial), sheet_of(victim)
         if not outcome.passed:
             return Shot.MISS, outcome
@@ -63,6 +63,6 @@ class Ruling(PostWriter):
         return in_order(sheet_of(character).injuries)[-1]
 
     def _option(self, choice: Choice) -> int:
-        """The GM takes all of a player's trouble as Threat, which needs no telling."""
+        """The GM takes every complication as Threat, which needs no narration."""
         threat = [step.threat if isinstance(step, Complicate) else 0 for step in choice.options]
         return threat.index(max(threat))
