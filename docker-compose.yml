@@ -3,7 +3,7 @@
 #   (umask 077; echo "POSTGRES_PASSWORD=$(openssl rand -hex 24)" >> .env)
 #   docker compose up
 #
-# See docs/hosting.md.
+# See docs/hosting/setup.md.
 
 x-candil: &candil
   build: .

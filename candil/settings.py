@@ -1,4 +1,4 @@
-"""Every setting that an operator can change is an environment variable: see docs/hosting.md."""
+"""Every setting that a host can change is an environment variable: see docs/hosting/setup.md."""
 
 import re
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""The rule systems on offer. docs/architecture.md says how to add one."""
+"""The rule systems on offer. docs/development/architecture.md says how to add one."""
 
 from typing import Any
 

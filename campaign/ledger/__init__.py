@@ -1,1 +1,1 @@
-"""The roll log. docs/roll-log.md specifies its format."""
+"""The roll log. docs/development/roll-log.md specifies its format."""

@@ -1,4 +1,4 @@
-"""The log's hashes, salts and dice, as docs/roll-log.md specifies them. Needs no Django.
+"""The log's hashes, salts and dice, as in docs/development/roll-log.md. Needs no Django.
 
 Logs are kept for good: what these functions return for a given `VERSION` must never change.
 """

@@ -1,4 +1,4 @@
-"""Checks a downloaded log, as docs/roll-log.md specifies. Needs no Django and no database.
+"""Checks a downloaded log against docs/development/roll-log.md, with no Django or database.
 
 static/js/log_check.js makes the same checks in the same order, short of replaying the rules.
 """

@@ -1,4 +1,4 @@
-// The roll log's hashes, salts and dice, as docs/roll-log.md specifies them.
+// The roll log's hashes, salts and dice, as docs/development/roll-log.md specifies them.
 
 export const utf8 = (text) => new TextEncoder().encode(text);
 export const bytes = (hex) => Uint8Array.from(hex.match(/../g), (pair) => parseInt(pair, 16));

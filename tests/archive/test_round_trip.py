@@ -53,7 +53,7 @@ pytestmark = [pytest.mark.django_db, pytest.mark.usefixtures("folders")]
 
 FIXTURES = Path(__file__).with_name("version_1")
 
-# Models, and fields of models, that no archive holds. docs/archive.md says why.
+# Models, and fields of models, that no archive holds. docs/hosting/archive.md says why.
 LEFT_OUT = {
     "table": "User SetupToken Submission Invitation Listing Application Change "
     "Campaign.uuid Campaign.stamp "

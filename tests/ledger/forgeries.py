@@ -1,4 +1,4 @@
-"""Logs written from docs/roll-log.md by someone who holds every secret, sound and unsound.
+"""Sound and unsound logs, written from docs/development/roll-log.md with every secret known.
 
 The verifiers in Python and in JavaScript both answer for every case here.
 """

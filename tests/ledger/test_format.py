@@ -1,4 +1,4 @@
-"""The known answers are those of docs/roll-log.md. They must never change."""
+"""The known answers are those of docs/development/roll-log.md. They must never change."""
 
 import json
 from pathlib import Path
@@ -79,7 +79,7 @@ def test_a_header_has_its_known_hash():
 
 
 def test_the_documentation_gives_the_same_answers():
-    page = (Path(__file__).parents[2] / "docs/roll-log.md").read_text(encoding="utf-8")
+    page = (Path(__file__).parents[2] / "docs/development/roll-log.md").read_text(encoding="utf-8")
     answers = [SECRET.hex(), SECRET_HASH, *SALTS.values(), WORDS, LAYER, COMMITMENT, HASH]
     answers += [verifier.encode(HEADER).decode(), *(json.dumps(f)[1:-1] for _dice, f in THROWS)]
     assert [answer for answer in answers if answer not in page] == []

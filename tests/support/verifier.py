@@ -1,4 +1,4 @@
-"""Checks a roll log's hashes and dice from docs/roll-log.md, sharing no code with the product."""
+"""Checks a log's hashes and dice from docs/development/roll-log.md, with no code of the product."""
 
 import hashlib
 import hmac

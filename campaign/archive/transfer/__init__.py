@@ -1,1 +1,1 @@
-"""A whole campaign as one file, out of a site and into another. docs/archive.md has the format."""
+"""A whole campaign as one file, to move between sites. docs/hosting/archive.md has the format."""
