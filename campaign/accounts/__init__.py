@@ -1,1 +1,1 @@
-"""Deleting an account, which reaches into every other app."""
+"""Account deletion, which touches every other app."""

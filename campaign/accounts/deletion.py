@@ -37,9 +37,9 @@ Change = Callable[[Any], Any]
 
 @transaction.atomic
 def delete_account(user: User) -> None:
-    """Never refuses. A campaign whose only GM this was is left without one."""
+    """Always succeeds, even if that leaves a campaign with no GM."""
     theirs = Member.objects.filter(Q(user=user) | Q(former_user=user))
-    # In one order, and before the account, as every other writer takes them.
+    # Lock the campaigns in key order and before the account, as every other writer does.
     campaigns = Campaign.objects.filter(pk__in=theirs.values("campaign")).order_by("pk")
     for campaign in campaigns:
         campaign.lock()
@@ -62,14 +62,17 @@ def delete_account(user: User) -> None:
 
 
 def _traces(user: User, names: Collection[str]) -> re.Pattern[str]:
-    """With their links, which tell the mail that went to an earlier address."""
+    """Matches the user's names and personal links.
+
+    The links find mail sent to an earlier address.
+    """
     tokens = Preference.objects.filter(user=user).values_list("token", flat=True)
     phrases = [*names, *tokens, f"reset/key/{user_pk_to_url_str(user)}"]
     return re.compile(rf"(?<![^\W_])(?:{'|'.join(map(re.escape, phrases))})(?![^\W_])")
 
 
 def _end_sessions(user: User) -> None:
-    """Sessions have no column for their user."""
+    """Decodes every session, since the table has no user column."""
     everyone = in_batches(Session.objects.all())
     own = [each.pk for each in everyone if each.get_decoded().get(SESSION_KEY) == str(user.pk)]
     Session.objects.filter(pk__in=own).delete()
@@ -83,7 +86,7 @@ def _forget(
             if seat.is_gm and not members.other_gms(seat):
                 _stop_recruiting(campaign)
             departures.unseat(seat)
-    eraser = Eraser(own, names, addresses)  # while the seats still know their characters
+    eraser = Eraser(own, names, addresses)  # before the seats lose their characters
     for key in seats.keys_to_seats(models.CASCADE):
         key.model._base_manager.filter(**{f"{key.name}__in": own}).delete()
     campaign.applications.filter(answered_by__in=own).update(note="", answered_by=None)
@@ -99,7 +102,7 @@ def _forget(
 
 
 def _export_again(campaign: Campaign) -> None:
-    """An export that waits to be downloaded, or is being written, has the name."""
+    """Deletes finished and running exports, which contain the name, and queues a new one."""
     job = archives.exports_of(campaign).recent().last()
     archives.forget(archives.exports_of(campaign))
     if job:
@@ -107,7 +110,7 @@ def _export_again(campaign: Campaign) -> None:
 
 
 def _stop_recruiting(campaign: Campaign) -> None:
-    """Nobody is left to answer."""
+    """Removes the listing and declines waiting applications, since no GM is left to answer."""
     Listing.objects.filter(campaign=campaign).delete()
     campaign.applications.waiting().update(
         state=Application.State.DECLINED, answered_at=timezone.now()
@@ -127,7 +130,7 @@ def _rewrite(rows: QuerySet[Any], **changes: Change) -> list[int]:
 
 
 def _within(value: Any, change: Change, only: str | None = None) -> Any:
-    """JSON with its strings changed: all of them, or `only` those under that key."""
+    """Applies `change` to every string in a JSON value, or to those under the key `only`."""
     if isinstance(value, dict):
         return {k: _within(item, change, None if k == only else only) for k, item in value.items()}
     if isinstance(value, list):
@@ -167,11 +170,11 @@ def _erase_from_story(campaign: Campaign, eraser: Eraser) -> None:
 
 
 def _strike_from_log(campaign: Campaign, eraser: Eraser) -> None:
-    """Words are hashed whole, so they are struck out whole."""
+    """Deletes each logged text that has the name. Texts are hashed, so none can be edited."""
     words = Words.objects.filter(entry__campaign=campaign).values_list("pk", "text")
     for key in [key for key, text in in_batches(words) if eraser.found_in(text)]:
         Words.objects.filter(pk=key).delete()
-    # Steps that can still run would put the same words back.
+    # Stored steps can still run, and would log the same text again.
     strike = partial(_within, change=lambda t: MARK if eraser.found_in(t) else t, only="text")
     _rewrite(Recipe.objects.filter(entry__campaign=campaign), step=strike, then=strike)
     _rewrite(campaign.resolutions.filter(finished_at=None), agenda=strike)

@@ -1,4 +1,4 @@
-"""What SQLite's files still hold of rows that were deleted."""
+"""Wipes what SQLite's files still hold of deleted rows."""
 
 from django.db import connection
 

@@ -5,10 +5,10 @@ from django.db.backends.signals import connection_created
 
 
 def _without_jit(connection: Any, **_signal: object) -> None:
-    """Where one scene is far longer than the rest, PostgreSQL expects its page to be huge too.
+    """Turns off PostgreSQL's JIT, which one very long scene would trigger for a page of posts.
 
-    It would then spend longer on compiling the query than a whole page takes. This is not a
-    parameter of the connection, since a pooler may refuse those.
+    Compiling the query then takes longer than a whole page. This is not a connection parameter,
+    since a pooler may refuse those.
     """
     if connection.vendor == "postgresql":
         connection.connection.execute("SET jit = off", prepare=False)

@@ -8,9 +8,9 @@ SIZE = 500
 
 
 def in_batches(rows: QuerySet[Any, Row], by: str = "pk") -> Iterator[Row]:
-    """In the order of a field that none of them share, with few in memory at a time.
+    """Iterates over the rows in batches, ordered by the unique field `by`.
 
-    `QuerySet.iterator` would fetch them all, since PostgreSQL's cursors are turned off.
+    `QuerySet.iterator` would fetch them all, since PostgreSQL's server-side cursors are off.
     """
     rest = rows = rows.order_by(by)
     while keys := list(rest.values_list(by, flat=True)[:SIZE]):

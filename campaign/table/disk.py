@@ -1,4 +1,4 @@
-"""Keeps changes from filling the data folder's disk, and pages readable if something else does."""
+"""Stops writes from filling the data disk, and keeps pages readable if it fills anyway."""
 
 import errno
 import os
@@ -15,7 +15,7 @@ from django.utils.translation import gettext as _
 from campaign.table.refusal import Refused
 
 MARGIN = 16 * 2**20  # bytes that changes leave free, for sign-ins, drafts and read marks
-RESERVE = 4 * 2**20  # bytes held in a file, and given back for those when the margin is gone
+RESERVE = 4 * 2**20  # bytes held in a file, which is deleted when the margin is used up
 _FAILED = "disk-was-full"
 
 
@@ -55,7 +55,7 @@ def was_full(error: BaseException | None) -> bool:
 
 @contextmanager
 def unless_full() -> Iterator[None]:
-    """For what a page writes as it is read, and can do without. Not within a transaction."""
+    """Ignores a full disk, for optional writes made by a page view. Use it outside transactions."""
     try:
         yield
     except Exception as error:
@@ -64,7 +64,7 @@ def unless_full() -> Iterator[None]:
 
 
 def note_failed_write() -> None:
-    """The database may be on another disk, of which nothing else would tell."""
+    """Remembers a failed write, since the database may be on a disk that `free` does not see."""
     if has_room():
         with unless_full():
             cache.set(_FAILED, True, 60)
@@ -81,4 +81,4 @@ def adjust_reserve() -> None:
         path.unlink(missing_ok=True)
     elif has_room(2 * RESERVE) and not path.exists():
         with suppress(OSError):
-            path.write_bytes(os.urandom(RESERVE))  # which no file system can compress
+            path.write_bytes(os.urandom(RESERVE))  # random, so that no file system compresses it

@@ -13,9 +13,9 @@ _TAG = re.compile(rf" #[{_LETTERS}][{_DIGITS}][{_LETTERS}{_DIGITS}]*$")
 
 
 def _tag(character: Character, length: int) -> str:
-    """From the UUID, so it is the same in every list and on every day.
+    """A short tag made from the UUID, so it is the same in every list and over time.
 
-    A count would change as namesakes come and go, or betray those that are hidden.
+    Numbering the namesakes would change as they come and go, or reveal hidden ones.
     """
     number, tag = character.uuid.int, ""
     for place in range(length):
@@ -26,7 +26,7 @@ def _tag(character: Character, length: int) -> str:
 
 
 def _tags(namesakes: list[Character]) -> dict[Character, str]:
-    """The shortest that differ. A longer tag begins with the shorter."""
+    """The shortest tags that differ. A longer tag begins with the shorter one."""
     tags: dict[Character, str] = {}
     for length in range(2, _LONGEST + 1):
         tried = {character: _tag(character, length) for character in namesakes}
@@ -37,7 +37,7 @@ def _tags(namesakes: list[Character]) -> dict[Character, str]:
 
 
 def distinct_names(characters: Iterable[Character]) -> dict[str, str]:
-    """Each one's name by UUID, in the order given, with a tag if another of them shares it.
+    """Maps each UUID to a name, in the order given, with a tag if the name is shared.
 
     A tag shows that there is a namesake, so pass only characters that the reader knows of.
     """

@@ -1,6 +1,6 @@
-"""Takes characters from spectators, who could once keep drafts and retired ones.
+"""Takes characters from spectators, who in old data can hold drafts and retired ones.
 
-A migration and import share this, so it takes its models from `apps`.
+A migration and the importer both call this, so it takes its models from `apps`.
 """
 
 from typing import Any

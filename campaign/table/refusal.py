@@ -1,2 +1,2 @@
 class Refused(Exception):
-    """An action was not taken. The message names the cause, in the user's language."""
+    """An action was refused. The message names the cause, in the user's language."""

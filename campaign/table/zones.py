@@ -28,7 +28,7 @@ def is_known(name: str) -> bool:
 
 
 def named(name: str) -> tzinfo:
-    """For `timezone.override`. Only a zone that is known gives a `ZoneInfo`."""
+    """Returns the zone for `timezone.override`, or plain `UTC` if the name is unknown."""
     return ZoneInfo(name) if is_known(name) else UTC
 
 

@@ -22,7 +22,7 @@ def has_administrator() -> bool:
 
 @transaction.atomic
 def new_setup_token() -> str | None:
-    """A token in place of any earlier one, unless the site has its administrator."""
+    """Returns a new token and revokes any earlier one. None if the site has an administrator."""
     SetupToken.objects.all().delete()
     if has_administrator():
         return None
@@ -46,7 +46,7 @@ def make_first_administrator(user: User, token: str) -> None:
 
 @transaction.atomic
 def change_email(user: User, email: str) -> EmailAddress:
-    """At once, and unconfirmed."""
+    """Changes the address at once, and leaves it unconfirmed."""
     user.email = email
     user.save(update_fields=["email"])
     EmailAddress.objects.filter(user=user).delete()
@@ -64,7 +64,7 @@ def remember_name(user: User, name: str) -> None:
 
 
 def lock(user: User) -> None:
-    """Locks the account and rereads it. Its campaigns come first, as when it is deleted."""
+    """Locks the account and rereads it. Its campaigns are locked first, as in `delete_account`."""
     for campaign in Campaign.objects.filter(members__user=user).order_by("pk"):
         campaign.lock()
     try:

@@ -14,7 +14,7 @@ from campaign.table.refusal import Refused
 State = Application.State
 PAUSE_DAYS = 30  # before someone who was declined can ask again
 GUEST_DAYS = 30  # for an accepted guest to come back and make an account
-MAX_GUESTS = 20  # waiting in one campaign, since anybody at all can be one
+MAX_GUESTS = 20  # waiting in one campaign, since anyone can apply as a guest
 GUESTS_KEPT = timedelta(days=90)
 
 
@@ -42,7 +42,7 @@ def stop_recruiting(gm: Member) -> None:
 
 
 def obstacle(campaign: Campaign, user: User | None) -> str | None:
-    """Why that user, or with None a guest, cannot apply now."""
+    """Returns why the user cannot apply now, or None. A `user` of None is a guest."""
     listing = Listing.objects.recruiting().filter(campaign=campaign).first()
     if listing is None:
         return _("This campaign is not looking for players now.")
@@ -75,7 +75,7 @@ def apply(user: User, campaign: Campaign, message: str) -> Application:
 
 @transaction.atomic
 def apply_as_guest(campaign: Campaign, name: str, message: str, token: str) -> Application:
-    """The same token again is the same application."""
+    """Sending the same token again returns the existing application."""
     campaign.lock()
     if earlier := campaign.applications.filter(token=token).first():
         return earlier
@@ -113,7 +113,7 @@ def decline(gm: Member, application: Application, note: str = "") -> None:
 
 @transaction.atomic
 def accept(gm: Member, application: Application, note: str = "") -> None:
-    """Fills one of the places, and with the last the campaign leaves the directory."""
+    """Fills one place. Filling the last takes the campaign out of the directory."""
     members.take_chair(gm)
     campaign = gm.campaign
     _close(application, State.ACCEPTED, gm, note)
@@ -130,6 +130,6 @@ def accept(gm: Member, application: Application, note: str = "") -> None:
 
 
 def sweep() -> int:
-    """Forgets guests whose applications closed long ago, since they have no account to delete."""
+    """Deletes guests' old closed applications, since guests have no account to delete."""
     old = Application.objects.filter(user=None, answered_at__lt=timezone.now() - GUESTS_KEPT)
     return old.delete()[1].get(Application._meta.label, 0)

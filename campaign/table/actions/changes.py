@@ -1,6 +1,6 @@
-"""Records changes of the table, and makes those to who plays a character.
+"""Records each `Change`, and changes who plays a character.
 
-The caller holds the campaign's lock. `by` is whoever acts, and so needs no telling.
+The caller holds the campaign's lock. `by` is the member who acts, and is not notified.
 """
 
 from collections.abc import Iterable
@@ -32,7 +32,7 @@ def of_character(
 
 
 def hand(character: Character, player: Member | None, by: Member) -> None:
-    """A loan ends, since it was the last player's."""
+    """Gives the character to another player, which ends any loan made by the previous one."""
     before = character.player_id
     character.player = player
     if character.player_id != before:
@@ -43,7 +43,7 @@ def hand(character: Character, player: Member | None, by: Member) -> None:
 
 
 def handed_out(new: Iterable[Character], by: Member) -> None:
-    """For characters that were created with their players."""
+    """Records the hand-over of characters that were created with a player."""
     Change.objects.bulk_create(
         Change(kind=Kind.HANDED, campaign=by.campaign, character=each, member=each.player, by=by)
         for each in new

@@ -42,7 +42,7 @@ def take_chair(gm: Member) -> None:
 
 
 def require_seated(gm: Member, member: Member) -> None:
-    """Rereads someone whom a GM acts on. The caller holds the campaign's lock."""
+    """Rereads a member whom a GM acts on. The caller holds the campaign's lock."""
     member.refresh_from_db(fields=["user", "role", "former_name"])
     if member.user_id is None or member.campaign_id != gm.campaign_id:
         raise Refused(_("%(name)s is not a member of this campaign.") % {"name": member})
@@ -74,7 +74,7 @@ def _require_unclaimed(gm: Member, seat: Member) -> None:
 
 @transaction.atomic
 def invite_to_seat(gm: Member, seat: Member) -> Invitation:
-    """A seat has one live link, so that a link sent to the wrong person can be replaced."""
+    """Revokes the seat's earlier link, so that one sent to the wrong person can be replaced."""
     _require_unclaimed(gm, seat)
     seat.claims.usable().update(revoked_at=timezone.now())
     invitation = invite(gm, seat.role, days=CLAIM_DAYS, single_use=True)
@@ -110,7 +110,7 @@ def fault_of(invitation: Invitation) -> str | None:
 
 @transaction.atomic
 def join(user: User, invitation: Invitation) -> Member:
-    """A member keeps their role and does not spend the invitation, unless it is for a seat."""
+    """An existing member keeps their role and does not use up the link, unless it is for a seat."""
     campaign = invitation.campaign
     campaign.lock()
     invitation.refresh_from_db()
@@ -121,7 +121,7 @@ def join(user: User, invitation: Invitation) -> Member:
     if invitation.single_use:
         invitation.spent_at = timezone.now()
         invitation.save(update_fields=["spent_at"])
-    # A guest's application is now an account's, and goes when that does.
+    # The guest's application now belongs to the account, and is deleted with it.
     Application.objects.filter(invitation=invitation).update(user=user, guest_name="")
     if invitation.seat:
         return seats.claim(user, invitation.seat)

@@ -1,4 +1,4 @@
-"""Who sits in a seat. The caller holds the campaign's lock."""
+"""Fills, merges and vacates seats (`Member` rows). The caller holds the campaign's lock."""
 
 from collections.abc import Callable
 from typing import Any
@@ -13,7 +13,7 @@ _RANKS = (Role.SPECTATOR, Role.PLAYER, Role.GM)
 
 
 def keys_to_seats(on_delete: Callable[..., None]) -> list["models.ForeignKey[Any, Any]"]:
-    """Of every app, so that a new kind of row is never forgotten. See `Member`."""
+    """Every app's foreign keys to `Member` with this `on_delete`, so that none is forgotten."""
     return [
         relation.field
         for relation in Member._meta.get_fields(include_hidden=True)
@@ -22,7 +22,7 @@ def keys_to_seats(on_delete: Callable[..., None]) -> list["models.ForeignKey[Any
 
 
 def revoke_links_of(member: Member) -> None:
-    """A link that they made as a GM could otherwise give the role back to them or a friend."""
+    """Revokes their invitations, which could give the GM role back to them or to a friend."""
     member.campaign.invitations.usable().filter(created_by=member).update(revoked_at=timezone.now())
 
 
@@ -35,14 +35,17 @@ def seat(user: User, campaign: Campaign, role: str) -> Member:
 
 
 def claim(user: User, unclaimed: Member) -> Member:
-    """Someone who has or had a seat keeps it, with the greater of the two roles."""
+    """Gives an imported seat to the user.
+
+    If they have or had a seat, the two are merged and the higher role is kept.
+    """
     campaign = unclaimed.campaign
     accounts.remember_name(user, unclaimed.former_name)
     unclaimed.claims.usable().update(revoked_at=timezone.now())
     own = campaign.members.filter(user=user).first()
     if own is None and campaign.members.departed().filter(former_user=user).exists():
         own = seat(user, campaign, unclaimed.role)
-    # An archive keeps a loan but not its absence, so nothing else would end it.
+    # An archive stores a loan but not the absence behind it, so nothing else would end the loan.
     for character in unclaimed.characters.order_by("pk"):
         changes.lend(character, None, own or unclaimed)
     if own is None:
@@ -71,7 +74,7 @@ def _occupy(member: Member, user: User, role: str) -> Member:
 
 
 def _give_up_characters(member: Member, by: Member) -> None:
-    """They are left in the GMs' hands, and every loan ends."""
+    """Leaves their characters to the GMs, and ends every loan to or from them."""
     changes.end_loans_to(member, by)
     member.left_behind.add(*member.characters.all())
     member.characters.filter(status=Character.Status.SUBMITTED).update(
@@ -87,7 +90,7 @@ def _take_back_characters(member: Member) -> None:
 
 
 def set_role(member: Member, role: str, by: Member) -> None:
-    """A spectator holds no character, so nothing that goes with one can reach them."""
+    """A spectator loses their characters, and with them all that those characters can see."""
     member.role = role
     member.save(update_fields=["role"])
     if role == Role.SPECTATOR:
@@ -97,7 +100,7 @@ def set_role(member: Member, role: str, by: Member) -> None:
 
 
 def vacate(member: Member, by: Member) -> None:
-    """Ends their access."""
+    """Removes the user from the seat, which ends their access."""
     assert member.user is not None
     revoke_links_of(member)
     changes.of_seat(changes.Kind.LEFT, member, by)

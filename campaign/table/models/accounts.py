@@ -14,7 +14,7 @@ from django.utils.translation import gettext_lazy as _
 
 
 def address_is_confirmed(user: str = "pk") -> Exists:
-    """For a query whose column `user` is an account: its owner has shown that they get its mail."""
+    """A query condition: the account in the column `user` has confirmed its current address."""
     addresses = EmailAddress.objects.filter(verified=True, email=F("user__email"))
     return Exists(addresses.filter(user=OuterRef(user)))
 
@@ -39,7 +39,7 @@ class UserManager(BaseUserManager["User"]):
 class User(AbstractBaseUser, PermissionsMixin):
     email = models.EmailField(_("email"), unique=True)
     name = models.CharField(_("name"), max_length=60)
-    # Shown to nobody. Old posts mention them, so deleting the account must look for them too.
+    # Never shown. Old posts mention these names, so deleting the account must erase them too.
     earlier_names: "models.JSONField[list[str]]" = models.JSONField(default=list, editable=False)
     language = models.CharField(max_length=10, blank=True)  # blank to follow the browser
     browser_language = models.CharField(max_length=10, blank=True)  # the last seen, for mail
@@ -71,7 +71,7 @@ class SetupToken(models.Model):
 
 
 class Submission(models.Model):
-    """A form that was acted on, and where it led."""
+    """A form submission that was acted on, and its redirect, so that a repeat acts only once."""
 
     digest = models.CharField(max_length=64, unique=True)
     user = models.ForeignKey(User, models.CASCADE, related_name="+")

@@ -1,4 +1,4 @@
-"""A campaign's call for players, and the requests to join that answer it."""
+"""A campaign's listing in the directory, and the applications to join it."""
 
 from typing import Self
 from uuid import uuid4
@@ -44,13 +44,13 @@ class ApplicationQuerySet(models.QuerySet["Application"]):
         return self.filter(state=Application.State.WAITING).order_by("pk")
 
     def waiting_for(self, user: User) -> Self:
-        """Those that this user can answer, as a GM."""
+        """The waiting applications that this user can answer as a GM."""
         chairs = Member.objects.filter(user=user, role=Role.GM)
         return self.waiting().filter(campaign__in=chairs.values("campaign"))
 
 
 class Application(models.Model):
-    """A guest has no account, so the token is their only way back to it."""
+    """A request to join a campaign. A guest has no account, and reaches it only by its token."""
 
     class State(models.TextChoices):
         WAITING = "waiting", _("Waiting for an answer")
@@ -67,7 +67,7 @@ class Application(models.Model):
     state = models.CharField(max_length=10, choices=State, default=State.WAITING)
     note = models.TextField(blank=True)
     answered_by = models.ForeignKey(Member, models.SET_NULL, null=True, related_name="+")
-    # What an accepted guest makes their account with.
+    # The invitation with which an accepted guest signs up.
     invitation = models.OneToOneField(
         Invitation, models.SET_NULL, null=True, related_name="application"
     )
@@ -89,7 +89,7 @@ class Application(models.Model):
         return self.user.name if self.user else self.guest_name
 
     def get_absolute_url(self) -> str:
-        """For the applicant alone."""
+        """The URL holds the token, so show it only to the applicant."""
         return reverse("application", args=[self.token])
 
     @property

@@ -29,8 +29,10 @@ class CampaignManager(models.Manager["Campaign"]):
 
 
 class Campaign(models.Model):
-    """Its own UUID is this site's. Those of its rows survive an import, and a copy has them too,
-    so a row is looked up by UUID only within its campaign.
+    """A campaign's own UUID is unique on the site, and new on each import.
+
+    Its rows keep their UUIDs through an import, so a copy shares them. Look a row up by UUID only
+    within its campaign.
     """
 
     uuid = models.UUIDField(default=uuid4, unique=True)
@@ -42,8 +44,8 @@ class Campaign(models.Model):
     open_dice = models.BooleanField(default=False)
     is_public = models.BooleanField(default=False)
     created_at = models.DateTimeField(default=timezone.now)
-    is_copy = models.BooleanField(default=False)  # imported while the site held its chain
-    arriving_at = models.DateTimeField(null=True)  # an import's last write, until it is whole
+    is_copy = models.BooleanField(default=False)  # imported while the site had the same roll log
+    arriving_at = models.DateTimeField(null=True)  # time of an unfinished import's last write
     # Replaced whenever anything in the campaign may have changed, and never shown. It is no
     # counter, which a rollback or a restored backup would make repeat a value.
     stamp = models.UUIDField(default=uuid4)
@@ -104,23 +106,26 @@ class MemberQuerySet(models.QuerySet["Member"]):
         return self.exclude(user=None)
 
     def unclaimed(self) -> Self:
-        """Seated until the import. A deleted account's has no name, and can never be claimed."""
+        """Imported seats that await their user.
+
+        A deleted account's seat has no name, and is left out.
+        """
         return self.filter(user=None, left_at=None).exclude(former_name="")
 
     def departed(self) -> Self:
-        """Those who left or were removed. One with a `former_user` is theirs again on a return."""
+        """Members who left or were removed. A `former_user` who returns gets the seat back."""
         return self.filter(user=None, merged_into=None, left_at__isnull=False).exclude(
             former_user=None, former_name=""
         )
 
 
 class Member(models.Model):
-    """A seat at the table. It outlives its user, so that their posts keep an author.
+    """A user's seat in a campaign. The row is kept when they go, so that posts keep an author.
 
     A seat with no user gives nobody access: its member left, or has not claimed it since an import.
 
-    A key to a seat is `PROTECT` if its row is part of the story, and `CASCADE` if the row is the
-    member's own affair. Merging seats moves the first kind. The second goes with the account.
+    A foreign key to `Member` is `PROTECT` if its row is part of the story, and `CASCADE` if the row
+    is personal. Merging seats moves the first kind. Deleting the account deletes the second.
     """
 
     uuid = models.UUIDField(default=uuid4)
@@ -131,9 +136,10 @@ class Member(models.Model):
     role = models.CharField(max_length=10, choices=Role)
     joined_at = models.DateTimeField(default=timezone.now)
     left_at = models.DateTimeField(null=True)
-    # Handed back on a return, unless someone else has taken them up.
+    # Their former characters, given back on a return unless someone else plays them by then.
     left_behind = models.ManyToManyField("table.Character", related_name="+")
-    # Claimed by someone who had a seat already. This one stays, since the log names it.
+    # Set when someone who already had a seat claims this one. The row stays, since the log names
+    # it.
     merged_into = models.ForeignKey("self", models.SET_NULL, null=True, related_name="+")
 
     objects = MemberQuerySet.as_manager()

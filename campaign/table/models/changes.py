@@ -7,23 +7,24 @@ from campaign.table.models.characters import Character
 
 
 class Change(models.Model):
-    """A change to who is at the table or who plays whom, saved with the write that made it.
+    """A change of membership or of who plays whom, saved with the write that made it.
 
-    Background work tells those concerned and deletes it in one transaction, so they hear once.
+    Background work notifies those concerned and deletes the row in one transaction, so they are
+    notified once.
     """
 
     class Kind(models.TextChoices):
         APPLIED = "applied"
-        ANSWERED = "answered"  # the application
+        ANSWERED = "answered"  # an application was accepted or declined
         JOINED = "joined"
         CLAIMED = "claimed"  # an imported seat
         ROLE = "role"
         LEFT = "left"
-        HANDED = "handed"  # the character, to the member
-        TAKEN = "taken"  # from the member
-        LENT = "lent"  # to the member
+        HANDED = "handed"  # the character was given to the member
+        TAKEN = "taken"  # the character was taken from the member
+        LENT = "lent"  # the character was lent to the member
         LOAN_ENDED = "loan_ended"
-        AWAY = "away"  # a loan of the character has nobody to take it up
+        AWAY = "away"  # the character's player or stand-in has gone away
 
     kind = models.CharField(max_length=10, choices=Kind)
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="+")

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 class CharacterQuerySet(models.QuerySet["Character"]):
     def visible_to(self, viewer: "Viewer") -> Self:
-        """The table knows of a draft once it is approved, and of an NPC once it has appeared."""
+        """Everyone sees a player character once it is approved, and an NPC once it has appeared."""
         characters = self.filter(campaign=viewer.campaign)
         if viewer.is_gm:
             return characters
@@ -55,7 +55,7 @@ class Character(models.Model):
     revealed = models.BooleanField(default=False)
     is_npc = models.BooleanField(default=False)
     introduced = models.BooleanField(default=False)
-    # Those who have met an NPC in private, before the whole table has.
+    # The characters who have met this NPC in private, before it was introduced to everyone.
     known_to = models.ManyToManyField("self", symmetrical=False, related_name="+")
     portrait = models.UUIDField(null=True, unique=True)  # names the file, and changes with it
     player = models.ForeignKey(Member, models.PROTECT, null=True, related_name="characters")
@@ -84,7 +84,7 @@ class Character(models.Model):
 
     @property
     def name(self) -> str:
-        """What the table calls the character. Anything a player can read uses this, order too."""
+        """The public name. Use it for anything that a player can read, and for sorting too."""
         return self.alias if self.masked else self.true_name
 
     @property

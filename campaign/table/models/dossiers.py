@@ -24,7 +24,7 @@ class Topic(models.TextChoices):
 
 
 def keeps_dossier(viewer: Viewer, character: Character) -> bool:
-    """The GMs and whoever plays the character read all of its dossier."""
+    """Whether the viewer can read the whole dossier: a GM, or whoever plays the character."""
     return viewer.is_gm or character.played_by(viewer.member)
 
 
@@ -33,7 +33,7 @@ class PaperQuerySet(models.QuerySet["Paper"]):
         return self.filter(is_current=True)
 
     def visible_to(self, viewer: Viewer) -> Self:
-        """Before showing a description to anyone but a GM, ask `Paper.unmasks`."""
+        """Check `Paper.unmasks` before showing a description to anyone but a GM."""
         papers = self.filter(character__in=Character.objects.visible_to(viewer))
         if viewer.is_gm:
             return papers
@@ -42,7 +42,7 @@ class PaperQuerySet(models.QuerySet["Paper"]):
 
 
 class Paper(models.Model):
-    """One version of one text in a character's dossier. Saving adds a version, and changes none."""
+    """One version of one text in a character's dossier. Saving adds a row, and edits none."""
 
     character = models.ForeignKey(Character, models.CASCADE, related_name="papers")
     topic = models.CharField(max_length=12, choices=Topic)
@@ -71,10 +71,10 @@ class Paper(models.Model):
         return f"Version {self.version} of the {self.topic} of character {self.character_id}"
 
     def unmasks(self, character: Character) -> str:
-        """What this says of a masked character's true name, if anything.
+        """Returns the part of a masked character's true name that this text gives away, or "".
 
-        It is asked on reading, since the name or the alias can change after the text is written.
-        One word of the name counts only with a capital, so Will Black may still wear black.
+        It is checked on reading, since the name or the alias can change after the text is written.
+        A single word of the name counts only if capitalised, so Will Black may still wear black.
         """
         if not character.masked:
             return ""

@@ -15,14 +15,14 @@ def _played_by(member: Member) -> QuerySet[Character, int]:
 
 
 class Viewer:
-    """Who is reading a campaign, for one request. Every rule about what may be seen takes one."""
+    """The reader of a campaign, for one request. Every visibility rule takes one."""
 
     def __init__(self, campaign: Campaign, member: Member | None, *, posing: bool = False) -> None:
         self.campaign = campaign
         self.member = member
         self.is_gm = member is not None and member.is_gm
         self.can_post = member is not None and member.role != Role.SPECTATOR
-        # A GM is looking through this member's eyes: nothing is written, and no draft is shown.
+        # A GM is using "view as" on this member: nothing is written, and no draft is shown.
         self.posing = posing
         self.stamp = campaign.stamp
 
@@ -37,7 +37,7 @@ class Viewer:
 
     @cached_property
     def plays(self) -> list[int]:
-        """The keys of the characters whose secrets this reader shares: own and borrowed."""
+        """The keys of the characters that this reader plays, own or borrowed."""
         if self.member is None:
             return []
         return _played_by(self.member)
