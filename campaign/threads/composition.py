@@ -1,4 +1,4 @@
-"""From what a writer typed to what is stored."""
+"""Parses and renders what a writer typed, ready to be stored."""
 
 from dataclasses import dataclass, replace
 
@@ -17,10 +17,10 @@ class Part:
     piece: passages.Piece
     recipients: list[Named]
     rendered: markup.Rendered
-    mark: str | None = None  # of the revealed passage that it rewords
+    mark: str | None = None  # the key of the revealed passage that it edits
 
     def rewords(self, passage: Passage, piece: passages.Piece) -> bool:
-        """With other names it is for other readers, and so a new passage."""
+        """Whether this part edits that revealed passage. With other recipients it is a new one."""
         named = fold(piece.names) == fold(self.piece.names)
         return named and bool(passage.revealed_at) and self.mark == revealed.key_of(passage)
 
@@ -34,7 +34,7 @@ class Composed:
 
     @property
     def bare(self) -> bool:
-        """Whether it is nothing but passages."""
+        """Whether it has only passages, and no public text."""
         return bool(self.parts) and not self.public.html.strip()
 
     @property
@@ -43,7 +43,7 @@ class Composed:
 
 
 def compose(writer: Viewer, body: str) -> Composed:
-    """It writes nothing, so it needs no lock."""
+    """Validates and renders a post's text. It writes nothing, so it needs no lock."""
     body, marks = revealed.unmarked(body)
     if len(body) > markup.MAX_LENGTH:
         raise Refused(

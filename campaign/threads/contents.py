@@ -1,4 +1,4 @@
-"""A campaign's table of contents, as one reader may have it."""
+"""A campaign's table of contents, limited to what one reader can see."""
 
 from dataclasses import dataclass, field
 from typing import Self
@@ -18,7 +18,7 @@ class Contents:
 
     @classmethod
     def of(cls, viewer: Viewer) -> Self:
-        """Only a GM learns of a chapter in which they can see no scene."""
+        """Leaves out chapters with no visible scene, except for a GM."""
         contents = cls()
         if viewer.is_gm:
             contents.chapters = {c: [] for c in viewer.campaign.chapters.order_by("rank", "pk")}

@@ -1,7 +1,7 @@
-"""Takes one person's name out of text, where the site treats it as their name.
+"""Erases one person's name from text, wherever the site treats it as a name.
 
-That is a mention, the heading of a quotation, or the recipient of a passage. Elsewhere the same
-letters may be a character or a plain word, and the story stays as it was written.
+That means mentions, the headings of quotations and the recipients of passages. Elsewhere the same
+letters may be a character or an ordinary word, so the story stays as it was written.
 """
 
 import html
@@ -17,7 +17,7 @@ from campaign.threads.models import Post
 from campaign.threads.names import Named, Names
 from rules.typed import fold, tidy
 
-MARK = "…"  # in no language, as stored HTML must be
+MARK = "…"  # not a word, since stored HTML is read in every language
 
 _AT = re.compile(r"(?<![^\W_])(?<!/)@(?=\S)")
 _QUOTE = re.compile(r"(\[quote *= *)([^\[\]\n]*)(?=\])", re.IGNORECASE)
@@ -25,11 +25,11 @@ _PASSAGE = re.compile(r"(\[ *(?:private|privado|note|nota) *=)([^\[\]\n]*)(?=\])
 _LISTED = re.compile(r"([,;]|\s(?:and|y|e|&)\s)", re.IGNORECASE)
 _DRAWN = re.compile(r'(<span class="mention">@|<cite>)([^<]*)')
 _QUOTES = " \t\"'“”‘’«»@"
-_THEM = (0,)  # no seat has this key
+_THEM = (0,)  # stands for the erased person; no member has this key
 
 
 class _Everyone(Names):
-    """With those who have gone and those who are hidden, so that nobody is taken for another."""
+    """Includes former members and hidden characters, so that nobody is mistaken for another."""
 
     def __init__(self, seats: Collection[Member], names: Collection[str]) -> None:
         super().__init__(Viewer(next(iter(seats)).campaign, None))
@@ -55,7 +55,7 @@ def _whole(words: str) -> re.Pattern[str]:
 
 
 class Eraser:
-    """For one person's vacated seats in one campaign. A name that another also bears is left."""
+    """Erases one former member's names in one campaign, except those that someone else shares."""
 
     def __init__(
         self, seats: Collection[Member], names: Collection[str], addresses: Collection[str]
@@ -72,7 +72,7 @@ class Eraser:
             pk__in=[each.pk for seat in seats for each in seat.left_behind.all()],
             status__in=Character.APPROVED,
         )
-        # As a recipient their name stood for their characters, and the post must stay editable.
+        # As a recipient, their name meant their characters. Name those, so the post stays editable.
         self.recipients = ", ".join(each.name for each in played.order_by("pk")) or "GM"
 
     def _is_theirs(self, typed: str) -> bool:
@@ -85,7 +85,7 @@ class Eraser:
         return self.from_line(text)
 
     def from_line(self, text: str) -> str:
-        """For a title or a note, which has no tags and must not grow."""
+        """Erases from a title or a note, which has no tags and must not get longer."""
         text = self.address.sub(MARK, text)
         parts, done = [], 0
         for at in _AT.finditer(text):
@@ -107,7 +107,7 @@ class Eraser:
         text = _DRAWN.sub(
             lambda tag: tag[1] + MARK if self._is_theirs(html.unescape(tag[2])) else tag[0], text
         )
-        # Typed after they had left, or in code, and so not drawn as a mention.
+        # A mention typed after they left, or inside code, was rendered as plain text.
         return self.from_source(text)
 
     def _is_common(self, name: str) -> bool:
@@ -122,7 +122,10 @@ class Eraser:
         return [name for name in self.names if not self._is_common(name)]
 
     def found_in(self, words: str) -> bool:
-        """Anywhere at all. A name of one word counts only with its capitals: Sol, but not sol."""
+        """Whether the name appears anywhere.
+
+        A one-word name is case-sensitive: Sol, but not sol.
+        """
         if self.from_source(words) != words:
             return True
         for name in self._proper_names:

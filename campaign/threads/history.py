@@ -1,7 +1,7 @@
-"""A post's earlier texts, as one reader may have them.
+"""A post's earlier versions, limited to what one reader can see.
 
-A version is a reader's if the post was for them while it stood, and likewise each of its passages.
-Versions that differ only in what was not theirs count as one, so a hidden edit leaves no trace.
+A reader gets a version, or a passage of it, if it was for them while it was current. Versions that
+differ only in hidden text count as one, so a hidden edit leaves no trace.
 """
 
 from collections import defaultdict
@@ -16,13 +16,13 @@ from campaign.threads.models import Passage, Post, Revision
 from campaign.threads.models.posts import written_by
 from campaign.threads.names import Names
 
-Keys = list[str] | None  # of characters; None for everyone
+Keys = list[str] | None  # character UUIDs; None for everyone
 
 
 @dataclass(frozen=True)
 class Version:
     split: passages.Split
-    theirs: Mapping[int, Sequence[str] | None]  # the reader's passages by place, with their names
+    theirs: Mapping[int, Sequence[str] | None]  # the reader's passages: index to recipients
     names: Names
     written_at: datetime
     writer: Member
@@ -65,7 +65,10 @@ class _Reader:
         return None if circle is None else [self.cast[k].name for k in circle if k in self.cast]
 
     def _earlier(self, post: Post, revision: Revision) -> dict[int, Sequence[str] | None]:
-        """A passage revealed since counts wherever it stood word for word as it does now."""
+        """The revision's passages that the reader can see.
+
+        One that was revealed later counts in each revision that has exactly its current text.
+        """
         pieces, now = passages.split(revision.body).pieces, passages.split(post.body).pieces
         current: dict[str, Passage] = {str(each.uuid): each for each in self.passages[post.pk]}
         theirs: dict[int, Sequence[str] | None] = {}
@@ -88,7 +91,7 @@ class _Reader:
                 body, theirs = revision.body, self._earlier(post, revision)
             else:
                 continue
-            # The first that a reader has bears the post's own time, whatever came before it.
+            # The reader's first version gets the post's own time, even if hidden ones came before.
             when, who = post.created_at, post.author
             if found:
                 when, who = revisions[number - 1].replaced_at, revisions[number - 1].replaced_by
@@ -103,12 +106,12 @@ class _Reader:
 
 
 def versions(post: Post, viewer: Viewer) -> list[Version]:
-    """Oldest first. The last is the post as it stands."""
+    """The versions, oldest first. The last is the current one."""
     return _Reader(viewer, [post]).versions(post)
 
 
 def replaced(wanted: Mapping[Post, int], viewer: Viewer) -> dict[int, Version]:
-    """By post key: each post at that `Post.version`, if the viewer can tell it from today's."""
+    """By post key, the version at the given `Post.version`, if it looks different to the viewer."""
     edited = [post for post, at in wanted.items() if at < post.version and not post.removed_at]
     if not edited:
         return {}

@@ -9,7 +9,7 @@ from diff_match_patch import diff_match_patch
 
 Side = Literal["mine", "theirs", "both"]
 
-MOST_LINES = 200_000  # the diff needs a character for each; a longer text is taken whole
+MOST_LINES = 200_000  # the diff maps each line to a character; a longer text counts as one line
 _BLOCK_TAG = re.compile(
     r"\[(?<!\\\[) *(/?) *(?:priva(?:te|do)|not[ea]|quote|spoiler) *[=\]]", re.IGNORECASE
 )
@@ -17,7 +17,7 @@ _BLOCK_TAG = re.compile(
 
 @dataclass(frozen=True)
 class _Change:
-    """The lines from `start` up to `end` of the earlier text give way to `lines`."""
+    """Replaces the earlier text's lines from `start` up to `end` with `lines`."""
 
     start: int
     end: int
@@ -25,7 +25,7 @@ class _Change:
 
 
 def _lines(text: str) -> list[str]:
-    """A passage or a quotation counts as one line, so that no merge moves words out of it."""
+    """Splits into lines. A passage or a quotation is one line, so no merge moves text out of it."""
     groups: list[list[str]] = []
     depth = 0
     for line in text.split("\n") if text else ():
@@ -64,7 +64,7 @@ def _applied(base: list[str], changes: list[_Change], start: int, end: int) -> l
 
 
 def _both(first: list[str], second: list[str], *, apart: bool) -> list[str]:
-    """One after the other, unless one only goes on from where the other stops."""
+    """Joins the two, or keeps only the longer if it starts with the other."""
     one, other = ("\n".join(lines).strip() for lines in (first, second))
     if one.startswith(other):
         return first
@@ -85,7 +85,7 @@ def _union(first: list[str], second: list[str], *, apart: bool) -> list[str]:
 
 
 def union(first: str, second: str) -> str:
-    """For two texts whose common origin is not known: what they share once, and all the rest."""
+    """Merges two texts with no known base, keeping shared lines once and all the others."""
     return "\n".join(_union(_lines(first), _lines(second), apart=True))
 
 
@@ -109,7 +109,7 @@ def _regions(
 
 
 def merge(base: str, mine: str, theirs: str, prefer: Side | None = None) -> str | None:
-    """Both sets of changes. Where both rewrote the same lines it keeps `prefer`, or gives None."""
+    """A three-way merge. Where both changed the same lines it keeps `prefer`, or returns None."""
     lines = _lines(base)
     merged = []
     for start, end, ours, others in _regions(*(_changes(lines, _lines(t)) for t in (mine, theirs))):

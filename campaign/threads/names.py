@@ -1,4 +1,4 @@
-"""The names by which a writer can call characters and members, as people type them."""
+"""Matches typed names to characters and members, for mentions and passages."""
 
 import re
 from collections.abc import Iterable
@@ -21,11 +21,11 @@ _SEPARATORS = (re.compile(r"[,;]"), re.compile(r"\s(?:and|y|e|&)\s", re.IGNORECA
 class Named:
     name: str
     character: int | None  # None for a member's own name
-    members: tuple[int, ...]  # who hears of it
+    members: tuple[int, ...]  # the members to notify
 
 
 class Names:
-    """Loaded on first use, since most posts name nobody."""
+    """The names that a viewer can use. Loaded on first use, since most posts name nobody."""
 
     def __init__(self, viewer: Viewer) -> None:
         self.viewer = viewer
@@ -45,7 +45,7 @@ class Names:
         return list(self._load())
 
     def matching(self, typed: str) -> list[Named]:
-        """Those with that whole name or, failing that, with that first name."""
+        """Matches the whole name or, failing that, the first name."""
         key = fold(typed)
         whole = [named for named in self.everyone if fold(named.name) == key]
         return whole or [n for n in self.everyone if fold(n.name).startswith(f"{key} ")]
@@ -65,7 +65,7 @@ class Names:
         return list(dict.fromkeys(n for part in parts for n in self.recipients(part, depth + 1)))
 
     def _recipient(self, name: str) -> list[Named] | None:
-        """A member's own name stands for their characters."""
+        """Resolves one name, or returns None. A member's own name means their characters."""
         key = fold(name)
         cast = [named for named in self.everyone if named.character]
         whole = [named for named in cast if fold(named.name.strip(_QUOTES)) == key]

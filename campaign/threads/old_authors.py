@@ -1,8 +1,8 @@
-"""Works out `as_gm` for the posts and images that were stored without it.
+"""Backfills `as_gm` for the posts and images that were stored without it.
 
-Only a GM can write as the narrator or an NPC, so those posts are certain, and they show when each
-member was a GM. Between such a post and the nearest in the voice of the member's own character the
-role is unknown, and counts as a GM's, which hides more.
+Only a GM can write as the narrator or an NPC, so those posts show when each member was a GM.
+Between such a post and the member's nearest post as their own character, the role is unknown. It
+then counts as GM, which hides more.
 
 A migration and the import of a version 1 archive share this, so it takes its models from `apps`.
 """
@@ -17,7 +17,7 @@ GMS_ONLY = Q(voice="narrator") | Q(character__is_npc=True) | Q(audience="gms")
 
 
 def complete(apps: Any, campaign: Any) -> None:
-    """Every row starts out as a GM's."""
+    """Clears `as_gm`, which starts as true, on the rows that a player wrote."""
     posts = apps.get_model("threads", "Post")._base_manager.filter(scene__campaign=campaign.pk)
     images = apps.get_model("threads", "Image")._base_manager.filter(campaign=campaign.pk)
     edits = apps.get_model("threads", "Revision")._base_manager

@@ -11,7 +11,7 @@ def joined(story: str, note: str) -> str:
 
 
 def split(body: str) -> tuple[str, str]:
-    """Only if joining gives the same text back, so that an untouched edit changes nothing."""
+    """Splits off the note only if rejoining gives the same text, so a no-op edit stays one."""
     story, _tag, rest = body.rpartition("[ooc]")
     parts = story.rstrip(), rest.removesuffix("[/ooc]")
     return parts if joined(*parts) == body else (body, "")

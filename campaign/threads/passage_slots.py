@@ -1,4 +1,4 @@
-"""Draws passages into a post. The frame is the post's HTML, with a slot for each passage."""
+"""Renders passages into a post's frame, which is its HTML with a slot for each passage."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -44,7 +44,10 @@ class Shown:
 
 
 def frame(split: Split, shown: Mapping[int, str], names: Names) -> str:
-    """`shown` has the HTML of the passages that get a slot, by place. The others leave no trace."""
+    """Renders a frame with a slot for each passage in `shown`, which maps index to HTML.
+
+    The other passages leave no trace.
+    """
     slots = {}
     for number, (place, html) in enumerate(sorted(shown.items())):
         slot = f"{OPEN}{number}{CLOSE}"
@@ -53,7 +56,7 @@ def frame(split: Split, shown: Mapping[int, str], names: Names) -> str:
 
 
 def filled(frame: str, passages: Sequence[Shown]) -> str:
-    """A passage whose slot the markup swallowed, as in a link's title, goes at the end."""
+    """Fills the slots. A passage whose slot the markup dropped, as in a link's title, goes last."""
     waiting = dict(enumerate(passages))
 
     def fill(part: re.Match[str]) -> str:

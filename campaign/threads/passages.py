@@ -1,7 +1,7 @@
-"""Finds the private passages in what was typed, and takes them out without a trace.
+"""Finds the private passages in typed text, and removes them without a trace.
 
-It fails closed: whatever looks like a passage's tag and is not one is refused, since the words
-after it would otherwise be published.
+It fails closed: anything that only looks like a passage's tag is refused, since the text after it
+would otherwise be published.
 """
 
 import re
@@ -15,7 +15,7 @@ from rules import hiding
 
 MAX_PASSAGES = 50
 
-# Unicode keeps these for a program's own use, and Markdown will not make them from an entity.
+# Unicode noncharacters, reserved for internal use. Markdown will not make them from an entity.
 OPEN, CLOSE = "\ufdd0", "\ufdd1"
 
 # It looks behind only after its first character, which lets `re` skip ordinary prose.
@@ -51,7 +51,7 @@ class Split:
         return self.joined({})
 
     def joined(self, shown: Mapping[int, str]) -> str:
-        """The source with these in the places of their pieces, and the others never typed."""
+        """The source with each piece replaced by its text in `shown`, or else removed."""
         if not self.pieces:
             return self.between[0]
         text = self.between[0]
@@ -68,7 +68,7 @@ class Split:
 
 
 def _closed_up(left: str, right: str) -> tuple[str, str]:
-    """Drops what was there only for the passage: its wrapping, its bullet, its line, a space."""
+    """Drops the markup that a removed passage leaves: its wrapping, bullet, line or space."""
     while unwrapped := _unwrapped(left, right):
         left, right = unwrapped
     line = left.rpartition("\n")[2]
@@ -111,7 +111,7 @@ def _refuse_lookalikes(text: str) -> None:
 
 
 def gist(source: str) -> str:
-    """Equal for two sources that differ only in the spacing that a passage can leave behind."""
+    """Normalises whitespace, so that the gaps left by removed passages make no difference."""
     lines = (" ".join(line.split()) for line in source.strip().splitlines())
     return re.sub(r"\n{3,}", "\n\n", "\n".join(lines))
 
@@ -156,7 +156,7 @@ def split(body: str) -> Split:
 
 
 def checked(body: str) -> Split:
-    """For new text. What is stored is read with `split`, whatever has come to look suspect."""
+    """Splits new text, and refuses look-alike tags. Stored text uses `split`, which allows them."""
     found = split(body)
     for text in (*found.between, *(piece.text for piece in found.pieces)):
         _refuse_lookalikes(text)
@@ -164,7 +164,7 @@ def checked(body: str) -> Split:
 
 
 def refuse_in(line: str) -> None:
-    """For words that go with a post and that all its readers get, such as an intention."""
+    """Refuses passages in text that all of a post's readers get, such as an intention."""
     if checked(line).pieces:
         raise Refused(
             _(

@@ -1,4 +1,4 @@
-"""Turns an uploaded file into pixels alone, or says why it cannot."""
+"""Validates an uploaded image and re-encodes it without metadata."""
 
 import logging
 import subprocess
@@ -68,7 +68,7 @@ def _made(file: "File[Any]", make: Callable[[bytes], Picture]) -> Picture:
 
 
 def _apart(data: bytes, purpose: str) -> Picture:
-    """In a process of its own, since the pixels alone can outweigh a whole web worker."""
+    """Decodes in a subprocess, since the pixels can take more memory than a whole web worker."""
     command = [sys.executable, "-P", pixels.__file__, purpose]
     try:
         with _one_at_a_time:

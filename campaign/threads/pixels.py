@@ -1,6 +1,6 @@
-"""Decodes an image, and encodes its pixels alone: upright, in sRGB, and small enough for a page.
+"""Decodes an image, and re-encodes only its pixels: upright, in sRGB, and sized for a page.
 
-It is also run as a script, so it imports nothing of Django's or of ours.
+It is also run as a script, so it imports nothing from Django or Candil.
 """
 
 import io
@@ -33,12 +33,12 @@ class Picture:
 
 
 def opened(data: bytes) -> Image.Image:
-    """Only the header has been read."""
+    """Opens the image, reading only its header."""
     return Image.open(io.BytesIO(data), formats=["JPEG", "PNG", "WEBP", "GIF"])
 
 
 def illustration(data: bytes) -> Picture:
-    """PNG for what is transparent or drawn in few colours, which JPEG would smear."""
+    """Uses PNG for images with transparency or few colours, which JPEG would smear."""
     image, drawn = _read(data, LONGEST_SIDE)
     if drawn or image.mode == "RGBA":
         return _written(image, "png", format="PNG")
@@ -81,7 +81,7 @@ def _fitted(size: tuple[int, int]) -> tuple[int, int]:
 
 
 def _shrunk(source: Image.Image) -> Image.Image:
-    """A tile at a time: converting the whole, or resizing it with its alpha, would copy it."""
+    """Scales down a tile at a time, since converting or resizing the whole image would copy it."""
     width, height = _fitted(source.size)
     if (width, height) == source.size:
         return _in_eight_bits(source)
@@ -97,13 +97,13 @@ def _shrunk(source: Image.Image) -> Image.Image:
 
 @dataclass(frozen=True)
 class _Span:
-    """One side of a tile."""
+    """A tile's extent along one axis."""
 
     place: int  # in the smaller image
     length: int
     first: int  # in the source, with a margin for the filter, so that no seam shows
     last: int
-    start: float  # less that margin, counted from `first`
+    start: float  # without that margin, counted from `first`
     end: float
 
 
@@ -119,7 +119,7 @@ def _spans(whole: int, shrunk: int) -> list[_Span]:
 
 
 def _in_eight_bits(image: Image.Image) -> Image.Image:
-    """In a mode that can be resampled."""
+    """Converts to a mode that can be resampled."""
     if image.mode.startswith("I"):
         return image.point(lambda level: level / 257).convert("L")  # converting alone would clip
     if image.has_transparency_data:
@@ -141,7 +141,7 @@ def _in_srgb(image: Image.Image, profile: bytes | None) -> Image.Image:
     if image.mode != "RGB":
         image = image.convert("RGB")
     if alpha and alpha.getextrema()[0] != 255:
-        # What lies under a fully transparent pixel was rubbed out, and must not travel.
+        # Fully transparent pixels may still hold what the artist erased, so blank them.
         rubbed_out = alpha.point(lambda level: 0 if level else 255)
         image = image.convert("RGBA")
         image.paste((0, 0, 0, 0), mask=rubbed_out)
@@ -161,14 +161,20 @@ _TURNS = {
 
 
 def _turn(source: Image.Image) -> Image.Transpose | None:
-    """`ImageOps.exif_transpose` also writes the other tags again, and fails on a faulty one."""
+    """Reads the EXIF orientation.
+
+    `ImageOps.exif_transpose` also rewrites the other tags, and fails on a faulty one.
+    """
     with suppress(*DAMAGE, KeyError):
         return _TURNS[source.getexif()[ExifTags.Base.Orientation]]
     return None
 
 
 def _main(purpose: str) -> None:
-    """The file is standard input. Prints a line that describes the picture, and then its bytes."""
+    """Reads the file from standard input.
+
+    Prints the format and size on one line, then the bytes.
+    """
     make = {"illustration": illustration, "portrait": portrait}[purpose]
     try:
         picture = make(sys.stdin.buffer.read())

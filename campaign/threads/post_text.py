@@ -1,4 +1,4 @@
-"""A post's text as one reader may have it."""
+"""A post's text, limited to what one reader can see."""
 
 import re
 from collections import defaultdict
@@ -28,7 +28,7 @@ def _visible(viewer: Viewer, posts: list[int]) -> QuerySet[Passage]:
 
 
 def passages_for(posts: Sequence[Post], viewer: Viewer) -> dict[int, list[Passage]]:
-    """By post key. It asks nothing of the database unless one of the posts has a passage."""
+    """The viewer's passages by post key. It runs no query unless one of the posts has a passage."""
     found = defaultdict(list)
     if framed := [post.pk for post in posts if post.frame]:
         visible = _visible(viewer, framed)
@@ -57,7 +57,7 @@ def html_with(post: Post, theirs: Sequence[Passage], names: Names) -> str:
 
 
 def told(posts: Sequence[Post], viewer: Viewer) -> dict[int, Told]:
-    """By post key. An edit counts only if it changed something that the viewer can read."""
+    """Each post's text by post key. An edit counts only if it changed what the viewer can read."""
     found, names = passages_for([p for p in posts if not p.removed_at], viewer), Names(viewer)
 
     def tell(post: Post) -> Told:
@@ -70,7 +70,7 @@ def told(posts: Sequence[Post], viewer: Viewer) -> dict[int, Told]:
 
 
 def html_for(posts: Sequence[Post], viewer: Viewer) -> dict[int, str]:
-    """By post key, with the passages that are the viewer's. A removed post has no text."""
+    """HTML by post key, with the viewer's passages. A removed post has no text."""
     return {key: each.html for key, each in told(posts, viewer).items()}
 
 

@@ -1,4 +1,4 @@
-"""A post as a quotation that reaches nobody whom the post did not."""
+"""Quotes a post without showing it to anyone who could not read it."""
 
 import re
 from dataclasses import dataclass
@@ -13,7 +13,7 @@ from campaign.threads.models import Audience, Post
 @dataclass(frozen=True)
 class Quotation:
     text: str
-    circle: list[str]  # as the composer's recipients; empty if the post is for its whole scene
+    circle: list[str]  # for the composer's recipients; empty for the whole scene
     secrecy: str  # "post" or "passage", whichever is private; or blank
 
 
@@ -32,7 +32,7 @@ def warning(secrecy: str) -> str:
 
 
 def quotation(post: Post, viewer: Viewer, otherwise: str = "") -> Quotation | None:
-    """`otherwise` is quoted from a post that has no text."""
+    """Builds the quotation. `otherwise` is the text to quote if the post has none."""
     whole = post_text.source_for(post, viewer)
     source = ooc_notes.split(whole)[0] or whole or otherwise
     if post.removed_at or not source:
@@ -50,7 +50,7 @@ def quotation(post: Post, viewer: Viewer, otherwise: str = "") -> Quotation | No
 
 
 def narrowed(one: list[str], other: list[str]) -> list[str]:
-    """The recipients for a text made of two. An empty list is everyone."""
+    """The recipients that both lists allow, or else the GMs. An empty list means everyone."""
     if not (one and other):
         return one or other
     return [key for key in one if key in other] or [Audience.GMS.value]

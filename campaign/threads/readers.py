@@ -7,14 +7,14 @@ from campaign.threads.models import EVERYONE, Audience, Circle, Passage, Post, S
 
 
 def readers(what: Post | Passage | Scene) -> list[Member]:
-    """The seated members who can see it, as its own `visible_to` says."""
+    """The current members who can see it, according to its model's `visible_to`."""
     post = what.post if isinstance(what, Passage) else what
     scene = post.scene if isinstance(post, Post) else post
     campaign = scene.campaign
     seated = list(campaign.members.seated().select_related("user").order_by("pk"))
     if what.audience == post.audience == scene.audience == Audience.EVERYONE:
         return seated
-    # Spectators may be many, and one with no character and no part in it sees only what is public.
+    # Skip the query for uninvolved spectators, who may be many and see only what is public.
     involved = {post.author_id} if isinstance(post, Post) else set()
     for seats in campaign.characters.filter(is_npc=False).values_list("player", "stand_in"):
         involved.update(seats)
@@ -31,7 +31,7 @@ def readers(what: Post | Passage | Scene) -> list[Member]:
 
 
 def circle_of(post: Post) -> Circle:
-    """Whom a post is for within its scene, counting the character that it comes from."""
+    """A post's recipients within its scene, including the character who speaks."""
     if post.audience != Audience.CHOSEN:
         return Circle(Audience(post.audience))
     inside = Q(pk__in=post.recipients.all()) | Q(pk=post.character_id, is_npc=False)
@@ -41,7 +41,10 @@ def circle_of(post: Post) -> Circle:
 
 
 def circle_for(post: Post, viewer: Viewer) -> Circle:
-    """As `circle_of`, for a reader. Of a post of passages alone, they know only their own."""
+    """`circle_of` as one reader may know it.
+
+    If the post has only passages, they learn only the recipients of those that they can read.
+    """
     if viewer.is_gm or post.audience != Audience.CHOSEN or not post.is_bare:
         return circle_of(post)
     theirs = Passage.objects.visible_to(viewer).filter(post=post)
@@ -50,7 +53,7 @@ def circle_for(post: Post, viewer: Viewer) -> Circle:
 
 
 def witnesses(scene: Scene, circle: Circle = EVERYONE) -> set[Character] | None:
-    """The characters for whom a post to that circle in that scene is. None for the whole table."""
+    """The characters who would see a post to these recipients in this scene. None for everyone."""
     limits = []
     if circle.audience != Audience.EVERYONE:
         limits.append(set(circle.recipients))
@@ -64,7 +67,7 @@ def witnesses_of(post: Post) -> set[Character] | None:
 
 
 def left_out(character: Character, inside: set[Character] | None) -> bool:
-    """Whether it is a player character whose player is none of those characters'."""
+    """Whether it is a player character whose player plays none of the characters in `inside`."""
     if inside is None or character.is_npc or character in inside:
         return False
     seats = {seat for each in inside for seat in (each.player_id, each.stand_in_id)}

@@ -1,7 +1,7 @@
-"""The mark by which a revealed passage is known while its post is edited.
+"""The `[revealed KEY]` mark, which identifies a revealed passage while its post is edited.
 
-Its words cannot tell a rewording, which keeps the readers, from a new secret in the same place,
-which must not. The mark is only ever in the editor: it is taken out before the text is stored.
+The text alone cannot tell a rewording, which keeps the readers, from a new secret in the same
+place, which must not. The mark appears only in the editor, and is removed before saving.
 """
 
 import re
@@ -21,7 +21,7 @@ def _with_pieces(split: passages.Split, typed: list[str]) -> str:
 
 
 def marked(post: Post) -> str:
-    """The post's source, to edit."""
+    """The post's source for the editor, with a mark in each revealed passage."""
     revealed = list(post.passages.exclude(revealed_at=None)) if post.frame else []
     if not revealed:
         return post.body
@@ -33,7 +33,7 @@ def marked(post: Post) -> str:
 
 
 def unmarked(body: str) -> tuple[str, dict[int, str]]:
-    """The source, and each mark's key by its passage's place. A copied mark counts for neither."""
+    """Returns the source without marks, and their keys by passage index. A duplicate is ignored."""
     if "[revealed " not in body:
         return body, {}
     split = passages.split(body)

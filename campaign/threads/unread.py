@@ -1,7 +1,7 @@
-"""What is new to a member, scene by scene.
+"""What a member has not read, scene by scene.
 
-A post is unread if it lies past the member's mark and is someone else's, or if it is flagged.
-Until they open a scene they have no mark in it, and what was written before they joined is history.
+A post is unread if it is someone else's and past the member's mark, or if it is flagged. A member
+has no mark in a scene until they open it. Until then, posts from before they joined count as read.
 """
 
 from collections import defaultdict
@@ -22,7 +22,7 @@ MOST = 50  # counting stops here, so that a long backlog costs no more than a sh
 
 
 class Placed(NamedTuple):
-    """As much of a post as tells whether it is unread."""
+    """The fields of a post that decide whether it is unread."""
 
     pk: int
     position: int
@@ -73,7 +73,7 @@ def is_past_mark(post: Post | Placed, member: Member, mark: int | None) -> bool:
 
 
 def flags_for(viewer: Viewer) -> QuerySet[Flag]:
-    """A flag can outlast the right to see what it is on."""
+    """The viewer's flags, without those on posts that they can no longer see."""
     visible = Exists(Post.objects.visible_to(viewer).filter(pk=OuterRef("post")))
     return Flag.objects.filter(Q(post=None) | visible, member=viewer.member)
 
@@ -112,7 +112,7 @@ def _counted(viewer: Viewer) -> QuerySet[Any]:
 
 
 def news(viewer: Viewer) -> list[News]:
-    """For each scene that has any, the latest first. In two queries."""
+    """The scenes that have anything unread, latest first. Takes two queries."""
     member = viewer.member
     if member is None:
         return []
@@ -149,7 +149,7 @@ def _ends(posts: list[int]) -> QuerySet[Post]:
 
 
 def activity(viewer: Viewer, scenes: Iterable[Scene]) -> dict[int, Activity]:
-    """The line under each of these scenes, which the viewer can see. In four queries."""
+    """The post count, last post and unread count of each visible scene. Takes four queries."""
     listed = {scene.pk for scene in scenes}
     rows = [row for row in _totals(viewer) if row[0] in listed]
     last = {post.scene_id: post for post in _ends([row[-1] for row in rows if row[-1]])}
@@ -160,7 +160,7 @@ def activity(viewer: Viewer, scenes: Iterable[Scene]) -> dict[int, Activity]:
 
 
 def first(viewer: Viewer, scene: Scene) -> Post | None:
-    """Where to go on reading."""
+    """The first unread post in the scene."""
     member = viewer.member
     if member is None:
         return None
@@ -171,7 +171,7 @@ def first(viewer: Viewer, scene: Scene) -> Post | None:
 
 
 def first_given(viewer: Viewer, scene: Scene, mark: int | None, flags: list[Flag]) -> Post | None:
-    """As `first`, for a member whose mark and flags in the scene are at hand."""
+    """As `first`, when the member's mark and flags are already loaded."""
     member = viewer.member
     assert member is not None
     posts = Post.objects.visible_to(viewer).filter(scene=scene).order_by("position")
@@ -182,7 +182,7 @@ def first_given(viewer: Viewer, scene: Scene, mark: int | None, flags: list[Flag
 
 
 def mentions(viewer: Viewer, most: int) -> list[Post]:
-    """The newest unread posts that name the viewer, in words that they can read."""
+    """The newest unread posts that mention the viewer in text that they can read."""
     return _mentions(viewer, most=most) if viewer.member else []
 
 

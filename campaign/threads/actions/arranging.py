@@ -54,7 +54,7 @@ def rename_chapter(gm: Member, chapter: Chapter, title: str) -> None:
 
 @transaction.atomic
 def remove_chapter(gm: Member, chapter: Chapter) -> None:
-    """Its scenes stay, in their order, outside any chapter."""
+    """Its scenes are kept, in the same order, outside any chapter."""
     take_chair(gm)
     file_under(gm, chapter.scenes.in_order(), None)
     gm.campaign.chapters.filter(pk=chapter.pk).delete()
@@ -62,7 +62,7 @@ def remove_chapter(gm: Member, chapter: Chapter) -> None:
 
 @transaction.atomic
 def file_under(gm: Member, scenes: Iterable[Scene], chapter: Chapter | None) -> None:
-    """Puts them at the end of the chapter, in the order given."""
+    """Moves the scenes to the end of the chapter, in the order given."""
     take_chair(gm)
     if chapter:
         _require_there(gm, chapter)
@@ -82,7 +82,7 @@ def pin(gm: Member, scene: Scene, *, pinned: bool) -> None:
 
 
 def _shift(rows: QuerySet[Scene] | QuerySet[Chapter], key: int, step: int) -> Place:
-    """All are numbered afresh, since ranks may tie."""
+    """Moves a row by `step` places. Every row is renumbered, since ranks may tie."""
     ranks = dict(rows.order_by("rank", "pk").values_list("pk", "rank"))
     keys = list(ranks)
     place = min(max(keys.index(key) + step, 0), len(keys) - 1)
@@ -96,7 +96,7 @@ def _shift(rows: QuerySet[Scene] | QuerySet[Chapter], key: int, step: int) -> Pl
 
 @transaction.atomic
 def move_scene(gm: Member, scene: Scene, step: int) -> Place:
-    """Within its own list: its chapter, the scenes outside any, the handouts or the notes."""
+    """Moves it within its list: its chapter, the scenes in none, the handouts or the notes."""
     take_chair(gm)
     scene.refresh_from_db()
     beside = gm.campaign.scenes.filter(is_handout=scene.is_handout, chapter=scene.chapter_id)

@@ -1,4 +1,4 @@
-"""Keeps drafts. Words are replaced only by someone who has had them in front of them."""
+"""Saves drafts. Only a page that has seen a draft's current text may replace it."""
 
 from dataclasses import dataclass
 
@@ -17,7 +17,7 @@ from campaign.threads.models import Post, Scene
 from campaign.threads.models.drafts import Draft, Words
 from campaign.threads.quoting import Quotation, narrowed
 
-MAX_LENGTH = 3 * markup.MAX_LENGTH  # room for a post that has yet to be cut down
+MAX_LENGTH = 3 * markup.MAX_LENGTH  # lets a post be over the limit while it is drafted
 EDITORS_REMEMBERED = 20
 MOST_TEXTS = 200  # for each user, outside the composer
 
@@ -29,7 +29,7 @@ def _drafts(member: Member, scene: Scene, post: Post | None) -> QuerySet[Draft]:
 
 @dataclass(frozen=True)
 class Place:
-    """Whose draft, and of what: a new post in the scene, or an edit of `post`."""
+    """Identifies a member's draft: of a new post in the scene, or of an edit of `post`."""
 
     member: Member
     scene: Scene
@@ -47,7 +47,10 @@ class Place:
 
 @dataclass(frozen=True)
 class TextPlace:
-    """Any other text area. It needs no seat: nothing but its writer's own words comes back."""
+    """Identifies the draft of a text area outside the composer.
+
+    It needs no membership, since it only returns the user's own text.
+    """
 
     user: User
     page: str
@@ -62,7 +65,7 @@ class TextPlace:
         return draft
 
     def lock(self) -> None:
-        """After any campaign's lock, as when the account is deleted."""
+        """Locks the user. Take any campaign's lock first, as `delete_account` does."""
         if not User.objects.select_for_update(no_key=True).filter(pk=self.user.pk):
             raise Refused(_("You are not signed in"))
 
@@ -72,12 +75,12 @@ AnyPlace = Place | TextPlace
 
 @dataclass(frozen=True)
 class Hand:
-    """Where words come from. A page without JavaScript has no editor, and counts no turns."""
+    """What the sending page knows of a draft. Without JavaScript it has no `editor` or `turn`."""
 
-    version: int  # of the draft that the page last saw
+    version: int  # the `Draft.version` that the page last saw
     editor: str = ""
     turn: int = 0
-    follows: str = ""  # an earlier editor, whose words this one has taken over
+    follows: str = ""  # an earlier editor, whose text this page has taken over
 
     def holds(self, draft: Draft) -> bool:
         wrote_it = bool(draft.editor) and draft.editor in (self.editor, self.follows)
@@ -88,13 +91,13 @@ class Hand:
 
 
 def fits(words: Words) -> bool:
-    """An edit's draft also holds the post as it was `drawn`, which has the same room again."""
+    """Whether it is within the limit. An edit's starting text (`drawn`) is counted separately."""
     typed = sum(len("".join(value)) for name, value in words.items() if name != "drawn")
     return max(typed, len(words.get("drawn", ""))) <= MAX_LENGTH
 
 
 def merged(first: Words, second: Words) -> Words:
-    """Every word of both, for no more readers than either had."""
+    """Combines two drafts, keeping all the text and only the recipients that both had."""
     words = second | {name: value for name, value in first.items() if value}
     for name in ("body", "ooc"):
         if name in words:
@@ -113,7 +116,7 @@ def _locked(place: AnyPlace) -> Draft:
 
 
 def _make_room(user: User) -> None:
-    """An emptied row only has to outlast the saves that are still on their way."""
+    """Enforces the limit, and deletes old cleared rows, which only guard against late saves."""
     own = Draft.objects.filter(user=user)
     if own.exclude(words={}).count() >= MOST_TEXTS:
         cause = _("You have %(limit)s drafts besides those of posts. Discard some in Your drafts.")
@@ -139,7 +142,7 @@ def _hear(draft: Draft, hand: Hand) -> None:
 
 @transaction.atomic
 def save(place: AnyPlace, words: Words, hand: Hand) -> Draft:
-    """The draft as it then stands. If it has other words, these came late or met a rival's."""
+    """Returns the stored draft. Its text differs if this save was late or another tab had saved."""
     if not fits(words):
         raise Refused(
             _("A draft can have at most %(limit)s characters.") % {"limit": f"{MAX_LENGTH:,}"}
@@ -157,7 +160,7 @@ def save(place: AnyPlace, words: Words, hand: Hand) -> Draft:
 
 @transaction.atomic
 def clear(place: AnyPlace, hand: Hand) -> None:
-    """The page's words were posted or discarded. Those from another device stay."""
+    """Clears the draft once the page has posted or discarded it. Another device's text is kept."""
     draft = _locked(place)
     if hand.holds(draft):
         _replace(draft, {})
@@ -165,7 +168,7 @@ def clear(place: AnyPlace, hand: Hand) -> None:
 
 
 def spend(place: Place, words: Words, hand: Hand) -> None:
-    """As `save` and then `clear`, for words that were posted. The caller holds the lock."""
+    """Like `save` and then `clear`, for text that was posted. The caller holds the lock."""
     draft = place.draft()
     if hand.holds(draft) or draft.words == words:
         _replace(draft, {})
@@ -174,13 +177,13 @@ def spend(place: Place, words: Words, hand: Hand) -> None:
 
 @transaction.atomic
 def give_way(place: Place, hand: Hand) -> None:
-    """The page's words are given up for the stored ones."""
+    """Drops the page's text in favour of the stored draft."""
     _hear(_locked(place), hand)
 
 
 @transaction.atomic
 def quote(place: Place, quotation: Quotation) -> None:
-    """A quotation that the draft already has is not added again."""
+    """Appends a quotation to the draft, unless it is there already."""
     draft = _locked(place)
     words = merged(draft.words, {"body": "", "to": quotation.circle})
     if quotation.text not in words["body"]:
@@ -192,7 +195,7 @@ def quote(place: Place, quotation: Quotation) -> None:
 
 @transaction.atomic
 def move(former: TextPlace, place: TextPlace) -> None:
-    """A form has a new address. Its draft follows, unless one has been begun there."""
+    """Moves a draft when its form's URL changes, unless the new URL has a draft already."""
     draft, earlier = _locked(place), former.draft()
     if earlier.has_text and not draft.has_text:
         draft.label = earlier.label
@@ -204,7 +207,7 @@ def move(former: TextPlace, place: TextPlace) -> None:
 
 @transaction.atomic
 def discard(draft: Draft) -> bool:
-    """Needs no seat, which its writer may have lost. False if it has changed since it was read."""
+    """Returns False if the draft has changed since it was read. A former member may discard too."""
     if draft.member:
         draft.member.campaign.lock()
     elif draft.user:

@@ -15,6 +15,6 @@ def record(kind: Event.Kind, about: Post | Scene, member: int | None = None) -> 
 
 
 def stir(campaign: Campaign) -> None:
-    """Has background work look at every open scene again. The caller owns the transaction."""
+    """Has background work recheck every open scene. The caller owns the transaction."""
     scenes = campaign.scenes.filter(closed_at=None, is_handout=False)
     Event.objects.bulk_create(Event(kind=Kind.MOVED, scene=scene) for scene in scenes)

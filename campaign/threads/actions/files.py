@@ -1,4 +1,4 @@
-"""An uploaded file is stored whole and with its row, or not at all."""
+"""Stores an uploaded file and its row together, or neither."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -12,7 +12,7 @@ from campaign.table import disk
 
 @contextmanager
 def atomic() -> Iterator[Callable[[str, bytes], None]]:
-    """A transaction. Files saved by the function that it gives are deleted if it fails."""
+    """A transaction that yields a function to save files, and deletes those files if it fails."""
     paths = []
 
     def save(path: str, data: bytes) -> None:

@@ -26,7 +26,7 @@ _CITATION = re.compile(r"image:([0-9a-f-]{36})", re.IGNORECASE)
 
 
 def upload(member: Member, file: "File[Any]") -> Image:
-    """Only its uploader sees it, until a text shows it."""
+    """Stores an image. Only its uploader sees it until a text shows it."""
     picture = pictures.illustration(file)  # slow, so before the lock
     with files.atomic() as save:
         take_seat(member)
@@ -38,7 +38,10 @@ def upload(member: Member, file: "File[Any]") -> Image:
 
 
 def _publish(writer: Member, cited: Collection[UUID]) -> dict[UUID, int]:
-    """The keys of those that the writer can see. Citing any other shows it to nobody."""
+    """Publishes the cited images that the writer can see, and returns their keys by UUID.
+
+    Citing any other image shows it to nobody.
+    """
     if not cited:
         return {}
     seen = Image.objects.visible_to(Viewer.of(writer))

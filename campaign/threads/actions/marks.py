@@ -1,4 +1,4 @@
-"""Read marks are each member's own, so moving one takes no lock on the campaign."""
+"""Read marks and unread flags. They are personal, so moving one takes no campaign lock."""
 
 from collections.abc import Collection, Iterable
 from typing import Literal
@@ -16,16 +16,17 @@ from campaign.threads.models.marks import Flag, ReadMark
 def flag(
     what: Post | Scene, members: Iterable[Member], reason: Literal["finished", "revealed"]
 ) -> None:
-    """Makes it unread again for these members, who can see it. The caller owns the transaction."""
+    """Marks it unread again for these members, who must see it. The caller owns the transaction."""
     keys = {member.pk for member in members}
     post = what if isinstance(what, Post) else None
     scene = post.scene_id if post else what.pk
     if post and reason == "finished":
         keys.discard(post.author_id)
-        # The others have it unread already, and would gather a flag for every roll they missed.
+        # Flag only those who have read past it. The others would collect a flag for every missed
+        # roll.
         past = ReadMark.objects.filter(scene=scene, member__in=keys, position__gte=post.position)
         keys = set(past.values_list("member", flat=True))
-    # New rows, so that a page which was drawn before this cannot clear them.
+    # Insert new rows, so that a page rendered before now cannot clear them.
     Flag.objects.filter(member__in=keys, scene=scene, post=post, reason=reason).delete()
     Flag.objects.bulk_create(
         Flag(member_id=key, scene_id=scene, post=post, reason=reason) for key in sorted(keys)
@@ -52,7 +53,7 @@ def clear(flags: Collection[Flag]) -> None:
 
 @transaction.atomic
 def read_all(member: Member, only: Scene | None = None) -> None:
-    """Marks stop at the last post that the member can see, as they would by reading."""
+    """Moves each mark to the last post that the member can see, as reading would."""
     viewer = Viewer.of(member)
     posts = Post.objects.visible_to(viewer).filter(scene=OuterRef("pk")).order_by("-position")
     marks = ReadMark.objects.filter(member=member, scene=OuterRef("pk"))

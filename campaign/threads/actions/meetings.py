@@ -8,7 +8,7 @@ from campaign.threads.models import Post
 
 
 def appear(characters: Iterable[Character], post: Post | None) -> None:
-    """The NPCs among them become known to those whom the post is for; with no post, to all."""
+    """Makes the NPCs among them known to the post's readers or, with no post, to everyone."""
     strangers = [each for each in characters if each.is_npc and not each.introduced]
     if not strangers:
         return
@@ -22,5 +22,5 @@ def appear(characters: Iterable[Character], post: Post | None) -> None:
 
 
 def appear_again(post: Post) -> None:
-    """For a post that has gained readers."""
+    """Introduces a post's NPCs to the readers that it has gained."""
     appear(post.strangers.all(), post)

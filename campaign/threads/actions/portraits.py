@@ -13,12 +13,12 @@ from campaign.threads.models.images import folder_of
 
 
 def path_of(character: Character) -> str:
-    """In the default storage."""
+    """The portrait's path in the default storage."""
     return f"{folder_of(character.campaign)}/portraits/{character.portrait}.webp"
 
 
 def change(member: Member, character: Character, file: "File[Any] | None") -> None:
-    """With no file, the character goes back to its monogram."""
+    """Sets the portrait. With no file, the character goes back to its monogram."""
     picture = None if file is None else pictures.portrait(file)  # slow, so before the lock
     with files.atomic() as save:
         take_dossier(member, character)

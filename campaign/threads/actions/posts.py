@@ -25,7 +25,10 @@ def _voiced(author: Member, speaker: Character) -> QuerySet[Character]:
 
 
 def _place_last(post: Post) -> None:
-    """The scene's counts were read under the lock. The caller saves the post."""
+    """Puts the post at the end of its scene.
+
+    The caller has read the scene's counts under the lock, and saves the post.
+    """
     scene = post.scene
     scene.last_position += 1
     scene.shared_posts += post.audience == Audience.EVERYONE
@@ -34,7 +37,7 @@ def _place_last(post: Post) -> None:
 
 
 def _require_open(author: Member, scene: Scene) -> None:
-    """Also brings the scene's audience and counts up to date."""
+    """Refuses if the author cannot post here. Also refreshes the scene's audience and counts."""
     current = next(iter(_visible(Viewer.of(author), scene)), None)
     if current is None:
         raise Refused(_("You are no longer in this scene."))
@@ -79,14 +82,14 @@ def write(
     *,
     declares: bool = False,
 ) -> Post:
-    """A post of passages alone is for their readers only, unless it `declares` an intention."""
+    """A post with only passages goes to their readers alone, unless it `declares` an intention."""
     composed = compose(Viewer.of(author), body)
     with transaction.atomic():
         take_seat(author)
         _require_open(author, scene)
         _require_present(scene, circle)
         if circle.audience == Audience.GMS and not author.is_gm:
-            circle = Circle.of()  # which its author can see too
+            circle = Circle.of()  # so that its author can see it too
         post = Post(scene=scene, author=author, as_gm=author.is_gm, audience=circle.audience)
         _voice(post, author, speaker)
         narrows = composed.bare and not declares
@@ -107,7 +110,7 @@ def write(
 
 
 def begin(gm: Member, scene: Scene, circle: Circle) -> Post:
-    """A narrator's post with no text yet. The caller holds the campaign's lock."""
+    """Creates a narrator's post with no text yet. The caller holds the campaign's lock."""
     _require_open(gm, scene)
     _require_present(scene, circle)
     post = Post(scene=scene, author=gm, voice=Voice.NARRATOR, audience=circle.audience)
@@ -121,7 +124,7 @@ def begin(gm: Member, scene: Scene, circle: Circle) -> Post:
 
 
 def share(post: Post, circle: Circle = EVERYONE) -> None:
-    """Shows a post of the GMs', as if written now. The caller holds the campaign's lock."""
+    """Publishes a GM-only post as if written now. The caller holds the campaign's lock."""
     if post.audience == Audience.GMS:
         _require_present(post.scene, circle)
         post.audience = circle.audience
@@ -156,7 +159,7 @@ def _left_empty() -> Refused:
 
 
 def edit(member: Member, post: Post, body: str, *, declares: bool = False) -> bool:
-    """Whether the text changed."""
+    """Returns whether the text changed."""
     composed = compose(Viewer.of(member), body)
     with transaction.atomic():
         take_seat(member)

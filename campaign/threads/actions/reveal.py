@@ -1,4 +1,4 @@
-"""Shows what was private to more characters, or to everyone. Nothing moves, and nobody loses it."""
+"""Reveals private text to more characters, or to everyone. It keeps its place and its readers."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -16,7 +16,7 @@ from campaign.threads.models import Audience, Circle, Mention, Passage, Post, Sc
 
 
 def _widen(what: Post | Passage | Scene, circle: Circle) -> bool:
-    """Whether anyone was added."""
+    """Adds the recipients, and returns whether any was new."""
     had = set(what.recipients.all()) if what.audience == Audience.CHOSEN else set()
     everyone = circle.audience == Audience.EVERYONE
     if what.audience == Audience.EVERYONE or not (everyone or set(circle.recipients) - had):
@@ -47,7 +47,7 @@ def _telling(gm: Member, what: Post | Passage | Scene) -> Iterator[None]:
 
 
 def _mentions(what: Post | Passage | Scene, member: Member) -> bool:
-    """A scene is one piece of news, however many of its posts name them."""
+    """False for a scene, which gets a single notice however many posts mention the member."""
     if isinstance(what, Scene):
         return False
     words = {"passage": what} if isinstance(what, Passage) else {"post": what, "passage": None}
@@ -71,7 +71,7 @@ def _require_shown(post: Post, circle: Circle) -> None:
 
 @transaction.atomic
 def reveal_post(gm: Member, post: Post, circle: Circle) -> None:
-    """Its passages stay with their own readers."""
+    """Its private passages keep their own readers."""
     with _telling(gm, post):
         _require_shown(post, circle)
         if post.is_bare:
@@ -84,7 +84,7 @@ def reveal_post(gm: Member, post: Post, circle: Circle) -> None:
 
 @transaction.atomic
 def reveal_passage(gm: Member, passage: Passage, circle: Circle) -> None:
-    """To everyone means to everyone who can see its post."""
+    """Here "everyone" means everyone who can see the passage's post."""
     with _telling(gm, passage):
         post = passage.post
         post.refresh_from_db()

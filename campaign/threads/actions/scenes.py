@@ -1,4 +1,4 @@
-"""Opening a scene or a handout, saying whom it is for, and closing it."""
+"""Opens, closes and sets the audience of scenes and handouts."""
 
 from django.db import transaction
 from django.utils import timezone
@@ -14,7 +14,10 @@ from campaign.threads.models import EVERYONE, Audience, Chapter, Circle, Scene, 
 
 
 def _address(scene: Scene, recipients: set[Character]) -> None:
-    """Keeps it to these characters. With none it is the GMs', which is what makes a note."""
+    """Limits the scene to these characters.
+
+    With none it is GM-only, which makes a handout a note.
+    """
     scene.audience = Audience.CHOSEN if recipients else Audience.GMS
     scene.save(update_fields=["audience"])
     scene.recipients.set(recipients)
@@ -51,7 +54,7 @@ def open_scene(
 
 @transaction.atomic
 def hand_out(gm: Member, title: str, text: str, circle: Circle = EVERYONE) -> Scene:
-    """A handout, or a note if it is for no character."""
+    """Creates a handout, or a GM's note if it is for no character."""
     if not text:
         raise Refused(_("The text is empty. Write something first."))
     scene = _create(gm, title, circle, is_handout=True)
@@ -68,7 +71,10 @@ def retitle(gm: Member, scene: Scene, title: str) -> None:
 
 @transaction.atomic
 def regroup(gm: Member, scene: Scene, circle: Circle) -> None:
-    """Whoever comes in is told, takes part, and can read it all. Whoever goes loses all of it."""
+    """Changes whom the scene is for.
+
+    Those added are notified, join the cast and can read it all. Those removed lose all of it.
+    """
     take_chair(gm)
     scene.refresh_from_db()
     wanted, had = set(circle.recipients), set(scene.recipients.all())
@@ -92,7 +98,7 @@ def regroup(gm: Member, scene: Scene, circle: Circle) -> None:
 
 @transaction.atomic
 def close(gm: Member, scene: Scene) -> None:
-    """Players can write no more. What they have declared stays in the queue, to be resolved."""
+    """Stops players from posting. Their declared intentions stay in the queue."""
     take_chair(gm)
     scene.refresh_from_db(fields=["closed_at"])
     scene.closed_at = scene.closed_at or timezone.now()

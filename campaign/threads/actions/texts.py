@@ -1,4 +1,4 @@
-"""Stores a post's text with all that follows from it. The caller holds the campaign's lock."""
+"""Stores a post's text, passages, mentions and images. The caller holds the campaign's lock."""
 
 from difflib import SequenceMatcher
 from typing import Any
@@ -37,7 +37,7 @@ def store_new(writer: Member, post: Post, composed: Composed) -> None:
 
 
 def store(writer: Member, post: Post, composed: Composed) -> None:
-    """Replaces the text of a post that has been saved, with its audience."""
+    """Replaces the text of a post that is already saved and has its recipients."""
     earlier = post_text.with_pieces(post)
     _fill(post, composed)
     post.as_gm |= writer.is_gm
@@ -59,7 +59,7 @@ def _store_parts(writer: Member, post: Post, composed: Composed, earlier: Earlie
 
 
 def keep_revision(editor: Member, post: Post, body: str) -> None:
-    """Call it before `store` replaces the text with `body`."""
+    """Saves the current text as a revision. Call it before `store` replaces it with `body`."""
     circles: list[dict[str, Any]] = [
         {
             "key": str(passage.uuid),
@@ -77,7 +77,7 @@ def keep_revision(editor: Member, post: Post, body: str) -> None:
 
 
 def require_heard(post: Post, composed: Composed) -> None:
-    """A passage for someone who cannot see the post would never arrive."""
+    """Refuses a passage for someone who cannot see the post, and so would never read it."""
     if composed.recipients and post.is_private:
         inside = readers.witnesses_of(post)
         for character in Character.objects.filter(pk__in=composed.recipients).order_by("pk"):
@@ -102,10 +102,10 @@ def _likeness(old: passages.Piece, new: passages.Piece) -> float:
 
 
 def _paired(earlier: Earlier, parts: list[Part]) -> dict[int, tuple[Passage, passages.Piece]]:
-    """Which passage each part was before the edit, by the part's place.
+    """Matches each part, by its index, to the passage that it was before the edit.
 
-    A reveal goes with its passage. So other names, or other words without its mark, make a new
-    one: a new secret must not inherit the readers of an old one.
+    A matched passage stays revealed. So a part with other recipients, or with other text and no
+    reveal mark, is a new passage: a new secret must not inherit the readers of an old one.
     """
     paired, left = {}, list(earlier)
     for place, part in enumerate(parts):
@@ -141,7 +141,7 @@ def _store_passage(
 
 
 def _store_mentions(writer: Member, post: Post, texts: dict[Passage | None, Rendered]) -> None:
-    """Those that an edit leaves alone keep their rows, so nobody is told twice."""
+    """Mentions that an edit leaves alone keep their rows, so nobody is notified twice."""
     wanted = {
         (passage.pk if passage else None, member)
         for passage, text in texts.items()

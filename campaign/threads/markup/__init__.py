@@ -1,7 +1,7 @@
 """Markdown and BBCode to safe HTML.
 
 The writer chooses no class, style or table, so nothing typed can imitate a roll card, a passage or
-the edge of a post. The HTML is stored and read in every language, so it has no word of ours.
+the edge of a post. The HTML is stored and read in every language, so it has no UI text.
 """
 
 import re
@@ -25,7 +25,7 @@ __all__ = ["MAX_LENGTH", "Rendered", "parse", "parse_new", "plain", "render", "s
 
 _SURROGATE = re.compile(r"[\ud800-\udfff]")
 
-# A second guard: the writer escapes all that was typed.
+# A second line of defence: `Writer` already escapes all that was typed.
 _cleaner = nh3.Cleaner(
     tags={
         *("p", "br", "hr", "h3", "h4", "pre", "blockquote", "ul", "ol", "li", "div"),

@@ -1,8 +1,8 @@
-"""BBCode and code, as a plugin.
+"""A markdown-it plugin for BBCode and code.
 
-A tag may close paragraphs after it opens, which no rule of Markdown can. So tags are paired before
-the blocks are parsed, and each leaves a numbered stand-in, which becomes a token. Code is lifted
-out in the same pass, since it decides which tags count.
+A tag may close several paragraphs after it opens, which no Markdown rule allows. So tags are paired
+before the blocks are parsed, and each is replaced by a numbered placeholder, which becomes a token.
+Code is extracted in the same pass, since tags inside it do not count.
 """
 
 import re
@@ -18,7 +18,7 @@ from campaign.threads.markup.links import STAND_IN, address
 
 BLOCKS = ("quote", "spoiler", "ooc")
 
-# Its braces are punctuation, so that emphasis opens and closes beside it as beside a bracket.
+# The braces are punctuation, so emphasis works beside a placeholder as it does beside a bracket.
 _STAND_IN = re.compile(rf"\{{{STAND_IN}(\d+)\}}")
 _MARKS = re.compile(
     r"""\\[\\`\[|>] | (?P<line>\n) | (?P<code>`+|\[code\])
@@ -110,7 +110,10 @@ class _Scanner:
         return self.found
 
     def _bars(self, mark: re.Match[str]) -> None:
-        """Bars at the start of a word always open, so a stray pair before them shows nothing."""
+        """Handles `||`.
+
+        At the start of a word it always opens, so a stray one exposes no spoiler.
+        """
         before = self.source[mark.start() - 1 : mark.start()]
         starts_word = before.isspace() and _WORD.match(self.source, mark.end())
         (self._close if self.waiting["||"] and not starts_word else self._open)(mark, "||")

@@ -1,4 +1,4 @@
-"""Finds where code ends. Code that never ends is not code, so a stray mark swallows nothing."""
+"""Finds where code ends. An unclosed mark is plain text, so a stray one swallows nothing."""
 
 import re
 from bisect import bisect_left
@@ -47,7 +47,7 @@ class CodeFinder:
 
 
 def _without(margin: str, text: str) -> str:
-    """The lines of a block, less the marks of the quote that it stands in."""
+    """Strips the enclosing quote's `>` marks from the lines of a code block."""
     first, *rest = text.split("\n")
     lines = ["" if line == margin.rstrip() else line.removeprefix(margin) for line in rest]
     return "\n".join([first.strip(), *lines]).strip("\n").rstrip()

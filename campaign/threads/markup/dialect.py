@@ -1,4 +1,4 @@
-"""Markdown, less whatever would swallow or reshape ordinary prose.
+"""Markdown without the rules that would swallow or reshape ordinary prose.
 
 Left out are indented code, `[name]: words`, a dash under a line, `~~~` (a divider, to most
 writers), tables and HTML.
@@ -27,12 +27,12 @@ def _list_unless_dialogue(state: StateBlock, start: int, end: int, silent: bool)
 
 
 def _unmarked_line(state: StateBlock, start: int, end: int, silent: bool) -> bool:
-    """Line breaks count here, so a line without the mark of a quote or a list is outside it."""
+    """Ends a quote or a list at the first line without its mark, since line breaks count here."""
     return silent and (state.parentType == "blockquote" or state.sCount[start] < state.blkIndent)
 
 
 def _within_limits(state: StateBlock, start: int, end: int, silent: bool) -> bool:
-    """Refuses before the work is done. The exact depth is for `Page` to judge."""
+    """Refuses early, before the parsing is done. `Page` checks the exact depth."""
     limits.check_depth((state.level + 1) // 2)  # a list takes two levels, and a quote one
     limits.check_size(len(state.tokens), limits.MAX_BLOCK_TOKENS)
     return False

@@ -1,4 +1,4 @@
-"""Parts of rendered text. Its tags are balanced and its words escaped, so patterns can read it."""
+"""Extracts text from rendered HTML, which is balanced and escaped, so regexes can read it."""
 
 import re
 from html import unescape
@@ -6,12 +6,12 @@ from html import unescape
 _TAG = re.compile(r'<(/?)(\w+)(?:"[^"]*"|[^">])*+>')
 _ALT = re.compile(r' alt="([^"]*)"')
 _EMPTY = re.compile(r"<(p|li|ul|ol|blockquote|h3|h4|strong|em|u|s)>(?:\s|<br>)*+</\1>\n?")
-_SEAM = re.compile(r" \0(?=[ .,;:!?]|</p>)|\0")  # with the space that was there for the cut
+_SEAM = re.compile(r" \0(?=[ .,;:!?]|</p>)|\0")  # a cut, with any space that it leaves over
 _INLINE = {"strong", "em", "u", "s", "a", "span", "code", "cite", "small"}
 
 
 def plain(html: str) -> str:
-    """The words of rendered text, with a line to each paragraph."""
+    """The plain text of rendered HTML, one line for each paragraph."""
 
     def replace(tag: re.Match[str]) -> str:
         if tag[2] == "img" and (alt := _ALT.search(tag[0])):

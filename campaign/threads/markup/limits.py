@@ -4,7 +4,7 @@ from campaign.table.refusal import Refused
 
 MAX_LENGTH = 100_000
 MAX_DEPTH = 20
-# A tag that spans paragraphs is written again in each, so a short text could make a vast page.
+# A tag that spans paragraphs is repeated in each, so a short text could make huge HTML.
 MAX_HTML = 20 * MAX_LENGTH
 MAX_BLOCK_TOKENS = 36_000  # 12,000 paragraphs, which take a second at most
 

@@ -1,7 +1,7 @@
 """Links and images.
 
-These rules stand in for the library's, which take seconds over a post full of brackets, and which
-make a link of a stage direction such as `[Inés](whispering)`.
+These rules replace the library's, which take seconds on a post full of brackets, and which make a
+link of a stage direction such as `[Inés](whispering)`.
 """
 
 import re
@@ -12,8 +12,8 @@ from markdown_it.common.normalize_url import normalizeLink
 from markdown_it.common.utils import unescapeAll
 from markdown_it.rules_inline import StateInline
 
-STAND_IN = "\ufdd2"  # see `bbcode`
-_OURS = r"\ufdd0-\ufdef"  # slots and stand-ins
+STAND_IN = "\ufdd2"  # starts a placeholder: see `bbcode`
+_OURS = r"\ufdd0-\ufdef"  # reserved for passage slots and placeholders
 _LINK = re.compile(
     rf"""(?P<image>!?)\[(?P<label>(?:[^\[\]\\]++|\\.|\[[^\[\]]*+\])*+)\]
     \(\ *+(?:<(?P<bracketed>[^<>\n{_OURS}]*+)>|(?P<to>(?:[^\s(){_OURS}]++|\([^\s(){_OURS}]*+\))++))

@@ -1,4 +1,4 @@
-"""`@Name`, as a plugin. The longest name wins, whatever its accents and case."""
+"""A markdown-it plugin for `@Name`. The longest name wins, ignoring accents and case."""
 
 import re
 from functools import cached_property
@@ -15,7 +15,7 @@ _GOES_ON = re.compile(r"[@_][^\W_]")
 
 
 class Roll:
-    """Who can be called, indexed so that a post of nothing but mentions stays quick."""
+    """The names that can be mentioned, indexed so that a post full of mentions stays quick."""
 
     def __init__(self, names: Names) -> None:
         self.names = names
@@ -27,7 +27,7 @@ class Roll:
         return {key[:length] for key in keys for length in range(1, len(key) + 1)}
 
     def _called(self, typed: str) -> list[Named] | None:
-        """None if no name even begins so."""
+        """The names that match, or None if no name starts with this text."""
         if typed not in self.known:
             begins = fold(typed) in self.beginnings
             self.known[typed] = self.names.matching(typed) if begins else None

@@ -1,7 +1,7 @@
 """Writes well-formed HTML from elements that open and close in any order.
 
-An element is written only once there is something to put in it. One that is cut short by the end
-of another opens again after it, so `[b]` carries across paragraphs and a spoiler keeps hiding.
+An element is written only once it has content. If the end of another element closes it early, it is
+reopened, so `[b]` carries across paragraphs and a spoiler keeps hiding.
 """
 
 from dataclasses import dataclass
@@ -22,10 +22,10 @@ class Page:
         self.size = 0
         self.blocks: list[Element] = []
         self.line: Element | None = None  # the paragraph or heading
-        self.marks: dict[str, list[Element]] = {}  # by tag, since bold in bold is only bold
+        self.marks: dict[str, list[Element]] = {}  # by tag, since nested bold is just bold
         self.written: list[Element] = []
         self.in_line = False
-        self.in_step = True  # whether `written` is what the next words need
+        self.in_step = True  # whether `written` already suits the next text
         self.gap = ""
 
     def _add(self, html: str) -> None:
@@ -77,7 +77,7 @@ class Page:
         self._add(html)
 
     def space(self, html: str) -> None:
-        """Written only between words of one paragraph."""
+        """Adds a space or line break, written only if more text follows in the paragraph."""
         if self.in_line:
             self.gap += html
 

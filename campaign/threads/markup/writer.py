@@ -1,4 +1,4 @@
-"""From tokens to HTML. It writes no word of its own: prose.css has the labels."""
+"""Turns tokens into HTML. It adds no UI text: prose.css has the labels."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -38,7 +38,7 @@ class Writer:
         self.mentions: set[Named] = set()
         self.images: set[UUID] = set()
         self.nested: list[Element] = []  # Markdown's blocks, which close in order
-        self.numbers: list[int] = []  # the next of each open list
+        self.numbers: list[int] = []  # the next number of each open list
         self.containers: dict[Pair, Element] = {}
         self.links: list[tuple[str, int]] = []
 
@@ -76,7 +76,7 @@ class Writer:
     def _line(self, line: Token) -> None:
         page = self.page
         if page.line and page.line.tag == "p" and _SLOT.fullmatch(line.content):
-            page.block(f"<p>{line.content}</p>\n")  # bare, since a passage may be paragraphs
+            page.block(f"<p>{line.content}</p>\n")  # unwrapped, since a passage may hold paragraphs
             return
         for token in line.children or ():
             if token.type == "text":

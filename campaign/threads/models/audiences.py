@@ -17,7 +17,7 @@ class Audience(models.TextChoices):
 
 @dataclass(frozen=True)
 class Circle:
-    """Whom something is for."""
+    """The audience of a post, a passage or a scene, with its chosen characters."""
 
     audience: Audience = Audience.EVERYONE
     recipients: tuple[Character, ...] = ()
@@ -32,7 +32,7 @@ GMS = Circle(Audience.GMS)
 
 
 def addressed_to(viewer: Viewer, model: Any) -> Q:
-    """The rows, of a model with `audience` and `recipients`, that are for someone who is no GM."""
+    """Filters a model with `audience` and `recipients` to the rows for this non-GM viewer."""
     everyone = Q(audience=Audience.EVERYONE)
     if not viewer.plays:
         return everyone

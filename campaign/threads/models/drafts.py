@@ -23,10 +23,10 @@ class DraftQuerySet(models.QuerySet["Draft"]):
 
 
 class Draft(models.Model):
-    """For its writer's eyes alone: a member's in a scene, or a user's in a text area of any page.
+    """Unsent text, private to its writer: a member's in a scene, or a user's in any text area.
 
-    The row outlives its words, so that a save which arrives after the post can be told from a new
-    draft. An editor is one open page, which counts its changes in turns.
+    Clearing a draft keeps its row, so that a save which arrives after the post cannot bring the
+    text back. An editor is one open page, and a turn is the number of a change made in that page.
     """
 
     member = models.ForeignKey(Member, models.CASCADE, null=True, related_name="+")
@@ -37,12 +37,12 @@ class Draft(models.Model):
     campaign = models.ForeignKey(Campaign, models.CASCADE, null=True, related_name="+")
     page = models.CharField(max_length=300, blank=True)  # a path
     field = models.CharField(max_length=150, blank=True)  # the text area's id
-    label = models.CharField(max_length=300, blank=True)  # what that page called it
+    label = models.CharField(max_length=300, blank=True)  # the text area's label
 
     words: "models.JSONField[Words]" = models.JSONField(default=dict)
     version = models.PositiveIntegerField(default=0)
-    editor = models.CharField(max_length=32, blank=True)  # the one that wrote these words
-    # The latest editors, each with the last of its turns that was saved, posted or given up.
+    editor = models.CharField(max_length=32, blank=True)  # the page that saved this text
+    # Pairs of a recent editor and its last turn that was saved, posted or dropped.
     heard: "models.JSONField[list[Any]]" = models.JSONField(default=list)
     saved_at = models.DateTimeField(default=timezone.now)
 

@@ -7,9 +7,9 @@ from campaign.threads.models.scenes import Scene
 
 
 class Event(models.Model):
-    """Something that others may need to hear of, saved with the write that caused it.
+    """Something that may need a notice, saved with the write that caused it.
 
-    Background work deletes it in the transaction that acts on it, so it is acted on exactly once.
+    Background work deletes it in the transaction that handles it, so it is handled exactly once.
     """
 
     class Kind(models.TextChoices):

@@ -20,10 +20,10 @@ def folder_of(campaign: Campaign) -> str:
 
 class ImageQuerySet(models.QuerySet["Image"]):
     def visible_to(self, viewer: Viewer) -> Self:
-        """An image is for the readers of whatever shows it.
+        """An image is visible to the readers of any text that shows it.
 
-        One that nothing shows is part of a draft, or of an earlier version. A removed post's
-        images stay with those who can open its history.
+        One that no text shows belongs to a draft or an earlier version. A removed post's images
+        stay visible to those who can open its history.
         """
         showings = Showing.objects.filter(image=OuterRef("pk"))
         if viewer.is_gm:
@@ -43,7 +43,7 @@ class ImageQuerySet(models.QuerySet["Image"]):
 
 
 class Image(models.Model):
-    # Sources cite it, so a copy of the campaign on the same site has the same one.
+    # Posts cite it in their source, so a copy of the campaign on the same site keeps the same UUID.
     uuid = models.UUIDField(default=uuid4)
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="images")
     uploader = models.ForeignKey(Member, models.PROTECT, related_name="+")
@@ -73,12 +73,12 @@ class Image(models.Model):
 
     @property
     def path(self) -> str:
-        """In the default storage."""
+        """The file's path in the default storage."""
         return f"{folder_of(self.campaign)}/images/{self.uuid}.{self.extension}"
 
 
 class Showing(models.Model):
-    """A text cites an image, and its writer could see that image."""
+    """Links an image to a text that cites it, if the text's writer could see the image."""
 
     image = models.ForeignKey(Image, models.CASCADE, related_name="showings")
     post = models.ForeignKey(Post, models.CASCADE, null=True, related_name="showings")

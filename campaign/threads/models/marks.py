@@ -8,7 +8,7 @@ from campaign.threads.models.scenes import Scene
 
 
 class ReadMark(models.Model):
-    """The position of the furthest post that a member has had on a page. It never moves back."""
+    """The position of the furthest post that a member has been shown. It never moves back."""
 
     member = models.ForeignKey(Member, models.CASCADE, related_name="+", db_index=False)
     scene = models.ForeignKey(Scene, models.CASCADE, related_name="+")
@@ -22,7 +22,7 @@ class ReadMark(models.Model):
 
 
 class Flag(models.Model):
-    """A post, or with none the whole scene, is news to a member wherever their mark stands."""
+    """Marks a post, or with none the whole scene, as unread whatever the member's read mark."""
 
     class Reason(models.TextChoices):
         FINISHED = "finished"

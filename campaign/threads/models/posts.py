@@ -19,7 +19,10 @@ class Voice(models.TextChoices):
 
 
 def written_as_player(viewer: Viewer, path: str = "") -> Q:
-    """A member's own posts, which they keep whomever they play. See `Post.as_gm`."""
+    """The viewer's own posts as a player, which stay theirs whomever they play.
+
+    See `Post.as_gm`.
+    """
     if viewer.member is None:
         return Q(**{f"{path}pk__in": []})
     return Q(**{f"{path}author": viewer.member, f"{path}as_gm": False})
@@ -32,11 +35,11 @@ class PostQuerySet(models.QuerySet["Post"]):
         return self._addressed_to(viewer).filter(scene__in=Scene.objects.visible_to(viewer))
 
     def visible_in(self, scene: Scene | OuterRef, viewer: Viewer) -> Self:
-        """As `visible_to` and quicker, within a scene that the viewer is known to see."""
+        """A faster `visible_to`, for a scene that the viewer is already known to see."""
         return self._addressed_to(viewer).filter(scene=scene)
 
     def _addressed_to(self, viewer: Viewer) -> Self:
-        """By each post's own audience alone: the caller answers for its scene's."""
+        """Filters by each post's own audience. The caller checks the scene's."""
         if viewer.is_gm:
             return self
         theirs = addressed_to(viewer, Post)
@@ -60,15 +63,15 @@ class Post(models.Model):
     )
     audience = models.CharField(max_length=10, choices=Audience, default=Audience.EVERYONE)
     recipients = models.ManyToManyField(Character, related_name="+")
-    # The NPCs who appeared in it, in private, before the table knew them. They follow a reveal.
+    # NPCs not yet introduced who appeared in this private post. Revealing it introduces them.
     strangers = models.ManyToManyField(Character, related_name="+")
-    # As typed, private passages and all. Readers get it through `threads.telling`.
+    # As typed, including private passages. Readers get it through `threads.post_text`.
     body = models.TextField(blank=True)
-    html = models.TextField(blank=True)  # as if it had no private passage
-    frame = models.TextField(blank=True)  # with a slot for each passage; empty if it has none
+    html = models.TextField(blank=True)  # the public text, without private passages
+    frame = models.TextField(blank=True)  # HTML with a slot for each passage, if it has any
     created_at = models.DateTimeField(default=timezone.now)
     edited_at = models.DateTimeField(null=True)  # leaves out edits of passages alone
-    version = models.PositiveIntegerField(default=0)  # counts those too: never shown
+    version = models.PositiveIntegerField(default=0)  # counts passage edits too: never shown
     revealed_at = models.DateTimeField(null=True)
     removed_at = models.DateTimeField(null=True)
     removed_by = models.ForeignKey(Member, models.PROTECT, null=True, related_name="+")
@@ -104,28 +107,28 @@ class Post(models.Model):
 
     @property
     def place(self) -> str:
-        """Where the post stands now. `get_absolute_url` is the link to keep."""
+        """The URL of the post on its current page. `get_absolute_url` is the permalink."""
         return f"{self.scene.get_absolute_url()}?page={self.page}#post-{self.uuid}"
 
     @property
     def speaker(self) -> str:
-        """As the whole table knows them."""
+        """The speaker's public name."""
         return _("Narrator") if self.voice == Voice.NARRATOR else str(self.character or self.author)
 
     @property
     def is_private(self) -> bool:
-        """Whether any reader of the campaign is kept from it."""
+        """Whether it is hidden from any reader of the campaign."""
         return not self.audience == self.scene.audience == Audience.EVERYONE
 
     @property
     def is_bare(self) -> bool:
-        """Whether it has nothing to show but passages, and so is for whoever has one of them."""
+        """Whether it has only passages, and so is visible only to their readers."""
         if not self.frame or self.html.strip():
             return False
         return not (hasattr(self, "intention") or hasattr(self, "resolution"))
 
     def belongs_to(self, member: Member | None) -> bool:
-        """Whether they have an author's rights in it. A GM's last only as long as the role."""
+        """Whether they have an author's rights. Rights in a GM's post end with the GM role."""
         if member is None or member.pk != self.author_id:
             return False
         return member.is_gm or not self.as_gm
@@ -151,9 +154,9 @@ class Post(models.Model):
 
 
 def written_by(viewer: Viewer, path: str = "") -> Q:
-    """The posts whose every passage is open to someone who is no GM.
+    """The posts in which this non-GM viewer can read every passage.
 
-    A player keeps their own, and inherits those that players wrote for their character.
+    Those are their own posts, and the posts that other players wrote as their character.
     """
     inherited = Q(**{f"{path}character__in": viewer.plays, f"{path}as_gm": False})
     return written_as_player(viewer, path) | inherited
@@ -190,7 +193,7 @@ class Passage(models.Model):
 
 
 class Mention(models.Model):
-    """A post names someone. It is theirs to know only if they can see the post and the passage."""
+    """A post names a member, who is notified only if they can see the post and the passage."""
 
     post = models.ForeignKey(Post, models.CASCADE, related_name="mentions")
     passage = models.ForeignKey(Passage, models.CASCADE, null=True, related_name="+")
@@ -205,8 +208,8 @@ class Revision(models.Model):
 
     post = models.ForeignKey(Post, models.CASCADE, related_name="revisions")
     body = models.TextField()  # with its passages: read it through `threads.history`
-    # The UUIDs of the characters whom the post was for, or null for everyone. A reveal shows a
-    # post as it stands, and not its drafts.
+    # The UUIDs of the characters whom the post was for, or null for everyone. Revealing a post
+    # shows its current text, not its revisions.
     circle: "models.JSONField[list[str] | None]" = models.JSONField(null=True)
     # For each passage, its `key` and its `circle`.
     passages: "models.JSONField[list[dict[str, Any]]]" = models.JSONField(default=list)

@@ -13,7 +13,7 @@ PAGE_SIZE = 25
 
 
 class Chapter(models.Model):
-    """A heading over scenes. A reader learns of it only through a scene that they can see."""
+    """A group of scenes. A reader sees it only if they can see one of its scenes."""
 
     uuid = models.UUIDField(default=uuid4)
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="chapters")
@@ -46,7 +46,7 @@ class Scene(models.Model):
     is_handout = models.BooleanField(default=False)  # one post by a GM, and no play
     audience = models.CharField(max_length=10, choices=Audience, default=Audience.EVERYONE)
     recipients = models.ManyToManyField(Character, related_name="+")
-    # Whom it was for when it was revealed to others, who only read it. See `pace.cast`.
+    # Its recipients before it was revealed to others, who only read it. See `pace.cast`.
     participants = models.ManyToManyField(Character, related_name="+")
     chapter = models.ForeignKey(Chapter, models.SET_NULL, null=True, related_name="scenes")
     rank = models.PositiveIntegerField(default=0)  # counts hidden scenes too: never shown
@@ -76,5 +76,5 @@ class Scene(models.Model):
 
     @property
     def last_page(self) -> int:
-        """Only shared posts fill pages, so page numbers betray no hidden post."""
+        """Only shared posts fill pages, so page numbers reveal no hidden post."""
         return max(1, -(-self.shared_posts // PAGE_SIZE))

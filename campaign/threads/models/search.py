@@ -1,4 +1,4 @@
-"""The words by which posts are found."""
+"""The searchable text of posts."""
 
 from typing import Self
 
@@ -21,7 +21,7 @@ class DocumentQuerySet(models.QuerySet["Document"]):
 
 
 class Document(models.Model):
-    """A post's open text with its intention, or one of its passages. See `search.fulltext`."""
+    """A post's public text with its intention, or one of its passages. See `search.fulltext`."""
 
     post = models.ForeignKey(Post, models.CASCADE, related_name="+")
     passage = models.ForeignKey(Passage, models.CASCADE, null=True, related_name="+")
@@ -33,7 +33,7 @@ class Document(models.Model):
         Character, models.CASCADE, null=True, related_name="+", db_index=False
     )
     written_at = models.DateTimeField()
-    words = models.TextField()  # folded, with a space on each side of each
+    words = models.TextField()  # case- and accent-folded, with spaces around each word
 
     objects = DocumentQuerySet.as_manager()
 

@@ -31,7 +31,7 @@ class Query:
     terms: list[Term]
     scene: Scene | None = None
     character: Character | None = None
-    # Rows with a `post`, such as entries of the log: a post is found only if one of them is its.
+    # Rows with a `post` field, such as log entries. Only their posts are found.
     having: QuerySet[Any] | None = None
     before: Post | None = None
 
@@ -68,9 +68,9 @@ def _scope(query: Query) -> Q:
 
 
 def _candidates(viewer: Viewer, query: Query) -> Iterator[list[int]]:
-    """The documents that match, newest first, whoever may see them: the recent, then the rest.
+    """Yields matching documents, newest first and ignoring visibility: the recent, then the rest.
 
-    The index gives every match or none. A common word fills the page without asking it.
+    The index cannot return part of a result, so a common word is served from the recent ones alone.
     """
 
     def newest(found: DocumentQuerySet) -> list[int]:
@@ -83,7 +83,7 @@ def _candidates(viewer: Viewer, query: Query) -> Iterator[list[int]]:
     recent = own.order_by(*_NEWEST).values("pk")[:RECENT]
     yield (first := newest(_containing(query.terms).filter(pk__in=recent)))
     if words := [part for term in query.terms for part in term.parts]:
-        # The index knows words but not their order, so a phrase is looked for in what it offers.
+        # The index ignores word order, so phrases are checked among its matches.
         phrases = _containing(term for term in query.terms if len(term.words) > 1)
         own = phrases.filter(scope, pk__in=fulltext.having(viewer.campaign.pk, words))
     tried = set(first)
@@ -91,7 +91,10 @@ def _candidates(viewer: Viewer, query: Query) -> Iterator[list[int]]:
 
 
 def _keys(viewer: Viewer, query: Query) -> list[int]:
-    """Visibility is the costly test, so it is put to no more documents than fill the page."""
+    """The keys of the posts found.
+
+    Visibility is costly, so it is checked only until the page is full.
+    """
     posts = dict[int, None]()
     for candidates in _candidates(viewer, query):
         for start in range(0, len(candidates), BATCH):

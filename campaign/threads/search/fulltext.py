@@ -61,12 +61,12 @@ def remove(connection: BaseDatabaseWrapper) -> None:
 
 
 def install(connection: BaseDatabaseWrapper) -> None:
-    """Makes the index anew, from the documents that there are."""
+    """Rebuilds the index from the existing documents."""
     _run(connection, _REMOVE[connection.vendor] + _INSTALL[connection.vendor])
 
 
 def drop_deleted_words() -> None:
-    """For SQLite, whose index only marks them until it next merges."""
+    """Purges deleted words from SQLite's index, which otherwise keeps them until it next merges."""
     _run(current, ["INSERT INTO threads_fts(threads_fts) VALUES ('optimize')"])
 
 

@@ -18,7 +18,7 @@ _BREAK = re.compile(rf"</?(?:{'|'.join(sorted(BREAKS))})\b")
 
 
 def _text(html: str) -> str:
-    """The last word of one block must not run into the first of the next."""
+    """Plain text with a space between blocks, so that their words do not run together."""
     return markup.plain(_BREAK.sub(r" \g<0>", html))
 
 
@@ -29,7 +29,7 @@ def _store(keys: list[int]) -> None:
     for key, *row in Post.objects.filter(pk__in=keys).values_list("pk", *places, *texts):
         *place, html, tried, taken = row
         shared[key] = dict(zip(_COPIED, place, strict=True), post_id=key)
-        # One that a GM took only repeats the post, and may repeat its private passages.
+        # An intention that a GM took from the post repeats it, and may repeat its private passages.
         intention = "" if taken else tried or ""
         words = stored(_text(html), intention)
         documents.append(Document(**shared[key], intention=intention, words=words))

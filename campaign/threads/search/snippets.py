@@ -1,4 +1,4 @@
-"""The lines of a post around what was looked for. They are plain text, for a template to escape."""
+"""The text around a search match. Snippets are plain text, for a template to escape."""
 
 import re
 from bisect import bisect_left, bisect_right
@@ -62,7 +62,7 @@ def _pattern(term: Term) -> str:
 
 
 def _matches(text: str, terms: list[Term]) -> list[tuple[int, int]]:
-    """Found in the folded text, and traced back to the letters that were written."""
+    """Finds matches in the folded text, and returns their spans in the original text."""
     if not terms:
         return []
     longest_first = sorted(terms, key=lambda term: -len(term.words))
@@ -70,7 +70,7 @@ def _matches(text: str, terms: list[Term]) -> list[tuple[int, int]]:
     spans: list[tuple[int, int]] = []
     for match in re.finditer("|".join(map(_pattern, longest_first)), text.translate(FOLDING)):
         start = bisect_right(ends, match.start())
-        # The second takes in the accents that follow the last letter.
+        # `bisect_right` includes any combining accents after the last letter.
         end = max(bisect_left(ends, match.end()) + 1, bisect_right(ends, match.end()))
         if spans and start > spans[0][0] + LENGTH:
             break

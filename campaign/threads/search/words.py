@@ -40,13 +40,16 @@ def words_of(text: str) -> list[str]:
 
 
 def stored(*texts: str) -> str:
-    """A bar, which is in no word, keeps a phrase from running from one text into the next."""
+    """The value of `Document.words`.
+
+    A bar between texts stops a phrase from matching across them.
+    """
     return "|".join(" ".join(["", *words_of(text), ""]) for text in texts)
 
 
 @dataclass(frozen=True)
 class Term:
-    """The beginning of a word, or else whole words in a row."""
+    """A word's prefix, or a phrase of whole words."""
 
     words: tuple[str, ...]
     is_prefix: bool = False
@@ -62,7 +65,10 @@ class Term:
 
 
 def parse(query: str) -> list[Term]:
-    """Only a pair of quotation marks means anything. A post must have every term."""
+    """Parses a query.
+
+    Paired quotation marks are the only syntax, and a post must match every term.
+    """
     terms = []
     for place, piece in enumerate(_QUOTED.split(query)):
         words = words_of(piece)
