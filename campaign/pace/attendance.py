@@ -1,4 +1,4 @@
-"""Where each player character stands in a scene's posts, as far as one reader can see."""
+"""When each player character was last asked and last answered, as far as one reader can see."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -32,16 +32,16 @@ OWN, HERE = OuterRef("pk"), OuterRef("here")
 class Attendance:
     scene: int
     character: Character
-    seat: int  # of whoever answers for them
+    seat: int  # key of the member who plays them now
     takes_part: bool
-    answered: int  # the position up to which they have, by a post for the whole scene or a pass
-    asked: datetime | None  # by the first post for the whole scene that they have not answered
+    answered: int  # position of their last pass, or post for the whole scene
+    asked: datetime | None  # time of the first unanswered post for the whole scene
     asked_privately: datetime | None
-    resolved: datetime | None  # when the intention in their latest post was
+    resolved: datetime | None  # when the intention in their latest post was resolved
 
 
 def prompts(posts: QuerySet[Post]) -> QuerySet[Post]:
-    """The GM's posts that call for an answer, each with the time from which it has."""
+    """The GM's posts that call for an answer, annotated with `at`, when the wait began."""
     return posts.filter(
         Q(voice=Voice.NARRATOR) | Q(character__is_npc=True),
         Q(resolution=None) | Q(resolution__finished_at__isnull=False),
@@ -58,7 +58,10 @@ def _first_after(asking: QuerySet[Any], position: str) -> Subquery:
 
 
 def _own(private: QuerySet[Post], viewer: Viewer) -> QuerySet[Post]:
-    """Another's private wait would tell who else has a passage, and when they answer."""
+    """Keeps a player's own private prompts.
+
+    Another's private wait would show who else has a passage, and when they answer.
+    """
     if viewer.is_gm:
         return private
     asked: QuerySet[Any] = private.alias(whom=Coalesce(OWN, 0, output_field=BigIntegerField()))
@@ -73,7 +76,7 @@ def _answered(posts: QuerySet[Post], passes: QuerySet[Pass]) -> Greatest:
 
 @compiled
 def _rows(viewer: Viewer, scenes: tuple[int, ...], narrow: tuple[int, ...]) -> QuerySet[Any]:
-    """Each character, once for each of the scenes. The `narrow` ones are not for everyone."""
+    """One row for each character and scene. `narrow` lists the scenes that are not for everyone."""
     seen = Post.objects.visible_in(HERE, viewer).filter(removed_at=None)
     shared = Post.objects.filter(scene=HERE, removed_at=None, audience=Audience.EVERYONE)
     # Not a join, which PostgreSQL would start from every post that was ever for the character.
@@ -111,7 +114,7 @@ def _rows(viewer: Viewer, scenes: tuple[int, ...], narrow: tuple[int, ...]) -> Q
 
 
 def attendance(viewer: Viewer, scenes: Sequence[Scene]) -> list[Attendance]:
-    """In one query. Only a post for the whole scene answers one: else the others could tell."""
+    """Takes one query. A private post never answers a public one, or the others could detect it."""
     by_key = {scene.pk: scene for scene in scenes}
     narrow = tuple(scene.pk for scene in scenes if scene.audience != Audience.EVERYONE)
     return [

@@ -1,7 +1,7 @@
-"""Acts on waits: tells whoever is newly awaited, reminds them, and moves on without them.
+"""Acts on waits: notifies whoever is newly awaited, reminds them, and moves on without them.
 
-The caller holds the campaign's lock. Every step is worked out from the scene as it is under that
-lock, so a second run finds nothing left to do.
+The caller holds the campaign's lock. Every step is worked out from the scene's state under that
+lock, so a second run does nothing.
 """
 
 import logging
@@ -34,7 +34,7 @@ def _as_gms_see_it(scene: Scene) -> Waiting:
 
 
 def review(scene: Scene, first: datetime, last: datetime) -> None:
-    """What prompts this review happened between `first` and `last`."""
+    """Updates the scene's waits, after events that happened between `first` and `last`."""
     shared = scene.posts.filter(audience=Audience.EVERYONE, removed_at=None)
     standing_orders.withdraw_replaced(scene, prompts(shared))
     state = _record(scene, first, last)
@@ -45,7 +45,7 @@ def review(scene: Scene, first: datetime, last: datetime) -> None:
 def _record(scene: Scene, first: datetime, last: datetime) -> Waiting:
     state = _as_gms_see_it(scene)
     Pass.objects.filter(scene=scene, round__isnull=False).exclude(round=state.round).update(
-        round=0  # so that it cannot stand for the same round of a later encounter
+        round=0  # so that it does not count in the same round of a later encounter
     )
     ended = Timing.objects.filter(scene=scene, round__isnull=False).exclude(round=state.round)
     ended.update(deadline=None, round=None)
@@ -60,7 +60,7 @@ def _record(scene: Scene, first: datetime, last: datetime) -> Waiting:
             _stop_chasing(scene, call.character_id)
             call.delete()
     for wait in waits.values():
-        # A wait can come back long after its post, as when a scene is reopened. It starts afresh.
+        # A wait can return long after its post, as when a scene is reopened. Its clock restarts.
         began = wait.since if wait.since >= first - SLACK else last
         if wait.character is None and gms_since:
             began = gms_since  # or the table could tell when a private intention came and went
@@ -77,13 +77,13 @@ def _stop_chasing(scene: Scene, character: int | None) -> None:
 
 
 def _tell(scene: Scene, wait: Wait, kind: Notice.Kind) -> None:
-    _stop_chasing(scene, wait.character_id)  # a reminder says it all again
+    _stop_chasing(scene, wait.character_id)  # a reminder replaces the earlier notices
     if not wait.apparent:
         notifying.notify(notifying.speaking_for(scene, wait.character), kind, scene, wait.character)
 
 
 def _act(scene: Scene, state: Waiting) -> bool:
-    """Whether anyone was moved on without."""
+    """Sends due reminders and enforces deadlines. Returns whether it moved on without anyone."""
     now, moved = timezone.now(), False
     calls = {call.character_id: call for call in Call.objects.filter(scene=scene)}
     for wait in state.timed:
@@ -95,7 +95,7 @@ def _act(scene: Scene, state: Waiting) -> bool:
         if due and due <= now:
             passes = call.missed != due and wait.can_pass and state.clock.enforced
             if passes and call.reminded_of != due:
-                # They get the reminder now, and as long as it would have left them.
+                # They were never reminded, so remind them now and allow the usual time after that.
                 later = now + max(due - state.clock.reminder(wait.since, due), SHORTEST_NOTICE)
                 call.extended_to = call.reminded_of = call.next_at = later
                 call.save()

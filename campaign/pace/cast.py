@@ -1,7 +1,7 @@
-"""A scene's cast: the player characters who take part in it, as against those who may read it.
+"""A scene's cast: the player characters who take part in it, which may not be all its readers.
 
-It is whoever a GM has named. Failing that, in a scene that was revealed, those whom it was for
-and anyone who has since written in it. Failing that, whoever it is for.
+The cast is whoever a GM has named. Failing that, in a revealed scene, it is the original recipients
+and anyone who has written in it since. Failing that, it is whoever the scene is for.
 """
 
 from dataclasses import dataclass
@@ -27,12 +27,12 @@ class Cast:
 
     is_named: Exists
     was_revealed: Exists
-    is_limited: Q  # to fewer than every player character
+    is_limited: Q  # true if the cast is not every player character
     includes: Q
 
 
 def cast_of(scene: Any) -> Cast:
-    """Of a `Scene`, or of an `OuterRef` to one."""
+    """`scene` is a `Scene`, or an `OuterRef` to one."""
     named = Timing.cast.through.objects.filter(timing__scene=scene)
     original = Scene.participants.through.objects.filter(scene=scene)
     readers = Scene.recipients.through.objects.filter(scene=scene)
@@ -41,7 +41,7 @@ def cast_of(scene: Any) -> Cast:
     def among(rows: QuerySet[Any]) -> Q:
         return Q(Exists(rows.filter(character=OWN)))
 
-    # The last of them, which an index finds. For `Exists`, PostgreSQL may read the whole scene.
+    # An index finds the last post. With `Exists`, PostgreSQL may read the whole scene.
     wrote = Subquery(posts.filter(character=OWN).order_by("-position").values("pk")[:1])
     unnamed = ~Exists(original) | among(original) | Q(IsNull(wrote, False))
     reads = ~Exists(readers) | among(readers)
@@ -70,9 +70,9 @@ def _present(scene: Scene, viewer: Viewer) -> QuerySet[Character, int]:
 
 
 def present(board: Board, scene: Scene, viewer: Viewer) -> tuple[str, ...]:
-    """Those in play who have spoken in the scene or been named in its rolls, and its cast.
+    """The ids of the characters in play who are in the scene's cast, posts or rolls.
 
-    A cast of everyone counts only until one of them has appeared.
+    If the cast is every player character, it is included only until one of them has appeared.
     """
     seen = set(_present(scene, viewer))
     actors = board.table.in_play

@@ -1,4 +1,4 @@
-"""When an answer falls due. All of it is elapsed time in UTC, so no change of clocks moves it."""
+"""Computes deadlines, as elapsed time in UTC, so that daylight saving never moves one."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -44,7 +44,7 @@ class Clock:
         return due
 
     def reminder(self, began: datetime, due: datetime) -> datetime:
-        """With a quarter of the time left, and a day at most."""
+        """When to remind: with a quarter of the time left, but at most a day ahead."""
         fixed = self.deadline and (due == self.deadline or not self.hours)
         allowed = self._uptime(began, due) if fixed else timedelta(hours=self.hours or 0)
         return due - min(allowed / 4, MOST_NOTICE)

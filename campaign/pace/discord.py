@@ -17,7 +17,7 @@ from campaign.table.models import Role
 from campaign.table.refusal import Refused
 
 Fault = Webhook.Fault
-# Any other fault stops the webhook: Discord restricts a site that goes on calling a deleted one.
+# Any other fault stops the webhook, since Discord restricts sites that keep calling a deleted one.
 BACKOFFS = {Fault.UNREACHABLE: TEMPORARY} | dict.fromkeys(
     (Fault.REFUSED, Fault.THREAD, Fault.TAG), REFUSED
 )
@@ -28,7 +28,7 @@ logger = logging.getLogger(__name__)
 
 @one_at_a_time("discord")
 def run() -> None:
-    """The webhooks take turns, a message each."""
+    """Sends one message for each webhook in turn, until none is due."""
     while keys := list(_due().order_by("pk").values_list("pk", flat=True)):
         for key in keys:
             if webhook := _due().filter(pk=key).select_related("campaign").first():
@@ -41,7 +41,7 @@ def _due() -> QuerySet[Webhook]:
 
 
 def _row(webhook: Webhook) -> QuerySet[Webhook]:
-    """Empty if a GM has replaced or disconnected it meanwhile."""
+    """The webhook's row, or no rows if a GM has replaced or disconnected it meanwhile."""
     return Webhook.objects.filter(pk=webhook.pk, url=webhook.url)
 
 
@@ -74,7 +74,7 @@ def _send(webhook: Webhook, announcement: Announcement, content: dict[str, Any])
     if begins_thread:
         name = (scene.title if scene else webhook.campaign.name).encode("utf-16-le")
         content["thread_name"] = name[: THREAD_NAME * 2].decode("utf-16-le", "ignore")
-    # A write first, or a database that cannot record the outcome would mean a copy at every run.
+    # Write first: if the database cannot record the outcome, every run would send a duplicate.
     if not _row(webhook).filter(not_before__isnull=False).update(not_before=timezone.now()):
         return
     answer = api.execute(webhook.url, content, thread.discord_id if thread else "")
@@ -94,7 +94,7 @@ def _send(webhook: Webhook, announcement: Announcement, content: dict[str, Any])
             thread.delete()  # the next try begins another
         elif answer.code == api.FORUM_NEEDS_A_THREAD and not webhook.is_forum:
             _row(webhook).update(is_forum=True)
-        elif answer.code == api.NOT_A_FORUM and webhook.is_forum:  # it has been moved
+        elif answer.code == api.NOT_A_FORUM and webhook.is_forum:  # the webhook was moved
             _row(webhook).update(is_forum=False)
         elif answer.code in api.BAD_MESSAGE:
             _set_aside(webhook, announcement, answer.error)

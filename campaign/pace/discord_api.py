@@ -16,7 +16,7 @@ FORUM_NEEDS_A_THREAD = 220001
 NOT_A_FORUM = 220003
 BAD_MESSAGE = (50006, 50035, 200000, 200001, 240000)  # empty, malformed, or blocked by a filter
 
-# To give up on an answer is to send the message twice.
+# Long, since retrying after a read timeout can send the message twice.
 TIMEOUT = urllib3.Timeout(connect=10, read=60)
 
 
@@ -25,7 +25,7 @@ class Answer:
     status: int = 0  # 0 if none came
     code: int | None = None
     error: str = ""
-    channel: str = ""  # or thread, that took the message
+    channel: str = ""  # the channel or thread that received the message
     wait: float = 0  # seconds until the rate limit allows another
     is_global: bool = False  # the wait is for every webhook
 
@@ -53,7 +53,7 @@ def execute(url: str, content: dict[str, Any], thread: str = "") -> Answer:
             with response:
                 return _answer(response, response.read(65536))
     except urllib3.exceptions.HTTPError as error:
-        return Answer(error=type(error).__name__)  # its text has the address
+        return Answer(error=type(error).__name__)  # not its message, which has the secret URL
 
 
 def _answer(response: urllib3.BaseHTTPResponse, body: bytes) -> Answer:
@@ -82,7 +82,7 @@ def _answer(response: urllib3.BaseHTTPResponse, body: bytes) -> Answer:
 
 
 def _seconds(*values: object) -> float:
-    """The first that is a number, within reason."""
+    """The first value that is a number, capped at a day. A minute if there is none."""
     for value in values:
         if re.fullmatch(r"\d+(\.\d+)?", str(value), re.ASCII):
             return min(float(str(value)), 24 * 3600)

@@ -1,4 +1,4 @@
-"""Turns what has happened, and what has fallen due, into notices and announcements."""
+"""Turns events, changes and due deadlines into notices and announcements."""
 
 import logging
 from collections.abc import Iterator, Sequence
@@ -30,7 +30,7 @@ def run() -> None:
     for key in sorted(Change.objects.values_list("campaign", flat=True).distinct()):
         with _apart(f"Campaign {key}"):
             table_changes.attend(key)
-    # Twice, since standing orders are news in their turn.
+    # Twice, since posting standing orders creates new events.
     for _again in range(2):
         due = Call.objects.filter(next_at__lte=timezone.now()).values_list("scene", flat=True)
         for key in sorted({*Event.objects.values_list("scene", flat=True).distinct(), *due}):
@@ -51,7 +51,7 @@ def _apart(name: str) -> Iterator[None]:
 
 @transaction.atomic
 def _attend(key: int) -> bool:
-    """Whether there may be more."""
+    """Handles a batch of a scene's events. Returns whether there may be more."""
     try:
         campaign = Campaign.objects.get(scenes=key)
         campaign.lock()
@@ -99,7 +99,10 @@ def _tell(event: Event, post: Post) -> None:
 
 
 def _tell_of_scene(member: Member, scene: Scene) -> None:
-    """Its first page reads the notice, unless they still have a mark from an earlier time in it."""
+    """Notifies of a revealed scene.
+
+    Opening its first page marks the notice read, unless the member has an older read mark there.
+    """
     if Scene.objects.visible_to(Viewer(scene.campaign, member)).contains(scene):
         position = None if ReadMark.objects.filter(member=member, scene=scene).exists() else 1
         notifying.notify([member], Kind.REVEALED, scene, position=position)
@@ -111,7 +114,7 @@ def _was_edited(viewer: Viewer, post: Post) -> bool:
 
 
 def _is_news_to_gms(intention: Intention) -> bool:
-    """One that a GM took from a post is not, until its player has answered a question on it."""
+    """False for an intention that a GM took from a post, until its player answers a question."""
     return not intention.taken or intention.remarks.filter(kind=Remark.Kind.ANSWER).exists()
 
 
@@ -132,7 +135,10 @@ def _sees(viewer: Viewer, post: Post) -> bool:
 
 
 def _announce(scene: Scene, events: Sequence[Event]) -> None:
-    """A resolution is announced once it is finished. A stopped webhook's wait for the next."""
+    """Queues public posts for Discord, and a resolution only once it is finished.
+
+    If the webhook is stopped, they wait for the one that replaces it.
+    """
     for webhook in Webhook.objects.filter(campaign=scene.campaign_id) if events else ():
         Announcement.objects.bulk_create(
             Announcement(webhook=webhook, post=post)

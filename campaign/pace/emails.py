@@ -64,7 +64,7 @@ def _subject(items: Sequence[Worded], preference: Preference) -> str:
         ) % {"count": len(items)}
     else:
         subject = f"{items[0].headline} · {items[0].place}"
-    # Names and titles are users' text, in which nothing may end the header.
+    # Names and titles are users' text, so strip anything that could end the header.
     printable = "".join(letter if letter.isprintable() else " " for letter in subject)
     return "[Candil] " + " ".join(printable.split())
 

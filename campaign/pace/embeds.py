@@ -1,4 +1,4 @@
-"""A post as a Discord message, as anyone at all could read it."""
+"""A post as a Discord message, with only what an anonymous reader could see."""
 
 import re
 from typing import Any
@@ -17,7 +17,7 @@ AMBER = 0xEEB056
 
 
 def _fitted(text: str, limit: int, *, markdown: bool = True) -> str:
-    """Counted in UTF-16, in which an emoji is two."""
+    """Escapes and truncates. The limit is counted in UTF-16, where an emoji is two characters."""
     marks = r"[\\*_~`|<>\[\]#@]" if markdown else r"(?!)"
     escaped: list[str] = []
     length = 0

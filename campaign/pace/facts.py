@@ -1,4 +1,4 @@
-"""The rows from which waits are worked out, for any number of scenes in the same few queries."""
+"""Loads what `waits` needs, in a fixed number of queries for any number of scenes."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -27,20 +27,20 @@ from campaign.threads.models import Audience, Post, Scene, Voice
 
 @dataclass
 class Facts:
-    """Of one scene, as far as one reader may know them."""
+    """One scene's data, limited to what one reader can see."""
 
     scene: Scene  # with its timing, and its campaign's pace
-    posted: datetime | None  # the story's latest post for the whole scene
+    posted: datetime | None  # time of the last in-story post for the whole scene
     now: datetime
-    away: set[int]  # members
+    away: set[int]  # keys of the members who are away
     comings_and_goings: list[datetime | None]
     outages: list[list[float]]
     rows: list[Attendance] = field(default_factory=list)
-    # Open ones, each with when it was `asked`, and whether a private one has `replaced` it.
+    # Open intentions, annotated with `asked` (a time) and `replaced` (by a private one).
     intentions: list[Any] = field(default_factory=list)
     passes: list[Pass] = field(default_factory=list)
     questions: list[Question] = field(default_factory=list)
-    unfinished: dict[int, datetime] = field(default_factory=dict)  # resolutions, and their start
+    unfinished: dict[int, datetime] = field(default_factory=dict)  # start times by resolution
     calls: dict[tuple[int | None, str], Call] = field(default_factory=dict)
 
 
@@ -108,7 +108,7 @@ def _calls(scenes: Keys) -> QuerySet[Call]:
 
 
 def gather(viewer: Viewer, scenes: Sequence[Scene]) -> list[Facts]:
-    """The viewer can see the scenes."""
+    """The caller has checked that the viewer can see the scenes."""
     keys, now = tuple(scene.pk for scene in scenes), timezone.now()
     absences = _absences(viewer.campaign, now)
     away = {absence.member_id for absence in absences if absence.is_current}

@@ -33,7 +33,7 @@ def send_account_mail() -> None:
 
 @one_at_a_time("mail")
 def run() -> None:
-    """Each reader's due notices go as one mail."""
+    """Sends each user's due notices in one mail."""
     due = _due_notices().filter(mail=None)
     for user, to in dict.fromkeys(due.order_by("mail_at").values_list("user", "user__email")):
         with transaction.atomic():
@@ -50,20 +50,20 @@ def _send(queued: QuerySet[Mail]) -> None:
     for key in list(due.values_list("pk", flat=True)):
         # Read now, since the mail before it may have taken minutes.
         if (mail := due.filter(pk=key).first()) and (failure := _attempt(mail)):
-            # The rest would fare no better, and a wrong password tried often locks an account.
+            # The rest would fail too, and repeating a wrong password can lock the SMTP account.
             for waiting in due.all():
                 _record(waiting, failure)
             return
 
 
 def _attempt(mail: Mail) -> smtp_errors.Failure | None:
-    """Returns a failure to connect or to sign in, which is not this mail's alone."""
-    # A write first, or a database that cannot record the outcome would mean a copy at every run.
+    """Tries to send. Returns only a failure to connect or sign in, which affects all mail."""
+    # Write first: if the database cannot record the outcome, every run would send a duplicate.
     Mail.objects.filter(pk=mail.pk).update(not_before=timezone.now())
     related = ("user", "member__campaign", "scene", "character")
     notices = list(_due_notices().filter(mail=mail).select_related(*related).order_by("pk"))
     connecting, shared = False, None
-    # A failure to say QUIT changes nothing, and the outcome is stored before it.
+    # Ignore a failed QUIT: the outcome is already stored by then.
     with suppress(OSError), closing(get_connection()) as connection:
         try:
             if message := _message(mail, notices):
@@ -88,7 +88,7 @@ def _attempt(mail: Mail) -> smtp_errors.Failure | None:
 
 
 def _message(mail: Mail, notices: list[Notice]) -> EmailMessage | None:
-    """None if there is no longer anything to tell."""
+    """Builds the message, or returns None if its notices no longer apply."""
     message: EmailMessage | None = EmailMessage(mail.subject, mail.body, to=[mail.to])
     if not mail.body:
         message = emails.letter(mail.user, notices) if notices else None
@@ -103,7 +103,7 @@ def _message(mail: Mail, notices: list[Notice]) -> EmailMessage | None:
 def _record(mail: Mail, failure: smtp_errors.Failure) -> None:
     row = Mail.objects.filter(pk=mail.pk)
     if failure.backoff is None:
-        Mail.objects.bounced().filter(user=mail.user_id, to=mail.to).delete()  # one says it all
+        Mail.objects.bounced().filter(user=mail.user_id, to=mail.to).delete()  # keep one bounce
         Notice.objects.filter(mail=mail).update(mail_at=None)
         row.update(subject="", body="")
     row.update(to=mail.to, **mail.failure(failure.text, failure.backoff))
@@ -118,5 +118,5 @@ def forget_old_mail() -> None:
 
 
 def mail_is_only_saved() -> bool:
-    """With no mail server, it goes to the data folder."""
+    """Whether mail is saved in the data folder, for want of a mail server."""
     return settings.EMAIL_BACKEND.endswith("filebased.EmailBackend")

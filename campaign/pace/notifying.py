@@ -1,4 +1,4 @@
-"""Makes notices. The caller owns the transaction."""
+"""Creates notices. The caller owns the transaction."""
 
 from collections.abc import Iterable
 from datetime import UTC, datetime, time, timedelta
@@ -20,7 +20,7 @@ def preference_of(user: User) -> Preference:
 
 
 def next_digest(user: User, now: datetime) -> datetime:
-    """By the reader's own clock, which may change overnight."""
+    """The next digest time in the user's time zone, whose offset may change overnight."""
     zone = zones.named(user.time_zone)
     today = now.astimezone(zone).date()
     mornings = (datetime.combine(today + timedelta(days), DIGEST_TIME, zone) for days in (0, 1))
@@ -35,7 +35,7 @@ def mail_time(preference: Preference, kind: str) -> datetime | None:
 
 
 def speaking_for(scene: Scene, character: Character | None) -> list[Member]:
-    """Whoever has the character in hand now or, with none, the GMs."""
+    """The member who plays the character now or, with no character, the GMs."""
     seats = scene.campaign.members.seated().select_related("user")
     if character is None:
         return list(seats.filter(role=Role.GM))
@@ -51,7 +51,7 @@ def notify(
     position: int | None = None,
     subject: Member | None = None,
 ) -> None:
-    """Nobody who is away is chased."""
+    """Notifies the members. Those who are away get no reminders or other `CHASING` notices."""
     post = about if isinstance(about, Post) else None
     where = {"scene": post.scene if post else about, "post": post, "character": character}
     for member in members:
@@ -62,7 +62,7 @@ def notify(
 
 
 def notify_user(user: User, kind: Notice.Kind, position: int | None = None, **same: object) -> None:
-    """It replaces an earlier one like it."""
+    """Creates a notice, replacing any earlier one of the same kind about the same thing."""
     if user.is_active:
         Notice.objects.filter(user=user, kind=kind, **same).delete()
         mail_at = mail_time(preference_of(user), kind)

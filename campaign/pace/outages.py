@@ -1,7 +1,7 @@
-"""Stops every deadline's clock while the web server or the background work is not running.
+"""Pauses every deadline while the web server or the background work is not running.
 
-Each of the two records a heartbeat, and whichever finds the other's or its own too old records
-the outage. So it makes no difference which stopped, or which starts first.
+Both record a heartbeat, and whichever finds either heartbeat too old records the outage. So it does
+not matter which one stopped, or which restarts first.
 """
 
 import logging
@@ -30,7 +30,7 @@ def work_is_up() -> None:
 
 
 def work_is_by_cron() -> None:
-    """Cron keeps its own interval, so the time until the next run is no outage."""
+    """Clears the heartbeat under cron, so that the gap until the next run is not an outage."""
     Uptime.objects.update(work_at=None)
 
 
@@ -57,12 +57,12 @@ def _record(uptime: Uptime, began: datetime, now: datetime) -> None:
     for campaign in Campaign.objects.filter(timed).distinct().order_by("pk"):
         campaign.lock()
     uncounted = began.timestamp()
-    if uptime.outages and uptime.outages[-1][1] >= uncounted:  # the same one goes on
+    if uptime.outages and uptime.outages[-1][1] >= uncounted:  # the last outage continues
         first, uncounted = uptime.outages.pop()
     else:
         first = uncounted
     uptime.outages = [*uptime.outages, [first, now.timestamp()]][-REMEMBERED:]
-    # A time to answer leaves outages out when it is read. These are stored as moments.
+    # `Clock` allows for outages in time limits. These fields are fixed times, so move them here.
     length = timedelta(seconds=now.timestamp() - uncounted)
     Timing.objects.filter(deadline__gt=now - length).update(deadline=F("deadline") + length)
     for field in ("extended_to", "reminded_of"):

@@ -1,4 +1,4 @@
-"""A post with its rolls, as one reader may have it, for mail, feeds and Discord.
+"""A post with its rolls, as one reader can see it, for mail, feeds and Discord.
 
 These leave the site, so they hold no GM-only figure even for a GM.
 """
@@ -68,7 +68,7 @@ def _lines(entry: EntryCard) -> Iterator[str]:
 
 
 def tried(post: Post) -> Tried | None:
-    """An intention that a GM took from the post would only repeat it."""
+    """The post's intention, unless a GM took it from the post, which it would only repeat."""
     intention: Intention | None = getattr(post, "intention", None)
     if not intention or post.removed_at or intention.taken or intention.state == State.WITHDRAWN:
         return None

@@ -52,7 +52,7 @@ def open_scenes(viewer: Viewer) -> list[tuple[Scene, Waiting]]:
 
 
 def seats(gm: Viewer, scenes: list[tuple[Scene, Waiting]]) -> list[Seat]:
-    """The longest silent first. Standing orders are not the member's own word."""
+    """The members, longest silent first. Posted standing orders do not count as activity."""
     campaign = gm.campaign
     hours = Pace.objects.filter(campaign=campaign).values_list("hours", flat=True).first()
     since = timezone.now() - (2 * timedelta(hours=hours) if hours else QUIET)

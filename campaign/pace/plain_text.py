@@ -1,7 +1,7 @@
-"""Turns a post's HTML into what mail, feeds and Discord can show, keeping what it means.
+"""Turns a post's HTML into what mail, feeds and Discord can show, keeping its meaning.
 
-Links keep their address, and struck or quoted words stay so. A spoiler cannot be folded there, and
-an image needs a sign-in, so each leaves only its label.
+Links keep their address, and struck or quoted text stays marked. A spoiler cannot be folded there,
+and an image needs a sign-in, so each is replaced by its label.
 """
 
 import re
@@ -25,7 +25,7 @@ class _Element:
 
 
 class _Plain(HTMLParser):
-    """It stops after `budget` characters of text, and still closes every mark."""
+    """Converts HTML to plain text. It stops after `budget` characters, and closes open marks."""
 
     marks = {"strong": "*", "em": "_", "u": "_", "s": "~~"}
 
@@ -127,7 +127,7 @@ class _Discord(_Plain):
         return re.sub(r"[\\*_~`|<>\[\]#@]|^-(?= )", r"\\\g<0>", text)
 
     def link(self, text: str, href: str) -> str:
-        """Discord takes no backslash in an address, and masks none behind another."""
+        """Discord allows no backslash in a URL, and no link whose text is another URL."""
         typed, target = re.sub(r"\\(.)", r"\1", text), href.replace(")", "%29")
         if not href.startswith("http"):
             return super().link(text, self.escaped(href)) if typed not in href else text

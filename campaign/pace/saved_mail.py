@@ -17,7 +17,7 @@ def _text_of(raw: bytes) -> str:
 
 
 def delete(unwanted: Callable[[str], object]) -> None:
-    """Deletes each message of whose text `unwanted` is true."""
+    """Deletes each message whose text `unwanted` returns true for."""
     for path in Path(settings.EMAIL_FILE_PATH).glob("*.log"):
         messages = [raw for raw in path.read_bytes().split(_END) if raw]
         kept = [raw for raw in messages if not unwanted(_text_of(raw))]

@@ -1,6 +1,6 @@
 """Lets one process at a time send each kind of message.
 
-A lock on a file lasts through any timeout, and ends the moment that its process dies.
+It uses a file lock, which never expires during a slow send and is freed if its process dies.
 """
 
 import fcntl
@@ -13,7 +13,7 @@ Job = Callable[[], None]
 
 
 def one_at_a_time(name: str) -> Callable[[Job], Job]:
-    """While the job runs, any other call returns at once, and so is free for other work."""
+    """A decorator. While the job runs, any other call to it returns at once."""
 
     def decorate(job: Job) -> Job:
         @wraps(job)

@@ -1,4 +1,4 @@
-"""Whose fault a failed mail is, by its reply code (RFC 5321) and enhanced code (RFC 3463)."""
+"""Classifies a mail failure by its reply code (RFC 5321) and enhanced code (RFC 3463)."""
 
 import re
 from dataclasses import dataclass
@@ -8,7 +8,7 @@ from campaign.pace.models.deliveries import REFUSED, TEMPORARY, Backoff
 
 # No such mailbox or domain, a malformed address, one that has moved, no MX, a disabled mailbox.
 _BAD_RECIPIENT = {"5.1.1", "5.1.2", "5.1.3", "5.1.6", "5.1.10", "5.2.1"}
-# A bare 550 may as well be about relaying or a quota, so only its words can tell.
+# A bare 550 can also be about relaying or a quota, so check its text.
 _NO_SUCH_USER = re.compile(
     r"(unknown|no such) (user|mailbox|recipient)|(user|mailbox|recipient) (unknown|not found)", re.I
 )
@@ -19,7 +19,7 @@ _OF_THE_SENDER = re.compile(r"\bsender\b(?![^\s@]*@)", re.I)
 @dataclass(frozen=True)
 class Failure:
     text: str
-    code: str  # for the log, since the server's words may repeat the address
+    code: str  # for the log, since the server's text may repeat the address
     backoff: Backoff | None  # None for a bad recipient
 
 

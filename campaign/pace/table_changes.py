@@ -1,4 +1,4 @@
-"""Tells those concerned of each `Change`, and has every open scene's waits looked at again."""
+"""Turns each `Change` into notices, and has the waits of every open scene rechecked."""
 
 from collections.abc import Iterable
 
@@ -51,7 +51,7 @@ def _of_application(change: Change, application: Application, seated: list[Membe
 
 
 def _of_seat(change: Change, member: Member, others: list[Member]) -> None:
-    """Everyone who plays hears of a GM's coming and going. Only the GMs hear of a player's."""
+    """GMs and players are notified when a GM comes or goes. Only GMs are when a player leaves."""
     table = [each for each in others if each != member and each.role != Role.SPECTATOR]
     if change.kind == Change.Kind.LEFT:
         if change.by_id != member.pk and member.former_user:
@@ -76,7 +76,10 @@ def _of_character(
 
 
 def _warn_if_unattended(character: Character, seated: list[Member]) -> None:
-    """A loan is never passed on: only the player chooses who reads the character's secrets."""
+    """Warns if the character's player or stand-in is away.
+
+    A loan is never passed on: only the player chooses who reads the character's secrets.
+    """
     holder = character.stand_in_id or character.player_id or 0
     if absence := Absence.objects.current().filter(member=holder).first():
         told = [m for m in seated if m.pk != holder and (m.is_gm or m.pk == character.player_id)]
@@ -84,7 +87,7 @@ def _warn_if_unattended(character: Character, seated: list[Member]) -> None:
 
 
 def _drop_outdated(campaign: Campaign) -> None:
-    """So that the bell counts nothing that a later change has undone."""
+    """Deletes unread notices that a later change made untrue, so the bell does not count them."""
     kinds = wording.TABLE_CHANGES
     unread = Notice.objects.filter(member__campaign=campaign, kind__in=kinds, read_at=None)
     notices = list(unread.select_related("member__campaign", "character", "subject"))

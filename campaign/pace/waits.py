@@ -21,7 +21,7 @@ class Reason(StrEnum):
     POST = "post"
     DECLARE = "declare"
     SENT_BACK = "sent_back"
-    CHOICE = "choice"  # which nothing makes for them, since it can throw dice
+    CHOICE = "choice"  # never made automatically, since it can throw dice
     RESOLVE = "resolve"
     NARRATE = "narrate"
 
@@ -34,7 +34,7 @@ class Wait:
     private: bool = False
     intention: Intention | None = None  # that was sent back
     away: bool = False
-    # They have declared in private for this round, and only seem awaited to the rest of the table.
+    # They declared in private this round, but must still look awaited to the other players.
     apparent: bool = False
     key: str = ""
     due: datetime | None = None
@@ -52,7 +52,10 @@ class Wait:
         return self.due is not None and self.due <= timezone.now()
 
     def key_in(self, round: int | None) -> str:
-        """A new key is a new wait, with its own notice and its whole time."""
+        """Identifies the wait.
+
+        A new key is a new wait, with its own notice and a restarted clock.
+        """
         if self.character is None:
             return str(self.reason)
         seat = self.character.stand_in_id or self.character.player_id
@@ -60,7 +63,10 @@ class Wait:
         return f"{cause} {self.private} {seat}"
 
     def counted_from(self, called: datetime | None) -> datetime:
-        """In an encounter the posts give only a guess, which any talk would move."""
+        """When the clock started.
+
+        In an encounter that is `called`, since the time guessed from posts moves with any new post.
+        """
         if called and self.reason == Reason.DECLARE:
             return called
         return max(self.since, called or self.since)
@@ -72,15 +78,15 @@ class Waiting:
     passes: list[Pass] = field(default_factory=list)  # those that still stand
     clock: Clock = field(default_factory=Clock)
     round: int | None = None
-    changes_at: datetime | None = None  # when next a deadline falls, or someone leaves or returns
-    # What the deadlines run on: as `waits`, with the apparent ones, or the table could tell.
+    changes_at: datetime | None = None  # the next deadline, or start or end of an absence
+    # The waits that deadlines run on. Includes the apparent ones, or players could detect them.
     timed: list[Wait] = field(default_factory=list)
 
     def of(self, character: Character | None) -> Wait | None:
         return next((wait for wait in self.waits if wait.character == character), None)
 
     def on(self, viewer: Viewer) -> list[Wait]:
-        """The reader's own."""
+        """The waits that the viewer must answer."""
         return [
             wait
             for wait in self.waits
@@ -105,7 +111,7 @@ def _in_hands_of(character: Character, viewer: Viewer) -> bool:
 
 
 def waiting(viewer: Viewer, scene: Scene, board: Board | None = None) -> Waiting:
-    """The viewer can see the scene."""
+    """The scene's waits. The caller has checked that the viewer can see it."""
     if scene.closed_at or scene.is_handout:
         return Waiting()
     [facts] = gather(viewer, [scene])
@@ -113,7 +119,7 @@ def waiting(viewer: Viewer, scene: Scene, board: Board | None = None) -> Waiting
 
 
 def waiting_in_each(viewer: Viewer, scenes: Sequence[Scene]) -> list[Waiting]:
-    """They are open, and the viewer can see them. Only one with an encounter costs more queries."""
+    """The waits of several open, visible scenes. Only an encounter costs extra queries."""
     if not scenes:
         return []
     each = zip(gather(viewer, scenes), Board.of_each(viewer.campaign, scenes), strict=True)
@@ -154,7 +160,7 @@ class _Scene:
         return replace(wait, key=key, since=since, due=due)
 
     def on_character(self, row: Attendance) -> list[Wait]:
-        """The foremost first."""
+        """The character's waits, most important first."""
         character = row.character
         own = [each for each in self.intentions if each.character_id == character.pk]
         queued = [each for each in own if each.state != State.SENT_BACK]
@@ -182,7 +188,7 @@ class _Scene:
                 private = question.resolution.post.audience != Audience.EVERYONE
                 choice = Wait(character, Reason.CHOICE, question.asked_at, private)
                 found.insert(0 if question.holds else len(found), choice)
-        # What the whole scene can see comes first, so that all its readers agree on it.
+        # Public waits come first, so that all the scene's readers see the same one.
         found.sort(key=lambda wait: wait.private)
         return [replace(wait, away=row.seat in self.facts.away) for wait in found]
 
@@ -217,7 +223,7 @@ class _Scene:
         return Wait(None, Reason.NARRATE, self._latest())
 
     def standing(self, waits: list[Wait]) -> list[Pass]:
-        """The passes that nothing has been asked since, and that no post has replaced."""
+        """The passes still in force: nothing was asked since, and no post has replaced them."""
         busy = {wait.character_id for wait in waits}
         busy |= {each.character_id for each in self.intentions if each.state != State.SENT_BACK}
         answered = {row.character.pk: row.answered for row in self.rows if row.takes_part}

@@ -1,4 +1,4 @@
-"""Where a webhook may point. It is read by the same parser that will connect to it."""
+"""Validates a webhook's URL, with the same parser that will connect to it."""
 
 import re
 

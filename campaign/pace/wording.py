@@ -1,4 +1,4 @@
-"""A notice in words, worked out for its reader at the moment that it is shown or sent."""
+"""Builds a notice's text for its reader, at the moment that it is shown or sent."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -32,7 +32,7 @@ class Worded:
     viewer: Viewer
     headline: str
     path: str
-    post: Post | None = None  # to tell in full, where there is room
+    post: Post | None = None  # to include in full, where there is room
     detail: str = ""
     due: datetime | None = None
 
@@ -43,7 +43,7 @@ class Worded:
 
 
 def worded(notices: Iterable[Notice]) -> Iterator[Worded]:
-    """Leaves out those that are no longer true, or no longer the reader's to know."""
+    """Yields each notice's text, skipping those that are no longer true or no longer visible."""
 
     @cache
     def viewer_of(member: Member) -> Viewer:
@@ -85,7 +85,7 @@ def _to_outsider(notice: Notice) -> Iterator[Worded]:
 
 
 def is_mentioned(viewer: Viewer, post: Post) -> bool:
-    """In words that they can read."""
+    """Whether the post mentions the viewer in text that they can read."""
     passages = Passage.objects.visible_to(viewer).filter(post=post)
     return Mention.objects.filter(
         Q(passage=None) | Q(passage__in=passages),

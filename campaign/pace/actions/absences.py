@@ -1,4 +1,4 @@
-"""Being away, and lending one's characters meanwhile."""
+"""Absences, and the loan of a member's characters while they are away."""
 
 from datetime import datetime
 
@@ -27,7 +27,7 @@ def announce(
     note: str = "",
     stand_in: Member | None = None,
 ) -> Absence:
-    """It replaces the member's earlier one. A loan that both have goes on untouched."""
+    """Replaces the member's earlier absence. A loan to the same stand-in carries on."""
     take_seat(member)
     now = timezone.now()
     starts_at = starts_at or now

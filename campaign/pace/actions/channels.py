@@ -1,4 +1,4 @@
-"""How people hear of things: mail, feeds and the campaign's webhook."""
+"""Settings for how notices are delivered: mail, feeds and the campaign's webhook."""
 
 from collections.abc import Collection
 
@@ -14,7 +14,7 @@ from campaign.table.models.campaigns import new_token
 
 @transaction.atomic
 def choose_mail(user: User, mail: str, muted: Collection[str] | None = None) -> None:
-    """What has not gone out yet follows the new choice."""
+    """Saves the preference, and reschedules unsent notices to match it."""
     preference = notifying.preference_of(user)
     preference.mail = mail
     preference.muted = preference.muted if muted is None else sorted(muted)
@@ -43,7 +43,7 @@ def mark_read(user: User, notices: Collection[Notice]) -> None:
 
 
 def mark_read_about(member: Member, posts: Collection[int]) -> None:
-    """For posts that were read ahead of the member's read mark."""
+    """Marks as read the notices of posts that were read beyond the member's read mark."""
     notices = Notice.objects.filter(member=member, post__in=posts, read_at=None)
     if member.user:
         mark_read(member.user, list(notices.exclude(position=None)))
@@ -51,7 +51,7 @@ def mark_read_about(member: Member, posts: Collection[int]) -> None:
 
 @transaction.atomic
 def open_feed(member: Member) -> Feed:
-    """An earlier address stops working."""
+    """Creates a feed. The member's earlier feed URL stops working."""
     member.campaign.lock()
     close_feed(member)
     assert member.user is not None
@@ -69,7 +69,7 @@ def close_feeds_of(user: User) -> int:
 
 @transaction.atomic
 def connect(gm: Member, url: str, language: str, thread: str = "") -> None:
-    """Posts that the earlier address missed go to the new one."""
+    """Sets the webhook. Posts that the earlier URL missed go to the new one."""
     take_chair(gm)
     url = webhook_address.checked(url, thread)
     ForumThread.objects.filter(webhook__campaign=gm.campaign).exclude(webhook__url=url).delete()
@@ -83,7 +83,7 @@ def connect(gm: Member, url: str, language: str, thread: str = "") -> None:
 
 @transaction.atomic
 def try_again(gm: Member) -> None:
-    """It cuts short no wait that Discord has asked for, and wakes no webhook that is gone."""
+    """Retries now, unless Discord asked for a wait or the webhook has been stopped."""
     take_chair(gm)
     failing = Webhook.objects.filter(campaign=gm.campaign, not_before__isnull=False)
     failing.exclude(fault="").update(not_before=timezone.now(), attempts=0)

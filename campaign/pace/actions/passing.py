@@ -25,7 +25,7 @@ def _require_in_hand(member: Member, character: Character) -> None:
 
 @transaction.atomic
 def pass_turn(member: Member, scene: Scene, character: Character, key: str | None = None) -> None:
-    """`key` names the wait that the member saw, so that an old page cannot pass on a new one."""
+    """`key` names the wait that the member saw, so that a stale page cannot pass on a newer one."""
     _require_in_hand(member, character)
     scene.refresh_from_db(fields=["closed_at", "last_position"])
     state = waiting(Viewer.of(member), scene)
@@ -50,7 +50,7 @@ def record(scene: Scene, wait: Wait, round: int | None, *, late: bool = False) -
 
 
 def enter_orders(player: Member, scene: Scene, orders: StandingOrders, *, private: bool) -> Post:
-    """Only a GM rolls for them. The caller holds the campaign's lock."""
+    """Posts standing orders as an intention, which only a GM rolls. The caller holds the lock."""
     circle = Circle.of(orders.character) if private else EVERYONE
     declaration = posting.Declaration(orders.text, standing=True)
     return posting.publish(player, scene, "", orders.character, declaration, circle)

@@ -1,4 +1,4 @@
-"""A backup may hold links that have been revoked since it was made."""
+"""Revokes links after a restore, since the backup may hold some that were later revoked."""
 
 from django.db import transaction
 
@@ -10,7 +10,7 @@ from campaign.table.models import Member, Role, User
 
 @transaction.atomic
 def end_links() -> None:
-    """Tells every member so."""
+    """Revokes feeds, unsubscribe links and webhooks, and notifies every member."""
     Feed.objects.all().delete()
     Mail.objects.exclude(body="").delete()  # its links were signed with the old key
     for user in User.objects.all():

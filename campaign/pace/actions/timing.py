@@ -1,4 +1,4 @@
-"""What a GM does to keep the game moving."""
+"""The GM's actions on pace: time limits, deadlines and nudges."""
 
 from collections.abc import Iterable
 from datetime import datetime, timedelta
@@ -21,7 +21,7 @@ BETWEEN_NUDGES = timedelta(hours=12)
 
 @transaction.atomic
 def set_pace(gm: Member, hours: int | None, *, enforced: bool = True) -> None:
-    """Everyone who is awaited has the whole of a new pace from now."""
+    """A new pace restarts the clock of everyone who is awaited."""
     take_chair(gm)
     wanted = {"hours": hours, "enforced": enforced}
     if not Pace.objects.filter(campaign=gm.campaign, **wanted).exists():
@@ -65,7 +65,7 @@ def time_scene(
 
 @transaction.atomic
 def resume(stopped_at: datetime) -> None:
-    """After a restore, which may have lost their answers, everyone has the whole time again."""
+    """Restarts every clock after a restore, which may have lost people's answers."""
     now = timezone.now()
     Uptime.objects.all().delete()  # or the time since the backup would count as an outage too
     Pace.objects.update(set_at=now)
@@ -74,7 +74,7 @@ def resume(stopped_at: datetime) -> None:
 
 
 def nudged_at(member: Member) -> datetime | None:
-    """If it was too lately to do it again."""
+    """When the member was nudged, if that was too recent to nudge them again."""
     since = timezone.now() - BETWEEN_NUDGES
     nudges = Notice.objects.filter(member=member, kind=Notice.Kind.NUDGE, created_at__gt=since)
     return nudges.values_list("created_at", flat=True).first()

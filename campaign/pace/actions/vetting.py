@@ -1,4 +1,4 @@
-"""A draft character's way into play, with word to whoever must act next."""
+"""Approval of draft characters, with a notice to whoever must act next."""
 
 from collections.abc import Iterable
 
@@ -13,7 +13,7 @@ Kind = Notice.Kind
 
 
 def _tell(members: Iterable[Member], kind: Notice.Kind, character: Character) -> None:
-    """What was said of its last step is over, so it leaves everyone's bell."""
+    """Sends the notice, and deletes the outdated ones about the character's previous step."""
     steps = (Kind.SUBMITTED, Kind.RETURNED, Kind.APPROVED)
     Notice.objects.filter(character=character, kind__in=steps).delete()
     notifying.notify(members, kind, character=character)
@@ -25,7 +25,7 @@ def _player(gm: Member, character: Character) -> Iterable[Member]:
 
 @transaction.atomic
 def redraft(member: Member, character: Character, name: str, state: object) -> None:
-    """A player who edits a submitted draft takes it back."""
+    """A player who edits a submitted draft withdraws it."""
     characters.redraft(member, character, name, state)
     if not member.is_gm:
         Notice.objects.filter(character=character, kind=Kind.SUBMITTED).delete()

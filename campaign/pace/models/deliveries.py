@@ -6,14 +6,14 @@ from datetime import timedelta
 from django.db import models
 from django.utils import timezone
 
-# The first wait and the longest. Each is twice the one before.
+# The first delay and the longest. The delay doubles after each failure.
 TEMPORARY = (timedelta(seconds=5), timedelta(minutes=15))
 REFUSED = (timedelta(minutes=30), timedelta(days=1))  # someone has to change something first
 Backoff = tuple[timedelta, timedelta]
 
 
 def reason(text: str) -> str:
-    """Another server's words, on one line. A link's path may be a secret, and is left out."""
+    """Shortens a server's error to one line, and drops URL paths, which may be secret."""
     line = "".join(letter if letter.isprintable() else " " for letter in text[:2000])
     return " ".join(re.sub(r"(\w+://[^\s/]+/)\S+", r"\1…", line).split())[:300]
 
@@ -28,7 +28,7 @@ class Delivery(models.Model):
         abstract = True
 
     def failure(self, error: str, backoff: Backoff | None) -> dict[str, object]:
-        """The columns to store after a failed try. With no back-off there will be no other."""
+        """The columns to store after a failed attempt. With no `backoff` it is never retried."""
         now = timezone.now()
         wait = backoff and min(backoff[0] * 2 ** min(self.attempts, 10), backoff[1])
         return {

@@ -10,7 +10,7 @@ from campaign.table.models import User
 
 class MailQuerySet(models.QuerySet["Mail"]):
     def failing(self) -> Self:
-        """For a cause that the site or its mail server can mend."""
+        """Mail that failed and will be retried: the site or its mail server is at fault."""
         return self.filter(failing_since__isnull=False, not_before__isnull=False)
 
     def bounced(self) -> Self:
@@ -20,10 +20,10 @@ class MailQuerySet(models.QuerySet["Mail"]):
 class Mail(Delivery):
     """A mail that is still to be sent, or that bounced.
 
-    One about an account has its text. Any other has notices, which are worded at each try.
+    Account mail stores its text. Other mail is built from its notices at each attempt.
     """
 
-    uuid = models.UUIDField(default=uuid4)  # for the Message-ID, so that a copy can be dropped
+    uuid = models.UUIDField(default=uuid4)  # the Message-ID, so duplicates can be dropped
     user = models.ForeignKey(User, models.CASCADE, related_name="+")
     to = models.TextField()
     subject = models.TextField(blank=True)

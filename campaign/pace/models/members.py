@@ -66,7 +66,10 @@ class Preference(models.Model):
 
 
 class Feed(models.Model):
-    """Whoever has the address reads what the member can, while `user` holds the seat."""
+    """A secret feed URL.
+
+    It shows what the member can read, for as long as `user` holds the seat.
+    """
 
     member = models.OneToOneField(Member, models.CASCADE, related_name="+")
     user = models.ForeignKey(User, models.CASCADE, related_name="+")

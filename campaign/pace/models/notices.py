@@ -17,13 +17,13 @@ class NoticeQuerySet(models.QuerySet["Notice"]):
         return self.filter(seated | Q(kind__in=Notice.TO_OUTSIDERS), user=user)
 
     def mailable(self) -> Self:
-        """The others keep their `mail_at`, and wait until their reader confirms the address."""
+        """Notices to confirmed addresses. The others keep their `mail_at` and wait."""
         return self.filter(address_is_confirmed("user"))
 
     def unread(self) -> Self:
-        """Reading the post that a notice is about is as good as reading the notice.
+        """A notice counts as read once its post has been read.
 
-        One about a removed post is not listed, so it is not counted either.
+        A notice about a removed post is not listed, so it is not counted either.
         """
         seat = {"member": OuterRef("member"), "scene": OuterRef("scene")}
         passed = ReadMark.objects.filter(**seat, position__gte=OuterRef("position"))
@@ -32,15 +32,15 @@ class NoticeQuerySet(models.QuerySet["Notice"]):
 
 
 class Notice(models.Model):
-    """It holds no words. They are found when it is shown or sent, as its reader may have them."""
+    """A notification. Its text is not stored: `wording` builds it when it is shown or sent."""
 
     class Kind(models.TextChoices):
-        """The more pressing first: a mail takes its subject from the first that it holds."""
+        """Most urgent first: a mail takes its subject from its most urgent notice."""
 
         SENT_BACK = "sent_back"
         RESOLVED = "resolved"
         ORDERED = "ordered"  # standing orders were entered
-        PASSED = "passed"  # by a deadline
+        PASSED = "passed"  # a deadline passed the character's turn
         REMINDER = "reminder"
         NUDGE = "nudge"
         DECLARED = "declared"
@@ -62,8 +62,8 @@ class Notice(models.Model):
         LOAN_ENDED = "loan_ended"
         NEW_GM = "new_gm"
         LEFT = "left"
-        RESTORED = "restored"  # the site was, from a backup
-        DISCORD = "discord"  # is not getting the posts
+        RESTORED = "restored"  # the site was restored from a backup
+        DISCORD = "discord"  # the webhook is failing
 
     TO_OUTSIDERS = (Kind.REMOVED, Kind.DECLINED)
 
@@ -76,7 +76,7 @@ class Notice(models.Model):
     scene = models.ForeignKey(Scene, models.CASCADE, null=True, related_name="+")
     post = models.ForeignKey(Post, models.CASCADE, null=True, related_name="+")
     character = models.ForeignKey(Character, models.CASCADE, null=True, related_name="+")
-    position = models.PositiveIntegerField(null=True)  # a read mark this far reads the notice
+    position = models.PositiveIntegerField(null=True)  # reading this far marks the notice read
     created_at = models.DateTimeField(default=timezone.now)
     read_at = models.DateTimeField(null=True)
 

@@ -7,19 +7,19 @@ from campaign.threads.models import Scene
 
 
 class Pace(models.Model):
-    """How long anyone has to answer. Hours are elapsed time, whatever the clocks do meanwhile."""
+    """A campaign's time limit for answering, in elapsed hours, ignoring daylight saving."""
 
     campaign = models.OneToOneField(Campaign, models.CASCADE, related_name="pace")
     hours = models.PositiveIntegerField(null=True)
-    enforced = models.BooleanField(default=True)  # if not, the late are only shown as late
-    set_at = models.DateTimeField(default=timezone.now)  # nobody is late for time before this
+    enforced = models.BooleanField(default=True)  # if not, a missed deadline is only shown
+    set_at = models.DateTimeField(default=timezone.now)  # no clock starts before this
 
     def __str__(self) -> str:
         return f"Pace of campaign {self.campaign_id}"
 
 
 class Timing(models.Model):
-    """Where a scene departs from its campaign's pace."""
+    """A scene's own time limit, deadline and cast, which override the campaign's `Pace`."""
 
     scene = models.OneToOneField(Scene, models.CASCADE, related_name="timing")
     hours = models.PositiveIntegerField(null=True)  # null for the campaign's, 0 for no limit
@@ -34,17 +34,17 @@ class Timing(models.Model):
 
 
 class Call(models.Model):
-    """A wait that background work knows of, and what it has done about it.
+    """A wait that background work has seen, and the reminders sent for it.
 
-    Pages work waits out from the posts, so they are right even while that work is stopped.
+    Pages compute waits from the posts, so they are right even while background work is stopped.
     """
 
     scene = models.ForeignKey(Scene, models.CASCADE, related_name="+")
     character = models.ForeignKey(Character, models.CASCADE, null=True, related_name="+")  # or GM
     key = models.CharField(max_length=60)  # tells one wait from the next
     began_at = models.DateTimeField()
-    reminded_of = models.DateTimeField(null=True)  # the deadline, which may have moved since
-    missed = models.DateTimeField(null=True)  # likewise
+    reminded_of = models.DateTimeField(null=True)  # the deadline that was reminded of
+    missed = models.DateTimeField(null=True)  # the deadline that was missed
     extended_to = models.DateTimeField(null=True)  # if time ran out before any reminder
     next_at = models.DateTimeField(null=True, db_index=True)
 
@@ -65,7 +65,7 @@ class Uptime(models.Model):
 
     server_at = models.DateTimeField(null=True)
     work_at = models.DateTimeField(null=True)
-    # Each one's start and end as Unix times, the earliest first.
+    # Pairs of start and end as Unix times, earliest first.
     outages: "models.JSONField[list[list[float]]]" = models.JSONField(default=list)
 
     def __str__(self) -> str:

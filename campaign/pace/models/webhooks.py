@@ -28,7 +28,7 @@ class Webhook(Delivery):
     url = models.CharField(max_length=500)  # a password, in effect: never shown or logged
     language = models.CharField(max_length=10)
     fault = models.CharField(max_length=12, choices=Fault, blank=True)
-    is_forum = models.BooleanField(default=False)  # as Discord's answers have shown
+    is_forum = models.BooleanField(default=False)  # learned from Discord's responses
 
     def __str__(self) -> str:
         return f"Webhook of campaign {self.campaign_id}"
@@ -51,12 +51,12 @@ class ForumThread(models.Model):
 
 
 class Announcement(models.Model):
-    """A post that is still to be sent or, with none, the greeting that tries a new webhook."""
+    """A post still to be sent or, with no post, the greeting that tests a new webhook."""
 
     webhook = models.ForeignKey(Webhook, models.CASCADE, related_name="announcements")
     post = models.ForeignKey(Post, models.CASCADE, null=True, related_name="+")
     created_at = models.DateTimeField(default=timezone.now)
-    refusal = models.CharField(max_length=300, blank=True)  # of this one, which waits for a GM
+    refusal = models.CharField(max_length=300, blank=True)  # if set, it waits for a GM
 
     def __str__(self) -> str:
         return f"Announcement of post {self.post_id}"
