@@ -1,4 +1,4 @@
-"""The only way into the log."""
+"""Builds and appends log entries. No other module writes new ones."""
 
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
@@ -19,12 +19,12 @@ from campaign.threads.models import Post
 from rules import codec
 from rules.engine import Dice, Facts
 
-Encoded = tuple[bytes, list[Words]]  # a layer, and the words that are kept apart from it
+Encoded = tuple[bytes, list[Words]]  # a layer's bytes, and the text rows that it holds as hashes
 
 
 @dataclass(frozen=True)
 class Heading:
-    """What is fixed about an entry before its dice fall."""
+    """The parts of an entry that are fixed before its dice are rolled."""
 
     type: str
     kind: str
@@ -60,12 +60,12 @@ class Content:
     detail: Facts = field(default_factory=dict)
     effects: Facts = field(default_factory=dict)
     changes: Collection[Facts] = ()
-    reused: Collection[Facts] = ()  # the dice of the roll that a correction reads again
+    reused: Collection[Facts] = ()  # for a correction, the dice of the original roll
 
 
 @transaction.atomic
 def start(gm: Member) -> Entry:
-    """Entry 0. Its hash names the chain."""
+    """Writes entry 0, whose hash identifies the chain."""
     campaign = gm.campaign
     Chain.objects.create(campaign=campaign, next_secret=entropy.new_secret().hex())
     facts = {"campaign": campaign.uuid, "open_dice": campaign.open_dice}
@@ -92,7 +92,7 @@ def append(heading: Heading, content: Content | Callable[[Dice], Content]) -> En
 
 
 def encoded_effects(content: Content) -> Encoded:
-    """This layer owes nothing to the chain, so it can be made before the lock is taken."""
+    """Encodes Effects. They do not depend on the chain, so this can run before taking the lock."""
     return _encoded("effects", {"facts": content.effects, "changes": list(content.changes)})
 
 
@@ -102,7 +102,7 @@ def draw_up(
     content: Content | Callable[[Dice], Content],
     effects: Encoded | None = None,
 ) -> tuple[Entry, list[Words]]:
-    """Moves the chain on by one entry. It saves nothing."""
+    """Builds the next entry and advances `chain`, without saving either."""
     campaign = heading.by.campaign
     secret, next_secret = bytes.fromhex(chain.next_secret), entropy.new_secret()
     dice = format.DerivedDice(secret)

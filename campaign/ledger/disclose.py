@@ -1,4 +1,7 @@
-"""An entry as one reader may have it. Pages and files are built from this, never from `Entry`."""
+"""Reduces log entries to what one reader may see.
+
+Pages and downloads are built from the result, never from `Entry`.
+"""
 
 import json
 from collections import defaultdict
@@ -36,7 +39,7 @@ class Layer:
     salt: str
     content: dict[str, Any]
     words: dict[str, dict[str, str]]
-    stand_ins: dict[str, str] = field(default_factory=dict)  # to read in place of withheld words
+    stand_ins: dict[str, str] = field(default_factory=dict)  # shown in place of withheld text
 
     def read(self) -> dict[str, Any]:
         def find(digest: str) -> str:
@@ -96,10 +99,10 @@ def _readable(viewer: Viewer, intentions: set[UUID]) -> QuerySet[Post, UUID]:
 
 @compiled
 def _spoken_to(viewer: Viewer, keys: set[int]) -> QuerySet[Post, int]:
-    """Those of the posts whose words are the viewer's to read.
+    """Returns the keys of the posts whose text the viewer may read.
 
-    Secret rolls with no narration are held in a post of the GMs'. Once opened, their words are for
-    whomever that post would have been for.
+    Secret rolls with no narration sit in a GM-only post. Once they are opened, their text is
+    readable by the audience that the post was meant for.
     """
     posts = Post.objects.filter(pk__in=keys)
     meant = Q(recipients=None) | Q(recipients__in=viewer.plays)
@@ -114,9 +117,10 @@ def _known(viewer: Viewer) -> QuerySet[Character, UUID]:
 
 
 def disclose(entries: QuerySet[Entry] | list[Entry], viewer: Viewer) -> list[Disclosure]:
-    """The entries come from `Entry.objects.for_reader` or `told_to`, for the same viewer.
+    """Returns each entry with only the layers and text that the viewer may see.
 
-    Those in a list were loaded `with_marks`.
+    `entries` must come from `Entry.objects.for_reader` or `told_to`, for the same viewer. A list
+    must have been loaded through `with_marks`.
     """
     loaded = entries if isinstance(entries, list) else list(with_marks(entries))
     words = defaultdict(list)
@@ -134,7 +138,7 @@ def disclose(entries: QuerySet[Entry] | list[Entry], viewer: Viewer) -> list[Dis
 
 
 def _withhold_private_posts(entries: list[Disclosure], viewer: Viewer) -> None:
-    """Opening a roll tells everyone its dice, and its mends. Their words stay with the post."""
+    """Opening a roll publishes its dice and mends, but its text stays as private as its post."""
     opened = [
         (entry.post_id, layer)
         for entry in entries
@@ -153,7 +157,7 @@ def _withhold_private_posts(entries: list[Disclosure], viewer: Viewer) -> None:
 
 
 def _withhold_private_intentions(entries: list[Disclosure], viewer: Viewer) -> None:
-    """An intention's words are for the readers of its own post, whoever may read the roll."""
+    """Shows an intention's text only to readers of its own post, whoever may read the roll."""
     summaries = [entry.summary for entry in entries if entry.summary]
     quoted = [(layer, each) for layer in summaries for each in layer.content["intentions"]]
     if not quoted:
@@ -188,7 +192,7 @@ def _disclosure(
 
 
 def _names(value: Any) -> Iterator[tuple[str, str]]:
-    """Each character that a layer names, with the hash of the name that it was given."""
+    """Yields the id of each character named in a layer, with the hash of the logged name."""
     if isinstance(value, dict):
         if value.keys() == {"id", "name"}:
             yield value["id"], value["name"]["words"]
@@ -204,7 +208,7 @@ def _is_alias(logged: Mapping[str, str] | None, alias: str) -> bool:
 
 def _layer(entry: Entry, said: list[Said], name: str, aliases: Mapping[str, str]) -> Layer:
     content = json.loads(getattr(entry, name))
-    # No trigger guards the words, so those that no longer match their hash count as struck out.
+    # No trigger protects `Words`, so text that no longer matches its hash counts as struck out.
     words = {
         w.digest: {"salt": w.salt, "text": w.text}
         for w in said

@@ -1,4 +1,4 @@
-"""A whole log, as one reader may have it, in stretches small enough to stream."""
+"""Streams a whole log as JSON lines, with only what one reader may see."""
 
 import json
 from collections.abc import Iterator
@@ -9,16 +9,17 @@ from campaign.ledger.disclose import disclose
 from campaign.ledger.models import Entry
 from campaign.table.models import Viewer
 
-STRETCH = 50  # a client that reads slowly keeps one in memory
+STRETCH = 50  # entries; a slow client keeps one batch in memory
 
 # JSON allows these in a string, but some readers would end the line at them.
 _LINE_BREAKS = {chr(code): f"\\u{code:04x}" for code in (0x85, 0x2028, 0x2029)}
 
 
 def stretches(viewer: Viewer) -> Iterator[QuerySet[Entry]]:
-    """Stops at the entry that was last when it began.
+    """Yields the log in batches, up to the entry that was last when the download began.
 
-    A later entry might open one that has already been sent sealed, and the file would then fail.
+    A later entry might open one that was already sent sealed, and the file would then fail
+    verification.
     """
     entries = Entry.objects.for_reader(viewer).order_by("number")
     length = entries.values_list("number", flat=True).reverse()[0] + 1

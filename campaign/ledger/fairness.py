@@ -23,13 +23,13 @@ from rules import replay
 ENOUGH_FOR_A_BAR = 5
 Verdict = Literal["few", "ordinary", "uneven", "striking"]
 
-# By the character who threw it (None for nobody), its sides and its face.
+# Counts by (character who rolled or None, sides, face).
 Faces = Counter[tuple[str | None, int, int]]
 
 
 @dataclass(frozen=True)
 class Spread:
-    """How the dice of one size fell."""
+    """How often each face came up, for dice of one size."""
 
     sides: int
     faces: Counter[int] = field(default_factory=Counter)
@@ -64,7 +64,7 @@ class Spread:
         return odds.chance_of_worse(self.counts)
 
     def verdict(self, charts: int) -> Verdict:
-        """`striking` befalls fair dice about once in a hundred, among all `charts` together."""
+        """Fair dice get `striking` about once in a hundred times, across all `charts` together."""
         if self.thrown < self.needed:
             return "few"
         if self.chance >= 0.05:
@@ -73,7 +73,7 @@ class Spread:
 
 
 def spreads(faces: Faces) -> dict[str | None, list[Spread]]:
-    """For each character, and under None for the whole campaign. The largest die comes first."""
+    """Groups the counts by character, with the whole campaign under None. Largest die first."""
     found: dict[str | None, dict[int, Spread]] = {None: {}}
     for (thrower, sides, face), count in faces.items():
         if is_charted(sides):
@@ -88,7 +88,10 @@ def is_charted(sides: int) -> bool:
 
 
 def open_faces(campaign: Campaign) -> Faces:
-    """Reads only the entries since the last count, if the chain still holds the one it ended on."""
+    """Counts the faces of a campaign's open rolls.
+
+    The count is cached. Only newer entries are read, if the chain still holds the last one counted.
+    """
     entries = Entry.objects.filter(campaign=campaign)
     last, head = entries.order_by("-number").values_list("number", "hash")[0]
     key = f"open-faces/1/{campaign.uuid}"

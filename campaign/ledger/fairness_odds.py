@@ -1,4 +1,4 @@
-"""How far fair dice stray."""
+"""Statistics for the fairness page: how much fair dice vary by chance."""
 
 import math
 

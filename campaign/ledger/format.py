@@ -28,7 +28,7 @@ def sha256(data: bytes) -> str:
 
 
 def commitment(salt: bytes, content: bytes) -> str:
-    """Binds to the content, and says nothing of it without the 32-byte salt."""
+    """A hash that commits to the content, and reveals nothing without the 32-byte salt."""
     return sha256(salt + content)
 
 
@@ -61,7 +61,7 @@ class DerivedDice:
 
 
 def without_text(value: Any, keep: Callable[[str], str]) -> Any:
-    """A layer in which each `{"text": ...}` has become `{"words": keep(text)}`.
+    """Replaces each `{"text": ...}` in a layer with `{"words": keep(text)}`.
 
     Raises ValueError for a float, or for a string that is not a code: free text that reached the
     chain could never be withheld or struck out.
@@ -80,7 +80,7 @@ def without_text(value: Any, keep: Callable[[str], str]) -> Any:
 
 
 def with_text(value: Any, find: Callable[[str], str]) -> Any:
-    """A layer in which each `{"words": hash}` has become the plain string `find(hash)`."""
+    """Replaces each `{"words": hash}` in a layer with the plain string `find(hash)`."""
     if isinstance(value, dict):
         if value.keys() == {"words"}:
             return find(value["words"])

@@ -62,7 +62,7 @@ def install(connection: BaseDatabaseWrapper) -> None:
 
 @contextmanager
 def lifted(connection: BaseDatabaseWrapper) -> Iterator[None]:
-    """Lifts the triggers inside one transaction, so that no other ever finds them missing."""
+    """Removes the triggers for one transaction. Other transactions never find them missing."""
     with transaction.atomic(using=connection.alias):
         remove(connection)
         yield

@@ -1,4 +1,4 @@
-"""How many hidden rolls stood around one that came to light, since a GM could pick which to show.
+"""Counts the hidden rolls around a revealed one, since a GM could choose which to reveal.
 
 The count comes from the headers, so every reader gets the same one and can check it.
 """
@@ -29,7 +29,7 @@ def _posts(keys: set[int | None]) -> QuerySet[Post]:
 
 
 def _near(entry: Entry) -> list[int]:
-    """An opening settles the count for good."""
+    """The numbers of the nearby entries. Those made after the entry was opened never count."""
     end = entry.number + NEAR + 1
     if hasattr(entry, "opening"):
         end = min(end, entry.opening.by)
@@ -42,10 +42,11 @@ def _gained_readers(entry: Entry, post: Post) -> bool:
 
 
 def counts(entries: Sequence[Entry], viewer: Viewer) -> dict[int, int]:
-    """By number, for the entries whose cards must say it. They were loaded `with_marks`.
+    """Returns the counts by entry number, for the cards that must show one.
 
-    A private roll can also reach someone with no reveal, as when a character changes hands. So it
-    has a count too whenever one of the rolls around it is kept from this reader.
+    `entries` must have been loaded through `with_marks`. A private roll can also reach someone with
+    no reveal, as when a character changes player. So it has a count too whenever a nearby roll is
+    hidden from this reader.
     """
     told = [entry for entry in entries if entry.told]
     opened = [entry for entry in told if hasattr(entry, "opening")]

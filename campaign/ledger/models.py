@@ -9,7 +9,7 @@ from campaign.threads.models import Post
 
 
 class Chain(models.Model):
-    """The growing end of a campaign's log. Whoever reads `next_secret` knows the next dice."""
+    """The current end of a campaign's log. Whoever reads `next_secret` knows the next dice."""
 
     campaign = models.OneToOneField(Campaign, models.CASCADE, related_name="+")
     length = models.PositiveIntegerField(default=0)
@@ -40,7 +40,7 @@ class Visibility(models.TextChoices):
 
 
 def _told(viewer: Viewer) -> Q | models.Value:
-    """Whether the viewer may have an entry's Summary. This is the one statement of that rule."""
+    """Whether the viewer may read an entry's Summary. This rule is written nowhere else."""
     if viewer.is_gm:
         return models.Value(True)
     post_visible = Exists(Post.objects.visible_to(viewer).filter(pk=OuterRef("post")))
@@ -53,10 +53,10 @@ def _told(viewer: Viewer) -> Q | models.Value:
 
 class EntryQuerySet(models.QuerySet["Entry"]):
     def for_reader(self, viewer: Viewer) -> Self:
-        """Every entry, since all may see its header, marked `told` if they may have its Summary.
+        """Every entry, since headers are public. `told` says if the viewer may read its Summary.
 
-        Anything that narrows entries by what their Summary says (a post, a character, a kind)
-        must start from `told_to`.
+        Any query that filters by what a Summary says (a post, a character, a kind) must start from
+        `told_to` instead.
         """
         told = models.ExpressionWrapper(_told(viewer), models.BooleanField())
         return self.filter(campaign=viewer.campaign).annotate(told=told)
@@ -135,7 +135,7 @@ class Mention(models.Model):
 
 
 class Mend(models.Model):
-    """Marks an entry that a later one voided, corrected or overrode, itself or with its cause."""
+    """Marks an entry as voided, corrected or overridden by entry `by`, or undone with its cause."""
 
     entry = models.OneToOneField(Entry, models.CASCADE, related_name="mend")
     by = models.PositiveIntegerField()

@@ -22,7 +22,7 @@ _WORDS = re.compile(rb'\{"words":"((?:[^"\\]++|\\.)*+)"\}')
 
 @dataclass
 class Report:
-    """What a sound log held. Each entry is one of `disclosed`, `sealed` and `hidden`."""
+    """Counts from a valid log. Each entry is one of `disclosed`, `sealed` and `hidden`."""
 
     name: str = ""
     head: str = ""
@@ -58,7 +58,7 @@ def verify(lines: Iterable[str], head: str | None = None) -> Report:
 
 
 class _Chain:
-    """Of each entry it keeps 33 bytes: its visibility, and a digest of its dice or zeros."""
+    """Checks entries in order. It keeps 33 bytes for each: visibility, and dice digest or zeros."""
 
     def __init__(self) -> None:
         self.report = Report()
@@ -144,13 +144,13 @@ class _Chain:
 
 
 def _throw(record: Record) -> bytes:
-    """A digest of the dice that the entry stands on."""
+    """A digest of the dice that the entry's outcome is based on."""
     dice = replay.dice_of(record["detail"]["content"])
     return bytes.fromhex(format.sha256(canonical(dice)))
 
 
 def _check_layer(record: Record, name: str) -> int:
-    """Returns how many of the layer's words are struck out."""
+    """Checks a layer against its hashes, and returns how many of its texts are struck out."""
     layer = record[name]
     content = canonical(layer["content"])
     found = format.commitment(bytes.fromhex(layer["salt"]), content)

@@ -1,4 +1,4 @@
-"""What `candil verify` says."""
+"""The `candil verify` command and its output."""
 
 import sys
 from collections.abc import Iterator
@@ -10,7 +10,7 @@ from campaign.ledger.verify_records import lines_of
 
 
 def run(path: str, head: str | None) -> int:
-    """Returns 0 for a sound log, 1 for any other file, and 2 if there is no file to read."""
+    """Returns 0 for a valid log, 1 for any other file, and 2 if the file cannot be read."""
     try:
         with Path(path).open("rb") as file:
             report = verify(lines_of(file), head)

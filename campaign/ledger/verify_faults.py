@@ -1,4 +1,4 @@
-"""Why a log can fail. static/js/log_check.js raises the same codes for the same faults."""
+"""The verifier's error codes. static/js/log_check.js uses the same codes for the same errors."""
 
 LONGEST_NOTE = 400  # a note may quote the file
 
@@ -32,7 +32,7 @@ CAUSES = {
 
 
 class Fault(Exception):
-    """`number` is the place of the first bad entry, or None if the log fails as a whole."""
+    """A log is invalid. `number` is that of the first bad entry, or None if no one entry is bad."""
 
     def __init__(self, code: str, note: str = "") -> None:
         super().__init__(code)

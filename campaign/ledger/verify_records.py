@@ -44,7 +44,7 @@ def lines_of(file: io.BufferedReader) -> Iterator[str]:
 
 
 def excess(line: str) -> str:
-    """What the line has too much of, if anything. It builds none of the line's values."""
+    """Says which size limit the line exceeds, or returns "". It does not parse the line."""
     if len(line) <= MOST_PARTS:
         return ""
     if len(line) > LONGEST_LINE:
