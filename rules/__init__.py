@@ -1,1 +1,1 @@
-"""Rule systems: pure engines, and the plugs that join them to the site."""
+"""Rule systems. Each has a pure engine, and a `plug` package that connects it to the site."""

@@ -19,7 +19,7 @@ def decode(data: object, shape: type[T]) -> T:
 
 
 def readable(data: Any) -> Any:
-    """Encoded data with each `Text` as a plain string."""
+    """Replaces each `Text` in encoded data with its plain string."""
     if isinstance(data, list):
         return [readable(item) for item in data]
     if isinstance(data, dict):
@@ -60,7 +60,7 @@ def decode_task(
 
 
 def changes(before: Any, after: Any, path: tuple[str, ...] = ()) -> Iterator[dict[str, Any]]:
-    """Where two encoded values differ. A side on which the value is absent is left out."""
+    """Yields each difference between two encoded values, omitting a side where it is absent."""
     if isinstance(before, dict) and isinstance(after, dict) and before.keys() != {"text"}:
         for key in sorted(before.keys() | after.keys()):
             if key not in before:

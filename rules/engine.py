@@ -1,7 +1,7 @@
-"""What every engine speaks: a table and a step go in, a new table and facts come out.
+"""The types that all engines share. A step takes a table and returns a new table and facts.
 
-Facts are sorted by who may read them, into the layers of the roll log. They hold codes and
-numbers; whatever a person typed is wrapped in `Text`, which the log stores apart.
+Facts are split into the layers of the roll log, by who may read them. They hold codes and numbers;
+whatever a person typed is wrapped in `Text`, which the log stores separately.
 """
 
 from abc import ABC, abstractmethod
@@ -30,7 +30,7 @@ class Text:
 
 @dataclass(frozen=True)
 class Modifier:
-    """A change to a roll: the rules' own has a code, the GM's has a reason."""
+    """A bonus or penalty. One from the rules has a `code`; one from the GM has a `reason`."""
 
     value: int
     code: str = "gm"
@@ -38,7 +38,7 @@ class Modifier:
 
 
 class Refusal(Exception):
-    """The rules forbid something. `code` names the rule and `facts` fill in its words."""
+    """The rules forbid something. `code` names the rule and `facts` fill in its message."""
 
     def __init__(self, code: str, **facts: object) -> None:
         super().__init__(code)
@@ -47,18 +47,18 @@ class Refusal(Exception):
 
     @property
     def key(self) -> str:
-        """The rule and whom it binds: what a GM sets aside with an override."""
+        """Identifies the rule and the character, so that a GM's override can waive just this."""
         return f"{self.code} {self.facts.get('name', '')}"
 
 
 @dataclass(frozen=True)
 class Actor(Generic[S]):
     id: str
-    name: Text  # as the table knows it: an alias stands in for a hidden name
+    name: Text  # as the players know it: the alias, if the name is hidden
     is_player: bool
     sheet: S
     retired: bool = False
-    known: bool = True  # whether the table has met them
+    known: bool = True  # whether the players have met them
 
     @property
     def ref(self) -> Facts:
@@ -69,8 +69,8 @@ class Actor(Generic[S]):
 class Table(Generic[S]):
     actors: Mapping[str, Actor[S]]
     house: Facts = field(default_factory=dict)
-    stage: Any = None  # the system's own record of the scene: an encounter, a clock
-    world: Any = None  # and of the whole campaign, if it keeps one: shared pools
+    stage: Any = None  # the system's state for the scene: an encounter, a clock
+    world: Any = None  # its state for the campaign, if any: shared pools
 
     def __getitem__(self, actor: str) -> Actor[S]:
         if actor not in self.actors:
@@ -89,11 +89,11 @@ class EntryType(StrEnum):
     ROLL = "roll"
     CHOICE = "choice"
     ADJUST = "adjust"
-    NONE = "none"  # bookkeeping that leads to other steps: it has no dice and touches no sheet
+    NONE = "none"  # bookkeeping that leads to other steps: no entry, no dice, no change to a sheet
 
 
 class Seal(StrEnum):
-    """Whether the dice are hidden from the table."""
+    """Whether the dice are hidden from the players."""
 
     NEVER = "never"
     UNLESS_OPEN_DICE = "unless_open_dice"
@@ -105,7 +105,7 @@ class Seal(StrEnum):
 
 @dataclass(frozen=True)
 class Plan:
-    """All that is settled about a step before its dice fall."""
+    """Everything about a step that is fixed before its dice are rolled."""
 
     type: EntryType = EntryType.ROLL
     seal: Seal = Seal.NEVER
@@ -125,13 +125,13 @@ class Choice:
     code: str
     about: str
     options: tuple["Step[Any]", ...]
-    for_player: bool = False  # put to the player of `about`; play goes on meanwhile
+    for_player: bool = False  # asked of the player of `about`; play goes on meanwhile
     holds: bool = False  # the post cannot be finished until that player, or a GM, has answered
 
 
 @dataclass(frozen=True)
 class Closing:
-    """Why a choice no longer has its cause, and the step that is taken with nobody choosing."""
+    """Why a choice no longer applies, and the step, if any, to take automatically instead."""
 
     reason: str
     instead: "Step[Any] | None" = None
@@ -157,12 +157,12 @@ class Odds:
 
 
 class Step(ABC, Generic[S]):
-    """One entry of the log about to be made. Subclasses are frozen dataclasses."""
+    """One thing to do, which normally makes one log entry. Subclasses are frozen dataclasses."""
 
     kind: ClassVar[str]
-    # Comes after the entry that led to it but is no consequence of it, so outlives its mending.
+    # Follows the previous entry without being caused by it, so mending that entry keeps this one.
     stands_alone: ClassVar[bool] = False
-    # Has the last word on the dice of the entry that led to it, so it is the one to correct.
+    # A reroll: correct this entry, not the original.
     settles: ClassVar[bool] = False
 
     @property
@@ -181,23 +181,23 @@ class Step(ABC, Generic[S]):
 
     @abstractmethod
     def run(self, table: Table[S], dice: Dice) -> Result[S]:
-        """Never refuses a step whose plan stood: a refusal now would give the dice away."""
+        """Must not raise `Refusal` once `plan` has passed: the rollback would reveal the dice."""
 
     def waits_for(self, table: Table[S]) -> Iterable[tuple[str, str]]:
-        """The choices, by code and character, that must not be open when it is taken."""
+        """The choices, as (code, character), that must be answered before this step can run."""
         return ()
 
     def odds(self, table: Table[S]) -> Odds:
         return Odds()
 
     def foreseen(self, table: Table[S]) -> Table[S]:
-        """The table against which the next step of the same action is checked beforehand."""
+        """The table expected after this step, for checking the action's next step in advance."""
         return table
 
     def parts(self, table: Table[S]) -> list["Step[S]"]:
-        """The steps to show a GM beforehand, if this one only leads to others."""
+        """The steps to preview for the GM. One that only leads to other steps returns those."""
         return [self]
 
     def instead(self, objection: Refusal) -> "Step[S] | None":
-        """What happens if earlier dice have made this step impossible."""
+        """The step to take in its place, if earlier dice have made this one impossible."""
         return None

@@ -1,7 +1,7 @@
 """Recognises attempts to hide text, as people type them in English, in Spanish and on other sites.
 
-Callers refuse what is found here, since the words would otherwise be published. Each function
-returns the first such mark, or None. A backslash before a mark turns it off.
+Callers refuse what is found here, since the text would otherwise be published. Each function
+returns the first such mark, or None. A backslash before a mark escapes it.
 """
 
 import re
@@ -16,7 +16,7 @@ _HIDDEN = {
     *("secret", "secretly", "secreto", "secreta", "secretamente", "confidential", "confidencial"),
     *("hidden", "hide", "oculto", "oculta", "ocultar", "escondido", "escondida", "esconder"),
 }
-# These are also stage directions and labels, so more is needed to make one an attempt.
+# These are also stage directions and labels, so one alone does not count as an attempt.
 _WHISPER = {
     *("whisper", "whispers", "whispered", "susurro", "susurra", "susurrar", "pm", "mp", "md"),
     *("language", "lang", "idioma", "invisible"),
@@ -109,7 +109,7 @@ def _is_attempt(tag: re.Match[str], *, allow_labels: bool) -> bool:
 
 
 def private_mark(text: str, *, allow_labels: bool = False) -> str | None:
-    """A mark that would keep words for some readers. A label is a lone tag, as in a title."""
+    """Finds a mark meant to make text private. `allow_labels` accepts a lone tag, as in a title."""
     for tag in _TAG.finditer(text):
         if _is_attempt(tag, allow_labels=allow_labels):
             return tag[0].strip()
@@ -122,7 +122,7 @@ def private_mark(text: str, *, allow_labels: bool = False) -> str | None:
 
 
 def spoiler_mark(text: str, *, allow_labels: bool = False) -> str | None:
-    """A mark that would fold words away until a reader opens them."""
+    """Finds a mark meant to collapse text as a spoiler."""
     for tag in _TAG.finditer(text):
         words, is_closer = _words(tag["head"]), bool(tag["slash"])
         if not words or _LINK.match(text, tag.start("head")):

@@ -5,12 +5,12 @@ from string import ascii_lowercase
 
 
 def in_order(keys: Iterable[str]) -> list[str]:
-    """Keys such as `w2` and `w10` by their number. Stored JSON keeps no order of its own."""
+    """Sorts keys such as `w2` and `w10` by number. Stored JSON does not keep their order."""
     return sorted(keys, key=lambda key: (len(key), key))
 
 
 def next_key(prefix: str, taken: Iterable[str], used: int = 0) -> str:
-    """`used` is the highest number ever given, where one that is gone must not come back."""
+    """Returns a new key. Pass the highest number ever given as `used`, so that none is reused."""
     numbers = [int(key.removeprefix(prefix)) for key in taken if key.startswith(prefix)]
     return f"{prefix}{max([used, *numbers]) + 1}"
 

@@ -1,4 +1,4 @@
-"""A roll of plain dice, which every system offers and no rule reads."""
+"""A roll of any dice expression. Every system offers it, and it has no effect in the rules."""
 
 from dataclasses import dataclass
 from typing import Any

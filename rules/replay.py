@@ -1,7 +1,7 @@
-"""Works an entry of the log out again from its dice, under the rules that it names.
+"""Recomputes a log entry from its dice, under the rules version that it names.
 
-A system takes part with a `replay` module that has `VERSIONS`, a function for each version of its
-rules, and `throwers`.
+Each system provides a `replay` module with `VERSIONS`, a function for each version of its rules,
+and `throwers`.
 """
 
 import re
@@ -27,7 +27,7 @@ def expect(what: str, logged: object, worked_out: object) -> None:
 
 
 class Thrown:
-    """Hands out dice that have already fallen, in their order."""
+    """Dice that return already logged faces, in order."""
 
     def __init__(self, thrown: Iterable[Facts]) -> None:
         self.left = deque(thrown)
@@ -51,7 +51,7 @@ class Logged:
 
 
 def dice_of(detail: Facts) -> list[Facts]:
-    """A correction throws none, and reads those of the roll that it corrects."""
+    """The dice that an entry used. A correction rolls none, and reuses the original roll's."""
     return list(detail.get("reused") or detail["dice"])
 
 
@@ -66,9 +66,9 @@ def _system(key: str) -> ModuleType:
 
 
 def disagreement(summary: Facts, detail: Facts, effects: Facts | None) -> str | None:
-    """Why the entry is not what its dice and rules give, or None if it is.
+    """Says how the entry differs from what its dice and rules give, or returns None.
 
-    With `effects`, damage and wounds are worked out too.
+    With `effects`, damage and wounds are checked too.
     """
     try:
         system = detail["system"]

@@ -1,4 +1,4 @@
-"""The GM's changes to a sheet, and how much of them the table is told."""
+"""A GM's edit of a sheet, and which parts of it the players are told about."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass

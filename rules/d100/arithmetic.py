@@ -54,7 +54,10 @@ def digit_sum(roll: int, *, zero_tens: int = 10) -> int:
 
 
 def severity(damage: int, body: int, taken: int = 0) -> Severity:
-    """One hit against full Body; mortal when, with the damage already taken, it reaches Body."""
+    """Grades one hit against full Body.
+
+    It is mortal if, with the damage `taken`, it reaches Body.
+    """
     if taken + damage >= body:
         return Severity.MORTAL
     if 100 * damage <= 20 * body:

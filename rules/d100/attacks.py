@@ -39,7 +39,7 @@ POINT_BLANK = 10
 
 
 def damage_of(check: Check, weapon: Weapon, zero_tens: int) -> int:
-    """What a hit deals. The attack's own dice decide it."""
+    """The damage of a hit, which comes from the attack roll itself."""
     if isinstance(weapon, Firearm):
         return weapon.max_damage if check.doubles else min(check.roll, weapon.max_damage)
     if check.doubles and weapon.bonus >= 6:
@@ -62,7 +62,7 @@ class Attack(Step[Sheet]):
     anyway: bool = False
     mode: Mode = Mode.SINGLE
     shots: int = 1
-    others: tuple[str, ...] = ()  # shots go round them in turn; automatic fire may hit them too
+    others: tuple[str, ...] = ()  # shots rotate among them; automatic fire may hit them too
     cover: int = 0  # of this shot's target
     head: bool = False
     guard: Guard | None = None
@@ -70,7 +70,7 @@ class Attack(Step[Sheet]):
     doubles: bool = True
     covers: Mapping[str, int] = field(default_factory=dict)  # of each target
     instead_of: str | None = None  # the target that was down, or gone, before this shot
-    late: bool = False  # a further shot of an attack that makes up for a voided one
+    late: bool = False  # a further shot of an attack that replaces a voided one
 
     @property
     def stands_alone(self) -> bool:  # type: ignore[override]
@@ -89,7 +89,7 @@ class Attack(Step[Sheet]):
         return (self.aimed_at, *beside)
 
     def turned_on(self, table: Table[Sheet], victim: str) -> "Attack":
-        """With another target in place of this shot's. Range and defence were that target's."""
+        """Returns this shot aimed at `victim`, without the old target's range and defence."""
         lost, cover = self.aimed_at, targets.cover_of(table, victim)
         first, *others = (victim if each == lost else each for each in (self.victim, *self.others))
         return replace(
@@ -113,7 +113,7 @@ class Attack(Step[Sheet]):
         return (shot if targets.is_down(table, self.aimed_at) else TakeAim(shot),)
 
     def makes_up(self, table: Table[Sheet]) -> bool:
-        """Whether it takes a voided attack's turn. One that the round itself calls for does not."""
+        """Whether it replaces a voided attack. The attack ordered for this round never does."""
         turn = turn_of(table, self.actor)
         called = turn.done and turn.means_to(Action.ATTACK) and not turn.attacked
         return self.late or bool(turn.owed and self.shot == 1 and not called)
@@ -267,7 +267,7 @@ class Attack(Step[Sheet]):
 
 @dataclass(frozen=True)
 class TakeAim(Step[Sheet]):
-    """Comes before a shot or blow that was ordered earlier, since its target may be down by now."""
+    """Checks the target of an attack that was ordered earlier, since it may be down by now."""
 
     kind = "take_aim"
     stands_alone = True
@@ -283,7 +283,7 @@ class TakeAim(Step[Sheet]):
         if not (down or targets.has_left(table, actor, lost)) or unable(table[actor]):
             return Result(table, "", then=(attack,))
         encounter = encounter_with(table, actor)
-        # Nobody is turned on their own side without being asked about.
+        # An attack is never redirected at the attacker's own side without asking the GM.
         at_foe = table[lost].is_player != table[actor].is_player
         if encounter and at_foe and encounter.fallback is not Fallback.ASK:
             return self._fall_back(table, encounter.fallback)
@@ -311,7 +311,7 @@ class TakeAim(Step[Sheet]):
 
 @dataclass(frozen=True)
 class SetFallback(Step[Sheet]):
-    """The GM's one answer for everyone whose target is down in this round."""
+    """The GM's choice of what all attackers do this round if their target is down."""
 
     kind = "fallback"
 
@@ -329,7 +329,7 @@ class SetFallback(Step[Sheet]):
 
 @dataclass(frozen=True)
 class Spray(Step[Sheet]):
-    """The GM's word on whom automatic fire hits, and how often."""
+    """The GM's choice of whom automatic fire hits, and how many times."""
 
     kind = "spray"
 

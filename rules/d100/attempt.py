@@ -19,7 +19,7 @@ class Ability:
 
     characteristic: Characteristic
     skill: str | None = None
-    name: Text | None = None  # for a skill that neither the rules nor the sheet can name
+    name: Text | None = None  # for a skill that is in neither the rules nor the sheet
 
     @classmethod
     def of(cls, sheet: Sheet, skill: str) -> "Ability":
@@ -67,7 +67,7 @@ class Attempt:
 
     @property
     def foregone(self) -> bool:
-        """Training settles a relaxed task, and the lack of it a tense one."""
+        """Whether the outcome is automatic: trained and relaxed, or untrained and tense."""
         return self.ability.skill is not None and self.untrained != self.relaxed
 
     @property
@@ -131,12 +131,12 @@ class Attempt:
 
 
 def chances(codes: Iterable[str]) -> dict[str, Fraction]:
-    """Each code's chance, given one mention of it for each face that yields it."""
+    """Each code's probability. `codes` lists a code once for each face that yields it."""
     return {code: Fraction(count, len(FACES)) for code, count in Counter(codes).items()}
 
 
 def unable(actor: Actor[Sheet]) -> list[Refusal]:
-    """What keeps a character from doing anything at all."""
+    """The objection that stops a character from acting at all, if there is one."""
     sheet = actor.sheet
     paralysed = sheet.breakdown is Breakdown.PARALYSIS
     reason = sheet.incapacity or ("stunned" if sheet.stun else "paralysed" if paralysed else None)

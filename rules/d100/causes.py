@@ -1,4 +1,4 @@
-"""When a choice has lost its cause."""
+"""Decides whether an open choice no longer applies."""
 
 from rules.d100.attacks import Attack, SetFallback, Spray, TakeAim
 from rules.d100.harm import Fate
@@ -33,7 +33,7 @@ def closing(choice: Choice, table: Table[Sheet]) -> Closing | None:
 
 
 def _about_target(choice: Choice, table: Table[Sheet]) -> Closing | None:
-    """The last option has the attack as it was ordered."""
+    """Checks a choice about a lost target. Its last option holds the attack as first ordered."""
     last = choice.options[-1]
     attack = last.attack if isinstance(last, SetFallback) else last
     assert isinstance(attack, Attack)

@@ -12,7 +12,10 @@ RESTING_MINUTES = 5
 
 
 def aged(sheet: Sheet, *, minutes: int = 0, active_rounds: int = 0) -> Sheet:
-    """Lost blood joins the wound that lost it, so that treating the wound can restore it."""
+    """Applies the passing of time to a sheet: bleeding, waits for treatment and stun.
+
+    Lost blood is added to the wound that bled, so that treating the wound can restore it.
+    """
     if sheet.state is State.DEAD:
         return sheet
     for key, wound in sheet.open_wounds.items():
@@ -22,7 +25,7 @@ def aged(sheet: Sheet, *, minutes: int = 0, active_rounds: int = 0) -> Sheet:
             lost = min(ticks + max(active_rounds, wound.strained), max(0, sheet.hit_points))
             wound = replace(wound, unhealed=wound.unhealed + lost, rested=rested)
         sheet = sheet.with_wound(key, replace(wound, strained=False))
-    # Minutes hold so many rounds that one of their Body rolls is taken to have passed.
+    # A minute has so many rounds that one Body roll against the stun is assumed to pass.
     return replace(sheet, stun=None) if minutes else sheet
 
 
@@ -46,7 +49,10 @@ def _treatable_again(old: Sheet, new: Sheet) -> bool:
 
 
 def _announced(before: Table[Sheet], after: Table[Sheet], actors: Iterable[str]) -> Facts:
-    """Who has come to what, with no figure. Of an NPC, only what the tracker shows."""
+    """The changes of state that players are told, with no figures.
+
+    For an NPC, only those that the tracker shows.
+    """
     told: dict[str, list[Facts]] = {"bled_out": []}
     for actor in map(before.__getitem__, actors):
         old, new = actor.sheet, after[actor.id].sheet
@@ -63,7 +69,7 @@ def _announced(before: Table[Sheet], after: Table[Sheet], actors: Iterable[str])
 
 
 def bled(before: Table[Sheet], result: Result[Sheet], actors: Collection[str]) -> Result[Sheet]:
-    """The loss goes to the effects alone. The table hears only what comes of it."""
+    """Adds bleeding to a result. Amounts go in the effects; players see only the consequences."""
     told = _announced(before, result.table, actors)
     return replace(
         result,

@@ -30,7 +30,7 @@ def strength(check: Check | None) -> int:
 
 @dataclass(frozen=True)
 class Contest(Step[Sheet]):
-    """One exchange. With the same skill, a tie leads to the next."""
+    """One exchange of a contest. With the same skill, a tie leads to another exchange."""
 
     kind = "contest"
 

@@ -1,4 +1,4 @@
-"""A hit on its way to its victim, who may block or dodge it."""
+"""Resolving a hit, which its victim may block or dodge."""
 
 from dataclasses import dataclass, replace
 
@@ -59,7 +59,7 @@ def declared_guard(order: Order | None) -> Guard | None:
 
 
 def land(result: Result[Sheet], hit: Hit, guard: Guard | None = None) -> Result[Sheet]:
-    """With no `guard` from the GM, the victim defends only as declared for the round."""
+    """Applies a hit, or queues its defence. With no `guard`, only a declared defence is used."""
     turn = turn_of(result.table, hit.victim)
     guard = guard or declared_guard(turn.order)
     if guard is None or guard.denied:

@@ -55,7 +55,7 @@ class Treat(Step[Sheet]):
         }
         if not wounds:
             raise Refusal("no_wound", name=patient.name)
-        # A fresh scratch need not wait for one that was dressed a moment ago.
+        # A new light wound can be treated even while an older one has to wait.
         return {key: wound for key, wound in wounds.items() if not wound.wait} or wounds
 
     def attempt(self, table: Table[Sheet]) -> Attempt:
@@ -71,7 +71,7 @@ class Treat(Step[Sheet]):
         )
 
     def method(self, table: Table[Sheet]) -> str:
-        """`sure` needs the dice only for the amount; `hopeless` has none; `test` can fail."""
+        """`sure` rolls only for the amount, `hopeless` fails with no roll, `test` can fail."""
         settled = self.attempt(table).settled
         if settled == "automatic_success":
             return "test" if any(map(_grave, self.wounds(table).values())) else "sure"

@@ -1,4 +1,4 @@
-"""Damage becoming wounds."""
+"""Turns damage into wounds."""
 
 from dataclasses import dataclass, replace
 from fractions import Fraction
@@ -25,7 +25,7 @@ from rules.engine import (
 
 
 def hurt(result: Result[Sheet], victim: str, damage: int, cause: Cause) -> Result[Sheet]:
-    """Adds a wound to a result: words for the summary, figures for the effects."""
+    """Adds a wound to a result: its severity and cause in the summary, figures in the effects."""
     if damage <= 0:
         return result
     actor = result.table[victim]
@@ -88,7 +88,7 @@ def severity_for(sheet: Sheet, damage: int) -> Severity:
 
 @dataclass(frozen=True)
 class Fate(Step[Sheet]):
-    """The GM's word on a character: `dies`, `knocked_out`, or `clings` to life."""
+    """The GM's ruling on a character: `dies`, `knocked_out`, or `clings` to life."""
 
     kind = "fate"
 
@@ -121,7 +121,7 @@ class Yield(Step[Sheet]):
         return Plan(EntryType.CHOICE, actor=self.attacker, others=(self.victim,), summary=summary)
 
     def run(self, table: Table[Sheet], dice: Dice) -> Result[Sheet]:
-        # Down meanwhile in either case, so that the round can go on without them.
+        # The victim is knocked out until the player chooses, so that the round can go on.
         downed = Fate(self.victim, "knocked_out")
         choice = Choice(
             "mercy", self.attacker, (Fate(self.victim, "dies"), downed), for_player=True

@@ -104,7 +104,7 @@ def advances(table: Table[Sheet], actor: str) -> bool:
 
 
 def standing(table: Table[Sheet]) -> Facts:
-    """How a horde's set piece stands, for everyone to read."""
+    """The progress of a horde's set piece, which everyone may read."""
     horde = horde_of(table)
     players = [table[actor] for actor in encounter_of(table).order if table[actor].is_player]
     crossing = players if horde.piece is SetPiece.CROSS else []

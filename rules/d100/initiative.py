@@ -19,7 +19,7 @@ def rank(check: Check, speed: int) -> tuple[int, ...]:
 
 
 def _tied(ranks: Mapping[str, tuple[int, ...]]) -> list[str]:
-    """Who needs another roll-off. A latecomer's is measured against those already thrown."""
+    """Who needs another roll-off. A latecomer's rolls are compared with those already made."""
     return [
         actor
         for actor, own in ranks.items()

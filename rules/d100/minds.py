@@ -1,4 +1,4 @@
-"""Mental challenges, the states that they cause, and the ways out."""
+"""Mental challenges, the breakdowns that they cause, and recovery from those."""
 
 from dataclasses import dataclass, replace
 
@@ -68,7 +68,7 @@ class Challenge(Step[Sheet]):
 
 @dataclass(frozen=True)
 class Break(Step[Sheet]):
-    """The state that a character breaks into. `UNDECIDED` leaves it to their player."""
+    """Sets a character's kind of breakdown. `UNDECIDED` leaves the choice to their player."""
 
     kind = "break"
 
@@ -92,7 +92,7 @@ class Break(Step[Sheet]):
 
 @dataclass(frozen=True)
 class Calm(Step[Sheet]):
-    """The GM's word that the cause is escaped, gone or destroyed."""
+    """The GM ends a breakdown, because its cause is escaped, gone or destroyed."""
 
     kind = "calm"
 
@@ -108,7 +108,7 @@ class Calm(Step[Sheet]):
 
 @dataclass(frozen=True)
 class Aid(Step[Sheet]):
-    """A companion brings someone round, with a fitting skill or else with Soul."""
+    """A companion tries to end someone's breakdown, with a fitting skill or else with Soul."""
 
     kind = "aid"
 

@@ -1,4 +1,4 @@
-"""What the GM may make of a fumbled attack, or of one that failed with doubles."""
+"""The GM's options after an attack that fumbled, or that failed with doubles."""
 
 from dataclasses import dataclass, replace
 

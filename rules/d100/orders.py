@@ -58,4 +58,4 @@ class Order:
     guarded: bool = False  # busy with something else, but may defend at half
     stays: bool = False  # crossing open ground: waits for someone
     helped: bool = False  # crossing open ground: is carried or held up
-    declarations: tuple[str, ...] = ()  # the stamps of those that the GM gave it for
+    declarations: tuple[str, ...] = ()  # stamps of the declarations that this order answers

@@ -17,7 +17,7 @@ def weapon_of(table: Table[Sheet], actor: str, key: str) -> Weapon:
 
 
 def against_acting(table: Table[Sheet], actor: str) -> list[Refusal]:
-    """A round allows one thing: an attack, defences, or something else."""
+    """Objections to acting now. A round allows an attack, defences or one other action."""
     turn = turn_of(table, actor)
     broken = {
         "acted": turn.attacked or turn.busy,
@@ -54,7 +54,7 @@ def spend(table: Table[Sheet], actor: str, key: str | None, rounds: int) -> Tabl
 
 @dataclass(frozen=True)
 class Aside(Step[Sheet]):
-    """A turn with no roll: `other` business, `holds` back, or the code of what prevents it."""
+    """A turn with no roll. `reason` is `other`, `holds`, or the code of the rule that stops it."""
 
     kind = "aside"
 

@@ -14,7 +14,7 @@ _ATTEMPTS = ("check", "attack", "defence", "challenge", "aid", "withstand", "rec
 
 
 def _attempt(logged: Logged, summary: Facts, detail: Facts, modifiers: list[Facts]) -> Check | None:
-    """None for an attempt that training and tension settled."""
+    """Rechecks one attempt. Returns None if its outcome was automatic."""
     if "target" not in detail:
         expect("being untrained", summary["untrained"], not summary["relaxed"])
         return None
@@ -63,7 +63,7 @@ def _several(logged: Logged) -> None:
 
 
 def _damage(logged: Logged, check: Check | None) -> int | None:
-    """What the entry deals, if its own dice decide that."""
+    """The damage that the entry deals, if its own dice decide that."""
     detail, zero_tens = logged.detail, logged.house["zero_tens"]
     if check and logged.kind == "attack":
         flags = [detail.get("bonus", 0) > points for points in (0, 3, 6)]

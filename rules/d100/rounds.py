@@ -18,7 +18,7 @@ from rules.engine import Dice, EntryType, Plan, Refusal, Result, Step, Table
 
 
 def step_for(table: Table[Sheet], actor: str, order: Order) -> Step[Sheet] | None:
-    """Defending and waiting are no steps of their own."""
+    """The step that carries out an order. Defending and waiting have none."""
     match order.action:
         case Action.ATTACK:
             shared = {f.name for f in fields(Attack)} & {f.name for f in fields(Order)}
@@ -39,7 +39,7 @@ def may_recover(sheet: Sheet) -> bool:
 
 
 def against_order(table: Table[Sheet], actor: str, order: Order) -> list[Refusal]:
-    """The rules that an order breaks. One who may shake off a stun first can count on doing so."""
+    """The rules that an order breaks. A stun that may end before the turn is not counted."""
     table = with_turn(table, actor, order=order)
     if may_recover(table[actor].sheet):
         table = table.with_sheet(actor, replace(table[actor].sheet, stun=None))
@@ -54,7 +54,7 @@ def against_order(table: Table[Sheet], actor: str, order: Order) -> list[Refusal
 
 
 def _against_forbidden_defence(table: Table[Sheet], actor: str, order: Order) -> list[Refusal]:
-    """All that a GM must set aside for a forbidden defence to be rolled, slowness included."""
+    """Every objection that a GM must override to roll a forbidden defence, `too_slow` included."""
     both = order.action is Action.ATTACK and order.guarded
     if not (both or (order.action is Action.DEFEND and against_order(table, actor, order))):
         return []
@@ -75,7 +75,7 @@ class Proceed(Step[Sheet]):
     moment: str
     orders: Mapping[str, Order]
     whole: bool = True
-    cover: Mapping[str, int] = field(default_factory=dict)  # of those whom it gives orders to
+    cover: Mapping[str, int] = field(default_factory=dict)  # for each combatant in `orders`
 
     def _ordered(self, table: Table[Sheet]) -> Table[Sheet]:
         encounter = encounter_of(table)
@@ -134,7 +134,7 @@ class RoundBegins(Step[Sheet]):
 
 @dataclass(frozen=True)
 class NextTurn(Step[Sheet]):
-    """Who is next is worked out afresh each time, since a wound can change the order."""
+    """Starts the next turn. The order is recomputed each time, since a wound can change it."""
 
     kind = "next_turn"
     stands_alone = True

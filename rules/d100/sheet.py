@@ -130,7 +130,7 @@ class Wound:
     variant: int = 0  # picks among the descriptions, so that a party's wounds do not all read alike
     wait: int = 0  # minutes of game time until it can be treated again
     rested: int = 0  # minutes at rest since it last bled
-    strained: bool = False  # has yet to bleed for an action that came before a newer wound
+    strained: bool = False  # still has to bleed for an action taken before a newer wound
     stanched: bool = False  # by first aid that healed nothing
 
     @property

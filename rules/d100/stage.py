@@ -76,7 +76,7 @@ class Turn:
     held_off: bool = False
     killed: bool = False
     excused: tuple[str, ...] = ()  # the rules against defending that the GM has set aside
-    owed: Order | None = None  # that of a voided attack whose turn is over: it may be made again
+    owed: Order | None = None  # a voided attack whose turn is over, and which may be made again
 
     def means_to(self, action: Action) -> bool:
         return self.order is not None and self.order.action is action
@@ -87,13 +87,13 @@ class Turn:
 
     @property
     def defending(self) -> bool:
-        """The round goes on defence alone."""
+        """Whether the whole round is spent on defence."""
         guarded = self.order is not None and self.order.guarded
         return self.means_to(Action.DEFEND) or (self.defences > 0 and not guarded)
 
     @property
     def busy(self) -> bool:
-        """The round has gone on something other than attack or defence."""
+        """Whether the round was spent on something other than attack or defence."""
         return self.aided or self.spent or self.aside
 
 
@@ -104,11 +104,11 @@ class Encounter:
     round: int = 1
     begun: bool = False
     surprised: tuple[str, ...] = ()  # in this round
-    last: tuple[str, ...] = ()  # once stunned
+    last: tuple[str, ...] = ()  # who acts last, after being stunned
     turns: Mapping[str, Turn] = field(default_factory=dict)
     habits: Mapping[str, Order] = field(default_factory=dict)  # the previous round's orders
     horde: Horde | None = None
-    cover: Mapping[str, int] = field(default_factory=dict)  # what shots at each combatant lose
+    cover: Mapping[str, int] = field(default_factory=dict)  # the penalty to shots at each combatant
     fallback: Fallback = Fallback.ASK  # in this round
 
     def turn(self, actor: str) -> Turn:
@@ -126,13 +126,16 @@ class Encounter:
 
     @property
     def to_act(self) -> list[str]:
-        """Whoever finishes zombies off has to wait for them to fall."""
+        """Who has yet to act, in order.
+
+        Those finishing off zombies go last, once some have fallen.
+        """
         waiting = [actor for actor in self.sequence if not self.turn(actor).done]
         return sorted(waiting, key=lambda actor: self.turn(actor).means_to(Action.FINISH_OFF))
 
     @property
     def moment(self) -> str:
-        """Changes with every turn, so that a form made before it is known to be stale."""
+        """A token that changes with every turn, to detect a stale form."""
         return f"{self.round}-{len(self.order) - len(self.to_act)}"
 
     def next_round(self) -> "Encounter":
@@ -176,7 +179,7 @@ def horde_of(table: Table[Sheet]) -> Horde:
 
 
 def turn_of(table: Table[Sheet], actor: str) -> Turn:
-    """Outside an encounter, a turn in which nothing has happened."""
+    """The actor's turn in this round. Outside an encounter, an empty one."""
     encounter = encounter_with(table, actor)
     return encounter.turn(actor) if encounter else Turn()
 

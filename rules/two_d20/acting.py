@@ -38,7 +38,7 @@ def kind_of_action(*, minor: bool) -> str:
 def against_action(
     table: Table[Sheet], actor: str, *, extra: str, early: bool, minor: bool = False
 ) -> list[Refusal]:
-    """`extra` is how a further action is paid for: `fortune`, `momentum`, or nothing."""
+    """Objections to an action. `extra` is how an extra one is paid: `fortune`, `momentum` or ""."""
     turn = turn_of(table, actor)
     if kind_of_action(minor=minor) in turn.owed:
         return []
@@ -55,7 +55,10 @@ def against_action(
 def take_action(
     result: Result[Sheet], actor: str, *, extra: str, early: bool, threat: bool, minor: bool = False
 ) -> Result[Sheet]:
-    """An action that is owed is paid for as usual, and leaves this round's turn as it is."""
+    """Pays for an action and marks it as used.
+
+    One that replaces a voided action is paid for as usual, and does not use this round's turn.
+    """
     found, kind = turn_of(result.table, actor), kind_of_action(minor=minor)
     if early and players_to_act(result.table, actor):
         result = pools.pay(result, actor, "early")
@@ -79,7 +82,7 @@ def take_action(
 
 
 def sparing(table: Table[Sheet], victim: str, effect: str) -> Table[Sheet]:
-    """Turns are ended after they are played, so a new effect must skip one that already was."""
+    """Delays a new effect to the victim's next turn, if this one is played but not yet ended."""
     encounter, turn = encounter_with(table, victim), turn_of(table, victim)
     if encounter is None or turn.ended:
         return table
@@ -93,7 +96,7 @@ def sparing(table: Table[Sheet], victim: str, effect: str) -> Table[Sheet]:
 
 
 def stunning(table: Table[Sheet], victim: str) -> Table[Sheet]:
-    """Stuns never stack, but one that lands after a lost turn costs the next as well."""
+    """Updates the turn for a stun. Stuns never stack, but one after a lost turn costs the next."""
     lost, table = loses_turn(table, victim), sparing(table, victim, "stun")
     if lost and not loses_turn(table, victim):
         turn = turn_of(table, victim)

@@ -1,4 +1,4 @@
-"""What a test is for, when the rules say what success does: an attack, or care of some kind."""
+"""The purpose of a test whose success has a set effect: an attack, or some kind of care."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -45,7 +45,7 @@ class Aim:
         return encounter.distance(actor, self.target) if encounter else self.arm(table, actor).range
 
     def difficulty(self, table: Table[Sheet], actor: str) -> int:
-        """Refuses an aim that makes no sense."""
+        """The base difficulty. Raises `Refusal` if the aim is impossible."""
         target = table[self.target]
         sheet, others = target.sheet, [table[other].id for other in self.others]
         senseless = {
@@ -127,7 +127,7 @@ class Aim:
         )
 
     def further_injuries(self, table: Table[Sheet]) -> list[str]:
-        """Those of the same kind, which Momentum can treat along with the first."""
+        """Other injuries of the same kind, which Momentum can treat along with the first."""
         untreated = table[self.target].sheet.untreated
         first = untreated.get(self.injury)
         return [
@@ -137,7 +137,10 @@ class Aim:
         ]
 
     def use_for(self, table: Table[Sheet], spend: str, wanted: int) -> int:
-        """How much of a spend would do any good. A held roll can outlast its target."""
+        """How many of `wanted` would have any effect.
+
+        The target may be lost while a roll is held.
+        """
         if table[self.target].sheet.ending:
             return 0
         if spend == "treat":
@@ -145,7 +148,7 @@ class Aim:
         return wanted if self.purpose is Purpose.ATTACK else 0
 
     def achieved(self, result: Result[Sheet], actor: str, bought: Facts) -> Result[Sheet]:
-        """`bought` counts what Momentum was spent on after the dice."""
+        """Applies a success. `bought` counts what Momentum was spent on after the dice."""
         table, sheet = result.table, result.table[self.target].sheet
         if self.purpose is Purpose.ATTACK:
             return replace(

@@ -1,4 +1,4 @@
-"""When a choice has lost its cause. A held roll's first option lets its dice stand."""
+"""Decides whether an open choice no longer applies. A held roll's first option keeps its dice."""
 
 from rules.engine import Choice, Closing, Table
 from rules.two_d20.damage import DamageAgain

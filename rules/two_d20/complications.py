@@ -7,7 +7,7 @@ from rules.two_d20.sheet import Sheet
 
 @dataclass(frozen=True)
 class Complicate(Step[Sheet]):
-    """The GM's pick for dice that bring trouble: complications, Threat, an injury reopened."""
+    """The GM's use of rolled complications: narrated, taken as Threat, or reopening an injury."""
 
     kind = "complication"
 
@@ -38,7 +38,7 @@ class Complicate(Step[Sheet]):
 
 
 def complications(table: Table[Sheet], actor: str, count: int) -> Choice | None:
-    """An NPC's trouble cannot feed the GM's own pool, so there it is only ever told."""
+    """The GM's choice for `count` complications. An NPC's can never be taken as Threat."""
     if not count:
         return None
     as_threat = range(count + 1) if table[actor].is_player else [0]

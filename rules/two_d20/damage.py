@@ -57,7 +57,7 @@ class Strike:
         return Seal.UNLESS_OPEN_DICE if hurts_player or self.attacker is None else Seal.NEVER
 
     def plan(self, table: Table[Sheet], *, rolled: bool) -> Plan:
-        """With no attacker the dice are the damage and nothing else, so they stay hidden too."""
+        """With no attacker, the dice count and bonus would reveal the damage, so are hidden."""
         victim = table[self.victim]
         if victim.sheet.ending:
             raise Refusal("past_harm", name=victim.name)
@@ -79,7 +79,10 @@ class Strike:
         )
 
     def reroller(self, table: Table[Sheet]) -> str | None:
-        """Nobody can choose among dice that are sealed, and a reroll would tell of them."""
+        """Who may reroll the damage.
+
+        Nobody if it is sealed, since a reroll would reveal the dice.
+        """
         if self.attacker and self.seal(table) is Seal.NEVER and table[self.attacker].sheet.fortune:
             return self.attacker
         return None
@@ -226,7 +229,7 @@ class Damage(Step[Sheet]):
 
 
 def _opening(table: Table[Sheet], strike: Strike, outcome: str) -> Result[Sheet]:
-    """With all that it takes to work the damage out again, for a GM's copy of the log."""
+    """Starts a result, with every input needed to recheck the damage from a GM's log."""
     sheets = [table[victim].sheet for victim in strike.in_danger()]
     resistances = [s.mental_resistance if strike.weapon.mental else s.resistance for s in sheets]
     inputs = {"weapon": replace(strike.weapon, name=None, persists_as=None), "bonus": strike.bonus}
@@ -239,7 +242,7 @@ def _opening(table: Table[Sheet], strike: Strike, outcome: str) -> Result[Sheet]
 
 @dataclass(frozen=True)
 class DamageAgain(Step[Sheet]):
-    """Throws some of the damage dice again with Fortune, or with none lets them stand."""
+    """Rerolls some damage dice with Fortune. With `which` empty, keeps the dice as they are."""
 
     kind = "damage_again"
 

@@ -1,4 +1,4 @@
-"""Damage that has got past resistance becoming Stress, injuries and worse."""
+"""Turns the damage left after resistance into Stress, injuries, death or madness."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -15,7 +15,7 @@ Blow = tuple[int, str]  # damage after resistance, and where it lands if that is
 
 
 def struck(sheet: Sheet, blows: Sequence[Blow], *, mental: bool) -> Sheet:
-    """The blows of one attack. They can defeat a character or finish one off, never both."""
+    """Applies one attack's blows. They can defeat a character or finish one off, never both."""
     if sheet.ending or not any(damage > 0 for damage, _location in blows):
         return sheet
     if sheet.defeated:
@@ -33,7 +33,7 @@ def struck(sheet: Sheet, blows: Sequence[Blow], *, mental: bool) -> Sheet:
 def hurt(
     result: Result[Sheet], victim: str, blows: Sequence[Blow], *, mental: bool
 ) -> Result[Sheet]:
-    """Words go to the summary, and figures to the effects."""
+    """Adds blows to a result: condition and injuries in the summary, figures in the effects."""
     actor = result.table[victim]
     before, after = actor.sheet, struck(actor.sheet, blows, mental=mental)
     table = result.table.with_sheet(victim, after)

@@ -1,4 +1,4 @@
-"""What the GM does between tests: rest, the end of a scene, a new adventure, the pools by hand."""
+"""GM actions between tests: rest, ending a scene, a new adventure, and adjusting the pools."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -23,7 +23,7 @@ def _worn_off(before: Table[Sheet], after: Table[Sheet]) -> Facts:
 
 
 class Interlude(Step[Sheet]):
-    """Has no dice, so its plan can tell all that it does."""
+    """A step with no dice, whose plan can therefore describe its whole result."""
 
     def result(self, table: Table[Sheet]) -> Result[Sheet]:
         raise NotImplementedError

@@ -1,4 +1,4 @@
-"""Exact chances of a test, standing rerolls included."""
+"""Exact chances of a test, including rerolls requested in advance."""
 
 from collections import Counter
 from collections.abc import Callable, Sequence
@@ -25,7 +25,7 @@ def _throws(dice: int, target: int, focus: int) -> dict[Scores, Fraction]:
 def success(
     hands: Sequence[Hand], wins: Callable[[list[int]], bool], rerolls: Sequence[bool]
 ) -> Fraction:
-    """`rerolls` says which sides throw dice again when they are losing."""
+    """The chance of success. `rerolls` says which sides reroll when they are losing."""
 
     @cache
     def chance(scores: tuple[Scores, ...], may: tuple[bool, ...]) -> Fraction:

@@ -1,4 +1,4 @@
-"""Momentum, Threat and Fortune: paying, gaining, and telling the table of each change."""
+"""Momentum, Threat and Fortune: paying, gaining, and reporting each change in the summary."""
 
 from dataclasses import dataclass, replace
 from typing import Any
@@ -44,7 +44,7 @@ def world_of(table: Table[Sheet]) -> World:
 
 
 def change(result: Result[Sheet], **changes: Any) -> Result[Sheet]:
-    """Changes the pools, and keeps the summary's account of them from first value to last."""
+    """Changes the pools, and records each one's first and latest value in the summary."""
     before = world_of(result.table)
     after = replace(before, **changes)
     told = dict(result.summary.get("pools", {}))
@@ -114,7 +114,7 @@ def spend_fortune(result: Result[Sheet], payer: str, use: str, points: int = 1) 
 
 
 def earn(result: Result[Sheet], earner: str, margin: int) -> Result[Sheet]:
-    """A player's margin stays fresh until `bank`. An NPC's is Threat at once."""
+    """Awards a margin: to a player as fresh Momentum until `bank`, to an NPC as Threat."""
     if result.table[earner].is_player:
         return change(result, spill=margin, spiller=earner)
     return change(result, threat=world_of(result.table).threat + margin)

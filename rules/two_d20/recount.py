@@ -1,6 +1,6 @@
-"""An entry's payments and gains, counted again on pools that a mend has changed.
+"""Reapplies an entry's payments and gains to pools that a mend has changed.
 
-What its card says was paid stays paid, in the same coin. No pool goes below 0.
+Each payment keeps the amount and the pool shown on its card. No pool goes below 0.
 """
 
 from collections import Counter
@@ -33,7 +33,10 @@ def _paid(result: Result[Sheet], spent: Iterable[Facts], short: Counter[str]) ->
 def payments(
     table: Table[Sheet], kind: str, outcome: str, summary: Facts
 ) -> tuple[Table[Sheet], Counter[str]]:
-    """Also returns what each pool lacked. A test's go in the order in which `Trial` makes them."""
+    """Returns the table after an entry's payments, and each pool's shortfall.
+
+    A test's payments are made in the same order as in `Trial`.
+    """
     result, short, spent = Result(table, ""), Counter[str](), summary.get("spent", ())
     if kind not in ("test", "again"):
         return _paid(result, spent, short).table, +short
@@ -53,7 +56,7 @@ def payments(
 
 
 def adjusted(table: Table[Sheet], kind: str, before: World, after: World) -> Table[Sheet]:
-    """For an entry that nobody paid for, which took the pools from `before` to `after`."""
+    """Reapplies an entry with no payments, which took the pools from `before` to `after`."""
     result, world = Result(table, ""), world_of(table)
     if kind == "adventure":
         return pools.change(result, **asdict(after)).table

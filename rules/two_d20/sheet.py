@@ -145,7 +145,7 @@ class Sheet:
 
     @property
     def state(self) -> str:
-        """Why the character cannot act, or nothing."""
+        """Why the character cannot act, or "" if they can."""
         return self.ending or ("dying" if self.dying else "defeated" if self.defeated else "")
 
     def with_injury(self, key: str, injury: Injury) -> Self:

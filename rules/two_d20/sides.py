@@ -26,7 +26,7 @@ def hampering(table: Table[Sheet], actor: str) -> list[Injury]:
 
 
 def handicap(table: Table[Sheet], actor: str) -> tuple[int, int]:
-    """The difficulty that injuries add to a character's next test, and that others have bought."""
+    """The difficulty added to a character's next test: (by injuries, by others' spends)."""
     injuries = sum(injury.difficulty for injury in hampering(table, actor))
     return injuries, stage_of(table).hindered.get(actor, 0)
 
@@ -34,10 +34,10 @@ def handicap(table: Table[Sheet], actor: str) -> tuple[int, int]:
 def worth_rerolling(
     scored: Sequence[int], totals: Sequence[int], side: int, wins: Callable[[list[int]], bool]
 ) -> tuple[int, ...]:
-    """What a standing instruction throws again, of dice that `scored` towards `totals[side]`.
+    """Picks the dice for an automatic reroll. `scored` is each die's part of `totals[side]`.
 
-    The misses, and the single successes too if the misses could not turn the test. No Fortune
-    goes on a test that is won, or that no dice could win.
+    It picks the misses, and the single successes too if the misses could not turn the test. It
+    picks none if the test is already won, or if no dice could win it.
     """
 
     def leads(gain: int) -> bool:
@@ -53,7 +53,7 @@ def worth_rerolling(
 
 @dataclass(frozen=True)
 class Hand:
-    """A side's numbers, set when its dice first fall. A `fixed` die is an unrolled 1."""
+    """A side's target numbers and dice, set at its first roll. A `fixed` die is an unrolled 1."""
 
     target: int
     focus: int
@@ -70,7 +70,7 @@ class Hand:
         )
 
     def worst(self, count: int) -> tuple[int, ...]:
-        """A higher face is never better, so these are always the ones to throw again."""
+        """The indexes of the `count` highest faces, which are always the best ones to reroll."""
         return tuple(sorted(sorted(range(len(self.faces)), key=lambda i: -self.faces[i])[:count]))
 
     @property
@@ -117,7 +117,7 @@ class Side:
         return pools.spend_fortune(result, self.actor, "critical_die") if self.critical else result
 
     def betrays_stress(self, table: Table[Sheet]) -> bool:
-        """This target would be an NPC's maximum Stress."""
+        """Whether the target number would reveal an NPC's maximum Stress."""
         hardy = self.skill == "survive" and self.attribute in ("brawn", "will")
         return hardy and not table[self.actor].is_player
 

@@ -53,7 +53,7 @@ class Spend(Step[Sheet]):
 
 @dataclass(frozen=True)
 class UseFortune(Step[Sheet]):
-    """`second_wind`, `overcome` or `make_it_happen`. Even the defeated can call on these."""
+    """Spends Fortune on `second_wind`, `overcome` or `make_it_happen`. The defeated can too."""
 
     kind = "fortune"
 

@@ -1,4 +1,4 @@
-"""A test from its first dice to what it wins.
+"""A skill test, from its first dice through rerolls to its result.
 
 Nothing is gained, and no aim is achieved, until every reroll is over.
 """
@@ -150,7 +150,7 @@ class Trial(Step[Sheet]):
 
 @dataclass(frozen=True)
 class Standing:
-    """A test whose terms are fixed, and whose dice may still change."""
+    """A test whose difficulty is fixed, and whose dice may still be rerolled."""
 
     trial: Trial
     hands: tuple[Hand, ...]
@@ -216,7 +216,7 @@ class Standing:
             result = pools.earn(result, trial.sides[0 if won else 1].actor, abs(margin))
             result = replace(result, summary={**result.summary, "margin": abs(margin)})
         bought: dict[str, int] = {}
-        # What the test was for has the first call on Momentum that runs short.
+        # If Momentum runs short, spends on the test's aim are paid first.
         for spend in sorted(trial.wishes, key=lambda s: (s not in AIM_SPENDS, s)) if won else ():
             wanted = trial.wishes[spend]
             if spend in AIM_SPENDS:
@@ -233,7 +233,7 @@ class Standing:
 
 
 def _buy(result: Result[Sheet], side: Side, spend: str, wanted: int) -> tuple[Result[Sheet], int]:
-    """As many as can be paid for: the dice have fallen, so nothing can be refused."""
+    """Buys as many as can be paid for. The dice are rolled, so nothing may be refused now."""
     for count in range(wanted, -1, -1):
         try:
             paid = pools.pay(result, side.actor, spend, count, threat=side.threat)
@@ -245,7 +245,7 @@ def _buy(result: Result[Sheet], side: Side, spend: str, wanted: int) -> tuple[Re
 
 @dataclass(frozen=True)
 class Again(Step[Sheet]):
-    """Throws some of one side's dice again with Fortune, or with none lets them stand."""
+    """Rerolls some of one side's dice with Fortune. With `which` empty, keeps them as they are."""
 
     kind = "again"
     settles = True

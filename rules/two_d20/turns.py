@@ -36,7 +36,7 @@ def _check_place(encounter: Encounter, table: Table[Sheet], actor: str, place: P
 
 @dataclass(frozen=True)
 class Arrange(Step[Sheet]):
-    """Starts an encounter, or sets out anew who is in it and where."""
+    """Starts an encounter, or changes who is in it and where."""
 
     kind = "arrange"
 
@@ -121,7 +121,7 @@ class Move(Step[Sheet]):
     def run(self, table: Table[Sheet], dice: Dice) -> Result[Sheet]:
         result, encounter = self._paid(table), encounter_of(table)
         table = result.table
-        # Whoever stays with one of those in Reach, to take cover say, stays with them all.
+        # A mover who stays in Reach of one neighbour, say to take cover, stays in Reach of all.
         if self.place.beside not in encounter.within_reach(self.actor):
             for other in encounter.order:
                 if encounter.place(other).beside == self.actor:
