@@ -1,4 +1,4 @@
-"""Every setting that a host can change is an environment variable: see docs/hosting/setup.md."""
+"""Each setting that a host can change is an environment variable. See docs/hosting/settings.md."""
 
 import re
 from pathlib import Path

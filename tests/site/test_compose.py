@@ -55,7 +55,7 @@ def test_every_setting_can_be_given_and_is_documented():
     read -= {"HTTP_X_FORWARDED_PROTO", "CANDIL_DEMO"}
     given = services(POSTGRES_PASSWORD="tallow")["web"]["environment"]
     assert read - set(given) == {"CANDIL_DEBUG"}
-    manual = (ROOT / "docs" / "hosting" / "setup.md").read_text()
+    manual = (ROOT / "docs" / "hosting" / "settings.md").read_text()
     assert [name for name in read if f"| `{name}` |" not in manual] == []
 
 
