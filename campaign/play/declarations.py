@@ -108,6 +108,7 @@ class Outstanding:
             for part in self.parts(intention)
             if part.kinds is None or act.kind in part.kinds
         ]
+        fitting = [pair for pair in fitting if not pair[1].overdue] or fitting
         plain = [pair for pair in fitting if not pair[0].plan]
         planned = [pair for pair in fitting if pair[0].plan]
         if not act.whole_turn:
@@ -128,9 +129,10 @@ class Outstanding:
 
     def is_unread(self, step: Step[Any]) -> bool:
         """Whether it would begin the turn of someone who has declared since the GM gave orders."""
-        pending = [each for each in self.unfinished if each.state == State.PENDING]
-        acts = self.rules.expected(self.board.table, step) if pending else []
-        return any(self.match(act, pending) for act in acts if not act.details)
+        if all(each.state != State.PENDING for each in self.unfinished):
+            return False
+        matches = (match for match in self.expected([step]) if not match.act.details)
+        return any(each.state == State.PENDING for match in matches for each, _part in match.parts)
 
     def record(self, matches: Iterable[Match], number: int | None) -> None:
         """`number` is that of the entry that carried them out, if one was made."""
@@ -146,7 +148,7 @@ class Outstanding:
             if each.rolled and self.is_opened(each) and any(part.kinds for part in self.parts(each))
         ]
 
-    def _lapsed(self, table: Table[Any]) -> dict[Intention, Closure]:
+    def lapsed(self, table: Table[Any]) -> dict[Intention, Closure]:
         """Those that can no longer be carried out on that table."""
         found = {}
         for intention in self.unfinished:
@@ -162,10 +164,10 @@ class Outstanding:
         """What a step with no dice would close, such as the end of an encounter."""
         if not self.unfinished or self.board.plan(step).type is not EntryType.ADJUST:
             return []
-        return list(self._lapsed(step.run(self.board.table, Thrown(())).table))
+        return list(self.lapsed(step.run(self.board.table, Thrown(())).table))
 
     def close_lapsed(self) -> None:
-        for intention, closure in self._lapsed(self.board.table).items():
+        for intention, closure in self.lapsed(self.board.table).items():
             close(intention, closure)
 
     def undone_with(self, numbers: Collection[int], table: Table[Any]) -> list[Intention]:

@@ -182,6 +182,7 @@ class ActionForm(TableForm[S]):
             )
             names = {"name": self.table[actor].name, "target": lost.name}
             self.fields[name].error_messages["required"] = question % names
+            self.unlabelled.add(name)
         return self.offer_following(name, choices, *([declared] if declared else defaults))
 
     def opponents(self, actor: str) -> list[str]:

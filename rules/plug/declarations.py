@@ -54,6 +54,7 @@ class Part:
     name: str
     details: Mapping[str, Detail]
     kinds: frozenset[str] | None  # of the acts that carry it out. None: any roll, or narration
+    overdue: bool = False  # its turn is past, so it gives way to what is declared for this one
 
     def differences(self, act: Act) -> dict[str, tuple[Detail, Detail]]:
         pairs = {
@@ -93,6 +94,10 @@ class DeclarationForm(TableForm[S]):
     def objections(self) -> list[Refusal]:
         """May also raise `Refusal`."""
         raise NotImplementedError
+
+    def is_for_same_turn(self, plan: Facts) -> bool:
+        """Whether this form changes a declaration that is waiting, or makes another beside it."""
+        return True
 
     def cautions(self) -> list[str]:
         """Why it may come to nothing, though it is accepted."""

@@ -173,7 +173,8 @@ class Rows(Generic[F]):
 
 
 def faults(form: forms.BaseForm) -> Iterator[str]:
-    """A form's errors, each with the label of its field."""
+    """A form's errors, each with the label of its field unless that is among its `unlabelled`."""
     for name, errors in form.errors.items():
-        label = form[name].label if name in form.fields else None
+        labelled = name in form.fields and name not in getattr(form, "unlabelled", ())
+        label = form[name].label if labelled else None
         yield from (f"{label}: {error}" if label else str(error) for error in errors)

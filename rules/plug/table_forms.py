@@ -1,6 +1,7 @@
 """What a player's declaration and a GM's action share: choices that depend on the table."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Generic
 
 from django import forms
@@ -27,18 +28,25 @@ class Section:
 class TableForm(forms.Form, Generic[S]):
     table: Table[S]
 
+    @cached_property
+    def unlabelled(self) -> set[str]:
+        """The fields whose errors say what they are about, so that `faults` adds no label."""
+        return set()
+
     def full_clean(self) -> None:
         """A page can outlive its choices. Django's own message would quote an id."""
         super().full_clean()
         for name, errors in self.errors.items():
             for error in errors.as_data():
                 if error.code == "invalid_choice" and error.params:
-                    self.errors[name] = ErrorList([self.unavailable(error.params["value"])])
+                    self.errors[name] = ErrorList([self.unavailable(name, error.params["value"])])
+                    self.unlabelled.add(name)
 
-    def unavailable(self, choice: str) -> str:
+    def unavailable(self, name: str, choice: str) -> str:
         actor = self.table.actors.get(choice)
         if actor is None or not self.may_name(choice):
-            return _("That choice is no longer on offer. Choose again.")
+            gone = _("What was chosen under “%(field)s” is no longer on offer. Choose again.")
+            return gone % {"field": self[name].label}
         if actor.retired:
             return _("%(name)s is down. Choose another target.") % {"name": actor.name}
         return _("%(name)s cannot be chosen for this now. Choose again.") % {"name": actor.name}

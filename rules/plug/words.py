@@ -36,6 +36,7 @@ CLOSINGS = {
 # What a player can declare, as it reads in a list after a colon.
 DETAILS = {
     "action": pgettext_lazy("declared", "action"),
+    "round": pgettext_lazy("declared", "round"),
     "target": pgettext_lazy("declared", "target"),
     "others": _("further targets"),
     "head": _("aiming for the head"),

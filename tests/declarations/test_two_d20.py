@@ -148,9 +148,30 @@ def test_a_dead_target_is_asked_about(fight):
 
     desk = queue(fight).press("Roll")
 
-    assert "Inés’s target, The stranger, is down. What now?" in error(desk)
+    assert error(desk) == "Inés’s target, The stranger, is down. What now?"
+    assert desk.texts(".declared .fault") == ["The stranger is down. Choose another target."]
     assert sent(desk)["attack-victim"] == ""
     assert not fight.rolls.exists()
+
+
+def test_a_weapon_that_is_gone_is_named_by_its_field(fight):
+    shoot(fight)
+    amend(fight, fight.ines, weapons={})
+
+    assert queue(fight).texts(".declared .fault") == [
+        "What was chosen under “It is” is no longer on offer. Choose again."
+    ]
+
+
+def test_an_old_tab_changes_only_what_its_player_changed(fight):
+    shoot(fight)
+    old = fight.browser("ana").get(fight.scene)
+    declare(fight, button="Change the declaration", bought="2")
+
+    old.press("Change the declaration", {"plan-reroll": "if_failed"})
+
+    plan = Intention.objects.get().plan
+    assert (plan["bought"], plan["reroll"], plan["focus"]) == ("2", "if_failed", "f1")
 
 
 def test_a_page_from_before_the_targets_death_names_the_cause(fight):

@@ -20,7 +20,7 @@ from rules.two_d20.trial import Trial
 from rules.two_d20.turns import Arrange, EndTurns
 from tests.support.cast import key
 from tests.support.crew import d20
-from tests.support.desk import declare, error, free_roll
+from tests.support.desk import declare, error, fill, free_roll, orders
 from tests.support.mending import confirm, leftovers, mend, play, preview
 
 
@@ -118,6 +118,76 @@ def test_the_desk_rolls_a_voided_shot_as_declared_and_leaves_the_next_declaratio
     assert not error(cast.browser("gm").get("/queue/").press("Roll").press("Finish and next"))
     assert (cast.state(cast.npc).taken, encounter(cast)) == (9, fresh)
     assert [each.state for each in Intention.objects.all()] == ["resolved", "pending"]
+
+
+def states():
+    return [each.state for each in Intention.objects.all()]
+
+
+def test_a_voided_shot_is_the_next_rounds_order_only_if_the_gm_says_and_is_marked(
+    cast, dice, declared
+):
+    mend(cast, declared)
+    desk = free_roll(cast).press("Resolve the round")
+    assert error(desk).startswith("Inés’s declaration was for an earlier turn.")
+    assert "For round 1: “Fire Pistol: one shot → The stranger”" in desk.text
+
+    desk = desk.press("Update the odds", orders((cast.ines, "move", "fire:f1:single")))
+    assert desk.texts(".difference") == ["Not as declared. Inés · round: 1 → 2"]
+    assert "Roll it from the Attack tab first" in desk.texts("#outlook")[0]
+    dice.load(cast.gm, None, 90, 90)
+    assert "Not as declared: round" in desk.press("Resolve the round").text
+
+
+def test_a_round_takes_its_own_declaration_and_leaves_the_voided_one(cast, dice, declared):
+    mend(cast, declared)
+    declare(cast, "ana", "dodge")
+    dice.load(cast.gm, None, 90)
+
+    desk = free_roll(cast).press("Resolve the round")
+
+    assert "Not as declared" not in desk.text
+    assert (encounter(cast).round, states()) == (3, ["pending", "resolving"])
+    desk.press("Finish and next")
+    assert "for an earlier turn" in error(free_roll(cast).press("Resolve the round"))
+
+
+def test_a_turn_given_back_does_not_take_the_next_rounds_declaration(cast, dice):
+    fight(cast, dice)
+    declare(cast, "ana", "fire:f1:single", cast.npc)
+    dice.load(cast.gm, None, 90)
+    free_roll(cast).press("Only the next turn").press("Finish and next")
+    declare(cast, "ana", "dodge")
+    mend(cast, cast.rolls.last().number)
+    dice.load(cast.gm, 9, 90)
+
+    desk = free_roll(cast)
+    assert "For round 2: “Defend: dodge”" in desk.text
+    desk.press("Resolve the round").press("Finish and next")
+
+    assert (cast.state(cast.npc).taken, states()) == (9, ["resolved", "pending"])
+
+
+def test_making_up_an_undeclared_shot_leaves_this_rounds_declaration(cast, dice):
+    fight(cast, dice)
+    mend(cast, fire(cast, dice))
+    declare(cast, "ana", "dodge")
+    dice.load(cast.gm, 9)
+
+    fill(free_roll(cast), "attack", "Roll", actor=key(cast.ines), victim=key(cast.npc))
+
+    assert (cast.state(cast.npc).taken, states()) == (9, ["pending"])
+
+
+def test_the_preview_names_the_declarations_that_a_void_closes(cast, dice):
+    fight(cast, dice)
+    declare(cast, "ana", "dodge")
+
+    page = preview(cast, cast.entries.get(kind=Initiative.kind).number)
+
+    assert "This closes Inés’s declaration without carrying it out: “Defend: dodge”" in page.text
+    confirm(cast, page)
+    assert states() == ["closed"]
 
 
 def test_the_previews_tracker_counts_the_declaration_that_will_wait_again(cast, declared):

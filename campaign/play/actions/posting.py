@@ -137,7 +137,8 @@ def revise(member: Member, post: Post, body: str, declaration: Declaration | Non
         if declaration and declaration != before:
             raise _too_late()
     elif declaration:
-        if edited or declaration != before:
+        replanned = before and declaration.plan and declaration.plan != before.plan
+        if edited or replanned or declaration != before:
             _require_actor(post)
             unchanged = before if declaration == before and not declaration.plan else None
             if before and before.plan and not (unchanged or declaration.plan):

@@ -1,11 +1,13 @@
 """The rule system's declaration form, and a player's answer to a question."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 from uuid import UUID
 
 from django import forms
 from django.contrib import messages
+from django.core.exceptions import ValidationError
 from django.db.models import QuerySet
 from django.http import Http404, HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import get_object_or_404, render
@@ -20,10 +22,13 @@ from campaign.play.models import Intention, Question, State
 from campaign.table.compiled import compiled
 from campaign.table.models import Character, Member, Viewer
 from campaign.table.refusal import Refused
-from campaign.threads.models import Scene
-from campaign.views.composer.form import prose_editor
+from campaign.threads import revealed
+from campaign.threads.models import Audience, Circle, Post, Scene
+from campaign.views.composer.form import REVEALED_HELP, prose_editor
+from campaign.views.forms import merge
 from campaign.views.forms.audience_field import CircleField
 from campaign.views.forms.common import sent, submit
+from campaign.views.forms.edits import Edit, locking
 from campaign.views.http import idempotency
 from campaign.views.http.access import character_of, for_campaign, scene_of, writer
 from rules.engine import Refusal
@@ -36,17 +41,25 @@ class StoryForm(forms.Form):
     body = prose_editor(_("Your post (optional)"), rows=4)
 
 
+Forms = tuple[DeclarationForm[Any], StoryForm]
+
+
 @dataclass(frozen=True)
 class Declaring:
     character: Character
-    earlier: Intention | None
+    earlier: Intention | None  # the declaration that the form changes
     form: DeclarationForm[Any] | None
     story: StoryForm
     awaited: bool = True
 
+    @property
+    def drawn(self) -> merge.Drawn:
+        """For the scene's page, which only draws the forms. See `edits`."""
+        return merge.Drawn.of((self.form, self.story))
+
 
 @compiled
-def _earlier(member: Member, scene: Scene, character: Character) -> QuerySet[Intention]:
+def _waiting(member: Member, scene: Scene, character: Character) -> QuerySet[Intention]:
     waiting = Intention.objects.filter(
         campaign=member.campaign_id,
         post__scene=scene,
@@ -56,25 +69,76 @@ def _earlier(member: Member, scene: Scene, character: Character) -> QuerySet[Int
     )
     if not member.is_gm:
         waiting = waiting.filter(post__as_gm=False)
-    return waiting.exclude(plan={}).select_related("post").reverse()[:1]
+    return waiting.exclude(plan={}).select_related("post").reverse()
 
 
-def declaring(
-    viewer: Viewer, board: Board, scene: Scene, character: Character, data: QueryDict | None
+def _earlier(viewer: Viewer, board: Board, scene: Scene, character: Character) -> Intention | None:
+    """Declaring again changes the declaration that waits for the same turn, in its own post."""
+    waiting, rules = _waiting(writer(viewer), scene, character), viewer.campaign.system.declarations
+    form = rules.form(board.table, str(character.uuid), None, {}) if waiting else None
+    for each in waiting:
+        if each.state == State.SENT_BACK or (form and form.is_for_same_turn(each.plan)):
+            return each
+    return None
+
+
+def _build_forms(
+    viewer: Viewer,
+    board: Board,
+    scene: Scene,
+    character: Character,
+    earlier: Intention | None,
+    data: QueryDict | None,
 ) -> Declaring:
-    """Builds the forms. If a declaration is still waiting, they edit it in its own post."""
-    earlier = next(iter(_earlier(writer(viewer), scene, character)), None)
+    """Builds the forms. With `earlier`, they edit that declaration in its own post."""
     table, system = board.as_known_to(character), viewer.campaign.system
     plan = system.declarations.still_to_do(earlier.plan, earlier.carried_out) if earlier else {}
     form = system.declarations.form(table, str(character.uuid), data, plan)
-    story = StoryForm(
-        data, initial={"body": earlier and earlier.post.body}, auto_id=f"id_{character.uuid}_%s"
-    )
+    body = revealed.marked(earlier.post) if earlier else ""
+    story = StoryForm(data, initial={"body": body}, auto_id=f"id_{character.uuid}_%s")
+    if earlier and body != earlier.post.body:
+        story.fields["body"].help_text = REVEALED_HELP
     if form:
         form.auto_id = story.auto_id
     if form and not earlier:
         story.fields["circle"] = CircleField(viewer, scene, widget=ManyChips)
     return Declaring(character, earlier, form, story)
+
+
+def declaring(viewer: Viewer, board: Board, scene: Scene, character: Character) -> Declaring:
+    earlier = _earlier(viewer, board, scene, character)
+    return _build_forms(viewer, board, scene, character, earlier, None)
+
+
+def _readers(post: Post) -> list[str]:
+    return CircleField.keys(Circle(Audience(post.audience), tuple(post.recipients.all())))
+
+
+def _checked_against(
+    member: Member, data: QueryDict, earlier: Intention | None
+) -> tuple[QueryDict, Intention | None, str]:
+    """What was sent, the declaration that it changes, and why it is refused, if it is.
+
+    The page may be from before that declaration. Its words keep the readers they were written for.
+    """
+    replaces = data.get("replaces", "")
+    if replaces == str(earlier.uuid if earlier else ""):
+        return data, earlier, ""
+    data = data.copy()
+    data.pop(merge.FIELD, None)
+    with suppress(ValidationError):
+        for each in Intention.objects.filter(uuid=replaces, post__author=member):
+            data.setlist("circle", _readers(each.post))
+    if earlier is None:
+        cause = gettext("Things have moved on since you loaded the page. Check, and send it again.")
+    elif set(data.getlist("circle")) != set(_readers(earlier.post)):
+        cause = gettext(
+            "You have declared since you loaded the page, in a post with other readers. "
+            "Withdraw that declaration in the scene, then send this one again."
+        )
+    else:
+        return data, earlier, ""
+    return data, None, cause
 
 
 @for_campaign("writers")
@@ -87,45 +151,62 @@ def declare(request: HttpRequest, viewer: Viewer, scene: UUID, character: UUID) 
     if not speaker.played_by(member) or not speaker.approved or found.is_handout:
         raise Http404
     board = Board(viewer.campaign, found)
-    page = declaring(viewer, board, found, speaker, sent(request))
-    form, system = page.form, viewer.campaign.system
-    if form is None:
-        raise Refused(
-            gettext("%(name)s has nothing to declare here now. Write a post instead.")
-            % {"name": speaker}
-        )
+    data, earlier, refusal = sent(request), _earlier(viewer, board, found, speaker), ""
+    if data is not None:
+        data, earlier, refusal = _checked_against(member, data, earlier)
 
-    def act(data: dict[str, Any]) -> str:
-        if request.POST.get("replaces", "") != str(page.earlier.uuid if page.earlier else ""):
+    def draw(data: QueryDict | None) -> Forms:
+        page = _build_forms(viewer, board, found, speaker, earlier, data)
+        if page.form is None:
             raise Refused(
-                gettext("Things have moved on since you loaded the page. Check, and send it again.")
+                gettext("%(name)s has nothing to declare here now. Write a post instead.")
+                % {"name": speaker}
             )
-        try:
-            objections = form.objections()
-        except Refusal as refusal:
-            objections = [refusal]
-        if objections:
-            raise Refused(" ".join(map(system.refusal, objections)))
-        declaration = posting.Declaration(form.wording(), plan=form.plan())
-        if page.earlier:
-            post = page.earlier.post
-            posting.revise(member, post, data["body"], declaration)
+        return page.form, page.story
+
+    def act(parts: Forms) -> str:
+        form, words = parts[0], parts[1].cleaned_data
+        if refusal:
+            raise Refused(refusal)
+        declaration = _declaration(viewer, form)
+        if earlier:
+            post = earlier.post
+            posting.revise(member, post, words["body"], declaration)
         else:
             post = posting.publish(
-                member, found, data["body"], speaker, declaration, data["circle"]
+                member, found, words["body"], speaker, declaration, words["circle"]
             )
         for caution in form.cautions():
             messages.warning(request, caution)
         return post.place
 
-    response = submit(request, page.story, act) if form.is_valid() else None
+    edit = Edit(request, data, draw, locking(member, earlier, earlier and earlier.post))
+    form, story = edit.form
+    # Checked as it was sent, or a choice that is no longer on offer would be merged away.
+    if form.is_valid() and (
+        response := edit.save(act)
+        if earlier
+        else submit(request, story, lambda _words: act(edit.form))
+    ):
+        return response
     context = {
         "viewer": viewer,
         "scene": found,
-        "declaring": page,
+        "declaring": Declaring(speaker, earlier, *edit.form),
+        "edit": edit,
         "turns": turns.turns(board, found, viewer=viewer),
     }
-    return response or render(request, "composer/declare.html", context)
+    return render(request, "composer/declare.html", context)
+
+
+def _declaration(viewer: Viewer, form: DeclarationForm[Any]) -> posting.Declaration:
+    try:
+        objections = form.objections()
+    except Refusal as refusal:
+        objections = [refusal]
+    if objections:
+        raise Refused(" ".join(map(viewer.campaign.system.refusal, objections)))
+    return posting.Declaration(form.wording(), plan=form.plan())
 
 
 @for_campaign("writers")

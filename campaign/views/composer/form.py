@@ -26,6 +26,10 @@ from campaign.views.http.access import writer
 from rules.plug.fields import LineField, ManyChips, MarkupField
 
 INTENTION_FIELDS = ("intention", "skill", "target")
+REVEALED_HELP = _(
+    "A passage that starts with [revealed …] keeps its present readers, however you reword it. "
+    "Put a new secret in a passage of its own."
+)
 
 
 def prose_editor(label: Any, rows: int = 8) -> MarkupField:
@@ -110,10 +114,7 @@ class Composer(forms.Form):
             source = revealed.marked(post)
             self.initial["body"], self.initial["ooc"] = ooc_notes.split(source)
             if source != post.body:
-                self.fields["body"].help_text = gettext(
-                    "A passage that starts with [revealed …] keeps its present readers, however "
-                    "you reword it. Put a new secret in a passage of its own."
-                )
+                self.fields["body"].help_text = REVEALED_HELP
             intention = Intention.objects.filter(post=post).first()
             can_declare = (
                 post.character

@@ -12,6 +12,7 @@ from campaign.ledger.models import Entry, Type, Visibility
 from campaign.play import questions, reworking, snapshots, turns
 from campaign.play.board import Board
 from campaign.play.cards import cards_of
+from campaign.play.declarations import Outstanding
 from campaign.play.faces import in_play
 from campaign.play.mending import Case, Remedy, Rerun
 from campaign.play.models import State
@@ -172,6 +173,7 @@ def preview(viewer: Viewer, case: Case, remedy: Remedy) -> dict[str, Any]:
     leftovers = sorted(remedy.leftovers, key=lambda each: each.code != reworking.SHORT)
     return {
         "reopened": [each for each in remedy.reopened if each.plan],
+        "lapsed": list(Outstanding(board, None).lapsed(remedy.table)),
         "outcome": outcome_of(system, remedy.rerun) if remedy.rerun else words,
         "undone": cards_of(entries.filter(pk__in=[entry.pk for entry in remedy.undone]), viewer),
         "sheets": _sheets(viewer, case, remedy),

@@ -81,7 +81,7 @@ def _asked(
     awaited = {standing.actor for standing, waits in tracked.lines if waits} if tracked else set()
     own = {key: c for key, c in board.characters.items() if c.played_by(viewer.member)}
     pages = (
-        replace(declaring(viewer, board, scene, c, None), awaited=key in awaited)
+        replace(declaring(viewer, board, scene, c), awaited=key in awaited)
         for key, c in own.items()
         if may_write(viewer, scene)
     )

@@ -14,7 +14,7 @@ from rules.d100.horde import FinishOff
 from rules.d100.minds import Aid
 from rules.d100.orders import HORDE, Action, Order
 from rules.d100.plug.actions.moves import move_key, moves
-from rules.d100.plug.actions.orders import OrderDeclaration
+from rules.d100.plug.actions.orders import OrderDeclaration, is_early, is_overdue
 from rules.d100.plug.words import CHARACTERISTICS, skill_label
 from rules.d100.readying import Aside, Ready
 from rules.d100.rounds import Idle, NextTurn, Proceed
@@ -34,7 +34,8 @@ from rules.plug.declarations import (
 )
 from rules.plug.words import yes_or_no
 
-TURN = "turn"
+# The kinds of act: in this round, in a voided attack's place, and in a round still to come.
+TURN, MADE_UP, LATER = "turn", "made_up", "later"
 
 
 def _fighting(table: Table[Sheet], actor: str) -> bool:
@@ -52,6 +53,8 @@ def _details(table: Table[Sheet], actor: str, plan: Facts) -> dict[str, Detail]:
         "action": Detail(move, offered[move][0] if move in offered else _("no longer possible")),
         "stays": Detail(bool(plan.get("stays")), yes_or_no(plan.get("stays"))),
     }
+    if number := plan.get("round"):
+        details["round"] = Detail(number, str(number))
     if move.partition(":")[0] in ("fire", "strike", "unarmed"):
         victim = plan.get("victim", "")
         head = bool(plan.get("head")) and victim == HORDE
@@ -63,11 +66,14 @@ def _details(table: Table[Sheet], actor: str, plan: Facts) -> dict[str, Detail]:
     return details
 
 
-def _turn(table: Table[Sheet], actor: str, order: Order) -> Act:
-    me = table[actor]
+def _turn(table: Table[Sheet], actor: str, order: Order, kind: str = TURN) -> Act:
+    me, encounter = table[actor], encounter_with(table, actor)
     plan = vars(order) | {"move": move_key(me.sheet, order)}
+    if encounter and kind == TURN:
+        plan["round"] = encounter.round
     prevented = bool(unable(me) or me.sheet.breakdown)
-    return Act(actor, TURN, _details(table, actor, plan), whole_turn=True, prevented=prevented)
+    details = _details(table, actor, plan)
+    return Act(actor, kind, details, whole_turn=kind == TURN, prevented=prevented)
 
 
 def _order_behind(table: Table[Sheet], step: Step[Sheet]) -> tuple[str, Order] | None:
@@ -104,9 +110,11 @@ class D100Declarations(Declarations[Sheet]):
         return OrderDeclaration(table, actor, data, plan) if _fighting(table, actor) else None
 
     def parts(self, table: Table[Sheet], declared: Declared) -> list[Part]:
-        actor, turn = declared.actor, frozenset({TURN})
+        actor, overdue = declared.actor, is_overdue(table, declared)
+        turn = frozenset({TURN, MADE_UP} if overdue else {TURN})
         if declared.plan:
-            return [Part(ACTION, _details(table, actor, declared.plan), turn)]
+            kinds = frozenset({LATER}) if is_early(table, declared) else turn
+            return [Part(ACTION, _details(table, actor, declared.plan), kinds, overdue)]
         details = {"target": _target(table, declared.target)} if declared.target else {}
         if declared.skill:
             details["skill"] = Detail(
@@ -117,13 +125,12 @@ class D100Declarations(Declarations[Sheet]):
             return [Part(ACTION, details, None)]
         # Plain words are an order too, unless they are a private aside.
         is_order = _fighting(table, actor) and (declared.opened or not declared.private)
-        return [Part(ACTION, details, turn if is_order else frozenset())]
+        return [Part(ACTION, details, turn if is_order else frozenset(), overdue)]
 
     def acts(self, table: Table[Sheet], step: Step[Sheet]) -> list[Act]:
         if found := _order_behind(table, step):
-            # An attack in a voided one's place leaves what is declared for this round waiting.
             late = isinstance(step, Attack) and step.makes_up(table)
-            return [replace(_turn(table, *found), whole_turn=not late)]
+            return [_turn(table, *found, MADE_UP if late else TURN)]
         match step:
             case SkillCheck():
                 return [_check(table, step.actor, step.ability)]
@@ -139,7 +146,7 @@ class D100Declarations(Declarations[Sheet]):
         if isinstance(step, Proceed):
             return [_turn(table, actor, order) for actor, order in step.orders.items()]
         if isinstance(step, NextTurn):
-            return [Act(actor, TURN) for actor in encounter_of(table).to_act[:1]]
+            return [Act(actor, TURN, whole_turn=True) for actor in encounter_of(table).to_act[:1]]
         return self.acts(table, step)
 
     def encounter_is_over(self, table: Table[Sheet], declared: Declared) -> bool:

@@ -9,6 +9,7 @@ from rules.d100.defence import Guard, declared_guard
 from rules.d100.orders import HORDE, Mode
 from rules.d100.plug.actions.choices import anyway, cover, no_doubles, skill_choices
 from rules.d100.plug.actions.moves import moves, readying, ways_to_fire
+from rules.d100.plug.actions.orders import for_this_turn, is_overdue
 from rules.d100.plug.face import weapon_stat
 from rules.d100.readying import Ready
 from rules.d100.sheet import Characteristic, Firearm, Sheet
@@ -105,15 +106,15 @@ class AttackForm(ActionForm[Sheet]):
     def _opponents(self, actor: str) -> list[str]:
         return [each for each in self.opponents(actor) if not is_down(self.table, each)]
 
-    def _plan_of(self, actor: str) -> Facts:
+    def _plan_of(self, actor: str, *, voided: bool = False) -> Facts:
         own = [each for each in self.cue.declarations if each.actor == actor and each.plan]
-        voided = [each for each in own if turn_of(self.table, actor).owes_for(each.stamp)]
-        plans = [each.plan for each in voided or own]
-        return plans[-1] if plans else {}
+        overdue = [each for each in own if is_overdue(self.table, each)]
+        found = overdue if voided else for_this_turn(self.table, own)
+        return found[-1].plan if found else {}
 
     def _declared(self, actor: str) -> Facts:
         """The attack that the character has declared, unless it is on the horde."""
-        plan = self._plan_of(actor)
+        plan = self._plan_of(actor, voided=bool(turn_of(self.table, actor).owed))
         attacks = plan.get("move", "").partition(":")[0] in ("fire", "strike", UNARMED)
         return plan if attacks and plan.get("victim") != HORDE else {}
 

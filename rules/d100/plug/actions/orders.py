@@ -14,14 +14,33 @@ from rules.d100.orders import HORDE, Action, Order
 from rules.d100.plug.actions.moves import moves
 from rules.d100.rounds import against_order
 from rules.d100.sheet import Sheet
-from rules.d100.stage import SetPiece, encounter_of, with_encounter
+from rules.d100.stage import SetPiece, encounter_of, encounter_with, turn_of, with_encounter
 from rules.engine import Facts, Refusal, Table
-from rules.plug.declarations import DeclarationForm
+from rules.plug.declarations import DeclarationForm, Declared
 from rules.plug.fields import LineField, ManyChips
 from rules.plug.rows import flag
 from rules.plug.table_forms import NOBODY
 
 SWITCHES = ("head", "stays", "helped", "point_blank", "anyway", "guarded")
+
+
+def is_early(table: Table[Sheet], declared: Declared) -> bool:
+    """Whether it is for a round that is still to come."""
+    encounter = encounter_with(table, declared.actor)
+    return bool(encounter and declared.plan.get("round", 0) > encounter.round)
+
+
+def is_overdue(table: Table[Sheet], declared: Declared) -> bool:
+    """Whether the turn that it was for is over, as when its roll was voided after the round."""
+    encounter = encounter_with(table, declared.actor)
+    past = encounter and declared.plan.get("round", encounter.round) < encounter.round
+    return bool(past) or turn_of(table, declared.actor).owes_for(declared.stamp)
+
+
+def for_this_turn(table: Table[Sheet], own: Iterable[Declared]) -> list[Declared]:
+    """Of one character's declarations. Failing any for this round, those that are overdue."""
+    due = [each for each in own if not is_early(table, each)]
+    return [each for each in due if not is_overdue(table, each)] or due
 
 
 def usual_target(table: Table[Sheet], actor: str, orders: Iterable[Order | None] = ()) -> str:
@@ -164,6 +183,12 @@ class OrderDeclaration(DeclarationForm[Sheet]):
             for name in ("victim", "others"):  # hidden beside such a move, so they mean nothing
                 self.errors.pop(name, None)
                 data.pop(name, None)
+
+    def plan(self) -> Facts:
+        return {**self.cleaned_data, "round": encounter_of(self.table).round}
+
+    def is_for_same_turn(self, plan: Facts) -> bool:
+        return plan.get("round") in (None, encounter_of(self.table).round)
 
     def _order(self) -> Order:
         return order_from(self.table, self.actor, self.cleaned_data)

@@ -15,6 +15,9 @@ from rules.d100.plug.actions.choices import anyway, cover, no_doubles, skill_cho
 from rules.d100.plug.actions.encounters import EncounterForm
 from rules.d100.plug.actions.moves import move_key, moves
 from rules.d100.plug.actions.orders import (
+    for_this_turn,
+    is_early,
+    is_overdue,
     lacks_target,
     order_cautions,
     order_fields,
@@ -71,13 +74,23 @@ class RoundForm(EncounterForm):
                     )
                     self.stale.append(changed % {"name": name})
 
-    def _declarations(self, actor: str) -> list[Declared]:
+    def _waiting(self, actor: str) -> list[Declared]:
         """A private aside is no order for the round, unless it was declared as one."""
         return [
             each
             for each in self.cue.declarations
             if each.actor == actor and (each.plan or each.opened or not each.private)
         ]
+
+    def _declarations(self, actor: str) -> list[Declared]:
+        return for_this_turn(self.table, self._waiting(actor))
+
+    def _quoted(self, declared: Declared) -> str:
+        number = declared.plan.get("round")
+        if number and (is_early(self.table, declared) or is_overdue(self.table, declared)):
+            quoted = gettext("For round %(round)s: “%(text)s”")
+            return quoted % {"round": number, "text": declared.text}
+        return f"“{declared.text}”"
 
     def _stamps(self, actor: str) -> tuple[str, ...]:
         return tuple(each.stamp for each in self._declarations(actor))
@@ -87,6 +100,11 @@ class RoundForm(EncounterForm):
         aimed_at = (suggested.get("victim", ""), *suggested.get("others", ()))
         fields = order_fields(self.table, actor, self.cue.labels, aimed_at)
         usual = [key for key in fields if key != "others"]
+        if any(is_overdue(self.table, each) for each in self._declarations(actor)):
+            fields["move"].error_messages["required"] = gettext(
+                "%(name)s’s declaration was for an earlier turn. Choose the action for this one."
+            ) % {"name": name}
+        self.unlabelled.add(f"{actor}-move")
         fields |= modifier_fields("")
         if self.guns:
             fields["cover"] = cover(gettext("Is behind cover"))
@@ -102,7 +120,7 @@ class RoundForm(EncounterForm):
         if horde and horde.piece is SetPiece.CROSS:
             fields["helped"] = flag(gettext("Is helped along"))
         fields |= {"no_doubles": no_doubles(), "anyway": anyway()}
-        note = " / ".join(f"“{each.text}”" for each in self._declarations(actor))
+        note = " / ".join(map(self._quoted, self._waiting(actor)))
         if self.table[actor].is_player and not note:
             note = gettext("Has not declared.")
         self.section(
@@ -144,6 +162,8 @@ class RoundForm(EncounterForm):
         sheet, declarations = self.table[actor].sheet, self._declarations(actor)
         if sheet.breakdown or not declarations:
             return {"move": "wait"}
+        if is_overdue(self.table, declarations[-1]):
+            return {"move": "", "victim": declarations[-1].plan.get("victim")}
         if plans := [each.plan for each in declarations if each.plan]:
             return dict(plans[-1])
         last = declarations[-1]
@@ -219,7 +239,15 @@ class RoundForm(EncounterForm):
 
     def cautions(self) -> list[str]:
         orders = self._orders().items()
-        return [each for pair in orders for each in order_cautions(self.table, *pair)]
+        lost = gettext(
+            "%(name)s has a voided attack to make again. Roll it from the Attack tab first, "
+            "or it is lost when this round ends."
+        )
+        owed = (self.table[a] for a in self.encounter.order if self.encounter.turn(a).owed)
+        return [
+            *(lost % {"name": actor.name} for actor in owed if not actor.retired),
+            *(each for pair in orders for each in order_cautions(self.table, *pair)),
+        ]
 
     def steps(self, modifiers: tuple[Modifier, ...]) -> list[Step[Sheet]]:
         covers = {actor: self._data_of(actor).get("cover") or 0 for actor in self.actors}
