@@ -44,17 +44,17 @@ class Row:
     last: datetime | None
 
 
-def _matching(asked: dict[str, Any]) -> list[int]:
+def _matching(filters: dict[str, Any]) -> list[int]:
     """The keys of matching campaigns: recruiting ones first, the newest listing at the top."""
     called = Case(When(listing__players_wanted__gt=0, then="listing__listed_at"))
     campaigns = Campaign.objects.filter(is_public=True).order_by(
         called.desc(nulls_last=True), "-pk"
     )
-    if asked["system"]:
-        campaigns = campaigns.filter(system_key=asked["system"])
-    if asked["language"]:
-        campaigns = campaigns.filter(listing__language=asked["language"])
-    if not (words := fold(asked["q"]).split()):
+    if filters["system"]:
+        campaigns = campaigns.filter(system_key=filters["system"])
+    if filters["language"]:
+        campaigns = campaigns.filter(listing__language=filters["language"])
+    if not (words := fold(filters["q"]).split()):
         return list(campaigns.values_list("pk", flat=True))
     # In Python, since the two databases do not fold accents alike.
     blurb = Case(When(listing__players_wanted__gt=0, then="listing__pitch"), default="description")

@@ -46,9 +46,9 @@ def locking(member: Member, *held: Model | None) -> Callable[[], None]:
 class Edit(Generic[T]):
     """A page's edit forms, for one request. Include `components/edit.html` in their `<form>`.
 
-    `draw` builds the forms from what is stored at that moment, bound to the given data if any.
-    `lock` takes the lock and reloads the objects that `draw` uses. `exists` is for a record that
-    can end and be created again by the same form, such as an absence.
+    `draw` builds the forms from what is stored now, bound to the given data if any.
+    `lock` takes the lock and reloads the objects that `draw` uses.
+    `exists` is for a record that the same form can create again, such as an absence that ended.
     """
 
     def __init__(
@@ -79,7 +79,7 @@ class Edit(Generic[T]):
         return bool(self.conflicts or self.lost or self.news or self.has_ended)
 
     def merge(self, *, vouching: bool = False) -> None:
-        """The caller holds the lock. With `vouching`, any change by others blocks the save."""
+        """The caller holds the lock. With `vouching`, others' changes block the save."""
         assert self.data is not None
         stored = self._draw(None)
         merge = Merge(self.data, self._draw(self.data), stored)
