@@ -1,1 +1,1 @@
-"""Stored sheets, and what a player and a GM may each see of one. Knows no campaign."""
+"""Stored sheets, and what a player and a GM may each see of one. Independent of campaigns."""

@@ -14,10 +14,11 @@ class GmSheet:
 
 
 def described(line: WoundLine, descriptions: Iterable[WoundDescription]) -> WoundLine:
-    """The one source of a wound's name. `descriptions` are its sheet's, oldest first.
+    """Applies the GM's description to a wound. Every page that names a wound goes through this.
 
-    The GM's words outlast treatment. Those written for the treated wound hold only while it is
-    treated, and until it is described anew after reopening.
+    `descriptions` are the sheet's, oldest first. A description still applies after treatment. One
+    written for the treated wound applies only while it is treated, and until it is described again
+    after reopening.
     """
     untreated = treated = ""
     for row in descriptions:

@@ -44,7 +44,7 @@ class SheetRevision(models.Model):
 
 
 class WoundDescription(models.Model):
-    """A GM's words for a wound, in place of the proposed ones. The latest stands."""
+    """A GM's description of a wound, replacing the default. The latest one applies."""
 
     sheet = models.ForeignKey(Sheet, models.CASCADE, related_name="descriptions")
     wound = models.CharField(max_length=20)

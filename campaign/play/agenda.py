@@ -55,12 +55,12 @@ def _plan(board: Board, step: Step[Any]) -> Plan | None:
 
 
 def open_options(board: Board, choice: Choice) -> dict[int, Step[Any]]:
-    """The options that still make sense, by their place in the choice."""
+    """The options that the rules still allow, by their index in the choice."""
     return {place: step for place, step in enumerate(choice.options) if _plan(board, step)}
 
 
 def closing_of(board: Board, item: Item) -> Closing | None:
-    """None unless it is a choice that has lost its cause, and can be closed now."""
+    """How to close the item, if it is a choice that no longer applies and can be closed now."""
     if not isinstance(item.task, Choice):
         return None
     closing = board.campaign.system.closing(item.task, board.table)
@@ -74,7 +74,7 @@ def closing_of(board: Board, item: Item) -> Closing | None:
 def in_place_of(
     member: Member, resolution: Resolution, board: Board, item: Item, closing: Closing
 ) -> list[Item]:
-    """What follows from closing a choice. A held roll that cannot stand gets an entry to say so."""
+    """The items that replace a closed choice. A held roll that cannot stand is logged as lapsed."""
     assert isinstance(item.task, Choice)
     if closing.instead and _plan(board, closing.instead):
         return [replace(item, task=closing.instead)]
@@ -86,7 +86,7 @@ def in_place_of(
 def log_lapse(
     member: Member, resolution: Resolution, board: Board, item: Item, facts: Facts
 ) -> None:
-    """An entry that says that a held roll has no effect, or that takes that back."""
+    """Logs that a held roll has no effect, or that it is held again."""
     assert isinstance(item.task, Choice)
     heading = Heading(
         Type.ADJUST,
@@ -102,7 +102,7 @@ def log_lapse(
 
 
 def _is_the_players(item: Item, choice: Choice, resolution: Resolution, board: Board) -> bool:
-    """The GM chooses instead wherever asking would tell the player of a roll kept from them."""
+    """Whether to ask the player. The GM chooses if asking would reveal a roll hidden from them."""
     if not choice.for_player or (item.secret and choice.holds):
         return False
     post = resolution.post
@@ -117,10 +117,11 @@ def _answered(resolution: Resolution) -> QuerySet[Intention]:
 
 
 def run(member: Member, resolution: Resolution, board: Board, items: Sequence[Item]) -> None:
-    """The caller holds the campaign's lock, and has refused all that it is going to.
+    """Runs the items until one needs a GM's choice.
 
-    Once a die has fallen nothing may be refused: the rollback would let the GM throw it again,
-    knowing how it lands. A step that earlier dice have made impossible is dropped instead.
+    The caller holds the campaign's lock, and has done all its validation. Once a die is rolled
+    nothing may be refused: the rollback would let the GM roll it again, knowing the result. A step
+    that earlier dice have made impossible is dropped instead.
     """
     agenda = list(items)
     intentions, outstanding = _answered(resolution), Outstanding(board, resolution)

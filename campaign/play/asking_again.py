@@ -1,4 +1,4 @@
-"""Asks anew the questions that a mistake closed, once a mend has given their cause back."""
+"""Asks again the questions that a mistaken entry closed, once a mend makes them apply again."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -28,7 +28,7 @@ def _closed_since(mended: Entry) -> Iterator[Question]:
 
 
 def ask_again(gm: Member, mended: Entry, before: Table[Any]) -> None:
-    """`before` is the table as the mend found it. A roll that stood on closing stays settled."""
+    """`before` is the table before the mend. A held roll that stood when closed is not reopened."""
     system = gm.campaign.system
     for question in _closed_since(mended):
         resolution, item = question.resolution, agenda.Item.load(system, question.item)
@@ -46,7 +46,7 @@ def ask_again(gm: Member, mended: Entry, before: Table[Any]) -> None:
 
 
 def requeue(gm: Member, resolution: Resolution) -> None:
-    """After a mend. A finished post with a choice to make returns to the queue, to be revised."""
+    """After a mend, returns a finished post to the queue if it now has a choice to make."""
     resolution.version += 1
     if resolution.finished_at and (resolution.agenda or resolution.is_held()):
         resolution.finished_at, resolution.gm = None, gm

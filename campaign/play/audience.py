@@ -1,7 +1,7 @@
-"""Whom a resolution's post is for.
+"""Decides who can read a resolution's post.
 
-The circle is fixed when the post is first shared, and after that only a reveal widens it. Until
-then the post is the GMs' own, and its `recipients` remember whom the GM means it for.
+The recipients are fixed when the post is first shared, and after that only a reveal adds to them.
+Until then the post is GM-only, and its `recipients` record whom the GM means it for.
 """
 
 from collections.abc import Sequence
@@ -19,7 +19,7 @@ from campaign.threads.models import EVERYONE, Audience, Circle, Post
 
 
 def usual(intentions: Sequence[Intention], resolution: Resolution | None = None) -> Circle:
-    """The narrower reading: a private intention is answered in private unless the GM says not."""
+    """The default recipients. A private intention is answered in private."""
     meant = set(resolution.post.recipients.all()) if resolution else set()
     private = [each.post for each in intentions if each.post.audience != Audience.EVERYONE]
     if not (meant or private):
@@ -32,7 +32,7 @@ def usual(intentions: Sequence[Intention], resolution: Resolution | None = None)
 
 
 def _unanswered(post: Post, intention: Intention) -> bool:
-    """Someone who has left the scene or the table cannot be answered, and holds nothing up."""
+    """Whether the intention's player could not read the post. Those who have left do not count."""
     if character := intention.character:
         present = not readers.left_out(character, readers.witnesses(post.scene))
         return present and readers.left_out(character, readers.witnesses_of(post))
@@ -57,12 +57,12 @@ def require_answered(post: Post, intentions: Sequence[Intention]) -> None:
 
 
 def shown_entries() -> QuerySet[Entry]:
-    """Those that whoever can read their post is told of."""
+    """The entries that every reader of their post may see."""
     return Entry.objects.filter(~Q(visibility=Visibility.SECRET) | Q(opening__isnull=False))
 
 
 def require_something_told(resolution: Resolution, narration: Composed) -> None:
-    """No reader gets an empty post, which would only tell them that something was kept back."""
+    """Refuses a post that would be empty for some reader, revealing that something is hidden."""
     post = resolution.post
     if narration.public.html.strip() or shown_entries().filter(post=post).exists():
         return

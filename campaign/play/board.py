@@ -1,4 +1,4 @@
-"""A campaign's characters as the engines see them, and the way from a step to the log."""
+"""Loads a campaign as an engine's `Table`, runs steps on it, and stores and logs the results."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from copy import copy
@@ -67,7 +67,7 @@ def _met_by(character: Character) -> QuerySet[Character, UUID]:
 
 
 class _Kept:
-    """Something of the system's own, stored as JSON beside the scene or campaign that owns it."""
+    """A system's stage or world, stored as JSON for the scene or campaign that owns it."""
 
     def __init__(
         self, model: type[Stage | World], owner: dict[str, Any] | None, shape: Any
@@ -88,7 +88,10 @@ class _Kept:
 
 
 class Board:
-    """To write through a board, make it while holding the campaign's lock."""
+    """A campaign's `Table` and the rows behind it.
+
+    To write, create it under the campaign's lock.
+    """
 
     def __init__(self, campaign: Campaign, scene: Scene | None = None) -> None:
         self.campaign, self.scene = campaign, scene
@@ -100,14 +103,15 @@ class Board:
         self.characters = {str(c.uuid): c for c in by_name(_approved(campaign))}
         for character in self.characters.values():
             character.campaign = campaign
-        # These names reach the log, so an NPC that the table has not met is nobody's namesake.
+        # These names are logged, so an NPC that players have not met must not affect another's
+        # name.
         names = distinct_names(filter(_known_to_all, self.characters.values()))
         actors = {key: self._actor(c, names.get(key, c.name)) for key, c in self.characters.items()}
         self.table: Table[Any] = Table(actors, campaign.house, self._stage.value, self._world.value)
 
     @classmethod
     def of_each(cls, campaign: Campaign, scenes: Sequence[Scene]) -> list["Board"]:
-        """In as many queries as one takes. They share their characters, so only read them."""
+        """A board for each scene, in constant queries. They share characters, so are read-only."""
         common, boards = cls(campaign), []
         stages = dict(_stages([scene.pk for scene in scenes]))
         for scene in scenes:
@@ -128,7 +132,7 @@ class Board:
         )
 
     def as_known_to(self, character: Character) -> Table[Any]:
-        """The table, in which the NPCs whom the character has met in private are known too."""
+        """The table, with the NPCs whom the character has met in private also marked as known."""
         actors = dict(self.table.actors)
         if not all(actor.known for actor in actors.values()):
             for key in actors.keys() & map(str, _met_by(character)):
@@ -137,7 +141,7 @@ class Board:
         return _renamed(replace(self.table, actors=actors), names)
 
     def for_gm(self) -> "Board":
-        """With every namesake told apart, met or not. Only read it: it must not reach the log."""
+        """A copy in which even unmet NPCs have distinct names. Read-only: it must not be logged."""
         board = copy(self)
         board.table = _renamed(self.table, distinct_names(self.characters.values()))
         return board
@@ -152,7 +156,7 @@ class Board:
         return plan
 
     def in_turn(self, steps: Iterable[Step[Any]]) -> Iterator[tuple["Board", Step[Any]]]:
-        """Each step with the board that it is foreseen to meet. Only read those."""
+        """Yields each step with a read-only board, as the earlier steps should leave it."""
         board = self
         for step in steps:
             yield board, step
@@ -213,7 +217,7 @@ class Board:
         self._stage.store(self.table.stage)
 
     def apply(self, table: Table[Any]) -> list[Facts]:
-        """Stores the sheets that differ, and returns how. The dead retire; the revived return."""
+        """Stores what differs, and returns the changes. The dead retire; the revived return."""
         changes = self._stage.store(table.stage) + self._world.store(table.world)
         actors = dict(table.actors)
         for key, actor in table.actors.items():

@@ -1,4 +1,4 @@
-"""What a card says whatever the rule system: of the table, of mends and of openings."""
+"""Card text that is the same in every system: campaign events, mends and opened rolls."""
 
 from collections.abc import Iterator, Mapping
 from typing import Any
@@ -71,7 +71,7 @@ def labels(system: System[Any], summary: Mapping[str, Any]) -> list[str]:
 
 
 def table_card(system: System[Any], reading: Reading, refers: int | None) -> Card | None:
-    """The entries that are about the table, whatever its rules."""
+    """The card for an entry that belongs to no rule system, or None."""
     facts = {"name": reading.actor, **reading.summary}
     match reading.kind:
         case "start":

@@ -1,4 +1,4 @@
-"""Entries of the log as cards to read, built only from what was disclosed to the reader."""
+"""Builds cards for log entries, using only what was disclosed to the reader."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -29,7 +29,7 @@ class EntryCard:
     sealed: bool = False
     labels: list[str] = field(default_factory=list)
     intentions: list[str] = field(default_factory=list)
-    # For a GM alone: the card with its seal broken, and the figures of its effects.
+    # For a GM only: the card with its sealed dice shown, and the figures of its effects.
     unsealed: Card | None = None
     figures: list[Figure] = field(default_factory=list)
 

@@ -1,4 +1,4 @@
-"""Closes the questions, GM's choices and declarations that a write has left with no cause."""
+"""Closes the questions, GM's choices and declarations that no longer apply after a write."""
 
 from collections.abc import Collection
 from functools import cache
@@ -27,7 +27,7 @@ def close_questions(member: Member) -> bool:
 
 
 def _close_some(member: Member) -> bool:
-    """Stops at the first that settles a roll, since that can change the table."""
+    """One pass. It stops after settling a roll, since that can change the table."""
     campaign, closed = member.campaign, False
 
     @cache
@@ -68,7 +68,7 @@ def _close_on_agenda(member: Member, resolution: Resolution, board: Board) -> bo
 
 
 def _moved(resolution: Resolution) -> None:
-    """So that no GM acts on it without having seen what became of the choice."""
+    """Raises the version, so that no GM acts without seeing what became of the choice."""
     resolution.version += 1
     saving.update(resolution, "version", "agenda")
     events.record(events.Kind.MOVED, resolution.post.scene)

@@ -1,4 +1,4 @@
-"""A sheet's face, with what the scenes that its character is in have to say about it."""
+"""Adjusts a displayed sheet for the scenes in which its wounds have no effect."""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -33,7 +33,7 @@ def in_play(
     board: Board | None = None,
     unsaved: Mapping[int, Any] | None = None,
 ) -> SheetFace:
-    """As it stands in the board's scene, or with no board in any that is open.
+    """The sheet as it applies in the board's scene, or with no board in any open scene.
 
     `unsaved` holds stages, by their scene's key, to read in place of the stored ones.
     """

@@ -1,4 +1,4 @@
-"""What a GM is about to roll, and its exact odds. No die is drawn for this."""
+"""A preview of what a GM is about to roll, with its exact odds. It rolls no dice."""
 
 from dataclasses import dataclass, replace
 from typing import Any
@@ -20,7 +20,7 @@ class Forecast:
 
 
 def _with_wounds_named(card: Card, board: Board) -> Card:
-    """The title may be all that is shown, as on the button of a choice."""
+    """Adds the wounds to the title, which may be all that is shown, as on a choice's button."""
     lines = (
         described(hurt.wound, board.characters[hurt.victim].sheet.descriptions.all())
         for hurt in card.hurts

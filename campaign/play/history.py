@@ -1,4 +1,4 @@
-"""The stretch of the log that a mend has to go through again."""
+"""Reads the part of the log that a mend has to recalculate."""
 
 import json
 from collections import defaultdict
@@ -31,16 +31,16 @@ def stage_of(scene: object) -> str:
 
 
 class Decisions(msgspec.Struct):
-    """What a mend settled about later entries, by their number. Later mends keep to it."""
+    """What a mend decided about later entries, by their number. Later mends reuse these."""
 
     charged: dict[int, Annotated[int, msgspec.Meta(ge=0)]] = {}  # how much of its shortfall
-    # The keys of the wounds that it gives now and did not give then, by character.
+    # The keys of the wounds that the entry now causes and originally did not, by character.
     keys: dict[int, dict[str, list[WoundKey]]] = {}
 
 
 @dataclass(frozen=True)
 class Past:
-    """An entry as it was made. Its layers are parsed only if they are needed."""
+    """An entry as it was logged. Its layers are parsed only if they are needed."""
 
     number: int
     type: str
@@ -80,12 +80,12 @@ class Past:
         return replay.dice_of(self.detail)
 
     def house(self, today: Facts) -> Facts:
-        """The house rules as they were, except text, which is logged as a hash and reads no die."""
+        """The entry's house rules. Text rules are today's: they are hashed, and affect no die."""
         logged = self.detail["system"]["house"]
         return {**today, **{k: v for k, v in logged.items() if not isinstance(v, dict)}}
 
     def in_place_of(self, roll: "Past") -> "Past":
-        """A correction or an override, with the place and the dice of the roll that it mends."""
+        """This correction or override, with the number and the dice of the roll that it mends."""
         return replace(self, number=roll.number, refers=roll.refers, detail_json=roll.detail_json)
 
 
@@ -98,7 +98,7 @@ def read(entries: QuerySet[Entry]) -> Iterator[Past]:
 
 
 class History:
-    """From a roll onwards. If a mend since then reached further back, it begins there instead."""
+    """The log from a roll onwards, or from further back if a later mend reached there."""
 
     def __init__(self, campaign: Campaign, roll: int) -> None:
         entries = Entry.objects.filter(campaign=campaign)
@@ -116,11 +116,11 @@ class History:
         return read(self._entries)
 
     def roll_of(self, number: int) -> int:
-        """The entry that a mend, or a mend of a mend, is about. Any other is its own."""
+        """The original entry behind a mend, or a mend of a mend. Any other entry is its own."""
         return self._rolls.get(number, number)
 
     def latest(self, roll: int) -> int:
-        """The number that a roll goes by, which is that of its last mend if it has any."""
+        """A roll's current number: that of its last mend, if it has any."""
         return max([roll, *(mend for mend, mended in self._rolls.items() if mended == roll)])
 
     def standing(self, roll: Past) -> Past | None:
@@ -149,7 +149,7 @@ class History:
         return dict(needed.values_list("digest", "text"))
 
     def logged_changes(self, past: Past) -> dict[str, list[Facts]]:
-        """By part, with their text put back."""
+        """An entry's logged changes by part, with their text restored."""
 
         def text(digest: str) -> Any:
             return {"text": self._words.get(digest, MARK)}

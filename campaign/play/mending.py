@@ -24,13 +24,13 @@ from campaign.threads.models import Scene
 from rules import codec, replay
 from rules.engine import Choice, Modifier, Plan, Refusal, Result, Step, Table
 
-RULING = "ruling"  # an override that is only words
+RULING = "ruling"  # an override with narration and no mechanical outcome
 _MENDS = (Type.CORRECT, Type.OVERRIDE)
 
 
 @dataclass(frozen=True)
 class Rerun:
-    """A roll's dice read anew, on the table that it was made on."""
+    """A step run again with a roll's logged dice, on the table that the roll was made on."""
 
     step: Step[Any]
     plan: Plan
@@ -40,7 +40,7 @@ class Rerun:
 
 @dataclass(frozen=True)
 class Remedy:
-    """All that a mend does. The preview shows it, and the confirmation stores it."""
+    """Everything that a mend changes. The preview shows it, and the confirmation stores it."""
 
     type: Type
     table: Table[Any]  # as it would be afterwards
@@ -53,7 +53,7 @@ class Remedy:
     content: Content = field(default_factory=Content)
     rerun: Rerun | None = None
     then: tuple[Step[Any] | Choice, ...] = ()
-    due: tuple[Choice, ...] = ()  # what later entries now leave to be decided
+    due: tuple[Choice, ...] = ()  # choices that later entries now raise
     again: tuple[Choice, ...] = ()
     reopened: tuple[Intention, ...] = ()  # what the voided entries carried out, to be done again
     uncaused: bool = False  # what the entry followed from would no longer lead to it
@@ -97,7 +97,7 @@ class Case:
 
     @cached_property
     def followers(self) -> list[Entry]:
-        """The entries still standing that it led to: a defence, a Body roll, a choice."""
+        """The unmended entries that it led to: a defence, a Body roll, a choice."""
         causes, found = {entry.number for entry in self.lineage}, []
         same_post = self.entries.filter(post=self.entry.post_id, number__gt=min(causes))
         for entry in same_post.select_related("mend", "recipe"):
@@ -107,7 +107,7 @@ class Case:
         return found
 
     def dependants(self) -> Any:
-        """Later entries whose outcomes stand, though they met the table as this one left it."""
+        """Later entries that depended on what this one changed. Their outcomes stand."""
         recipes = [self.recipe, *(entry.recipe for entry in self.followers)]
         parts = {change["path"][0] for recipe in recipes for change in recipe.changes}
         affected = Q(mentions__character__uuid__in=parts - {STAGE, WORLD})
@@ -127,7 +127,7 @@ class Case:
 
     @cached_property
     def cause(self) -> Entry | None:
-        """The entry, still standing, that led to this one."""
+        """The unmended entry that led to this one."""
         refers = self.lineage[-1].refers
         return self.entries.filter(number=refers or 0, mend=None, recipe__isnull=False).first()
 
@@ -159,7 +159,7 @@ class Case:
 
     @cached_property
     def _found(self) -> Table[Any]:
-        """The table as the roll found it, but a wound that it did not give takes an unused key."""
+        """The table before the roll. A wound that the roll did not cause will get an unused key."""
         table = snapshots.restored(self.board.table, self.recipe.before, self.system)
         wounds = self.system.mending.wounds
         wounded = {c["path"][0] for c in self.recipe.changes if c["path"][1:2] == [wounds]}
@@ -170,7 +170,7 @@ class Case:
 
     @cached_property
     def rulings(self) -> dict[str, Rerun | None]:
-        """The outcomes that a GM can rule, each with the nearest way to get it from these dice."""
+        """The outcomes that a GM can rule, each with the smallest modifier that gives it."""
         found: dict[str, Rerun | None] = {}
         if self.correctable:
             for step in nudged(self.step, lambda s: self._rerun(s, self._found).result.outcome):
@@ -183,7 +183,7 @@ class Case:
         return {k: rerun for k, rerun in found.items() if k != self.entry.outcome} | {RULING: None}
 
     def void(self, *, charge: bool = False) -> Remedy:
-        """With `charge`, what later entries spent and would not have had is charged for."""
+        """With `charge`, any shortfall that this leaves later entries with is charged for."""
         proposal = Proposal(self._replacing(None, self.followers), self.roll.number, charge)
         remedy, reworking = self._remedy(Type.VOID, proposal, self.followers)
         table, numbers = remedy.table, [e.number for e in (*self.lineage, *self.followers)]
@@ -198,11 +198,11 @@ class Case:
 
     @property
     def repeatable(self) -> bool:
-        """A roll that another led to is rolled again with that one."""
+        """Whether it can be rolled again by itself. One that another led to cannot."""
         return self.roll.type == Type.ROLL and self.roll.refers is None
 
     def roll_again(self, modifiers: tuple[Modifier, ...], *, charge: bool = False) -> Remedy:
-        """A void, and then the same step, with all that was declared for it, on new dice."""
+        """Voids the roll, then rolls the same step, with the same declarations, on new dice."""
         if not self.repeatable:
             raise Refused(_("This entry cannot be rolled again by itself."))
         remedy, step = self.void(charge=charge), self.step
@@ -230,7 +230,7 @@ class Case:
         if outcome not in self.rulings:
             raise Refused(_("Choose what the roll is to count as."))
         if rerun := self.rulings[outcome]:
-            # It keeps the roll's own terms: the modifier that would turn it gives the die away.
+            # Log the roll's own modifiers: the one that changes the outcome would reveal the die.
             rerun = replace(rerun, step=self.step, plan=self.step.plan(rerun.before))
             return self._replace(Type.OVERRIDE, rerun, charge)
         proposal = Proposal(self._replacing(None, self.followers), charge=charge)
@@ -241,7 +241,7 @@ class Case:
         return {self.history.roll_of(e.number): None for e in undone} | {self.roll.number: past}
 
     def _replace(self, kind: Type, rerun: Rerun, charge: bool) -> Remedy:
-        """The new reading takes the roll's place, on the table as it should have been then."""
+        """Puts the rerun in the roll's place, on the table as it should have been then."""
         plan, result, ruled = rerun.plan, rerun.result, kind == Type.OVERRIDE
         recipe = snapshots.recipe(Entry(), rerun.step, plan, rerun.before, result)
         facts = {**plan.summary, **result.summary, "ruled": ruled}
@@ -259,7 +259,8 @@ class Case:
         trial.go(until=past.number)
         run, keys = trial.replacement or (None, {})
         if run and keys:
-            # Its wounds are graded on that table. Its terms stay those that it was rolled under.
+            # Its wounds are graded on the recalculated table. Its modifiers stay as they were
+            # rolled.
             facts |= renamed(codec.encode(run.result.summary), keys)
             result = replace(result, effects=run.result.effects, then=run.result.then)
         then = snapshots.consequences(result)
@@ -294,7 +295,7 @@ class Case:
 
     @cached_property
     def _unmended(self) -> tuple[Reworking | None, dict[str, Any]]:
-        """The same reworking without this mend, to tell its effects from those of earlier ones."""
+        """The recalculation without this mend, to separate its effects from earlier mends'."""
         if not self.history.mends:
             return None, self._today
         reworking = Reworking(self.board, self.history, Proposal({}))

@@ -10,7 +10,7 @@ _ABSENT: Any = object()
 
 @dataclass
 class Merge:
-    """Makes the change from `was` to `became` in a third value, which may differ from both."""
+    """Applies the change from `was` to `became` to a third value, which may differ from both."""
 
     wounds: str  # the field that holds them. A change to one that is not there is dropped
     amounts: bool  # whether a number changed by so much, or was set to a value

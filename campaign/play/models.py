@@ -15,7 +15,7 @@ from sheets.models import Sheet
 
 
 class Resolution(models.Model):
-    """A GM's answer in the making. Its post exists from the first roll."""
+    """A GM's answer to intentions: rolls, then narration. Its post exists from the first roll."""
 
     uuid = models.UUIDField(default=uuid4)
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="resolutions")
@@ -61,7 +61,8 @@ class Question(models.Model):
     item: "models.JSONField[dict[str, Any]]" = models.JSONField()
     holds = models.BooleanField(default=False)  # keeps the resolution from being finished
     kind = models.CharField(max_length=30, default="")  # the choice's code
-    for_gms = models.BooleanField(default=False)  # a GM's own choice, kept here once closed unmade
+    # A GM's choice, stored only if it closes unanswered.
+    for_gms = models.BooleanField(default=False)
     asked_at = models.DateTimeField(null=True)  # not while an earlier one of its kind is open
     closed_at = models.DateTimeField(null=True)
     answered_by = models.ForeignKey(Member, models.PROTECT, null=True, related_name="+")
@@ -187,7 +188,7 @@ class Intention(models.Model):
     # The parts that are done, each with the number of the entry that did it, if one was made.
     carried_out: "models.JSONField[dict[str, int | None]]" = models.JSONField(default=dict)
     closure = models.CharField(max_length=10, choices=Closure, blank=True, default="")
-    taken = models.BooleanField(default=False)  # by a GM, from the post's own words
+    taken = models.BooleanField(default=False)  # created by a GM, from the post's text
     standing = models.BooleanField(default=False)  # standing orders, entered by a deadline
     skill = models.CharField(max_length=40, blank=True)
     target = models.ForeignKey(Character, models.PROTECT, null=True, related_name="+")

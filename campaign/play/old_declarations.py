@@ -17,7 +17,7 @@ def complete(apps: Any, campaign: Any) -> None:
 
 
 def _mark_carried_out(apps: Any, campaign: Any) -> None:
-    """One counts as done if an entry on its unfinished post names its character.
+    """Marks a declaration as done if an entry on its unfinished post names its character.
 
     A halted d100 round loses nothing by that, since its orders are in the stage.
     """

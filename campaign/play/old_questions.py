@@ -58,7 +58,7 @@ def _find_answers(apps: Any, campaign: Any, closed: list[Any]) -> None:
 
 
 def _with_a_cause(apps: Any, campaign: Any, unanswered: list[Any]) -> list[Any]:
-    """Closes the others, which used to be hidden."""
+    """Returns the questions that still apply, and closes the others, which used to be hidden."""
     if not unanswered:
         return []
     system = SYSTEMS[campaign.system_key]
@@ -80,7 +80,7 @@ def _with_a_cause(apps: Any, campaign: Any, unanswered: list[Any]) -> list[Any]:
 
 
 def _without_repeats(alike: list[Any]) -> list[Any]:
-    """The first fatal roll is the one that counts. Of a question asked again, it is the last."""
+    """Closes duplicates. It keeps the first death roll, and the last of a question asked again."""
     for place, question in enumerate(alike):
         task = question.item["task"]
         if question.kind == "death" and place:

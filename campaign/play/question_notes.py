@@ -1,4 +1,4 @@
-"""What a post says of its questions, to those who could see them."""
+"""Notes on a post about its answered, closed and queued questions, for those who may see them."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -30,7 +30,7 @@ def _not_being_asked(viewer: Viewer, resolutions: list[int]) -> QuerySet[Questio
 
 
 def by_resolution(resolutions: Sequence[int], viewer: Viewer) -> dict[int, list[Note]]:
-    """One with none gives an empty list. A question that is being asked has its own buttons."""
+    """Notes by resolution key; [] if it has none. A question being asked has buttons instead."""
     notes, system = defaultdict(list), viewer.campaign.system
     asked = resolutions and (viewer.is_gm or viewer.plays)
     for question in _not_being_asked(viewer, list(resolutions)) if asked else ():

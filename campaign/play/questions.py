@@ -1,7 +1,7 @@
-"""The record of questions. Each is open until it is answered or closed.
+"""Creates and closes `Question` rows. Each is open until it is answered or closed.
 
 A character is asked one question of a kind at a time. Another, about another roll, waits its turn.
-Whoever writes here holds the campaign's lock.
+Callers that write hold the campaign's lock.
 """
 
 from collections.abc import Iterator
@@ -74,7 +74,7 @@ def ask(resolution: Resolution, character: Character, item: dict[str, Any]) -> N
 def note_closed(
     resolution: Resolution, character: Character, item: dict[str, Any], reason: str
 ) -> None:
-    """Puts on the record a choice that left an agenda unmade, and that no player was asked."""
+    """Records a choice that was closed while on an agenda, before anyone was asked."""
     resolution.questions.create(
         character=character,
         kind=item["task"]["choice"],
@@ -86,7 +86,7 @@ def note_closed(
 
 
 def close(question: Question, reason: str = "", answered_by: Member | None = None) -> None:
-    """Takes one of the two. The character's next question of that kind is then asked."""
+    """Pass `reason` or `answered_by`. The character's next question of that kind is then asked."""
     now = timezone.now()
     question.closed_at, question.reason, question.answered_by = now, reason, answered_by
     question.save(update_fields=["closed_at", "reason", "answered_by"])

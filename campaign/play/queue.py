@@ -23,7 +23,7 @@ class Waiting:
     text: str
     scene: Scene
     since: datetime
-    private: bool = False  # for fewer than can read its scene
+    private: bool = False  # fewer can read it than can read its scene
     standing: bool = False
     started: bool = False
     with_another_gm: bool = False

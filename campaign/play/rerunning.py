@@ -23,9 +23,9 @@ class Run:
 
 
 def nudged(step: Step[Any], outcome: Callable[[Step[Any]], str]) -> list[Step[Any]]:
-    """The step with one more modifier, at each value where its outcome turns, smallest first.
+    """The step with one more modifier, at each value where its outcome changes, smallest first.
 
-    An outcome never comes back as the modifier grows, so the turns are found by bisection.
+    An outcome never comes back as the modifier grows, so those values are found by bisection.
     """
 
     def at(value: int) -> str:
@@ -48,13 +48,13 @@ def _with_modifier(step: Step[Any], value: int) -> Step[Any]:
 class Runner:
     def __init__(self, board: Board) -> None:
         self.system = board.campaign.system
-        # Nothing records who was retired when. A step takes no harm from finding too many in play.
+        # Nothing records who was retired when. Extra characters in play do not affect a step.
         actors = {key: replace(actor, retired=False) for key, actor in board.table.actors.items()}
         self._today = replace(board.table, actors=actors)
         self._decoded: dict[int, tuple[Any, Any]] = {}
 
     def decoded(self, part: str, data: Any) -> Any:
-        """Most entries find most parts as the last left them, so each is decoded once."""
+        """Decodes a part, with a cache: most parts do not change from one entry to the next."""
         if id(data) not in self._decoded:
             if len(self._decoded) > _DECODED_KEPT:
                 self._decoded.clear()
@@ -65,7 +65,7 @@ class Runner:
         return self._decoded[id(data)][1]
 
     def table(self, parts: Parts, past: Past | None = None) -> Table[Any]:
-        """Those parts, with the rest as it is today."""
+        """A table made of `parts`, with everything else as it is today."""
         today = self._today
         actors, stage, world = dict(today.actors), today.stage, today.world
         for part, data in parts.items():

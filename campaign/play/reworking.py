@@ -1,7 +1,7 @@
-"""Works the table out again from the entries that still stand. It writes nothing.
+"""Recalculates the table from the entries that still stand. It writes nothing.
 
-It goes through the log with two tables: the `actual` one, and the one that `should` have been.
-An entry that finds them the same leaves them the same. Otherwise its step is run again.
+It goes through the log with two tables: the `actual` one, and the one that `should` have been. If
+they are equal before an entry, its logged result is used. Otherwise its step is run again.
 """
 
 from collections.abc import Mapping
@@ -22,13 +22,13 @@ from rules.plug.mending import Payment
 
 WOUNDS_HAD = "wounds_had"  # on every sheet; it only ever goes up
 
-# What can be left over
+# The codes of a `Leftover`
 FORBIDDEN = "forbidden"  # the rules would not have allowed a later entry
 OTHER_DICE = "other_dice"  # its dice would not have been read in the same way
 UNCAUSED = "uncaused"  # what it followed from would no longer lead to it
 UNROLLED = "unrolled"  # it would have led to a step that was never taken
 SHORT = "short"  # it spent what a pool would not have held
-EDITED = "edited"  # the GM has typed over something that the mend changes
+EDITED = "edited"  # the GM has since edited something that the mend changes
 
 
 @dataclass(frozen=True)
@@ -67,7 +67,7 @@ def _tasks(result: Result[Any]) -> dict[tuple[str, str], Step[Any] | Choice]:
 
 
 class Reworking:
-    """`earlier` is the same without the proposal: what it left over is not reported again."""
+    """`earlier` is the same without the proposed mend. Its findings are not reported again."""
 
     def __init__(
         self,
@@ -84,9 +84,9 @@ class Reworking:
         self.decisions = Decisions()
         self.short: dict[int, Mapping[str, int]] = {}
         self.unasked: dict[tuple[str, str], tuple[int, Choice]] = {}  # choices that are due now
-        self.uncaused: dict[int, set[str]] = {}  # the kinds of step that each entry led to in vain
+        self.uncaused: dict[int, set[str]] = {}  # by entry, the kinds of step it no longer leads to
         self.replacement: tuple[Run, dict[str, str]] | None = None  # with its wounds' keys
-        self.same_encounter = False  # whether that of the voided roll has gone on ever since
+        self.same_encounter = False  # whether the voided roll's encounter is still running
         self._earlier = earlier
         self._leftovers: dict[Leftover, None] = {}
         self._had: dict[str, int] = {}
@@ -108,7 +108,7 @@ class Reworking:
                 self._take(past)
 
     def arrive(self, today: Mapping[str, Any]) -> dict[str, Any]:
-        """The parts that it has met, decoded, as they should be today."""
+        """Returns the parts that the entries touched, decoded, as they should be today."""
         self._catch_up({part: codec.encode(today[part]) for part in self.actual})
         if self.proposal.voided is not None:
             self.same_encounter = self.proposal.voided in self._turns
@@ -126,7 +126,7 @@ class Reworking:
     # Changes that no step made
 
     def _catch_up(self, found: Parts, entry: int | None = None) -> None:
-        """Sheets are edited between entries, and silent steps change the stage."""
+        """Merges in changes made between entries: edited sheets, and silent steps on the stage."""
         for part, data in found.items():
             if part not in self.actual:
                 self.actual[part] = self.should[part] = data
@@ -147,7 +147,7 @@ class Reworking:
         return codec.encode(self.rules.reconciled(*sheets))
 
     def _follow(self, past: Past) -> None:
-        """An entry with no recipe is known by its changes alone. So is what a mend did."""
+        """Applies the logged changes of a mend, or of an entry with no recipe."""
         for part, changes in self.history.logged_changes(past).items():
             if part not in self.actual:
                 continue
@@ -193,9 +193,10 @@ class Reworking:
             self._turns = {n: each for n, each in self._turns.items() if each.scene != made.scene}
 
     def _run_again(self, past: Past, found: Parts) -> None:
-        """It is run on both tables. Whatever differs from its log on the actual one is kept too.
+        """Runs the step on both tables.
 
-        The rules may have changed since, say, or a name that picks a wound's description.
+        Where the run on the actual table differs from the log, that difference is kept too. The
+        rules may have changed since, say, or a name that picks a wound's description.
         """
         step = self.system.load_task(past.step or {})
         assert isinstance(step, Step)
@@ -262,7 +263,7 @@ class Reworking:
         return int(max(sheet.wounds_had, self._had.get(actor, 0), *map(number_of, keys)))
 
     def _keyed(self, past: Past, before: Parts, after: Parts) -> tuple[Parts, dict[str, str]]:
-        """Later entries and the GM's descriptions know a wound by its key, so it keeps that."""
+        """Gives wounds their original keys, by which later entries and descriptions know them."""
         after, all_keys = dict(after), dict[str, str]()
         for actor in after.keys() & self.board.characters.keys():
             if not (given := self._new_wounds(actor, before, after)):
@@ -297,7 +298,7 @@ class Reworking:
         self.should[WORLD] = codec.encode(table.world)
 
     def _settle(self, number: int, short: Mapping[str, int]) -> int:
-        """Notes what is newly missing, and returns how much of all that is missing is charged."""
+        """Reports any new shortfall, and returns how much of the whole shortfall is charged."""
         self.short[number], pool = short, self.rules.chargeable
         decided = self.history.decisions.charged.get(number, 0)
         if not self.proposal.replacements:

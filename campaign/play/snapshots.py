@@ -1,4 +1,4 @@
-"""The table as plain data, as an entry found it and as it left it."""
+"""Snapshots of the table as JSON, from before and after an entry."""
 
 from collections.abc import Iterable
 from dataclasses import replace
@@ -55,7 +55,7 @@ def recipe(
 
 
 def patched(data: Any, changes: Iterable[Facts], side: str = "after") -> Any:
-    """With that side of each change, where its path leads anywhere. The rest is not copied."""
+    """Applies one `side` of each change whose path exists. Unchanged parts are not copied."""
 
     def put(value: Any, path: list[str], change: Facts) -> Any:
         if not (path and isinstance(value, dict)):

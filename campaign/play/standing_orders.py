@@ -1,8 +1,8 @@
 """Standing orders that a private declaration has replaced.
 
-A deadline enters them in public as it would for anyone, and they wait in the table's sight, or the
-others could tell that something had been declared. The GM is asked to resolve only the declaration.
-Should that be withdrawn, the orders stand again.
+A deadline enters them in public as it would for anyone, and they stay visibly pending, or other
+players could tell that something had been declared. The GM is asked to resolve only the
+declaration. If that is withdrawn, the orders apply again.
 """
 
 from typing import Any
@@ -16,7 +16,7 @@ from campaign.threads.models import Audience, Scene
 
 
 def replaced() -> Q:
-    """For a query of intentions. Only a GM or the character's player may learn the answer."""
+    """Filters intentions to replaced orders. Only a GM or the character's player may learn this."""
     private = Intention.objects.filter(
         character=OuterRef("character"), post__scene=OuterRef("post__scene")
     ).exclude(post__audience=Audience.EVERYONE)
@@ -41,10 +41,10 @@ def seen_replaced(intention: Intention, viewer: Viewer) -> bool:
 
 
 def withdraw_replaced(scene: Scene, prompts: QuerySet[Any]) -> None:
-    """Once the declaration is resolved and the GM has written for the whole scene again.
+    """Withdraws them once the declaration is resolved and the GM has posted for the whole scene.
 
-    Any sooner, and the table would see when. `prompts` are those posts, each with its time `at`.
-    The caller holds the campaign's lock.
+    Any sooner, and other players could tell when it was resolved. `prompts` are those posts, each
+    with its time `at`. The caller holds the campaign's lock.
     """
     waiting = Intention.objects.filter(replaced(), campaign=scene.campaign_id, post__scene=scene)
     for orders in waiting:

@@ -43,7 +43,7 @@ class Turns:
 
     @property
     def awaited(self) -> list[str]:
-        """Nobody, when it is the GM's move."""
+        """The names of the characters who have yet to declare. Empty when it is the GM's move."""
         return [standing.name for standing, awaited in self.lines if awaited]
 
 

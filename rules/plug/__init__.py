@@ -1,1 +1,1 @@
-"""The edge of the engines: where their inputs become forms and their facts become words."""
+"""The interface between engines and the site: forms for their input, text for their output."""

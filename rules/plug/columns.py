@@ -32,13 +32,13 @@ _NOTHING = {"-", "–", "—", "n/a"}
 
 
 def spelling(word: object) -> str:
-    """Without accents, case or punctuation, so that `FIRST_AID (%)` is First aid."""
+    """Normalises a heading or name, so that `FIRST_AID (%)` matches First aid."""
     folded = fold(str(word))
     return " ".join(re.findall(r"[^\W_]+", folded)) or folded
 
 
 def lexicon(labels: Mapping[str, object]) -> dict[str, str]:
-    """Each label's key by its `spelling` in every language, the reader's first."""
+    """Maps each label's `spelling`, in every language, to its key. The reader's language wins."""
     keys: dict[str, str] = {}
     for language in (translation.get_language(), *dict(settings.LANGUAGES)):
         with translation.override(language):
@@ -49,12 +49,12 @@ def lexicon(labels: Mapping[str, object]) -> dict[str, str]:
 
 @dataclass(frozen=True)
 class Column:
-    field: forms.Field  # gives the heading, the help, and the reading of a cell
+    field: forms.Field  # gives the heading and the help, and parses each cell
     also: tuple[str, ...] = ()  # other headings that people give it, in any language
 
 
 class NumberCell(NumberField):
-    """Also as a spreadsheet writes it: `45.0`, `45,00 %`, `4.5E+01`, or a dash for none."""
+    """A number, also in spreadsheet forms: `45.0`, `45,00 %`, `4.5E+01`, or a dash for none."""
 
     def to_python(self, value: Any) -> int | None:
         if value.lower() in _NOTHING and not self.required:
@@ -153,8 +153,8 @@ class SheetColumns(ABC, Generic[S]):
 
     @abstractmethod
     def sheet(self, cells: Mapping[str, Any]) -> S:
-        """From every column's cleaned cell. A `ValidationError` has its messages by column."""
+        """Builds a sheet from cleaned cells. A `ValidationError` has its messages by column."""
 
     @abstractmethod
     def examples(self) -> tuple[Mapping[str, object], Mapping[str, object]]:
-        """The cells of a player character that keeps the creation rules, and of an NPC."""
+        """Example cells for a player character that follows the creation rules, and for an NPC."""

@@ -48,7 +48,7 @@ class WoundLine:
     description: str
     effects: str = ""
     treated: bool = False
-    dressing: str = ""  # how it was treated, in words that suit any description of it
+    dressing: str = ""  # how it was treated, in text that fits any description of the wound
 
     @property
     def title(self) -> str:
@@ -103,7 +103,7 @@ class Hurt:
 
 @dataclass(frozen=True)
 class Rival:
-    """One of several who share a throw."""
+    """One side's row on a card for a contest or initiative."""
 
     name: str
     terms: tuple[Term, ...]
@@ -131,7 +131,7 @@ class Standing:
     actor: str
     name: str
     tags: tuple[str, ...] = ()
-    declares: bool = False  # a player has to say what this character does
+    declares: bool = False  # whether a player has to declare for this character
     settled: str = ""  # why nothing is awaited of them
 
 
@@ -149,7 +149,7 @@ class Tracker:
 
 @dataclass(frozen=True)
 class Card:
-    """An entry of the log in words."""
+    """A log entry as text, ready for a template."""
 
     title: str
     terms: tuple[Term, ...] = ()
@@ -164,7 +164,7 @@ class Card:
 
 @dataclass(frozen=True)
 class Reading:
-    """As much of an entry as one reader may have. Before the dice it has no outcome."""
+    """The input for a card: what one reader may see of an entry. A preview has no outcome."""
 
     kind: str
     actor: str
@@ -184,7 +184,7 @@ class Budget:
 
 @dataclass(frozen=True)
 class Review:
-    """How a new sheet stands against the creation rules."""
+    """The result of checking a new sheet against the creation rules."""
 
     budgets: tuple[Budget, ...] = ()
     breaches: tuple[str, ...] = ()

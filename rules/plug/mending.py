@@ -1,4 +1,4 @@
-"""What a system adds to the working out of a mend, beyond running its steps again."""
+"""What a mend needs from a system, besides running its steps again."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
@@ -10,7 +10,7 @@ from rules.engine import Facts, S, Step, Table
 
 @dataclass(frozen=True)
 class Payment:
-    """What an entry's card says about the pools, and the pools that it found and left."""
+    """An entry's logged payments and gains, with the pools before and after it."""
 
     kind: str
     outcome: str
@@ -34,18 +34,18 @@ class Mending(ABC, Generic[S]):
         """`now`, with the turn free again that a voided step took earlier in this encounter."""
 
     def recounted(self, table: Table[S], payment: Payment) -> tuple[Table[S], Mapping[str, int]]:
-        """The table after the same payments and gains, and what each pool lacked for them."""
+        """Reapplies the payments and gains. Returns the table, and each pool's shortfall."""
         return table, {}
 
     def charged(self, table: Table[S], points: int) -> Table[S]:
         return table
 
     def shortfall(self, pool: str, points: int) -> str:
-        """That an entry spent so much that was never there."""
+        """The message for an entry that spent `points` more than the pool would have held."""
         return ""
 
     def ways_out(self, points: int) -> tuple[str, str]:
-        """Letting a shortfall go, and charging for it."""
+        """The labels of the two options: forgiving a shortfall, and charging for it."""
         return "", ""
 
     def settlement(self, points: int, *, charged: bool) -> str:

@@ -47,7 +47,7 @@ class Row(forms.Form):
 
     @property
     def key(self) -> str:
-        """Under which the sheet keeps it. A new row has none."""
+        """The row's key on the sheet, or "" for a new row."""
         key = str(self.prefix).rpartition("-")[2]
         return "" if key.isdigit() else key
 
@@ -56,7 +56,7 @@ R = TypeVar("R", bound=Row)
 
 
 class SheetRows(Rows[R]):
-    """A row's fields are named after its key, so that a page and a sheet agree on which it is."""
+    """Rows whose fields are named after their sheet keys, so a stale page still matches them."""
 
     def __init__(self, form: type[R], name: str, *args: Any, **kwargs: Any) -> None:
         super().__init__(form, f"{PREFIX}-{name}", *args, **kwargs)
@@ -110,7 +110,7 @@ def initial(items: Mapping[str, object]) -> list[dict[str, Any]]:
 
 
 def keyed(rows: Iterable[Row], prefix: str, known: Iterable[str]) -> Iterator[tuple[str, Any]]:
-    """Each row under the key that it came with, or under a new one."""
+    """Yields each row's key and data. A new row gets a new key."""
     unclaimed = {key for key in known if key.startswith(prefix)}
     taken = set(unclaimed)
     for row in rows:

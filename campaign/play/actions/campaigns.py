@@ -1,4 +1,4 @@
-"""Founding a campaign and changing its settings, both of which reach the log."""
+"""Creating a campaign and changing its settings. Both write to the log."""
 
 import secrets
 from dataclasses import dataclass, field
@@ -26,7 +26,7 @@ class Settings:
 
 @transaction.atomic
 def found(user: User, system: str, settings: Settings) -> Member:
-    """A new campaign with the first entry of its log. Returns its GM."""
+    """Creates a campaign and the first entry of its log. Returns its GM."""
     slug = slugify(settings.name)[:60].strip("-") or "campaign"
     campaign = Campaign(slug=slug, system_key=system, **vars(settings))
     try:
@@ -63,6 +63,6 @@ def configure(gm: Member, settings: Settings) -> None:
 
 @transaction.atomic
 def restock(gm: Member, armoury: object) -> None:
-    """Weapons already handed out are copies, and stay as they are."""
+    """Replaces the armoury. Weapons already on sheets are copies, and do not change."""
     take_chair(gm)
     sheets.store(Armoury.objects.get(campaign=gm.campaign).sheet, armoury)

@@ -40,7 +40,7 @@ def _require_legal(character: Character) -> None:
 
 
 def _require_no_spectators(character: Character) -> None:
-    """It is being kept for them, and the GM may think that they would play it."""
+    """Refuses a character that is reserved for a spectator, whom the GM may expect to play it."""
     spectators = character.campaign.members.seated().filter(role=Role.SPECTATOR)
     if not character.player_id and (owner := spectators.filter(left_behind=character).first()):
         raise Refused(
@@ -66,7 +66,10 @@ def _require_draft_of(member: Member, character: Character) -> None:
 
 @transaction.atomic
 def draft(member: Member, name: str, state: object) -> Character:
-    """A draft may break the creation rules. It cannot go further until it keeps them."""
+    """Creates a draft.
+
+    It may break the creation rules, but cannot be submitted until it is legal.
+    """
     take_seat(member)
     return member.campaign.characters.create(
         true_name=name,
@@ -165,7 +168,7 @@ def rename(gm: Member, character: Character, name: str, alias: str = "") -> None
 
 @transaction.atomic
 def introduce(gm: Member, character: Character, *, reveal: bool = False) -> None:
-    """Lets the table know of an NPC, and with `reveal` learn its true name."""
+    """Makes an NPC known to the players. With `reveal`, they also learn its true name."""
     take_chair(gm)
     _reread(character)
     character.introduced, character.revealed = True, character.revealed or reveal
@@ -174,7 +177,10 @@ def introduce(gm: Member, character: Character, *, reveal: bool = False) -> None
 
 @transaction.atomic
 def amend(gm: Member, character: Character, state: object, reason: str) -> None:
-    """No budget binds here. An NPC's changes stay out of the log, being the GM's secret."""
+    """Edits a sheet, with no creation rules.
+
+    An NPC's changes are secret, so they are not logged.
+    """
     take_chair(gm)
     _reread(character)
     if state == character.sheet.state:

@@ -14,7 +14,7 @@ from campaign.table.refusal import Refused
 
 
 def unseat(member: Member, by: Member | None = None) -> None:
-    """Withdraws the intentions that nobody is left to speak for. The caller holds the lock."""
+    """Removes a member, and withdraws intentions left with no player. The caller holds the lock."""
     theirs = Q(character__in=list(member.characters.all())) | Q(post__author=member)
     seats.vacate(member, by or member)
     unanswered = Intention.objects.filter(
@@ -35,7 +35,7 @@ def leave(member: Member) -> None:
 
 @transaction.atomic
 def remove(gm: Member, member: Member, heirs: Mapping[Character, Member] | None = None) -> None:
-    """`heirs` take over some of their characters, open intentions and all."""
+    """Removes a member. `heirs` take over some of their characters, with any open intentions."""
     members.take_chair(gm)
     members.require_seated(gm, member)
     if member == gm:
@@ -53,12 +53,12 @@ def remove(gm: Member, member: Member, heirs: Mapping[Character, Member] | None 
 
 @transaction.atomic
 def hand_over(gm: Member, successor: Member, role: str | None) -> None:
-    """The GM stays in `role`, or with None leaves."""
+    """Makes `successor` a GM. The old GM takes `role`, or leaves if it is None."""
     members.take_chair(gm)
     if successor == gm:
         raise Refused(_("Choose someone other than yourself."))
     members.change_role(gm, successor, Role.GM)
-    # Each is for one named person, who has done nothing to lose it.
+    # These invitations are each for one named person, so they stay valid under the new GM.
     promised = Q(seat__isnull=False) | Q(application__isnull=False)
     links = gm.campaign.invitations.filter(promised, created_by=gm).exclude(role=Role.GM)
     links.update(created_by=successor)

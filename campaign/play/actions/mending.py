@@ -38,7 +38,7 @@ def _require_unmoved(gm: Member, seen: int | None) -> None:
 def mend(
     gm: Member, entry: Entry, how: Callable[[Case], Remedy], reason: str, seen: int | None = None
 ) -> Entry:
-    """`seen` is the log's length when the GM read what this would do."""
+    """Applies the mend that `how` works out. `seen` is the log's length at the GM's preview."""
     take_chair(gm)
     _require_unmoved(gm, seen)
     if not reason:
@@ -138,7 +138,7 @@ def _carry_on(
 
 
 def _made_hidden(campaign: Campaign) -> QuerySet[Entry]:
-    """A sealed entry of a private post counts once the post has been revealed to everyone."""
+    """Sealed and secret entries. A sealed one in a private post counts once the post is public."""
     revealed = Q(
         visibility=Visibility.PRIVATE,
         post__audience=Audience.EVERYONE,
@@ -149,7 +149,7 @@ def _made_hidden(campaign: Campaign) -> QuerySet[Entry]:
 
 
 def still_hidden(campaign: Campaign, number: int | None = None) -> QuerySet[Entry]:
-    """All that can be opened; or one entry, with those that mend it or that it mends."""
+    """The entries that can be opened. With `number`, only that one and those linked by mends."""
     hidden = _made_hidden(campaign).filter(opening=None)
     if number is None:
         return hidden

@@ -29,13 +29,13 @@ from sheets import actions as sheets
 
 @dataclass(frozen=True)
 class Matter:
-    """What a GM has in front of them, at the versions that they loaded."""
+    """What a GM is resolving, with the versions that their page loaded."""
 
     scene: Scene
     intentions: Mapping[UUID, int] = field(default_factory=dict)  # not yet in the resolution
     resolution: Resolution | None = None
     version: int = 0
-    circle: Circle | None = None  # whom the post is for, if the GM chose. See `circles`
+    circle: Circle | None = None  # whom the post is for, if the GM chose. See `audience`
 
     @classmethod
     def of(cls, *intentions: Intention) -> "Matter":
@@ -97,7 +97,10 @@ def _unchanged(matter: Matter) -> list[Intention]:
 
 
 def require_current(gm: Member, matter: Matter) -> tuple[Resolution | None, list[Intention]]:
-    """Rereads the matter, and refuses if it has changed. The caller holds the lock."""
+    """Rereads the resolution and intentions, and refuses if any changed.
+
+    The caller holds the lock.
+    """
     resolution = None
     if matter.resolution:
         resolution = gm.campaign.resolutions.get(pk=matter.resolution.pk)
@@ -114,7 +117,7 @@ def require_current(gm: Member, matter: Matter) -> tuple[Resolution | None, list
 
 
 def _claim(gm: Member, matter: Matter, *, shared: bool) -> Resolution:
-    """The matter's resolution, made if need be, if nobody has changed anything meanwhile."""
+    """Takes the lock, checks versions, and gets or creates the resolution with its intentions."""
     take_chair(gm)
     resolution, intentions = require_current(gm, matter)
     if resolution is None or resolution.post.audience == Audience.GMS:
@@ -162,7 +165,7 @@ def roll(
     secret: bool = False,
     override: str = "",
 ) -> Resolution:
-    """Rolling publishes: the post, its cards and their effects appear in one transaction."""
+    """Runs the steps. The post, its cards and their effects are published in one transaction."""
     resolution = _claim(gm, matter, shared=not secret)
     _require_no_choice(resolution)
     if _choosing(gm.campaign, matter.scene):
@@ -194,7 +197,10 @@ def choose(gm: Member, matter: Matter, option: int) -> Resolution:
 
 
 def _chosen(board: Board, item: agenda.Item, option: int) -> agenda.Item:
-    """The choice is off the record of open ones by now, or its own options would wait for it."""
+    """Returns the item with the chosen option as its step.
+
+    The choice must already be closed or off the agenda, or its own options would wait for it.
+    """
     assert isinstance(item.task, Choice)
     step = agenda.open_options(board, item.task).get(option)
     if step is None:
@@ -226,7 +232,7 @@ def answer(member: Member, question: Question, option: int) -> None:
 def keep_writing(
     gm: Member, resolution: Resolution, narration: str, wounds: Mapping[tuple[str, str], str]
 ) -> None:
-    """Saves a GM's words so far. `wounds` has descriptions by character and wound."""
+    """Saves a GM's draft narration. `wounds` has descriptions by character and wound."""
     take_chair(gm)
     resolution.narrations.update_or_create(gm=gm, defaults={"text": narration})
     _describe(gm, wounds)
@@ -245,10 +251,11 @@ def finish(
     wounds: Mapping[tuple[str, str], str] | None = None,
     close: Collection[Intention] = (),
 ) -> Resolution:
-    """With no narration, a post of secret rolls alone stays the GMs' own.
+    """Publishes the narration and finishes the resolution.
 
-    A declaration that was taken up earlier and not carried out goes back to the queue, unless it
-    is one to `close`. One that is taken up only now is answered by the narration.
+    With no narration, a post of only secret rolls stays GM-only. A declaration that was added
+    earlier and not carried out returns to the queue, unless it is in `close`. One that is added
+    only now is answered by the narration.
     """
     resolution = _claim(gm, matter, shared=bool(narration))
     _require_no_choice(resolution)

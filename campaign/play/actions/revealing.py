@@ -1,4 +1,4 @@
-"""A GM reveals a post or a passage as they read it, and only if there is something to see."""
+"""Reveals a post or a passage, if it is unchanged since the GM read it and has content to show."""
 
 from django.db import transaction
 from django.utils.translation import gettext as _

@@ -1,4 +1,4 @@
-"""The d100 system as the site meets it."""
+"""Connects the d100 engine to the site."""
 
 from collections.abc import Mapping
 from typing import Any

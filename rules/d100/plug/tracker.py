@@ -1,4 +1,4 @@
-"""An encounter in words, for the whole table."""
+"""The encounter tracker, which every reader sees."""
 
 from collections.abc import Iterator
 
@@ -18,7 +18,7 @@ from rules.plug.display import Gauge, Standing, Tracker
 
 
 def tags(table: Table[Sheet], actor: str) -> list[str]:
-    """Only what the cards have already told, since NPCs have these too."""
+    """A combatant's status tags. NPCs have them too, so they repeat only what cards have shown."""
     sheet, encounter = table[actor].sheet, encounter_of(table)
     if sheet.incapacity:
         return [str(STATES[sheet.incapacity])]

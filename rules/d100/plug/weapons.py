@@ -18,7 +18,7 @@ from rules.plug.system import Customs, Editor
 
 
 def skill_keys(sheet: Sheet) -> dict[str, str]:
-    """The key that each `spelling` leads to: the sheet's names, then the rules' in any language."""
+    """Maps each skill name's `spelling` to its key. The sheet's own names win over the rules'."""
     named = {spelling(skill.name): key for key, skill in sheet.skills.items() if skill.name}
     return lexicon(SKILLS) | named
 

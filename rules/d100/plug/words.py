@@ -1,4 +1,4 @@
-"""The d100 engine's codes in the reader's language."""
+"""Translated strings for the d100 engine's codes."""
 
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import ngettext, pgettext_lazy

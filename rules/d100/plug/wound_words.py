@@ -1,4 +1,4 @@
-"""The descriptions proposed for wounds."""
+"""Default descriptions of wounds."""
 
 from django.utils.translation import gettext_lazy as _
 

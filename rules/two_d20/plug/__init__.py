@@ -1,4 +1,4 @@
-"""The 2d20 system as the site meets it."""
+"""Connects the 2d20 engine to the site."""
 
 from collections.abc import Mapping
 

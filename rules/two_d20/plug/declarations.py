@@ -31,7 +31,7 @@ from rules.two_d20.turns import Move
 
 
 def _chosen(table: Table[Sheet], actor: str, plan: Facts) -> dict[str, Detail]:
-    """What a player may leave to the GM counts only if they named it."""
+    """The optional details that the player named. The rest are left to the GM."""
     sheet, details = table[actor].sheet, {}
     if target := plan.get("target"):
         details["target"] = characters(table, target)

@@ -1,4 +1,4 @@
-"""A 2d20 sheet in words: its face for the table, its figures for the GM."""
+"""A 2d20 sheet for display: what players see, the GM's figures, and the creation review."""
 
 from collections.abc import Iterator
 from dataclasses import replace

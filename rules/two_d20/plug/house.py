@@ -27,9 +27,9 @@ def _split(text: str) -> list[str]:
 
 
 def _to_store(typed: str, stored: str) -> str:
-    """The usual skills by key, in whichever language they are typed.
+    """Converts a typed skill list for storage: usual skills, in any language, become their keys.
 
-    A name that the `stored` list already has stays the skill that it is, since sheets hold its key.
+    A name that the `stored` list already has stays the same skill, since sheets hold its key.
     """
     usual, listed = lexicon(SKILLS), defaultdict(list)
     for name in _split(stored):

@@ -1,4 +1,4 @@
-"""The names proposed for injuries."""
+"""Default names of injuries."""
 
 from django.utils.translation import gettext_lazy as _
 

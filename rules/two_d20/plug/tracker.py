@@ -1,4 +1,4 @@
-"""An encounter and the pools in words, for the whole table."""
+"""The encounter tracker and the pools, which every reader sees."""
 
 from collections.abc import Iterator
 

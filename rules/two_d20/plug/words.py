@@ -1,4 +1,4 @@
-"""The 2d20 engine's codes in the reader's language."""
+"""Translated strings for the 2d20 engine's codes."""
 
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy

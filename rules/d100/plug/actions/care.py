@@ -19,7 +19,7 @@ from rules.plug.fields import Chips, LineField, ManyChips, NumberField
 
 
 def _treatable(sheet: Sheet, lines: Iterable[WoundLine]) -> dict[str, str]:
-    """Bleeding wounds first, then the untreated."""
+    """Choices of wound to treat: bleeding ones first, then the untreated."""
     choices, titles = {}, {line.key: line.title for line in lines}
     for key, wound in sorted(
         sheet.open_wounds.items(), key=lambda w: (not w[1].bleeds, w[1].treated)

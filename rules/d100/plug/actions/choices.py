@@ -34,7 +34,7 @@ def tension() -> forms.ChoiceField:
 
 
 def cover(label: Any, usual: int = 0) -> forms.TypedChoiceField:
-    """Left blank, it stands for the `usual` cover."""
+    """A cover field. Blank means the `usual` cover."""
     none = pgettext_lazy("cover", "None")
     kept = [("", gettext("As now, −%(cover)s") % {"cover": usual}), (0, none)]
     choices = [

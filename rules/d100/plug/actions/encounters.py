@@ -15,7 +15,10 @@ from rules.plug.fields import Chips, LineField, ManyChips, NumberField
 
 
 class EncounterForm(ActionForm[Sheet]):
-    """What an encounter does is in everyone's view, so none of it can be secret."""
+    """The base of the encounter forms.
+
+    Everyone sees an encounter, so none of them can be secret.
+    """
 
     takes_modifiers = False
     can_be_secret = False

@@ -1,4 +1,4 @@
-"""Mental challenges, and coming back from one."""
+"""Forms for mental challenges, and for ending a breakdown."""
 
 from django import forms
 from django.utils.translation import gettext

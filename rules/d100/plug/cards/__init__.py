@@ -1,4 +1,4 @@
-"""The d100 engine's entries in words."""
+"""Builds the card for each kind of d100 entry."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -8,7 +8,7 @@ from rules.d100.plug.wound_words import wound_line
 from rules.plug.display import Card, Hurt, Reading
 from rules.plug.plain import plain_card
 
-# Each kind of entry: how it reads, and the rules page that explains it.
+# For each kind of entry: its card builder, and the rules page that explains it.
 KINDS: dict[str, tuple[Callable[[Reading], Card], str]] = {
     "check": (rolls.check, "rolls"),
     "dice": (plain_card, "rolls"),

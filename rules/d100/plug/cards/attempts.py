@@ -63,7 +63,7 @@ def attempt_card(
     outcomes: Mapping[str, object] | None = None,
     notes: Iterable[str] = (),
 ) -> Card:
-    """`outcomes` has words to use in place of the usual ones."""
+    """`outcomes` overrides the usual outcome labels."""
     return Card(
         title,
         terms=tuple(_terms(reading)),

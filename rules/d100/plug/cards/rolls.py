@@ -1,4 +1,4 @@
-"""Cards for checks, contests, minds and first aid."""
+"""Cards for checks, contests, mental challenges and first aid."""
 
 from dataclasses import replace
 

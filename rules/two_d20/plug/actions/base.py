@@ -25,7 +25,7 @@ OPPONENT = "versus-"
 
 
 def keep_on_offer(field: forms.Field, declared: str) -> None:
-    """So that the rules refuse it, and the GM has to choose something else."""
+    """Keeps a declared value among the choices, so the rules refuse it and the GM must choose."""
     if declared and isinstance(field, forms.ChoiceField) and not field.valid_value(declared):
         field.choices = [*field.widget.choices, (declared, _("As declared, no longer possible"))]
 
@@ -38,7 +38,7 @@ class PlannedForm(ActionForm[Sheet]):
         return next_kind(cue.declared) == cls.key
 
     def acting(self, actors: list[str]) -> None:
-        """A player's spends and choices are theirs alone: they go and come back with them."""
+        """Records who acts. When that changes, the form drops the last actor's declared choices."""
         plans = [actor for actor in actors if self.plan_of(actor)]
         changed = self.restamp("acting", " ".join(actors if plans else ()))
         self.handed_over = changed and not self.fresh
@@ -134,7 +134,7 @@ class TrialForm(PlannedForm):
     def spend_fields(
         self, actor: str, *wishes: str, **more: forms.Field
     ) -> tuple[dict[str, forms.Field], dict[str, forms.Field]]:
-        """The usual ones, and those that are folded away."""
+        """Returns the usual spend fields, and the collapsed ones."""
         wishes = (*wishes, "question", "fact", "time")
         fields = spending.side_fields(self.table, actor)
         rare = spending.wish_fields(self.table.house, self.plan_of(actor), *wishes) | more

@@ -1,4 +1,4 @@
-"""An intention that carries its spends and standing instructions."""
+"""The form in which a player declares an action, with its spends and reroll instructions."""
 
 from collections.abc import Iterator
 
@@ -22,7 +22,7 @@ from rules.two_d20.stage import Place, encounter_of, encounter_with
 from rules.two_d20.trial import Trial
 from rules.two_d20.turns import Move
 
-# Others can change by the time that the GM comes to it, or are the GM's to sort out.
+# Only these refuse a declaration. Others may change before the GM resolves it, or be overridden.
 FIRM_RULES = ("dead", "mad", "dying", "defeated", "no_ammunition")
 
 
@@ -90,7 +90,7 @@ class PlanDeclaration(DeclarationForm[Sheet]):
                 **spending.wish_fields(table.house, {}, *spending.WISHES),
             }
         )
-        # What a page from before sent must be refused, not dropped.
+        # A field that a stale page sent and that no longer exists must be refused, not dropped.
         self.withdrawn = [
             name
             for name in (*spending.WISHES, "zone", "beside")
@@ -152,7 +152,7 @@ class PlanDeclaration(DeclarationForm[Sheet]):
         return Move(self.actor, Place(zone, data["beside"]), extra, threat=data["threat"])
 
     def _care(self, purpose: Purpose) -> Aim | None:
-        """Refusing care for an NPC would tell the player of its sheet."""
+        """The aim to check, or None for an NPC patient: a refusal would reveal its sheet."""
         patient = self.table[self.cleaned_data["target"]]
         if not (patient.is_player or self.for_gm):
             return None

@@ -1,4 +1,4 @@
-"""Setting an encounter out, moving in it, and ending turns."""
+"""Forms for setting up an encounter, moving in it, and ending turns."""
 
 import re
 

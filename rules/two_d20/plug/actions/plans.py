@@ -13,10 +13,10 @@ def kind_of(plan: Facts) -> str:
 
 
 def parts_of(declared: Declared) -> dict[str, frozenset[str] | None]:
-    """In their order, each with the kinds of act that carry it out.
+    """The declaration's parts in order, each with the kinds of act that carry it out.
 
-    A test or a private declaration counts only once the GM has opened it: any roll could pass
-    for the one, and a public card would tell of the other.
+    A plain test or a private declaration counts only once the GM has opened it. Otherwise any roll
+    could be mistaken for the test, and a public card would reveal the private one.
     """
     plan, kind = declared.plan, kind_of(declared.plan)
     if not plan:
@@ -40,7 +40,7 @@ def next_kind(declared: Declared | None) -> str:
 
 
 def moving(plan: Facts) -> Facts:
-    """Its move alone. What was bought belongs to the action, if there is one."""
+    """The plan's move alone. Its spends belong to the action, if there is one."""
     if kind_of(plan) == MOVE:
         return plan
     return {"what": MOVE, **{name: plan.get(name, "") for name in ("words", "zone", "beside")}}

@@ -1,4 +1,4 @@
-"""The spends and standing instructions of a test, as a player declares and a GM confirms them."""
+"""Fields for a test's spends and reroll instructions, shared by the player's and GM's forms."""
 
 from typing import Any
 
@@ -73,7 +73,7 @@ def side_fields(table: Table[Sheet], actor: str) -> dict[str, forms.Field]:
 
 
 def wish_fields(house: Facts, plan: Facts, *wishes: str) -> dict[str, forms.Field]:
-    """One that the plan asks for is there even if it is no longer for sale."""
+    """Fields for spends on a success. A declared one stays even if house rules have removed it."""
     labels = {
         "damage": _("Extra damage, %(cost)s each"),
         "treat": _("More injuries treated, %(cost)s each"),

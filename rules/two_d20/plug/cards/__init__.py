@@ -1,4 +1,4 @@
-"""The 2d20 engine's entries in words."""
+"""Builds the card for each kind of 2d20 entry."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -8,7 +8,7 @@ from rules.plug.plain import plain_card
 from rules.two_d20.plug.cards import harm, table, trials
 from rules.two_d20.plug.cards.payments import payments
 
-# Each kind of entry: how it reads, and the rules page that explains it.
+# For each kind of entry: its card builder, and the rules page that explains it.
 KINDS: dict[str, tuple[Callable[[Reading], Card], str]] = {
     "test": (trials.trial, "tests"),
     "again": (trials.again, "fortune"),

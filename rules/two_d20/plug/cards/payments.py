@@ -1,4 +1,4 @@
-"""What an entry cost and won, in words."""
+"""Card notes on what an entry paid and gained."""
 
 from collections.abc import Iterator
 

@@ -1,4 +1,4 @@
-"""Cards for what has no dice."""
+"""Cards for entries with no dice."""
 
 from django.utils.translation import gettext as _
 
