@@ -1,10 +1,13 @@
-"""The rule systems on offer. docs/development/architecture.md says how to add one."""
+"""The rule systems on offer. docs/development/rule-systems.md says how to add one.
+
+A campaign's rules come from `Campaign.system`, never straight from here.
+"""
 
 from typing import Any
 
 from rules.d100.plug import D100
 from rules.plug.system import System
-from rules.two_d20.plug import TwoD20
+from rules.two_d20.plug import TWO_D20
 
-_ALL: list[System[Any]] = [D100(), TwoD20()]
+_ALL: list[System[Any]] = [D100, TWO_D20]
 SYSTEMS = {system.key: system for system in _ALL}

@@ -9,8 +9,8 @@ from rules.registry import SYSTEMS
 def page(request: HttpRequest, system: str, page: str | None = None) -> HttpResponse:
     if system not in SYSTEMS:
         raise Http404
-    pages = SYSTEMS[system].pages
-    page = page or next(iter(pages))
+    pages = SYSTEMS[system].wording.pages
+    page = page or next(iter(pages), "")
     if page not in pages:
         raise Http404
     context = {

@@ -25,9 +25,9 @@ def store(sheet: Sheet, state: object) -> None:
         sheet.revisions.create(version=sheet.version, data=data)
 
 
-def describe_wound(sheet: Sheet, wound: str, text: str) -> bool:
+def describe_wound(system: System[Any], sheet: Sheet, wound: str, text: str) -> bool:
     """Whether that changed anything. No text brings the proposed description back."""
-    face = player_sheet(sheet)
+    face = player_sheet(system, sheet)
     line = next((line for line in (*face.wounds, *face.scars) if line.key == wound), None)
     if line is None or line.description == text:
         return False

@@ -2,8 +2,10 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from typing import Any
 
 from rules.plug.display import Figure, SheetFace, WoundLine
+from rules.plug.system import System
 from sheets.models import Sheet, WoundDescription
 
 
@@ -33,9 +35,11 @@ def described(line: WoundLine, descriptions: Iterable[WoundDescription]) -> Woun
     return line
 
 
-def player_sheet(sheet: Sheet, written: Iterable[WoundDescription] | None = None) -> SheetFace:
+def player_sheet(
+    system: System[Any], sheet: Sheet, written: Iterable[WoundDescription] | None = None
+) -> SheetFace:
     """`written` is the sheet's descriptions, if they are at hand."""
-    face = sheet.system.face(sheet.state)
+    face = system.wording.face(system.engine.load_sheet(sheet.data))
     if not (face.wounds or face.scars):
         return face
     descriptions = list(sheet.descriptions.all() if written is None else written)
@@ -46,5 +50,8 @@ def player_sheet(sheet: Sheet, written: Iterable[WoundDescription] | None = None
     )
 
 
-def gm_sheet(sheet: Sheet, written: Iterable[WoundDescription] | None = None) -> GmSheet:
-    return GmSheet(player_sheet(sheet, written), sheet.system.sheet_figures(sheet.state))
+def gm_sheet(
+    system: System[Any], sheet: Sheet, written: Iterable[WoundDescription] | None = None
+) -> GmSheet:
+    figures = system.wording.sheet_figures(system.engine.load_sheet(sheet.data))
+    return GmSheet(player_sheet(system, sheet, written), figures)

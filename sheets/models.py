@@ -1,14 +1,12 @@
-from typing import Any
-
 from django.db import models
 from django.utils import timezone
 
-from rules.plug.system import System
-from rules.registry import SYSTEMS
-
 
 class Sheet(models.Model):
-    """Holds GM-only figures. Templates get a `sheets.faces` type, never this."""
+    """Holds GM-only figures. Templates get a `sheets.faces` type, never this.
+
+    Only the system of its owner's campaign can read `data`.
+    """
 
     system_key = models.CharField(max_length=30)
     data = models.JSONField()
@@ -16,14 +14,6 @@ class Sheet(models.Model):
 
     def __str__(self) -> str:
         return f"Sheet {self.pk}"
-
-    @property
-    def system(self) -> System[Any]:
-        return SYSTEMS[self.system_key]
-
-    @property
-    def state(self) -> Any:
-        return self.system.load(self.data)
 
 
 class SheetRevision(models.Model):

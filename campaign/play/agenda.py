@@ -32,7 +32,7 @@ class Item:
 
     @classmethod
     def load(cls, system: System[Any], data: Facts) -> "Item":
-        return cls(**{**data, "task": system.load_task(data["task"])})
+        return cls(**{**data, "task": system.engine.load_task(data["task"])})
 
     def stored(self) -> dict[str, Any]:
         return vars(self) | {"task": codec.encode_task(self.task)}
@@ -63,7 +63,7 @@ def closing_of(board: Board, item: Item) -> Closing | None:
     """How to close the item, if it is a choice that no longer applies and can be closed now."""
     if not isinstance(item.task, Choice):
         return None
-    closing = board.campaign.system.closing(item.task, board.table)
+    closing = board.campaign.system.engine.closing(item.task, board.table)
     if closing is None:
         return None if open_options(board, item.task) else Closing(questions.MOOT)
     if closing.instead and questions.obstacle(board.campaign, board.table, closing.instead):

@@ -14,7 +14,7 @@ from rules.engine import Choice, Closing, Table
 
 def _closed_since(mended: Entry) -> Iterator[Question]:
     """Those that were asked before it, by an entry that stands, and have not been asked since."""
-    load = mended.campaign.system.load_task
+    load = mended.campaign.system.engine.load_task
     questions = Question.objects.filter(resolution__campaign=mended.campaign_id)
     closed = questions.filter(answered_by=None, closed_at__gte=mended.created_at)
     marks = Mend.objects.filter(entry__campaign=mended.campaign_id)
@@ -33,10 +33,10 @@ def ask_again(gm: Member, mended: Entry, before: Table[Any]) -> None:
     for question in _closed_since(mended):
         resolution, item = question.resolution, agenda.Item.load(system, question.item)
         assert isinstance(item.task, Choice)
-        if system.closing(item.task, before) != Closing(question.reason):
+        if system.engine.closing(item.task, before) != Closing(question.reason):
             continue
         board = Board(gm.campaign, resolution.post.scene)
-        if system.closing(item.task, board.table):
+        if system.engine.closing(item.task, board.table):
             continue
         if item.task.holds:
             agenda.log_lapse(gm, resolution, board, item, {"undone": True})

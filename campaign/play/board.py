@@ -96,9 +96,11 @@ class Board:
     def __init__(self, campaign: Campaign, scene: Scene | None = None) -> None:
         self.campaign, self.scene = campaign, scene
         system = campaign.system
-        self._stage = _Kept(Stage, {"scene": scene} if scene else None, system.stage_type)
+        self._stage = _Kept(Stage, {"scene": scene} if scene else None, system.engine.stage_type)
         self._world = _Kept(
-            World, {"campaign": campaign} if system.world_type else None, system.world_type
+            World,
+            {"campaign": campaign} if system.engine.world_type else None,
+            system.engine.world_type,
         )
         self.characters = {str(c.uuid): c for c in by_name(_approved(campaign))}
         for character in self.characters.values():
@@ -115,7 +117,7 @@ class Board:
         common, boards = cls(campaign), []
         stages = dict(_stages([scene.pk for scene in scenes]))
         for scene in scenes:
-            stage = codec.decode(stages.get(scene.pk) or {}, campaign.system.stage_type)
+            stage = codec.decode(stages.get(scene.pk) or {}, campaign.system.engine.stage_type)
             boards.append(board := copy(common))
             board.scene, board.table = scene, replace(common.table, stage=stage)
         return boards
@@ -126,7 +128,7 @@ class Board:
             str(character.uuid),
             Text(name),
             is_player=not character.is_npc,
-            sheet=character.sheet.state,
+            sheet=character.sheet_state,
             retired=character.status == Character.Status.RETIRED,
             known=_known_to_all(character),
         )
@@ -150,7 +152,7 @@ class Board:
         try:
             plan = step.plan(self.table)
         except Refusal as refusal:
-            raise Refused(self.campaign.system.refusal(refusal)) from None
+            raise Refused(self.campaign.system.wording.refusal(refusal)) from None
         if obstacle := questions.obstacle(self.campaign, self.table, step):
             raise obstacle
         return plan
@@ -229,7 +231,7 @@ class Board:
             found = codec.changes(codec.encode(before), codec.encode(actor.sheet))
             changes += [{"of": "sheet", "id": key, **change} for change in found]
             sheets.store(character.sheet, actor.sheet)
-            is_dead = self.campaign.system.is_dead
+            is_dead = self.campaign.system.engine.is_dead
             if (dead := is_dead(actor.sheet)) != is_dead(before):
                 character.status = Character.Status.RETIRED if dead else Character.Status.ACTIVE
                 character.save(update_fields=["status"])

@@ -64,7 +64,7 @@ def labels(system: System[Any], summary: Mapping[str, Any]) -> list[str]:
         details = ", ".join(str(DETAILS[key]) for key in dict.fromkeys(changed))
         labels.append(_("Not as declared: %(details)s") % {"details": details})
     if override := summary["override"]:
-        rules = "; ".join(map(system.rule, override["rules"]))
+        rules = "; ".join(map(system.wording.rule, override["rules"]))
         sentence = _("The GM set a rule aside (%(rules)s): %(reason)s")
         labels.append(sentence % {"rules": rules, "reason": override["reason"]})
     return labels
@@ -79,7 +79,8 @@ def table_card(system: System[Any], reading: Reading, refers: int | None) -> Car
         case "rules_changed":
             changed = reading.summary["changed"].items()
             notes = (
-                _dice_note(v) if k == "open_dice" else system.house_rule(k, v) for k, v in changed
+                _dice_note(v) if k == "open_dice" else system.forms.house_rule(k, v)
+                for k, v in changed
             )
             return Card(_("The campaign’s rules change"), notes=tuple(notes))
         case "void" | "override":
@@ -88,10 +89,10 @@ def table_card(system: System[Any], reading: Reading, refers: int | None) -> Car
                 if reading.kind == "void"
                 else _("The GM overrides #%(number)s")
             )
-            pools = tuple(filter(None, [system.pools_note(reading.summary["pools"])]))
+            pools = tuple(filter(None, [system.wording.pools_note(reading.summary["pools"])]))
             return Card(
                 title % {"number": refers},
-                outcome=str(system.outcomes.get(reading.outcome, "")),
+                outcome=str(system.wording.outcomes.get(reading.outcome, "")),
                 notes=pools,
             )
         case "lapsed" if reading.summary.get("undone"):
@@ -99,7 +100,7 @@ def table_card(system: System[Any], reading: Reading, refers: int | None) -> Car
         case "lapsed":
             return Card(
                 _("The held roll #%(number)s has no effect") % {"number": refers},
-                notes=(system.why_closed(reading.summary["reason"], reading.actor),),
+                notes=(system.wording.why_closed(reading.summary["reason"], reading.actor),),
             )
         case "open":
             opens = reading.summary["opens"]

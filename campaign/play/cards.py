@@ -139,14 +139,18 @@ def card_of(system: System[Any], entry: Disclosure) -> EntryCard:
     whole = None
     if entry.detail and not reading.summary.get("ruled"):
         detail = entry.detail.read()
-        whole = system.card(replace(reading, detail=detail["facts"], dice=tuple(dice_of(detail))))
+        whole = system.wording.card(
+            replace(reading, detail=detail["facts"], dice=tuple(dice_of(detail)))
+        )
     sealed = summary["sealed"] and not entry.opened_by
     return EntryCard(
         entry,
-        whole if whole and not sealed else system.card(reading),
+        whole if whole and not sealed else system.wording.card(reading),
         sealed=sealed,
         labels=history + card_words.labels(system, summary),
         intentions=[intention["says"] for intention in summary["intentions"]],
         unsealed=whole if sealed else None,
-        figures=system.effect_figures(entry.effects.read()["facts"]) if entry.effects else [],
+        figures=system.wording.effect_figures(entry.effects.read()["facts"])
+        if entry.effects
+        else [],
     )

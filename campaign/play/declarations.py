@@ -23,6 +23,7 @@ from campaign.threads.models import Audience, Scene
 from rules.engine import EntryType, Facts, Refusal, Step, Table
 from rules.plug.declarations import ACTION, MOVE, Act, Declared, Detail, Part
 from rules.plug.fields import faults
+from rules.plug.plain import PlainIntentions
 from rules.replay import Thrown
 
 _UNFINISHED = (State.PENDING, State.SENT_BACK, State.RESOLVING)
@@ -58,7 +59,7 @@ class Outstanding:
         self, board: Board, resolution: Resolution | None, opened: Collection[Intention] = ()
     ) -> None:
         assert board.scene
-        self.board, self.rules = board, board.campaign.system.declarations
+        self.board, self.rules = board, board.campaign.system.declarations or PlainIntentions()
         self.resolution, self.opened = resolution, opened
         self.unfinished = _unfinished(board.campaign, board.scene)
 
@@ -203,7 +204,7 @@ class Outstanding:
             objections = form.objections()
         except Refusal as refusal:
             objections = [refusal]
-        return list(map(self.board.campaign.system.refusal, objections))
+        return list(map(self.board.campaign.system.wording.refusal, objections))
 
 
 def _as_sent(plan: Facts) -> QueryDict:

@@ -12,6 +12,12 @@ from campaign.table.models import Character, Viewer
 from campaign.threads.models import Scene
 from rules import codec
 from rules.plug.display import SheetFace
+from rules.plug.system import System
+
+
+def ignoring_wounds(system: System[Any], stage: Any) -> set[str]:
+    """The characters whose wounds have no effect in the scene with that stage."""
+    return set(system.wounds.ignored_in(stage)) if system.wounds else set()
 
 
 def _ignored_in(character: Character, viewer: Viewer, unsaved: Mapping[int, Any]) -> list[str]:
@@ -22,7 +28,9 @@ def _ignored_in(character: Character, viewer: Viewer, unsaved: Mapping[int, Any]
         title
         for scene, title, data in stages.values_list("scene", "scene__title", "data")
         if str(character.uuid)
-        in system.ignoring_wounds(unsaved.get(scene) or codec.decode(data, system.stage_type))
+        in ignoring_wounds(
+            system, unsaved.get(scene) or codec.decode(data, system.engine.stage_type)
+        )
     ]
 
 
@@ -43,7 +51,7 @@ def in_play(
         note = _("Ignoring injuries in “%(scene)s”")
         notes = [note % {"scene": title} for title in _ignored_in(character, viewer, unsaved or {})]
     else:
-        ignored = str(character.uuid) in viewer.campaign.system.ignoring_wounds(board.table.stage)
+        ignored = str(character.uuid) in ignoring_wounds(viewer.campaign.system, board.table.stage)
         notes = [_("Ignoring injuries in this scene")] * ignored
     if not notes:
         return face

@@ -36,7 +36,7 @@ def planned_card(board: Board, step: Step[Any], plan: Plan) -> Card:
     reading = Reading(
         step.kind, actor, tuple(modifiers), summary, detail=detail, actor_id=plan.actor or ""
     )
-    return _with_wounds_named(board.campaign.system.card(reading), board)
+    return _with_wounds_named(board.campaign.system.wording.card(reading), board)
 
 
 def forecast(board: Board, step: Step[Any]) -> Forecast:
@@ -45,7 +45,10 @@ def forecast(board: Board, step: Step[Any]) -> Forecast:
     return Forecast(
         planned_card(board, step, plan),
         plan.seal.holds(open_dice=board.campaign.open_dice),
-        [Stat(system.chance(code), percent(chance)) for code, chance in odds.open.items()],
-        [Figure(system.chance(code), percent(chance)) for code, chance in odds.hidden.items()]
-        + system.effect_figures(codec.readable(codec.encode(odds.effects))),
+        [Stat(system.wording.chance(code), percent(chance)) for code, chance in odds.open.items()],
+        [
+            Figure(system.wording.chance(code), percent(chance))
+            for code, chance in odds.hidden.items()
+        ]
+        + system.wording.effect_figures(codec.readable(codec.encode(odds.effects))),
     )

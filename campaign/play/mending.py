@@ -73,7 +73,7 @@ class Case:
         self.entry, self.recipe, self.scene = entry, entry.recipe, entry.post.scene
         self.board = Board(entry.campaign, self.scene)
         self.system = entry.campaign.system
-        step = self.system.load_task(self.recipe.step)
+        step = self.system.engine.load_task(self.recipe.step)
         assert isinstance(step, Step)
         self.step, self.detail = step, json.loads(entry.detail)
         self.entries = Entry.objects.filter(campaign=entry.campaign_id).order_by("number")
@@ -120,7 +120,9 @@ class Case:
     @cached_property
     def settled_by(self) -> Entry | None:
         """The later entry, a reroll, that is to be corrected or overridden in this one's place."""
-        steps = [(entry, self.system.load_task(entry.recipe.step)) for entry in self.followers]
+        steps = [
+            (entry, self.system.engine.load_task(entry.recipe.step)) for entry in self.followers
+        ]
         return next(
             (e for e, step in reversed(steps) if isinstance(step, Step) and step.settles), None
         )
@@ -133,8 +135,8 @@ class Case:
 
     def _asked_again(self) -> tuple[Choice, ...]:
         """The choice that this entry answered, which is open once more if it is voided."""
-        tasks = map(self.system.load_task, self.cause.recipe.then) if self.cause else ()
-        answer = self.system.load_task(self.lineage[-1].recipe.step)
+        tasks = map(self.system.engine.load_task, self.cause.recipe.then) if self.cause else ()
+        answer = self.system.engine.load_task(self.lineage[-1].recipe.step)
         return tuple(t for t in tasks if isinstance(t, Choice) and answer in t.options)
 
     @property
@@ -151,7 +153,7 @@ class Case:
                 step, step.plan(before), before, step.run(before, replay.Thrown(self.roll.dice))
             )
         except Refusal as refusal:
-            raise Refused(self.system.refusal(refusal)) from None
+            raise Refused(self.system.wording.refusal(refusal)) from None
         except replay.Disagreement:
             raise Refused(
                 _("That would need other dice. Void the roll and make a new one.")
@@ -161,11 +163,12 @@ class Case:
     def _found(self) -> Table[Any]:
         """The table before the roll. A wound that the roll did not cause will get an unused key."""
         table = snapshots.restored(self.board.table, self.recipe.before, self.system)
-        wounds = self.system.mending.wounds
-        wounded = {c["path"][0] for c in self.recipe.changes if c["path"][1:2] == [wounds]}
-        for actor in self.recipe.before.keys() - {STAGE, WORLD} - wounded:
-            had = self.board.table[actor].sheet.wounds_had
-            table = table.with_sheet(actor, replace(table[actor].sheet, wounds_had=had))
+        if wounds := self.system.wounds:
+            paths = (change["path"] for change in self.recipe.changes)
+            wounded = {path[0] for path in paths if path[1:2] == [wounds.field]}
+            for actor in self.recipe.before.keys() - {STAGE, WORLD} - wounded:
+                had = self.board.table[actor].sheet.wounds_had
+                table = table.with_sheet(actor, replace(table[actor].sheet, wounds_had=had))
         return replace(table, house=self.roll.house(table.house))
 
     @cached_property
@@ -176,10 +179,10 @@ class Case:
             for step in nudged(self.step, lambda s: self._rerun(s, self._found).result.outcome):
                 rerun = self._rerun(step, self._found)
                 found.setdefault(rerun.result.outcome, rerun)
-        final = self.system.outcomes.keys() - self.system.interim
+        final = self.system.wording.outcomes.keys() - self.system.engine.interim
         found = {outcome: rerun for outcome, rerun in found.items() if outcome in final}
         if self.step.own_modifiers is not None and not self.settled_by and len(found) < 2:
-            found = {outcome: found.get(outcome) for outcome in ("success", "failure")}
+            found = {key: found.get(key) for key in ("success", "failure") if key in final}
         return {k: rerun for k, rerun in found.items() if k != self.entry.outcome} | {RULING: None}
 
     def void(self, *, charge: bool = False) -> Remedy:
@@ -188,7 +191,7 @@ class Case:
         remedy, reworking = self._remedy(Type.VOID, proposal, self.followers)
         table, numbers = remedy.table, [e.number for e in (*self.lineage, *self.followers)]
         if not reworking.same_encounter:  # nothing declared for it passes to a later one
-            table = replace(table, stage=self.system.stage_type())
+            table = replace(table, stage=self.system.engine.stage_type())
         reopened = Outstanding(self.board, None).undone_with(numbers, table)
         remedy = replace(remedy, reopened=tuple(reopened))
         cause = self.history.roll_of(self.roll.refers or 0)
@@ -213,7 +216,7 @@ class Case:
             objections = (refusal,)
         if objections:
             way_out = _("Void it, and roll from the desk instead.")
-            raise Refused(" ".join([*map(self.system.refusal, objections), way_out]))
+            raise Refused(" ".join([*map(self.system.wording.refusal, objections), way_out]))
         if obstacle := questions.obstacle(self.entry.campaign, remedy.table, step):
             raise obstacle
         return replace(remedy, anew=step, reopened=())
@@ -265,7 +268,7 @@ class Case:
             result = replace(result, effects=run.result.effects, then=run.result.then)
         then = snapshots.consequences(result)
         # What still follows from it in the same way is not thrown again.
-        keeps = then == tuple(map(self.system.load_task, self.recipe.then))
+        keeps = then == tuple(map(self.system.engine.load_task, self.recipe.then))
         undone = [] if keeps else self.followers
         proposal = Proposal(self._replacing(past, undone), charge=charge)
         remedy, _reworking = self._remedy(kind, proposal, undone)
@@ -287,7 +290,9 @@ class Case:
     def _today(self) -> dict[str, Any]:
         table = self.board.table
         stages = {
-            part: codec.decode(s.stage.data if hasattr(s, "stage") else {}, self.system.stage_type)
+            part: codec.decode(
+                s.stage.data if hasattr(s, "stage") else {}, self.system.engine.stage_type
+            )
             for part, s in self._scenes.items()
         }
         sheets = {key: actor.sheet for key, actor in table.actors.items()}
@@ -339,10 +344,10 @@ class Case:
 
     def _with_sheet(self, table: Table[Any], key: str, sheet: Any) -> Table[Any]:
         """The dead retire and the revived return, as they will when the board stores this."""
-        actor, dead = table[key], self.system.is_dead(sheet)
-        retired = actor.retired if dead == self.system.is_dead(actor.sheet) else dead
+        actor, dead = table[key], self.system.engine.is_dead(sheet)
+        retired = actor.retired if dead == self.system.engine.is_dead(actor.sheet) else dead
         actors = {**table.actors, key: replace(actor, sheet=sheet, retired=retired)}
         return replace(table, actors=actors)
 
     def _still_open(self, choices: tuple[Choice, ...], table: Table[Any]) -> tuple[Choice, ...]:
-        return tuple(choice for choice in choices if not self.system.closing(choice, table))
+        return tuple(choice for choice in choices if not self.system.engine.closing(choice, table))

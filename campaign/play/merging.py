@@ -12,7 +12,7 @@ _ABSENT: Any = object()
 class Merge:
     """Applies the change from `was` to `became` to a third value, which may differ from both."""
 
-    wounds: str  # the field that holds them. A change to one that is not there is dropped
+    wounds: str | None  # the field that holds them. A change to one that is not there is dropped
     amounts: bool  # whether a number changed by so much, or was set to a value
     clashed: bool = False  # whether a value that differed was overwritten
 

@@ -11,6 +11,7 @@ from django.utils.translation import pgettext_lazy
 from campaign.ledger.models import Entry
 from campaign.table.models import Campaign, Character, Member
 from campaign.threads.models import Post, Scene
+from rules.plug.editors import Customs
 from sheets.models import Sheet
 
 
@@ -136,6 +137,15 @@ class Armoury(models.Model):
 
     def __str__(self) -> str:
         return f"Armoury of campaign {self.campaign_id}"
+
+    @property
+    def sheet_state(self) -> Any:
+        return self.campaign.system.engine.load_sheet(self.sheet.data)
+
+
+def customs_of(campaign: Campaign) -> Customs[Any]:
+    armoury = campaign.armoury.sheet_state if campaign.system.armoury else None
+    return Customs(campaign.house, armoury)
 
 
 class Narration(models.Model):

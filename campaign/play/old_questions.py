@@ -64,14 +64,20 @@ def _with_a_cause(apps: Any, campaign: Any, unanswered: list[Any]) -> list[Any]:
     system = SYSTEMS[campaign.system_key]
     characters = apps.get_model("table", "Character")._base_manager.filter(campaign=campaign.pk)
     actors = (
-        Actor(str(c.uuid), Text(""), not c.is_npc, system.load(c.sheet.data), c.status == "retired")
+        Actor(
+            str(c.uuid),
+            Text(""),
+            not c.is_npc,
+            system.engine.load_sheet(c.sheet.data),
+            c.status == "retired",
+        )
         for c in characters.select_related("sheet")
     )
     table = Table({actor.id: actor for actor in actors})
     for question in unanswered:
-        choice = system.load_task(question.item["task"])
+        choice = system.engine.load_task(question.item["task"])
         assert isinstance(choice, Choice)
-        closing = system.closing(choice, table)
+        closing = system.engine.closing(choice, table)
         if closing and not closing.instead:
             _close(question, closing.reason)
         elif question.holds and question.resolution.finished_at:

@@ -34,7 +34,7 @@ def by_resolution(resolutions: Sequence[int], viewer: Viewer) -> dict[int, list[
     notes, system = defaultdict(list), viewer.campaign.system
     asked = resolutions and (viewer.is_gm or viewer.plays)
     for question in _not_being_asked(viewer, list(resolutions)) if asked else ():
-        words = system.question(question.kind, question.character.name)
+        words = system.wording.question(question.kind, question.character.name)
         notes[question.resolution_id].append(Note(words, state_of(question, system)))
     return notes
 
@@ -44,5 +44,7 @@ def state_of(question: Question, system: System[Any]) -> str:
     if question.answered_by:
         return _("Answered by %(name)s.") % {"name": question.answered_by}
     if question.closed_at:
-        return _("Closed. %(reason)s") % {"reason": system.why_closed(question.reason, name)}
+        return _("Closed. %(reason)s") % {
+            "reason": system.wording.why_closed(question.reason, name)
+        }
     return _("To be asked once %(name)s’s earlier one is answered.") % {"name": name}

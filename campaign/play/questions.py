@@ -46,7 +46,7 @@ def obstacle(campaign: Campaign, table: Table[Any], step: Step[Any]) -> Refused 
     awaited = set(step.waits_for(table))
     for kind, about in _undecided(campaign) if awaited else ():
         if (kind, about) in awaited:
-            asked = campaign.system.question(kind, str(table[about].name))
+            asked = campaign.system.wording.question(kind, str(table[about].name))
             message = _("This must wait for an answer to “%(question)s” A GM can give it.")
             return Refused(message % {"question": asked})
     return None
@@ -58,7 +58,7 @@ def _open_like(character: int, kind: str) -> QuerySet[Question]:
 
 def ask(resolution: Resolution, character: Character, item: dict[str, Any]) -> None:
     """`item` is a stored choice. It replaces the same one asked before, unless it holds a roll."""
-    task, load = item["task"], resolution.campaign.system.load_task
+    task, load = item["task"], resolution.campaign.system.engine.load_task
     for earlier in _open_like(character.pk, task["choice"]).filter(holds=False):
         if load(earlier.item["task"]) == load(task):
             close(earlier, REPLACED)

@@ -59,8 +59,8 @@ class Runner:
             if len(self._decoded) > _DECODED_KEPT:
                 self._decoded.clear()
             system = self.system
-            shape = system.stage_type if part.startswith(STAGE) else system.sheet_type
-            shape = system.world_type if part == WORLD else shape  # type: ignore[assignment]
+            shape = system.engine.stage_type if part.startswith(STAGE) else system.engine.sheet_type
+            shape = system.engine.world_type if part == WORLD else shape  # type: ignore[assignment]
             self._decoded[id(data)] = data, shape and codec.decode(data, shape)
         return self._decoded[id(data)][1]
 
@@ -72,7 +72,7 @@ class Runner:
             value = self.decoded(part, data)
             if part in actors:
                 actors[part] = replace(
-                    actors[part], sheet=value, retired=self.system.is_dead(value)
+                    actors[part], sheet=value, retired=self.system.engine.is_dead(value)
                 )
             elif part == WORLD:
                 world = value

@@ -78,7 +78,8 @@ class Reworking:
     ) -> None:
         self.board, self.history, self.proposal = board, history, proposal
         self.system, self.runner = board.campaign.system, Runner(board)
-        self.rules = self.system.mending
+        self.rules, self.encounters = self.system.mending, self.system.encounters
+        self.wounds = self.system.wounds.field if self.system.wounds else None
         self.actual: Parts = {}
         self.should: Parts = {}
         self.decisions = Decisions()
@@ -115,7 +116,7 @@ class Reworking:
             self._give_turn_back(self.proposal.voided)
         found = {}
         for part, data in self.should.items():
-            if part in self.board.characters:
+            if self.wounds and part in self.board.characters:
                 data = {**data, WOUNDS_HAD: self._wounds_had(part)}
             found[part] = self.runner.decoded(part, data)
         return found
@@ -131,8 +132,8 @@ class Reworking:
             if part not in self.actual:
                 self.actual[part] = self.should[part] = data
             elif data != self.actual[part]:
-                before, merge = self.should[part], Merge(self.rules.wounds, amounts=False)
-                if part in self.board.characters:
+                before, merge = self.should[part], Merge(self.wounds, amounts=False)
+                if self.wounds and part in self.board.characters:
                     before = {**before, WOUNDS_HAD: self.actual[part].get(WOUNDS_HAD, 0)}
                 after = merge(self.actual[part], data, before)
                 self.actual[part], self.should[part] = data, self._agreed(part, before, after, data)
@@ -198,7 +199,7 @@ class Reworking:
         Where the run on the actual table differs from the log, that difference is kept too. The
         rules may have changed since, say, or a name that picks a wound's description.
         """
-        step = self.system.load_task(past.step or {})
+        step = self.system.engine.load_task(past.step or {})
         assert isinstance(step, Step)
         should = {p: data if p == WORLD else self.should[p] for p, data in found.items()}
         was, anew = found, should
@@ -216,7 +217,7 @@ class Reworking:
             logged, after = past.after[part], anew[part]
             if logged != was[part]:
                 old, new = (codec.encode(self.runner.decoded(part, d)) for d in (was[part], logged))
-                after = Merge(self.rules.wounds, amounts=True)(old, new, after)
+                after = Merge(self.wounds, amounts=True)(old, new, after)
                 after = self._agreed(part, anew[part], after, logged)
             self.should[part] = after
 
@@ -232,8 +233,9 @@ class Reworking:
 
     def _compare(self, past: Past, first: Run, second: Run) -> None:
         waived = {objection.key for objection in first.plan.objections}
+        of_order = self.encounters.order_rules if self.encounters else ()
         for objection in second.plan.objections:
-            if objection.key not in waived and objection.code not in self.rules.of_order:
+            if objection.key not in waived and objection.code not in of_order:
                 self._leave(FORBIDDEN, past.number, objection.code, objection)
         if past.number in self.proposal.replacements:
             return  # what follows from it is run when the mend is made
@@ -254,12 +256,14 @@ class Reworking:
     # Wounds
 
     def _new_wounds(self, actor: str, before: Parts, after: Parts) -> list[str]:
-        field = self.rules.wounds
+        if (field := self.wounds) is None:
+            return []
         return in_order(set(after[actor].get(field, ())) - set(before[actor].get(field, ())))
 
     def _wounds_had(self, actor: str) -> int:
         sheet = self.board.table[actor].sheet
-        keys = getattr(sheet, self.rules.wounds)
+        assert self.wounds
+        keys = getattr(sheet, self.wounds)
         return int(max(sheet.wounds_had, self._had.get(actor, 0), *map(number_of, keys)))
 
     def _keyed(self, past: Past, before: Parts, after: Parts) -> tuple[Parts, dict[str, str]]:
@@ -277,9 +281,9 @@ class Reworking:
                 known = self.history.decisions.keys.get(past.number, {})
                 self.decisions.keys.setdefault(past.number, dict(known))[actor] = extra
             keys = dict(zip(given, own + extra, strict=False))
-            wounds = {keys.get(k, k): wound for k, wound in after[actor][self.rules.wounds].items()}
+            wounds = {keys.get(k, k): wound for k, wound in after[actor][self.wounds].items()}
             had = past.after[actor].get(WOUNDS_HAD, 0)
-            after[actor] = {**after[actor], self.rules.wounds: wounds, WOUNDS_HAD: had}
+            after[actor] = {**after[actor], self.wounds: wounds, WOUNDS_HAD: had}
             all_keys |= keys
         return after, all_keys
 
@@ -314,9 +318,9 @@ class Reworking:
         return charged
 
     def _give_turn_back(self, roll: int) -> None:
-        if (past := self._turns.pop(roll, None)) is None:
+        if (past := self._turns.pop(roll, None)) is None or self.encounters is None:
             return
-        step, part = self.system.load_task(past.step or {}), stage_of(past.scene)
+        step, part = self.system.engine.load_task(past.step or {}), stage_of(past.scene)
         assert isinstance(step, Step)
         then, now = (self.runner.table({part: d}) for d in (self._stages[roll], self.should[part]))
-        self.should[part] = codec.encode(self.rules.with_turn_back(step, then, now).stage)
+        self.should[part] = codec.encode(self.encounters.with_turn_back(step, then, now).stage)

@@ -23,9 +23,11 @@ def take(table: Table[Any], actors: Iterable[str]) -> Snapshot:
 
 def restored(table: Table[Any], snapshot: Snapshot, system: System[Any]) -> Table[Any]:
     for actor in snapshot.keys() - {STAGE, WORLD}:
-        table = table.with_sheet(actor, system.load(snapshot[actor]))
-    world = system.world_type and codec.decode(snapshot[WORLD], system.world_type)
-    return replace(table, stage=codec.decode(snapshot[STAGE], system.stage_type), world=world)
+        table = table.with_sheet(actor, system.engine.load_sheet(snapshot[actor]))
+    world = system.engine.world_type and codec.decode(snapshot[WORLD], system.engine.world_type)
+    return replace(
+        table, stage=codec.decode(snapshot[STAGE], system.engine.stage_type), world=world
+    )
 
 
 def touched(before: Table[Any], after: Table[Any]) -> set[str]:

@@ -74,7 +74,8 @@ def turns(
     board: Board, scene: Scene, table: Table[Any] | None = None, *, viewer: Viewer | None = None
 ) -> Turns | None:
     """Only intentions that the viewer can see count. With none, those that the whole scene can."""
-    tracker = board.campaign.system.tracker(table or board.table)
+    encounters = board.campaign.system.encounters
+    tracker = encounters.tracker(table or board.table) if encounters else None
     if tracker is None:
         return None
     declared = set(map(str, _declared(board.campaign, scene, viewer)))
@@ -89,7 +90,7 @@ def asked(board: Board, choice: Choice, key: Any = None, refers: int | None = No
         place: planned_card(board, step, step.plan(board.table)).title
         for place, step in options.items()
     }
-    return Asked(board.campaign.system.question(choice.code, name), titles, key, refers)
+    return Asked(board.campaign.system.wording.question(choice.code, name), titles, key, refers)
 
 
 def halting(resolution: Resolution, board: Board) -> Asked | None:

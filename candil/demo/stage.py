@@ -82,7 +82,7 @@ class Ruling(PostWriter):
         [entry] = self._roll(Attack(key(character), key(victim), "f1", modifiers=modifiers))
         if entry.outcome not in SUCCESSES:
             return Shot.MISHAP if self.choices else Shot.MISS
-        return Shot.KILL if victim.sheet.system.is_dead(sheet_of(victim)) else Shot.WOUND
+        return Shot.KILL if victim.campaign.system.engine.is_dead(sheet_of(victim)) else Shot.WOUND
 
     def initiative(self, *fighters: Character) -> None:
         self._roll(Initiative(tuple(map(key, fighters))))

@@ -22,7 +22,7 @@ def because(value: int, reason: str) -> Modifier:
 
 def sheet_of(character: Character) -> Any:
     character.sheet.refresh_from_db()
-    return character.sheet.state
+    return character.sheet_state
 
 
 def key(character: Character) -> str:
@@ -62,6 +62,7 @@ class SceneWriter:
         data = QueryDict(mutable=True)
         data.update({f"plan-{name}": value for name, value in fields.items()})
         table = Board(self.gm.campaign, self.scene).table
+        assert self.gm.campaign.system.declarations
         form = self.gm.campaign.system.declarations.form(table, key(character), data, {})
         if not (form and form.is_valid()) or form.objections():
             raise ValueError(f"{character} cannot declare {fields}")

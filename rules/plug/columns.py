@@ -22,8 +22,6 @@ from rules.typed import fold, tidy
 if TYPE_CHECKING:
     from django_stubs_ext import StrOrPromise
 
-    from rules.plug.system import Customs
-
 _WHOLE = re.compile(r"[.,]0{1,2}(?=\s?%?$)")  # three zeros could be thousands
 _SCIENTIFIC = re.compile(r"\d(?:[.,]\d+)?[eE]\+\d\d")
 _BETWEEN_ENTRIES = re.compile(r"[;\n]|(?<=[\d)%]) ?,")
@@ -147,9 +145,6 @@ class SheetColumns(ABC, Generic[S]):
     """The columns that make a new sheet in one campaign."""
 
     columns: Mapping[str, Column]
-
-    @abstractmethod
-    def __init__(self, customs: "Customs[S]") -> None: ...
 
     @abstractmethod
     def sheet(self, cells: Mapping[str, Any]) -> S:

@@ -61,11 +61,11 @@ class SheetFace:
     """A sheet as its player may see it. This is the allow-list."""
 
     groups: tuple[StatGroup, ...]
-    weapons: tuple[Stat, ...]
-    gear: str
-    wounds: tuple[WoundLine, ...]
-    scars: tuple[WoundLine, ...]
-    conditions: tuple[str, ...]
+    weapons: tuple[Stat, ...] = ()
+    gear: str = ""
+    wounds: tuple[WoundLine, ...] = ()
+    scars: tuple[WoundLine, ...] = ()
+    conditions: tuple[str, ...] = ()
     wound_conditions: tuple[str, ...] = ()  # those of `conditions` that a scene can suspend
     vitals: tuple[Stat, ...] = ()
     wounds_heading: str = ""  # if the system has another word for them

@@ -1,11 +1,10 @@
 """What a mend needs from a system, besides running its steps again."""
 
-from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any, ClassVar, Generic
+from typing import Any, Generic
 
-from rules.engine import Facts, S, Step, Table
+from rules.engine import Facts, S, Table
 
 
 @dataclass(frozen=True)
@@ -19,19 +18,14 @@ class Payment:
     after: Any
 
 
-class Mending(ABC, Generic[S]):
-    wounds: ClassVar[str]  # the sheet's field that holds them, by key
-    chargeable: ClassVar[str] = ""  # the pool whose shortfall the GM may charge for
-    # Rules about who goes first. A turn that is given back does not put later ones out of order.
-    of_order: ClassVar[frozenset[str]] = frozenset()
+class Mending(Generic[S]):
+    """The defaults suit a system with no pools, whose sheets have no fields that must agree."""
 
-    @abstractmethod
+    chargeable: str = ""  # the pool whose shortfall the GM may charge for
+
     def reconciled(self, before: S, after: S) -> S:
         """`after`, made to agree with itself. It is `before` with another sheet's changes."""
-
-    @abstractmethod
-    def with_turn_back(self, step: Step[S], then: Table[S], now: Table[S]) -> Table[S]:
-        """`now`, with the turn free again that a voided step took earlier in this encounter."""
+        return after
 
     def recounted(self, table: Table[S], payment: Payment) -> tuple[Table[S], Mapping[str, int]]:
         """Reapplies the payments and gains. Returns the table, and each pool's shortfall."""

@@ -1,14 +1,16 @@
-"""Plain dice at the edge."""
+"""What needs no rules: the form and card of plain dice, and intentions in plain words."""
 
 from typing import Any
 
 from django import forms
+from django.http import QueryDict
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from rules.engine import Modifier, Step
+from rules.engine import Facts, Modifier, Step, Table
 from rules.plain import PlainRoll
 from rules.plug.actions import ActionForm
+from rules.plug.declarations import ACTION, Act, Declarations, Declared, Part
 from rules.plug.display import Card, Die, Reading, Throw
 from rules.plug.fields import DiceField, LineField
 
@@ -41,3 +43,19 @@ def plain_card(reading: Reading) -> Card:
     )
     total = str(reading.detail["total"]).replace("-", "−")
     return Card(title, throw=Throw(dice), outcome=gettext("Total %(total)s") % {"total": total})
+
+
+class PlainIntentions(Declarations[Any]):
+    """For a system with no declarations. Any roll, or narration, answers an intention."""
+
+    def form(self, table: Table[Any], actor: str, data: QueryDict | None, plan: Facts) -> None:
+        return None
+
+    def parts(self, table: Table[Any], declared: Declared) -> list[Part]:
+        return [Part(ACTION, {}, None if declared.opened else frozenset())]
+
+    def acts(self, table: Table[Any], step: Step[Any]) -> list[Act]:
+        return []
+
+    def encounter_is_over(self, table: Table[Any], declared: Declared) -> bool:
+        return False

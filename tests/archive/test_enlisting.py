@@ -67,7 +67,7 @@ def test_it_writes_the_rows_that_the_actions_do(request, monkeypatch, table, cou
 def test_each_of_several_heroes_brings_their_fortune_and_threat(crew):
     actions.enlist(crew.gm, actions.prepare(crew.gm, roster_of(crew, 3)))
     heroes = crew.campaign.characters.filter(true_name__startswith="Hero")
-    assert [hero.sheet.state.fortune for hero in heroes] == [3, 3, 3]
+    assert [hero.sheet_state.fortune for hero in heroes] == [3, 3, 3]
     assert crew.pools == (0, 10)
     verify("".join(json_lines(Viewer.of(crew.gm))).splitlines())
 

@@ -25,7 +25,7 @@ def gm():
 
 
 def wound(gm):
-    return gm.campaign.characters.get(true_name="Inés").sheet.state.wounds["w1"]
+    return gm.campaign.characters.get(true_name="Inés").sheet_state.wounds["w1"]
 
 
 def assert_verifies(gm):
@@ -58,5 +58,5 @@ def test_the_wound_can_still_be_voided(gm):
     page = Visitor(gm.user).get(f"/c/{gm.campaign.slug}/log/{number}/mend/")
     page = page.press("See what it would do", {"how": "void", "reason": "A dream"})
     page.press("Confirm, on the record")
-    assert gm.campaign.characters.get(true_name="Inés").sheet.state.wounds == {}
+    assert gm.campaign.characters.get(true_name="Inés").sheet_state.wounds == {}
     assert_verifies(gm)

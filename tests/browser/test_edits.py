@@ -26,7 +26,7 @@ def test_a_conflict_is_shown_side_by_side_and_settled(cast, visit, scripts):
     other.get_by_role("button", name="Save").click()
     expect(other.get_by_text("The armoury is saved.")).to_be_visible()
     cast.campaign.refresh_from_db()
-    stock = cast.campaign.armoury.sheet.state
+    stock = cast.campaign.armoury.sheet_state
     assert stock.firearms["f1"].spare == 11
     assert "Oar" in [str(weapon.name) for weapon in stock.melee.values()]
 

@@ -42,7 +42,7 @@ def test_a_weapon_is_added_in_place_and_saved_with_the_draft(cast, editor):
 
     editor.get_by_role("button", name="Save as a draft").click()
     expect(editor.get_by_role("heading", level=1)).to_contain_text("Marta")
-    [gun] = cast.campaign.characters.get(true_name="Marta").sheet.state.firearms.values()
+    [gun] = cast.campaign.characters.get(true_name="Marta").sheet_state.firearms.values()
     assert (str(gun.name), gun.max_damage, gun.loaded) == ("Revolver", 40, 6)
 
 

@@ -62,7 +62,7 @@ def test_whatever_the_dice_the_story_can_go_on(play, source):
     play(source)
 
     party = Character.objects.in_play().filter(is_npc=False)
-    sheets = [character.sheet.state for character in party]
+    sheets = [character.sheet_state for character in party]
     assert len(sheets) == 8
     for sheet in sheets:
         assert sheet.incapacity is None
@@ -71,9 +71,9 @@ def test_whatever_the_dice_the_story_can_go_on(play, source):
         assert all(g.loaded and not (g.jammed or g.broken) for g in sheet.firearms.values())
         assert {wound.severity for wound in sheet.wounds.values()} <= {"light", "moderate"}
     assert any(character.sheet.descriptions.exists() for character in party)
-    gunmen = [c for c in Character.objects.in_play().filter(is_npc=True) if c.sheet.state.firearms]
+    gunmen = [c for c in Character.objects.in_play().filter(is_npc=True) if c.sheet_state.firearms]
     assert len(gunmen) == 3
-    assert not any(gunman.sheet.state.incapacity for gunman in gunmen)
+    assert not any(gunman.sheet_state.incapacity for gunman in gunmen)
 
     assert Entry.objects.filter(type="roll", visibility="sealed").exists()
     assert not Resolution.objects.filter(finished_at=None).exists()
@@ -84,7 +84,7 @@ def test_whatever_the_dice_the_story_can_go_on(play, source):
         ("", False),
     ]
     assert all(i.target.status == "active" for i in waiting if i.target)
-    assert not any(i.character.sheet.state.stun for i in waiting)
+    assert not any(i.character.sheet_state.stun for i in waiting)
     assert declared.plan["move"] == "fire:f1:single"
 
     *quiet, horde, gunfight = (

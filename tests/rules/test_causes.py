@@ -19,8 +19,8 @@ def without(table, *actors):
 
 
 def reason(choice, table):
-    closing = SYSTEM.closing(choice, table)
-    assert closing is None or closing.reason in {*SYSTEM.closings, "left_play"}
+    closing = SYSTEM.engine.closing(choice, table)
+    assert closing is None or closing.reason in {*SYSTEM.wording.closings, "left_play"}
     return closing and closing.reason
 
 
@@ -60,5 +60,5 @@ def test_an_attack_goes_ahead_when_its_target_is_up_again():
     assert reason(choice, replace(game.table, stage=Stage())) == "out_of_encounter"
     game.table, game.agenda = game.table.with_sheet("thug", sheet()), []
     assert reason(choice, game.table) == "target_up"
-    game.do(SYSTEM.closing(choice, game.table).instead, 5)
+    game.do(SYSTEM.engine.closing(choice, game.table).instead, 5)
     assert (game["thug"].taken > 0, game["boss"].taken) == (True, 0)

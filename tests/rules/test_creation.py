@@ -35,7 +35,7 @@ def recruit(*characteristics, name=None, **skills):
 )
 def test_the_budgets_of_a_new_character(sheet, broken):
     assert [(breach.code, breach.amount) for breach in breaches(sheet)] == broken
-    assert len(SYSTEM.review(sheet).breaches) == len(broken)
+    assert len(SYSTEM.forms.review(sheet).breaches) == len(broken)
 
 
 def test_a_boxer_pays_only_for_the_raise_and_still_fights_with_it():

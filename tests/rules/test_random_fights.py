@@ -120,7 +120,7 @@ class Fight:
                 if game.encounter.round > number:
                     break
             assert game.encounter.round == number + 1, "the round never ends"
-            assert SYSTEM.tracker(game.table)
+            assert SYSTEM.encounters.tracker(game.table)
         return game
 
 

@@ -145,7 +145,9 @@ def addresses(**chosen):
         name: _values(model, column) if model else []
         for name, (model, column, _missing) in PARAMETERS.items()
     }
-    values |= {"page": [page for system in SYSTEMS.values() for page in system.pages]} | chosen
+    values |= {
+        "page": [page for system in SYSTEMS.values() for page in system.wording.pages]
+    } | chosen
     return [
         Address.of(route, dict(zip(names, row, strict=True)))
         for route, names in routes()

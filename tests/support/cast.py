@@ -99,7 +99,7 @@ class Cast:
 
     def state(self, character):
         character.sheet.refresh_from_db()
-        return character.sheet.state
+        return character.sheet_state
 
     @property
     def entries(self):

@@ -18,7 +18,7 @@ from rules.plug.display import Reading
 from rules.replay import disagreement
 from tests.support.dice import Scripted
 
-SYSTEM = D100()
+SYSTEM = D100
 PLAYERS = ("ana", "ben", "cleo", "dan", "eva")
 LONGEST_AGENDA = 1000
 
@@ -105,11 +105,13 @@ class Runner:
 
     def __init__(self, system, sheets, house=None, world=None):
         actors = {
-            key: Actor(key, Text(key.title()), key in PLAYERS, each, system.is_dead(each))
+            key: Actor(key, Text(key.title()), key in PLAYERS, each, system.engine.is_dead(each))
             for key, each in sheets.items()
         }
         self.system = system
-        self.table = Table(actors, system.house(house or {}), system.stage_type(), world)
+        self.table = Table(
+            actors, system.for_campaign(house or {}).house, system.engine.stage_type(), world
+        )
         self.log, self.agenda, self.questions = [], [], []
 
     def __getitem__(self, actor):
@@ -131,20 +133,23 @@ class Runner:
             refusals = step.plan(self.table).objections
         except Refusal as refusal:
             refusals = [refusal]
-        assert all(map(self.system.refusal, refusals))
+        assert all(map(self.system.wording.refusal, refusals))
         return [refusal.code for refusal in refusals]
 
     def odds(self, step):
         odds = step.odds(self.table)
-        assert all(map(self.system.chance, [*odds.open, *odds.hidden]))
-        self.system.effect_figures(codec.readable(codec.encode(odds.effects)))
+        assert all(map(self.system.wording.chance, [*odds.open, *odds.hidden]))
+        self.system.wording.effect_figures(codec.readable(codec.encode(odds.effects)))
         return odds
 
     def do(self, step, *faces, override=False, dice=None):
         """Returns the entries made. Exactly the `faces` given must be thrown."""
         assert not self.agenda, "a choice is still awaited"
         objections = step.plan(self.table).objections
-        assert all(self.system.refusal(each) and self.system.rule(each.code) for each in objections)
+        assert all(
+            self.system.wording.refusal(each) and self.system.wording.rule(each.code)
+            for each in objections
+        )
         if objections and not override:
             raise Objected(objections)
         self.agenda = [(step, [objection.key for objection in objections])]
@@ -172,14 +177,16 @@ class Runner:
         else:
             raise AssertionError("the agenda never ends")
         if isinstance(self.choice, Choice):
-            assert self.system.question(self.choice.code, str(self.table[self.choice.about].name))
+            assert self.system.wording.question(
+                self.choice.code, str(self.table[self.choice.about].name)
+            )
         assert not script.faces, "dice were left unthrown"
         stage = self.table.stage
-        assert codec.decode(codec.encode(stage), self.system.stage_type) == stage
+        assert codec.decode(codec.encode(stage), self.system.engine.stage_type) == stage
         return self.log[start:]
 
     def _reloaded(self, task):
-        assert self.system.load_task(codec.encode_task(task)) == task
+        assert self.system.engine.load_task(codec.encode_task(task)) == task
         return task
 
     def _plan(self, step):
@@ -202,7 +209,7 @@ class Runner:
             self.log.append(Entry(step.kind, plan, result, tuple(recorded.thrown)))
             self._publish(self.log[-1])
         actors = {
-            key: replace(actor, retired=self.system.is_dead(actor.sheet))
+            key: replace(actor, retired=self.system.engine.is_dead(actor.sheet))
             for key, actor in result.table.actors.items()
         }
         self.table = replace(result.table, actors=actors)
@@ -211,7 +218,9 @@ class Runner:
     def _card(self, kind, plan):
         modifiers, summary, detail = _readable([plan.modifiers, plan.summary, plan.detail])
         actor = str(self.table[plan.actor].name) if plan.actor else ""
-        return self.system.card(Reading(kind, actor, tuple(modifiers), summary, detail=detail))
+        return self.system.wording.card(
+            Reading(kind, actor, tuple(modifiers), summary, detail=detail)
+        )
 
     def _publish(self, entry):
         plan = entry.plan
@@ -221,11 +230,11 @@ class Runner:
         actor = str(self.table[plan.actor].name) if plan.actor else ""
         sealed = Reading(entry.kind, actor, tuple(modifiers), summary, outcome)
         for reading in (sealed, replace(sealed, detail=detail, dice=entry.dice)):
-            card = self.system.card(reading)
+            card = self.system.wording.card(reading)
             assert card.title
-            assert card.rule in self.system.pages
-        assert all(map(self.system.rule, entry.overridden))
-        self.system.effect_figures(effects)
+            assert card.rule in self.system.wording.pages
+        assert all(map(self.system.wording.rule, entry.overridden))
+        self.system.wording.effect_figures(effects)
         summary, detail, effects = self.layers(entry)
         assert disagreement(summary, detail, effects) is None
         assert disagreement(summary, detail, None) is None

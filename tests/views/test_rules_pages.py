@@ -8,7 +8,7 @@ from rules.two_d20.plug import cards as two_d20_cards
 
 pytestmark = pytest.mark.django_db
 
-PAGES = [(key, page) for key, system in SYSTEMS.items() for page in system.pages]
+PAGES = [(key, page) for key, system in SYSTEMS.items() for page in system.wording.pages]
 KINDS = {"d100": d100_cards.KINDS, "two_d20": two_d20_cards.KINDS}
 
 
@@ -25,7 +25,7 @@ def article(client, url):
 @pytest.mark.parametrize(("system", "page"), PAGES)
 def test_anyone_can_read_a_page(client, system, page):
     rules = article(client, address(system, page))
-    assert rules.h1.text == SYSTEMS[system].pages[page]
+    assert rules.h1.text == SYSTEMS[system].wording.pages[page]
     assert len(rules.text.split()) > 150
     assert rules.select("h2")
     assert rules.select("p.example")
@@ -35,7 +35,9 @@ def test_anyone_can_read_a_page(client, system, page):
 @pytest.mark.parametrize(("system", "page"), PAGES)
 def test_a_page_links_only_to_other_pages(client, system, page):
     links = {link["href"] for link in article(client, address(system, page)).select("a")}
-    assert links <= {address(system, other) for other in SYSTEMS[system].pages if other != page}
+    assert links <= {
+        address(system, other) for other in SYSTEMS[system].wording.pages if other != page
+    }
 
 
 def test_percent_signs_are_shown_as_written(client):
@@ -46,7 +48,9 @@ def test_percent_signs_are_shown_as_written(client):
 
 @pytest.mark.parametrize("system", SYSTEMS)
 def test_every_kind_of_entry_leads_to_a_page(system):
-    assert {page for _describe, page in KINDS[system].values()} <= SYSTEMS[system].pages.keys()
+    assert {page for _describe, page in KINDS[system].values()} <= SYSTEMS[
+        system
+    ].wording.pages.keys()
 
 
 @pytest.mark.parametrize(("system", "title"), [("d100", "Rolls"), ("two_d20", "Tests")])

@@ -59,7 +59,7 @@ def rolls(story: Story, method: Method, gm: Browser) -> Figures:
 
     def settle() -> None:
         npc = Character.objects.get(pk=story.npc.pk)
-        require(len(npc.sheet.state.wounds) == 1, "a roll left no wound")
+        require(len(npc.sheet_state.wounds) == 1, "a roll left no wound")
         matter = resolving.Matter.resuming(campaign.resolutions.get(finished_at=None))
         resolving.finish(story.gm, matter, "The keeper stumbles.")
         characters.amend(story.gm, npc, seeding.SHEET, "")

@@ -55,7 +55,7 @@ def _table(place: int, numbers: range, chance: random.Random) -> Table:
         seats.append(seat(number, member))
         if role == "player":
             hero = characters.pregenerate(gm, f"Hero {number}", LEGAL[system], member)
-            characters.amend(gm, hero, _hardy(hero.sheet.state, chance), "A hard life")
+            characters.amend(gm, hero, _hardy(hero.sheet_state, chance), "A hard life")
             hero.sheet.refresh_from_db()
             heroes.append(hero)
     npc = characters.create_npc(gm, "The miller", _hardy(LEGAL[system], chance))

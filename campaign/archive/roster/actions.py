@@ -74,7 +74,7 @@ def enlist(gm: Member, newcomers: Sequence[Newcomer]) -> None:
         changes.handed_out([each.character for each in batch], gm)
     keys = (str(each.character.uuid) for each in joining)
     # Before the NPCs, since each step goes through every character on the board.
-    if steps := [step for key in keys if (step := gm.campaign.system.joining(key))]:
+    if steps := [step for key in keys if (step := gm.campaign.system.engine.joining(key))]:
         board = Board(gm.campaign)
         for step in steps:
             board.enact(gm, step)

@@ -8,6 +8,7 @@ from django.core.exceptions import ValidationError
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
+from campaign.play.models import customs_of
 from campaign.table.models import Campaign, Member, Role
 from campaign.table.models.dossiers import Topic
 from campaign.table.refusal import Refused
@@ -15,7 +16,6 @@ from campaign.threads.actions import dossiers
 from campaign.threads.markup import Rendered
 from rules.plug.columns import Column, lexicon, not_among, spelling
 from rules.plug.fields import LineField, MarkupField
-from rules.plug.system import Customs
 from rules.typed import fold
 
 MAX_COLUMNS = 200
@@ -80,8 +80,8 @@ class PaperCell(MarkupField):
 
 class Headings:
     def __init__(self, campaign: Campaign) -> None:
-        customs = Customs(campaign.house, campaign.armoury.sheet.state)
-        self.sheet = campaign.system.sheet_columns(customs)
+        assert campaign.system.roster
+        self.sheet = campaign.system.roster.columns(customs_of(campaign))
         self.types = TypeCell(label=_("Type"), help_text=_("Player character or NPC."))
         alias = LineField(
             label=_("Alias"),

@@ -66,7 +66,7 @@ def read(campaign: Campaign, data: bytes, untyped: str = NPC) -> Roster:
     if not (reader.roster.recruits or reader.roster.faults):
         raise Refused(_("This file has headings, but no character under them."))
     players = sum(not recruit.is_npc for recruit in reader.roster.recruits)
-    if players > MAX_JOINING and campaign.system.joining(""):
+    if players > MAX_JOINING and campaign.system.engine.joining(""):
         raise Refused(
             _("Under these rules, a roster can have at most %(limit)s player characters.")
             % {"limit": MAX_JOINING}
@@ -207,5 +207,5 @@ class _Reader:
             yield "player", [_("An NPC cannot be handed to a player.")]
         if not is_npc and cells["alias"]:
             yield "alias", [_("Only an NPC can have an alias.")]
-        if not is_npc and (breaches := self.system.review(state).breaches):
+        if not is_npc and (breaches := self.system.forms.review(state).breaches):
             yield "creation", list(breaches)

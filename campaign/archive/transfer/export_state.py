@@ -12,6 +12,7 @@ from django.core.files.storage import default_storage
 from django.db.models import Model
 from django.utils import timezone
 
+from campaign.play.models import Armoury
 from campaign.table.models import Campaign
 
 T = TypeVar("T")
@@ -53,4 +54,5 @@ class Departure:
     @cached_property
     def sheet_owners(self) -> dict[int, UUID | None]:
         owners = self.campaign.characters.values_list("sheet", "uuid")
-        return {self.campaign.armoury.sheet_id: None, **dict(owners)}
+        armoury = Armoury.objects.filter(campaign=self.campaign).values_list("sheet", flat=True)
+        return {**dict.fromkeys(armoury), **dict(owners)}

@@ -27,7 +27,8 @@ Progress = Callable[[float], None]  # from 0 to 1
 
 
 def _head(campaign: Campaign) -> records.Campaign:
-    armoury, pace = campaign.armoury.sheet, Pace.objects.filter(campaign=campaign).first()
+    armoury = campaign.armoury.sheet if campaign.system.armoury else None
+    pace = Pace.objects.filter(campaign=campaign).first()
     return records.Campaign(
         name=campaign.name,
         slug=campaign.slug,
@@ -37,7 +38,7 @@ def _head(campaign: Campaign) -> records.Campaign:
         open_dice=campaign.open_dice,
         is_public=campaign.is_public,
         created_at=campaign.created_at,
-        armoury=records.Sheet(armoury.version, armoury.data),
+        armoury=records.Sheet(armoury.version, armoury.data) if armoury else None,
         world=World.objects.filter(campaign=campaign).values_list("data", flat=True).first(),
         pace=records.Pace(pace.hours, pace.enforced) if pace else None,
     )

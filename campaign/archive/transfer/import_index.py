@@ -22,7 +22,7 @@ class Census:
         self.ids: dict[type[Model], set[int]] = defaultdict(set)
         self.world: Any = None
         self.actors: dict[str, Actor[Any]] = {}
-        self.sheet_versions: dict[UUID | None, int] = {None: head.armoury.version}
+        self.sheet_versions: dict[UUID | None, int] = {}  # None stands for the armoury
         self.latest_papers: dict[tuple[UUID, str], int] = {}
         self.scene_ends: dict[int, tuple[int, int]] = {}  # the last position and the last page
         self.edits: Counter[int] = Counter()  # by post
@@ -43,14 +43,15 @@ class Census:
 
     def sheet(self, data: records.Data, field: str) -> Any:
         with by_the_rules(field):
-            state = self.system.load(data)
-            self.system.face(state)
-            self.system.sheet_figures(state)
+            state = self.system.engine.load_sheet(data)
+            self.system.wording.face(state)
+            self.system.wording.sheet_figures(state)
         return state
 
     def stage(self, data: records.Data, field: str) -> None:
         with by_the_rules(field):
-            stage = codec.decode(data, self.system.stage_type)
-            table = Table(self.actors, self.system.house(self.head.house_rules), stage, self.world)
-            self.system.tracker(table)
-            self.system.stage_notes(table)
+            stage = codec.decode(data, self.system.engine.stage_type)
+            table = Table(self.actors, self.system.house, stage, self.world)
+            if self.system.encounters:
+                self.system.encounters.tracker(table)
+            self.system.wording.stage_notes(table)

@@ -76,9 +76,12 @@ def _begin(census: Census) -> Arrival:
         created_at=head.created_at,
         arriving_at=timezone.now(),
     )
-    arrival, stock = Arrival(campaign, census), head.armoury
-    sheet = Sheet.objects.create(system_key=head.system.key, data=stock.data, version=stock.version)
-    arrival.sheets[None] = Armoury.objects.create(campaign=campaign, sheet=sheet).sheet_id
+    arrival = Arrival(campaign, census)
+    if stock := head.armoury:
+        sheet = Sheet.objects.create(
+            system_key=head.system.key, data=stock.data, version=stock.version
+        )
+        arrival.sheets[None] = Armoury.objects.create(campaign=campaign, sheet=sheet).sheet_id
     if head.world is not None:
         World.objects.create(campaign=campaign, data=head.world)
     if head.pace:

@@ -86,9 +86,9 @@ class _Checker:
             return
         agrees(post and post.int in census.resolved, "recipe")
         with by_the_rules("recipe"):
-            agrees(isinstance(census.system.load_task(recipe.step), Step), "step")
+            agrees(isinstance(census.system.engine.load_task(recipe.step), Step), "step")
             for task in recipe.then:
-                census.system.load_task(task)
+                census.system.engine.load_task(task)
             parts = recipe.before.keys() - {snapshots.STAGE, snapshots.WORLD}
             agrees(parts <= census.actors.keys(), "before")
             table = Table({key: census.actors[key] for key in parts})

@@ -62,7 +62,7 @@ class Campaign(Record):
     open_dice: bool
     is_public: bool
     created_at: Time
-    armoury: Sheet
+    armoury: Sheet | None
     world: Data | None
     pace: Pace | None
 

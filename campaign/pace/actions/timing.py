@@ -32,7 +32,8 @@ def set_pace(gm: Member, hours: int | None, *, enforced: bool = True) -> None:
 
 
 def round_of(scene: Scene) -> int | None:
-    tracker = scene.campaign.system.tracker(Board(scene.campaign, scene).table)
+    encounters = scene.campaign.system.encounters
+    tracker = encounters and encounters.tracker(Board(scene.campaign, scene).table)
     return tracker.round if tracker else None
 
 

@@ -36,8 +36,9 @@ def found(user: User, system: str, settings: Settings) -> Member:
         campaign.slug = f"{slug}-{secrets.token_hex(4)}"
         campaign.save()
     gm = campaign.members.create(user=user, role=Role.GM)
-    stock = sheets.create(campaign.system, campaign.system.stock_armoury())
-    Armoury.objects.create(campaign=campaign, sheet=stock)
+    if armoury := campaign.system.armoury:
+        stock = sheets.create(campaign.system, armoury.stock())
+        Armoury.objects.create(campaign=campaign, sheet=stock)
     ledger.start(gm)
     return gm
 

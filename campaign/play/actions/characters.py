@@ -35,7 +35,7 @@ def _reread(character: Character) -> None:
 
 
 def _require_legal(character: Character) -> None:
-    if breaches := character.sheet.system.review(character.sheet.state).breaches:
+    if breaches := character.campaign.system.forms.review(character.sheet_state).breaches:
         raise Refused(" ".join([_("The sheet breaks the creation rules."), *breaches]))
 
 
@@ -117,7 +117,7 @@ def approve(gm: Member, character: Character) -> None:
     character.save(update_fields=["status"])
     whole = {"of": "sheet", "id": character.uuid, "path": [], "after": character.sheet.data}
     _log(gm, character, "joined", [whole])
-    if step := gm.campaign.system.joining(str(character.uuid)):
+    if step := gm.campaign.system.engine.joining(str(character.uuid)):
         Board(gm.campaign).enact(gm, step)
         _reread(character)
 
@@ -183,7 +183,7 @@ def amend(gm: Member, character: Character, state: object, reason: str) -> None:
     """
     take_chair(gm)
     _reread(character)
-    if state == character.sheet.state:
+    if state == character.sheet_state:
         return
     board = Board(gm.campaign)
     if character.is_npc:
@@ -191,7 +191,9 @@ def amend(gm: Member, character: Character, state: object, reason: str) -> None:
     else:
         if not reason:
             raise Refused(_("Say why the sheet changes. The table will read it in the log."))
-        board.enact(gm, gm.campaign.system.amendment(str(character.uuid), state, Text(reason)))
+        board.enact(
+            gm, gm.campaign.system.engine.amendment(str(character.uuid), state, Text(reason))
+        )
         events.stir(gm.campaign)  # it can put them in or out of a fight
     closing.close_questions(gm)
     _reread(character)
@@ -202,7 +204,7 @@ def describe_wounds(gm: Member, character: Character, descriptions: Mapping[str,
     take_chair(gm)
     _reread(character)
     for wound, text in descriptions.items():
-        if sheets.describe_wound(character.sheet, wound, text):
+        if sheets.describe_wound(gm.campaign.system, character.sheet, wound, text):
             _log(gm, character, "wound_described", wound=wound, description=Text(text))
 
 
@@ -213,8 +215,12 @@ def set_retired(gm: Member, character: Character, *, retired: bool) -> None:
     status = Status.RETIRED if retired else Status.ACTIVE
     if not character.approved or character.status == status:
         return
-    if not retired and character.sheet.system.is_dead(character.sheet.state):
-        raise Refused(_("%(name)s is dead. Change that under Wounds first.") % {"name": character})
+    if not retired and character.campaign.system.engine.is_dead(character.sheet_state):
+        if gm.campaign.system.wounds:
+            cause = _("%(name)s is dead. Change that under Wounds first.")
+        else:
+            cause = _("%(name)s is dead. Change that on the sheet first.")
+        raise Refused(cause % {"name": character})
     if not retired:
         _require_no_spectators(character)
     character.status = status

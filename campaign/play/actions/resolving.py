@@ -175,7 +175,7 @@ def roll(
     board = Board(gm.campaign, matter.scene)
     objections = board.objections(steps)
     if objections and not override:
-        raise Refused(" ".join(dict.fromkeys(map(gm.campaign.system.refusal, objections))))
+        raise Refused(" ".join(dict.fromkeys(map(gm.campaign.system.wording.refusal, objections))))
     waived = [objection.key for objection in objections]
     agenda.run(gm, resolution, board, [agenda.Item(s, secret, override, waived) for s in steps])
     return _after_closing(gm, resolution)
@@ -240,7 +240,8 @@ def keep_writing(
 
 def _describe(gm: Member, wounds: Mapping[tuple[str, str], str]) -> None:
     for (character, wound), text in wounds.items():
-        sheets.describe_wound(gm.campaign.characters.get(uuid=character).sheet, wound, text)
+        sheet = gm.campaign.characters.get(uuid=character).sheet
+        sheets.describe_wound(gm.campaign.system, sheet, wound, text)
 
 
 @transaction.atomic

@@ -65,11 +65,12 @@ class Campaign(models.Model):
 
     @property
     def system(self) -> System[Any]:
-        return SYSTEMS[self.system_key]
+        """The one source of the rules for this campaign, its sheets and its log."""
+        return SYSTEMS[self.system_key].for_campaign(self.house_rules)
 
     @property
     def house(self) -> dict[str, Any]:
-        return self.system.house(self.house_rules)
+        return dict(self.system.house)
 
     def lock(self) -> None:
         """Makes the campaign's other writers wait for this transaction, restamps it and rereads it.

@@ -1,4 +1,4 @@
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, Any, Self
 from uuid import uuid4
 
 from django.db import models
@@ -86,6 +86,11 @@ class Character(models.Model):
     def name(self) -> str:
         """The public name. Use it for anything that a player can read, and for sorting too."""
         return self.alias if self.masked else self.true_name
+
+    @property
+    def sheet_state(self) -> Any:
+        """The sheet as the campaign's engine reads it, with the figures that only a GM may see."""
+        return self.campaign.system.engine.load_sheet(self.sheet.data)
 
     @property
     def masked(self) -> bool:

@@ -42,7 +42,7 @@ class FoundingForm(CampaignForm):
         label=_("Rule system"),
         help_text=_("It cannot be changed later."),
         widget=Chips,
-        choices=[(key, system.name) for key, system in SYSTEMS.items()],
+        choices=lambda: [(key, system.name) for key, system in SYSTEMS.items()],
         initial=next(iter(SYSTEMS)),
     )
 
@@ -65,7 +65,7 @@ def configure(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     campaign = gm.campaign
 
     def draw(data: QueryDict | None) -> tuple[forms.Form, forms.Form]:
-        house = campaign.system.house_form(data, initial=campaign.house, prefix="house")
+        house = campaign.system.forms.house_form(data, initial=campaign.house, prefix="house")
         return CampaignForm(data, initial=vars(campaign)), house
 
     def act(both: tuple[forms.Form, forms.Form]) -> str:

@@ -29,7 +29,7 @@ class FilterForm(forms.Form):
     q = LineField(label=_("With the words"), max_length=200, required=False)
     system = forms.ChoiceField(
         label=_("Rule system"),
-        choices=[("", _("Any system")), *((key, system.name) for key, system in SYSTEMS.items())],
+        choices=lambda: [("", _("Any system")), *((key, s.name) for key, s in SYSTEMS.items())],
         required=False,
     )
     language = forms.ChoiceField(

@@ -2,7 +2,7 @@
 
 from django import forms
 from django.contrib import messages
-from django.http import HttpRequest, HttpResponse, QueryDict
+from django.http import Http404, HttpRequest, HttpResponse, QueryDict
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
@@ -12,17 +12,18 @@ from campaign.views.characters.sheet_editor import Parts, editor_page
 from campaign.views.forms.common import sent
 from campaign.views.forms.edits import Edit, locking
 from campaign.views.http.access import for_campaign, writer
-from rules.plug.system import Customs
+from rules.plug.editors import Customs
 
 
 @for_campaign("gms")
 def edit(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     gm = writer(viewer)
-    campaign = gm.campaign
+    campaign, armoury = gm.campaign, gm.campaign.system.armoury
+    if armoury is None:
+        raise Http404
 
     def draw(data: QueryDict | None) -> Parts:
-        sheet = campaign.armoury.sheet
-        editor = campaign.system.armoury_editor(sheet.state, data, Customs(campaign.house))
+        editor = armoury.editor(campaign.armoury.sheet_state, data, Customs(campaign.house))
         return Parts(forms.Form(data), editor, forms.Form(data))
 
     def save(parts: Parts) -> str:

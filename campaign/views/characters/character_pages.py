@@ -29,8 +29,8 @@ from campaign.views.http.access import character_of, for_campaign, writer
 from campaign.views.http.paging import Pages
 from campaign.views.log.log_pages import with_posts
 from campaign.views.posts.presenters import shown_character
+from rules.plug.editors import Customs
 from rules.plug.fields import LineField, NumberField, ProseField, faults
-from rules.plug.system import Customs
 
 HISTORY_PAGE = 20
 
@@ -50,12 +50,13 @@ class NpcForm(forms.Form):
 
     def __init__(self, request: HttpRequest, viewer: Viewer) -> None:
         super().__init__(sent(request))
-        self.stock = dict(viewer.campaign.system.stock_npcs())
+        self.stock = dict(viewer.campaign.system.forms.stock_npcs())
         npcs = viewer.campaign.characters.filter(is_npc=True).in_play().select_related("sheet")
         labels = choice_labels(npcs, viewer)
         for npc in by_name(npcs):
             label = gettext("A copy of %(name)s") % {"name": labels[str(npc.uuid)]}
-            self.stock[str(npc.uuid)] = (label, npc.sheet.system.unharmed(npc.sheet.state))
+            as_new = viewer.campaign.system.engine.unharmed(npc.sheet_state)
+            self.stock[str(npc.uuid)] = (label, as_new)
         choices = [(key, label) for key, (label, _sheet) in self.stock.items()]
         self.fields["stock"] = forms.ChoiceField(label=gettext("Start from"), choices=choices)
         self.fields["count"] = NumberField(
@@ -111,9 +112,9 @@ def _handing(
 
 def _as_read(draft: Character) -> tuple[object, ...]:
     """The forms whose values the GM's approval covers."""
-    sheet, customs = draft.sheet, Customs[Any](draft.campaign.house)
+    system, customs = draft.campaign.system, Customs[Any](draft.campaign.house)
     name = DraftForm(initial={"name": draft.true_name})
-    return name, sheet.system.sheet_editor(sheet.state, None, customs)
+    return name, system.forms.sheet_editor(draft.sheet_state, None, customs)
 
 
 @for_campaign("readers")
@@ -160,7 +161,7 @@ def page(request: HttpRequest, viewer: Viewer, character: UUID) -> HttpResponse:
         "entries": with_posts(cards_of(history[start : start + HISTORY_PAGE], viewer), viewer),
     }
     if not found.approved:
-        context["review"] = found.sheet.system.review(found.sheet.state)
+        context["review"] = found.campaign.system.forms.review(found.sheet_state)
     if viewer.is_gm:
         context["handing"] = _handing(request, None, viewer, found)
         context["as_read"] = not found.approved and Drawn.of(_as_read(found))

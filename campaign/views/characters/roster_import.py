@@ -6,7 +6,7 @@ from typing import Any
 
 from django import forms
 from django.contrib import messages
-from django.http import HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.urls import reverse
 from django.utils.http import content_disposition_header
@@ -37,6 +37,12 @@ class RosterForm(forms.Form):
     )
 
 
+def _headings(viewer: Viewer) -> Headings:
+    if viewer.campaign.system.roster is None:
+        raise Http404
+    return Headings(viewer.campaign)
+
+
 def _file(request: HttpRequest) -> bytes:
     if file := request.FILES.getlist("file"):
         return bytes(file[-1].read(MAX_BYTES + 1))
@@ -55,7 +61,7 @@ def _enlist(request: HttpRequest, viewer: Viewer, newcomers: list[actions.Newcom
 
 
 def _preview(viewer: Viewer, roster: reading.Roster) -> dict[str, Any]:
-    face = viewer.campaign.system.face
+    face = viewer.campaign.system.wording.face
     return {
         "roster": roster,
         "limit": SHOWN,
@@ -67,7 +73,7 @@ def _preview(viewer: Viewer, roster: reading.Roster) -> dict[str, Any]:
 
 @for_campaign("gms")
 def bring(request: HttpRequest, viewer: Viewer) -> HttpResponse:
-    form, headings = RosterForm(sent(request)), Headings(viewer.campaign)
+    form, headings = RosterForm(sent(request)), _headings(viewer)
     context: dict[str, Any] = {
         "viewer": viewer,
         "form": form,
@@ -94,7 +100,7 @@ def _download(response: HttpResponse, name: str) -> HttpResponse:
 
 @for_campaign("gms")
 def xlsx_template(request: HttpRequest, viewer: Viewer) -> HttpResponse:
-    book = template.workbook(Headings(viewer.campaign).examples(), gettext("Characters"))
+    book = template.workbook(_headings(viewer).examples(), gettext("Characters"))
     return _download(HttpResponse(book, content_type=XLSX), f"{viewer.campaign.slug}.xlsx")
 
 
@@ -102,6 +108,6 @@ def xlsx_template(request: HttpRequest, viewer: Viewer) -> HttpResponse:
 def csv_template(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     # Without the byte order mark, Excel reads UTF-8 as the system's code page.
     response = HttpResponse("\ufeff", content_type="text/csv; charset=utf-8")
-    rows = Headings(viewer.campaign).examples()
+    rows = _headings(viewer).examples()
     csv.writer(response).writerows(map(harmless, row) for row in rows)
     return _download(response, f"{viewer.campaign.slug}.csv")

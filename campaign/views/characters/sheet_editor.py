@@ -13,6 +13,7 @@ from django.utils.translation import gettext_lazy as _
 
 from campaign.pace.actions import vetting
 from campaign.play.actions import characters
+from campaign.play.models import customs_of
 from campaign.table.models import Character, Viewer
 from campaign.table.refusal import Refused
 from campaign.views.characters.character_pages import DraftForm, PlayerField, alias_field
@@ -21,9 +22,9 @@ from campaign.views.forms.edits import Edit, locking
 from campaign.views.forms.values import forms_in
 from campaign.views.http.access import character_of, for_campaign, writer
 from campaign.views.posts.presenters import shown_character
+from rules.plug.editors import Editor
 from rules.plug.fields import LineField, ProseField, faults
 from rules.plug.rows import SheetForm
-from rules.plug.system import Customs, Editor
 from sheets.faces import player_sheet
 
 
@@ -44,11 +45,6 @@ class Parts(NamedTuple):
     form: forms.Form  # the page's own fields
     editor: Editor[Any]
     descriptions: forms.Form  # of wounds
-
-
-def _customs(viewer: Viewer) -> Customs[Any]:
-    campaign = writer(viewer).campaign
-    return Customs(campaign.house, campaign.armoury.sheet.state)
 
 
 def editor_page(
@@ -80,13 +76,14 @@ def _draft(request: HttpRequest, viewer: Viewer, character: Character | None) ->
     member, system = writer(viewer), viewer.campaign.system
 
     def state() -> object:
-        return character.sheet.state if character else system.blank_sheet()
+        return character.sheet_state if character else system.forms.blank_sheet()
 
     def draw(data: QueryDict | None) -> Parts:
         form = DraftForm(data, initial={"name": character and character.true_name})
         if viewer.is_gm:
             form.fields["player"] = PlayerField(viewer, character.player if character else None)
-        return Parts(form, system.sheet_editor(state(), data, _customs(viewer)), forms.Form(data))
+        editor = system.forms.sheet_editor(state(), data, customs_of(member.campaign))
+        return Parts(form, editor, forms.Form(data))
 
     def save(parts: Parts) -> str:
         data, edited = parts.form.cleaned_data, parts.editor.edited()
@@ -100,7 +97,9 @@ def _draft(request: HttpRequest, viewer: Viewer, character: Character | None) ->
         return saved.get_absolute_url()
 
     def context() -> dict[str, Any]:
-        review = system.review(state() if editing.data is None else editing.form.editor.edited())
+        review = system.forms.review(
+            state() if editing.data is None else editing.form.editor.edited()
+        )
         return {"viewer": viewer, "character": character, "review": review}
 
     editing = Edit(request, sent(request), draw, locking(member, character))
@@ -137,7 +136,8 @@ def edit(request: HttpRequest, viewer: Viewer, character: UUID) -> HttpResponse:
         if found.is_npc:
             form.fields["alias"] = alias_field()
         form.initial.update({"name": found.true_name, "alias": found.alias})
-        editor = found.sheet.system.sheet_editor(found.sheet.state, data, _customs(viewer))
+        system, customs = member.campaign.system, customs_of(member.campaign)
+        editor = system.forms.sheet_editor(found.sheet_state, data, customs)
         return Parts(form, editor, forms.Form(data))
 
     def save(parts: Parts) -> str:
@@ -155,14 +155,15 @@ def edit(request: HttpRequest, viewer: Viewer, character: UUID) -> HttpResponse:
 @for_campaign("gms")
 def wounds(request: HttpRequest, viewer: Viewer, character: UUID) -> HttpResponse:
     found, gm = character_of(viewer, character), writer(viewer)
-    if not found.approved:
+    rules = gm.campaign.system.wounds
+    if rules is None or not found.approved:
         raise Http404
 
     def draw(data: QueryDict | None) -> Parts:
-        editor = found.sheet.system.health_editor(found.sheet.state, data, _customs(viewer))
+        editor = rules.editor(found.sheet_state, data, customs_of(gm.campaign))
         descriptions = forms.Form(data, prefix="wound")
         of_wound = {form.key: form for form in forms_in(editor) if isinstance(form, SheetForm)}
-        for line in player_sheet(found.sheet).wounds:
+        for line in player_sheet(gm.campaign.system, found.sheet).wounds:
             descriptions.fields[line.key] = wound_field(line.label, line.description)
             if line.key in of_wound:
                 of_wound[line.key].title = line.label

@@ -75,6 +75,7 @@ def _waiting(member: Member, scene: Scene, character: Character) -> QuerySet[Int
 def _earlier(viewer: Viewer, board: Board, scene: Scene, character: Character) -> Intention | None:
     """Declaring again changes the declaration that waits for the same turn, in its own post."""
     waiting, rules = _waiting(writer(viewer), scene, character), viewer.campaign.system.declarations
+    assert rules
     form = rules.form(board.table, str(character.uuid), None, {}) if waiting else None
     for each in waiting:
         if each.state == State.SENT_BACK or (form and form.is_for_same_turn(each.plan)):
@@ -91,9 +92,10 @@ def _build_forms(
     data: QueryDict | None,
 ) -> Declaring:
     """Builds the forms. With `earlier`, they edit that declaration in its own post."""
-    table, system = board.as_known_to(character), viewer.campaign.system
-    plan = system.declarations.still_to_do(earlier.plan, earlier.carried_out) if earlier else {}
-    form = system.declarations.form(table, str(character.uuid), data, plan)
+    table, rules = board.as_known_to(character), viewer.campaign.system.declarations
+    assert rules
+    plan = rules.still_to_do(earlier.plan, earlier.carried_out) if earlier else {}
+    form = rules.form(table, str(character.uuid), data, plan)
     body = revealed.marked(earlier.post) if earlier else ""
     story = StoryForm(data, initial={"body": body}, auto_id=f"id_{character.uuid}_%s")
     if earlier and body != earlier.post.body:
@@ -148,7 +150,8 @@ def declare(request: HttpRequest, viewer: Viewer, scene: UUID, character: UUID) 
         scene_of(viewer, scene),
         character_of(viewer, character),
     )
-    if not speaker.played_by(member) or not speaker.approved or found.is_handout:
+    may_declare = speaker.played_by(member) and speaker.approved and not found.is_handout
+    if not (may_declare and viewer.campaign.system.declarations):
         raise Http404
     board = Board(viewer.campaign, found)
     data, earlier, refusal = sent(request), _earlier(viewer, board, found, speaker), ""
@@ -205,7 +208,7 @@ def _declaration(viewer: Viewer, form: DeclarationForm[Any]) -> posting.Declarat
     except Refusal as refusal:
         objections = [refusal]
     if objections:
-        raise Refused(" ".join(map(viewer.campaign.system.refusal, objections)))
+        raise Refused(" ".join(map(viewer.campaign.system.wording.refusal, objections)))
     return posting.Declaration(form.wording(), plan=form.plan())
 
 

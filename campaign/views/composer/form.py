@@ -24,6 +24,7 @@ from campaign.threads.models.drafts import Words
 from campaign.views.forms.audience_field import CircleField
 from campaign.views.http.access import writer
 from rules.plug.fields import LineField, ManyChips, MarkupField
+from rules.plug.system import System
 
 INTENTION_FIELDS = ("intention", "skill", "target")
 REVEALED_HELP = _(
@@ -37,20 +38,21 @@ def prose_editor(label: Any, rows: int = 8) -> MarkupField:
     return MarkupField(label=label, required=False, widget=widget)
 
 
-def _skills(character: Character) -> dict[str, str]:
+def _skills(system: System[Any], character: Character) -> dict[str, str]:
     """Skill keys by label. Choices use the label, since a custom skill's key varies by sheet."""
-    sheet = character.sheet
-    return {label: key for key, label in sheet.system.skills(sheet.state)}
+    sheet = system.engine.load_sheet(character.sheet.data)
+    return {label: key for key, label in system.forms.skills(sheet)}
 
 
-def _in_this_language(label: str, characters: list[Character]) -> str:
+def _in_this_language(system: System[Any], label: str, characters: list[Character]) -> str:
     """Translates a skill's label, which a draft stores in the language of its page."""
     for language in (translation.get_language(), *dict(settings.LANGUAGES)):
         for character in characters:
             with translation.override(language):
-                key = _skills(character).get(label)
+                key = _skills(system, character).get(label)
             if key:
-                return dict(character.sheet.system.skills(character.sheet.state))[key]
+                sheet = system.engine.load_sheet(character.sheet.data)
+                return dict(system.forms.skills(sheet))[key]
     return label
 
 
@@ -155,7 +157,8 @@ class Composer(forms.Form):
             for name in INTENTION_FIELDS:
                 del self.fields[name]
             return
-        skills = {label: key for actor in actors for label, key in _skills(actor).items()}
+        system = self.viewer.campaign.system
+        skills = {label: key for actor in actors for label, key in _skills(system, actor).items()}
         self._choose_from("skill", [("", gettext("The GM decides")), *((s, s) for s in skills)])
         aimed = declared.target if declared else None
         labels = choice_labels(self.known.values())
@@ -179,7 +182,9 @@ class Composer(forms.Form):
         """Fills the form from a draft. If a field has gone, no text is lost or made public."""
         self.initial.update(words)
         if skill := words.get("skill"):
-            self.initial["skill"] = _in_this_language(str(skill), self.own)
+            self.initial["skill"] = _in_this_language(
+                self.viewer.campaign.system, str(skill), self.own
+            )
         self._keep_speaker(words.get("speaker"))
         if words.get("intention") and "intention" not in self.fields:
             self.initial["body"] = f"{words.get('body', '')}\n\n{words['intention']}".lstrip()
@@ -216,7 +221,7 @@ class Composer(forms.Form):
                     "intention", gettext("Say what you try, or clear the skill and the target.")
                 )
             return
-        skills = _skills(speaker) if speaker else {}
+        skills = _skills(self.viewer.campaign.system, speaker) if speaker else {}
         if speaker and data.get("skill") and data["skill"] not in skills:
             self.add_error(
                 "skill", gettext("%(name)s does not have that skill.") % {"name": speaker}

@@ -28,7 +28,8 @@ def sheet_of(character: Character | None, viewer: Viewer) -> ShownCharacter | No
     """The player's view of the sheet, even for a GM, who might copy a figure into the post."""
     if character is None or not viewer.reads_sheet_of(character):
         return None
-    return ShownCharacter(character, in_play(player_sheet(character.sheet), character, viewer), [])
+    face = player_sheet(viewer.campaign.system, character.sheet)
+    return ShownCharacter(character, in_play(face, character, viewer), [])
 
 
 @for_campaign("writers")

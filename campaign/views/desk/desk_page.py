@@ -75,7 +75,7 @@ def _page(desk: Desk, refusal: str = "") -> HttpResponse:
         "panel": desk.panel,
         "preview": desk.preview(),
         "turns": tracked,
-        "stage_notes": viewer.campaign.system.stage_notes(desk.board.table),
+        "stage_notes": viewer.campaign.system.wording.stage_notes(desk.board.table),
         "declared": [
             (shown_intention(i, viewer), texts[i.post_id], circle_label(i.post, viewer))
             for i in desk.intentions

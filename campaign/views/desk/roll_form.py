@@ -74,7 +74,9 @@ class RollPanel:
         """Prefills the forms from `intention` and the other `outstanding` declarations."""
         self.board, self.outstanding, self.data = outstanding.board, outstanding, data
         self.declared = {each: outstanding.declared(each) for each in outstanding}
-        self.actions = [a for a in viewer.campaign.system.actions if a.offered(self.board.table)]
+        self.actions = [
+            a for a in viewer.campaign.system.forms.actions if a.offered(self.board.table)
+        ]
         cue = self._cue(viewer, intention)
         self.form, self.changed = self._form(cue), []
         stamps = set(self.stamps.split())
@@ -96,8 +98,8 @@ class RollPanel:
             "modifier",
             shown,
             spare=1,
-            label=system.modifier_label,
-            example=system.modifier_example,
+            label=system.forms.modifier_label,
+            example=system.forms.modifier_example,
         )
         self.manner = MannerForm(data)
 
@@ -111,7 +113,9 @@ class RollPanel:
             intention.skill if intention else "",
             _key(intention.target) if intention else None,
             labels=choice_labels(board.characters.values(), viewer),
-            wounds=lambda key: player_sheet(board.characters[key].sheet).wounds,
+            wounds=lambda key: (
+                player_sheet(board.campaign.system, board.characters[key].sheet).wounds
+            ),
             present=present(board, board.scene, viewer),
             declarations=tuple(self.declared.values()),
             declared=declared,
@@ -227,8 +231,8 @@ class RollPanel:
             return Outlook(hints=[str(refusal)])
         return Outlook(
             forecasts,
-            list(dict.fromkeys(map(system.refusal, objections))),
-            system.cautions(self.modifiers) + self.form.cautions(),
+            list(dict.fromkeys(map(system.wording.refusal, objections))),
+            system.forms.cautions(self.modifiers) + self.form.cautions(),
             [
                 Difference(match.parts[-1][0].who, str(DETAILS[key]), declared.words, instead.words)
                 for match in self.matches

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Mapping
 from django import forms
 from django.utils.translation import gettext as _
 
+from rules.plug.editors import Editor
 from rules.plug.fields import Rows
 from rules.plug.rows import Row
-from rules.plug.system import Editor
 
 Value = list[str]  # empty for a blank field or a box that is not ticked
 TICKED = ["on"]

@@ -81,8 +81,8 @@ class LogFilter(forms.Form):
         offered: dict[str, list[tuple[str, Any]]] = {
             "character": _sorted(choice_labels(cast.order_by("pk"), viewer)),
             "scene": [(str(key), title) for key, title in scenes.values_list("uuid", "title")],
-            "kind": _sorted({**system.kinds, **TABLE_KINDS}),
-            "outcome": _sorted(system.outcomes),
+            "kind": _sorted({**system.wording.kinds, **TABLE_KINDS}),
+            "outcome": _sorted(system.wording.outcomes),
             "type": list(TYPES.items()),
         }
         for name, choices in offered.items():

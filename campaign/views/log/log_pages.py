@@ -99,7 +99,7 @@ def entry(request: HttpRequest, viewer: Viewer, number: int) -> HttpResponse:
 def pools(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     """Lists pool changes. Secret entries appear as headers, since everyone sees the change."""
     system = viewer.campaign.system
-    if system.world_type is None:
+    if system.engine.world_type is None:
         raise Http404
     entries = Entry.objects.for_reader(viewer).filter(pool_change__isnull=False).order_by("-number")
     pages = Pages.asked(request, last=max(1, -(-entries.count() // PAGE_SIZE)), default=1)
@@ -109,7 +109,7 @@ def pools(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     context = {
         "viewer": viewer,
         "pages": pages,
-        "stage_notes": system.stage_notes(Board(viewer.campaign).table),
+        "stage_notes": system.wording.stage_notes(Board(viewer.campaign).table),
         "entries": with_posts(cards_of(entries[start : start + PAGE_SIZE], viewer), viewer),
     }
     return render(request, "log/pools.html", context)

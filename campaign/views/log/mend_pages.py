@@ -59,8 +59,8 @@ class MendForm(forms.Form):
         self._offer("ruling", [(key, self._ruling(key)) for key in case.rulings])
         given = codec.readable(codec.encode(case.step.own_modifiers or ()))
         options: dict[str, Any] = {
-            "label": system.modifier_label,
-            "example": system.modifier_example,
+            "label": system.forms.modifier_label,
+            "example": system.forms.modifier_example,
         }
         self.rows = Rows(ModifierForm, "modifier", sent(request), given, spare=1, **options)
 
@@ -75,7 +75,7 @@ class MendForm(forms.Form):
         if rerun := self.case.rulings[outcome]:
             return mend_preview.outcome_of(self.case.system, rerun)
         words = gettext("%(outcome)s, in words only: its effects are undone, and nothing is dealt")
-        return words % {"outcome": self.case.system.outcomes[outcome]}
+        return words % {"outcome": self.case.system.wording.outcomes[outcome]}
 
     @property
     def takes_modifiers(self) -> bool:

@@ -13,7 +13,7 @@ from campaign.play import questions, reworking, snapshots, turns
 from campaign.play.board import Board
 from campaign.play.cards import cards_of
 from campaign.play.declarations import Outstanding
-from campaign.play.faces import in_play
+from campaign.play.faces import ignoring_wounds, in_play
 from campaign.play.mending import Case, Remedy, Rerun
 from campaign.play.models import State
 from campaign.play.reworking import Leftover
@@ -46,7 +46,7 @@ def outcome_of(system: System[Any], rerun: Rerun) -> str:
     modifiers, summary = codec.readable(codec.encode(facts))
     actor = str(rerun.before[plan.actor].name) if plan.actor else ""
     reading = Reading(rerun.step.kind, actor, tuple(modifiers), summary, result.outcome)
-    return system.card(reading).outcome
+    return system.wording.card(reading).outcome
 
 
 def _edit(case: Case, leftover: Leftover) -> ShownLeftover:
@@ -54,10 +54,10 @@ def _edit(case: Case, leftover: Leftover) -> ShownLeftover:
     system, character = case.system, case.board.characters[leftover.about]
     before, after = leftover.detail
     table = case.board.table.with_sheet(leftover.about, before)
-    step = system.amendment(leftover.about, after, None)
+    step = system.engine.amendment(leftover.about, after, None)
     facts = [step.plan(table).summary, step.run(table, replay.Thrown(())).effects]
     summary, effects = codec.readable(codec.encode(facts))
-    card = system.card(Reading(step.kind, character.name, (), summary))
+    card = system.wording.card(Reading(step.kind, character.name, (), summary))
     sentence = _("You edited this by hand since, and what you typed stands.")
     return ShownLeftover(
         leftover.entry,
@@ -65,7 +65,7 @@ def _edit(case: Case, leftover: Leftover) -> ShownLeftover:
         " ".join([sentence, " · ".join(card.notes)]).strip(),
         _("Edit the sheet"),
         character.get_absolute_url(),
-        system.effect_figures(effects),
+        system.wording.effect_figures(effects),
     )
 
 
@@ -75,7 +75,7 @@ def _sentence(system: System[Any], leftover: Leftover) -> str:
             return system.mending.shortfall(leftover.about, leftover.detail)
         case reworking.FORBIDDEN:
             sentence = _("The rules would have been against it: %(rule)s")
-            return sentence % {"rule": system.refusal(leftover.detail)}
+            return sentence % {"rule": system.wording.refusal(leftover.detail)}
         case reworking.UNCAUSED:
             sentence = _("It followed from #%(number)s, which would no longer lead to it.")
             return sentence % {"number": leftover.detail}
@@ -84,7 +84,7 @@ def _sentence(system: System[Any], leftover: Leftover) -> str:
                 "It would now have led to a roll that was never made (%(kind)s). "
                 "If that matters, edit the sheet."
             )
-            return sentence % {"kind": system.kinds[leftover.about]}
+            return sentence % {"kind": system.wording.kinds[leftover.about]}
     return _("Its dice would have been read otherwise. What it did to the sheets stands.")
 
 
@@ -109,15 +109,15 @@ def _leftovers(viewer: Viewer, case: Case, leftovers: list[Leftover]) -> list[Sh
 def _sheets(viewer: Viewer, case: Case, remedy: Remedy) -> list[tuple[Any, Any]]:
     """Each changed sheet before and after the mend, as its character's page shows it."""
     board, table, pairs = case.board, remedy.table, []
-    changed, ignoring = snapshots.touched(board.table, table), case.system.ignoring_wounds
-    changed |= set(ignoring(board.table.stage)) ^ set(ignoring(table.stage))
+    now, afterwards = (ignoring_wounds(case.system, each.stage) for each in (board.table, table))
+    changed = snapshots.touched(board.table, table) | (now ^ afterwards)
     stages = {scene.pk: each for scene, each in remedy.elsewhere.items()}
     stages[case.scene.pk] = table.stage
     for key, character in board.characters.items():
         if key in changed:
             unsaved = copy(character.sheet)
             unsaved.data = codec.encode(table[key].sheet)
-            sheet = gm_sheet(unsaved)
+            sheet = gm_sheet(case.system, unsaved)
             face = in_play(sheet.face, character, viewer, unsaved=stages)
             after = ShownCharacter(character, face, sheet.figures)
             pairs.append((shown_character(character, viewer), after))
@@ -153,12 +153,15 @@ def _closed(case: Case, remedy: Remedy) -> list[tuple[str, str]]:
     system, campaign, found = case.system, case.board.campaign, []
     items = [question.item for question in questions.open_in(campaign)]
     items += [item for resolution in questions.halted_in(campaign) for item in resolution.agenda]
-    for choice in (system.load_task(item["task"]) for item in items):
-        if isinstance(choice, Choice) and not system.closing(choice, case.board.table):
+    for choice in (system.engine.load_task(item["task"]) for item in items):
+        if isinstance(choice, Choice) and not system.engine.closing(choice, case.board.table):
             name = str(remedy.table[choice.about].name)
-            if closing := system.closing(choice, remedy.table):
+            if closing := system.engine.closing(choice, remedy.table):
                 found.append(
-                    (system.question(choice.code, name), system.why_closed(closing.reason, name))
+                    (
+                        system.wording.question(choice.code, name),
+                        system.wording.why_closed(closing.reason, name),
+                    )
                 )
     return found
 
@@ -167,8 +170,8 @@ def preview(viewer: Viewer, case: Case, remedy: Remedy) -> dict[str, Any]:
     board, system = case.board, case.system
     entries = Entry.objects.for_reader(viewer).order_by("number")
     dependants = case.dependants()
-    notes = [system.stage_notes(table) for table in (board.table, remedy.table)]
-    words = system.outcomes.get(remedy.content.outcome)
+    notes = [system.wording.stage_notes(table) for table in (board.table, remedy.table)]
+    words = system.wording.outcomes.get(remedy.content.outcome)
     # What the GM has to choose about comes first.
     leftovers = sorted(remedy.leftovers, key=lambda each: each.code != reworking.SHORT)
     return {
@@ -186,7 +189,9 @@ def preview(viewer: Viewer, case: Case, remedy: Remedy) -> dict[str, Any]:
         "more_dependants": max(0, dependants.count() - SHOWN),
         "goes_on": bool(remedy.then),
         "rolls_again": bool(remedy.anew),
-        "due": [system.question(c.code, str(remedy.table[c.about].name)) for c in remedy.due],
+        "due": [
+            system.wording.question(c.code, str(remedy.table[c.about].name)) for c in remedy.due
+        ],
         "closed": _closed(case, remedy),
         "asked_again": bool(remedy.again),
         "cause": None if remedy.rerun or remedy.again or remedy.uncaused else case.cause,

@@ -83,10 +83,10 @@ def shown_character(
     if not viewer.reads_sheet_of(character):
         return ShownCharacter(character, None, [], name)
     if viewer.is_gm:
-        sheet = gm_sheet(character.sheet, described)
+        sheet = gm_sheet(viewer.campaign.system, character.sheet, described)
         face, figures = sheet.face, sheet.figures
     else:
-        face, figures = player_sheet(character.sheet, described), []
+        face, figures = player_sheet(viewer.campaign.system, character.sheet, described), []
     return ShownCharacter(character, in_play(face, character, viewer, board), figures, name)
 
 
@@ -95,8 +95,9 @@ def shown_intention(
 ) -> ShownIntention:
     skill = ""
     if intention.skill and intention.character:
-        sheet = intention.character.sheet
-        skill = dict(sheet.system.skills(sheet.state)).get(intention.skill, "")
+        system = viewer.campaign.system
+        sheet = system.engine.load_sheet(intention.character.sheet.data)
+        skill = dict(system.forms.skills(sheet)).get(intention.skill, "")
     remarks = intention.remarks.all() if remarks is None else remarks
     remarks = [r for r in remarks if r.kind != Remark.Kind.EARLIER_WORDING]
     is_own = posting.speaks_for(viewer.member, intention)

@@ -30,7 +30,7 @@ def around(viewer: Viewer, scene: Scene, *, latest: bool = True) -> dict[str, An
     tracked = turns.turns(board, scene, viewer=viewer)
     context = _panel(viewer, scene, board) | {
         "turns": tracked,
-        "stage_notes": viewer.campaign.system.stage_notes(board.table),
+        "stage_notes": viewer.campaign.system.wording.stage_notes(board.table),
     }
     if latest:
         context["awaited"] = waiting(viewer, scene, board)
@@ -83,7 +83,7 @@ def _asked(
     pages = (
         replace(declaring(viewer, board, scene, c), awaited=key in awaited)
         for key, c in own.items()
-        if may_write(viewer, scene)
+        if viewer.campaign.system.declarations and may_write(viewer, scene)
     )
     unfinished = None
     if tracked and viewer.is_gm:

@@ -22,7 +22,7 @@ from rules.plug.columns import (
     number,
     spelling,
 )
-from rules.plug.system import Customs
+from rules.plug.editors import Customs
 
 
 class Columns(SheetColumns[Sheet]):

@@ -14,9 +14,9 @@ from rules.d100.plug.words import CHARACTERISTICS, SKILLS
 from rules.d100.sheet import FREE_SKILLS, KNOWN_SKILLS, Characteristic, Sheet, Skill
 from rules.engine import Text
 from rules.plug.columns import lexicon, spelling
+from rules.plug.editors import Customs, Editor
 from rules.plug.fields import LineField, faults
 from rules.plug.rows import SheetForm, SheetRows, gear_field, initial, keyed, rating
-from rules.plug.system import Customs, Editor
 
 
 def _text(value: str | None) -> Text | None:

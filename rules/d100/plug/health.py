@@ -12,9 +12,9 @@ from rules.d100.arithmetic import Severity
 from rules.d100.plug.words import BREAKDOWNS, CAUSES, SEVERITIES, STATES
 from rules.d100.sheet import Breakdown, Cause, Sheet, State, Wound
 from rules.d100.stun import MODERATE_STUN
+from rules.plug.editors import Customs, Editor
 from rules.plug.fields import NumberField, faults
 from rules.plug.rows import SheetForm
-from rules.plug.system import Customs, Editor
 
 
 class StateForm(SheetForm):

@@ -13,8 +13,6 @@ from rules.plug.mending import Mending
 
 
 class D100Mending(Mending[Sheet]):
-    wounds = "wounds"
-
     def reconciled(self, before: Sheet, after: Sheet) -> Sheet:
         guns = {k: replace(g, loaded=min(g.loaded, g.capacity)) for k, g in after.firearms.items()}
         old = {key: wound for key, wound in after.wounds.items() if key in before.wounds}
@@ -26,19 +24,18 @@ class D100Mending(Mending[Sheet]):
             )
         return sheet
 
-    def with_turn_back(
-        self, step: Step[Sheet], then: Table[Sheet], now: Table[Sheet]
-    ) -> Table[Sheet]:
-        if not isinstance(step, Attack | Ready | FinishOff) or getattr(step, "shot", 1) > 1:
-            return now
-        was, encounter = encounter_with(then, step.actor), encounter_with(now, step.actor)
-        if not (was and encounter):
-            return now
-        made_up = isinstance(step, Attack) and step.makes_up(then)
-        if was.round == encounter.round and not (made_up or encounter.turn(step.actor).attacked):
-            return with_turn(now, step.actor, done=False)
-        if not isinstance(step, Attack):
-            return now
-        turn = was.turn(step.actor)
-        order = (turn.owed if made_up else turn.order) or Order(Action.ATTACK)
-        return with_turn(now, step.actor, owed=order)
+
+def with_turn_back(step: Step[Sheet], then: Table[Sheet], now: Table[Sheet]) -> Table[Sheet]:
+    if not isinstance(step, Attack | Ready | FinishOff) or getattr(step, "shot", 1) > 1:
+        return now
+    was, encounter = encounter_with(then, step.actor), encounter_with(now, step.actor)
+    if not (was and encounter):
+        return now
+    made_up = isinstance(step, Attack) and step.makes_up(then)
+    if was.round == encounter.round and not (made_up or encounter.turn(step.actor).attacked):
+        return with_turn(now, step.actor, done=False)
+    if not isinstance(step, Attack):
+        return now
+    turn = was.turn(step.actor)
+    order = (turn.owed if made_up else turn.order) or Order(Action.ATTACK)
+    return with_turn(now, step.actor, owed=order)

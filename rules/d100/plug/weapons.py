@@ -12,9 +12,9 @@ from rules.d100.plug.words import SKILLS, skill_label
 from rules.d100.sheet import Firearm, Melee, Sheet
 from rules.engine import Text
 from rules.plug.columns import lexicon, spelling
+from rules.plug.editors import Customs, Editor
 from rules.plug.fields import faults
 from rules.plug.rows import Issue, SheetRows, initial, keyed
-from rules.plug.system import Customs, Editor
 
 
 def skill_keys(sheet: Sheet) -> dict[str, str]:

@@ -8,7 +8,7 @@ from django.utils.translation import gettext_lazy as _
 
 from rules.engine import Text
 from rules.plug.columns import Column, RatedCell, SheetColumns, WeaponsCell, gear, number
-from rules.plug.system import Customs
+from rules.plug.editors import Customs
 from rules.two_d20.plug.house import skill_list
 from rules.two_d20.plug.words import ATTRIBUTES, NUMBERS, SKILLS
 from rules.two_d20.sheet import Focus, Sheet, Skill

@@ -10,6 +10,7 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from rules.engine import Text
+from rules.plug.editors import Customs, Editor
 from rules.plug.fields import LineField, faults
 from rules.plug.rows import (
     Issue,
@@ -22,7 +23,6 @@ from rules.plug.rows import (
     keyed,
     rating,
 )
-from rules.plug.system import Customs, Editor
 from rules.two_d20.damage import MAX_DICE
 from rules.two_d20.plug import words
 from rules.two_d20.plug.house import skill_label, skill_list

@@ -7,9 +7,9 @@ from django.http import QueryDict
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
+from rules.plug.editors import Customs, Editor
 from rules.plug.fields import faults
 from rules.plug.rows import SheetForm, flag, rating
-from rules.plug.system import Customs, Editor
 from rules.two_d20.plug.words import NUMBERS, STATES
 from rules.two_d20.sheet import Ending, Injury, Sheet
 

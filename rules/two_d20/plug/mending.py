@@ -15,9 +15,7 @@ from rules.two_d20.turns import Move
 
 
 class TwoD20Mending(Mending[Sheet]):
-    wounds = "injuries"
     chargeable = "momentum"
-    of_order = frozenset({"players_first"})
 
     def reconciled(self, before: Sheet, after: Sheet) -> Sheet:
         unplaced = [k for k in list(after.open_injuries)[after.slots :] if k not in before.injuries]
@@ -25,23 +23,6 @@ class TwoD20Mending(Mending[Sheet]):
         stress = min(after.stress, max(after.max_stress, before.stress))
         sheet = replace(after, injuries=injuries, stress=stress)
         return replace(sheet, stable=sheet.stable and sheet.defeated)
-
-    def with_turn_back(
-        self, step: Step[Sheet], then: Table[Sheet], now: Table[Sheet]
-    ) -> Table[Sheet]:
-        if isinstance(step, Move):
-            actor, kind = step.actor, kind_of_action(minor=True)
-        elif isinstance(step, Trial) and not step.free:
-            actor, kind = step.side.actor, kind_of_action(minor=False)
-        else:
-            return now
-        was, encounter = encounter_with(then, actor), encounter_with(now, actor)
-        if not (was and encounter):
-            return now
-        turn = encounter.turn(actor)
-        if was.round == encounter.round and not turn.ended:
-            return now  # without the entry, the action was never taken
-        return with_turn(now, actor, owed=(*turn.owed, kind))
 
     def recounted(
         self, table: Table[Sheet], payment: Payment
@@ -70,3 +51,19 @@ class TwoD20Mending(Mending[Sheet]):
         else:
             sentence = _("Momentum spent that never existed: %(points)s, let go.")
         return sentence % {"points": points}
+
+
+def with_turn_back(step: Step[Sheet], then: Table[Sheet], now: Table[Sheet]) -> Table[Sheet]:
+    if isinstance(step, Move):
+        actor, kind = step.actor, kind_of_action(minor=True)
+    elif isinstance(step, Trial) and not step.free:
+        actor, kind = step.side.actor, kind_of_action(minor=False)
+    else:
+        return now
+    was, encounter = encounter_with(then, actor), encounter_with(now, actor)
+    if not (was and encounter):
+        return now
+    turn = encounter.turn(actor)
+    if was.round == encounter.round and not turn.ended:
+        return now  # without the entry, the action was never taken
+    return with_turn(now, actor, owed=(*turn.owed, kind))

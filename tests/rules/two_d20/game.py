@@ -6,7 +6,7 @@ from rules import codec
 from rules.engine import Text
 from rules.two_d20.aims import Aim, Purpose
 from rules.two_d20.damage import Damage, Strike
-from rules.two_d20.plug import TwoD20
+from rules.two_d20.plug import TWO_D20
 from rules.two_d20.pools import World
 from rules.two_d20.sheet import ATTRIBUTES, SKILLS, Distance, Injury, Sheet, Skill, Weapon
 from rules.two_d20.sides import Side
@@ -15,7 +15,7 @@ from rules.two_d20.trial import Trial
 from rules.two_d20.turns import Arrange, EndTurns
 from tests.support.engine import Runner
 
-SYSTEM = TwoD20()
+SYSTEM = TWO_D20
 CAST = ("ana", "ben", "thug", "boss")
 ZONES = tuple(map(Text, ("Yard", "Hall", "Stairs", "Loft", "Roof")))
 
@@ -101,6 +101,6 @@ class Game(Runner):
     def _reloaded(self, task):
         # A held test keeps facts of no fixed type, which come back in their stored form.
         stored = codec.encode_task(task)
-        loaded = SYSTEM.load_task(stored)
+        loaded = SYSTEM.engine.load_task(stored)
         assert codec.encode_task(loaded) == stored
         return loaded

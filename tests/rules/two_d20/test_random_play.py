@@ -158,8 +158,8 @@ def test_pools_and_sheets_stay_in_bounds_and_every_change_of_a_pool_is_told(seed
                 told = sum(each["points"] for each in paid if each["by"]["id"] == name)
                 assert was.fortune - now.fortune == told
                 assert was.defeated or not now.ending
-        assert SYSTEM.stage_notes(after)
-        assert bool(SYSTEM.tracker(after)) == bool(after.stage.encounter)
+        assert SYSTEM.wording.stage_notes(after)
+        assert bool(SYSTEM.encounters.tracker(after)) == bool(after.stage.encounter)
         before = after
 
 
@@ -184,4 +184,4 @@ def test_every_refusal_choice_and_kind_of_entry_has_words():
     assert "no_encounter" in codes_given_to("Refusal")
     assert codes_given_to("Refusal") | words.RULES.keys() <= words.REFUSALS.keys()
     assert codes_given_to("Choice") == words.QUESTIONS.keys()
-    assert {step.kind for step in SYSTEM.steps} == cards.KINDS.keys()
+    assert {step.kind for step in SYSTEM.engine.steps} == cards.KINDS.keys()

@@ -133,7 +133,7 @@ def test_several_npcs_are_made_at_once_as_fresh_copies_of_another(cast):
     values = {"name": "Looter", "stock": key(cast.npc), "count": "2"}
     cast.browser("gm").get(cast.url("cast")).press("Add the NPC", values)
     made = cast.campaign.characters.filter(true_name__startswith="Looter").order_by("pk")
-    assert [(npc.name, npc.sheet.state.hit_points) for npc in made] == [
+    assert [(npc.name, npc.sheet_state.hit_points) for npc in made] == [
         ("Looter 1", 70),
         ("Looter 2", 70),
     ]

@@ -8,7 +8,7 @@ from campaign.play.actions import campaigns, characters
 from campaign.play.board import Board
 from rules.engine import Text
 from rules.two_d20.interludes import Decree
-from rules.two_d20.plug import TwoD20
+from rules.two_d20.plug import TWO_D20
 from rules.two_d20.sheet import Focus, Injury, Lingering, Skill
 from rules.two_d20.stage import Place
 from rules.two_d20.turns import Arrange, EndTurns
@@ -55,7 +55,7 @@ def busy(crew):
     return crew
 
 
-@pytest.mark.parametrize("form", TwoD20.actions, ids=lambda form: form.key)
+@pytest.mark.parametrize("form", TWO_D20.forms.actions, ids=lambda form: form.key)
 def test_a_tab_names_what_is_wrong_with_odd_input(busy, form):
     page = free_roll(busy, form.key)
     path, data = page.filled(str(form.verb))

@@ -36,7 +36,7 @@ def campaign(cast):
 
 
 def guns(cast):
-    return campaign(cast).armoury.sheet.state.firearms
+    return campaign(cast).armoury.sheet_state.firearms
 
 
 def conflicts(page):
@@ -156,7 +156,10 @@ def test_an_old_wounds_page_keeps_the_stun_and_the_words_of_another(cast):
     state = cast.state(cast.ines)
     assert (bool(state.stun), state.wounds["w1"].unhealed) == (True, 4)
     cast.ines.refresh_from_db()
-    assert player_sheet(cast.ines.sheet).wounds[0].description == "A split lip."
+    assert (
+        player_sheet(cast.ines.campaign.system, cast.ines.sheet).wounds[0].description
+        == "A split lip."
+    )
 
 
 def test_words_for_a_wound_that_has_healed_are_handed_back(cast):
@@ -195,7 +198,7 @@ def test_a_resubmitted_draft_is_neither_lost_nor_approved_unseen(cast, nuria):
     assert not nuria.approved
     page.press("Put into play")
     nuria.refresh_from_db()
-    state = nuria.sheet.state
+    state = nuria.sheet_state
     assert nuria.approved
     assert (state.skills["athletics"].value, str(state.gear)) == (40, "A lamp.")
 
@@ -350,7 +353,10 @@ def test_an_old_desk_keeps_the_narration_and_the_wound_written_in_another(cast, 
     desks[1].press("Finish")
     assert Post.objects.latest("pk").body == "She falls."
     cast.ines.refresh_from_db()
-    assert player_sheet(cast.ines.sheet).wounds[0].description == "A split lip."
+    assert (
+        player_sheet(cast.ines.campaign.system, cast.ines.sheet).wounds[0].description
+        == "A split lip."
+    )
 
 
 def test_two_narrations_are_picked_between_before_anything_is_posted(cast, desks):

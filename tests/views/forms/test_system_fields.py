@@ -7,9 +7,9 @@ import pytest
 
 from campaign.play.actions import campaigns, characters
 from rules.engine import Text
+from rules.plug.editors import Customs
 from rules.plug.fields import Rows
 from rules.plug.rows import PREFIX
-from rules.plug.system import Customs
 from rules.registry import SYSTEMS
 from tests.factories import GMFactory
 from tests.support.cast import PISTOL
@@ -26,7 +26,7 @@ def names(soup):
 @pytest.mark.parametrize("system", SYSTEMS.values(), ids=SYSTEMS)
 def test_a_systems_fields_and_a_pages_have_different_names(db, system):
     gm = GMFactory(system=system.key)
-    state = next(iter(system.stock_npcs().values()))[1]
+    state = next(iter(system.forms.stock_npcs().values()))[1]
     npc = characters.create_npc(gm, "Guard", state)
     hero = characters.draft(gm, "Hero", state)
     hero.status = hero.Status.ACTIVE
@@ -48,7 +48,7 @@ def test_a_systems_fields_and_a_pages_have_different_names(db, system):
 
 @pytest.mark.parametrize("system", SYSTEMS.values(), ids=SYSTEMS)
 def test_an_editor_reads_no_field_outside_its_prefix(system):
-    state = next(iter(system.stock_npcs().values()))[1]
+    state = next(iter(system.forms.stock_npcs().values()))[1]
     read = set()
 
     class Watched(dict):
@@ -59,15 +59,15 @@ def test_an_editor_reads_no_field_outside_its_prefix(system):
         def getlist(self, name):
             return self.get(name, [])
 
-    customs = Customs(system.house({}), system.stock_armoury())
-    for editor in (system.sheet_editor, system.health_editor, system.armoury_editor):
+    customs = Customs(system.house, system.armoury.stock())
+    for editor in (system.forms.sheet_editor, system.wounds.editor, system.armoury.editor):
         editor(state, Watched(), customs).faults()
     assert {name.partition("-")[0] for name in read} == {PREFIX, "add"}
 
 
 @pytest.mark.parametrize("system", SYSTEMS.values(), ids=SYSTEMS)
 def test_no_action_takes_a_prefix_that_the_desk_uses(system):
-    keys = [action.key for action in system.actions]
+    keys = [action.key for action in system.forms.actions]
     assert len(keys) == len(set(keys))
     assert not {"plan", "circle", "modifier", "wound"} & set(keys)
 
@@ -82,13 +82,13 @@ def test_why_and_the_attribute_reason_are_two_fields(crew):
 
 def stocked(cast, count):
     guns = {f"f{n}": replace(PISTOL, name=Text(f"Gun {n}")) for n in range(1, count + 1)}
-    campaigns.restock(cast.gm, replace(cast.campaign.system.stock_armoury(), firearms=guns))
+    campaigns.restock(cast.gm, replace(cast.campaign.system.armoury.stock(), firearms=guns))
     return cast.browser("gm").get(cast.url("armoury"))
 
 
 def guns(cast):
     cast.campaign.refresh_from_db()
-    return cast.campaign.armoury.sheet.state.firearms
+    return cast.campaign.armoury.sheet_state.firearms
 
 
 def test_the_armoury_takes_a_forty_first_row(cast):

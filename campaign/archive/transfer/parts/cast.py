@@ -6,7 +6,7 @@ from uuid import UUID, uuid4
 
 from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
 from campaign.archive.transfer import artwork, records
 from campaign.archive.transfer.container import CHARACTERS, MEMBERS, decode
@@ -17,6 +17,7 @@ from campaign.archive.transfer.import_state import Arrival
 from campaign.archive.transfer.parts.base import Part
 from campaign.archive.transfer.redrawing import one_line
 from campaign.pace.models import StandingOrders
+from campaign.play.models import Armoury
 from campaign.table.models import Character, Member
 from campaign.threads.actions import portraits
 from rules.engine import Actor, Text
@@ -132,14 +133,15 @@ class SheetHistory(_OfSheets):
 
     def rows(self, departure: Departure) -> QuerySet[Any]:
         cast = departure.campaign.characters.values("sheet")
-        armoury = SheetRevision.objects.filter(sheet=departure.campaign.armoury.sheet_id)
-        return SheetRevision.objects.filter(sheet__in=cast) | armoury
+        armoury = Armoury.objects.filter(campaign=departure.campaign).values("sheet")
+        return SheetRevision.objects.filter(Q(sheet__in=cast) | Q(sheet__in=armoury))
 
     def check(self, record: records.SheetVersion, census: Census) -> None:
         super().check(record, census)
+        agrees(record.character in census.sheet_versions, "character")
         agrees(record.version <= census.sheet_versions[record.character], "version")
         with by_the_rules("data"):
-            census.system.load(record.data)
+            census.system.engine.load_sheet(record.data)
 
 
 class Wounds(_OfSheets):

@@ -14,9 +14,9 @@ from rules.engine import Choice
 
 def _is_choice(item: records.Task, census: Census, field: str) -> bool:
     with by_the_rules(field):
-        task = census.system.load_task(item.task)
+        task = census.system.engine.load_task(item.task)
         if isinstance(task, Choice):
-            census.system.question(task.code, "")
+            census.system.wording.question(task.code, "")
             agrees(task.about in census.actors, field)
     return isinstance(task, Choice)
 

@@ -1,0 +1,35 @@
+"""The forms that edit a sheet, and what they are told of the campaign."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Generic
+
+from django.http import QueryDict
+
+from rules.engine import Facts, S
+
+
+@dataclass(frozen=True)
+class Customs(Generic[S]):
+    """What a campaign brings to the editing of its sheets."""
+
+    house: Facts
+    armoury: S | None = None
+
+
+class Editor(ABC, Generic[S]):
+    """Forms that turn one sheet into another: `SheetForm`s and `SheetRows`, under one prefix."""
+
+    template_name: str
+
+    @abstractmethod
+    def faults(self) -> list[str]:
+        """What could not be read."""
+
+    @abstractmethod
+    def edited(self) -> S:
+        """While there are faults this is a best guess, good only for counting points."""
+
+
+EditorFactory = Callable[[S, QueryDict | None, Customs[S]], Editor[S]]  # usually the class itself

@@ -1,0 +1,56 @@
+"""What people fill in under a system: sheets, the desk's tabs, modifiers and house rules."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Generic
+
+from django.forms import Form
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+
+from rules.engine import Modifier, S
+from rules.plug.actions import ActionForm
+from rules.plug.display import Review, signed
+from rules.plug.editors import EditorFactory
+
+if TYPE_CHECKING:
+    from django_stubs_ext import StrOrPromise
+
+
+class Forms(ABC, Generic[S]):
+    sheet_editor: EditorFactory[S]
+    actions: Sequence[type[ActionForm[S]]]  # the desk's tabs
+    house_form: type[Form] = Form  # the page gives it a prefix
+
+    modifier_label: "StrOrPromise" = _("Modifier")
+    modifier_example: str = "+1"
+    usual_modifier: int = 3  # a larger one gets a caution
+
+    @abstractmethod
+    def blank_sheet(self) -> S: ...
+
+    def stock_npcs(self) -> Mapping[str, tuple[str, S]]:
+        """Ready-made sheets by key, each with its label."""
+        return {"blank": (gettext("A blank sheet"), self.blank_sheet())}
+
+    def review(self, sheet: S) -> Review:
+        """How a new sheet stands against the creation rules."""
+        return Review()
+
+    def skills(self, sheet: S) -> list[tuple[str, str]]:
+        """What a player can name in an intention: keys and labels."""
+        return []
+
+    def house_rule(self, key: str, value: object) -> str:
+        """One setting of `house_form`, in that form's words."""
+        field = self.house_form.base_fields[key]
+        shown = dict(getattr(field, "choices", ())).get(value, value)
+        return f"{field.label}: {'—' if shown is None else shown}"
+
+    def cautions(self, modifiers: Sequence[Modifier]) -> list[str]:
+        """Doubts about the GM's modifiers that do not stop the roll."""
+        caution = gettext(
+            "%(value)s is unusually large. Most modifiers stay within %(usual)s either way."
+        )
+        large = (m.value for m in modifiers if abs(m.value) > self.usual_modifier)
+        return [caution % {"value": signed(value), "usual": self.usual_modifier} for value in large]

@@ -1,0 +1,62 @@
+"""Turns a system's sheets, log entries and codes into words for the shared templates."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Generic
+
+from rules.engine import Facts, Refusal, S, Table
+from rules.plug.display import Card, Figure, Reading, SheetFace, Stat
+from rules.plug.words import CLOSINGS, REFUSALS
+
+if TYPE_CHECKING:
+    from django_stubs_ext import StrOrPromise
+
+Labels = Mapping[str, "StrOrPromise"]  # by the engine's code
+
+
+class Wording(ABC, Generic[S]):
+    kinds: Labels  # of entry, to filter the log by
+    outcomes: Labels
+    chances: Labels = {}
+    refusals: Labels = {}
+    rules: Labels = {}  # short names, for when a GM overrides one
+    questions: Labels = {}  # what each choice asks about `name`
+    closings: Labels = {}  # and why it was closed unanswered
+    pages: Labels = {}  # titles of `rules/<key>/pages/<page>.html`
+
+    @abstractmethod
+    def face(self, sheet: S) -> SheetFace: ...
+
+    def sheet_figures(self, sheet: S) -> list[Figure]:
+        """What only a GM may read of a sheet."""
+        return []
+
+    @abstractmethod
+    def card(self, reading: Reading) -> Card: ...
+
+    def effect_figures(self, effects: Facts) -> list[Figure]:
+        """What only a GM may read of an entry."""
+        return []
+
+    def stage_notes(self, table: Table[S]) -> list[Stat]:
+        """What is always in view in a scene, such as its clock."""
+        return []
+
+    def pools_note(self, pools: Facts) -> str:
+        """How the campaign's pools changed, from each one's value before and after."""
+        return ""
+
+    def refusal(self, refusal: Refusal) -> str:
+        return {**REFUSALS, **self.refusals}[refusal.code] % refusal.facts
+
+    def rule(self, code: str) -> str:
+        return str(self.rules[code])
+
+    def question(self, code: str, name: str) -> str:
+        return self.questions[code] % {"name": name}
+
+    def why_closed(self, reason: str, name: str) -> str:
+        return {**CLOSINGS, **self.closings}.get(reason, CLOSINGS["moot"]) % {"name": name}
+
+    def chance(self, code: str) -> str:
+        return str(self.chances[code])

@@ -1,0 +1,43 @@
+"""What people fill in under 2d20."""
+
+from collections.abc import Mapping
+
+from django.utils.translation import gettext_lazy as _
+
+from rules.plug.display import Review
+from rules.plug.forms import Forms
+from rules.plug.plain import PlainForm
+from rules.two_d20.plug import face, stock
+from rules.two_d20.plug.actions.encounters import ArrangeForm, EndForm, MoveForm, TurnsForm
+from rules.two_d20.plug.actions.pools import InterludeForm, PoolsForm, SpendForm
+from rules.two_d20.plug.actions.trials import AttackForm, CareForm, HarmForm, SkillTestForm
+from rules.two_d20.plug.editor import SheetEditor
+from rules.two_d20.plug.house import HouseForm, to_show
+from rules.two_d20.sheet import Sheet
+
+
+class TwoD20Forms(Forms[Sheet]):
+    sheet_editor = SheetEditor
+    actions = (
+        *(SkillTestForm, AttackForm, CareForm, HarmForm, PlainForm, SpendForm, PoolsForm),
+        *(InterludeForm, ArrangeForm, MoveForm, TurnsForm, EndForm),
+    )
+    house_form = HouseForm
+    modifier_label = _("Change to the difficulty")
+    modifier_example = "+1"
+    usual_modifier = 3
+
+    def blank_sheet(self) -> Sheet:
+        return Sheet()
+
+    def stock_npcs(self) -> Mapping[str, tuple[str, Sheet]]:
+        return stock.npcs()
+
+    def review(self, sheet: Sheet) -> Review:
+        return face.review(sheet)
+
+    def skills(self, sheet: Sheet) -> list[tuple[str, str]]:
+        return face.skills(sheet)
+
+    def house_rule(self, key: str, value: object) -> str:
+        return super().house_rule(key, to_show(str(value)) if key == "skills" and value else value)

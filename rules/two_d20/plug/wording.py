@@ -1,0 +1,79 @@
+"""The 2d20 system's sheets, entries and codes in words."""
+
+from django.utils.translation import gettext_lazy as _
+
+from rules.engine import Facts, Table
+from rules.plug.display import Card, Figure, Reading, SheetFace, Stat
+from rules.plug.wording import Wording
+from rules.two_d20.plug import cards, face, tracker, words
+from rules.two_d20.plug.cards.harm import effect_figures
+from rules.two_d20.plug.cards.payments import payments
+from rules.two_d20.sheet import Sheet
+
+
+class TwoD20Wording(Wording[Sheet]):
+    kinds = {
+        "test": _("Test"),
+        "again": _("Reroll, or letting dice stand"),
+        "complication": _("Complication"),
+        "dice": _("Plain dice"),
+        "damage": _("Damage"),
+        "damage_again": _("Damage reroll"),
+        "linger": _("Persistent damage"),
+        "death_roll": _("Roll against death"),
+        "succumb": _("Death"),
+        "spend": _("Spend"),
+        "fortune": _("Use of Fortune"),
+        "decree": _("Change to the pools"),
+        "scene_ends": _("End of a scene"),
+        "adventure": _("New adventure"),
+        "enlist": _("Starting Fortune"),
+        "arrange": _("Setting out an encounter"),
+        "move": _("Minor action"),
+        "turns_end": _("End of a turn"),
+        "encounter_ends": _("End of an encounter"),
+        "rest": _("Rest"),
+        "amendment": _("Change to a sheet"),
+    }
+    outcomes = {
+        "success": _("Success"),
+        "failure": _("Failure"),
+        "ahead": _("Enough so far"),
+        "behind": _("Not enough so far"),
+        "holds_on": _("Holds on"),
+        "slipping": _("Slipping away"),
+        "dies": _("Dies"),
+    }
+    chances = words.CHANCES
+    refusals = words.REFUSALS
+    rules = words.RULES
+    questions = words.QUESTIONS
+    closings = words.CLOSINGS
+    pages = {
+        "tests": _("Tests"),
+        "characters": _("Characters"),
+        "momentum": _("Momentum and Threat"),
+        "fortune": _("Fortune"),
+        "encounters": _("Encounters"),
+        "attacks": _("Attacks and effects"),
+        "harm": _("Stress and injuries"),
+        "care": _("Care and rest"),
+    }
+
+    def face(self, sheet: Sheet) -> SheetFace:
+        return face.face(sheet)
+
+    def sheet_figures(self, sheet: Sheet) -> list[Figure]:
+        return face.figures(sheet)
+
+    def card(self, reading: Reading) -> Card:
+        return cards.card(reading)
+
+    def effect_figures(self, effects: Facts) -> list[Figure]:
+        return list(effect_figures(effects))
+
+    def stage_notes(self, table: Table[Sheet]) -> list[Stat]:
+        return list(tracker.notes(table))
+
+    def pools_note(self, pools: Facts) -> str:
+        return " ".join(payments({"pools": pools}))
