@@ -1,1 +1,1 @@
-"""A campaign as a file: its archive, its book, and rosters."""
+"""A campaign's export and import, its book, and rosters of characters."""

@@ -1,4 +1,4 @@
-"""Asking for an export or an import. `jobs` does them."""
+"""Queues exports and imports. `jobs` runs them."""
 
 from contextlib import suppress
 from functools import partial
@@ -35,7 +35,7 @@ def forget(jobs: JobQuerySet) -> None:
 
 @transaction.atomic
 def ask_for_export(gm: Member) -> None:
-    """It takes the place of the last one, so a campaign keeps one file at most."""
+    """Queues an export, which replaces the last one, so a campaign keeps one file at most."""
     take_chair(gm)
     assert gm.user is not None
     if not exports_of(gm.campaign).unfinished().exists():
@@ -46,7 +46,7 @@ def ask_for_export(gm: Member) -> None:
 
 
 def ask_for_import(user: User, file: "File[Any]") -> None:
-    """Refuses at once whatever can be told from the archive's manifest."""
+    """Queues an import, after refusing any fault that shows in the archive's manifest."""
     if file.size > settings.ARCHIVE_LIMIT:
         raise container.oversized(file.size)
     disk.require_room(file.size)

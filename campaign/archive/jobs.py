@@ -1,7 +1,7 @@
-"""Exports and imports that run in the background, one at a time, in any process.
+"""Runs exports and imports in the background, one at a time, in any process.
 
-Whoever claims a job says every second that it is still there. A job that falls silent is begun
-again by another process, and whatever the first one does afterwards no longer counts.
+The process that claims a job writes a heartbeat every second. If the heartbeat stops, another
+process restarts the job, and whatever the first one does afterwards is ignored.
 """
 
 import logging
@@ -54,7 +54,7 @@ class _Claim:
 
     @contextmanager
     def kept_alive(self) -> Iterator[None]:
-        """From a thread with its own connection, since an export's cannot write."""
+        """Writes the heartbeat from a thread, since an export's own connection is read-only."""
         over = threading.Event()
 
         def beat() -> None:
@@ -75,7 +75,7 @@ class _Claim:
 
 
 def _claim() -> Job | None:
-    """None while another is running, so that a worker is always left for the mail."""
+    """Claims the next job, or none while one is running, so that a worker is left for mail."""
     waiting = list(Job.objects.unfinished().order_by("pk"))
     now = timezone.now()
     if not waiting or any(job.heard_at and job.heard_at > now - SILENCE for job in waiting):
@@ -134,7 +134,7 @@ def run() -> None:
 
 
 def sweep() -> None:
-    """Removes old exports, and what processes that were killed have left."""
+    """Deletes old exports, and whatever killed processes have left behind."""
     actions.forget(Job.objects.filter(finished_at__lt=timezone.now() - KEPT))
     import_state.discard_abandoned()
     owned = {job.path for job in Job.objects.all()}

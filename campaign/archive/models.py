@@ -16,7 +16,7 @@ KEPT = timedelta(hours=24)
 
 
 def folder() -> Path:
-    """Outside the uploads, which every backup would copy."""
+    """The folder of archives. It is outside the uploads, so that backups do not copy it."""
     return Path(settings.DATA, "archives")
 
 
@@ -39,19 +39,19 @@ class Job(models.Model):
     uuid = models.UUIDField(default=uuid4, unique=True)
     kind = models.CharField(max_length=10, choices=Kind)
     user = models.ForeignKey(User, models.CASCADE, related_name="+")
-    # An import has none until it is whole.
+    # An import has none until it has finished.
     campaign = models.ForeignKey(Campaign, models.CASCADE, null=True, related_name="+")
     language = models.CharField(max_length=10)
     created_at = models.DateTimeField(default=timezone.now)
 
-    claim = models.UUIDField(null=True)  # of the process that is running it
+    claim = models.UUIDField(null=True)  # identifies the process that is running it
     heard_at = models.DateTimeField(null=True)
     attempts = models.PositiveSmallIntegerField(default=0)
     percent = models.PositiveSmallIntegerField(default=0)
 
     finished_at = models.DateTimeField(null=True)
     fault = models.TextField(blank=True)
-    altered = models.PositiveIntegerField(default=0)  # texts that an import could not draw
+    altered = models.PositiveIntegerField(default=0)  # texts that failed to render on import
 
     objects = JobQuerySet.as_manager()
 
@@ -79,7 +79,7 @@ class Job(models.Model):
 
     @property
     def size(self) -> int | None:
-        """Of a finished export. None if its file is gone, as after a restore."""
+        """The size of a finished export. None if its file is gone, as after a restore."""
         try:
             return self.path.stat().st_size if self.finished_at and not self.fault else None
         except FileNotFoundError:
@@ -87,7 +87,7 @@ class Job(models.Model):
 
     @cached_property
     def warning(self) -> str:
-        """Of a finished export, if an import would refuse it for its size."""
+        """A warning if this finished export is too large to import."""
         try:
             return warning_about(self.path) if self.size else ""
         except FileNotFoundError:

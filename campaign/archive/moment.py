@@ -3,7 +3,7 @@ from contextlib import contextmanager
 
 from django.db import connection
 
-# Neither takes a lock that a writer needs. `atomic` would, on SQLite.
+# Neither takes a lock that a writer needs, as `atomic` would on SQLite.
 _BEGIN = {
     "sqlite": "BEGIN DEFERRED",
     "postgresql": "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY",
@@ -12,7 +12,7 @@ _BEGIN = {
 
 @contextmanager
 def one_moment() -> Iterator[None]:
-    """Every query inside sees the database as the first one did."""
+    """A read-only transaction in which every query sees the same snapshot."""
     if connection.in_atomic_block:
         yield
         return

@@ -83,7 +83,7 @@ def readable(viewer: Viewer) -> QuerySet[Post]:
 
 
 def retell(posts: Sequence[Post], viewer: Viewer) -> list[Retold]:
-    """The posts come from `readable`, for the same viewer."""
+    """The posts come from `outgoing_posts.readable`, for the same viewer."""
     html, cards = post_text.html_for(posts, viewer), cards_by_post(posts, viewer)
 
     def retold(post: Post) -> Retold:

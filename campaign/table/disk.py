@@ -64,7 +64,7 @@ def unless_full() -> Iterator[None]:
 
 
 def note_failed_write() -> None:
-    """Remembers a failed write, since the database may be on a disk that `free` does not see."""
+    """Remembers a failed write, since the database may not be on the data folder's disk."""
     if has_room():
         with unless_full():
             cache.set(_FAILED, True, 60)

@@ -1,1 +1,1 @@
-"""The story as one reader may have it, as an EPUB or as one HTML file."""
+"""The story as one reader can see it, as an EPUB or as one HTML file."""

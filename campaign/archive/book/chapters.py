@@ -50,7 +50,7 @@ def _printed(edition: Edition, posts: list[Post]) -> Iterator[Printed]:
 
 
 def leaves(edition: Edition, section: Section, plates: Plates) -> Iterator[str]:
-    """The first has the section's headings."""
+    """Yields the section's XHTML in chunks. The first has its headings."""
     for number, posts in enumerate(_batches(edition, section.scene)):
         context = {
             "viewer": edition.viewer,

@@ -15,9 +15,9 @@ from campaign.threads.models import Post, Scene
 
 @dataclass(frozen=True)
 class Section:
-    key: str  # counts only what the reader can see
+    key: str  # numbered over the visible scenes only
     scene: Scene
-    opens: str = ""  # the title of the part that begins here
+    opens: str = ""  # the title of the part, if this section starts one
 
     @property
     def title(self) -> str:

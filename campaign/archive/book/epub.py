@@ -1,4 +1,4 @@
-"""EPUB 3, sent as it is written."""
+"""Streams an EPUB 3 file."""
 
 import io
 from collections.abc import Iterator
@@ -20,7 +20,7 @@ MEDIA_TYPE = "application/epub+zip"
 
 
 class _Outflow(io.BytesIO):
-    """Holds one file of the archive at a time.
+    """A seekable buffer that holds one file of the ZIP at a time.
 
     `ZipFile` can seek back within it to fill in the sizes. Given a plain stream it would put them
     after the data, which many readers refuse for a file that is not compressed.
@@ -48,7 +48,7 @@ def _xml(template: str, **context: Any) -> str:
 
 
 def _files(edition: Edition) -> Iterator[tuple[str, str | bytes]]:
-    """Text is compressed, and bytes are not."""
+    """Yields each file's name and content. `chunks` compresses text, but not bytes."""
     campaign, plates = edition.viewer.campaign, Plates(edition.viewer)
     yield "mimetype", MEDIA_TYPE.encode()
     yield "META-INF/container.xml", _xml("container.xml")

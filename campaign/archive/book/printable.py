@@ -1,4 +1,4 @@
-"""One HTML file that needs nothing else, sent as it is written."""
+"""Streams the book as one self-contained HTML file."""
 
 import re
 from base64 import b64encode

@@ -1,4 +1,4 @@
-"""The site's HTML as XHTML that stands alone: on paper nothing unfolds, and no label is CSS."""
+"""Converts the site's HTML to standalone XHTML, with spoilers open and labels written out."""
 
 import re
 from html import escape
@@ -15,12 +15,12 @@ _WEB = re.compile(r"https?://(?:[a-z0-9_-]+\.?)++(?::\d{1,5})?(?:[/?#]|\Z)|mailt
 
 
 def legible(text: str) -> str:
-    """Without the control characters, which XML forbids. Each may have parted two words."""
+    """Replaces the characters that XML forbids with spaces, since each may separate two words."""
     return _NOT_XML.sub(" ", text)
 
 
 def absent(alt: str, why: str = "") -> str:
-    """In the place of an image. Both are HTML."""
+    """The placeholder for an image that is left out. Both arguments are HTML."""
     words = filter(None, (alt or escape(_("Image")), why))
     return f'<span class="absent">[{", ".join(words)}]</span>'
 

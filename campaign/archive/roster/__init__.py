@@ -1,2 +1,5 @@
-"""Characters from a spreadsheet: a file gives `grids`, `headings` finds the table in each, and
-`reading` turns its rows into sheets for `actions` to create."""
+"""Imports characters from a spreadsheet.
+
+`grids` reads the file, `headings` recognises the columns, `reading` turns the rows into sheets, and
+`actions` creates the characters.
+"""

@@ -1,4 +1,4 @@
-"""Brings a roster in. Rows go in bulk, and a test holds them to those that the actions write."""
+"""Creates a roster's characters in bulk. A test checks that the rows match the usual actions'."""
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
@@ -25,16 +25,16 @@ from sheets.models import Sheet, SheetRevision
 
 @dataclass(frozen=True)
 class Newcomer:
-    """A character's rows, still to be saved."""
+    """A character's unsaved rows."""
 
     character: Character
     revision: SheetRevision
     papers: list[tuple[Paper, Collection[UUID]]]  # with the images that each cites
-    effects: Encoded | None  # of the entry in which a player character joins
+    effects: Encoded | None  # of a player character's "joined" log entry
 
 
 def prepare(gm: Member, roster: Roster) -> list[Newcomer]:
-    """All that needs no lock. On SQLite the whole site waits for the rest."""
+    """Builds the rows before the lock is taken, since on SQLite the lock blocks the whole site."""
     if roster.faults:
         raise ValueError("a roster with faults cannot be brought in")
     return [_newcomer(gm, roster, recruit) for recruit in roster.recruits]
@@ -64,7 +64,7 @@ def _newcomer(gm: Member, roster: Roster, recruit: Recruit) -> Newcomer:
 
 @transaction.atomic
 def enlist(gm: Member, newcomers: Sequence[Newcomer]) -> None:
-    """Creates them all, or none."""
+    """Creates all the characters, or none."""
     take_chair(gm)
     _require_seated(gm, [player for each in newcomers if (player := each.character.player)])
     joining = [each for each in newcomers if not each.character.is_npc]
@@ -83,7 +83,7 @@ def enlist(gm: Member, newcomers: Sequence[Newcomer]) -> None:
 
 
 def _require_seated(gm: Member, players: Sequence[Member]) -> None:
-    """The file was read before the lock was taken."""
+    """Checks the players again, since the file was read before the lock was taken."""
     seats = set(gm.campaign.members.filter(left_at=None).exclude(role=Role.SPECTATOR))
     for player in players:
         if player not in seats:

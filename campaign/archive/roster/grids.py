@@ -1,4 +1,4 @@
-"""A CSV file or a workbook as rows of text, whatever they mean."""
+"""Reads a CSV file or a workbook as rows of text, without interpreting them."""
 
 import csv
 import io
@@ -21,7 +21,7 @@ Row = tuple[int, list[str]]  # its number, as a spreadsheet shows it, and its ce
 
 _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\xad\u200b\u2060\ufeff\ud800-\udfff]")
 _LINE_BREAK = re.compile("\r\n|[\r\x0b\x0c]")
-_GUARD = re.compile(r"^'(?=[=+\-@\d])")  # what keeps a spreadsheet from reading a formula
+_GUARD = re.compile(r"^'(?=[=+\-@\d])")  # the apostrophe that escapes a formula
 
 
 @dataclass(frozen=True)
@@ -31,7 +31,10 @@ class Grid:
 
 
 def grids(data: bytes, headings_in: Callable[[list[str]], int]) -> Iterator[Grid]:
-    """`headings_in` counts a row's known headings, which is what tells the separator."""
+    """Yields each tab's rows.
+
+    `headings_in` counts a row's known headings, to find the separator.
+    """
     if len(data) > MAX_BYTES:
         raise Refused(_("A roster file can be at most %(limit)s MB.") % {"limit": MAX_MEGABYTES})
     if data.startswith(b"PK\x03\x04"):

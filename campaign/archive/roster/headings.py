@@ -1,4 +1,4 @@
-"""The columns of one campaign's roster, and the headings that they answer to."""
+"""The columns of one campaign's roster, and the headings that each accepts."""
 
 from difflib import get_close_matches
 from typing import Any

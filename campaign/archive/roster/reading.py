@@ -50,12 +50,12 @@ class Roster:
     recruits: list[Recruit] = field(default_factory=list)
     faults: list[Remark] = field(default_factory=list)  # any one of them stops the whole file
     warnings: list[Remark] = field(default_factory=list)
-    # The papers by their source, so that none is rendered again under the lock.
+    # Rendered dossier texts by source, so that none is rendered again under the lock.
     rendered: Mapping[str, Rendered] = field(default_factory=dict, repr=False)
 
 
 def read(campaign: Campaign, data: bytes, untyped: str = NPC) -> Roster:
-    """`untyped` is what a row is when nothing says. `Refused` is for the file as a whole."""
+    """`untyped` is the type of a row that has none. Raises `Refused` for a bad file."""
     reader = _Reader(campaign, untyped)
     found = [reader.read(grid) for grid in grids(data, reader.headings.count_in)]
     if not any(found):
@@ -93,7 +93,7 @@ class _Reader:
         return Remark(text, self.tab, row, get_column_letter(place + 1), heading)
 
     def read(self, grid: Grid) -> bool:
-        """Whether the grid has a table."""
+        """Reads the grid's characters. Returns whether it has a row of headings."""
         self.tab, faults = grid.tab, len(self.roster.faults)
         for row, cells in islice(grid.rows, HEADINGS_WITHIN):
             if self.headings.count_in(cells) > 2:

@@ -44,14 +44,14 @@ def _reading() -> Iterator[None]:
         yield
     except Refused:
         raise
-    except Exception as error:  # openpyxl lets through whatever a faulty part happens to raise
+    except Exception as error:  # openpyxl raises all kinds of errors for a faulty file
         raise Refused(
             _("This file is damaged, or is not an .xlsx workbook. Save it again as .xlsx or CSV.")
         ) from error
 
 
 def _unpacked(data: bytes) -> io.BytesIO:
-    """The same archive without compression, each part read no further than its declared size."""
+    """Copies the ZIP without compression, reading each part only up to its declared size."""
     plain, tags, other_tags, tabs = io.BytesIO(), 0, 0, 0
     with zipfile.ZipFile(io.BytesIO(data)) as packed, zipfile.ZipFile(plain, "w") as copy:
         parts = {part.filename: part for part in packed.infolist()}
@@ -76,7 +76,7 @@ def _unpacked(data: bytes) -> io.BytesIO:
 
 
 def _text(cell: Any, formula: object) -> str:
-    """What the spreadsheet shows."""
+    """The cell's text, as the spreadsheet shows it."""
     value = cell.value
     if value is None:
         # A formula that gave "" has the type "str". One that was never worked out has none.

@@ -1,4 +1,4 @@
-"""An archive's pictures. One that is pixels alone is kept, so that moving never blurs a map."""
+"""Reads an archive's images. One with no metadata is not re-encoded, so it loses no quality."""
 
 import io
 
@@ -15,7 +15,7 @@ LARGEST = 25 * MEGABYTE  # a PNG of noise, at the longest side
 
 _FORMATS = {"jpg": "JPEG", "png": "PNG", "webp": "WEBP"}
 _ENDS = {"jpg": b"\xff\xd9", "png": b"IEND\xaeB`\x82", "webp": b""}
-# All that Pillow finds in a file of its own writing.
+# The only metadata that Pillow finds in a file that it wrote itself.
 _HARMLESS = {"jfif", "jfif_version", "jfif_unit", "jfif_density"}
 _HARMLESS |= {"loop", "background", "timestamp", "duration"}
 

@@ -1,4 +1,4 @@
-"""Reads the ZIP file as a stream, within limits. Nothing in it is ever unpacked by its own name."""
+"""Reads the ZIP file as a stream, within limits. No name in it is ever used as a path."""
 
 import codecs
 import io
@@ -27,7 +27,7 @@ MEGABYTE = 2**20
 LONGEST_LINE = 4 * MEGABYTE
 LONGEST_LISTING = 8 * MEGABYTE  # the ZIP's directory: about 80,000 images
 MOST_LINES = 1_000_000  # their ids are kept in memory
-RECORD = 2048  # past those, each needs this many bytes of the site's limit
+RECORD = 2048  # bytes of the site's limit that each record needs, past `MOST_LINES`
 MEMBERS, CHARACTERS = "members.jsonl", "characters.jsonl"
 LARGEST = {MEMBERS: 10 * MEGABYTE, CHARACTERS: 20 * MEGABYTE}  # checking keeps them in memory
 
@@ -46,7 +46,7 @@ _NUL = re.compile(rb"\\\\|\\u0000")
 
 
 class _Metered(io.BufferedReader):
-    """`ZipFile` reads its directory in one piece, however long the file says that it is."""
+    """Caps each read, since `ZipFile` reads its directory at once, however long it claims to be."""
 
     def read(self, size: int | None = -1, /) -> bytes:
         if size and size > LONGEST_LISTING:
@@ -94,7 +94,7 @@ class Container:
             if self.files.setdefault(info.filename.removeprefix(folder), info) is not info:
                 raise damaged(info.filename[:80], _("the file is there twice"))
         self.manifest = self._manifest()
-        # A ZIP's reader gives no more of a file than the size that is listed for it.
+        # `ZipFile` never reads more of a file than its listed size.
         self.size = sum(info.file_size for info in listed)
         if self.size > settings.ARCHIVE_LIMIT:
             raise oversized(self.size)
@@ -146,7 +146,10 @@ class Container:
             return decode(self.whole(name, LONGEST_LINE).removeprefix(codecs.BOM_UTF8), shape)
 
     def lines(self, name: str) -> Iterator[tuple[int, bytes]]:
-        """Those that are not blank, with their numbers. The manifest says how many there are."""
+        """Yields each line that is not blank, with its number.
+
+        The count must match the manifest.
+        """
         left = self.manifest.lines.get(name, -1)
         with self._opened(name, LARGEST.get(name)) as file:
             for number, line in enumerate(iter(lambda: file.readline(LONGEST_LINE + 1), b""), 1):
@@ -168,7 +171,7 @@ class Container:
 
 @contextmanager
 def opened(path: Path) -> Iterator[Container]:
-    """Refuses at once what is no archive, too large, or too new."""
+    """Opens an archive. Refuses at once a file that is not one, is too large, or is too new."""
     with _Metered(io.FileIO(path)) as file:
         begun = file.read(4) == b"PK\x03\x04"
         try:

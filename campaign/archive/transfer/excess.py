@@ -1,4 +1,4 @@
-"""Tells whoever made an archive that it is past what an import takes."""
+"""Warns whoever exported an archive that it is over an import's limits."""
 
 from collections.abc import Iterator
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""A campaign on its way into an archive."""
+"""The state of an export in progress: the open ZIP, and the rows' UUIDs by key."""
 
 import shutil
 from collections.abc import Iterable, Iterator
@@ -38,7 +38,7 @@ class Departure:
         return info
 
     def copy(self, stored: str, name: str) -> bool:
-        """Whether the site still has that upload."""
+        """Copies an upload into the archive. Returns False if the site no longer has the file."""
         try:
             source = default_storage.open(stored)
         except FileNotFoundError:

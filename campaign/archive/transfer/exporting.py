@@ -1,4 +1,4 @@
-"""Writes a campaign as it was at one moment, without making anyone wait."""
+"""Exports a snapshot of a campaign, without blocking its writers."""
 
 import os
 import tempfile
@@ -95,7 +95,7 @@ def _write(departure: Departure, progress: Progress) -> records.Manifest:
 
 
 def export(campaign: Campaign, path: Path, progress: Progress = lambda _: None) -> records.Manifest:
-    """The file appears whole or not at all, readable by its owner alone."""
+    """Writes the file atomically, readable only by its owner."""
     with tempfile.TemporaryDirectory(prefix=".export-", dir=path.parent) as beside:
         draft = Path(beside, "draft")
         draft.touch(mode=0o600)

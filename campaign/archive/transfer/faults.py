@@ -1,7 +1,7 @@
-"""Why an archive is refused.
+"""The errors for which an archive is refused.
 
-msgspec, the verifier and the rule systems explain themselves in English alone. A reader of another
-language gets a broader cause in their own.
+Messages from msgspec, the verifier and the rule systems are only in English. Readers of another
+language get a more general message in their own.
 """
 
 import re
@@ -18,7 +18,7 @@ from campaign.table.refusal import Refused
 _KEY = re.compile(r"Object (missing required|contains unknown) field `([^`]*)`")
 _PATH = re.compile(r"`\$\.?([^`]+)`\Z")
 
-# By the verifier's codes, in the words of the log's page.
+# Keyed by the verifier's codes, and worded as on the log's page.
 _LOG_CAUSES = {
     "number": gettext_noop(
         "Another entry stands in its place: entries were dropped, repeated or reordered."
@@ -38,7 +38,7 @@ _LOG_CAUSES = {
 
 
 class Flaw(Exception):
-    """Something wrong in a record. Whoever is reading its file says where."""
+    """An invalid record. `faults.within` adds the file and the line."""
 
 
 def _in_english() -> bool:
@@ -114,7 +114,7 @@ def repeated(field: str) -> Flaw:
 
 @contextmanager
 def by_the_rules(field: str) -> Iterator[None]:
-    """A rule system trusts what it stored, so it may fail in any way on anything else."""
+    """Turns any error into a `Flaw`, since a rule system does not validate its data."""
     try:
         yield
     except Flaw:

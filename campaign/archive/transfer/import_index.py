@@ -1,4 +1,4 @@
-"""What checking an archive has found so far. A reference is resolved here, never in the site."""
+"""An index of what the check has read so far. References resolve here, never in the database."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable

@@ -1,7 +1,7 @@
-"""A campaign on its way out of an archive: written in short transactions, and seen by nobody.
+"""The state of an import in progress, which writes a hidden campaign in short transactions.
 
 `Campaign.objects` leaves out a campaign whose `arriving_at` is set. Each transaction renews that
-time, so one that has stood still was left by a process that died, and `discard_abandoned` takes it.
+time, so an old one means that the process died, and `discard_abandoned` deletes the campaign.
 """
 
 import time
@@ -43,7 +43,7 @@ class Arrival:
         self.keys: dict[type[Model], dict[int, int]] = defaultdict(dict)
         self.sheets: dict[UUID | None, int] = {}
         self.post_batches: list[list[int]] = []
-        self.altered = 0  # texts that today's markup could not draw as they were
+        self.altered = 0  # texts that today's markup could not render as they were
 
     def key(self, model: type[Model], name: UUID | None) -> Any:
         return name and self.keys[model][name.int]
@@ -63,7 +63,7 @@ class Arrival:
 
 @contextmanager
 def _turn() -> Iterator[None]:
-    """SQLite has one write lock and no queue for it, so others need a gap in which to find it."""
+    """A transaction, then a pause on SQLite, whose write lock has no queue for other writers."""
     with transaction.atomic():
         began = time.monotonic()
         yield
@@ -78,7 +78,7 @@ def _delete(rows: QuerySet[Any]) -> None:
 
 
 def discard(campaign: Campaign) -> None:
-    """Does nothing to a campaign that is whole. If it is cut short, it can be run again."""
+    """Deletes an unfinished campaign, and never a finished one. Safe to rerun if interrupted."""
     own = Campaign.with_arriving.filter(pk=campaign.pk, arriving_at__isnull=False)
     if not own.update(arriving_at=_CONDEMNED):
         return

@@ -1,4 +1,4 @@
-"""Makes a campaign from an archive: checks all of it, writes it unseen, then shows it at once."""
+"""Imports a campaign: checks the whole archive, writes it hidden, then shows it all at once."""
 
 import secrets
 from collections.abc import Callable
@@ -38,7 +38,7 @@ CHECKING, WRITING, INDEXING = 0.25, 0.6, 0.15
 @dataclass(frozen=True)
 class Imported:
     campaign: Campaign
-    altered: int  # texts that could not be drawn as they were
+    altered: int  # texts that could not be rendered as they were
 
 
 def _holders(chain: str) -> QuerySet[Campaign]:
@@ -47,7 +47,7 @@ def _holders(chain: str) -> QuerySet[Campaign]:
 
 
 def _held() -> Refused:
-    """Two logs that fork from one would let a GM keep the better dice."""
+    """Refuses a second copy: two logs that fork from one would let a GM keep the better dice."""
     return Refused(
         _(
             "This site already has this campaign, so nothing was imported. Only whoever runs "
@@ -63,7 +63,7 @@ def require_new(archive: container.Container) -> None:
 
 @transaction.atomic
 def _begin(census: Census) -> Arrival:
-    """The campaign's own UUID is new, so its files can meet no other's."""
+    """Creates the hidden campaign. Its UUID is new, so its files cannot clash with another's."""
     head, key = census.head, uuid4()
     campaign = Campaign.with_arriving.create(
         uuid=key,
@@ -106,7 +106,7 @@ def _show(arrival: Arrival, user: User) -> None:
 
 def _finish(arrival: Arrival, user: User, *, may_copy: bool) -> None:
     """The caller owns the transaction."""
-    # Of two imports of one chain, the second waits here and then finds the first whole.
+    # If two imports have the same log, the second waits here and then finds the first finished.
     holders = _holders(arrival.container.manifest.chain).order_by("pk")
     locked = list(holders.select_for_update(no_key=True))
     arrival.campaign.is_copy = any(each.arriving_at is None for each in locked)
@@ -124,7 +124,7 @@ def import_archive(
     progress: Progress = lambda _: None,
     on_whole: Callable[[Imported], None] = lambda _: None,
 ) -> Imported:
-    """`user` gets a new seat as GM. `on_whole` runs in the transaction that shows the campaign."""
+    """`user` becomes a GM. `on_whole` runs in the transaction that shows the campaign."""
 
     def measure(start: float, share: float) -> None:
         read = 0

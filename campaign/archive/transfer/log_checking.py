@@ -44,7 +44,7 @@ class _Checker:
         self.opened: set[int] = set()
 
     def lines(self) -> Iterator[str]:
-        """Each line is checked here once the verifier has come back for the next."""
+        """Feeds lines to the verifier, and checks each here once the verifier has passed it."""
         container = self.census.container
         both = zip(container.lines(LOG), container.lines(MARGINS), strict=True)
         for (place, line), (beside, margin) in both:

@@ -80,7 +80,7 @@ class Effects(msgspec.Struct):
 
 
 class Reading:
-    """A record that the verifier has passed, and that has all its layers."""
+    """A parsed log record that the verifier has passed, and that has all its layers."""
 
     def __init__(self, record: Record) -> None:
         self.record, self.header = record, record["header"]

@@ -1,4 +1,4 @@
-"""The log into an archive and out of it. Whatever its hashed layers say is taken from them."""
+"""Exports and imports the log. Any column that the hashed layers hold is filled from them."""
 
 import json
 from collections import defaultdict
@@ -22,7 +22,7 @@ from campaign.threads.models import Post
 
 
 def lines(departure: Departure) -> Iterator[bytes]:
-    """As a GM downloads it, so `candil verify` takes the file as it is."""
+    """The log as a GM downloads it, so that `candil verify` accepts the file as it is."""
     viewer = Viewer(departure.campaign, None)
     viewer.is_gm = True
     for stretch in download.json_lines(viewer):

@@ -1,8 +1,8 @@
-"""The archive's records, which read every version up to `VERSION`.
+"""The archive's records, which can read every version up to `VERSION`.
 
 Archives are kept for years, so these never follow the models. Once a version is released, any
-change here is a new one. A field added since version 1 comes last, with the default that an older
-archive means by leaving it out. No other has a default: a lost audience must not mean everyone.
+change here makes a new version. A field added since version 1 comes last, and its default is what
+older archives meant. No other field has a default: a lost audience must not mean everyone.
 """
 
 from datetime import datetime
@@ -291,9 +291,9 @@ class Recipe(Record):
 
 
 class Margin(Record):
-    """What stands beside an entry of the log, and cannot be worked out from it."""
+    """The data stored beside a log entry that cannot be worked out from the entry."""
 
     number: Count
     characters: Ids
     recipe: Recipe | None
-    hidden_around: Count | msgspec.UnsetType | None = msgspec.UNSET  # version 1's, and not read
+    hidden_around: Count | msgspec.UnsetType | None = msgspec.UNSET  # from version 1; ignored

@@ -1,4 +1,4 @@
-"""Renders an old text again. It refuses nothing, and what it cannot read stays private."""
+"""Renders imported text. It refuses nothing, and what it cannot parse stays private."""
 
 import html
 import re
@@ -19,12 +19,12 @@ _BRACKET = re.compile(r"(?<!\\)\[")
 
 
 def one_line(name: str) -> str:
-    """Names and titles go into the headers of mail, where a line break is refused."""
+    """Removes line breaks, since names and titles go into mail headers, which forbid them."""
     return _CONTROLS.sub(" ", name)
 
 
 def names_in(drawn: Iterable[str]) -> list[str]:
-    """What stored HTML shows as mentions, whatever anyone is called by now."""
+    """The names that stored HTML shows as mentions, even if they have changed since."""
     found = {html.unescape(name) for text in drawn for name in _MENTION.findall(text)}
     return sorted(found)[:MOST_NAMES]
 
@@ -56,7 +56,7 @@ def splits_into(source: str, count: int) -> bool:
 
 
 def sealed(source: str) -> str:
-    """The whole of it as one passage for the GMs, since nothing tells which words were whose."""
+    """Wraps the whole text in one GM-only passage, since its private parts cannot be told apart."""
     source = source.replace(passages.OPEN, "").replace(passages.CLOSE, "")
     return "[private]\n{}\n[/private]".format(_BRACKET.sub(r"\\[", source))
 
@@ -70,7 +70,7 @@ def text(source: str, names: Names | None = None) -> tuple[str, bool]:
 
 
 def post(source: str, called: Iterable[str]) -> Redrawn:
-    """The source is one that `splits_into` its passages, or has been `sealed`."""
+    """The source has passed `splits_into`, or comes from `redrawing.sealed`."""
     names, split = _AsTheyWere(called), passages.split(source)
     drawn = [text(each, names) for each in (split.public, *(p.text for p in split.pieces))]
     public, *parts = (each for each, _plain in drawn)

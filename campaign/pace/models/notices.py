@@ -32,7 +32,7 @@ class NoticeQuerySet(models.QuerySet["Notice"]):
 
 
 class Notice(models.Model):
-    """A notification. Its text is not stored: `wording` builds it when it is shown or sent."""
+    """A notification. Its text is not stored, but built when it is shown or sent."""
 
     class Kind(models.TextChoices):
         """Most urgent first: a mail takes its subject from its most urgent notice."""

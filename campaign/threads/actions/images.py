@@ -64,7 +64,7 @@ def show(writer: Member, post: Post, images: Mapping[Passage | None, Collection[
 
 
 def show_in_paper(paper: Paper, cited: Collection[UUID]) -> None:
-    """As `show`, for a new version of a text in a dossier."""
+    """Records the images that a new version of a dossier's text shows."""
     keys = _publish(paper.author, cited)
     Showing.objects.bulk_create(Showing(image_id=key, paper=paper) for key in keys.values())
 

@@ -32,7 +32,7 @@ def _unmarked_line(state: StateBlock, start: int, end: int, silent: bool) -> boo
 
 
 def _within_limits(state: StateBlock, start: int, end: int, silent: bool) -> bool:
-    """Refuses early, before the parsing is done. `Page` checks the exact depth."""
+    """Refuses early, before the parsing is done. The exact depth is checked later."""
     limits.check_depth((state.level + 1) // 2)  # a list takes two levels, and a quote one
     limits.check_size(len(state.tokens), limits.MAX_BLOCK_TOKENS)
     return False

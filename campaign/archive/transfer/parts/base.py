@@ -32,7 +32,7 @@ def check_times(record: Record) -> None:
 
 
 def by_weight(lines: Iterable[tuple[int, T]]) -> Iterator[list[T]]:
-    """Batches that are small in memory and quick to write, from items with their sizes."""
+    """Groups (size, item) pairs into batches that are small in memory and quick to write."""
     batch: list[T] = []
     weight = 0
     for size, item in lines:
@@ -51,7 +51,7 @@ def _ends(field: Any) -> tuple[Any, str, str]:
 
 
 def linked(field: Any, keys: Sequence[int]) -> dict[int, list[int]]:
-    """Both ends of a many-to-many field, for those rows."""
+    """Maps each of these row keys to its related keys in a many-to-many field."""
     through, near, far = _ends(field)
     found = defaultdict(list)
     for key, other in through.objects.filter(**{f"{near}__in": keys}).values_list(near, far):
@@ -66,21 +66,25 @@ def link(field: Any, pairs: Iterable[tuple[int, int]]) -> None:
 
 
 class Part(Generic[R]):
-    """A record's field is the model's of that name, with ids for keys, unless it is in `own`."""
+    """One file of records.
+
+    Each field of a record maps to the model's field of that name, with UUIDs for foreign keys. The
+    subclass handles the fields listed in `own`.
+    """
 
     name: ClassVar[str]
     record: type[R]
     model: ClassVar[type[Model]]
-    path: ClassVar[str] = "campaign"  # from the model to its campaign
+    path: ClassVar[str] = "campaign"  # the lookup from the model to its campaign
     own: ClassVar[tuple[str, ...]] = ()
-    unique: ClassVar[tuple[str, ...]] = ()  # together, apart from the id
+    unique: ClassVar[tuple[str, ...]] = ()  # fields that are unique together, besides the id
 
     @cached_property
     def columns(self) -> dict[str, Any]:
         shared = (name for name in self.record.__struct_fields__ if name not in self.own)
         return {name: self.model._meta.get_field(_COLUMNS.get(name, name)) for name in shared}
 
-    # Out
+    # Export
 
     def rows(self, departure: Departure) -> QuerySet[Any]:
         return self.model._base_manager.filter(**{self.path: departure.campaign})
@@ -89,7 +93,7 @@ class Part(Generic[R]):
         return ({} for _row in rows)
 
     def records(self, departure: Departure) -> Iterator[R]:
-        """In the order in which the rows were made, which breaks ties on many a page."""
+        """Yields records in the order that the rows were created, which many pages use for ties."""
         everything = self.rows(departure).order_by("pk")
         if "id" in self.columns:
             departure.ids[self.model] = dict(everything.values_list("pk", "uuid"))
@@ -137,10 +141,10 @@ class Part(Generic[R]):
             with within(self.name, number):
                 census.require(self.model, value, name)
 
-    # In
+    # Import
 
     def prepare(self, record: R, row: Any, arrival: Arrival) -> None:
-        """Does whatever is slow, before the transaction."""
+        """A hook for slow work on a row, called before the transaction."""
 
     def save(self, pairs: list[tuple[R, Any]], arrival: Arrival) -> None:
         self.model._base_manager.bulk_create(row for _record, row in pairs)

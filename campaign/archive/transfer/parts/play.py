@@ -49,7 +49,7 @@ class Questions(Part[records.Question]):
     def prepare(self, record: records.Question, row: Question, arrival: Arrival) -> None:
         row.kind = record.item.task["choice"]
         if row.closed_at and not (row.answered_by_id or row.reason):
-            row.reason = MOOT  # until `old_questions` has read the log
+            row.reason = MOOT  # until `old_questions` finds the reason in the log
 
 
 class Intentions(Part[records.Intention]):

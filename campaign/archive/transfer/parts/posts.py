@@ -143,7 +143,7 @@ class Revisions(Part[records.Revision]):
             }
 
     def check(self, record: records.Revision, census: Census) -> None:
-        """A circle may name a character that is gone: it is only ever compared."""
+        """Skips `circle`, which may name a deleted character and is only ever compared."""
         census.edits[record.post.int] += 1
 
     def prepare(self, record: records.Revision, row: Revision, arrival: Arrival) -> None:

@@ -31,7 +31,7 @@ class Images(Part[records.Image]):
     name, record, model = "images.jsonl", records.Image, Image
 
     def rows(self, departure: Departure) -> QuerySet[Any]:
-        """One that nothing has ever shown is part of a draft."""
+        """Leaves out unpublished images, which belong to drafts."""
         return departure.campaign.images.filter(published=True).exclude(pk__in=departure.lost)
 
     def check(self, record: records.Image, census: Census) -> None:
@@ -41,7 +41,7 @@ class Images(Part[records.Image]):
         picture = artwork.read(arrival.container, image_name(record.id, record.extension))
         row.campaign, row.published = arrival.campaign, True
         row.extension, row.width, row.height = picture.extension, picture.width, picture.height
-        with arrival.writing():  # which keeps a long run of images from looking abandoned
+        with arrival.writing():  # so that a long run of images does not look abandoned
             default_storage.save(row.path, ContentFile(picture.data))
 
 
@@ -101,7 +101,7 @@ class Timings(Part[records.Timing]):
     path, unique = "scene__campaign", ("scene",)
 
     def prepare(self, record: records.Timing, row: Timing, arrival: Arrival) -> None:
-        """Nobody is late for the time that the campaign spent in a file."""
+        """Drops a deadline that passed while the campaign was archived, so that nobody is late."""
         if row.deadline and row.deadline <= timezone.now():
             row.deadline = row.round = None
 
