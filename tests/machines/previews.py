@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from tests.machines.tabs import parse
-from tests.support.visitor import words
+from tests.support.forms import words
 
 HEALTH = ".condition, .wound-label, .wound-text, .figure, p.stat"
 

@@ -41,7 +41,7 @@ class TableMoves(Filling):
         page = self.gm().get(self.table.url("character", actor))
         offered = [
             (form, order)
-            for form in page.forms("/order/")
+            for form in page.tabs("/order/")
             for order in form.buttons("do")
             if order in ("approve", "retire", "return", "hand")
         ]

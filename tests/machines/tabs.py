@@ -8,8 +8,8 @@ from functools import cached_property
 
 from bs4 import BeautifulSoup
 
-from tests.support.forms import forms_in
-from tests.support.visitor import Visitor, words
+from tests.support import visitor
+from tests.support.forms import forms_in, words
 
 _FORMS = re.compile(r"<form\b.*?</form>", re.DOTALL)
 _ERRORS = re.compile(r'role="alert"[^>]*>(.*?)</(?:p|ul|div)>', re.DOTALL)
@@ -70,33 +70,33 @@ class Tab:
             self.keep_changes(self.changed)
 
 
-class Page:
-    def __init__(self, browser, path, response):
-        assert response.status_code < 500, f"{path} answered {response.status_code}"
-        self.browser, self.path, self.status = browser, path, response.status_code
-        self.html = response.getvalue().decode()
+class Page(visitor.Page):
+    def __init__(self, browser, response):
+        super().__init__(browser, response)
+        assert self.status < 500, f"{self.path} answered {self.status}"
 
-    def forms(self, holding):
+    def tabs(self, holding):
         found = (html for html in _FORMS.findall(self.html) if holding in html)
-        return (Tab(self.browser, self.path, html) for html in found)
+        return (Tab(self.visitor, self.path, html) for html in found)
 
     def form(self, holding):
-        return next(self.forms(holding), None)
+        return next(self.tabs(holding), None)
 
     @cached_property
     def errors(self):
         return " ".join(words(parse(html)) for html in _ERRORS.findall(self.html))
 
 
-class Browser:
+class Browser(visitor.Visitor):
     """A member's. An error in a view is raised here, with its traceback."""
 
     def __init__(self, member):
-        self.member, self.client = member, Visitor(member.user).client
+        super().__init__(member.user)
+        self.member = member
 
-    def get(self, path):
-        response = self.client.get(path, follow=True)
-        return Page(self, response.request["PATH_INFO"], response)
+    def get(self, where):
+        return Page(self, super().get(where).response)
 
     def post(self, path, data, **extra):
-        return Page(self, path, self.client.post(path, data, **extra))
+        """It follows no redirect, since the next move reads the page that it needs."""
+        return Page(self, self.client.post(path, data, **extra))
