@@ -26,7 +26,7 @@ def store(sheet: Sheet, state: object) -> None:
 
 
 def describe_wound(system: System[Any], sheet: Sheet, wound: str, text: str) -> bool:
-    """Whether that changed anything. No text brings the proposed description back."""
+    """Saves a wound's description, and returns whether it changed. "" restores the default."""
     face = player_sheet(system, sheet)
     line = next((line for line in (*face.wounds, *face.scars) if line.key == wound), None)
     if line is None or line.description == text:

@@ -38,7 +38,7 @@ def described(line: WoundLine, descriptions: Iterable[WoundDescription]) -> Woun
 def player_sheet(
     system: System[Any], sheet: Sheet, written: Iterable[WoundDescription] | None = None
 ) -> SheetFace:
-    """`written` is the sheet's descriptions, if they are at hand."""
+    """`written` is the sheet's wound descriptions, if they are already loaded."""
     face = system.wording.face(system.engine.load_sheet(sheet.data))
     if not (face.wounds or face.scars):
         return face

@@ -13,7 +13,7 @@ from rules.engine import Choice, Closing, Table
 
 
 def _closed_since(mended: Entry) -> Iterator[Question]:
-    """Those that were asked before it, by an entry that stands, and have not been asked since."""
+    """Questions closed since `mended`, raised by an earlier unmended entry, and not asked again."""
     load = mended.campaign.system.engine.load_task
     questions = Question.objects.filter(resolution__campaign=mended.campaign_id)
     closed = questions.filter(answered_by=None, closed_at__gte=mended.created_at)

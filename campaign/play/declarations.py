@@ -50,7 +50,7 @@ def _unfinished(campaign: Campaign, scene: Scene) -> QuerySet[Intention]:
 
 
 class Outstanding:
-    """A scene's declarations, as they stand for one resolution.
+    """A scene's open declarations, matched against the steps of one resolution.
 
     `opened` are intentions that the GM is about to add to it.
     """
@@ -84,7 +84,7 @@ class Outstanding:
         )
 
     def parts(self, intention: Intention) -> list[Part]:
-        """Those that are still to be carried out."""
+        """The intention's parts that are still to be carried out."""
         character = intention.character
         if (
             intention.closure
@@ -123,7 +123,10 @@ class Outstanding:
         return [match for act in acts if (match := self.match(act, candidates))]
 
     def carried_out_by(self, step: Step[Any], roller: str | None) -> list[Match]:
-        """Of those that a GM has taken up. Any step of the `roller`'s answers their plain words."""
+        """Matches a step against the intentions that are already being resolved.
+
+        Any step by `roller` carries out their plain-text intention.
+        """
         acts = self.rules.acts(self.board.table, step) or [Act(roller or "", "")]
         taken = [each for each in self.unfinished if each.rolled]
         return [match for act in acts if (match := self.match(act, taken))]
@@ -142,7 +145,7 @@ class Outstanding:
             saving.update(intention, "carried_out")
 
     def left_over(self) -> list[Intention]:
-        """The resolution's own that only a step can carry out, and none has."""
+        """The resolution's intentions with a part that needs a step and has not had one."""
         return [
             each
             for each in self.unfinished
@@ -150,7 +153,7 @@ class Outstanding:
         ]
 
     def lapsed(self, table: Table[Any]) -> dict[Intention, Closure]:
-        """Those that can no longer be carried out on that table."""
+        """The declarations that can no longer be carried out on `table`."""
         found = {}
         for intention in self.unfinished:
             if intention.plan and self.parts(intention):
@@ -172,9 +175,9 @@ class Outstanding:
             close(intention, closure)
 
     def undone_with(self, numbers: Collection[int], table: Table[Any]) -> list[Intention]:
-        """Those that are to be done again on that table if those entries are voided.
+        """The intentions to carry out again on `table` if the entries in `numbers` are voided.
 
-        Each comes without the parts that the entries carried out, and is not saved.
+        Each comes without the parts that those entries carried out, and is not saved.
         """
         found = []
         for intention in _carried_out_in(self.board.campaign, numbers):
@@ -188,7 +191,7 @@ class Outstanding:
         return found
 
     def obstacles(self, intention: Intention) -> list[str]:
-        """Why what is left of it would be refused, if it were declared now."""
+        """Why the remaining parts would be refused, if they were declared now."""
         if not (intention.plan and self.parts(intention)):
             return []
         declared, table = self.declared(intention), self.board.table
@@ -216,7 +219,7 @@ def _as_sent(plan: Facts) -> QueryDict:
 
 
 def close(intention: Intention, closure: Closure) -> None:
-    """One that a GM has taken up stays with its resolution."""
+    """Closes a declaration. One that is being resolved stays with its resolution."""
     intention.closure = closure
     if not intention.rolled:
         intention.state, intention.version = State.CLOSED, intention.version + 1
@@ -234,7 +237,7 @@ def _of_the_retired(campaign: Campaign) -> QuerySet[Intention]:
 
 
 def close_for_retired(campaign: Campaign) -> None:
-    """In every scene, since a character can die in one while declared in another."""
+    """Covers every scene: a character can die in one with a declaration open in another."""
     for intention in _of_the_retired(campaign):
         close(intention, Closure.RETIRED)
 
@@ -252,7 +255,7 @@ def _carried_out_in(campaign: Campaign, numbers: Collection[int]) -> QuerySet[In
 
 
 def pass_on(campaign: Campaign, numbers: Collection[int], successor: int) -> None:
-    """Those entries were voided, and another carries out the same in their place."""
+    """Moves the parts that voided entries carried out to the entry that replaces them."""
     for intention in _carried_out_in(campaign, numbers):
         done = intention.carried_out.items()
         intention.carried_out = {part: successor if n in numbers else n for part, n in done}
@@ -260,7 +263,7 @@ def pass_on(campaign: Campaign, numbers: Collection[int], successor: int) -> Non
 
 
 def reopen(intentions: Iterable[Intention]) -> None:
-    """They come from `Outstanding.undone_with`."""
+    """Saves intentions from `Outstanding.undone_with`, and requeues those with a plan."""
     for intention in intentions:
         intention.save(update_fields=["carried_out"])
         if intention.plan and intention.state == State.RESOLVED:

@@ -13,7 +13,7 @@ class Merge:
     """Applies the change from `was` to `became` to a third value, which may differ from both."""
 
     wounds: str | None  # the field that holds them. A change to one that is not there is dropped
-    amounts: bool  # whether a number changed by so much, or was set to a value
+    amounts: bool  # whether numbers merge as differences, rather than as new values
     clashed: bool = False  # whether a value that differed was overwritten
 
     def __call__(self, was: Any, became: Any, value: Any, field: str = "") -> Any:

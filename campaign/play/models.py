@@ -64,7 +64,7 @@ class Question(models.Model):
     kind = models.CharField(max_length=30, default="")  # the choice's code
     # A GM's choice, stored only if it closes unanswered.
     for_gms = models.BooleanField(default=False)
-    asked_at = models.DateTimeField(null=True)  # not while an earlier one of its kind is open
+    asked_at = models.DateTimeField(null=True)  # null while an earlier one of its kind is open
     closed_at = models.DateTimeField(null=True)
     answered_by = models.ForeignKey(Member, models.PROTECT, null=True, related_name="+")
     reason = models.CharField(max_length=30, blank=True, default="")  # a code

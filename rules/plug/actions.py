@@ -19,7 +19,7 @@ from rules.plug.table_forms import NOBODY, Section, TableForm
 if TYPE_CHECKING:
     from django_stubs_ext import StrOrPromise
 
-# A field with these attributes redraws its form when it changes, since other fields depend on it.
+# A field with these attributes reloads its form when it changes, since other fields depend on it.
 RESHAPES = {"data-reshapes": ""}
 
 
@@ -47,7 +47,7 @@ class Group:
 
 @dataclass(frozen=True)
 class Cue:
-    """What an intention suggests, and how the GM knows each character."""
+    """The context of a GM's form: defaults from the intention, and labels for the characters."""
 
     actor: str | None = None
     skill: str = ""
@@ -55,13 +55,14 @@ class Cue:
     labels: dict[str, str] = field(default_factory=dict)
     wounds: Callable[[str], Sequence[WoundLine]] = lambda actor: ()  # as their sheet has them
     present: tuple[str, ...] = ()  # who has taken part in the scene
-    declarations: tuple[Declared, ...] = ()  # all that wait in the scene, oldest first
+    declarations: tuple[Declared, ...] = ()  # all that are open in the scene, oldest first
     declared: Declared | None = None  # the intention's, until it is carried out
-    other_plans: tuple[tuple[str, Facts], ...] = ()  # of all else waiting in the campaign, by name
+    # Other open plans in the campaign, by character name.
+    other_plans: tuple[tuple[str, Facts], ...] = ()
 
 
 class ActionForm(TableForm[S]):
-    """Always bound, to its defaults at first, so that there are always odds to show."""
+    """One tab of the desk. It is always bound, at first to its defaults, so odds can be shown."""
 
     key: ClassVar[str]
     title: ClassVar["StrOrPromise"]
@@ -72,7 +73,7 @@ class ActionForm(TableForm[S]):
     needs_preview: ClassVar[bool] = False  # its forecast figures must have been on the GM's screen
     rare: ClassVar[tuple[str, ...]] = ()  # fields that are folded away
     quotes_declarations: ClassVar[bool] = False  # each beside its own fields, kept up to date
-    quiet = True  # faults are told together, beside the odds
+    quiet = True  # errors are shown together, beside the odds
 
     def __init__(self, table: Table[S], cue: Cue, data: QueryDict, *, strict: bool) -> None:
         """Unless `strict`, a choice that is no longer on offer falls back to its default."""
@@ -93,12 +94,12 @@ class ActionForm(TableForm[S]):
 
     @classmethod
     def under_way(cls, table: Table[S]) -> bool:
-        """Whether it was begun and has more to do."""
+        """Whether this action has been started and is not finished."""
         return False
 
     @classmethod
     def suits(cls, table: Table[S], cue: Cue) -> bool:
-        """Whether the intention points to this action."""
+        """Whether this tab is the best default for the intention."""
         return False
 
     def build(self) -> None:
@@ -192,7 +193,7 @@ class ActionForm(TableForm[S]):
         return [other.id for other in named if me and other and other.is_player != me.is_player]
 
     def restamp(self, name: str, stamp: str) -> bool:
-        """Whether the form was drawn from something that has changed since, or is new."""
+        """Keeps `stamp` in a hidden field, and returns whether the submitted one differed."""
         self.fields[name] = forms.CharField(widget=forms.HiddenInput, required=False)
         changed = self.values.get(self.add_prefix(name)) != stamp
         self.values[self.add_prefix(name)] = stamp

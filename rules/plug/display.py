@@ -132,7 +132,7 @@ class Standing:
     name: str
     tags: tuple[str, ...] = ()
     declares: bool = False  # whether a player has to declare for this character
-    settled: str = ""  # why nothing is awaited of them
+    settled: str = ""  # why no declaration is needed now
 
 
 @dataclass(frozen=True)

@@ -17,7 +17,7 @@ F = TypeVar("F", bound=forms.Form)
 
 
 class NumberField(forms.IntegerField):
-    """A whole number, also as `+10%` or `−20`. A number input would refuse those unseen."""
+    """A whole number, also as `+10%` or `−20`, which `<input type="number">` would reject."""
 
     widget = forms.TextInput(
         attrs={"class": "number", "inputmode": "numeric", "autocomplete": "off"}
@@ -54,7 +54,7 @@ class LineField(forms.CharField):
         return typed.tidy(super().to_python(value) or "")
 
     def widget_attrs(self, widget: forms.Widget) -> dict[str, Any]:
-        # No `maxlength`: browsers obey it by cutting pasted text short without a word.
+        # No `maxlength`: with it, browsers silently truncate pasted text.
         return {}
 
 
@@ -98,7 +98,7 @@ class ManyChips(forms.CheckboxSelectMultiple):
 
 
 class CastChips(ManyChips):
-    """Characters. In a long list, those who are neither chosen nor `near` are folded away."""
+    """A choice of characters. A long list collapses those neither chosen nor `near`."""
 
     template_name = "widgets/cast_chips.html"
     SHORT = 6
@@ -115,7 +115,7 @@ class CastChips(ManyChips):
 
 
 class Rows(Generic[F]):
-    """Like forms, one to a row. Rows left as they came are ignored, and one can be added."""
+    """A list of forms, like a formset. Unchanged rows are ignored, and a row can be added."""
 
     LIMIT = 200
 
@@ -148,7 +148,7 @@ class Rows(Generic[F]):
         ]
 
     def drawn(self, initial: Sequence[Mapping[str, Any]], spare: int) -> dict[str, Any]:
-        """Each row's values, under what its fields' names have after the prefix."""
+        """Each row's initial values, by the row's part of its field names."""
         return {str(n): dict(row) for n, row in enumerate([*initial, *[{}] * spare])}
 
     def sent(self, data: QueryDict) -> list[str]:

@@ -24,7 +24,7 @@ class Mending(Generic[S]):
     chargeable: str = ""  # the pool whose shortfall the GM may charge for
 
     def reconciled(self, before: S, after: S) -> S:
-        """`after`, made to agree with itself. It is `before` with another sheet's changes."""
+        """Makes `after` consistent. It is `before` with another sheet's changes merged in."""
         return after
 
     def recounted(self, table: Table[S], payment: Payment) -> tuple[Table[S], Mapping[str, int]]:

@@ -1,4 +1,4 @@
-"""What a player's declaration and a GM's action share: choices that depend on the table."""
+"""The base of declaration and action forms, whose choices depend on the table."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -34,7 +34,10 @@ class TableForm(forms.Form, Generic[S]):
         return set()
 
     def full_clean(self) -> None:
-        """A page can outlive its choices. Django's own message would quote an id."""
+        """Rewords `invalid_choice`, which a stale page causes.
+
+        Django's message would show an id.
+        """
         super().full_clean()
         for name, errors in self.errors.items():
             for error in errors.as_data():

@@ -22,7 +22,8 @@ class Declaration:
     text: str
     skill: str = ""
     target: Character | None = None
-    # Not compared: the editor of a post sends none, and leaving the words alone keeps it.
+    # Not compared: the post editor sends no plan, and the stored one is kept if the text is
+    # unchanged.
     plan: Facts = field(default_factory=dict, compare=False)
     standing: bool = field(default=False, compare=False)
 
@@ -73,7 +74,7 @@ def _declare(
 
 
 def _own_words(post: Post) -> Declaration:
-    """All the post's readers get an intention's text, so the passages stay out of it."""
+    """Uses the post's text, without its passages, since all the post's readers see an intention."""
     return Declaration(post_text.public_source(post) or _("A private passage"))
 
 
@@ -83,7 +84,10 @@ def _require_actor(post: Post) -> None:
 
 
 def _withdraw_orders(post: Post) -> None:
-    """They stood in for this declaration. A private one leaves public ones, or it would show."""
+    """Withdraws the standing orders that this post's declaration replaces.
+
+    A private declaration leaves public orders alone, or other players would notice it.
+    """
     for orders in Intention.objects.filter(
         campaign=post.scene.campaign_id,
         post__scene=post.scene,
@@ -166,7 +170,10 @@ def remove(member: Member, post: Post) -> None:
 
 
 def speaks_for(member: Member | None, intention: Intention) -> bool:
-    """Whoever plays its character now. Its author does only as a GM, or if it has no character."""
+    """Whether the member controls the intention. Whoever plays its character now does.
+
+    Its author does only as a GM, or if it has no character.
+    """
     if member is None or member.role == Role.SPECTATOR:
         return False
     if intention.character and intention.character.played_by(member):
@@ -175,7 +182,7 @@ def speaks_for(member: Member | None, intention: Intention) -> bool:
 
 
 def _require_voice(member: Member, character: Character | None) -> None:
-    """An old post of a character's is no way to act for them."""
+    """Stops a former player from acting for a character by editing an old post."""
     if character and not (member.is_gm or character.played_by(member)):
         raise Refused(
             _("You no longer play %(name)s, so you cannot change what they try.")
