@@ -130,11 +130,11 @@ def disclose(entries: QuerySet[Entry] | list[Entry], viewer: Viewer) -> list[Dis
     if loaded and not viewer.is_gm:
         aliases = {str(key): alias for key, alias in _aliases(viewer.campaign)}
     around = hidden_rolls.counts(loaded, viewer)
-    told = [_disclosure(e, words[e.pk], viewer, aliases, around.get(e.number)) for e in loaded]
+    disclosed = [_disclosure(e, words[e.pk], viewer, aliases, around.get(e.number)) for e in loaded]
     if not viewer.is_gm:
-        _withhold_private_posts(told, viewer)
-        _withhold_private_intentions(told, viewer)
-    return told
+        _withhold_private_posts(disclosed, viewer)
+        _withhold_private_intentions(disclosed, viewer)
+    return disclosed
 
 
 def _withhold_private_posts(entries: list[Disclosure], viewer: Viewer) -> None:

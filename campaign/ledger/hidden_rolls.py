@@ -48,14 +48,16 @@ def counts(entries: Sequence[Entry], viewer: Viewer) -> dict[int, int]:
     no reveal, as when a character changes player. So it has a count too whenever a nearby roll is
     hidden from this reader.
     """
-    told = [entry for entry in entries if entry.told]
-    opened = [entry for entry in told if hasattr(entry, "opening")]
-    private = [e for e in told if (e.type, e.visibility) == (Type.ROLL, Visibility.PRIVATE)]
+    visible = [entry for entry in entries if entry.told]
+    opened = [entry for entry in visible if hasattr(entry, "opening")]
+    private = [e for e in visible if (e.type, e.visibility) == (Type.ROLL, Visibility.PRIVATE)]
     if not (opened or private):
         return {}
     near = {entry.number: _near(entry) for entry in opened + private}
-    is_told = dict(_hidden(viewer, {number for each in near.values() for number in each}))
-    around = {own: [is_told[n] for n in numbers if n in is_told] for own, numbers in near.items()}
+    is_visible = dict(_hidden(viewer, {number for each in near.values() for number in each}))
+    around = {
+        own: [is_visible[n] for n in numbers if n in is_visible] for own, numbers in near.items()
+    }
     posts = {post.pk: post for post in _posts({entry.post_id for entry in private})}
     shown = opened + [
         entry

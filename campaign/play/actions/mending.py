@@ -44,23 +44,23 @@ def mend(
     if not reason:
         raise Refused(_("Say why. The table will read it on the card."))
     entry.campaign = gm.campaign
-    case = Case(entry)
-    remedy = how(case)
+    mend_plan = Case(entry)
+    remedy = how(mend_plan)
     resolution = gm.campaign.resolutions.get(post=entry.post_id)
-    before = case.board.table
-    written = _record(gm, case, remedy, reason)
+    before = mend_plan.board.table
+    written = _record(gm, mend_plan, remedy, reason)
     Mend.objects.bulk_create(
         Mend(entry=each, by=written.number) for each in (entry, *remedy.undone)
     )
-    _carry_on(gm, case, remedy, resolution, written)
-    asking_again.ask_again(gm, case.lineage[-1], before)
+    _carry_on(gm, mend_plan, remedy, resolution, written)
+    asking_again.ask_again(gm, mend_plan.lineage[-1], before)
     closing.close_questions(gm)
     events.record(events.Kind.MOVED, resolution.post.scene)
     return written
 
 
-def _record(gm: Member, case: Case, remedy: Remedy, reason: str) -> Entry:
-    board, entry, rerun = case.board, case.entry, remedy.rerun
+def _record(gm: Member, mend_plan: Case, remedy: Remedy, reason: str) -> Entry:
+    board, entry, rerun = mend_plan.board, mend_plan.entry, remedy.rerun
     before, opened = board.table, hasattr(entry, "opening") or entry.visibility == Visibility.OPEN
     heading = Heading(remedy.type, remedy.type, gm)
     if rerun:
@@ -112,16 +112,18 @@ def _record(gm: Member, case: Case, remedy: Remedy, reason: str) -> Entry:
 
 
 def _carry_on(
-    gm: Member, case: Case, remedy: Remedy, resolution: Resolution, written: Entry
+    gm: Member, mend_plan: Case, remedy: Remedy, resolution: Resolution, written: Entry
 ) -> None:
     """Drops what was waiting on the mended entry, and runs what follows from its replacement."""
-    gone = set() if remedy.keeps else {each.number for each in (*case.lineage, *remedy.undone)}
+    gone = set() if remedy.keeps else {each.number for each in (*mend_plan.lineage, *remedy.undone)}
     closing.close_mended(resolution, gone)
     secret = written.visibility == Visibility.SECRET
     items = [
         agenda.Item(task, secret, refers=written.number) for task in (*remedy.then, *remedy.due)
     ]
-    items += [agenda.Item(task, secret, refers=case.lineage[-1].refers) for task in remedy.again]
+    items += [
+        agenda.Item(task, secret, refers=mend_plan.lineage[-1].refers) for task in remedy.again
+    ]
     if remedy.anew:
         items.insert(0, agenda.Item(remedy.anew, secret))
         declarations.pass_on(gm.campaign, gone, written.number + 1)
@@ -133,7 +135,7 @@ def _carry_on(
         rest = [item for item in rest if not getattr(item.task, "stands_alone", False)]
     halted = waiting and waiting[0].refers not in gone  # and it stays so until the GM goes on
     resolution.agenda = [item.stored() for item in rest] if halted else []
-    agenda.run(gm, resolution, case.board, items if halted else items + rest)
+    agenda.run(gm, resolution, mend_plan.board, items if halted else items + rest)
     asking_again.requeue(gm, resolution)
 
 

@@ -43,21 +43,21 @@ class MendForm(forms.Form):
         label=_("Why"), help_text=_("The table reads this on the card, for good."), max_length=500
     )
 
-    def __init__(self, request: HttpRequest, case: Case) -> None:
+    def __init__(self, request: HttpRequest, mend_plan: Case) -> None:
         if (data := sent(request)) is not None:
             data = data.copy()
             data.setdefault("shortfall", LET_GO)
         super().__init__(data)
-        self.case, system = case, case.system
+        self.mend_plan, system = mend_plan, mend_plan.system
         ways = {Type.VOID.value: gettext("Void it")}
-        if case.repeatable:
+        if mend_plan.repeatable:
             ways[AGAIN] = gettext("Void it and roll again")
-        if case.correctable:
+        if mend_plan.correctable:
             ways[Type.CORRECT.value] = gettext("Correct its modifiers")
         ways[Type.OVERRIDE.value] = gettext("Override it")
         self._offer("how", ways.items())
-        self._offer("ruling", [(key, self._ruling(key)) for key in case.rulings])
-        given = codec.readable(codec.encode(case.step.own_modifiers or ()))
+        self._offer("ruling", [(key, self._ruling(key)) for key in mend_plan.rulings])
+        given = codec.readable(codec.encode(mend_plan.step.own_modifiers or ()))
         options: dict[str, Any] = {
             "label": system.forms.modifier_label,
             "example": system.forms.modifier_example,
@@ -72,32 +72,34 @@ class MendForm(forms.Form):
     def _ruling(self, outcome: str) -> str:
         if outcome == RULING:
             return gettext("What I say below, with its effects undone")
-        if rerun := self.case.rulings[outcome]:
-            return mend_preview.outcome_of(self.case.system, rerun)
+        if rerun := self.mend_plan.rulings[outcome]:
+            return mend_preview.outcome_of(self.mend_plan.system, rerun)
         words = gettext("%(outcome)s, in words only: its effects are undone, and nothing is dealt")
-        return words % {"outcome": self.case.system.wording.outcomes[outcome]}
+        return words % {"outcome": self.mend_plan.system.wording.outcomes[outcome]}
 
     @property
     def takes_modifiers(self) -> bool:
-        case = self.case
-        return case.correctable or (case.repeatable and case.step.own_modifiers is not None)
+        mend_plan = self.mend_plan
+        return mend_plan.correctable or (
+            mend_plan.repeatable and mend_plan.step.own_modifiers is not None
+        )
 
     def offer_ways_out(self, shortfall: int) -> None:
-        labels = self.case.system.mending.ways_out(shortfall)
+        labels = self.mend_plan.system.mending.ways_out(shortfall)
         self._offer("shortfall", zip((LET_GO, CHARGE), labels, strict=True))
 
-    def remedy(self, case: Case) -> Remedy:
+    def remedy(self, mend_plan: Case) -> Remedy:
         how = self.data.get("how")
         modifies = how in (Type.CORRECT, AGAIN)
         if unreadable := [*faults(self), *(self.rows.faults() if modifies else ())]:
             raise Refused(" ".join(unreadable))
         charge = self.cleaned_data["shortfall"] == CHARGE
         if modifies:
-            way = case.roll_again if how == AGAIN else case.correct
+            way = mend_plan.roll_again if how == AGAIN else mend_plan.correct
             return way(modifiers_of(self.rows), charge=charge)
         if how == Type.OVERRIDE:
-            return case.override(self.cleaned_data["ruling"], charge=charge)
-        return case.void(charge=charge)
+            return mend_plan.override(self.cleaned_data["ruling"], charge=charge)
+        return mend_plan.void(charge=charge)
 
     def stamp(self) -> str:
         """The inputs that decide the result. A confirmation must match those of its preview."""
@@ -108,9 +110,9 @@ class MendForm(forms.Form):
         return repr([*map(self.data.get, ("how", "ruling", "shortfall")), rows])
 
 
-def _sheets_stamp(case: Case) -> str:
+def _sheets_stamp(mend_plan: Case) -> str:
     """An NPC's sheet can change while the log stays as it is."""
-    return str(sum(character.sheet.version for character in case.board.characters.values()))
+    return str(sum(character.sheet.version for character in mend_plan.board.characters.values()))
 
 
 @for_campaign("gms")
@@ -118,8 +120,8 @@ def mend(request: HttpRequest, viewer: Viewer, number: int) -> HttpResponse:
     entries = Entry.objects.for_reader(viewer).filter(number=number)
     entry = get_object_or_404(entries)
     length = mending.length_of(viewer.campaign)  # read first: the log may grow meanwhile
-    case = Case(entry)
-    form = MendForm(request, case)
+    mend_plan = Case(entry)
+    form = MendForm(request, mend_plan)
     context: dict[str, Any] = {
         "viewer": viewer,
         "entry": cards_of(entries, viewer)[0],
@@ -150,13 +152,13 @@ def mend(request: HttpRequest, viewer: Viewer, number: int) -> HttpResponse:
         context["refusal"] = str(refusal)
     try:
         if do in ("preview", "confirm"):
-            remedy = form.remedy(case)
+            remedy = form.remedy(mend_plan)
             form.offer_ways_out(remedy.shortfall)
-            context["preview"] = mend_preview.preview(viewer, case, remedy)
+            context["preview"] = mend_preview.preview(viewer, mend_plan, remedy)
     except Refused as refusal:
         context["refusal"] = str(refusal)
     return render(
-        request, "log/mend.html", context | {"seen": length, "sheets": _sheets_stamp(case)}
+        request, "log/mend.html", context | {"seen": length, "sheets": _sheets_stamp(mend_plan)}
     )
 
 

@@ -49,11 +49,11 @@ def outcome_of(system: System[Any], rerun: Rerun) -> str:
     return system.wording.card(reading).outcome
 
 
-def _edit(case: Case, leftover: Leftover) -> ShownLeftover:
+def _edit(mend_plan: Case, leftover: Leftover) -> ShownLeftover:
     """Shows a manual edit as a change from the mended sheet to the one that was typed."""
-    system, character = case.system, case.board.characters[leftover.about]
+    system, character = mend_plan.system, mend_plan.board.characters[leftover.about]
     before, after = leftover.detail
-    table = case.board.table.with_sheet(leftover.about, before)
+    table = mend_plan.board.table.with_sheet(leftover.about, before)
     step = system.engine.amendment(leftover.about, after, None)
     facts = [step.plan(table).summary, step.run(table, replay.Thrown(())).effects]
     summary, effects = codec.readable(codec.encode(facts))
@@ -88,16 +88,16 @@ def _sentence(system: System[Any], leftover: Leftover) -> str:
     return _("Its dice would have been read otherwise. What it did to the sheets stands.")
 
 
-def _leftovers(viewer: Viewer, case: Case, leftovers: list[Leftover]) -> list[ShownLeftover]:
-    numbers = {each.entry: case.history.latest(each.entry) for each in leftovers if each.entry}
+def _leftovers(viewer: Viewer, mend_plan: Case, leftovers: list[Leftover]) -> list[ShownLeftover]:
+    numbers = {each.entry: mend_plan.history.latest(each.entry) for each in leftovers if each.entry}
     entries = Entry.objects.for_reader(viewer).filter(number__in=numbers.values())
     cards = {card.number: card for card in cards_of(entries.order_by("number"), viewer)}
 
     def shown(leftover: Leftover) -> ShownLeftover:
         if leftover.code == reworking.EDITED:
-            return _edit(case, leftover)
+            return _edit(mend_plan, leftover)
         card = cards[numbers[leftover.entry or 0]]
-        found = ShownLeftover(card.number, card.card.title, _sentence(case.system, leftover))
+        found = ShownLeftover(card.number, card.card.title, _sentence(mend_plan.system, leftover))
         if leftover.code in (reworking.UNROLLED, reworking.SHORT):
             return found
         url = reverse("mend", args=[viewer.campaign.slug, card.number])
@@ -106,18 +106,20 @@ def _leftovers(viewer: Viewer, case: Case, leftovers: list[Leftover]) -> list[Sh
     return list(map(shown, leftovers))
 
 
-def _sheets(viewer: Viewer, case: Case, remedy: Remedy) -> list[tuple[Any, Any]]:
+def _sheets(viewer: Viewer, mend_plan: Case, remedy: Remedy) -> list[tuple[Any, Any]]:
     """Each changed sheet before and after the mend, as its character's page shows it."""
-    board, table, pairs = case.board, remedy.table, []
-    now, afterwards = (ignoring_wounds(case.system, each.stage) for each in (board.table, table))
+    board, table, pairs = mend_plan.board, remedy.table, []
+    now, afterwards = (
+        ignoring_wounds(mend_plan.system, each.stage) for each in (board.table, table)
+    )
     changed = snapshots.touched(board.table, table) | (now ^ afterwards)
     stages = {scene.pk: each for scene, each in remedy.elsewhere.items()}
-    stages[case.scene.pk] = table.stage
+    stages[mend_plan.scene.pk] = table.stage
     for key, character in board.characters.items():
         if key in changed:
             unsaved = copy(character.sheet)
             unsaved.data = codec.encode(table[key].sheet)
-            sheet = gm_sheet(case.system, unsaved)
+            sheet = gm_sheet(mend_plan.system, unsaved)
             face = in_play(sheet.face, character, viewer, unsaved=stages)
             after = ShownCharacter(character, face, sheet.figures)
             pairs.append((shown_character(character, viewer), after))
@@ -134,13 +136,13 @@ def _declared_again(remedy: Remedy) -> set[str]:
     }
 
 
-def _trackers(viewer: Viewer, case: Case, remedy: Remedy) -> list[tuple[Any, Any]]:
+def _trackers(viewer: Viewer, mend_plan: Case, remedy: Remedy) -> list[tuple[Any, Any]]:
     """The new tracker of each scene whose encounter changes, or None if the encounter ends."""
-    scenes, found = [case.scene, *remedy.elsewhere], []
+    scenes, found = [mend_plan.scene, *remedy.elsewhere], []
     for scene, board in zip(scenes, Board.of_each(viewer.campaign, scenes), strict=True):
         after = replace(remedy.table, stage=remedy.elsewhere.get(scene, remedy.table.stage))
         shown = turns.turns(board, scene, after, viewer=viewer)
-        if shown and scene == case.scene:
+        if shown and scene == mend_plan.scene:
             again = _declared_again(remedy)
             shown = replace(shown, declared=shown.declared | again, passed=shown.passed - again)
         if shown != turns.turns(board, scene, viewer=viewer):
@@ -148,13 +150,13 @@ def _trackers(viewer: Viewer, case: Case, remedy: Remedy) -> list[tuple[Any, Any
     return found
 
 
-def _closed(case: Case, remedy: Remedy) -> list[tuple[str, str]]:
+def _closed(mend_plan: Case, remedy: Remedy) -> list[tuple[str, str]]:
     """The open choices that the mend will close, each with the reason."""
-    system, campaign, found = case.system, case.board.campaign, []
+    system, campaign, found = mend_plan.system, mend_plan.board.campaign, []
     items = [question.item for question in questions.open_in(campaign)]
     items += [item for resolution in questions.halted_in(campaign) for item in resolution.agenda]
     for choice in (system.engine.load_task(item["task"]) for item in items):
-        if isinstance(choice, Choice) and not system.engine.closing(choice, case.board.table):
+        if isinstance(choice, Choice) and not system.engine.closing(choice, mend_plan.board.table):
             name = str(remedy.table[choice.about].name)
             if closing := system.engine.closing(choice, remedy.table):
                 found.append(
@@ -166,10 +168,10 @@ def _closed(case: Case, remedy: Remedy) -> list[tuple[str, str]]:
     return found
 
 
-def preview(viewer: Viewer, case: Case, remedy: Remedy) -> dict[str, Any]:
-    board, system = case.board, case.system
+def preview(viewer: Viewer, mend_plan: Case, remedy: Remedy) -> dict[str, Any]:
+    board, system = mend_plan.board, mend_plan.system
     entries = Entry.objects.for_reader(viewer).order_by("number")
-    dependants = case.dependants()
+    dependants = mend_plan.dependants()
     notes = [system.wording.stage_notes(table) for table in (board.table, remedy.table)]
     words = system.wording.outcomes.get(remedy.content.outcome)
     # What the GM has to choose about comes first.
@@ -179,10 +181,10 @@ def preview(viewer: Viewer, case: Case, remedy: Remedy) -> dict[str, Any]:
         "lapsed": list(Outstanding(board, None).lapsed(remedy.table)),
         "outcome": outcome_of(system, remedy.rerun) if remedy.rerun else words,
         "undone": cards_of(entries.filter(pk__in=[entry.pk for entry in remedy.undone]), viewer),
-        "sheets": _sheets(viewer, case, remedy),
+        "sheets": _sheets(viewer, mend_plan, remedy),
         "stage_notes": notes[1] if notes[0] != notes[1] or remedy.shortfall else [],
-        "trackers": _trackers(viewer, case, remedy),
-        "leftovers": _leftovers(viewer, case, leftovers[:SHOWN]),
+        "trackers": _trackers(viewer, mend_plan, remedy),
+        "leftovers": _leftovers(viewer, mend_plan, leftovers[:SHOWN]),
         "more_leftovers": len(leftovers[SHOWN:]),
         "shortfall": remedy.shortfall,
         "dependants": cards_of(entries.filter(pk__in=dependants.values("pk"))[:SHOWN], viewer),
@@ -192,11 +194,11 @@ def preview(viewer: Viewer, case: Case, remedy: Remedy) -> dict[str, Any]:
         "due": [
             system.wording.question(c.code, str(remedy.table[c.about].name)) for c in remedy.due
         ],
-        "closed": _closed(case, remedy),
+        "closed": _closed(mend_plan, remedy),
         "asked_again": bool(remedy.again),
-        "cause": None if remedy.rerun or remedy.again or remedy.uncaused else case.cause,
+        "cause": None if remedy.rerun or remedy.again or remedy.uncaused else mend_plan.cause,
         "gives_away": remedy.type == Type.CORRECT
-        and case.entry.visibility != Visibility.SECRET
-        and json.loads(case.entry.summary)["sealed"]
-        and not hasattr(case.entry, "opening"),
+        and mend_plan.entry.visibility != Visibility.SECRET
+        and json.loads(mend_plan.entry.summary)["sealed"]
+        and not hasattr(mend_plan.entry, "opening"),
     }
