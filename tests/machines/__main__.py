@@ -1,4 +1,4 @@
-"""The long run of the state machines. See docs/development/faults.md."""
+"""The long run of the state machines. See docs/development/random-games.md."""
 
 import argparse
 import gc
