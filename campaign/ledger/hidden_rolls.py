@@ -44,9 +44,10 @@ def _gained_readers(entry: Entry, post: Post) -> bool:
 def counts(entries: Sequence[Entry], viewer: Viewer) -> dict[int, int]:
     """Returns the counts by entry number, for the cards that must show one.
 
-    `entries` must have been loaded through `with_marks`. A private roll can also reach someone with
-    no reveal, as when a character changes player. So it has a count too whenever a nearby roll is
-    hidden from this reader.
+    `entries` must have been loaded through `with_marks`.
+
+    A private roll can also reach someone with no reveal, as when a character changes player. So it
+    has a count too whenever a nearby roll is hidden from this reader.
     """
     visible = [entry for entry in entries if entry.told]
     opened = [entry for entry in visible if hasattr(entry, "opening")]

@@ -53,7 +53,7 @@ def _told(viewer: Viewer) -> Q | models.Value:
 
 class EntryQuerySet(models.QuerySet["Entry"]):
     def for_reader(self, viewer: Viewer) -> Self:
-        """Every entry, since headers are public. `told` says if the viewer may read its Summary.
+        """Every entry, as headers are public. `told` says if the viewer may read more.
 
         Any query that filters by what a Summary says (a post, a character, a kind) must start from
         `told_to` instead.

@@ -39,7 +39,10 @@ class Report:
 
 
 def verify(lines: Iterable[str], head: str | None = None) -> Report:
-    """Raises `Fault` at the first bad entry. `head` is the hash of an entry, noted earlier."""
+    """Raises `Fault` at the first bad entry.
+
+    `head` is the hash of an entry, noted earlier, that the log must still hold.
+    """
     chain = _Chain()
     report = chain.report
     for place, line in enumerate(lines, 1):

@@ -81,7 +81,7 @@ class Runner:
         return Table(actors, past.house(today.house) if past else today.house, stage, world)
 
     def run(self, past: Past, step: Step[Any], parts: Parts) -> Run:
-        """Raises `Refusal`, or `Disagreement` if these dice would not come to the same outcome."""
+        """Raises `Refusal`, or `Disagreement` if these dice would give another outcome."""
         table = self.table(parts, past)
         plan = step.plan(table)
         drift = sum(m["value"] for m in past.summary["modifiers"])

@@ -41,9 +41,8 @@ def _throw(hand: Hand) -> Throw | None:
 
 
 def _ability(side: Facts) -> str:
-    return (
-        f"{words.ATTRIBUTES[side['attribute']]} + {skill_label(side['skill'], side['skill_name'])}"
-    )
+    skill = skill_label(side["skill"], side["skill_name"])
+    return f"{words.ATTRIBUTES[side['attribute']]} + {skill}"
 
 
 def _terms(side: Facts, hand: Hand | None) -> Iterator[Term]:
