@@ -8,7 +8,7 @@ import pytest
 from markdown_it import MarkdownIt
 
 ROOT = Path(__file__).parents[1]
-PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/**/*.md")])
+PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/**/*.md"), ROOT / "locale/README.md"])
 # The docs leave these folders off the front of a path.
 BASES = [ROOT, ROOT / "campaign", ROOT / "templates"]
 FOLDERS = {each.name for base in BASES for each in base.iterdir() if each.is_dir()}

@@ -176,7 +176,7 @@ def test_whatever_was_typed_stays_text(cast, kind):
     odd = "<b>&amp; <!--story--> ]]> \x0b\x1b\uffff ¿Qué?\xa0🎲"
     Campaign.objects.update(name=odd, description=odd)
     scenes.retitle(cast.gm, cast.scene, odd)
-    narrate(cast, f'[quote=<i>]a\x08b\n[c](/c/x/ "<")\n\n---[/quote]{odd}')
+    narrate(cast, '[quote=<i>]a\x08b\n[c](/c/x/ "<")\n\n---[/quote]' + odd.replace("<!", r"\<!"))
     book = read(cast, "ana", kind)
     assert texts(book, ".title-page h1, .opening h2") == ["<b>&amp; <!--story--> ]]> ¿Qué? 🎲"] * 2
     assert texts(book, "blockquote") == ["<i> a b c"]

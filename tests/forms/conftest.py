@@ -1,4 +1,3 @@
-import gc
 import hashlib
 import socket
 from itertools import count
@@ -18,12 +17,3 @@ def _apart(db, dice, settings, tmp_path, monkeypatch):
     settings.OPEN_SIGNUP = True
     settings.WEBHOOK_HOSTS = [values.WEBHOOK_HOST]
     monkeypatch.setattr(socket.socket, "connect", lambda *_: pytest.fail("A form called out."))
-
-
-@pytest.fixture(autouse=True)
-def _fewer_collections():
-    """Each parsed page is thousands of objects, and sets off a search of all that pytest holds."""
-    usual = gc.get_threshold()
-    gc.set_threshold(100_000)
-    yield
-    gc.set_threshold(*usual)
