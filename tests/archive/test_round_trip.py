@@ -292,7 +292,7 @@ def test_a_copy_s_wounds_are_described_apart_from_the_original_s(dice, tmp_path)
     cast = archives.furnished(dice)
     copy = archives.copied(cast.campaign, cast.outsider, tmp_path)
     ines = copy.characters.get(uuid=cast.ines.uuid)
-    assert sheets.describe_wound(ines.sheet, "w1", "Only in the copy")
+    assert sheets.describe_wound(copy.system, ines.sheet, "w1", "Only in the copy")
     assert "Only in the copy" in cast.browser("outsider").get(reverse("log", args=[copy.slug])).text
     assert "Only in the copy" not in cast.browser("gm").get(cast.url("log")).text
 
