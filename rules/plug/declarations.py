@@ -68,6 +68,29 @@ def characters(table: Table[Any], *ids: str) -> Detail:
     return Detail(ids, ", ".join(names) or "—")
 
 
+def weapon_name(weapons: Mapping[str, Any], choice: str) -> str:
+    """The name of the weapon in a choice such as `fire:f1:single`, or "" if it has none.
+
+    A plan stores it as `weapon_name`, since a new weapon can get the key of one that was removed.
+    """
+    weapon = weapons.get(choice.partition(":")[2].partition(":")[0])
+    return str(weapon.name) if weapon else ""
+
+
+def weapon_was_replaced(weapons: Mapping[str, Any], choice: str, plan: Facts) -> bool:
+    """Whether the plan's choice now means a weapon of another name."""
+    name = weapon_name(weapons, choice)
+    return bool(name) and plan.get("weapon_name", name) != name
+
+
+def weapon_details(weapons: Mapping[str, Any], choice: str, plan: Facts) -> dict[str, Detail]:
+    """Empty for a declaration whose weapon is unchanged: its `action` already names it."""
+    if "weapon_name" in plan and not weapon_was_replaced(weapons, choice, plan):
+        return {}
+    name = plan.get("weapon_name") or weapon_name(weapons, choice)
+    return {"weapon": Detail(name, name)} if name else {}
+
+
 class DeclarationForm(TableForm[S]):
     """What a player can say of an intention in the rules' own terms."""
 

@@ -38,6 +38,7 @@ DETAILS = {
     "action": pgettext_lazy("declared", "action"),
     "round": pgettext_lazy("declared", "round"),
     "target": pgettext_lazy("declared", "target"),
+    "weapon": pgettext_lazy("declared", "weapon"),
     "others": _("further targets"),
     "head": _("aiming for the head"),
     "stays": _("staying back"),

@@ -11,7 +11,8 @@ from campaign.play.models import Intention
 from rules.d100.harm import Fate
 from rules.d100.initiative import EndEncounter, Initiative, Reorder
 from rules.d100.sheet import Breakdown, State
-from tests.support.cast import armed, key, sheet
+from rules.engine import Text
+from tests.support.cast import PISTOL, armed, key, sheet
 from tests.support.desk import declare, error, fill, free_roll, orders
 
 
@@ -291,6 +292,18 @@ def test_a_weapon_that_is_gone_is_not_replaced_by_another(table):
     amend(table, table.ines, firearms={})
 
     assert "Choose what Inés does" in error(queue(table).press("Resolve the round"))
+
+
+def test_a_new_weapon_under_the_declared_ones_key_is_chosen_by_the_gm_and_marked(table):
+    declare(table, "ana", "fire:f1:single", table.thug)
+    amend(table, table.ines, firearms={"f1": replace(PISTOL, name=Text("Shotgun"))})
+
+    desk = queue(table).press("Resolve the round")
+
+    assert error(desk) == "Choose what Inés does."
+    desk = desk.press("Update the odds", orders((table.ines, "move", "fire:f1:single")))
+    assert desk.texts(".difference") == ["Not as declared. Inés · weapon: Pistol → Shotgun"]
+    assert error(fill(desk, "attack", "Roll")).startswith("Weapon")
 
 
 def test_cover_stays_with_the_target_and_each_target_has_their_own(table, dice):

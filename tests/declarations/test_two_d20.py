@@ -13,7 +13,7 @@ from rules.two_d20.sheet import Ending, Focus, Injury
 from rules.two_d20.stage import Place
 from rules.two_d20.turns import Arrange
 from tests.support.cast import key
-from tests.support.crew import d20
+from tests.support.crew import PISTOL, d20
 from tests.support.desk import error, fill, free_roll
 
 MISS = d20(15, 15, 15)
@@ -161,6 +161,17 @@ def test_a_weapon_that_is_gone_is_named_by_its_field(fight):
     assert queue(fight).texts(".declared .fault") == [
         "What was chosen under “It is” is no longer on offer. Choose again."
     ]
+
+
+def test_a_new_weapon_under_the_declared_ones_key_is_chosen_by_the_gm_and_marked(fight):
+    shoot(fight)
+    amend(fight, fight.ines, weapons={"a1": replace(PISTOL, name=Text("Shotgun"))})
+
+    desk = queue(fight).press("Roll")
+
+    assert error(desk).startswith("Weapon")
+    desk = desk.press("Update the odds", {"attack-weapon": "a1"})
+    assert desk.texts(".difference") == ["Not as declared. Inés · weapon: Pistol → Shotgun"]
 
 
 def test_an_old_tab_changes_only_what_its_player_changed(fight):

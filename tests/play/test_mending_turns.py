@@ -130,6 +130,7 @@ def test_a_voided_shot_is_the_next_rounds_order_only_if_the_gm_says_and_is_marke
     mend(cast, declared)
     desk = free_roll(cast).press("Resolve the round")
     assert error(desk).startswith("Inés’s declaration was for an earlier turn.")
+    assert "Roll it from the Attack tab first" in error(desk)
     assert "For round 1: “Fire Pistol: one shot → The stranger”" in desk.text
 
     desk = desk.press("Update the odds", orders((cast.ines, "move", "fire:f1:single")))

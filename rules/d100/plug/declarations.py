@@ -31,6 +31,7 @@ from rules.plug.declarations import (
     Detail,
     Part,
     characters,
+    weapon_details,
 )
 from rules.plug.words import yes_or_no
 
@@ -52,6 +53,7 @@ def _details(table: Table[Sheet], actor: str, plan: Facts) -> dict[str, Detail]:
     details = {
         "action": Detail(move, offered[move][0] if move in offered else _("no longer possible")),
         "stays": Detail(bool(plan.get("stays")), yes_or_no(plan.get("stays"))),
+        **weapon_details(table[actor].sheet.weapons, move, plan),
     }
     if number := plan.get("round"):
         details["round"] = Detail(number, str(number))

@@ -15,6 +15,7 @@ from rules.plug.declarations import (
     Detail,
     Part,
     characters,
+    weapon_details,
 )
 from rules.plug.words import yes_or_no
 from rules.two_d20.aims import Purpose
@@ -64,6 +65,7 @@ def _action(table: Table[Sheet], actor: str, plan: Facts) -> dict[str, Detail]:
     label = dict(kinds_of_action(table, actor)).get(what, _("no longer possible"))
     return {
         "action": Detail(what, label),
+        **weapon_details(table[actor].sheet.weapons, what, plan),
         **_chosen(table, actor, plan),
         "bought": Detail(bought, str(bought)),
         "critical": Detail(bool(plan.get("critical")), yes_or_no(plan.get("critical"))),

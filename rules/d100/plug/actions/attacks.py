@@ -17,6 +17,7 @@ from rules.d100.stage import turn_of
 from rules.d100.targets import cover_of, is_down
 from rules.engine import Facts, Modifier, Step, Table
 from rules.plug.actions import RESHAPES, ActionForm, Cue, modifier_fields, modifier_in, who
+from rules.plug.declarations import weapon_was_replaced
 from rules.plug.fields import Chips, ManyChips
 
 UNARMED = "unarmed"
@@ -85,7 +86,8 @@ class AttackForm(ActionForm[Sheet]):
         kind, _colon, rest_of_move = str(declared.get("move", "")).partition(":")
         arm, _colon, way = rest_of_move.partition(":")
         if declared:
-            defaults = [arm or kind]
+            replaced = weapon_was_replaced(sheet.weapons, declared["move"], declared)
+            defaults = [] if replaced else [arm or kind]
         weapon = sheet.weapons.get(self.offer_following("weapon", weapons.items(), *defaults))
         skills = skill_choices(sheet, Characteristic.BODY, Characteristic.SPEED)
         self.offer("skill", [("", gettext("The weapon’s own")), *skills])

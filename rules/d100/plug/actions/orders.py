@@ -16,7 +16,7 @@ from rules.d100.rounds import against_order
 from rules.d100.sheet import Sheet
 from rules.d100.stage import SetPiece, encounter_of, encounter_with, turn_of, with_encounter
 from rules.engine import Facts, Refusal, Table
-from rules.plug.declarations import DeclarationForm, Declared
+from rules.plug.declarations import DeclarationForm, Declared, weapon_name
 from rules.plug.fields import LineField, ManyChips
 from rules.plug.rows import flag
 from rules.plug.table_forms import NOBODY
@@ -185,7 +185,8 @@ class OrderDeclaration(DeclarationForm[Sheet]):
                 data.pop(name, None)
 
     def plan(self) -> Facts:
-        return {**self.cleaned_data, "round": encounter_of(self.table).round}
+        name = weapon_name(self.table[self.actor].sheet.weapons, self.cleaned_data["move"])
+        return {**self.cleaned_data, "round": encounter_of(self.table).round, "weapon_name": name}
 
     def is_for_same_turn(self, plan: Facts) -> bool:
         return plan.get("round") in (None, encounter_of(self.table).round)

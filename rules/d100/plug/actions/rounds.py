@@ -1,5 +1,6 @@
 """The form in which the GM gives everyone's orders for a round."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
@@ -31,7 +32,7 @@ from rules.d100.sheet import Characteristic, Sheet
 from rules.d100.stage import SetPiece, encounter_of, stage_of
 from rules.engine import Modifier, Refusal, Step, Table
 from rules.plug.actions import Cue, modifier_fields, modifier_in
-from rules.plug.declarations import Declared
+from rules.plug.declarations import Declared, weapon_was_replaced
 from rules.plug.rows import flag
 
 
@@ -101,9 +102,11 @@ class RoundForm(EncounterForm):
         fields = order_fields(self.table, actor, self.cue.labels, aimed_at)
         usual = [key for key in fields if key != "others"]
         if any(is_overdue(self.table, each) for each in self._declarations(actor)):
-            fields["move"].error_messages["required"] = gettext(
+            ask = gettext(
                 "%(name)s’s declaration was for an earlier turn. Choose the action for this one."
-            ) % {"name": name}
+            )
+            sentences = [ask % {"name": name}, *self._owed([actor])]
+            fields["move"].error_messages["required"] = " ".join(sentences)
         self.unlabelled.add(f"{actor}-move")
         fields |= modifier_fields("")
         if self.guns:
@@ -165,7 +168,8 @@ class RoundForm(EncounterForm):
         if is_overdue(self.table, declarations[-1]):
             return {"move": "", "victim": declarations[-1].plan.get("victim")}
         if plans := [each.plan for each in declarations if each.plan]:
-            return dict(plans[-1])
+            replaced = weapon_was_replaced(sheet.weapons, plans[-1]["move"], plans[-1])
+            return {**plans[-1], "move": ""} if replaced else dict(plans[-1])
         last = declarations[-1]
         if last.target != actor and means_attack(sheet, last.skill, last.target):
             order = Order(Action.ATTACK, last.target or "", weapon_for(sheet, last.skill))
@@ -237,15 +241,18 @@ class RoundForm(EncounterForm):
             for actor in self.actors
         }
 
-    def cautions(self) -> list[str]:
-        orders = self._orders().items()
+    def _owed(self, actors: Iterable[str]) -> list[str]:
         lost = gettext(
             "%(name)s has a voided attack to make again. Roll it from the Attack tab first, "
             "or it is lost when this round ends."
         )
-        owed = (self.table[a] for a in self.encounter.order if self.encounter.turn(a).owed)
+        owed = (self.table[actor] for actor in actors if self.encounter.turn(actor).owed)
+        return [lost % {"name": actor.name} for actor in owed if not actor.retired]
+
+    def cautions(self) -> list[str]:
+        orders = self._orders().items()
         return [
-            *(lost % {"name": actor.name} for actor in owed if not actor.retired),
+            *self._owed(self.encounter.order),
             *(each for pair in orders for each in order_cautions(self.table, *pair)),
         ]
 

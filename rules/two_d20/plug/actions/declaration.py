@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 
 from rules.engine import Facts, Refusal, Step, Table
 from rules.keys import in_order
-from rules.plug.declarations import DeclarationForm
+from rules.plug.declarations import DeclarationForm, weapon_name
 from rules.plug.fields import LineField
 from rules.plug.rows import flag
 from rules.two_d20.aims import Aim, Purpose
@@ -138,6 +138,8 @@ class PlanDeclaration(DeclarationForm[Sheet]):
 
     def plan(self) -> Facts:
         data, encounter = self.cleaned_data, encounter_with(self.table, self.actor)
+        name = weapon_name(self.table[self.actor].sheet.weapons, data["what"])
+        data = {**data, "weapon_name": name}
         if encounter is None:
             return data
         zone = str(encounter.zones[self._move().place.zone]) if data["beside"] else data["zone"]

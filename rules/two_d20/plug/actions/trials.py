@@ -10,6 +10,7 @@ from django.utils.translation import gettext_lazy as _
 from rules.engine import Modifier, Step, Table
 from rules.keys import in_order
 from rules.plug.actions import RESHAPES, ActionForm, Cue, who
+from rules.plug.declarations import weapon_was_replaced
 from rules.plug.display import WoundLine
 from rules.plug.fields import Chips, LineField, ManyChips
 from rules.plug.rows import flag, rating
@@ -84,10 +85,11 @@ class AttackForm(TrialForm):
         choices = {key: f"{s.label} {s.value}" for key, s in stats.items()} | {
             "unarmed": gettext("Unarmed")
         }
-        declared = self.planned(actor)
-        key = self.offer_following(
-            "weapon", choices.items(), *([declared] if declared else choices)
-        )
+        declared, plan = self.planned(actor), self.plan_of(actor)
+        defaults = [declared] if declared else list(choices)
+        if weapon_was_replaced(weapons, plan.get("what", ""), plan):
+            defaults = []
+        key = self.offer_following("weapon", choices.items(), *defaults)
         weapon = weapons.get(key, UNARMED)
         if self.restamp("armed", f"{actor} {key}") and not self.strict:
             self.values.pop(self.add_prefix("attribute"), None)
