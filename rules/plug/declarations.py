@@ -17,7 +17,7 @@ ACTION, MOVE = "action", "move"  # the parts that a declaration can have
 class Declared:
     """An intention that has not been carried out or closed."""
 
-    stamp: str  # differs whenever what was declared does
+    stamp: str  # a hash, which changes whenever the declaration does
     actor: str
     text: str
     skill: str = ""
@@ -30,7 +30,7 @@ class Declared:
 
 @dataclass(frozen=True)
 class Detail:
-    """One thing that can be declared, such as a target: a value to compare, and its words."""
+    """One thing that can be declared, such as a target: a value to compare, and its label."""
 
     value: object
     words: str
@@ -38,7 +38,7 @@ class Detail:
 
 @dataclass(frozen=True)
 class Act:
-    """What a step has one character do. The keys of `details` are those of `words.DETAILS`."""
+    """What one character does in a step. The keys of `details` are those of `DETAILS`."""
 
     actor: str
     kind: str
@@ -92,13 +92,13 @@ def weapon_details(weapons: Mapping[str, Any], choice: str, plan: Facts) -> dict
 
 
 class DeclarationForm(TableForm[S]):
-    """What a player can say of an intention in the rules' own terms."""
+    """The form in which a player declares an intention in the rules' own terms."""
 
     use_required_attribute = False
     heading: str
     invitation: str  # what the form is called while it is folded away
     rare: ClassVar[tuple[str, ...]] = ()
-    for_gm = False  # a GM is checking it, so its objections may tell of any sheet
+    for_gm = False  # a GM is checking it, so its objections may reveal any sheet
 
     def __init__(self, table: Table[S], actor: str, data: QueryDict | None, plan: Facts) -> None:
         super().__init__(data, initial=dict(plan), prefix="plan")
@@ -123,7 +123,7 @@ class DeclarationForm(TableForm[S]):
         return True
 
     def cautions(self) -> list[str]:
-        """Why it may come to nothing, though it is accepted."""
+        """Warnings that the declaration, though accepted, may have no effect."""
         return []
 
 
@@ -136,14 +136,14 @@ class Declarations(ABC, Generic[S]):
 
     @abstractmethod
     def parts(self, table: Table[S], declared: Declared) -> list[Part]:
-        """In their order, with those that are done."""
+        """The declaration's parts in order, including those that are done."""
 
     @abstractmethod
     def acts(self, table: Table[S], step: Step[S]) -> list[Act]:
-        """Empty for a step that is none of the things that can be declared."""
+        """What the step does, in terms that can be declared. Empty if there are none."""
 
     def expected(self, table: Table[S], step: Step[S]) -> list[Act]:
-        """With the acts of the steps that it will lead to, as far as they are known."""
+        """Like `acts`, plus those of the steps that it will lead to, as far as they are known."""
         return self.acts(table, step)
 
     @abstractmethod

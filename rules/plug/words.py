@@ -1,4 +1,4 @@
-"""Words that every system shares."""
+"""Translated strings that every system shares."""
 
 from fractions import Fraction
 

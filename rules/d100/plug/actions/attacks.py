@@ -121,7 +121,7 @@ class AttackForm(ActionForm[Sheet]):
         return plan if attacks and plan.get("victim") != HORDE else {}
 
     def _defences(self, victim: str) -> list[tuple[str, str]]:
-        """The first is what happens if the GM says nothing."""
+        """The target's defence options. The first is the default."""
         turn = turn_of(self.table, victim)
         order, move = turn.order, self._plan_of(victim).get("move")
         if order is None and move in ("dodge", "block") and not turn.done:
@@ -133,7 +133,7 @@ class AttackForm(ActionForm[Sheet]):
         return [("", undefended), dodges]
 
     def _add_cover(self, victim: str, others: list[str]) -> None:
-        """Each target has their own."""
+        """Adds a cover field for each target."""
         if self.restamp("covered", victim) and not self.fresh and not self.strict:
             self.values.pop(self.add_prefix("cover"), None)
         self.fields["cover"] = cover(gettext("Target’s cover"), cover_of(self.table, victim))

@@ -72,7 +72,7 @@ def _victims(
 def order_fields(
     table: Table[Sheet], actor: str, labels: Mapping[str, str], kept: Iterable[str] = ()
 ) -> dict[str, forms.Field]:
-    """The part of an order that is the player's to give."""
+    """The fields of an order that the player fills in."""
     encounter, victims = encounter_of(table), list(_victims(table, actor, labels, kept).items())
     offered = [(value, label) for value, (label, _order) in moves(table, actor).items()]
     fields: dict[str, forms.Field] = {
@@ -127,7 +127,7 @@ def order_from(table: Table[Sheet], actor: str, data: Facts) -> Order:
 
 
 def order_cautions(table: Table[Sheet], actor: str, order: Order) -> list[str]:
-    """Why an order that the rules allow may come to nothing."""
+    """Warnings that an allowed order may have no effect."""
     if order.action is Action.ATTACK:
         down = [v for v in (order.victim, *order.others) if targets.is_down(table, v)]
         sentence = _("%(target)s is down. When %(name)s’s turn comes, the GM says what happens.")
@@ -146,7 +146,7 @@ def order_cautions(table: Table[Sheet], actor: str, order: Order) -> list[str]:
 
 
 class OrderDeclaration(DeclarationForm[Sheet]):
-    """Once a character has had their turn, it is for the next round."""
+    """A player's order for this round, or for the next if the character has had their turn."""
 
     rare = ("others",)
 

@@ -76,7 +76,7 @@ class RoundForm(EncounterForm):
                     self.stale.append(changed % {"name": name})
 
     def _waiting(self, actor: str) -> list[Declared]:
-        """A private aside is no order for the round, unless it was declared as one."""
+        """The actor's declarations for the round. A private one in plain text counts if opened."""
         return [
             each
             for each in self.cue.declarations
@@ -177,7 +177,7 @@ class RoundForm(EncounterForm):
         return {"move": "other"}
 
     def _npc_order(self, actor: str, victim: str) -> Order:
-        """What it did last round, or else the first thing that the rules allow."""
+        """An NPC's default order: last round's, or else the first that the rules allow."""
         offered = [
             replace(order, victim=victim) for _label, order in moves(self.table, actor).values()
         ]
