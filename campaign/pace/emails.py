@@ -56,7 +56,8 @@ def _section(words: Worded) -> str:
 
 
 def _subject(items: Sequence[Worded], preference: Preference) -> str:
-    if preference.mail == Preference.Mail.DIGEST:
+    only_reminders = all(item.notice.kind == Notice.Kind.REMINDER for item in items)
+    if preference.mail == Preference.Mail.DIGEST and not only_reminders:
         subject = ngettext(
             "Your daily digest: %(count)s notification",
             "Your daily digest: %(count)s notifications",

@@ -31,7 +31,10 @@ def mail_time(preference: Preference, kind: str) -> datetime | None:
     if preference.mail == Preference.Mail.OFF or kind in preference.muted:
         return None
     now = timezone.now()
-    return next_digest(preference.user, now) if preference.mail == Preference.Mail.DIGEST else now
+    # A reminder goes at once, since its deadline may fall before the next digest.
+    if preference.mail == Preference.Mail.DIGEST and kind != Kind.REMINDER:
+        return next_digest(preference.user, now)
+    return now
 
 
 def speaking_for(scene: Scene, character: Character | None) -> list[Member]:

@@ -84,6 +84,12 @@ def test_at_the_deadline_orders_enter_the_queue_once_others_pass_and_no_die_fall
     assert f"Standing orders {ORDERS}" in paced.browser("gm").get("/queue/").text
 
 
+def test_a_reminder_does_not_wait_for_the_digest(paced, later):
+    paced.browser("ben").get("/notifications/settings/").press("Save", {"mail": "digest"})
+    later(hours=18)  # two hours before the digest
+    assert "ben: Reminder: Tomás is awaited" in subjects(tick())
+
+
 def test_the_gm_is_reminded_too_and_nothing_is_done_for_them(paced, later):
     paced.declare()
     say(paced, paced.tomas)

@@ -63,7 +63,10 @@ class MailForm(forms.Form):
         label=_("Mail me"),
         widget=Chips,
         choices=Preference.Mail.choices,
-        help_text=_("The digest goes out at 8:00 in your time zone, if there is anything to tell."),
+        help_text=_(
+            "The digest goes out at 8:00 in your time zone, if there is anything to tell. "
+            "Reminders of a deadline do not wait for it."
+        ),
     )
     topics = forms.MultipleChoiceField(
         label=_("About"),
