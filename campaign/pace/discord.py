@@ -49,6 +49,9 @@ def _send_next(webhook: Webhook) -> None:
     unsent = webhook.announcements.filter(refusal="").select_related("post__scene")
     if not (announcement := unsent.order_by("pk").first()):
         return
+    if not webhook.campaign.members.seated().filter(pk=webhook.connected_by_id or 0).exists():
+        _fail(webhook, Fault.LEFT, "")  # or they would go on reading in a channel of their own
+        return
     try:
         webhook_address.checked(webhook.url)  # the operator may have changed the list
         with translation.override(webhook.language):

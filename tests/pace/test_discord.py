@@ -7,11 +7,11 @@ import pytest
 from campaign.pace import discord, dispatch, webhook_address
 from campaign.pace.actions import channels
 from campaign.pace.models import Announcement, Webhook
-from campaign.play.actions import posting
-from campaign.table.models import Campaign
+from campaign.play.actions import departures, posting
+from campaign.table.models import Campaign, Role
 from campaign.table.refusal import Refused
 from campaign.threads import actions as threads
-from campaign.threads.models import Circle
+from campaign.threads.models import Circle, Voice
 from tests.support.discord import CHANNEL, PATH, discord_on_loopback
 from tests.support.pacing import fails_unable_to_write, narrate, subjects, tick
 
@@ -264,7 +264,9 @@ def test_a_global_limit_stops_other_campaigns_too(cast, mock, later, is_global, 
     other = Campaign.objects.create(name="Other", slug="other", system_key="d100")
     narrate(cast)
     dispatch.run()
-    hook = Webhook.objects.create(campaign=other, url=mock.url.replace("123", "456"), language="en")
+    gm = other.members.create(user=cast.gm.user, role=Role.GM)
+    url = mock.url.replace("123", "456")
+    hook = Webhook.objects.create(campaign=other, connected_by=gm, url=url, language="en")
     hook.announcements.create()
     mock.answers.append((429, {}, {"retry_after": 30, "global": is_global}))
     tick()
@@ -320,3 +322,19 @@ def test_an_address_is_refused_by_its_fault(url, cause):
 def test_an_address_keeps_its_thread_and_nothing_else():
     typed = f" HTTPS://Discord.com{PATH}?wait=false&thread_id=9#x\n"
     assert webhook_address.checked(typed) == f"https://discord.com{PATH}?thread_id=9"
+
+
+def test_posts_wait_once_the_gm_who_connected_it_is_removed(cast, mock):
+    departures.hand_over(cast.gm, cast.ben, Role.PLAYER)
+    posting.publish(cast.ben, cast.scene, "She can still read this.", Voice.NARRATOR)
+    tick()
+    departures.remove(cast.ben, cast.gm)
+    posting.publish(cast.ben, cast.scene, "Not this.", Voice.NARRATOR)
+    tick()
+    assert mock.texts == ["She can still read this."]
+
+    page = cast.browser("ben").get("/notifications/").follow("Discord is not getting the posts")
+    assert "who connected this channel has left" in page.text
+    page.press("Replace the webhook", {"url": mock.url})
+    tick()
+    assert "Not this." in mock.texts

@@ -73,7 +73,7 @@ def connect(gm: Member, url: str, language: str, thread: str = "") -> None:
     take_chair(gm)
     url = webhook_address.checked(url, thread)
     ForumThread.objects.filter(webhook__campaign=gm.campaign).exclude(webhook__url=url).delete()
-    fresh = {"fault": "", "is_forum": False, **Webhook.fresh_start()}
+    fresh = {"connected_by": gm, "fault": "", "is_forum": False, **Webhook.fresh_start()}
     webhook, _made = Webhook.objects.update_or_create(
         campaign=gm.campaign, defaults={"url": url, "language": language, **fresh}
     )

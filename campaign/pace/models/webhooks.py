@@ -3,7 +3,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from campaign.pace.models.deliveries import Delivery
-from campaign.table.models import Campaign
+from campaign.table.models import Campaign, Member
 from campaign.threads.models import Post, Scene
 
 
@@ -22,10 +22,12 @@ class Webhook(Delivery):
         GONE = "gone", _("Discord no longer knows this webhook. Make a new one, and paste it here.")
         MOVED = "moved", _("The address redirects elsewhere, and Candil follows no redirect.")
         RESTORED = "restored", _("The site was restored from a backup. Paste the webhook again.")
+        LEFT = "left", _("The GM who connected this channel has left. Paste a webhook to go on.")
         FORBIDDEN = "forbidden", _("This site no longer allows webhooks to that host.")
 
     campaign = models.OneToOneField(Campaign, models.CASCADE, related_name="+")
     url = models.CharField(max_length=500)  # a password, in effect: never shown or logged
+    connected_by = models.ForeignKey(Member, models.SET_NULL, null=True, related_name="+")
     language = models.CharField(max_length=10)
     fault = models.CharField(max_length=12, choices=Fault, blank=True)
     is_forum = models.BooleanField(default=False)  # learned from Discord's responses
