@@ -8,7 +8,7 @@ from django.db.models import QuerySet
 
 from campaign.ledger.append import Content, Heading, append
 from campaign.ledger.models import Type
-from campaign.play import questions, snapshots
+from campaign.play import audience, questions, snapshots
 from campaign.play.board import Board
 from campaign.play.declarations import Outstanding
 from campaign.play.models import Intention, Resolution
@@ -113,7 +113,7 @@ def _is_the_players(item: Item, choice: Choice, resolution: Resolution, board: B
 
 @compiled
 def _answered(resolution: Resolution) -> QuerySet[Intention]:
-    return Intention.objects.filter(resolution=resolution).select_related("character")
+    return Intention.objects.filter(resolution=resolution).select_related("character", "post")
 
 
 def run(member: Member, resolution: Resolution, board: Board, items: Sequence[Item]) -> None:
@@ -191,11 +191,12 @@ def _heading(
     by_character = [(i.character and str(i.character.uuid), i) for i in intentions]
     own = [i for key, i in by_character if key == plan.actor]
     concerned = [i for key, i in by_character if key in plan.others]
+    quoted = [i for i in own or concerned or intentions if audience.may_quote(resolution.post, i)]
     rules = list(dict.fromkeys(objection.code for objection in plan.objections))
     return replace(
         heading,
         post=resolution.post,
-        intentions=[{"id": i.uuid, "says": Text(i.text)} for i in own or concerned or intentions],
+        intentions=[{"id": i.uuid, "says": Text(i.text)} for i in quoted],
         attempt=attempt,
         override={"rules": rules, "reason": Text(item.override)} if rules else None,
         secret=item.secret,

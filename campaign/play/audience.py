@@ -56,6 +56,22 @@ def require_answered(post: Post, intentions: Sequence[Intention]) -> None:
             )
 
 
+def may_quote(answer: Post, intention: Intention) -> bool:
+    """Whether all the answer's readers can see the intention.
+
+    If not, the log leaves it out: even with its words withheld, it would show that it exists.
+    """
+    if intention.post.audience == Audience.EVERYONE:
+        return True
+    circle = readers.circle_of(answer)
+    if answer.audience == Audience.GMS:  # not shared yet
+        meant = list(answer.recipients.all())
+        circle = Circle.of(*meant) if meant else EVERYONE
+    hearers = readers.witnesses(answer.scene, circle)
+    inside = readers.witnesses_of(intention.post)
+    return hearers is not None and not any(readers.left_out(each, inside) for each in hearers)
+
+
 def shown_entries() -> QuerySet[Entry]:
     """The entries that every reader of their post may see."""
     return Entry.objects.filter(~Q(visibility=Visibility.SECRET) | Q(opening__isnull=False))

@@ -68,13 +68,19 @@ def test_a_private_intention_is_answered_in_private_until_it_is_revealed(cast):
     assert not open_faces(cast.campaign)
 
 
-def test_a_private_intention_answered_in_public_keeps_its_words(cast):
+@pytest.mark.parametrize("visibility", ["open", "private"])
+def test_a_private_intention_answered_to_more_readers_leaves_no_trace(cast, visibility):
     intention = whisper(cast)
-    cast.browser("gm").get(intention).press("Roll", {"circle": []})
-    assert cast.rolls.get().visibility == "open"
-    his = everything(cast, "ben")
-    assert "pick the lock" not in his
-    assert str(intention.post.uuid) not in his
+    circle = [] if visibility == "open" else [key(cast.ines), key(cast.tomas)]
+    cast.browser("gm").get(intention).press("Roll", {"circle": circle})
+    assert cast.rolls.get().visibility == visibility
+    his = everything(cast, "ben") + cast.browser("ben").get(cast.rolls.get()).html
+    for trace in ("pick the lock", intention.uuid, intention.post.uuid, "<dd>[private]"):
+        assert str(trace) not in his
+
+
+def test_a_private_answer_logs_its_private_intention(cast):
+    cast.browser("gm").get(whisper(cast)).press("Roll")
     assert "pick the lock" in cast.browser("ana").get(cast.rolls.get()).text
 
 
