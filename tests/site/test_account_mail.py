@@ -111,6 +111,14 @@ def test_a_stranger_at_a_mistyped_address_gets_nothing(cast, ana, delivered):
     assert address_of(cast) == OLD
 
 
+def test_no_reset_link_goes_to_an_address_that_was_never_confirmed(cast, delivered):
+    EmailAddress.objects.filter(user=cast.ana.user).update(verified=False)
+    ask_for_reset(OLD)
+    [letter] = delivered()
+    assert "was never confirmed" in letter.get_content()
+    assert "/reset/" not in letter.get_content()
+
+
 def test_a_change_can_be_corrected_asked_again_or_cancelled(cast, ana, delivered):
     confirm(ask_to_change(ana))
     page = ask_to_change(ana, email="ana@example.net").press("Mail the link again")

@@ -103,9 +103,16 @@ class Adapter(DefaultAccountAdapter):  # type: ignore[misc]
         return not mail_is_only_saved()
 
     def send_password_reset_mail(self, user: User, email: str, context: dict[str, Any]) -> None:
-        """Sends no reset link to a new address that is still unconfirmed."""
-        if email.lower() == user.email.lower():
+        """A link goes only to a confirmed address, since a mistyped one is a stranger's.
+
+        With no mail server, whoever runs the site passes the link on to someone they know.
+        """
+        if email.lower() != user.email.lower():
+            return
+        if user.is_confirmed or mail_is_only_saved():
             super().send_password_reset_mail(user, email, context)
+        else:
+            self.send_mail("account/email/password_reset_unconfirmed", email, {"user": user})
 
     def send_notification_mail(
         self,
