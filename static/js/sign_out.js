@@ -11,8 +11,12 @@ function explain(form, text) {
 }
 
 // Keeps the remaining drafts: they are the only copies for an account whose sign-in expired here.
+// The hashes that "Verify this log" remembers hold nobody's words, and are what shows a rewritten log.
+const KEPT = [PREFIX, "candil:head:", "candil:chain:"];
+
 function clearStorage() {
-  attempt(() => Object.keys(localStorage).forEach((key) => key.startsWith(PREFIX) || localStorage.removeItem(key)));
+  const isKept = (key) => KEPT.some((start) => key.startsWith(start));
+  attempt(() => Object.keys(localStorage).forEach((key) => isKept(key) || localStorage.removeItem(key)));
   attempt(() => sessionStorage.clear());
 }
 

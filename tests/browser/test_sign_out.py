@@ -38,7 +38,7 @@ def test_signing_out_saves_what_only_the_browser_has_and_clears_it(cast, stormy)
     notes, account = scene.context.new_page(), scene.context.new_page()
     notes.goto(cast.url("edit_notes", cast.ines))
     account.goto("/account/")
-    account.evaluate("localStorage.setItem('candil:chain:/log', '1')")
+    account.evaluate("localStorage.setItem('anything else', '1')")
     notes.evaluate("sessionStorage.setItem('candil typed', 'A title')")
     for page in (scene, notes):
         page.route("**/draft*/**", lambda route: route.abort())
@@ -57,6 +57,17 @@ def test_signing_out_saves_what_only_the_browser_has_and_clears_it(cast, stormy)
     for page in (scene, notes, account):
         expect(page.locator(".masthead").get_by_role("link", name="Sign in")).to_be_visible()
         assert set(page.evaluate(STORED)) <= {"/"}  # htmx notes the present path
+
+
+def test_signing_out_keeps_the_head_that_was_verified(cast, stormy):
+    page = stormy(where=cast.url("log"))
+    page.get_by_role("button", name="Verify this log").click()
+    expect(page.get_by_text("This browser now remembers")).to_be_visible()
+    sign_out(page)
+    sign_in(page, "ana")
+    page.goto(cast.url("log"))
+    page.get_by_role("button", name="Verify this log").click()
+    expect(page.get_by_text("where this browser last verified")).to_be_visible()
 
 
 def test_words_typed_after_the_sign_in_expired_wait_for_their_writer(cast, stormy):
