@@ -46,6 +46,22 @@ def test_what_back_puts_in_a_form_replaces_no_newer_value_unasked(cast, visit, c
     expect(page.locator(".conflict .value")).to_have_text(["22", "11"] if changed else [])
 
 
+@pytest.mark.parametrize("changed", [True, False])
+def test_nor_does_it_without_scripts(cast, visit, changed):
+    url = cast.url("edit_notes", cast.ines)
+    page = visit(cast.ana, url, java_script_enabled=False)
+    page.locator("#id_body").fill("Hers.")
+    with page.expect_navigation():
+        page.get_by_role("link", name="Ana", exact=True).click()
+    if changed:
+        cast.browser("gm").get(url).press("Save", {"body": "The GM’s."})
+    page.go_back()
+    expect(page.locator("#id_body")).to_have_value("Hers.")
+    with page.expect_navigation():
+        page.get_by_role("button", name="Save").click()
+    expect(page.locator(".conflict .value")).to_have_text(["Hers.", "The GM’s."] if changed else [])
+
+
 def test_an_autosaved_edit_is_merged_with_a_later_one(cast, visit):
     post = posting.publish(cast.ana, cast.scene, "One.\n\nTwo.", cast.ines)
     laptop = visit(cast.ana, cast.url("edit_post", post))

@@ -46,9 +46,16 @@ class Drawn(msgspec.Struct, omit_defaults=True):
     def sent_in(cls, data: Mapping[str, Any]) -> "Drawn":
         """Reads the hidden field. If it is missing, every difference is a conflict."""
         try:
-            return msgspec.json.decode(data.get(FIELD, ""), type=cls)
+            drawn = msgspec.json.decode(data.get(FIELD, ""), type=cls)
         except (msgspec.DecodeError, RecursionError):
             return cls()
+        if "scriptless" in data and not data.get("as-drawn"):  # refilled from an older page
+            return cls(existed=drawn.existed)
+        return drawn
+
+    @property
+    def digest(self) -> str:
+        return _digest(sorted(self.base.items()))
 
     def __str__(self) -> str:
         return json.dumps(msgspec.to_builtins(self), ensure_ascii=False, sort_keys=True)
