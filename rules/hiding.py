@@ -27,12 +27,30 @@ _ONLY = {"only", "solo", "solamente", "unicamente"}
 _TO = {"to", "for", "para", "a", "al"}
 _FILLER = {"the", "in", "eyes", "s", "el", "la", "los", "en", "de", "del", "ojos"}
 _FILLER |= _TO | _ONLY | _NOTE | _GM | _WHISPER
+_PEOPLE = _GM | {"player", "players", "jugador", "jugadora", "jugadores", "jugadoras"}
+_ARTICLES = {"the", "el", "la", "los", "las", "lo"}
+_VOCABULARY = _FILLER | _HIDDEN | {"from", "and", "y", "e"}
+
+# These match the result of `_with_names`.
+_NAMES = r"NAME(?: (?:and |y |e )?NAME)*"
+_ONLY_FOR = re.compile(
+    rf"(?:only|solo|solamente|unicamente) (?:for|para|ven?|leen?) {_NAMES}"
+    rf"|for {_NAMES} only|only {_NAMES} (?:can )?(?:sees?|reads?) this"
+)
+_KEPT_FROM = re.compile(rf"(?:only|solo|(?:hidden|hide|secret) from) {_NAMES}")
+_TO_SOMEONE = re.compile(
+    r"\b(?:to|for|para|a|al) NAME|\bpriv|\bsecret[oa]? (?:to|for|para) (?!siempre|now)\w+$"
+)
 
 _TAG = re.compile(
     r"(?P<bracket>[\[［<{(])(?<!\\.)\s{0,9}(?P<slash>[/\\]\s{0,9})?"
     r"(?P<head>[^\[\]［］<>{}()=:\n]{1,80})(?P<end>[=:\]］>})]?)"
 )
 _LABEL = re.compile(r"^[ \t>*_#-]{0,9}(?P<head>[^\W\d_][^\[\]<>{}()=:.!?\n]{1,60}):", re.MULTILINE)
+_PRIVATE_LINE = re.compile(
+    r"^[ \t>*_#-]{0,9}(?P<mark>\(priva(?:te|do)\)|priva(?:te|do)[*_]{0,3}:)",
+    re.IGNORECASE | re.MULTILINE,
+)
 _LINK = re.compile(r"[^\[\]\n]{0,200}\]\((?:https?:|mailto:|/)")
 _WORD = re.compile(r"[^\W\d_]+")
 _OTHER = re.compile(
@@ -52,6 +70,16 @@ def _resembles(word: str, known: tuple[str, ...], cutoff: float) -> bool:
 
 def _words(head: str) -> list[str]:
     return _WORD.findall(fold(head))
+
+
+def _with_names(head: str) -> str:
+    """The folded words without articles, and with “NAME” for each that seems to be a person."""
+    words = [(fold(typed), typed[0].isupper()) for typed in _WORD.findall(head)]
+    return " ".join(
+        "NAME" if word in _PEOPLE or (is_capital and word not in _VOCABULARY) else word
+        for word, is_capital in words
+        if word not in _ARTICLES
+    )
 
 
 def _says_hidden(words: list[str], *, to_someone: bool = False) -> bool:
@@ -84,6 +112,16 @@ def _is_addressed(words: list[str]) -> bool:
     return is_short and first in _HIDDEN | _WHISPER | _TO | _ONLY
 
 
+def _hides_in_prose(head: str, *, allow_labels: bool) -> bool:
+    """Outside square brackets it must name readers: “oculto para Inés”, not “oculto a la vista”."""
+    words, named = _words(head), _with_names(head)
+    if _says_hidden(words, to_someone=True):
+        return bool(_TO_SOMEONE.search(named))
+    if _says_gm_only(words):
+        return True
+    return not allow_labels and bool(_ONLY_FOR.fullmatch(named))
+
+
 def _is_attempt(tag: re.Match[str], *, allow_labels: bool) -> bool:
     words, end, is_square = _words(tag["head"]), tag["end"], tag["bracket"] in "[［"
     if not words or (is_square and _LINK.match(tag.string, tag.start("head"))):
@@ -92,10 +130,11 @@ def _is_attempt(tag: re.Match[str], *, allow_labels: bool) -> bool:
     if tag["slash"] or (end == "=" and (len(words) == 1 or is_square)):
         known = first in _HIDDEN | _WHISPER | _GM or first.startswith("priv")
         return known or _resembles(first, (*_PRIVATE, "note", "nota", "secret", "hidden"), 0.75)
+    if tag["bracket"] == "(":
+        is_label = end == ":" and _says_hidden(words) and not _says_hidden(words, to_someone=True)
+        return is_label or _hides_in_prose(tag["head"], allow_labels=allow_labels)
     if end == ":":
         return _says_hidden(words) or _says_gm_only(words) or (is_square and _is_addressed(words))
-    if tag["bracket"] == "(":
-        return _says_hidden(words, to_someone=True) or _says_gm_only(words)
     if allow_labels and end:
         return False
     if len(words) == 1 and end:
@@ -105,6 +144,7 @@ def _is_attempt(tag: re.Match[str], *, allow_labels: bool) -> bool:
         or _says_hidden(words)
         or _says_gm_only(words)
         or _names_readers(words)
+        or any(form.fullmatch(_with_names(tag["head"])) for form in (_ONLY_FOR, _KEPT_FROM))
     )
 
 
@@ -114,9 +154,10 @@ def private_mark(text: str, *, allow_labels: bool = False) -> str | None:
         if _is_attempt(tag, allow_labels=allow_labels):
             return tag[0].strip()
     for label in _LABEL.finditer(text):
-        words = _words(label["head"])
-        if _says_hidden(words, to_someone=True) or _says_gm_only(words):
+        if _hides_in_prose(label["head"], allow_labels=allow_labels):
             return f"{label['head']}:"
+    if not allow_labels and (line := _PRIVATE_LINE.search(text)):
+        return line["mark"]
     found = _OTHER.search(text)
     return found and found[0].strip()
 

@@ -5,6 +5,7 @@ from django.core.exceptions import ValidationError
 from hypothesis import given
 from hypothesis import strategies as st
 
+from campaign.table.models import Campaign
 from campaign.table.models.dossiers import Topic
 from campaign.table.refusal import Refused
 from campaign.threads import markup, passages
@@ -50,6 +51,17 @@ ATTEMPTS = [
     "<hidden>Hush</hidden>",
     "Private to Inés: Hush",
     "**Solo para el máster:** Hush",
+    "Solo para Inés: Hush",
+    "For Inés only: Hush",
+    "Only Inés sees this: Hush",
+    "(Sólo para Inés: Hush)",
+    "(solo lo ve Inés) Hush",
+    "[Solo Inés] Hush",
+    "[hidden from Tomás] Hush",
+    "(oculto para los jugadores: Hush)",
+    "(secreto para inés) Hush",
+    "PRIVADO: Hush",
+    "(Privado) Hush",
     "/w gm Hush",
     "<!-- Hush -->",
     "<details>Hush</details>",
@@ -63,6 +75,11 @@ PROSE = [
     "[Note: I am away on Monday] (Nota para el GM: sigilo)",
     "[GM: roll for it] (only joking) [solo] (secret)",
     "Secreto: teme al agua.\nSolo para ti: un regalo.",
+    "Secreto a voces: el alcalde bebe.\nEscondida al fondo: una caja.",
+    "Lleva un cuchillo (oculto a la vista) y una carta (escondida para siempre).",
+    "A key (hidden for years) and a door (hidden to the left).\nHidden for now: the map.",
+    "Solo Inés lo sabía: el pozo.\nOnly Tomás answered: “No.” (Only Inés laughs.)",
+    "Private Hudson: Sir! (solo para asustarla) un colegio (privado) [hidden from view]",
     "[secret](https://example.org) [hidden map](/c/x/)",
     r"\[secret to Inés: shown] \<!-- shown --> \||shown\||",
     "a || b, and/w hat (spoiler: it ends well) [spoiled milk]",
@@ -164,3 +181,16 @@ def test_the_editor_keeps_what_it_stops(cast, typed):
     assert Post.objects.count() == 1
     with pytest.raises(Refused):
         dossiers.write(cast.gm, cast.ines, Topic.DESCRIPTION, typed)
+
+
+def test_a_mark_that_is_already_stored_does_not_block_a_change_to_another_field(cast):
+    Campaign.objects.update(description="GM only: bring dice")
+    page = cast.browser("gm").get(cast.url("settings"))
+    page.press("Save", {"name": "The Ford"})
+    assert Campaign.objects.values_list("name", "description").get() == (
+        "The Ford",
+        "GM only: bring dice",
+    )
+    page = cast.browser("gm").get(cast.url("settings"))
+    page = page.press("Save", {"description": "GM only: the miller did it"})
+    assert "nothing can be hidden in this field" in page.text

@@ -23,8 +23,9 @@ from campaign.table.actions.members import take_seat
 from campaign.table.models import Member
 from campaign.table.refusal import Refused
 from campaign.views.forms.merge import Conflict, Drawn, Merge
-from campaign.views.forms.values import forms_in, is_valid
+from campaign.views.forms.values import fields_in, forms_in, is_valid
 from campaign.views.http import idempotency
+from rules.plug.fields import refuse_hiding
 
 T = TypeVar("T")
 
@@ -92,6 +93,11 @@ class Edit(Generic[T]):
         self.conflicts, self.lost, self.changed = merge.conflicts, merge.lost, merge.changed
         self.news = merge.before.news(stored) if vouching else []
         self.merged_text = merge.merged_text
+        # A stored text that looks meant to hide something must not block a change to another field.
+        for name, bound in fields_in(self.form).items():
+            if name in merge.stored and name not in self.changed:
+                field = bound.field
+                field.validators = [each for each in field.validators if each is not refuse_hiding]
 
     def tell_of_merge(self) -> None:
         if self.merged_text:
