@@ -24,7 +24,7 @@ class Monkey:
     def scramble(self, form, chance):
         """Other values for some of the form's fields, among those that it offers."""
         rng, offered, values = self.rng, {}, {}
-        for field in form.select("select[name]"):
+        for field in form.select("select[name]:not([hidden] *)"):
             offered[field["name"]] = [option["value"] for option in field.select("option")]
         for field in form.select("input[type=radio]:not([name=action]), input[type=checkbox]"):
             offered.setdefault(field["name"], []).append(field.get("value", "on"))
