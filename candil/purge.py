@@ -37,4 +37,4 @@ def purge(campaign: Campaign) -> None:
     _withdraw(campaign)
     saved_mail.delete(lambda text: campaign.get_absolute_url() in text)
     import_state.discard(campaign)
-    remnants.wipe()
+    transaction.on_commit(remnants.wipe)

@@ -11,6 +11,7 @@ from django.utils import timezone
 
 from campaign.pace import dispatch
 from campaign.pace.actions import channels, passing, timing
+from campaign.pace.models import Notice
 from campaign.play import queue
 from campaign.play.actions import posting, resolving
 from campaign.play.models import Intention
@@ -191,10 +192,8 @@ def resolve_in_private(cast, intention):
 
 def test_the_gm_has_one_intention_until_the_story_moves_on(cast):
     declared, orders = miss_the_deadline(cast, declaring=True)
-    assert subjects(tick()) == [
-        "ana: Time ran out, but what Inés declared in private stands",
-        "gala: Reminder: the table is waiting for you",
-    ]
+    assert subjects(tick()) == ["ana: Time ran out, but what Inés declared in private stands"]
+    assert Notice.objects.filter(member=cast.gm, kind=Notice.Kind.REMINDER).count() == 1
     for role in ("gm", "ana"):
         assert "Replaced by a private declaration" in cast.browser(role).get(orders).text
     resolve_in_private(cast, declared)

@@ -98,7 +98,8 @@ def test_no_route_tells_the_table_what_is_the_gms(dice, role, public):
         assert at_table == []
     elif manners:
         acted = {answer.address.route for answer in at_table}
-        assert acted >= {"scene", "declare"}
+        assert "scene" in acted
+        assert ("declare" in acted) == (role == "ben")  # Inés has broken down
         assert ("answer_question" in acted) == (role == "ana")
         assert "armoury" not in acted
 

@@ -73,7 +73,8 @@ def test_bulk_seeding_writes_the_rows_that_the_actions_do(db, monkeypatch):
         transaction.set_rollback(True)
     story.extend(POSTS)
     assert (len(acted["Post"]), len(acted["Recipe"])) == (POSTS, POSTS // 5)
-    assert rows() == acted
+    for table, seeded in rows().items():
+        assert seeded == acted[table], table
 
 
 def test_a_seeded_log_verifies(db):

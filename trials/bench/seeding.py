@@ -26,6 +26,7 @@ from rules.d100.attempt import Ability
 from rules.d100.checks import SkillCheck
 from rules.d100.sheet import KNOWN_SKILLS, Sheet, Skill, free_skills
 from rules.engine import Dice, Result, Text
+from rules.plug.declarations import ACTION
 from trials.bench import prose
 
 PLAYERS = ("Ada", "Bruno", "Celia", "Dario", "Elsa")
@@ -154,6 +155,7 @@ class Story:
                 post_version=0,
             )
             entry, said, recipe = self._roll(board, chain, step, intention, answer)
+            intention.carried_out = {ACTION: entry.number}
             resolutions.append(resolution)
             intentions.append(intention)
             entries.append(entry)
