@@ -20,7 +20,7 @@ from django.conf import settings
 from django.db import close_old_connections
 
 from campaign.table import disk
-from candil import edge, wsgi
+from candil import middleware, wsgi
 
 Message = dict[str, Any]
 Receive = Callable[[], Awaitable[Message]]
@@ -35,7 +35,7 @@ _pages = ThreadPoolExecutor(4, "page")
 _downloads = ThreadPoolExecutor(1, "download")
 
 
-class _Body:
+class _RequestBody:
     """A request's body. If it is too large or the disk is full, only its start is kept."""
 
     def __init__(self, announced: int) -> None:
@@ -53,14 +53,14 @@ class _Body:
                 self.file.write(chunk)
                 self.file.flush()
         except OSError as error:
-            if not disk.was_full(error):
+            if not disk.is_disk_full_error(error):
                 raise
             self.close()
             self.file, self.refusal = io.BytesIO(), HTTPStatus.INSUFFICIENT_STORAGE
 
     def _check(self) -> None:
         size = max(self.announced, self.received)
-        if size > edge.largest_request():
+        if size > middleware.largest_request():
             self.refusal = HTTPStatus.REQUEST_ENTITY_TOO_LARGE
         elif not disk.has_room(size - self.received):
             self.refusal = HTTPStatus.INSUFFICIENT_STORAGE
@@ -139,14 +139,14 @@ async def _stream(response: Any, receive: Receive, send: Send) -> None:
 
 async def application(scope: Message, receive: Receive, send: Send) -> None:
     environ, loop = _environ(scope), asyncio.get_running_loop()
-    with closing(_Body(int(environ.get("CONTENT_LENGTH", 0)))) as body:
+    with closing(_RequestBody(int(environ.get("CONTENT_LENGTH", 0)))) as body:
         message: Message = {"more_body": True}
         while message.get("more_body"):
             message = await receive()
             if message["type"] == "http.disconnect":
                 return
             body.add(message.pop("body", b""))
-        environ |= {"CONTENT_LENGTH": str(body.file.tell()), edge.REFUSAL: body.refusal}
+        environ |= {"CONTENT_LENGTH": str(body.file.tell()), middleware.REFUSAL: body.refusal}
         body.file.seek(0)
         environ["wsgi.input"] = body.file
         start, response = await loop.run_in_executor(_pages, _respond, environ)

@@ -9,7 +9,7 @@ class Storage(CompressedManifestStaticFilesStorage):  # type: ignore[misc]
     support_js_module_import_aggregation = True
 
 
-def gather() -> None:
+def collect_static() -> None:
     """Call it before any storage is used. Without it, the source files are served unchanged.
 
     An earlier version's files are kept, for pages that are still open.

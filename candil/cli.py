@@ -7,7 +7,7 @@ import re
 import sys
 from collections.abc import Sequence
 
-from candil.commands import background, health, port, transfer, upkeep
+from candil.commands import background, health, maintenance, port, transfer
 
 
 def _head(text: str) -> str:
@@ -42,7 +42,7 @@ def _parser() -> argparse.ArgumentParser:
         type=_head,
         help="an entry's hash that you noted earlier, which the log must still hold",
     )
-    for module in (background, transfer, upkeep, health):
+    for module in (background, transfer, maintenance, health):
         module.add_to(commands)
     commands.add_parser("manage", help="run one of Django's commands")
     return parser
@@ -59,7 +59,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
         return
     options = _parser().parse_args(words)
     if options.command == "beat":
-        health.keep_a_pulse()
+        health.start_heartbeat()
     if "run" in options:
         sys.exit(options.run(options))
     if options.command == "verify":

@@ -26,7 +26,7 @@ def folder(*, demo: bool) -> Path:
     return path.resolve()
 
 
-def occupy(data: Path, *, alone: bool) -> None:
+def lock_folder(data: Path, *, alone: bool) -> None:
     """Locks the data folder until this process and its forks have ended."""
     descriptor = os.open(data / "in-use", os.O_RDWR | os.O_CREAT, 0o600)
     try:

@@ -13,12 +13,12 @@ SLOW_SECONDS = 1.0
 logger = logging.getLogger("candil.request")
 
 # These paths contain secret tokens. A test checks the list against the site's routes.
-_KEYED = "join|applications|setup|demo|feeds|unsubscribe|confirm-email|reset/key|webhooks"
+_TOKEN_PATHS = "join|applications|setup|demo|feeds|unsubscribe|confirm-email|reset/key|webhooks"
 _REST = r"""[^\s'"]+"""
 _SECRETS = [
     re.compile(pattern, re.IGNORECASE | re.MULTILINE)
     for pattern in (
-        rf"(/(?:{_KEYED})/)(?![\w/]+\.py\b){_REST}",
+        rf"(/(?:{_TOKEN_PATHS})/)(?![\w/]+\.py\b){_REST}",
         # A webhook's key may be anywhere in its URL, and urllib3 quotes the path by itself.
         r"""(\b[a-z+]+://)[^\s'"/]+(?=@)""",
         rf"(\bhttps?://[^\s/]+/){_REST}",
@@ -46,7 +46,7 @@ class Formatter(logging.Formatter):
         return redacted(super().format(record))
 
 
-def requests(handler: Handler) -> Handler:
+def log_requests(handler: Handler) -> Handler:
     """Middleware. Successful reads are logged only at `debug`, since open pages poll."""
 
     def middleware(request: HttpRequest) -> HttpResponse:

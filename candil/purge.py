@@ -3,7 +3,7 @@
 from django.db import transaction
 from django.utils import timezone
 
-from campaign.accounts import remnants
+from campaign.accounts import sqlite_wipe
 from campaign.archive import actions as archives
 from campaign.archive.transfer import import_state
 from campaign.pace import saved_mail
@@ -14,10 +14,10 @@ from campaign.threads.models.events import Event
 
 
 @transaction.atomic
-def _withdraw(campaign: Campaign) -> None:
+def _hide(campaign: Campaign) -> None:
     """Hides it like an unfinished import: no account, link or background job leads to it."""
     campaign.lock()
-    archives.forget(archives.exports_of(campaign))
+    archives.delete_jobs(archives.exports_of(campaign))
     for model in (Change, Application, Listing, Invitation, Webhook):
         model._base_manager.filter(campaign=campaign).delete()
     for of_members in (Notice, Feed, Absence):
@@ -34,7 +34,7 @@ def purge(campaign: Campaign) -> None:
 
     If that is interrupted, the tidying job finishes it.
     """
-    _withdraw(campaign)
+    _hide(campaign)
     saved_mail.delete(lambda text: campaign.get_absolute_url() in text)
     import_state.discard(campaign)
-    transaction.on_commit(remnants.wipe)
+    transaction.on_commit(sqlite_wipe.wipe)

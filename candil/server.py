@@ -22,7 +22,7 @@ from candil import assets, data, work
 from candil.backup import layout, saving
 from candil.commands import open_site
 
-SILENCE = 120  # seconds for which a client may read nothing, or be unreachable
+CLIENT_TIMEOUT = 120  # seconds for which a client may read nothing, or be unreachable
 
 
 class Worker(UvicornWorker):  # type: ignore[misc]
@@ -39,7 +39,7 @@ class Worker(UvicornWorker):  # type: ignore[misc]
 
     def run(self) -> None:
         _redact(logging.getLogger("uvicorn.error"))
-        work.keep_going()
+        work.start_in_background()
         super().run()
 
     def notify(self) -> None:
@@ -87,14 +87,14 @@ def _redact(log: logging.Logger) -> None:
 
 def _migrate() -> list[str]:
     lines = []
-    applied, executor = layout.applied(), MigrationExecutor(connection)
+    applied, executor = layout.applied_migrations(), MigrationExecutor(connection)
     pending = executor.migration_plan(executor.loader.graph.leaf_nodes())
     if applied and pending and connection.vendor == "sqlite":
         # The name repeats, so that a start that keeps failing does not fill the disk.
         name = f"before-upgrade-{timezone.now():%Y-%m-%d}-{len(applied)}"
         try:
             lines += [
-                f"The database as it was is saved in {saving.save_aside(name, uploads=False)}"
+                f"The database as it was is saved in {saving.save_safety_copy(name, uploads=False)}"
             ]
         except OSError as error:
             sys.exit(f"Not upgrading, because the database could not be backed up first: {error}")
@@ -116,14 +116,14 @@ def _listen(host: str, port: int) -> socket.socket:
     listener.setsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE, 1)
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     if sys.platform == "linux":
-        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_KEEPIDLE, SILENCE // 2)
-        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT, SILENCE * 1000)
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_KEEPIDLE, CLIENT_TIMEOUT // 2)
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT, CLIENT_TIMEOUT * 1000)
         # Or the kernel would buffer megabytes of a download that nobody is reading yet.
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NOTSENT_LOWAT, 64 * 1024)
     return listener
 
 
-def _greeting(address: str) -> list[str]:
+def _startup_lines(address: str) -> list[str]:
     from campaign.pace import mailing
     from campaign.table.actions import accounts
     from candil import demo
@@ -153,19 +153,19 @@ def serve(host: str, port: int) -> None:
     address = f"http://{name}:{listener.getsockname()[1]}"
     try:
         if not settings.DEBUG:
-            assets.gather()
+            assets.collect_static()
         data.remember_address(settings.DATA, address)
     except OSError as error:
         sys.exit(f"Cannot write in {settings.DATA}: {error}")
     settings.ADDRESS = settings.SITE_URL or address
     try:
         upgrade = _migrate()
-    except layout.Unusable as cause:
+    except layout.BackupError as cause:
         sys.exit(str(cause))
     except DatabaseError as error:
         sys.exit(f"Cannot use the database: {error}")
     lines = [f"Candil is at {address}/ with its data in {settings.DATA}"]
-    lines += [*upgrade, *_greeting(address)]
+    lines += [*upgrade, *_startup_lines(address)]
     # In one write, so that a script that sees the address has the links too.
     print("".join(f"{line}\n" for line in lines), end="", flush=True)
     connections.close_all()

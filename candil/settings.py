@@ -118,9 +118,9 @@ INSTALLED_APPS = [
 ]
 
 MIDDLEWARE = [
-    "candil.edge.health",
-    "candil.edge.behind_tls",
-    "candil.logs.requests",
+    "candil.middleware.health",
+    "candil.middleware.behind_tls",
+    "candil.logs.log_requests",
     "candil.encoding.utf8_only",
     "django.middleware.security.SecurityMiddleware",
     "campaign.views.scenes.quiet_poll.quiet_polls",
@@ -128,12 +128,12 @@ MIDDLEWARE = [
     "csp.middleware.CSPMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.locale.LocaleMiddleware",
-    "candil.edge.room",
+    "candil.middleware.reject_truncated",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
-    "campaign.views.http.language.prefer_the_profile",
-    "campaign.views.accounts.sign_out.leave_nothing",
+    "campaign.views.http.language.locale_middleware",
+    "campaign.views.accounts.sign_out.private_cache_middleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "allauth.account.middleware.AccountMiddleware",
@@ -142,7 +142,7 @@ MIDDLEWARE = [
 
 ROOT_URLCONF = "candil.urls"
 WSGI_APPLICATION = "candil.wsgi.application"
-CSRF_FAILURE_VIEW = "campaign.views.http.errors.stale_form"
+CSRF_FAILURE_VIEW = "campaign.views.http.errors.csrf_failure"
 FORM_RENDERER = "campaign.views.forms.common.Renderer"
 # Far above a post's limit, so that the error page can show an overlong text.
 DATA_UPLOAD_MAX_MEMORY_SIZE = 10 * 1024 * 1024

@@ -19,5 +19,5 @@ urlpatterns = [
 handler400 = "campaign.views.http.errors.bad_request"
 handler403 = "campaign.views.http.errors.forbidden"
 handler404 = "campaign.views.http.errors.not_found"
-handler429 = "campaign.views.http.errors.too_many"
+handler429 = "campaign.views.http.errors.too_many_requests"
 handler500 = "campaign.views.http.errors.server_error"

@@ -22,7 +22,9 @@ class Job:
     name: str
     seconds: int  # between runs
     steps: tuple[str, ...]
-    calls_out: bool = False  # to a server that may hang. Such a job runs in one process at a time
+    contacts_server: bool = (
+        False  # to a server that may hang. Such a job runs in one process at a time
+    )
 
     def run(self) -> None:
         for step in self.steps:
@@ -44,18 +46,18 @@ ACCOUNT_MAIL = Job("account mail", 1, ("campaign.pace.mailing.send_account_mail"
 # Ordered so that each job runs after those that create its work.
 JOBS = (
     Job("pace", 3, ("campaign.pace.outages.work_is_up", "campaign.pace.dispatch.run")),
-    Job("mail", 5, ("campaign.pace.mailing.run",), calls_out=True),
-    Job("webhooks", 5, ("campaign.pace.discord.run",), calls_out=True),
+    Job("mail", 5, ("campaign.pace.mailing.run",), contacts_server=True),
+    Job("webhooks", 5, ("campaign.pace.discord.run",), contacts_server=True),
     Job("archives", 3, ("campaign.archive.jobs.run",)),
     Job(
         "tidying",
         3600,
         (
-            "campaign.pace.dispatch.forget_old_notices",
-            "campaign.pace.mailing.forget_old_mail",
-            "campaign.threads.actions.images.sweep",
-            "campaign.table.actions.applications.sweep",
-            "campaign.archive.jobs.sweep",
+            "campaign.pace.dispatch.delete_old_notices",
+            "campaign.pace.mailing.delete_old_mail",
+            "campaign.threads.actions.images.delete_unused",
+            "campaign.table.actions.applications.delete_old_guest_applications",
+            "campaign.archive.jobs.clean_up",
             "candil.work.forget_sessions",
         ),
     ),
@@ -72,12 +74,12 @@ def tick() -> bool:
     return not failed
 
 
-def keep_going() -> None:
+def start_in_background() -> None:
     """Starts the jobs. Every web worker calls this; one runs them until it dies, then another."""
-    threading.Thread(target=_lead, name="work", daemon=True).start()
+    threading.Thread(target=_run_jobs_as_leader, name="work", daemon=True).start()
 
 
-def _lead() -> None:
+def _run_jobs_as_leader() -> None:
     with (settings.DATA / "work.lock").open("w") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
         # A thread each, so that a slow mail server or a long export holds nothing else up.

@@ -18,14 +18,14 @@ def decode(data: object, shape: type[T]) -> T:
     return msgspec.convert(data, shape)
 
 
-def readable(data: Any) -> Any:
+def unwrap_text(data: Any) -> Any:
     """Replaces each `Text` in encoded data with its plain string."""
     if isinstance(data, list):
-        return [readable(item) for item in data]
+        return [unwrap_text(item) for item in data]
     if isinstance(data, dict):
         if data.keys() == {"text"}:
             return data["text"]
-        return {key: readable(item) for key, item in data.items()}
+        return {key: unwrap_text(item) for key, item in data.items()}
     return data
 
 

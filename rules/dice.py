@@ -9,7 +9,7 @@ from math import comb
 from typing import Literal
 
 from rules.engine import Dice, Refusal
-from rules.typed import plain_signs
+from rules.text_input import plain_signs
 
 MAX_DICE = 100
 MAX_SIDES = 1000

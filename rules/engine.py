@@ -161,16 +161,16 @@ class Step(ABC, Generic[S]):
 
     kind: ClassVar[str]
     # Follows the previous entry without being caused by it, so mending that entry keeps this one.
-    stands_alone: ClassVar[bool] = False
+    is_independent: ClassVar[bool] = False
     # A reroll: correct this entry, not the original.
-    settles: ClassVar[bool] = False
+    is_reroll: ClassVar[bool] = False
 
     @property
     def own_modifiers(self) -> tuple[Modifier, ...] | None:
         """The GM's modifiers, or None for a step that takes none."""
         return getattr(self, "modifiers", None)
 
-    def remodified(self, modifiers: tuple[Modifier, ...]) -> "Step[S]":
+    def with_modifiers(self, modifiers: tuple[Modifier, ...]) -> "Step[S]":
         step: Any = self
         changed: Step[S] = replace(step, modifiers=modifiers)
         return changed
@@ -190,7 +190,7 @@ class Step(ABC, Generic[S]):
     def odds(self, table: Table[S]) -> Odds:
         return Odds()
 
-    def foreseen(self, table: Table[S]) -> Table[S]:
+    def expected_table(self, table: Table[S]) -> Table[S]:
         """The table expected after this step, for checking the action's next step in advance."""
         return table
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from string import ascii_lowercase
 
 
-def in_order(keys: Iterable[str]) -> list[str]:
+def sorted_keys(keys: Iterable[str]) -> list[str]:
     """Sorts keys such as `w2` and `w10` by number. Stored JSON does not keep their order."""
     return sorted(keys, key=lambda key: (len(key), key))
 

@@ -17,16 +17,16 @@ from rules import dice
 from rules.engine import Facts, Refusal
 
 
-class Disagreement(Exception):
+class ReplayMismatch(Exception):
     pass
 
 
 def expect(what: str, logged: object, worked_out: object) -> None:
     if logged != worked_out:
-        raise Disagreement(f"{what} is {logged!r} in the log, but the rules give {worked_out!r}")
+        raise ReplayMismatch(f"{what} is {logged!r} in the log, but the rules give {worked_out!r}")
 
 
-class Thrown:
+class LoggedDice:
     """Dice that return already logged faces, in order."""
 
     def __init__(self, thrown: Iterable[Facts]) -> None:
@@ -34,12 +34,12 @@ class Thrown:
 
     def roll(self, sides: int) -> int:
         if not self.left or self.left[0]["sides"] != sides:
-            raise Disagreement(f"the rules call for a d{sides} that was not thrown")
+            raise ReplayMismatch(f"the rules call for a d{sides} that was not thrown")
         return int(self.left.popleft()["face"])
 
 
 @dataclass(frozen=True)
-class Logged:
+class LoggedEntry:
     kind: str
     outcome: str
     modifiers: list[Facts]
@@ -47,7 +47,7 @@ class Logged:
     detail: Facts
     effects: Facts | None
     house: Facts
-    dice: Thrown
+    dice: LoggedDice
 
 
 def dice_of(detail: Facts) -> list[Facts]:
@@ -62,10 +62,10 @@ def _system(key: str) -> ModuleType:
             return import_module(f"rules.{key}.replay")
     except ModuleNotFoundError:
         pass
-    raise Disagreement(f"this version of Candil has no rule system called {key!r}")
+    raise ReplayMismatch(f"this version of Candil has no rule system called {key!r}")
 
 
-def disagreement(summary: Facts, detail: Facts, effects: Facts | None) -> str | None:
+def find_mismatch(summary: Facts, detail: Facts, effects: Facts | None) -> str | None:
     """Says how the entry differs from what its dice and rules give, or returns None.
 
     With `effects`, damage and wounds are checked too.
@@ -75,7 +75,7 @@ def disagreement(summary: Facts, detail: Facts, effects: Facts | None) -> str | 
         replay = _system(system["key"]).VERSIONS.get(system["version"])
         if replay is None:
             return f"this version of Candil has no version {system['version']} of those rules"
-        logged = Logged(
+        logged = LoggedEntry(
             summary["kind"],
             summary["outcome"],
             summary["modifiers"],
@@ -83,19 +83,19 @@ def disagreement(summary: Facts, detail: Facts, effects: Facts | None) -> str | 
             detail["facts"],
             effects and effects["facts"],
             system["house"],
-            Thrown(dice_of(detail)),
+            LoggedDice(dice_of(detail)),
         )
         if not logged.summary.get("ruled"):  # an override says that it departs from the dice
-            (_plain if logged.kind == "dice" else replay)(logged)
+            (_check_plain_dice if logged.kind == "dice" else replay)(logged)
         expect("the number of dice left over", len(logged.dice.left), 0)
-    except Disagreement as fault:
+    except ReplayMismatch as fault:
         return str(fault)
     except (LookupError, TypeError, ValueError, AttributeError, Refusal) as fault:
         return f"the entry lacks what its rules need ({fault!r})"
     return None
 
 
-def _plain(logged: Logged) -> None:
+def _check_plain_dice(logged: LoggedEntry) -> None:
     throw = dice.parse(logged.summary["notation"]).roll(logged.dice)
     expect("the dice", logged.detail["faces"], [vars(face) for face in throw.faces])
     expect("the total", logged.detail["total"], throw.total)

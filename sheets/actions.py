@@ -4,7 +4,7 @@ from django.db import transaction
 
 from rules import codec
 from rules.plug.system import System
-from sheets.faces import player_sheet
+from sheets.display import player_sheet
 from sheets.models import Sheet
 
 

@@ -3,7 +3,7 @@ from django.utils import timezone
 
 
 class Sheet(models.Model):
-    """Holds GM-only figures. Templates get a `sheets.faces` type, never this.
+    """Holds GM-only figures. Templates get a `sheets.display` type, never this.
 
     Only the system of its owner's campaign can read `data`.
     """

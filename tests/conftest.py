@@ -37,7 +37,7 @@ def _teardown_lifts_the_triggers():
     handle = flush.Command.handle
 
     def lifted(self, **options):
-        with guard.lifted(connections[options["database"]]):
+        with guard.suspended(connections[options["database"]]):
             return handle(self, **options)
 
     with pytest.MonkeyPatch.context() as patch:

@@ -35,7 +35,7 @@ class GMFactory(factory.Factory):
 
     @classmethod
     def _create(cls, model_class, user, system, **settings):
-        return campaigns.found(user, system, campaigns.Settings(**settings))
+        return campaigns.create_campaign(user, system, campaigns.Settings(**settings))
 
 
 class MemberFactory(factory.Factory):

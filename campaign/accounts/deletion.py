@@ -14,7 +14,7 @@ from django.db import models, transaction
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
-from campaign.accounts import remnants
+from campaign.accounts import sqlite_wipe
 from campaign.archive import actions as archives
 from campaign.archive.models import Job
 from campaign.ledger.models import Words
@@ -50,18 +50,20 @@ def delete_account(user: User) -> None:
     names = set(filter(None, [current.name, *current.earlier_names, *former]))
     others = EmailAddress.objects.filter(user=current).values_list("email", flat=True)
     addresses = {current.email, *others}
-    archives.forget(Job.objects.filter(user=current))
+    archives.delete_jobs(Job.objects.filter(user=current))
     for campaign in campaigns.all():
         campaign.lock()  # they may have joined another meanwhile
-        _forget(campaign, list(campaign.members.filter(pk__in=theirs)), names, addresses)
+        _erase_from_campaign(
+            campaign, list(campaign.members.filter(pk__in=theirs)), names, addresses
+        )
     _end_sessions(current)
-    traces = _traces(current, names | addresses)
+    traces = _mail_pattern(current, names | addresses)
     transaction.on_commit(lambda: saved_mail.delete(traces.search), robust=True)
     current.delete()
-    transaction.on_commit(remnants.wipe, robust=True)
+    transaction.on_commit(sqlite_wipe.wipe, robust=True)
 
 
-def _traces(user: User, names: Collection[str]) -> re.Pattern[str]:
+def _mail_pattern(user: User, names: Collection[str]) -> re.Pattern[str]:
     """Matches the user's names and personal links.
 
     The links find mail sent to an earlier address.
@@ -78,23 +80,23 @@ def _end_sessions(user: User) -> None:
     Session.objects.filter(pk__in=own).delete()
 
 
-def _forget(
+def _erase_from_campaign(
     campaign: Campaign, own: list[Member], names: Collection[str], addresses: Collection[str]
 ) -> None:
     for seat in own:
         if seat.user_id:
-            if seat.is_gm and not members.other_gms(seat):
+            if seat.is_gm and not members.has_other_gm(seat):
                 _stop_recruiting(campaign)
             departures.unseat(seat)
     eraser = Eraser(own, names, addresses)  # before the seats lose their characters
-    for key in seats.keys_to_seats(models.CASCADE):
+    for key in seats.foreign_keys_to_member(models.CASCADE):
         key.model._base_manager.filter(**{f"{key.name}__in": own}).delete()
     campaign.applications.filter(answered_by__in=own).update(note="", answered_by=None)
     for image in campaign.images.filter(uploader__in=own, published=False):
         transaction.on_commit(partial(default_storage.delete, image.path))
         image.delete()
     _erase_from_story(campaign, eraser)
-    _strike_from_log(campaign, eraser)
+    _erase_from_log(campaign, eraser)
     _export_again(campaign)
     for seat in own:
         seat.former_user, seat.former_name = None, ""
@@ -104,7 +106,7 @@ def _forget(
 def _export_again(campaign: Campaign) -> None:
     """Deletes finished and running exports, which contain the name, and queues a new one."""
     job = archives.exports_of(campaign).recent().last()
-    archives.forget(archives.exports_of(campaign))
+    archives.delete_jobs(archives.exports_of(campaign))
     if job:
         Job.objects.create(kind=job.kind, user=job.user, campaign=campaign, language=job.language)
 
@@ -129,18 +131,20 @@ def _rewrite(rows: QuerySet[Any], **changes: Change) -> list[int]:
     return list(edits)
 
 
-def _within(value: Any, change: Change, only: str | None = None) -> Any:
+def _map_strings(value: Any, change: Change, only: str | None = None) -> Any:
     """Applies `change` to every string in a JSON value, or to those under the key `only`."""
     if isinstance(value, dict):
-        return {k: _within(item, change, None if k == only else only) for k, item in value.items()}
+        return {
+            k: _map_strings(item, change, None if k == only else only) for k, item in value.items()
+        }
     if isinstance(value, list):
-        return [_within(item, change, only) for item in value]
+        return [_map_strings(item, change, only) for item in value]
     return change(value) if isinstance(value, str) and only is None else value
 
 
 def _erase_from_story(campaign: Campaign, eraser: Eraser) -> None:
     source, drawn = eraser.from_source, eraser.from_html
-    throughout = partial(_within, change=source)
+    throughout = partial(_map_strings, change=source)
     posts = Post.objects.filter(scene__campaign=campaign)
     marked = posts.filter(Q(body__contains="@") | Q(body__contains="["))
     _rewrite(Passage.objects.filter(post__in=marked), html=drawn)
@@ -169,13 +173,15 @@ def _erase_from_story(campaign: Campaign, eraser: Eraser) -> None:
     _rewrite(Campaign.objects.filter(pk=campaign.pk), name=eraser.from_line, description=source)
 
 
-def _strike_from_log(campaign: Campaign, eraser: Eraser) -> None:
+def _erase_from_log(campaign: Campaign, eraser: Eraser) -> None:
     """Deletes each logged text that has the name. Texts are hashed, so none can be edited."""
     words = Words.objects.filter(entry__campaign=campaign).values_list("pk", "text")
-    for key in [key for key, text in in_batches(words) if eraser.found_in(text)]:
+    for key in [key for key, text in in_batches(words) if eraser.appears_in(text)]:
         Words.objects.filter(pk=key).delete()
     # Stored steps can still run, and would log the same text again.
-    strike = partial(_within, change=lambda t: MARK if eraser.found_in(t) else t, only="text")
+    strike = partial(
+        _map_strings, change=lambda t: MARK if eraser.appears_in(t) else t, only="text"
+    )
     _rewrite(Recipe.objects.filter(entry__campaign=campaign), step=strike, then=strike)
     _rewrite(campaign.resolutions.filter(finished_at=None), agenda=strike)
     _rewrite(Question.objects.filter(resolution__campaign=campaign), item=strike)

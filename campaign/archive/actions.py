@@ -13,9 +13,9 @@ from django.utils.translation import gettext as _
 from campaign.archive.models import Job, JobQuerySet, folder
 from campaign.archive.transfer import container, importing
 from campaign.table import disk
-from campaign.table.actions.members import take_chair
+from campaign.table.actions.members import lock_as_gm
+from campaign.table.errors import ActionError
 from campaign.table.models import Campaign, Member, User
-from campaign.table.refusal import Refused
 
 
 def exports_of(campaign: Campaign) -> JobQuerySet:
@@ -27,40 +27,40 @@ def imports_by(user: User) -> JobQuerySet:
 
 
 @transaction.atomic
-def forget(jobs: JobQuerySet) -> None:
+def delete_jobs(jobs: JobQuerySet) -> None:
     for job in jobs:
         transaction.on_commit(partial(job.path.unlink, missing_ok=True))
         job.delete()
 
 
 @transaction.atomic
-def ask_for_export(gm: Member) -> None:
+def queue_export(gm: Member) -> None:
     """Queues an export, which replaces the last one, so a campaign keeps one file at most."""
-    take_chair(gm)
+    lock_as_gm(gm)
     assert gm.user is not None
     if not exports_of(gm.campaign).unfinished().exists():
-        forget(exports_of(gm.campaign))
+        delete_jobs(exports_of(gm.campaign))
         Job.objects.create(
             kind=Job.Kind.EXPORT, user=gm.user, campaign=gm.campaign, language=get_language()
         )
 
 
-def ask_for_import(user: User, file: "File[Any]") -> None:
+def queue_import(user: User, file: "File[Any]") -> None:
     """Queues an import, after refusing any fault that shows in the archive's manifest."""
     if file.size > settings.ARCHIVE_LIMIT:
-        raise container.oversized(file.size)
+        raise container.too_large_error(file.size)
     disk.require_room(file.size)
     job = Job(kind=Job.Kind.IMPORT, user=user, language=get_language())
     folder().mkdir(mode=0o700, exist_ok=True)
     try:
         with job.path.open("wb") as kept:
             kept.writelines(file.chunks())
-        with container.opened(job.path) as archive:
+        with container.open_archive(job.path) as archive:
             importing.require_new(archive)
         with suppress(IntegrityError), transaction.atomic():
             job.save()
         if job.pk is None:
-            raise Refused(_("One import of yours is under way. Wait until it has finished."))
+            raise ActionError(_("One import of yours is under way. Wait until it has finished."))
     except BaseException:
         job.path.unlink(missing_ok=True)
         raise

@@ -22,10 +22,10 @@ from campaign.archive import actions
 from campaign.archive.models import KEPT, Job, JobQuerySet, folder
 from campaign.archive.transfer import exporting, import_state, importing
 from campaign.table import disk
-from campaign.table.refusal import Refused
+from campaign.table.errors import ActionError
 
-PULSE = 1.0  # seconds
-SILENCE = timedelta(seconds=90)  # well past the longest wait for SQLite's lock
+HEARTBEAT = 1.0  # seconds
+HEARTBEAT_TIMEOUT = timedelta(seconds=90)  # well past the longest wait for SQLite's lock
 ATTEMPTS = 3
 logger = logging.getLogger(__name__)
 
@@ -58,7 +58,7 @@ class _Claim:
         over = threading.Event()
 
         def beat() -> None:
-            while not over.wait(PULSE):
+            while not over.wait(HEARTBEAT):
                 try:
                     self.lost = not self.row.update(heard_at=timezone.now(), percent=self.percent)
                 except DatabaseError:
@@ -78,7 +78,9 @@ def _claim() -> Job | None:
     """Claims the next job, or none while one is running, so that a worker is left for mail."""
     waiting = list(Job.objects.unfinished().order_by("pk"))
     now = timezone.now()
-    if not waiting or any(job.heard_at and job.heard_at > now - SILENCE for job in waiting):
+    if not waiting or any(
+        job.heard_at and job.heard_at > now - HEARTBEAT_TIMEOUT for job in waiting
+    ):
         return None
     job, key = waiting[0], uuid4()
     as_seen = Job.objects.unfinished().filter(pk=job.pk, claim=job.claim, heard_at=job.heard_at)
@@ -98,7 +100,9 @@ def _import(claim: _Claim) -> None:
     def done(imported: importing.Imported) -> None:
         claim.finish(campaign=imported.campaign, altered=imported.altered)
 
-    importing.import_archive(claim.job.path, claim.job.user, progress=claim.progress, on_whole=done)
+    importing.import_archive(
+        claim.job.path, claim.job.user, progress=claim.progress, on_finished=done
+    )
 
 
 def _attempt(claim: _Claim) -> None:
@@ -106,17 +110,17 @@ def _attempt(claim: _Claim) -> None:
     failed = _("The site could not finish this, and nothing was changed. Try again later.")
     try:
         if job.attempts > ATTEMPTS:
-            raise Refused(failed)
+            raise ActionError(failed)
         with claim.kept_alive():
             (_export if job.kind == Job.Kind.EXPORT else _import)(claim)
-    except Refused as refusal:
+    except ActionError as refusal:
         claim.finish(fault=str(refusal))
     except _TakenOver:
         raise
     except Exception as error:
         logger.exception("The %s failed.", job)
-        if disk.was_full(error):
-            failed = str(disk.Full())
+        if disk.is_disk_full_error(error):
+            failed = str(disk.DiskFullError())
         elif isinstance(error, DatabaseError) and job.attempts < ATTEMPTS:
             claim.row.update(heard_at=None)
             raise
@@ -133,9 +137,9 @@ def run() -> None:
             job.path.unlink(missing_ok=True)  # it was cancelled while the file was being written
 
 
-def sweep() -> None:
+def clean_up() -> None:
     """Deletes old exports, and whatever killed processes have left behind."""
-    actions.forget(Job.objects.filter(finished_at__lt=timezone.now() - KEPT))
+    actions.delete_jobs(Job.objects.filter(finished_at__lt=timezone.now() - KEPT))
     import_state.discard_abandoned()
     owned = {job.path for job in Job.objects.all()}
     idle = (timezone.now() - import_state.ABANDONED).timestamp()

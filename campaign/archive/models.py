@@ -9,7 +9,7 @@ from django.db import models
 from django.db.models import Q
 from django.utils import timezone
 
-from campaign.archive.transfer.excess import warning_about
+from campaign.archive.transfer.size_warnings import warning_about
 from campaign.table.models import Campaign, User
 
 KEPT = timedelta(hours=24)

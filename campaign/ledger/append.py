@@ -23,7 +23,7 @@ Encoded = tuple[bytes, list[Words]]  # a layer's bytes, and the text rows that i
 
 
 @dataclass(frozen=True)
-class Heading:
+class EntrySpec:
     """The parts of an entry that are fixed before its dice are rolled."""
 
     type: str
@@ -54,7 +54,7 @@ class Heading:
 
 
 @dataclass(frozen=True)
-class Content:
+class EntryContent:
     outcome: str = ""
     summary: Facts = field(default_factory=dict)
     detail: Facts = field(default_factory=dict)
@@ -69,41 +69,43 @@ def start(gm: Member) -> Entry:
     campaign = gm.campaign
     Chain.objects.create(campaign=campaign, next_secret=entropy.new_secret().hex())
     facts = {"campaign": campaign.uuid, "open_dice": campaign.open_dice}
-    return append(Heading(Type.START, "start", gm), Content(summary=facts))
+    return append(EntrySpec(Type.START, "start", gm), EntryContent(summary=facts))
 
 
 @compiled
-def _locked(campaign: Campaign) -> QuerySet[Chain]:
+def _locked_chain(campaign: Campaign) -> QuerySet[Chain]:
     return Chain.objects.select_for_update().filter(campaign=campaign)
 
 
 @transaction.atomic
-def append(heading: Heading, content: Content | Callable[[Dice], Content]) -> Entry:
+def append(entry_spec: EntrySpec, content: EntryContent | Callable[[Dice], EntryContent]) -> Entry:
     """Writes the next entry, with dice drawn from the secret that the last one committed to.
 
     The secret is spent only if the transaction commits. So the caller must show nobody the dice,
     nor anything that follows from them, until then.
     """
-    [chain] = _locked(heading.by.campaign)
-    entry, words = draw_up(chain, heading, content)
-    saving.insert(entry, *words, *(Mention(entry=entry, character=c) for c in heading.characters))
+    [chain] = _locked_chain(entry_spec.by.campaign)
+    entry, words = build_entry(chain, entry_spec, content)
+    saving.insert(
+        entry, *words, *(Mention(entry=entry, character=c) for c in entry_spec.characters)
+    )
     saving.update(chain, "length", "head", "next_secret")
     return entry
 
 
-def encoded_effects(content: Content) -> Encoded:
+def encode_effects(content: EntryContent) -> Encoded:
     """Encodes Effects. They do not depend on the chain, so this can run before taking the lock."""
-    return _encoded("effects", {"facts": content.effects, "changes": list(content.changes)})
+    return _encode_layer("effects", {"facts": content.effects, "changes": list(content.changes)})
 
 
-def draw_up(
+def build_entry(
     chain: Chain,
-    heading: Heading,
-    content: Content | Callable[[Dice], Content],
+    entry_spec: EntrySpec,
+    content: EntryContent | Callable[[Dice], EntryContent],
     effects: Encoded | None = None,
 ) -> tuple[Entry, list[Words]]:
     """Builds the next entry and advances `chain`, without saving either."""
-    campaign = heading.by.campaign
+    campaign = entry_spec.by.campaign
     secret, next_secret = bytes.fromhex(chain.next_secret), entropy.new_secret()
     dice = format.DerivedDice(secret)
     if callable(content):
@@ -112,11 +114,11 @@ def draw_up(
         campaign=campaign,
         number=chain.length,
         created_at=timezone.now().replace(microsecond=0),
-        type=heading.type,
-        visibility=heading.visibility,
-        refers=heading.refers,
-        post=heading.post,
-        kind=heading.kind,
+        type=entry_spec.type,
+        visibility=entry_spec.visibility,
+        refers=entry_spec.refers,
+        post=entry_spec.post,
+        kind=entry_spec.kind,
         outcome=content.outcome,
     )
     header = {
@@ -130,9 +132,9 @@ def draw_up(
         "next_secret": format.sha256(next_secret),
     }
     words: list[Words] = []
-    plain = _layers(campaign, heading, content, secret, dice)
-    layers = {name: _encoded(name, layer) for name, layer in plain.items()}
-    layers["effects"] = effects or encoded_effects(content)
+    plain = _layers(campaign, entry_spec, content, secret, dice)
+    layers = {name: _encode_layer(name, layer) for name, layer in plain.items()}
+    layers["effects"] = effects or encode_effects(content)
     for name, (encoded, said) in layers.items():
         salt = entropy.new_salt() if name == "effects" else format.derived_salt(secret, name)
         for each in said:
@@ -148,20 +150,24 @@ def draw_up(
 
 
 def _layers(
-    campaign: Campaign, heading: Heading, content: Content, secret: bytes, dice: format.DerivedDice
+    campaign: Campaign,
+    entry_spec: EntrySpec,
+    content: EntryContent,
+    secret: bytes,
+    dice: format.DerivedDice,
 ) -> dict[str, Any]:
     system = campaign.system
     return {
         "summary": {
-            "kind": heading.kind,
-            "by": heading.by.uuid,
-            "post": heading.post and heading.post.uuid,
-            "intentions": list(heading.intentions),
-            "actor": heading.actor,
-            "modifiers": list(heading.modifiers),
-            "attempt": heading.attempt,
-            "override": heading.override,
-            "sealed": heading.sealed,
+            "kind": entry_spec.kind,
+            "by": entry_spec.by.uuid,
+            "post": entry_spec.post and entry_spec.post.uuid,
+            "intentions": list(entry_spec.intentions),
+            "actor": entry_spec.actor,
+            "modifiers": list(entry_spec.modifiers),
+            "attempt": entry_spec.attempt,
+            "override": entry_spec.override,
+            "sealed": entry_spec.sealed,
             "outcome": content.outcome,
             "facts": content.summary,
         },
@@ -175,13 +181,13 @@ def _layers(
     }
 
 
-def _encoded(name: str, layer: object) -> Encoded:
+def _encode_layer(name: str, layer: object) -> Encoded:
     words: list[Words] = []
-    keep = partial(_keep_apart, words, name)
+    keep = partial(_hash_text, words, name)
     return format.canonical(format.without_text(codec.encode(layer), keep)), words
 
 
-def _keep_apart(words: list[Words], layer: str, text: str) -> str:
+def _hash_text(words: list[Words], layer: str, text: str) -> str:
     salt = entropy.new_salt()
     digest = format.commitment(salt, text.encode())
     words.append(Words(layer=layer, digest=digest, salt=salt.hex(), text=text))

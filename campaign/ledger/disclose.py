@@ -18,13 +18,13 @@ from campaign.ledger import format, hidden_rolls
 from campaign.ledger.models import Entry, Opening, Type, Words
 from campaign.table.compiled import compiled
 from campaign.table.models import Campaign, Character, Viewer
-from campaign.table.namesakes import untagged
+from campaign.table.namesakes import strip_tag
 from campaign.threads.models import Audience, Post, Scene
 
 MENDS = (Type.VOID, Type.CORRECT, Type.OVERRIDE)
 
 
-class Said(NamedTuple):
+class WordsRow(NamedTuple):
     """A row of `Words`."""
 
     entry: int
@@ -39,20 +39,20 @@ class Layer:
     salt: str
     content: dict[str, Any]
     words: dict[str, dict[str, str]]
-    stand_ins: dict[str, str] = field(default_factory=dict)  # shown in place of withheld text
+    placeholders: dict[str, str] = field(default_factory=dict)  # shown in place of withheld text
 
     def read(self) -> dict[str, Any]:
         def find(digest: str) -> str:
             if digest in self.words:
                 return self.words[digest]["text"]
-            return self.stand_ins.get(digest) or _("[struck out]")
+            return self.placeholders.get(digest) or _("[struck out]")
 
         layer: dict[str, Any] = format.with_text(self.content, find)
         return layer
 
     def withhold(self, digest: str) -> None:
         self.words.pop(digest, None)
-        self.stand_ins[digest] = _("[private]")
+        self.placeholders[digest] = _("[private]")
 
     def as_json(self) -> dict[str, Any]:
         return {"salt": self.salt, "content": self.content, "words": self.words}
@@ -76,13 +76,13 @@ class Disclosure:
         return {"hash": self.hash, "header": self.header, **layers}
 
 
-def with_marks(entries: QuerySet[Entry]) -> QuerySet[Entry]:
+def with_mend_and_opening(entries: QuerySet[Entry]) -> QuerySet[Entry]:
     return entries.select_related("mend", "opening")
 
 
 @compiled
 def _words(entries: list[int]) -> QuerySet[Words, Any]:
-    return Words.objects.filter(entry__in=entries).values_list(*Said._fields)
+    return Words.objects.filter(entry__in=entries).values_list(*WordsRow._fields)
 
 
 @compiled
@@ -92,13 +92,13 @@ def _aliases(campaign: Campaign) -> QuerySet[Character, tuple[UUID, str]]:
 
 
 @compiled
-def _readable(viewer: Viewer, intentions: set[UUID]) -> QuerySet[Post, UUID]:
+def _readable_intentions(viewer: Viewer, intentions: set[UUID]) -> QuerySet[Post, UUID]:
     posts = Post.objects.visible_to(viewer).filter(intention__uuid__in=intentions)
     return posts.values_list("intention__uuid", flat=True)
 
 
 @compiled
-def _spoken_to(viewer: Viewer, keys: set[int]) -> QuerySet[Post, int]:
+def _readable_posts(viewer: Viewer, keys: set[int]) -> QuerySet[Post, int]:
     """Returns the keys of the posts whose text the viewer may read.
 
     Secret rolls with no narration sit in a GM-only post. Once they are opened, their text is
@@ -112,19 +112,19 @@ def _spoken_to(viewer: Viewer, keys: set[int]) -> QuerySet[Post, int]:
 
 
 @compiled
-def _known(viewer: Viewer) -> QuerySet[Character, UUID]:
+def _known_characters(viewer: Viewer) -> QuerySet[Character, UUID]:
     return Character.objects.visible_to(viewer).values_list("uuid", flat=True)
 
 
 def disclose(entries: QuerySet[Entry] | list[Entry], viewer: Viewer) -> list[Disclosure]:
     """Returns each entry with only the layers and text that the viewer may see.
 
-    `entries` must come from `Entry.objects.for_reader` or `told_to`, for the same viewer. A list
-    must have been loaded through `with_marks`.
+    `entries` must come from `Entry.objects.for_reader` or `visible_to`, for the same viewer. A list
+    must have been loaded through `with_mend_and_opening`.
     """
-    loaded = entries if isinstance(entries, list) else list(with_marks(entries))
+    loaded = entries if isinstance(entries, list) else list(with_mend_and_opening(entries))
     words = defaultdict(list)
-    for row in map(Said._make, _words([entry.pk for entry in loaded if entry.told])):
+    for row in map(WordsRow._make, _words([entry.pk for entry in loaded if entry.has_summary])):
         words[row.entry].append(row)
     aliases = {}
     if loaded and not viewer.is_gm:
@@ -147,12 +147,12 @@ def _withhold_private_posts(entries: list[Disclosure], viewer: Viewer) -> None:
     ]
     if not opened:
         return
-    readable = set(_spoken_to(viewer, {post for post, _layer in opened}))
+    readable = set(_readable_posts(viewer, {post for post, _layer in opened}))
     private = [layer for post, layer in opened if post not in readable]
-    known = set(map(str, _known(viewer))) if private else set()
+    known = set(map(str, _known_characters(viewer))) if private else set()
     for layer in private:
         names = {digest for character, digest in _names(layer.content) if character in known}
-        for digest in {*layer.words, *layer.stand_ins} - names:
+        for digest in {*layer.words, *layer.placeholders} - names:
             layer.withhold(digest)
 
 
@@ -162,17 +162,23 @@ def _withhold_private_intentions(entries: list[Disclosure], viewer: Viewer) -> N
     quoted = [(layer, each) for layer in summaries for each in layer.content["intentions"]]
     if not quoted:
         return
-    readable = {str(key) for key in _readable(viewer, {UUID(i["id"]) for _l, i in quoted})}
+    readable = {
+        str(key) for key in _readable_intentions(viewer, {UUID(i["id"]) for _l, i in quoted})
+    }
     for layer, intention in quoted:
         if intention["id"] not in readable:
             layer.withhold(intention["says"]["words"])
 
 
 def _disclosure(
-    entry: Entry, said: list[Said], viewer: Viewer, aliases: Mapping[str, str], around: int | None
+    entry: Entry,
+    said: list[WordsRow],
+    viewer: Viewer,
+    aliases: Mapping[str, str],
+    around: int | None,
 ) -> Disclosure:
     header = json.loads(entry.header)
-    if not entry.told:
+    if not entry.has_summary:
         return Disclosure(entry.hash, header, entry.created_at)
     summary = _layer(entry, said, "summary", aliases)
     opening: Opening | None = getattr(entry, "opening", None)
@@ -203,10 +209,10 @@ def _names(value: Any) -> Iterator[tuple[str, str]]:
 
 
 def _is_alias(logged: Mapping[str, str] | None, alias: str) -> bool:
-    return logged is not None and alias in (logged["text"], untagged(logged["text"]))
+    return logged is not None and alias in (logged["text"], strip_tag(logged["text"]))
 
 
-def _layer(entry: Entry, said: list[Said], name: str, aliases: Mapping[str, str]) -> Layer:
+def _layer(entry: Entry, said: list[WordsRow], name: str, aliases: Mapping[str, str]) -> Layer:
     content = json.loads(getattr(entry, name))
     # No trigger protects `Words`, so text that no longer matches its hash counts as struck out.
     words = {
@@ -215,10 +221,10 @@ def _layer(entry: Entry, said: list[Said], name: str, aliases: Mapping[str, str]
         if w.layer == name and w.digest == format.commitment(bytes.fromhex(w.salt), w.text.encode())
     }
     # An NPC may have been logged under its true name before it was given an alias.
-    stand_ins = {
+    placeholders = {
         digest: aliases[character]
         for character, digest in (_names(content) if aliases else ())
         if character in aliases and not _is_alias(words.get(digest), aliases[character])
     }
-    kept = {digest: text for digest, text in words.items() if digest not in stand_ins}
-    return Layer(getattr(entry, f"{name}_salt"), content, kept, stand_ins)
+    kept = {digest: text for digest, text in words.items() if digest not in placeholders}
+    return Layer(getattr(entry, f"{name}_salt"), content, kept, placeholders)

@@ -9,13 +9,13 @@ from campaign.ledger.disclose import disclose
 from campaign.ledger.models import Entry
 from campaign.table.models import Viewer
 
-STRETCH = 50  # entries; a slow client keeps one batch in memory
+BATCH_SIZE = 50  # entries; a slow client keeps one batch in memory
 
 # JSON allows these in a string, but some readers would end the line at them.
 _LINE_BREAKS = {chr(code): f"\\u{code:04x}" for code in (0x85, 0x2028, 0x2029)}
 
 
-def stretches(viewer: Viewer) -> Iterator[QuerySet[Entry]]:
+def entry_batches(viewer: Viewer) -> Iterator[QuerySet[Entry]]:
     """Yields the log in batches, up to the entry that was last when the download began.
 
     A later entry might open one that was already sent sealed, and the file would then fail
@@ -23,8 +23,8 @@ def stretches(viewer: Viewer) -> Iterator[QuerySet[Entry]]:
     """
     entries = Entry.objects.for_reader(viewer).order_by("number")
     length = entries.values_list("number", flat=True).reverse()[0] + 1
-    for start in range(0, length, STRETCH):
-        yield entries.filter(number__gte=start, number__lt=min(start + STRETCH, length))
+    for start in range(0, length, BATCH_SIZE):
+        yield entries.filter(number__gte=start, number__lt=min(start + BATCH_SIZE, length))
 
 
 def _lines(entries: QuerySet[Entry], viewer: Viewer) -> str:
@@ -37,4 +37,4 @@ def _lines(entries: QuerySet[Entry], viewer: Viewer) -> str:
 
 
 def json_lines(viewer: Viewer) -> Iterator[str]:
-    return (_lines(entries, viewer) for entries in stretches(viewer))
+    return (_lines(entries, viewer) for entries in entry_batches(viewer))

@@ -12,7 +12,7 @@ from typing import Literal
 
 from django.core.cache import cache
 
-from campaign.ledger import fairness_odds as odds
+from campaign.ledger import fairness_stats as odds
 from campaign.ledger.models import Entry, Visibility
 from campaign.table import disk
 from campaign.table.batches import in_batches
@@ -20,15 +20,15 @@ from campaign.table.models import Campaign
 from rules import replay
 
 # With fewer dice to a bar than this, Pearson's test is not to be trusted.
-ENOUGH_FOR_A_BAR = 5
+MIN_DICE_PER_BAR = 5
 Verdict = Literal["few", "ordinary", "uneven", "striking"]
 
 # Counts by (character who rolled or None, sides, face).
-Faces = Counter[tuple[str | None, int, int]]
+FaceCounts = Counter[tuple[str | None, int, int]]
 
 
 @dataclass(frozen=True)
-class Spread:
+class Histogram:
     """How often each face came up, for dice of one size."""
 
     sides: int
@@ -49,7 +49,7 @@ class Spread:
 
     @property
     def needed(self) -> int:
-        return ENOUGH_FOR_A_BAR * len(self.counts)
+        return MIN_DICE_PER_BAR * len(self.counts)
 
     @property
     def average(self) -> float:
@@ -61,7 +61,7 @@ class Spread:
 
     @property
     def chance(self) -> float:
-        return odds.chance_of_worse(self.counts)
+        return odds.chi_squared_p_value(self.counts)
 
     def verdict(self, charts: int) -> Verdict:
         """Fair dice get `striking` about once in a hundred times, across all `charts` together."""
@@ -72,14 +72,14 @@ class Spread:
         return "uneven" if self.chance * charts >= 0.01 else "striking"
 
 
-def spreads(faces: Faces) -> dict[str | None, list[Spread]]:
+def histograms(faces: FaceCounts) -> dict[str | None, list[Histogram]]:
     """Groups the counts by character, with the whole campaign under None. Largest die first."""
-    found: dict[str | None, dict[int, Spread]] = {None: {}}
+    found: dict[str | None, dict[int, Histogram]] = {None: {}}
     for (thrower, sides, face), count in faces.items():
         if is_charted(sides):
             for whose in {None, thrower}:
                 sizes = found.setdefault(whose, {})
-                sizes.setdefault(sides, Spread(sides)).faces[face] += count
+                sizes.setdefault(sides, Histogram(sides)).faces[face] += count
     return {who: [sizes[s] for s in sorted(sizes, reverse=True)] for who, sizes in found.items()}
 
 
@@ -87,7 +87,7 @@ def is_charted(sides: int) -> bool:
     return 2 <= sides <= 20 or sides == 100
 
 
-def open_faces(campaign: Campaign) -> Faces:
+def count_open_faces(campaign: Campaign) -> FaceCounts:
     """Counts the faces of a campaign's open rolls.
 
     The count is cached. Only newer entries are read, if the chain still holds the last one counted.
@@ -95,7 +95,7 @@ def open_faces(campaign: Campaign) -> Faces:
     entries = Entry.objects.filter(campaign=campaign)
     last, head = entries.order_by("-number").values_list("number", "hash")[0]
     key = f"open-faces/1/{campaign.uuid}"
-    faces: Faces
+    faces: FaceCounts
     counted, then, faces = cache.get(key) or (-1, "", Counter())
     if then == head:
         return faces

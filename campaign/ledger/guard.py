@@ -61,7 +61,7 @@ def install(connection: BaseDatabaseWrapper) -> None:
 
 
 @contextmanager
-def lifted(connection: BaseDatabaseWrapper) -> Iterator[None]:
+def suspended(connection: BaseDatabaseWrapper) -> Iterator[None]:
     """Removes the triggers for one transaction. Other transactions never find them missing."""
     with transaction.atomic(using=connection.alias):
         remove(connection)

@@ -13,14 +13,14 @@ from campaign.table.compiled import compiled
 from campaign.table.models import Viewer
 from campaign.threads.models import Post
 
-NEAR = 10  # entries to each side
+WINDOW = 10  # entries to each side
 
 
 @compiled
-def _hidden(viewer: Viewer, numbers: set[int]) -> QuerySet[Entry, Any]:
+def _hidden_rolls(viewer: Viewer, numbers: set[int]) -> QuerySet[Entry, Any]:
     rolls: QuerySet[Any] = Entry.objects.for_reader(viewer).filter(type=Type.ROLL)
     hidden = rolls.filter(number__in=numbers).exclude(visibility=Visibility.OPEN)
-    return hidden.values_list("number", "told")
+    return hidden.values_list("number", "has_summary")
 
 
 @compiled
@@ -28,12 +28,14 @@ def _posts(keys: set[int | None]) -> QuerySet[Post]:
     return Post.objects.filter(pk__in=keys).select_related("scene").defer("body", "html", "frame")
 
 
-def _near(entry: Entry) -> list[int]:
+def _nearby_numbers(entry: Entry) -> list[int]:
     """The numbers of the nearby entries. Those made after the entry was opened never count."""
-    end = entry.number + NEAR + 1
+    end = entry.number + WINDOW + 1
     if hasattr(entry, "opening"):
         end = min(end, entry.opening.by)
-    return [number for number in range(max(0, entry.number - NEAR), end) if number != entry.number]
+    return [
+        number for number in range(max(0, entry.number - WINDOW), end) if number != entry.number
+    ]
 
 
 def _gained_readers(entry: Entry, post: Post) -> bool:
@@ -44,18 +46,18 @@ def _gained_readers(entry: Entry, post: Post) -> bool:
 def counts(entries: Sequence[Entry], viewer: Viewer) -> dict[int, int]:
     """Returns the counts by entry number, for the cards that must show one.
 
-    `entries` must have been loaded through `with_marks`.
+    `entries` must have been loaded through `with_mend_and_opening`.
 
     A private roll can also reach someone with no reveal, as when a character changes player. So it
     has a count too whenever a nearby roll is hidden from this reader.
     """
-    visible = [entry for entry in entries if entry.told]
+    visible = [entry for entry in entries if entry.has_summary]
     opened = [entry for entry in visible if hasattr(entry, "opening")]
     private = [e for e in visible if (e.type, e.visibility) == (Type.ROLL, Visibility.PRIVATE)]
     if not (opened or private):
         return {}
-    near = {entry.number: _near(entry) for entry in opened + private}
-    is_visible = dict(_hidden(viewer, {number for each in near.values() for number in each}))
+    near = {entry.number: _nearby_numbers(entry) for entry in opened + private}
+    is_visible = dict(_hidden_rolls(viewer, {number for each in near.values() for number in each}))
     around = {
         own: [is_visible[n] for n in numbers if n in is_visible] for own, numbers in near.items()
     }

@@ -39,7 +39,7 @@ class Visibility(models.TextChoices):
     SECRET = "secret"
 
 
-def _told(viewer: Viewer) -> Q | models.Value:
+def _may_read_summary(viewer: Viewer) -> Q | models.Value:
     """Whether the viewer may read an entry's Summary. This rule is written nowhere else."""
     if viewer.is_gm:
         return models.Value(True)
@@ -53,17 +53,17 @@ def _told(viewer: Viewer) -> Q | models.Value:
 
 class EntryQuerySet(models.QuerySet["Entry"]):
     def for_reader(self, viewer: Viewer) -> Self:
-        """Every entry, as headers are public. `told` says if the viewer may read more.
+        """Every entry, as headers are public. `has_summary` says if the viewer may read more.
 
         Any query that filters by what a Summary says (a post, a character, a kind) must start from
-        `told_to` instead.
+        `visible_to` instead.
         """
-        told = models.ExpressionWrapper(_told(viewer), models.BooleanField())
-        return self.filter(campaign=viewer.campaign).annotate(told=told)
+        has_summary = models.ExpressionWrapper(_may_read_summary(viewer), models.BooleanField())
+        return self.filter(campaign=viewer.campaign).annotate(has_summary=has_summary)
 
-    def told_to(self, viewer: Viewer) -> Self:
-        entries = self.filter(campaign=viewer.campaign).annotate(told=models.Value(True))
-        return entries if viewer.is_gm else entries.filter(_told(viewer))
+    def visible_to(self, viewer: Viewer) -> Self:
+        entries = self.filter(campaign=viewer.campaign).annotate(has_summary=models.Value(True))
+        return entries if viewer.is_gm else entries.filter(_may_read_summary(viewer))
 
 
 class Entry(models.Model):
@@ -93,7 +93,7 @@ class Entry(models.Model):
     outcome = models.CharField(max_length=40)
 
     objects = EntryQuerySet.as_manager()
-    told: bool
+    has_summary: bool
 
     class Meta:
         indexes = [models.Index(fields=["campaign", "type", "number"], name="entries_by_type")]

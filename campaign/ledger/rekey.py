@@ -5,7 +5,7 @@ from typing import Literal
 from django.db import transaction
 
 from campaign.ledger import entropy
-from campaign.ledger.append import Content, Heading, append
+from campaign.ledger.append import EntryContent, EntrySpec, append
 from campaign.ledger.models import Chain, Entry, Type
 from campaign.table.models import Campaign, Member
 
@@ -26,4 +26,4 @@ def rekey(campaign: Campaign, cause: Cause, by: Member | None = None) -> Entry:
     Chain.objects.update_or_create(campaign=campaign, defaults=end)
     # The operator is not a member, so their entry's `by` is null.
     by = by or Member(campaign=campaign, uuid=None)  # type: ignore[misc]
-    return append(Heading(Type.REKEY, "rekey", by), Content(summary={"cause": cause}))
+    return append(EntrySpec(Type.REKEY, "rekey", by), EntryContent(summary={"cause": cause}))

@@ -9,9 +9,9 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from campaign.ledger import format
-from campaign.ledger.verify_faults import Fault, require
+from campaign.ledger.verify_errors import VerificationError, require
 from campaign.ledger.verify_json import canonical
-from campaign.ledger.verify_records import VISIBILITIES, Record, is_dice, is_hex, is_whole, parse
+from campaign.ledger.verify_records import VISIBILITIES, Record, is_dice, is_hex, is_integer, parse
 from rules import replay
 
 MENDS = ("void", "correct", "override")
@@ -39,18 +39,18 @@ class Report:
 
 
 def verify(lines: Iterable[str], head: str | None = None) -> Report:
-    """Raises `Fault` at the first bad entry.
+    """Raises `VerificationError` at the first bad entry.
 
     `head` is the hash of an entry, noted earlier, that the log must still hold.
     """
-    chain = _Chain()
+    chain = _ChainChecker()
     report = chain.report
     for place, line in enumerate(lines, 1):
         if not line.strip():
             continue
         try:
-            chain.take(line)
-        except Fault as fault:
+            chain.check_line(line)
+        except VerificationError as fault:
             fault.number, fault.line = report.entries, place
             raise
         if report.head == head:
@@ -60,16 +60,16 @@ def verify(lines: Iterable[str], head: str | None = None) -> Report:
     return report
 
 
-class _Chain:
+class _ChainChecker:
     """Checks entries in order. It keeps 33 bytes for each: visibility, and dice digest or zeros."""
 
     def __init__(self) -> None:
         self.report = Report()
-        self._promised = ""
+        self._committed_secret = ""
         self._visibilities = bytearray()
-        self._throws = bytearray()
+        self._dice_digests = bytearray()
 
-    def take(self, line: str) -> None:
+    def check_line(self, line: str) -> None:
         record = parse(line)
         try:
             self._check_header(record)
@@ -81,7 +81,7 @@ class _Chain:
                 _check_rules(record)
         except (ArithmeticError, RecursionError, ValueError):
             # Nested too deep to encode, or holding a value that no entry could.
-            raise Fault("shape") from None
+            raise VerificationError("shape") from None
         self._count(record, struck)
 
     def _check_header(self, record: Record) -> None:
@@ -99,7 +99,9 @@ class _Chain:
         detail, type = record["detail"]["content"], record["header"]["type"]
         require(is_hex(detail.get("secret")) and is_dice(detail.get("dice")), "shape")
         secret = bytes.fromhex(detail["secret"])
-        require(type in ("start", "rekey") or format.sha256(secret) == self._promised, "secret")
+        require(
+            type in ("start", "rekey") or format.sha256(secret) == self._committed_secret, "secret"
+        )
         for name in ("summary", "detail"):
             require(record[name]["salt"] == format.derived_salt(secret, name).hex(), "salt")
         require(type not in DICELESS or not detail["dice"], "diceless")
@@ -112,24 +114,28 @@ class _Chain:
         require("reused" not in detail or header["type"] == "correct", "shape")
         if header["type"] == "correct":
             require(is_dice(detail.get("reused", [])), "shape")
-            require(self._throw_of(header["refers"]) in (None, _throw(record)), "reused")
+            require(
+                self._dice_digest_of(header["refers"]) in (None, _dice_digest(record)), "reused"
+            )
         if header["type"] == "open":
             facts = record["summary"]["content"].get("facts")
             opens: Any = facts.get("opens") if isinstance(facts, dict) else None
-            require(isinstance(opens, list) and all(map(is_whole, opens)), "shape")
-            require(all(0 <= n < header["number"] and self._throw_of(n) for n in opens), "opens")
+            require(isinstance(opens, list) and all(map(is_integer, opens)), "shape")
+            require(
+                all(0 <= n < header["number"] and self._dice_digest_of(n) for n in opens), "opens"
+            )
             for number in opens:
                 self._visibilities[number] = VISIBILITIES.index("open")
 
-    def _throw_of(self, number: int) -> bytes | None:
-        digest = bytes(self._throws[32 * number : 32 * number + 32])
+    def _dice_digest_of(self, number: int) -> bytes | None:
+        digest = bytes(self._dice_digests[32 * number : 32 * number + 32])
         return digest if any(digest) else None
 
     def _count(self, record: Record, struck: int) -> None:
         header, report = record["header"], self.report
-        self._promised = header["next_secret"]
+        self._committed_secret = header["next_secret"]
         self._visibilities.append(VISIBILITIES.index(header["visibility"]))
-        self._throws += _throw(record) if "detail" in record else bytes(32)
+        self._dice_digests += _dice_digest(record) if "detail" in record else bytes(32)
         report.name, report.head = report.name or record["hash"], record["hash"]
         report.entries += 1
         report.struck += struck
@@ -146,7 +152,7 @@ class _Chain:
             report.hidden += 1
 
 
-def _throw(record: Record) -> bytes:
+def _dice_digest(record: Record) -> bytes:
     """A digest of the dice that the entry's outcome is based on."""
     dice = replay.dice_of(record["detail"]["content"])
     return bytes.fromhex(format.sha256(canonical(dice)))
@@ -181,6 +187,6 @@ def _check_rules(record: Record) -> None:
     effects = record["effects"]["content"] if "effects" in record else None
     facts = summary.get("facts")
     if isinstance(facts, dict) and facts.get("ruled") and record["header"]["type"] != "override":
-        raise Fault("rules", "only an override may depart from its dice")
-    if cause := replay.disagreement(summary, detail, effects):
-        raise Fault("rules", cause)
+        raise VerificationError("rules", "only an override may depart from its dice")
+    if cause := replay.find_mismatch(summary, detail, effects):
+        raise VerificationError("rules", cause)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from campaign.ledger.verify import Report, verify
-from campaign.ledger.verify_faults import Fault
+from campaign.ledger.verify_errors import VerificationError
 from campaign.ledger.verify_records import lines_of
 
 
@@ -17,15 +17,15 @@ def run(path: str, head: str | None) -> int:
     except OSError as error:
         print(f"Cannot read {path}: {error.strerror}.", file=sys.stderr)
         return 2
-    except Fault as fault:
+    except VerificationError as fault:
         print(f"FAILED: {fault}", file=sys.stderr)
         return 1
     # In one write, which a pipe into `head` cannot break.
-    sys.stdout.write("".join(f"{line}\n" for line in _account(report)))
+    sys.stdout.write("".join(f"{line}\n" for line in _report_lines(report)))
     return 0
 
 
-def _account(report: Report) -> Iterator[str]:
+def _report_lines(report: Report) -> Iterator[str]:
     yield f"OK: entries #0 to #{report.entries - 1} form one unbroken chain."
     counts = {
         "Entries checked for numbering, chain and commitments": report.entries,

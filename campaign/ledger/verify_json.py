@@ -12,7 +12,7 @@ from typing import Any, NoReturn
 import msgspec
 
 from campaign.ledger import format
-from campaign.ledger.verify_faults import Fault, require
+from campaign.ledger.verify_errors import VerificationError, require
 
 UNDECODED = re.compile("[\ud800-\udfff]")
 
@@ -28,47 +28,47 @@ def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return found
 
 
-def _whole(text: str) -> int:
+def _parse_int(text: str) -> int:
     require(len(text) < 20 and abs(int(text)) < 2**53, "shape", "a number is too large")
     return int(text)
 
 
-def _refuse(_text: str) -> NoReturn:
-    raise Fault("shape", "a number is not written as a whole one")
+def _reject_float(_text: str) -> NoReturn:
+    raise VerificationError("shape", "a number is not written as a whole one")
 
 
 def _not_json(_text: str) -> NoReturn:
-    raise Fault("json")
+    raise VerificationError("json")
 
 
-def strictly(line: str) -> Any:
+def decode_strict(line: str) -> Any:
     require(not UNDECODED.search(line), "encoding")
     try:
         return json.loads(
             line,
             object_pairs_hook=_object,
-            parse_int=_whole,
-            parse_float=_refuse,
+            parse_int=_parse_int,
+            parse_float=_reject_float,
             parse_constant=_not_json,
         )
     except (ValueError, RecursionError):
-        raise Fault("json") from None
+        raise VerificationError("json") from None
 
 
-_decode = msgspec.json.Decoder(float_hook=_refuse).decode
+_decode = msgspec.json.Decoder(float_hook=_reject_float).decode
 _encode_sorted = msgspec.json.Encoder(order="sorted").encode
 
 
 def decode(line: str) -> Any:
     """As `strictly`. An object that encodes back to the very same bytes has no key twice."""
-    with suppress(Fault, ValueError, RecursionError, msgspec.MsgspecError):
+    with suppress(VerificationError, ValueError, RecursionError, msgspec.MsgspecError):
         data = line.encode().removesuffix(b"\n")
         if data.startswith(b"{") and _LONG_NUMBER not in data.translate(_OUTLINE):
             value = _decode(data)
             if msgspec.json.encode(value) == data:
                 return value
             del value  # before it is built a second time
-    return strictly(line)
+    return decode_strict(line)
 
 
 def canonical(value: Any) -> bytes:

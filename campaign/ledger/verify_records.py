@@ -7,16 +7,16 @@ from collections.abc import Iterator
 from typing import Any
 
 from campaign.ledger import format, verify_json
-from campaign.ledger.verify_faults import Fault, require
+from campaign.ledger.verify_errors import VerificationError, require
 
 Record = dict[str, Any]
 
 TYPES = ("start", "roll", "choice", "adjust", "void", "correct", "override", "open", "rekey")
 VISIBILITIES = ("open", "sealed", "private", "secret")
-LONGEST_LINE = 2**24
+MAX_LINE_LENGTH = 2**24
 # Three characters can make an object of 70 bytes, so length alone does not bound the memory.
-MOST_PARTS = 500_000  # objects, lists and strings, keys included
-MOST_COMMAS = 1_000_000  # an opening lists the number of each roll that it opens
+MAX_PARTS = 500_000  # objects, lists and strings, keys included
+MAX_COMMAS = 1_000_000  # an opening lists the number of each roll that it opens
 
 _HASHES = ("next_secret", *format.LAYERS)
 _HEADER = {"format", "number", "time", "type", "visibility", "refers", "previous", *_HASHES}
@@ -40,30 +40,30 @@ def lines_of(file: io.BufferedReader) -> Iterator[str]:
     else:
         text = io.TextIOWrapper(file, "utf-8-sig", "surrogateescape")
     with text:
-        yield from iter(lambda: text.readline(LONGEST_LINE + 1), "")
+        yield from iter(lambda: text.readline(MAX_LINE_LENGTH + 1), "")
 
 
-def excess(line: str) -> str:
+def size_error(line: str) -> str:
     """Says which size limit the line exceeds, or returns "". It does not parse the line."""
-    if len(line) <= MOST_PARTS:
+    if len(line) <= MAX_PARTS:
         return ""
-    if len(line) > LONGEST_LINE:
-        return f"it has more than {LONGEST_LINE:,} characters"
-    outline, strings = _STRING.subn("", line, MOST_PARTS + 1)
-    if strings + outline.count("[") + outline.count("{") > MOST_PARTS:
-        return f"it has more than {MOST_PARTS:,} objects, lists and strings"
-    if outline.count(",") > MOST_COMMAS:
-        return f"it has more than {MOST_COMMAS:,} values"
+    if len(line) > MAX_LINE_LENGTH:
+        return f"it has more than {MAX_LINE_LENGTH:,} characters"
+    outline, strings = _STRING.subn("", line, MAX_PARTS + 1)
+    if strings + outline.count("[") + outline.count("{") > MAX_PARTS:
+        return f"it has more than {MAX_PARTS:,} objects, lists and strings"
+    if outline.count(",") > MAX_COMMAS:
+        return f"it has more than {MAX_COMMAS:,} values"
     return ""
 
 
 def parse(line: str) -> Record:
-    if too_much := excess(line):
-        raise Fault("shape", too_much)
+    if too_much := size_error(line):
+        raise VerificationError("shape", too_much)
     record = verify_json.decode(line)
     header: Any = record.get("header") if isinstance(record, dict) else None
     require(isinstance(header, dict), "shape", "it has no header")
-    require(is_whole(header.get("format")), "shape", "its header gives no format number")
+    require(is_integer(header.get("format")), "shape", "its header gives no format number")
     require(header["format"] == format.VERSION, "format")
     rest = record.keys() - format.LAYERS
     require(rest == {"hash", "header"}, "shape", "it lacks its hash or has a field too many")
@@ -76,7 +76,7 @@ def parse(line: str) -> Record:
     return dict(record)
 
 
-def is_whole(value: object) -> bool:
+def is_integer(value: object) -> bool:
     return type(value) is int
 
 
@@ -87,7 +87,7 @@ def is_hex(value: object) -> bool:
 def is_dice(value: object) -> bool:
     return isinstance(value, list) and all(
         _has(die, {"sides", "face"})
-        and all(map(is_whole, die.values()))
+        and all(map(is_integer, die.values()))
         and 1 <= die["sides"] <= 2**32
         for die in value
     )
@@ -100,11 +100,11 @@ def _has(value: object, keys: set[str]) -> bool:
 def _check_header(header: Record) -> None:
     require(_has(header, _HEADER), "shape", "its header lacks a field or has one too many")
     sound = {
-        "number": is_whole(header["number"]),
+        "number": is_integer(header["number"]),
         "time": isinstance(header["time"], str) and _TIME.fullmatch(header["time"]),
         "type": header["type"] in TYPES,
         "visibility": header["visibility"] in VISIBILITIES,
-        "refers": header["refers"] is None or is_whole(header["refers"]),
+        "refers": header["refers"] is None or is_integer(header["refers"]),
         **{name: is_hex(header[name]) for name in _HASHES},
     }
     for name, is_sound in sound.items():

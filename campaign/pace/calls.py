@@ -14,11 +14,11 @@ from campaign.pace import notifying
 from campaign.pace.actions import passing
 from campaign.pace.attendance import prompts
 from campaign.pace.models import Call, Notice, StandingOrders, Timing
-from campaign.pace.waits import Reason, Wait, Waiting, waiting
+from campaign.pace.waits import Reason, SceneWaits, Wait, waits_in
 from campaign.play import standing_orders
 from campaign.play.models import Pass
+from campaign.table.errors import ActionError
 from campaign.table.models import Viewer
-from campaign.table.refusal import Refused
 from campaign.threads.models import Audience, Scene
 
 Kind = Notice.Kind
@@ -27,10 +27,10 @@ SHORTEST_NOTICE = timedelta(minutes=15)
 logger = logging.getLogger(__name__)
 
 
-def _as_gms_see_it(scene: Scene) -> Waiting:
+def _as_gms_see_it(scene: Scene) -> SceneWaits:
     viewer = Viewer(scene.campaign, None)
     viewer.is_gm = True
-    return waiting(viewer, scene)
+    return waits_in(viewer, scene)
 
 
 def review(scene: Scene, first: datetime, last: datetime) -> None:
@@ -38,11 +38,11 @@ def review(scene: Scene, first: datetime, last: datetime) -> None:
     shared = scene.posts.filter(audience=Audience.EVERYONE, removed_at=None)
     standing_orders.withdraw_replaced(scene, prompts(shared))
     state = _record(scene, first, last)
-    if _act(scene, state):
-        _act(scene, _record(scene, now := timezone.now(), now))
+    if _enforce_deadlines(scene, state):
+        _enforce_deadlines(scene, _record(scene, now := timezone.now(), now))
 
 
-def _record(scene: Scene, first: datetime, last: datetime) -> Waiting:
+def _record(scene: Scene, first: datetime, last: datetime) -> SceneWaits:
     state = _as_gms_see_it(scene)
     Pass.objects.filter(scene=scene, round__isnull=False).exclude(round=state.round).update(
         round=0  # so that it does not count in the same round of a later encounter
@@ -57,7 +57,7 @@ def _record(scene: Scene, first: datetime, last: datetime) -> Waiting:
         if (wait := waits.get(call.character_id)) and wait.key == call.key:
             del waits[call.character_id]
         else:
-            _stop_chasing(scene, call.character_id)
+            _delete_reminders(scene, call.character_id)
             call.delete()
     for wait in waits.values():
         # A wait can return long after its post, as when a scene is reopened. Its clock restarts.
@@ -67,22 +67,24 @@ def _record(scene: Scene, first: datetime, last: datetime) -> Waiting:
         Call.objects.create(scene=scene, character=wait.character, key=wait.key, began_at=began)
         just_asked = wait.reason == Reason.SENT_BACK and began == wait.since
         if not (just_asked or wait.reason == Reason.RESOLVE):  # which have their own notices
-            _tell(scene, wait, Kind.AWAITED)
+            _notify(scene, wait, Kind.AWAITED)
     return _as_gms_see_it(scene) if waits else state
 
 
-def _stop_chasing(scene: Scene, character: int | None) -> None:
+def _delete_reminders(scene: Scene, character: int | None) -> None:
     chasing = Notice.objects.filter(kind__in=[Kind.AWAITED, Kind.REMINDER], scene=scene)
     chasing.filter(character=character).delete()
 
 
-def _tell(scene: Scene, wait: Wait, kind: Notice.Kind) -> None:
-    _stop_chasing(scene, wait.character_id)  # a reminder replaces the earlier notices
+def _notify(scene: Scene, wait: Wait, kind: Notice.Kind) -> None:
+    _delete_reminders(scene, wait.character_id)  # a reminder replaces the earlier notices
     if not wait.apparent:
-        notifying.notify(notifying.speaking_for(scene, wait.character), kind, scene, wait.character)
+        notifying.notify(
+            notifying.members_playing(scene, wait.character), kind, scene, wait.character
+        )
 
 
-def _act(scene: Scene, state: Waiting) -> bool:
+def _enforce_deadlines(scene: Scene, state: SceneWaits) -> bool:
     """Sends due reminders and enforces deadlines. Returns whether it moved on without anyone."""
     now, moved = timezone.now(), False
     calls = {call.character_id: call for call in Call.objects.filter(scene=scene)}
@@ -99,19 +101,19 @@ def _act(scene: Scene, state: Waiting) -> bool:
                 later = now + max(due - state.clock.reminder(wait.since, due), SHORTEST_NOTICE)
                 call.extended_to = call.reminded_of = call.next_at = later
                 call.save()
-                _tell(scene, wait, Kind.REMINDER)
+                _notify(scene, wait, Kind.REMINDER)
                 continue
             if passes:
                 _move_on(scene, wait, state.round)
                 moved = True
             elif call.reminded_of != due and not at_work:
-                _tell(scene, wait, Kind.REMINDER)
+                _notify(scene, wait, Kind.REMINDER)
             call.missed = call.reminded_of = due
         elif due:
             remind = state.clock.reminder(wait.since, due)
             if call.reminded_of != due and remind <= now:
                 if not at_work:
-                    _tell(scene, wait, Kind.REMINDER)
+                    _notify(scene, wait, Kind.REMINDER)
                 call.reminded_of = due
             call.next_at = due if call.reminded_of == due else remind
         call.save()
@@ -121,13 +123,13 @@ def _act(scene: Scene, state: Waiting) -> bool:
 def _move_on(scene: Scene, wait: Wait, round: int | None) -> None:
     character = wait.character
     assert character is not None
-    players = notifying.speaking_for(scene, character)
+    players = notifying.members_playing(scene, character)
     orders = StandingOrders.objects.filter(character=character).first()
     if orders and players:
         try:
             with transaction.atomic():
-                post = passing.enter_orders(players[0], scene, orders, private=wait.private)
-        except Refused as refusal:
+                post = passing.post_standing_orders(players[0], scene, orders, private=wait.private)
+        except ActionError as refusal:
             logger.warning("Standing orders were refused, so the character passes: %s", refusal)
         else:
             notifying.notify(players, Kind.ORDERED, post, character)

@@ -56,7 +56,7 @@ def cast_of(scene: Any) -> Cast:
 @compiled
 def _present(scene: Scene, viewer: Viewer) -> QuerySet[Character, int]:
     posts = Post.objects.visible_in(scene, viewer).filter(character=OWN).order_by("-position")
-    told = Entry.objects.told_to(viewer).filter(pk=OuterRef("entry"), post__scene=scene)
+    told = Entry.objects.visible_to(viewer).filter(pk=OuterRef("entry"), post__scene=scene)
     named = Mention.objects.filter(character=OWN).alias(told=Subquery(told.values("pk")))
     traces = (posts, named.filter(told__isnull=False).order_by("-entry"))
     cast = cast_of(scene)

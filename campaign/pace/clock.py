@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 
 from campaign.threads.models import Scene
 
-MOST_NOTICE = timedelta(hours=24)
+MAX_NOTICE = timedelta(hours=24)
 
 
 @dataclass(frozen=True)
@@ -47,7 +47,7 @@ class Clock:
         """When to remind: with a quarter of the time left, but at most a day ahead."""
         fixed = self.deadline and (due == self.deadline or not self.hours)
         allowed = self._uptime(began, due) if fixed else timedelta(hours=self.hours or 0)
-        return due - min(allowed / 4, MOST_NOTICE)
+        return due - min(allowed / 4, MAX_NOTICE)
 
     def _uptime(self, start: datetime, end: datetime) -> timedelta:
         lost = (

@@ -11,17 +11,17 @@ from django.utils import timezone, translation
 from campaign.pace import discord_api as api
 from campaign.pace import embeds, notifying, webhook_address
 from campaign.pace.models import Announcement, ForumThread, Notice, Webhook
-from campaign.pace.models.deliveries import REFUSED, TEMPORARY, reason
-from campaign.pace.senders import one_at_a_time
+from campaign.pace.models.deliveries import LONG_BACKOFF, SHORT_BACKOFF, error_summary
+from campaign.pace.send_lock import one_at_a_time
+from campaign.table.errors import ActionError
 from campaign.table.models import Role
-from campaign.table.refusal import Refused
 
 Fault = Webhook.Fault
 # Any other fault stops the webhook, since Discord restricts sites that keep calling a deleted one.
-BACKOFFS = {Fault.UNREACHABLE: TEMPORARY} | dict.fromkeys(
-    (Fault.REFUSED, Fault.THREAD, Fault.TAG), REFUSED
+BACKOFFS = {Fault.UNREACHABLE: SHORT_BACKOFF} | dict.fromkeys(
+    (Fault.REFUSED, Fault.THREAD, Fault.TAG), LONG_BACKOFF
 )
-UNTOLD = timedelta(hours=1)  # how long Discord may be down before the GMs are notified
+OUTAGE_GRACE = timedelta(hours=1)  # how long Discord may be down before the GMs are notified
 THREAD_NAME = 100  # characters, of which an emoji is two
 logger = logging.getLogger(__name__)
 
@@ -53,10 +53,10 @@ def _send_next(webhook: Webhook) -> None:
         _fail(webhook, Fault.LEFT, "")  # or they would go on reading in a channel of their own
         return
     try:
-        webhook_address.checked(webhook.url)  # the operator may have changed the list
+        webhook_address.clean_url(webhook.url)  # the operator may have changed the list
         with translation.override(webhook.language):
             content = embeds.message(announcement)
-    except Refused:
+    except ActionError:
         _fail(webhook, Fault.FORBIDDEN, "")
     except DatabaseError:
         raise
@@ -111,7 +111,7 @@ def _send(webhook: Webhook, announcement: Announcement, content: dict[str, Any])
         limited.update(not_before=until)
 
 
-def _fault(answer: api.Answer) -> Webhook.Fault:
+def _fault(answer: api.Response) -> Webhook.Fault:
     if answer.code in (api.UNKNOWN_CHANNEL, api.THREAD_LOCKED):
         return Fault.THREAD
     if answer.code == api.TAG_REQUIRED:
@@ -123,23 +123,23 @@ def _fault(answer: api.Answer) -> Webhook.Fault:
 
 @transaction.atomic
 def _fail(webhook: Webhook, fault: Webhook.Fault, error: str) -> None:
-    logger.warning("%s failed: %s %s", webhook, fault, reason(error))
+    logger.warning("%s failed: %s %s", webhook, fault, error_summary(error))
     _row(webhook).update(fault=fault, **webhook.failure(error, BACKOFFS.get(fault)))
     since = webhook.failing_since or timezone.now()
     told = Notice.objects.filter(
         kind=Notice.Kind.DISCORD, member__campaign=webhook.campaign, created_at__gte=since
     )
-    if (fault != Fault.UNREACHABLE or timezone.now() - since >= UNTOLD) and not told.exists():
-        _tell_gms(webhook)
+    if (fault != Fault.UNREACHABLE or timezone.now() - since >= OUTAGE_GRACE) and not told.exists():
+        _notify_gms(webhook)
 
 
 @transaction.atomic
 def _set_aside(webhook: Webhook, announcement: Announcement, error: str) -> None:
-    logger.warning("%s was refused: %s", announcement, reason(error))
-    Announcement.objects.filter(pk=announcement.pk).update(refusal=reason(error))
-    _tell_gms(webhook)
+    logger.warning("%s was refused: %s", announcement, error_summary(error))
+    Announcement.objects.filter(pk=announcement.pk).update(refusal=error_summary(error))
+    _notify_gms(webhook)
 
 
-def _tell_gms(webhook: Webhook) -> None:
+def _notify_gms(webhook: Webhook) -> None:
     gms = webhook.campaign.members.seated().filter(role=Role.GM).select_related("user")
     notifying.notify(gms, Notice.Kind.DISCORD)

@@ -21,7 +21,7 @@ TIMEOUT = urllib3.Timeout(connect=10, read=60)
 
 
 @dataclass(frozen=True)
-class Answer:
+class Response:
     status: int = 0  # 0 if none came
     code: int | None = None
     error: str = ""
@@ -34,7 +34,7 @@ class Answer:
         return 200 <= self.status < 300
 
 
-def execute(url: str, content: dict[str, Any], thread: str = "") -> Answer:
+def execute(url: str, content: dict[str, Any], thread: str = "") -> Response:
     # With no version in the path Discord answers as version 6, whose waits are in milliseconds.
     address = re.sub(r"/api(/v\d+)?/webhooks/", "/api/v10/webhooks/", url, count=1)
     # Without `wait`, it answers before it has saved the message, and hides a failure.
@@ -51,12 +51,12 @@ def execute(url: str, content: dict[str, Any], thread: str = "") -> Answer:
                 preload_content=False,
             )
             with response:
-                return _answer(response, response.read(65536))
+                return _parse_response(response, response.read(65536))
     except urllib3.exceptions.HTTPError as error:
-        return Answer(error=type(error).__name__)  # not its message, which has the secret URL
+        return Response(error=type(error).__name__)  # not its message, which has the secret URL
 
 
-def _answer(response: urllib3.BaseHTTPResponse, body: bytes) -> Answer:
+def _parse_response(response: urllib3.BaseHTTPResponse, body: bytes) -> Response:
     try:
         said = json.loads(body)
     except ValueError:
@@ -71,7 +71,7 @@ def _answer(response: urllib3.BaseHTTPResponse, body: bytes) -> Answer:
     code = said.get("code") if isinstance(said.get("code"), int) else None
     error = f"{response.status} {said.get('message') or response.reason or ''}"
     channel = str(said.get("channel_id"))
-    return Answer(
+    return Response(
         response.status,
         code,
         f"{error} ({code})" if code else error,

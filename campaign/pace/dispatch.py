@@ -8,11 +8,11 @@ from datetime import timedelta
 from django.db import DatabaseError, transaction
 from django.utils import timezone
 
-from campaign.pace import calls, notifying, table_changes, wording
+from campaign.pace import calls, notice_text, notifying, table_changes
 from campaign.pace.actions import absences
 from campaign.pace.models import Announcement, Call, Notice, Webhook
 from campaign.play import standing_orders
-from campaign.play.actions.posting import speaks_for
+from campaign.play.actions.posting import controls_intention
 from campaign.play.models import Intention, Remark, State
 from campaign.table.models import Campaign, Change, Member, Viewer
 from campaign.threads.models import Passage, Post, Scene
@@ -26,21 +26,21 @@ logger = logging.getLogger(__name__)
 
 
 def run() -> None:
-    absences.begin_and_end()
+    absences.begin_and_end_due()
     for key in sorted(Change.objects.values_list("campaign", flat=True).distinct()):
-        with _apart(f"Campaign {key}"):
-            table_changes.attend(key)
+        with _logging_errors(f"Campaign {key}"):
+            table_changes.process(key)
     # Twice, since posting standing orders creates new events.
     for _again in range(2):
         due = Call.objects.filter(next_at__lte=timezone.now()).values_list("scene", flat=True)
         for key in sorted({*Event.objects.values_list("scene", flat=True).distinct(), *due}):
-            with _apart(f"Scene {key}"):
-                while _attend(key):
+            with _logging_errors(f"Scene {key}"):
+                while _process_scene(key):
                     pass
 
 
 @contextmanager
-def _apart(name: str) -> Iterator[None]:
+def _logging_errors(name: str) -> Iterator[None]:
     try:
         yield
     except DatabaseError:
@@ -50,7 +50,7 @@ def _apart(name: str) -> Iterator[None]:
 
 
 @transaction.atomic
-def _attend(key: int) -> bool:
+def _process_scene(key: int) -> bool:
     """Handles a batch of a scene's events. Returns whether there may be more."""
     try:
         campaign = Campaign.objects.get(scenes=key)
@@ -64,9 +64,9 @@ def _attend(key: int) -> bool:
     for event in events:
         if event.post:
             event.post.scene = scene
-            _tell(event, event.post)
+            _notify_of_post(event, event.post)
         elif event.kind == Event.Kind.REVEALED and event.member:
-            _tell_of_scene(event.member, scene)
+            _notify_of_scene(event.member, scene)
     _announce(scene, events)
     times = [event.created_at for event in events] or [timezone.now()]
     calls.review(scene, min(times), max(times))
@@ -76,12 +76,12 @@ def _attend(key: int) -> bool:
     return len(events) == BATCH
 
 
-def _tell(event: Event, post: Post) -> None:
+def _notify_of_post(event: Event, post: Post) -> None:
     scene = post.scene
     intention: Intention | None = getattr(post, "intention", None)
     if event.kind == Event.Kind.MENTIONED and (member := event.member):
         read = ReadMark.objects.filter(member=member, scene=scene, position__gte=post.position)
-        if wording.is_mentioned(viewer := Viewer(scene.campaign, member), post):
+        if notice_text.is_mentioned(viewer := Viewer(scene.campaign, member), post):
             # An edit may have added the mention since they read the post.
             position = None if read.exists() and _was_edited(viewer, post) else post.position
             notifying.notify([member], Kind.MENTIONED, post, position=position)
@@ -89,16 +89,16 @@ def _tell(event: Event, post: Post) -> None:
         if _sees(Viewer(scene.campaign, member), post):
             notifying.notify([member], Kind.REVEALED, post, position=post.position)
     elif event.kind == Event.Kind.DECLARED and intention and _is_news_to_gms(intention):
-        gms = [gm for gm in notifying.speaking_for(scene, None) if gm.pk != post.author_id]
+        gms = [gm for gm in notifying.members_playing(scene, None) if gm.pk != post.author_id]
         notifying.notify(gms, Kind.DECLARED, post)
     elif event.kind == Event.Kind.SENT_BACK and intention:
-        _tell_players([intention], Kind.SENT_BACK, post)
+        _notify_players([intention], Kind.SENT_BACK, post)
     elif event.kind == Event.Kind.RESOLVED:
         intentions = post.resolution.intentions.select_related("character", "post__author__user")
-        _tell_players(list(intentions), Kind.RESOLVED, post, post.position)
+        _notify_players(list(intentions), Kind.RESOLVED, post, post.position)
 
 
-def _tell_of_scene(member: Member, scene: Scene) -> None:
+def _notify_of_scene(member: Member, scene: Scene) -> None:
     """Notifies of a revealed scene.
 
     Opening its first page marks the notice read, unless the member has an older read mark there.
@@ -118,12 +118,12 @@ def _is_news_to_gms(intention: Intention) -> bool:
     return not intention.taken or intention.remarks.filter(kind=Remark.Kind.ANSWER).exists()
 
 
-def _tell_players(
+def _notify_players(
     intentions: Sequence[Intention], kind: Notice.Kind, post: Post, position: int | None = None
 ) -> None:
-    players = {i.post.author for i in intentions if speaks_for(i.post.author, i)}
+    players = {i.post.author for i in intentions if controls_intention(i.post.author, i)}
     for character in filter(None, (intention.character for intention in intentions)):
-        players.update(notifying.speaking_for(post.scene, character))
+        players.update(notifying.members_playing(post.scene, character))
     if kind == Kind.RESOLVED:
         players.discard(post.author)
     seeing = [each for each in players if _sees(Viewer(post.scene.campaign, each), post)]
@@ -150,5 +150,5 @@ def _announce(scene: Scene, events: Sequence[Event]) -> None:
         )
 
 
-def forget_old_notices() -> None:
+def delete_old_notices() -> None:
     Notice.objects.filter(created_at__lt=timezone.now() - KEPT).delete()

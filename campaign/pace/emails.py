@@ -14,7 +14,7 @@ from django.utils.translation import ngettext
 from campaign.ledger.models import Entry
 from campaign.pace import notifying, outgoing_posts, plain_text
 from campaign.pace.models import Notice, Preference
-from campaign.pace.wording import Worded, worded
+from campaign.pace.notice_text import NoticeText, notice_texts
 from campaign.table import zones
 from campaign.table.models import Campaign, User
 
@@ -23,9 +23,9 @@ RULE = "-" * 40
 
 
 @contextmanager
-def speaking_to(user: User) -> Iterator[None]:
+def in_user_locale(user: User) -> Iterator[None]:
     language = user.language or user.browser_language or settings.LANGUAGE_CODE
-    with translation.override(language), timezone.override(zones.named(user.time_zone)):
+    with translation.override(language), timezone.override(zones.zone_or_utc(user.time_zone)):
         yield
 
 
@@ -42,11 +42,11 @@ def _receipt(campaign: Campaign) -> str:
     return f"{keep}\n#{head['number']} {head['hash']}\n{log}"
 
 
-def _section(words: Worded) -> str:
+def _section(words: NoticeText) -> str:
     parts = [f"{words.headline}\n{words.place}", words.detail]
     if words.post:
-        [retold] = outgoing_posts.retell([words.post], words.viewer)
-        parts.append(plain_text.for_mail(retold.html, settings.ADDRESS, LONGEST_POST))
+        [outgoing] = outgoing_posts.build_outgoing([words.post], words.viewer)
+        parts.append(plain_text.for_mail(outgoing.html, settings.ADDRESS, LONGEST_POST))
     if words.due:
         parts.append(_("Deadline: %(time)s") % {"time": _when(words.due)})
     parts.append(settings.ADDRESS + words.path)
@@ -55,7 +55,7 @@ def _section(words: Worded) -> str:
     return "\n\n".join(filter(None, parts))
 
 
-def _subject(items: Sequence[Worded], preference: Preference) -> str:
+def _subject(items: Sequence[NoticeText], preference: Preference) -> str:
     only_reminders = all(item.notice.kind == Notice.Kind.REMINDER for item in items)
     if preference.mail == Preference.Mail.DIGEST and not only_reminders:
         subject = ngettext(
@@ -70,13 +70,13 @@ def _subject(items: Sequence[Worded], preference: Preference) -> str:
     return "[Candil] " + " ".join(printable.split())
 
 
-def letter(user: User, notices: Sequence[Notice]) -> EmailMessage | None:
+def build_email(user: User, notices: Sequence[Notice]) -> EmailMessage | None:
     preference = notifying.preference_of(user)
     if not user.is_active or preference.mail == Preference.Mail.OFF:
         return None
     leave = settings.ADDRESS + reverse("unsubscribe", args=[preference.token])
-    with speaking_to(user):
-        items = sorted(worded(notices), key=lambda w: Notice.Kind.values.index(w.notice.kind))
+    with in_user_locale(user):
+        items = sorted(notice_texts(notices), key=lambda w: Notice.Kind.values.index(w.notice.kind))
         if not items:
             return None
         footer = _("Choose what is mailed to you: %(choose)s\nStop all such mail: %(leave)s") % {

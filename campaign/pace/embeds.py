@@ -16,7 +16,7 @@ TITLE, AUTHOR, DESCRIPTION = 256, 256, 2000
 AMBER = 0xEEB056
 
 
-def _fitted(text: str, limit: int, *, markdown: bool = True) -> str:
+def _truncate(text: str, limit: int, *, markdown: bool = True) -> str:
     """Escapes and truncates. The limit is counted in UTF-16, where an emoji is two characters."""
     marks = r"[\\*_~`|<>\[\]#@]" if markdown else r"(?!)"
     escaped: list[str] = []
@@ -36,20 +36,20 @@ def message(announcement: Announcement) -> dict[str, Any] | None:
     embed: dict[str, Any]
     if announcement.post_id is None:
         embed = {
-            "title": _fitted(campaign.name, TITLE),
+            "title": _truncate(campaign.name, TITLE),
             "url": settings.ADDRESS + campaign.get_absolute_url(),
             "description": _("New posts that the whole table can read will appear here."),
         }
     else:
         anyone = Viewer(campaign, None)
-        posts = list(outgoing_posts.readable(anyone).filter(pk=announcement.post_id))
+        posts = list(outgoing_posts.readable_posts(anyone).filter(pk=announcement.post_id))
         if not posts:
             return None
-        [retold] = outgoing_posts.retell(posts, anyone)
+        [outgoing] = outgoing_posts.build_outgoing(posts, anyone)
         embed = {
-            "title": _fitted(retold.post.scene.title, TITLE),
-            "url": retold.link,
-            "author": {"name": _fitted(retold.speaker, AUTHOR, markdown=False)},
-            "description": for_discord(retold.html, settings.ADDRESS, DESCRIPTION) or "…",
+            "title": _truncate(outgoing.post.scene.title, TITLE),
+            "url": outgoing.link,
+            "author": {"name": _truncate(outgoing.speaker, AUTHOR, markdown=False)},
+            "description": for_discord(outgoing.html, settings.ADDRESS, DESCRIPTION) or "…",
         }
     return {"embeds": [embed | {"color": AMBER}], "allowed_mentions": {"parse": []}}

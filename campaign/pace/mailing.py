@@ -13,7 +13,7 @@ from django.utils import timezone
 
 from campaign.pace import emails, smtp_errors
 from campaign.pace.models import Mail, Notice
-from campaign.pace.senders import one_at_a_time
+from campaign.pace.send_lock import one_at_a_time
 from campaign.table.models import User
 
 KEPT = timedelta(days=90)
@@ -76,7 +76,7 @@ def _attempt(mail: Mail) -> smtp_errors.Failure | None:
         except DatabaseError:
             raise
         except Exception as error:
-            failure = smtp_errors.judged(error)
+            failure = smtp_errors.classify(error)
             logger.warning("Mail failed: %s", failure.code, exc_info=not isinstance(error, OSError))
             _record(mail, failure)
             shared = failure if connecting else None
@@ -91,7 +91,7 @@ def _message(mail: Mail, notices: list[Notice]) -> EmailMessage | None:
     """Builds the message, or returns None if its notices no longer apply."""
     message: EmailMessage | None = EmailMessage(mail.subject, mail.body, to=[mail.to])
     if not mail.body:
-        message = emails.letter(mail.user, notices) if notices else None
+        message = emails.build_email(mail.user, notices) if notices else None
     if message:
         host = urlsplit(settings.ADDRESS).hostname or "localhost"
         message.extra_headers["Message-ID"] = f"<{mail.uuid.hex}@{host}>"
@@ -113,7 +113,7 @@ def try_again() -> None:
     Mail.objects.failing().update(not_before=timezone.now(), attempts=0)
 
 
-def forget_old_mail() -> None:
+def delete_old_mail() -> None:
     Mail.objects.filter(created_at__lt=timezone.now() - KEPT).delete()
 
 

@@ -11,7 +11,7 @@ from campaign.table.models import Character, Member, Role, User
 from campaign.threads.models import Post, Scene
 
 Kind = Notice.Kind
-CHASING = (Kind.AWAITED, Kind.REMINDER, Kind.NUDGE, Kind.ORDERED, Kind.PASSED)
+WAIT_KINDS = (Kind.AWAITED, Kind.REMINDER, Kind.NUDGE, Kind.ORDERED, Kind.PASSED)
 DIGEST_TIME = time(8)
 
 
@@ -21,7 +21,7 @@ def preference_of(user: User) -> Preference:
 
 def next_digest(user: User, now: datetime) -> datetime:
     """The next digest time in the user's time zone, whose offset may change overnight."""
-    zone = zones.named(user.time_zone)
+    zone = zones.zone_or_utc(user.time_zone)
     today = now.astimezone(zone).date()
     mornings = (datetime.combine(today + timedelta(days), DIGEST_TIME, zone) for days in (0, 1))
     return next(morning.astimezone(UTC) for morning in mornings if morning > now)
@@ -37,7 +37,7 @@ def mail_time(preference: Preference, kind: str) -> datetime | None:
     return now
 
 
-def speaking_for(scene: Scene, character: Character | None) -> list[Member]:
+def members_playing(scene: Scene, character: Character | None) -> list[Member]:
     """The member who plays the character now or, with no character, the GMs."""
     seats = scene.campaign.members.seated().select_related("user")
     if character is None:
@@ -54,11 +54,11 @@ def notify(
     position: int | None = None,
     subject: Member | None = None,
 ) -> None:
-    """Notifies the members. Those who are away get no reminders or other `CHASING` notices."""
+    """Notifies the members. Those who are away get no reminders or other `WAIT_KINDS` notices."""
     post = about if isinstance(about, Post) else None
     where = {"scene": post.scene if post else about, "post": post, "character": character}
     for member in members:
-        if kind in CHASING and Absence.objects.current().filter(member=member).exists():
+        if kind in WAIT_KINDS and Absence.objects.current().filter(member=member).exists():
             continue
         if member.user:
             notify_user(member.user, kind, position, member=member, subject=subject, **where)

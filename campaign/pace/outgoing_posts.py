@@ -16,11 +16,11 @@ from campaign.play.models import Intention, State
 from campaign.table.models import Viewer
 from campaign.threads import post_text
 from campaign.threads.models import Post
-from rules.plug.display import Throw
+from rules.plug.display import CardDice
 
 
 @dataclass(frozen=True)
-class Tried:
+class IntentionLine:
     label: str
     text: str
 
@@ -29,7 +29,7 @@ class Tried:
 
 
 @dataclass(frozen=True)
-class Retold:
+class OutgoingPost:
     post: Post
     speaker: str
     rolls: list[str]
@@ -49,7 +49,7 @@ class Retold:
         return f"{settings.ADDRESS}{self.post.get_absolute_url()}"
 
 
-def _thrown(throw: Throw | None) -> str:
+def _dice_text(throw: CardDice | None) -> str:
     if throw is None:
         return ""
     return " ".join([*(die.face for die in throw.dice if not die.dropped), throw.reading]).strip()
@@ -57,37 +57,39 @@ def _thrown(throw: Throw | None) -> str:
 
 def _lines(entry: EntryCard) -> Iterator[str]:
     card = entry.card
-    parts = (card.title, _thrown(card.throw), card.outcome, *entry.labels)
+    parts = (card.title, _dice_text(card.throw), card.outcome, *entry.labels)
     yield f"#{entry.number} " + " · ".join(str(part) for part in parts if part)
     for rival in card.rivals:
-        parts = (rival.name, _thrown(rival.throw), rival.outcome)
+        parts = (rival.name, _dice_text(rival.throw), rival.outcome)
         yield "  " + " · ".join(str(part) for part in parts if part)
     yield from (f"  {note}" for note in card.notes)
-    for hurt in card.hurts:
+    for hurt in card.wounded:
         yield f"  {hurt.name} · {hurt.wound.label}: {hurt.wound.description}"
 
 
-def tried(post: Post) -> Tried | None:
+def intention_line(post: Post) -> IntentionLine | None:
     """The post's intention, unless a GM took it from the post, which it would only repeat."""
     intention: Intention | None = getattr(post, "intention", None)
     if not intention or post.removed_at or intention.taken or intention.state == State.WITHDRAWN:
         return None
-    return Tried(_("Standing orders") if intention.standing else _("Tries"), intention.text)
+    return IntentionLine(_("Standing orders") if intention.standing else _("Tries"), intention.text)
 
 
-def readable(viewer: Viewer) -> QuerySet[Post]:
+def readable_posts(viewer: Viewer) -> QuerySet[Post]:
     posts = Post.objects.visible_to(viewer).filter(removed_at=None)
     return posts.select_related(
         "scene__campaign", "character", "author__user", "intention", "resolution"
     )
 
 
-def retell(posts: Sequence[Post], viewer: Viewer) -> list[Retold]:
-    """The posts come from `outgoing_posts.readable`, for the same viewer."""
+def build_outgoing(posts: Sequence[Post], viewer: Viewer) -> list[OutgoingPost]:
+    """The posts come from `outgoing_posts.readable_posts`, for the same viewer."""
     html, cards = post_text.html_for(posts, viewer), cards_by_post(posts, viewer)
 
-    def retold(post: Post) -> Retold:
+    def outgoing(post: Post) -> OutgoingPost:
         rolls = [line for card in cards[post.pk] for line in _lines(card)]
-        return Retold(post, post.speaker, rolls, html[post.pk], str(tried(post) or ""))
+        return OutgoingPost(
+            post, post.speaker, rolls, html[post.pk], str(intention_line(post) or "")
+        )
 
-    return [retold(post) for post in posts]
+    return [outgoing(post) for post in posts]

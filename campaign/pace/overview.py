@@ -10,14 +10,14 @@ from django.utils import timezone
 
 from campaign.pace.actions import timing
 from campaign.pace.models import Absence, Pace
-from campaign.pace.waits import Wait, Waiting, waiting_in_each
+from campaign.pace.waits import SceneWaits, Wait, waits_in_each
 from campaign.play import standing_orders
 from campaign.play.models import Intention, State
 from campaign.table.compiled import compiled
 from campaign.table.models import Member, Role, Viewer
 from campaign.threads.models import Post, Scene
 
-QUIET = timedelta(days=7)  # or twice the pace, if there is one
+QUIET_AFTER = timedelta(days=7)  # or twice the pace, if there is one
 SAMPLE = 30
 
 
@@ -44,18 +44,18 @@ def _open(viewer: Viewer) -> QuerySet[Scene]:
     return Scene.objects.visible_to(viewer).filter(closed_at=None, is_handout=False).order_by("-pk")
 
 
-def open_scenes(viewer: Viewer) -> list[tuple[Scene, Waiting]]:
+def open_scenes(viewer: Viewer) -> list[tuple[Scene, SceneWaits]]:
     scenes = _open(viewer)
     for scene in scenes:
         scene.campaign = viewer.campaign
-    return list(zip(scenes, waiting_in_each(viewer, scenes), strict=True))
+    return list(zip(scenes, waits_in_each(viewer, scenes), strict=True))
 
 
-def seats(gm: Viewer, scenes: list[tuple[Scene, Waiting]]) -> list[Seat]:
+def seats(gm: Viewer, scenes: list[tuple[Scene, SceneWaits]]) -> list[Seat]:
     """The members, longest silent first. Posted standing orders do not count as activity."""
     campaign = gm.campaign
     hours = Pace.objects.filter(campaign=campaign).values_list("hours", flat=True).first()
-    since = timezone.now() - (2 * timedelta(hours=hours) if hours else QUIET)
+    since = timezone.now() - (2 * timedelta(hours=hours) if hours else QUIET_AFTER)
     posts = Post.objects.filter(author=OuterRef("pk")).exclude(intention__standing=True)
     latest = Subquery(posts.order_by("-created_at").values("created_at")[:1])
     members = campaign.members.seated().exclude(role=Role.SPECTATOR).select_related("user")

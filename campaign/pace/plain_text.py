@@ -87,7 +87,7 @@ class _Plain(HTMLParser):
             href = urljoin(f"{self.address}/", element.attributes.get("href", ""))
             parent.parts.append(inner if inner == "…" else self.link(inner, href))
         else:
-            parent.parts.append(self.drawn(tag, inner, element, parent))
+            parent.parts.append(self.render(tag, inner, element, parent))
 
     def escaped(self, text: str) -> str:
         return text
@@ -101,7 +101,7 @@ class _Plain(HTMLParser):
     def quoted(self, text: str) -> str:
         return indent(text, "> ", lambda _line: True)
 
-    def drawn(self, tag: str, inner: str, element: _Element, parent: _Element) -> str:
+    def render(self, tag: str, inner: str, element: _Element, parent: _Element) -> str:
         if mark := self.marks.get(tag):
             return re.sub(r"\S(?:.*\S)?", lambda words: f"{mark}{words[0]}{mark}", inner)
         if tag == "cite":
@@ -139,8 +139,8 @@ class _Discord(_Plain):
         """Discord has one level of quotation, so the inner ones keep their mark as text."""
         return super().quoted(re.sub(r"^> ", r"\\> ", text, flags=re.MULTILINE))
 
-    def drawn(self, tag: str, inner: str, element: _Element, parent: _Element) -> str:
-        text = super().drawn(tag, inner, element, parent)
+    def render(self, tag: str, inner: str, element: _Element, parent: _Element) -> str:
+        text = super().render(tag, inner, element, parent)
         return f"\n\n{text}\n\n" if tag in ("h3", "h4") else text
 
 
@@ -151,7 +151,7 @@ class _Feed(_Plain):
     def link(self, text: str, href: str) -> str:
         return f'<a href="{escape(href)}">{text}</a>'
 
-    def drawn(self, tag: str, inner: str, element: _Element, parent: _Element) -> str:
+    def render(self, tag: str, inner: str, element: _Element, parent: _Element) -> str:
         if tag in ("br", "hr", "img"):
             return inner or f"<{tag}>"
         kept = (name for name in ("start", "value") if name in element.attributes)
@@ -159,7 +159,7 @@ class _Feed(_Plain):
         return f"<{tag}{numbers}>{inner}</{tag}>"
 
 
-def _fitted(kind: type[_Plain], html: str, address: str, limit: int | None) -> str:
+def _convert(kind: type[_Plain], html: str, address: str, limit: int | None) -> str:
     """The limit is counted as Discord does, in UTF-16, where an emoji is two."""
     budget = min(len(html), limit or len(html))
     while True:
@@ -172,12 +172,12 @@ def _fitted(kind: type[_Plain], html: str, address: str, limit: int | None) -> s
 
 def for_mail(html: str, address: str, limit: int | None = None) -> str:
     """`address` is the site's, for links that start with a slash."""
-    return _fitted(_Plain, html, address, limit)
+    return _convert(_Plain, html, address, limit)
 
 
 def for_discord(html: str, address: str, limit: int) -> str:
-    return _fitted(_Discord, html, address, limit)
+    return _convert(_Discord, html, address, limit)
 
 
 def for_feed(html: str, address: str) -> str:
-    return _fitted(_Feed, html, address, None)
+    return _convert(_Feed, html, address, None)

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from smtplib import SMTPRecipientsRefused, SMTPResponseException
 
-from campaign.pace.models.deliveries import REFUSED, TEMPORARY, Backoff
+from campaign.pace.models.deliveries import LONG_BACKOFF, SHORT_BACKOFF, Backoff
 
 # No such mailbox or domain, a malformed address, one that has moved, no MX, a disabled mailbox.
 _BAD_RECIPIENT = {"5.1.1", "5.1.2", "5.1.3", "5.1.6", "5.1.10", "5.2.1"}
@@ -23,7 +23,7 @@ class Failure:
     backoff: Backoff | None  # None for a bad recipient
 
 
-def judged(error: Exception) -> Failure:
+def classify(error: Exception) -> Failure:
     name = type(error).__name__
     reply: bytes | str
     if isinstance(error, SMTPRecipientsRefused):
@@ -31,11 +31,11 @@ def judged(error: Exception) -> Failure:
     elif isinstance(error, SMTPResponseException):
         status, reply = error.smtp_code, error.smtp_error
     else:
-        return Failure(f"{name}: {error}", name, TEMPORARY)
+        return Failure(f"{name}: {error}", name, SHORT_BACKOFF)
     words = reply.decode(errors="replace") if isinstance(reply, bytes) else reply
     found = re.match(r"[245]\.\d{1,3}\.\d{1,3}\b", words)
     enhanced = found[0] if found else ""
-    backoff: Backoff | None = REFUSED if status >= 500 else TEMPORARY
+    backoff: Backoff | None = LONG_BACKOFF if status >= 500 else SHORT_BACKOFF
     if (
         status >= 500
         and isinstance(error, SMTPRecipientsRefused)

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from django.db import transaction
 
-from campaign.pace import notifying, wording
+from campaign.pace import notice_text, notifying
 from campaign.pace.models import Absence, Notice
 from campaign.table.models import Application, Campaign, Change, Character, Member, Role
 from campaign.threads.actions import events
@@ -13,7 +13,7 @@ Kind = Notice.Kind
 
 
 @transaction.atomic
-def attend(key: int) -> None:
+def process(key: int) -> None:
     try:
         campaign = Campaign.objects.get(pk=key)
         campaign.lock()
@@ -34,7 +34,7 @@ def attend(key: int) -> None:
             _of_seat(change, change.member, others)
     if changes:
         _drop_outdated(campaign)
-        events.stir(campaign)
+        events.recheck_scenes(campaign)
 
 
 def _gms(seats: Iterable[Member]) -> list[Member]:
@@ -88,8 +88,8 @@ def _warn_if_unattended(character: Character, seated: list[Member]) -> None:
 
 def _drop_outdated(campaign: Campaign) -> None:
     """Deletes unread notices that a later change made untrue, so the bell does not count them."""
-    kinds = wording.TABLE_CHANGES
+    kinds = notice_text.TABLE_CHANGES
     unread = Notice.objects.filter(member__campaign=campaign, kind__in=kinds, read_at=None)
     notices = list(unread.select_related("member__campaign", "character", "subject"))
-    true = {words.notice.pk for words in wording.worded(notices)}
+    true = {words.notice.pk for words in notice_text.notice_texts(notices)}
     Notice.objects.filter(pk__in=[each.pk for each in notices if each.pk not in true]).delete()

@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from campaign.pace.attendance import Attendance
 from campaign.pace.clock import Clock
-from campaign.pace.facts import Facts, gather
+from campaign.pace.wait_data import WaitData, load_wait_data
 from campaign.play import turns
 from campaign.play.board import Board
 from campaign.play.models import Intention, Pass, State
@@ -73,7 +73,7 @@ class Wait:
 
 
 @dataclass(frozen=True)
-class Waiting:
+class SceneWaits:
     waits: list[Wait] = field(default_factory=list)
     passes: list[Pass] = field(default_factory=list)  # those that still stand
     clock: Clock = field(default_factory=Clock)
@@ -90,11 +90,11 @@ class Waiting:
         return [
             wait
             for wait in self.waits
-            if (_in_hands_of(wait.character, viewer) if wait.character else viewer.is_gm)
+            if (_played_now_by(wait.character, viewer) if wait.character else viewer.is_gm)
         ]
 
 
-def _overtaken(sent_back: Intention, asked: datetime) -> bool:
+def _superseded(sent_back: Intention, asked: datetime) -> bool:
     """Whether something that the character declared after the question has been resolved."""
     return Intention.objects.filter(
         character=sent_back.character_id,
@@ -105,29 +105,31 @@ def _overtaken(sent_back: Intention, asked: datetime) -> bool:
     ).exists()
 
 
-def _in_hands_of(character: Character, viewer: Viewer) -> bool:
+def _played_now_by(character: Character, viewer: Viewer) -> bool:
     seat = character.stand_in_id or character.player_id
     return viewer.member is not None and viewer.member.pk == seat
 
 
-def waiting(viewer: Viewer, scene: Scene, board: Board | None = None) -> Waiting:
+def waits_in(viewer: Viewer, scene: Scene, board: Board | None = None) -> SceneWaits:
     """The scene's waits. The caller has checked that the viewer can see it."""
     if scene.closed_at or scene.is_handout:
-        return Waiting()
-    [facts] = gather(viewer, [scene])
-    return _Scene(viewer, facts, board or Board(viewer.campaign, scene)).waiting()
+        return SceneWaits()
+    [facts] = load_wait_data(viewer, [scene])
+    return _WaitFinder(viewer, facts, board or Board(viewer.campaign, scene)).waiting()
 
 
-def waiting_in_each(viewer: Viewer, scenes: Sequence[Scene]) -> list[Waiting]:
+def waits_in_each(viewer: Viewer, scenes: Sequence[Scene]) -> list[SceneWaits]:
     """The waits of several open, visible scenes. Only an encounter costs extra queries."""
     if not scenes:
         return []
-    each = zip(gather(viewer, scenes), Board.of_each(viewer.campaign, scenes), strict=True)
-    return [_Scene(viewer, facts, board).waiting() for facts, board in each]
+    each = zip(
+        load_wait_data(viewer, scenes), Board.for_scenes(viewer.campaign, scenes), strict=True
+    )
+    return [_WaitFinder(viewer, facts, board).waiting() for facts, board in each]
 
 
-class _Scene:
-    def __init__(self, viewer: Viewer, facts: Facts, board: Board) -> None:
+class _WaitFinder:
+    def __init__(self, viewer: Viewer, facts: WaitData, board: Board) -> None:
         self.facts, self.rows, self.is_gm = facts, facts.rows, viewer.is_gm
         self.intentions, self.passes = facts.intentions, facts.passes
         self.tracked = turns.turns(board, facts.scene, viewer=viewer)
@@ -136,7 +138,7 @@ class _Scene:
         if self.tracked and any(i.post.audience != Audience.EVERYONE for i in self.intentions):
             self.tracked_by_table = turns.turns(board, facts.scene)
 
-    def waiting(self) -> Waiting:
+    def waiting(self) -> SceneWaits:
         found = [self.on_character(row) for row in self.rows]
         real = (next((wait for wait in each if not wait.apparent), None) for each in found)
         waits, firsts = list(filter(None, real)), [each[0] for each in found if each]
@@ -145,10 +147,10 @@ class _Scene:
             firsts.append(wait)
         clock = Clock.of(self.facts.scene, self.round, self.facts.outages)
         shown, timed = ([self._timed(wait, clock) for wait in each] for each in (waits, firsts))
-        moments = [*self.facts.comings_and_goings, *(wait.due for wait in shown)]
+        moments = [*self.facts.absence_times, *(wait.due for wait in shown)]
         ahead = (moment for moment in moments if moment and moment > self.facts.now)
         changes_at = min(ahead, default=None)
-        return Waiting(shown, self.standing(waits), clock, self.round, changes_at, timed)
+        return SceneWaits(shown, self.standing(waits), clock, self.round, changes_at, timed)
 
     def _timed(self, wait: Wait, clock: Clock) -> Wait:
         key = wait.key_in(self.round)
@@ -177,7 +179,7 @@ class _Scene:
             for each in own
             if each.state == State.SENT_BACK
             and not any(time >= each.asked for time in moves)
-            and not _overtaken(each, each.asked)
+            and not _superseded(each, each.asked)
         ]
         if not any(each.post.audience == Audience.EVERYONE for each in queued):
             found += self._turn(row)

@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 from urllib3.exceptions import LocationParseError
 from urllib3.util import parse_url
 
-from campaign.table.refusal import Refused
+from campaign.table.errors import ActionError
 
 _PATH = re.compile(r"/api(/v\d+)?/webhooks/\d+/[\w-]+/?", re.ASCII)
 _LOOPBACK = ("127.0.0.1", "localhost", "[::1]")
@@ -16,28 +16,28 @@ _THREAD = re.compile(
 )
 
 
-def checked(text: str, thread: str = "") -> str:
+def clean_url(text: str, thread: str = "") -> str:
     """`thread` is a thread's link or its ID, and replaces any that the address names."""
     if not settings.WEBHOOK_HOSTS:
-        raise Refused(_("This site allows no webhooks."))
+        raise ActionError(_("This site allows no webhooks."))
     try:
         url = parse_url(text.strip())
     except LocationParseError:
-        raise Refused(_("That is not a web address. Copy the webhook’s URL again.")) from None
+        raise ActionError(_("That is not a web address. Copy the webhook’s URL again.")) from None
     if url.netloc not in settings.WEBHOOK_HOSTS or url.auth:
         hosts = ", ".join(settings.WEBHOOK_HOSTS)
-        raise Refused(_("This site sends webhooks only to %(hosts)s.") % {"hosts": hosts})
+        raise ActionError(_("This site sends webhooks only to %(hosts)s.") % {"hosts": hosts})
     if url.scheme != "https" and not (url.scheme == "http" and url.host in _LOOPBACK):
-        raise Refused(_("A webhook’s address must start with https://"))
+        raise ActionError(_("A webhook’s address must start with https://"))
     if not _PATH.fullmatch(url.path or ""):
-        raise Refused(
+        raise ActionError(
             _("That is not a webhook’s address, which has /api/webhooks/ in it. Copy it again.")
         )
     named = re.search(r"(?:^|&)(thread_id=\d+)(?:&|$)", url.query or "", re.ASCII)
     query = named[1] if named else None
     if thread:
         if not (found := _THREAD.fullmatch(thread)):
-            raise Refused(
+            raise ActionError(
                 _("That is not a thread’s link. In its menu in Discord, choose Copy Link.")
             )
         query = f"thread_id={found[1] or found[2]}"

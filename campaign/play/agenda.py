@@ -6,11 +6,11 @@ from typing import Any
 
 from django.db.models import QuerySet
 
-from campaign.ledger.append import Content, Heading, append
+from campaign.ledger.append import EntryContent, EntrySpec, append
 from campaign.ledger.models import Type
 from campaign.play import audience, questions, snapshots
 from campaign.play.board import Board
-from campaign.play.declarations import Outstanding
+from campaign.play.declarations import OpenDeclarations
 from campaign.play.models import Intention, Resolution
 from campaign.table import saving
 from campaign.table.compiled import compiled
@@ -66,12 +66,12 @@ def closing_of(board: Board, item: Item) -> Closing | None:
     closing = board.campaign.system.engine.closing(item.task, board.table)
     if closing is None:
         return None if open_options(board, item.task) else Closing(questions.MOOT)
-    if closing.instead and questions.obstacle(board.campaign, board.table, closing.instead):
+    if closing.instead and questions.waiting_error(board.campaign, board.table, closing.instead):
         return None
     return closing
 
 
-def in_place_of(
+def items_after_closing(
     member: Member, resolution: Resolution, board: Board, item: Item, closing: Closing
 ) -> list[Item]:
     """The items that replace a closed choice. A held roll that cannot stand is logged as lapsed."""
@@ -88,7 +88,7 @@ def log_lapse(
 ) -> None:
     """Logs that a held roll has no effect, or that it is held again."""
     assert isinstance(item.task, Choice)
-    heading = Heading(
+    entry_spec = EntrySpec(
         Type.ADJUST,
         "lapsed",
         member,
@@ -98,10 +98,10 @@ def log_lapse(
         secret=item.secret,
         refers=item.refers,
     )
-    append(heading, Content(summary=facts))
+    append(entry_spec, EntryContent(summary=facts))
 
 
-def _is_the_players(item: Item, choice: Choice, resolution: Resolution, board: Board) -> bool:
+def _should_ask_player(item: Item, choice: Choice, resolution: Resolution, board: Board) -> bool:
     """Whether to ask the player. The GM chooses if asking would reveal a roll hidden from them."""
     if not choice.for_player or (item.secret and choice.holds):
         return False
@@ -112,7 +112,7 @@ def _is_the_players(item: Item, choice: Choice, resolution: Resolution, board: B
 
 
 @compiled
-def _answered(resolution: Resolution) -> QuerySet[Intention]:
+def _intentions_of(resolution: Resolution) -> QuerySet[Intention]:
     return Intention.objects.filter(resolution=resolution).select_related("character", "post")
 
 
@@ -124,17 +124,17 @@ def run(member: Member, resolution: Resolution, board: Board, items: Sequence[It
     that earlier dice have made impossible is dropped instead.
     """
     agenda = list(items)
-    intentions, outstanding = _answered(resolution), Outstanding(board, resolution)
+    intentions, outstanding = _intentions_of(resolution), OpenDeclarations(board, resolution)
     outstanding.close_lapsed()
     while agenda:
         item = agenda[0]
         if isinstance(item.task, Step):
-            agenda[:1] = _take(member, resolution, intentions, outstanding, item, item.task)
+            agenda[:1] = _run_step(member, resolution, intentions, outstanding, item, item.task)
         elif closing := closing_of(board, item):
             character = board.characters[item.task.about]
-            questions.note_closed(resolution, character, item.stored(), closing.reason)
-            agenda[:1] = in_place_of(member, resolution, board, item, closing)
-        elif _is_the_players(item, item.task, resolution, board):
+            questions.record_closed(resolution, character, item.stored(), closing.reason)
+            agenda[:1] = items_after_closing(member, resolution, board, item, closing)
+        elif _should_ask_player(item, item.task, resolution, board):
             questions.ask(resolution, board.characters[item.task.about], agenda.pop(0).stored())
         else:
             break
@@ -144,23 +144,23 @@ def run(member: Member, resolution: Resolution, board: Board, items: Sequence[It
     saving.update(resolution, "agenda", "attempts")
 
 
-def _take(
+def _run_step(
     member: Member,
     resolution: Resolution,
     intentions: list[Intention],
-    outstanding: Outstanding,
+    outstanding: OpenDeclarations,
     item: Item,
     step: Step[Any],
 ) -> list[Item]:
     """Takes one step, and returns what follows from it."""
     board = outstanding.board
     plan = _plan(board, step)
-    if plan is None or questions.obstacle(board.campaign, board.table, step):
+    if plan is None or questions.waiting_error(board.campaign, board.table, step):
         return []
     if standing := [o for o in plan.objections if o.key not in item.waived]:
         instead = step.instead(standing[0])
         return [replace(item, task=instead)] if instead else []
-    if plan.type is EntryType.NONE and outstanding.is_unread(step):
+    if plan.type is EntryType.NONE and outstanding.starts_unread_turn(step):
         return []
     matches = outstanding.carried_out_by(step, plan.actor if item.refers is None else None)
     if changed := [key for match in matches for key in match.differences]:
@@ -169,9 +169,11 @@ def _take(
         plan = replace(plan, type=logged, summary={**plan.summary, "not_as_declared": changed})
     if plan.type is EntryType.NONE:
         outstanding.record(matches, None)
-        return [replace(item, task=task) for task in board.prepare(step).then]
-    heading = _heading(board.heading(member, step, plan), resolution, intentions, item, plan)
-    entry, result = board.record(step, plan, heading)
+        return [replace(item, task=task) for task in board.run_silently(step).then]
+    entry_spec = _complete_spec(
+        board.entry_spec(member, step, plan), resolution, intentions, item, plan
+    )
+    entry, result = board.record(step, plan, entry_spec)
     outstanding.record(matches, entry.number)
     caused = snapshots.consequences(result)
     return [
@@ -180,13 +182,17 @@ def _take(
     ]
 
 
-def _heading(
-    heading: Heading, resolution: Resolution, intentions: list[Intention], item: Item, plan: Plan
-) -> Heading:
+def _complete_spec(
+    entry_spec: EntrySpec,
+    resolution: Resolution,
+    intentions: list[Intention],
+    item: Item,
+    plan: Plan,
+) -> EntrySpec:
     attempt = 1
     if plan.attempt:
         # Secret rolls count too: a check must not be tried in secret first without it showing.
-        key = f"{heading.kind} {plan.actor} {plan.attempt}"
+        key = f"{entry_spec.kind} {plan.actor} {plan.attempt}"
         attempt = resolution.attempts[key] = resolution.attempts.get(key, 0) + 1
     by_character = [(i.character and str(i.character.uuid), i) for i in intentions]
     own = [i for key, i in by_character if key == plan.actor]
@@ -194,7 +200,7 @@ def _heading(
     quoted = [i for i in own or concerned or intentions if audience.may_quote(resolution.post, i)]
     rules = list(dict.fromkeys(objection.code for objection in plan.objections))
     return replace(
-        heading,
+        entry_spec,
         post=resolution.post,
         intentions=[{"id": i.uuid, "says": Text(i.text)} for i in quoted],
         attempt=attempt,

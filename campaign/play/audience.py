@@ -11,14 +11,16 @@ from django.utils.translation import gettext as _
 
 from campaign.ledger.models import Entry, Visibility
 from campaign.play.models import Intention, Resolution
+from campaign.table.errors import ActionError
 from campaign.table.models import Character, Viewer
-from campaign.table.refusal import Refused
 from campaign.threads import readers
 from campaign.threads.composition import Composed
-from campaign.threads.models import EVERYONE, Audience, Circle, Post
+from campaign.threads.models import EVERYONE, Audience, Post, Recipients
 
 
-def usual(intentions: Sequence[Intention], resolution: Resolution | None = None) -> Circle:
+def default_recipients(
+    intentions: Sequence[Intention], resolution: Resolution | None = None
+) -> Recipients:
     """The default recipients. A private intention is answered in private."""
     meant = set(resolution.post.recipients.all()) if resolution else set()
     private = [each.post for each in intentions if each.post.audience != Audience.EVERYONE]
@@ -26,12 +28,12 @@ def usual(intentions: Sequence[Intention], resolution: Resolution | None = None)
         return EVERYONE
     for post in private:
         inside = readers.witnesses(post.scene)
-        circle = readers.circle_of(post).recipients
+        circle = readers.recipients_of(post).recipients
         meant.update(each for each in circle if not readers.left_out(each, inside))
-    return Circle.of(*sorted(meant, key=lambda character: character.pk))
+    return Recipients.of(*sorted(meant, key=lambda character: character.pk))
 
 
-def _unanswered(post: Post, intention: Intention) -> bool:
+def _hidden_from_author(post: Post, intention: Intention) -> bool:
     """Whether the intention's player could not read the post. Those who have left do not count."""
     if character := intention.character:
         present = not readers.left_out(character, readers.witnesses(post.scene))
@@ -42,12 +44,12 @@ def _unanswered(post: Post, intention: Intention) -> bool:
     return asked and not seen.filter(pk=post.pk).exists()
 
 
-def require_answered(post: Post, intentions: Sequence[Intention]) -> None:
+def require_authors_can_read(post: Post, intentions: Sequence[Intention]) -> None:
     if post.audience == Audience.EVERYONE:
         return
     for intention in intentions:
-        if _unanswered(post, intention):
-            raise Refused(
+        if _hidden_from_author(post, intention):
+            raise ActionError(
                 _(
                     "%(name)s would not see this answer to their intention. Nothing was rolled "
                     "or posted. Let them read the post, or answer them in another."
@@ -63,10 +65,10 @@ def may_quote(answer: Post, intention: Intention) -> bool:
     """
     if intention.post.audience == Audience.EVERYONE:
         return True
-    circle = readers.circle_of(answer)
+    circle = readers.recipients_of(answer)
     if answer.audience == Audience.GMS:  # not shared yet
         meant = list(answer.recipients.all())
-        circle = Circle.of(*meant) if meant else EVERYONE
+        circle = Recipients.of(*meant) if meant else EVERYONE
     hearers = readers.witnesses(answer.scene, circle)
     inside = readers.witnesses_of(intention.post)
     return hearers is not None and not any(readers.left_out(each, inside) for each in hearers)
@@ -77,7 +79,7 @@ def shown_entries() -> QuerySet[Entry]:
     return Entry.objects.filter(~Q(visibility=Visibility.SECRET) | Q(opening__isnull=False))
 
 
-def require_something_told(resolution: Resolution, narration: Composed) -> None:
+def require_visible_content(resolution: Resolution, narration: Composed) -> None:
     """Refuses a post that would be empty for some reader, revealing that something is hidden."""
     post = resolution.post
     if narration.public.html.strip() or shown_entries().filter(post=post).exists():
@@ -86,11 +88,11 @@ def require_something_told(resolution: Resolution, narration: Composed) -> None:
         hearers = set(Character.objects.filter(pk__in=narration.recipients))
         everyone = post.audience == Audience.EVERYONE
         if everyone or any(readers.left_out(each, hearers) for each in post.recipients.all()):
-            raise Refused(
+            raise ActionError(
                 _(
                     "Some readers would get an empty post. Write something outside the private "
                     "passages, or make the whole post private."
                 )
             )
     elif resolution.intentions.exists() or not Entry.objects.filter(post=post).exists():
-        raise Refused(_("Write what happens: there is no roll on this post to tell the table."))
+        raise ActionError(_("Write what happens: there is no roll on this post to tell the table."))

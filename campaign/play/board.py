@@ -8,20 +8,20 @@ from uuid import UUID
 
 from django.db.models import QuerySet
 
-from campaign.ledger.append import Content, Heading, append
+from campaign.ledger.append import EntryContent, EntrySpec, append
 from campaign.ledger.models import Entry
 from campaign.play import questions, snapshots
 from campaign.play.models import PoolChange, Stage, World
 from campaign.table import saving
 from campaign.table.compiled import compiled
+from campaign.table.errors import ActionError
 from campaign.table.models import Campaign, Character, Member
 from campaign.table.namesakes import distinct_names
-from campaign.table.refusal import Refused
-from campaign.threads.actions import meetings
+from campaign.threads.actions import introductions
 from campaign.threads.models import Scene
 from rules import codec
 from rules.engine import Actor, Dice, Facts, Plan, Refusal, Result, Step, Table, Text
-from rules.typed import fold
+from rules.text_input import fold
 from sheets import actions as sheets
 
 
@@ -44,7 +44,7 @@ class _NoDice:
 
 
 @compiled
-def _data(owner: Scene | Campaign) -> QuerySet[Any, Any]:
+def _state_data(owner: Scene | Campaign) -> QuerySet[Any, Any]:
     if isinstance(owner, Scene):
         return Stage.objects.filter(scene=owner).values_list("data", flat=True)
     return World.objects.filter(campaign=owner).values_list("data", flat=True)
@@ -66,7 +66,7 @@ def _met_by(character: Character) -> QuerySet[Character, UUID]:
     return Character.objects.filter(known_to=character).values_list("uuid", flat=True)
 
 
-class _Kept:
+class _StoredState:
     """A system's stage or world, stored as JSON for the scene or campaign that owns it."""
 
     def __init__(
@@ -74,7 +74,7 @@ class _Kept:
     ) -> None:
         self.rows: Any = model.objects
         self.owner = owner
-        data = next(iter(_data(*owner.values())), None) if owner else None
+        data = next(iter(_state_data(*owner.values())), None) if owner else None
         self.value = codec.decode(data or {}, shape) if shape else None
 
     def store(self, value: object) -> list[Facts]:
@@ -96,8 +96,10 @@ class Board:
     def __init__(self, campaign: Campaign, scene: Scene | None = None) -> None:
         self.campaign, self.scene = campaign, scene
         system = campaign.system
-        self._stage = _Kept(Stage, {"scene": scene} if scene else None, system.engine.stage_type)
-        self._world = _Kept(
+        self._stage = _StoredState(
+            Stage, {"scene": scene} if scene else None, system.engine.stage_type
+        )
+        self._world = _StoredState(
             World,
             {"campaign": campaign} if system.engine.world_type else None,
             system.engine.world_type,
@@ -112,7 +114,7 @@ class Board:
         self.table: Table[Any] = Table(actors, campaign.house, self._stage.value, self._world.value)
 
     @classmethod
-    def of_each(cls, campaign: Campaign, scenes: Sequence[Scene]) -> list["Board"]:
+    def for_scenes(cls, campaign: Campaign, scenes: Sequence[Scene]) -> list["Board"]:
         """A board for each scene, in constant queries. They share characters, so are read-only."""
         common, boards = cls(campaign), []
         stages = dict(_stages([scene.pk for scene in scenes]))
@@ -152,25 +154,31 @@ class Board:
         try:
             plan = step.plan(self.table)
         except Refusal as refusal:
-            raise Refused(self.campaign.system.wording.refusal(refusal)) from None
-        if obstacle := questions.obstacle(self.campaign, self.table, step):
+            raise ActionError(self.campaign.system.wording.refusal(refusal)) from None
+        if obstacle := questions.waiting_error(self.campaign, self.table, step):
             raise obstacle
         return plan
 
-    def in_turn(self, steps: Iterable[Step[Any]]) -> Iterator[tuple["Board", Step[Any]]]:
+    def with_expected_boards(
+        self, steps: Iterable[Step[Any]]
+    ) -> Iterator[tuple["Board", Step[Any]]]:
         """Yields each step with a read-only board, as the earlier steps should leave it."""
         board = self
         for step in steps:
             yield board, step
             board = copy(board)
-            board.table = step.foreseen(board.table)
+            board.table = step.expected_table(board.table)
 
     def objections(self, steps: Iterable[Step[Any]]) -> list[Refusal]:
-        return [each for board, step in self.in_turn(steps) for each in board.plan(step).objections]
+        return [
+            each
+            for board, step in self.with_expected_boards(steps)
+            for each in board.plan(step).objections
+        ]
 
-    def heading(self, gm: Member, step: Step[Any], plan: Plan) -> Heading:
+    def entry_spec(self, gm: Member, step: Step[Any], plan: Plan) -> EntrySpec:
         named = dict.fromkeys(filter(None, (plan.actor, *plan.others)))
-        return Heading(
+        return EntrySpec(
             plan.type,
             step.kind,
             gm,
@@ -180,14 +188,16 @@ class Board:
             sealed=plan.seal.holds(open_dice=self.campaign.open_dice),
         )
 
-    def record(self, step: Step[Any], plan: Plan, heading: Heading) -> tuple[Entry, Result[Any]]:
+    def record(
+        self, step: Step[Any], plan: Plan, entry_spec: EntrySpec
+    ) -> tuple[Entry, Result[Any]]:
         """Runs the step on the next entry's dice, logs it and applies it."""
         results, before = [], self.table
 
-        def throw(dice: Dice) -> Content:
+        def throw(dice: Dice) -> EntryContent:
             result = step.run(self.table, dice)
             results.append(result)
-            return Content(
+            return EntryContent(
                 result.outcome,
                 summary={**plan.summary, **result.summary},
                 detail={**plan.detail, **result.detail},
@@ -195,21 +205,21 @@ class Board:
                 changes=self.apply(result.table),
             )
 
-        entry = append(heading, throw)
+        entry = append(entry_spec, throw)
         if results[0].summary.get("pools"):
             PoolChange.objects.create(entry=entry)
-        if heading.post:
+        if entry_spec.post:
             saving.insert(snapshots.recipe(entry, step, plan, before, results[0]))
-        if not heading.secret:
-            meetings.appear(heading.characters, heading.post)
+        if not entry_spec.secret:
+            introductions.introduce(entry_spec.characters, entry_spec.post)
         return entry, results[0]
 
-    def enact(self, gm: Member, step: Step[Any]) -> None:
+    def log_step(self, gm: Member, step: Step[Any]) -> None:
         """Logs a step that belongs to no post and leads to nothing else."""
         plan = self.plan(step)
-        self.record(step, plan, self.heading(gm, step, plan))
+        self.record(step, plan, self.entry_spec(gm, step, plan))
 
-    def prepare(self, step: Step[Any]) -> Result[Any]:
+    def run_silently(self, step: Step[Any]) -> Result[Any]:
         """Runs a step that makes no entry. What it changes is stored with the next that does."""
         result = step.run(self.table, _NoDice())
         self.table = replace(self.table, stage=result.table.stage)

@@ -9,16 +9,16 @@ from uuid import UUID
 from django.db.models import F, QuerySet
 from django.utils.translation import gettext as _
 
-from campaign.ledger.disclose import Disclosure, disclose, with_marks
+from campaign.ledger.disclose import Disclosure, disclose, with_mend_and_opening
 from campaign.ledger.models import Entry, Type, Visibility
-from campaign.play import card_words
+from campaign.play import card_text
 from campaign.table.compiled import compiled
 from campaign.table.models import Campaign, Viewer
 from campaign.threads.models import Post
-from rules.plug.display import Card, Figure, Reading
+from rules.plug.display import Card, CardInput, Figure
 from rules.plug.system import System
 from rules.replay import dice_of
-from sheets.faces import described
+from sheets.display import with_description
 from sheets.models import WoundDescription
 
 
@@ -52,7 +52,7 @@ class EntryCard:
         detail = self.source.detail
         if self.is_roll and detail and not detail.content["dice"]:
             return _("The GM called for a roll, and the rules settled it without dice.")
-        return card_words.explanation(self.source.header["type"])
+        return card_text.explanation(self.source.header["type"])
 
     @property
     def hidden(self) -> bool:
@@ -73,13 +73,15 @@ def _descriptions(campaign: Campaign, victims: set[UUID]) -> QuerySet[Any]:
 
 @compiled
 def _on_posts(viewer: Viewer, posts: list[int]) -> QuerySet[Entry]:
-    return with_marks(Entry.objects.told_to(viewer).filter(post__in=posts).order_by("number"))
+    return with_mend_and_opening(
+        Entry.objects.visible_to(viewer).filter(post__in=posts).order_by("number")
+    )
 
 
 def cards_of(entries: QuerySet[Entry] | list[Entry], viewer: Viewer) -> list[EntryCard]:
     cards = [card_of(viewer.campaign.system, entry) for entry in disclose(entries, viewer)]
     cards = _with_mends(cards, viewer)
-    victims = {hurt.victim for entry in cards for hurt in entry.card.hurts}
+    victims = {hurt.victim for entry in cards for hurt in entry.card.wounded}
     if not victims:
         return cards
     descriptions = defaultdict(list)
@@ -87,8 +89,11 @@ def cards_of(entries: QuerySet[Entry] | list[Entry], viewer: Viewer) -> list[Ent
         descriptions[str(row.victim)].append(row)
 
     def redescribed(card: Card) -> Card:
-        hurts = (replace(h, wound=described(h.wound, descriptions[h.victim])) for h in card.hurts)
-        return replace(card, hurts=tuple(hurts))
+        wounded = (
+            replace(h, wound=with_description(h.wound, descriptions[h.victim]))
+            for h in card.wounded
+        )
+        return replace(card, wounded=tuple(wounded))
 
     return [replace(entry, card=redescribed(entry.card)) for entry in cards]
 
@@ -105,13 +110,13 @@ def _with_mends(cards: list[EntryCard], viewer: Viewer) -> list[EntryCard]:
     numbers = {card.source.mended_by for card in cards} - {None}
     if not numbers:
         return cards
-    mends = disclose(Entry.objects.told_to(viewer).filter(number__in=numbers), viewer)
+    mends = disclose(Entry.objects.visible_to(viewer).filter(number__in=numbers), viewer)
     known = {mend.header["number"]: mend for mend in mends}
 
     def label(card: EntryCard) -> str:
         mend = known.get(card.source.mended_by)
         if mend and mend.summary and mend.header["refers"] == card.number:
-            return card_words.mend_label(mend, mend.summary.read()["facts"])
+            return card_text.mend_label(mend, mend.summary.read()["facts"])
         return _("Undone by #%(by)s, with the roll that led to it") % {"by": card.source.mended_by}
 
     return [replace(c, labels=[label(c), *c.labels]) if c.source.mended_by else c for c in cards]
@@ -125,7 +130,7 @@ def card_of(system: System[Any], entry: Disclosure) -> EntryCard:
             title = _("A roll in a private post") if rolled else _("An entry in a private post")
         return EntryCard(entry, Card(title))
     summary = entry.summary.read()
-    reading = Reading(
+    reading = CardInput(
         summary["kind"],
         summary["actor"]["name"] if summary["actor"] else "",
         tuple(summary["modifiers"]),
@@ -133,8 +138,8 @@ def card_of(system: System[Any], entry: Disclosure) -> EntryCard:
         summary["outcome"],
         actor_id=summary["actor"]["id"] if summary["actor"] else "",
     )
-    history = list(card_words.history(system, entry, summary))
-    if card := card_words.table_card(system, reading, entry.header["refers"]):
+    history = list(card_text.history_labels(system, entry, summary))
+    if card := card_text.campaign_event_card(system, reading, entry.header["refers"]):
         return EntryCard(entry, card, labels=history)
     whole = None
     if entry.detail and not reading.summary.get("ruled"):
@@ -147,7 +152,7 @@ def card_of(system: System[Any], entry: Disclosure) -> EntryCard:
         entry,
         whole if whole and not sealed else system.wording.card(reading),
         sealed=sealed,
-        labels=history + card_words.labels(system, summary),
+        labels=history + card_text.labels(system, summary),
         intentions=[intention["says"] for intention in summary["intentions"]],
         unsealed=whole if sealed else None,
         figures=system.wording.effect_figures(entry.effects.read()["facts"])

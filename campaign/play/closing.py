@@ -41,8 +41,8 @@ def _close_some(member: Member) -> bool:
             questions.close(question, closing.reason)
             closed = True
             if question.holds:
-                _moved(resolution)
-                sequel = agenda.in_place_of(member, resolution, board, item, closing)
+                _bump_version(resolution)
+                sequel = agenda.items_after_closing(member, resolution, board, item, closing)
                 agenda.run(member, resolution, board, sequel)
                 return True
     for resolution in questions.halted_in(campaign):
@@ -57,17 +57,17 @@ def _close_on_agenda(member: Member, resolution: Resolution, board: Board) -> bo
         item = agenda.Item.load(member.campaign.system, stored)
         if isinstance(item.task, Choice) and (closing := agenda.closing_of(board, item)):
             character = board.characters[item.task.about]
-            questions.note_closed(resolution, character, stored, closing.reason)
-            sequel = agenda.in_place_of(member, resolution, board, item, closing)
+            questions.record_closed(resolution, character, stored, closing.reason)
+            sequel = agenda.items_after_closing(member, resolution, board, item, closing)
             now, later = (sequel, []) if item.task.holds else ([], sequel)
             resolution.agenda[place : place + 1] = [each.stored() for each in later]
-            _moved(resolution)
+            _bump_version(resolution)
             agenda.run(member, resolution, board, now)
             return True
     return False
 
 
-def _moved(resolution: Resolution) -> None:
+def _bump_version(resolution: Resolution) -> None:
     """Raises the version, so that no GM acts without seeing what became of the choice."""
     resolution.version += 1
     saving.update(resolution, "version", "agenda")
@@ -82,4 +82,4 @@ def close_mended(resolution: Resolution, entries: Collection[int]) -> None:
     for item in resolution.agenda:
         if item["refers"] in entries and "choice" in item["task"]:
             character = resolution.campaign.characters.get(uuid=item["task"]["about"])
-            questions.note_closed(resolution, character, item, questions.MENDED)
+            questions.record_closed(resolution, character, item, questions.MENDED)

@@ -22,9 +22,9 @@ from campaign.threads.actions import events
 from campaign.threads.models import Audience, Scene
 from rules.engine import EntryType, Facts, Refusal, Step, Table
 from rules.plug.declarations import ACTION, MOVE, Act, Declared, Detail, Part
-from rules.plug.fields import faults
+from rules.plug.fields import labelled_errors
 from rules.plug.plain import PlainIntentions
-from rules.replay import Thrown
+from rules.replay import LoggedDice
 
 _UNFINISHED = (State.PENDING, State.SENT_BACK, State.RESOLVING)
 
@@ -49,7 +49,7 @@ def _unfinished(campaign: Campaign, scene: Scene) -> QuerySet[Intention]:
     return unfinished.select_related("character", "target", "post")
 
 
-class Outstanding:
+class OpenDeclarations:
     """A scene's open declarations, matched against the steps of one resolution.
 
     `opened` are intentions that the GM is about to add to it.
@@ -131,7 +131,7 @@ class Outstanding:
         taken = [each for each in self.unfinished if each.rolled]
         return [match for act in acts if (match := self.match(act, taken))]
 
-    def is_unread(self, step: Step[Any]) -> bool:
+    def starts_unread_turn(self, step: Step[Any]) -> bool:
         """Whether it would begin the turn of someone who has declared since the GM gave orders."""
         if all(each.state != State.PENDING for each in self.unfinished):
             return False
@@ -168,7 +168,7 @@ class Outstanding:
         """What a step with no dice would close, such as the end of an encounter."""
         if not self.unfinished or self.board.plan(step).type is not EntryType.ADJUST:
             return []
-        return list(self.lapsed(step.run(self.board.table, Thrown(())).table))
+        return list(self.lapsed(step.run(self.board.table, LoggedDice(())).table))
 
     def close_lapsed(self) -> None:
         for intention, closure in self.lapsed(self.board.table).items():
@@ -196,13 +196,13 @@ class Outstanding:
             return []
         declared, table = self.declared(intention), self.board.table
         known = {key: replace(actor, known=True) for key, actor in table.actors.items()}
-        data = _as_sent(self.rules.still_to_do(declared.plan, declared.done))
+        data = _as_form_data(self.rules.still_to_do(declared.plan, declared.done))
         form = self.rules.form(replace(table, actors=known), declared.actor, data, {})
         if form is None:
             return []
         form.for_gm = True
         if not form.is_valid():
-            return list(faults(form))
+            return list(labelled_errors(form))
         try:
             objections = form.objections()
         except Refusal as refusal:
@@ -210,7 +210,7 @@ class Outstanding:
         return list(map(self.board.campaign.system.wording.refusal, objections))
 
 
-def _as_sent(plan: Facts) -> QueryDict:
+def _as_form_data(plan: Facts) -> QueryDict:
     data = QueryDict(mutable=True)
     for name, value in plan.items():
         values = value if isinstance(value, list) else [value] if value else []
@@ -228,7 +228,7 @@ def close(intention: Intention, closure: Closure) -> None:
 
 
 @compiled
-def _of_the_retired(campaign: Campaign) -> QuerySet[Intention]:
+def _declared_by_retired(campaign: Campaign) -> QuerySet[Intention]:
     retired = Character.Status.RETIRED
     waiting = Intention.objects.filter(
         campaign=campaign, state__in=[State.PENDING, State.SENT_BACK], character__status=retired
@@ -238,7 +238,7 @@ def _of_the_retired(campaign: Campaign) -> QuerySet[Intention]:
 
 def close_for_retired(campaign: Campaign) -> None:
     """Covers every scene: a character can die in one with a declaration open in another."""
-    for intention in _of_the_retired(campaign):
+    for intention in _declared_by_retired(campaign):
         close(intention, Closure.RETIRED)
 
 
@@ -254,7 +254,7 @@ def _carried_out_in(campaign: Campaign, numbers: Collection[int]) -> QuerySet[In
     return campaign.intentions.filter(done, closure="")
 
 
-def pass_on(campaign: Campaign, numbers: Collection[int], successor: int) -> None:
+def transfer_carried_out(campaign: Campaign, numbers: Collection[int], successor: int) -> None:
     """Moves the parts that voided entries carried out to the entry that replaces them."""
     for intention in _carried_out_in(campaign, numbers):
         done = intention.carried_out.items()
@@ -263,7 +263,7 @@ def pass_on(campaign: Campaign, numbers: Collection[int], successor: int) -> Non
 
 
 def reopen(intentions: Iterable[Intention]) -> None:
-    """Saves intentions from `Outstanding.undone_with`, and requeues those with a plan."""
+    """Saves intentions from `OpenDeclarations.undone_with`, and requeues those with a plan."""
     for intention in intentions:
         intention.save(update_fields=["carried_out"])
         if intention.plan and intention.state == State.RESOLVED:

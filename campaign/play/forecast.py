@@ -6,9 +6,9 @@ from typing import Any
 from campaign.play.board import Board
 from rules import codec
 from rules.engine import Plan, Step
-from rules.plug.display import Card, Figure, Reading, Stat
-from rules.plug.words import percent
-from sheets.faces import described
+from rules.plug.display import Card, CardInput, Figure, Stat
+from rules.plug.strings import percent
+from sheets.display import with_description
 
 
 @dataclass(frozen=True)
@@ -22,18 +22,18 @@ class Forecast:
 def _with_wounds_named(card: Card, board: Board) -> Card:
     """Adds the wounds to the title, which may be all that is shown, as on a choice's button."""
     lines = (
-        described(hurt.wound, board.characters[hurt.victim].sheet.descriptions.all())
-        for hurt in card.hurts
+        with_description(hurt.wound, board.characters[hurt.victim].sheet.descriptions.all())
+        for hurt in card.wounded
     )
     return replace(card, title=" · ".join([card.title, *(line.title for line in lines)]))
 
 
 def planned_card(board: Board, step: Step[Any], plan: Plan) -> Card:
-    modifiers, summary, detail = codec.readable(
+    modifiers, summary, detail = codec.unwrap_text(
         codec.encode([plan.modifiers, plan.summary, plan.detail])
     )
     actor = str(board.table[plan.actor].name) if plan.actor else ""
-    reading = Reading(
+    reading = CardInput(
         step.kind, actor, tuple(modifiers), summary, detail=detail, actor_id=plan.actor or ""
     )
     return _with_wounds_named(board.campaign.system.wording.card(reading), board)
@@ -50,5 +50,5 @@ def forecast(board: Board, step: Step[Any]) -> Forecast:
             Figure(system.wording.chance(code), percent(chance))
             for code, chance in odds.hidden.items()
         ]
-        + system.wording.effect_figures(codec.readable(codec.encode(odds.effects))),
+        + system.wording.effect_figures(codec.unwrap_text(codec.encode(odds.effects))),
     )

@@ -26,7 +26,7 @@ Parts = dict[str, Any]  # encoded: by a character's id, by `stage_of` a scene, o
 WoundKey = Annotated[str, msgspec.Meta(pattern=r"\Aw[0-9]{1,9}\Z")]
 
 
-def stage_of(scene: object) -> str:
+def stage_key(scene: object) -> str:
     return f"{STAGE} {scene}"
 
 
@@ -39,7 +39,7 @@ class Decisions(msgspec.Struct):
 
 
 @dataclass(frozen=True)
-class Past:
+class PastEntry:
     """An entry as it was logged. Its layers are parsed only if they are needed."""
 
     number: int
@@ -57,7 +57,7 @@ class Past:
     changes: list[Facts] | None
 
     def _parts(self, snapshot: Snapshot) -> Parts:
-        return {stage_of(self.scene) if k == STAGE else k: data for k, data in snapshot.items()}
+        return {stage_key(self.scene) if k == STAGE else k: data for k, data in snapshot.items()}
 
     @cached_property
     def before(self) -> Parts:
@@ -84,17 +84,17 @@ class Past:
         logged = self.detail["system"]["house"]
         return {**today, **{k: v for k, v in logged.items() if not isinstance(v, dict)}}
 
-    def in_place_of(self, roll: "Past") -> "Past":
+    def in_place_of(self, roll: "PastEntry") -> "PastEntry":
         """This correction or override, with the number and the dice of the roll that it mends."""
         return replace(self, number=roll.number, refers=roll.refers, detail_json=roll.detail_json)
 
 
-def read(entries: QuerySet[Entry]) -> Iterator[Past]:
+def read(entries: QuerySet[Entry]) -> Iterator[PastEntry]:
     rows = entries.values_list(
         *("number", "type", "kind", "outcome", "refers", "post__scene__uuid", "mend__by"),
         *("summary", "detail", "effects", "recipe__step", "recipe__before", "recipe__changes"),
     )
-    return (Past(*row) for row in in_batches(rows, by="number"))
+    return (PastEntry(*row) for row in in_batches(rows, by="number"))
 
 
 class History:
@@ -112,7 +112,7 @@ class History:
         self._entries = entries.filter(number__gte=start)
         self.mends = {past.number: past for past in read(self._entries.filter(type__in=MENDS))}
 
-    def __iter__(self) -> Iterator[Past]:
+    def __iter__(self) -> Iterator[PastEntry]:
         return read(self._entries)
 
     def roll_of(self, number: int) -> int:
@@ -123,7 +123,7 @@ class History:
         """A roll's current number: that of its last mend, if it has any."""
         return max([roll, *(mend for mend, mended in self._rolls.items() if mended == roll)])
 
-    def standing(self, roll: Past) -> Past | None:
+    def standing(self, roll: PastEntry) -> PastEntry | None:
         """The roll, or what has taken its place, or None if it is undone."""
         past = roll
         while past.mended_by is not None:
@@ -148,7 +148,7 @@ class History:
         needed = words.filter(entry__recipe=None) | words.filter(entry__type__in=MENDS)
         return dict(needed.values_list("digest", "text"))
 
-    def logged_changes(self, past: Past) -> dict[str, list[Facts]]:
+    def logged_changes(self, past: PastEntry) -> dict[str, list[Facts]]:
         """An entry's logged changes by part, with their text restored."""
 
         def text(digest: str) -> Any:
@@ -157,6 +157,6 @@ class History:
         found = defaultdict(list)
         for change in format.with_text(json.loads(past.effects_json)["changes"], text):
             # The world's id is another in entries from before an import.
-            names = {WORLD: WORLD, STAGE: stage_of(change["id"])}
+            names = {WORLD: WORLD, STAGE: stage_key(change["id"])}
             found[names.get(change["of"], change["id"])].append(change)
         return found

@@ -9,17 +9,17 @@ from typing import Any
 from django.db.models import Q
 from django.utils.translation import gettext as _
 
-from campaign.ledger.append import Content
+from campaign.ledger.append import EntryContent
 from campaign.ledger.models import Entry, Type
 from campaign.play import history, questions, snapshots
 from campaign.play.board import Board
-from campaign.play.declarations import Outstanding
-from campaign.play.history import Decisions, History, Past, stage_of
+from campaign.play.declarations import OpenDeclarations
+from campaign.play.history import Decisions, History, PastEntry, stage_key
 from campaign.play.models import Intention, Recipe
-from campaign.play.rerunning import nudged
-from campaign.play.reworking import SHORT, Leftover, Proposal, Reworking, renamed
+from campaign.play.recalculate import SHORT, Leftover, ProposedMend, Recalculation, with_wound_keys
 from campaign.play.snapshots import STAGE, WORLD
-from campaign.table.refusal import Refused
+from campaign.play.step_runner import outcome_variants
+from campaign.table.errors import ActionError
 from campaign.threads.models import Scene
 from rules import codec, replay
 from rules.engine import Choice, Modifier, Plan, Refusal, Result, Step, Table
@@ -39,7 +39,7 @@ class Rerun:
 
 
 @dataclass(frozen=True)
-class Remedy:
+class MendResult:
     """Everything that a mend changes. The preview shows it, and the confirmation stores it."""
 
     type: Type
@@ -50,14 +50,14 @@ class Remedy:
     decisions: Decisions
     shortfall: int  # what the GM may charge for
     charge: bool
-    content: Content = field(default_factory=Content)
+    content: EntryContent = field(default_factory=EntryContent)
     rerun: Rerun | None = None
     then: tuple[Step[Any] | Choice, ...] = ()
     due: tuple[Choice, ...] = ()  # choices that later entries now raise
     again: tuple[Choice, ...] = ()
     reopened: tuple[Intention, ...] = ()  # what the voided entries carried out, to be done again
     uncaused: bool = False  # what the entry followed from would no longer lead to it
-    anew: Step[Any] | None = None  # to be rolled in its place, on new dice
+    reroll: Step[Any] | None = None  # to be rolled in its place, on new dice
     keeps: bool = False  # the same things follow from it as before
 
 
@@ -65,10 +65,10 @@ def can_be_mended(entry: Entry) -> bool:
     return Recipe.objects.filter(entry=entry, entry__mend=None).exists()
 
 
-class Case:
+class MendPlan:
     def __init__(self, entry: Entry) -> None:
         if not can_be_mended(entry):
-            raise Refused(_("That entry has already been mended, or is not one that can be."))
+            raise ActionError(_("That entry has already been mended, or is not one that can be."))
         assert entry.post
         self.entry, self.recipe, self.scene = entry, entry.recipe, entry.post.scene
         self.board = Board(entry.campaign, self.scene)
@@ -87,7 +87,7 @@ class Case:
         return lineage
 
     @cached_property
-    def roll(self) -> Past:
+    def roll(self) -> PastEntry:
         [roll] = history.read(self.entries.filter(pk=self.lineage[-1].pk))
         return roll
 
@@ -124,7 +124,7 @@ class Case:
             (entry, self.system.engine.load_task(entry.recipe.step)) for entry in self.followers
         ]
         return next(
-            (e for e, step in reversed(steps) if isinstance(step, Step) and step.settles), None
+            (e for e, step in reversed(steps) if isinstance(step, Step) and step.is_reroll), None
         )
 
     @cached_property
@@ -142,7 +142,7 @@ class Case:
     @property
     def correctable(self) -> bool:
         same_rules = self.detail["system"]["version"] == self.system.version
-        has_dice = bool(self.roll.dice) or self.step.settles
+        has_dice = bool(self.roll.dice) or self.step.is_reroll
         return (
             self.step.own_modifiers is not None and same_rules and has_dice and not self.settled_by
         )
@@ -150,17 +150,17 @@ class Case:
     def _rerun(self, step: Step[Any], before: Table[Any]) -> Rerun:
         try:
             return Rerun(
-                step, step.plan(before), before, step.run(before, replay.Thrown(self.roll.dice))
+                step, step.plan(before), before, step.run(before, replay.LoggedDice(self.roll.dice))
             )
         except Refusal as refusal:
-            raise Refused(self.system.wording.refusal(refusal)) from None
-        except replay.Disagreement:
-            raise Refused(
+            raise ActionError(self.system.wording.refusal(refusal)) from None
+        except replay.ReplayMismatch:
+            raise ActionError(
                 _("That would need other dice. Void the roll and make a new one.")
             ) from None
 
     @cached_property
-    def _found(self) -> Table[Any]:
+    def _table_before(self) -> Table[Any]:
         """The table before the roll. A wound that the roll did not cause will get an unused key."""
         table = snapshots.restored(self.board.table, self.recipe.before, self.system)
         if wounds := self.system.wounds:
@@ -176,8 +176,10 @@ class Case:
         """The outcomes that a GM can rule, each with the smallest modifier that gives it."""
         found: dict[str, Rerun | None] = {}
         if self.correctable:
-            for step in nudged(self.step, lambda s: self._rerun(s, self._found).result.outcome):
-                rerun = self._rerun(step, self._found)
+            for step in outcome_variants(
+                self.step, lambda s: self._rerun(s, self._table_before).result.outcome
+            ):
+                rerun = self._rerun(step, self._table_before)
                 found.setdefault(rerun.result.outcome, rerun)
         final = self.system.wording.outcomes.keys() - self.system.engine.interim
         found = {outcome: rerun for outcome, rerun in found.items() if outcome in final}
@@ -185,65 +187,67 @@ class Case:
             found = {key: found.get(key) for key in ("success", "failure") if key in final}
         return {k: rerun for k, rerun in found.items() if k != self.entry.outcome} | {RULING: None}
 
-    def void(self, *, charge: bool = False) -> Remedy:
+    def void(self, *, charge: bool = False) -> MendResult:
         """With `charge`, any shortfall that this leaves later entries with is charged for."""
-        proposal = Proposal(self._replacing(None, self.followers), self.roll.number, charge)
-        remedy, reworking = self._remedy(Type.VOID, proposal, self.followers)
-        table, numbers = remedy.table, [e.number for e in (*self.lineage, *self.followers)]
-        if not reworking.same_encounter:  # nothing declared for it passes to a later one
+        proposal = ProposedMend(self._replacing(None, self.followers), self.roll.number, charge)
+        mend_result, recalculation = self._result(Type.VOID, proposal, self.followers)
+        table, numbers = mend_result.table, [e.number for e in (*self.lineage, *self.followers)]
+        if not recalculation.same_encounter:  # nothing declared for it passes to a later one
             table = replace(table, stage=self.system.engine.stage_type())
-        reopened = Outstanding(self.board, None).undone_with(numbers, table)
-        remedy = replace(remedy, reopened=tuple(reopened))
+        reopened = OpenDeclarations(self.board, None).undone_with(numbers, table)
+        mend_result = replace(mend_result, reopened=tuple(reopened))
         cause = self.history.roll_of(self.roll.refers or 0)
-        if self.roll.kind in reworking.uncaused.get(cause, ()):
-            return replace(remedy, uncaused=True)
-        return replace(remedy, again=self._still_open(self._asked_again(), remedy.table))
+        if self.roll.kind in recalculation.uncaused.get(cause, ()):
+            return replace(mend_result, uncaused=True)
+        return replace(mend_result, again=self._still_open(self._asked_again(), mend_result.table))
 
     @property
     def repeatable(self) -> bool:
         """Whether it can be rolled again by itself. One that another led to cannot."""
         return self.roll.type == Type.ROLL and self.roll.refers is None
 
-    def roll_again(self, modifiers: tuple[Modifier, ...], *, charge: bool = False) -> Remedy:
+    def roll_again(self, modifiers: tuple[Modifier, ...], *, charge: bool = False) -> MendResult:
         """Voids the roll, then rolls the same step, with the same declarations, on new dice."""
         if not self.repeatable:
-            raise Refused(_("This entry cannot be rolled again by itself."))
-        remedy, step = self.void(charge=charge), self.step
-        step = step if step.own_modifiers is None else step.remodified(modifiers)
+            raise ActionError(_("This entry cannot be rolled again by itself."))
+        mend_result, step = self.void(charge=charge), self.step
+        step = step if step.own_modifiers is None else step.with_modifiers(modifiers)
         try:
-            objections = step.plan(remedy.table).objections
+            objections = step.plan(mend_result.table).objections
         except Refusal as refusal:
             objections = (refusal,)
         if objections:
             way_out = _("Void it, and roll from the desk instead.")
-            raise Refused(" ".join([*map(self.system.wording.refusal, objections), way_out]))
-        if obstacle := questions.obstacle(self.entry.campaign, remedy.table, step):
+            raise ActionError(" ".join([*map(self.system.wording.refusal, objections), way_out]))
+        if obstacle := questions.waiting_error(self.entry.campaign, mend_result.table, step):
             raise obstacle
-        return replace(remedy, anew=step, reopened=())
+        return replace(mend_result, reroll=step, reopened=())
 
-    def correct(self, modifiers: tuple[Modifier, ...], *, charge: bool = False) -> Remedy:
+    def correct(self, modifiers: tuple[Modifier, ...], *, charge: bool = False) -> MendResult:
         if not self.correctable:
-            raise Refused(_("This entry has no modifiers to correct."))
+            raise ActionError(_("This entry has no modifiers to correct."))
         if modifiers == self.step.own_modifiers:
-            raise Refused(_("Those are the modifiers that it already has."))
-        rerun = self._rerun(self.step.remodified(modifiers), self._found)
+            raise ActionError(_("Those are the modifiers that it already has."))
+        rerun = self._rerun(self.step.with_modifiers(modifiers), self._table_before)
         return self._replace(Type.CORRECT, rerun, charge)
 
-    def override(self, outcome: str, *, charge: bool = False) -> Remedy:
+    def override(self, outcome: str, *, charge: bool = False) -> MendResult:
         if outcome not in self.rulings:
-            raise Refused(_("Choose what the roll is to count as."))
+            raise ActionError(_("Choose what the roll is to count as."))
         if rerun := self.rulings[outcome]:
             # Log the roll's own modifiers: the one that changes the outcome would reveal the die.
             rerun = replace(rerun, step=self.step, plan=self.step.plan(rerun.before))
             return self._replace(Type.OVERRIDE, rerun, charge)
-        proposal = Proposal(self._replacing(None, self.followers), charge=charge)
-        remedy, _reworking = self._remedy(Type.OVERRIDE, proposal, self.followers)
-        return replace(remedy, content=Content(outcome))
+        proposal = ProposedMend(self._replacing(None, self.followers), charge=charge)
+        mend_result, _recalculation = self._result(Type.OVERRIDE, proposal, self.followers)
+        return replace(mend_result, content=EntryContent(outcome))
 
-    def _replacing(self, past: Past | None, undone: list[Entry]) -> dict[int, Past | None]:
+    def _replacing(
+        self, past: PastEntry | None, undone: list[Entry]
+    ) -> dict[int, PastEntry | None]:
         return {self.history.roll_of(e.number): None for e in undone} | {self.roll.number: past}
 
-    def _replace(self, kind: Type, rerun: Rerun, charge: bool) -> Remedy:
+    def _replace(self, kind: Type, rerun: Rerun, charge: bool) -> MendResult:
         """Puts the rerun in the roll's place, on the table as it should have been then."""
         plan, result, ruled = rerun.plan, rerun.result, kind == Type.OVERRIDE
         recipe = snapshots.recipe(Entry(), rerun.step, plan, rerun.before, result)
@@ -258,24 +262,24 @@ class Case:
             snapshot=recipe.before,
             changes=recipe.changes,
         )
-        trial = Reworking(self.board, self.history, Proposal(self._replacing(past, [])))
-        trial.go(until=past.number)
+        trial = Recalculation(self.board, self.history, ProposedMend(self._replacing(past, [])))
+        trial.run_through(until=past.number)
         run, keys = trial.replacement or (None, {})
         if run and keys:
             # Its wounds are graded on the recalculated table. Its modifiers stay as they were
             # rolled.
-            facts |= renamed(codec.encode(run.result.summary), keys)
+            facts |= with_wound_keys(codec.encode(run.result.summary), keys)
             result = replace(result, effects=run.result.effects, then=run.result.then)
         then = snapshots.consequences(result)
         # What still follows from it in the same way is not thrown again.
         keeps = then == tuple(map(self.system.engine.load_task, self.recipe.then))
         undone = [] if keeps else self.followers
-        proposal = Proposal(self._replacing(past, undone), charge=charge)
-        remedy, _reworking = self._remedy(kind, proposal, undone)
+        proposal = ProposedMend(self._replacing(past, undone), charge=charge)
+        mend_result, _recalculation = self._result(kind, proposal, undone)
         detail, reused = ({}, []) if ruled else ({**plan.detail, **result.detail}, self.roll.dice)
         return replace(
-            remedy,
-            content=Content(result.outcome, facts, detail, result.effects, reused=reused),
+            mend_result,
+            content=EntryContent(result.outcome, facts, detail, result.effects, reused=reused),
             rerun=replace(rerun, result=replace(rerun.result, then=result.then)),
             then=() if keeps else then,
             keeps=keeps,
@@ -284,7 +288,7 @@ class Case:
     @cached_property
     def _scenes(self) -> dict[str, Scene]:
         scenes = Scene.objects.filter(campaign=self.entry.campaign_id).select_related("stage")
-        return {stage_of(scene.uuid): scene for scene in scenes}
+        return {stage_key(scene.uuid): scene for scene in scenes}
 
     @cached_property
     def _today(self) -> dict[str, Any]:
@@ -299,22 +303,22 @@ class Case:
         return {**sheets, **stages, WORLD: table.world}
 
     @cached_property
-    def _unmended(self) -> tuple[Reworking | None, dict[str, Any]]:
+    def _unmended(self) -> tuple[Recalculation | None, dict[str, Any]]:
         """The recalculation without this mend, to separate its effects from earlier mends'."""
         if not self.history.mends:
             return None, self._today
-        reworking = Reworking(self.board, self.history, Proposal({}))
-        reworking.go()
-        return reworking, reworking.arrive(self._today)
+        recalculation = Recalculation(self.board, self.history, ProposedMend({}))
+        recalculation.run_through()
+        return recalculation, recalculation.final_state(self._today)
 
-    def _remedy(
-        self, kind: Type, proposal: Proposal, undone: list[Entry]
-    ) -> tuple[Remedy, Reworking]:
+    def _result(
+        self, kind: Type, proposal: ProposedMend, undone: list[Entry]
+    ) -> tuple[MendResult, Recalculation]:
         earlier, unmended = self._unmended
-        reworking = Reworking(self.board, self.history, proposal, earlier)
-        reworking.go()
+        recalculation = Recalculation(self.board, self.history, proposal, earlier)
+        recalculation.run_through()
         table, elsewhere = self.board.table, {}
-        for part, value in reworking.arrive(self._today).items():
+        for part, value in recalculation.final_state(self._today).items():
             if value == unmended.get(part):
                 continue
             if part == WORLD:
@@ -325,22 +329,22 @@ class Case:
                 table = replace(table, stage=value)
             else:
                 elsewhere[self._scenes[part]] = value
-        leftovers, pool = reworking.leftovers, self.system.mending.chargeable
+        leftovers, pool = recalculation.leftovers, self.system.mending.chargeable
         shortfall = sum(e.detail for e in leftovers if (e.code, e.about) == (SHORT, pool))
         known = [(k, n) for k, (n, _choice) in earlier.unasked.items()] if earlier else []
-        due = tuple(c for k, (n, c) in reworking.unasked.items() if (k, n) not in known)
-        remedy = Remedy(
+        due = tuple(c for k, (n, c) in recalculation.unasked.items() if (k, n) not in known)
+        mend_result = MendResult(
             kind,
             table,
             elsewhere,
             undone,
             leftovers,
-            reworking.decisions,
+            recalculation.decisions,
             shortfall,
             proposal.charge,
             due=self._still_open(due, table),
         )
-        return remedy, reworking
+        return mend_result, recalculation
 
     def _with_sheet(self, table: Table[Any], key: str, sheet: Any) -> Table[Any]:
         """The dead retire and the revived return, as they will when the board stores this."""

@@ -11,7 +11,7 @@ from django.utils.translation import pgettext_lazy
 from campaign.ledger.models import Entry
 from campaign.table.models import Campaign, Character, Member
 from campaign.threads.models import Post, Scene
-from rules.plug.editors import Customs
+from rules.plug.editors import CampaignRules
 from sheets.models import Sheet
 
 
@@ -143,9 +143,9 @@ class Armoury(models.Model):
         return self.campaign.system.engine.load_sheet(self.sheet.data)
 
 
-def customs_of(campaign: Campaign) -> Customs[Any]:
+def customs_of(campaign: Campaign) -> CampaignRules[Any]:
     armoury = campaign.armoury.sheet_state if campaign.system.armoury else None
-    return Customs(campaign.house, armoury)
+    return CampaignRules(campaign.house, armoury)
 
 
 class Narration(models.Model):

@@ -13,8 +13,8 @@ from django.utils.translation import gettext as _
 
 from campaign.play.models import Question, Resolution
 from campaign.table.compiled import compiled
+from campaign.table.errors import ActionError
 from campaign.table.models import Campaign, Character, Member
-from campaign.table.refusal import Refused
 from campaign.threads.actions import events
 from rules.engine import Step, Table
 
@@ -41,14 +41,14 @@ def _undecided(campaign: Campaign) -> Iterator[tuple[str, str]]:
     return ((task["choice"], task["about"]) for task in tasks if "choice" in task)
 
 
-def obstacle(campaign: Campaign, table: Table[Any], step: Step[Any]) -> Refused | None:
+def waiting_error(campaign: Campaign, table: Table[Any], step: Step[Any]) -> ActionError | None:
     """Why the step cannot be taken until a question has been answered."""
     awaited = set(step.waits_for(table))
     for kind, about in _undecided(campaign) if awaited else ():
         if (kind, about) in awaited:
             asked = campaign.system.wording.question(kind, str(table[about].name))
             message = _("This must wait for an answer to “%(question)s” A GM can give it.")
-            return Refused(message % {"question": asked})
+            return ActionError(message % {"question": asked})
     return None
 
 
@@ -71,7 +71,7 @@ def ask(resolution: Resolution, character: Character, item: dict[str, Any]) -> N
     )
 
 
-def note_closed(
+def record_closed(
     resolution: Resolution, character: Character, item: dict[str, Any], reason: str
 ) -> None:
     """Records a choice that was closed while on an agenda, before anyone was asked."""

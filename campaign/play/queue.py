@@ -16,7 +16,7 @@ from campaign.threads.models import Audience, Scene
 
 
 @dataclass(frozen=True)
-class Waiting:
+class QueueItem:
     key: UUID
     url: str
     who: str
@@ -63,7 +63,7 @@ def length(user: User) -> int:
     return len(_keys(user))
 
 
-def waiting_for(user: User) -> list[Waiting]:
+def waiting_for(user: User) -> list[QueueItem]:
     """Unfinished resolutions first, then pending intentions, each oldest first."""
     pending = list(map(_pending, _all_pending(user)))
     if not _any_started(user):
@@ -76,8 +76,8 @@ def waiting_for(user: User) -> list[Waiting]:
     return [*started, *pending]
 
 
-def _pending(intention: Intention) -> Waiting:
-    return Waiting(
+def _pending(intention: Intention) -> QueueItem:
+    return QueueItem(
         intention.uuid,
         intention.get_absolute_url(),
         intention.who,
@@ -89,9 +89,9 @@ def _pending(intention: Intention) -> Waiting:
     )
 
 
-def _started(resolution: Resolution, user: User) -> Waiting:
+def _started(resolution: Resolution, user: User) -> QueueItem:
     intentions = list(resolution.intentions.all())
-    return Waiting(
+    return QueueItem(
         resolution.uuid,
         resolution.get_absolute_url(),
         ", ".join(dict.fromkeys(i.who for i in intentions)) or _("A GM’s own roll"),

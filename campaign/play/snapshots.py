@@ -40,7 +40,9 @@ def difference(before: Table[Any], after: Table[Any]) -> list[Facts]:
 
 
 def consequences(result: Result[Any]) -> tuple[Step[Any] | Choice, ...]:
-    return tuple(task for task in result.then if isinstance(task, Choice) or not task.stands_alone)
+    return tuple(
+        task for task in result.then if isinstance(task, Choice) or not task.is_independent
+    )
 
 
 def recipe(

@@ -16,11 +16,11 @@ from campaign.table.models import Campaign, Character, Member, Viewer
 from campaign.threads.models import Audience, Post, Scene
 from rules.engine import Choice, Table
 from rules.plug.declarations import ACTION
-from rules.plug.display import Standing, Tracker
+from rules.plug.display import Tracker, TrackerRow
 
 
 @dataclass(frozen=True)
-class Asked:
+class Prompt:
     question: str
     options: dict[int, str]
     key: Any = None
@@ -33,13 +33,13 @@ class Turns:
     declared: set[str]
     passed: set[str]
 
-    def _awaits(self, standing: Standing) -> bool:
+    def _awaits(self, standing: TrackerRow) -> bool:
         answered = standing.actor in self.declared | self.passed
         return standing.declares and not standing.settled and not answered
 
     @property
-    def lines(self) -> list[tuple[Standing, bool]]:
-        return [(standing, self._awaits(standing)) for standing in self.tracker.standings]
+    def lines(self) -> list[tuple[TrackerRow, bool]]:
+        return [(standing, self._awaits(standing)) for standing in self.tracker.combatants]
 
     @property
     def awaited(self) -> list[str]:
@@ -83,24 +83,24 @@ def turns(
     return Turns(tracker, declared, passed - declared)
 
 
-def asked(board: Board, choice: Choice, key: Any = None, refers: int | None = None) -> Asked:
+def prompt_for(board: Board, choice: Choice, key: Any = None, refers: int | None = None) -> Prompt:
     name = str(board.table[choice.about].name)
     options = agenda.open_options(board, choice)
     titles = {
         place: planned_card(board, step, step.plan(board.table)).title
         for place, step in options.items()
     }
-    return Asked(board.campaign.system.wording.question(choice.code, name), titles, key, refers)
+    return Prompt(board.campaign.system.wording.question(choice.code, name), titles, key, refers)
 
 
-def halting(resolution: Resolution, board: Board) -> Asked | None:
+def gm_prompt(resolution: Resolution, board: Board) -> Prompt | None:
     """What the GM must answer before the resolution's agenda goes on."""
     if not resolution.agenda:
         return None
     head = agenda.Item.load(board.campaign.system, resolution.agenda[0])
     if isinstance(head.task, Choice) and not agenda.closing_of(board, head):
-        return asked(board, head.task)
-    return Asked(_("The choice that halted this no longer applies."), {0: _("Go on")})
+        return prompt_for(board, head.task)
+    return Prompt(_("The choice that halted this no longer applies."), {0: _("Go on")})
 
 
 def _being_asked() -> QuerySet[Question]:
@@ -108,22 +108,24 @@ def _being_asked() -> QuerySet[Question]:
 
 
 @compiled
-def _put_to(member: Member, scene: Scene) -> QuerySet[Question]:
+def _asked_of(member: Member, scene: Scene) -> QuerySet[Question]:
     questions = _being_asked().filter(resolution__post__scene=scene)
     if member.is_gm:
         return questions
     return questions.filter(character__in=Character.objects.played_by(member))
 
 
-def _worded(questions: Iterable[Question], board: Board) -> list[Asked]:
+def _prompts(questions: Iterable[Question], board: Board) -> list[Prompt]:
     tasks = ((agenda.Item.load(board.campaign.system, q.item), q.uuid) for q in questions)
-    return [asked(board, i.task, key, i.refers) for i, key in tasks if isinstance(i.task, Choice)]
+    return [
+        prompt_for(board, i.task, key, i.refers) for i, key in tasks if isinstance(i.task, Choice)
+    ]
 
 
-def questions_for(member: Member, board: Board, scene: Scene) -> list[Asked]:
-    return _worded(_put_to(member, scene), board)
+def questions_for(member: Member, board: Board, scene: Scene) -> list[Prompt]:
+    return _prompts(_asked_of(member, scene), board)
 
 
-def holding(resolution: Resolution, board: Board) -> list[Asked]:
+def holding_prompts(resolution: Resolution, board: Board) -> list[Prompt]:
     """The players' choices that the resolution waits for, of those that are being asked."""
-    return _worded(_being_asked().filter(resolution=resolution, holds=True), board)
+    return _prompts(_being_asked().filter(resolution=resolution, holds=True), board)

@@ -12,14 +12,14 @@ from django.conf import settings
 from django.core.cache import cache
 from django.utils.translation import gettext as _
 
-from campaign.table.refusal import Refused
+from campaign.table.errors import ActionError
 
 MARGIN = 16 * 2**20  # bytes that changes leave free, for sign-ins, drafts and read marks
 RESERVE = 4 * 2**20  # bytes held in a file, which is deleted when the margin is used up
 _FAILED = "disk-was-full"
 
 
-class Full(Refused):
+class DiskFullError(ActionError):
     def __init__(self) -> None:
         super().__init__(
             _(
@@ -29,20 +29,20 @@ class Full(Refused):
         )
 
 
-def free() -> int:
+def free_bytes() -> int:
     return shutil.disk_usage(settings.DATA).free
 
 
 def has_room(size: int = 0) -> bool:
-    return free() >= MARGIN + size
+    return free_bytes() >= MARGIN + size
 
 
 def require_room(size: int = 0) -> None:
     if not has_room(size):
-        raise Full
+        raise DiskFullError
 
 
-def was_full(error: BaseException | None) -> bool:
+def is_disk_full_error(error: BaseException | None) -> bool:
     """Whether a file or the database could not be written for lack of space."""
     if error is None:
         return False
@@ -50,7 +50,9 @@ def was_full(error: BaseException | None) -> bool:
         return error.errno in (errno.ENOSPC, errno.EDQUOT)
     if isinstance(error, sqlite3.OperationalError):
         return error.sqlite_errorcode in (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR_SHMSIZE)
-    return isinstance(error, Full | psycopg.errors.DiskFull) or was_full(error.__cause__)
+    return isinstance(error, DiskFullError | psycopg.errors.DiskFull) or is_disk_full_error(
+        error.__cause__
+    )
 
 
 @contextmanager
@@ -59,7 +61,7 @@ def unless_full() -> Iterator[None]:
     try:
         yield
     except Exception as error:
-        if not was_full(error):
+        if not is_disk_full_error(error):
             raise
 
 

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 
 from campaign.table.models import Character, Viewer
-from rules.typed import fold
+from rules.text_input import fold
 
 _LETTERS, _DIGITS = "ABCDEFGHJKLMNPQRSTUVWXYZ", "23456789"  # none that look alike
 _LONGEST = 16
@@ -51,7 +51,7 @@ def distinct_names(characters: Iterable[Character]) -> dict[str, str]:
     return names
 
 
-def untagged(name: str) -> str:
+def strip_tag(name: str) -> str:
     return _TAG.sub("", name)
 
 

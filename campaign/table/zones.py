@@ -27,10 +27,10 @@ def is_known(name: str) -> bool:
     return bool(name) and name in _names()
 
 
-def named(name: str) -> tzinfo:
+def zone_or_utc(name: str) -> tzinfo:
     """Returns the zone for `timezone.override`, or plain `UTC` if the name is unknown."""
     return ZoneInfo(name) if is_known(name) else UTC
 
 
-def offered() -> list[str]:
+def zone_names() -> list[str]:
     return ["UTC", *sorted(name for name in _names() if name.partition("/")[0] in REGIONS)]

@@ -4,25 +4,25 @@ from dataclasses import dataclass, replace
 
 from django.utils.translation import gettext as _
 
+from campaign.table.errors import ActionError
 from campaign.table.models import Viewer
-from campaign.table.refusal import Refused
-from campaign.threads import markup, passage_slots, passages, post_text, revealed
+from campaign.threads import markup, passage_slots, passages, post_text, reveal_marks
 from campaign.threads.models import Passage, Post
-from campaign.threads.names import Named, Names
-from rules.typed import fold
+from campaign.threads.names import NameMatch, Names
+from rules.text_input import fold
 
 
 @dataclass(frozen=True)
 class Part:
     piece: passages.Piece
-    recipients: list[Named]
+    recipients: list[NameMatch]
     rendered: markup.Rendered
     mark: str | None = None  # the key of the revealed passage that it edits
 
-    def rewords(self, passage: Passage, piece: passages.Piece) -> bool:
+    def is_edit_of(self, passage: Passage, piece: passages.Piece) -> bool:
         """Whether this part edits that revealed passage. With other recipients it is a new one."""
         named = fold(piece.names) == fold(self.piece.names)
-        return named and bool(passage.revealed_at) and self.mark == revealed.key_of(passage)
+        return named and bool(passage.revealed_at) and self.mark == reveal_marks.key_of(passage)
 
 
 @dataclass(frozen=True)
@@ -44,13 +44,13 @@ class Composed:
 
 def compose(writer: Viewer, body: str) -> Composed:
     """Validates and renders a post's text. It writes nothing, so it needs no lock."""
-    body, marks = revealed.unmarked(body)
+    body, marks = reveal_marks.strip_marks(body)
     if len(body) > markup.MAX_LENGTH:
-        raise Refused(
+        raise ActionError(
             _("A post can have at most %(limit)s characters, and this one has %(length)s.")
             % {"limit": f"{markup.MAX_LENGTH:,}", "length": f"{len(body):,}"}
         )
-    names, split = Names(writer), passages.checked(body)
+    names, split = Names(writer), passages.split_strict(body)
     parts = [
         Part(
             piece,
@@ -61,9 +61,9 @@ def compose(writer: Viewer, body: str) -> Composed:
         for place, piece in enumerate(split.pieces)
     ]
     if not all(part.piece.text for part in parts):
-        raise Refused(_("A private passage is empty. Write between its tags, or delete them."))
+        raise ActionError(_("A private passage is empty. Write between its tags, or delete them."))
     slots = {place: part.rendered.html for place, part in enumerate(parts)}
-    frame = passage_slots.frame(split, slots, names) or "\n" if parts else ""
+    frame = passage_slots.render_frame(split, slots, names) or "\n" if parts else ""
     return Composed(body, markup.parse_new(split.public, names), parts, frame)
 
 
@@ -71,11 +71,13 @@ def preview(writer: Viewer, body: str, edited: Post | None = None) -> str:
     """The post as its writer will see it. Refuses what posting would."""
     composed, earlier = compose(writer, body), post_text.with_pieces(edited) if edited else []
 
-    def drawn(part: Part) -> passage_slots.Shown:
+    def drawn(part: Part) -> passage_slots.ShownPassage:
         for passage, piece in earlier:
-            if part.rewords(passage, piece):
-                return replace(post_text.shown(passage), html=part.rendered.html)
-        return passage_slots.Shown(part.rendered.html, [named.name for named in part.recipients])
+            if part.is_edit_of(passage, piece):
+                return replace(post_text.shown_passage(passage), html=part.rendered.html)
+        return passage_slots.ShownPassage(
+            part.rendered.html, [named.name for named in part.recipients]
+        )
 
     shown = [drawn(part) for part in composed.parts]
-    return passage_slots.filled(composed.frame, shown) if shown else composed.public.html
+    return passage_slots.fill_frame(composed.frame, shown) if shown else composed.public.html

@@ -12,45 +12,45 @@ from functools import cached_property
 
 from campaign.table.batches import in_batches
 from campaign.table.models import Character, Member, Viewer
-from campaign.threads.markup.mentions import Roll
+from campaign.threads.markup.mentions import NameIndex
 from campaign.threads.models import Post
-from campaign.threads.names import Named, Names
-from rules.typed import fold, tidy
+from campaign.threads.names import NameMatch, Names
+from rules.text_input import fold, normalize_name
 
 MARK = "…"  # not a word, since stored HTML is read in every language
 
 _AT = re.compile(r"(?<![^\W_])(?<!/)@(?=\S)")
 _QUOTE = re.compile(r"(\[quote *= *)([^\[\]\n]*)(?=\])", re.IGNORECASE)
 _PASSAGE = re.compile(r"(\[ *(?:private|privado|note|nota) *=)([^\[\]\n]*)(?=\])", re.IGNORECASE)
-_LISTED = re.compile(r"([,;]|\s(?:and|y|e|&)\s)", re.IGNORECASE)
-_DRAWN = re.compile(r'(<span class="mention">@|<cite>)([^<]*)')
+_SEPARATOR = re.compile(r"([,;]|\s(?:and|y|e|&)\s)", re.IGNORECASE)
+_RENDERED_NAME = re.compile(r'(<span class="mention">@|<cite>)([^<]*)')
 _QUOTES = " \t\"'“”‘’«»@"
-_THEM = (0,)  # stands for the erased person; no member has this key
+_ERASED = (0,)  # stands for the erased person; no member has this key
 
 
-class _Everyone(Names):
+class _AllNames(Names):
     """Includes former members and hidden characters, so that nobody is mistaken for another."""
 
     def __init__(self, seats: Collection[Member], names: Collection[str]) -> None:
         super().__init__(Viewer(next(iter(seats)).campaign, None))
         self.seats, self.own = seats, names
 
-    def _load(self) -> Iterable[Named]:
+    def _load(self) -> Iterable[NameMatch]:
         campaign = self.viewer.campaign
         for key, *names in campaign.characters.values_list("pk", "true_name", "alias"):
-            yield from (Named(name, key, ()) for name in names if name)
+            yield from (NameMatch(name, key, ()) for name in names if name)
         for member in campaign.members.select_related("user"):
             if member not in self.seats:
-                yield Named(str(member), None, (member.pk,))
-        yield from (Named(name, None, _THEM) for name in self.own)
+                yield NameMatch(str(member), None, (member.pk,))
+        yield from (NameMatch(name, None, _ERASED) for name in self.own)
 
 
 def _unaccented(text: str) -> str:
-    letters = unicodedata.normalize("NFKD", tidy(text))
+    letters = unicodedata.normalize("NFKD", normalize_name(text))
     return "".join(letter for letter in letters if not unicodedata.combining(letter))
 
 
-def _whole(words: str) -> re.Pattern[str]:
+def _whole_words(words: str) -> re.Pattern[str]:
     return re.compile(rf"(?<![^\W_]){re.escape(words)}(?![^\W_])")
 
 
@@ -60,8 +60,8 @@ class Eraser:
     def __init__(
         self, seats: Collection[Member], names: Collection[str], addresses: Collection[str]
     ) -> None:
-        self.everyone = _Everyone(seats, names)
-        self.roll = Roll(self.everyone)
+        self.everyone = _AllNames(seats, names)
+        self.name_index = NameIndex(self.everyone)
         self.names = [name for name in names if self._is_theirs(name)]
         either = "|".join(map(re.escape, addresses))
         self.address = re.compile(
@@ -77,11 +77,11 @@ class Eraser:
 
     def _is_theirs(self, typed: str) -> bool:
         called = self.everyone.matching(typed.strip(_QUOTES))
-        return bool(called) and all(named.members == _THEM for named in called)
+        return bool(called) and all(named.members == _ERASED for named in called)
 
     def from_source(self, text: str) -> str:
         text = _QUOTE.sub(lambda tag: tag[1] + MARK if self._is_theirs(tag[2]) else tag[0], text)
-        text = _PASSAGE.sub(lambda tag: tag[1] + self._readdressed(tag[2]), text)
+        text = _PASSAGE.sub(lambda tag: tag[1] + self._erase_recipient(tag[2]), text)
         return self.from_line(text)
 
     def from_line(self, text: str) -> str:
@@ -89,14 +89,16 @@ class Eraser:
         text = self.address.sub(MARK, text)
         parts, done = [], 0
         for at in _AT.finditer(text):
-            found = self.roll.longest(text, at.end(), len(text)) if at.end() > done else None
+            found = self.name_index.longest(text, at.end(), len(text)) if at.end() > done else None
             if found and self._is_theirs(text[at.end() : found[1]]):
                 parts += [text[done : at.end()], MARK]
                 done = found[1]
         return "".join([*parts, text[done:]])
 
-    def _readdressed(self, listed: str) -> str:
-        parts = [listed] if self.everyone.matching(listed.strip(_QUOTES)) else _LISTED.split(listed)
+    def _erase_recipient(self, listed: str) -> str:
+        parts = (
+            [listed] if self.everyone.matching(listed.strip(_QUOTES)) else _SEPARATOR.split(listed)
+        )
         return "".join(
             part.replace(part.strip(), self.recipients) if self._is_theirs(part) else part
             for part in parts
@@ -104,7 +106,7 @@ class Eraser:
 
     def from_html(self, text: str) -> str:
         text = self.address.sub(MARK, self.link.sub(r"\1", text))
-        text = _DRAWN.sub(
+        text = _RENDERED_NAME.sub(
             lambda tag: tag[1] + MARK if self._is_theirs(html.unescape(tag[2])) else tag[0], text
         )
         # A mention typed after they left, or inside code, was rendered as plain text.
@@ -121,7 +123,7 @@ class Eraser:
     def _proper_names(self) -> list[str]:
         return [name for name in self.names if not self._is_common(name)]
 
-    def found_in(self, words: str) -> bool:
+    def appears_in(self, words: str) -> bool:
         """Whether the name appears anywhere.
 
         A one-word name is case-sensitive: Sol, but not sol.
@@ -130,12 +132,12 @@ class Eraser:
             return True
         for name in self._proper_names:
             same = fold if " " in name else _unaccented
-            own, rest = _whole(same(name)), same(words)
+            own, rest = _whole_words(same(name)), same(words)
             if not own.search(rest):
                 continue
             for named in self.everyone.everyone:
-                if named.members != _THEM and own.search(same(named.name)):
-                    rest = _whole(same(named.name)).sub(MARK, rest)
+                if named.members != _ERASED and own.search(same(named.name)):
+                    rest = _whole_words(same(named.name)).sub(MARK, rest)
             if own.search(rest):
                 return True
         return False

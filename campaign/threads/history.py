@@ -31,15 +31,21 @@ class Version:
     @cached_property
     def gist(self) -> str:
         pieces = self.split.pieces
-        return passages.gist(self.split.joined({n: pieces[n].typed for n in self.theirs}))
+        return passages.normalise_spacing(
+            self.split.joined({n: pieces[n].typed for n in self.theirs})
+        )
 
     @cached_property
     def html(self) -> str:
         if not self.theirs:
             return markup.parse(self.split.public, self.names).html
         drawn = {n: markup.parse(self.split.pieces[n].text, self.names).html for n in self.theirs}
-        shown = [passage_slots.Shown(drawn[place], self.theirs[place]) for place in sorted(drawn)]
-        return passage_slots.filled(passage_slots.frame(self.split, drawn, self.names), shown)
+        shown = [
+            passage_slots.ShownPassage(drawn[place], self.theirs[place]) for place in sorted(drawn)
+        ]
+        return passage_slots.fill_frame(
+            passage_slots.render_frame(self.split, drawn, self.names), shown
+        )
 
 
 class _Reader:
@@ -58,7 +64,7 @@ class _Reader:
         for revision in revisions.order_by("pk"):
             self.revisions[revision.post_id].append(revision)
 
-    def _had(self, post: Post, circle: Keys) -> bool:
+    def _could_see(self, post: Post, circle: Keys) -> bool:
         return post.pk in self.whole or circle is None or not self.plays.isdisjoint(circle)
 
     def _named(self, circle: Keys) -> list[str] | None:
@@ -74,10 +80,10 @@ class _Reader:
         theirs: dict[int, Sequence[str] | None] = {}
         for place, kept in enumerate(revision.passages):
             same = current.get(kept["key"])
-            if self._had(post, kept["circle"]):
+            if self._could_see(post, kept["circle"]):
                 theirs[place] = self._named(kept["circle"])
             elif same and now[same.place].typed == pieces[place].typed:
-                theirs[place] = post_text.shown(same).names
+                theirs[place] = post_text.shown_passage(same).names
         return theirs
 
     def versions(self, post: Post) -> list[Version]:
@@ -86,8 +92,8 @@ class _Reader:
         for number, revision in enumerate([*revisions, None]):
             if revision is None:
                 body = post.body
-                theirs = {p.place: post_text.shown(p).names for p in self.passages[post.pk]}
-            elif self._had(post, revision.circle):
+                theirs = {p.place: post_text.shown_passage(p).names for p in self.passages[post.pk]}
+            elif self._could_see(post, revision.circle):
                 body, theirs = revision.body, self._earlier(post, revision)
             else:
                 continue
@@ -110,7 +116,7 @@ def versions(post: Post, viewer: Viewer) -> list[Version]:
     return _Reader(viewer, [post]).versions(post)
 
 
-def replaced(wanted: Mapping[Post, int], viewer: Viewer) -> dict[int, Version]:
+def earlier_versions(wanted: Mapping[Post, int], viewer: Viewer) -> dict[int, Version]:
     """By post key, the version at the given `Post.version`, if it looks different to the viewer."""
     edited = [post for post, at in wanted.items() if at < post.version and not post.removed_at]
     if not edited:

@@ -9,7 +9,7 @@ from diff_match_patch import diff_match_patch
 
 Side = Literal["mine", "theirs", "both"]
 
-MOST_LINES = 200_000  # the diff maps each line to a character; a longer text counts as one line
+MAX_LINES = 200_000  # the diff maps each line to a character; a longer text counts as one line
 _BLOCK_TAG = re.compile(
     r"\[(?<!\\\[) *(/?) *(?:priva(?:te|do)|not[ea]|quote|spoiler) *[=\]]", re.IGNORECASE
 )
@@ -34,7 +34,7 @@ def _lines(text: str) -> list[str]:
         groups[-1].append(line)
         for closes in _BLOCK_TAG.findall(line):
             depth = max(0, depth - 1) if closes else depth + 1
-    return ["\n".join(group) for group in groups] if len(groups) <= MOST_LINES else [text]
+    return ["\n".join(group) for group in groups] if len(groups) <= MAX_LINES else [text]
 
 
 def _changes(before: list[str], after: list[str], *, coarse: bool = False) -> list[_Change]:
@@ -55,7 +55,7 @@ def _changes(before: list[str], after: list[str], *, coarse: bool = False) -> li
     return [_Change(start, end, after[first:last]) for start, end, first, last in spans]
 
 
-def _applied(base: list[str], changes: list[_Change], start: int, end: int) -> list[str]:
+def _apply(base: list[str], changes: list[_Change], start: int, end: int) -> list[str]:
     lines: list[str] = []
     for change in changes:
         lines += base[start : change.start] + change.lines
@@ -63,7 +63,7 @@ def _applied(base: list[str], changes: list[_Change], start: int, end: int) -> l
     return lines + base[start:end]
 
 
-def _both(first: list[str], second: list[str], *, apart: bool) -> list[str]:
+def _join(first: list[str], second: list[str], *, apart: bool) -> list[str]:
     """Joins the two, or keeps only the longer if it starts with the other."""
     one, other = ("\n".join(lines).strip() for lines in (first, second))
     if one.startswith(other):
@@ -79,9 +79,9 @@ def _union(first: list[str], second: list[str], *, apart: bool) -> list[str]:
     changes = []
     for change in _changes(first, second, coarse=True):
         paragraph = not first[change.start - 1].strip() if change.start else apart
-        lines = _both(first[change.start : change.end], change.lines, apart=paragraph)
+        lines = _join(first[change.start : change.end], change.lines, apart=paragraph)
         changes.append(_Change(change.start, change.end, lines))
-    return _applied(first, changes, 0, len(first))
+    return _apply(first, changes, 0, len(first))
 
 
 def union(first: str, second: str) -> str:
@@ -113,7 +113,7 @@ def merge(base: str, mine: str, theirs: str, prefer: Side | None = None) -> str 
     lines = _lines(base)
     merged = []
     for start, end, ours, others in _regions(*(_changes(lines, _lines(t)) for t in (mine, theirs))):
-        here, there = (_applied(lines, changes, start, end) for changes in (ours, others))
+        here, there = (_apply(lines, changes, start, end) for changes in (ours, others))
         paragraph = not (start and lines[start - 1].strip())
         if not (ours and others) or here == there:
             kept = here if ours else there
@@ -124,4 +124,4 @@ def merge(base: str, mine: str, theirs: str, prefer: Side | None = None) -> str 
         else:
             return None
         merged.append(_Change(start, end, kept))
-    return "\n".join(_applied(lines, merged, 0, len(lines)))
+    return "\n".join(_apply(lines, merged, 0, len(lines)))

@@ -7,10 +7,10 @@ from functools import cached_property
 
 from django.utils.translation import gettext as _
 
+from campaign.table.errors import ActionError
 from campaign.table.models import Character, Viewer
 from campaign.table.namesakes import distinct_names
-from campaign.table.refusal import Refused
-from rules.typed import fold
+from rules.text_input import fold
 
 _QUOTES = " \t\"'“”‘’«»@"
 _GMS = {"gm", "gms", "the gm", "the gms", "dm", "dj", "master", "director", "directores"}
@@ -18,7 +18,7 @@ _SEPARATORS = (re.compile(r"[,;]"), re.compile(r"\s(?:and|y|e|&)\s", re.IGNORECA
 
 
 @dataclass(frozen=True)
-class Named:
+class NameMatch:
     name: str
     character: int | None  # None for a member's own name
     members: tuple[int, ...]  # the members to notify
@@ -30,41 +30,41 @@ class Names:
     def __init__(self, viewer: Viewer) -> None:
         self.viewer = viewer
 
-    def _load(self) -> Iterable[Named]:
+    def _load(self) -> Iterable[NameMatch]:
         known = Character.objects.visible_to(self.viewer).filter(status__in=Character.APPROVED)
         cast = list(known.filter(is_npc=False).order_by("status", "pk"))
         names = distinct_names(cast)
         for character in cast:
             players = filter(None, (character.player_id, character.stand_in_id))
-            yield Named(names[str(character.uuid)], character.pk, tuple(players))
+            yield NameMatch(names[str(character.uuid)], character.pk, tuple(players))
         for member in self.viewer.campaign.members.seated().select_related("user"):
-            yield Named(str(member), None, (member.pk,))
+            yield NameMatch(str(member), None, (member.pk,))
 
     @cached_property
-    def everyone(self) -> list[Named]:
+    def everyone(self) -> list[NameMatch]:
         return list(self._load())
 
-    def matching(self, typed: str) -> list[Named]:
+    def matching(self, typed: str) -> list[NameMatch]:
         """Matches the whole name or, failing that, the first name."""
         key = fold(typed)
         whole = [named for named in self.everyone if fold(named.name) == key]
         return whole or [n for n in self.everyone if fold(n.name).startswith(f"{key} ")]
 
-    def recipients(self, typed: str, depth: int = 0) -> list[Named]:
+    def recipients(self, typed: str, depth: int = 0) -> list[NameMatch]:
         """The characters in a list of names. GMs read everything, so naming them adds nobody."""
         name = typed.strip(_QUOTES)
         found = self._recipient(name) if name else []
         if found is not None:
             return found
         if depth == len(_SEPARATORS):
-            raise Refused(
+            raise ActionError(
                 _("No player character is called “%(name)s”, so nothing was posted.")
                 % {"name": name[:80]}
             )
         parts = dict.fromkeys(_SEPARATORS[depth].split(name))
         return list(dict.fromkeys(n for part in parts for n in self.recipients(part, depth + 1)))
 
-    def _recipient(self, name: str) -> list[Named] | None:
+    def _recipient(self, name: str) -> list[NameMatch] | None:
         """Resolves one name, or returns None. A member's own name means their characters."""
         key = fold(name)
         cast = [named for named in self.everyone if named.character]
@@ -77,7 +77,7 @@ class Names:
             seats = (n for n in self.everyone if not n.character and fold(n.name) == key)
             meant += [seat for seat in seats if seat.members[0] not in playing]
         if len(meant) > 1:
-            raise Refused(
+            raise ActionError(
                 _(
                     "“%(name)s” could be any of these: %(names)s. Nothing was posted. "
                     "Write the character’s whole name, or the player’s."

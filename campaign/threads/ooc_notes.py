@@ -5,7 +5,7 @@ import re
 _TAG = re.compile(r"\[/?ooc\]", re.IGNORECASE)
 
 
-def joined(story: str, note: str) -> str:
+def join(story: str, note: str) -> str:
     note = _TAG.sub("", note).strip()
     return f"{story}\n\n[ooc]{note}[/ooc]".lstrip() if note else story
 
@@ -14,4 +14,4 @@ def split(body: str) -> tuple[str, str]:
     """Splits off the note only if rejoining gives the same text, so a no-op edit stays one."""
     story, _tag, rest = body.rpartition("[ooc]")
     parts = story.rstrip(), rest.removesuffix("[/ooc]")
-    return parts if joined(*parts) == body else (body, "")
+    return parts if join(*parts) == body else (body, "")

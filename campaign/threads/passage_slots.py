@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 from campaign.threads import markup
 from campaign.threads.names import Names
 from campaign.threads.passages import CLOSE, OPEN, Split
-from rules.typed import fold
+from rules.text_input import fold
 
 _SLOT = rf"{OPEN}(\d+){CLOSE}"
 _PARTS = re.compile(rf'<p>{_SLOT}</p>|{_SLOT}|<(?:"[^"]*"|[^">])*>')
@@ -19,7 +19,7 @@ _PARAGRAPH = re.compile(r"<p>((?:(?!</p>).)*)</p>\s*", re.DOTALL)
 
 
 @dataclass(frozen=True)
-class Shown:
+class ShownPassage:
     html: str
     names: Sequence[str] | None  # None for everyone; empty for the GMs
     revealed: bool = False
@@ -33,7 +33,7 @@ class Shown:
         label = _("Revealed, and only for %(names)s") if self.revealed else _("Only for %(names)s")
         return label % {"names": ", ".join(sorted(self.names, key=fold))}
 
-    def drawn(self, *, alone: bool) -> str:
+    def render(self, *, alone: bool) -> str:
         line = None if alone else _PARAGRAPH.fullmatch(self.html)
         return format_html(
             '<{0} class="passage" role="note"><small class="passage-for">{1}</small> {2}</{0}>',
@@ -43,7 +43,7 @@ class Shown:
         )
 
 
-def frame(split: Split, shown: Mapping[int, str], names: Names) -> str:
+def render_frame(split: Split, shown: Mapping[int, str], names: Names) -> str:
     """Renders a frame with a slot for each passage in `shown`, which maps index to HTML.
 
     The other passages leave no trace.
@@ -55,7 +55,7 @@ def frame(split: Split, shown: Mapping[int, str], names: Names) -> str:
     return markup.parse(split.joined(slots), names).html
 
 
-def filled(frame: str, passages: Sequence[Shown]) -> str:
+def fill_frame(frame: str, passages: Sequence[ShownPassage]) -> str:
     """Fills the slots. A passage whose slot the markup dropped, as in a link's title, goes last."""
     waiting = dict(enumerate(passages))
 
@@ -63,7 +63,7 @@ def filled(frame: str, passages: Sequence[Shown]) -> str:
         if not (number := part[1] or part[2]):
             return re.sub(_SLOT, "", part[0])
         passage = waiting.pop(int(number), None)
-        return passage.drawn(alone=bool(part[1])) if passage else ""
+        return passage.render(alone=bool(part[1])) if passage else ""
 
     html = _PARTS.sub(fill, frame)
-    return html + "".join(passage.drawn(alone=True) for passage in waiting.values())
+    return html + "".join(passage.render(alone=True) for passage in waiting.values())

@@ -10,8 +10,8 @@ from dataclasses import dataclass
 
 from django.utils.translation import gettext as _
 
-from campaign.table.refusal import Refused
-from rules import hiding
+from campaign.table.errors import ActionError
+from rules import hiding_marks
 
 MAX_PASSAGES = 50
 
@@ -61,15 +61,15 @@ class Split:
             if place in shown:
                 text += shown[place]
             else:
-                text, rest = _closed_up(text, rest)
+                text, rest = _close_gap(text, rest)
             words = rest.partition(OPEN)[0]
             text, rest = text + words, rest[len(words) :]
         return text.strip()
 
 
-def _closed_up(left: str, right: str) -> tuple[str, str]:
+def _close_gap(left: str, right: str) -> tuple[str, str]:
     """Drops the markup that a removed passage leaves: its wrapping, bullet, line or space."""
-    while unwrapped := _unwrapped(left, right):
+    while unwrapped := _unwrap(left, right):
         left, right = unwrapped
     line = left.rpartition("\n")[2]
     if not right.partition("\n")[0].strip() and _LINE_MARKS.fullmatch(line):
@@ -85,7 +85,7 @@ def _closed_up(left: str, right: str) -> tuple[str, str]:
     return words + (before or after), more
 
 
-def _unwrapped(left: str, right: str) -> tuple[str, str] | None:
+def _unwrap(left: str, right: str) -> tuple[str, str] | None:
     words, more = left.rstrip(), right.lstrip()
     if tag := _OPENER.search(words[-300:]):
         closer = f"[/{tag[1]}]".lower()
@@ -99,8 +99,8 @@ def _unwrapped(left: str, right: str) -> tuple[str, str] | None:
 
 
 def _refuse_lookalikes(text: str) -> None:
-    if mark := hiding.private_mark(text):
-        raise Refused(
+    if mark := hiding_marks.private_mark(text):
+        raise ActionError(
             _(
                 "“%(tag)s” looks meant to hide text, but everyone would read it, so nothing was "
                 "saved. Write [private=Name]…[/private]. If it is meant for everyone, put a "
@@ -110,7 +110,7 @@ def _refuse_lookalikes(text: str) -> None:
         )
 
 
-def gist(source: str) -> str:
+def normalise_spacing(source: str) -> str:
     """Normalises whitespace, so that the gaps left by removed passages make no difference."""
     lines = (" ".join(line.split()) for line in source.strip().splitlines())
     return re.sub(r"\n{3,}", "\n\n", "\n".join(lines))
@@ -133,14 +133,14 @@ def split(body: str) -> Split:
             break
         elif tag["closes"]:
             _refuse_lookalikes(body[start : tag.start()])
-            raise Refused(
+            raise ActionError(
                 _("“%(tag)s” closes no private passage. Open one with [private=Name].")
                 % {"tag": tag[0]}
             )
         else:
             opener = tag
     if opener:
-        raise Refused(
+        raise ActionError(
             _(
                 "The private passage “%(tag)s” is not closed. End it with [/private], "
                 "before any other begins."
@@ -149,13 +149,13 @@ def split(body: str) -> Split:
         )
     between.append(body[start:])
     if len(pieces) > MAX_PASSAGES:
-        raise Refused(
+        raise ActionError(
             _("A post can have at most %(limit)s private passages.") % {"limit": MAX_PASSAGES}
         )
     return Split(tuple(between), tuple(pieces))
 
 
-def checked(body: str) -> Split:
+def split_strict(body: str) -> Split:
     """Splits new text, and refuses look-alike tags. Stored text uses `split`, which allows them."""
     found = split(body)
     for text in (*found.between, *(piece.text for piece in found.pieces)):
@@ -163,10 +163,10 @@ def checked(body: str) -> Split:
     return found
 
 
-def refuse_in(line: str) -> None:
+def refuse_passages(line: str) -> None:
     """Refuses passages in text that all of a post's readers get, such as an intention."""
-    if checked(line).pieces:
-        raise Refused(
+    if split_strict(line).pieces:
+        raise ActionError(
             _(
                 "A private passage works only in the text of a post. "
                 "Everyone who can see the post would read this."

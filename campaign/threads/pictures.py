@@ -11,7 +11,7 @@ from django.core.files import File
 from django.utils.translation import gettext as _
 from PIL import Image, UnidentifiedImageError
 
-from campaign.table.refusal import Refused
+from campaign.table.errors import ActionError
 from campaign.threads import pixels
 from campaign.threads.pixels import LONGEST_SIDE as LONGEST_SIDE
 from campaign.threads.pixels import PORTRAIT_SIDE as PORTRAIT_SIDE
@@ -20,8 +20,8 @@ from campaign.threads.pixels import Picture as Picture
 MAX_MEGABYTES = 10
 MAX_MEGAPIXELS = 50
 MAX_SIDE = 65_535  # as in a JPEG or a GIF. Each row and column costs memory, however thin
-SMALL = 500_000  # pixels, up to which a web worker does the decoding itself
-PATIENCE = 60  # seconds
+MAX_PIXELS_IN_PROCESS = 500_000  # pixels, up to which a web worker does the decoding itself
+TIMEOUT = 60  # seconds
 
 MEDIA_TYPES = {"jpg": "image/jpeg", "png": "image/png", "webp": "image/webp"}
 _SIGNATURES = (b"\xff\xd8\xff", b"\x89PNG", b"GIF8")
@@ -32,67 +32,67 @@ logger = logging.getLogger(__name__)
 
 
 def illustration(file: "File[Any]") -> Picture:
-    return _made(file, pixels.illustration)
+    return _convert(file, pixels.illustration)
 
 
 def portrait(file: "File[Any]") -> Picture:
-    return _made(file, pixels.portrait)
+    return _convert(file, pixels.portrait)
 
 
-def _made(file: "File[Any]", make: Callable[[bytes], Picture]) -> Picture:
+def _convert(file: "File[Any]", make: Callable[[bytes], Picture]) -> Picture:
     if file.size > MAX_MEGABYTES * 1024 * 1024:
-        raise Refused(
+        raise ActionError(
             _("An image can be at most %(limit)s MB. Make this one smaller and try again.")
             % {"limit": MAX_MEGABYTES}
         )
     file.seek(0)
     data = file.read()
     try:
-        width, height = pixels.opened(data).size
+        width, height = pixels.open_image(data).size
         if width * height > MAX_MEGAPIXELS * 1_000_000:
             raise _too_many_pixels()
         if max(width, height) > MAX_SIDE:
-            raise Refused(
+            raise ActionError(
                 _("An image can be at most %(limit)s pixels long. Scale this one down or crop it.")
                 % {"limit": MAX_SIDE}
             )
-        if width * height <= SMALL:
+        if width * height <= MAX_PIXELS_IN_PROCESS:
             return make(data)
     except (Image.DecompressionBombError, Image.DecompressionBombWarning):
         raise _too_many_pixels() from None
     except UnidentifiedImageError:
-        raise Refused(_unknown(data[:1024])) from None
-    except pixels.DAMAGE:
-        raise Refused(_damaged()) from None
-    return _apart(data, make.__name__)
+        raise ActionError(_unknown(data[:1024])) from None
+    except pixels.DECODE_ERRORS:
+        raise ActionError(_damaged()) from None
+    return _convert_in_subprocess(data, make.__name__)
 
 
-def _apart(data: bytes, purpose: str) -> Picture:
+def _convert_in_subprocess(data: bytes, purpose: str) -> Picture:
     """Decodes in a subprocess, since the pixels can take more memory than a whole web worker."""
     command = [sys.executable, "-P", pixels.__file__, purpose]
     try:
         with _one_at_a_time:
-            done = subprocess.run(command, input=data, capture_output=True, timeout=PATIENCE)
+            done = subprocess.run(command, input=data, capture_output=True, timeout=TIMEOUT)
     except subprocess.TimeoutExpired:
-        raise _too_heavy() from None
-    if done.returncode == pixels.DAMAGED:
-        raise Refused(_damaged())
+        raise _out_of_resources() from None
+    if done.returncode == pixels.EXIT_DAMAGED:
+        raise ActionError(_damaged())
     if done.returncode:
         logger.warning("Decoding an image ended with %s: %r", done.returncode, done.stderr[-500:])
-        raise _too_heavy()
+        raise _out_of_resources()
     heading, _newline, encoded = done.stdout.partition(b"\n")
     extension, width, height = heading.decode().split()
     return Picture(encoded, extension, int(width), int(height))
 
 
-def _too_heavy() -> Refused:
-    return Refused(
+def _out_of_resources() -> ActionError:
+    return ActionError(
         _("The site ran out of time or memory for this image. Scale it down and try again.")
     )
 
 
-def _too_many_pixels() -> Refused:
-    return Refused(
+def _too_many_pixels() -> ActionError:
+    return ActionError(
         _("An image can have at most %(limit)s megapixels. Scale this one down and try again.")
         % {"limit": MAX_MEGAPIXELS}
     )

@@ -17,8 +17,8 @@ from PIL import ExifTags, Image, ImageCms, ImageOps
 LONGEST_SIDE = 2400
 PORTRAIT_SIDE = 384
 
-DAMAGE = (OSError, ValueError, SyntaxError, EOFError, IndexError, TypeError, struct.error)
-DAMAGED = 65  # the script's exit status for any of those
+DECODE_ERRORS = (OSError, ValueError, SyntaxError, EOFError, IndexError, TypeError, struct.error)
+EXIT_DAMAGED = 65  # the script's exit status for any of those
 
 _TILE = 1000  # pixels a side
 _REACH = 3  # of the Lanczos filter, in pixels of the smaller image
@@ -32,7 +32,7 @@ class Picture:
     height: int
 
 
-def opened(data: bytes) -> Image.Image:
+def open_image(data: bytes) -> Image.Image:
     """Opens the image, reading only its header."""
     return Image.open(io.BytesIO(data), formats=["JPEG", "PNG", "WEBP", "GIF"])
 
@@ -41,8 +41,8 @@ def illustration(data: bytes) -> Picture:
     """Uses PNG for images with transparency or few colours, which JPEG would smear."""
     image, drawn = _read(data, LONGEST_SIDE)
     if drawn or image.mode == "RGBA":
-        return _written(image, "png", format="PNG")
-    return _written(image, "jpg", format="JPEG", quality=88, subsampling=0, optimize=True)
+        return _encode(image, "png", format="PNG")
+    return _encode(image, "jpg", format="JPEG", quality=88, subsampling=0, optimize=True)
 
 
 def portrait(data: bytes) -> Picture:
@@ -50,10 +50,10 @@ def portrait(data: bytes) -> Picture:
     image, _drawn = _read(data, PORTRAIT_SIDE)
     side = min(PORTRAIT_SIDE, *image.size)
     image = ImageOps.fit(image, (side, side), Image.Resampling.LANCZOS, centering=(0.5, 0.2))
-    return _written(image, "webp", format="WEBP", quality=85)
+    return _encode(image, "webp", format="WEBP", quality=85)
 
 
-def _written(image: Image.Image, extension: str, **options: Any) -> Picture:
+def _encode(image: Image.Image, extension: str, **options: Any) -> Picture:
     image.info.clear()  # or Pillow would copy the comment and the colour profile
     buffer = io.BytesIO()
     image.save(buffer, **options)
@@ -62,27 +62,27 @@ def _written(image: Image.Image, extension: str, **options: Any) -> Picture:
 
 def _read(data: bytes, side: int) -> tuple[Image.Image, bool]:
     """The first frame in RGB or RGBA, and whether it is a drawing."""
-    source = opened(data)
-    source.draft(None, _fitted(source.size) if side == LONGEST_SIDE else (side, side))
+    source = open_image(data)
+    source.draft(None, _fitted_size(source.size) if side == LONGEST_SIDE else (side, side))
     source.load()
     drawn = source.format in ("PNG", "GIF") and (
         source.mode.startswith("I") or source.getcolors(256) is not None
     )
-    profile, turn = source.info.get("icc_profile"), _turn(source)
-    image = _shrunk(source)
+    profile, turn = source.info.get("icc_profile"), _orientation(source)
+    image = _shrink(source)
     del source  # since each later stage copies the pixels
     image = _in_srgb(image, profile)
     return image if turn is None else image.transpose(turn), drawn
 
 
-def _fitted(size: tuple[int, int]) -> tuple[int, int]:
+def _fitted_size(size: tuple[int, int]) -> tuple[int, int]:
     scale = max(1, max(size) / LONGEST_SIDE)
     return max(1, round(size[0] / scale)), max(1, round(size[1] / scale))
 
 
-def _shrunk(source: Image.Image) -> Image.Image:
+def _shrink(source: Image.Image) -> Image.Image:
     """Scales down a tile at a time, since converting or resizing the whole image would copy it."""
-    width, height = _fitted(source.size)
+    width, height = _fitted_size(source.size)
     if (width, height) == source.size:
         return _in_eight_bits(source)
     image = Image.new(_in_eight_bits(source.crop((0, 0, 1, 1))).mode, (width, height))
@@ -149,7 +149,7 @@ def _in_srgb(image: Image.Image, profile: bytes | None) -> Image.Image:
     return image
 
 
-_TURNS = {
+_ORIENTATIONS = {
     2: Image.Transpose.FLIP_LEFT_RIGHT,
     3: Image.Transpose.ROTATE_180,
     4: Image.Transpose.FLIP_TOP_BOTTOM,
@@ -160,13 +160,13 @@ _TURNS = {
 }
 
 
-def _turn(source: Image.Image) -> Image.Transpose | None:
+def _orientation(source: Image.Image) -> Image.Transpose | None:
     """Reads the EXIF orientation.
 
     `ImageOps.exif_transpose` also rewrites the other tags, and fails on a faulty one.
     """
-    with suppress(*DAMAGE, KeyError):
-        return _TURNS[source.getexif()[ExifTags.Base.Orientation]]
+    with suppress(*DECODE_ERRORS, KeyError):
+        return _ORIENTATIONS[source.getexif()[ExifTags.Base.Orientation]]
     return None
 
 
@@ -178,8 +178,8 @@ def _main(purpose: str) -> None:
     make = {"illustration": illustration, "portrait": portrait}[purpose]
     try:
         picture = make(sys.stdin.buffer.read())
-    except DAMAGE:
-        sys.exit(DAMAGED)
+    except DECODE_ERRORS:
+        sys.exit(EXIT_DAMAGED)
     heading = f"{picture.extension} {picture.width} {picture.height}\n"
     sys.stdout.buffer.writelines([heading.encode(), picture.data])
 

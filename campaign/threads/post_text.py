@@ -8,15 +8,15 @@ from dataclasses import dataclass, field
 from django.db.models import QuerySet, prefetch_related_objects
 
 from campaign.table.compiled import compiled
+from campaign.table.errors import ActionError
 from campaign.table.models import Viewer
-from campaign.table.refusal import Refused
 from campaign.threads import passage_slots, passages
 from campaign.threads.models import Audience, Passage, Post
 from campaign.threads.names import Names
 
 
 @dataclass(frozen=True)
-class Told:
+class PostText:
     html: str
     edited: bool
     passages: list[Passage] = field(default_factory=list)
@@ -38,10 +38,12 @@ def passages_for(posts: Sequence[Post], viewer: Viewer) -> dict[int, list[Passag
     return found
 
 
-def shown(passage: Passage) -> passage_slots.Shown:
+def shown_passage(passage: Passage) -> passage_slots.ShownPassage:
     names = [character.name for character in passage.recipients.all()]
     everyone = passage.audience == Audience.EVERYONE
-    return passage_slots.Shown(passage.html, None if everyone else names, bool(passage.revealed_at))
+    return passage_slots.ShownPassage(
+        passage.html, None if everyone else names, bool(passage.revealed_at)
+    )
 
 
 def html_with(post: Post, theirs: Sequence[Passage], names: Names) -> str:
@@ -50,28 +52,32 @@ def html_with(post: Post, theirs: Sequence[Passage], names: Names) -> str:
     frame, split = post.frame, passages.split(post.body)
     if len(theirs) < len(split.pieces):
         try:
-            frame = passage_slots.frame(split, {each.place: each.html for each in theirs}, names)
-        except Refused:  # an imported text may be past today's limits
+            frame = passage_slots.render_frame(
+                split, {each.place: each.html for each in theirs}, names
+            )
+        except ActionError:  # an imported text may be past today's limits
             frame = post.html
-    return passage_slots.filled(frame, [shown(passage) for passage in theirs])
+    return passage_slots.fill_frame(frame, [shown_passage(passage) for passage in theirs])
 
 
-def told(posts: Sequence[Post], viewer: Viewer) -> dict[int, Told]:
+def texts_for(posts: Sequence[Post], viewer: Viewer) -> dict[int, PostText]:
     """Each post's text by post key. An edit counts only if it changed what the viewer can read."""
     found, names = passages_for([p for p in posts if not p.removed_at], viewer), Names(viewer)
 
-    def tell(post: Post) -> Told:
+    def tell(post: Post) -> PostText:
         theirs = found[post.pk]
         own = viewer.is_gm or post.belongs_to(viewer.member)
         edited = post.edited_at or any(p.edited_at for p in theirs) or (own and post.version)
-        return Told("" if post.removed_at else html_with(post, theirs, names), bool(edited), theirs)
+        return PostText(
+            "" if post.removed_at else html_with(post, theirs, names), bool(edited), theirs
+        )
 
     return {post.pk: tell(post) for post in posts}
 
 
 def html_for(posts: Sequence[Post], viewer: Viewer) -> dict[int, str]:
     """HTML by post key, with the viewer's passages. A removed post has no text."""
-    return {key: each.html for key, each in told(posts, viewer).items()}
+    return {key: each.html for key, each in texts_for(posts, viewer).items()}
 
 
 def public_source(post: Post) -> str:
@@ -86,10 +92,10 @@ def with_pieces(post: Post) -> list[tuple[Passage, passages.Piece]]:
     return list(zip(post.passages.all(), passages.split(post.body).pieces, strict=True))
 
 
-def _as_it_stands(passage: Passage, piece: passages.Piece) -> str:
+def _source_with_current_readers(passage: Passage, piece: passages.Piece) -> str:
     if not passage.revealed_at:
         return piece.typed
-    names = shown(passage).names
+    names = shown_passage(passage).names
     if names is None:
         return piece.text
     listed = re.sub(r"[\[\]]", "", ", ".join(sorted(names)))
@@ -102,4 +108,6 @@ def source_for(post: Post, viewer: Viewer) -> str:
         return "" if post.removed_at else post.body
     split = passages.split(post.body)
     theirs = passages_for([post], viewer)[post.pk]
-    return split.joined({p.place: _as_it_stands(p, split.pieces[p.place]) for p in theirs})
+    return split.joined(
+        {p.place: _source_with_current_readers(p, split.pieces[p.place]) for p in theirs}
+    )

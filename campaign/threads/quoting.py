@@ -39,7 +39,7 @@ def quotation(post: Post, viewer: Viewer, otherwise: str = "") -> Quotation | No
         return None
     circle = []
     if post.audience != Audience.EVERYONE:
-        inside = readers.circle_for(post, viewer).recipients
+        inside = readers.recipients_seen_by(post, viewer).recipients
         circle = [str(character.uuid) for character in inside] or [Audience.GMS.value]
     name = re.sub(r"[\[\]]", "", post.speaker)
     text = f"[quote={name}]\n{source}\n[/quote]"
@@ -49,7 +49,7 @@ def quotation(post: Post, viewer: Viewer, otherwise: str = "") -> Quotation | No
     return Quotation(text, circle, secrecy)
 
 
-def narrowed(one: list[str], other: list[str]) -> list[str]:
+def common_recipients(one: list[str], other: list[str]) -> list[str]:
     """The recipients that both lists allow, or else the GMs. An empty list means everyone."""
     if not (one and other):
         return one or other

@@ -3,7 +3,7 @@
 from django.db.models import Q
 
 from campaign.table.models import Character, Member, Viewer
-from campaign.threads.models import EVERYONE, Audience, Circle, Passage, Post, Scene
+from campaign.threads.models import EVERYONE, Audience, Passage, Post, Recipients, Scene
 
 
 def readers(what: Post | Passage | Scene) -> list[Member]:
@@ -30,29 +30,29 @@ def readers(what: Post | Passage | Scene) -> list[Member]:
     ]
 
 
-def circle_of(post: Post) -> Circle:
+def recipients_of(post: Post) -> Recipients:
     """A post's recipients within its scene, including the character who speaks."""
     if post.audience != Audience.CHOSEN:
-        return Circle(Audience(post.audience))
+        return Recipients(Audience(post.audience))
     inside = Q(pk__in=post.recipients.all()) | Q(pk=post.character_id, is_npc=False)
     if post.character_id is None and not post.as_gm:
         inside |= Q(pk__in=Character.objects.played_by(post.author).in_play())
-    return Circle.of(*Character.objects.filter(inside).order_by("pk"))
+    return Recipients.of(*Character.objects.filter(inside).order_by("pk"))
 
 
-def circle_for(post: Post, viewer: Viewer) -> Circle:
-    """`circle_of` as one reader may know it.
+def recipients_seen_by(post: Post, viewer: Viewer) -> Recipients:
+    """`recipients_of` as one reader may know it.
 
     If the post has only passages, they learn only the recipients of those that they can read.
     """
     if viewer.is_gm or post.audience != Audience.CHOSEN or not post.is_bare:
-        return circle_of(post)
+        return recipients_of(post)
     theirs = Passage.objects.visible_to(viewer).filter(post=post)
     named = Q(pk__in=theirs.values("recipients")) | Q(pk=post.character_id, is_npc=False)
-    return Circle.of(*Character.objects.filter(named).order_by("pk"))
+    return Recipients.of(*Character.objects.filter(named).order_by("pk"))
 
 
-def witnesses(scene: Scene, circle: Circle = EVERYONE) -> set[Character] | None:
+def witnesses(scene: Scene, circle: Recipients = EVERYONE) -> set[Character] | None:
     """The characters who would see a post to these recipients in this scene. None for everyone."""
     limits = []
     if circle.audience != Audience.EVERYONE:
@@ -63,7 +63,7 @@ def witnesses(scene: Scene, circle: Circle = EVERYONE) -> set[Character] | None:
 
 
 def witnesses_of(post: Post) -> set[Character] | None:
-    return witnesses(post.scene, circle_of(post))
+    return witnesses(post.scene, recipients_of(post))
 
 
 def left_out(character: Character, inside: set[Character] | None) -> bool:

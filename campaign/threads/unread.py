@@ -18,10 +18,10 @@ from campaign.table.models import Member, Viewer
 from campaign.threads.models import Mention, Passage, Post, Scene
 from campaign.threads.models.marks import Flag, ReadMark
 
-MOST = 50  # counting stops here, so that a long backlog costs no more than a short one
+MAX_COUNT = 50  # counting stops here, so that a long backlog costs no more than a short one
 
 
-class Placed(NamedTuple):
+class PostPosition(NamedTuple):
     """The fields of a post that decide whether it is unread."""
 
     pk: int
@@ -36,14 +36,14 @@ class Placed(NamedTuple):
 
 
 @dataclass(frozen=True)
-class News:
+class UnreadScene:
     scene: Scene
     unread: int
     revealed: bool
 
     @property
     def capped(self) -> bool:
-        return self.unread >= MOST
+        return self.unread >= MAX_COUNT
 
 
 @dataclass(frozen=True)
@@ -55,7 +55,7 @@ class Activity:
 
     @property
     def capped(self) -> bool:
-        return self.unread >= MOST
+        return self.unread >= MAX_COUNT
 
 
 def mark_of(member: Member, scene: OuterRef) -> Subquery:
@@ -67,7 +67,7 @@ def past_mark(member: Member, mark: int | None) -> Q:
     return beyond & ~Q(author=member)
 
 
-def is_past_mark(post: Post | Placed, member: Member, mark: int | None) -> bool:
+def is_past_mark(post: Post | PostPosition, member: Member, mark: int | None) -> bool:
     beyond = post.created_at >= member.joined_at if mark is None else post.position > mark
     return beyond and post.author_id != member.pk
 
@@ -88,7 +88,7 @@ def _flags(viewer: Viewer) -> QuerySet[Flag]:
 
 
 @compiled
-def _counted(viewer: Viewer) -> QuerySet[Any]:
+def _scenes_with_counts(viewer: Viewer) -> QuerySet[Any]:
     """The scenes that the member can see, those with the latest post first."""
     member = viewer.member
     assert member is not None
@@ -100,7 +100,7 @@ def _counted(viewer: Viewer) -> QuerySet[Any]:
         .exclude(author=member)
         .order_by("-position")
     )
-    window = Post.objects.filter(pk__in=newest.values("pk")[:MOST])
+    window = Post.objects.filter(pk__in=newest.values("pk")[:MAX_COUNT])
     begun = Exists(ReadMark.objects.filter(member=member, scene=scene))
     posts = Post.objects.visible_in(OuterRef("pk"), viewer).order_by("-position")
     latest = Subquery(posts.values("created_at")[:1]).desc(nulls_last=True)
@@ -111,7 +111,7 @@ def _counted(viewer: Viewer) -> QuerySet[Any]:
     return counted.order_by(latest, "-pk")
 
 
-def news(viewer: Viewer) -> list[News]:
+def unread_scenes(viewer: Viewer) -> list[UnreadScene]:
     """The scenes that have anything unread, latest first. Takes two queries."""
     member = viewer.member
     if member is None:
@@ -120,12 +120,12 @@ def news(viewer: Viewer) -> list[News]:
     for flag in _flags(viewer):
         flags[flag.scene_id].append(flag)
     found = []
-    for each in _counted(viewer):
+    for each in _scenes_with_counts(viewer):
         own = flags[each.pk]
         again = {f.post for f in own if f.post and not is_past_mark(f.post, member, each.mark)}
         revealed = any(flag.reason == Flag.Reason.REVEALED for flag in own)
-        if (unread := min(each.fresh + len(again), MOST)) or revealed:
-            found.append(News(each, unread, revealed))
+        if (unread := min(each.fresh + len(again), MAX_COUNT)) or revealed:
+            found.append(UnreadScene(each, unread, revealed))
     return found
 
 
@@ -143,7 +143,7 @@ def _totals(viewer: Viewer) -> QuerySet[Scene, Any]:
 
 
 @compiled
-def _ends(posts: list[int]) -> QuerySet[Post]:
+def _last_posts(posts: list[int]) -> QuerySet[Post]:
     ends = Post.objects.select_related("author__user", "character").defer("body", "html", "frame")
     return ends.filter(pk__in=posts)
 
@@ -152,8 +152,8 @@ def activity(viewer: Viewer, scenes: Iterable[Scene]) -> dict[int, Activity]:
     """The post count, last post and unread count of each visible scene. Takes four queries."""
     listed = {scene.pk for scene in scenes}
     rows = [row for row in _totals(viewer) if row[0] in listed]
-    last = {post.scene_id: post for post in _ends([row[-1] for row in rows if row[-1]])}
-    new = {item.scene.pk: (item.unread, item.revealed) for item in news(viewer)}
+    last = {post.scene_id: post for post in _last_posts([row[-1] for row in rows if row[-1]])}
+    new = {item.scene.pk: (item.unread, item.revealed) for item in unread_scenes(viewer)}
     return {
         key: Activity(total, last.get(key), *new.get(key, (0, False))) for key, total, _last in rows
     }
@@ -167,10 +167,12 @@ def first(viewer: Viewer, scene: Scene) -> Post | None:
     marks = ReadMark.objects.filter(member=member, scene=scene)
     mark = marks.values_list("position", flat=True).first()
     flags = list(flags_for(viewer).filter(scene=scene).select_related("post"))
-    return first_given(viewer, scene, mark, flags)
+    return first_from_mark(viewer, scene, mark, flags)
 
 
-def first_given(viewer: Viewer, scene: Scene, mark: int | None, flags: list[Flag]) -> Post | None:
+def first_from_mark(
+    viewer: Viewer, scene: Scene, mark: int | None, flags: list[Flag]
+) -> Post | None:
     """As `first`, when the member's mark and flags are already loaded."""
     member = viewer.member
     assert member is not None

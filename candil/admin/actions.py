@@ -7,19 +7,19 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from campaign.accounts.deletion import delete_account
+from campaign.table.errors import ActionError
 from campaign.table.models import Campaign, Invitation, Listing, User
-from campaign.table.refusal import Refused
 
 logger = logging.getLogger(__name__)
 
 
-def _record(administrator: User, deed: str, target: int) -> None:
-    transaction.on_commit(lambda: logger.warning("user=%s %s %s", administrator.pk, deed, target))
+def _log_action(administrator: User, action: str, target: int) -> None:
+    transaction.on_commit(lambda: logger.warning("user=%s %s %s", administrator.pk, action, target))
 
 
 def _require_another(administrator: User, account: User) -> None:
     if account == administrator:
-        raise Refused(_("That is your own account."))
+        raise ActionError(_("That is your own account."))
 
 
 @transaction.atomic
@@ -29,19 +29,19 @@ def deactivate(administrator: User, account: User) -> None:
     User.objects.filter(pk=account.pk).update(is_active=False)
     links = Invitation.objects.usable().filter(created_by__user=account)
     links.update(revoked_at=timezone.now())
-    _record(administrator, "deactivated account", account.pk)
+    _log_action(administrator, "deactivated account", account.pk)
 
 
 @transaction.atomic
 def reactivate(administrator: User, account: User) -> None:
     User.objects.filter(pk=account.pk).update(is_active=True)
-    _record(administrator, "reactivated account", account.pk)
+    _log_action(administrator, "reactivated account", account.pk)
 
 
 @transaction.atomic
 def delete(administrator: User, account: User) -> None:
     _require_another(administrator, account)
-    _record(administrator, "deleted account", account.pk)
+    _log_action(administrator, "deleted account", account.pk)
     delete_account(account)
 
 
@@ -49,7 +49,7 @@ def delete(administrator: User, account: User) -> None:
 def unlist(administrator: User, campaign: Campaign) -> None:
     campaign.lock()
     Listing.objects.filter(campaign=campaign).update(players_wanted=0)
-    _record(administrator, "unlisted campaign", campaign.pk)
+    _log_action(administrator, "unlisted campaign", campaign.pk)
 
 
 @transaction.atomic
@@ -57,4 +57,4 @@ def make_private(administrator: User, campaign: Campaign) -> None:
     campaign.lock()
     Listing.objects.filter(campaign=campaign).update(players_wanted=0)
     Campaign.objects.filter(pk=campaign.pk).update(is_public=False)
-    _record(administrator, "made private campaign", campaign.pk)
+    _log_action(administrator, "made private campaign", campaign.pk)

@@ -12,33 +12,35 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from campaign.pace.mailing import mail_is_only_saved
+from campaign.table.errors import ActionError
 from campaign.table.models import Campaign, Member, Role, User
-from campaign.table.refusal import Refused
 from campaign.views.http import idempotency
 from campaign.views.http.access import View, signed_in
 from campaign.views.http.paging import Pages
 from candil.admin import actions
-from rules.typed import fold
+from rules.text_input import fold
 
 PAGE_SIZE = 50
 
 
 def for_administrators(view: View) -> View:
     @wraps(view)
-    def gate(request: HttpRequest, user: User, **arguments: Any) -> HttpResponseBase:
+    def wrapper(request: HttpRequest, user: User, **arguments: Any) -> HttpResponseBase:
         if not user.is_superuser:
             raise Http404
         return view(request, user, **arguments)
 
-    return signed_in(gate)
+    return signed_in(wrapper)
 
 
-def _found(request: HttpRequest, rows: Iterable[tuple[int, str, str]]) -> tuple[list[int], Pages]:
+def _search_page(
+    request: HttpRequest, rows: Iterable[tuple[int, str, str]]
+) -> tuple[list[int], Pages]:
     """Searches and pages in Python, since the two databases do not fold accents alike."""
     words = fold(request.GET.get("q", "")[:200]).split()
     folded = ((key, fold(" ".join(texts))) for key, *texts in rows)
     keys = [key for key, text in folded if all(word in text for word in words)]
-    pages = Pages.asked(request, last=max(1, -(-len(keys) // PAGE_SIZE)), default=1)
+    pages = Pages.from_request(request, last=max(1, -(-len(keys) // PAGE_SIZE)), default=1)
     if pages is None:
         raise Http404
     return keys[(pages.number - 1) * PAGE_SIZE :][:PAGE_SIZE], pages
@@ -51,12 +53,12 @@ def _listing(request: HttpRequest, template: str, context: dict[str, object]) ->
 
 
 def _act(
-    request: HttpRequest, deeds: dict[str, tuple[Callable[[], None], str]], then: str
+    request: HttpRequest, buttons: dict[str, tuple[Callable[[], None], str]], then: str
 ) -> HttpResponse:
-    if request.POST.get("do") not in deeds:
-        raise Refused(_("Nothing was changed. Go back to the page and use its buttons."))
-    deed, done = deeds[request.POST["do"]]
-    response = idempotency.then(request, deed, then)
+    if request.POST.get("do") not in buttons:
+        raise ActionError(_("Nothing was changed. Go back to the page and use its buttons."))
+    action, done = buttons[request.POST["do"]]
+    response = idempotency.run_once_and_go(request, action, then)
     messages.success(request, done)
     return response
 
@@ -64,7 +66,7 @@ def _act(
 @for_administrators
 def accounts(request: HttpRequest, user: User) -> HttpResponse:
     everyone = User.objects.order_by("-pk")
-    keys, pages = _found(request, everyone.values_list("pk", "name", "email"))
+    keys, pages = _search_page(request, everyone.values_list("pk", "name", "email"))
     context = {"accounts": everyone.filter(pk__in=keys), "pages": pages}
     return _listing(request, "admin/accounts.html", context)
 
@@ -80,18 +82,18 @@ def account(request: HttpRequest, user: User, number: int) -> HttpResponse:
     if deleting and fold(request.POST.get("address", "")) != fold(found.email):
         context = {"account": found, "seats": found.memberships.order_by("pk"), "mistyped": True}
         return render(request, "admin/account.html", context)
-    deeds: dict[str, tuple[Callable[[], None], str]] = {
+    buttons: dict[str, tuple[Callable[[], None], str]] = {
         "deactivate": (lambda: actions.deactivate(user, found), _("The account is deactivated.")),
         "reactivate": (lambda: actions.reactivate(user, found), _("The account works again.")),
         "delete": (lambda: actions.delete(user, found), _("The account is deleted.")),
     }
-    return _act(request, deeds, reverse("admin") if deleting else request.path)
+    return _act(request, buttons, reverse("admin") if deleting else request.path)
 
 
 @for_administrators
 def campaigns(request: HttpRequest, user: User) -> HttpResponse:
     every = Campaign.objects.order_by("-pk")
-    keys, pages = _found(request, every.values_list("pk", "name", "slug"))
+    keys, pages = _search_page(request, every.values_list("pk", "name", "slug"))
     gms = Member.objects.seated().filter(role=Role.GM).select_related("user")
     shown = every.filter(pk__in=keys).select_related("listing")
     context = {"campaigns": shown.prefetch_related(Prefetch("members", gms, "gms")), "pages": pages}
@@ -104,8 +106,8 @@ def campaign(request: HttpRequest, user: User, slug: str) -> HttpResponse:
     if request.method != "POST":
         seats = found.members.seated().select_related("user").order_by("role", "pk")
         return render(request, "admin/campaign.html", {"campaign": found, "seats": seats})
-    deeds: dict[str, tuple[Callable[[], None], str]] = {
+    buttons: dict[str, tuple[Callable[[], None], str]] = {
         "unlist": (lambda: actions.unlist(user, found), _("Its call for players is taken down.")),
         "hide": (lambda: actions.make_private(user, found), _("Only its members can read it now.")),
     }
-    return _act(request, deeds, request.path)
+    return _act(request, buttons, request.path)

@@ -15,7 +15,7 @@ KEY = "secret-key"
 Migration = tuple[str, str]
 
 
-class Unusable(Exception):
+class BackupError(Exception):
     """Nothing was changed. The message names the cause, for the operator."""
 
 
@@ -24,30 +24,30 @@ class Table(msgspec.Struct):
     rows: int
 
 
-class Stamp(msgspec.Struct):
+class ManifestHeader(msgspec.Struct):
     """The part of a manifest that every format will have."""
 
     candil_backup: int
 
 
-class Manifest(Stamp):
+class Manifest(ManifestHeader):
     made_at: datetime
     migrations: list[Migration]
     tables: dict[str, Table]
     uploads: list[str] | None  # None in a backup of the database alone
 
 
-def unknown(migrations: Collection[Migration]) -> list[Migration]:
+def unknown_migrations(migrations: Collection[Migration]) -> list[Migration]:
     """The migrations that only a newer Candil has."""
     disk = MigrationLoader(None).disk_migrations
     known = {*disk, *(tuple(old) for migration in disk.values() for old in migration.replaces)}
     return sorted(set(migrations) - known)
 
 
-def applied() -> list[Migration]:
+def applied_migrations() -> list[Migration]:
     loader = MigrationLoader(connection)
-    if later := unknown(loader.applied_migrations):
-        raise Unusable(
+    if later := unknown_migrations(loader.applied_migrations):
+        raise BackupError(
             f"The database was last used by a newer Candil ({'.'.join(later[0])}). "
             "Upgrade, or restore a backup made by this version."
         )

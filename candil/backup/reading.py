@@ -9,30 +9,30 @@ from zipfile import BadZipFile, ZipFile
 import msgspec
 
 from candil.backup import layout
-from candil.backup.layout import Manifest, Stamp, Unusable
+from candil.backup.layout import BackupError, Manifest, ManifestHeader
 
 _NEWER = "The backup was made by a newer Candil. Upgrade, then restore it."
 # What `zipfile` and its decompressors raise for corrupt data.
 _DAMAGE = (BadZipFile, EOFError, OSError, RuntimeError, ValueError, zlib.error)
 
 
-def damaged(cause: object) -> Unusable:
-    return Unusable(f"The backup is damaged: {cause}")
+def damaged(cause: object) -> BackupError:
+    return BackupError(f"The backup is damaged: {cause}")
 
 
 def _manifest(archive: ZipFile) -> Manifest:
     try:
         text = archive.read(layout.MANIFEST)
-        stamp = msgspec.json.decode(text, type=Stamp)
+        stamp = msgspec.json.decode(text, type=ManifestHeader)
     except (KeyError, msgspec.DecodeError):
-        raise Unusable(
+        raise BackupError(
             "The file is not a backup of a site. For one campaign's archive, use `candil import`."
         ) from None
     if stamp.candil_backup > layout.FORMAT:
-        raise Unusable(_NEWER)
+        raise BackupError(_NEWER)
     manifest = msgspec.json.decode(text, type=Manifest)
-    if layout.unknown(manifest.migrations):
-        raise Unusable(_NEWER)
+    if layout.unknown_migrations(manifest.migrations):
+        raise BackupError(_NEWER)
     return manifest
 
 
@@ -59,12 +59,12 @@ def _check(archive: ZipFile, manifest: Manifest) -> None:
 
 
 @contextmanager
-def opened(path: Path) -> Iterator[tuple[ZipFile, Manifest]]:
+def open_backup(path: Path) -> Iterator[tuple[ZipFile, Manifest]]:
     with path.open("rb") as file:
         try:
             archive = ZipFile(file)
         except _DAMAGE:
-            raise Unusable("The file is not a backup, or it is damaged or cut short.") from None
+            raise BackupError("The file is not a backup, or it is damaged or cut short.") from None
         try:
             manifest = _manifest(archive)
             _check(archive, manifest)

@@ -130,14 +130,14 @@ def _upgrade() -> None:
     call_command("migrate", interactive=False, verbosity=0)  # for its signals
 
 
-def take_up(manifest: Manifest) -> None:
+def resume_campaigns(manifest: Manifest) -> None:
     """Readies the restored campaigns for play."""
     for campaign in Campaign.objects.all():
         rekey(campaign, "restore")
-    timing.resume(manifest.made_at)
+    timing.restart_clocks(manifest.made_at)
     # Any of them may have been revoked or used since.
     Invitation.objects.usable().update(revoked_at=timezone.now())
-    restores.end_links()
+    restores.revoke_links()
 
 
 def restore(archive: ZipFile, manifest: Manifest) -> None:
@@ -149,7 +149,7 @@ def restore(archive: ZipFile, manifest: Manifest) -> None:
             archive.extract(f"uploads/{name}", staged)
         with _new_file() if connection.vendor == "sqlite" else _new_tables():
             _load(archive, manifest)
-            take_up(manifest)
+            resume_campaigns(manifest)
         # The next start makes a new key, which invalidates every reset and confirmation link.
         (settings.DATA / layout.KEY).unlink(missing_ok=True)
         if manifest.uploads is not None:

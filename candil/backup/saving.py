@@ -11,14 +11,14 @@ from django.conf import settings
 from django.db import connection, models
 from django.utils import timezone
 
-from campaign.archive.moment import one_moment
+from campaign.archive.snapshot import read_snapshot
 from campaign.table.batches import in_batches
 from candil.backup import layout
-from candil.backup.layout import Manifest, Table, Unusable
+from candil.backup.layout import BackupError, Manifest, Table
 from candil.backup.scratch import scratch
 
 
-def _hold_uploads(held: Path) -> None:
+def _link_uploads(held: Path) -> None:
     """Hard-links each upload, so that one deleted during the backup can still be read."""
     root = Path(settings.MEDIA_ROOT)
     for folder, _folders, names in os.walk(root):
@@ -51,15 +51,15 @@ def _write(archive: ZipFile, held: Path | None) -> Manifest:
     # A file is stored before its row and deleted after it. Linking the files both before and after
     # the snapshot keeps those added just before it, and those deleted just after.
     if held:
-        _hold_uploads(held)
-    with one_moment():
-        made_at, migrations = timezone.now(), layout.applied()
+        _link_uploads(held)
+    with read_snapshot():
+        made_at, migrations = timezone.now(), layout.applied_migrations()
         if not migrations:
-            raise Unusable(
+            raise BackupError(
                 f"There is no site in {settings.DATA}. Check CANDIL_DATA and DATABASE_URL."
             )
         if held:
-            _hold_uploads(held)
+            _link_uploads(held)
         found = layout.models_at(migrations)
         tables = {name: _write_table(archive, model) for name, model in found.items()}
     uploads = None
@@ -86,7 +86,7 @@ def save(path: Path, *, uploads: bool = True) -> Manifest:
     return manifest
 
 
-def save_aside(name: str, *, uploads: bool) -> Path:
+def save_safety_copy(name: str, *, uploads: bool) -> Path:
     """Backs up into the data folder, before a change that cannot be undone."""
     path: Path = settings.DATA / "backups" / f"{name}.zip"
     path.parent.mkdir(exist_ok=True)
@@ -94,11 +94,11 @@ def save_aside(name: str, *, uploads: bool) -> Path:
     return path
 
 
-def copy_aside(name: str) -> Path:
+def copy_raw_files(name: str) -> Path:
     """Copies the raw files of a site that cannot be backed up, for recovery by hand."""
     folder: Path = settings.DATA / "backups" / name
     folder.mkdir(parents=True, exist_ok=True)
-    _hold_uploads(folder / "uploads")
+    _link_uploads(folder / "uploads")
     files = [settings.DATA / layout.KEY]
     if connection.vendor == "sqlite":
         connection.close()

@@ -30,6 +30,6 @@ def open_site(*, alone: bool = False) -> None:
     os.umask(0o077)
     try:
         django.setup()
-        data.occupy(settings.DATA, alone=alone)
+        data.lock_folder(settings.DATA, alone=alone)
     except ImproperlyConfigured as error:
         sys.exit(str(error))

@@ -48,7 +48,7 @@ def _worker(options: argparse.Namespace) -> str | None:
     from candil.work import JOBS
 
     # A job that waits for another server keeps its process for as long as that takes.
-    processes = max(options.processes, 1) + sum(job.calls_out for job in JOBS)
+    processes = max(options.processes, 1) + sum(job.contacts_server for job in JOBS)
     quiet = ["--without-gossip", "--without-mingle", "--without-heartbeat"]
     return _celery("worker", f"--concurrency={processes}", *quiet)
 

@@ -8,17 +8,17 @@ from typing import Any
 
 from candil.commands import Commands, open_site, port
 
-PULSE = "beat-pulse"
-PULSE_SECONDS = 60
+HEARTBEAT_FILE = "beat-pulse"
+HEARTBEAT_SECONDS = 60
 
 
-def keep_a_pulse() -> None:
+def start_heartbeat() -> None:
     """Beat cannot be pinged, so it touches a file whenever it has sent a task to Redis."""
     from celery.signals import after_task_publish
     from django.conf import settings
 
     def touch(**details: Any) -> None:
-        (settings.DATA / PULSE).touch()
+        (settings.DATA / HEARTBEAT_FILE).touch()
 
     after_task_publish.connect(touch, weak=False)
 
@@ -54,10 +54,10 @@ def _beat(options: Namespace) -> str | None:
     open_site()
     from django.conf import settings
 
-    pulse = settings.DATA / PULSE
-    if pulse.exists() and time.time() - pulse.stat().st_mtime < PULSE_SECONDS:
+    pulse = settings.DATA / HEARTBEAT_FILE
+    if pulse.exists() and time.time() - pulse.stat().st_mtime < HEARTBEAT_SECONDS:
         return None
-    return f"Beat has asked for no work in the last {PULSE_SECONDS} seconds."
+    return f"Beat has asked for no work in the last {HEARTBEAT_SECONDS} seconds."
 
 
 def add_to(commands: Commands) -> None:

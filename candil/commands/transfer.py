@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 Run = Callable[[Namespace], str | None]
 
 
-def _on_the_site(run: Run) -> Run:
+def _site_command(run: Run) -> Run:
     @wraps(run)
     def explained(options: Namespace) -> str | None:
         open_site()
@@ -24,7 +24,7 @@ def _on_the_site(run: Run) -> Run:
         from django.db.migrations.executor import MigrationExecutor
         from django.utils import translation
 
-        from campaign.table.refusal import Refused
+        from campaign.table.errors import ActionError
 
         # So that SIGTERM cleans up partial output, as Ctrl-C does.
         signal.signal(signal.SIGTERM, signal.default_int_handler)
@@ -36,7 +36,7 @@ def _on_the_site(run: Run) -> Run:
                 )
             with translation.override("en"):
                 return run(options)
-        except Refused as cause:
+        except ActionError as cause:
             return _printable(str(cause))
         except KeyboardInterrupt:
             return "Stopped."
@@ -53,7 +53,7 @@ def _printable(text: str) -> str:
     return "".join(sign if sign.isprintable() else " " for sign in text)
 
 
-class _Meter:
+class _ProgressMeter:
     def __init__(self) -> None:
         self.shown, self.wanted = -1, sys.stderr.isatty()
 
@@ -63,10 +63,10 @@ class _Meter:
             print(f"{self.shown:3}%", end="\r", file=sys.stderr, flush=True)
 
 
-@_on_the_site
+@_site_command
 def _export(options: Namespace) -> str | None:
-    from campaign.archive.transfer.excess import warning_about
     from campaign.archive.transfer.exporting import export
+    from campaign.archive.transfer.size_warnings import warning_about
     from campaign.table.models import Campaign
 
     slug, path = options.campaign.strip().strip("/").lower(), options.file
@@ -79,7 +79,7 @@ def _export(options: Namespace) -> str | None:
         return f"{path} is not an ordinary file."
     if path.exists() and not options.overwrite:
         return f"{path} exists. Choose another name, or add --overwrite."
-    lines = export(campaign, path, _Meter()).lines
+    lines = export(campaign, path, _ProgressMeter()).lines
     print(f"Saved {lines['posts.jsonl']} post(s) and a log of {lines['log.jsonl']} in {path}")
     print("It holds all that only GMs may see.")
     if warning := warning_about(path):
@@ -88,29 +88,31 @@ def _export(options: Namespace) -> str | None:
 
 
 def _account(typed: str) -> "User":
+    from campaign.table.errors import ActionError
     from campaign.table.models import User
-    from campaign.table.refusal import Refused
-    from rules.typed import fold
+    from rules.text_input import fold
 
     active = User.objects.filter(is_active=True)
     found = list(active.filter(email=typed.strip().lower()))
     if "@" not in typed:
         found = [user for user in active if fold(user.name) == fold(typed)]
     if len(found) > 1:
-        raise Refused(f"{len(found)} accounts are called {typed!r}. Give the GM's email address.")
+        raise ActionError(
+            f"{len(found)} accounts are called {typed!r}. Give the GM's email address."
+        )
     if not found:
-        raise Refused(f"No active account here is {typed!r}. Give the GM's email address.")
+        raise ActionError(f"No active account here is {typed!r}. Give the GM's email address.")
     return found[0]
 
 
-@_on_the_site
+@_site_command
 def _import(options: Namespace) -> str | None:
     from django.conf import settings
 
     from campaign.archive.transfer.importing import import_archive
 
     user = _account(options.gm)
-    imported = import_archive(options.file, user, may_copy=True, progress=_Meter())
+    imported = import_archive(options.file, user, may_copy=True, progress=_ProgressMeter())
     campaign = imported.campaign
     print(f"Imported {campaign.name!r} at {settings.ADDRESS}{campaign.get_absolute_url()}")
     print(f"Its roll log verifies. {user.email} is its GM, and gives the seats back on Members.")

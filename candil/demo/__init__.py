@@ -4,8 +4,8 @@ from django.conf import settings
 from django.db import transaction
 
 from campaign.table.models import Member, User
-from candil.demo import false_light, pacing, shelves, sign_in, story
-from candil.demo.cast import gather
+from candil.demo import extras, false_light, pacing, sign_in, story
+from candil.demo.cast import create_cast
 from candil.demo.scenes import bar
 
 
@@ -14,9 +14,9 @@ class NotADemo(Exception):
 
 
 def _play() -> None:
-    cast = gather()
+    cast = create_cast()
     story.play(cast)
-    shelves.fill(cast)
+    extras.fill(cast)
     flashback = bar.play(cast)
     # Played second, so that the plain intentions of the first head the queue.
     false_light.play(cast.gm.campaign)

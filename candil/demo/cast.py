@@ -39,7 +39,7 @@ def _seat(gm: Member, name: str, role: Role) -> Member:
     return members.join(_user(name), members.invite(gm, role, single_use=True))
 
 
-def gather() -> Cast:
+def create_cast() -> Cast:
     settings = campaigns.Settings(
         _("Low Water"),
         _(
@@ -48,7 +48,7 @@ def gather() -> Cast:
             "has not come home."
         ),
     )
-    gm = campaigns.found(_user("Irene"), "d100", settings)
+    gm = campaigns.create_campaign(_user("Irene"), "d100", settings)
     marta, dani, hugo = (_seat(gm, name, Role.PLAYER) for name in ("Marta", "Dani", "Hugo"))
     _seat(gm, "Pilar", Role.SPECTATOR)
 

@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 
 from campaign.pace.actions import passing, timing
 from campaign.pace.models import Call, Pace
-from campaign.pace.waits import waiting
+from campaign.pace.waits import waits_in
 from campaign.play.models import Question, Resolution
 from campaign.table.models import Campaign, Change, Member, Role, Viewer
 from campaign.threads.actions import marks
@@ -32,8 +32,8 @@ def fall_behind(cast: Cast, flashback: Scene) -> None:
     ReadMark.objects.filter(scene=flashback).update(position=1)
     Member.objects.update(joined_at=F("joined_at") - AGO)
     orders = _("I say as little as I can, and stay close to the sergeant.")
-    passing.leave_orders(cast.hugo, cast.celso, orders)
-    timing.time_scene(cast.gm, flashback, cast=[cast.amparo, cast.ilyas, cast.celso])
+    passing.set_standing_orders(cast.hugo, cast.celso, orders)
+    timing.set_scene_timing(cast.gm, flashback, cast=[cast.amparo, cast.ilyas, cast.celso])
     for campaign in Campaign.objects.all():
         timing.set_pace(campaign.members.get(role=Role.GM), HOURS)
     Pace.objects.update(set_at=F("set_at") - AGO)
@@ -47,7 +47,7 @@ def fall_behind(cast: Cast, flashback: Scene) -> None:
     Question.objects.filter(closed_at=None).update(asked_at=F("asked_at") - AGO)
     flashback.timing.set_at -= AGO
     flashback.timing.save()
-    for wait in waiting(Viewer.of(cast.gm), flashback).waits:  # he was reminded in time
+    for wait in waits_in(Viewer.of(cast.gm), flashback).waits:  # he was reminded in time
         Call.objects.create(
             scene=flashback,
             character=wait.character,

@@ -11,7 +11,7 @@ from candil.demo.scenes import bridge, church, road, shore, square
 
 
 def play(table: cast.Cast | None = None) -> Campaign:
-    table = table or cast.gather()
+    table = table or cast.create_cast()
     road.play(table)
     church.play(table)
     square.play(table)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from rules.d100.sheet import Characteristic, Sheet
 from rules.engine import Dice, EntryType, Facts, Plan, Result, Step, Table, Text
-from rules.keys import in_order
+from rules.keys import sorted_keys
 
 
 @dataclass(frozen=True)
@@ -49,7 +49,7 @@ def visible_changes(before: Sheet, after: Sheet) -> Iterator[Facts]:
             yield {"what": what, "name": weapon.name}
     if before.gear != after.gear:
         yield {"what": "gear"}
-    for key in in_order(after.wounds):
+    for key in sorted_keys(after.wounds):
         earlier, wound = before.wounds.get(key), after.wounds[key]
         if earlier is None:
             yield {"what": "wound_added", "severity": wound.severity}

@@ -3,13 +3,12 @@ from dataclasses import dataclass, field, replace
 
 from rules.d100 import targets
 from rules.d100.arithmetic import FACES, Check, digit_sum
-from rules.d100.attempt import Ability, Attempt, chances, unable
-from rules.d100.defence import Guard, Hit, against_defending, land
+from rules.d100.attempt import Ability, Attempt, chances, unable_to_act
+from rules.d100.defence import Guard, Hit, apply_hit, defence_objections
 from rules.d100.harm import severity_for
 from rules.d100.horde import HEAD_SHOT, holds_off, strike_horde
-from rules.d100.mishaps import mishap
+from rules.d100.mishaps import mishap_choice
 from rules.d100.orders import HORDE, Action, Mode
-from rules.d100.readying import Aside, against_acting, against_firing, spend, weapon_of
 from rules.d100.sheet import UNARMED, Firearm, Sheet, Weapon
 from rules.d100.stage import (
     Fallback,
@@ -20,6 +19,13 @@ from rules.d100.stage import (
     turn_of,
     with_encounter,
     with_turn,
+)
+from rules.d100.turn_actions import (
+    TurnWithoutRoll,
+    action_objections,
+    firing_objections,
+    spend_ammunition,
+    weapon_of,
 )
 from rules.engine import (
     Choice,
@@ -73,7 +79,7 @@ class Attack(Step[Sheet]):
     late: bool = False  # a further shot of an attack that replaces a voided one
 
     @property
-    def stands_alone(self) -> bool:  # type: ignore[override]
+    def is_independent(self) -> bool:  # type: ignore[override]
         return self.shot > 1
 
     @property
@@ -88,7 +94,7 @@ class Attack(Step[Sheet]):
         beside = [other for other in self.others if other != HORDE] if self.mode.thirds else []
         return (self.aimed_at, *beside)
 
-    def turned_on(self, table: Table[Sheet], victim: str) -> "Attack":
+    def retargeted(self, table: Table[Sheet], victim: str) -> "Attack":
         """Returns this shot aimed at `victim`, without the old target's range and defence."""
         lost, cover = self.aimed_at, targets.cover_of(table, victim)
         first, *others = (victim if each == lost else each for each in (self.victim, *self.others))
@@ -108,28 +114,30 @@ class Attack(Step[Sheet]):
             return ()
         shot = replace(self, shot=self.shot + 1, guard=guard, instead_of=None)
         if shot.aimed_at != self.aimed_at:
-            return (TakeAim(replace(shot, cover=self.covers.get(shot.aimed_at, 0))),)
+            return (CheckTarget(replace(shot, cover=self.covers.get(shot.aimed_at, 0))),)
         # Whoever chose to shoot at someone who is down is not asked again.
-        return (shot if targets.is_down(table, self.aimed_at) else TakeAim(shot),)
+        return (shot if targets.is_down(table, self.aimed_at) else CheckTarget(shot),)
 
-    def makes_up(self, table: Table[Sheet]) -> bool:
+    def replaces_voided(self, table: Table[Sheet]) -> bool:
         """Whether it replaces a voided attack. The attack ordered for this round never does."""
         turn = turn_of(table, self.actor)
-        called = turn.done and turn.means_to(Action.ATTACK) and not turn.attacked
+        called = turn.done and turn.has_order(Action.ATTACK) and not turn.attacked
         return self.late or bool(turn.owed and self.shot == 1 and not called)
 
-    def _in_its_turn(self, table: Table[Sheet]) -> Table[Sheet]:
-        return with_turn(table, self.actor, **vars(Turn())) if self.makes_up(table) else table
+    def _with_fresh_turn(self, table: Table[Sheet]) -> Table[Sheet]:
+        return (
+            with_turn(table, self.actor, **vars(Turn())) if self.replaces_voided(table) else table
+        )
 
-    def arm(self, table: Table[Sheet]) -> Weapon:
+    def weapon_used(self, table: Table[Sheet]) -> Weapon:
         return weapon_of(table, self.actor, self.weapon) if self.weapon else UNARMED
 
     def rounds(self, table: Table[Sheet]) -> int:
-        weapon = self.arm(table)
+        weapon = self.weapon_used(table)
         return self.mode.rounds(weapon.capacity) if isinstance(weapon, Firearm) else 0
 
     def attempt(self, table: Table[Sheet]) -> Attempt:
-        actor, weapon = table[self.actor], self.arm(table)
+        actor, weapon = table[self.actor], self.weapon_used(table)
         gun, horde = isinstance(weapon, Firearm), self.aimed_at == HORDE
         automatic = (
             Modifier(self.mode.bonus, self.mode),
@@ -145,15 +153,15 @@ class Attack(Step[Sheet]):
         )
 
     def objections(self, table: Table[Sheet]) -> Iterator[Refusal]:
-        actor, weapon = table[self.actor], self.arm(table)
+        actor, weapon = table[self.actor], self.weapon_used(table)
         facts = {"name": actor.name, "weapon": weapon.name}
         yield from (
             o
-            for o in against_acting(self._in_its_turn(table), actor.id)
+            for o in action_objections(self._with_fresh_turn(table), actor.id)
             if self.shot == 1 or o.code != "acted"
         )
         to_fire = self.rounds(table) * (self.shots - self.shot + 1)
-        yield from against_firing(table, actor.id, weapon, to_fire)
+        yield from firing_objections(table, actor.id, weapon, to_fire)
         if isinstance(weapon, Firearm):
             if self.shots > weapon.rate:
                 yield Refusal("too_many_shots", rate=weapon.rate, **facts)
@@ -164,14 +172,14 @@ class Attack(Step[Sheet]):
         elif self.aimed_at == HORDE and horde_of(table).lead:
             yield Refusal("out_of_reach", **facts)
         if self.guard and not self.guard.declared and self.shot == 1 and self.victim != HORDE:
-            yield from against_defending(table, self.victim, self.actor)
+            yield from defence_objections(table, self.victim, self.actor)
 
     def seal(self, table: Table[Sheet]) -> Seal:
         hurts_player = any(table[victim].is_player for victim in self.in_danger)
         return Seal.UNLESS_OPEN_DICE if hurts_player else Seal.NEVER
 
     def plan(self, table: Table[Sheet]) -> Plan:
-        weapon, victim = self.arm(table), self.aimed_at
+        weapon, victim = self.weapon_used(table), self.aimed_at
         gun = isinstance(weapon, Firearm)
         if self.actor in (self.victim, *self.others):
             raise Refusal("own_target")
@@ -206,15 +214,15 @@ class Attack(Step[Sheet]):
         return replace(plan, attempt=f"{victim} {plan.attempt}" if repeatable else "")
 
     def run(self, table: Table[Sheet], dice: Dice) -> Result[Sheet]:
-        if not self.makes_up(table):
-            return self._made(table, dice)
-        result = replace(self, late=True)._made(self._in_its_turn(table), dice)
+        if not self.replaces_voided(table):
+            return self._resolve(table, dice)
+        result = replace(self, late=True)._resolve(self._with_fresh_turn(table), dice)
         turn = vars(replace(turn_of(table, self.actor), owed=None))
         return replace(result, table=with_turn(result.table, self.actor, **turn))
 
-    def _made(self, table: Table[Sheet], dice: Dice) -> Result[Sheet]:
-        attempt, weapon = self.attempt(table), self.arm(table)
-        table = spend(table, self.actor, self.weapon, self.rounds(table))
+    def _resolve(self, table: Table[Sheet], dice: Dice) -> Result[Sheet]:
+        attempt, weapon = self.attempt(table), self.weapon_used(table)
+        table = spend_ammunition(table, self.actor, self.weapon, self.rounds(table))
         table = with_turn(table, self.actor, done=True, attacked=True, active=True)
         rest = self._next_shot(table, self.guard)
         if attempt.settled:
@@ -227,7 +235,7 @@ class Attack(Step[Sheet]):
                 rest = self._next_shot(table, self.guard.again())
         elif check.fumble or check.doubles:
             result = replace(
-                result, then=mishap(table, self.actor, self.weapon, self.aimed_at, check)
+                result, then=mishap_choice(table, self.actor, self.weapon, self.aimed_at, check)
             )
         return result if check.fumble else replace(result, then=(*result.then, *rest))
 
@@ -239,17 +247,17 @@ class Attack(Step[Sheet]):
         hit = Hit(self.actor, self.aimed_at, check.roll, damage, weapon.cause, self.seal(table))
         guard = self.guard if self.aimed_at == self.victim else None
         if not self.mode.thirds:
-            return land(result, hit, guard)
+            return apply_hit(result, hit, guard)
         # However many it hits, an 01 is a perfect shot only once.
         again = replace(hit, roll=max(2, hit.roll))
         spreads = [(hit, *[again] * extra) for extra in range(self.mode.thirds + 1)]
         beside = [replace(again, victim=other) for other in self.in_danger[1:]]
         spreads += [(hit, *beside[: count + 1]) for count in range(len(beside))]
-        options = tuple(Spray(hits, guard) for hits in spreads)
+        options = tuple(AssignAutomaticFire(hits, guard) for hits in spreads)
         return replace(result, then=(Choice("spray", self.actor, options),))
 
     def odds(self, table: Table[Sheet]) -> Odds:
-        attempt, weapon = self.attempt(table), self.arm(table)
+        attempt, weapon = self.attempt(table), self.weapon_used(table)
         if attempt.settled:
             return Odds(attempt.chances())
         hits = [check for check in map(attempt.read, FACES) if check.success]
@@ -262,15 +270,15 @@ class Attack(Step[Sheet]):
         return Odds(attempt.chances(), chances(severity_for(victim, damage) for damage in wounding))
 
     def instead(self, objection: Refusal) -> Step[Sheet] | None:
-        return Aside(self.actor, objection.code) if self.shot == 1 else None
+        return TurnWithoutRoll(self.actor, objection.code) if self.shot == 1 else None
 
 
 @dataclass(frozen=True)
-class TakeAim(Step[Sheet]):
+class CheckTarget(Step[Sheet]):
     """Checks the target of an attack that was ordered earlier, since it may be down by now."""
 
     kind = "take_aim"
-    stands_alone = True
+    is_independent = True
 
     attack: Attack
 
@@ -280,19 +288,19 @@ class TakeAim(Step[Sheet]):
     def run(self, table: Table[Sheet], dice: Dice) -> Result[Sheet]:
         attack, actor, lost = self.attack, self.attack.actor, self.attack.aimed_at
         down = targets.is_down(table, lost)
-        if not (down or targets.has_left(table, actor, lost)) or unable(table[actor]):
+        if not (down or targets.has_left(table, actor, lost)) or unable_to_act(table[actor]):
             return Result(table, "", then=(attack,))
         encounter = encounter_with(table, actor)
         # An attack is never redirected at the attacker's own side without asking the GM.
         at_foe = table[lost].is_player != table[actor].is_player
         if encounter and at_foe and encounter.fallback is not Fallback.ASK:
             return self._fall_back(table, encounter.fallback)
-        victims = targets.standing(table, actor, players=table[lost].is_player)
-        options: list[Step[Sheet]] = [attack.turned_on(table, victim) for victim in victims]
-        options += [Aside(actor, "holds"), attack]
+        victims = targets.still_standing(table, actor, players=table[lost].is_player)
+        options: list[Step[Sheet]] = [attack.retargeted(table, victim) for victim in victims]
+        options += [TurnWithoutRoll(actor, "holds"), attack]
         if at_foe and encounter:
-            others = (each for each in encounter.to_act if not unable(table[each]))
-            if any(encounter.turn(each).means_to(Action.ATTACK) for each in others):
+            others = (each for each in encounter.to_act if not unable_to_act(table[each]))
+            if any(encounter.turn(each).has_order(Action.ATTACK) for each in others):
                 answers = [Fallback.NEXT_FOE] * bool(victims) + [Fallback.HOLD]
                 options += [SetFallback(answer, attack) for answer in answers]
         code = "target_down" if down else "target_gone"
@@ -303,10 +311,10 @@ class TakeAim(Step[Sheet]):
         orders = (turn.order for turn in turns.values())
         victim = targets.least_attacked(targets.foes(table, actor), orders)
         if fallback is Fallback.HOLD or victim is None:
-            return Result(table, "", then=(Aside(actor, "holds"),))
+            return Result(table, "", then=(TurnWithoutRoll(actor, "holds"),))
         if order := turn_of(table, actor).order:
             table = with_turn(table, actor, order=replace(order, victim=victim, point_blank=False))
-        return Result(table, "", then=(self.attack.turned_on(table, victim),))
+        return Result(table, "", then=(self.attack.retargeted(table, victim),))
 
 
 @dataclass(frozen=True)
@@ -324,11 +332,11 @@ class SetFallback(Step[Sheet]):
 
     def run(self, table: Table[Sheet], dice: Dice) -> Result[Sheet]:
         table = with_encounter(table, replace(encounter_of(table), fallback=self.fallback))
-        return Result(table, "ordered", then=(TakeAim(self.attack),))
+        return Result(table, "ordered", then=(CheckTarget(self.attack),))
 
 
 @dataclass(frozen=True)
-class Spray(Step[Sheet]):
+class AssignAutomaticFire(Step[Sheet]):
     """The GM's choice of whom automatic fire hits, and how many times."""
 
     kind = "spray"
@@ -344,6 +352,6 @@ class Spray(Step[Sheet]):
     def run(self, table: Table[Sheet], dice: Dice) -> Result[Sheet]:
         result, guard = Result(table, "sprayed"), self.guard
         for hit in self.hits:
-            result = land(result, hit, guard if hit.victim == self.hits[0].victim else None)
+            result = apply_hit(result, hit, guard if hit.victim == self.hits[0].victim else None)
             guard = guard and guard.again()
         return result

@@ -66,14 +66,14 @@ class Attempt:
         return arithmetic.target(self.base, (m.value for m in self.modifiers), self.divisor)
 
     @property
-    def foregone(self) -> bool:
+    def is_automatic(self) -> bool:
         """Whether the outcome is automatic: trained and relaxed, or untrained and tense."""
         return self.ability.skill is not None and self.untrained != self.relaxed
 
     @property
     def settled(self) -> str | None:
         """The outcome, if no die is needed for it."""
-        if self.anyway or not self.foregone:
+        if self.anyway or not self.is_automatic:
             return None
         return "automatic_failure" if self.untrained else "automatic_success"
 
@@ -101,7 +101,7 @@ class Attempt:
                 "ability": Ability(self.ability.characteristic, self.ability.skill, name),
                 "untrained": self.untrained,
                 "relaxed": self.relaxed,
-                "anyway": self.anyway and self.foregone,
+                "anyway": self.anyway and self.is_automatic,
                 "divisor": self.divisor,
                 **(numbers if self.actor.is_player else {}),
                 **(summary or {}),
@@ -135,7 +135,7 @@ def chances(codes: Iterable[str]) -> dict[str, Fraction]:
     return {code: Fraction(count, len(FACES)) for code, count in Counter(codes).items()}
 
 
-def unable(actor: Actor[Sheet]) -> list[Refusal]:
+def unable_to_act(actor: Actor[Sheet]) -> list[Refusal]:
     """The objection that stops a character from acting at all, if there is one."""
     sheet = actor.sheet
     paralysed = sheet.breakdown is Breakdown.PARALYSIS
@@ -143,7 +143,7 @@ def unable(actor: Actor[Sheet]) -> list[Refusal]:
     return [Refusal(reason, name=actor.name)] if reason else []
 
 
-def side(attempt: Attempt) -> tuple[Facts, Facts]:
+def side_facts(attempt: Attempt) -> tuple[Facts, Facts]:
     """The summary and the detail of one of several attempts that share a throw."""
     plan = attempt.plan()
     return {"actor": attempt.actor.ref, "modifiers": plan.modifiers, **plan.summary}, plan.detail

@@ -1,6 +1,6 @@
 from dataclasses import dataclass
 
-from rules.d100.attempt import Ability, Attempt, unable
+from rules.d100.attempt import Ability, Attempt, unable_to_act
 from rules.d100.sheet import Sheet
 from rules.engine import Dice, Modifier, Odds, Plan, Result, Step, Table
 
@@ -27,7 +27,7 @@ class SkillCheck(Step[Sheet]):
         )
 
     def plan(self, table: Table[Sheet]) -> Plan:
-        return self.attempt(table).plan(objections=unable(table[self.actor]))
+        return self.attempt(table).plan(objections=unable_to_act(table[self.actor]))
 
     def run(self, table: Table[Sheet], dice: Dice) -> Result[Sheet]:
         attempt = self.attempt(table)

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, replace
 
-from rules.d100.harm import fate
+from rules.d100.harm import fate_choice
 from rules.d100.sheet import Sheet, State
 from rules.d100.stage import stage_of
 from rules.engine import Dice, EntryType, Facts, Odds, Plan, Refusal, Result, Step, Table, Text
@@ -11,7 +11,7 @@ from rules.engine import Dice, EntryType, Facts, Odds, Plan, Refusal, Result, St
 RESTING_MINUTES = 5
 
 
-def aged(sheet: Sheet, *, minutes: int = 0, active_rounds: int = 0) -> Sheet:
+def after_time(sheet: Sheet, *, minutes: int = 0, active_rounds: int = 0) -> Sheet:
     """Applies the passing of time to a sheet: bleeding, waits for treatment and stun.
 
     Lost blood is added to the wound that bled, so that treating the wound can restore it.
@@ -29,7 +29,7 @@ def aged(sheet: Sheet, *, minutes: int = 0, active_rounds: int = 0) -> Sheet:
     return replace(sheet, stun=None) if minutes else sheet
 
 
-def losses(before: Table[Sheet], after: Table[Sheet], actors: Iterable[str]) -> list[Facts]:
+def blood_losses(before: Table[Sheet], after: Table[Sheet], actors: Iterable[str]) -> list[Facts]:
     return [
         {
             "victim": before[actor].ref,
@@ -48,7 +48,7 @@ def _treatable_again(old: Sheet, new: Sheet) -> bool:
     return any(wound.wait and not new.wounds[key].wait for key, wound in old.open_wounds.items())
 
 
-def _announced(before: Table[Sheet], after: Table[Sheet], actors: Iterable[str]) -> Facts:
+def _public_changes(before: Table[Sheet], after: Table[Sheet], actors: Iterable[str]) -> Facts:
     """The changes of state that players are told, with no figures.
 
     For an NPC, only those that the tracker shows.
@@ -68,14 +68,16 @@ def _announced(before: Table[Sheet], after: Table[Sheet], actors: Iterable[str])
     return told
 
 
-def bled(before: Table[Sheet], result: Result[Sheet], actors: Collection[str]) -> Result[Sheet]:
+def with_bleeding(
+    before: Table[Sheet], result: Result[Sheet], actors: Collection[str]
+) -> Result[Sheet]:
     """Adds bleeding to a result. Amounts go in the effects; players see only the consequences."""
-    told = _announced(before, result.table, actors)
+    told = _public_changes(before, result.table, actors)
     return replace(
         result,
         summary={**result.summary, **told},
-        effects={"bleeding": losses(before, result.table, actors)},
-        then=tuple(fate(victim["id"]) for victim in told["bled_out"]),
+        effects={"bleeding": blood_losses(before, result.table, actors)},
+        then=tuple(fate_choice(victim["id"]) for victim in told["bled_out"]),
     )
 
 
@@ -96,31 +98,33 @@ class PassTime(Step[Sheet]):
             "active_rounds": self.active_rounds,
             "reason": self.reason,
             "for": [table[actor].ref for actor in self.actors],
-            **_announced(table, self.foreseen(table), self.actors),
+            **_public_changes(table, self.expected_table(table), self.actors),
         }
         return Plan(EntryType.ADJUST, others=self.actors, summary=summary)
 
-    def foreseen(self, table: Table[Sheet]) -> Table[Sheet]:
+    def expected_table(self, table: Table[Sheet]) -> Table[Sheet]:
         for actor in self.actors:
-            sheet = aged(table[actor].sheet, minutes=self.minutes, active_rounds=self.active_rounds)
+            sheet = after_time(
+                table[actor].sheet, minutes=self.minutes, active_rounds=self.active_rounds
+            )
             table = table.with_sheet(actor, sheet)
         stage = stage_of(table)
         return replace(table, stage=replace(stage, minutes=stage.minutes + self.minutes))
 
     def _npcs_treatable(self, table: Table[Sheet]) -> list[Facts]:
         later, npcs = (
-            self.foreseen(table),
+            self.expected_table(table),
             (table[a] for a in self.actors if not table[a].is_player),
         )
         return [npc.ref for npc in npcs if _treatable_again(npc.sheet, later[npc.id].sheet)]
 
     def run(self, table: Table[Sheet], dice: Dice) -> Result[Sheet]:
-        result = bled(table, Result(self.foreseen(table), "passed"), self.actors)
+        result = with_bleeding(table, Result(self.expected_table(table), "passed"), self.actors)
         return replace(result, effects={**result.effects, "treatable": self._npcs_treatable(table)})
 
     def odds(self, table: Table[Sheet]) -> Odds:
         effects = {
-            "bleeding": losses(table, self.foreseen(table), self.actors),
+            "bleeding": blood_losses(table, self.expected_table(table), self.actors),
             "treatable": self._npcs_treatable(table),
             "preview": True,
         }

@@ -6,7 +6,7 @@ from functools import cache
 from math import prod
 
 from rules.d100.arithmetic import FACES, Check
-from rules.d100.attempt import Ability, Attempt, side, unable
+from rules.d100.attempt import Ability, Attempt, side_facts, unable_to_act
 from rules.d100.sheet import Sheet
 from rules.engine import Dice, Modifier, Odds, Plan, Refusal, Result, Seal, Step, Table
 
@@ -61,11 +61,13 @@ class Contest(Step[Sheet]):
             summary={
                 "same_skill": self.same_skill,
                 "exchange": self.exchange,
-                "sides": [side(attempt)[0] for attempt in attempts],
+                "sides": [side_facts(attempt)[0] for attempt in attempts],
             },
-            detail={"sides": [side(attempt)[1] for attempt in attempts]},
+            detail={"sides": [side_facts(attempt)[1] for attempt in attempts]},
             attempt=" ".join(sorted(checks)) if self.exchange == 1 else "",
-            objections=tuple(refusal for actor in actors for refusal in unable(table[actor])),
+            objections=tuple(
+                refusal for actor in actors for refusal in unable_to_act(table[actor])
+            ),
         )
 
     def run(self, table: Table[Sheet], dice: Dice) -> Result[Sheet]:
@@ -95,9 +97,9 @@ class Contest(Step[Sheet]):
         attempts = self.attempts(table)
         faces = [[0 if a.settled else strength(a.read(roll)) for roll in FACES] for a in attempts]
         if self.same_skill:
-            wins = _outlast([sum(map(bool, each)) for each in faces])
+            wins = _chances_of_outlasting([sum(map(bool, each)) for each in faces])
         else:
-            wins = [_outrolls(index, faces) for index in range(len(faces))]
+            wins = [_chance_of_highest(index, faces) for index in range(len(faces))]
         named, seen = {}, Counter[str]()
         for attempt, win in zip(attempts, wins, strict=True):
             seen[name := str(attempt.actor.name)] += 1  # two NPCs may share an alias
@@ -105,7 +107,7 @@ class Contest(Step[Sheet]):
         return Odds({**named, "nobody_wins": 1 - sum(wins, Fraction())})
 
 
-def _outrolls(index: int, faces: Sequence[Sequence[int]]) -> Fraction:
+def _chance_of_highest(index: int, faces: Sequence[Sequence[int]]) -> Fraction:
     rivals = [each for other, each in enumerate(faces) if other != index]
     ways = sum(
         prod(sum(s < score for s in rival) for rival in rivals) for score in faces[index] if score
@@ -113,7 +115,7 @@ def _outrolls(index: int, faces: Sequence[Sequence[int]]) -> Fraction:
     return Fraction(ways, len(FACES) ** len(faces))
 
 
-def _outlast(successes: Sequence[int]) -> list[Fraction]:
+def _chances_of_outlasting(successes: Sequence[int]) -> list[Fraction]:
     """Each side's chance of being the last one in, given how many of its faces succeed.
 
     A set of sides is a bit mask. Ways are counted in whole numbers, as if every side threw in

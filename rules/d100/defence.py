@@ -3,9 +3,9 @@
 from dataclasses import dataclass, replace
 
 from rules.d100.arithmetic import Check
-from rules.d100.attempt import Ability, Attempt, unable
-from rules.d100.harm import Fate, Yield, hurt
-from rules.d100.mishaps import Blow, Setback
+from rules.d100.attempt import Ability, Attempt, unable_to_act
+from rules.d100.harm import Fate, LetAttackerChoose, add_wound
+from rules.d100.mishaps import ChosenWound, Mishap
 from rules.d100.orders import HORDE, Action, Order
 from rules.d100.sheet import Breakdown, Cause, Sheet
 from rules.d100.stage import encounter_with, horde_of, turn_of, with_turn
@@ -35,7 +35,7 @@ class Guard:
         return replace(self, earlier=self.earlier + 1)
 
 
-def against_defending(table: Table[Sheet], victim: str, attacker: str) -> list[Refusal]:
+def defence_objections(table: Table[Sheet], victim: str, attacker: str) -> list[Refusal]:
     actor, turn = table[victim], turn_of(table, victim)
     encounter = encounter_with(table, victim)
     order = encounter.sequence if encounter else []
@@ -43,11 +43,14 @@ def against_defending(table: Table[Sheet], victim: str, attacker: str) -> list[R
         "panicking": actor.sheet.breakdown is Breakdown.PANIC,
         "frenzied": actor.sheet.breakdown is Breakdown.FRENZY,
         "surprised": encounter and encounter.is_surprised(victim),
-        "attacking": turn.attacked or turn.means_to(Action.ATTACK),
+        "attacking": turn.attacked or turn.has_order(Action.ATTACK),
         "tending": turn.tending,
         "too_slow": attacker in order and order.index(attacker) < order.index(victim),
     }
-    return [*unable(actor), *(Refusal(rule, name=actor.name) for rule in broken if broken[rule])]
+    return [
+        *unable_to_act(actor),
+        *(Refusal(rule, name=actor.name) for rule in broken if broken[rule]),
+    ]
 
 
 def declared_guard(order: Order | None) -> Guard | None:
@@ -58,33 +61,35 @@ def declared_guard(order: Order | None) -> Guard | None:
     return None
 
 
-def land(result: Result[Sheet], hit: Hit, guard: Guard | None = None) -> Result[Sheet]:
+def apply_hit(result: Result[Sheet], hit: Hit, guard: Guard | None = None) -> Result[Sheet]:
     """Applies a hit, or queues its defence. With no `guard`, only a declared defence is used."""
     turn = turn_of(result.table, hit.victim)
     guard = guard or declared_guard(turn.order)
     if guard is None or guard.denied:
-        return _suffer(result, hit)
-    hindrances = against_defending(result.table, hit.victim, hit.attacker) if guard.declared else []
+        return _take_hit(result, hit)
+    hindrances = (
+        defence_objections(result.table, hit.victim, hit.attacker) if guard.declared else []
+    )
     if rules := [each.code for each in hindrances if each.code not in turn.excused]:
-        return _suffer(replace(result, summary={**result.summary, "undefended": rules[0]}), hit)
+        return _take_hit(replace(result, summary={**result.summary, "undefended": rules[0]}), hit)
     return replace(result, then=(*result.then, Defence(hit, replace(guard, declared=False))))
 
 
-def _suffer(result: Result[Sheet], hit: Hit) -> Result[Sheet]:
+def _take_hit(result: Result[Sheet], hit: Hit) -> Result[Sheet]:
     if hit.roll != 1:
-        return hurt(result, hit.victim, hit.damage, hit.cause)
+        return add_wound(result, hit.victim, hit.damage, hit.cause)
     fates = [Fate(hit.victim, "dies"), Fate(hit.victim, "knocked_out")]
     if hit.attacker == HORDE:
         fates.reverse()
-    wound = Blow(hit.victim, "ordinary_wound", hit.damage, hit.cause)
+    wound = ChosenWound(hit.victim, "ordinary_wound", hit.damage, hit.cause)
     options: list[Step[Sheet]] = [*fates, wound]
     attacker, victim = result.table.actors.get(hit.attacker), result.table[hit.victim]
     if attacker and attacker.is_player and not victim.is_player and hit.cause is not Cause.BULLET:
-        options.append(Yield(attacker.id, victim.id))
+        options.append(LetAttackerChoose(attacker.id, victim.id))
     return replace(result, then=(*result.then, Choice("critical", hit.victim, tuple(options))))
 
 
-def verdict(defence: Check, attack_roll: int) -> str:
+def defence_outcome(defence: Check, attack_roll: int) -> str:
     """A tie favours the defender. Only an 01 stops an 01."""
     if defence.critical:
         return "avoided"
@@ -103,11 +108,13 @@ class Undefended(Step[Sheet]):
     reason: str
 
     def plan(self, table: Table[Sheet]) -> Plan:
-        plan = Blow(self.hit.victim, "ordinary_wound", self.hit.damage, self.hit.cause).plan(table)
+        plan = ChosenWound(self.hit.victim, "ordinary_wound", self.hit.damage, self.hit.cause).plan(
+            table
+        )
         return replace(plan, summary={**plan.summary, "undefended": self.reason})
 
     def run(self, table: Table[Sheet], dice: Dice) -> Result[Sheet]:
-        return _suffer(Result(table, "not_avoided"), self.hit)
+        return _take_hit(Result(table, "not_avoided"), self.hit)
 
 
 @dataclass(frozen=True)
@@ -121,7 +128,7 @@ class Defence(Step[Sheet]):
     def own_modifiers(self) -> tuple[Modifier, ...]:
         return self.guard.modifiers
 
-    def remodified(self, modifiers: tuple[Modifier, ...]) -> "Defence":
+    def with_modifiers(self, modifiers: tuple[Modifier, ...]) -> "Defence":
         return replace(self, guard=replace(self.guard, modifiers=modifiers))
 
     def attempt(self, table: Table[Sheet]) -> Attempt:
@@ -138,7 +145,7 @@ class Defence(Step[Sheet]):
 
     def plan(self, table: Table[Sheet]) -> Plan:
         excused = turn_of(table, self.hit.victim).excused  # overridden with the round's orders
-        hindrances = against_defending(table, self.hit.victim, self.hit.attacker)
+        hindrances = defence_objections(table, self.hit.victim, self.hit.attacker)
         plan = self.attempt(table).plan(
             seal=self.hit.seal,
             detail={"attack_roll": self.hit.roll},
@@ -150,21 +157,21 @@ class Defence(Step[Sheet]):
         hit, check = self.hit, self.attempt(table).throw(dice)
         defences = turn_of(table, hit.victim).defences + 1
         table = with_turn(table, hit.victim, defences=defences, active=True)
-        outcome = verdict(check, hit.roll)
+        outcome = defence_outcome(check, hit.roll)
         result = Result(table, outcome, detail={"check": check}, effects={"incoming": hit.damage})
         if outcome == "avoided":
             return result
         if outcome == "halved":
-            return hurt(result, hit.victim, max(1, hit.damage // 2), hit.cause)
-        result = _suffer(result, hit)
+            return add_wound(result, hit.victim, max(1, hit.damage // 2), hit.cause)
+        result = _take_hit(result, hit)
         sheet = result.table[hit.victim].sheet
         if not check.fumble or sheet.incapacity or hit.roll == 1:
             return result
         held = [key for key, weapon in sheet.weapons.items() if not weapon.dropped]
         options = (
-            *(Setback(hit.victim, "dropped", key) for key in held[:1]),
+            *(Mishap(hit.victim, "dropped", key) for key in held[:1]),
             Fate(hit.victim, "knocked_out"),
-            Setback(hit.victim, "narrated"),
+            Mishap(hit.victim, "narrated"),
         )
         return replace(result, then=(*result.then, Choice("fumble", hit.victim, options)))
 

@@ -2,7 +2,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from rules.d100.arithmetic import Severity, digit_sum
-from rules.d100.attempt import Ability, Attempt, unable
+from rules.d100.attempt import Ability, Attempt, unable_to_act
 from rules.d100.orders import Action
 from rules.d100.sheet import Breakdown, Sheet, State, Wound
 from rules.d100.stage import turn_of, with_turn
@@ -20,14 +20,16 @@ WAITS = {
 }
 
 
-def _grave(wound: Wound) -> bool:
+def _is_severe_or_mortal(wound: Wound) -> bool:
     return wound.severity in (Severity.SEVERE, Severity.MORTAL)
 
 
 def _wait(house: Facts, wound: Wound, *, success: bool) -> int:
     if success:
-        return int(house["wait_severe" if _grave(wound) else f"wait_{wound.severity}"])
-    return int(house["wait_failed_severe" if _grave(wound) else "wait_failed"])
+        return int(
+            house["wait_severe" if _is_severe_or_mortal(wound) else f"wait_{wound.severity}"]
+        )
+    return int(house["wait_failed_severe" if _is_severe_or_mortal(wound) else "wait_failed"])
 
 
 @dataclass(frozen=True)
@@ -74,12 +76,12 @@ class Treat(Step[Sheet]):
         """`sure` rolls only for the amount, `hopeless` fails with no roll, `test` can fail."""
         settled = self.attempt(table).settled
         if settled == "automatic_success":
-            return "test" if any(map(_grave, self.wounds(table).values())) else "sure"
+            return "test" if any(map(_is_severe_or_mortal, self.wounds(table).values())) else "sure"
         return "hopeless" if settled else "test"
 
     def objections(self, table: Table[Sheet]) -> Iterator[Refusal]:
         healer = table[self.healer]
-        yield from unable(healer)
+        yield from unable_to_act(healer)
         if healer.sheet.breakdown is Breakdown.PANIC:
             yield Refusal("panicking", name=healer.name)
         if healer.sheet.breakdown is Breakdown.FRENZY:
@@ -90,7 +92,7 @@ class Treat(Step[Sheet]):
             yield Refusal("must_wait", name=table[self.patient].name, minutes=wait)
         for actor in dict.fromkeys((self.healer, self.patient)):
             turn = turn_of(table, actor)
-            if turn.attacked or turn.defences or (turn.done and turn.means_to(Action.DEFEND)):
+            if turn.attacked or turn.defences or (turn.done and turn.has_order(Action.DEFEND)):
                 yield Refusal("fighting", name=table[actor].name)
             elif turn.spent or turn.aided:
                 yield Refusal("acted", name=table[actor].name)
@@ -107,7 +109,7 @@ class Treat(Step[Sheet]):
                 "severity": next(iter(wounds.values())).severity,
                 "method": method,
                 "kit": self.kit,
-                "anyway": self.anyway and attempt.foregone,
+                "anyway": self.anyway and attempt.is_automatic,
             },
             objections=self.objections(table),
         )

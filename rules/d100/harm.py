@@ -7,7 +7,7 @@ from rules.d100 import arithmetic
 from rules.d100.arithmetic import Severity
 from rules.d100.sheet import Cause, Sheet, State
 from rules.d100.stage import turn_of, with_turn
-from rules.d100.stun import SEVERE_STUN, Withstand, stunned
+from rules.d100.stun import SEVERE_STUN, ResistStun, with_stun
 from rules.dice import Expression
 from rules.engine import (
     Choice,
@@ -24,7 +24,7 @@ from rules.engine import (
 )
 
 
-def hurt(result: Result[Sheet], victim: str, damage: int, cause: Cause) -> Result[Sheet]:
+def add_wound(result: Result[Sheet], victim: str, damage: int, cause: Cause) -> Result[Sheet]:
     """Adds a wound to a result: its severity and cause in the summary, figures in the effects."""
     if damage <= 0:
         return result
@@ -51,13 +51,13 @@ def hurt(result: Result[Sheet], victim: str, damage: int, cause: Cause) -> Resul
     if severity is not Severity.LIGHT:
         table = with_turn(table, victim, slowed=True)
     if after.wounds[key].bleeds:
-        table = _not_yet_exerted(table, victim, key)
+        table = _strain_earlier_wounds(table, victim, key)
     if severity is Severity.MORTAL and before.state is not State.DEAD:
-        then = [] if fate(victim) in result.then else [fate(victim)]
+        then = [] if fate_choice(victim) in result.then else [fate_choice(victim)]
     elif severity is Severity.SEVERE and not after.incapacity:
-        table = stunned(table, victim, SEVERE_STUN)
+        table = with_stun(table, victim, SEVERE_STUN)
     elif severity is Severity.MODERATE and not after.incapacity:
-        then = [Withstand(victim)]
+        then = [ResistStun(victim)]
     return replace(
         result,
         table=table,
@@ -67,7 +67,7 @@ def hurt(result: Result[Sheet], victim: str, damage: int, cause: Cause) -> Resul
     )
 
 
-def _not_yet_exerted(table: Table[Sheet], victim: str, new: str) -> Table[Sheet]:
+def _strain_earlier_wounds(table: Table[Sheet], victim: str, new: str) -> Table[Sheet]:
     """What the victim has done so far in this round makes only their earlier wounds bleed."""
     if not turn_of(table, victim).active:
         return table
@@ -78,7 +78,7 @@ def _not_yet_exerted(table: Table[Sheet], victim: str, new: str) -> Table[Sheet]
     return with_turn(table.with_sheet(victim, sheet), victim, active=False)
 
 
-def fate(victim: str) -> Choice:
+def fate_choice(victim: str) -> Choice:
     return Choice("mortal", victim, (Fate(victim, "dies"), Fate(victim, "clings")))
 
 
@@ -108,7 +108,7 @@ class Fate(Step[Sheet]):
 
 
 @dataclass(frozen=True)
-class Yield(Step[Sheet]):
+class LetAttackerChoose(Step[Sheet]):
     """The GM leaves it to the attacker's player whether a perfect blow kills."""
 
     kind = "yield"
@@ -157,7 +157,7 @@ class Harm(Step[Sheet]):
         damage = self.amount.roll(dice).total
         outcome = "hurt" if damage > 0 else "unhurt"
         result = Result(table, outcome, effects={"amount": str(self.amount)})
-        return hurt(result, self.victim, damage, self.cause)
+        return add_wound(result, self.victim, damage, self.cause)
 
     def odds(self, table: Table[Sheet]) -> Odds:
         sheet = table[self.victim].sheet

@@ -5,9 +5,8 @@ from dataclasses import dataclass, replace
 from rules.d100 import arithmetic
 from rules.d100.arithmetic import FACES, Check
 from rules.d100.attempt import chances
-from rules.d100.defence import Hit, land
+from rules.d100.defence import Hit, apply_hit
 from rules.d100.orders import HORDE, Action, Order
-from rules.d100.readying import Aside, against_acting, against_firing, spend, weapon_of
 from rules.d100.sheet import Cause, Firearm, Sheet, Weapon
 from rules.d100.stage import (
     Encounter,
@@ -20,6 +19,13 @@ from rules.d100.stage import (
     with_encounter,
     with_horde,
     with_turn,
+)
+from rules.d100.turn_actions import (
+    TurnWithoutRoll,
+    action_objections,
+    firing_objections,
+    spend_ammunition,
+    weapon_of,
 )
 from rules.engine import Dice, EntryType, Facts, Odds, Plan, Refusal, Result, Seal, Step, Table
 
@@ -53,38 +59,38 @@ def strike_horde(
     )
 
 
-def _fallen(encounter: Encounter) -> int:
+def _knocked_down(encounter: Encounter) -> int:
     return sum(turn.held_off and not turn.killed for turn in encounter.turns.values())
 
 
-def downed(encounter: Encounter) -> int:
+def downed_zombies(encounter: Encounter) -> int:
     """Zombies that were knocked down this round, and will rise unless finished off."""
     if encounter.horde is None:
         return 0
     horde = encounter.horde
-    return min(_fallen(encounter) - horde.finished_off, horde.size - horde.killed)
+    return min(_knocked_down(encounter) - horde.finished_off, horde.size - horde.killed)
 
 
-def facing(table: Table[Sheet]) -> list[str]:
+def players_facing(table: Table[Sheet]) -> list[str]:
     """The player characters whom the horde threatens."""
     horde = horde_of(table)
     present = (table[actor] for actor in encounter_of(table).sequence)
     return [a.id for a in present if a.is_player and not a.retired and not horde.escaped(a.id)]
 
 
-def exposed(table: Table[Sheet]) -> list[str]:
+def players_exposed(table: Table[Sheet]) -> list[str]:
     horde = horde_of(table)
     if horde.lead or horde.cleared:
         return []
-    turns = {actor: turn_of(table, actor) for actor in facing(table)}
+    turns = {actor: turn_of(table, actor) for actor in players_facing(table)}
     return [
-        a for a, turn in turns.items() if not (turn.held_off or turn.means_to(Action.FINISH_OFF))
+        a for a, turn in turns.items() if not (turn.held_off or turn.has_order(Action.FINISH_OFF))
     ]
 
 
 def after_round(table: Table[Sheet]) -> Horde:
     horde = replace(horde_of(table), finished_off=0)
-    turns = {actor: turn_of(table, actor) for actor in facing(table)}
+    turns = {actor: turn_of(table, actor) for actor in players_facing(table)}
     failed = sum(not turn.held_off for turn in turns.values())
     if horde.lead and 2 * failed > len(turns):
         return replace(horde, lead=horde.lead - 1)
@@ -103,7 +109,7 @@ def advances(table: Table[Sheet], actor: str) -> bool:
     return order.helped or not (sheet.incapacity or sheet.penalty <= -40)
 
 
-def standing(table: Table[Sheet]) -> Facts:
+def progress_facts(table: Table[Sheet]) -> Facts:
     """The progress of a horde's set piece, which everyone may read."""
     horde = horde_of(table)
     players = [table[actor] for actor in encounter_of(table).order if table[actor].is_player]
@@ -118,7 +124,7 @@ def standing(table: Table[Sheet]) -> Facts:
 
 
 @dataclass(frozen=True)
-class HordeComes(Step[Sheet]):
+class SetHorde(Step[Sheet]):
     """Starts an encounter with a horde, or brings a horde into the one under way."""
 
     kind = "horde_comes"
@@ -140,9 +146,9 @@ class HordeComes(Step[Sheet]):
             raise Refusal("same_horde")
         if (killed := horde_of(after).killed) > horde_of(after).size:
             raise Refusal("fewer_than_killed", killed=killed)
-        if not facing(after):
+        if not players_facing(after):
             raise Refusal("nobody_faces")
-        return Plan(EntryType.ADJUST, others=self.actors, summary={"horde": standing(after)})
+        return Plan(EntryType.ADJUST, others=self.actors, summary={"horde": progress_facts(after)})
 
     def _staged(self, table: Table[Sheet]) -> Table[Sheet]:
         encounter = stage_of(table).encounter or Encounter(())
@@ -157,7 +163,7 @@ class HordeComes(Step[Sheet]):
                 before, density=self.density, size=size, goal=goal, lead=lead, crossed=crossed
             )
         elif before:  # those knocked down in this round were of the last horde
-            horde = replace(horde, finished_off=_fallen(encounter))
+            horde = replace(horde, finished_off=_knocked_down(encounter))
         stunned = (a for a in order if a not in encounter.order and table[a].sheet.stun)
         last = (*encounter.last, *stunned)
         return with_encounter(table, replace(encounter, order=order, last=last, horde=horde))
@@ -184,7 +190,7 @@ class HordeAttack(Step[Sheet]):
         if not check.success:
             return result
         damage = arithmetic.digit_sum(check.roll, zero_tens=table.house["zero_tens"]) + BITE_BONUS
-        return land(
+        return apply_hit(
             result, Hit(HORDE, self.victim, check.roll, damage, Cause.BITE, Seal.UNLESS_OPEN_DICE)
         )
 
@@ -204,19 +210,21 @@ class FinishOff(Step[Sheet]):
             raise Refusal("nothing_to_finish")
         weapon = weapon_of(table, self.actor, self.weapon)
         objections = [
-            *against_acting(table, self.actor),
-            *against_firing(table, self.actor, weapon, 1),
+            *action_objections(table, self.actor),
+            *firing_objections(table, self.actor, weapon, 1),
         ]
         return Plan(EntryType.ADJUST, actor=self.actor, objections=tuple(objections))
 
     def run(self, table: Table[Sheet], dice: Dice) -> Result[Sheet]:
         horde = horde_of(table)
         table = with_turn(table, self.actor, done=True, spent=True)
-        if downed(encounter_of(table)) < 1:
+        if downed_zombies(encounter_of(table)) < 1:
             return Result(table, "none_down")
-        table = with_turn(spend(table, self.actor, self.weapon, 1), self.actor, active=True)
+        table = with_turn(
+            spend_ammunition(table, self.actor, self.weapon, 1), self.actor, active=True
+        )
         table = with_horde(table, killed=horde.killed + 1, finished_off=horde.finished_off + 1)
         return Result(table, "finished_off")
 
     def instead(self, objection: Refusal) -> Step[Sheet]:
-        return Aside(self.actor, objection.code)
+        return TurnWithoutRoll(self.actor, objection.code)

@@ -4,10 +4,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 from rules.d100.arithmetic import Check
-from rules.d100.attempt import Ability, Attempt, side
+from rules.d100.attempt import Ability, Attempt, side_facts
 from rules.d100.sheet import Characteristic, Sheet
 from rules.d100.stage import Encounter, encounter_of, encounter_with, stage_of, with_encounter
-from rules.d100.stun import acting_last
+from rules.d100.stun import move_to_last
 from rules.engine import Dice, EntryType, Plan, Refusal, Result, Step, Table, Text
 
 
@@ -51,7 +51,7 @@ class Initiative(Step[Sheet]):
         for actor in self.surprised:
             if actor not in self.actors and not encounter_with(table, actor):
                 raise Refusal("not_in_encounter", name=table[actor].name)
-        sides = [side(attempt) for attempt in self.attempts(table)]
+        sides = [side_facts(attempt) for attempt in self.attempts(table)]
         return Plan(
             others=tuple(dict.fromkeys((*self.actors, *(encounter.order if encounter else ())))),
             summary={
@@ -84,7 +84,7 @@ class Initiative(Step[Sheet]):
             table, replace(encounter, order=tuple(order), ranks=ranks, surprised=surprised)
         )
         for actor in self.actors:
-            table = acting_last(table, actor) if table[actor].sheet.stun else table
+            table = move_to_last(table, actor) if table[actor].sheet.stun else table
         summary = {
             "outcomes": [check.outcome for check in checks],
             "order": [table[actor].ref for actor in encounter_of(table).sequence],

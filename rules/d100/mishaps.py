@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 from rules.d100.arithmetic import Check
-from rules.d100.harm import Fate, hurt
+from rules.d100.harm import Fate, add_wound
 from rules.d100.sheet import UNARMED, Cause, Firearm, Sheet
 from rules.d100.stage import encounter_with, with_turn
 from rules.engine import Choice, Dice, EntryType, Plan, Result, Step, Table
@@ -12,7 +12,7 @@ FUMBLE_DAMAGE = 20
 
 
 @dataclass(frozen=True)
-class Blow(Step[Sheet]):
+class ChosenWound(Step[Sheet]):
     """A wound that the GM chose among the options."""
 
     kind = "blow"
@@ -26,11 +26,11 @@ class Blow(Step[Sheet]):
         return Plan(EntryType.CHOICE, actor=table[self.victim].id, summary={"option": self.option})
 
     def run(self, table: Table[Sheet], dice: Dice) -> Result[Sheet]:
-        return hurt(Result(table, self.option), self.victim, self.damage, self.cause)
+        return add_wound(Result(table, self.option), self.victim, self.damage, self.cause)
 
 
 @dataclass(frozen=True)
-class Setback(Step[Sheet]):
+class Mishap(Step[Sheet]):
     """The weapon is `dropped`, `jammed` or `broken`; the actor is `late`; or it is `narrated`."""
 
     kind = "setback"
@@ -57,7 +57,7 @@ class Setback(Step[Sheet]):
         return Result(table.with_sheet(self.actor, sheet), self.option)
 
 
-def mishap(
+def mishap_choice(
     table: Table[Sheet], actor: str, key: str | None, victim: str, check: Check
 ) -> tuple[Choice, ...]:
     weapon = table[actor].sheet.weapons.get(key or "", UNARMED)
@@ -65,25 +65,28 @@ def mishap(
     if check.fumble and isinstance(weapon, Firearm):
         stray = min(FUMBLE_DAMAGE, weapon.max_damage)
         options += [
-            Setback(actor, "broken", key),
-            Blow(actor, "self_inflicted", stray, weapon.cause),
+            Mishap(actor, "broken", key),
+            ChosenWound(actor, "self_inflicted", stray, weapon.cause),
         ]
         encounter = encounter_with(table, actor)
         near = [a for a in table.in_play if encounter is None or a.id in encounter.order]
         options += [
-            Blow(friend.id, "stray_bullet", stray, weapon.cause)
+            ChosenWound(friend.id, "stray_bullet", stray, weapon.cause)
             for friend in near
             if friend.is_player == table[actor].is_player and friend.id not in (actor, victim)
         ]
     elif isinstance(weapon, Firearm):
-        options += [Setback(actor, "jammed", key), Setback(actor, "dropped", key)]
+        options += [Mishap(actor, "jammed", key), Mishap(actor, "dropped", key)]
     elif check.fumble:
         damage = FUMBLE_DAMAGE + weapon.bonus
-        options += [Blow(actor, "self_inflicted", damage, weapon.cause), Fate(actor, "knocked_out")]
+        options += [
+            ChosenWound(actor, "self_inflicted", damage, weapon.cause),
+            Fate(actor, "knocked_out"),
+        ]
     else:
-        options += [Setback(actor, "dropped", key)] if key else []
-        options += [Setback(actor, "late")] if encounter_with(table, actor) else []
+        options += [Mishap(actor, "dropped", key)] if key else []
+        options += [Mishap(actor, "late")] if encounter_with(table, actor) else []
     if not options:
         return ()
     code = "fumble" if check.fumble else "bad_doubles"
-    return (Choice(code, actor, (*options, Setback(actor, "narrated"))),)
+    return (Choice(code, actor, (*options, Mishap(actor, "narrated"))),)

@@ -5,15 +5,17 @@ from rules.d100 import arithmetic
 from rules.d100.arithmetic import Check
 from rules.d100.attacks import damage_of
 from rules.d100.contests import MAX_EXCHANGES, strength
-from rules.d100.defence import verdict
+from rules.d100.defence import defence_outcome
 from rules.d100.sheet import Firearm, Melee
 from rules.engine import Facts, Text
-from rules.replay import Logged, expect
+from rules.replay import LoggedEntry, expect
 
 _ATTEMPTS = ("check", "attack", "defence", "challenge", "aid", "withstand", "recover", "treat")
 
 
-def _attempt(logged: Logged, summary: Facts, detail: Facts, modifiers: list[Facts]) -> Check | None:
+def _check_attempt(
+    logged: LoggedEntry, summary: Facts, detail: Facts, modifiers: list[Facts]
+) -> Check | None:
     """Rechecks one attempt. Returns None if its outcome was automatic."""
     if "target" not in detail:
         expect("being untrained", summary["untrained"], not summary["relaxed"])
@@ -29,22 +31,24 @@ def _outcome(check: Check | None, summary: Facts) -> str:
     return "automatic_failure" if summary["untrained"] else "automatic_success"
 
 
-def _single(logged: Logged) -> Check | None:
+def _check_single_roll(logged: LoggedEntry) -> Check | None:
     if logged.kind == "horde_attack":
         target = 30 * logged.summary["density"]
         check: Check | None = arithmetic.check(logged.dice.roll(100), target, doubles=False)
     else:
-        check = _attempt(logged, logged.summary, logged.detail, logged.modifiers)
+        check = _check_attempt(logged, logged.summary, logged.detail, logged.modifiers)
     expect("the roll", logged.detail.get("check"), check and vars(check))
-    defended = check and logged.kind == "defence" and verdict(check, logged.detail["attack_roll"])
+    defended = (
+        check and logged.kind == "defence" and defence_outcome(check, logged.detail["attack_roll"])
+    )
     expect("the outcome", logged.outcome, defended or _outcome(check, logged.summary))
     return check
 
 
-def _several(logged: Logged) -> None:
+def _check_group_roll(logged: LoggedEntry) -> None:
     sides = logged.summary["sides"]
     pairs = zip(sides, logged.detail["sides"], strict=True)
-    checks = [_attempt(logged, side, detail, side["modifiers"]) for side, detail in pairs]
+    checks = [_check_attempt(logged, side, detail, side["modifiers"]) for side, detail in pairs]
     expect("the rolls", logged.detail["checks"], [check and vars(check) for check in checks])
     expect("the outcomes", logged.summary["outcomes"], list(map(_outcome, checks, sides)))
     if logged.kind == "initiative":
@@ -62,7 +66,7 @@ def _several(logged: Logged) -> None:
     expect("the outcome", logged.outcome, "won" if winner else undecided)
 
 
-def _damage(logged: Logged, check: Check | None) -> int | None:
+def _damage(logged: LoggedEntry, check: Check | None) -> int | None:
     """The damage that the entry deals, if its own dice decide that."""
     detail, zero_tens = logged.detail, logged.house["zero_tens"]
     if check and logged.kind == "attack":
@@ -82,7 +86,7 @@ def _damage(logged: Logged, check: Check | None) -> int | None:
     return None
 
 
-def _wounds(logged: Logged, effects: Facts, damage: int | None) -> None:
+def _check_wounds(logged: LoggedEntry, effects: Facts, damage: int | None) -> None:
     dealt = [harm for harm in effects.get("harm", ()) if "damage" in harm]
     expect("the number of wounds", len(logged.summary.get("wounds", ())), len(dealt))
     for told, harm in zip(logged.summary.get("wounds", ()), dealt, strict=True):
@@ -92,24 +96,24 @@ def _wounds(logged: Logged, effects: Facts, damage: int | None) -> None:
         expect("the wound", told["severity"], severity.value)
 
 
-def _healing(logged: Logged, effects: Facts, roll: int) -> None:
+def _check_healing(logged: LoggedEntry, effects: Facts, roll: int) -> None:
     most = arithmetic.digit_sum(roll, zero_tens=logged.house["zero_tens"]) if roll else 0
     for harm in effects.get("harm", ()):
         expect("the amount healed", harm["healed"], min(harm["healed"], most))
         expect("the hit points after healing", harm["after"], harm["before"] + harm["healed"])
 
 
-def _version_1(logged: Logged) -> None:
+def _version_1(logged: LoggedEntry) -> None:
     check = None
     if logged.kind in (*_ATTEMPTS, "horde_attack"):
-        check = _single(logged)
+        check = _check_single_roll(logged)
     elif logged.kind in ("contest", "initiative"):
-        _several(logged)
+        _check_group_roll(logged)
     if logged.kind == "treat":
         roll = logged.dice.roll(100) if logged.summary["method"] == "sure" else 0
-        _healing(logged, logged.effects or {}, check.roll * check.success if check else roll)
+        _check_healing(logged, logged.effects or {}, check.roll * check.success if check else roll)
     if logged.effects is not None:
-        _wounds(logged, logged.effects, _damage(logged, check))
+        _check_wounds(logged, logged.effects, _damage(logged, check))
     elif logged.kind == "harm":
         logged.dice.left.clear()  # what they add up to is in the effects
 

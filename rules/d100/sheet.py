@@ -8,7 +8,7 @@ from typing import Self
 from rules.d100 import arithmetic
 from rules.d100.arithmetic import Severity
 from rules.engine import Text
-from rules.keys import in_order, next_key, number_of
+from rules.keys import next_key, number_of, sorted_keys
 
 FREE_VALUE = 15
 
@@ -165,17 +165,17 @@ class Sheet:
 
     def skills_of(self, characteristic: Characteristic) -> dict[str, Skill]:
         known = [key for key in KNOWN_SKILLS if key in self.skills]
-        keys = known + in_order(self.skills.keys() - known)
+        keys = known + sorted_keys(self.skills.keys() - known)
         return {k: self.skills[k] for k in keys if self.skills[k].characteristic is characteristic}
 
     @property
     def weapons(self) -> dict[str, Weapon]:
-        weapons: dict[str, Weapon] = {key: self.firearms[key] for key in in_order(self.firearms)}
-        return weapons | {key: self.melee[key] for key in in_order(self.melee)}
+        weapons: dict[str, Weapon] = {key: self.firearms[key] for key in sorted_keys(self.firearms)}
+        return weapons | {key: self.melee[key] for key in sorted_keys(self.melee)}
 
     @property
     def open_wounds(self) -> dict[str, Wound]:
-        return {k: self.wounds[k] for k in in_order(self.wounds) if not self.wounds[k].closed}
+        return {k: self.wounds[k] for k in sorted_keys(self.wounds) if not self.wounds[k].closed}
 
     @property
     def taken(self) -> int:

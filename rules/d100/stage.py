@@ -78,10 +78,10 @@ class Turn:
     excused: tuple[str, ...] = ()  # the rules against defending that the GM has set aside
     owed: Order | None = None  # a voided attack whose turn is over, and which may be made again
 
-    def means_to(self, action: Action) -> bool:
+    def has_order(self, action: Action) -> bool:
         return self.order is not None and self.order.action is action
 
-    def owes_for(self, declaration: str) -> bool:
+    def has_voided_attack_for(self, declaration: str) -> bool:
         """Whether the voided attack was made for the declaration with that stamp."""
         return self.owed is not None and declaration in self.owed.declarations
 
@@ -89,7 +89,7 @@ class Turn:
     def defending(self) -> bool:
         """Whether the whole round is spent on defence."""
         guarded = self.order is not None and self.order.guarded
-        return self.means_to(Action.DEFEND) or (self.defences > 0 and not guarded)
+        return self.has_order(Action.DEFEND) or (self.defences > 0 and not guarded)
 
     @property
     def busy(self) -> bool:
@@ -131,7 +131,7 @@ class Encounter:
         Those finishing off zombies go last, once some have fallen.
         """
         waiting = [actor for actor in self.sequence if not self.turn(actor).done]
-        return sorted(waiting, key=lambda actor: self.turn(actor).means_to(Action.FINISH_OFF))
+        return sorted(waiting, key=lambda actor: self.turn(actor).has_order(Action.FINISH_OFF))
 
     @property
     def moment(self) -> str:

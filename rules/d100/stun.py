@@ -11,19 +11,19 @@ MODERATE_STUN = Stun(wait=1)
 SEVERE_STUN = Stun(wait=2, halved=True)
 
 
-def acting_last(table: Table[Sheet], actor: str) -> Table[Sheet]:
+def move_to_last(table: Table[Sheet], actor: str) -> Table[Sheet]:
     encounter = encounter_with(table, actor)
     if encounter is None or actor in encounter.last:
         return table
     return with_encounter(table, replace(encounter, last=(*encounter.last, actor)))
 
 
-def stunned(table: Table[Sheet], actor: str, stun: Stun) -> Table[Sheet]:
+def with_stun(table: Table[Sheet], actor: str, stun: Stun) -> Table[Sheet]:
     sheet = table[actor].sheet
     if sheet.stun:
         stun = Stun(max(stun.wait, sheet.stun.wait), stun.halved or sheet.stun.halved)
     table = table.with_sheet(actor, replace(sheet, stun=stun))
-    return acting_last(with_turn(table, actor, slowed=True), actor)
+    return move_to_last(with_turn(table, actor, slowed=True), actor)
 
 
 def _body_roll(
@@ -34,7 +34,7 @@ def _body_roll(
 
 
 @dataclass(frozen=True)
-class Withstand(Step[Sheet]):
+class ResistStun(Step[Sheet]):
     """The Body roll that a moderate wound calls for at once."""
 
     kind = "withstand"
@@ -49,12 +49,12 @@ class Withstand(Step[Sheet]):
     def run(self, table: Table[Sheet], dice: Dice) -> Result[Sheet]:
         check = _body_roll(table, self.actor).throw(dice)
         if not check.success:
-            table = stunned(table, self.actor, MODERATE_STUN)
+            table = with_stun(table, self.actor, MODERATE_STUN)
         return Result(table, check.outcome, detail={"check": check})
 
 
 @dataclass(frozen=True)
-class Recover(Step[Sheet]):
+class RecoverFromStun(Step[Sheet]):
     """Outside an encounter no rounds are counted, so the GM says when it may be rolled."""
 
     kind = "recover"

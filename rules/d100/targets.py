@@ -29,7 +29,7 @@ def has_left(table: Table[Sheet], attacker: str, victim: str) -> bool:
     return victim not in encounter.order or not takes_part(table, victim)
 
 
-def standing(table: Table[Sheet], attacker: str, *, players: bool) -> list[str]:
+def still_standing(table: Table[Sheet], attacker: str, *, players: bool) -> list[str]:
     """The player characters, or the NPCs, who are on their feet in the attacker's encounter."""
     encounter = encounter_with(table, attacker)
     return [
@@ -43,7 +43,7 @@ def standing(table: Table[Sheet], attacker: str, *, players: bool) -> list[str]:
 
 
 def foes(table: Table[Sheet], attacker: str) -> list[str]:
-    return standing(table, attacker, players=not table[attacker].is_player)
+    return still_standing(table, attacker, players=not table[attacker].is_player)
 
 
 def least_attacked(candidates: list[str], orders: Iterable[Order | None]) -> str | None:

@@ -20,16 +20,16 @@ if TYPE_CHECKING:
     from django_stubs_ext import StrOrPromise
 
 # A field with these attributes reloads its form when it changes, since other fields depend on it.
-RESHAPES = {"data-reshapes": ""}
+RELOADS_FORM = {"data-reshapes": ""}
 
 
-def who(
+def character_field(
     label: Any, widget: type[forms.Widget] = forms.Select, *, required: bool = True
 ) -> forms.ChoiceField:
     kind = forms.MultipleChoiceField if widget is ManyChips else forms.ChoiceField
     return kind(
         label=label,
-        widget=(CastChips if widget is ManyChips else widget)(attrs=RESHAPES),
+        widget=(CastChips if widget is ManyChips else widget)(attrs=RELOADS_FORM),
         required=required,
         error_messages={"required": _("Choose a character.")},
     )
@@ -67,7 +67,7 @@ class ActionForm(TableForm[S]):
     key: ClassVar[str]
     title: ClassVar["StrOrPromise"]
     verb: ClassVar["StrOrPromise"] = pgettext_lazy("button", "Roll")
-    second_verb: ClassVar["StrOrPromise | None"] = None
+    second_button: ClassVar["StrOrPromise | None"] = None
     takes_modifiers: ClassVar[bool] = True
     can_be_secret: ClassVar[bool] = True
     needs_preview: ClassVar[bool] = False  # its forecast figures must have been on the GM's screen
@@ -98,7 +98,7 @@ class ActionForm(TableForm[S]):
         return False
 
     @classmethod
-    def suits(cls, table: Table[S], cue: Cue) -> bool:
+    def is_default_for(cls, table: Table[S], cue: Cue) -> bool:
         """Whether this tab is the best default for the intention."""
         return False
 
@@ -122,7 +122,7 @@ class ActionForm(TableForm[S]):
         return [actor for name in names for actor in self.values.getlist(name)]
 
     @property
-    def by_second_verb(self) -> bool:
+    def used_second_button(self) -> bool:
         return self.values.get("do") == "roll_second"
 
     def offer(
@@ -160,7 +160,7 @@ class ActionForm(TableForm[S]):
         offered = {value for value, _label in choices}
         default = next((each for each in defaults if each in offered), "")
         untouched = sent == self.values.get(self.add_prefix(f"{name}-default"))
-        if self.restamp(f"{name}-default", default) and untouched and not self.strict:
+        if self.stamp_changed(f"{name}-default", default) and untouched and not self.strict:
             self.values.pop(self.add_prefix(name), None)
         return self.offer_one(name, choices, default)
 
@@ -192,7 +192,7 @@ class ActionForm(TableForm[S]):
         me = self.table.actors.get(actor)
         return [other.id for other in named if me and other and other.is_player != me.is_player]
 
-    def restamp(self, name: str, stamp: str) -> bool:
+    def stamp_changed(self, name: str, stamp: str) -> bool:
         """Keeps `stamp` in a hidden field, and returns whether the submitted one differed."""
         self.fields[name] = forms.CharField(widget=forms.HiddenInput, required=False)
         changed = self.values.get(self.add_prefix(name)) != stamp
@@ -234,14 +234,14 @@ class ActionForm(TableForm[S]):
 
 
 def modifier_fields(prefix: str) -> dict[str, forms.Field]:
-    """One optional modifier among other fields. Read it with `modifier_in`."""
+    """One optional modifier among other fields. Read it with `clean_modifier`."""
     fields = {f"{prefix}{name}": deepcopy(f) for name, f in ModifierForm.base_fields.items()}
     for each in fields.values():
         each.required = False
     return fields
 
 
-def modifier_in(form: forms.Form, prefix: str) -> tuple[Modifier, ...]:
+def clean_modifier(form: forms.Form, prefix: str) -> tuple[Modifier, ...]:
     """Call it while the form is being cleaned: it reports a half-filled modifier."""
     value, reason = (form.cleaned_data.get(f"{prefix}{name}") for name in ("value", "reason"))
     if value and reason:

@@ -14,10 +14,10 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from rules.engine import S
-from rules.keys import in_order, next_key
+from rules.keys import next_key, sorted_keys
 from rules.plug.fields import LineField, NumberField, Rows
 from rules.plug.rows import gear_field
-from rules.typed import fold, tidy
+from rules.text_input import fold, normalize_name
 
 if TYPE_CHECKING:
     from django_stubs_ext import StrOrPromise
@@ -29,19 +29,19 @@ _ENTRY = re.compile(r"(?P<name>[^()]+)\((?P<under>.+)\)[ :=]*(?P<value>[^()]*)")
 _NOTHING = {"-", "–", "—", "n/a"}
 
 
-def spelling(word: object) -> str:
+def normalize_label(word: object) -> str:
     """Normalises a heading or name, so that `FIRST_AID (%)` matches First aid."""
     folded = fold(str(word))
     return " ".join(re.findall(r"[^\W_]+", folded)) or folded
 
 
-def lexicon(labels: Mapping[str, object]) -> dict[str, str]:
+def keys_by_label(labels: Mapping[str, object]) -> dict[str, str]:
     """Maps each label's `spelling`, in every language, to its key. The reader's language wins."""
     keys: dict[str, str] = {}
     for language in (translation.get_language(), *dict(settings.LANGUAGES)):
         with translation.override(language):
             for key, label in labels.items():
-                keys.setdefault(spelling(label), key)
+                keys.setdefault(normalize_label(label), key)
     return keys
 
 
@@ -71,7 +71,9 @@ class ListCell(forms.Field):
         super().__init__(required=False, **options)
 
     def items(self, value: str, between: re.Pattern[str]) -> list[str]:
-        items = [i for i in map(tidy, between.split(value)) if i and i.lower() not in _NOTHING]
+        items = [
+            i for i in map(normalize_name, between.split(value)) if i and i.lower() not in _NOTHING
+        ]
         if len(items) > Rows.LIMIT:
             raise ValidationError(gettext("List at most %(limit)s.") % {"limit": Rows.LIMIT})
         return items
@@ -89,7 +91,7 @@ class RatedCell(ListCell):
 
     def __init__(self, under: Mapping[str, object], value: Column, **options: Any) -> None:
         super().__init__(**options)
-        self.under, self.keys, self.value = under, lexicon(under), value.field
+        self.under, self.keys, self.value = under, keys_by_label(under), value.field
         self.name = LineField(max_length=60)
 
     def to_python(self, value: Any) -> list[Rated]:
@@ -100,8 +102,8 @@ class RatedCell(ListCell):
         if not match or (self.value.required and not match["value"]):
             unread = gettext("“%(text)s” cannot be read.") % {"text": entry[:80]}
             raise ValidationError(f"{unread} {self.help_text}")
-        if (under := self.keys.get(spelling(match["under"]))) is None:
-            raise not_among(match["under"], self.under.values())
+        if (under := self.keys.get(normalize_label(match["under"]))) is None:
+            raise invalid_choice_error(match["under"], self.under.values())
         return Rated(self.name.clean(match["name"]), under, self.value.clean(match["value"]))
 
 
@@ -112,7 +114,7 @@ class WeaponsCell(ListCell):
         super().__init__(
             label=_("Weapons"), help_text=_("Names from the armoury, with commas between them.")
         )
-        self.stock = {key: stock[key] for key in in_order(stock)}
+        self.stock = {key: stock[key] for key in sorted_keys(stock)}
         self.keys = {fold(str(weapon.name)): key for key, weapon in self.stock.items()}
 
     def to_python(self, value: Any) -> dict[str, Any]:
@@ -134,7 +136,7 @@ def gear() -> Column:
     return Column(gear_field(), also=("gear", "equipment", "equipo"))
 
 
-def not_among(text: str, choices: Iterable[object]) -> ValidationError:
+def invalid_choice_error(text: str, choices: Iterable[object]) -> ValidationError:
     return ValidationError(
         gettext("“%(text)s” is not one of these: %(choices)s.")
         % {"text": text[:80], "choices": ", ".join(map(str, choices))}

@@ -57,7 +57,7 @@ class WoundLine:
 
 
 @dataclass(frozen=True)
-class SheetFace:
+class VisibleSheet:
     """A sheet as its player may see it. This is the allow-list."""
 
     groups: tuple[StatGroup, ...]
@@ -88,14 +88,14 @@ class Die:
 
 
 @dataclass(frozen=True)
-class Throw:
+class CardDice:
     dice: tuple[Die, ...] = ()
     reading: str = ""
     notes: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
-class Hurt:
+class Wounded:
     victim: str
     name: str
     wound: WoundLine
@@ -107,7 +107,7 @@ class Rival:
 
     name: str
     terms: tuple[Term, ...]
-    throw: Throw | None = None
+    throw: CardDice | None = None
     outcome: str = ""
     tone: Tone = "plain"
 
@@ -125,7 +125,7 @@ class Gauge:
 
 
 @dataclass(frozen=True)
-class Standing:
+class TrackerRow:
     """A combatant's line in a tracker."""
 
     actor: str
@@ -140,7 +140,7 @@ class Tracker:
     """An encounter as the whole table may see it."""
 
     title: str
-    standings: tuple[Standing, ...]
+    combatants: tuple[TrackerRow, ...]
     gauges: tuple[Gauge, ...] = ()
     notes: tuple[str, ...] = ()
     rule: str = ""
@@ -153,17 +153,17 @@ class Card:
 
     title: str
     terms: tuple[Term, ...] = ()
-    throw: Throw | None = None
+    throw: CardDice | None = None
     outcome: str = ""
     tone: Tone = "plain"
     notes: tuple[str, ...] = ()
-    hurts: tuple[Hurt, ...] = ()
+    wounded: tuple[Wounded, ...] = ()
     rivals: tuple[Rival, ...] = ()
     rule: str = ""  # the rules page that explains it
 
 
 @dataclass(frozen=True)
-class Reading:
+class CardInput:
     """The input for a card: what one reader may see of an entry. A preview has no outcome."""
 
     kind: str

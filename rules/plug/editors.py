@@ -11,7 +11,7 @@ from rules.engine import Facts, S
 
 
 @dataclass(frozen=True)
-class Customs(Generic[S]):
+class CampaignRules(Generic[S]):
     """What a campaign brings to the editing of its sheets."""
 
     house: Facts
@@ -32,4 +32,6 @@ class Editor(ABC, Generic[S]):
         """While there are faults this is a best guess, good only for counting points."""
 
 
-EditorFactory = Callable[[S, QueryDict | None, Customs[S]], Editor[S]]  # usually the class itself
+EditorFactory = Callable[
+    [S, QueryDict | None, CampaignRules[S]], Editor[S]
+]  # usually the class itself

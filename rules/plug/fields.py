@@ -9,9 +9,9 @@ from django.core.exceptions import ValidationError
 from django.http import QueryDict
 from django.utils.translation import gettext as _
 
-from rules import dice, hiding, typed
+from rules import dice, hiding_marks, text_input
 from rules.engine import Refusal
-from rules.plug.words import common_refusal
+from rules.plug.strings import common_refusal
 
 F = TypeVar("F", bound=forms.Form)
 
@@ -27,14 +27,14 @@ class NumberField(forms.IntegerField):
         text = "" if value is None else str(value).strip()
         if not text:
             return None
-        number = typed.integer(text)
+        number = text_input.integer(text)
         if number is None:
             raise ValidationError(_("“%(text)s” is not a whole number."), params={"text": text})
         return number
 
 
-def refuse_hiding(text: str) -> None:
-    for find in (hiding.private_mark, hiding.spoiler_mark):
+def validate_no_hiding(text: str) -> None:
+    for find in (hiding_marks.private_mark, hiding_marks.spoiler_mark):
         if mark := find(text, allow_labels=True):
             raise ValidationError(
                 _(
@@ -48,10 +48,10 @@ def refuse_hiding(text: str) -> None:
 class LineField(forms.CharField):
     """One line of text, without stray spaces."""
 
-    default_validators = [refuse_hiding]
+    default_validators = [validate_no_hiding]
 
     def to_python(self, value: Any) -> str:
-        return typed.tidy(super().to_python(value) or "")
+        return text_input.normalize_name(super().to_python(value) or "")
 
     def widget_attrs(self, widget: forms.Widget) -> dict[str, Any]:
         # No `maxlength`: with it, browsers silently truncate pasted text.
@@ -62,7 +62,7 @@ class ProseField(forms.CharField):
     """Lines of text. A line break counts once against the limit, though browsers send two."""
 
     widget = forms.Textarea(attrs={"rows": 3})
-    default_validators = [refuse_hiding]
+    default_validators = [validate_no_hiding]
 
     def to_python(self, value: Any) -> str:
         return (super().to_python(value) or "").replace("\r\n", "\n")
@@ -129,7 +129,9 @@ class Rows(Generic[F]):
         **options: Any,
     ) -> None:
         self.prefix = prefix
-        rows = self.drawn(initial, spare) if data is None else dict.fromkeys(self.sent(data))
+        rows = (
+            self.initial_values(initial, spare) if data is None else dict.fromkeys(self.sent(data))
+        )
         asked, added = data is not None and data.get("add") == prefix, None
         self.is_full = asked and len(rows) >= self.LIMIT
         if asked and not self.is_full:
@@ -147,12 +149,12 @@ class Rows(Generic[F]):
             for name, values in rows.items()
         ]
 
-    def drawn(self, initial: Sequence[Mapping[str, Any]], spare: int) -> dict[str, Any]:
+    def initial_values(self, initial: Sequence[Mapping[str, Any]], spare: int) -> dict[str, Any]:
         """Each row's initial values, by the row's part of its field names."""
         return {str(n): dict(row) for n, row in enumerate([*initial, *[{}] * spare])}
 
     def sent(self, data: QueryDict) -> list[str]:
-        rows = typed.integer(data.get(f"{self.prefix}-rows", "")) or 0
+        rows = text_input.integer(data.get(f"{self.prefix}-rows", "")) or 0
         return [str(n) for n in range(min(rows, self.LIMIT))]
 
     def __iter__(self) -> Iterator[F]:
@@ -169,10 +171,10 @@ class Rows(Generic[F]):
         return [form for form in self.filled() if form.is_valid()]
 
     def faults(self) -> list[str]:
-        return [fault for form in self.filled() for fault in faults(form)]
+        return [fault for form in self.filled() for fault in labelled_errors(form)]
 
 
-def faults(form: forms.BaseForm) -> Iterator[str]:
+def labelled_errors(form: forms.BaseForm) -> Iterator[str]:
     """A form's errors, each with the label of its field unless that is among its `unlabelled`."""
     for name, errors in form.errors.items():
         labelled = name in form.fields and name not in getattr(form, "unlabelled", ())

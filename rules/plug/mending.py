@@ -38,10 +38,10 @@ class Mending(Generic[S]):
         """The message for an entry that spent `points` more than the pool would have held."""
         return ""
 
-    def ways_out(self, points: int) -> tuple[str, str]:
+    def shortfall_options(self, points: int) -> tuple[str, str]:
         """The labels of the two options: forgiving a shortfall, and charging for it."""
         return "", ""
 
-    def settlement(self, points: int, *, charged: bool) -> str:
+    def shortfall_note(self, points: int, *, charged: bool) -> str:
         """What the GM did about a shortfall, for the mend's card."""
         return ""

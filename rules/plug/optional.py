@@ -7,7 +7,7 @@ from typing import Any, Generic
 from rules.engine import S, Step, Table
 from rules.plug.columns import SheetColumns
 from rules.plug.display import Tracker
-from rules.plug.editors import Customs, EditorFactory
+from rules.plug.editors import CampaignRules, EditorFactory
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -22,7 +22,7 @@ class Armoury(Generic[S]):
 class Roster(Generic[S]):
     """Characters from a spreadsheet."""
 
-    columns: Callable[[Customs[S]], SheetColumns[S]]
+    columns: Callable[[CampaignRules[S]], SheetColumns[S]]
 
 
 @dataclass(frozen=True, kw_only=True)

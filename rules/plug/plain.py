@@ -8,10 +8,10 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from rules.engine import Facts, Modifier, Step, Table
-from rules.plain import PlainRoll
+from rules.plain_dice import PlainRoll
 from rules.plug.actions import ActionForm
 from rules.plug.declarations import ACTION, Act, Declarations, Declared, Part
-from rules.plug.display import Card, Die, Reading, Throw
+from rules.plug.display import Card, CardDice, CardInput, Die
 from rules.plug.fields import DiceField, LineField
 
 
@@ -32,7 +32,7 @@ class PlainForm(ActionForm[Any]):
         return [PlainRoll(data["notation"], data["actor"] or None, self.text("purpose"))]
 
 
-def plain_card(reading: Reading) -> Card:
+def plain_card(reading: CardInput) -> Card:
     notation = reading.summary["notation"].replace("-", "−")
     title = " · ".join(filter(None, [reading.actor, reading.summary["purpose"], notation]))
     if not (reading.outcome and reading.detail):
@@ -42,7 +42,7 @@ def plain_card(reading: Reading) -> Card:
         for face in reading.detail["faces"]
     )
     total = str(reading.detail["total"]).replace("-", "−")
-    return Card(title, throw=Throw(dice), outcome=gettext("Total %(total)s") % {"total": total})
+    return Card(title, throw=CardDice(dice), outcome=gettext("Total %(total)s") % {"total": total})
 
 
 class PlainIntentions(Declarations[Any]):

@@ -10,7 +10,7 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from rules import codec
-from rules.keys import in_order, next_key
+from rules.keys import next_key, sorted_keys
 from rules.plug.fields import LineField, ManyChips, NumberField, ProseField, Rows
 
 PREFIX = "sheet"  # no field of a page's own begins with it
@@ -61,8 +61,8 @@ class SheetRows(Rows[R]):
     def __init__(self, form: type[R], name: str, *args: Any, **kwargs: Any) -> None:
         super().__init__(form, f"{PREFIX}-{name}", *args, **kwargs)
 
-    def drawn(self, initial: Sequence[Mapping[str, Any]], spare: int) -> dict[str, Any]:
-        return {row["key"]: dict(row) for row in initial} | super().drawn((), spare)
+    def initial_values(self, initial: Sequence[Mapping[str, Any]], spare: int) -> dict[str, Any]:
+        return {row["key"]: dict(row) for row in initial} | super().initial_values((), spare)
 
     def sent(self, data: QueryDict) -> list[str]:
         named = re.compile(rf"{self.prefix}-([a-z]{{0,9}}[0-9]{{1,9}})-name")
@@ -85,14 +85,14 @@ def gear_field() -> ProseField:
     )
 
 
-class Issue(SheetForm):
+class ArmouryPicker(SheetForm):
     """Picks weapons from the armoury."""
 
     def __init__(self, data: QueryDict | None, stock: Mapping[str, Any]) -> None:
         super().__init__(data)
         self.stock = stock
         if stock:
-            choices = [(key, str(stock[key].name)) for key in in_order(stock)]
+            choices = [(key, str(stock[key].name)) for key in sorted_keys(stock)]
             self.fields["armoury"] = forms.MultipleChoiceField(
                 label=_("Add from the armoury"), choices=choices, widget=ManyChips, required=False
             )
@@ -105,11 +105,13 @@ class Issue(SheetForm):
         return weapons
 
 
-def initial(items: Mapping[str, object]) -> list[dict[str, Any]]:
-    return [{**codec.readable(codec.encode(items[key])), "key": key} for key in in_order(items)]
+def initial_rows(items: Mapping[str, object]) -> list[dict[str, Any]]:
+    return [
+        {**codec.unwrap_text(codec.encode(items[key])), "key": key} for key in sorted_keys(items)
+    ]
 
 
-def keyed(rows: Iterable[Row], prefix: str, known: Iterable[str]) -> Iterator[tuple[str, Any]]:
+def keyed_rows(rows: Iterable[Row], prefix: str, known: Iterable[str]) -> Iterator[tuple[str, Any]]:
     """Yields each row's key and data. A new row gets a new key."""
     unclaimed = {key for key in known if key.startswith(prefix)}
     taken = set(unclaimed)

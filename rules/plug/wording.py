@@ -5,8 +5,8 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING, Generic
 
 from rules.engine import Facts, Refusal, S, Table
-from rules.plug.display import Card, Figure, Reading, SheetFace, Stat
-from rules.plug.words import CLOSINGS, REFUSALS
+from rules.plug.display import Card, CardInput, Figure, Stat, VisibleSheet
+from rules.plug.strings import CLOSINGS, REFUSALS
 
 if TYPE_CHECKING:
     from django_stubs_ext import StrOrPromise
@@ -25,14 +25,14 @@ class Wording(ABC, Generic[S]):
     pages: Labels = {}  # titles of `rules/<key>/pages/<page>.html`
 
     @abstractmethod
-    def face(self, sheet: S) -> SheetFace: ...
+    def face(self, sheet: S) -> VisibleSheet: ...
 
     def sheet_figures(self, sheet: S) -> list[Figure]:
         """What only a GM may read of a sheet."""
         return []
 
     @abstractmethod
-    def card(self, reading: Reading) -> Card: ...
+    def card(self, reading: CardInput) -> Card: ...
 
     def effect_figures(self, effects: Facts) -> list[Figure]:
         """What only a GM may read of an entry."""

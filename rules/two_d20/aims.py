@@ -32,7 +32,7 @@ class Aim:
     reroll_damage: str = ""
     injury: str = ""
 
-    def arm(self, table: Table[Sheet], actor: str) -> Weapon:
+    def weapon_used(self, table: Table[Sheet], actor: str) -> Weapon:
         weapons = table[actor].sheet.weapons
         if self.weapon and self.weapon not in weapons:
             raise Refusal("no_weapon", name=table[actor].name)
@@ -42,7 +42,11 @@ class Aim:
         if self.distance is not None:
             return self.distance
         encounter = encounter_with(table, actor, self.target)
-        return encounter.distance(actor, self.target) if encounter else self.arm(table, actor).range
+        return (
+            encounter.distance(actor, self.target)
+            if encounter
+            else self.weapon_used(table, actor).range
+        )
 
     def difficulty(self, table: Table[Sheet], actor: str) -> int:
         """The base difficulty. Raises `Refusal` if the aim is impossible."""
@@ -64,7 +68,7 @@ class Aim:
     def modifiers(self, table: Table[Sheet], actor: str) -> Iterator[Modifier]:
         if (
             self.purpose is not Purpose.ATTACK
-            or (weapon := self.arm(table, actor)).range is Distance.REACH
+            or (weapon := self.weapon_used(table, actor)).range is Distance.REACH
         ):
             return
         distance = self._distance(table, actor)
@@ -82,7 +86,7 @@ class Aim:
             if both and both.distance(actor, self.target) > Distance.CLOSE:
                 yield Refusal("care_from_afar", name=name, patient=table[self.target].name)
             return
-        weapon = self.arm(table, actor)
+        weapon = self.weapon_used(table, actor)
         if weapon.range is Distance.REACH and self._distance(table, actor) is not Distance.REACH:
             yield Refusal("out_of_reach", name=name)
         if weapon.ammunition == 0:
@@ -100,11 +104,11 @@ class Aim:
         if self.purpose is not Purpose.ATTACK:
             return facts
         return facts | {
-            "weapon": self.arm(table, actor).name,
+            "weapon": self.weapon_used(table, actor).name,
             "distance": self._distance(table, actor),
         }
 
-    def begun(self, table: Table[Sheet], actor: str) -> Table[Sheet]:
+    def spend_ammunition(self, table: Table[Sheet], actor: str) -> Table[Sheet]:
         sheet = table[actor].sheet
         if not (self.weapon and (loaded := sheet.weapons[self.weapon].ammunition)):
             return table
@@ -136,7 +140,7 @@ class Aim:
             if first and k != self.injury and i.mental == first.mental
         ]
 
-    def use_for(self, table: Table[Sheet], spend: str, wanted: int) -> int:
+    def usable_amount(self, table: Table[Sheet], spend: str, wanted: int) -> int:
         """How many of `wanted` would have any effect.
 
         The target may be lost while a roll is held.
@@ -147,7 +151,7 @@ class Aim:
             return min(wanted, len(self.further_injuries(table)))
         return wanted if self.purpose is Purpose.ATTACK else 0
 
-    def achieved(self, result: Result[Sheet], actor: str, bought: Facts) -> Result[Sheet]:
+    def apply_success(self, result: Result[Sheet], actor: str, bought: Facts) -> Result[Sheet]:
         """Applies a success. `bought` counts what Momentum was spent on after the dice."""
         table, sheet = result.table, result.table[self.target].sheet
         if self.purpose is Purpose.ATTACK:
@@ -165,7 +169,7 @@ class Aim:
             for key in (self.injury, *self.further_injuries(table)[: bought.get("treat", 0)]):
                 injury = replace(sheet.injuries[key], treated=True)
                 sheet = sheet.with_injury(key, injury)
-                result = pools.note(
+                result = pools.add_fact(
                     result,
                     "treated",
                     {"key": key, "mental": injury.mental, "location": injury.location},

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from rules.engine import Dice, EntryType, Facts, Plan, Result, Step, Table, Text
-from rules.keys import in_order
+from rules.keys import sorted_keys
 from rules.two_d20.sheet import ATTRIBUTES, Sheet
 
 
@@ -55,7 +55,7 @@ def visible_changes(before: Sheet, after: Sheet) -> Iterator[Facts]:
     for part in ("focuses", "weapons", "gear"):
         if getattr(before, part) != getattr(after, part):
             yield {"what": part}
-    for key in in_order(after.injuries):
+    for key in sorted_keys(after.injuries):
         earlier, injury = before.injuries.get(key), after.injuries[key]
         if earlier is None:
             yield {"what": "injury_added"}

@@ -6,7 +6,7 @@ from rules.two_d20.sheet import Sheet
 
 
 @dataclass(frozen=True)
-class Complicate(Step[Sheet]):
+class ChooseComplications(Step[Sheet]):
     """The GM's use of rolled complications: narrated, taken as Threat, or reopening an injury."""
 
     kind = "complication"
@@ -37,12 +37,12 @@ class Complicate(Step[Sheet]):
         )
 
 
-def complications(table: Table[Sheet], actor: str, count: int) -> Choice | None:
+def complication_choice(table: Table[Sheet], actor: str, count: int) -> Choice | None:
     """The GM's choice for `count` complications. An NPC's can never be taken as Threat."""
     if not count:
         return None
     as_threat = range(count + 1) if table[actor].is_player else [0]
-    options = [Complicate(actor, count - threat, threat) for threat in as_threat]
+    options = [ChooseComplications(actor, count - threat, threat) for threat in as_threat]
     treated = [key for key, injury in table[actor].sheet.open_injuries.items() if injury.treated]
-    options += [Complicate(actor, count - 1, reopens=key) for key in treated]
+    options += [ChooseComplications(actor, count - 1, reopens=key) for key in treated]
     return Choice("complication", actor, tuple(options)) if len(options) > 1 else None

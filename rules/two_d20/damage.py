@@ -18,11 +18,11 @@ from rules.engine import (
     Text,
 )
 from rules.two_d20 import pools
-from rules.two_d20.acting import sparing, stunning
 from rules.two_d20.arithmetic import Challenge, challenge, challenge_counts, location
-from rules.two_d20.injuries import CRITICAL_HIT, Blow, hurt, struck
-from rules.two_d20.sheet import Lingering, Sheet, Weapon
+from rules.two_d20.injuries import CRITICAL_HIT, Blow, add_blows, after_blows
+from rules.two_d20.sheet import PersistentDamage, Sheet, Weapon
 from rules.two_d20.stage import cover_of, encounter_with, with_place
+from rules.two_d20.turn_actions import apply_stun_to_turn, delay_effect
 
 MAX_DICE = 20
 
@@ -90,7 +90,7 @@ class Strike:
     def raw(self, rolled: Challenge) -> int:
         return rolled.total + self.bonus + rolled.effects * self.weapon.vicious
 
-    def through(self, sheet: Sheet, raw: int, cover: int, effects: int) -> int:
+    def after_resistance(self, sheet: Sheet, raw: int, cover: int, effects: int) -> int:
         resistance = sheet.mental_resistance if self.weapon.mental else sheet.resistance
         return max(0, raw - max(0, resistance + cover - effects * self.weapon.piercing))
 
@@ -98,10 +98,10 @@ class Strike:
         """The main hit, then each of Spread's."""
         raw = self.raw(rolled)
         hits = [raw, *[raw // 2] * (rolled.effects * self.weapon.spread)]
-        return [self.through(sheet, hit, cover, rolled.effects) for hit in hits]
+        return [self.after_resistance(sheet, hit, cover, rolled.effects) for hit in hits]
 
 
-def _land(
+def _deal_damage(
     result: Result[Sheet], strike: Strike, faces: tuple[int, ...], dice: Dice
 ) -> Result[Sheet]:
     weapon, rolled = strike.weapon, challenge(faces)
@@ -116,9 +116,9 @@ def _land(
             blows += [
                 (amount, location(face)) for amount, face in zip(amounts[1:], places, strict=True)
             ]
-        result = hurt(result, victim, blows, mental=weapon.mental)
+        result = add_blows(result, victim, blows, mental=weapon.mental)
     return replace(
-        _lasting(result, strike, rolled.effects),
+        _apply_lasting_effects(result, strike, rolled.effects),
         outcome="dealt",
         detail={**result.detail, "faces": faces, "covers": covers, "locations": places},
     )
@@ -144,20 +144,22 @@ def _burst(result: Result[Sheet], strike: Strike, effects: int) -> tuple[Result[
     return replace(result, table=table), reached
 
 
-def _lasting(result: Result[Sheet], strike: Strike, effects: int) -> Result[Sheet]:
+def _apply_lasting_effects(result: Result[Sheet], strike: Strike, effects: int) -> Result[Sheet]:
     """Stun, Persistent and Breaking. They need an Effect, but no damage."""
     table, weapon, victim = result.table, strike.weapon, strike.victim
     sheet, lasting = table[victim].sheet, []
     if sheet.ending or not (effects and (weapon.stun or weapon.persistent or weapon.breaking)):
         return result
     if weapon.stun:
-        table = stunning(table, victim)
+        table = apply_stun_to_turn(table, victim)
         sheet = replace(sheet, stunned=True)
         lasting.append("stun")
     if weapon.persistent:
-        table = table if sheet.lingering else sparing(table, victim, "lingering")
+        table = table if sheet.lingering else delay_effect(table, victim, "lingering")
         if sheet.lingering is None or sheet.lingering.turns < effects:
-            lingering = Lingering(weapon.dice, effects, effects, weapon.mental, weapon.persists_as)
+            lingering = PersistentDamage(
+                weapon.dice, effects, effects, weapon.mental, weapon.persists_as
+            )
             sheet = replace(sheet, lingering=lingering)
         lasting.append("persistent")
     if weapon.breaking and (cover := strike.cover_dice(table, victim)):
@@ -191,21 +193,21 @@ class Damage(Step[Sheet]):
     def run(self, table: Table[Sheet], dice: Dice) -> Result[Sheet]:
         strike = self.strike
         faces = tuple(dice.roll(6) for _die in range(strike.weapon.dice))
-        result = _opening(table, strike, "pending")
+        result = _initial_result(table, strike, "pending")
         wanted = dict.fromkeys(
             tuple(i for i, f in enumerate(faces) if f in kind) for kind in _REROLLS
         )
-        rerolls = [DamageAgain(strike, faces, which) for which in wanted if which]
+        rerolls = [RerollDamage(strike, faces, which) for which in wanted if which]
         open_to = strike.reroller(table)
         if not (open_to and rerolls):
-            return _land(result, strike, faces, dice)
+            return _deal_damage(result, strike, faces, dice)
         if strike.reroll == "ask":
-            options = (DamageAgain(strike, faces, ()), *rerolls)
+            options = (RerollDamage(strike, faces, ()), *rerolls)
             choice = Choice("reroll_damage", open_to, options, table[open_to].is_player, holds=True)
             return replace(result, detail={"faces": faces}, then=(choice,))
         if strike.reroll == "blanks" and _REROLLS[0] & set(faces):
             return replace(result, detail={"faces": faces}, then=(rerolls[0],))
-        return _land(result, strike, faces, dice)
+        return _deal_damage(result, strike, faces, dice)
 
     def odds(self, table: Table[Sheet]) -> Odds:
         strike, sheet = self.strike, table[self.strike.victim].sheet
@@ -221,14 +223,14 @@ class Damage(Step[Sheet]):
                 attacks[tuple(min(most, each) for each in amounts if each)] += ways * shelter_ways
         counts, total = Counter[str](), attacks.total()
         for blows, ways in attacks.items():
-            after = struck(sheet, [(blow, "") for blow in blows], mental=strike.weapon.mental)
+            after = after_blows(sheet, [(blow, "") for blow in blows], mental=strike.weapon.mental)
             counts["damages"] += ways * bool(blows)
             counts["injures"] += ways * (after.injuries != sheet.injuries)
             counts["downs"] += ways * (after.state != sheet.state)
         return Odds(hidden={code: Fraction(ways, total) for code, ways in counts.items() if ways})
 
 
-def _opening(table: Table[Sheet], strike: Strike, outcome: str) -> Result[Sheet]:
+def _initial_result(table: Table[Sheet], strike: Strike, outcome: str) -> Result[Sheet]:
     """Starts a result, with every input needed to recheck the damage from a GM's log."""
     sheets = [table[victim].sheet for victim in strike.in_danger()]
     resistances = [s.mental_resistance if strike.weapon.mental else s.resistance for s in sheets]
@@ -241,7 +243,7 @@ def _opening(table: Table[Sheet], strike: Strike, outcome: str) -> Result[Sheet]
 
 
 @dataclass(frozen=True)
-class DamageAgain(Step[Sheet]):
+class RerollDamage(Step[Sheet]):
     """Rerolls some damage dice with Fortune. With `which` empty, keeps the dice as they are."""
 
     kind = "damage_again"
@@ -251,7 +253,7 @@ class DamageAgain(Step[Sheet]):
     which: tuple[int, ...]
 
     def _paid(self, table: Table[Sheet]) -> Result[Sheet]:
-        result = _opening(table, self.strike, "")
+        result = _initial_result(table, self.strike, "")
         if self.which and self.strike.attacker:
             return pools.spend_fortune(result, self.strike.attacker, "reroll")
         return result
@@ -266,4 +268,4 @@ class DamageAgain(Step[Sheet]):
             dice.roll(6) if i in self.which else face for i, face in enumerate(self.faces)
         )
         result = replace(self._paid(table), detail={"first": self.faces, "which": self.which})
-        return _land(result, self.strike, faces, dice)
+        return _deal_damage(result, self.strike, faces, dice)

@@ -4,17 +4,17 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from rules.engine import Result
-from rules.keys import in_order
+from rules.keys import sorted_keys
 from rules.two_d20 import pools
-from rules.two_d20.acting import sparing
 from rules.two_d20.sheet import Ending, Injury, Sheet
+from rules.two_d20.turn_actions import delay_effect
 
 CRITICAL_HIT = 5
 
 Blow = tuple[int, str]  # damage after resistance, and where it lands if that is known
 
 
-def struck(sheet: Sheet, blows: Sequence[Blow], *, mental: bool) -> Sheet:
+def after_blows(sheet: Sheet, blows: Sequence[Blow], *, mental: bool) -> Sheet:
     """Applies one attack's blows. They can defeat a character or finish one off, never both."""
     if sheet.ending or not any(damage > 0 for damage, _location in blows):
         return sheet
@@ -30,16 +30,16 @@ def struck(sheet: Sheet, blows: Sequence[Blow], *, mental: bool) -> Sheet:
     return replace(sheet, stable=False)
 
 
-def hurt(
+def add_blows(
     result: Result[Sheet], victim: str, blows: Sequence[Blow], *, mental: bool
 ) -> Result[Sheet]:
     """Adds blows to a result: condition and injuries in the summary, figures in the effects."""
     actor = result.table[victim]
-    before, after = actor.sheet, struck(actor.sheet, blows, mental=mental)
+    before, after = actor.sheet, after_blows(actor.sheet, blows, mental=mental)
     table = result.table.with_sheet(victim, after)
     if after.dying and not before.dying:
-        table = sparing(table, victim, "death")
-    new = in_order(after.injuries.keys() - before.injuries.keys())
+        table = delay_effect(table, victim, "death")
+    new = sorted_keys(after.injuries.keys() - before.injuries.keys())
     told = {
         "victim": actor.ref,
         "condition": after.condition,
@@ -58,4 +58,4 @@ def hurt(
         "slots": before.slots,
     }
     effects = {**result.effects, "harm": [*result.effects.get("harm", ()), figures]}
-    return pools.note(replace(result, table=table, effects=effects), "hurt", told)
+    return pools.add_fact(replace(result, table=table, effects=effects), "hurt", told)

@@ -121,7 +121,7 @@ class NewAdventure(Interlude):
 
 
 @dataclass(frozen=True)
-class Enlist(Interlude):
+class EnterPlay(Interlude):
     """A player character who enters play brings their Fortune, and their share of Threat."""
 
     kind = "enlist"
@@ -140,7 +140,7 @@ class Enlist(Interlude):
 
 
 @dataclass(frozen=True)
-class Decree(Interlude):
+class AdjustPools(Interlude):
     """The GM adds to or takes from the pools, or awards Fortune, and says why."""
 
     kind = "decree"

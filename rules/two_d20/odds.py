@@ -8,7 +8,7 @@ from itertools import product
 from math import prod
 
 from rules.two_d20.arithmetic import D20, successes_of
-from rules.two_d20.sides import Hand, worth_rerolling
+from rules.two_d20.sides import SideDice, worth_rerolling
 
 Scores = tuple[int, ...]  # what each of a side's rolled dice scored, sorted
 
@@ -23,7 +23,7 @@ def _throws(dice: int, target: int, focus: int) -> dict[Scores, Fraction]:
 
 
 def success(
-    hands: Sequence[Hand], wins: Callable[[list[int]], bool], rerolls: Sequence[bool]
+    hands: Sequence[SideDice], wins: Callable[[list[int]], bool], rerolls: Sequence[bool]
 ) -> Fraction:
     """The chance of success. `rerolls` says which sides reroll when they are losing."""
 
@@ -51,5 +51,5 @@ def success(
     )
 
 
-def complication(hand: Hand) -> Fraction:
+def complication(hand: SideDice) -> Fraction:
     return 1 - Fraction(hand.complication_from - 1, 20) ** hand.rolled

@@ -55,7 +55,7 @@ def change(result: Result[Sheet], **changes: Any) -> Result[Sheet]:
     return replace(result, table=table, summary={**result.summary, "pools": told})
 
 
-def note(result: Result[Sheet], key: str, fact: Facts) -> Result[Sheet]:
+def add_fact(result: Result[Sheet], key: str, fact: Facts) -> Result[Sheet]:
     return replace(result, summary={**result.summary, key: [*result.summary.get(key, ()), fact]})
 
 
@@ -86,7 +86,9 @@ def pay(
     if not actor.is_player:
         if cost > world.threat:
             raise Refusal("no_threat", name=actor.name, cost=cost, held=world.threat)
-        return note(change(result, threat=world.threat - cost), "spent", paid | {"threat": -cost})
+        return add_fact(
+            change(result, threat=world.threat - cost), "spent", paid | {"threat": -cost}
+        )
     held = momentum_for(table, payer)
     short = max(0, cost - held)
     if short and not threat:
@@ -98,7 +100,7 @@ def pay(
         momentum=world.momentum - (cost - short - spilt),
         threat=world.threat + short,
     )
-    return note(result, "spent", paid | {"momentum": cost - short, "threat": short})
+    return add_fact(result, "spent", paid | {"momentum": cost - short, "threat": short})
 
 
 def spend_fortune(result: Result[Sheet], payer: str, use: str, points: int = 1) -> Result[Sheet]:
@@ -108,7 +110,7 @@ def spend_fortune(result: Result[Sheet], payer: str, use: str, points: int = 1) 
     table = result.table.with_sheet(
         payer, replace(actor.sheet, fortune=actor.sheet.fortune - points)
     )
-    return note(
+    return add_fact(
         replace(result, table=table), "fortune", {"use": use, "points": points, "by": actor.ref}
     )
 
@@ -120,7 +122,7 @@ def earn(result: Result[Sheet], earner: str, margin: int) -> Result[Sheet]:
     return change(result, threat=world_of(result.table).threat + margin)
 
 
-def lapse(result: Result[Sheet]) -> Result[Sheet]:
+def drop_spill(result: Result[Sheet]) -> Result[Sheet]:
     return change(result, spill=0, spiller="")
 
 

@@ -15,7 +15,7 @@ from rules.two_d20.sheet import Sheet
 _FOR_THE_ACTION = ("early", "action", "minor")
 
 
-def _paid(result: Result[Sheet], spent: Iterable[Facts], short: Counter[str]) -> Result[Sheet]:
+def _pay_again(result: Result[Sheet], spent: Iterable[Facts], short: Counter[str]) -> Result[Sheet]:
     for paid in spent:
         world, held = world_of(result.table), pools.momentum_for(result.table, paid["by"]["id"])
         taken, threat = min(held, paid["momentum"]), world.threat + paid["threat"]
@@ -30,39 +30,39 @@ def _paid(result: Result[Sheet], spent: Iterable[Facts], short: Counter[str]) ->
     return result
 
 
-def payments(
+def recount_payments(
     table: Table[Sheet], kind: str, outcome: str, summary: Facts
 ) -> tuple[Table[Sheet], Counter[str]]:
     """Returns the table after an entry's payments, and each pool's shortfall.
 
-    A test's payments are made in the same order as in `Trial`.
+    A test's payments are made in the same order as in `SkillTest`.
     """
     result, short, spent = Result(table, ""), Counter[str](), summary.get("spent", ())
     if kind not in ("test", "again"):
-        return _paid(result, spent, short).table, +short
+        return _pay_again(result, spent, short).table, +short
     action = [paid for paid in spent if paid["spend"] in _FOR_THE_ACTION]
     dice = [paid for paid in spent if paid["spend"] == "die"]
-    result = _paid(result, action, short)
+    result = _pay_again(result, action, short)
     if kind == "test":
-        result = _paid(pools.lapse(result), dice, short)
+        result = _pay_again(pools.drop_spill(result), dice, short)
     if outcome in ("success", "failure"):
-        result = pools.lapse(result)
+        result = pools.drop_spill(result)
         if "margin" in summary:
             winner = summary["sides"][outcome == "failure"]["actor"]["id"]
             result = pools.earn(result, winner, summary["margin"])
         wishes = [paid for paid in spent if paid not in action + dice]
-        result = pools.bank(_paid(result, wishes, short))
+        result = pools.bank(_pay_again(result, wishes, short))
     return result.table, +short
 
 
-def adjusted(table: Table[Sheet], kind: str, before: World, after: World) -> Table[Sheet]:
+def adjust_again(table: Table[Sheet], kind: str, before: World, after: World) -> Table[Sheet]:
     """Reapplies an entry with no payments, which took the pools from `before` to `after`."""
     result, world = Result(table, ""), world_of(table)
     if kind == "adventure":
         return pools.change(result, **asdict(after)).table
     if kind == "scene_ends":
         momentum = max(0, world.momentum - table.house["decay"])
-        return pools.change(pools.lapse(result), momentum=momentum).table
+        return pools.change(pools.drop_spill(result), momentum=momentum).table
     return pools.change(
         result,
         momentum=max(0, min(MAX_MOMENTUM, world.momentum + after.momentum - before.momentum)),

@@ -4,24 +4,24 @@ from dataclasses import replace
 
 from rules import codec
 from rules.engine import Facts
-from rules.replay import Logged, expect
+from rules.replay import LoggedEntry, expect
 from rules.two_d20.arithmetic import challenge
 from rules.two_d20.damage import Strike
 from rules.two_d20.injuries import CRITICAL_HIT
 from rules.two_d20.sheet import Sheet, Weapon
-from rules.two_d20.sides import Hand
+from rules.two_d20.sides import SideDice
 
 
-def _again(logged: Logged, sides: int) -> list[int]:
+def _rerolled_faces(logged: LoggedEntry, sides: int) -> list[int]:
     first, which = logged.detail["first"], set(logged.detail["which"])
     return [logged.dice.roll(sides) if i in which else face for i, face in enumerate(first)]
 
 
-def _test(logged: Logged) -> None:
+def _check_test(logged: LoggedEntry) -> None:
     summary = logged.summary
-    hands = [codec.decode(hand, Hand) for hand in logged.detail["hands"]]
+    hands = [codec.decode(hand, SideDice) for hand in logged.detail["hands"]]
     if logged.kind == "again":
-        expect("the dice", list(hands[logged.detail["side"]].faces), _again(logged, 20))
+        expect("the dice", list(hands[logged.detail["side"]].faces), _rerolled_faces(logged, 20))
     else:
         expect(
             "the dice", [hand.faces for hand in hands], [hand.throw(logged.dice) for hand in hands]
@@ -36,7 +36,7 @@ def _test(logged: Logged) -> None:
     expect("the margin", summary.get("margin", abs(margin)), abs(margin))
 
 
-def _blows(logged: Logged, effects: Facts, faces: list[int]) -> list[list[int]]:
+def _blows(logged: LoggedEntry, effects: Facts, faces: list[int]) -> list[list[int]]:
     rolled = challenge(faces)
     if logged.kind == "linger":
         [resistance] = effects["resistances"].values()
@@ -52,7 +52,7 @@ def _blows(logged: Logged, effects: Facts, faces: list[int]) -> list[list[int]]:
     return blows
 
 
-def _harm(told: Facts, harm: Facts) -> None:
+def _check_harm(told: Facts, harm: Facts) -> None:
     left, free, injuries = harm["before"], harm["slots"] - harm["injuries_before"], 0
     for blow in filter(None, harm["blows"]) if free > 0 else ():
         injuries += (blow >= CRITICAL_HIT) + (blow >= left)
@@ -61,10 +61,12 @@ def _harm(told: Facts, harm: Facts) -> None:
     expect("the number of injuries", len(told["injuries"]), min(injuries, max(0, free)))
 
 
-def _damage(logged: Logged) -> None:
+def _check_damage(logged: LoggedEntry) -> None:
     detail = logged.detail
     faces = (
-        _again(logged, 6) if "which" in detail else [logged.dice.roll(6) for _ in detail["faces"]]
+        _rerolled_faces(logged, 6)
+        if "which" in detail
+        else [logged.dice.roll(6) for _ in detail["faces"]]
     )
     expect("the dice", detail["faces"], faces)
     expect("the number of dice", len(faces), logged.summary.get("dice", len(faces)))
@@ -77,14 +79,14 @@ def _damage(logged: Logged) -> None:
             "the damage", [harm["blows"] for harm in harms], _blows(logged, logged.effects, faces)
         )
         for told, harm in zip(logged.summary["hurt"], harms, strict=True):
-            _harm(told, harm)
+            _check_harm(told, harm)
 
 
-def _version_1(logged: Logged) -> None:
+def _version_1(logged: LoggedEntry) -> None:
     if logged.kind in ("test", "again"):
-        _test(logged)
+        _check_test(logged)
     elif logged.kind in ("damage", "damage_again", "linger"):
-        _damage(logged)
+        _check_damage(logged)
     elif logged.kind == "death_roll":
         faces = [logged.dice.roll(6)]
         expect("the die", logged.detail["faces"], faces)

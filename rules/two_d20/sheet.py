@@ -6,7 +6,7 @@ from enum import IntEnum, StrEnum
 from typing import Self
 
 from rules.engine import Text
-from rules.keys import in_order, next_key, number_of
+from rules.keys import next_key, number_of, sorted_keys
 
 ATTRIBUTES = ("agility", "brawn", "coordination", "insight", "reason", "will")
 SKILLS = ("fight", "know", "move", "operate", "survive", "talk")
@@ -70,7 +70,7 @@ class Injury:
 
 
 @dataclass(frozen=True)
-class Lingering:
+class PersistentDamage:
     """Persistent damage."""
 
     dice: int
@@ -97,7 +97,7 @@ class Sheet:
     wounds_had: int = field(default=0, compare=False)  # so that a voided one's key is not reused
     stable: bool = False
     stunned: bool = False
-    lingering: Lingering | None = None
+    lingering: PersistentDamage | None = None
     ending: Ending | None = None
 
     def skill(self, key: str) -> int:
@@ -127,7 +127,9 @@ class Sheet:
 
     @property
     def open_injuries(self) -> dict[str, Injury]:
-        return {k: self.injuries[k] for k in in_order(self.injuries) if not self.injuries[k].closed}
+        return {
+            k: self.injuries[k] for k in sorted_keys(self.injuries) if not self.injuries[k].closed
+        }
 
     @property
     def untreated(self) -> dict[str, Injury]:

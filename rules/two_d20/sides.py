@@ -20,14 +20,14 @@ class Reroll(StrEnum):
     ASK = "ask"
 
 
-def hampering(table: Table[Sheet], actor: str) -> list[Injury]:
+def active_injuries(table: Table[Sheet], actor: str) -> list[Injury]:
     overcome = actor in stage_of(table).overcoming
     return [] if overcome else list(table[actor].sheet.untreated.values())
 
 
-def handicap(table: Table[Sheet], actor: str) -> tuple[int, int]:
+def extra_difficulty(table: Table[Sheet], actor: str) -> tuple[int, int]:
     """The difficulty added to a character's next test: (by injuries, by others' spends)."""
-    injuries = sum(injury.difficulty for injury in hampering(table, actor))
+    injuries = sum(injury.difficulty for injury in active_injuries(table, actor))
     return injuries, stage_of(table).hindered.get(actor, 0)
 
 
@@ -52,7 +52,7 @@ def worth_rerolling(
 
 
 @dataclass(frozen=True)
-class Hand:
+class SideDice:
     """A side's target numbers and dice, set at its first roll. A `fixed` die is an unrolled 1."""
 
     target: int
@@ -93,7 +93,7 @@ class Side:
     reroll: Reroll = Reroll.NEVER
     skill_name: Text | None = None  # of a campaign's own skill that this sheet lacks
 
-    def hand(self, table: Table[Sheet]) -> Hand:
+    def hand(self, table: Table[Sheet]) -> SideDice:
         actor = table[self.actor]
         sheet = actor.sheet
         if self.focus and (
@@ -104,10 +104,10 @@ class Side:
             raise Refusal("critical_alone")
         if self.bought + self.critical > MAX_BOUGHT:
             raise Refusal("too_many_dice")
-        return Hand(
+        return SideDice(
             target=sheet.attributes[self.attribute] + sheet.skill(self.skill),
             focus=sheet.rating(self.focus) if self.focus else 0,
-            complication_from=20 - len(hampering(table, self.actor)),
+            complication_from=20 - len(active_injuries(table, self.actor)),
             fixed=self.critical,
             rolled=2 + self.bought,
         )
@@ -116,7 +116,7 @@ class Side:
         result = pools.pay(result, self.actor, "die", self.bought, threat=self.threat)
         return pools.spend_fortune(result, self.actor, "critical_die") if self.critical else result
 
-    def betrays_stress(self, table: Table[Sheet]) -> bool:
+    def reveals_max_stress(self, table: Table[Sheet]) -> bool:
         """Whether the target number would reveal an NPC's maximum Stress."""
         hardy = self.skill == "survive" and self.attribute in ("brawn", "will")
         return hardy and not table[self.actor].is_player

@@ -5,9 +5,8 @@ from dataclasses import dataclass, field, replace
 
 from rules.engine import Choice, Dice, EntryType, Plan, Refusal, Result, Seal, Step, Table, Text
 from rules.two_d20 import pools
-from rules.two_d20.acting import against_action, loses_turn, take_action, unable
 from rules.two_d20.arithmetic import challenge
-from rules.two_d20.injuries import hurt
+from rules.two_d20.injuries import add_blows
 from rules.two_d20.sheet import Ending, Sheet
 from rules.two_d20.spends import UseFortune
 from rules.two_d20.stage import (
@@ -20,6 +19,7 @@ from rules.two_d20.stage import (
     with_stage,
     with_turn,
 )
+from rules.two_d20.turn_actions import action_objections, loses_turn, take_action, unable_to_act
 
 
 def _check_place(encounter: Encounter, table: Table[Sheet], actor: str, place: Place) -> None:
@@ -97,7 +97,7 @@ class Move(Step[Sheet]):
         if actor.id not in encounter.order:
             raise Refusal("not_in_encounter", name=actor.name)
         _check_place(encounter, table, actor.id, place)
-        objections = unable(actor) + against_action(
+        objections = unable_to_act(actor) + action_objections(
             table, actor.id, extra=self.extra, early=self.early, minor=True
         )
         if abs(place.zone - encounter.place(actor.id).zone) > 1:
@@ -163,7 +163,11 @@ class EndTurns(Step[Sheet]):
         for actor in self.actors:
             sheet, spared = table[actor].sheet, turn_of(table, actor).spared
             then += [DeathRoll(actor)] if sheet.dying and "death" not in spared else []
-            then += [Linger(actor)] if sheet.lingering and "lingering" not in spared else []
+            then += (
+                [TakePersistentDamage(actor)]
+                if sheet.lingering and "lingering" not in spared
+                else []
+            )
             if loses_turn(table, actor):
                 table = table.with_sheet(actor, replace(sheet, stunned=False))
             table = with_turn(table, actor, ended=True)
@@ -175,7 +179,7 @@ class EndTurns(Step[Sheet]):
 
 
 @dataclass(frozen=True)
-class Linger(Step[Sheet]):
+class TakePersistentDamage(Step[Sheet]):
     """Persistent damage. Resistance counts, cover does not, and Effects do nothing."""
 
     kind = "linger"
@@ -198,7 +202,7 @@ class Linger(Step[Sheet]):
         table = table.with_sheet(self.victim, replace(sheet, lingering=left))
         effects = {"resistances": {self.victim: resistance}, "mental": lingering.mental}
         result = Result(table, "dealt", {"over": left is None}, {"faces": faces}, effects)
-        return hurt(
+        return add_blows(
             result,
             self.victim,
             [(max(0, challenge(faces).total - resistance), "")],

@@ -12,7 +12,7 @@ const FIELDS = {
   effects: ["facts", "changes"],
 };
 
-// The message is one of the codes of campaign/ledger/verify_faults.py.
+// The message is one of the codes of campaign/ledger/verify_errors.py.
 export class Fault extends Error {
   number = null;
 }

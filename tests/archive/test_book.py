@@ -20,8 +20,8 @@ from campaign.pace.actions import passing
 from campaign.pace.models import StandingOrders
 from campaign.play.actions import posting
 from campaign.table.models import Campaign, User
-from campaign.threads.actions import arranging, images, posts, scenes
-from campaign.threads.models import Circle, Post, Voice
+from campaign.threads.actions import images, ordering, posts, scenes
+from campaign.threads.models import Post, Recipients, Voice
 from campaign.threads.models.audiences import GMS
 from rules.d100.attacks import Attack
 from tests.secrecy.planted import Planted, PlantedCrew
@@ -92,9 +92,9 @@ def test_the_front_page_leads_to_both_downloads(cast):
 
 @both
 def test_scenes_follow_their_chapters_and_handouts_come_last(cast, kind):
-    scenes.hand_out(cast.gm, "The letter", "Come alone.")
-    late, early, _empty = (arranging.add_chapter(cast.gm, name) for name in ("II", "I", "III"))
-    arranging.move_chapter(cast.gm, early, -1)
+    scenes.create_handout(cast.gm, "The letter", "Come alone.")
+    late, early, _empty = (ordering.add_chapter(cast.gm, name) for name in ("II", "I", "III"))
+    ordering.move_chapter(cast.gm, early, -1)
     scenes.open_scene(cast.gm, "Dusk", "Last.", chapter=late)
     scenes.open_scene(cast.gm, "Dawn", "First.", chapter=early)
     book = read(cast, "ana", kind)
@@ -105,12 +105,12 @@ def test_scenes_follow_their_chapters_and_handouts_come_last(cast, kind):
 
 @both
 def test_each_reader_gets_their_own_secrets_and_no_others(cast, kind):
-    ines = Circle.of(cast.ines)
+    ines = Recipients.of(cast.ines)
     before = words(read(cast, "ben", kind))
     narrate(cast, "S-post", circle=ines)
-    chapter = arranging.add_chapter(cast.gm, "S-chapter")
+    chapter = ordering.add_chapter(cast.gm, "S-chapter")
     scenes.open_scene(cast.gm, "S-scene", "S-opening", ines, chapter=chapter)
-    scenes.hand_out(cast.gm, "S-note", "x", GMS)
+    scenes.create_handout(cast.gm, "S-note", "x", GMS)
     posts.remove(cast.gm, narrate(cast, "S-removed"))
     assert words(read(cast, "ben", kind)) == before
     narrate(cast, "Dark. [private=Inés]S-passage[/private]")
@@ -157,7 +157,7 @@ def test_notes_are_a_choice_and_spoilers_are_open(cast):
 def test_images_are_embedded_once_and_only_for_their_readers(cast):
     shown, hidden, lost = (upload(cast, colour) for colour in ("red", "green", "blue"))
     narrate(cast, f"{shown.markup} {shown.markup} ![gone](image:{lost.uuid})")
-    narrate(cast, hidden.markup, circle=Circle.of(cast.ines))
+    narrate(cast, hidden.markup, circle=Recipients.of(cast.ines))
     posts.write(cast.ben, cast.scene, f"![guess](image:{hidden.uuid})", Voice.OOC)
     default_storage.delete(lost.path)
     with default_storage.open(shown.path) as file:
@@ -206,7 +206,7 @@ def test_a_long_scene_is_whole_and_costs_queries_by_the_batch(cast, monkeypatch,
 
 
 def test_a_campaign_with_nothing_to_read_is_still_a_book(cast):
-    scenes.regroup(cast.gm, cast.scene, GMS)
+    scenes.set_audience(cast.gm, cast.scene, GMS)
     assert texts(read(cast, "ana", "epub"), "nav a") == ["The Weir"]
 
 
@@ -224,7 +224,7 @@ def test_nothing_planted_reaches_a_player_s_book(db, dice, planting):
 
 def test_standing_orders_are_called_so(cast):
     orders = StandingOrders.objects.create(character=cast.ines, text="keep low")
-    passing.enter_orders(cast.ana, cast.scene, orders, private=False)
+    passing.post_standing_orders(cast.ana, cast.scene, orders, private=False)
     assert texts(read(cast, "ben", "html"), ".tries") == ["Standing orders: keep low"]
     found = cast.browser("ben").get(cast.url("search") + "?q=low")
     assert found.texts(".snippet") == ["Standing orders keep low"]

@@ -60,12 +60,12 @@ def test_it_writes_the_rows_that_the_actions_do(request, monkeypatch, table, cou
         one_by_one(table.gm, roster)
         acted = written()
         transaction.set_rollback(True)
-    actions.enlist(table.gm, actions.prepare(table.gm, roster))
+    actions.create_characters(table.gm, actions.prepare(table.gm, roster))
     assert written() == acted
 
 
 def test_each_of_several_heroes_brings_their_fortune_and_threat(crew):
-    actions.enlist(crew.gm, actions.prepare(crew.gm, roster_of(crew, 3)))
+    actions.create_characters(crew.gm, actions.prepare(crew.gm, roster_of(crew, 3)))
     heroes = crew.campaign.characters.filter(true_name__startswith="Hero")
     assert [hero.sheet_state.fortune for hero in heroes] == [3, 3, 3]
     assert crew.pools == (0, 10)
@@ -77,7 +77,7 @@ def test_more_characters_take_no_more_queries(cast):
     for count in (2, 20):
         roster = roster_of(cast, count)
         with CaptureQueriesContext(connection) as queries:
-            actions.enlist(cast.gm, actions.prepare(cast.gm, roster))
+            actions.create_characters(cast.gm, actions.prepare(cast.gm, roster))
         counts.append(len(queries))
     assert counts[0] == counts[1]
     assert verify("".join(json_lines(Viewer.of(cast.gm))).splitlines()).entries > 22

@@ -16,8 +16,8 @@ from campaign.archive.transfer import importing
 from campaign.archive.transfer.importing import import_archive
 from campaign.ledger.models import Entry
 from campaign.table.actions import members
+from campaign.table.errors import ActionError
 from campaign.table.models import Campaign
-from campaign.table.refusal import Refused
 from campaign.threads.actions import images
 from candil.purge import purge
 from tests.support import archives
@@ -38,7 +38,7 @@ def test_a_gm_exports_and_only_a_present_gm_downloads(cast):
     page = gm.get(cast.url("settings")).follow("Export the whole").press("Make the archive")
     assert "Waiting for its turn" in page.text
     assert gm.get(cast.url("download_export")).status == 404
-    actions.ask_for_export(cast.gm)
+    actions.queue_export(cast.gm)
     jobs.run()
     assert "The archive is ready" in gm.get(page.path).text
     file = gm.client.get(cast.url("download_export"))
@@ -59,7 +59,7 @@ def test_a_gm_exports_and_only_a_present_gm_downloads(cast):
 
 def test_an_export_s_page_warns_of_an_archive_too_large_to_import(cast, settings):
     page = cast.browser("gm").get(cast.url("settings")).follow("Export the whole")
-    actions.ask_for_export(cast.gm)
+    actions.queue_export(cast.gm)
     jobs.run()
     assert not page.visitor.get(page.path).texts("main [role=alert]")
     settings.ARCHIVE_LIMIT = 1000
@@ -80,8 +80,8 @@ def test_an_import_s_page_gives_each_cause_in_the_reader_s_language(tmp_path):
     files = archives.contents(SOUND)
     files["posts.jsonl"][0]["page"] = 9
     assert "Waiting for its turn" in send(sent(archives.packed(files, tmp_path / "bad.zip"))).text
-    with pytest.raises(Refused, match="under way"):
-        actions.ask_for_import(kim, sent())
+    with pytest.raises(ActionError, match="under way"):
+        actions.queue_import(kim, sent())
     Job.objects.update(language="es")
     jobs.run()
     assert "posts.jsonl, línea 1" in visitor.get("/import/").text
@@ -91,7 +91,7 @@ def test_an_import_s_page_gives_each_cause_in_the_reader_s_language(tmp_path):
     assert "The Weir is here" in visitor.get("/import/").text
     assert "The Weir" not in Visitor(user("Otto")).get("/import/").text
     assert "already has this campaign" in send(sent()).text
-    assert (Campaign.with_arriving.count(), list(folder().iterdir())) == (1, [])
+    assert (Campaign.with_importing.count(), list(folder().iterdir())) == (1, [])
 
 
 class Killed(BaseException):
@@ -114,24 +114,24 @@ def kill(monkeypatch):
 def test_a_killed_import_is_seen_by_nobody_taken_over_and_cleared_away(monkeypatch, settings):
     kim, long_ago = user("Kim"), timezone.now() - timedelta(days=40)
     before = archives.everything(settings)
-    actions.ask_for_import(kim, sent())
+    actions.queue_import(kim, sent())
     kill(monkeypatch)
-    half = Campaign.with_arriving.get()
+    half = Campaign.with_importing.get()
     half.images.update(created_at=long_ago)
-    assert (Campaign.objects.count(), kim.memberships.count(), images.sweep()) == (0, 0, 0)
+    assert (Campaign.objects.count(), kim.memberships.count(), images.delete_unused()) == (0, 0, 0)
     assert Visitor(kim).get(half).status == 404
 
     jobs.run()
-    jobs.sweep()
-    assert (Job.objects.get().attempts, Campaign.with_arriving.count()) == (1, 1)
+    jobs.clean_up()
+    assert (Job.objects.get().attempts, Campaign.with_importing.count()) == (1, 1)
     Job.objects.update(heard_at=long_ago)
     jobs.run()
     whole = Job.objects.get().campaign
     assert (whole.slug, whole.is_copy) == ("the-weir", False)
 
-    Campaign.with_arriving.exclude(pk=whole.pk).update(arriving_at=long_ago)
-    jobs.sweep()
-    assert list(Campaign.with_arriving.all()) == [whole]
+    Campaign.with_importing.exclude(pk=whole.pk).update(arriving_at=long_ago)
+    jobs.clean_up()
+    assert list(Campaign.with_importing.all()) == [whole]
     with pytest.raises(DatabaseError, match="append-only"), transaction.atomic():
         Entry.objects.update(kind="")
     purge(whole)
@@ -142,15 +142,15 @@ def test_a_killed_import_is_seen_by_nobody_taken_over_and_cleared_away(monkeypat
 
 
 def test_a_job_that_kills_its_process_is_given_up(monkeypatch):
-    actions.ask_for_import(user("Kim"), sent())
+    actions.queue_import(user("Kim"), sent())
     Job.objects.update(attempts=jobs.ATTEMPTS)
     jobs.run()
     assert "could not finish" in Job.objects.get().fault
-    assert (Campaign.with_arriving.count(), list(folder().iterdir())) == (0, [])
+    assert (Campaign.with_importing.count(), list(folder().iterdir())) == (0, [])
 
 
 def test_a_process_that_was_taken_over_finishes_nothing(monkeypatch):
-    actions.ask_for_import(user("Kim"), sent())
+    actions.queue_import(user("Kim"), sent())
     check = importing.checking.check
 
     def overtaken(archive):
@@ -160,7 +160,7 @@ def test_a_process_that_was_taken_over_finishes_nothing(monkeypatch):
     monkeypatch.setattr(importing.checking, "check", overtaken)
     jobs.run()
     job = Job.objects.get()
-    assert (job.finished_at, job.path.exists(), Campaign.with_arriving.count()) == (None, True, 0)
+    assert (job.finished_at, job.path.exists(), Campaign.with_importing.count()) == (None, True, 0)
 
 
 def test_of_two_imports_of_one_chain_at_once_one_is_refused(monkeypatch):
@@ -173,7 +173,7 @@ def test_of_two_imports_of_one_chain_at_once_one_is_refused(monkeypatch):
     def bring(who):
         try:
             import_archive(SOUND, who)
-        except Refused as refusal:
+        except ActionError as refusal:
             causes.append(str(refusal))
         finally:
             connection.close()
@@ -184,20 +184,20 @@ def test_of_two_imports_of_one_chain_at_once_one_is_refused(monkeypatch):
         for thread in threads:
             step(thread)
     assert ["already has this campaign" in cause for cause in causes] == [True]
-    assert Campaign.with_arriving.count() == Campaign.objects.count() == 1
+    assert Campaign.with_importing.count() == Campaign.objects.count() == 1
 
 
 def test_old_exports_and_stray_files_are_swept(cast):
-    actions.ask_for_export(cast.gm)
+    actions.queue_export(cast.gm)
     jobs.run()
     stray, fresh = folder() / ".export-killed", folder() / "being-sent.zip"
     stray.mkdir()
     fresh.touch()
     for path in (stray, Job.objects.get().path):
         os.utime(path, (0, 0))
-    jobs.sweep()
+    jobs.clean_up()
     assert set(folder().iterdir()) == {Job.objects.get().path, fresh}
     Job.objects.update(finished_at=timezone.now() - timedelta(hours=25))
     assert cast.browser("gm").get(cast.url("download_export")).status == 404
-    jobs.sweep()
+    jobs.clean_up()
     assert list(folder().iterdir()) == [fresh]

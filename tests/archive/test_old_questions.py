@@ -9,7 +9,7 @@ from django.db.migrations.executor import MigrationExecutor
 
 from campaign.archive.transfer.importing import import_archive
 from campaign.play.models import Question
-from campaign.table.refusal import Refused
+from campaign.table.errors import ActionError
 from tests.support import archives
 from tests.support.cast import user
 from tests.support.visitor import Visitor
@@ -102,5 +102,5 @@ def test_an_archive_whose_questions_contradict_themselves_is_refused(
     archives.copied(imported("two_d20"), keeper, tmp_path)
     files = archives.contents(tmp_path / "copied.zip")
     files["questions.jsonl"][place] |= change
-    with pytest.raises(Refused, match=cause):
+    with pytest.raises(ActionError, match=cause):
         import_archive(archives.packed(files, tmp_path / "bad.zip"), keeper, may_copy=True)

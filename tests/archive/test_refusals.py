@@ -15,13 +15,13 @@ from django.utils import translation
 from PIL import Image
 
 from campaign.archive.transfer import container
-from campaign.archive.transfer.excess import warning_about
 from campaign.archive.transfer.exporting import export
 from campaign.archive.transfer.importing import import_archive
+from campaign.archive.transfer.size_warnings import warning_about
 from campaign.ledger import download
 from campaign.table.actions import members
+from campaign.table.errors import ActionError
 from campaign.table.models import Campaign, Viewer
-from campaign.table.refusal import Refused
 from campaign.threads.models import Post
 from tests.support import archives, pictures
 from tests.support.cast import user
@@ -44,7 +44,7 @@ class Bench:
         return archives.packed(files, self.path, **options)
 
     def cause(self, path):
-        with pytest.raises(Refused) as refusal:
+        with pytest.raises(ActionError) as refusal:
             import_archive(path, self.user)
         return str(refusal.value)
 
@@ -193,7 +193,7 @@ def test_a_spanish_reader_gets_the_whole_cause_in_spanish(bench, change, cause, 
     ("limits", "warning"),
     [
         ({"ARCHIVE_LIMIT": 1000}, "CANDIL_ARCHIVE_LIMIT to 1 MB or more"),
-        ({"MOST_LINES": 5, "RECORD": 2**30}, "must set CANDIL_ARCHIVE_LIMIT"),
+        ({"MAX_LINES": 5, "BYTES_PER_RECORD": 2**30}, "must set CANDIL_ARCHIVE_LIMIT"),
         ({"LONGEST_LISTING": 500}, "too many images"),
         ({"LARGEST": {"characters.jsonl": 100}}, "characters.jsonl is larger than 100"),
         ({"LONGEST_LINE": 1500}, "a line of log.jsonl is longer than"),
@@ -212,7 +212,7 @@ def test_an_export_warns_of_each_limit_that_would_refuse_it(
             monkeypatch.setattr(container, name, value)
     export(cast.campaign, path)
     assert warning in warning_about(path)
-    with pytest.raises(Refused):
+    with pytest.raises(ActionError):
         import_archive(path, cast.outsider, may_copy=True)
 
 
@@ -225,7 +225,7 @@ def test_a_player_s_log_cannot_take_a_chain(cast, tmp_path):
     export(cast.campaign, tmp_path / "out.zip")
     files = archives.contents(tmp_path / "out.zip")
     files["log.jsonl"] = "".join(download.json_lines(Viewer.of(cast.ana))).encode()
-    with pytest.raises(Refused, match="only a GM has"):
+    with pytest.raises(ActionError, match="only a GM has"):
         import_archive(archives.packed(files, tmp_path / "in.zip"), cast.outsider, may_copy=True)
 
 
@@ -336,9 +336,9 @@ def test_fuzz(system, tmp_path):
         with transaction.atomic():
             try:
                 campaign = import_archive(bench.path, bench.user).campaign
-            except Refused:
+            except ActionError:
                 outcomes.add("refused")
-                assert not Campaign.with_arriving.exists(), what
+                assert not Campaign.with_importing.exists(), what
             else:
                 outcomes.add("taken")
                 for place in (campaign.scenes.earliest("pk"), reverse("queue")):

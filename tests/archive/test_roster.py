@@ -7,8 +7,8 @@ import zipfile
 import pytest
 from openpyxl import Workbook
 
-from campaign.archive.roster.reading import Recruit, read
-from campaign.table.refusal import Refused
+from campaign.archive.roster.reading import RosterCharacter, read
+from campaign.table.errors import ActionError
 from rules.d100.sheet import Characteristic, Skill
 from rules.engine import Text
 from rules.two_d20.sheet import Focus
@@ -88,8 +88,8 @@ SAVED = {
 
 def test_files_as_people_save_them_give_the_same_characters(cast):
     expected = [
-        Recruit("Íñigo Muñoz", False, "", cast.ana, sheet(fight=45), {"notes": INIGO[-1]}),
-        Recruit("Brute", True, "A shape", None, sheet(90, 30, 20, 20), {}),
+        RosterCharacter("Íñigo Muñoz", False, "", cast.ana, sheet(fight=45), {"notes": INIGO[-1]}),
+        RosterCharacter("Brute", True, "A shape", None, sheet(90, 30, 20, 20), {}),
     ]
     for name, data in SAVED.items():
         roster = read(cast.campaign, data)
@@ -192,7 +192,7 @@ def test_whatever_is_skipped_or_repeated_is_pointed_out(cast):
 def test_a_system_with_a_step_for_joining_takes_fewer_player_characters(crew):
     data = b"Name,Agility,Brawn,Coordination,Insight,Reason,Will\n" + b"A,8,8,8,8,8,8\n" * 201
     assert len(read(crew.campaign, data, "npc").recruits) == 201
-    with pytest.raises(Refused, match="at most 200 player characters"):
+    with pytest.raises(ActionError, match="at most 200 player characters"):
         read(crew.campaign, data, "player")
 
 
@@ -223,7 +223,7 @@ def test_a_file_that_cannot_be_a_roster_is_refused_with_the_cause(cast):
         (repacked(TAB, lambda xml: xml.replace(b"</sheetData>", spread)), "unpacks to far more"),
         (repacked(TAB, lambda xml: entities + xml), "damaged"),
     ]:
-        with pytest.raises(Refused, match=cause):
+        with pytest.raises(ActionError, match=cause):
             read(cast.campaign, data)
 
 
@@ -243,7 +243,7 @@ def test_a_mangled_file_is_read_or_refused(cast):
     for data in files + [repacked(TAB, mangled) for _ in range(20)]:
         try:
             roster = read(cast.campaign, data)
-        except Refused:
+        except ActionError:
             outcomes.add("refused")
         else:
             outcomes.add("faulty" if roster.faults else "read")

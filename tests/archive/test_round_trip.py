@@ -27,20 +27,20 @@ from campaign.ledger.verify import verify
 from campaign.pace import dispatch, mailing
 from campaign.pace.actions import absences
 from campaign.pace.models import Feed, Pace, Timing
-from campaign.pace.waits import waiting
+from campaign.pace.waits import waits_in
 from campaign.play.actions import campaigns, departures, mending, resolving
-from campaign.play.mending import Case
+from campaign.play.mending import MendPlan
 from campaign.play.models import Remark
 from campaign.table.actions import members
+from campaign.table.errors import ActionError
 from campaign.table.models import Campaign, Invitation, Member, User, Viewer
-from campaign.table.refusal import Refused
 from campaign.threads import actions as threads
 from campaign.threads.models import Post, Voice
 from campaign.threads.models.events import Event
 from candil import demo
 from candil.purge import purge
 from rules.dice import parse
-from rules.plain import PlainRoll
+from rules.plain_dice import PlainRoll
 from rules.two_d20.spends import Spend
 from sheets import actions as sheets
 from tests.support import archives
@@ -189,13 +189,13 @@ def pages(campaign, member):
 def assert_play_goes_on(gm, moves=1):
     campaign = gm.campaign
     scene = threads.open_scene(gm, "Afterwards", "Dawn.")
-    resolving.roll(gm, resolving.Matter(scene), [PlainRoll(parse("2d6"))])
+    resolving.roll(gm, resolving.ResolutionTarget(scene), [PlainRoll(parse("2d6"))])
     entries = Entry.objects.filter(campaign=campaign, recipe__isnull=False, mend=None)
-    mending.mend(gm, entries.earliest("number"), Case.void, "From before the move")
+    mending.mend(gm, entries.earliest("number"), MendPlan.void, "From before the move")
     for reader in (gm, None):
         log = "".join(download.json_lines(Viewer(campaign, reader)))
         report = verify(log.splitlines())
-        assert (report.entries, len(report.rekeys)) == (mending.length_of(campaign), moves)
+        assert (report.entries, len(report.rekeys)) == (mending.log_length(campaign), moves)
 
 
 def test_both_demo_campaigns_come_back_whole_and_can_be_played_on(tmp_path):
@@ -268,7 +268,7 @@ def test_an_archive_holds_no_secret_address_draft_or_token(dice, tmp_path):
 
 def test_only_the_operator_adds_a_copy_and_it_says_so(cast, tmp_path):
     export(cast.campaign, tmp_path / "out.zip")
-    with pytest.raises(Refused, match="already has this campaign"):
+    with pytest.raises(ActionError, match="already has this campaign"):
         import_archive(tmp_path / "out.zip", cast.gm.user)
     copy = import_archive(tmp_path / "out.zip", cast.gm.user, may_copy=True).campaign
     for route in ("campaign", "log"):
@@ -306,7 +306,9 @@ def test_house_rules_move_and_a_mend_still_knows_the_pools_of_before(crew, tmp_p
         copy = archives.copied(crew.campaign, crew.outsider, tmp_path)
     assert copy.house_rules == house
     spends = Entry.objects.filter(kind="spend").order_by("number")
-    worlds = [Case(spends.filter(campaign=c)[0]).void().table.world for c in (crew.campaign, copy)]
+    worlds = [
+        MendPlan(spends.filter(campaign=c)[0]).void().table.world for c in (crew.campaign, copy)
+    ]
     assert worlds[0] == worlds[1]
     assert worlds[1].threat == crew.pools[1] + 2
 
@@ -321,7 +323,7 @@ def test_nobody_is_late_or_reminded_for_the_time_spent_in_a_file(dice, tmp_path)
 
     def late(campaign, gm):
         scenes = campaign.scenes.all()
-        return [w for scene in scenes for w in waiting(Viewer.of(gm), scene).waits if w.overdue]
+        return [w for scene in scenes for w in waits_in(Viewer.of(gm), scene).waits if w.overdue]
 
     assert late(cast.campaign, cast.gm)
     copy = archives.copied(cast.campaign, cast.outsider, tmp_path)
@@ -340,7 +342,7 @@ def test_someone_who_had_gone_is_no_seat_to_claim(cast, tmp_path):
     page = gm.get(f"{copy.get_absolute_url()}members/")
     assert "Members before: Ben" in page.text
     assert page.text.count("Ben") == 1
-    with pytest.raises(Refused):
+    with pytest.raises(ActionError):
         members.invite_to_seat(copy.members.seated().get(), copy.members.get(uuid=cast.ben.uuid))
 
 

@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from campaign.play.actions import posting
 from campaign.threads.actions import drafts, scenes
-from campaign.threads.models import Circle, Post
+from campaign.threads.models import Post, Recipients
 from campaign.threads.models.drafts import Draft
 from tests.browser.test_writing import editor, post
 from tests.views.composer.test_drafts import LONG
@@ -118,7 +118,7 @@ def test_a_post_from_another_device_is_no_obstacle_to_a_new_draft(cast, visit):
 
 def test_words_typed_after_the_scene_was_lost_are_among_the_drafts(cast, stormy):
     page = stormy()
-    scenes.regroup(cast.gm, cast.scene, Circle.of(cast.tomas))
+    scenes.set_audience(cast.gm, cast.scene, Recipients.of(cast.tomas))
     editor(page).fill("She bars the door.")
     settle(page, "you can no longer write here")
     page.goto("/drafts/")

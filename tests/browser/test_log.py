@@ -3,7 +3,7 @@ from playwright.sync_api import expect
 
 from campaign.ledger.verify import Report
 from rules.dice import parse
-from rules.plain import PlainRoll
+from rules.plain_dice import PlainRoll
 from tests.ledger import forgeries, test_format
 from tests.ledger.forgeries import text_of, verdict, whole_log
 

@@ -169,7 +169,7 @@ def test_back_keeps_what_was_typed(cast, visit, scripts):
 def test_a_guests_application_stays_in_its_tab(cast, visit):
     cast.campaign.is_public = True
     cast.campaign.save()
-    applications.advertise(cast.gm, pitch="Cold", language="en", players_wanted=1)
+    applications.save_listing(cast.gm, pitch="Cold", language="en", players_wanted=1)
     page = visit(None, cast.url("apply"))
     page.get_by_label("Your message").fill(WORDS)
     page.reload()

@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 from campaign.ledger.rekey import rekey
 from campaign.table.models import User
 from rules.dice import parse
-from rules.plain import PlainRoll
+from rules.plain_dice import PlainRoll
 
 pytestmark = pytest.mark.browser
 

@@ -16,7 +16,7 @@ from tests.support.cast import PISTOL, armed, key, sheet
 from tests.support.desk import declare, error, fill, free_roll, orders
 
 
-def enact(cast, *steps):
+def log_step(cast, *steps):
     cast.finish(cast.roll(*steps))
 
 
@@ -25,8 +25,8 @@ def amend(cast, character, **changes):
 
 
 def start(cast, *order, surprised=()):
-    enact(cast, Initiative(tuple(map(key, order)), tuple(map(key, surprised))))
-    enact(cast, Reorder(tuple(map(key, order))))
+    log_step(cast, Initiative(tuple(map(key, order)), tuple(map(key, surprised))))
+    log_step(cast, Reorder(tuple(map(key, order))))
 
 
 def npc(cast, name, **fields):
@@ -113,9 +113,9 @@ def test_the_gm_can_close_what_is_left_over_and_its_player_is_told(halted):
 
 def test_a_target_who_has_left_is_asked_about(table):
     other = npc(table, "Lookout")
-    enact(table, Initiative((key(other),)))
+    log_step(table, Initiative((key(other),)))
     declare(table, "ana", "fire:f1:single", table.thug)
-    enact(table, Reorder(tuple(map(key, (table.ines, table.tomas, other)))))
+    log_step(table, Reorder(tuple(map(key, (table.ines, table.tomas, other)))))
 
     desk = queue(table).press("Resolve the round", waits(other))
 
@@ -134,7 +134,7 @@ def test_a_target_who_has_left_is_asked_about(table):
 
 def test_a_question_about_a_fallen_target_goes_when_he_is_up_again(table, dice):
     declare(table, "ana", "fire:f1:single", table.thug)
-    enact(table, Fate(key(table.thug), "knocked_out"))
+    log_step(table, Fate(key(table.thug), "knocked_out"))
     queue(table).press("Resolve the round")
     dice.load(table.gm, 90)
 
@@ -145,7 +145,7 @@ def test_a_question_about_a_fallen_target_goes_when_he_is_up_again(table, dice):
 
 
 def test_with_no_foe_left_a_player_is_offered_no_target(table):
-    enact(table, Fate(key(table.thug), "dies"))
+    log_step(table, Fate(key(table.thug), "dies"))
     page = table.browser("ana").get(table.scene)
 
     assert page.filled("Declare")[1]["plan-victim"] == [""]
@@ -190,7 +190,7 @@ def test_shots_stop_at_a_kill_until_the_gm_says(table, dice):
 
 
 def test_shots_at_the_fallen_are_asked_about_once(table, dice):
-    enact(table, Fate(key(table.thug), "knocked_out"))
+    log_step(table, Fate(key(table.thug), "knocked_out"))
     assert "Thug is down" in declare(table, "ana", "fire:f1:shots2", table.thug).text
     dice.load(table.gm, None, 90, 90)
 
@@ -244,8 +244,8 @@ def test_the_attack_tab_never_proposes_an_ally(table):
 def test_a_dodge_for_the_next_round_ignores_this_rounds_surprise(cast, dice):
     start(cast, cast.ines, cast.tomas, cast.npc, surprised=(cast.ines, cast.tomas))
     declare(cast, "ben", "other", words="hide")
-    enact(cast, Initiative((key(late := npc(cast, "Lookout")),), (key(late),)))
-    enact(cast, Reorder(tuple(map(key, (cast.ines, cast.tomas, cast.npc, late)))))
+    log_step(cast, Initiative((key(late := npc(cast, "Lookout")),), (key(late),)))
+    log_step(cast, Reorder(tuple(map(key, (cast.ines, cast.tomas, cast.npc, late)))))
     queue(cast).press("Resolve the round", waits(cast.npc, late))
 
     page = declare(cast, "ana", "dodge")
@@ -277,7 +277,7 @@ def test_a_character_who_has_broken_down_cannot_declare(table, breakdown, move, 
 
 def test_a_page_from_before_the_targets_death_names_the_cause(table):
     page = table.browser("ana").get(table.scene)
-    enact(table, Fate(key(table.thug), "dies"))
+    log_step(table, Fate(key(table.thug), "dies"))
 
     page = page.press("Declare", {"body": "She aims."})
 
@@ -392,18 +392,18 @@ def test_a_crowd_spreads_its_attacks_and_one_answer_serves_them_all(cast, dice):
 
 def test_an_npc_that_fought_another_is_not_turned_on_the_players(table, dice):
     ally = npc(table, "Guide")
-    enact(table, Initiative((key(ally),)))
+    log_step(table, Initiative((key(ally),)))
     dice.load(table.gm, None, 90)
     given = orders((ally, "victim", key(table.thug))) | waits(table.thug)
     free_roll(table).press("Resolve the round", given).press("Finish")
-    enact(table, Fate(key(table.thug), "dies"))
+    log_step(table, Fate(key(table.thug), "dies"))
 
     assert chosen(free_roll(table), f"round-{key(ally)}-move") == ["wait"]
 
 
 def test_a_declaration_left_from_an_ended_encounter_is_not_taken_into_the_next(table):
     declare(table, "ana", "fire:f1:single", table.thug)
-    Board(table.campaign, table.scene).enact(table.gm, EndEncounter())
+    Board(table.campaign, table.scene).log_step(table.gm, EndEncounter())
 
     start(table, table.ines, table.thug)
 

@@ -8,7 +8,7 @@ from campaign.play.actions import campaigns, characters
 from campaign.play.board import Board
 from campaign.play.models import Intention
 from rules.engine import Text
-from rules.two_d20.interludes import Decree
+from rules.two_d20.interludes import AdjustPools
 from rules.two_d20.sheet import Ending, Focus, Injury
 from rules.two_d20.stage import Place
 from rules.two_d20.turns import Arrange
@@ -51,7 +51,7 @@ def fight(crew):
     places = {key(crew.ines): Place(0, cover=2), key(crew.npc): Place(1)}
     actors = tuple(map(key, (crew.ines, crew.tomas, crew.npc)))
     crew.finish(crew.roll(Arrange(actors, (Text("Yard"), Text("Loft")), places)))
-    crew.finish(crew.roll(Decree(Text("a good start"), momentum=3)))
+    crew.finish(crew.roll(AdjustPools(Text("a good start"), momentum=3)))
     return crew
 
 

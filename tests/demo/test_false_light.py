@@ -24,7 +24,7 @@ HARD_HITS = [2] * 11 + [3, 3]  # the last two are the lookout's cover
 def play(monkeypatch):
     def run(seed=0, d20=(), d6=()):
         """Faces that are given fall in turn. No secret could be found for so many."""
-        first = cast.gather().gm.campaign
+        first = cast.create_cast().gm.campaign
         source = random.Random(seed)
         monkeypatch.setattr(entropy, "new_secret", lambda: source.randbytes(32))
         if d20:

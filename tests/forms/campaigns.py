@@ -10,28 +10,28 @@ from django.urls import reverse
 from django.utils import timezone
 
 from campaign.pace import dispatch, notifying
-from campaign.pace.actions import absences, channels, passing, timing, vetting
+from campaign.pace.actions import absences, approvals, channels, passing, timing
 from campaign.pace.models import Mail
 from campaign.play.actions import characters, posting, resolving
 from campaign.table.actions import applications, members
 from campaign.table.models import Member, User
 from campaign.table.models.dossiers import Topic
 from campaign.threads import actions as threads
-from campaign.threads.actions import arranging, dossiers, portraits, scenes
-from campaign.threads.models import GMS, Circle, Voice
+from campaign.threads.actions import dossiers, ordering, portraits, scenes
+from campaign.threads.models import GMS, Recipients, Voice
 from campaign.threads.models.scenes import PAGE_SIZE
+from rules.d100.breakdowns import Challenge
 from rules.d100.harm import Harm
 from rules.d100.initiative import Initiative
-from rules.d100.minds import Challenge
 from rules.d100.sheet import Cause
 from rules.dice import parse
 from rules.engine import Text
-from rules.plain import PlainRoll
+from rules.plain_dice import PlainRoll
 from rules.two_d20.damage import Damage, Strike
 from rules.two_d20.sheet import Injury, Weapon
 from rules.two_d20.sides import Reroll, Side
+from rules.two_d20.skill_tests import SkillTest
 from rules.two_d20.stage import Place
-from rules.two_d20.trial import Trial
 from rules.two_d20.turns import Arrange
 from tests.secrecy.planted import LEFT_TO_THE_PLAYER
 from tests.support import cast, crew, pictures
@@ -46,23 +46,23 @@ def _seat_everyone(world):
     EmailAddress.objects.filter(user=world.spectator.user).update(verified=False)
     Member.objects.create(campaign=campaign, role="player", former_name="Vera")  # as imported
     world.invitation = members.invite(gm, "player")
-    applications.advertise(gm, pitch="A mill, and its cellar.", language="en", players_wanted=3)
+    applications.save_listing(gm, pitch="A mill, and its cellar.", language="en", players_wanted=3)
     world.application = applications.apply_as_guest(campaign, "Hugo", "I have dice.", "a" * 32)
 
 
 def _write(world, draft):
     gm, ana, ines = world.gm, world.ana, world.ines
-    vetting.submit(world.ben, characters.draft(world.ben, "Bruno", draft))
+    approvals.submit(world.ben, characters.draft(world.ben, "Bruno", draft))
     characters.draft(ana, "Amparo", draft)
     dossiers.write(ana, ines, Topic.DESCRIPTION, "Tall.\n\nShe limps.")
     portraits.change(ana, ines, pictures.upload())
 
-    chapter = arranging.add_chapter(gm, "The first night")
-    arranging.add_chapter(gm, "The morning after")
+    chapter = ordering.add_chapter(gm, "The first night")
+    ordering.add_chapter(gm, "The morning after")
     opening = "Rain. [private=Tomás]A light upstairs.[/private]"
     world.yard = yard = threads.open_scene(gm, "The yard", opening, chapter=chapter)
-    scenes.close(gm, threads.open_scene(gm, "The road", "", Circle.of(ines)))
-    scenes.hand_out(gm, "A map", "North is up.")
+    scenes.close(gm, threads.open_scene(gm, "The road", "", Recipients.of(ines)))
+    scenes.create_handout(gm, "A map", "North is up.")
     posting.remove(ana, posting.publish(ana, yard, "Wrong scene.", Voice.OOC))
     posting.publish(world.ben, yard, "He pockets the key.", world.tomas, circle=GMS)
     posting.publish(ana, yard, "She waits.\n\nNobody comes.", ines, posting.Declaration("listen"))
@@ -75,9 +75,9 @@ def _set_the_pace(world):
     gm, ana = world.gm, world.ana
     soon = timezone.now().replace(hour=0, minute=0, second=0, microsecond=0) + timedelta(days=5)
     timing.set_pace(gm, 48)
-    timing.time_scene(gm, world.scene, hours=24, deadline=soon, round=1)
+    timing.set_scene_timing(gm, world.scene, hours=24, deadline=soon, round=1)
     absences.announce(ana, soon, soon + timedelta(days=7), "At the coast", world.ben)
-    passing.leave_orders(ana, world.ines, "I keep my head down.")
+    passing.set_standing_orders(ana, world.ines, "I keep my head down.")
     channels.open_feed(ana)
     dispatch.run()
     now = timezone.now()
@@ -113,7 +113,7 @@ def d100(dice):
     hurt, _wound = world.state(world.ines).wounded(3, Cause.FALL)
     characters.amend(gm, world.ines, replace(hurt, gear=Text("A rope")), "She slipped")
     dice.load(gm, 98)
-    halted = resolving.roll(gm, resolving.Matter(world.yard), [Challenge(key(celso))])
+    halted = resolving.roll(gm, resolving.ResolutionTarget(world.yard), [Challenge(key(celso))])
     world.finish(world.choose(halted, LEFT_TO_THE_PLAYER))
 
     fight = Initiative(tuple(map(key, (world.ines, world.tomas, world.npc))))
@@ -132,8 +132,8 @@ def two_d20(dice):
     injuries = {f"w{number}": Injury(location="torso") for number in (1, 2, 3)}
     characters.create_npc(gm, "A fallen guard", crew.sheet(injuries=injuries, wounds_had=3))
     dice.load(gm, crew.d20(15, 15))
-    trial = Trial(Side(ines, "agility", "move", reroll=Reroll.ASK))
-    resolving.roll(gm, resolving.Matter(world.yard), [trial])
+    trial = SkillTest(Side(ines, "agility", "move", reroll=Reroll.ASK))
+    resolving.roll(gm, resolving.ResolutionTarget(world.yard), [trial])
 
     zones = (Text("Yard"), Text("Loft"))
     fight = Arrange((ines, key(world.tomas), npc), zones, {npc: Place(1, cover=2)})

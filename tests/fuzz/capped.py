@@ -25,7 +25,7 @@ def readers():
     from rules.plug.fields import DiceField
 
     def archive(file):
-        with container.opened(Path(file.name)) as opened:
+        with container.open_archive(Path(file.name)) as opened:
             list(opened.lines("posts.jsonl"))
 
     return {

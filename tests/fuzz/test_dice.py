@@ -7,7 +7,7 @@ import pytest
 from campaign.ledger.format import DerivedDice
 from rules import dice
 from rules.engine import Refusal
-from rules.plug.words import common_refusal
+from rules.plug.strings import common_refusal
 
 NUMBERS = ["0", "1", "1", "2", "3", "6", "007", "20", "50", "100", "101", "1000", "1001", "9" * 30]
 SCRAPS = [*"ddDkhl%+-+- \t\n.,*/()x!\0−＋４ｄ٣²İK\u00a0\u200b\ud800", "kh", "kl", *NUMBERS]

@@ -9,7 +9,7 @@ import pytest
 from campaign.ledger import entropy, format, verify_json
 from campaign.ledger.download import json_lines
 from campaign.ledger.verify import Report, verify
-from campaign.ledger.verify_faults import Fault
+from campaign.ledger.verify_errors import VerificationError
 from campaign.ledger.verify_records import lines_of
 from campaign.table.models import Member, Viewer
 from candil import demo
@@ -35,12 +35,12 @@ def compact(value):
 
 
 def outcome(function, *arguments):
-    """Anything but a `Fault` is a crash, and fails the test."""
+    """Anything but a `VerificationError` is a crash, and fails the test."""
     try:
         return function(*arguments)
-    except Fault as fault:
+    except VerificationError as fault:
         assert len(str(fault)) < 600  # noqa: PT017
-        return Fault, fault.code
+        return VerificationError, fault.code
 
 
 def mangled(data, chance):
@@ -85,7 +85,7 @@ def test_the_short_cuts_agree_with_the_strict_ways(chance, rounds):
         data = chance.choice([data, mangled(data, chance)])
         line = data.decode(errors="surrogateescape")
         value = outcome(verify_json.decode, line)
-        assert repr(value) == repr(outcome(verify_json.strictly, line)), line
+        assert repr(value) == repr(outcome(verify_json.decode_strict, line)), line
         if isinstance(value, dict) and not verify_json.UNDECODED.search(compact(value)):
             assert verify_json.canonical(value) == format.canonical(value), line
 
@@ -144,7 +144,7 @@ def test_a_forged_entry_never_crashes_the_rules(played, chance, rounds):
         outcome(verify, alone(start, forged(chance.choice(rolls), kinds, chance)))
         for _round in rounds(1000)
     ]
-    assert found.count((Fault, "rules")) > len(found) / 10
+    assert found.count((VerificationError, "rules")) > len(found) / 10
 
 
 def claimed_damage(kind, faces, victims, resistances):
@@ -158,12 +158,12 @@ def claimed_damage(kind, faces, victims, resistances):
 
 
 def test_persistent_damage_to_nobody_is_a_fault():
-    assert "lacks what its rules need" in replay.disagreement(*claimed_damage("linger", [], 0, {}))
+    assert "lacks what its rules need" in replay.find_mismatch(*claimed_damage("linger", [], 0, {}))
 
 
 def test_the_work_of_a_replay_grows_with_the_entry_and_no_faster(monkeypatch):
     hits = []
-    monkeypatch.setattr(Strike, "through", lambda *arguments: hits.append(0))
-    cause = replay.disagreement(*claimed_damage("damage_again", [5] * 300, 200, {"a": 0}))
+    monkeypatch.setattr(Strike, "after_resistance", lambda *arguments: hits.append(0))
+    cause = replay.find_mismatch(*claimed_damage("damage_again", [5] * 300, 200, {"a": 0}))
     assert cause.startswith("the damage is")
     assert len(hits) == 300 + 200

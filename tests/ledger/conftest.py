@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from campaign.ledger.append import Content, Heading, append
+from campaign.ledger.append import EntryContent, EntrySpec, append
 from campaign.ledger.disclose import disclose
 from campaign.ledger.models import Entry
 from campaign.table.models import Member, Viewer
@@ -13,14 +13,14 @@ from rules.d100.attempt import Ability
 from rules.d100.checks import SkillCheck
 from rules.dice import parse
 from rules.engine import Modifier, Text
-from rules.plain import PlainRoll
+from rules.plain_dice import PlainRoll
 from tests.support.cast import key
 
 
 def one_die(dice):
     throw = parse("1d6").roll(dice)
     summary = {"notation": "1d6", "purpose": None}
-    return Content("rolled", summary, {"faces": throw.faces, "total": throw.total})
+    return EntryContent("rolled", summary, {"faces": throw.faces, "total": throw.total})
 
 
 @pytest.fixture
@@ -34,7 +34,7 @@ def played(cast, dice):
     cast.roll(PlainRoll(parse("12d6"), purpose=Text("the sluice")), secret=True)
     aside = threads.write(cast.gm, cast.scene, "Between us.", Voice.NARRATOR, GMS)
     for sealed in (False, True):
-        heading = Heading("roll", "dice", cast.gm, post=aside, sealed=sealed)
+        heading = EntrySpec("roll", "dice", cast.gm, post=aside, sealed=sealed)
         append(heading, one_die)
     names = ("open", "sealed", "choice", "secret", "private", "private and sealed")
     return dict(zip(names, list(cast.entries)[-len(names) :], strict=True))

@@ -8,7 +8,7 @@ import json
 from copy import deepcopy
 
 from campaign.ledger.verify import verify
-from campaign.ledger.verify_faults import Fault
+from campaign.ledger.verify_errors import VerificationError
 from campaign.ledger.verify_records import lines_of
 from tests.support.verifier import LAYERS, digest, encode, faces, salt_of
 
@@ -262,5 +262,5 @@ def verdict(text, head=None):
     """What `candil verify` makes of the text: a report, or the first bad entry and the fault."""
     try:
         return verify(lines_of(io.BufferedReader(io.BytesIO(text.encode()))), head)
-    except Fault as fault:
+    except VerificationError as fault:
         return fault.number, fault.code

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from campaign.ledger.append import Content, Heading, append
+from campaign.ledger.append import EntryContent, EntrySpec, append
 from campaign.ledger.models import Words
 from campaign.threads import actions as threads
 from tests.support.verifier import LAYERS, salt_of, verify
@@ -66,7 +66,9 @@ def test_free_text_is_kept_beside_the_log_and_never_in_it(cast, played):
 def test_bare_text_is_refused_and_logs_nothing(cast):
     before = cast.entries.count()
     with pytest.raises(ValueError, match="only codes"):
-        append(Heading("adjust", "renamed", cast.gm), Content(summary={"former": "Inés Roldán"}))
+        append(
+            EntrySpec("adjust", "renamed", cast.gm), EntryContent(summary={"former": "Inés Roldán"})
+        )
     assert cast.entries.count() == before
 
 

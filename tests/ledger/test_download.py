@@ -8,10 +8,10 @@ from campaign.ledger import download
 from campaign.ledger.verify import verify
 from campaign.play.actions import characters, mending
 from campaign.table.models import Viewer
-from campaign.views.log.csv_rows import harmless
+from campaign.views.log.csv_rows import escape_formula
 from rules.dice import parse
 from rules.engine import Modifier, Text
-from rules.plain import PlainRoll
+from rules.plain_dice import PlainRoll
 from tests.support.cast import sheet
 
 
@@ -33,7 +33,7 @@ def rows(cast, role):
 
 @pytest.mark.parametrize("role", ["gm", "ana", "spectator"])
 def test_each_reader_downloads_their_own_log(cast, played, records, role, monkeypatch):
-    monkeypatch.setattr(download, "STRETCH", 3)
+    monkeypatch.setattr(download, "BATCH_SIZE", 3)
     lines = fetched(cast, role, "jsonl").splitlines()
     assert [json.loads(line) for line in lines] == records(role)
     report = verify(lines, head=cast.entries.last().hash)
@@ -67,7 +67,7 @@ def test_a_log_that_was_mended_and_opened_verifies(cast, played):
 
 
 def test_a_download_ends_where_the_log_did_when_it_began(cast, monkeypatch):
-    monkeypatch.setattr(download, "STRETCH", 2)
+    monkeypatch.setattr(download, "BATCH_SIZE", 2)
     length, parts = cast.entries.count(), download.json_lines(Viewer.of(cast.ana))
     first = next(parts)
     cast.roll(PlainRoll(parse("1d6")))
@@ -111,4 +111,4 @@ def test_a_name_is_no_formula(cast):
     ],
 )
 def test_whatever_could_start_a_formula_is_neutralised(cell, written):
-    assert harmless(cell) == written
+    assert escape_formula(cell) == written

@@ -3,8 +3,8 @@ from collections import Counter
 
 import pytest
 
-from campaign.ledger import fairness_odds as odds
-from campaign.ledger.fairness import Spread
+from campaign.ledger import fairness_stats as odds
+from campaign.ledger.fairness import Histogram
 from campaign.ledger.format import DerivedDice
 
 
@@ -18,7 +18,7 @@ def test_a_million_derived_dice_are_uniform():
             faces[dice.roll(sides)] += 1
     for sides, faces in zip(throw, places, strict=True):
         assert sorted(faces) == list(range(1, sides + 1))
-        assert 0.001 < odds.chance_of_worse(list(faces.values())) < 0.999
+        assert 0.001 < odds.chi_squared_p_value(list(faces.values())) < 0.999
 
 
 @pytest.mark.parametrize(
@@ -32,7 +32,7 @@ def test_a_million_derived_dice_are_uniform():
     ],
 )
 def test_the_chance_is_chi_squareds(counts, chance):
-    assert odds.chance_of_worse(counts) == pytest.approx(chance, rel=0.005)
+    assert odds.chi_squared_p_value(counts) == pytest.approx(chance, rel=0.005)
 
 
 @pytest.mark.parametrize(
@@ -44,11 +44,11 @@ def test_the_usual_range_is_the_binomials(thrown, bins, usual):
 
 
 def d6(*counts):
-    return Spread(6, Counter(dict(enumerate(counts, 1))))
+    return Histogram(6, Counter(dict(enumerate(counts, 1))))
 
 
 def test_a_d100_is_counted_in_tens():
-    assert Spread(100, Counter([1, 10, 11, 100])).counts == [2, 1, 0, 0, 0, 0, 0, 0, 0, 1]
+    assert Histogram(100, Counter([1, 10, 11, 100])).counts == [2, 1, 0, 0, 0, 0, 0, 0, 0, 1]
 
 
 def test_no_verdict_is_given_on_few_dice():

@@ -66,13 +66,13 @@ def test_the_triggers_outlast_the_last_migration(db):
 
 
 def test_lifted_triggers_come_back(cast):
-    with guard.lifted(connection):
+    with guard.suspended(connection):
         run(EITHER["update"])
     assert cast.entries.get(number=1).outcome == "success"
     assert triggers() == TRIGGERS
 
 
 def test_lifted_triggers_come_back_after_a_failure(db):
-    with pytest.raises(ZeroDivisionError), guard.lifted(connection):
+    with pytest.raises(ZeroDivisionError), guard.suspended(connection):
         raise ZeroDivisionError
     assert triggers() == TRIGGERS

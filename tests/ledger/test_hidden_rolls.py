@@ -11,25 +11,25 @@ from campaign.ledger.verify import verify
 from campaign.pace import outgoing_posts
 from campaign.play.actions import characters, mending, resolving, revealing
 from campaign.play.cards import cards_of
-from campaign.play.mending import Case
+from campaign.play.mending import MendPlan
 from campaign.table.models import Viewer
 from campaign.threads import actions as threads
 from campaign.threads.actions import reveal, scenes
-from campaign.threads.models import EVERYONE, GMS, Circle
+from campaign.threads.models import EVERYONE, GMS, Recipients
 from rules.dice import parse
 from rules.engine import Text
-from rules.plain import PlainRoll
+from rules.plain_dice import PlainRoll
 from tests.secrecy.twins import books
 from tests.support.cast import Cast, key, sheet, user
 
 FIVE = "5 other hidden rolls stood within ten entries of it."
-NOBODY = Circle.of()
+NOBODY = Recipients.of()
 
 
 def roll(cast, circle=EVERYONE, scene=None, *, actor=None, secret=False):
     step = PlainRoll(parse("1d100"), actor and key(actor), Text("Whether the sluice holds"))
-    matter = resolving.Matter(scene or cast.scene, circle=circle)
-    return resolving.roll(cast.gm, matter, [step], secret=secret)
+    resolution_target = resolving.ResolutionTarget(scene or cast.scene, circle=circle)
+    return resolving.roll(cast.gm, resolution_target, [step], secret=secret)
 
 
 def six(cast, *where, **manner):
@@ -42,13 +42,15 @@ def a_post_revealed(cast):
 
 
 def a_post_revealed_to_one(cast):
-    revealing.reveal_post(cast.gm, six(cast, NOBODY).post, Circle.of(cast.tomas))
+    revealing.reveal_post(cast.gm, six(cast, NOBODY).post, Recipients.of(cast.tomas))
 
 
 def a_gms_post_shared(cast):
     resolution = six(cast, GMS)
-    matter = resolving.Matter(cast.scene, {}, resolution, resolution.version, EVERYONE)
-    resolving.finish(cast.gm, matter, "So it goes.")
+    resolution_target = resolving.ResolutionTarget(
+        cast.scene, {}, resolution, resolution.version, EVERYONE
+    )
+    resolving.finish(cast.gm, resolution_target, "So it goes.")
 
 
 def a_scene_revealed(cast):
@@ -58,14 +60,14 @@ def a_scene_revealed(cast):
 
 
 def a_scene_widened(cast):
-    scene = threads.open_scene(cast.gm, "The cellar", "Dark.", Circle.of(cast.ines))
+    scene = threads.open_scene(cast.gm, "The cellar", "Dark.", Recipients.of(cast.ines))
     six(cast, EVERYONE, scene)
-    scenes.regroup(cast.gm, scene, Circle.of(cast.ines, cast.tomas))
+    scenes.set_audience(cast.gm, scene, Recipients.of(cast.ines, cast.tomas))
 
 
 def a_character_handed_over(cast):
     spare = characters.pregenerate(cast.gm, "Rita", sheet())
-    for circle in (NOBODY, NOBODY, Circle.of(spare), NOBODY, NOBODY, NOBODY):
+    for circle in (NOBODY, NOBODY, Recipients.of(spare), NOBODY, NOBODY, NOBODY):
         roll(cast, circle)
     characters.hand_to(cast.gm, spare, cast.ben)
 
@@ -99,27 +101,29 @@ def every_roll_opened(cast):
 def test_the_card_counts_the_hidden_rolls_around_it_wherever_it_is_read(cast, route):
     route(cast)
     entry, ben, viewer = cast.rolls[2], cast.browser("ben"), Viewer.of(cast.ben)
-    [retold] = outgoing_posts.retell(
-        [outgoing_posts.readable(viewer).get(pk=entry.post_id)], viewer
+    [outgoing] = outgoing_posts.build_outgoing(
+        [outgoing_posts.readable_posts(viewer).get(pk=entry.post_id)], viewer
     )
     texts = {
         "scene": ben.get(entry.post.scene).text,
         "entry": ben.get(entry).text,
         "CSV": ben.client.get(cast.url("log_csv")).getvalue().decode(),
         "book": books(ben.client, cast.campaign)["the printable book"],
-        "mail, feed and Discord": retold.html,
+        "mail, feed and Discord": outgoing.html,
     }
     assert [place for place, text in texts.items() if FIVE not in text] == []
 
 
 def labels(member):
     viewer = Viewer.of(member)
-    rolls = Entry.objects.told_to(viewer).filter(type="roll").order_by("number")
+    rolls = Entry.objects.visible_to(viewer).filter(type="roll").order_by("number")
     return [" ".join(card.labels) for card in cards_of(rolls, viewer)]
 
 
 def test_those_who_saw_every_roll_as_it_fell_need_no_count(cast):
-    six(cast, EVERYONE, threads.open_scene(cast.gm, "The cellar", "Dark.", Circle.of(cast.ines)))
+    six(
+        cast, EVERYONE, threads.open_scene(cast.gm, "The cellar", "Dark.", Recipients.of(cast.ines))
+    )
     assert labels(cast.ana) == [""] * 6
 
 
@@ -151,15 +155,15 @@ def test_an_old_archives_opened_roll_keeps_its_count(settings, tmp_path):
 
 
 def in_a_private_post(cast, **manner):
-    cast.finish(roll(cast, Circle.of(cast.ines), **manner))
+    cast.finish(roll(cast, Recipients.of(cast.ines), **manner))
 
 
 def meant_for_one(cast, **manner):
-    cast.finish(roll(cast, Circle.of(cast.ines), **manner), "")
+    cast.finish(roll(cast, Recipients.of(cast.ines), **manner), "")
 
 
 def in_a_private_scene(cast, **manner):
-    scene = threads.open_scene(cast.gm, "The cellar", "Dark.", Circle.of(cast.ines))
+    scene = threads.open_scene(cast.gm, "The cellar", "Dark.", Recipients.of(cast.ines))
     cast.finish(roll(cast, EVERYONE, scene, **manner), "")
 
 
@@ -174,7 +178,7 @@ def test_opening_a_private_posts_roll_leaves_its_words_with_its_readers(cast, pl
     place(cast, actor=cast.npc, secret=True)
     place(cast, actor=cast.tomas, secret=True)
     mending.open_rolls(cast.gm)
-    mending.mend(cast.gm, cast.rolls.last(), Case.void, "The sluice was shut")
+    mending.mend(cast.gm, cast.rolls.last(), MendPlan.void, "The sluice was shut")
     for text in log_of(cast, "ana"):
         assert "sluice holds" in text
         assert "sluice was shut" in text

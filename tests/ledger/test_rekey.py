@@ -7,7 +7,7 @@ from campaign.ledger.models import Chain
 from campaign.ledger.rekey import rekey
 from campaign.ledger.verify import verify
 from rules.dice import parse
-from rules.plain import PlainRoll
+from rules.plain_dice import PlainRoll
 
 
 @pytest.mark.parametrize("cause", ["restore", "import"])

@@ -8,7 +8,7 @@ import pytest
 
 from campaign.ledger.models import Type, Visibility
 from campaign.ledger.verify import Report, verify
-from campaign.ledger.verify_faults import CAUSES
+from campaign.ledger.verify_errors import MESSAGES
 from campaign.ledger.verify_records import TYPES, VISIBILITIES
 from candil.cli import main
 from tests.ledger import forgeries
@@ -36,7 +36,7 @@ def test_a_log_is_sound_or_fails_at_its_first_bad_entry(name):
     text, fault = CASES[name]
     found = verdict(text)
     assert (None if isinstance(found, Report) else found) == fault
-    assert fault is None or fault[1] in CAUSES
+    assert fault is None or fault[1] in MESSAGES
 
 
 def test_the_verifier_knows_every_type_and_visibility():

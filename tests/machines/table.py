@@ -17,7 +17,7 @@ class Table:
     """A campaign and its members, signed in once for all the games of a run."""
 
     def __init__(self, system):
-        self.gm = campaigns.found(user("Gala"), system, campaigns.Settings("The Weir"))
+        self.gm = campaigns.create_campaign(user("Gala"), system, campaigns.Settings("The Weir"))
         self.players = [self._seat(name, "player") for name in HEROES.values()]
         self.members = [self.gm, *self.players, self._seat("Sol", "spectator")]
         self.browsers = {member.pk: Browser(member) for member in self.members}

@@ -5,11 +5,11 @@ from dataclasses import replace
 import pytest
 
 from campaign.ledger import verify
-from campaign.play.reworking import Reworking
+from campaign.play.recalculate import Recalculation
 from campaign.views.log import mend_preview
-from rules.d100 import arithmetic, causes, harm
+from rules.d100 import arithmetic, harm, stale_choices
 from rules.d100.plug.actions import rounds
-from rules.two_d20.trial import Standing
+from rules.two_d20.skill_tests import PendingTest
 from tests.machines.machine import Fault
 from tests.machines.runs import Run
 
@@ -36,8 +36,8 @@ def test_an_attack_at_another_than_the_declared_target(monkeypatch):
 
 
 def test_a_question_with_no_cause(monkeypatch):
-    monkeypatch.setattr(harm, "Withstand", harm.fate)
-    monkeypatch.setattr(causes, "closing", lambda choice, table: None)
+    monkeypatch.setattr(harm, "ResistStun", harm.fate_choice)
+    monkeypatch.setattr(stale_choices, "closing", lambda choice, table: None)
     with pytest.raises(Fault, match=r"questions: mortal is asked of \w+ without its cause"):
         play("d100", "questions", "harm")
 
@@ -49,7 +49,7 @@ def test_a_mortal_scratch(monkeypatch):
 
 
 def test_a_void_that_leaves_the_pools_as_they_are(monkeypatch):
-    monkeypatch.setattr(Reworking, "arrive", lambda self, today: {})
+    monkeypatch.setattr(Recalculation, "final_state", lambda self, today: {})
     with pytest.raises(Fault, match=r"pools: \w+ is \d+, and the standing entries give"):
         play("two_d20", "pools", "decree void")
 
@@ -61,6 +61,6 @@ def test_a_preview_that_leaves_a_sheet_out(monkeypatch):
 
 
 def test_a_log_that_the_rules_do_not_bear_out(monkeypatch):
-    monkeypatch.setattr(Standing, "margin", lambda self, successes: 9)
-    with pytest.raises(verify.Fault, match="rules"):
+    monkeypatch.setattr(PendingTest, "margin", lambda self, successes: 9)
+    with pytest.raises(verify.VerificationError, match="rules"):
         play("two_d20", "sheets", "test")

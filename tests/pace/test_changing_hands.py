@@ -9,8 +9,8 @@ from campaign.pace.actions import absences, timing
 from campaign.play.actions import characters, departures
 from campaign.play.models import Pass
 from campaign.table.actions import members
-from campaign.table.refusal import Refused
-from campaign.threads.models import Circle
+from campaign.table.errors import ActionError
+from campaign.threads.models import Recipients
 from tests.support.pacing import narrate, run_out, say, state, subjects, tick
 
 
@@ -27,7 +27,7 @@ def has_a_whole_day(cast):
 
 
 def test_handing_a_lent_character_on_ends_the_loan(cast):
-    secret = narrate(cast, "SECRETO-71", Circle.of(cast.ines))
+    secret = narrate(cast, "SECRETO-71", Recipients.of(cast.ines))
     absences.announce(cast.ana, stand_in=cast.ben)
     characters.hand_to(cast.gm, cast.ines, cast.ana)
     assert "SECRETO-71" in cast.browser("ben").get(secret.scene).text
@@ -37,7 +37,7 @@ def test_handing_a_lent_character_on_ends_the_loan(cast):
 
 def test_a_character_cannot_be_handed_to_someone_who_has_left(cast):
     departures.leave(cast.ben)
-    with pytest.raises(Refused, match="not a"):
+    with pytest.raises(ActionError, match="not a"):
         characters.hand_to(cast.gm, cast.ines, cast.ben)
 
 

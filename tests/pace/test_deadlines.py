@@ -7,11 +7,11 @@ from campaign.pace.actions import absences, passing, timing
 from campaign.pace.models import Timing
 from campaign.play.actions import posting
 from campaign.play.board import Board
-from campaign.play.declarations import Outstanding
+from campaign.play.declarations import OpenDeclarations
 from campaign.play.models import Intention, Pass
 from campaign.table.models import User
 from campaign.threads.actions import events
-from campaign.threads.models import GMS, Circle
+from campaign.threads.models import GMS, Recipients
 from tests.support.desk import declare
 from tests.support.pacing import (
     START,
@@ -151,8 +151,8 @@ def test_a_pace_that_is_not_enforced_only_shows_who_is_late(paced, later):
 
 def test_orders_for_a_private_post_stay_private(paced, later):
     say(paced, paced.ines)
-    timing.time_scene(paced.gm, paced.scene, cast=[paced.ines])
-    narrate(paced, "A whisper.", Circle.of(paced.ines))
+    timing.set_scene_timing(paced.gm, paced.scene, cast=[paced.ines])
+    narrate(paced, "A whisper.", Recipients.of(paced.ines))
     tick()
     run_out(later, hours=24)
     tick()
@@ -175,8 +175,8 @@ def test_a_deadline_for_a_round_ends_with_the_round(fight, later):
 
 
 def test_standing_orders_count_as_a_declaration_in_an_encounter(fight, later):
-    passing.leave_orders(fight.ana, fight.ines, ORDERS)
-    timing.time_scene(fight.gm, fight.scene, deadline=START + timedelta(hours=2), round=1)
+    passing.set_standing_orders(fight.ana, fight.ines, ORDERS)
+    timing.set_scene_timing(fight.gm, fight.scene, deadline=START + timedelta(hours=2), round=1)
     run_out(later, hours=2)
     tick()
     page = fight.browser("ben").get(fight.scene)
@@ -315,11 +315,11 @@ def test_the_discord_page_leads_back(cast):
 
 def test_a_round_takes_a_private_declaration_and_not_the_orders_that_it_replaced(fight, later):
     timing.set_pace(fight.gm, 24)
-    passing.leave_orders(fight.ana, fight.ines, "I keep watch.")
+    passing.set_standing_orders(fight.ana, fight.ines, "I keep watch.")
     tick()
     run_out(later, hours=24)
     tick()
     tries = posting.Declaration("slip away")
     posting.publish(fight.ana, fight.scene, "", fight.ines, tries, GMS)
-    outstanding = Outstanding(Board(fight.campaign, fight.scene), None)
+    outstanding = OpenDeclarations(Board(fight.campaign, fight.scene), None)
     assert [each.text for each in outstanding] == ["slip away"]

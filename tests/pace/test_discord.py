@@ -8,10 +8,10 @@ from campaign.pace import discord, dispatch, webhook_address
 from campaign.pace.actions import channels
 from campaign.pace.models import Announcement, Webhook
 from campaign.play.actions import departures, posting
+from campaign.table.errors import ActionError
 from campaign.table.models import Campaign, Role
-from campaign.table.refusal import Refused
 from campaign.threads import actions as threads
-from campaign.threads.models import Circle, Voice
+from campaign.threads.models import Recipients, Voice
 from tests.support.discord import CHANNEL, PATH, discord_on_loopback
 from tests.support.pacing import fails_unable_to_write, narrate, subjects, tick
 
@@ -47,9 +47,9 @@ def status(cast):
 
 def test_only_what_every_member_may_see_is_sent_once_and_in_order(cast, mock):
     narrate(cast, "One. [private=Inés]SECRETO-71[/private]")
-    narrate(cast, "SECRETO-72", Circle.of(cast.ines))
+    narrate(cast, "SECRETO-72", Recipients.of(cast.ines))
     narrate(cast, "[private=Inés]SECRETO-73[/private]")
-    threads.open_scene(cast.gm, "SECRETO-74", "Dark.", Circle.of(cast.ines))
+    threads.open_scene(cast.gm, "SECRETO-74", "Dark.", Recipients.of(cast.ines))
     removed = narrate(cast, "SECRETO-75")
     for number in range(2, 9):
         narrate(cast, f"Then {number}.")
@@ -315,13 +315,13 @@ def test_disconnecting_drops_what_was_still_to_be_sent(cast, mock):
 )
 def test_an_address_is_refused_by_its_fault(url, cause):
     """Only the text is checked here: nothing is sent."""
-    with pytest.raises(Refused, match=cause):
-        webhook_address.checked(url)
+    with pytest.raises(ActionError, match=cause):
+        webhook_address.clean_url(url)
 
 
 def test_an_address_keeps_its_thread_and_nothing_else():
     typed = f" HTTPS://Discord.com{PATH}?wait=false&thread_id=9#x\n"
-    assert webhook_address.checked(typed) == f"https://discord.com{PATH}?thread_id=9"
+    assert webhook_address.clean_url(typed) == f"https://discord.com{PATH}?thread_id=9"
 
 
 def test_posts_wait_once_the_gm_who_connected_it_is_removed(cast, mock):

@@ -8,7 +8,7 @@ from campaign.pace.actions import passing, timing
 from campaign.pace.waits import Reason
 from campaign.play.actions import posting, resolving
 from campaign.play.models import Intention, Pass
-from campaign.threads.models import EVERYONE, Circle
+from campaign.threads.models import EVERYONE, Recipients
 from rules.two_d20.sides import Reroll
 from tests.rules.two_d20.game import trial
 from tests.support.cast import key
@@ -43,7 +43,7 @@ def test_talk_in_an_encounter_neither_puts_the_deadline_off_nor_calls_anyone_aga
 
 def test_each_round_has_its_whole_time(fight, later):
     timing.set_pace(fight.gm, 24)
-    timing.time_scene(fight.gm, fight.scene, deadline=START + timedelta(days=5), round=1)
+    timing.set_scene_timing(fight.gm, fight.scene, deadline=START + timedelta(days=5), round=1)
     declare(fight, "ben", "dodge")
     tick()
     later(days=3)
@@ -65,17 +65,19 @@ def test_a_held_roll_comes_before_a_post_and_no_deadline_passes_over_it(db, late
 
 
 def test_a_late_declaration_takes_the_place_of_standing_orders(cast, later):
-    passing.leave_orders(cast.ana, cast.ines, "I keep my head down.")
+    passing.set_standing_orders(cast.ana, cast.ines, "I keep my head down.")
     timing.set_pace(cast.gm, 24)
     run_out(later, hours=24)
     tick()
-    posting.publish(cast.ana, cast.scene, "", cast.ines, posting.Declaration("spy"), Circle.of())
+    posting.publish(
+        cast.ana, cast.scene, "", cast.ines, posting.Declaration("spy"), Recipients.of()
+    )
     assert Intention.objects.get(standing=True).state == "pending"  # or the others could tell
     cast.declare("run")
     assert [each.text for each in Intention.objects.filter(state="pending")] == ["spy", "run"]
 
 
-@pytest.mark.parametrize("circle", [EVERYONE, Circle.of()], ids=["public", "private"])
+@pytest.mark.parametrize("circle", [EVERYONE, Recipients.of()], ids=["public", "private"])
 def test_a_question_that_another_intention_overtook_is_never_awaited_again(cast, later, circle):
     def declared(text):
         later(hours=1)
@@ -103,7 +105,7 @@ def test_a_gm_who_works_through_a_late_queue_is_not_reminded_at_each_step(cast, 
 
 
 def test_the_gm_hears_the_answer_about_a_post_that_they_took_as_an_intention(cast):
-    intention = posting.take(cast.gm, say(cast, cast.ines))
+    intention = posting.take_as_intention(cast.gm, say(cast, cast.ines))
     assert tick() == []
     resolving.send_back(cast.gm, intention, intention.version, "With what?")
     tick()
@@ -126,7 +128,7 @@ def test_the_gms_wait_does_not_tell_when_a_private_intention_was_resolved(cast, 
     before = state(cast, "ben")
     later(hours=1)
     secret = posting.Declaration("pocket the key")
-    post = posting.publish(cast.ana, cast.scene, "", cast.ines, secret, Circle.of())
+    post = posting.publish(cast.ana, cast.scene, "", cast.ines, secret, Recipients.of())
     tick()
     later(hours=1)
     resolve(cast, post.intention)

@@ -4,7 +4,7 @@ from django.test import Client
 from campaign.pace.actions import channels
 from campaign.table.models import Member, User
 from campaign.threads import actions as threads
-from campaign.threads.models import Circle
+from campaign.threads.models import Recipients
 from tests.support.pacing import narrate
 
 
@@ -14,8 +14,8 @@ def fetch(feed, **headers):
 
 def test_a_feed_holds_what_its_member_can_read_and_no_more(cast):
     narrate(cast, "A knock. [private=Inés]SECRETO-71[/private]")
-    narrate(cast, "SECRETO-72", Circle.of(cast.ines))
-    threads.open_scene(cast.gm, "SECRETO-73", "Dark.", Circle.of(cast.ines))
+    narrate(cast, "SECRETO-72", Recipients.of(cast.ines))
+    threads.open_scene(cast.gm, "SECRETO-73", "Dark.", Recipients.of(cast.ines))
     anas, bens = (fetch(channels.open_feed(seat)).content for seat in (cast.ana, cast.ben))
     assert all(f"SECRETO-{number}".encode() in anas for number in (71, 72, 73))
     assert b"SECRETO" not in bens
@@ -52,7 +52,7 @@ def test_a_hidden_post_does_not_make_the_feed_look_changed(cast, later):
     feed = channels.open_feed(cast.ben)
     known = {"If-None-Match": fetch(feed)["ETag"]}
     later(hours=1)
-    narrate(cast, "SECRETO-71", Circle.of(cast.ines))
+    narrate(cast, "SECRETO-71", Recipients.of(cast.ines))
     assert fetch(feed, **known).status_code == 304
     narrate(cast)
     assert fetch(feed, **known).status_code == 200

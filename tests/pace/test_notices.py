@@ -14,7 +14,7 @@ from campaign.play.actions import posting, resolving
 from campaign.table.actions import applications
 from campaign.table.models import Campaign, Member, User
 from campaign.threads import actions as threads
-from campaign.threads.models import Circle, Scene
+from campaign.threads.models import Recipients, Scene
 from campaign.threads.models.events import Event
 from tests.support.desk import fill
 from tests.support.pacing import body_for, narrate, resolve, say, subjects, tick
@@ -84,8 +84,8 @@ def test_a_private_passage_reaches_only_its_readers_mail(cast):
 
 def test_a_mention_where_its_member_cannot_read_tells_them_nothing(cast):
     narrate(cast, "A knock. [private=Inés]@Tomás lies.[/private]")
-    narrate(cast, "@Tomás lies.", Circle.of(cast.ines))
-    threads.open_scene(cast.gm, "Cellar", "@Tomás lies.", Circle.of(cast.ines))
+    narrate(cast, "@Tomás lies.", Recipients.of(cast.ines))
+    threads.open_scene(cast.gm, "Cellar", "@Tomás lies.", Recipients.of(cast.ines))
     assert subjects(tick()) == ["ana: Inés is awaited"]
     assert not Notice.objects.filter(member=cast.ben, kind="mentioned").exists()
 
@@ -262,7 +262,7 @@ def test_a_gm_is_not_told_of_their_own_approval(cast):
 
 def test_a_gm_hears_of_an_application_and_its_author_of_being_accepted(cast):
     Campaign.objects.update(is_public=True)
-    applications.advertise(cast.gm, pitch="Mud.", language="en", players_wanted=1)
+    applications.save_listing(cast.gm, pitch="Mud.", language="en", players_wanted=1)
     page = cast.browser("outsider").get(cast.url("apply"))
     page.press(page.texts("main form button")[-1], {"words": "A miller."})
     assert subjects(tick()) == ["gala: Someone has applied to play"]

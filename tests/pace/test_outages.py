@@ -19,7 +19,7 @@ def timed(request, cast):
     if request.param == "a time to answer":
         timing.set_pace(cast.gm, 24)
     else:
-        timing.time_scene(cast.gm, cast.scene, deadline=START + 24 * HOUR)
+        timing.set_scene_timing(cast.gm, cast.scene, deadline=START + 24 * HOUR)
     start()
     return cast
 
@@ -126,14 +126,14 @@ def test_whoever_was_not_reminded_in_time_is_reminded_and_then_has_a_quarter(tim
 def test_a_gms_new_deadline_replaces_that_extension(timed, later):
     later(hours=49)
     tick()
-    timing.time_scene(timed.gm, timed.scene, deadline=START + 50 * HOUR)
+    timing.set_scene_timing(timed.gm, timed.scene, deadline=START + 50 * HOUR)
     assert due(timed) == START + 50 * HOUR
 
 
 def test_a_restore_does_not_count_as_an_outage_as_well(cast, later):
-    timing.time_scene(cast.gm, cast.scene, deadline=START + 100 * HOUR)
+    timing.set_scene_timing(cast.gm, cast.scene, deadline=START + 100 * HOUR)
     start()
     later(hours=49)
-    timing.resume(START)
+    timing.restart_clocks(START)
     start()
     assert due(cast) == START + 100 * HOUR

@@ -51,7 +51,7 @@ def test_neither_declaring_nor_withdrawing_moves_a_wait(fight, later, withdrawin
 @pytest.mark.parametrize("orders", ["", "I keep watch."])
 def test_its_player_is_not_chased_and_the_declaration_stands(fight, later, orders):
     timing.set_pace(fight.gm, 24)
-    passing.leave_orders(fight.ana, fight.ines, orders)
+    passing.set_standing_orders(fight.ana, fight.ines, orders)
     declare(fight, "ben", "dodge")
     in_private(fight)
     tick()

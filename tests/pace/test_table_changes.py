@@ -11,7 +11,7 @@ from campaign.play.actions import characters, departures
 from campaign.table.actions import applications, members
 from campaign.table.models import Campaign
 from campaign.threads.actions import scenes
-from campaign.threads.models import PAGE_SIZE, Circle
+from campaign.threads.models import PAGE_SIZE, Recipients
 from tests.support.pacing import body_for, narrate, say, subjects, tick
 
 
@@ -42,7 +42,7 @@ def reveal(cast, route, what, values=None):
 
 
 def test_a_revealed_post_is_told_to_its_new_readers_and_a_mention_as_one(cast):
-    post = narrate(cast, "It was @Ben.", Circle.of(cast.ines))
+    post = narrate(cast, "It was @Ben.", Recipients.of(cast.ines))
     assert told() == []
     reveal(cast, "reveal_post", post)
     assert told() == ["ben: Narrator mentioned you", "sol: The GM revealed something to you"]
@@ -58,12 +58,12 @@ def test_a_revealed_passage_is_mailed_without_the_others(cast):
 
 
 def test_a_revealed_scene_is_one_notice_and_only_while_it_can_be_seen(cast):
-    scene = scenes.open_scene(cast.gm, "The loft", "@Ben is missed.", Circle.of(cast.ines))
+    scene = scenes.open_scene(cast.gm, "The loft", "@Ben is missed.", Recipients.of(cast.ines))
     scenes.close(cast.gm, scene)
-    scenes.regroup(cast.gm, scene, Circle.of(cast.ines, cast.tomas))
-    scenes.regroup(cast.gm, scene, Circle.of(cast.ines))
+    scenes.set_audience(cast.gm, scene, Recipients.of(cast.ines, cast.tomas))
+    scenes.set_audience(cast.gm, scene, Recipients.of(cast.ines))
     assert told() == []
-    scenes.regroup(cast.gm, scene, Circle.of(cast.ines, cast.tomas))
+    scenes.set_audience(cast.gm, scene, Recipients.of(cast.ines, cast.tomas))
     assert "ben: The GM revealed something to you" in subjects(tick())
 
 
@@ -126,7 +126,7 @@ def test_a_removed_member_hears_of_that_alone(cast):
 
 def applied(cast, user):
     Campaign.objects.update(is_public=True)
-    applications.advertise(cast.gm, pitch="Come.", language="en", players_wanted=2)
+    applications.save_listing(cast.gm, pitch="Come.", language="en", players_wanted=2)
     application = applications.apply(user, cast.campaign, "May I?")
     assert told() == ["gala: Someone has applied to play"]
     return application

@@ -4,12 +4,12 @@ import pytest
 from allauth.account.models import EmailAddress
 
 from campaign.pace.actions import channels
-from campaign.threads.models import Circle
+from campaign.threads.models import Recipients
 from tests.support.pacing import body_for, narrate, tick
 
 
 def whisper(cast, text):
-    return narrate(cast, f"@Inés, {text}", Circle.of(cast.ines))
+    return narrate(cast, f"@Inés, {text}", Recipients.of(cast.ines))
 
 
 @pytest.mark.parametrize("manner", ["at_once", "digest"])

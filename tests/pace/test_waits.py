@@ -4,11 +4,11 @@ import pytest
 
 from campaign.pace.actions import passing, timing
 from campaign.play.actions import characters, posting, resolving
-from campaign.table.refusal import Refused
+from campaign.table.errors import ActionError
 from campaign.threads import actions as threads
 from campaign.threads.actions import scenes
 from campaign.threads.actions.reveal import reveal_scene
-from campaign.threads.models import EVERYONE, GMS, Circle, Voice
+from campaign.threads.models import EVERYONE, GMS, Recipients, Voice
 from tests.support import archives
 from tests.support.cast import sheet
 from tests.support.desk import declare
@@ -87,7 +87,7 @@ def test_an_old_page_cannot_pass_on_a_post_that_it_did_not_show(cast, later):
 
 
 def test_only_their_player_or_a_gm_passes_for_a_character(cast):
-    with pytest.raises(Refused, match="You do not play Inés"):
+    with pytest.raises(ActionError, match="You do not play Inés"):
         passing.pass_turn(cast.ben, cast.scene, cast.ines)
     passing.pass_turn(cast.gm, cast.scene, cast.ines)
     assert awaited(cast) == ["Tomás"]
@@ -97,40 +97,40 @@ def test_private_posts_change_nothing_that_the_others_see(cast, later):
     say(cast, cast.ines)
     before = state(cast, "ben")
     later(hours=1)
-    narrate(cast, "A whisper.", Circle.of(cast.ines))
+    narrate(cast, "A whisper.", Recipients.of(cast.ines))
     assert awaited(cast, "ana") == awaited(cast, "gm") == ["Inés", "Tomás"]
     assert state(cast, "ben") == before
     passing.pass_turn(cast.ana, cast.scene, cast.ines)
     assert awaited(cast, "ana") == ["Tomás"]
     assert state(cast, "ben") == before
     secret = posting.Declaration("pocket the key")
-    posting.publish(cast.ana, cast.scene, "", cast.ines, secret, Circle.of())
+    posting.publish(cast.ana, cast.scene, "", cast.ines, secret, Recipients.of())
     assert awaited(cast, "gm") == ["Tomás", "GM"]
     assert state(cast, "ben") == before
 
 
 def test_a_private_post_does_not_answer_one_for_the_whole_scene(cast):
-    say(cast, cast.ines, circle=Circle.of())
+    say(cast, cast.ines, circle=Recipients.of())
     assert awaited(cast, "ana") == awaited(cast, "ben") == ["Inés", "Tomás"]
 
 
 def test_a_scene_for_part_of_the_group_awaits_only_them(cast):
-    cellar = threads.open_scene(cast.gm, "The cellar", "Dark.", Circle.of(cast.tomas))
+    cellar = threads.open_scene(cast.gm, "The cellar", "Dark.", Recipients.of(cast.tomas))
     assert awaited(cast, "gm", cellar) == ["Tomás"]
 
 
 @pytest.fixture
 def solo(cast):
     timing.set_pace(cast.gm, 24)
-    passing.leave_orders(cast.ben, cast.tomas, "Keep to the wall.")
-    return scenes.open_scene(cast.gm, "The loft", "Dust.", Circle.of(cast.ines))
+    passing.set_standing_orders(cast.ben, cast.tomas, "Keep to the wall.")
+    return scenes.open_scene(cast.gm, "The loft", "Dust.", Recipients.of(cast.ines))
 
 
 @pytest.mark.parametrize("button", ["Reveal to everyone", "Reveal to those chosen"])
 def test_reading_a_revealed_scene_is_not_taking_part_in_it(cast, solo, later, button):
     page = cast.browser("gm").get(cast.url("reveal_scene", solo))
     page.press(button, {"to": cast.tomas.uuid})
-    narrate(cast, circle=Circle.of(cast.tomas), scene=solo)
+    narrate(cast, circle=Recipients.of(cast.tomas), scene=solo)
     assert awaited(cast, "ben", solo) == ["Inés"]
     assert "Tomás" not in cast.browser("ben").get(solo).texts("aside.panel")[0]
     tick()
@@ -144,8 +144,8 @@ def test_reading_a_revealed_scene_is_not_taking_part_in_it(cast, solo, later, bu
 
 def test_someone_who_is_added_to_a_revealed_scene_takes_part(cast, solo):
     mar = characters.pregenerate(cast.gm, "Mar", sheet(), cast.seat("Mar", "player"))
-    reveal_scene(cast.gm, solo, Circle.of(cast.tomas))
-    scenes.regroup(cast.gm, solo, Circle.of(cast.ines, cast.tomas, mar))
+    reveal_scene(cast.gm, solo, Recipients.of(cast.tomas))
+    scenes.set_audience(cast.gm, solo, Recipients.of(cast.ines, cast.tomas, mar))
     assert awaited(cast, "gm", solo) == ["Inés", "Mar"]
 
 
@@ -171,7 +171,7 @@ def test_a_party_that_splits_is_awaited_where_each_has_written(cast, later):
     assert awaited(cast) == []
     narrate(cast, scene=north)
     assert (awaited(cast, scene=north), awaited(cast, scene=south)) == (["Inés"], ["GM"])
-    timing.time_scene(cast.gm, north, cast=[cast.tomas])
+    timing.set_scene_timing(cast.gm, north, cast=[cast.tomas])
     assert awaited(cast, scene=north) == ["Tomás"]
 
 

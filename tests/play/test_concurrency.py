@@ -31,7 +31,7 @@ def in_a_row(*senders):
 
 def at_once(*senders):
     """Holds each request, with all that it has read, until every one is about to write."""
-    barrier, act = Barrier(len(senders), timeout=60), idempotency.act
+    barrier, act = Barrier(len(senders), timeout=60), idempotency.run_once
 
     def held(request, action):
         barrier.wait()
@@ -44,7 +44,7 @@ def at_once(*senders):
             connection.close()
 
     with pytest.MonkeyPatch.context() as patch, ThreadPoolExecutor(len(senders)) as pool:
-        patch.setattr(idempotency, "act", held)
+        patch.setattr(idempotency, "run_once", held)
         return list(pool.map(run, senders))
 
 

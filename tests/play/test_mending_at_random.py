@@ -10,16 +10,16 @@ from campaign.ledger import entropy
 from campaign.play import agenda, snapshots
 from campaign.play.actions import characters, mending, resolving
 from campaign.play.board import Board
-from campaign.play.mending import Case
-from campaign.play.rerunning import nudged
-from campaign.table.refusal import Refused
+from campaign.play.mending import MendPlan
+from campaign.play.step_runner import outcome_variants
+from campaign.table.errors import ActionError
 from rules import replay
 from rules.d100.clock import PassTime
 from rules.d100.first_aid import LIGHT_WOUNDS, Treat
 from rules.d100.harm import Harm
 from rules.d100.initiative import EndEncounter, Initiative
 from rules.d100.orders import Action, Order
-from rules.d100.rounds import Proceed
+from rules.d100.rounds import GiveOrders
 from rules.d100.sheet import Cause
 from rules.dice import parse
 from rules.engine import Modifier, Text
@@ -28,7 +28,7 @@ from rules.two_d20.damage import Damage, Strike
 from rules.two_d20.interludes import EndScene, Rest
 from rules.two_d20.sheet import Weapon
 from rules.two_d20.sides import Reroll, Side
-from rules.two_d20.trial import Trial
+from rules.two_d20.skill_tests import SkillTest
 from rules.two_d20.turns import Arrange, EndTurns
 from tests.support.cast import key
 
@@ -46,15 +46,17 @@ def d100_steps(rng, one, other, everyone, encounter):
         )
         for actor in encounter.to_act
     }
-    yield from [Proceed(encounter.moment, orders, rng.random() < 0.6)] * 6
+    yield from [GiveOrders(encounter.moment, orders, rng.random() < 0.6)] * 6
     yield EndEncounter()
 
 
 def two_d20_steps(rng, one, other, everyone, encounter):
     side = Side(one, "agility", "fight", bought=rng.randint(0, 1), threat=True)
     side = replace(side, reroll=rng.choice([Reroll.NEVER, Reroll.IF_FAILED]))
-    yield from [Trial(side, aim=Aim(Purpose.ATTACK, other), wishes={"damage": 1})] * 4
-    yield Trial(side, aim=Aim(rng.choice([Purpose.TREAT, Purpose.STABILISE]), other, injury="w1"))
+    yield from [SkillTest(side, aim=Aim(Purpose.ATTACK, other), wishes={"damage": 1})] * 4
+    yield SkillTest(
+        side, aim=Aim(rng.choice([Purpose.TREAT, Purpose.STABILISE]), other, injury="w1")
+    )
     yield from [Damage(Strike(one, Weapon(dice=4, stun=True, persistent=True)))] * 2
     yield from [Rest((one,)), EndScene(), EndTurns(everyone), EndTurns((one,))]
     yield from [Arrange(everyone, (Text("Yard"),))] * 3 * (encounter is None)
@@ -75,14 +77,14 @@ def assert_bisection_misses_no_outcome(case):
     step, table = case.step, snapshots.restored(case.board.table, case.recipe.before, case.system)
 
     def outcome(each):
-        return each.run(table, replay.Thrown(case.roll.dice)).outcome
+        return each.run(table, replay.LoggedDice(case.roll.dice)).outcome
 
     def nearest(steps):
         return {outcome(each): each for each in reversed(steps)}
 
     values = (value for size in range(1, 200) for value in (size, -size))
-    every = [step.remodified((*step.own_modifiers, Modifier(value))) for value in values]
-    assert nearest(nudged(step, outcome)) == nearest(every)
+    every = [step.with_modifiers((*step.own_modifiers, Modifier(value))) for value in values]
+    assert nearest(outcome_variants(step, outcome)) == nearest(every)
 
 
 @pytest.mark.django_db
@@ -126,7 +128,7 @@ def test_voiding_all_that_was_played_and_mended_leaves_only_the_edits(
     def amend():
         size = rng.choice([-1, 1]) * (40 if players == "cast" else 2)
         ways = [
-            Case.void,
+            MendPlan.void,
             lambda case: case.correct((Modifier(size, reason=Text("the dark")),)),
             lambda case: case.override(next(iter(case.rulings))),
             lambda case: case.roll_again(()),
@@ -138,15 +140,15 @@ def test_voiding_all_that_was_played_and_mended_leaves_only_the_edits(
             mending.mend(cast.gm, entry, rng.choice(ways), "a slip")
 
     for move in rng.choices([act, edit, amend], [6, 1, 3], k=24):
-        with suppress(Refused):
+        with suppress(ActionError):
             move()
             decide()
         assert all(agrees_with_itself(actor.sheet) for actor in board().table.actors.values())
     assert cast.entries.filter(type__in=["void", "correct", "override"]).exists()
-    for case in map(Case, standing()):
+    for case in map(MendPlan, standing()):
         assert_bisection_misses_no_outcome(case)
     while entries := standing():
-        mending.mend(cast.gm, rng.choice(entries), Case.void, "all of it")
+        mending.mend(cast.gm, rng.choice(entries), MendPlan.void, "all of it")
     table = board().table
     assert (table.stage, table.world) == (expected.stage, expected.world)
     assert not snapshots.touched(expected, table)

@@ -11,17 +11,17 @@ import pytest
 from campaign.ledger import entropy
 from campaign.play.actions import characters, mending
 from campaign.play.board import Board
-from campaign.play.mending import Case
-from campaign.table.refusal import Refused
+from campaign.play.mending import MendPlan
+from campaign.table.errors import ActionError
 from campaign.threads import actions as threads
 from rules.engine import Modifier, Text
 from rules.two_d20.aims import Aim, Purpose
 from rules.two_d20.damage import Damage, Strike
-from rules.two_d20.interludes import Decree, EndScene, NewAdventure, Rest
+from rules.two_d20.interludes import AdjustPools, EndScene, NewAdventure, Rest
 from rules.two_d20.sheet import Weapon
 from rules.two_d20.sides import Reroll, Side
+from rules.two_d20.skill_tests import SkillTest
 from rules.two_d20.spends import Spend, UseFortune
-from rules.two_d20.trial import Trial
 from tests.support.cast import key
 from tests.support.crew import d20, sheet
 from tests.support.desk import error
@@ -29,11 +29,11 @@ from tests.support.mending import CONFIRM, confirm, leftovers, mend, play, previ
 
 
 def climb(character, difficulty=1, **side):
-    return Trial(Side(key(character), "agility", "move", **side), difficulty)
+    return SkillTest(Side(key(character), "agility", "move", **side), difficulty)
 
 
 def grant(**pools):
-    return Decree(Text("so be it"), **pools)
+    return AdjustPools(Text("so be it"), **pools)
 
 
 def blow(victim, damage):
@@ -167,7 +167,9 @@ def test_voiding_a_rest_gives_an_injury_whose_key_lasts_through_later_mends(crew
     last = play(crew, dice, blow(crew.ines, 5))
     mend(crew, rest)
     assert sorted(crew.state(crew.ines).injuries) == ["w1", "w2", "w3"]
-    care = Trial(Side(key(crew.tomas), "reason", "know"), aim=Aim(Purpose.TREAT, ines, injury="w2"))
+    care = SkillTest(
+        Side(key(crew.tomas), "reason", "know"), aim=Aim(Purpose.TREAT, ines, injury="w2")
+    )
     play(crew, dice, care, d20(5, 5))
     mend(crew, other)
     mend(crew, last)
@@ -190,7 +192,7 @@ def counted(entries):
             momentum, threat, fresh = 0, 4, 0
         elif isinstance(step, EndScene):
             momentum, fresh = max(0, momentum - 1), 0
-        elif isinstance(step, Decree):
+        elif isinstance(step, AdjustPools):
             momentum, threat = max(0, min(6, momentum + step.momentum)), threat + step.threat
         elif isinstance(step, Spend):
             pay(facts["spent"])
@@ -228,16 +230,16 @@ def test_after_random_play_and_mends_the_pools_are_those_of_a_plain_count(crew, 
         place = rng.choice(list(standing))
         step, entry = standing[place]
         modifiers = (Modifier(rng.choice([-2, -1, 1, 2]), reason=Text("the dark")),)
-        corrects = isinstance(step, Trial) and rng.random() < 0.4
-        how = (lambda case: case.correct(modifiers)) if corrects else Case.void
-        shown = how(Case(entry)).table
+        corrects = isinstance(step, SkillTest) and rng.random() < 0.4
+        how = (lambda case: case.correct(modifiers)) if corrects else MendPlan.void
+        shown = how(MendPlan(entry)).table
         standing[place] = step, mending.mend(crew.gm, entry, how, "a slip")
         if not corrects:
             del standing[place]
         assert Board(crew.campaign, entry.post.scene).table == shown
 
     for _move in range(40):
-        with suppress(Refused):
+        with suppress(ActionError):
             (amend if len(standing) > 3 and rng.random() < 0.35 else act)()
         cards = [(step, json.loads(entry.summary)["facts"]) for step, entry in standing.values()]
         assert crew.pools == counted(cards)

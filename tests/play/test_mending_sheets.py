@@ -8,7 +8,7 @@ from django.test.utils import CaptureQueriesContext
 
 from campaign.play.actions import characters
 from campaign.play.board import Board
-from campaign.play.mending import Case
+from campaign.play.mending import MendPlan
 from campaign.play.models import Question, Recipe
 from rules.d100.attacks import Attack
 from rules.d100.clock import PassTime
@@ -16,8 +16,8 @@ from rules.d100.first_aid import Treat
 from rules.d100.harm import Harm
 from rules.d100.initiative import Initiative
 from rules.d100.orders import Action
-from rules.d100.readying import Ready
 from rules.d100.sheet import Cause, State
+from rules.d100.turn_actions import ReadyWeapon
 from rules.dice import parse
 from tests.support.cast import key
 from tests.support.desk import error
@@ -126,7 +126,7 @@ def test_a_reload_takes_fewer_spare_rounds_once_a_shot_is_voided(cast, dice):
     gun = replace(state.firearms["f1"], spare=10)
     characters.amend(cast.gm, cast.npc, state.with_weapon("f1", gun), "")
     miss = play(cast, dice, shot(cast), 90)
-    play(cast, dice, Ready(key(cast.npc), "f1", Action.RELOAD))
+    play(cast, dice, ReadyWeapon(key(cast.npc), "f1", Action.RELOAD))
     mend(cast, miss)
     assert cast.state(cast.npc).firearms["f1"] == gun
 
@@ -168,7 +168,7 @@ def test_recipes_from_before_a_field_was_added_are_worked_out_again(cast, dice):
 def test_a_mend_takes_no_more_queries_for_a_longer_log(cast, dice):
     def queries():
         with CaptureQueriesContext(connection) as made:
-            Case(cast.entries.get(number=first)).void()
+            MendPlan(cast.entries.get(number=first)).void()
         return len(made)
 
     first = play(cast, dice, fall(cast.ines, 1))

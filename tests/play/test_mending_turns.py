@@ -7,16 +7,16 @@ import pytest
 from campaign.play.board import Board
 from campaign.play.models import Intention
 from rules.d100.attacks import Attack
-from rules.d100.horde import HordeComes
+from rules.d100.horde import SetHorde
 from rules.d100.initiative import EndEncounter, Initiative
 from rules.d100.orders import HORDE, Action, Order
-from rules.d100.rounds import Proceed
+from rules.d100.rounds import GiveOrders
 from rules.d100.stage import SetPiece
 from rules.engine import Text
 from rules.two_d20.aims import Aim, Purpose
-from rules.two_d20.interludes import Decree
+from rules.two_d20.interludes import AdjustPools
 from rules.two_d20.sides import Side
-from rules.two_d20.trial import Trial
+from rules.two_d20.skill_tests import SkillTest
 from rules.two_d20.turns import Arrange, EndTurns
 from tests.support.cast import key
 from tests.support.crew import d20
@@ -45,7 +45,7 @@ def fire(cast, dice, *, whole=True, shots=1):
         ines: Order(Action.ATTACK, npc, "f1", shots=shots),
         npc: Order(Action.ATTACK, ines, "f1"),
     }
-    step = Proceed(encounter(cast).moment, orders, whole=whole)
+    step = GiveOrders(encounter(cast).moment, orders, whole=whole)
     return play(cast, dice, step, None, *[90] * (shots + whole)) + 1
 
 
@@ -221,8 +221,8 @@ def test_a_declaration_that_is_rolled_again_at_once_stays_carried_out(cast, dice
 @pytest.mark.parametrize("void_the_end", [False, True])
 def test_a_miss_corrected_to_a_hit_wins_back_the_lead(cast, dice, void_the_end):
     ines = key(cast.ines)
-    play(cast, dice, HordeComes((ines,), 1, SetPiece.HOLD, 3))
-    step = Proceed(encounter(cast).moment, {ines: Order(Action.ATTACK, HORDE, "f1")})
+    play(cast, dice, SetHorde((ines,), 1, SetPiece.HOLD, 3))
+    step = GiveOrders(encounter(cast).moment, {ines: Order(Action.ATTACK, HORDE, "f1")})
     miss = play(cast, dice, step, None, 75) + 1
     assert encounter(cast).horde.lead == 2
     if void_the_end:
@@ -233,10 +233,10 @@ def test_a_miss_corrected_to_a_hit_wins_back_the_lead(cast, dice, void_the_end):
 
 @pytest.fixture
 def attack(crew, dice):
-    play(crew, dice, Decree(Text("a good start"), momentum=1))
+    play(crew, dice, AdjustPools(Text("a good start"), momentum=1))
     play(crew, dice, Arrange((key(crew.ines), key(crew.npc)), (Text("Yard"),)))
     side = Side(key(crew.ines), "coordination", "fight", bought=1)
-    return Trial(side, aim=Aim(Purpose.ATTACK, key(crew.npc), "a1"))
+    return SkillTest(side, aim=Aim(Purpose.ATTACK, key(crew.npc), "a1"))
 
 
 @pytest.mark.parametrize("ended", [0, 1, 2])
@@ -244,7 +244,7 @@ def attack(crew, dice):
 def test_a_2d20_attack_rolled_again_takes_the_old_ones_turn(crew, dice, attack, ended, how):
     miss = d20(15, 15, 15)
     number = play(crew, dice, attack, miss)
-    npc = Trial(Side(key(crew.npc), "agility", "move"))
+    npc = SkillTest(Side(key(crew.npc), "agility", "move"))
     play(crew, dice, npc, d20(15, 15))
     if ended:
         play(crew, dice, EndTurns(encounter(crew).order[:ended]))

@@ -2,27 +2,27 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from campaign.ledger.fairness import open_faces
+from campaign.ledger.fairness import count_open_faces
 from campaign.play import turns
 from campaign.play.actions import characters, mending, posting, resolving, revealing
 from campaign.play.board import Board
-from campaign.play.mending import Case
+from campaign.play.mending import MendPlan
 from campaign.play.models import Intention, Question, Resolution
+from campaign.table.errors import ActionError
 from campaign.table.models import Character, Viewer
-from campaign.table.refusal import Refused
 from campaign.threads import actions as threads
 from campaign.threads.actions import scenes
 from campaign.threads.actions.reveal import reveal_scene
-from campaign.threads.models import EVERYONE, GMS, Circle, Post, Voice
+from campaign.threads.models import EVERYONE, GMS, Post, Recipients, Voice
 from campaign.threads.models.marks import Flag
 from campaign.views.posts.presenters import shown_posts
 from rules.d100.attacks import Attack
-from rules.d100.horde import HordeComes
-from rules.d100.minds import Challenge
+from rules.d100.breakdowns import Challenge
+from rules.d100.horde import SetHorde
 from rules.d100.stage import SetPiece
 from rules.dice import parse
 from rules.engine import Text
-from rules.plain import PlainRoll
+from rules.plain_dice import PlainRoll
 from tests.ledger.forgeries import verdict
 from tests.support import desk
 from tests.support.cast import key
@@ -65,7 +65,7 @@ def test_a_private_intention_is_answered_in_private_until_it_is_revealed(cast):
     assert ("The bolt slides." in his, "pick the lock" in his) == (True, False)
     revealing.reveal_post(cast.gm, Intention.objects.get().post, EVERYONE)
     assert "pick the lock" in cast.browser("ben").get(entry).text
-    assert not open_faces(cast.campaign)
+    assert not count_open_faces(cast.campaign)
 
 
 @pytest.mark.parametrize("visibility", ["open", "private"])
@@ -130,8 +130,10 @@ def test_the_circle_chosen_with_a_secret_roll_is_remembered(cast):
 def test_a_later_roll_neither_moves_nor_widens_a_private_post(cast):
     resolution = cast.roll(die(), intention=whisper(cast))
     position = Post.objects.get(resolution=resolution).position
-    matter = resolving.Matter(cast.scene, {}, resolution, resolution.version, EVERYONE)
-    post = resolving.roll(cast.gm, matter, [die()]).post
+    resolution_target = resolving.ResolutionTarget(
+        cast.scene, {}, resolution, resolution.version, EVERYONE
+    )
+    post = resolving.roll(cast.gm, resolution_target, [die()]).post
     assert (post.position, post.audience) == (position, "chosen")
 
 
@@ -161,7 +163,7 @@ def test_a_narration_holds_passages_and_a_slip_in_one_keeps_the_text(cast):
 def test_private_words_that_another_gm_overtook_are_not_offered_to_the_whole_scene(cast):
     intention = whisper(cast)
     page = cast.browser("gm").get(intention)
-    resolving.finish(cast.gm, resolving.Matter.of(intention), "Done.")
+    resolving.finish(cast.gm, resolving.ResolutionTarget.of(intention), "Done.")
     page = page.press("Finish with no roll", {"narration": "A key."})
     assert page.texts("#kept") == ["A key."]
     assert "Post it in the scene" not in page.text
@@ -177,17 +179,17 @@ def test_an_npc_rolled_for_in_private_is_met_by_those_present(cast):
     board = Board(cast.campaign)
     known = [board.as_known_to(c)[key(cast.npc)].known for c in (cast.ines, cast.tomas)]
     assert known == [True, False]
-    revealing.reveal_post(cast.gm, resolution.post, Circle.of(cast.tomas))
+    revealing.reveal_post(cast.gm, resolution.post, Recipients.of(cast.tomas))
     assert knowers() == [cast.ana, cast.ben]
 
 
 def test_rolls_in_a_private_scene_follow_its_reveal_and_can_then_be_unsealed(cast, dice):
-    cast.scene = threads.open_scene(cast.gm, "The loft", "Dust.", Circle.of(cast.ines))
+    cast.scene = threads.open_scene(cast.gm, "The loft", "Dust.", Recipients.of(cast.ines))
     dice.load(cast.gm, 97)
     cast.finish(cast.roll(Attack(key(cast.npc), key(cast.ines), "f1")))
     entry = cast.rolls.get()
     assert "The stranger" not in everything(cast, "ben")
-    with pytest.raises(Refused, match="nothing hidden"):
+    with pytest.raises(ActionError, match="nothing hidden"):
         mending.open_rolls(cast.gm, entry.number)
     reveal_scene(cast.gm, cast.scene, EVERYONE)
     assert cast.browser("spectator").get(cast.npc).status == 200
@@ -198,7 +200,7 @@ def test_rolls_in_a_private_scene_follow_its_reveal_and_can_then_be_unsealed(cas
 
 def test_every_reader_s_log_verifies_after_readers_change_and_rolls_are_mended(cast, dice):
     def void(entry):
-        return mending.mend(cast.gm, entry, Case.void, "A slip")
+        return mending.mend(cast.gm, entry, MendPlan.void, "A slip")
 
     cast.roll(die(), intention=whisper(cast))
     private = cast.rolls.last()
@@ -207,7 +209,7 @@ def test_every_reader_s_log_verifies_after_readers_change_and_rolls_are_mended(c
 
     dice.load(cast.gm, 97)
     cast.roll(Attack(key(cast.npc), key(cast.ines), "f1"))
-    scenes.regroup(cast.gm, cast.scene, Circle.of(cast.ines))
+    scenes.set_audience(cast.gm, cast.scene, Recipients.of(cast.ines))
     void(cast.rolls.last())
     for role in ("gm", "ana", "ben"):
         log = cast.browser(role).client.get(cast.url("log_jsonl")).getvalue().decode()
@@ -223,7 +225,7 @@ def test_a_choice_is_never_put_to_a_player_who_cannot_see_the_roll(cast, dice):
 
 
 def test_the_tracker_counts_only_declarations_that_the_reader_can_see(cast):
-    cast.finish(cast.roll(HordeComes((key(cast.ines), key(cast.tomas)), 1, SetPiece.CROSS, 3)))
+    cast.finish(cast.roll(SetHorde((key(cast.ines), key(cast.tomas)), 1, SetPiece.CROSS, 3)))
     cast.browser("ana").get(cast.scene).press("Declare", {"plan-move": "wait", "circle": "gms"})
 
     def awaited(member):
@@ -236,7 +238,7 @@ def test_the_tracker_counts_only_declarations_that_the_reader_can_see(cast):
 
 
 def test_a_round_cannot_be_played_in_a_private_post_and_leaves_an_aside_waiting(cast):
-    cast.finish(cast.roll(HordeComes((key(cast.ines), key(cast.tomas)), 1, SetPiece.CROSS, 3)))
+    cast.finish(cast.roll(SetHorde((key(cast.ines), key(cast.tomas)), 1, SetPiece.CROSS, 3)))
     aside, before = whisper(cast), cast.entries.count()
     page = desk.free_roll(cast, "round")
     [button] = page.texts("#roll")
@@ -249,7 +251,7 @@ def test_a_round_cannot_be_played_in_a_private_post_and_leaves_an_aside_waiting(
 
 def test_secrets_cost_no_query_for_each_post(cast):
     def add():
-        intention = whisper(cast, circle=Circle.of(cast.tomas), body="A. [private]B.[/private]")
+        intention = whisper(cast, circle=Recipients.of(cast.tomas), body="A. [private]B.[/private]")
         cast.finish(cast.roll(die(), intention=intention), "C. [private=Tomás]D.[/private]")
         body = "E. [private=Tomás]F.[/private] [private]G.[/private]"
         posting.revise(cast.ana, intention.post, body, None)

@@ -10,26 +10,26 @@ from campaign.ledger import download
 from campaign.ledger.verify import verify
 from campaign.pace import dispatch
 from campaign.pace.models import Notice
-from campaign.pace.waits import Reason, waiting
+from campaign.pace.waits import Reason, waits_in
 from campaign.play import queue
 from campaign.play.actions import characters, mending, resolving
-from campaign.play.mending import Case
+from campaign.play.mending import MendPlan
 from campaign.play.models import Question
+from campaign.table.errors import ActionError
 from campaign.table.models import Viewer
-from campaign.table.refusal import Refused
 from campaign.threads import actions as threads
-from rules.d100.harm import Harm, Yield
-from rules.d100.minds import Break, Calm
+from rules.d100.breakdowns import Calm, SetBreakdown
+from rules.d100.harm import Harm, LetAttackerChoose
 from rules.d100.sheet import Breakdown, Cause, State
 from rules.dice import Expression
 from rules.engine import Text
 from rules.two_d20.aims import Aim, Purpose
 from rules.two_d20.damage import Damage, Strike
-from rules.two_d20.interludes import Decree, NewAdventure
+from rules.two_d20.interludes import AdjustPools, NewAdventure
 from rules.two_d20.sheet import Ending, Injury, Weapon
 from rules.two_d20.sides import Reroll, Side
+from rules.two_d20.skill_tests import SkillTest
 from rules.two_d20.spends import UseFortune
-from rules.two_d20.trial import Trial
 from rules.two_d20.turns import EndTurns
 from tests.support import archives
 from tests.support.cast import key
@@ -78,16 +78,16 @@ def slipping(crew, dice, character=None, **manner):
 
 def stabilising(crew, character=None, **spends):
     aim = Aim(Purpose.STABILISE, key(character or crew.ines))
-    return Trial(Side(key(crew.tomas), "reason", "know", **spends), aim=aim)
+    return SkillTest(Side(key(crew.tomas), "reason", "know", **spends), aim=aim)
 
 
 def held(crew, dice, *faces):
     dice.load(crew.gm, d20(*faces))
-    return crew.roll(Trial(Side(key(crew.ines), "agility", "move", reroll=Reroll.ASK)))
+    return crew.roll(SkillTest(Side(key(crew.ines), "agility", "move", reroll=Reroll.ASK)))
 
 
 def left_to_her(cast):
-    return cast.finish(cast.roll(Break(key(cast.ines), Breakdown.UNDECIDED)))
+    return cast.finish(cast.roll(SetBreakdown(key(cast.ines), Breakdown.UNDECIDED)))
 
 
 def harm(character, amount):
@@ -102,7 +102,7 @@ def test_nobody_can_stabilise_a_character_whose_death_roll_is_held(crew, dice):
         lambda: crew.roll(UseFortune(key(crew.ines), "second_wind")),
         lambda: edit(crew, crew.ines, stable=True),
     ):
-        with pytest.raises(Refused, match="must wait for an answer to “Inés is slipping away"):
+        with pytest.raises(ActionError, match="must wait for an answer to “Inés is slipping away"):
             route()
     assert (crew.entries.count(), crew.state(crew.ines).dying) == (length, True)
     assert asked(crew) == [DEATH]
@@ -110,8 +110,8 @@ def test_nobody_can_stabilise_a_character_whose_death_roll_is_held(crew, dice):
 
 def test_a_death_roll_held_by_the_gm_binds_other_scenes_too(crew, dice):
     resolution = slipping(crew, dice, secret=True)
-    elsewhere = resolving.Matter(threads.open_scene(crew.gm, "The yard", "Mud."))
-    with pytest.raises(Refused, match="must wait"):
+    elsewhere = resolving.ResolutionTarget(threads.open_scene(crew.gm, "The yard", "Mud."))
+    with pytest.raises(ActionError, match="must wait"):
         resolving.roll(crew.gm, elsewhere, [stabilising(crew)])
     resolving.roll(crew.gm, elsewhere, [EndTurns((key(crew.ines),))])
     assert crew.entries.filter(kind="death_roll").count() == 1
@@ -157,11 +157,11 @@ def test_the_post_says_who_answered_to_those_who_saw_the_question(crew, dice, ro
 
 def test_a_new_adventure_waits_for_every_held_roll(crew, dice):
     held(crew, dice, 15, 15)
-    with pytest.raises(Refused, match="Does Inés spend Fortune"):
+    with pytest.raises(ActionError, match="Does Inés spend Fortune"):
         crew.roll(NewAdventure())
     answer(crew, 0)
     slipping(crew, dice)
-    with pytest.raises(Refused, match="slipping away"):
+    with pytest.raises(ActionError, match="slipping away"):
         crew.roll(NewAdventure())
 
 
@@ -182,7 +182,7 @@ def test_a_death_roll_that_an_edit_outdates_lapses_in_the_log_and_never_returns(
     assert (asked(crew), verifies(crew)) == ([], True)
     copy = archives.copied(crew.campaign, crew.outsider, tmp_path)
     assert Question.objects.get(resolution__campaign=copy).reason == "not_dying"
-    mending.mend(crew.gm, roll, Case.void, "A slip")
+    mending.mend(crew.gm, roll, MendPlan.void, "A slip")
     assert verifies(crew)
 
 
@@ -193,7 +193,7 @@ def test_waits_notices_the_queue_and_the_poll_follow_a_closed_question(crew, dic
     cursor = ana.client.get(live, {"seen": ""})["Candil-Cursor"]
 
     def awaited():
-        waits = waiting(Viewer.of(crew.gm), crew.scene).waits
+        waits = waits_in(Viewer.of(crew.gm), crew.scene).waits
         return (
             [wait.reason for wait in waits if wait.reason != Reason.POST],
             queue.waiting_for(crew.gm.user)[0].with_player,
@@ -215,9 +215,9 @@ def test_a_second_held_roll_waits_its_turn_and_both_are_settled(crew, dice):
     first, second = held(crew, dice, 15, 15), held(crew, dice, 5, 5)
     assert asked(crew) == [REROLL]
     assert notes(crew, second) == [f"{REROLL} To be asked once Inés’s earlier one is answered."]
-    with pytest.raises(Refused, match="held for a player"):
+    with pytest.raises(ActionError, match="held for a player"):
         crew.finish(second)
-    with pytest.raises(Refused, match="earlier one"):
+    with pytest.raises(ActionError, match="earlier one"):
         resolving.answer(crew.ana, second.questions.get(), 0)
     with pytest.raises(IntegrityError), transaction.atomic():
         second.questions.update(asked_at=first.created_at)
@@ -246,7 +246,7 @@ def test_a_held_death_roll_stands_once_nobody_can_answer_it(crew, dice, way):
     if way == "retires":
         characters.set_retired(crew.gm, crew.ines, retired=True)
     else:
-        crew.roll(Decree(Text("A curse"), fortune=-3, actors=(key(crew.ines),)))
+        crew.roll(AdjustPools(Text("A curse"), fortune=-3, actors=(key(crew.ines),)))
     assert (crew.state(crew.ines).ending, crew.entries.last().kind) == (Ending.DEAD, "succumb")
     assert asked(crew, "gm") == []
 
@@ -273,9 +273,9 @@ def test_a_void_closes_the_question_and_voiding_an_answer_asks_it_anew(crew, dic
     resolution = held(crew, dice, 15, 15)
     roll = crew.entries.last()
     answer(crew, 0)
-    mending.mend(crew.gm, crew.entries.last(), Case.void, "A slip")
+    mending.mend(crew.gm, crew.entries.last(), MendPlan.void, "A slip")
     assert asked(crew) == [REROLL]
-    mending.mend(crew.gm, roll, Case.void, "Another")
+    mending.mend(crew.gm, roll, MendPlan.void, "Another")
     assert asked(crew) == []
     assert notes(crew, resolution) == [
         f"{REROLL} Answered by Ana.",
@@ -310,8 +310,8 @@ def test_a_question_closed_by_retiring_does_not_return_with_the_character(cast):
 
 def test_a_perfect_blow_cannot_kill_someone_who_has_come_round(cast):
     other = characters.create_npc(cast.gm, "Thug", cast.state(cast.npc))
-    first = cast.finish(cast.roll(Yield(key(cast.ines), key(cast.npc))))
-    cast.finish(cast.roll(Yield(key(cast.ines), key(other))))
+    first = cast.finish(cast.roll(LetAttackerChoose(key(cast.ines), key(cast.npc))))
+    cast.finish(cast.roll(LetAttackerChoose(key(cast.ines), key(other))))
     assert len(asked(cast)) == 1
     edit(cast, cast.npc, state=State.AWAKE)
     assert notes(cast, first)[0].endswith("Closed. The victim has come round.")
@@ -337,7 +337,7 @@ def test_a_gm_s_choice_is_closed_and_what_was_to_follow_waits_for_the_gm(cast):
 def test_a_gm_s_choice_that_was_made_elsewhere_frees_its_scene(cast):
     first = cast.roll(harm(cast.ines, 60))
     yard = threads.open_scene(cast.gm, "The yard", "Mud.")
-    cast.choose(resolving.roll(cast.gm, resolving.Matter(yard), [harm(cast.ines, 5)]), 0)
+    cast.choose(resolving.roll(cast.gm, resolving.ResolutionTarget(yard), [harm(cast.ines, 5)]), 0)
     assert notes(cast, first, "gm")[0].endswith("Closed. Inés is no longer in play.")
     cast.finish(resumed(first))
     assert cast.roll(harm(cast.tomas, 5))
@@ -348,7 +348,7 @@ def test_voiding_the_calm_that_closed_a_question_asks_it_again(cast):
     cast.finish(cast.roll(Calm(key(cast.ines))))
     second = left_to_her(cast)
     cast.finish(cast.roll(Calm(key(cast.ines))))
-    mending.mend(cast.gm, cast.entries.last(), Case.void, "A slip")
+    mending.mend(cast.gm, cast.entries.last(), MendPlan.void, "A slip")
     assert (asked(cast), first.questions.count()) == ([BREAKDOWN], 1)
     answer(cast, 0)
     assert cast.entries.last().post == second.post
@@ -360,7 +360,7 @@ def test_voiding_the_blow_that_outdated_a_death_roll_holds_the_roll_again(crew, 
     crew.finish(crew.roll(Damage(Strike(key(crew.ines), Weapon(dice=0), bonus=2))))
     crew.finish(resumed(resolution), "She is gone.")
     assert notes(crew, resolution) == [f"{DEATH} Closed. Inés is already lost."]
-    mending.mend(crew.gm, crew.entries.get(kind="damage"), Case.void, "A slip")
+    mending.mend(crew.gm, crew.entries.get(kind="damage"), MendPlan.void, "A slip")
     assert (asked(crew), resumed(resolution).finished_at) == ([DEATH], None)
     assert f"The roll #{roll.number} is held again" in crew.browser("ben").get(crew.scene).text
     answer(crew, 0)
@@ -369,6 +369,6 @@ def test_voiding_the_blow_that_outdated_a_death_roll_holds_the_roll_again(crew, 
 
 def test_a_mend_that_closes_a_gm_s_choice_does_not_run_what_was_to_follow(cast):
     resolution = cast.roll(harm(cast.ines, 10), harm(cast.ines, 50), harm(cast.tomas, 5))
-    mending.mend(cast.gm, cast.entries.filter(kind="harm").first(), Case.void, "A slip")
+    mending.mend(cast.gm, cast.entries.filter(kind="harm").first(), MendPlan.void, "A slip")
     assert notes(cast, resolution, "gm")[0].endswith("Inés is no longer mortally wounded.")
     assert cast.state(cast.tomas).taken == 0

@@ -8,7 +8,7 @@ from django.core.cache import cache
 
 from campaign.ledger import entropy
 from campaign.play.models import Recipe
-from rules.replay import disagreement
+from rules.replay import find_mismatch
 from tests.support.desk import error, free_roll, on_tab
 from tests.support.visitor import words
 
@@ -113,7 +113,7 @@ class Monkey:
         fresh = list(cast.entries.filter(number__gte=self.replayed))
         for entry in fresh:
             layers = map(json.loads, (entry.summary, entry.detail, entry.effects))
-            assert disagreement(*layers) is None, (entry.number, entry.type, entry.kind)
+            assert find_mismatch(*layers) is None, (entry.number, entry.type, entry.kind)
         self.replayed += len(fresh)
         pages = ["/", cast.ines.get_absolute_url(), cast.url("log"), cast.url("log_jsonl")]
         for where in [cast.scene.get_absolute_url(), self.rng.choice(pages)] if fresh else []:

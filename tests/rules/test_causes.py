@@ -4,9 +4,9 @@ from dataclasses import replace
 
 import pytest
 
-from rules.d100.attacks import Spray
+from rules.d100.attacks import AssignAutomaticFire
+from rules.d100.breakdowns import Challenge
 from rules.d100.defence import Hit
-from rules.d100.minds import Challenge
 from rules.d100.sheet import Cause, State
 from rules.d100.stage import Stage
 from rules.engine import Choice, Seal
@@ -47,7 +47,7 @@ def test_automatic_fire_lands_while_anyone_is_left_to_hit():
     hits = tuple(
         Hit("ana", victim, 20, 20, Cause.BULLET, Seal.NEVER) for victim in ("thug", "boss")
     )
-    choice = Choice("spray", "ana", (Spray(hits[:1]), Spray(hits)))
+    choice = Choice("spray", "ana", (AssignAutomaticFire(hits[:1]), AssignAutomaticFire(hits)))
     assert reason(choice, without(table, "ana", "thug")) is None
     assert reason(choice, without(table, "thug", "boss")) == "victim_gone"
 

@@ -5,10 +5,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from rules import dice, typed
+from rules import dice, text_input
 from rules.engine import Refusal
-from rules.plain import PlainRoll
-from rules.plug.words import common_refusal
+from rules.plain_dice import PlainRoll
+from rules.plug.strings import common_refusal
 from tests.support.dice import Scripted
 from tests.support.engine import Game
 
@@ -126,9 +126,9 @@ def test_a_plain_roll_needs_dice():
     ],
 )
 def test_numbers_are_read_as_people_type_them(written, number):
-    assert typed.integer(written) == number
+    assert text_input.integer(written) == number
 
 
 def test_names_compare_without_accents_case_or_stray_spaces():
-    assert typed.fold("  ÁLVARO   Núñez ") == "alvaro nunez"
-    assert typed.tidy(" Jose\u0301  Luis") == "José Luis"
+    assert text_input.fold("  ÁLVARO   Núñez ") == "alvaro nunez"
+    assert text_input.normalize_name(" Jose\u0301  Luis") == "José Luis"

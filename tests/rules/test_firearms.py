@@ -4,13 +4,13 @@ import pytest
 
 from rules.d100.attacks import Attack
 from rules.d100.orders import Action, Mode, Order
-from rules.d100.readying import Ready
 from rules.d100.sheet import State
+from rules.d100.turn_actions import ReadyWeapon
 from tests.support.engine import PISTOL, SMG, Game, attack, kinds, of_kind, sheet, targets
 
 SHOT = Attack("ana", "ogre", "pistol")
 SPRAY = Attack("ana", "ogre", "smg", mode=Mode.TWO_THIRDS)
-RELOAD = Ready("ana", "pistol", Action.RELOAD)
+RELOAD = ReadyWeapon("ana", "pistol", Action.RELOAD)
 
 
 def range_with(**ana):
@@ -104,7 +104,7 @@ def test_a_jam_cancels_the_other_shots_and_takes_a_round_to_clear():
     assert "Ana drops the weapon" in game.options
     assert kinds(game.choose("Ana’s weapon jams")) == ["setback", "round_ends"]
     assert (loaded(game), game.objections(SHOT)) == (14, ["jammed"])
-    game.do(Ready("ana", "pistol", Action.UNJAM))
+    game.do(ReadyWeapon("ana", "pistol", Action.UNJAM))
     assert game.objections(SHOT) == ["acted"]
     game.round()
     assert game.objections(SHOT) == []

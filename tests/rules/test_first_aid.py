@@ -7,8 +7,8 @@ from rules.d100.clock import PassTime
 from rules.d100.defence import Guard
 from rules.d100.first_aid import LIGHT_WOUNDS, Treat
 from rules.d100.orders import Action
-from rules.d100.readying import Ready
 from rules.d100.sheet import State
+from rules.d100.turn_actions import ReadyWeapon
 from rules.engine import Seal
 from tests.support.engine import Game, sheet
 
@@ -117,5 +117,5 @@ def test_neither_healer_nor_patient_does_anything_else(actor):
     game.do(Attack(actor, "thug"), 90)
     assert game.objections(CARE) == ["fighting"]
     game = ward(20).fight("ana", "ben", "thug")
-    game.do(Ready(actor, "pistol", Action.RELOAD))
+    game.do(ReadyWeapon(actor, "pistol", Action.RELOAD))
     assert game.objections(CARE) == ["acted"]

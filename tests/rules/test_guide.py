@@ -18,10 +18,10 @@ from campaign.archive.transfer.exporting import export
 from campaign.archive.transfer.importing import import_archive
 from campaign.ledger import verify_command
 from campaign.play.actions import characters
+from campaign.table.errors import ActionError
 from campaign.table.models import Campaign
-from campaign.table.refusal import Refused
 from candil.purge import purge
-from rules.plug.display import SheetFace, Stat, StatGroup
+from rules.plug.display import Stat, StatGroup, VisibleSheet
 from rules.plug.system import System
 from rules.registry import SYSTEMS
 from tests.factories import CharacterFactory, GMFactory, MemberFactory, SceneFactory, UserFactory
@@ -193,7 +193,7 @@ def test_campaigns_with_one_key_read_their_sheets_through_their_own_parts(uphill
             self.title, self.pages = title, {}
 
         def face(self, sheet):
-            return SheetFace((StatGroup(Stat(self.title, str(sheet.grit)), ()),))
+            return VisibleSheet((StatGroup(Stat(self.title, str(sheet.grit)), ()),))
 
     class Defined(System):
         def for_campaign(self, house_rules):
@@ -223,7 +223,7 @@ def test_a_system_needs_no_rules_pages_and_no_house_rules(uphill, monkeypatch, t
 def test_without_wounds_the_dead_are_revived_on_the_sheet(walkers, uphill):
     characters.set_retired(walkers.gm, walkers.ines, retired=True)
     uphill.engine.is_dead = lambda sheet: True
-    with pytest.raises(Refused, match="Change that on the sheet first"):
+    with pytest.raises(ActionError, match="Change that on the sheet first"):
         characters.set_retired(walkers.gm, walkers.ines, retired=False)
 
 
@@ -235,7 +235,7 @@ def test_an_archive_has_an_armoury_only_if_its_system_does(uphill, tmp_path, sys
     export(gm.campaign, tmp_path / "sound.zip")
     files = contents(tmp_path / "sound.zip")
     files["campaign.json"]["armoury"] = armoury
-    with pytest.raises(Refused, match="armoury"):
+    with pytest.raises(ActionError, match="armoury"):
         import_archive(packed(files, tmp_path / "spoilt.zip"), gm.user, may_copy=True)
 
 
@@ -243,5 +243,5 @@ def test_an_archive_with_no_armoury_has_no_history_of_one(walkers, tmp_path):
     export(walkers.campaign, tmp_path / "sound.zip")
     files = contents(tmp_path / "sound.zip")
     files["sheet_history.jsonl"][0]["character"] = None
-    with pytest.raises(Refused, match=r"sheet_history.*character"):
+    with pytest.raises(ActionError, match=r"sheet_history.*character"):
         import_archive(packed(files, tmp_path / "spoilt.zip"), walkers.gm.user, may_copy=True)

@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import pytest
 
-from rules.d100.horde import HordeComes
+from rules.d100.horde import SetHorde
 from rules.d100.initiative import Initiative
 from rules.d100.orders import HORDE, Action, Order
 from rules.d100.sheet import Stun
@@ -17,7 +17,7 @@ HIT, MISS = 25, 95
 
 def siege(*names, piece=SetPiece.NONE, size=0, goal=0, density=2, **sheets):
     game = Game(*names, **sheets)
-    game.do(HordeComes((*names, *sheets), density, piece, size, goal))
+    game.do(SetHorde((*names, *sheets), density, piece, size, goal))
     return game
 
 
@@ -101,7 +101,7 @@ def test_an_even_split_keeps_the_lead_and_not_attacking_is_failing():
 def test_a_denser_horde_keeps_its_progress():
     game = siege("ana", piece=SetPiece.HOLD, size=2)
     game.round()
-    game.do(HordeComes(("ana",), 3, SetPiece.HOLD, 2))
+    game.do(SetHorde(("ana",), 3, SetPiece.HOLD, 2))
     assert (game.encounter.horde.lead, game.encounter.horde.attack) == (1, 90)
 
 
@@ -177,16 +177,16 @@ def test_the_way_is_clear_once_the_goal_is_met():
 
 def test_whoever_meets_the_horde_stunned_acts_last():
     game = Game("ben", ana=sheet(stun=Stun(1)))
-    game.do(HordeComes(("ana", "ben"), 1))
+    game.do(SetHorde(("ana", "ben"), 1))
     assert game.encounter.sequence == ["ben", "ana"]
 
 
 @pytest.mark.parametrize(
     ("step", "rule"),
     [
-        (HordeComes(("ana",), 1, SetPiece.HOLD), "set_piece_size"),
-        (HordeComes(("ana",), 1, SetPiece.CLEAR, 3, 4), "goal_too_high"),
-        (HordeComes(("thug",), 1), "nobody_faces"),
+        (SetHorde(("ana",), 1, SetPiece.HOLD), "set_piece_size"),
+        (SetHorde(("ana",), 1, SetPiece.CLEAR, 3, 4), "goal_too_high"),
+        (SetHorde(("thug",), 1), "nobody_faces"),
     ],
 )
 def test_hordes_that_make_no_sense(step, rule):
@@ -205,19 +205,19 @@ def test_another_number_of_rounds_of_lead_keeps_what_was_lost(size, lead):
     game = siege("ana", piece=SetPiece.HOLD, size=3)
     game.round()
     game.round()
-    game.do(HordeComes(("ana",), 2, SetPiece.HOLD, size))
+    game.do(SetHorde(("ana",), 2, SetPiece.HOLD, size))
     assert game.encounter.horde.lead == lead
 
 
 def test_a_longer_crossing_keeps_the_ground_gained():
     game = siege("ana", piece=SetPiece.CROSS, size=3)
     game.round(MISS)
-    game.do(HordeComes(("ana",), 2, SetPiece.CROSS, 6))
+    game.do(SetHorde(("ana",), 2, SetPiece.CROSS, 6))
     assert game.encounter.horde.rounds_left("ana") == 5
 
 
 def test_a_zombie_knocked_down_in_one_room_is_not_finished_off_in_the_next():
     game = siege("ana", "ben", piece=SetPiece.CLEAR, size=3)
     game.round(HIT, whole=False, ana=FIRE, ben=FINISH)
-    game.do(HordeComes(("ana",), 2, SetPiece.CLEAR, 3, new=True))
+    game.do(SetHorde(("ana",), 2, SetPiece.CLEAR, 3, new=True))
     assert of_kind("finish_off", game.round(ben=FINISH))[0].outcome == "none_down"

@@ -5,8 +5,8 @@ import pytest
 
 from rules.d100.attacks import Attack
 from rules.d100.orders import Action, Mode
-from rules.d100.readying import Ready
 from rules.d100.sheet import Melee, State
+from rules.d100.turn_actions import ReadyWeapon
 from rules.engine import Seal, Text
 from tests.support.engine import KNIFE, SWORD, Game, attack, sheet
 
@@ -75,7 +75,7 @@ def test_failed_doubles_can_drop_the_weapon_until_it_is_picked_up():
     game.do(stab, 77)
     game.choose("Ana drops the weapon")
     assert game.objections(stab) == ["dropped"]
-    game.do(Ready("ana", "knife", Action.PICK_UP))
+    game.do(ReadyWeapon("ana", "knife", Action.PICK_UP))
     assert game.objections(stab) == []
 
 

@@ -1,12 +1,12 @@
 import pytest
 
 from rules.d100.attacks import Attack
+from rules.d100.breakdowns import Aid, Calm, Challenge
 from rules.d100.defence import Guard
 from rules.d100.first_aid import Treat
-from rules.d100.minds import Aid, Calm, Challenge
 from rules.d100.orders import Action, Order
-from rules.d100.readying import Ready
 from rules.d100.sheet import Breakdown
+from rules.d100.turn_actions import ReadyWeapon
 from rules.engine import Modifier, Text
 from tests.support.engine import DODGE, Game, attack, sheet
 
@@ -80,7 +80,7 @@ def test_panic_allows_only_flight():
     game = Game("thug", ana=sheet(breakdown=Breakdown.PANIC, wounds=[5]))
     for step in (
         Attack("ana", "thug"),
-        Ready("ana", "pistol", Action.RELOAD),
+        ReadyWeapon("ana", "pistol", Action.RELOAD),
         Treat("ana", "ana", "light"),
     ):
         assert game.objections(step) == ["panicking"]

@@ -10,15 +10,15 @@ from hypothesis import strategies as st
 
 from rules import d100
 from rules.d100.attacks import Attack
+from rules.d100.breakdowns import Aid, Calm, Challenge
 from rules.d100.clock import PassTime
 from rules.d100.defence import Guard
 from rules.d100.first_aid import LIGHT_WOUNDS, Treat
 from rules.d100.harm import Harm
-from rules.d100.horde import HordeComes
+from rules.d100.horde import SetHorde
 from rules.d100.initiative import Initiative, Reorder
-from rules.d100.minds import Aid, Calm, Challenge
 from rules.d100.orders import HORDE, Action, Mode, Order
-from rules.d100.plug.words import REFUSALS
+from rules.d100.plug.strings import REFUSALS
 from rules.d100.sheet import Cause
 from rules.d100.stage import SetPiece
 from rules.dice import parse
@@ -110,7 +110,7 @@ class Fight:
         game = self.game
         self.attempt(Initiative(CAST[:4], (self.pick(*CAST[:4]),)))
         if self.pick(True, False):
-            self.attempt(HordeComes(CAST[:3], self.pick(1, 2, 3), self.pick(*SetPiece), 2))
+            self.attempt(SetHorde(CAST[:3], self.pick(1, 2, 3), self.pick(*SetPiece), 2))
         for number in range(1, rounds + 1):
             for _turn in range(len(CAST) + 2):
                 self.attempt(self.any_interruption())

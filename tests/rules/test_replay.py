@@ -7,8 +7,8 @@ from rules.d100.attempt import Ability
 from rules.d100.contests import Contest, Side
 from rules.d100.sheet import Characteristic
 from rules.dice import parse
-from rules.plain import PlainRoll
-from rules.replay import disagreement, throwers
+from rules.plain_dice import PlainRoll
+from rules.replay import find_mismatch, throwers
 from tests.rules.two_d20 import game as two
 from tests.support.engine import Game
 
@@ -68,7 +68,7 @@ def test_a_forged_fact_is_caught(entry, path, forged, cause):
     for key in path[:-1]:
         holder = holder[key]
     holder[path[-1]] = forged
-    assert cause in disagreement(*layers)
+    assert cause in find_mismatch(*layers)
 
 
 def test_each_die_of_a_shared_throw_belongs_to_its_own_character():

@@ -8,7 +8,7 @@ from rules.d100.clock import PassTime
 from rules.d100.harm import Harm
 from rules.d100.initiative import Initiative, Reorder
 from rules.d100.sheet import Breakdown, Cause, State, Stun
-from rules.d100.stun import Recover
+from rules.d100.stun import RecoverFromStun
 from rules.dice import parse
 from rules.engine import Seal, Text
 from tests.support.engine import DODGE, WAIT, Game, attack, kinds, of_kind, sheet, targets
@@ -47,11 +47,11 @@ def test_a_moderate_wound_stuns_until_a_body_roll_and_leaves_her_last():
 def test_a_severe_wound_costs_two_rounds_and_then_needs_half_body():
     game = Game("ana", "thug").fight("thug", "ana")
     assert "withstand" not in kinds(game.round(25, thug=attack("ana", "pistol")))
-    assert game.objections(Recover("ana")) == ["too_soon"]
+    assert game.objections(RecoverFromStun("ana")) == ["too_soon"]
     assert kinds(game.round()) == ["round_begins", "round_ends"]
     assert targets("recover", game.round(31)) == [30]
     game.round(30)
-    assert game.objections(Recover("ana")) == ["not_stunned"]
+    assert game.objections(RecoverFromStun("ana")) == ["not_stunned"]
 
 
 def test_of_two_stuns_the_worse_is_kept():

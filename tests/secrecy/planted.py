@@ -11,25 +11,25 @@ from campaign.play.models import Question
 from campaign.table.models import Invitation
 from campaign.table.models.dossiers import Topic
 from campaign.threads import actions as threads
-from campaign.threads.actions import arranging, dossiers, drafts, images, portraits, scenes
-from campaign.threads.models import GMS, Circle
+from campaign.threads.actions import dossiers, drafts, images, ordering, portraits, scenes
+from campaign.threads.models import GMS, Recipients
 from rules.d100.attacks import Attack
+from rules.d100.breakdowns import Challenge
 from rules.d100.harm import Harm
-from rules.d100.horde import HordeComes
-from rules.d100.minds import Challenge
+from rules.d100.horde import SetHorde
 from rules.d100.orders import Action, Order
-from rules.d100.rounds import Proceed
+from rules.d100.rounds import GiveOrders
 from rules.d100.sheet import Cause
 from rules.d100.stage import SetPiece
 from rules.dice import parse
 from rules.engine import Modifier, Text
-from rules.plain import PlainRoll
+from rules.plain_dice import PlainRoll
 from rules.two_d20.damage import Damage, Strike
 from rules.two_d20.sheet import Weapon
 from rules.two_d20.sides import Reroll, Side
+from rules.two_d20.skill_tests import SkillTest
 from rules.two_d20.spends import Spend
 from rules.two_d20.stage import Place
-from rules.two_d20.trial import Trial
 from rules.two_d20.turns import Arrange
 from tests.support import crew, pictures
 from tests.support.cast import Cast, key, sheet
@@ -102,24 +102,24 @@ class Planted(Marked, Cast):
         self.question = Question.objects.get()
 
         def carry_on(resolution, *steps):
-            return resolving.roll(gm, resolving.Matter.resuming(resolution), steps)
+            return resolving.roll(gm, resolving.ResolutionTarget.resuming(resolution), steps)
 
-        staged = carry_on(delegated, HordeComes((tomas, npc, ines), 1, SetPiece.CROSS, 3))
+        staged = carry_on(delegated, SetHorde((tomas, npc, ines), 1, SetPiece.CROSS, 3))
         # The round halts after Tomás, with the NPC's order given and not yet played.
         ambush = Order(
             Action.ATTACK, ines, "f1", modifiers=(Modifier(5, reason=Text("Ambuscade")),)
         )
         self.open_resolution = carry_on(
             staged,
-            Proceed("1-0", {tomas: Order(Action.OTHER), npc: ambush}),
+            GiveOrders("1-0", {tomas: Order(Action.OTHER), npc: ambush}),
             Harm(tomas, parse("734219"), Cause.FIRE),
         )
-        resolving.keep_writing(gm, self.open_resolution, "Unfinished gloaming", {})
+        resolving.save_narration(gm, self.open_resolution, "Unfinished gloaming", {})
         self.declare("look for a way out", "notice", character=self.tomas)
         self._plant_what_is_the_gms()
 
     def _plant_what_is_bens(self):
-        gm, his = self.gm, Circle.of(self.tomas)
+        gm, his = self.gm, Recipients.of(self.tomas)
         self.pictures = [images.upload(gm, pictures.upload()) for _each in range(2)]
         shown, hushed = (image.markup for image in self.pictures)
         self.confidant = characters.create_npc(gm, "Corvin Nightjar", sheet())
@@ -140,14 +140,14 @@ class Planted(Marked, Cast):
         for passage in ("[private]Firstthought", f"[private=Tomás]Hushwillow @Ana {hushed}"):
             threads.edit(gm, self.opening, f"The wheel has stopped. {passage}[/private]")
 
-        self.chapter = arranging.add_chapter(gm, "Nadirchapter")
+        self.chapter = ordering.add_chapter(gm, "Nadirchapter")
         self.cellar = threads.open_scene(gm, "Undercroft", "Cobwebbed", his, chapter=self.chapter)
         dossiers.write(self.ben, self.tomas, Topic.NOTES, "Dearest diary")
-        place = drafts.Place(self.ben, self.scene)
-        drafts.save(place, {"body": "Halfwritten"}, drafts.Hand(0))
+        place = drafts.PostDraftKey(self.ben, self.scene)
+        drafts.save(place, {"body": "Halfwritten"}, drafts.DraftVersion(0))
 
     def _plant_what_is_the_gms(self):
-        self.note = scenes.hand_out(self.gm, "Plotbook", "Gravenote", GMS)
+        self.note = scenes.create_handout(self.gm, "Plotbook", "Gravenote", GMS)
         self.application = self.campaign.applications.create(
             guest_name="Hopefulguest", message="Pickmeplease"
         )
@@ -218,7 +218,7 @@ class PlantedCrew(Marked, crew.Crew):
             characters.amend(gm, character, hardy, "A hard life")
 
         ines, npc, unmet = map(key, (self.ines, self.npc, self.unmet))
-        lurking = Trial(
+        lurking = SkillTest(
             Side(unmet, "agility", "move", bought=1), 1, (Modifier(1, reason=Text("The sluice")),)
         )
         dice.load(gm, crew.d20(15, 15, 15))
@@ -229,7 +229,7 @@ class PlantedCrew(Marked, crew.Crew):
             Arrange((ines, npc), (Text("Yard"), Text("Loft")), {npc: Place(1, cover=2)}),
             Spend(npc, "hinder", target=ines),
             Damage(Strike(ines, Weapon(dice=1), bonus=562341)),
-            Trial(Side(ines, "agility", "move", reroll=Reroll.ASK)),
+            SkillTest(Side(ines, "agility", "move", reroll=Reroll.ASK)),
         )
         self.question = Question.objects.get()
 

@@ -21,18 +21,18 @@ from campaign.pace.actions import absences, channels
 from campaign.pace.models import Feed
 from campaign.pace.notifying import preference_of
 from campaign.play.actions import characters, departures, mending, posting, resolving
-from campaign.play.mending import Case
+from campaign.play.mending import MendPlan
 from campaign.table.actions import members, seats
+from campaign.table.errors import ActionError
 from campaign.table.models import Character, Member, Viewer
 from campaign.table.models.dossiers import Topic
-from campaign.table.refusal import Refused
 from campaign.threads import actions as threads
 from campaign.threads.actions import dossiers, images, marks, reveal
-from campaign.threads.models import EVERYONE, GMS, Circle, Post, Voice
+from campaign.threads.models import EVERYONE, GMS, Post, Recipients, Voice
 from campaign.threads.models.images import Image
 from rules.dice import parse
 from rules.engine import Text
-from rules.plain import PlainRoll
+from rules.plain_dice import PlainRoll
 from tests.secrecy import twins, walk
 from tests.secrecy.walk import GET, Address, Walker
 from tests.support import archives, pictures
@@ -58,26 +58,29 @@ class Past(Cast):
 
     def __init__(self):
         super().__init__(is_public=True)
-        gm, scene, nobody = self.gm, self.scene, Circle.of()
+        gm, scene, nobody = self.gm, self.scene, Recipients.of()
         self.shown, self.dropped = (images.upload(gm, pictures.upload()) for _each in range(2))
         self.note = threads.write(
             gm, scene, f"hush plot {self.shown.markup}", Voice.NARRATOR, nobody
         )
-        self.aside = threads.write(gm, scene, "hush aside", Voice.OOC, Circle.of(self.tomas))
+        self.aside = threads.write(gm, scene, "hush aside", Voice.OOC, Recipients.of(self.tomas))
         self.talk = threads.write(gm, scene, "Late. [private=Tomás]hush talk[/private]", Voice.OOC)
         self.voiced = threads.write(gm, scene, "She nods. [private]hush nod[/private]", self.ines)
-        threads.write(gm, scene, "hush threat", self.npc, Circle.of(self.tomas))
+        threads.write(gm, scene, "hush threat", self.npc, Recipients.of(self.tomas))
         slip = threads.write(gm, scene, f"hush slip {self.dropped.markup}", Voice.NARRATOR)
         threads.edit(gm, slip, "hush slip")
         threads.remove(gm, slip)
         step = PlainRoll(parse("1d6"), purpose=Text("hush roll"))
-        self.finish(resolving.roll(gm, resolving.Matter(scene, circle=nobody), [step]), "hush told")
+        self.finish(
+            resolving.roll(gm, resolving.ResolutionTarget(scene, circle=nobody), [step]),
+            "hush told",
+        )
         channels.open_feed(gm)
         tick()
 
     def carry_on(self, gm):
         threads.edit(gm, self.note, f"hush new plot, @Gala {self.shown.markup}")
-        mending.mend(gm, self.rolls.get(), Case.void, "hush void")
+        mending.mend(gm, self.rolls.get(), MendPlan.void, "hush void")
 
 
 def fetched(account, campaign, among=None):
@@ -111,7 +114,7 @@ def disown(seat, own):
     namesake = Member.objects.create(
         campaign=seat.campaign, role="gm", merged_into=seat, left_at=timezone.now()
     )
-    for field in seats.keys_to_seats(models.PROTECT):
+    for field in seats.foreign_keys_to_member(models.PROTECT):
         rows = field.model._base_manager.filter(**{field.name: seat})
         if field.model is Post:
             rows = rows.exclude(uuid__in=[post.uuid for post in own])
@@ -147,7 +150,7 @@ def test_after_a_hand_over_and_a_reveal():
     past.carry_on(past.ana)
     assert secrets_of(gala) == set()
 
-    reveal.reveal_post(past.ana, past.aside, Circle.of(past.ines))
+    reveal.reveal_post(past.ana, past.aside, Recipients.of(past.ines))
     reveal.reveal_passage(past.ana, past.voiced.passages.get(), EVERYONE)
     assert "2 new" in past.browser("gm").get(past.campaign).text
     assert secrets_of(gala) == {"aside", "nod"}
@@ -179,7 +182,7 @@ def test_after_a_loan():
     absences.announce(cast.ana, stand_in=cast.ben)
     tries = posting.Declaration("listen")
     own = posting.publish(cast.ben, cast.scene, "hush mine", cast.ines, tries, GMS)
-    threads.write(cast.gm, cast.scene, "hush whisper", Voice.NARRATOR, Circle.of(cast.ines))
+    threads.write(cast.gm, cast.scene, "hush whisper", Voice.NARRATOR, Recipients.of(cast.ines))
     absences.come_back(cast.ana)
     resolving.send_back(cast.gm, own.intention, own.intention.version, "hush question")
     tick()
@@ -196,7 +199,7 @@ def test_after_a_loan():
         lambda: posting.revise(cast.ben, own, own.body, None),
         lambda: posting.remove(cast.ben, own),
     ):
-        with pytest.raises(Refused, match=r"not yours|no longer play Inés"):
+        with pytest.raises(ActionError, match=r"not yours|no longer play Inés"):
             act()
 
 
@@ -207,7 +210,9 @@ def handed_over(clock):
         lambda: threads.write(past.ana, past.scene, "Ana's own", Voice.OOC, GMS),
         lambda: threads.write(past.ana, past.scene, "Ana plays", past.ines),
         lambda: departures.hand_over(past.gm, past.ana, "player"),
-        lambda: threads.write(past.ana, past.scene, "Ana rules", Voice.OOC, Circle.of(past.tomas)),
+        lambda: threads.write(
+            past.ana, past.scene, "Ana rules", Voice.OOC, Recipients.of(past.tomas)
+        ),
         lambda: past.carry_on(past.ana),
         lambda: characters.pregenerate(past.ana, "Rita", sheet(), past.gm),
         lambda: threads.write(past.gm, past.scene, "Gala plays", past.gm.characters.get()),
@@ -267,7 +272,7 @@ def test_a_present_gm_restores_what_a_former_one_removed():
     past = Past()
     departures.hand_over(past.gm, past.ana, "player")
     slip = Post.objects.get(body="hush slip")
-    with pytest.raises(Refused):
+    with pytest.raises(ActionError):
         threads.restore(past.gm, slip)
     threads.restore(past.ana, slip)
     assert "hush slip" in past.browser("ben").get(past.scene).text

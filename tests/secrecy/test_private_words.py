@@ -16,7 +16,7 @@ from campaign.play import queue
 from campaign.play.actions import posting, resolving
 from campaign.play.models import Intention
 from campaign.threads import actions as threads
-from campaign.threads.models import GMS, Circle, Post, Voice
+from campaign.threads.models import GMS, Post, Recipients, Voice
 from tests.secrecy import walk
 from tests.secrecy.walk import GET, HTMX, Address, Manner, Walker
 from tests.support.cast import key
@@ -47,7 +47,7 @@ def rain(cast, more=""):
 
 def in_a_post(cast):
     public = rain(cast)
-    post = threads.write(cast.gm, cast.scene, FIRST, Voice.NARRATOR, Circle.of(cast.ines))
+    post = threads.write(cast.gm, cast.scene, FIRST, Voice.NARRATOR, Recipients.of(cast.ines))
     threads.edit(cast.gm, post, SECOND)
     return public, post
 
@@ -60,7 +60,7 @@ def in_a_passage(cast):
 
 def in_a_scene(cast):
     public = rain(cast)
-    post = threads.open_scene(cast.gm, f"Of {SECRET}", FIRST, Circle.of(cast.ines)).posts.get()
+    post = threads.open_scene(cast.gm, f"Of {SECRET}", FIRST, Recipients.of(cast.ines)).posts.get()
     threads.edit(cast.gm, post, SECOND)
     return public, post
 
@@ -146,7 +146,7 @@ def test_quoting_one_s_own_passage_tells_nothing_of_another_s(cast):
 def miss_the_deadline(cast, *, declaring):
     """Inés's standing orders are entered. Returns her private declaration, and their post."""
     timing.set_pace(cast.gm, 24)
-    passing.leave_orders(cast.ana, cast.ines, "I keep watch.")
+    passing.set_standing_orders(cast.ana, cast.ines, "I keep watch.")
     passing.pass_turn(cast.ben, cast.scene, cast.tomas)
     declared = None
     if declaring:
@@ -186,8 +186,10 @@ def test_a_deadline_after_a_private_declaration_looks_like_any_other(cast):
 
 
 def resolve_in_private(cast, intention):
-    matter = replace(resolving.Matter.of(intention), circle=Circle.of(cast.ines))
-    resolving.finish(cast.gm, matter, f"{SECRET} it is.")
+    resolution_target = replace(
+        resolving.ResolutionTarget.of(intention), circle=Recipients.of(cast.ines)
+    )
+    resolving.finish(cast.gm, resolution_target, f"{SECRET} it is.")
 
 
 def test_the_gm_has_one_intention_until_the_story_moves_on(cast):

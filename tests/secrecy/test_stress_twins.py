@@ -5,14 +5,14 @@ from dataclasses import replace
 import pytest
 
 from campaign.play.actions import characters, mending
-from campaign.play.mending import Case
+from campaign.play.mending import MendPlan
 from rules.two_d20.aims import Aim, Purpose
 from rules.two_d20.damage import Damage, Strike
 from rules.two_d20.interludes import Rest
-from rules.two_d20.plug import face
+from rules.two_d20.plug import sheet_display
 from rules.two_d20.sheet import Weapon
 from rules.two_d20.sides import Side
-from rules.two_d20.trial import Trial
+from rules.two_d20.skill_tests import SkillTest
 from rules.two_d20.turns import EndTurns
 from tests.secrecy.twins import Leak, Twins
 from tests.support.cast import key
@@ -28,7 +28,7 @@ def blow(victim, damage):
 def shot(crew, twin):
     twin.load(d20(5, 15), twin.either(d6(1, 3, 4), d6(2, 5, 6)))
     aim = Aim(Purpose.ATTACK, key(crew.ines), "a1")
-    crew.roll(Trial(Side(key(crew.npc), "coordination", "fight"), aim=aim))
+    crew.roll(SkillTest(Side(key(crew.npc), "coordination", "fight"), aim=aim))
     assert crew.state(crew.ines).stress == twin.either(1, 4)
     yield
 
@@ -69,7 +69,7 @@ def injured_once_a_rest_is_voided(crew, twin):
     crew.roll(Rest((key(crew.ines),)))
     rest = crew.entries.last()
     crew.roll(blow(crew.ines, 4))
-    mending.mend(crew.gm, rest, Case.void, "no time to rest")
+    mending.mend(crew.gm, rest, MendPlan.void, "no time to rest")
     assert len(crew.state(crew.ines).injuries) == 1
     yield
 
@@ -91,6 +91,6 @@ def test_the_victims_own_player_cannot_tell_the_twins_apart(dice, script, told):
 
 
 def test_stress_on_the_sheet_is_caught(dice, monkeypatch):
-    monkeypatch.setattr(face, "_conditions", lambda sheet: [f"{sheet.stress_left} left"])
+    monkeypatch.setattr(sheet_display, "_conditions", lambda sheet: [f"{sheet.stress_left} left"])
     with pytest.raises(Leak, match=r"(?s)-.*9 left.*\+.*6 left"):
         Twins(dice, ["ana"], Crew).play(shot)

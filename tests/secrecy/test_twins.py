@@ -4,9 +4,9 @@ import pytest
 
 from campaign.archive.book import chapters
 from campaign.ledger import disclose
-from campaign.pace.outgoing_posts import Tried
+from campaign.pace.outgoing_posts import IntentionLine
 from campaign.play.actions import characters, mending
-from campaign.play.mending import Case
+from campaign.play.mending import MendPlan
 from campaign.table.models import Viewer
 from rules.d100.attacks import Attack
 from rules.d100.attempt import Ability
@@ -14,11 +14,11 @@ from rules.d100.checks import SkillCheck
 from rules.d100.clock import PassTime
 from rules.d100.first_aid import Treat
 from rules.d100.harm import Harm
-from rules.d100.horde import HordeComes
+from rules.d100.horde import SetHorde
 from rules.d100.initiative import Initiative
 from rules.d100.orders import HORDE, Action, Mode, Order
-from rules.d100.plug import face
-from rules.d100.rounds import Proceed
+from rules.d100.plug import sheet_display
+from rules.d100.rounds import GiveOrders
 from rules.d100.sheet import Cause, Characteristic
 from rules.d100.stage import SetPiece
 from rules.dice import parse
@@ -87,7 +87,7 @@ def round_with_a_dodge_that_halves(cast, twin):
     twin.load([(100, 40), (100, 20)], None, twin.either(28, 46), twin.either(5, 11), STEADY)
     cast.roll(Initiative((ines, npc)))
     orders = {ines: Order(Action.DEFEND, skill="dodge"), npc: Order(Action.ATTACK, ines, "f1")}
-    cast.roll(Proceed("1-0", orders))
+    cast.roll(GiveOrders("1-0", orders))
     assert cast.state(cast.ines).taken == twin.either(14, 23)
     yield
 
@@ -105,8 +105,8 @@ def automatic_fire(cast, twin):
 
 def bitten_by_a_horde(cast, twin):
     twin.load(None, None, twin.either(21, 44))
-    cast.roll(HordeComes((key(cast.ines),), 2))
-    cast.roll(Proceed("1-0", {key(cast.ines): Order()}))
+    cast.roll(SetHorde((key(cast.ines),), 2))
+    cast.roll(GiveOrders("1-0", {key(cast.ines): Order()}))
     assert cast.state(cast.ines).taken == twin.either(6, 11)
     yield
 
@@ -115,9 +115,9 @@ def bleeding_by_the_round(cast, twin):
     ines = key(cast.ines)
     cast.roll(Harm(ines, parse(twin.either("25", "34")), Cause.BLADE))
     # The minute ends the stun: only someone who acts bleeds by the round.
-    cast.roll(PassTime((ines,), 1), HordeComes((ines,), 1, SetPiece.HOLD, 3))
+    cast.roll(PassTime((ines,), 1), SetHorde((ines,), 1, SetPiece.HOLD, 3))
     twin.load(None, 30)
-    cast.roll(Proceed("1-0", {ines: Order(Action.ATTACK, HORDE, "f1")}))
+    cast.roll(GiveOrders("1-0", {ines: Order(Action.ATTACK, HORDE, "f1")}))
     assert cast.state(cast.ines).taken == twin.either(26, 35)
     yield
 
@@ -162,7 +162,7 @@ def shot_and_mended(cast, twin):
         mending.mend(cast.gm, cast.entries.last(), how, "my mistake")
     assert cast.state(cast.ines).taken == twin.either(37, 38)
     yield
-    mending.mend(cast.gm, cast.entries.last(), Case.void, "after all")
+    mending.mend(cast.gm, cast.entries.last(), MendPlan.void, "after all")
     cast.roll(Harm(key(cast.ines), parse(twin.either("3", "4")), Cause.FALL))
     yield
 
@@ -216,7 +216,7 @@ def test_the_victims_own_player_cannot_tell_the_twins_apart(dice, script, told):
 
 
 def test_hit_points_on_the_sheet_are_caught(dice, monkeypatch):
-    monkeypatch.setattr(face, "_conditions", lambda sheet: [f"{sheet.hit_points} left"])
+    monkeypatch.setattr(sheet_display, "_conditions", lambda sheet: [f"{sheet.hit_points} left"])
     with pytest.raises(Leak, match=r"(?s)-.*49 left.*\+.*48 left"):
         Twins(dice, readers=["ana"]).play(cut)
 
@@ -226,9 +226,11 @@ def test_a_figure_in_a_players_book_is_caught(dice, monkeypatch):
 
     def careless(post):
         cards = chapters.cards_by_post([post], Viewer.of(twins.cast.gm))[post.pk]
-        return Tried("Tries", " ".join(str(f.value) for card in cards for f in card.figures))
+        return IntentionLine(
+            "Tries", " ".join(str(f.value) for card in cards for f in card.figures)
+        )
 
-    monkeypatch.setattr(chapters, "tried", careless)
+    monkeypatch.setattr(chapters, "intention_line", careless)
     with pytest.raises(Leak, match=r"(?s)the EPUB.*-.*49.*\+.*48"):
         twins.play(cut)
 

@@ -174,5 +174,5 @@ class Twins:
     def _retold(self, seat):
         """Every post, since a script need not finish one, and only then would it be sent."""
         viewer = Viewer(self.cast.campaign, seat if isinstance(seat, Member) else None)
-        posts = list(outgoing_posts.readable(viewer).order_by("pk"))
-        return "\n".join(each.html for each in outgoing_posts.retell(posts, viewer))
+        posts = list(outgoing_posts.readable_posts(viewer).order_by("pk"))
+        return "\n".join(each.html for each in outgoing_posts.build_outgoing(posts, viewer))

@@ -12,7 +12,7 @@ from campaign.pace.actions import channels
 from campaign.pace.models import Notice
 from campaign.table.actions import members
 from campaign.table.models import User
-from campaign.threads.models import Circle
+from campaign.threads.models import Recipients
 from tests.support.pacing import narrate
 from tests.support.visitor import Visitor
 
@@ -106,7 +106,7 @@ def test_a_stranger_at_a_mistyped_address_gets_nothing(cast, ana, delivered):
     for stranger in (Visitor(), cast.browser("outsider")):
         assert stranger.get(link_in(request)).path == reverse("account_login")
     ask_for_reset(NEW)
-    narrate(cast, "@Inés, the key is under the stone.", Circle.of(cast.ines))
+    narrate(cast, "@Inés, the key is under the stone.", Recipients.of(cast.ines))
     assert NEW not in [letter["To"] for letter in delivered()]
     assert address_of(cast) == OLD
 
@@ -153,12 +153,12 @@ def test_with_no_mail_server_it_takes_the_password_and_the_address_twice(
 def test_an_unconfirmed_member_is_told_and_gets_what_they_have_not_read(cast, delivered):
     EmailAddress.objects.filter(user=cast.ana.user).delete()
     ana = cast.browser("ana")
-    narrate(cast, "@Inés, the first secret.", Circle.of(cast.ines))
+    narrate(cast, "@Inés, the first secret.", Recipients.of(cast.ines))
     assert delivered() == []
     assert "mentioned you" in ana.get(reverse("notifications")).text
     page = ana.get(cast.scene)
     assert f"not mailed until you confirm {OLD}" in page.text
-    narrate(cast, "@Inés, the second secret.", Circle.of(cast.ines))
+    narrate(cast, "@Inés, the second secret.", Recipients.of(cast.ines))
     page.press("Mail me the link")
     [request] = delivered()
     assert "Weir" not in request.get_content()

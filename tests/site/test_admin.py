@@ -96,7 +96,7 @@ def test_an_administrator_cannot_shut_themselves_out(cast):
 
 
 def test_a_campaign_is_unlisted_and_made_private(cast):
-    applications.advertise(cast.gm, pitch="Cheap watches", language="en", players_wanted=2)
+    applications.save_listing(cast.gm, pitch="Cheap watches", language="en", players_wanted=2)
     page = cast.browser("ana").get("/admin/campaigns/").follow("The Weir")
     page = page.press("Only take down its call for players")
     assert not Listing.objects.recruiting().exists()

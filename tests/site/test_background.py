@@ -26,7 +26,7 @@ from tests.support.cast import Cast
 with time_machine.travel(timezone.now() - timedelta(days=2)):
     cast = Cast()
     timing.set_pace(cast.gm, 24)
-    passing.leave_orders(cast.ana, cast.ines, "I defend.")
+    passing.set_standing_orders(cast.ana, cast.ines, "I defend.")
 """
 REMIND = """
 with time_machine.travel(timezone.now() - timedelta(hours=25)):

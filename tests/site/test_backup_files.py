@@ -17,9 +17,9 @@ from campaign.pace.actions import channels, timing
 from campaign.pace.models import Webhook
 from campaign.play.models import Pass
 from candil.backup import reading, restoring, saving
-from candil.backup.layout import Unusable
+from candil.backup.layout import BackupError
 from rules.dice import parse
-from rules.plain import PlainRoll
+from rules.plain_dice import PlainRoll
 from tests.support.backups import rewritten, tables
 
 pytestmark = pytest.mark.django_db(transaction=True)
@@ -73,7 +73,7 @@ def test_a_damaged_or_newer_backup_is_refused_with_the_cause(cast, upload, tmp_p
     whole = sound.read_bytes()
 
     def cause(path):
-        with pytest.raises(Unusable) as refusal, reading.opened(path):
+        with pytest.raises(BackupError) as refusal, reading.open_backup(path):
             pass
         return str(refusal.value)
 
@@ -96,7 +96,7 @@ def test_a_damaged_or_newer_backup_is_refused_with_the_cause(cast, upload, tmp_p
         (lambda files, m: files.update({"tables/table_user.jsonl": b""}), "its 5 rows"),
     ]:
         assert expected in cause(rewritten(sound, change))
-    with reading.opened(sound) as (_archive, manifest):
+    with reading.open_backup(sound) as (_archive, manifest):
         assert manifest.uploads == ["maps/mill.png"]
 
 
@@ -104,11 +104,13 @@ def test_a_damaged_or_newer_backup_is_refused_with_the_cause(cast, upload, tmp_p
 def test_nobody_is_passed_over_for_the_time_that_a_restore_lost(cast, tmp_path, fixed):
     now, day = timezone.now(), timedelta(days=1)
     timing.set_pace(cast.gm, 48)
-    timing.time_scene(cast.gm, cast.scene, deadline=now + day if fixed else None, cast=[cast.ines])
+    timing.set_scene_timing(
+        cast.gm, cast.scene, deadline=now + day if fixed else None, cast=[cast.ines]
+    )
     dispatch.run()
     manifest = saving.save(tmp_path / "night.zip")
     with time_machine.travel(now + 7 * day) as clock:
-        restoring.take_up(manifest)
+        restoring.resume_campaigns(manifest)
         dispatch.run()
         assert not Pass.objects.exists()
         clock.shift(1.75 * day)
@@ -121,7 +123,7 @@ def test_nobody_is_passed_over_for_the_time_that_a_restore_lost(cast, tmp_path, 
 def test_after_a_restore_discord_waits_for_a_gm(cast, tmp_path):
     url = "https://discord.com/api/webhooks/1/secret"
     channels.connect(cast.gm, url, "en")
-    restoring.take_up(saving.save(tmp_path / "night.zip"))
+    restoring.resume_campaigns(saving.save(tmp_path / "night.zip"))
     assert Webhook.objects.get().not_before is None
     page = cast.browser("gm").get("/notifications/").follow("Discord is not getting the posts")
     assert "Paste the webhook again" in page.text
@@ -133,7 +135,7 @@ def test_after_a_restore_discord_waits_for_a_gm(cast, tmp_path):
 def test_a_site_that_cannot_be_backed_up_keeps_its_bare_files(upload, settings, tmp_path):
     settings.DATA = tmp_path
     (tmp_path / "secret-key").write_text("the key")
-    kept = saving.copy_aside("ruins")
+    kept = saving.copy_raw_files("ruins")
     upload.unlink()
     assert (kept / "uploads" / "maps" / "mill.png").read_bytes() == b"the mill, from above"
     assert (kept / "secret-key").read_text() == "the key"

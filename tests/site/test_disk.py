@@ -60,9 +60,9 @@ def test_a_file_that_is_cut_short_is_deleted(cast, settings, tmp_path, monkeypat
         raise OSError(errno.EDQUOT, "Disk quota exceeded")
 
     monkeypatch.setattr(default_storage, "save", cut_short)
-    with pytest.raises(disk.Full):
+    with pytest.raises(disk.DiskFullError):
         images.upload(cast.gm, pictures.upload())
-    with pytest.raises(disk.Full):
+    with pytest.raises(disk.DiskFullError):
         portraits.change(cast.gm, cast.campaign.characters.first(), pictures.upload())
     assert not [path for path in tmp_path.rglob("*") if path.is_file()]
     assert not cast.campaign.images.exists()
@@ -70,9 +70,9 @@ def test_a_file_that_is_cut_short_is_deleted(cast, settings, tmp_path, monkeypat
 
 
 def test_an_export_stops_before_it_fills_the_disk(transactional_db, cast, monkeypatch):
-    actions.ask_for_export(cast.gm)
+    actions.queue_export(cast.gm)
     before = set(folder().glob("*"))
-    monkeypatch.setattr(disk, "free", lambda: disk.MARGIN - 1)
+    monkeypatch.setattr(disk, "free_bytes", lambda: disk.MARGIN - 1)
     jobs.run()
     assert "disk is full" in actions.exports_of(cast.campaign).get().fault
     assert set(folder().glob("*")) == before

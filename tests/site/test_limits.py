@@ -21,7 +21,7 @@ def clock(settings):
 
 def use(member, role, count):
     assert all(
-        rate_limit.spend(f"{member.user_id}/{role}", real.WRITES_A_MINUTE[role])
+        rate_limit.try_consume(f"{member.user_id}/{role}", real.WRITES_A_MINUTE[role])
         for _ in range(count)
     )
 
@@ -76,14 +76,14 @@ def test_typing_previewing_and_polling_are_free(cast, clock, settings):
 def test_the_minute_slides_and_refusals_do_not_lengthen_it(clock):
     answers = []
     for _step in range(12):
-        answers.append(rate_limit.spend("someone", 3))
+        answers.append(rate_limit.try_consume("someone", 3))
         clock.shift(timedelta(seconds=11))
     assert answers == [True, True, True, False, False, False] * 2
 
 
 def test_writers_at_once_share_one_count():
     with ThreadPoolExecutor(8) as threads:
-        assert sum(threads.map(lambda _: rate_limit.spend("someone", 60), range(100))) == 60
+        assert sum(threads.map(lambda _: rate_limit.try_consume("someone", 60), range(100))) == 60
 
 
 def test_a_crowded_cache_drops_only_what_has_expired(tmp_path, clock):

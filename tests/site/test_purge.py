@@ -73,7 +73,7 @@ def test_a_purge_that_is_cut_short_shows_nothing_and_is_finished_later(cast, mon
 
     monkeypatch.setattr(export_state, "BATCH", 2)
     import_state.discard_abandoned()
-    assert not Campaign.with_arriving.exists()
+    assert not Campaign.with_importing.exists()
     assert rows_of(campaign).keys() == {Campaign}
 
 

@@ -13,13 +13,15 @@ from tests.support import pictures
 
 LENGTHEN_THE_LOG = """
 from django.db import transaction
-from campaign.ledger.append import Content, Heading, append
+from campaign.ledger.append import EntryContent
+from campaign.ledger.append import EntrySpec
+from campaign.ledger.append import append
 from campaign.table.models import Member
 
 gm = Member.objects.get(role="gm")
 with transaction.atomic():
     for _ in range(1000):
-        append(Heading("adjust", "filler", gm), Content(effects={"filler": "x" * 6000}))
+        append(EntrySpec("adjust", "filler", gm), EntryContent(effects={"filler": "x" * 6000}))
 """
 
 

@@ -13,15 +13,15 @@ from campaign.archive.transfer.importing import import_archive
 from campaign.ledger.models import Words
 from campaign.pace.actions import absences, channels, passing, timing
 from campaign.play.actions import characters, departures, mending, posting, resolving
-from campaign.play.mending import Case
+from campaign.play.mending import MendPlan
 from campaign.table.actions import members
 from campaign.table.models.dossiers import Topic
 from campaign.threads import actions as threads
 from campaign.threads.actions import dossiers, images, portraits, reveal
-from campaign.threads.models import Circle, Voice
+from campaign.threads.models import Recipients, Voice
 from rules.dice import parse
 from rules.engine import Text
-from rules.plain import PlainRoll
+from rules.plain_dice import PlainRoll
 from tests.secrecy.planted import Planted
 from tests.support import pictures
 from tests.support.cast import key
@@ -41,7 +41,7 @@ def furnished(dice):
     images.upload(ana, pictures.upload())
     said = "@Lía Vega, @Tomás and @Nadie. [private=Ben]Go, @Inés![/private] Then [note]a[/note]"
     cast.whisper = threads.write(ana, yard, f"{said} {mapped.markup}", cast.ines)
-    reveal.reveal_passage(gm, cast.whisper.passages.last(), Circle.of(cast.tomas))
+    reveal.reveal_passage(gm, cast.whisper.passages.last(), Recipients.of(cast.tomas))
     threads.remove(gm, threads.write(ben, yard, "Said in haste.", cast.tomas))
     for text in ("Tall.", f"Tall and thin. {mapped.markup}"):
         dossiers.write(ana, cast.ines, Topic.DESCRIPTION, text)
@@ -52,16 +52,18 @@ def furnished(dice):
 
     for secret in (False, True):
         roll = PlainRoll(parse("2d6"), key(cast.ines), Text("Struckword"))
-        rolled = resolving.roll(gm, resolving.Matter(yard), [roll], secret=secret)
+        rolled = resolving.roll(gm, resolving.ResolutionTarget(yard), [roll], secret=secret)
         cast.finish(rolled)
         if not secret:
-            mending.mend(gm, cast.entries.last(), Case.void, "A slip")
+            mending.mend(gm, cast.entries.last(), MendPlan.void, "A slip")
     mending.open_rolls(gm, cast.entries.last().number)
     Words.objects.filter(pk=Words.objects.filter(text="Struckword").earliest("pk").pk).delete()
 
     timing.set_pace(gm, 48)
-    timing.time_scene(gm, yard, deadline=timezone.now() + timedelta(days=3), cast=[cast.tomas])
-    passing.leave_orders(ben, cast.tomas, "Keep to the wall.")
+    timing.set_scene_timing(
+        gm, yard, deadline=timezone.now() + timedelta(days=3), cast=[cast.tomas]
+    )
+    passing.set_standing_orders(ben, cast.tomas, "Keep to the wall.")
     passing.pass_turn(ben, yard, cast.tomas)
     absences.announce(ana, timezone.now() + timedelta(days=9), note="Dentistry")
     channels.connect(gm, WEBHOOK, "en")

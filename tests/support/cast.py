@@ -88,14 +88,18 @@ class Cast:
         ).intention
 
     def roll(self, *steps, intention=None, **manner):
-        matter = resolving.Matter.of(intention) if intention else resolving.Matter(self.scene)
-        return resolving.roll(self.gm, matter, steps, **manner)
+        resolution_target = (
+            resolving.ResolutionTarget.of(intention)
+            if intention
+            else resolving.ResolutionTarget(self.scene)
+        )
+        return resolving.roll(self.gm, resolution_target, steps, **manner)
 
     def choose(self, resolution, option):
-        return resolving.choose(self.gm, resolving.Matter.resuming(resolution), option)
+        return resolving.choose(self.gm, resolving.ResolutionTarget.resuming(resolution), option)
 
     def finish(self, resolution, narration="So it goes."):
-        return resolving.finish(self.gm, resolving.Matter.resuming(resolution), narration)
+        return resolving.finish(self.gm, resolving.ResolutionTarget.resuming(resolution), narration)
 
     def state(self, character):
         character.sheet.refresh_from_db()

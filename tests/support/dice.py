@@ -4,7 +4,7 @@ import hashlib
 from functools import cache
 from itertools import count
 
-from campaign.ledger.append import Content, Heading, append
+from campaign.ledger.append import EntryContent, EntrySpec, append
 from campaign.ledger.format import DerivedDice
 
 
@@ -37,7 +37,7 @@ class LoadedDice:
         """
         throws = [[(100, throw)] if isinstance(throw, int) else throw or [] for throw in throws]
         self.secrets = [secret_for(tuple(throw), nonce) for nonce, throw in enumerate(throws)]
-        append(Heading("adjust", "rules_changed", gm), Content(summary={"changed": {}}))
+        append(EntrySpec("adjust", "rules_changed", gm), EntryContent(summary={"changed": {}}))
 
 
 class Scripted:

@@ -10,12 +10,12 @@ from campaign.ledger.format import without_text
 from rules import codec
 from rules.d100.orders import Action, Order
 from rules.d100.plug import D100
-from rules.d100.rounds import Proceed
+from rules.d100.rounds import GiveOrders
 from rules.d100.sheet import KNOWN_SKILLS, Cause, Firearm, Melee, Sheet, Skill, free_skills
 from rules.d100.stage import Encounter, Stage, encounter_of
 from rules.engine import Actor, Choice, EntryType, Plan, Refusal, Result, Step, Table, Text
-from rules.plug.display import Reading
-from rules.replay import disagreement
+from rules.plug.display import CardInput
+from rules.replay import find_mismatch
 from tests.support.dice import Scripted
 
 SYSTEM = D100
@@ -139,7 +139,7 @@ class Runner:
     def odds(self, step):
         odds = step.odds(self.table)
         assert all(map(self.system.wording.chance, [*odds.open, *odds.hidden]))
-        self.system.wording.effect_figures(codec.readable(codec.encode(odds.effects)))
+        self.system.wording.effect_figures(codec.unwrap_text(codec.encode(odds.effects)))
         return odds
 
     def do(self, step, *faces, override=False, dice=None):
@@ -219,7 +219,7 @@ class Runner:
         modifiers, summary, detail = _readable([plan.modifiers, plan.summary, plan.detail])
         actor = str(self.table[plan.actor].name) if plan.actor else ""
         return self.system.wording.card(
-            Reading(kind, actor, tuple(modifiers), summary, detail=detail)
+            CardInput(kind, actor, tuple(modifiers), summary, detail=detail)
         )
 
     def _publish(self, entry):
@@ -228,7 +228,7 @@ class Runner:
         without_text(codec.encode(layers), lambda text: "hash")
         modifiers, summary, detail, effects, outcome = _readable(layers)
         actor = str(self.table[plan.actor].name) if plan.actor else ""
-        sealed = Reading(entry.kind, actor, tuple(modifiers), summary, outcome)
+        sealed = CardInput(entry.kind, actor, tuple(modifiers), summary, outcome)
         for reading in (sealed, replace(sealed, detail=detail, dice=entry.dice)):
             card = self.system.wording.card(reading)
             assert card.title
@@ -236,8 +236,8 @@ class Runner:
         assert all(map(self.system.wording.rule, entry.overridden))
         self.system.wording.effect_figures(effects)
         summary, detail, effects = self.layers(entry)
-        assert disagreement(summary, detail, effects) is None
-        assert disagreement(summary, detail, None) is None
+        assert find_mismatch(summary, detail, effects) is None
+        assert find_mismatch(summary, detail, None) is None
 
     def layers(self, entry):
         """As much of the log's layers as a replay reads."""
@@ -265,14 +265,14 @@ class Game(Runner):
         return self
 
     def proceed(self, whole=True, **orders):
-        return Proceed(self.encounter.moment, orders, whole)
+        return GiveOrders(self.encounter.moment, orders, whole)
 
     def round(self, *faces, override=False, whole=True, **orders):
         return self.do(self.proceed(whole, **orders), *faces, override=override)
 
 
 def _readable(value):
-    return codec.readable(codec.encode(value))
+    return codec.unwrap_text(codec.encode(value))
 
 
 def kinds(entries):

@@ -7,7 +7,7 @@ from django.core import mail
 from django.db import OperationalError, connection, transaction
 
 from campaign.pace import discord, dispatch, mailing
-from campaign.pace.waits import waiting
+from campaign.pace.waits import waits_in
 from campaign.play.actions import posting, resolving
 from campaign.table.models import Viewer
 from campaign.threads.models import EVERYONE, Voice
@@ -49,7 +49,7 @@ def body_for(name, letters):
 def state(cast, role="spectator", scene=None):
     scene = scene or cast.scene
     scene.refresh_from_db()
-    return waiting(Viewer.of(getattr(cast, role)), scene)
+    return waits_in(Viewer.of(getattr(cast, role)), scene)
 
 
 def awaited(cast, role="spectator", scene=None):
@@ -66,7 +66,7 @@ def say(cast, character, text="A nod.", circle=EVERYONE, scene=None):
 
 def resolve(cast, intention, narration="It gives."):
     intention.refresh_from_db()
-    return resolving.finish(cast.gm, resolving.Matter.of(intention), narration)
+    return resolving.finish(cast.gm, resolving.ResolutionTarget.of(intention), narration)
 
 
 def fails_unable_to_write(job):

@@ -32,9 +32,9 @@ def pytest_addoption(parser):
 
 
 def pytest_runtest_setup(item):
-    for marker, (found, remedy) in NEEDS.items():
+    for marker, (found, mend_result) in NEEDS.items():
         if item.get_closest_marker(marker) and not found:
-            pytest.skip(remedy)
+            pytest.skip(mend_result)
 
 
 def _skipped(config):
@@ -48,7 +48,7 @@ def pytest_sessionfinish(session):
 
 
 def pytest_terminal_summary(terminalreporter, config):
-    for marker, (found, remedy) in NEEDS.items():
+    for marker, (found, mend_result) in NEEDS.items():
         files = [
             report.nodeid.partition("::")[0]
             for report in _skipped(config)
@@ -57,7 +57,7 @@ def pytest_terminal_summary(terminalreporter, config):
         if files and not found:
             where = ", ".join(sorted(set(files)))
             terminalreporter.write_line(
-                f"Skipped {len(files)} {marker} test(s) in {where}. {remedy}"
+                f"Skipped {len(files)} {marker} test(s) in {where}. {mend_result}"
             )
     if config.getoption("no_skips") and _skipped(config):
         terminalreporter.write_line("Failing because of --no-skips.", red=True)

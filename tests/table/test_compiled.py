@@ -14,7 +14,7 @@ from campaign.table import saving
 from campaign.table.compiled import LONGEST, compiled
 from campaign.table.models import Character, Viewer
 from campaign.threads import actions as threads
-from campaign.threads.models import GMS, Circle, Post, Scene, Voice
+from campaign.threads.models import GMS, Post, Recipients, Scene, Voice
 from campaign.threads.models.drafts import Draft
 from tests.support.cast import Cast
 
@@ -40,7 +40,7 @@ def test_the_sql_is_built_once_and_the_rows_are_always_fresh(cast):
 
 def test_each_seat_role_and_character_gets_its_own_rows(cast):
     _built, bodies = bodies_query()
-    threads.write(cast.gm, cast.scene, "Hush.", Voice.NARRATOR, Circle.of(cast.ines))
+    threads.write(cast.gm, cast.scene, "Hush.", Voice.NARRATOR, Recipients.of(cast.ines))
     assert (bodies(cast.ana), bodies(cast.ben), bodies(cast.gm)) == (["Hush."], [], ["Hush."])
     Character.objects.filter(pk=cast.ines.pk).update(player=cast.ben)
     assert (bodies(cast.ana), bodies(cast.ben), bodies(cast.gm)) == ([], ["Hush."], ["Hush."])
@@ -64,8 +64,8 @@ def test_each_thread_asks_on_its_own_connection(transactional_db):
 
 def test_two_players_share_one_statement_and_neither_gets_the_others_rows(cast):
     built, bodies = bodies_query()
-    threads.write(cast.gm, cast.scene, "For Inés.", Voice.NARRATOR, Circle.of(cast.ines))
-    threads.write(cast.gm, cast.scene, "For Tomás.", Voice.NARRATOR, Circle.of(cast.tomas))
+    threads.write(cast.gm, cast.scene, "For Inés.", Voice.NARRATOR, Recipients.of(cast.ines))
+    threads.write(cast.gm, cast.scene, "For Tomás.", Voice.NARRATOR, Recipients.of(cast.tomas))
     assert (bodies(cast.ana), bodies(cast.ben)) == (["For Inés."], ["For Tomás."])
     assert len(built) == 1
 
@@ -162,6 +162,8 @@ def test_postgres_compiles_no_query_to_machine_code():
 
 
 def test_a_compiled_query_knows_that_a_gm_is_posing(cast):
-    query = compiled(lambda viewer: Post.objects.none() if viewer.posing else Post.objects.all())
+    query = compiled(
+        lambda viewer: Post.objects.none() if viewer.is_view_as else Post.objects.all()
+    )
     assert query(Viewer.of(cast.ana))
-    assert not query(Viewer(cast.campaign, cast.ana, posing=True))
+    assert not query(Viewer(cast.campaign, cast.ana, is_view_as=True))

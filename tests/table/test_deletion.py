@@ -25,7 +25,7 @@ from rules.d100.attempt import Ability
 from rules.d100.checks import SkillCheck
 from rules.d100.sheet import Characteristic, Melee
 from rules.engine import Modifier, Text
-from rules.typed import fold
+from rules.text_input import fold
 from tests.support.cast import key, sheet
 from tests.support.verifier import verify
 
@@ -84,7 +84,7 @@ def test_no_table_keeps_the_name_or_the_address_and_the_log_verifies(cast):
     cast.finish(cast.roll(check, intention=cast.declare()))
     other = Campaign.objects.create(slug="other", name="Other", system_key="d100", is_public=True)
     host = other.members.create(user=cast.outsider, role="gm")
-    applications.advertise(host, pitch="Come", language="en", players_wanted=1)
+    applications.save_listing(host, pitch="Come", language="en", players_wanted=1)
     applications.apply(user, other, f"I am {NAME}")
     traces = ("zoraida", "quint", "xerxes", "mail.example", "unsent-words")
     assert {"ledger_words", "play_recipe", "threads_revision"} <= tables_with(*traces)
@@ -118,7 +118,7 @@ def test_a_wrong_password_deletes_nothing_and_guesses_are_limited(cast):
 
 def test_a_sole_gm_is_warned_and_the_campaign_stays_readable(cast):
     Campaign.objects.update(is_public=True)
-    applications.advertise(cast.gm, pitch="Come", language="en", players_wanted=1)
+    applications.save_listing(cast.gm, pitch="Come", language="en", players_wanted=1)
     link, gm = members.invite(cast.gm, "gm"), cast.browser("gm")
     page = gm.get("/account/delete/")
     assert page.follow("Hand the campaign over").path == cast.url("hand_over")
@@ -165,15 +165,15 @@ def test_only_their_own_name_is_taken(cast):
     }.items():
         assert eraser.from_source(typed) == left
     struck = {"Sol asked": True, "el sol ciega": False, "Sol Vega": False, "Soledad": False}
-    assert {words: eraser.found_in(words) for words in struck} == struck
+    assert {words: eraser.appears_in(words) for words in struck} == struck
 
 
 @pytest.mark.parametrize("name", ["The", "the", "Has Stopped"])
 def test_a_name_that_the_story_uses_as_plain_words_strikes_only_where_it_is_mentioned(cast, name):
     threads.write(cast.gm, cast.scene, "Mind the step.", Voice.NARRATOR)
     eraser = Eraser([cast.spectator], [name], ["sol@example.org"])
-    assert not eraser.found_in("The rain has stopped on the roof")
-    assert eraser.found_in(f"@{name} asked")
+    assert not eraser.appears_in("The rain has stopped on the roof")
+    assert eraser.appears_in(f"@{name} asked")
 
 
 def exported(folder):
@@ -187,7 +187,7 @@ def exported(folder):
 def test_an_export_is_made_again_without_the_name(cast, settings, tmp_path, monkeypatch, moment):
     settings.DATA = tmp_path
     accounts.rename(cast.ana.user, EARLIER)
-    archives.ask_for_export(cast.gm)
+    archives.queue_export(cast.gm)
     export = exporting.export
 
     def overtaken(campaign, path, progress):

@@ -2,10 +2,10 @@ import pytest
 
 from campaign.play.actions import characters, departures
 from campaign.table.actions import members
+from campaign.table.errors import ActionError
 from campaign.table.models import Character, Member
-from campaign.table.refusal import Refused
 from campaign.threads import actions as threads
-from campaign.threads.models import Circle, Voice
+from campaign.threads.models import Recipients, Voice
 from tests.support.cast import key, sheet
 from tests.support.visitor import Visitor
 
@@ -30,7 +30,7 @@ def test_leaving_ends_access_and_keeps_the_author(cast):
 
 def test_in_a_public_campaign_they_lose_their_secrets(cast):
     type(cast.campaign).objects.update(is_public=True)
-    threads.write(cast.gm, cast.scene, "SECRETO-71", Voice.NARRATOR, Circle.of(cast.ines))
+    threads.write(cast.gm, cast.scene, "SECRETO-71", Voice.NARRATOR, Recipients.of(cast.ines))
     ana = cast.browser("ana")
     assert "SECRETO-71" in ana.get(cast.scene).text
     departures.remove(cast.gm, now(cast.ana))
@@ -41,9 +41,9 @@ def test_in_a_public_campaign_they_lose_their_secrets(cast):
 
 def test_a_request_in_flight_is_refused(cast):
     departures.remove(cast.gm, now(cast.ana))
-    with pytest.raises(Refused, match="no longer a member"):
+    with pytest.raises(ActionError, match="no longer a member"):
         threads.write(cast.ana, cast.scene, "Too late", Voice.OOC)
-    with pytest.raises(Refused, match="not a member"):
+    with pytest.raises(ActionError, match="not a member"):
         members.change_role(cast.gm, cast.ana, "gm")
 
 
@@ -53,9 +53,9 @@ def test_the_last_gm_cannot_leave_though_an_empty_seat_was_a_gms(cast):
     departures.leave(cast.ben)
     assert now(link).revoked_at
     assert not cast.browser("gm").get(cast.url("leave")).soup.select("main form")
-    with pytest.raises(Refused, match="needs a GM"):
+    with pytest.raises(ActionError, match="needs a GM"):
         departures.leave(cast.gm)
-    with pytest.raises(Refused, match="needs a GM"):
+    with pytest.raises(ActionError, match="needs a GM"):
         members.change_role(cast.gm, cast.gm, "player")
 
 
@@ -111,7 +111,7 @@ def test_handing_over(cast, then, status):
 def unclaimed(cast):
     """Ana's seat as an import leaves it."""
     cast.declare()
-    threads.write(cast.gm, cast.scene, "SECRETO-71", Voice.NARRATOR, Circle.of(cast.ines))
+    threads.write(cast.gm, cast.scene, "SECRETO-71", Voice.NARRATOR, Recipients.of(cast.ines))
     Member.objects.filter(pk=cast.ana.pk).update(user=None, former_name="Anita")
     return now(cast.ana)
 
@@ -162,5 +162,5 @@ def test_a_seats_link_outlasts_a_handover(cast, unclaimed):
 def test_a_seat_that_someone_left_cannot_be_claimed(cast):
     departures.leave(cast.ana)
     for action in (members.invite_to_seat, members.claim_own):
-        with pytest.raises(Refused):
+        with pytest.raises(ActionError):
             action(cast.gm, cast.ana)

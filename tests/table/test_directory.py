@@ -6,10 +6,10 @@ from django.utils import timezone
 
 from campaign.play.actions import campaigns
 from campaign.table.actions import applications
+from campaign.table.errors import ActionError
 from campaign.table.models import Application, User
-from campaign.table.refusal import Refused
 from campaign.threads import actions as threads
-from campaign.threads.models import Circle, Voice
+from campaign.threads.models import Recipients, Voice
 from campaign.views.campaigns import directory
 from tests.factories import GMFactory
 from tests.support.cast import Cast
@@ -19,7 +19,7 @@ DIRECTORY = "/campaigns/"
 
 
 def advertise(gm, pitch="Frío en el molino", language="es", wanted=2, **more):
-    applications.advertise(gm, pitch=pitch, language=language, players_wanted=wanted, **more)
+    applications.save_listing(gm, pitch=pitch, language=language, players_wanted=wanted, **more)
 
 
 @pytest.fixture
@@ -56,9 +56,9 @@ def test_a_gm_lists_the_campaign_and_takes_it_off(cast):
 def test_a_private_campaign_is_never_listed(cast):
     campaigns.configure(cast.gm, campaigns.Settings("The Weir"))
     assert "The Weir" not in Visitor().get(DIRECTORY).html
-    with pytest.raises(Refused, match="anyone can read"):
+    with pytest.raises(ActionError, match="anyone can read"):
         advertise(cast.gm)
-    with pytest.raises(Refused, match="not looking"):
+    with pytest.raises(ActionError, match="not looking"):
         applications.apply(cast.outsider, cast.campaign, "Me")
 
 
@@ -84,8 +84,8 @@ def test_last_activity_counts_only_what_anyone_can_read(cast):
 
     before = last()
     with time_machine.travel(timezone.now() + timedelta(days=2)):
-        threads.write(cast.gm, cast.scene, "Psst", Voice.NARRATOR, Circle.of(cast.ines))
-        threads.open_scene(cast.gm, "Cellar", "Dark.", circle=Circle.of(cast.ines))
+        threads.write(cast.gm, cast.scene, "Psst", Voice.NARRATOR, Recipients.of(cast.ines))
+        threads.open_scene(cast.gm, "Cellar", "Dark.", circle=Recipients.of(cast.ines))
         assert last() == before
         threads.write(cast.gm, cast.scene, "Aloud", Voice.NARRATOR)
         assert last() > before
@@ -130,7 +130,7 @@ def test_someone_declined_waits_a_month(cast):
 
 def test_a_withdrawn_application_cannot_be_accepted(cast):
     page = apply(cast, cast.browser("outsider"))
-    with pytest.raises(Refused, match="applied already"):
+    with pytest.raises(ActionError, match="applied already"):
         applications.apply(cast.outsider, cast.campaign, "Again")
     stale = cast.browser("gm").get(cast.url("members"))
     page.press("Take it back")
@@ -173,14 +173,14 @@ def test_guests_are_limited_and_can_be_kept_out(cast, monkeypatch):
     monkeypatch.setattr(applications, "MAX_GUESTS", 5)
     assert "Too many people" in Visitor().get(cast.url("apply")).text
     advertise(cast.gm, takes_guests=False)
-    with pytest.raises(Refused, match="who have an account"):
+    with pytest.raises(ActionError, match="who have an account"):
         applications.apply_as_guest(cast.campaign, "Pía", "Hi", "token")
 
 
 def test_a_guests_closed_application_is_forgotten_in_time(cast):
     waiting = applications.apply_as_guest(cast.campaign, "Pía", "Hi", "one")
     applications.decline(cast.gm, applications.apply_as_guest(cast.campaign, "Leo", "Hi", "two"))
-    assert applications.sweep() == 0
+    assert applications.delete_old_guest_applications() == 0
     with time_machine.travel(timezone.now() + timedelta(days=91)):
-        assert applications.sweep() == 1
+        assert applications.delete_old_guest_applications() == 1
     assert Application.objects.get() == waiting

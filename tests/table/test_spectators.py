@@ -5,14 +5,14 @@ import pytest
 from campaign.archive.transfer.exporting import export
 from campaign.archive.transfer.importing import import_archive
 from campaign.play.actions import characters, mending
-from campaign.play.mending import Case
+from campaign.play.mending import MendPlan
 from campaign.table.actions import members
+from campaign.table.errors import ActionError
 from campaign.table.models import Member, Viewer
 from campaign.table.models.dossiers import Topic
-from campaign.table.refusal import Refused
 from campaign.threads import actions as threads
 from campaign.threads.actions import dossiers
-from campaign.threads.models import Circle
+from campaign.threads.models import Recipients
 from rules.d100.harm import Harm
 from rules.d100.sheet import Cause
 from rules.dice import parse
@@ -34,15 +34,15 @@ def draft(cast):
 
 
 def test_their_characters_do_not_come_into_play(cast, draft):
-    with pytest.raises(Refused, match=r"Ben is a spectator now.*hand Bruno"):
+    with pytest.raises(ActionError, match=r"Ben is a spectator now.*hand Bruno"):
         characters.approve(cast.gm, draft)
-    with pytest.raises(Refused, match=r"Ben is a spectator now.*hand Tomás"):
+    with pytest.raises(ActionError, match=r"Ben is a spectator now.*hand Tomás"):
         characters.set_retired(cast.gm, cast.tomas, retired=False)
 
 
 def test_they_read_none_of_their_characters_secrets(cast, draft):
-    post = narrate(cast, "For him alone.", Circle.of(cast.tomas))
-    scene = threads.open_scene(cast.gm, "The cellar", "Dark.", Circle.of(cast.tomas))
+    post = narrate(cast, "For him alone.", Recipients.of(cast.tomas))
+    scene = threads.open_scene(cast.gm, "The cellar", "Dark.", Recipients.of(cast.tomas))
     ben = cast.browser("ben")
     for hidden in (post, scene, draft):
         assert ben.client.get(hidden.get_absolute_url()).status_code == 404
@@ -60,7 +60,7 @@ def test_someone_else_can_play_them_and_the_rest_go_back(cast, draft):
 def test_a_death_undone_does_not_make_them_play(cast):
     cast.finish(cast.choose(cast.roll(Harm(key(cast.tomas), parse("500"), Cause.FALL)), DIES))
     members.change_role(cast.gm, cast.ben, "spectator")
-    mending.mend(cast.gm, cast.entries.get(kind="harm"), Case.void, "A dream")
+    mending.mend(cast.gm, cast.entries.get(kind="harm"), MendPlan.void, "A dream")
     narrate(cast)
     cast.tomas.refresh_from_db()
     assert (cast.tomas.status, cast.tomas.player, awaited(cast)) == ("active", None, ["Inés"])

@@ -5,9 +5,9 @@ from django.core.exceptions import ValidationError
 from hypothesis import given
 from hypothesis import strategies as st
 
+from campaign.table.errors import ActionError
 from campaign.table.models import Campaign
 from campaign.table.models.dossiers import Topic
-from campaign.table.refusal import Refused
 from campaign.threads import markup, passages
 from campaign.threads.actions import dossiers
 from campaign.threads.models import Post
@@ -127,13 +127,13 @@ def unfolded(html):
 
 @pytest.mark.parametrize("typed", ATTEMPTS)
 def test_an_attempt_to_hide_text_is_stopped(typed):
-    with pytest.raises(Refused, match="looks meant to hide text"):
-        passages.checked(f"Rain.\n{typed}")
+    with pytest.raises(ActionError, match="looks meant to hide text"):
+        passages.split_strict(f"Rain.\n{typed}")
 
 
 @pytest.mark.parametrize("typed", PROSE)
 def test_prose_is_left_alone(typed):
-    assert passages.checked(typed).public == typed
+    assert passages.split_strict(typed).public == typed
     assert "<details" not in markup.parse_new(typed).html
 
 
@@ -148,7 +148,7 @@ def test_a_spoiler_is_folded_however_it_is_typed(typed, title):
 
 @pytest.mark.parametrize("typed", BROKEN_SPOILERS)
 def test_a_spoiler_that_would_show_is_stopped(typed):
-    with pytest.raises(Refused, match="would not be folded"):
+    with pytest.raises(ActionError, match="would not be folded"):
         markup.parse_new(f"Rain.\n{typed}")
     assert "Hush" in markup.parse(typed).html  # what is already stored is still drawn
 
@@ -160,7 +160,7 @@ def test_a_spoiler_that_would_show_is_stopped(typed):
 def test_no_formatting_around_a_spoiler_unfolds_it(parts, spoiler):
     try:
         html = markup.parse_new("".join(parts).replace("§", f" {spoiler} ")).html
-    except Refused:
+    except ActionError:
         return
     assert "Hush" not in unfolded(html)
 
@@ -179,7 +179,7 @@ def test_the_editor_keeps_what_it_stops(cast, typed):
     assert "so nothing was saved" in page.text
     assert typed in page.texts("textarea")
     assert Post.objects.count() == 1
-    with pytest.raises(Refused):
+    with pytest.raises(ActionError):
         dossiers.write(cast.gm, cast.ines, Topic.DESCRIPTION, typed)
 
 

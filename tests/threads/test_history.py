@@ -1,6 +1,6 @@
 from campaign.play.actions import posting, resolving, revealing
 from campaign.threads import actions as threads
-from campaign.threads.models import EVERYONE, Circle, Voice
+from campaign.threads.models import EVERYONE, Recipients, Voice
 from campaign.threads.models.events import Event
 from campaign.threads.models.marks import Flag
 
@@ -62,7 +62,7 @@ def test_a_passage_added_to_a_post_already_read_is_news_to_its_reader_once(cast)
 
 
 def test_a_reveal_shows_a_post_as_it_stands_and_not_its_drafts(cast):
-    post = edited(cast, "The miller did it.", "Someone did it.", circle=Circle.of(cast.ines))
+    post = edited(cast, "The miller did it.", "Someone did it.", circle=Recipients.of(cast.ines))
     assert history(cast, "ben", post).status == 404
     revealing.reveal_post(cast.gm, post, EVERYONE)
     threads.edit(cast.gm, post, "Nobody did it.")
@@ -109,7 +109,7 @@ def test_an_intention_edited_after_its_resolution_shows_the_text_that_was_resolv
     post = posting.publish(cast.ana, cast.scene, "She kicks.", cast.ines, declaration)
     posting.revise(cast.ana, post, "She shoves.", declaration)
     post.refresh_from_db()
-    resolving.finish(cast.gm, resolving.Matter.of(post.intention), "It gives.")
+    resolving.finish(cast.gm, resolving.ResolutionTarget.of(post.intention), "It gives.")
 
     def resolved(role):
         return cast.browser(role).get(post).texts(".resolved-text .prose")

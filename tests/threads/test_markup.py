@@ -4,7 +4,7 @@ from uuid import uuid4
 import pytest
 from bs4 import BeautifulSoup
 
-from campaign.table.refusal import Refused
+from campaign.table.errors import ActionError
 from campaign.threads.markup import MAX_LENGTH, parse, render
 from campaign.threads.models import Post
 from tests.support.visitor import words
@@ -101,7 +101,7 @@ def test_an_address_shows_as_typed(address):
 def test_twenty_deep_is_whole_and_one_more_is_refused(mark):
     assert words(parsed(mark * 20 + "deep")) == "deep"
     for depth in (21, 30_000):
-        with pytest.raises(Refused, match="at most 20 deep"):
+        with pytest.raises(ActionError, match="at most 20 deep"):
             render(mark * depth + "deep")
 
 

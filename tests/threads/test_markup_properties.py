@@ -7,7 +7,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-from campaign.table.refusal import Refused
+from campaign.table.errors import ActionError
 from campaign.threads.markup import parse, plain, story_only
 from campaign.threads.markup.dialect import markdown
 from campaign.threads.markup.writer import Writer
@@ -82,5 +82,5 @@ def test_what_is_in_a_note_never_reaches_the_story():
 
 @pytest.mark.parametrize("piece", ["[quote]", "[spoiler]", "[ooc]\n"])
 def test_nesting_without_end_is_refused(piece):
-    with pytest.raises(Refused, match="20 deep"):
+    with pytest.raises(ActionError, match="20 deep"):
         parse(piece * 3000 + "x" + piece.replace("[", "[/") * 3000)

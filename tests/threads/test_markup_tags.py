@@ -6,9 +6,9 @@ from django.conf import settings
 from django.contrib.staticfiles import finders
 from django.test import Client
 
-from campaign.table.refusal import Refused
+from campaign.table.errors import ActionError
 from campaign.threads.markup import parse, plain, render, story_only
-from campaign.threads.names import Named, Names
+from campaign.threads.names import NameMatch, Names
 from campaign.threads.passages import CLOSE, OPEN
 
 SLOT = f"{OPEN}0{CLOSE}"
@@ -71,18 +71,18 @@ def test_tags_count_towards_the_depth():
         return "[quote][spoiler]" * 5 + "* " * lists + "deep" + "[/spoiler][/quote]" * 5
 
     assert plain(render(nested(10))).endswith("deep")
-    with pytest.raises(Refused, match="at most 20 deep"):
+    with pytest.raises(ActionError, match="at most 20 deep"):
         render(nested(11))
 
 
 def test_a_post_of_very_short_lines_is_taken_up_to_a_limit():
     assert render("—Sí, sí.\n\n" * 10_000).count("<p>") == 10_000
-    with pytest.raises(Refused, match="too much formatting"):
+    with pytest.raises(ActionError, match="too much formatting"):
         render("a\n\n" * 13_000)
 
 
 def test_a_short_text_cannot_make_a_vast_page():
-    with pytest.raises(Refused, match="too much formatting"):
+    with pytest.raises(ActionError, match="too much formatting"):
         render(f"[url=https://a.test/{'x' * 1900}]" + "a\n\n" * 2000 + "[/url]")
 
 
@@ -108,7 +108,7 @@ def test_plain_words_are_kept_apart():
 class Cast(Names):
     def __init__(self):
         names = ["Íñigo Muñoz", "Ana", "Ana María", "Dr. O'Hara", "bo_b"]
-        self.everyone = [Named(name, key, (key,)) for key, name in enumerate(names)]
+        self.everyone = [NameMatch(name, key, (key,)) for key, name in enumerate(names)]
 
 
 @pytest.mark.parametrize(

@@ -3,11 +3,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from campaign.play.actions import characters, posting
+from campaign.table.errors import ActionError
 from campaign.table.models import Viewer
-from campaign.table.refusal import Refused
 from campaign.threads import actions as threads
 from campaign.threads import composition, markup, passages, post_text
-from campaign.threads.models import Circle, Post, Voice
+from campaign.threads.models import Post, Recipients, Voice
 from tests.support.cast import sheet
 
 
@@ -82,7 +82,7 @@ SLIPS = [
 
 def test_a_slip_in_a_tag_or_a_name_posts_nothing(cast):
     for typed in SLIPS:
-        with pytest.raises(Refused):
+        with pytest.raises(ActionError):
             narrate(cast, f"Rain. {typed}")
     assert Post.objects.count() == 1
 
@@ -97,7 +97,7 @@ def test_a_slip_in_a_tag_or_a_name_posts_nothing(cast):
     ],
 )
 def test_ordinary_prose_is_not_taken_for_a_passage(typed):
-    assert passages.checked(typed).public == typed
+    assert passages.split_strict(typed).public == typed
 
 
 @pytest.mark.parametrize(
@@ -120,7 +120,7 @@ def test_names_are_taken_as_people_type_them(cast, tag):
 def test_a_name_that_two_share_is_refused(cast):
     for name in ("Mara Vell", "Mara Oss"):
         characters.pregenerate(cast.gm, name, sheet(), cast.ben)
-    with pytest.raises(Refused, match="Mara Vell, Mara Oss"):
+    with pytest.raises(ActionError, match="Mara Vell, Mara Oss"):
         narrate(cast, "Rain. [private=Mara]Hush.[/private]")
 
 
@@ -131,8 +131,8 @@ def test_a_name_that_two_share_is_refused(cast):
 def test_no_markup_around_a_passage_publishes_it(parts):
     typed = "".join(parts).replace("§", "[private]Hush[/private]")
     try:
-        split = passages.checked(typed)
-    except Refused:
+        split = passages.split_strict(typed)
+    except ActionError:
         return
     assert "Hush" not in markup.parse(split.public).html
 
@@ -159,24 +159,24 @@ def test_a_post_of_passages_alone_is_hidden_and_names_no_other_recipient(cast):
 
 
 def test_a_passage_for_someone_who_cannot_see_the_post_is_refused(cast):
-    with pytest.raises(Refused, match="Tomás, who cannot see"):
-        narrate(cast, "Rain. [private=Tomás]Hush.[/private]", Circle.of(cast.ines))
+    with pytest.raises(ActionError, match="Tomás, who cannot see"):
+        narrate(cast, "Rain. [private=Tomás]Hush.[/private]", Recipients.of(cast.ines))
 
 
 def test_an_edit_cannot_leave_others_an_empty_post(cast):
     post = narrate(cast, "Rain.")
-    with pytest.raises(Refused, match="empty post"):
+    with pytest.raises(ActionError, match="empty post"):
         threads.edit(cast.gm, post, "[private=Inés]Rain.[/private]")
 
 
 def test_a_passage_cannot_hide_in_words_that_all_readers_get(cast):
     hidden = "[private]steal it[/private]"
-    with pytest.raises(Refused, match="only in the text of a post"):
+    with pytest.raises(ActionError, match="only in the text of a post"):
         cast.declare(hidden)
-    with pytest.raises(Refused, match="only in the text of a post"):
+    with pytest.raises(ActionError, match="only in the text of a post"):
         posting.answer(cast.ana, cast.declare(), hidden)
     post = posting.publish(cast.ana, cast.scene, f"She waits. {hidden}", cast.ines)
-    assert posting.take(cast.gm, post).text == "She waits."
+    assert posting.take_as_intention(cast.gm, post).text == "She waits."
     posting.revise(cast.ana, post, f"She runs. {hidden}", None)
-    assert posting.take(cast.gm, post).text == "She runs."
+    assert posting.take_as_intention(cast.gm, post).text == "She runs."
     assert "steal it" in cast.browser("gm").get(post.intention).text

@@ -6,7 +6,7 @@ import zlib
 import pytest
 from PIL import Image, ImageChops, ImageCms, ImageOps, PngImagePlugin
 
-from campaign.table.refusal import Refused
+from campaign.table.errors import ActionError
 from campaign.threads import pictures, pixels
 from tests.support.pictures import encoded, upload
 
@@ -105,7 +105,7 @@ def test_shrinking_by_tiles_leaves_no_seam(monkeypatch, mode, size, shrunk):
     if "A" in mode:
         image.putalpha(200)
     whole = image.convert("RGBA").resize(shrunk, Image.Resampling.LANCZOS)
-    tiled = pixels._shrunk(image).convert("RGBA")
+    tiled = pixels._shrink(image).convert("RGBA")
     assert tiled.size == shrunk
     assert max(most for _least, most in ImageChops.difference(whole, tiled).getextrema()) <= 2
 
@@ -113,7 +113,7 @@ def test_shrinking_by_tiles_leaves_no_seam(monkeypatch, mode, size, shrunk):
 @pytest.mark.parametrize("make", [pictures.illustration, pictures.portrait])
 def test_another_process_makes_the_same_picture(monkeypatch, make):
     here = make(upload(encoded(NOISE)))
-    monkeypatch.setattr(pictures, "SMALL", 0)
+    monkeypatch.setattr(pictures, "MAX_PIXELS_IN_PROCESS", 0)
     assert make(upload(encoded(NOISE))) == here
 
 
@@ -124,8 +124,8 @@ def test_another_process_makes_the_same_picture(monkeypatch, make):
 def test_a_decoder_that_dies_or_stalls_is_a_refusal(monkeypatch, tmp_path, script):
     (tmp_path / "decoder.py").write_text(script)
     monkeypatch.setattr(pixels, "__file__", str(tmp_path / "decoder.py"))
-    monkeypatch.setattr(pictures, "PATIENCE", 0.5)
-    with pytest.raises(Refused, match="ran out of time or memory"):
+    monkeypatch.setattr(pictures, "TIMEOUT", 0.5)
+    with pytest.raises(ActionError, match="ran out of time or memory"):
         pictures.illustration(upload(claiming(3000, 3000)))
 
 
@@ -154,7 +154,7 @@ def test_a_photo_becomes_a_jpeg_and_a_drawing_stays_exact():
 )
 @pytest.mark.filterwarnings("ignore::PIL.Image.DecompressionBombWarning")
 def test_a_refusal_names_its_cause(data, cause):
-    with pytest.raises(Refused, match=cause):
+    with pytest.raises(ActionError, match=cause):
         pictures.illustration(upload(data))
 
 
@@ -171,7 +171,7 @@ def test_a_corrupt_file_is_read_or_refused(kind):
             data[chance.randrange(10, chance.choice([200, len(data)]))] = chance.randrange(256)
         try:
             outcomes.add(through(bytes(data), pictures.portrait).format)
-        except Refused:
+        except ActionError:
             outcomes.add("refused")
     assert "refused" in outcomes
     assert outcomes <= {"refused", "WEBP"}

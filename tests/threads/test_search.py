@@ -25,7 +25,7 @@ def found(member, typed):
 
 def indexed(cast, word):
     """As the database's own index has it, whatever the table of documents says."""
-    keys = fulltext.having(cast.campaign.pk, parse(word))
+    keys = fulltext.keys_matching(cast.campaign.pk, parse(word))
     with connection.cursor() as cursor:
         cursor.execute(keys.sql, keys.params)
         return len(cursor.fetchall())
@@ -112,7 +112,7 @@ def test_an_intention_is_found_as_it_is_now_worded(cast):
 
 def test_an_intention_taken_from_a_post_does_not_publish_its_passages(cast):
     post = threads.write(cast.ana, cast.scene, "Hm. [private=GM]A heron.[/private]", cast.ines)
-    posting.take(cast.gm, post)
+    posting.take_as_intention(cast.gm, post)
     index_many([post])
     assert (found(cast.gm, "heron"), found(cast.ben, "heron")) == ([post], [])
 

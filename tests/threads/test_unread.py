@@ -5,7 +5,7 @@ from campaign.threads import actions as threads
 from campaign.threads import unread
 from campaign.threads.actions import marks
 from campaign.threads.actions.reveal import reveal_post
-from campaign.threads.models import EVERYONE, GMS, Circle, Voice
+from campaign.threads.models import EVERYONE, GMS, Recipients, Voice
 from campaign.threads.models.marks import Flag, ReadMark
 
 
@@ -28,7 +28,7 @@ def test_own_posts_are_not_unread(cast):
 
 def test_a_hidden_post_changes_nothing_for_the_others(cast):
     before = activity(cast, cast.ben), unread.first(Viewer.of(cast.ben), cast.scene)
-    secret = narrate(cast, Circle.of(cast.ines))
+    secret = narrate(cast, Recipients.of(cast.ines))
     narrate(cast, GMS)
     assert (activity(cast, cast.ben), unread.first(Viewer.of(cast.ben), cast.scene)) == before
     assert activity(cast, cast.ana) == unread.Activity(2, secret, 2, False)
@@ -36,7 +36,7 @@ def test_a_hidden_post_changes_nothing_for_the_others(cast):
 
 
 def test_a_revealed_post_joins_the_count(cast):
-    secret = narrate(cast, Circle.of(cast.ines))
+    secret = narrate(cast, Recipients.of(cast.ines))
     reveal_post(cast.gm, secret, EVERYONE)
     assert activity(cast, cast.ben) == unread.Activity(2, secret, 2, True)
 
@@ -50,9 +50,13 @@ def test_a_mark_never_moves_back(cast):
 
 
 def test_the_count_stops_and_the_link_does_not(cast):
-    narrate(cast, count=unread.MOST + 5)
+    narrate(cast, count=unread.MAX_COUNT + 5)
     found = activity(cast, cast.ana)
-    assert (found.unread, found.capped, found.posts) == (unread.MOST, True, unread.MOST + 6)
+    assert (found.unread, found.capped, found.posts) == (
+        unread.MAX_COUNT,
+        True,
+        unread.MAX_COUNT + 6,
+    )
     assert unread.first(Viewer.of(cast.ana), cast.scene).body == "The wheel has stopped."
 
 
@@ -82,7 +86,7 @@ def test_a_flag_makes_a_post_unread_once(cast, reason):
 
 
 def test_a_flag_on_a_post_that_is_no_longer_theirs_says_nothing(cast):
-    secret = narrate(cast, Circle.of(cast.ines))
+    secret = narrate(cast, Recipients.of(cast.ines))
     marks.read_all(cast.ana)
     marks.flag(secret, [cast.ana], "revealed")
     assert activity(cast, cast.ana).revealed
@@ -100,11 +104,11 @@ def test_a_post_that_moves_to_the_end_when_shared_is_unread(cast):
 
 
 def test_marking_all_read_leaves_hidden_scenes_unread(cast):
-    hidden = threads.open_scene(cast.gm, "The loft", "Dust.", Circle.of(cast.tomas))
+    hidden = threads.open_scene(cast.gm, "The loft", "Dust.", Recipients.of(cast.tomas))
     marks.read_all(cast.ana)
     assert [mark.scene for mark in ReadMark.objects.all()] == [cast.scene]
     hidden.recipients.add(cast.ines)
-    [news] = unread.news(Viewer.of(cast.ana))
+    [news] = unread.unread_scenes(Viewer.of(cast.ana))
     assert (news.scene, news.unread) == (hidden, 1)
 
 

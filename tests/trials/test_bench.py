@@ -14,7 +14,7 @@ from campaign.ledger.verify import verify
 from campaign.ledger.verify_records import lines_of
 from campaign.play.actions import posting, resolving
 from campaign.table.models import Viewer
-from campaign.threads.models import Circle, Voice
+from campaign.threads.models import Recipients, Voice
 from trials.bench import prose, seeding
 
 POSTS = 35
@@ -29,11 +29,15 @@ def act_out(story):
     for number in range(POSTS):
         character, body = story.character(number), seeding.body(number)
         if seeding.answers(number):
-            matter = resolving.Matter.of(story.scene.posts.latest("position").intention)
-            resolution = resolving.roll(story.gm, matter, [seeding.check(character)])
-            resolving.finish(story.gm, resolving.Matter.resuming(resolution), body)
+            resolution_target = resolving.ResolutionTarget.of(
+                story.scene.posts.latest("position").intention
+            )
+            resolution = resolving.roll(story.gm, resolution_target, [seeding.check(character)])
+            resolving.finish(story.gm, resolving.ResolutionTarget.resuming(resolution), body)
         elif seeding.is_private(number):
-            posting.publish(story.gm, story.scene, body, Voice.NARRATOR, None, Circle.of(character))
+            posting.publish(
+                story.gm, story.scene, body, Voice.NARRATOR, None, Recipients.of(character)
+            )
         else:
             tried = posting.Declaration(seeding.TRIES, seeding.SKILL)
             declared = tried if seeding.declares(number) else None

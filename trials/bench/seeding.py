@@ -10,7 +10,7 @@ from functools import cache
 from django.db import transaction
 from django.utils import timezone
 
-from campaign.ledger.append import Content, draw_up
+from campaign.ledger.append import EntryContent, build_entry
 from campaign.ledger.models import Chain, Entry, Mention, Words
 from campaign.play import snapshots
 from campaign.play.actions import campaigns, characters
@@ -77,7 +77,7 @@ class Story:
                 f"{name}@example.org", name=name, time_zone="UTC", confirmed=True
             )
 
-        gm = campaigns.found(user("Gloria"), "d100", campaigns.Settings("The long road"))
+        gm = campaigns.create_campaign(user("Gloria"), "d100", campaigns.Settings("The long road"))
         players = [members.join(user(name), members.invite(gm, "player")) for name in PLAYERS]
         cast = [characters.pregenerate(gm, f"{each} the Bold", SHEET, each) for each in players]
         npc = characters.create_npc(gm, "The toll keeper", SHEET)
@@ -176,12 +176,12 @@ class Story:
         plan = board.plan(step)
         results: list[Result[Sheet]] = []
 
-        def throw(dice: Dice) -> Content:
+        def throw(dice: Dice) -> EntryContent:
             results.append(result := step.run(board.table, dice))
             summary, detail = {**plan.summary, **result.summary}, {**plan.detail, **result.detail}
-            return Content(result.outcome, summary, detail, result.effects)
+            return EntryContent(result.outcome, summary, detail, result.effects)
 
         says = [{"id": intention.uuid, "says": Text(intention.text)}]
-        heading = replace(board.heading(self.gm, step, plan), post=post, intentions=says)
-        entry, words = draw_up(chain, heading, throw)
+        entry_spec = replace(board.entry_spec(self.gm, step, plan), post=post, intentions=says)
+        entry, words = build_entry(chain, entry_spec, throw)
         return entry, words, snapshots.recipe(entry, step, plan, board.table, results[0])

@@ -60,8 +60,10 @@ def rolls(story: Story, method: Method, gm: Browser) -> Figures:
     def settle() -> None:
         npc = Character.objects.get(pk=story.npc.pk)
         require(len(npc.sheet_state.wounds) == 1, "a roll left no wound")
-        matter = resolving.Matter.resuming(campaign.resolutions.get(finished_at=None))
-        resolving.finish(story.gm, matter, "The keeper stumbles.")
+        resolution_target = resolving.ResolutionTarget.resuming(
+            campaign.resolutions.get(finished_at=None)
+        )
+        resolving.finish(story.gm, resolution_target, "The keeper stumbles.")
         characters.amend(story.gm, npc, seeding.SHEET, "")
 
     def roll() -> float:

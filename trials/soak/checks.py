@@ -7,7 +7,7 @@ from copy import deepcopy
 from typing import Any
 
 from campaign.ledger.verify import verify
-from campaign.ledger.verify_faults import Fault
+from campaign.ledger.verify_errors import VerificationError
 from trials.soak.evidence import MARK, Evidence, figures_in
 
 _ABSENT = object()
@@ -42,7 +42,7 @@ def logs(evidence: Evidence) -> Iterator[str]:
     for (table, role), lines in evidence.logs.items():
         try:
             verify(lines)
-        except Fault as fault:
+        except VerificationError as fault:
             yield f"{table}, as its {role} has it: {fault}"
     held = {entry["hash"] for entry in _entries(evidence)}
     for table, head in sorted(set(evidence.seen.heads)):

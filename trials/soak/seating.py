@@ -47,7 +47,7 @@ def _table(place: int, numbers: range, chance: random.Random) -> Table:
         return Seat(number, str(member.role), member.user.email, session)
 
     system, name = list(LEGAL)[place % len(LEGAL)], f"Table {place + 1}"
-    gm = campaigns.found(account(numbers[0]), system, campaigns.Settings(name))
+    gm = campaigns.create_campaign(account(numbers[0]), system, campaigns.Settings(name))
     seats, heroes = [seat(numbers[0], gm)], []
     for number in numbers[1:]:
         role = "spectator" if number == numbers[-1] else "player"

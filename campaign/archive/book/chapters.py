@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from django.template.loader import render_to_string
 
 from campaign.archive.book.edition import Edition, Section
-from campaign.archive.book.images import Plates
+from campaign.archive.book.images import BookImages
 from campaign.archive.book.xhtml import as_xhtml
-from campaign.pace.outgoing_posts import Tried, tried
+from campaign.pace.outgoing_posts import IntentionLine, intention_line
 from campaign.play.cards import EntryCard, cards_by_post
 from campaign.threads import markup, post_text
 from campaign.threads.models import Post, Scene, Voice
@@ -17,11 +17,11 @@ BATCH = 100
 
 
 @dataclass(frozen=True)
-class Printed:
+class BookPost:
     post: Post
     html: str
     cards: list[EntryCard]
-    tries: Tried | None
+    tries: IntentionLine | None
 
     @property
     def is_blank(self) -> bool:
@@ -40,29 +40,29 @@ def _batches(edition: Edition, scene: Scene) -> Iterator[list[Post]]:
         yield batch
 
 
-def _printed(edition: Edition, posts: list[Post]) -> Iterator[Printed]:
+def _book_posts(edition: Edition, posts: list[Post]) -> Iterator[BookPost]:
     viewer = edition.viewer
     cards = cards_by_post(posts, viewer) if edition.rolls else {}
     texts = post_text.html_for(posts, viewer)
     for post in posts:
         html = texts[post.pk] if edition.notes else markup.story_only(texts[post.pk])
-        yield Printed(post, html, cards.get(post.pk, []), tried(post))
+        yield BookPost(post, html, cards.get(post.pk, []), intention_line(post))
 
 
-def leaves(edition: Edition, section: Section, plates: Plates) -> Iterator[str]:
+def render_section(edition: Edition, section: Section, images: BookImages) -> Iterator[str]:
     """Yields the section's XHTML in chunks. The first has its headings."""
     for number, posts in enumerate(_batches(edition, section.scene)):
         context = {
             "viewer": edition.viewer,
             "section": section,
             "first": number == 0,
-            "posts": [each for each in _printed(edition, posts) if not each.is_blank],
+            "posts": [each for each in _book_posts(edition, posts) if not each.is_blank],
         }
         html = render_to_string("book/_post.html", context)
-        plates.look_up(html)
-        yield as_xhtml(html, edition.origin, plates)
+        images.look_up(html)
+        yield as_xhtml(html, edition.origin, images)
 
 
-def front_matter(edition: Edition, plates: Plates) -> str:
+def front_matter(edition: Edition, images: BookImages) -> str:
     context = {"edition": edition, "campaign": edition.viewer.campaign}
-    return as_xhtml(render_to_string("book/_title.html", context), edition.origin, plates)
+    return as_xhtml(render_to_string("book/_title.html", context), edition.origin, images)

@@ -13,7 +13,7 @@ _CITED = re.compile(r'<img src="/images/([0-9a-f-]{36})/"')
 
 
 @dataclass(frozen=True, slots=True)
-class Plate:
+class BookImage:
     key: str
     extension: str
     path: str
@@ -31,10 +31,10 @@ class Plate:
             return bytes(file.read())
 
 
-class Plates:
+class BookImages:
     def __init__(self, viewer: Viewer) -> None:
         self.viewer = viewer
-        self.by_source: dict[str, Plate] = {}
+        self.by_source: dict[str, BookImage] = {}
 
     def look_up(self, html: str) -> None:
         new = sorted({key for key in _CITED.findall(html) if _source(key) not in self.by_source})
@@ -43,8 +43,10 @@ class Plates:
             for image in images.order_by("uuid"):
                 image.campaign = self.viewer.campaign
                 if default_storage.exists(image.path):
-                    plate = Plate(f"i{len(self.by_source) + 1}", image.extension, image.path)
-                    self.by_source[_source(image.uuid)] = plate
+                    book_image = BookImage(
+                        f"i{len(self.by_source) + 1}", image.extension, image.path
+                    )
+                    self.by_source[_source(image.uuid)] = book_image
 
 
 def _source(key: object) -> str:

@@ -6,7 +6,7 @@ from html.parser import HTMLParser
 
 from django.utils.translation import gettext as _
 
-from campaign.archive.book.images import Plates
+from campaign.archive.book.images import BookImages
 
 _NOT_XML = re.compile(
     r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufdd0-\ufdef\ufffe\uffff]"
@@ -14,12 +14,12 @@ _NOT_XML = re.compile(
 _WEB = re.compile(r"https?://(?:[a-z0-9_-]+\.?)++(?::\d{1,5})?(?:[/?#]|\Z)|mailto:.", re.IGNORECASE)
 
 
-def legible(text: str) -> str:
+def xml_safe(text: str) -> str:
     """Replaces the characters that XML forbids with spaces, since each may separate two words."""
     return _NOT_XML.sub(" ", text)
 
 
-def absent(alt: str, why: str = "") -> str:
+def image_placeholder(alt: str, why: str = "") -> str:
     """The placeholder for an image that is left out. Both arguments are HTML."""
     words = filter(None, (alt or escape(_("Image")), why))
     return f'<span class="absent">[{", ".join(words)}]</span>'
@@ -35,9 +35,9 @@ def _start(tag: str, attributes: dict[str, str], end: str = ">") -> str:
 
 
 class _Converter(HTMLParser):
-    def __init__(self, origin: str, plates: Plates) -> None:
+    def __init__(self, origin: str, images: BookImages) -> None:
         super().__init__()
-        self.origin, self.plates = origin, plates
+        self.origin, self.images = origin, images
         self.parts: list[str] = []
         self.ends: list[str] = []
 
@@ -54,9 +54,9 @@ class _Converter(HTMLParser):
 
     def _image(self, attributes: dict[str, str]) -> str:
         alt = attributes.get("alt", "")
-        if plate := self.plates.by_source.get(attributes["src"]):
-            return _start("img", {"src": plate.name, "alt": alt}, "/>")
-        return absent(escape(alt))
+        if book_image := self.images.by_source.get(attributes["src"]):
+            return _start("img", {"src": book_image.name, "alt": alt}, "/>")
+        return image_placeholder(escape(alt))
 
     def _element(self, tag: str, attributes: dict[str, str]) -> tuple[str, str]:
         if tag == "a":
@@ -86,8 +86,8 @@ class _Converter(HTMLParser):
         self.parts.append(escape(data, quote=False))
 
 
-def as_xhtml(html: str, origin: str, plates: Plates) -> str:
-    converter = _Converter(origin, plates)
+def as_xhtml(html: str, origin: str, images: BookImages) -> str:
+    converter = _Converter(origin, images)
     converter.feed(html)
     converter.close()
-    return legible("".join(converter.parts))
+    return xml_safe("".join(converter.parts))

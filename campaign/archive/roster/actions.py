@@ -7,16 +7,16 @@ from uuid import UUID
 from django.db import transaction
 from django.utils.translation import gettext as _
 
-from campaign.archive.roster.reading import Recruit, Roster
+from campaign.archive.roster.reading import Roster, RosterCharacter
 from campaign.archive.transfer.export_state import batches
-from campaign.ledger.append import Content, Encoded, Heading, draw_up, encoded_effects
+from campaign.ledger.append import Encoded, EntryContent, EntrySpec, build_entry, encode_effects
 from campaign.ledger.models import Chain, Entry, Mention, Type, Words
 from campaign.play.board import Board
 from campaign.table.actions import changes
-from campaign.table.actions.members import take_chair
+from campaign.table.actions.members import lock_as_gm
+from campaign.table.errors import ActionError
 from campaign.table.models import Character, Member, Role
 from campaign.table.models.dossiers import Paper
-from campaign.table.refusal import Refused
 from campaign.threads.actions import dossiers, images
 from rules import codec
 from rules.engine import Text
@@ -24,7 +24,7 @@ from sheets.models import Sheet, SheetRevision
 
 
 @dataclass(frozen=True)
-class Newcomer:
+class CharacterRows:
     """A character's unsaved rows."""
 
     character: Character
@@ -33,14 +33,14 @@ class Newcomer:
     effects: Encoded | None  # of a player character's "joined" log entry
 
 
-def prepare(gm: Member, roster: Roster) -> list[Newcomer]:
+def prepare(gm: Member, roster: Roster) -> list[CharacterRows]:
     """Builds the rows before the lock is taken, since on SQLite the lock blocks the whole site."""
     if roster.faults:
         raise ValueError("a roster with faults cannot be brought in")
-    return [_newcomer(gm, roster, recruit) for recruit in roster.recruits]
+    return [_build_rows(gm, roster, recruit) for recruit in roster.recruits]
 
 
-def _newcomer(gm: Member, roster: Roster, recruit: Recruit) -> Newcomer:
+def _build_rows(gm: Member, roster: Roster, recruit: RosterCharacter) -> CharacterRows:
     sheet = Sheet(system_key=gm.campaign.system_key, data=codec.encode(recruit.state))
     character = Character(
         campaign=gm.campaign,
@@ -53,32 +53,32 @@ def _newcomer(gm: Member, roster: Roster, recruit: Recruit) -> Newcomer:
     )
     papers: list[tuple[Paper, Collection[UUID]]] = []
     for topic, body in recruit.papers.items():
-        text = roster.rendered.get(body) or dossiers.rendered(body)
+        text = roster.rendered.get(body) or dossiers.render_text(body)
         fields = {"topic": topic, "version": 1, "body": body, "html": text.html}
         papers.append((Paper(character=character, author=gm, **fields), text.images))
     whole = {"of": "sheet", "id": character.uuid, "path": [], "after": sheet.data}
-    effects = None if recruit.is_npc else encoded_effects(Content(changes=[whole]))
+    effects = None if recruit.is_npc else encode_effects(EntryContent(changes=[whole]))
     revision = SheetRevision(sheet=sheet, version=sheet.version, data=sheet.data)
-    return Newcomer(character, revision, papers, effects)
+    return CharacterRows(character, revision, papers, effects)
 
 
 @transaction.atomic
-def enlist(gm: Member, newcomers: Sequence[Newcomer]) -> None:
+def create_characters(gm: Member, new_rows: Sequence[CharacterRows]) -> None:
     """Creates all the characters, or none."""
-    take_chair(gm)
-    _require_seated(gm, [player for each in newcomers if (player := each.character.player)])
-    joining = [each for each in newcomers if not each.character.is_npc]
+    lock_as_gm(gm)
+    _require_seated(gm, [player for each in new_rows if (player := each.character.player)])
+    joining = [each for each in new_rows if not each.character.is_npc]
     for batch in batches(joining):
         _create(batch)
         _log_joining(gm, batch)
-        changes.handed_out([each.character for each in batch], gm)
+        changes.record_first_players([each.character for each in batch], gm)
     keys = (str(each.character.uuid) for each in joining)
     # Before the NPCs, since each step goes through every character on the board.
     if steps := [step for key in keys if (step := gm.campaign.system.engine.joining(key))]:
         board = Board(gm.campaign)
         for step in steps:
-            board.enact(gm, step)
-    for batch in batches(each for each in newcomers if each.character.is_npc):
+            board.log_step(gm, step)
+    for batch in batches(each for each in new_rows if each.character.is_npc):
         _create(batch)
 
 
@@ -87,27 +87,27 @@ def _require_seated(gm: Member, players: Sequence[Member]) -> None:
     seats = set(gm.campaign.members.filter(left_at=None).exclude(role=Role.SPECTATOR))
     for player in players:
         if player not in seats:
-            raise Refused(_("%(name)s is not a player in this campaign.") % {"name": player})
+            raise ActionError(_("%(name)s is not a player in this campaign.") % {"name": player})
 
 
-def _create(newcomers: Sequence[Newcomer]) -> None:
-    Sheet.objects.bulk_create(each.character.sheet for each in newcomers)
-    SheetRevision.objects.bulk_create(each.revision for each in newcomers)
-    Character.objects.bulk_create(each.character for each in newcomers)
-    papers = [pair for each in newcomers for pair in each.papers]
+def _create(new_rows: Sequence[CharacterRows]) -> None:
+    Sheet.objects.bulk_create(each.character.sheet for each in new_rows)
+    SheetRevision.objects.bulk_create(each.revision for each in new_rows)
+    Character.objects.bulk_create(each.character for each in new_rows)
+    papers = [pair for each in new_rows for pair in each.papers]
     Paper.objects.bulk_create(paper for paper, _cited in papers)
     for paper, cited in papers:
         if cited:
-            images.show_in_paper(paper, cited)
+            images.record_in_paper(paper, cited)
 
 
-def _log_joining(gm: Member, newcomers: Sequence[Newcomer]) -> None:
+def _log_joining(gm: Member, new_rows: Sequence[CharacterRows]) -> None:
     chain = Chain.objects.select_for_update().get(campaign=gm.campaign)
     entries, words, mentions = [], [], []
-    for each in newcomers:
+    for each in new_rows:
         actor = {"id": each.character.uuid, "name": Text(each.character.name)}
-        heading = Heading(Type.ADJUST, "joined", gm, actor=actor)
-        entry, said = draw_up(chain, heading, Content(), each.effects)
+        heading = EntrySpec(Type.ADJUST, "joined", gm, actor=actor)
+        entry, said = build_entry(chain, heading, EntryContent(), each.effects)
         entries.append(entry)
         words += said
         mentions.append(Mention(entry=entry, character=each.character))

@@ -11,7 +11,7 @@ from itertools import islice
 from django.utils.translation import gettext as _
 
 from campaign.archive.roster import workbooks
-from campaign.table.refusal import Refused
+from campaign.table.errors import ActionError
 
 MAX_MEGABYTES = 5
 MAX_BYTES = MAX_MEGABYTES * 1024 * 1024
@@ -21,7 +21,7 @@ Row = tuple[int, list[str]]  # its number, as a spreadsheet shows it, and its ce
 
 _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\xad\u200b\u2060\ufeff\ud800-\udfff]")
 _LINE_BREAK = re.compile("\r\n|[\r\x0b\x0c]")
-_GUARD = re.compile(r"^'(?=[=+\-@\d])")  # the apostrophe that escapes a formula
+_FORMULA_ESCAPE = re.compile(r"^'(?=[=+\-@\d])")  # the apostrophe that escapes a formula
 
 
 @dataclass(frozen=True)
@@ -36,23 +36,27 @@ def grids(data: bytes, headings_in: Callable[[list[str]], int]) -> Iterator[Grid
     `headings_in` counts a row's known headings, to find the separator.
     """
     if len(data) > MAX_BYTES:
-        raise Refused(_("A roster file can be at most %(limit)s MB.") % {"limit": MAX_MEGABYTES})
+        raise ActionError(
+            _("A roster file can be at most %(limit)s MB.") % {"limit": MAX_MEGABYTES}
+        )
     if data.startswith(b"PK\x03\x04"):
         for title, rows in workbooks.tabs(data):
-            yield Grid(_filled(rows), title)
+            yield Grid(_non_empty(rows), title)
         return
     text = _text(data)
 
     def fit(separator: str) -> int:
-        first = islice(_filled(_records(text[:100_000], separator, strict=False)), HEADINGS_WITHIN)
+        first = islice(
+            _non_empty(_records(text[:100_000], separator, strict=False)), HEADINGS_WITHIN
+        )
         return max((headings_in(cells) for _number, cells in first), default=0)
 
-    yield Grid(_filled(_records(text, max(",;\t|", key=fit), strict=True)))
+    yield Grid(_non_empty(_records(text, max(",;\t|", key=fit), strict=True)))
 
 
 def _text(data: bytes) -> str:
     if data.startswith(b"\xd0\xcf\x11\xe0"):
-        raise Refused(
+        raise ActionError(
             _("This is an old Excel file, or one with a password. Save it as plain .xlsx or CSV.")
         )
     try:
@@ -60,7 +64,7 @@ def _text(data: bytes) -> str:
     except UnicodeDecodeError:
         text = data.decode("cp1252", "replace")
     if "\0" in text[:32]:
-        raise Refused(_("This file is not a spreadsheet. Save it as .xlsx or CSV."))
+        raise ActionError(_("This file is not a spreadsheet. Save it as .xlsx or CSV."))
     return text
 
 
@@ -72,7 +76,7 @@ def _records(text: str, separator: str, *, strict: bool) -> Iterator[Row]:
             if any(cells):
                 yield number, cells
     except csv.Error:
-        raise Refused(
+        raise ActionError(
             _(
                 "Row %(row)s has a quotation mark that is not closed where its cell ends, or a "
                 "cell that is far too long."
@@ -81,7 +85,7 @@ def _records(text: str, separator: str, *, strict: bool) -> Iterator[Row]:
         ) from None
 
 
-def _filled(rows: Iterable[Row]) -> Iterator[Row]:
+def _non_empty(rows: Iterable[Row]) -> Iterator[Row]:
     for number, cells in rows:
         clean = [cell and _clean(cell) for cell in cells]
         if any(clean):
@@ -89,4 +93,4 @@ def _filled(rows: Iterable[Row]) -> Iterator[Row]:
 
 
 def _clean(cell: str) -> str:
-    return _GUARD.sub("", _LINE_BREAK.sub("\n", _INVISIBLE.sub("", cell)).strip())
+    return _FORMULA_ESCAPE.sub("", _LINE_BREAK.sub("\n", _INVISIBLE.sub("", cell)).strip())

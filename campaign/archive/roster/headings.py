@@ -9,14 +9,14 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from campaign.play.models import customs_of
+from campaign.table.errors import ActionError
 from campaign.table.models import Campaign, Member, Role
 from campaign.table.models.dossiers import Topic
-from campaign.table.refusal import Refused
 from campaign.threads.actions import dossiers
 from campaign.threads.markup import Rendered
-from rules.plug.columns import Column, lexicon, not_among, spelling
+from rules.plug.columns import Column, invalid_choice_error, keys_by_label, normalize_label
 from rules.plug.fields import LineField, MarkupField
-from rules.typed import fold
+from rules.text_input import fold
 
 MAX_COLUMNS = 200
 _LONGEST_HEADING = 200
@@ -34,15 +34,15 @@ class TypeCell(forms.Field):
     def __init__(self, **options: Any) -> None:
         super().__init__(required=False, **options)
         others = {word: key for key, words in _OTHER_TYPES.items() for word in words.split(", ")}
-        self.keys = others | lexicon(TYPES)
+        self.keys = others | keys_by_label(TYPES)
 
     def named(self, text: str) -> str | None:
-        word = spelling(text.replace(".", ""))
+        word = normalize_label(text.replace(".", ""))
         return self.keys.get(word) or self.keys.get(word.removesuffix("s"))
 
     def to_python(self, value: Any) -> str | None:
         if value and not self.named(value):
-            raise not_among(value, TYPES.values())
+            raise invalid_choice_error(value, TYPES.values())
         return self.named(value)
 
 
@@ -61,7 +61,7 @@ class PlayerCell(forms.Field):
             twins = gettext("Two members are called %(name)s. Hand the character over afterwards.")
             raise ValidationError(twins % {"name": value})
         if not named:
-            raise not_among(value, self.seats)
+            raise invalid_choice_error(value, self.seats)
         return named[0]
 
 
@@ -73,8 +73,8 @@ class PaperCell(MarkupField):
     def validate(self, value: Any) -> None:
         try:
             if value and value not in self.rendered:
-                self.rendered[value] = dossiers.rendered(value)
-        except Refused as refusal:
+                self.rendered[value] = dossiers.render_text(value)
+        except ActionError as refusal:
             raise ValidationError(str(refusal)) from None
 
 
@@ -116,23 +116,27 @@ class Headings:
         self.labels: dict[str, str] = {}
         for key, column in self.columns.items():
             label = str(column.field.label)
-            while spelling(label) in map(spelling, self.labels.values()):
+            while normalize_label(label) in map(normalize_label, self.labels.values()):
                 label += " 2"  # a campaign's own skill can be called anything
             self.labels[key] = label
         self._keys = {
             **{word: key for key, column in self.columns.items() for word in column.also},
-            **lexicon({key: column.field.label for key, column in self.columns.items()}),
-            **{spelling(label): key for key, label in self.labels.items()},
+            **keys_by_label({key: column.field.label for key, column in self.columns.items()}),
+            **{normalize_label(label): key for key, label in self.labels.items()},
         }
 
     def key_of(self, heading: str) -> str | None:
-        return self._keys.get(spelling(heading)) if 0 < len(heading) < _LONGEST_HEADING else None
+        return (
+            self._keys.get(normalize_label(heading))
+            if 0 < len(heading) < _LONGEST_HEADING
+            else None
+        )
 
     def count_in(self, cells: list[str]) -> int:
         return len(set(map(self.key_of, cells[:MAX_COLUMNS])) - {None})
 
     def nearest(self, heading: str) -> str | None:
-        close = get_close_matches(spelling(heading[:_LONGEST_HEADING]), self._keys, 1, 0.75)
+        close = get_close_matches(normalize_label(heading[:_LONGEST_HEADING]), self._keys, 1, 0.75)
         return self.labels[self._keys[close[0]]] if close else None
 
     def examples(self) -> list[list[str]]:

@@ -12,12 +12,12 @@ from openpyxl.utils import get_column_letter
 from campaign.archive.roster.grids import HEADINGS_WITHIN, Grid, grids
 from campaign.archive.roster.headings import MAX_COLUMNS, NPC, PLAYER, Headings
 from campaign.archive.roster.workbooks import ERRORS
+from campaign.table.errors import ActionError
 from campaign.table.models import Campaign, Member
 from campaign.table.models.dossiers import Topic
-from campaign.table.refusal import Refused
 from campaign.threads.markup import Rendered
-from rules.plug.columns import spelling
-from rules.typed import fold
+from rules.plug.columns import normalize_label
+from rules.text_input import fold
 
 MAX_SHEETS = 2000
 # Where joining play is a step of the rules, each one is logged by itself, under the lock.
@@ -27,7 +27,7 @@ _TOTALS = {"total", "totals", "totales", "subtotal", "grand total", "total gener
 
 
 @dataclass(frozen=True)
-class Remark:
+class RosterMessage:
     text: str
     tab: str = ""
     row: int | None = None
@@ -36,7 +36,7 @@ class Remark:
 
 
 @dataclass(frozen=True)
-class Recruit:
+class RosterCharacter:
     name: str
     is_npc: bool
     alias: str
@@ -47,27 +47,29 @@ class Recruit:
 
 @dataclass
 class Roster:
-    recruits: list[Recruit] = field(default_factory=list)
-    faults: list[Remark] = field(default_factory=list)  # any one of them stops the whole file
-    warnings: list[Remark] = field(default_factory=list)
+    recruits: list[RosterCharacter] = field(default_factory=list)
+    faults: list[RosterMessage] = field(
+        default_factory=list
+    )  # any one of them stops the whole file
+    warnings: list[RosterMessage] = field(default_factory=list)
     # Rendered dossier texts by source, so that none is rendered again under the lock.
     rendered: Mapping[str, Rendered] = field(default_factory=dict, repr=False)
 
 
 def read(campaign: Campaign, data: bytes, untyped: str = NPC) -> Roster:
-    """`untyped` is the type of a row that has none. Raises `Refused` for a bad file."""
+    """`untyped` is the type of a row that has none. Raises `ActionError` for a bad file."""
     reader = _Reader(campaign, untyped)
     found = [reader.read(grid) for grid in grids(data, reader.headings.count_in)]
     if not any(found):
-        raise Refused(
+        raise ActionError(
             _("No row of headings was found. It needs these: %(headings)s.")
             % {"headings": ", ".join(reader.headings.labels[key] for key in reader.required)}
         )
     if not (reader.roster.recruits or reader.roster.faults):
-        raise Refused(_("This file has headings, but no character under them."))
+        raise ActionError(_("This file has headings, but no character under them."))
     players = sum(not recruit.is_npc for recruit in reader.roster.recruits)
     if players > MAX_JOINING and campaign.system.engine.joining(""):
-        raise Refused(
+        raise ActionError(
             _("Under these rules, a roster can have at most %(limit)s player characters.")
             % {"limit": MAX_JOINING}
         )
@@ -86,11 +88,11 @@ class _Reader:
         self.top: list[str] = []
         self.places: dict[str, int] = {}
 
-    def remark(self, text: str, row: int | None = None, place: int | None = None) -> Remark:
+    def remark(self, text: str, row: int | None = None, place: int | None = None) -> RosterMessage:
         if place is None:
-            return Remark(text, self.tab, row)
+            return RosterMessage(text, self.tab, row)
         heading = self.top[place][:80] if place < len(self.top) else ""
-        return Remark(text, self.tab, row, get_column_letter(place + 1), heading)
+        return RosterMessage(text, self.tab, row, get_column_letter(place + 1), heading)
 
     def read(self, grid: Grid) -> bool:
         """Reads the grid's characters. Returns whether it has a row of headings."""
@@ -108,16 +110,18 @@ class _Reader:
             if cells == self.top:
                 continue
             if len(self.roster.warnings) > 5 * MAX_SHEETS:
-                raise Refused(_("Too much of this file is not characters. Keep only their rows."))
+                raise ActionError(
+                    _("Too much of this file is not characters. Keep only their rows.")
+                )
             if sum(map(bool, cells)) == 1:
                 lone = _("This row has only “%(text)s”, and is skipped.")
                 self.roster.warnings.append(self.remark(lone % {"text": max(cells)[:80]}, row))
                 continue
-            if spelling(next(filter(None, cells))[:80]) in _TOTALS:
+            if normalize_label(next(filter(None, cells))[:80]) in _TOTALS:
                 self.roster.warnings.append(self.remark(_("This row of totals is skipped."), row))
                 continue
             if not self.rows_left:
-                raise Refused(
+                raise ActionError(
                     _("A roster can have at most %(limit)s character sheets. Split this one.")
                     % {"limit": MAX_SHEETS}
                 )
@@ -127,7 +131,7 @@ class _Reader:
 
     def head(self, row: int, cells: list[str]) -> None:
         if any(cells[MAX_COLUMNS:]):
-            raise Refused(
+            raise ActionError(
                 _("A roster can have at most %(limit)s columns.") % {"limit": MAX_COLUMNS}
             )
         self.top, self.places = cells, {}
@@ -191,14 +195,16 @@ class _Reader:
             raise ValidationError(errors)
         return values
 
-    def recruit(self, cells: Mapping[str, Any]) -> Recruit:
+    def recruit(self, cells: Mapping[str, Any]) -> RosterCharacter:
         implied = PLAYER if cells["player"] else NPC if cells["alias"] else self.untyped
         is_npc = (cells["type"] or self.headings.types.named(self.tab) or implied) == NPC
         state = self.headings.sheet.sheet(cells)
         if errors := dict(self.objections(cells, state, is_npc)):
             raise ValidationError(errors)
         papers = {topic: cells[topic] for topic in Topic if cells[topic]}
-        return Recruit(cells["name"], is_npc, cells["alias"], cells["player"], state, papers)
+        return RosterCharacter(
+            cells["name"], is_npc, cells["alias"], cells["player"], state, papers
+        )
 
     def objections(
         self, cells: Mapping[str, Any], state: object, is_npc: bool

@@ -12,7 +12,7 @@ from django.utils.translation import gettext as _
 from openpyxl import load_workbook
 from openpyxl.utils.escape import unescape
 
-from campaign.table.refusal import Refused
+from campaign.table.errors import ActionError
 
 MAX_UNPACKED = 16 * 1024 * 1024
 MAX_PARTS = 1000
@@ -29,8 +29,8 @@ _CELLS = re.compile(r"xl/(worksheets/[^/]+|sharedStrings|calcChain)\.xml")
 _PICTURES = (".png", ".jpg", ".jpeg", ".gif", ".emf", ".bin")
 
 
-def _too_large() -> Refused:
-    return Refused(
+def _too_large() -> ActionError:
+    return ActionError(
         _(
             "This workbook unpacks to far more than a roster needs. Copy the characters to a new "
             "one, or save them as CSV."
@@ -42,21 +42,21 @@ def _too_large() -> Refused:
 def _reading() -> Iterator[None]:
     try:
         yield
-    except Refused:
+    except ActionError:
         raise
     except Exception as error:  # openpyxl raises all kinds of errors for a faulty file
-        raise Refused(
+        raise ActionError(
             _("This file is damaged, or is not an .xlsx workbook. Save it again as .xlsx or CSV.")
         ) from error
 
 
-def _unpacked(data: bytes) -> io.BytesIO:
+def _unpack(data: bytes) -> io.BytesIO:
     """Copies the ZIP without compression, reading each part only up to its declared size."""
     plain, tags, other_tags, tabs = io.BytesIO(), 0, 0, 0
     with zipfile.ZipFile(io.BytesIO(data)) as packed, zipfile.ZipFile(plain, "w") as copy:
         parts = {part.filename: part for part in packed.infolist()}
         if "content.xml" in parts:
-            raise Refused(_("This is an OpenDocument file. Save it as .xlsx or CSV."))
+            raise ActionError(_("This is an OpenDocument file. Save it as .xlsx or CSV."))
         if len(parts) > MAX_PARTS or sum(p.file_size for p in parts.values()) > MAX_UNPACKED:
             raise _too_large()
         for name, part in parts.items():
@@ -110,7 +110,7 @@ def tabs(data: bytes) -> Iterator[tuple[str, Iterator[tuple[int, list[str]]]]]:
                     yield number, texts
 
     with _reading():
-        plain = _unpacked(data)
+        plain = _unpack(data)
         values, formulas = (
             load_workbook(plain, read_only=True, data_only=cached, keep_links=False).worksheets
             for cached in (True, False)

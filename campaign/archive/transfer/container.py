@@ -17,8 +17,14 @@ from django.template.defaultfilters import filesizeformat
 from django.utils.translation import gettext as _
 
 from campaign.archive.transfer import records
-from campaign.archive.transfer.faults import damaged, line_of, misshapen, newer, within
-from campaign.table.refusal import Refused
+from campaign.archive.transfer.errors import (
+    damaged_error,
+    decode_error,
+    line_of,
+    located_in,
+    too_new_error,
+)
+from campaign.table.errors import ActionError
 
 T = TypeVar("T")
 
@@ -26,8 +32,8 @@ MANIFEST, CAMPAIGN = "manifest.json", "campaign.json"
 MEGABYTE = 2**20
 LONGEST_LINE = 4 * MEGABYTE
 LONGEST_LISTING = 8 * MEGABYTE  # the ZIP's directory: about 80,000 images
-MOST_LINES = 1_000_000  # their ids are kept in memory
-RECORD = 2048  # bytes of the site's limit that each record needs, past `MOST_LINES`
+MAX_LINES = 1_000_000  # their ids are kept in memory
+BYTES_PER_RECORD = 2048  # bytes of the site's limit that each record needs, past `MAX_LINES`
 MEMBERS, CHARACTERS = "members.jsonl", "characters.jsonl"
 LARGEST = {MEMBERS: 10 * MEGABYTE, CHARACTERS: 20 * MEGABYTE}  # checking keeps them in memory
 
@@ -45,7 +51,7 @@ _MANIFEST = re.compile(r"((?!__MACOSX/)[^/]+/)?manifest\.json")
 _NUL = re.compile(rb"\\\\|\\u0000")
 
 
-class _Metered(io.BufferedReader):
+class _CappedReader(io.BufferedReader):
     """Caps each read, since `ZipFile` reads its directory at once, however long it claims to be."""
 
     def read(self, size: int | None = -1, /) -> bytes:
@@ -54,8 +60,8 @@ class _Metered(io.BufferedReader):
         return super().read(size)
 
 
-def oversized(size: int) -> Refused:
-    return Refused(
+def too_large_error(size: int) -> ActionError:
+    return ActionError(
         _(
             "This archive holds %(size)s, and this site takes at most %(limit)s, so nothing was "
             "imported. Whoever runs the site can raise that limit."
@@ -64,8 +70,8 @@ def oversized(size: int) -> Refused:
     )
 
 
-def _not_one() -> Refused:
-    return Refused(
+def _not_an_archive_error() -> ActionError:
+    return ActionError(
         _("This is not a campaign’s archive. Choose the .zip file made by “Export” on a Candil.")
     )
 
@@ -76,7 +82,7 @@ def decode(line: bytes, shape: type[T]) -> T:
     try:
         return msgspec.json.decode(line, type=shape)
     except (msgspec.MsgspecError, UnicodeError, RecursionError) as error:
-        raise misshapen(error) from None
+        raise decode_error(error) from None
 
 
 class Container:
@@ -87,53 +93,53 @@ class Container:
         # Some browsers unpack a download, and packing it again puts it all in a folder.
         found = [match for info in listed if (match := _MANIFEST.fullmatch(info.filename))]
         if len(found) != 1:
-            raise _not_one()
+            raise _not_an_archive_error()
         folder = found[0][1] or ""
         self.files: dict[str, ZipInfo] = {}
         for info in listed:
             if self.files.setdefault(info.filename.removeprefix(folder), info) is not info:
-                raise damaged(info.filename[:80], _("the file is there twice"))
+                raise damaged_error(info.filename[:80], _("the file is there twice"))
         self.manifest = self._manifest()
         # `ZipFile` never reads more of a file than its listed size.
         self.size = sum(info.file_size for info in listed)
         if self.size > settings.ARCHIVE_LIMIT:
-            raise oversized(self.size)
-        most = max(MOST_LINES, settings.ARCHIVE_LIMIT // RECORD)
+            raise too_large_error(self.size)
+        most = max(MAX_LINES, settings.ARCHIVE_LIMIT // BYTES_PER_RECORD)
         if sum(self.manifest.lines.values()) > most:
-            raise Refused(
+            raise ActionError(
                 _("This archive has more than %(limit)s records, so nothing was imported.")
                 % {"limit": most}
             )
 
     def _manifest(self) -> records.Manifest:
         text = self.whole(MANIFEST, MEGABYTE).removeprefix(codecs.BOM_UTF8)
-        with within(MANIFEST):
+        with located_in(MANIFEST):
             stamp = decode(text, dict[str, object])
             if "candil_backup" in stamp:
-                raise Refused(_("This is a backup of a whole site. “candil restore” takes it."))
+                raise ActionError(_("This is a backup of a whole site. “candil restore” takes it."))
             version = stamp.get("candil_archive")
             if type(version) is not int or version < 1:
-                raise _not_one()
+                raise _not_an_archive_error()
             if version > records.VERSION:
-                raise newer()
+                raise too_new_error()
             return decode(text, records.Manifest)
 
     @contextmanager
     def _opened(self, name: str, limit: int | None) -> Iterator[io.BufferedReader]:
         info = self.files.get(name)
         if info is None:
-            raise damaged(name, _("the file is missing"))
+            raise damaged_error(name, _("the file is missing"))
         if limit and info.file_size > limit:
             cause = _("the file is larger than %(limit)s") % {"limit": filesizeformat(limit)}
-            raise damaged(name, cause)
+            raise damaged_error(name, cause)
         if info.flag_bits & 1 or info.compress_type not in (ZIP_STORED, ZIP_DEFLATED):
-            raise damaged(name, _("the file is encrypted, or compressed in an unusual way"))
+            raise damaged_error(name, _("the file is encrypted, or compressed in an unusual way"))
         try:
             with self.archive.open(info) as file:
                 yield io.BufferedReader(file, 2**16)  # type: ignore[arg-type]
         except _BROKEN:
             cause = _("the file is cut short or fails its checksum. Download the archive again")
-            raise damaged(name, cause) from None
+            raise damaged_error(name, cause) from None
 
     def whole(self, name: str, limit: int) -> bytes:
         with self._opened(name, limit) as file:
@@ -142,7 +148,7 @@ class Container:
         return data
 
     def one(self, name: str, shape: type[T]) -> T:
-        with within(name):
+        with located_in(name):
             return decode(self.whole(name, LONGEST_LINE).removeprefix(codecs.BOM_UTF8), shape)
 
     def lines(self, name: str) -> Iterator[tuple[int, bytes]]:
@@ -157,29 +163,31 @@ class Container:
                 if len(line) > LONGEST_LINE:
                     cause = _("the line is longer than %(limit)s")
                     where = line_of(name, number)
-                    raise damaged(where, cause % {"limit": filesizeformat(LONGEST_LINE)})
+                    raise damaged_error(where, cause % {"limit": filesizeformat(LONGEST_LINE)})
                 if line := line.removeprefix(codecs.BOM_UTF8).strip():
                     if (left := left - 1) < 0:
                         break
                     yield number, line
-                elif number > 2 * MOST_LINES:
+                elif number > 2 * MAX_LINES:
                     left = -1
                     break
         if left:
-            raise damaged(name, _("the file does not have as many records as the manifest says"))
+            raise damaged_error(
+                name, _("the file does not have as many records as the manifest says")
+            )
 
 
 @contextmanager
-def opened(path: Path) -> Iterator[Container]:
+def open_archive(path: Path) -> Iterator[Container]:
     """Opens an archive. Refuses at once a file that is not one, is too large, or is too new."""
-    with _Metered(io.FileIO(path)) as file:
+    with _CappedReader(io.FileIO(path)) as file:
         begun = file.read(4) == b"PK\x03\x04"
         try:
             archive = ZipFile(file)
         except _BROKEN:
             if not begun:
-                raise _not_one() from None
+                raise _not_an_archive_error() from None
             cause = _("the file is cut short or fails its checksum. Download the archive again")
-            raise damaged("ZIP", cause) from None
+            raise damaged_error("ZIP", cause) from None
         with archive:
             yield Container(archive)

@@ -25,7 +25,7 @@ def batches(items: Iterable[T]) -> Iterator[list[T]]:
         yield batch
 
 
-class Departure:
+class ExportState:
     def __init__(self, campaign: Campaign, archive: ZipFile) -> None:
         self.campaign, self.archive = campaign, archive
         self.ids: dict[type[Model], dict[int, UUID]] = {}

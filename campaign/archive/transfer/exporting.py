@@ -9,10 +9,10 @@ from zipfile import ZIP_DEFLATED, ZipFile
 import msgspec
 from django.utils import timezone
 
-from campaign.archive.moment import one_moment
-from campaign.archive.transfer import container, excess, log_rows, records
+from campaign.archive.snapshot import read_snapshot
+from campaign.archive.transfer import container, log_rows, records, size_warnings
 from campaign.archive.transfer.container import CAMPAIGN, MANIFEST
-from campaign.archive.transfer.export_state import Departure
+from campaign.archive.transfer.export_state import ExportState
 from campaign.archive.transfer.log_records import LOG, MARGINS
 from campaign.archive.transfer.parts import PARTS
 from campaign.archive.transfer.parts.cast import portrait_name
@@ -44,21 +44,21 @@ def _head(campaign: Campaign) -> records.Campaign:
     )
 
 
-def _copy_pictures(departure: Departure, step: Callable[[], None]) -> None:
+def _copy_pictures(export_state: ExportState, step: Callable[[], None]) -> None:
     """Portraits first, since changing one deletes its file at once."""
-    campaign = departure.campaign
+    campaign = export_state.campaign
     for character in campaign.characters.exclude(portrait=None):
-        departure.copy(portraits.path_of(character), portrait_name(character.uuid))
+        export_state.copy(portraits.path_of(character), portrait_name(character.uuid))
     for image in campaign.images.filter(published=True).order_by("pk"):
-        if not departure.copy(image.path, image_name(image.uuid, image.extension)):
-            departure.lost.append(image.pk)
+        if not export_state.copy(image.path, image_name(image.uuid, image.extension)):
+            export_state.lost.append(image.pk)
         step()
 
 
-def _write(departure: Departure, progress: Progress) -> records.Manifest:
-    campaign, archive, made_at = departure.campaign, departure.archive, timezone.now()
+def _write(export_state: ExportState, progress: Progress) -> records.Manifest:
+    campaign, archive, made_at = export_state.campaign, export_state.archive, timezone.now()
     hashes = Entry.objects.filter(campaign=campaign).order_by("number").values_list("hash")
-    total = sum(part.rows(departure).count() for part in PARTS) + 2 * hashes.count()
+    total = sum(part.rows(export_state).count() for part in PARTS) + 2 * hashes.count()
     total, done = total + campaign.images.count(), 0
     counts: dict[str, int] = {}
 
@@ -68,26 +68,26 @@ def _write(departure: Departure, progress: Progress) -> records.Manifest:
         progress(done / total)
 
     def write_lines(name: str, lines: Iterable[bytes]) -> None:
-        counts[name], info = 0, departure.listed(name, ZIP_DEFLATED)
+        counts[name], info = 0, export_state.listed(name, ZIP_DEFLATED)
         with archive.open(info, "w", force_zip64=True) as file:
             for line in lines:
                 if len(line) >= container.LONGEST_LINE:
-                    info.comment = excess.LONG_LINE
+                    info.comment = size_warnings.LONG_LINE
                 file.write(line + b"\n")
                 counts[name] += 1
                 step()
 
     def write_one(name: str, record: records.Record) -> None:
         text = msgspec.json.format(encode(record)) + b"\n"
-        archive.writestr(departure.listed(name, ZIP_DEFLATED), text)
+        archive.writestr(export_state.listed(name, ZIP_DEFLATED), text)
 
     encode = msgspec.json.Encoder(order="deterministic").encode
-    _copy_pictures(departure, step)
+    _copy_pictures(export_state, step)
     write_one(CAMPAIGN, _head(campaign))
     for part in PARTS:
-        write_lines(part.name, map(encode, part.records(departure)))
-    write_lines(LOG, log_rows.lines(departure))
-    write_lines(MARGINS, map(encode, log_rows.margins(departure)))
+        write_lines(part.name, map(encode, part.records(export_state)))
+    write_lines(LOG, log_rows.lines(export_state))
+    write_lines(MARGINS, map(encode, log_rows.margins(export_state)))
     [chain], [head] = hashes[0], hashes.reverse()[0]
     manifest = records.Manifest(records.VERSION, made_at, chain, head, counts)
     write_one(MANIFEST, manifest)
@@ -100,9 +100,9 @@ def export(campaign: Campaign, path: Path, progress: Progress = lambda _: None) 
         draft = Path(beside, "draft")
         draft.touch(mode=0o600)
         with draft.open("wb") as file:
-            with ZipFile(file, "w") as archive, one_moment():
+            with ZipFile(file, "w") as archive, read_snapshot():
                 as_it_is = Campaign.objects.get(pk=campaign.pk)
-                manifest = _write(Departure(as_it_is, archive), progress)
+                manifest = _write(ExportState(as_it_is, archive), progress)
             file.flush()
             os.fsync(file.fileno())
         draft.replace(path)

@@ -10,13 +10,13 @@ from django.utils.translation import gettext as _
 
 from campaign.archive.transfer import records
 from campaign.archive.transfer.container import Container
-from campaign.archive.transfer.faults import Flaw, by_the_rules, repeated
+from campaign.archive.transfer.errors import RecordError, catching_rule_errors, duplicate_error
 from rules import codec
 from rules.engine import Actor, Table
 from rules.plug.system import System
 
 
-class Census:
+class ImportIndex:
     def __init__(self, container: Container, head: records.Campaign, system: System[Any]) -> None:
         self.container, self.head, self.system = container, head, system
         self.ids: dict[type[Model], set[int]] = defaultdict(set)
@@ -32,24 +32,24 @@ class Census:
 
     def add(self, model: type[Model], key: UUID) -> None:
         if key.int in self.ids[model]:
-            raise repeated("id")
+            raise duplicate_error("id")
         self.ids[model].add(key.int)
 
     def require(self, model: type[Model], keys: Iterable[UUID | None], field: str) -> None:
         for key in keys:
             if key and key.int not in self.ids[model]:
                 cause = _("“%(field)s” names %(id)s, which is not in the archive")
-                raise Flaw(cause % {"field": field, "id": key})
+                raise RecordError(cause % {"field": field, "id": key})
 
     def sheet(self, data: records.Data, field: str) -> Any:
-        with by_the_rules(field):
+        with catching_rule_errors(field):
             state = self.system.engine.load_sheet(data)
             self.system.wording.face(state)
             self.system.wording.sheet_figures(state)
         return state
 
     def stage(self, data: records.Data, field: str) -> None:
-        with by_the_rules(field):
+        with catching_rule_errors(field):
             stage = codec.decode(data, self.system.engine.stage_type)
             table = Table(self.actors, self.system.house, stage, self.world)
             if self.system.encounters:

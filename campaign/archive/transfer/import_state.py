@@ -21,25 +21,25 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from campaign.archive.transfer.export_state import batches
-from campaign.archive.transfer.import_index import Census
+from campaign.archive.transfer.import_index import ImportIndex
 from campaign.ledger import guard
 from campaign.ledger.models import Entry
 from campaign.play.models import Armoury
 from campaign.table import disk
+from campaign.table.errors import ActionError
 from campaign.table.models import Campaign
 from campaign.table.models.dossiers import Paper
-from campaign.table.refusal import Refused
 from campaign.threads.models import Post
 from campaign.threads.models.images import folder_of
 from sheets.models import Sheet
 
 ABANDONED = timedelta(minutes=10)
-_CONDEMNED = datetime(2000, 1, 1, tzinfo=UTC)
+_DISCARDING = datetime(2000, 1, 1, tzinfo=UTC)
 
 
-class Arrival:
-    def __init__(self, campaign: Campaign, census: Census) -> None:
-        self.campaign, self.census, self.container = campaign, census, census.container
+class ImportState:
+    def __init__(self, campaign: Campaign, index: ImportIndex) -> None:
+        self.campaign, self.index, self.container = campaign, index, index.container
         self.keys: dict[type[Model], dict[int, int]] = defaultdict(dict)
         self.sheets: dict[UUID | None, int] = {}
         self.post_batches: list[list[int]] = []
@@ -54,15 +54,17 @@ class Arrival:
     @contextmanager
     def writing(self) -> Iterator[None]:
         disk.require_room()
-        own = Campaign.with_arriving.filter(pk=self.campaign.pk, arriving_at__gt=_CONDEMNED)
-        with _turn():
+        own = Campaign.with_importing.filter(pk=self.campaign.pk, arriving_at__gt=_DISCARDING)
+        with _short_transaction():
             if not own.update(arriving_at=timezone.now()):
-                raise Refused(_("The import stood still for too long, and was undone. Try again."))
+                raise ActionError(
+                    _("The import stood still for too long, and was undone. Try again.")
+                )
             yield
 
 
 @contextmanager
-def _turn() -> Iterator[None]:
+def _short_transaction() -> Iterator[None]:
     """A transaction, then a pause on SQLite, whose write lock has no queue for other writers."""
     with transaction.atomic():
         began = time.monotonic()
@@ -73,21 +75,21 @@ def _turn() -> Iterator[None]:
 
 def _delete(rows: QuerySet[Any]) -> None:
     for keys in batches(list(rows.values_list("pk", flat=True))):
-        with _turn():
+        with _short_transaction():
             rows.model._base_manager.filter(pk__in=keys).delete()
 
 
 def discard(campaign: Campaign) -> None:
     """Deletes an unfinished campaign, and never a finished one. Safe to rerun if interrupted."""
-    own = Campaign.with_arriving.filter(pk=campaign.pk, arriving_at__isnull=False)
-    if not own.update(arriving_at=_CONDEMNED):
+    own = Campaign.with_importing.filter(pk=campaign.pk, arriving_at__isnull=False)
+    if not own.update(arriving_at=_DISCARDING):
         return
     # First, since deleting rows takes room on the disk.
     with suppress(FileNotFoundError):
         rmtree(Path(settings.MEDIA_ROOT, folder_of(campaign)))
     entries = Entry.objects.filter(campaign=campaign)
     for keys in batches(list(entries.values_list("pk", flat=True))):
-        with _turn(), guard.lifted(connection):
+        with _short_transaction(), guard.suspended(connection):
             entries.filter(pk__in=keys).delete()
     _delete(campaign.intentions.all())
     _delete(campaign.resolutions.all())
@@ -97,12 +99,12 @@ def discard(campaign: Campaign) -> None:
     _delete(campaign.images.all())
     for owners in (campaign.characters.all(), Armoury.objects.filter(campaign=campaign)):
         for sheets in batches(list(owners.values_list("sheet", flat=True))):
-            with _turn():
+            with _short_transaction():
                 owners.filter(sheet__in=sheets).delete()
                 Sheet.objects.filter(pk__in=sheets).delete()
     _delete(own)
 
 
 def discard_abandoned() -> None:
-    for campaign in Campaign.with_arriving.filter(arriving_at__lt=timezone.now() - ABANDONED):
+    for campaign in Campaign.with_importing.filter(arriving_at__lt=timezone.now() - ABANDONED):
         discard(campaign)

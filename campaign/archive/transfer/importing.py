@@ -15,18 +15,18 @@ from django.utils.translation import gettext as _
 
 from campaign.archive.transfer import checking, container, log_rows
 from campaign.archive.transfer.exporting import Progress
-from campaign.archive.transfer.import_index import Census
-from campaign.archive.transfer.import_state import Arrival, discard
+from campaign.archive.transfer.import_index import ImportIndex
+from campaign.archive.transfer.import_state import ImportState, discard
 from campaign.archive.transfer.parts import PARTS
-from campaign.archive.transfer.redrawing import one_line
+from campaign.archive.transfer.rerendering import one_line
 from campaign.ledger.models import Entry
 from campaign.ledger.rekey import rekey
 from campaign.pace.models import Pace
 from campaign.play import old_declarations, old_questions
 from campaign.play.models import Armoury, World
 from campaign.table import old_spectators
+from campaign.table.errors import ActionError
 from campaign.table.models import Campaign, Role, User
-from campaign.table.refusal import Refused
 from campaign.threads import old_authors, search
 from campaign.threads.models import Post
 from sheets.models import Sheet
@@ -41,14 +41,14 @@ class Imported:
     altered: int  # texts that could not be rendered as they were
 
 
-def _holders(chain: str) -> QuerySet[Campaign]:
+def _campaigns_with_log(chain: str) -> QuerySet[Campaign]:
     start = Entry.objects.filter(campaign=OuterRef("pk"), number=0, hash=chain)
-    return Campaign.with_arriving.filter(Exists(start))
+    return Campaign.with_importing.filter(Exists(start))
 
 
-def _held() -> Refused:
+def _already_here_error() -> ActionError:
     """Refuses a second copy: two logs that fork from one would let a GM keep the better dice."""
-    return Refused(
+    return ActionError(
         _(
             "This site already has this campaign, so nothing was imported. Only whoever runs "
             "the site can add a copy of it, with “candil import”."
@@ -57,15 +57,15 @@ def _held() -> Refused:
 
 
 def require_new(archive: container.Container) -> None:
-    if _holders(archive.manifest.chain).filter(arriving_at=None).exists():
-        raise _held()
+    if _campaigns_with_log(archive.manifest.chain).filter(arriving_at=None).exists():
+        raise _already_here_error()
 
 
 @transaction.atomic
-def _begin(census: Census) -> Arrival:
+def _begin(index: ImportIndex) -> ImportState:
     """Creates the hidden campaign. Its UUID is new, so its files cannot clash with another's."""
-    head, key = census.head, uuid4()
-    campaign = Campaign.with_arriving.create(
+    head, key = index.head, uuid4()
+    campaign = Campaign.with_importing.create(
         uuid=key,
         slug=f"arriving-{key}",
         name=one_line(head.name),
@@ -76,21 +76,21 @@ def _begin(census: Census) -> Arrival:
         created_at=head.created_at,
         arriving_at=timezone.now(),
     )
-    arrival = Arrival(campaign, census)
+    import_state = ImportState(campaign, index)
     if stock := head.armoury:
         sheet = Sheet.objects.create(
             system_key=head.system.key, data=stock.data, version=stock.version
         )
-        arrival.sheets[None] = Armoury.objects.create(campaign=campaign, sheet=sheet).sheet_id
+        import_state.sheets[None] = Armoury.objects.create(campaign=campaign, sheet=sheet).sheet_id
     if head.world is not None:
         World.objects.create(campaign=campaign, data=head.world)
     if head.pace:
         Pace.objects.create(campaign=campaign, hours=head.pace.hours, enforced=head.pace.enforced)
-    return arrival
+    return import_state
 
 
-def _show(arrival: Arrival, user: User) -> None:
-    campaign, head = arrival.campaign, arrival.census.head
+def _show(import_state: ImportState, user: User) -> None:
+    campaign, head = import_state.campaign, import_state.index.head
     campaign.arriving_at, campaign.is_public = None, head.is_public
     slug = slugify(head.slug)[:70].strip("-") or "campaign"
     try:
@@ -104,16 +104,16 @@ def _show(arrival: Arrival, user: User) -> None:
     rekey(campaign, "copy" if campaign.is_copy else "import", gm)
 
 
-def _finish(arrival: Arrival, user: User, *, may_copy: bool) -> None:
+def _finish(import_state: ImportState, user: User, *, may_copy: bool) -> None:
     """The caller owns the transaction."""
     # If two imports have the same log, the second waits here and then finds the first finished.
-    holders = _holders(arrival.container.manifest.chain).order_by("pk")
+    holders = _campaigns_with_log(import_state.container.manifest.chain).order_by("pk")
     locked = list(holders.select_for_update(no_key=True))
-    arrival.campaign.is_copy = any(each.arriving_at is None for each in locked)
-    if arrival.campaign.is_copy and not may_copy:
-        raise _held()
-    with arrival.writing():
-        _show(arrival, user)
+    import_state.campaign.is_copy = any(each.arriving_at is None for each in locked)
+    if import_state.campaign.is_copy and not may_copy:
+        raise _already_here_error()
+    with import_state.writing():
+        _show(import_state, user)
 
 
 def import_archive(
@@ -122,9 +122,9 @@ def import_archive(
     *,
     may_copy: bool = False,
     progress: Progress = lambda _: None,
-    on_whole: Callable[[Imported], None] = lambda _: None,
+    on_finished: Callable[[Imported], None] = lambda _: None,
 ) -> Imported:
-    """`user` becomes a GM. `on_whole` runs in the transaction that shows the campaign."""
+    """`user` becomes a GM. `on_finished` runs in the transaction that shows the campaign."""
 
     def measure(start: float, share: float) -> None:
         read = 0
@@ -136,32 +136,32 @@ def import_archive(
 
         archive.on_read = count
 
-    with container.opened(path) as archive:
+    with container.open_archive(path) as archive:
         if not may_copy:
             require_new(archive)
         measure(0, CHECKING)
-        arrival = _begin(checking.check(archive))
+        import_state = _begin(checking.check(archive))
         try:
             measure(CHECKING, WRITING)
             for part in PARTS:
-                part.write_file(arrival)
-            log_rows.Writer(arrival).write()
-            with arrival.writing():
-                old_spectators.release_characters(apps, arrival.campaign)
+                part.write_file(import_state)
+            log_rows.Writer(import_state).write()
+            with import_state.writing():
+                old_spectators.release_characters(apps, import_state.campaign)
             if archive.manifest.candil_archive == 1:
-                with arrival.writing():
-                    old_authors.complete(apps, arrival.campaign)
-                    old_questions.complete(apps, arrival.campaign)
-                    old_declarations.complete(apps, arrival.campaign)
-            for done, keys in enumerate(arrival.post_batches):
-                progress(CHECKING + WRITING + INDEXING * done / len(arrival.post_batches))
-                with arrival.writing():
+                with import_state.writing():
+                    old_authors.complete(apps, import_state.campaign)
+                    old_questions.complete(apps, import_state.campaign)
+                    old_declarations.complete(apps, import_state.campaign)
+            for done, keys in enumerate(import_state.post_batches):
+                progress(CHECKING + WRITING + INDEXING * done / len(import_state.post_batches))
+                with import_state.writing():
                     search.index_many(Post(pk=key) for key in keys)
-            imported = Imported(arrival.campaign, arrival.altered)
+            imported = Imported(import_state.campaign, import_state.altered)
             with transaction.atomic():
-                _finish(arrival, user, may_copy=may_copy)
-                on_whole(imported)
+                _finish(import_state, user, may_copy=may_copy)
+                on_finished(imported)
         except BaseException:
-            discard(arrival.campaign)
+            discard(import_state.campaign)
             raise
     return imported

@@ -9,89 +9,96 @@ from django.utils.translation import gettext as _
 
 from campaign.archive.transfer import records
 from campaign.archive.transfer.container import MANIFEST, decode
-from campaign.archive.transfer.faults import Flaw, agrees, by_the_rules, newer, unverified, within
-from campaign.archive.transfer.import_index import Census
-from campaign.archive.transfer.log_records import LOG, MARGINS, Change, Reading
+from campaign.archive.transfer.errors import (
+    RecordError,
+    catching_rule_errors,
+    located_in,
+    log_error,
+    require_consistent,
+    too_new_error,
+)
+from campaign.archive.transfer.import_index import ImportIndex
+from campaign.archive.transfer.log_records import LOG, MARGINS, Change, ParsedEntry
 from campaign.ledger import format
 from campaign.ledger.disclose import Disclosure, Layer
 from campaign.ledger.verify import verify
-from campaign.ledger.verify_faults import Fault
+from campaign.ledger.verify_errors import VerificationError
 from campaign.play import cards, snapshots
 from campaign.table.models import Character, Member
 from campaign.threads.models import Post
 from rules.engine import Step, Table
 
 
-def check_log(census: Census) -> None:
-    manifest = census.container.manifest
-    with within(MANIFEST):
-        agrees(manifest.lines.get(LOG) == manifest.lines.get(MARGINS), "lines")
+def check_log(index: ImportIndex) -> None:
+    manifest = index.container.manifest
+    with located_in(MANIFEST):
+        require_consistent(manifest.lines.get(LOG) == manifest.lines.get(MARGINS), "lines")
     try:
-        report = verify(_Checker(census).lines())
-    except Fault as fault:
+        report = verify(_Checker(index).lines())
+    except VerificationError as fault:
         if fault.code == "format":
-            raise newer() from None
-        raise unverified(fault) from None
-    with within(MANIFEST):
-        agrees(report.name == manifest.chain, "chain")
-        agrees(report.head == manifest.head, "head")
+            raise too_new_error() from None
+        raise log_error(fault) from None
+    with located_in(MANIFEST):
+        require_consistent(report.name == manifest.chain, "chain")
+        require_consistent(report.head == manifest.head, "head")
 
 
 class _Checker:
-    def __init__(self, census: Census) -> None:
-        self.census = census
+    def __init__(self, index: ImportIndex) -> None:
+        self.index = index
         self.mended: set[int] = set()
         self.opened: set[int] = set()
 
     def lines(self) -> Iterator[str]:
         """Feeds lines to the verifier, and checks each here once the verifier has passed it."""
-        container = self.census.container
+        container = self.index.container
         both = zip(container.lines(LOG), container.lines(MARGINS), strict=True)
         for (place, line), (beside, margin) in both:
             yield line.decode(errors="surrogateescape")
-            with within(LOG, place):
+            with located_in(LOG, place):
                 entry = self._entry(json.loads(line))
-            with within(MARGINS, beside):
+            with located_in(MARGINS, beside):
                 self._margin(decode(margin, records.Margin), entry)
 
-    def _entry(self, record: records.Data) -> Reading:
-        census = self.census
+    def _entry(self, record: records.Data) -> ParsedEntry:
+        index = self.index
         if "effects" not in record:
-            raise Flaw(_("the entry lacks the layers that only a GM has"))
-        entry = Reading(record)
+            raise RecordError(_("the entry lacks the layers that only a GM has"))
+        entry = ParsedEntry(record)
         summary, header = entry.summary, entry.header
-        agrees(1970 <= entry.time.year < 3000, "time")
-        agrees(entry.rules.key == census.system.key, "system")
-        census.require(Member, [summary.by], "by")
-        census.require(Post, [summary.post], "post")
-        census.require(Character, [UUID(summary.actor.id)] if summary.actor else [], "actor")
+        require_consistent(1970 <= entry.time.year < 3000, "time")
+        require_consistent(entry.rules.key == index.system.key, "system")
+        index.require(Member, [summary.by], "by")
+        index.require(Post, [summary.post], "post")
+        index.require(Character, [UUID(summary.actor.id)] if summary.actor else [], "actor")
         for numbers, done, field in (
             (entry.mends, self.mended, "mends"),
             (entry.opens, self.opened, "opens"),
         ):
             for number in numbers:
-                agrees(0 <= number < entry.number and number not in done, field)
+                require_consistent(0 <= number < entry.number and number not in done, field)
                 done.add(number)
         summary_layer, detail, effects = (Layer(**record[name]) for name in format.LAYERS)
         told = Disclosure(record["hash"], header, entry.time, None, summary_layer, detail, effects)
-        with by_the_rules("summary"):
-            cards.card_of(census.system, told)
+        with catching_rule_errors("summary"):
+            cards.card_of(index.system, told)
         return entry
 
-    def _margin(self, margin: records.Margin, entry: Reading) -> None:
-        census, recipe, post = self.census, margin.recipe, entry.summary.post
-        agrees(margin.number == entry.number, "number")
-        census.require(Character, margin.characters, "characters")
+    def _margin(self, margin: records.Margin, entry: ParsedEntry) -> None:
+        index, recipe, post = self.index, margin.recipe, entry.summary.post
+        require_consistent(margin.number == entry.number, "number")
+        index.require(Character, margin.characters, "characters")
         if recipe is None:
             return
-        agrees(post and post.int in census.resolved, "recipe")
-        with by_the_rules("recipe"):
-            agrees(isinstance(census.system.engine.load_task(recipe.step), Step), "step")
+        require_consistent(post and post.int in index.resolved, "recipe")
+        with catching_rule_errors("recipe"):
+            require_consistent(isinstance(index.system.engine.load_task(recipe.step), Step), "step")
             for task in recipe.then:
-                census.system.engine.load_task(task)
+                index.system.engine.load_task(task)
             parts = recipe.before.keys() - {snapshots.STAGE, snapshots.WORLD}
-            agrees(parts <= census.actors.keys(), "before")
-            table = Table({key: census.actors[key] for key in parts})
-            snapshots.restored(table, recipe.before, census.system)
+            require_consistent(parts <= index.actors.keys(), "before")
+            table = Table({key: index.actors[key] for key in parts})
+            snapshots.restored(table, recipe.before, index.system)
             for change in msgspec.convert(recipe.changes, list[Change]):
-                agrees(change.path[0] in recipe.before, "changes")
+                require_consistent(change.path[0] in recipe.before, "changes")

@@ -7,7 +7,7 @@ from uuid import UUID
 import msgspec
 from msgspec import Meta
 
-from campaign.archive.transfer.faults import misshapen, unfit
+from campaign.archive.transfer.errors import bad_value_error, decode_error
 from campaign.ledger.verify import MENDS
 from campaign.ledger.verify_records import Record
 from campaign.play.history import Decisions
@@ -79,7 +79,7 @@ class Effects(msgspec.Struct):
     changes: list[LoggedChange]
 
 
-class Reading:
+class ParsedEntry:
     """A parsed log record that the verifier has passed, and that has all its layers."""
 
     def __init__(self, record: Record) -> None:
@@ -91,9 +91,9 @@ class Reading:
             msgspec.convert(record["effects"]["content"], Effects, str_keys=True)
             self.time = datetime.fromisoformat(self.header["time"]).astimezone(UTC)
         except msgspec.ValidationError as error:
-            raise misshapen(error) from None
+            raise decode_error(error) from None
         except ValueError:
-            raise unfit("time") from None
+            raise bad_value_error("time") from None
 
     @property
     def mends(self) -> list[int]:

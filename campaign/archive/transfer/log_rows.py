@@ -9,10 +9,10 @@ import msgspec
 
 from campaign.archive.transfer import records
 from campaign.archive.transfer.container import decode
-from campaign.archive.transfer.export_state import Departure, batches
-from campaign.archive.transfer.import_state import Arrival
-from campaign.archive.transfer.log_records import LOG, MARGINS, Reading
-from campaign.archive.transfer.parts.base import by_weight
+from campaign.archive.transfer.export_state import ExportState, batches
+from campaign.archive.transfer.import_state import ImportState
+from campaign.archive.transfer.log_records import LOG, MARGINS, ParsedEntry
+from campaign.archive.transfer.parts.base import batches_by_size
 from campaign.ledger import download, format
 from campaign.ledger.models import Entry, Mend, Mention, Opening, Words
 from campaign.ledger.verify_json import canonical
@@ -21,21 +21,21 @@ from campaign.table.models import Character, Viewer
 from campaign.threads.models import Post
 
 
-def lines(departure: Departure) -> Iterator[bytes]:
+def lines(export_state: ExportState) -> Iterator[bytes]:
     """The log as a GM downloads it, so that `candil verify` accepts the file as it is."""
-    viewer = Viewer(departure.campaign, None)
+    viewer = Viewer(export_state.campaign, None)
     viewer.is_gm = True
     for stretch in download.json_lines(viewer):
         yield from stretch.encode().splitlines()
 
 
-def margins(departure: Departure) -> Iterator[records.Margin]:
-    entries = Entry.objects.filter(campaign=departure.campaign).order_by("number")
+def margins(export_state: ExportState) -> Iterator[records.Margin]:
+    entries = Entry.objects.filter(campaign=export_state.campaign).order_by("number")
     for batch in batches(list(entries.values_list("pk", "number"))):
         keys, named = [key for key, _number in batch], defaultdict(list)
         mentions = Mention.objects.filter(entry__in=keys).order_by("pk")
         for key, character in mentions.values_list("entry", "character"):
-            named[key].append(departure.ids[Character][character])
+            named[key].append(export_state.ids[Character][character])
         recipes = {
             each.entry_id: records.Recipe(each.step, each.before, each.changes, each.then)
             for each in Recipe.objects.filter(entry__in=keys)
@@ -44,10 +44,10 @@ def margins(departure: Departure) -> Iterator[records.Margin]:
             yield records.Margin(number, named[key], recipes.get(key))
 
 
-def _row(entry: Reading, arrival: Arrival) -> Entry:
+def _row(entry: ParsedEntry, import_state: ImportState) -> Entry:
     header, record = entry.header, entry.record
     row = Entry(
-        campaign=arrival.campaign,
+        campaign=import_state.campaign,
         number=entry.number,
         hash=record["hash"],
         header=canonical(header).decode(),
@@ -55,7 +55,7 @@ def _row(entry: Reading, arrival: Arrival) -> Entry:
         type=header["type"],
         visibility=header["visibility"],
         refers=header["refers"],
-        post_id=arrival.key(Post, entry.summary.post),
+        post_id=import_state.key(Post, entry.summary.post),
         kind=entry.summary.kind,
         outcome=entry.summary.outcome,
     )
@@ -66,24 +66,24 @@ def _row(entry: Reading, arrival: Arrival) -> Entry:
 
 
 class Writer:
-    def __init__(self, arrival: Arrival) -> None:
-        self.arrival = arrival
+    def __init__(self, import_state: ImportState) -> None:
+        self.import_state = import_state
         self.keys: list[int] = []  # by number
 
     def write(self) -> None:
-        container = self.arrival.container
+        container = self.import_state.container
         both = zip(container.lines(LOG), container.lines(MARGINS), strict=True)
         weighed = ((len(line) + len(margin), (line, margin)) for (_n, line), (_m, margin) in both)
-        for batch in by_weight(weighed):
-            entries = [Reading(json.loads(line)) for line, _margin in batch]
+        for batch in batches_by_size(weighed):
+            entries = [ParsedEntry(json.loads(line)) for line, _margin in batch]
             beside = [decode(margin, records.Margin) for _line, margin in batch]
-            rows = [_row(entry, self.arrival) for entry in entries]
-            with self.arrival.writing():
+            rows = [_row(entry, self.import_state) for entry in entries]
+            with self.import_state.writing():
                 Entry.objects.bulk_create(rows)
                 self.keys += [row.pk for row in rows]
                 self._write_beside(list(zip(entries, beside, strict=True)))
 
-    def _write_beside(self, pairs: list[tuple[Reading, records.Margin]]) -> None:
+    def _write_beside(self, pairs: list[tuple[ParsedEntry, records.Margin]]) -> None:
         words, mentions, recipes, pools, mends, openings = [], [], [], [], [], []
         for entry, margin in pairs:
             key, number, summary = self.keys[entry.number], entry.number, entry.summary
@@ -94,7 +94,7 @@ class Writer:
                 if "\0" not in kept["text"]  # which PostgreSQL cannot hold
             ]
             named = [*margin.characters, *([UUID(summary.actor.id)] if summary.actor else [])]
-            characters = self.arrival.all_keys(Character, named)
+            characters = self.import_state.all_keys(Character, named)
             mentions += [Mention(entry_id=key, character_id=each) for each in characters]
             if margin.recipe:
                 recipes.append(Recipe(entry_id=key, **msgspec.structs.asdict(margin.recipe)))

@@ -13,7 +13,7 @@ import msgspec
 from msgspec import Meta
 
 VERSION = 2
-MOST_NAMES = 500
+MAX_NAMES = 500
 
 Time = Annotated[datetime, Meta(tz=True)]
 Count = Annotated[int, Meta(ge=0, le=10**9)]
@@ -198,7 +198,7 @@ class Post(Record):
     recipients: Ids
     strangers: Ids
     source: Prose
-    names: Annotated[list[Annotated[str, Meta(max_length=200)]], Meta(max_length=MOST_NAMES)]
+    names: Annotated[list[Annotated[str, Meta(max_length=200)]], Meta(max_length=MAX_NAMES)]
     mentions: Ids
     images: Ids
     passages: Annotated[list[Passage], Meta(max_length=500)]

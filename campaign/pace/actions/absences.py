@@ -10,9 +10,9 @@ from django.utils.translation import gettext as _
 from campaign.pace import notifying
 from campaign.pace.models import Absence, Notice
 from campaign.table.actions import changes
-from campaign.table.actions.members import take_seat
+from campaign.table.actions.members import lock_as_writer
+from campaign.table.errors import ActionError
 from campaign.table.models import Member, Role
-from campaign.table.refusal import Refused
 
 
 def stand_ins_for(member: Member) -> QuerySet[Member]:
@@ -28,13 +28,13 @@ def announce(
     stand_in: Member | None = None,
 ) -> Absence:
     """Replaces the member's earlier absence. A loan to the same stand-in carries on."""
-    take_seat(member)
+    lock_as_writer(member)
     now = timezone.now()
     starts_at = starts_at or now
     if ends_at and ends_at <= max(starts_at, now):
-        raise Refused(_("The last day must not be before the first, or in the past."))
+        raise ActionError(_("The last day must not be before the first, or in the past."))
     if stand_in and stand_in not in stand_ins_for(member):
-        raise Refused(_("%(name)s can no longer play in this campaign.") % {"name": stand_in})
+        raise ActionError(_("%(name)s can no longer play in this campaign.") % {"name": stand_in})
     assert member.user is not None
     begun = Absence.objects.announced().filter(member=member, begun=True).exists()
     absence, _made = Absence.objects.update_or_create(
@@ -57,28 +57,28 @@ def announce(
 
 @transaction.atomic
 def come_back(member: Member) -> None:
-    take_seat(member)
+    lock_as_writer(member)
     _end(member, member)
 
 
 def _lend(member: Member, stand_in: Member | None, by: Member | None) -> None:
     characters = member.characters.in_play() if stand_in else member.characters.all()
     for character in characters.order_by("pk"):
-        changes.lend(character, stand_in, by)
+        changes.set_stand_in(character, stand_in, by)
 
 
 def _begin(absence: Absence) -> None:
     member, stand_in = absence.member, absence.stand_in
     absence.begun = True
     absence.save(update_fields=["begun"])
-    Notice.objects.filter(member=member, kind__in=notifying.CHASING).update(mail_at=None)
+    Notice.objects.filter(member=member, kind__in=notifying.WAIT_KINDS).update(mail_at=None)
     unattended = list(member.borrowed.in_play())
     if stand_in and stand_in not in stand_ins_for(member):
         stand_in = None
         unattended += member.characters.in_play()
     _lend(member, stand_in, member)
     for character in unattended:
-        changes.of_character(changes.Kind.AWAY, character, member.pk, member)
+        changes.record_character_change(changes.Kind.AWAY, character, member.pk, member)
 
 
 def _end(member: Member, by: Member | None = None) -> None:
@@ -86,7 +86,7 @@ def _end(member: Member, by: Member | None = None) -> None:
     _lend(member, None, by)
 
 
-def begin_and_end() -> None:
+def begin_and_end_due() -> None:
     now = timezone.now()
     over = Q(ends_at__lte=now) | Q(member__user=None) | ~Q(member__user=F("user"))
     due = Absence.objects.filter(over | Q(begun=False, starts_at__lte=now))

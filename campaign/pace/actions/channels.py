@@ -7,7 +7,7 @@ from django.utils import timezone
 
 from campaign.pace import notifying, webhook_address
 from campaign.pace.models import Announcement, Feed, ForumThread, Notice, Preference, Webhook
-from campaign.table.actions.members import take_chair
+from campaign.table.actions.members import lock_as_gm
 from campaign.table.models import Member, User
 from campaign.table.models.campaigns import new_token
 
@@ -70,8 +70,8 @@ def close_feeds_of(user: User) -> int:
 @transaction.atomic
 def connect(gm: Member, url: str, language: str, thread: str = "") -> None:
     """Sets the webhook. Posts that the earlier URL missed go to the new one."""
-    take_chair(gm)
-    url = webhook_address.checked(url, thread)
+    lock_as_gm(gm)
+    url = webhook_address.clean_url(url, thread)
     ForumThread.objects.filter(webhook__campaign=gm.campaign).exclude(webhook__url=url).delete()
     fresh = {"connected_by": gm, "fault": "", "is_forum": False, **Webhook.fresh_start()}
     webhook, _made = Webhook.objects.update_or_create(
@@ -84,7 +84,7 @@ def connect(gm: Member, url: str, language: str, thread: str = "") -> None:
 @transaction.atomic
 def try_again(gm: Member) -> None:
     """Retries now, unless Discord asked for a wait or the webhook has been stopped."""
-    take_chair(gm)
+    lock_as_gm(gm)
     failing = Webhook.objects.filter(campaign=gm.campaign, not_before__isnull=False)
     failing.exclude(fault="").update(not_before=timezone.now(), attempts=0)
     Announcement.objects.filter(webhook__campaign=gm.campaign).update(refusal="")
@@ -92,11 +92,11 @@ def try_again(gm: Member) -> None:
 
 @transaction.atomic
 def skip_refused(gm: Member) -> None:
-    take_chair(gm)
+    lock_as_gm(gm)
     Announcement.objects.filter(webhook__campaign=gm.campaign).exclude(refusal="").delete()
 
 
 @transaction.atomic
 def disconnect(gm: Member) -> None:
-    take_chair(gm)
+    lock_as_gm(gm)
     Webhook.objects.filter(campaign=gm.campaign).delete()

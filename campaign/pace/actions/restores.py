@@ -9,7 +9,7 @@ from campaign.table.models import Member, Role, User
 
 
 @transaction.atomic
-def end_links() -> None:
+def revoke_links() -> None:
     """Revokes feeds, unsubscribe links and webhooks, and notifies every member."""
     Feed.objects.all().delete()
     Mail.objects.exclude(body="").delete()  # its links were signed with the old key

@@ -10,9 +10,9 @@ from django.utils.translation import gettext as _
 from campaign.pace import notifying
 from campaign.pace.models import Absence, Call, Notice, Pace, Timing, Uptime
 from campaign.play.board import Board
-from campaign.table.actions.members import take_chair
+from campaign.table.actions.members import lock_as_gm
+from campaign.table.errors import ActionError
 from campaign.table.models import Character, Member
-from campaign.table.refusal import Refused
 from campaign.threads.actions import events
 from campaign.threads.models import Scene
 
@@ -22,13 +22,13 @@ BETWEEN_NUDGES = timedelta(hours=12)
 @transaction.atomic
 def set_pace(gm: Member, hours: int | None, *, enforced: bool = True) -> None:
     """A new pace restarts the clock of everyone who is awaited."""
-    take_chair(gm)
+    lock_as_gm(gm)
     wanted = {"hours": hours, "enforced": enforced}
     if not Pace.objects.filter(campaign=gm.campaign, **wanted).exists():
         defaults = {**wanted, "set_at": timezone.now()}
         Pace.objects.update_or_create(campaign=gm.campaign, defaults=defaults)
         Call.objects.filter(scene__campaign=gm.campaign).update(extended_to=None)
-        events.stir(gm.campaign)
+        events.recheck_scenes(gm.campaign)
 
 
 def round_of(scene: Scene) -> int | None:
@@ -38,7 +38,7 @@ def round_of(scene: Scene) -> int | None:
 
 
 @transaction.atomic
-def time_scene(
+def set_scene_timing(
     gm: Member,
     scene: Scene,
     *,
@@ -47,13 +47,13 @@ def time_scene(
     round: int | None = None,
     cast: Iterable[Character] = (),
 ) -> None:
-    take_chair(gm)
+    lock_as_gm(gm)
     now = timezone.now()
     timing = Timing.objects.filter(scene=scene).first() or Timing(scene=scene)
     if deadline and deadline <= now:
-        raise Refused(_("That time has already passed. Choose a later one."))
+        raise ActionError(_("That time has already passed. Choose a later one."))
     if deadline and round is not None and round != round_of(scene):
-        raise Refused(_("That round is over, so no deadline was set."))
+        raise ActionError(_("That round is over, so no deadline was set."))
     if hours != timing.hours or (timing.deadline and not deadline):
         timing.set_at = now
     if (hours, deadline) != (timing.hours, timing.deadline):
@@ -65,7 +65,7 @@ def time_scene(
 
 
 @transaction.atomic
-def resume(stopped_at: datetime) -> None:
+def restart_clocks(stopped_at: datetime) -> None:
     """Restarts every clock after a restore, which may have lost people's answers."""
     now = timezone.now()
     Uptime.objects.all().delete()  # or the time since the backup would count as an outage too
@@ -83,9 +83,9 @@ def nudged_at(member: Member) -> datetime | None:
 
 @transaction.atomic
 def nudge(gm: Member, member: Member) -> None:
-    take_chair(gm)
+    lock_as_gm(gm)
     if Absence.objects.current().filter(member=member).exists():
-        raise Refused(_("%(name)s is away, and was not nudged.") % {"name": member})
+        raise ActionError(_("%(name)s is away, and was not nudged.") % {"name": member})
     if nudged_at(member):
-        raise Refused(_("%(name)s has been nudged in the last 12 hours.") % {"name": member})
+        raise ActionError(_("%(name)s has been nudged in the last 12 hours.") % {"name": member})
     notifying.notify([member], Notice.Kind.NUDGE)

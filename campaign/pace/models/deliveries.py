@@ -7,12 +7,12 @@ from django.db import models
 from django.utils import timezone
 
 # The first delay and the longest. The delay doubles after each failure.
-TEMPORARY = (timedelta(seconds=5), timedelta(minutes=15))
-REFUSED = (timedelta(minutes=30), timedelta(days=1))  # someone has to change something first
+SHORT_BACKOFF = (timedelta(seconds=5), timedelta(minutes=15))
+LONG_BACKOFF = (timedelta(minutes=30), timedelta(days=1))  # someone has to change something first
 Backoff = tuple[timedelta, timedelta]
 
 
-def reason(text: str) -> str:
+def error_summary(text: str) -> str:
     """Shortens a server's error to one line, and drops URL paths, which may be secret."""
     line = "".join(letter if letter.isprintable() else " " for letter in text[:2000])
     return " ".join(re.sub(r"(\w+://[^\s/]+/)\S+", r"\1…", line).split())[:300]
@@ -35,7 +35,7 @@ class Delivery(models.Model):
             "not_before": wait and now + wait,
             "attempts": self.attempts + 1,
             "failing_since": self.failing_since or now,
-            "last_error": reason(error),
+            "last_error": error_summary(error),
         }
 
     @staticmethod

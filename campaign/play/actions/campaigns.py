@@ -9,7 +9,7 @@ from django.utils.text import slugify
 from campaign.ledger import append as ledger
 from campaign.ledger.models import Type
 from campaign.play.models import Armoury
-from campaign.table.actions.members import take_chair
+from campaign.table.actions.members import lock_as_gm
 from campaign.table.models import Campaign, Member, Role, User
 from rules.engine import Facts
 from sheets import actions as sheets
@@ -25,7 +25,7 @@ class Settings:
 
 
 @transaction.atomic
-def found(user: User, system: str, settings: Settings) -> Member:
+def create_campaign(user: User, system: str, settings: Settings) -> Member:
     """Creates a campaign and the first entry of its log. Returns its GM."""
     slug = slugify(settings.name)[:60].strip("-") or "campaign"
     campaign = Campaign(slug=slug, system_key=system, **vars(settings))
@@ -45,7 +45,7 @@ def found(user: User, system: str, settings: Settings) -> Member:
 
 @transaction.atomic
 def configure(gm: Member, settings: Settings) -> None:
-    take_chair(gm)
+    lock_as_gm(gm)
     campaign = gm.campaign
     before = {"open_dice": campaign.open_dice, **campaign.house}
     house_rules = {
@@ -58,12 +58,12 @@ def configure(gm: Member, settings: Settings) -> None:
     campaign.save()
     after = {"open_dice": campaign.open_dice, **campaign.house}
     if changed := {key: value for key, value in after.items() if before[key] != value}:
-        content = ledger.Content(summary={"changed": changed})
-        ledger.append(ledger.Heading(Type.ADJUST, "rules_changed", gm), content)
+        content = ledger.EntryContent(summary={"changed": changed})
+        ledger.append(ledger.EntrySpec(Type.ADJUST, "rules_changed", gm), content)
 
 
 @transaction.atomic
-def restock(gm: Member, armoury: object) -> None:
+def save_armoury(gm: Member, armoury: object) -> None:
     """Replaces the armoury. Weapons already on sheets are copies, and do not change."""
-    take_chair(gm)
+    lock_as_gm(gm)
     sheets.store(Armoury.objects.get(campaign=gm.campaign).sheet, armoury)

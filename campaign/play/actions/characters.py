@@ -5,14 +5,14 @@ from collections.abc import Collection, Mapping
 from django.db import transaction
 from django.utils.translation import gettext as _
 
-from campaign.ledger.append import Content, Heading, append
+from campaign.ledger.append import EntryContent, EntrySpec, append
 from campaign.ledger.models import Type
 from campaign.play import closing
 from campaign.play.board import Board
 from campaign.table.actions import changes as table_changes
-from campaign.table.actions.members import take_chair, take_seat
+from campaign.table.actions.members import lock_as_gm, lock_as_writer
+from campaign.table.errors import ActionError
 from campaign.table.models import Character, Member, Role
-from campaign.table.refusal import Refused
 from campaign.threads.actions import events
 from rules.engine import Facts, Text
 from sheets import actions as sheets
@@ -25,8 +25,8 @@ def _log(
 ) -> None:
     if not character.is_npc:
         actor = {"id": character.uuid, "name": Text(character.name)}
-        heading = Heading(Type.ADJUST, kind, gm, actor=actor, characters=[character])
-        append(heading, Content(summary=facts, changes=changes))
+        entry_spec = EntrySpec(Type.ADJUST, kind, gm, actor=actor, characters=[character])
+        append(entry_spec, EntryContent(summary=facts, changes=changes))
 
 
 def _reread(character: Character) -> None:
@@ -36,14 +36,14 @@ def _reread(character: Character) -> None:
 
 def _require_legal(character: Character) -> None:
     if breaches := character.campaign.system.forms.review(character.sheet_state).breaches:
-        raise Refused(" ".join([_("The sheet breaks the creation rules."), *breaches]))
+        raise ActionError(" ".join([_("The sheet breaks the creation rules."), *breaches]))
 
 
-def _require_no_spectators(character: Character) -> None:
+def _require_not_reserved(character: Character) -> None:
     """Refuses a character that is reserved for a spectator, whom the GM may expect to play it."""
     spectators = character.campaign.members.seated().filter(role=Role.SPECTATOR)
     if not character.player_id and (owner := spectators.filter(left_behind=character).first()):
-        raise Refused(
+        raise ActionError(
             _(
                 "%(member)s is a spectator now. Make them a player again, or hand %(name)s to "
                 "someone else first."
@@ -53,15 +53,15 @@ def _require_no_spectators(character: Character) -> None:
 
 
 def _require_draft_of(member: Member, character: Character) -> None:
-    take_seat(member)
+    lock_as_writer(member)
     _reread(character)
     if character.approved:
-        raise Refused(
+        raise ActionError(
             _("%(name)s is already in play. Only a GM can change the sheet now.")
             % {"name": character}
         )
     if not (member.is_gm or character.player == member):
-        raise Refused(_("That draft is not yours."))
+        raise ActionError(_("That draft is not yours."))
 
 
 @transaction.atomic
@@ -70,7 +70,7 @@ def draft(member: Member, name: str, state: object) -> Character:
 
     It may break the creation rules, but cannot be submitted until it is legal.
     """
-    take_seat(member)
+    lock_as_writer(member)
     return member.campaign.characters.create(
         true_name=name,
         status=Status.DRAFT,
@@ -99,7 +99,7 @@ def submit(member: Member, character: Character) -> None:
 
 @transaction.atomic
 def send_back(gm: Member, character: Character, note: str) -> None:
-    take_chair(gm)
+    lock_as_gm(gm)
     _require_draft_of(gm, character)
     character.status = Status.DRAFT
     # The newest comes first, since a notice quotes only the start.
@@ -109,16 +109,16 @@ def send_back(gm: Member, character: Character, note: str) -> None:
 
 @transaction.atomic
 def approve(gm: Member, character: Character) -> None:
-    take_chair(gm)
+    lock_as_gm(gm)
     _require_draft_of(gm, character)
-    _require_no_spectators(character)
+    _require_not_reserved(character)
     _require_legal(character)
     character.status = Status.ACTIVE
     character.save(update_fields=["status"])
     whole = {"of": "sheet", "id": character.uuid, "path": [], "after": character.sheet.data}
     _log(gm, character, "joined", [whole])
     if step := gm.campaign.system.engine.joining(str(character.uuid)):
-        Board(gm.campaign).enact(gm, step)
+        Board(gm.campaign).log_step(gm, step)
         _reread(character)
 
 
@@ -132,19 +132,19 @@ def pregenerate(gm: Member, name: str, state: object, player: Member | None = No
 
 @transaction.atomic
 def hand_to(gm: Member, character: Character, player: Member | None) -> None:
-    take_chair(gm)
+    lock_as_gm(gm)
     if character.is_npc:
-        raise Refused(_("An NPC cannot be handed to a player."))
+        raise ActionError(_("An NPC cannot be handed to a player."))
     seats = gm.campaign.members.filter(left_at=None).exclude(role=Role.SPECTATOR)
     if player and not seats.filter(pk=player.pk).exists():
-        raise Refused(_("%(name)s is not a player in this campaign.") % {"name": player})
+        raise ActionError(_("%(name)s is not a player in this campaign.") % {"name": player})
     character.refresh_from_db(fields=["player", "stand_in"])
-    table_changes.hand(character, player, gm)
+    table_changes.set_player(character, player, gm)
 
 
 @transaction.atomic
 def create_npc(gm: Member, name: str, state: object, alias: str = "") -> Character:
-    take_chair(gm)
+    lock_as_gm(gm)
     return gm.campaign.characters.create(
         true_name=name,
         alias=alias,
@@ -156,7 +156,7 @@ def create_npc(gm: Member, name: str, state: object, alias: str = "") -> Charact
 
 @transaction.atomic
 def rename(gm: Member, character: Character, name: str, alias: str = "") -> None:
-    take_chair(gm)
+    lock_as_gm(gm)
     _reread(character)
     former = character.true_name
     character.revealed = character.revealed and alias == character.alias
@@ -169,7 +169,7 @@ def rename(gm: Member, character: Character, name: str, alias: str = "") -> None
 @transaction.atomic
 def introduce(gm: Member, character: Character, *, reveal: bool = False) -> None:
     """Makes an NPC known to the players. With `reveal`, they also learn its true name."""
-    take_chair(gm)
+    lock_as_gm(gm)
     _reread(character)
     character.introduced, character.revealed = True, character.revealed or reveal
     character.save(update_fields=["introduced", "revealed"])
@@ -181,7 +181,7 @@ def amend(gm: Member, character: Character, state: object, reason: str) -> None:
 
     An NPC's changes are secret, so they are not logged.
     """
-    take_chair(gm)
+    lock_as_gm(gm)
     _reread(character)
     if state == character.sheet_state:
         return
@@ -190,18 +190,18 @@ def amend(gm: Member, character: Character, state: object, reason: str) -> None:
         board.apply(board.table.with_sheet(str(character.uuid), state))
     else:
         if not reason:
-            raise Refused(_("Say why the sheet changes. The table will read it in the log."))
-        board.enact(
+            raise ActionError(_("Say why the sheet changes. The table will read it in the log."))
+        board.log_step(
             gm, gm.campaign.system.engine.amendment(str(character.uuid), state, Text(reason))
         )
-        events.stir(gm.campaign)  # it can put them in or out of a fight
+        events.recheck_scenes(gm.campaign)  # it can put them in or out of a fight
     closing.close_questions(gm)
     _reread(character)
 
 
 @transaction.atomic
 def describe_wounds(gm: Member, character: Character, descriptions: Mapping[str, str]) -> None:
-    take_chair(gm)
+    lock_as_gm(gm)
     _reread(character)
     for wound, text in descriptions.items():
         if sheets.describe_wound(gm.campaign.system, character.sheet, wound, text):
@@ -210,7 +210,7 @@ def describe_wounds(gm: Member, character: Character, descriptions: Mapping[str,
 
 @transaction.atomic
 def set_retired(gm: Member, character: Character, *, retired: bool) -> None:
-    take_chair(gm)
+    lock_as_gm(gm)
     _reread(character)
     status = Status.RETIRED if retired else Status.ACTIVE
     if not character.approved or character.status == status:
@@ -220,11 +220,11 @@ def set_retired(gm: Member, character: Character, *, retired: bool) -> None:
             cause = _("%(name)s is dead. Change that under Wounds first.")
         else:
             cause = _("%(name)s is dead. Change that on the sheet first.")
-        raise Refused(cause % {"name": character})
+        raise ActionError(cause % {"name": character})
     if not retired:
-        _require_no_spectators(character)
+        _require_not_reserved(character)
     character.status = status
     character.save(update_fields=["status"])
     _log(gm, character, "retired" if retired else "returned")
     closing.close_questions(gm)
-    events.stir(gm.campaign)
+    events.recheck_scenes(gm.campaign)

@@ -9,8 +9,8 @@ from django.utils.translation import gettext as _
 
 from campaign.play.models import Intention, State
 from campaign.table.actions import changes, members, seats
+from campaign.table.errors import ActionError
 from campaign.table.models import Character, Member, Role
-from campaign.table.refusal import Refused
 
 
 def unseat(member: Member, by: Member | None = None) -> None:
@@ -28,7 +28,7 @@ def unseat(member: Member, by: Member | None = None) -> None:
 
 @transaction.atomic
 def leave(member: Member) -> None:
-    members.hold_seat(member)
+    members.lock_as_member(member)
     members.require_other_gm(member)
     unseat(member)
 
@@ -36,16 +36,16 @@ def leave(member: Member) -> None:
 @transaction.atomic
 def remove(gm: Member, member: Member, heirs: Mapping[Character, Member] | None = None) -> None:
     """Removes a member. `heirs` take over some of their characters, with any open intentions."""
-    members.take_chair(gm)
+    members.lock_as_gm(gm)
     members.require_seated(gm, member)
     if member == gm:
-        raise Refused(_("To go yourself, leave the campaign."))
+        raise ActionError(_("To go yourself, leave the campaign."))
     for character, heir in (heirs or {}).items():
         members.require_seated(gm, heir)
         if heir == member or heir.role == Role.SPECTATOR:
-            raise Refused(_("%(name)s is not a player in this campaign.") % {"name": heir})
+            raise ActionError(_("%(name)s is not a player in this campaign.") % {"name": heir})
         if theirs := member.characters.filter(pk=character.pk).first():
-            changes.hand(theirs, heir, gm)
+            changes.set_player(theirs, heir, gm)
     # They may hold any link that was sent to the group, and it would let them straight back in.
     gm.campaign.invitations.usable().filter(single_use=False).update(revoked_at=timezone.now())
     unseat(member, gm)
@@ -54,9 +54,9 @@ def remove(gm: Member, member: Member, heirs: Mapping[Character, Member] | None 
 @transaction.atomic
 def hand_over(gm: Member, successor: Member, role: str | None) -> None:
     """Makes `successor` a GM. The old GM takes `role`, or leaves if it is None."""
-    members.take_chair(gm)
+    members.lock_as_gm(gm)
     if successor == gm:
-        raise Refused(_("Choose someone other than yourself."))
+        raise ActionError(_("Choose someone other than yourself."))
     members.change_role(gm, successor, Role.GM)
     # These invitations are each for one named person, so they stay valid under the new GM.
     promised = Q(seat__isnull=False) | Q(application__isnull=False)

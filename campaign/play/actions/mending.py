@@ -8,15 +8,15 @@ from django.db import transaction
 from django.db.models import Q, QuerySet
 from django.utils.translation import gettext as _
 
-from campaign.ledger.append import Content, Heading, append
+from campaign.ledger.append import EntryContent, EntrySpec, append
 from campaign.ledger.models import Entry, Mend, Opening, Type, Visibility
-from campaign.play import agenda, asking_again, closing, declarations, snapshots
+from campaign.play import agenda, closing, declarations, reopen_questions, snapshots
 from campaign.play.board import Board
-from campaign.play.mending import Case, Remedy
+from campaign.play.mending import MendPlan, MendResult
 from campaign.play.models import PoolChange, Resolution
-from campaign.table.actions.members import take_chair
+from campaign.table.actions.members import lock_as_gm
+from campaign.table.errors import ActionError
 from campaign.table.models import Campaign, Member
-from campaign.table.refusal import Refused
 from campaign.threads.actions import events
 from campaign.threads.models import Audience
 from rules import codec
@@ -25,47 +25,51 @@ from rules.engine import Text
 HIDDEN = (Visibility.SEALED, Visibility.SECRET)
 
 
-def length_of(campaign: Campaign) -> int:
+def log_length(campaign: Campaign) -> int:
     return Entry.objects.filter(campaign=campaign).latest("number").number + 1
 
 
-def _require_unmoved(gm: Member, seen: int | None) -> None:
-    if seen is not None and seen != length_of(gm.campaign):
-        raise Refused(_("The log has grown since you looked. Read what this would do now."))
+def _require_log_unchanged(gm: Member, seen: int | None) -> None:
+    if seen is not None and seen != log_length(gm.campaign):
+        raise ActionError(_("The log has grown since you looked. Read what this would do now."))
 
 
 @transaction.atomic
 def mend(
-    gm: Member, entry: Entry, how: Callable[[Case], Remedy], reason: str, seen: int | None = None
+    gm: Member,
+    entry: Entry,
+    how: Callable[[MendPlan], MendResult],
+    reason: str,
+    seen: int | None = None,
 ) -> Entry:
     """Applies the mend that `how` works out. `seen` is the log's length at the GM's preview."""
-    take_chair(gm)
-    _require_unmoved(gm, seen)
+    lock_as_gm(gm)
+    _require_log_unchanged(gm, seen)
     if not reason:
-        raise Refused(_("Say why. The table will read it on the card."))
+        raise ActionError(_("Say why. The table will read it on the card."))
     entry.campaign = gm.campaign
-    mend_plan = Case(entry)
-    remedy = how(mend_plan)
+    mend_plan = MendPlan(entry)
+    mend_result = how(mend_plan)
     resolution = gm.campaign.resolutions.get(post=entry.post_id)
     before = mend_plan.board.table
-    written = _record(gm, mend_plan, remedy, reason)
+    written = _record(gm, mend_plan, mend_result, reason)
     Mend.objects.bulk_create(
-        Mend(entry=each, by=written.number) for each in (entry, *remedy.undone)
+        Mend(entry=each, by=written.number) for each in (entry, *mend_result.undone)
     )
-    _carry_on(gm, mend_plan, remedy, resolution, written)
-    asking_again.ask_again(gm, mend_plan.lineage[-1], before)
+    _update_agenda(gm, mend_plan, mend_result, resolution, written)
+    reopen_questions.ask_again(gm, mend_plan.lineage[-1], before)
     closing.close_questions(gm)
     events.record(events.Kind.MOVED, resolution.post.scene)
     return written
 
 
-def _record(gm: Member, mend_plan: Case, remedy: Remedy, reason: str) -> Entry:
-    board, entry, rerun = mend_plan.board, mend_plan.entry, remedy.rerun
+def _record(gm: Member, mend_plan: MendPlan, mend_result: MendResult, reason: str) -> Entry:
+    board, entry, rerun = mend_plan.board, mend_plan.entry, mend_result.rerun
     before, opened = board.table, hasattr(entry, "opening") or entry.visibility == Visibility.OPEN
-    heading = Heading(remedy.type, remedy.type, gm)
+    entry_spec = EntrySpec(mend_result.type, mend_result.type, gm)
     if rerun:
-        heading = replace(board.heading(gm, rerun.step, rerun.plan), type=remedy.type)
-    worlds = [asdict(table.world) if table.world else {} for table in (before, remedy.table)]
+        entry_spec = replace(board.entry_spec(gm, rerun.step, rerun.plan), type=mend_result.type)
+    worlds = [asdict(table.world) if table.world else {} for table in (before, mend_result.table)]
     pools = {
         k: [was, worlds[1][k]]
         for k, was in worlds[0].items()
@@ -73,22 +77,22 @@ def _record(gm: Member, mend_plan: Case, remedy: Remedy, reason: str) -> Entry:
     }
     mends: dict[str, object] = {
         "reason": Text(reason),
-        "also": [each.number for each in remedy.undone],
+        "also": [each.number for each in mend_result.undone],
     }
-    if remedy.shortfall:
-        mends["shortfall"] = {"points": remedy.shortfall, "charged": remedy.charge}
-    changes = board.apply(remedy.table)
-    for scene, stage in remedy.elsewhere.items():
+    if mend_result.shortfall:
+        mends["shortfall"] = {"points": mend_result.shortfall, "charged": mend_result.charge}
+    changes = board.apply(mend_result.table)
+    for scene, stage in mend_result.elsewhere.items():
         other = Board(gm.campaign, scene)
         changes += other.apply(replace(other.table, stage=stage))
         events.record(events.Kind.MOVED, scene)
     content, decided = (
-        remedy.content,
-        {k: v for k, v in codec.encode(remedy.decisions).items() if v},
+        mend_result.content,
+        {k: v for k, v in codec.encode(mend_result.decisions).items() if v},
     )
     written = append(
         replace(
-            heading,
+            entry_spec,
             post=entry.post,
             characters=[
                 mention.character for mention in entry.mentions.select_related("character")
@@ -111,35 +115,40 @@ def _record(gm: Member, mend_plan: Case, remedy: Remedy, reason: str) -> Entry:
     return written
 
 
-def _carry_on(
-    gm: Member, mend_plan: Case, remedy: Remedy, resolution: Resolution, written: Entry
+def _update_agenda(
+    gm: Member, mend_plan: MendPlan, mend_result: MendResult, resolution: Resolution, written: Entry
 ) -> None:
     """Drops what was waiting on the mended entry, and runs what follows from its replacement."""
-    gone = set() if remedy.keeps else {each.number for each in (*mend_plan.lineage, *remedy.undone)}
+    gone = (
+        set()
+        if mend_result.keeps
+        else {each.number for each in (*mend_plan.lineage, *mend_result.undone)}
+    )
     closing.close_mended(resolution, gone)
     secret = written.visibility == Visibility.SECRET
     items = [
-        agenda.Item(task, secret, refers=written.number) for task in (*remedy.then, *remedy.due)
+        agenda.Item(task, secret, refers=written.number)
+        for task in (*mend_result.then, *mend_result.due)
     ]
     items += [
-        agenda.Item(task, secret, refers=mend_plan.lineage[-1].refers) for task in remedy.again
+        agenda.Item(task, secret, refers=mend_plan.lineage[-1].refers) for task in mend_result.again
     ]
-    if remedy.anew:
-        items.insert(0, agenda.Item(remedy.anew, secret))
-        declarations.pass_on(gm.campaign, gone, written.number + 1)
-    declarations.reopen(remedy.reopened)
+    if mend_result.reroll:
+        items.insert(0, agenda.Item(mend_result.reroll, secret))
+        declarations.transfer_carried_out(gm.campaign, gone, written.number + 1)
+    declarations.reopen(mend_result.reopened)
     waiting = agenda.load(resolution)
     rest = [item for item in waiting if item.refers not in gone]
     if waiting and waiting[0].refers in gone and not items:
         # It had halted a round. The GM goes on with that when they are ready.
-        rest = [item for item in rest if not getattr(item.task, "stands_alone", False)]
+        rest = [item for item in rest if not getattr(item.task, "is_independent", False)]
     halted = waiting and waiting[0].refers not in gone  # and it stays so until the GM goes on
     resolution.agenda = [item.stored() for item in rest] if halted else []
     agenda.run(gm, resolution, mend_plan.board, items if halted else items + rest)
-    asking_again.requeue(gm, resolution)
+    reopen_questions.requeue(gm, resolution)
 
 
-def _made_hidden(campaign: Campaign) -> QuerySet[Entry]:
+def _hidden_entries(campaign: Campaign) -> QuerySet[Entry]:
     """Sealed and secret entries. A sealed one in a private post counts once the post is public."""
     revealed = Q(
         visibility=Visibility.PRIVATE,
@@ -152,7 +161,7 @@ def _made_hidden(campaign: Campaign) -> QuerySet[Entry]:
 
 def still_hidden(campaign: Campaign, number: int | None = None) -> QuerySet[Entry]:
     """The entries that can be opened. With `number`, only that one and those linked by mends."""
-    hidden = _made_hidden(campaign).filter(opening=None)
+    hidden = _hidden_entries(campaign).filter(opening=None)
     if number is None:
         return hidden
     numbers, mends = {number}, hidden.filter(type__in=[Type.VOID, Type.CORRECT, Type.OVERRIDE])
@@ -165,12 +174,12 @@ def still_hidden(campaign: Campaign, number: int | None = None) -> QuerySet[Entr
 
 @transaction.atomic
 def open_rolls(gm: Member, number: int | None = None, seen: int | None = None) -> Entry:
-    take_chair(gm)
-    _require_unmoved(gm, seen)
+    lock_as_gm(gm)
+    _require_log_unchanged(gm, seen)
     opened = dict(still_hidden(gm.campaign, number).order_by("number").values_list("number", "pk"))
     if not opened:
-        raise Refused(_("There is nothing hidden there to open."))
-    content = Content(summary={"opens": list(opened)})
-    written = append(Heading(Type.OPEN, "open", gm, refers=number), content)
+        raise ActionError(_("There is nothing hidden there to open."))
+    content = EntryContent(summary={"opens": list(opened)})
+    written = append(EntrySpec(Type.OPEN, "open", gm, refers=number), content)
     Opening.objects.bulk_create(Opening(entry_id=pk, by=written.number) for pk in opened.values())
     return written

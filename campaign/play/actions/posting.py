@@ -7,13 +7,13 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from campaign.play.models import ROLLED, Intention, Remark, Resolution, State
-from campaign.table.actions.members import take_chair, take_seat
+from campaign.table.actions.members import lock_as_gm, lock_as_writer
+from campaign.table.errors import ActionError
 from campaign.table.models import Character, Member, Role
-from campaign.table.refusal import Refused
 from campaign.threads import actions as threads
 from campaign.threads import passages, post_text, search
 from campaign.threads.actions import events
-from campaign.threads.models import EVERYONE, Circle, Post, Scene, Voice
+from campaign.threads.models import EVERYONE, Post, Recipients, Scene, Voice
 from rules.engine import Facts
 
 
@@ -28,13 +28,13 @@ class Declaration:
     standing: bool = field(default=False, compare=False)
 
 
-def _too_late() -> Refused:
-    return Refused(_("The GM has already rolled for this intention, so it cannot change."))
+def _already_rolled_error() -> ActionError:
+    return ActionError(_("The GM has already rolled for this intention, so it cannot change."))
 
 
 def _require_finished(post: Post) -> None:
     if Resolution.objects.filter(post=post, finished_at=None).exists():
-        raise Refused(_("This post is still being written. Finish it from the queue first."))
+        raise ActionError(_("This post is still being written. Finish it from the queue first."))
 
 
 def _save(intention: Intention, state: str) -> None:
@@ -48,12 +48,12 @@ def _declare(
     member: Member, post: Post, declaration: Declaration, *, taken: bool = False
 ) -> Intention:
     if not taken:
-        passages.refuse_in(declaration.text)
+        passages.refuse_passages(declaration.text)
     intention = Intention.objects.filter(post=post).first()
     if intention is None:
         intention = Intention(campaign=member.campaign, post=post, character=post.character)
     elif intention.rolled:
-        raise _too_late()
+        raise _already_rolled_error()
     else:
         if intention.text != declaration.text and not intention.taken:
             kind = Remark.Kind.EARLIER_WORDING
@@ -73,14 +73,14 @@ def _declare(
     return intention
 
 
-def _own_words(post: Post) -> Declaration:
+def _declaration_from_post(post: Post) -> Declaration:
     """Uses the post's text, without its passages, since all the post's readers see an intention."""
     return Declaration(post_text.public_source(post) or _("A private passage"))
 
 
 def _require_actor(post: Post) -> None:
     if post.character is None or post.character.is_npc:
-        raise Refused(_("An intention belongs to a player character. Write the post as one."))
+        raise ActionError(_("An intention belongs to a player character. Write the post as one."))
 
 
 def _withdraw_orders(post: Post) -> None:
@@ -106,10 +106,10 @@ def publish(
     body: str,
     speaker: Character | Voice,
     declaration: Declaration | None = None,
-    circle: Circle = EVERYONE,
+    circle: Recipients = EVERYONE,
 ) -> Post:
     if not (body or declaration):
-        raise Refused(_("The post is empty. Write something first."))
+        raise ActionError(_("The post is empty. Write something first."))
     post = threads.write(author, scene, body, speaker, circle, declares=bool(declaration))
     if declaration:
         _require_actor(post)
@@ -134,19 +134,19 @@ def revise(member: Member, post: Post, body: str, declaration: Declaration | Non
     intention = Intention.objects.filter(post=post).first()
     before = declaration_of(intention)
     if not (body or declaration or before or hasattr(post, "resolution")):
-        raise Refused(_("The post is empty. Write something, or remove it."))
+        raise ActionError(_("The post is empty. Write something, or remove it."))
     if declaration != before and not (intention and intention.rolled):
-        _require_voice(member, post.character)
+        _require_plays_character(member, post.character)
     if intention and intention.rolled:
         if declaration and declaration != before:
-            raise _too_late()
+            raise _already_rolled_error()
     elif declaration:
         replanned = before and declaration.plan and declaration.plan != before.plan
         if edited or replanned or declaration != before:
             _require_actor(post)
             unchanged = before if declaration == before and not declaration.plan else None
             if before and before.plan and not (unchanged or declaration.plan):
-                raise Refused(
+                raise ActionError(
                     _(
                         "These words stand for what you chose at the foot of the scene. Change "
                         "the declaration there, or clear them here to withdraw it."
@@ -156,7 +156,7 @@ def revise(member: Member, post: Post, body: str, declaration: Declaration | Non
     elif intention and before:
         _save(intention, State.WITHDRAWN)
     elif intention and intention.open and edited:
-        _declare(member, post, _own_words(post), taken=True)
+        _declare(member, post, _declaration_from_post(post), taken=True)
 
 
 @transaction.atomic
@@ -165,11 +165,11 @@ def remove(member: Member, post: Post) -> None:
     _require_finished(post)
     intention = Intention.objects.filter(post=post).first()
     if intention and intention.open:
-        _require_voice(member, post.character)
+        _require_plays_character(member, post.character)
         _save(intention, State.WITHDRAWN)
 
 
-def speaks_for(member: Member | None, intention: Intention) -> bool:
+def controls_intention(member: Member | None, intention: Intention) -> bool:
     """Whether the member controls the intention. Whoever plays its character now does.
 
     Its author does only as a GM, or if it has no character.
@@ -181,37 +181,37 @@ def speaks_for(member: Member | None, intention: Intention) -> bool:
     return intention.post.belongs_to(member) and (member.is_gm or intention.character is None)
 
 
-def _require_voice(member: Member, character: Character | None) -> None:
+def _require_plays_character(member: Member, character: Character | None) -> None:
     """Stops a former player from acting for a character by editing an old post."""
     if character and not (member.is_gm or character.played_by(member)):
-        raise Refused(
+        raise ActionError(
             _("You no longer play %(name)s, so you cannot change what they try.")
             % {"name": character}
         )
 
 
-def _own(member: Member, intention: Intention) -> None:
-    take_seat(member)
+def _lock_own_intention(member: Member, intention: Intention) -> None:
+    lock_as_writer(member)
     intention.refresh_from_db()
-    if not speaks_for(member, intention):
-        raise Refused(_("That intention is not yours."))
+    if not controls_intention(member, intention):
+        raise ActionError(_("That intention is not yours."))
     if intention.rolled:
-        raise _too_late()
+        raise _already_rolled_error()
 
 
 @transaction.atomic
 def withdraw(member: Member, intention: Intention) -> None:
-    _own(member, intention)
+    _lock_own_intention(member, intention)
     if intention.open:
         _save(intention, State.WITHDRAWN)
 
 
 @transaction.atomic
 def answer(member: Member, intention: Intention, text: str) -> None:
-    _own(member, intention)
+    _lock_own_intention(member, intention)
     if not intention.open:
-        raise Refused(_("This intention is no longer open. Edit the post to declare it again."))
-    passages.refuse_in(text)
+        raise ActionError(_("This intention is no longer open. Edit the post to declare it again."))
+    passages.refuse_passages(text)
     intention.remarks.create(author=member, kind=Remark.Kind.ANSWER, text=text)
     _save(intention, State.PENDING)
 
@@ -223,15 +223,15 @@ def can_be_taken(post: Post, intention: Intention | None) -> bool:
 
 
 @transaction.atomic
-def take(gm: Member, post: Post) -> Intention:
+def take_as_intention(gm: Member, post: Post) -> Intention:
     """Makes an intention of a player's post that declared none."""
-    take_chair(gm)
+    lock_as_gm(gm)
     post.refresh_from_db()
     intention = Intention.objects.filter(post=post).first()
     if intention and not intention.dropped:
         return intention
     if not can_be_taken(post, intention):
-        raise Refused(_("Only a player’s post can be taken as an intention."))
+        raise ActionError(_("Only a player’s post can be taken as an intention."))
     if intention and not post.body:
         return _declare(gm, post, Declaration(intention.text))
-    return _declare(gm, post, _own_words(post), taken=True)
+    return _declare(gm, post, _declaration_from_post(post), taken=True)

@@ -4,34 +4,34 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 
 from campaign.play import audience
-from campaign.table.actions.members import take_chair
+from campaign.table.actions.members import lock_as_gm
+from campaign.table.errors import ActionError
 from campaign.table.models import Member
-from campaign.table.refusal import Refused
 from campaign.threads.actions import reveal
-from campaign.threads.models import Circle, Passage, Post
+from campaign.threads.models import Passage, Post, Recipients
 
 
-def _require_as_read(gm: Member, post: Post, version: int | None) -> None:
-    take_chair(gm)
+def _require_version(gm: Member, post: Post, version: int | None) -> None:
+    lock_as_gm(gm)
     post.refresh_from_db()
     if version is not None and version != post.version:
-        raise Refused(_("The post has been edited since you loaded it. Read it again."))
+        raise ActionError(_("The post has been edited since you loaded it. Read it again."))
 
 
 @transaction.atomic
-def reveal_post(gm: Member, post: Post, circle: Circle, version: int | None = None) -> None:
+def reveal_post(gm: Member, post: Post, circle: Recipients, version: int | None = None) -> None:
     """`version` is the post's, as the GM read it."""
-    _require_as_read(gm, post, version)
+    _require_version(gm, post, version)
     if hasattr(post, "resolution") and not (
         post.body or audience.shown_entries().filter(post=post).exists()
     ):
-        raise Refused(_("This post has only secret rolls. Open those from the roll log."))
+        raise ActionError(_("This post has only secret rolls. Open those from the roll log."))
     reveal.reveal_post(gm, post, circle)
 
 
 @transaction.atomic
 def reveal_passage(
-    gm: Member, passage: Passage, circle: Circle, version: int | None = None
+    gm: Member, passage: Passage, circle: Recipients, version: int | None = None
 ) -> None:
-    _require_as_read(gm, passage.post, version)
+    _require_version(gm, passage.post, version)
     reveal.reveal_passage(gm, passage, circle)

@@ -6,8 +6,8 @@ from django.conf import settings
 from django.db import transaction
 from django.utils.translation import gettext as _
 
+from campaign.table.errors import ActionError
 from campaign.table.models import Campaign, SetupToken, User
-from campaign.table.refusal import Refused
 
 NAMES_KEPT = 10
 
@@ -39,7 +39,7 @@ def is_setup_token(token: str) -> bool:
 def make_first_administrator(user: User, token: str) -> None:
     spent, _by_model = SetupToken.objects.filter(digest=_digest(token)).delete()
     if not spent:
-        raise Refused(_("This link has already been used."))
+        raise ActionError(_("This link has already been used."))
     user.is_staff = user.is_superuser = True
     user.save(update_fields=["is_staff", "is_superuser"])
 
@@ -70,7 +70,7 @@ def lock(user: User) -> None:
     try:
         user.refresh_from_db(from_queryset=User.objects.select_for_update(no_key=True))
     except User.DoesNotExist:
-        raise Refused(_("The account is deleted.")) from None
+        raise ActionError(_("The account is deleted.")) from None
 
 
 @transaction.atomic

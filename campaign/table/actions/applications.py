@@ -8,8 +8,8 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from campaign.table.actions import changes, members, seats
+from campaign.table.errors import ActionError
 from campaign.table.models import Application, Campaign, Listing, Member, Role, User
-from campaign.table.refusal import Refused
 
 State = Application.State
 PAUSE_DAYS = 30  # before someone who was declined can ask again
@@ -19,12 +19,14 @@ GUESTS_KEPT = timedelta(days=90)
 
 
 @transaction.atomic
-def advertise(
+def save_listing(
     gm: Member, *, pitch: str, language: str, players_wanted: int, takes_guests: bool = True
 ) -> Listing:
-    members.take_chair(gm)
+    members.lock_as_gm(gm)
     if players_wanted and not gm.campaign.is_public:
-        raise Refused(_("Only a campaign that anyone can read is listed. Change that in Settings."))
+        raise ActionError(
+            _("Only a campaign that anyone can read is listed. Change that in Settings.")
+        )
     listing = Listing.objects.filter(campaign=gm.campaign).first() or Listing(campaign=gm.campaign)
     if not listing.players_wanted:
         listing.listed_at = timezone.now()
@@ -37,11 +39,11 @@ def advertise(
 @transaction.atomic
 def stop_recruiting(gm: Member) -> None:
     """Applications that are waiting can still be answered."""
-    members.take_chair(gm)
+    members.lock_as_gm(gm)
     Listing.objects.filter(campaign=gm.campaign).update(players_wanted=0)
 
 
-def obstacle(campaign: Campaign, user: User | None) -> str | None:
+def why_cannot_apply(campaign: Campaign, user: User | None) -> str | None:
     """Returns why the user cannot apply now, or None. A `user` of None is a guest."""
     listing = Listing.objects.recruiting().filter(campaign=campaign).first()
     if listing is None:
@@ -68,8 +70,8 @@ def obstacle(campaign: Campaign, user: User | None) -> str | None:
 @transaction.atomic
 def apply(user: User, campaign: Campaign, message: str) -> Application:
     campaign.lock()
-    if cause := obstacle(campaign, user):
-        raise Refused(cause)
+    if cause := why_cannot_apply(campaign, user):
+        raise ActionError(cause)
     return _open(campaign, user=user, message=message)
 
 
@@ -79,24 +81,24 @@ def apply_as_guest(campaign: Campaign, name: str, message: str, token: str) -> A
     campaign.lock()
     if earlier := campaign.applications.filter(token=token).first():
         return earlier
-    if cause := obstacle(campaign, None):
-        raise Refused(cause)
+    if cause := why_cannot_apply(campaign, None):
+        raise ActionError(cause)
     return _open(campaign, guest_name=name, message=message, token=token)
 
 
 def _open(campaign: Campaign, **fields: object) -> Application:
     application = campaign.applications.create(**fields)
-    changes.of_application(changes.Kind.APPLIED, application)
+    changes.record_application_change(changes.Kind.APPLIED, application)
     return application
 
 
 def _close(application: Application, state: str, gm: Member | None = None, note: str = "") -> None:
     closed = Application.objects.waiting().filter(pk=application.pk)
     if not closed.update(state=state, note=note, answered_by=gm, answered_at=timezone.now()):
-        raise Refused(_("This application has already been answered or taken back."))
+        raise ActionError(_("This application has already been answered or taken back."))
     application.refresh_from_db()
     if gm:
-        changes.of_application(changes.Kind.ANSWERED, application)
+        changes.record_application_change(changes.Kind.ANSWERED, application)
 
 
 @transaction.atomic
@@ -107,14 +109,14 @@ def withdraw(application: Application) -> None:
 
 @transaction.atomic
 def decline(gm: Member, application: Application, note: str = "") -> None:
-    members.take_chair(gm)
+    members.lock_as_gm(gm)
     _close(application, State.DECLINED, gm, note)
 
 
 @transaction.atomic
 def accept(gm: Member, application: Application, note: str = "") -> None:
     """Fills one place. Filling the last takes the campaign out of the directory."""
-    members.take_chair(gm)
+    members.lock_as_gm(gm)
     campaign = gm.campaign
     _close(application, State.ACCEPTED, gm, note)
     if application.user is None:
@@ -124,12 +126,12 @@ def accept(gm: Member, application: Application, note: str = "") -> None:
         if member.role == Role.SPECTATOR:
             seats.set_role(member, Role.PLAYER, gm)
     else:
-        seats.seat(application.user, campaign, Role.PLAYER)
+        seats.add_member(application.user, campaign, Role.PLAYER)
     places = Listing.objects.filter(campaign=campaign, players_wanted__gt=0)
     places.update(players_wanted=F("players_wanted") - 1)
 
 
-def sweep() -> int:
+def delete_old_guest_applications() -> int:
     """Deletes guests' old closed applications, since guests have no account to delete."""
     old = Application.objects.filter(user=None, answered_at__lt=timezone.now() - GUESTS_KEPT)
     return old.delete()[1].get(Application._meta.label, 0)

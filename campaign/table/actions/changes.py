@@ -10,15 +10,15 @@ from campaign.table.models import Application, Change, Character, Member
 Kind = Change.Kind
 
 
-def of_seat(kind: Change.Kind, member: Member, by: Member) -> None:
+def record_seat_change(kind: Change.Kind, member: Member, by: Member) -> None:
     Change.objects.create(kind=kind, campaign_id=member.campaign_id, member=member, by=by)
 
 
-def of_application(kind: Change.Kind, application: Application) -> None:
+def record_application_change(kind: Change.Kind, application: Application) -> None:
     Change.objects.create(kind=kind, campaign_id=application.campaign_id, application=application)
 
 
-def of_character(
+def record_character_change(
     kind: Change.Kind, character: Character, member: int | None, by: Member | None
 ) -> None:
     if member is not None:
@@ -31,18 +31,18 @@ def of_character(
         )
 
 
-def hand(character: Character, player: Member | None, by: Member) -> None:
+def set_player(character: Character, player: Member | None, by: Member) -> None:
     """Gives the character to another player, which ends any loan made by the previous one."""
     before = character.player_id
     character.player = player
     if character.player_id != before:
         character.save(update_fields=["player"])
-        lend(character, None, by)
-        of_character(Kind.TAKEN, character, before, by)
-        of_character(Kind.HANDED, character, character.player_id, by)
+        set_stand_in(character, None, by)
+        record_character_change(Kind.TAKEN, character, before, by)
+        record_character_change(Kind.HANDED, character, character.player_id, by)
 
 
-def handed_out(new: Iterable[Character], by: Member) -> None:
+def record_first_players(new: Iterable[Character], by: Member) -> None:
     """Records the hand-over of characters that were created with a player."""
     Change.objects.bulk_create(
         Change(kind=Kind.HANDED, campaign=by.campaign, character=each, member=each.player, by=by)
@@ -51,15 +51,15 @@ def handed_out(new: Iterable[Character], by: Member) -> None:
     )
 
 
-def lend(character: Character, stand_in: Member | None, by: Member | None) -> None:
+def set_stand_in(character: Character, stand_in: Member | None, by: Member | None) -> None:
     before = character.stand_in_id
     character.stand_in = stand_in
     if character.stand_in_id != before:
         character.save(update_fields=["stand_in"])
-        of_character(Kind.LOAN_ENDED, character, before, by)
-        of_character(Kind.LENT, character, character.stand_in_id, by)
+        record_character_change(Kind.LOAN_ENDED, character, before, by)
+        record_character_change(Kind.LENT, character, character.stand_in_id, by)
 
 
 def end_loans_to(member: Member, by: Member) -> None:
     for character in member.borrowed.order_by("pk"):
-        lend(character, None, by)
+        set_stand_in(character, None, by)

@@ -7,8 +7,8 @@ from django.utils.translation import gettext as _
 
 from campaign.table.actions import changes, seats
 from campaign.table.compiled import compiled
+from campaign.table.errors import ActionError
 from campaign.table.models import Application, Invitation, Member, Role, User
-from campaign.table.refusal import Refused
 
 CLAIM_DAYS = 30
 
@@ -18,48 +18,48 @@ def _roles(member: int, user: int | None) -> QuerySet[Member, str]:
     return Member.objects.seated().filter(pk=member, user=user).values_list("role", flat=True)
 
 
-def hold_seat(member: Member) -> None:
+def lock_as_member(member: Member) -> None:
     """Locks the campaign and rereads the member's role. Refuses someone who has gone."""
     member.campaign.lock()
     role = next(iter(_roles(member.pk, member.user_id)), None)
     if role is None:
-        raise Refused(_("You are no longer a member of this campaign."))
+        raise ActionError(_("You are no longer a member of this campaign."))
     member.role = role
 
 
-def take_seat(member: Member) -> None:
+def lock_as_writer(member: Member) -> None:
     """Locks the member's campaign for a write, which a spectator may not make."""
-    hold_seat(member)
+    lock_as_member(member)
     if member.role == Role.SPECTATOR:
-        raise Refused(_("Spectators can read but not write."))
+        raise ActionError(_("Spectators can read but not write."))
 
 
-def take_chair(gm: Member) -> None:
+def lock_as_gm(gm: Member) -> None:
     """Locks the campaign for a write that only a GM may make."""
-    take_seat(gm)
+    lock_as_writer(gm)
     if not gm.is_gm:
-        raise Refused(_("Only a GM can do that."))
+        raise ActionError(_("Only a GM can do that."))
 
 
 def require_seated(gm: Member, member: Member) -> None:
     """Rereads a member whom a GM acts on. The caller holds the campaign's lock."""
     member.refresh_from_db(fields=["user", "role", "former_name"])
     if member.user_id is None or member.campaign_id != gm.campaign_id:
-        raise Refused(_("%(name)s is not a member of this campaign.") % {"name": member})
+        raise ActionError(_("%(name)s is not a member of this campaign.") % {"name": member})
 
 
-def other_gms(member: Member) -> bool:
+def has_other_gm(member: Member) -> bool:
     return member.campaign.members.seated().filter(role=Role.GM).exclude(pk=member.pk).exists()
 
 
 def require_other_gm(member: Member) -> None:
-    if member.is_gm and not other_gms(member):
-        raise Refused(_("A campaign needs a GM. Make someone else a GM first."))
+    if member.is_gm and not has_other_gm(member):
+        raise ActionError(_("A campaign needs a GM. Make someone else a GM first."))
 
 
 @transaction.atomic
 def invite(gm: Member, role: str, *, days: int = 7, single_use: bool = False) -> Invitation:
-    take_chair(gm)
+    lock_as_gm(gm)
     expires_at = timezone.now() + timedelta(days=days)
     return gm.campaign.invitations.create(
         role=role, created_by=gm, expires_at=expires_at, single_use=single_use
@@ -67,9 +67,9 @@ def invite(gm: Member, role: str, *, days: int = 7, single_use: bool = False) ->
 
 
 def _require_unclaimed(gm: Member, seat: Member) -> None:
-    take_chair(gm)
+    lock_as_gm(gm)
     if not gm.campaign.members.unclaimed().filter(pk=seat.pk).exists():
-        raise Refused(_("That seat has been claimed already."))
+        raise ActionError(_("That seat has been claimed already."))
 
 
 @transaction.atomic
@@ -92,11 +92,11 @@ def claim_own(gm: Member, seat: Member) -> None:
 
 @transaction.atomic
 def revoke(gm: Member, invitation: Invitation) -> None:
-    take_chair(gm)
+    lock_as_gm(gm)
     gm.campaign.invitations.filter(pk=invitation.pk).update(revoked_at=timezone.now())
 
 
-def fault_of(invitation: Invitation) -> str | None:
+def invitation_error(invitation: Invitation) -> str | None:
     if invitation.revoked_at:
         return _("This invitation was revoked. Ask the GM for a new link.")
     if invitation.spent_at:
@@ -116,8 +116,8 @@ def join(user: User, invitation: Invitation) -> Member:
     invitation.refresh_from_db()
     if invitation.seat is None and (member := campaign.members.filter(user=user).first()):
         return member
-    if fault := fault_of(invitation):
-        raise Refused(fault)
+    if fault := invitation_error(invitation):
+        raise ActionError(fault)
     if invitation.single_use:
         invitation.spent_at = timezone.now()
         invitation.save(update_fields=["spent_at"])
@@ -125,21 +125,21 @@ def join(user: User, invitation: Invitation) -> Member:
     Application.objects.filter(invitation=invitation).update(user=user, guest_name="")
     if invitation.seat:
         return seats.claim(user, invitation.seat)
-    return seats.seat(user, campaign, invitation.role)
+    return seats.add_member(user, campaign, invitation.role)
 
 
 @transaction.atomic
 def change_role(gm: Member, member: Member, role: str) -> None:
-    take_chair(gm)
+    lock_as_gm(gm)
     require_seated(gm, member)
     if role != Role.GM:
         require_other_gm(member)
-        seats.revoke_links_of(member)
+        seats.revoke_invitations_by(member)
     if role == Role.SPECTATOR and member.characters.in_play().exists():
-        raise Refused(
+        raise ActionError(
             _("%(name)s has a character in play. Hand it to someone else or retire it first.")
             % {"name": member}
         )
     if role != member.role:
-        changes.of_seat(changes.Kind.ROLE, member, gm)
+        changes.record_seat_change(changes.Kind.ROLE, member, gm)
     seats.set_role(member, role, gm)

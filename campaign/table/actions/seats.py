@@ -12,7 +12,7 @@ from campaign.table.models import Application, Campaign, Character, Member, Role
 _RANKS = (Role.SPECTATOR, Role.PLAYER, Role.GM)
 
 
-def keys_to_seats(on_delete: Callable[..., None]) -> list["models.ForeignKey[Any, Any]"]:
+def foreign_keys_to_member(on_delete: Callable[..., None]) -> list["models.ForeignKey[Any, Any]"]:
     """Every app's foreign keys to `Member` with this `on_delete`, so that none is forgotten."""
     return [
         relation.field
@@ -21,16 +21,16 @@ def keys_to_seats(on_delete: Callable[..., None]) -> list["models.ForeignKey[Any
     ]
 
 
-def revoke_links_of(member: Member) -> None:
+def revoke_invitations_by(member: Member) -> None:
     """Revokes their invitations, which could give the GM role back to them or to a friend."""
     member.campaign.invitations.usable().filter(created_by=member).update(revoked_at=timezone.now())
 
 
-def seat(user: User, campaign: Campaign, role: str) -> Member:
+def add_member(user: User, campaign: Campaign, role: str) -> Member:
     """Someone who has been a member gets their old seat back."""
     member = campaign.members.departed().filter(former_user=user).first()
     member = _occupy(member or Member(campaign=campaign), user, role)
-    changes.of_seat(changes.Kind.JOINED, member, member)
+    changes.record_seat_change(changes.Kind.JOINED, member, member)
     return member
 
 
@@ -44,18 +44,20 @@ def claim(user: User, unclaimed: Member) -> Member:
     unclaimed.claims.usable().update(revoked_at=timezone.now())
     own = campaign.members.filter(user=user).first()
     if own is None and campaign.members.departed().filter(former_user=user).exists():
-        own = seat(user, campaign, unclaimed.role)
+        own = add_member(user, campaign, unclaimed.role)
     # An archive stores a loan but not the absence behind it, so nothing else would end the loan.
     for character in unclaimed.characters.order_by("pk"):
-        changes.lend(character, None, own or unclaimed)
+        changes.set_stand_in(character, None, own or unclaimed)
     if own is None:
-        changes.of_seat(changes.Kind.CLAIMED, unclaimed, unclaimed)
+        changes.record_seat_change(changes.Kind.CLAIMED, unclaimed, unclaimed)
         return _occupy(unclaimed, user, unclaimed.role)
-    for key in keys_to_seats(models.PROTECT):
+    for key in foreign_keys_to_member(models.PROTECT):
         key.model._base_manager.filter(**{key.name: unclaimed}).update(**{key.name: own})
     own.characters.filter(stand_in=own).update(stand_in=None)
     role = max(Role(own.role), Role(unclaimed.role), key=_RANKS.index)
-    changes.of_seat(changes.Kind.CLAIMED if role == own.role else changes.Kind.ROLE, own, own)
+    changes.record_seat_change(
+        changes.Kind.CLAIMED if role == own.role else changes.Kind.ROLE, own, own
+    )
     set_role(own, role, own)
     unclaimed.former_user, unclaimed.merged_into, unclaimed.left_at = user, own, timezone.now()
     unclaimed.save(update_fields=["former_user", "merged_into", "left_at"])
@@ -81,7 +83,7 @@ def _give_up_characters(member: Member, by: Member) -> None:
         status=Character.Status.DRAFT
     )
     for character in member.characters.order_by("pk"):
-        changes.hand(character, None, by)
+        changes.set_player(character, None, by)
 
 
 def _take_back_characters(member: Member) -> None:
@@ -102,8 +104,8 @@ def set_role(member: Member, role: str, by: Member) -> None:
 def vacate(member: Member, by: Member) -> None:
     """Removes the user from the seat, which ends their access."""
     assert member.user is not None
-    revoke_links_of(member)
-    changes.of_seat(changes.Kind.LEFT, member, by)
+    revoke_invitations_by(member)
+    changes.record_seat_change(changes.Kind.LEFT, member, by)
     _give_up_characters(member, by)
     member.former_user, member.former_name = member.user, member.user.name
     member.user, member.left_at = None, timezone.now()

@@ -51,7 +51,7 @@ class Campaign(models.Model):
     stamp = models.UUIDField(default=uuid4)
 
     objects: ClassVar[CampaignManager] = CampaignManager()
-    with_arriving: ClassVar[models.Manager["Campaign"]] = models.Manager()
+    with_importing: ClassVar[models.Manager["Campaign"]] = models.Manager()
 
     def __str__(self) -> str:
         return self.name

@@ -11,7 +11,7 @@ from django.utils.translation import gettext_lazy as _
 from campaign.table.models.campaigns import Member
 from campaign.table.models.characters import Character
 from campaign.table.models.viewer import Viewer
-from rules.typed import fold, tidy
+from rules.text_input import fold, normalize_name
 
 _WORD = re.compile(r"[^\W\d_]+")
 _NO_NAME = {"the", "los", "las", "del", "una", "don", "dona", "sir", "mrs", "sra", "von", "van"}
@@ -23,7 +23,7 @@ class Topic(models.TextChoices):
     NOTES = "notes", _("Notes")
 
 
-def keeps_dossier(viewer: Viewer, character: Character) -> bool:
+def can_read_dossier(viewer: Viewer, character: Character) -> bool:
     """Whether the viewer can read the whole dossier: a GM, or whoever plays the character."""
     return viewer.is_gm or character.played_by(viewer.member)
 
@@ -85,5 +85,5 @@ class Paper(models.Model):
         if name.strip() and name in text and name not in alias:
             return character.true_name
         telling = {word for word in name.split() if len(word) > 2} - _NO_NAME - set(alias.split())
-        said = _WORD.findall(tidy(self.body))
+        said = _WORD.findall(normalize_name(self.body))
         return next((word for word in said if word[0].isupper() and fold(word) in telling), "")

@@ -17,13 +17,15 @@ def _played_by(member: Member) -> QuerySet[Character, int]:
 class Viewer:
     """The reader of a campaign, for one request. Every visibility rule takes one."""
 
-    def __init__(self, campaign: Campaign, member: Member | None, *, posing: bool = False) -> None:
+    def __init__(
+        self, campaign: Campaign, member: Member | None, *, is_view_as: bool = False
+    ) -> None:
         self.campaign = campaign
         self.member = member
         self.is_gm = member is not None and member.is_gm
         self.can_post = member is not None and member.role != Role.SPECTATOR
         # A GM is using "view as" on this member: nothing is written, and no draft is shown.
-        self.posing = posing
+        self.is_view_as = is_view_as
         self.stamp = campaign.stamp
 
     @classmethod
@@ -45,7 +47,7 @@ class Viewer:
     def outline(self) -> tuple[tuple[bool, ...], tuple[object, ...]]:
         """What a compiled query may know of a viewer. No rule asks whom a GM plays."""
         plays = None if self.is_gm else self.plays
-        return (self.is_gm, self.can_post, self.posing), (self.campaign, self.member, plays)
+        return (self.is_gm, self.can_post, self.is_view_as), (self.campaign, self.member, plays)
 
     @classmethod
     def from_outline(
@@ -53,7 +55,7 @@ class Viewer:
     ) -> Self:
         campaign.stamp = uuid4()
         viewer = cls(campaign, member)
-        (viewer.is_gm, viewer.can_post, viewer.posing), viewer.plays = rights, plays
+        (viewer.is_gm, viewer.can_post, viewer.is_view_as), viewer.plays = rights, plays
         return viewer
 
     def reads_sheet_of(self, character: Character) -> bool:

@@ -1,10 +1,18 @@
 """Writes to scenes and posts. Each function owns its transaction, unless it says otherwise."""
 
-from campaign.threads.actions.posts import begin, edit, narrate, remove, restore, share, write
+from campaign.threads.actions.posts import (
+    create_empty,
+    edit,
+    narrate,
+    remove,
+    restore,
+    share,
+    write,
+)
 from campaign.threads.actions.scenes import open_scene, retitle
 
 __all__ = [
-    "begin",
+    "create_empty",
     "edit",
     "narrate",
     "open_scene",

@@ -8,18 +8,18 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from campaign.table import saving
-from campaign.table.actions.members import take_seat
+from campaign.table.actions.members import lock_as_writer
 from campaign.table.compiled import compiled
+from campaign.table.errors import ActionError
 from campaign.table.models import Campaign, Member, User
-from campaign.table.refusal import Refused
 from campaign.threads import markup, merging
 from campaign.threads.models import Post, Scene
-from campaign.threads.models.drafts import Draft, Words
-from campaign.threads.quoting import Quotation, narrowed
+from campaign.threads.models.drafts import Draft, DraftFields
+from campaign.threads.quoting import Quotation, common_recipients
 
 MAX_LENGTH = 3 * markup.MAX_LENGTH  # lets a post be over the limit while it is drafted
 EDITORS_REMEMBERED = 20
-MOST_TEXTS = 200  # for each user, outside the composer
+MAX_TEXT_DRAFTS = 200  # for each user, outside the composer
 
 
 @compiled
@@ -28,7 +28,7 @@ def _drafts(member: Member, scene: Scene, post: Post | None) -> QuerySet[Draft]:
 
 
 @dataclass(frozen=True)
-class Place:
+class PostDraftKey:
     """Identifies a member's draft: of a new post in the scene, or of an edit of `post`."""
 
     member: Member
@@ -42,11 +42,11 @@ class Place:
         return next(iter(_drafts(self.member, self.scene, self.post)), None) or self.blank()
 
     def lock(self) -> None:
-        take_seat(self.member)
+        lock_as_writer(self.member)
 
 
 @dataclass(frozen=True)
-class TextPlace:
+class TextDraftKey:
     """Identifies the draft of a text area outside the composer.
 
     It needs no membership, since it only returns the user's own text.
@@ -67,14 +67,14 @@ class TextPlace:
     def lock(self) -> None:
         """Locks the user. Take any campaign's lock first, as `delete_account` does."""
         if not User.objects.select_for_update(no_key=True).filter(pk=self.user.pk):
-            raise Refused(_("You are not signed in"))
+            raise ActionError(_("You are not signed in"))
 
 
-AnyPlace = Place | TextPlace
+DraftKey = PostDraftKey | TextDraftKey
 
 
 @dataclass(frozen=True)
-class Hand:
+class DraftVersion:
     """What the sending page knows of a draft. Without JavaScript it has no `editor` or `turn`."""
 
     version: int  # the `Draft.version` that the page last saw
@@ -82,21 +82,21 @@ class Hand:
     turn: int = 0
     follows: str = ""  # an earlier editor, whose text this page has taken over
 
-    def holds(self, draft: Draft) -> bool:
+    def is_current_for(self, draft: Draft) -> bool:
         wrote_it = bool(draft.editor) and draft.editor in (self.editor, self.follows)
         return self.version == draft.version or wrote_it
 
-    def was_heard(self, draft: Draft) -> bool:
+    def already_handled(self, draft: Draft) -> bool:
         return bool(self.editor) and self.turn <= dict(draft.heard).get(self.editor, -1)
 
 
-def fits(words: Words) -> bool:
+def fits(words: DraftFields) -> bool:
     """Whether it is within the limit. An edit's starting text (`drawn`) is counted separately."""
     typed = sum(len("".join(value)) for name, value in words.items() if name != "drawn")
     return max(typed, len(words.get("drawn", ""))) <= MAX_LENGTH
 
 
-def merged(first: Words, second: Words) -> Words:
+def merge(first: DraftFields, second: DraftFields) -> DraftFields:
     """Combines two drafts, keeping all the text and only the recipients that both had."""
     words = second | {name: value for name, value in first.items() if value}
     for name in ("body", "ooc"):
@@ -105,12 +105,12 @@ def merged(first: Words, second: Words) -> Words:
     if "intention" in words:  # a single line
         lines = merging.union(first.get("intention", ""), second.get("intention", ""))
         words["intention"] = " / ".join(filter(None, lines.split("\n")))
-    if to := narrowed(first.get("to", []), second.get("to", [])):
+    if to := common_recipients(first.get("to", []), second.get("to", [])):
         words["to"] = to
     return words
 
 
-def _locked(place: AnyPlace) -> Draft:
+def _lock_and_load(place: DraftKey) -> Draft:
     place.lock()
     return place.draft()
 
@@ -118,22 +118,22 @@ def _locked(place: AnyPlace) -> Draft:
 def _make_room(user: User) -> None:
     """Enforces the limit, and deletes old cleared rows, which only guard against late saves."""
     own = Draft.objects.filter(user=user)
-    if own.exclude(words={}).count() >= MOST_TEXTS:
+    if own.exclude(words={}).count() >= MAX_TEXT_DRAFTS:
         cause = _("You have %(limit)s drafts besides those of posts. Discard some in Your drafts.")
-        raise Refused(cause % {"limit": MOST_TEXTS})
+        raise ActionError(cause % {"limit": MAX_TEXT_DRAFTS})
     emptied = own.filter(words={}).order_by("-saved_at").values_list("pk", flat=True)
-    own.filter(pk__in=list(emptied[MOST_TEXTS:])).delete()
+    own.filter(pk__in=list(emptied[MAX_TEXT_DRAFTS:])).delete()
 
 
-def _replace(draft: Draft, words: Words, editor: str = "") -> None:
+def _replace(draft: Draft, words: DraftFields, editor: str = "") -> None:
     draft.words, draft.editor, draft.saved_at = words, editor, timezone.now()
     draft.version += 1
 
 
-def _hear(draft: Draft, hand: Hand) -> None:
-    if hand.editor and not hand.was_heard(draft):
-        others = [pair for pair in draft.heard if pair[0] != hand.editor]
-        draft.heard = [*others, [hand.editor, hand.turn]][-EDITORS_REMEMBERED:]
+def _record_turn(draft: Draft, page_version: DraftVersion) -> None:
+    if page_version.editor and not page_version.already_handled(draft):
+        others = [pair for pair in draft.heard if pair[0] != page_version.editor]
+        draft.heard = [*others, [page_version.editor, page_version.turn]][-EDITORS_REMEMBERED:]
     if draft.pk:
         saving.update(draft, "words", "version", "editor", "heard", "label", "saved_at")
     else:
@@ -141,51 +141,51 @@ def _hear(draft: Draft, hand: Hand) -> None:
 
 
 @transaction.atomic
-def save(place: AnyPlace, words: Words, hand: Hand) -> Draft:
+def save(place: DraftKey, words: DraftFields, page_version: DraftVersion) -> Draft:
     """Returns the stored draft. Its text differs if this save was late or another tab had saved."""
     if not fits(words):
-        raise Refused(
+        raise ActionError(
             _("A draft can have at most %(limit)s characters.") % {"limit": f"{MAX_LENGTH:,}"}
         )
-    draft = _locked(place)
-    if isinstance(place, TextPlace) and not draft.words and (words or not draft.pk):
+    draft = _lock_and_load(place)
+    if isinstance(place, TextDraftKey) and not draft.words and (words or not draft.pk):
         _make_room(place.user)
     if draft.words == words:
-        _hear(draft, hand)
-    elif hand.holds(draft) and not hand.was_heard(draft):
-        _replace(draft, words, hand.editor)
-        _hear(draft, hand)
+        _record_turn(draft, page_version)
+    elif page_version.is_current_for(draft) and not page_version.already_handled(draft):
+        _replace(draft, words, page_version.editor)
+        _record_turn(draft, page_version)
     return draft
 
 
 @transaction.atomic
-def clear(place: AnyPlace, hand: Hand) -> None:
+def clear(place: DraftKey, page_version: DraftVersion) -> None:
     """Clears the draft once the page has posted or discarded it. Another device's text is kept."""
-    draft = _locked(place)
-    if hand.holds(draft):
+    draft = _lock_and_load(place)
+    if page_version.is_current_for(draft):
         _replace(draft, {})
-    _hear(draft, hand)
+    _record_turn(draft, page_version)
 
 
-def spend(place: Place, words: Words, hand: Hand) -> None:
+def clear_posted(place: PostDraftKey, words: DraftFields, page_version: DraftVersion) -> None:
     """Like `save` and then `clear`, for text that was posted. The caller holds the lock."""
     draft = place.draft()
-    if hand.holds(draft) or draft.words == words:
+    if page_version.is_current_for(draft) or draft.words == words:
         _replace(draft, {})
-    _hear(draft, hand)
+    _record_turn(draft, page_version)
 
 
 @transaction.atomic
-def give_way(place: Place, hand: Hand) -> None:
+def keep_stored(place: PostDraftKey, page_version: DraftVersion) -> None:
     """Drops the page's text in favour of the stored draft."""
-    _hear(_locked(place), hand)
+    _record_turn(_lock_and_load(place), page_version)
 
 
 @transaction.atomic
-def quote(place: Place, quotation: Quotation) -> None:
+def quote(place: PostDraftKey, quotation: Quotation) -> None:
     """Appends a quotation to the draft, unless it is there already."""
-    draft = _locked(place)
-    words = merged(draft.words, {"body": "", "to": quotation.circle})
+    draft = _lock_and_load(place)
+    words = merge(draft.words, {"body": "", "to": quotation.circle})
     if quotation.text not in words["body"]:
         words["body"] = f"{words['body'].rstrip()}\n\n{quotation.text}\n\n".lstrip("\n")
     if words != draft.words:
@@ -194,9 +194,9 @@ def quote(place: Place, quotation: Quotation) -> None:
 
 
 @transaction.atomic
-def move(former: TextPlace, place: TextPlace) -> None:
+def move(former: TextDraftKey, place: TextDraftKey) -> None:
     """Moves a draft when its form's URL changes, unless the new URL has a draft already."""
-    draft, earlier = _locked(place), former.draft()
+    draft, earlier = _lock_and_load(place), former.draft()
     if earlier.has_text and not draft.has_text:
         draft.label = earlier.label
         _replace(draft, earlier.words, earlier.editor)
@@ -211,6 +211,6 @@ def discard(draft: Draft) -> bool:
     if draft.member:
         draft.member.campaign.lock()
     elif draft.user:
-        TextPlace(draft.user, draft.page, draft.field).lock()
+        TextDraftKey(draft.user, draft.page, draft.field).lock()
     unchanged = Draft.objects.filter(pk=draft.pk, version=draft.version)
     return bool(unchanged.update(words={}, editor="", version=draft.version + 1))

@@ -14,7 +14,7 @@ def record(kind: Event.Kind, about: Post | Scene, member: int | None = None) -> 
         saving.insert(Event(kind=kind, scene=about, member_id=member))
 
 
-def stir(campaign: Campaign) -> None:
+def recheck_scenes(campaign: Campaign) -> None:
     """Has background work recheck every open scene. The caller owns the transaction."""
     scenes = campaign.scenes.filter(closed_at=None, is_handout=False)
     Event.objects.bulk_create(Event(kind=Kind.MOVED, scene=scene) for scene in scenes)

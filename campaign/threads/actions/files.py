@@ -26,6 +26,6 @@ def atomic() -> Iterator[Callable[[str, bytes], None]]:
     except Exception as error:
         for path in paths:
             default_storage.delete(path)
-        if disk.was_full(error):
-            raise disk.Full from error
+        if disk.is_disk_full_error(error):
+            raise disk.DiskFullError from error
         raise

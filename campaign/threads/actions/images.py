@@ -10,7 +10,7 @@ from django.core.files.storage import default_storage
 from django.db import transaction
 from django.utils import timezone
 
-from campaign.table.actions.members import take_seat
+from campaign.table.actions.members import lock_as_writer
 from campaign.table.batches import in_batches
 from campaign.table.models import Campaign, Member, Viewer
 from campaign.table.models.dossiers import Paper
@@ -29,7 +29,7 @@ def upload(member: Member, file: "File[Any]") -> Image:
     """Stores an image. Only its uploader sees it until a text shows it."""
     picture = pictures.illustration(file)  # slow, so before the lock
     with files.atomic() as save:
-        take_seat(member)
+        lock_as_writer(member)
         image = member.campaign.images.create(
             uploader=member, extension=picture.extension, width=picture.width, height=picture.height
         )
@@ -51,7 +51,9 @@ def _publish(writer: Member, cited: Collection[UUID]) -> dict[UUID, int]:
     return keys
 
 
-def show(writer: Member, post: Post, images: Mapping[Passage | None, Collection[UUID]]) -> None:
+def record_in_post(
+    writer: Member, post: Post, images: Mapping[Passage | None, Collection[UUID]]
+) -> None:
     """Records all the images that the post now shows. The caller owns the transaction."""
     keys = _publish(writer, {uuid for cited in images.values() for uuid in cited})
     if post.version:
@@ -63,7 +65,7 @@ def show(writer: Member, post: Post, images: Mapping[Passage | None, Collection[
     )
 
 
-def show_in_paper(paper: Paper, cited: Collection[UUID]) -> None:
+def record_in_paper(paper: Paper, cited: Collection[UUID]) -> None:
     """Records the images that a new version of a dossier's text shows."""
     keys = _publish(paper.author, cited)
     Showing.objects.bulk_create(Showing(image_id=key, paper=paper) for key in keys.values())
@@ -87,7 +89,7 @@ def _cited_in(campaign: Campaign) -> set[str]:
     }
 
 
-def sweep() -> int:
+def delete_unused() -> int:
     """Deletes the old uploads that no post, revision, dossier or draft cites, and counts them."""
     idle = Image.objects.filter(showings=None, created_at__lt=timezone.now() - KEPT_UNUSED)
     swept = 0

@@ -8,7 +8,7 @@ from django.db import transaction
 from campaign.table.models import Character, Member
 from campaign.threads import pictures
 from campaign.threads.actions import files
-from campaign.threads.actions.dossiers import take_dossier
+from campaign.threads.actions.dossiers import lock_for_dossier
 from campaign.threads.models.images import folder_of
 
 
@@ -21,7 +21,7 @@ def change(member: Member, character: Character, file: "File[Any] | None") -> No
     """Sets the portrait. With no file, the character goes back to its monogram."""
     picture = None if file is None else pictures.portrait(file)  # slow, so before the lock
     with files.atomic() as save:
-        take_dossier(member, character)
+        lock_for_dossier(member, character)
         if character.portrait:
             former = path_of(character)
             transaction.on_commit(lambda: default_storage.delete(former), robust=True)

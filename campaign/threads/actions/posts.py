@@ -4,14 +4,14 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from campaign.table import saving
-from campaign.table.actions.members import take_seat
+from campaign.table.actions.members import lock_as_writer
 from campaign.table.compiled import compiled
+from campaign.table.errors import ActionError
 from campaign.table.models import Character, Member, Viewer
-from campaign.table.refusal import Refused
 from campaign.threads import readers, search
-from campaign.threads.actions import events, marks, meetings, texts
+from campaign.threads.actions import events, introductions, marks, texts
 from campaign.threads.composition import Composed, compose
-from campaign.threads.models import EVERYONE, Audience, Circle, Passage, Post, Scene, Voice
+from campaign.threads.models import EVERYONE, Audience, Passage, Post, Recipients, Scene, Voice
 
 
 @compiled
@@ -20,7 +20,7 @@ def _visible(viewer: Viewer, scene: Scene) -> QuerySet[Scene]:
 
 
 @compiled
-def _voiced(author: Member, speaker: Character) -> QuerySet[Character]:
+def _allowed_speaker(author: Member, speaker: Character) -> QuerySet[Character]:
     return Character.objects.voiced_by(author).filter(pk=speaker.pk)
 
 
@@ -40,35 +40,35 @@ def _require_open(author: Member, scene: Scene) -> None:
     """Refuses if the author cannot post here. Also refreshes the scene's audience and counts."""
     current = next(iter(_visible(Viewer.of(author), scene)), None)
     if current is None:
-        raise Refused(_("You are no longer in this scene."))
+        raise ActionError(_("You are no longer in this scene."))
     scene.audience = current.audience
     scene.last_position, scene.shared_posts = current.last_position, current.shared_posts
     if current.is_handout and not author.is_gm:
-        raise Refused(_("Only a GM writes a handout."))
+        raise ActionError(_("Only a GM writes a handout."))
     if current.is_handout and current.last_position:
-        raise Refused(_("A handout has one text. Edit it to add to it."))
+        raise ActionError(_("A handout has one text. Edit it to add to it."))
     if current.closed_at and not author.is_gm:
-        raise Refused(_("This scene is closed. Ask the GM to open it again."))
+        raise ActionError(_("This scene is closed. Ask the GM to open it again."))
 
 
-def _require_present(scene: Scene, circle: Circle) -> None:
+def _require_in_scene(scene: Scene, circle: Recipients) -> None:
     inside = readers.witnesses(scene) if circle.recipients else None
     for character in circle.recipients:
         if readers.left_out(character, inside):
-            raise Refused(
+            raise ActionError(
                 _("%(name)s is not in this scene, and would not see the post.")
                 % {"name": character.name}
             )
 
 
-def _voice(post: Post, author: Member, speaker: Character | Voice) -> None:
+def _set_speaker(post: Post, author: Member, speaker: Character | Voice) -> None:
     if isinstance(speaker, Character):
         post.voice = Voice.CHARACTER
-        post.character = next(iter(_voiced(author, speaker)), None)
+        post.character = next(iter(_allowed_speaker(author, speaker)), None)
         if post.character is None:
-            raise Refused(_("You cannot write as %(name)s.") % {"name": speaker.name})
+            raise ActionError(_("You cannot write as %(name)s.") % {"name": speaker.name})
     elif speaker == Voice.NARRATOR and not author.is_gm:
-        raise Refused(_("Only a GM can write as the narrator."))
+        raise ActionError(_("Only a GM can write as the narrator."))
     else:
         post.voice = speaker
 
@@ -78,41 +78,41 @@ def write(
     scene: Scene,
     body: str,
     speaker: Character | Voice,
-    circle: Circle = EVERYONE,
+    circle: Recipients = EVERYONE,
     *,
     declares: bool = False,
 ) -> Post:
     """A post with only passages goes to their readers alone, unless it `declares` an intention."""
     composed = compose(Viewer.of(author), body)
     with transaction.atomic():
-        take_seat(author)
+        lock_as_writer(author)
         _require_open(author, scene)
-        _require_present(scene, circle)
+        _require_in_scene(scene, circle)
         if circle.audience == Audience.GMS and not author.is_gm:
-            circle = Circle.of()  # so that its author can see it too
+            circle = Recipients.of()  # so that its author can see it too
         post = Post(scene=scene, author=author, as_gm=author.is_gm, audience=circle.audience)
-        _voice(post, author, speaker)
+        _set_speaker(post, author, speaker)
         narrows = composed.bare and not declares
         if narrows and circle.audience == Audience.EVERYONE:
             post.audience = Audience.CHOSEN
-            circle = Circle.of(*Character.objects.filter(pk__in=composed.recipients))
+            circle = Recipients.of(*Character.objects.filter(pk__in=composed.recipients))
         _place_last(post)
         texts.insert(post, composed)
         if circle.recipients:
             post.recipients.add(*circle.recipients)
-        texts.require_heard(post, composed)
+        texts.require_passages_reach_readers(post, composed)
         if narrows:
             post.recipients.set(composed.recipients)
         texts.store_new(author, post, composed)
-        meetings.appear([post.character] if post.character else [], post)
+        introductions.introduce([post.character] if post.character else [], post)
         events.record(events.Kind.POSTED, post)
     return post
 
 
-def begin(gm: Member, scene: Scene, circle: Circle) -> Post:
+def create_empty(gm: Member, scene: Scene, circle: Recipients) -> Post:
     """Creates a narrator's post with no text yet. The caller holds the campaign's lock."""
     _require_open(gm, scene)
-    _require_present(scene, circle)
+    _require_in_scene(scene, circle)
     post = Post(scene=scene, author=gm, voice=Voice.NARRATOR, audience=circle.audience)
     _place_last(post)
     saving.insert(post)
@@ -123,10 +123,10 @@ def begin(gm: Member, scene: Scene, circle: Circle) -> Post:
     return post
 
 
-def share(post: Post, circle: Circle = EVERYONE) -> None:
+def share(post: Post, circle: Recipients = EVERYONE) -> None:
     """Publishes a GM-only post as if written now. The caller holds the campaign's lock."""
     if post.audience == Audience.GMS:
-        _require_present(post.scene, circle)
+        _require_in_scene(post.scene, circle)
         post.audience = circle.audience
         post.scene.refresh_from_db(fields=["last_position", "shared_posts"])
         _place_last(post)
@@ -137,7 +137,7 @@ def share(post: Post, circle: Circle = EVERYONE) -> None:
 
 def narrate(post: Post, gm: Member, composed: Composed) -> None:
     """Gives a resolution's post its text. The caller holds the campaign's lock."""
-    texts.require_heard(post, composed)
+    texts.require_passages_reach_readers(post, composed)
     if post.body and post.body != composed.body:
         texts.keep_revision(gm, post, composed.body)
     post.author = gm
@@ -149,8 +149,8 @@ def _passage_readers(post: Post) -> set[Member]:
     return {member for passage in passages for member in readers.readers(passage)}
 
 
-def _left_empty() -> Refused:
-    return Refused(
+def _empty_post_error() -> ActionError:
+    return ActionError(
         _(
             "That would leave an empty post for the other readers. Keep some text outside "
             "the private passages, or remove the post and write a new one."
@@ -162,29 +162,29 @@ def edit(member: Member, post: Post, body: str, *, declares: bool = False) -> bo
     """Returns whether the text changed."""
     composed = compose(Viewer.of(member), body)
     with transaction.atomic():
-        take_seat(member)
+        lock_as_writer(member)
         post.refresh_from_db()
         viewer = Viewer.of(member)
         visible = Post.objects.visible_to(viewer).filter(pk=post.pk)
         if not (post.editable_by(viewer) and visible.exists()):
-            raise Refused(_("This post has been removed, or is not yours to edit."))
+            raise ActionError(_("This post has been removed, or is not yours to edit."))
         if composed.body == post.body:
             return False
         follows = composed.bare and not declares and post.is_bare
         if composed.bare and not (follows or declares or hasattr(post, "resolution")):
-            raise _left_empty()
+            raise _empty_post_error()
         heard = _passage_readers(post)
         texts.keep_revision(member, post, composed.body)
         texts.store(member, post, composed)
         if follows and post.audience == Audience.CHOSEN:
             named = Passage.recipients.through.objects.filter(passage__post=post)
             post.recipients.set(named.values_list("character", flat=True))
-            meetings.appear_again(post)
+            introductions.introduce_to_new_readers(post)
             events.record(events.Kind.MOVED, post)
         public = post.passages.filter(audience=Audience.EVERYONE)
         if follows and post.audience == Audience.EVERYONE and not public.exists():
-            raise _left_empty()
-        texts.require_heard(post, composed)
+            raise _empty_post_error()
+        texts.require_passages_reach_readers(post, composed)
         if newcomers := _passage_readers(post) - heard - {member}:
             marks.flag(post, newcomers, "finished")
     return True
@@ -192,10 +192,10 @@ def edit(member: Member, post: Post, body: str, *, declares: bool = False) -> bo
 
 @transaction.atomic
 def remove(member: Member, post: Post) -> None:
-    take_seat(member)
+    lock_as_writer(member)
     post.refresh_from_db()
     if not post.removable_by(Viewer.of(member)):
-        raise Refused(_("This post has already been removed, or is not yours to remove."))
+        raise ActionError(_("This post has already been removed, or is not yours to remove."))
     post.removed_at, post.removed_by = timezone.now(), member
     post.save(update_fields=["removed_at", "removed_by"])
     events.record(events.Kind.MOVED, post)
@@ -203,10 +203,10 @@ def remove(member: Member, post: Post) -> None:
 
 @transaction.atomic
 def restore(member: Member, post: Post) -> None:
-    take_seat(member)
+    lock_as_writer(member)
     post.refresh_from_db()
     if not post.restorable_by(Viewer.of(member)):
-        raise Refused(_("This post is not removed, or is not yours to restore."))
+        raise ActionError(_("This post is not removed, or is not yours to restore."))
     post.removed_at = post.removed_by = None
     post.save(update_fields=["removed_at", "removed_by"])
     events.record(events.Kind.MOVED, post)

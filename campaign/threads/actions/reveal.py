@@ -7,15 +7,15 @@ from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from campaign.table.actions.members import take_chair
+from campaign.table.actions.members import lock_as_gm
+from campaign.table.errors import ActionError
 from campaign.table.models import Member
-from campaign.table.refusal import Refused
 from campaign.threads import readers, search
-from campaign.threads.actions import events, marks, meetings
-from campaign.threads.models import Audience, Circle, Mention, Passage, Post, Scene
+from campaign.threads.actions import events, introductions, marks
+from campaign.threads.models import Audience, Mention, Passage, Post, Recipients, Scene
 
 
-def _widen(what: Post | Passage | Scene, circle: Circle) -> bool:
+def _widen(what: Post | Passage | Scene, circle: Recipients) -> bool:
     """Adds the recipients, and returns whether any was new."""
     had = set(what.recipients.all()) if what.audience == Audience.CHOSEN else set()
     everyone = circle.audience == Audience.EVERYONE
@@ -29,12 +29,12 @@ def _widen(what: Post | Passage | Scene, circle: Circle) -> bool:
 
 
 @contextmanager
-def _telling(gm: Member, what: Post | Passage | Scene) -> Iterator[None]:
-    take_chair(gm)
+def _notifying_new_readers(gm: Member, what: Post | Passage | Scene) -> Iterator[None]:
+    lock_as_gm(gm)
     try:
         what.refresh_from_db()
     except Passage.DoesNotExist:
-        raise Refused(_("That passage has been rewritten or deleted. Read it again.")) from None
+        raise ActionError(_("That passage has been rewritten or deleted. Read it again.")) from None
     before = set(readers.readers(what))
     yield
     told = [member for member in readers.readers(what) if member not in before]
@@ -54,67 +54,67 @@ def _mentions(what: Post | Passage | Scene, member: Member) -> bool:
     return Mention.objects.filter(member=member, **words).exists()
 
 
-def _nobody_new() -> Refused:
-    return Refused(_("They can all see it already. Choose someone who cannot."))
+def _no_new_readers_error() -> ActionError:
+    return ActionError(_("They can all see it already. Choose someone who cannot."))
 
 
-def _require_shown(post: Post, circle: Circle) -> None:
+def _require_revealable(post: Post, circle: Recipients) -> None:
     if post.removed_at:
-        raise Refused(_("This post has been removed. Restore it first."))
+        raise ActionError(_("This post has been removed. Restore it first."))
     inside = readers.witnesses(post.scene)
     for character in circle.recipients:
         if readers.left_out(character, inside):
-            raise Refused(
+            raise ActionError(
                 _("%(name)s cannot see this scene. Reveal the scene first.") % {"name": character}
             )
 
 
 @transaction.atomic
-def reveal_post(gm: Member, post: Post, circle: Circle) -> None:
+def reveal_post(gm: Member, post: Post, circle: Recipients) -> None:
     """Its private passages keep their own readers."""
-    with _telling(gm, post):
-        _require_shown(post, circle)
+    with _notifying_new_readers(gm, post):
+        _require_revealable(post, circle)
         if post.is_bare:
-            raise Refused(_("This post is nothing but private passages. Reveal one of those."))
+            raise ActionError(_("This post is nothing but private passages. Reveal one of those."))
         if not _widen(post, circle):
-            raise _nobody_new()
-        meetings.appear_again(post)
+            raise _no_new_readers_error()
+        introductions.introduce_to_new_readers(post)
         search.index(post)
 
 
 @transaction.atomic
-def reveal_passage(gm: Member, passage: Passage, circle: Circle) -> None:
+def reveal_passage(gm: Member, passage: Passage, circle: Recipients) -> None:
     """Here "everyone" means everyone who can see the passage's post."""
-    with _telling(gm, passage):
+    with _notifying_new_readers(gm, passage):
         post = passage.post
         post.refresh_from_db()
-        _require_shown(post, circle)
+        _require_revealable(post, circle)
         if post.is_bare and _widen(post, circle):
-            meetings.appear_again(post)
+            introductions.introduce_to_new_readers(post)
         inside = readers.witnesses_of(post)
         for character in circle.recipients:
             if readers.left_out(character, inside):
-                raise Refused(
+                raise ActionError(
                     _("%(name)s cannot see this post. Reveal the post first.") % {"name": character}
                 )
         if not _widen(passage, circle):
-            raise _nobody_new()
+            raise _no_new_readers_error()
         search.index(post)
 
 
 @transaction.atomic
-def reveal_scene(gm: Member, scene: Scene, circle: Circle) -> None:
+def reveal_scene(gm: Member, scene: Scene, circle: Recipients) -> None:
     """Its new readers do not join its cast."""
-    take_chair(gm)
+    lock_as_gm(gm)
     if not scene.participants.exists():
         scene.participants.set(scene.recipients.all())
     open_to(gm, scene, circle)
 
 
-def open_to(gm: Member, scene: Scene, circle: Circle) -> None:
+def open_to(gm: Member, scene: Scene, circle: Recipients) -> None:
     """Private posts and passages keep their own readers. The caller owns the transaction."""
-    with _telling(gm, scene):
+    with _notifying_new_readers(gm, scene):
         if not _widen(scene, circle):
-            raise _nobody_new()
+            raise _no_new_readers_error()
         for post in scene.posts.filter(strangers__introduced=False).distinct():
-            meetings.appear_again(post)
+            introductions.introduce_to_new_readers(post)

@@ -7,17 +7,17 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from campaign.table import saving
+from campaign.table.errors import ActionError
 from campaign.table.models import Character, Member
-from campaign.table.refusal import Refused
 from campaign.threads import passages, post_text, readers, search
 from campaign.threads.actions import events, images
 from campaign.threads.composition import Composed, Part
 from campaign.threads.markup import Rendered
 from campaign.threads.models import Audience, Mention, Passage, Post
-from rules.typed import fold
+from rules.text_input import fold
 
-ALIKE = 0.75
-COMPARED = 2000  # characters, since the comparison is quadratic
+MIN_SIMILARITY = 0.75
+MAX_COMPARED = 2000  # characters, since the comparison is quadratic
 
 Earlier = list[tuple[Passage, passages.Piece]]
 
@@ -48,13 +48,13 @@ def store(writer: Member, post: Post, composed: Composed) -> None:
 
 def _store_parts(writer: Member, post: Post, composed: Composed, earlier: Earlier) -> list[Passage]:
     texts: dict[Passage | None, Rendered] = {None: composed.public}
-    kept = _paired(earlier, composed.parts)
+    kept = _match_passages(earlier, composed.parts)
     for place, part in enumerate(composed.parts):
         texts[_store_passage(post, place, part, kept.get(place))] = part.rendered
     if gone := [passage.pk for passage, _piece in earlier if passage not in texts]:
         post.passages.filter(pk__in=gone).delete()
     _store_mentions(writer, post, texts)
-    images.show(writer, post, {passage: text.images for passage, text in texts.items()})
+    images.record_in_post(writer, post, {passage: text.images for passage, text in texts.items()})
     return [passage for passage in texts if passage]
 
 
@@ -72,17 +72,19 @@ def keep_revision(editor: Member, post: Post, body: str) -> None:
     circle = _keys(readers.witnesses_of(post))
     post.revisions.create(body=post.body, circle=circle, passages=circles, replaced_by=editor)
     post.version += 1
-    if passages.gist(post_text.public_source(post)) != passages.gist(passages.split(body).public):
+    if passages.normalise_spacing(post_text.public_source(post)) != passages.normalise_spacing(
+        passages.split(body).public
+    ):
         post.edited_at = timezone.now()
 
 
-def require_heard(post: Post, composed: Composed) -> None:
+def require_passages_reach_readers(post: Post, composed: Composed) -> None:
     """Refuses a passage for someone who cannot see the post, and so would never read it."""
     if composed.recipients and post.is_private:
         inside = readers.witnesses_of(post)
         for character in Character.objects.filter(pk__in=composed.recipients).order_by("pk"):
             if readers.left_out(character, inside):
-                raise Refused(
+                raise ActionError(
                     _("A passage is for %(name)s, who cannot see this post. Nothing was posted.")
                     % {"name": character.name}
                 )
@@ -92,16 +94,18 @@ def _keys(circle: set[Character] | None) -> list[str] | None:
     return None if circle is None else sorted(str(character.uuid) for character in circle)
 
 
-def _likeness(old: passages.Piece, new: passages.Piece) -> float:
+def _similarity(old: passages.Piece, new: passages.Piece) -> float:
     if fold(old.names) != fold(new.names):
         return 0
     if old.text == new.text:
         return 2
-    ratio = SequenceMatcher(None, old.text[:COMPARED], new.text[:COMPARED], False).ratio()
-    return max(ratio, ALIKE) if new.text.startswith(old.text) else ratio
+    ratio = SequenceMatcher(None, old.text[:MAX_COMPARED], new.text[:MAX_COMPARED], False).ratio()
+    return max(ratio, MIN_SIMILARITY) if new.text.startswith(old.text) else ratio
 
 
-def _paired(earlier: Earlier, parts: list[Part]) -> dict[int, tuple[Passage, passages.Piece]]:
+def _match_passages(
+    earlier: Earlier, parts: list[Part]
+) -> dict[int, tuple[Passage, passages.Piece]]:
     """Matches each part, by its index, to the passage that it was before the edit.
 
     A matched passage stays revealed. So a part with other recipients, or with other text and no
@@ -109,7 +113,7 @@ def _paired(earlier: Earlier, parts: list[Part]) -> dict[int, tuple[Passage, pas
     """
     paired, left = {}, list(earlier)
     for place, part in enumerate(parts):
-        if marked := next((old for old in left if part.rewords(*old)), None):
+        if marked := next((old for old in left if part.is_edit_of(*old)), None):
             paired[place] = marked
             left.remove(marked)
     for exact in (True, False):
@@ -118,10 +122,10 @@ def _paired(earlier: Earlier, parts: list[Part]) -> dict[int, tuple[Passage, pas
             if place in paired or not likely:
                 continue
             scores = [
-                _likeness(piece, part.piece) if exact or passage.revealed_at else 0
+                _similarity(piece, part.piece) if exact or passage.revealed_at else 0
                 for passage, piece in likely
             ]
-            if max(scores) >= ALIKE:
+            if max(scores) >= MIN_SIMILARITY:
                 paired[place] = likely[scores.index(max(scores))]
                 left.remove(paired[place])
     return paired

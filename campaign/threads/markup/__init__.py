@@ -11,15 +11,15 @@ from uuid import UUID
 import nh3
 from django.utils.translation import gettext as _
 
-from campaign.table.refusal import Refused
+from campaign.table.errors import ActionError
 from campaign.threads.markup import bbcode
 from campaign.threads.markup.dialect import markdown
 from campaign.threads.markup.excerpts import plain, story_only
 from campaign.threads.markup.limits import MAX_LENGTH, check_length
-from campaign.threads.markup.mentions import Roll
+from campaign.threads.markup.mentions import NameIndex
 from campaign.threads.markup.writer import Writer
-from campaign.threads.names import Named, Names
-from rules import hiding
+from campaign.threads.names import NameMatch, Names
+from rules import hiding_marks
 
 __all__ = ["MAX_LENGTH", "Rendered", "parse", "parse_new", "plain", "render", "story_only"]
 
@@ -52,14 +52,16 @@ _cleaner = nh3.Cleaner(
 @dataclass(frozen=True)
 class Rendered:
     html: str
-    mentions: frozenset[Named] = frozenset()  # those to notify, so none from a quote
+    mentions: frozenset[NameMatch] = frozenset()  # those to notify, so none from a quote
     images: frozenset[UUID] = frozenset()
 
 
 def parse(source: str, names: Names | None = None) -> Rendered:
     check_length(source)
     writer = Writer()
-    tokens = markdown.parse(_SURROGATE.sub("\ufffd", source), {"roll": names and Roll(names)})
+    tokens = markdown.parse(
+        _SURROGATE.sub("\ufffd", source), {"name_index": names and NameIndex(names)}
+    )
     html = _cleaner.clean(writer.write(tokens))
     return Rendered(html, frozenset(writer.mentions), frozenset(writer.images))
 
@@ -67,8 +69,10 @@ def parse(source: str, names: Names | None = None) -> Rendered:
 def parse_new(source: str, names: Names | None = None) -> Rendered:
     """As `parse`, but it refuses a spoiler that would not be folded."""
     rendered = parse(source, names)
-    if hiding.spoiler_mark(source) and (mark := hiding.spoiler_mark(bbcode.unmarked(source))):
-        raise Refused(
+    if hiding_marks.spoiler_mark(source) and (
+        mark := hiding_marks.spoiler_mark(bbcode.strip_tags(source))
+    ):
+        raise ActionError(
             _(
                 "“%(tag)s” looks like part of a spoiler, but the text would not be folded, so "
                 "nothing was saved. Write [spoiler]…[/spoiler]. If it is meant to show, put a "

@@ -14,12 +14,12 @@ from markdown_it.rules_core import StateCore
 from markdown_it.rules_inline import StateInline
 
 from campaign.threads.markup.code import Code, CodeFinder
-from campaign.threads.markup.links import STAND_IN, address
+from campaign.threads.markup.links import PLACEHOLDER, address
 
 BLOCKS = ("quote", "spoiler", "ooc")
 
 # The braces are punctuation, so emphasis works beside a placeholder as it does beside a bracket.
-_STAND_IN = re.compile(rf"\{{{STAND_IN}(\d+)\}}")
+_PLACEHOLDER = re.compile(rf"\{{{PLACEHOLDER}(\d+)\}}")
 _MARKS = re.compile(
     r"""\\[\\`\[|>] | (?P<line>\n) | (?P<code>`+|\[code\])
     | \[(?:url|img)\](?P<address>[^\[\]]*+)\[/(?:url|img)\]
@@ -62,7 +62,7 @@ class Address:
     href: str
 
 
-Lifted = Tag | Code | Address
+Extracted = Tag | Code | Address
 
 
 def _name(typed: str) -> str:
@@ -73,7 +73,7 @@ def _name(typed: str) -> str:
 class _Scanner:
     def __init__(self, source: str) -> None:
         self.source, self.code = source, CodeFinder(source)
-        self.found: list[tuple[int, int, Lifted]] = []
+        self.found: list[tuple[int, int, Extracted]] = []
         self.waiting: dict[str, list[Pair]] = defaultdict(list)
         self.line = 0
         self.margin = self._past_spaces(0)
@@ -83,7 +83,7 @@ class _Scanner:
         spaces = _SPACE.match(self.source, start)
         return spaces.end() if spaces else start
 
-    def scan(self) -> list[tuple[int, int, Lifted]]:
+    def scan(self) -> list[tuple[int, int, Extracted]]:
         position = 0
         while mark := _MARKS.search(self.source, position):
             position = mark.end()
@@ -147,12 +147,12 @@ class _Scanner:
         self.found.append((*mark.span(), Tag(pair, opens=False)))
 
 
-def _marks(source: str) -> list[tuple[int, int, Lifted]]:
+def _marks(source: str) -> list[tuple[int, int, Extracted]]:
     found = _Scanner(source).scan() if _ANY_MARK.search(source) else []
     return [each for each in found if not isinstance(each[2], Tag) or each[2].pair.is_closed]
 
 
-def unmarked(source: str) -> str:
+def strip_tags(source: str) -> str:
     """What is left as text, with a space for each tag, piece of code and address."""
     parts, position = [], 0
     for start, end, _thing in _marks(source):
@@ -161,27 +161,27 @@ def unmarked(source: str) -> str:
     return " ".join([*parts, source[position:]])
 
 
-def _lift(state: StateCore) -> None:
-    source = state.src.replace(STAND_IN, "\ufffd")
-    lifted: list[Lifted] = []
+def _extract(state: StateCore) -> None:
+    source = state.src.replace(PLACEHOLDER, "\ufffd")
+    extracted: list[Extracted] = []
     parts, position = [], 0
     for start, end, thing in _marks(source):
         gap = "\n\n" if isinstance(thing, Tag) and thing.pair.apart else ""
-        parts.append(f"{source[position:start]}{gap}{{{STAND_IN}{len(lifted)}}}{gap}")
-        lifted.append(thing)
+        parts.append(f"{source[position:start]}{gap}{{{PLACEHOLDER}{len(extracted)}}}{gap}")
+        extracted.append(thing)
         position = end
     state.src = "".join(parts) + source[position:]
-    state.env["lifted"] = lifted
+    state.env["extracted"] = extracted
 
 
-def _stand_in(state: StateInline, silent: bool) -> bool:
-    found = _STAND_IN.match(state.src, state.pos, state.posMax)
+def _placeholder(state: StateInline, silent: bool) -> bool:
+    found = _PLACEHOLDER.match(state.src, state.pos, state.posMax)
     if found:
-        state.push("lifted", "", 0).meta = {"thing": state.env["lifted"][int(found[1])]}
+        state.push("extracted", "", 0).meta = {"thing": state.env["extracted"][int(found[1])]}
         state.pos = found.end()
     return bool(found)
 
 
 def plugin(md: MarkdownIt) -> None:
-    md.core.ruler.before("block", "lift", _lift)
-    md.inline.ruler.after("text", "stand_in", _stand_in)
+    md.core.ruler.before("block", "lift", _extract)
+    md.inline.ruler.after("text", "stand_in", _placeholder)

@@ -42,11 +42,11 @@ class CodeFinder:
         text = self.source[opener.end() : end]
         if fenced and "\n" in text:
             margin = _MARGIN.match(self.source, line_start)
-            return Code(_without(margin[0] if margin else "", text), True), end + len(closer)
+            return Code(_strip_margin(margin[0] if margin else "", text), True), end + len(closer)
         return Code(text.replace("\n", " ").strip() or text, False), end + len(closer)
 
 
-def _without(margin: str, text: str) -> str:
+def _strip_margin(margin: str, text: str) -> str:
     """Strips the enclosing quote's `>` marks from the lines of a code block."""
     first, *rest = text.split("\n")
     lines = ["" if line == margin.rstrip() else line.removeprefix(margin) for line in rest]

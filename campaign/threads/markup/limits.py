@@ -1,6 +1,6 @@
 from django.utils.translation import gettext as _
 
-from campaign.table.refusal import Refused
+from campaign.table.errors import ActionError
 
 MAX_LENGTH = 100_000
 MAX_DEPTH = 20
@@ -11,7 +11,7 @@ MAX_BLOCK_TOKENS = 36_000  # 12,000 paragraphs, which take a second at most
 
 def check_length(source: str) -> None:
     if len(source) > MAX_LENGTH:
-        raise Refused(
+        raise ActionError(
             _("A post can have at most %(limit)s characters, and this one has %(length)s.")
             % {"limit": f"{MAX_LENGTH:,}", "length": f"{len(source):,}"}
         )
@@ -19,11 +19,11 @@ def check_length(source: str) -> None:
 
 def check_depth(depth: int) -> None:
     if depth > MAX_DEPTH:
-        raise Refused(
+        raise ActionError(
             _("Quotes, spoilers and lists can be at most %(limit)s deep.") % {"limit": MAX_DEPTH}
         )
 
 
 def check_size(size: int, limit: int) -> None:
     if size > limit:
-        raise Refused(_("This has too much formatting for one post. Split it in two."))
+        raise ActionError(_("This has too much formatting for one post. Split it in two."))

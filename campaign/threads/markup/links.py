@@ -12,7 +12,7 @@ from markdown_it.common.normalize_url import normalizeLink
 from markdown_it.common.utils import unescapeAll
 from markdown_it.rules_inline import StateInline
 
-STAND_IN = "\ufdd2"  # starts a placeholder: see `bbcode`
+PLACEHOLDER = "\ufdd2"  # starts a placeholder: see `bbcode`
 _OURS = r"\ufdd0-\ufdef"  # reserved for passage slots and placeholders
 _LINK = re.compile(
     rf"""(?P<image>!?)\[(?P<label>(?:[^\[\]\\]++|\\.|\[[^\[\]]*+\])*+)\]
@@ -57,7 +57,7 @@ def _link(state: StateInline, silent: bool) -> bool:
     to = unescapeAll(found["bracketed"] or found["to"] or "")
     title = {"title": unescapeAll(found["title"])} if found["title"] else {}
     upload = _UPLOAD.fullmatch(to)
-    if upload and found["image"] and STAND_IN not in found["label"]:
+    if upload and found["image"] and PLACEHOLDER not in found["label"]:
         token = state.push("image", "img", 0)
         token.attrs = {"alt": unescapeAll(found["label"]), **title}
         token.meta = {"key": UUID(upload[1])}

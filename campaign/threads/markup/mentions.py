@@ -6,38 +6,38 @@ from functools import cached_property
 from markdown_it import MarkdownIt
 from markdown_it.rules_inline import StateInline
 
-from campaign.threads.names import Named, Names
-from rules.typed import fold
+from campaign.threads.names import NameMatch, Names
+from rules.text_input import fold
 
 _AT = re.compile(r"(?<![^\W_])(?<!/)(?!(?<=[._+-])@[\w-]++\.\w)@(?=\S)")
 _PIECE = re.compile(r"[ \xa0]*+(?:(?:[^\W_]|[\u0300-\u036f])++|\S)")
 _GOES_ON = re.compile(r"[@_][^\W_]")
 
 
-class Roll:
+class NameIndex:
     """The names that can be mentioned, indexed so that a post full of mentions stays quick."""
 
     def __init__(self, names: Names) -> None:
         self.names = names
-        self.known: dict[str, list[Named] | None] = {}
+        self.known: dict[str, list[NameMatch] | None] = {}
 
     @cached_property
     def beginnings(self) -> set[str]:
         keys = (fold(named.name) for named in self.names.everyone)
         return {key[:length] for key in keys for length in range(1, len(key) + 1)}
 
-    def _called(self, typed: str) -> list[Named] | None:
+    def _matches(self, typed: str) -> list[NameMatch] | None:
         """The names that match, or None if no name starts with this text."""
         if typed not in self.known:
             begins = fold(typed) in self.beginnings
             self.known[typed] = self.names.matching(typed) if begins else None
         return self.known[typed]
 
-    def longest(self, text: str, start: int, limit: int) -> tuple[list[Named], int] | None:
+    def longest(self, text: str, start: int, limit: int) -> tuple[list[NameMatch], int] | None:
         best, end = None, start
         while piece := _PIECE.match(text, end, limit):
             end = piece.end()
-            if end - start > 200 or (called := self._called(text[start:end])) is None:
+            if end - start > 200 or (called := self._matches(text[start:end])) is None:
                 break
             if called and not _GOES_ON.match(text, end):
                 best = called, end
@@ -45,10 +45,10 @@ class Roll:
 
 
 def _mention(state: StateInline, silent: bool) -> bool:
-    roll: Roll | None = state.env["roll"]
-    if not roll or not _AT.match(state.src, state.pos, state.posMax):
+    name_index: NameIndex | None = state.env["name_index"]
+    if not name_index or not _AT.match(state.src, state.pos, state.posMax):
         return False
-    if not (found := roll.longest(state.src, state.pos + 1, state.posMax)):
+    if not (found := name_index.longest(state.src, state.pos + 1, state.posMax)):
         return False
     called, end = found
     token = state.push("mention", "", 0)

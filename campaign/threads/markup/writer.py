@@ -7,9 +7,9 @@ from uuid import UUID
 
 from markdown_it.token import Token
 
-from campaign.threads.markup.bbcode import Address, Lifted, Pair, Tag
-from campaign.threads.markup.page import Element, Page
-from campaign.threads.names import Named
+from campaign.threads.markup.bbcode import Address, Extracted, Pair, Tag
+from campaign.threads.markup.html_builder import Element, HtmlBuilder
+from campaign.threads.names import NameMatch
 from campaign.threads.passages import CLOSE, OPEN
 
 _SLOT = re.compile(rf"{OPEN}\d+{CLOSE}")
@@ -34,8 +34,8 @@ def _container(pair: Pair) -> Element:
 
 class Writer:
     def __init__(self) -> None:
-        self.page = Page()
-        self.mentions: set[Named] = set()
+        self.page = HtmlBuilder()
+        self.mentions: set[NameMatch] = set()
         self.images: set[UUID] = set()
         self.nested: list[Element] = []  # Markdown's blocks, which close in order
         self.numbers: list[int] = []  # the next number of each open list
@@ -83,14 +83,14 @@ class Writer:
                 self._text(token.content)
             elif token.tag == "br":
                 page.space("<br>\n")
-            elif token.type == "lifted":
-                self._lifted(token.meta["thing"])
+            elif token.type == "extracted":
+                self._extracted(token.meta["thing"])
             elif token.type == "mention":
                 self._mention(token)
             elif token.type == "image":
                 self.images.add(key := token.meta["key"])
                 source = {"src": f"/images/{key}/", **token.attrs, "loading": "lazy"}
-                page.words(_start("img", source))
+                page.add_inline(_start("img", source))
             elif token.type == "link_open":
                 self._open_link(token.attrs)
             elif token.type == "link_close":
@@ -102,7 +102,9 @@ class Writer:
 
     def _text(self, text: str) -> None:
         if text.strip(" \t"):
-            self.page.words(escape(text if self.page.in_line else text.lstrip(" "), quote=False))
+            self.page.add_inline(
+                escape(text if self.page.in_line else text.lstrip(" "), quote=False)
+            )
         else:
             self.page.space(text)
 
@@ -120,11 +122,11 @@ class Writer:
         if self.links:
             self._text(token.content)
             return
-        self.page.words(f'<span class="mention">{escape(token.content, quote=False)}</span>')
+        self.page.add_inline(f'<span class="mention">{escape(token.content, quote=False)}</span>')
         if not any(block.tag == "blockquote" for block in self.page.blocks):
             self.mentions.update(token.meta["called"])
 
-    def _lifted(self, thing: Lifted) -> None:
+    def _extracted(self, thing: Extracted) -> None:
         if isinstance(thing, Tag):
             (self._open_pair if thing.opens else self._close_pair)(thing.pair)
         elif isinstance(thing, Address):
@@ -134,7 +136,7 @@ class Writer:
         elif thing.is_block:
             self.page.block(f"<pre><code>{escape(thing.text)}</code></pre>\n")
         else:
-            self.page.words(f"<code>{escape(thing.text)}</code>")
+            self.page.add_inline(f"<code>{escape(thing.text)}</code>")
 
     def _open_pair(self, pair: Pair) -> None:
         if pair.is_block:

@@ -1,5 +1,5 @@
 from campaign.threads.models import drafts, events, images, marks, search
-from campaign.threads.models.audiences import EVERYONE, GMS, Audience, Circle
+from campaign.threads.models.audiences import EVERYONE, GMS, Audience, Recipients
 from campaign.threads.models.posts import Mention, Passage, Post, Revision, Voice
 from campaign.threads.models.scenes import PAGE_SIZE, Chapter, Scene
 
@@ -9,10 +9,10 @@ __all__ = [
     "PAGE_SIZE",
     "Audience",
     "Chapter",
-    "Circle",
     "Mention",
     "Passage",
     "Post",
+    "Recipients",
     "Revision",
     "Scene",
     "Voice",

@@ -16,19 +16,19 @@ class Audience(models.TextChoices):
 
 
 @dataclass(frozen=True)
-class Circle:
+class Recipients:
     """The audience of a post, a passage or a scene, with its chosen characters."""
 
     audience: Audience = Audience.EVERYONE
     recipients: tuple[Character, ...] = ()
 
     @classmethod
-    def of(cls, *recipients: Character) -> "Circle":
+    def of(cls, *recipients: Character) -> "Recipients":
         return cls(Audience.CHOSEN, recipients)
 
 
-EVERYONE = Circle()
-GMS = Circle(Audience.GMS)
+EVERYONE = Recipients()
+GMS = Recipients(Audience.GMS)
 
 
 def addressed_to(viewer: Viewer, model: Any) -> Q:

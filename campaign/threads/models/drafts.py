@@ -10,7 +10,7 @@ from campaign.table.models import Campaign, Member, User
 from campaign.threads.models.posts import Post
 from campaign.threads.models.scenes import Scene
 
-Words = dict[str, Any]  # the composer's fields, as typed; any other text is a `body`
+DraftFields = dict[str, Any]  # the composer's fields, as typed; any other text is a `body`
 TEXTS = ("body", "ooc", "intention")
 
 
@@ -39,7 +39,7 @@ class Draft(models.Model):
     field = models.CharField(max_length=150, blank=True)  # the text area's id
     label = models.CharField(max_length=300, blank=True)  # the text area's label
 
-    words: "models.JSONField[Words]" = models.JSONField(default=dict)
+    words: "models.JSONField[DraftFields]" = models.JSONField(default=dict)
     version = models.PositiveIntegerField(default=0)
     editor = models.CharField(max_length=32, blank=True)  # the page that saved this text
     # Pairs of a recent editor and its last turn that was saved, posted or dropped.

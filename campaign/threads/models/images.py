@@ -37,7 +37,7 @@ class ImageQuerySet(models.QuerySet["Image"]):
         if viewer.member:
             own = Q(~Exists(showings), uploader=viewer.member)
             seen |= own & Q(published=True, as_gm=False)
-            if not viewer.posing:
+            if not viewer.is_view_as:
                 seen |= own & Q(published=False)
         return self.filter(seen, campaign=viewer.campaign)
 

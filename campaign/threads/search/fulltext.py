@@ -70,7 +70,7 @@ def drop_deleted_words() -> None:
     _run(current, ["INSERT INTO threads_fts(threads_fts) VALUES ('optimize')"])
 
 
-def having(campaign: int, words: Iterable[Term]) -> RawSQL:
+def keys_matching(campaign: int, words: Iterable[Term]) -> RawSQL:
     """The keys of the campaign's documents that have all these single words."""
     terms = [Term((f"0c{campaign}",)), *words]
     if current.vendor == "sqlite":

@@ -9,7 +9,7 @@ from campaign.threads import markup
 from campaign.threads.models import Passage, Post
 from campaign.threads.models.search import Document
 from campaign.threads.search.snippets import BREAKS
-from campaign.threads.search.words import stored
+from campaign.threads.search.words import document_words
 
 BATCH = 500
 
@@ -31,11 +31,13 @@ def _store(keys: list[int]) -> None:
         shared[key] = dict(zip(_COPIED, place, strict=True), post_id=key)
         # An intention that a GM took from the post repeats it, and may repeat its private passages.
         intention = "" if taken else tried or ""
-        words = stored(_text(html), intention)
+        words = document_words(_text(html), intention)
         documents.append(Document(**shared[key], intention=intention, words=words))
     passages = Passage.objects.filter(post__in=keys).values_list("post", "pk", "html")
     for key, passage, html in passages:
-        documents.append(Document(**shared[key], passage_id=passage, words=stored(_text(html))))
+        documents.append(
+            Document(**shared[key], passage_id=passage, words=document_words(_text(html)))
+        )
     Document.objects.filter(post__in=keys).delete()
     Document.objects.bulk_create(documents)
 
@@ -45,8 +47,11 @@ def index_new(post: Post, passages: Iterable[Passage]) -> None:
     place = (post.scene.campaign_id, post.scene_id, post.character_id, post.created_at)
     shared = dict(zip(_COPIED, place, strict=True), post_id=post.pk)
     saving.insert(
-        Document(**shared, words=stored(_text(post.html), "")),
-        *(Document(**shared, passage=each, words=stored(_text(each.html))) for each in passages),
+        Document(**shared, words=document_words(_text(post.html), "")),
+        *(
+            Document(**shared, passage=each, words=document_words(_text(each.html)))
+            for each in passages
+        ),
     )
 
 

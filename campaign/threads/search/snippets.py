@@ -10,7 +10,7 @@ from campaign.threads.search.words import FOLDING, LONGEST, Term
 
 LEAD = 70
 LENGTH = 260
-COVERED = "▒▒▒"
+SPOILER_MASK = "▒▒▒"
 BREAKS = {
     *("p", "br", "hr", "li", "pre", "h3", "h4", "td", "th"),
     *("blockquote", "cite", "div", "aside", "details", "summary", "figcaption", "footer"),
@@ -28,7 +28,7 @@ class Snippet:
         return any(matched for _text, matched in self.pieces)
 
 
-class _Unspoiled(HTMLParser):
+class _TextWithoutSpoilers(HTMLParser):
     def __init__(self, html: str) -> None:
         super().__init__()
         self.parts: list[str] = []
@@ -41,7 +41,7 @@ class _Unspoiled(HTMLParser):
             self.depth += tag == self.cover
         elif tag == "details" or "spoiler" in (dict(attrs).get("class") or ""):
             self.cover, self.depth = tag, 1
-            self.parts.append(f" {COVERED} ")
+            self.parts.append(f" {SPOILER_MASK} ")
         elif tag in BREAKS:
             self.parts.append(" ")
 
@@ -80,7 +80,7 @@ def _matches(text: str, terms: list[Term]) -> list[tuple[int, int]]:
 
 
 def snippet(html: str, terms: list[Term], kind: str) -> Snippet | None:
-    parsed = _Unspoiled(html)
+    parsed = _TextWithoutSpoilers(html)
     text = " ".join("".join(parsed.parts).split())
     if not text:
         return None

@@ -39,7 +39,7 @@ def words_of(text: str) -> list[str]:
     return [word[:LONGEST] for word in text.translate(FOLDING).split()]
 
 
-def stored(*texts: str) -> str:
+def document_words(*texts: str) -> str:
     """The value of `Document.words`.
 
     A bar between texts stops a phrase from matching across them.

@@ -20,9 +20,9 @@ from django.utils.translation import gettext_lazy
 from campaign.pace.mailing import mail_is_only_saved
 from campaign.table import zones
 from campaign.table.actions import accounts
+from campaign.table.errors import ActionError
 from campaign.table.models import User
-from campaign.table.refusal import Refused
-from campaign.views.forms.common import NameForm, sent
+from campaign.views.forms.common import NameForm, post_data
 from campaign.views.forms.edits import Edit
 from campaign.views.http import errors
 from campaign.views.http.access import signed_in
@@ -64,14 +64,14 @@ def setup(request: HttpRequest, token: str) -> HttpResponse:
     if not accounts.is_setup_token(token):
         cause = _("It has been used, or the server has been restarted and has printed a new one.")
         return errors.dead_link(request, cause)
-    form = SignupForm(sent(request))
+    form = SignupForm(post_data(request))
     if form.is_valid():
         try:
             with transaction.atomic():
                 user, response = form.try_save(request)
                 if response is None:
                     accounts.make_first_administrator(user, token)
-        except Refused as refusal:
+        except ActionError as refusal:
             form.add_error(None, str(refusal))
         else:
             answer: HttpResponse = response or complete_signup(
@@ -95,7 +95,7 @@ class ProfileForm(NameForm):
 
     def __init__(self, data: QueryDict | None, user: User) -> None:
         super().__init__(data, initial={name: getattr(user, name) for name in self.base_fields})
-        names = dict.fromkeys(filter(None, [*zones.offered(), user.time_zone]))
+        names = dict.fromkeys(filter(None, [*zones.zone_names(), user.time_zone]))
         field = self.fields["time_zone"]
         assert isinstance(field, forms.ChoiceField)
         field.choices = [
@@ -116,6 +116,9 @@ def profile(request: HttpRequest, user: User) -> HttpResponse:
         return reverse("profile")
 
     edit = Edit(
-        request, sent(request), lambda data: ProfileForm(data, user), lambda: accounts.lock(user)
+        request,
+        post_data(request),
+        lambda data: ProfileForm(data, user),
+        lambda: accounts.lock(user),
     )
     return edit.save(save) or render(request, "accounts/profile.html", {"edit": edit})

@@ -20,27 +20,27 @@ from campaign.pace import mailing
 from campaign.pace.actions import channels
 from campaign.pace.mailing import mail_is_only_saved
 from campaign.table.actions import accounts, members
+from campaign.table.errors import ActionError
 from campaign.table.models import Invitation, User
-from campaign.table.refusal import Refused
 
 INVITATION = "invitation"
 
 
-def held_invitation(request: HttpRequest) -> Invitation | None:
+def session_invitation(request: HttpRequest) -> Invitation | None:
     return Invitation.objects.usable().filter(token=request.session.get(INVITATION, "")).first()
 
 
-def _on_this_site(url: str) -> str:
+def _with_site_address(url: str) -> str:
     """allauth starts a link with the request's Host header, which the sender chooses."""
     return f"{settings.ADDRESS}{urlsplit(url).path}"
 
 
 class Adapter(DefaultAccountAdapter):  # type: ignore[misc]
     def is_open_for_signup(self, request: HttpRequest) -> bool:
-        if held_invitation(request):
+        if session_invitation(request):
             return True
         if lapsed := Invitation.objects.filter(token=request.session.pop(INVITATION, "")).first():
-            messages.error(request, members.fault_of(lapsed) or "")
+            messages.error(request, members.invitation_error(lapsed) or "")
         return settings.OPEN_SIGNUP and accounts.has_administrator()
 
     def get_signup_redirect_url(self, request: HttpRequest) -> str:
@@ -49,10 +49,10 @@ class Adapter(DefaultAccountAdapter):  # type: ignore[misc]
     def save_user(self, request: HttpRequest, user: User, form: Any, commit: bool = True) -> User:
         """Also uses up the invitation, so that a single-use link makes only one account."""
         super().save_user(request, user, form, commit)
-        if invitation := held_invitation(request):
+        if invitation := session_invitation(request):
             try:
                 member = members.join(user, invitation)
-            except Refused as refusal:
+            except ActionError as refusal:
                 messages.error(request, str(refusal))
             else:
                 del request.session[INVITATION]
@@ -92,10 +92,10 @@ class Adapter(DefaultAccountAdapter):  # type: ignore[misc]
             return bool(super().confirm_email(request, email_address))
 
     def get_email_confirmation_url(self, request: HttpRequest, emailconfirmation: Any) -> str:
-        return _on_this_site(super().get_email_confirmation_url(request, emailconfirmation))
+        return _with_site_address(super().get_email_confirmation_url(request, emailconfirmation))
 
     def get_reset_password_from_key_url(self, key: str) -> str:
-        return _on_this_site(super().get_reset_password_from_key_url(key))
+        return _with_site_address(super().get_reset_password_from_key_url(key))
 
     def should_send_confirmation_mail(
         self, request: HttpRequest, email_address: EmailAddress, signup: bool

@@ -8,7 +8,7 @@ from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 
 from campaign.accounts.deletion import delete_account
-from campaign.table.actions.members import other_gms
+from campaign.table.actions.members import has_other_gm
 from campaign.table.models import Role, User
 from campaign.views.http.access import signed_in
 
@@ -28,7 +28,7 @@ def delete(request: HttpRequest, user: User) -> HttpResponse:
         "orphans": [
             (gm.campaign, gm.campaign.members.seated().count() - 1)
             for gm in chairs
-            if not other_gms(gm)
+            if not has_other_gm(gm)
         ],
         "last_administrator": user.is_superuser and administrators.count() == 1,
     }

@@ -11,24 +11,24 @@ from typing import Any
 from django.http import HttpRequest, HttpResponseBase
 from django.utils.cache import get_max_age, patch_cache_control
 
+from campaign.table.errors import ActionError
 from campaign.table.models import Member, User
-from campaign.table.refusal import Refused
 from campaign.threads.actions import drafts
 from campaign.views.composer import session_drafts, text_drafts
 
 Handler = Callable[[HttpRequest], HttpResponseBase]
 
 
-def _keep_held(request: HttpRequest, user: User, held: list[dict[str, Any]]) -> None:
+def _keep_session_drafts(request: HttpRequest, user: User, held: list[dict[str, Any]]) -> None:
     """Saves the user's session drafts as drafts, and moves other users' to the new session."""
     for each in held:
         seat = Member.objects.filter(uuid=each["writer"]).first()
         writer = seat and (seat.user or seat.former_user)
         if seat and writer == user:
             field = text_drafts.SPARE + secrets.token_hex(8)
-            place = drafts.TextPlace(user, each["path"], field, seat.campaign)
-            with suppress(Refused):
-                drafts.save(place, each["words"], drafts.Hand(0))
+            place = drafts.TextDraftKey(user, each["path"], field, seat.campaign)
+            with suppress(ActionError):
+                drafts.save(place, each["words"], drafts.DraftVersion(0))
                 continue
         if writer:
             request.session[session_drafts.KEY] = [
@@ -37,7 +37,7 @@ def _keep_held(request: HttpRequest, user: User, held: list[dict[str, Any]]) -> 
             ]
 
 
-def leave_nothing(handler: Handler) -> Handler:
+def private_cache_middleware(handler: Handler) -> Handler:
     """Middleware. Only images may be cached, and signing out clears the browser's cache."""
 
     def handle(request: HttpRequest) -> HttpResponseBase:
@@ -47,7 +47,7 @@ def leave_nothing(handler: Handler) -> Handler:
         if (user.is_authenticated or request.method == "POST") and not get_max_age(response):
             patch_cache_control(response, private=True, no_store=True)
         if isinstance(user, User) and not request.user.is_authenticated:
-            _keep_held(request, user, held)
+            _keep_session_drafts(request, user, held)
             response["Clear-Site-Data"] = '"cache"'
         return response
 

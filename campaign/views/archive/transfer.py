@@ -11,10 +11,10 @@ from django_htmx.http import HttpResponseClientRedirect
 
 from campaign.archive import actions
 from campaign.archive.models import Job
+from campaign.table.errors import ActionError
 from campaign.table.models import User, Viewer
-from campaign.table.refusal import Refused
 from campaign.views.http import idempotency
-from campaign.views.http.access import for_campaign, signed_in, writer
+from campaign.views.http.access import for_campaign, require_writer, signed_in
 
 
 def _page(request: HttpRequest, template: str, job: Job | None, **context: Any) -> HttpResponse:
@@ -29,8 +29,8 @@ def _page(request: HttpRequest, template: str, job: Job | None, **context: Any) 
 @for_campaign("gms")
 def export(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     if request.method == "POST":
-        return idempotency.then(
-            request, lambda: actions.ask_for_export(writer(viewer)), request.path
+        return idempotency.run_once_and_go(
+            request, lambda: actions.queue_export(require_writer(viewer)), request.path
         )
     job = actions.exports_of(viewer.campaign).recent().last()
     return _page(request, "archive/export.html", job, viewer=viewer)
@@ -53,10 +53,10 @@ def import_(request: HttpRequest, user: User) -> HttpResponse:
     if request.method == "POST":
         try:
             if "file" not in request.FILES:
-                raise Refused(_("Choose a file first."))
-            actions.ask_for_import(user, request.FILES.getlist("file")[-1])
+                raise ActionError(_("Choose a file first."))
+            actions.queue_import(user, request.FILES.getlist("file")[-1])
             return redirect(request.path)
-        except Refused as cause:
+        except ActionError as cause:
             refusal = str(cause)
     job = actions.imports_by(user).recent().last()
     # A user who has since left the campaign may no longer read its name.

@@ -8,7 +8,7 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from campaign.pace import overview
-from campaign.pace.waits import Reason, Wait, Waiting
+from campaign.pace.waits import Reason, SceneWaits, Wait
 from campaign.play import turns
 from campaign.play.board import Board
 from campaign.play.models import Question
@@ -18,7 +18,7 @@ from campaign.views.scenes.page_cache import kept
 
 
 @dataclass(frozen=True)
-class Call:
+class PendingTask:
     what: str
     url: str
     scene: Scene
@@ -28,25 +28,27 @@ class Call:
     overdue: bool = False
 
 
-def calls_on(viewer: Viewer) -> list[Call]:
+def pending_tasks(viewer: Viewer) -> list[PendingTask]:
     """The member's pending tasks, most urgent first."""
-    return kept(viewer, "calls", lambda: _calls_on(viewer)) if viewer.can_post else []
+    return kept(viewer, "calls", lambda: _pending_tasks(viewer)) if viewer.can_post else []
 
 
-def _calls_on(viewer: Viewer) -> tuple[list[Call], datetime | None]:
+def _pending_tasks(viewer: Viewer) -> tuple[list[PendingTask], datetime | None]:
     scenes = overview.open_scenes(viewer) if viewer.is_gm or viewer.plays else []
     calls = [
-        _call(viewer, scene, wait)
+        _task_for(viewer, scene, wait)
         for scene, state in scenes
         for wait in state.on(viewer)
         if wait.reason not in (Reason.RESOLVE, Reason.CHOICE)
     ]
-    calls += _choices(viewer, scenes)
+    calls += _question_tasks(viewer, scenes)
     calls.sort(key=lambda call: (call.due is None, call.due or call.since))
     return calls, min(filter(None, (state.changes_at for _scene, state in scenes)), default=None)
 
 
-def _choices(viewer: Viewer, scenes: list[tuple[Scene, Waiting]]) -> Iterator[Call]:
+def _question_tasks(
+    viewer: Viewer, scenes: list[tuple[Scene, SceneWaits]]
+) -> Iterator[PendingTask]:
     """Open questions, as the rules word them. Listed even if the character also owes a post."""
     if not (scenes and viewer.member and viewer.plays):
         return
@@ -61,10 +63,10 @@ def _choices(viewer: Viewer, scenes: list[tuple[Scene, Waiting]]) -> Iterator[Ca
         table = f"{scene.get_absolute_url()}#table"
         for asked in turns.questions_for(viewer.member, Board(viewer.campaign, scene), scene):
             if since := asked_at.get((asked.key, scene.pk)):
-                yield Call(asked.question, table, scene, since, due=due, overdue=overdue)
+                yield PendingTask(asked.question, table, scene, since, due=due, overdue=overdue)
 
 
-def _call(viewer: Viewer, scene: Scene, wait: Wait) -> Call:
+def _task_for(viewer: Viewer, scene: Scene, wait: Wait) -> PendingTask:
     table = f"{scene.get_absolute_url()}#table"
     unread = reverse("unread", args=[viewer.campaign.slug, scene.uuid])
     what, url = {
@@ -77,4 +79,4 @@ def _call(viewer: Viewer, scene: Scene, wait: Wait) -> Call:
     if intention := wait.intention:
         url, detail = intention.post.get_absolute_url(), intention.text
     what %= {"name": wait.character}
-    return Call(what, url, scene, wait.since, detail, wait.due, wait.overdue)
+    return PendingTask(what, url, scene, wait.since, detail, wait.due, wait.overdue)

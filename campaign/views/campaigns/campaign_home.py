@@ -15,7 +15,7 @@ Row = tuple[Scene, unread.Activity]
 
 
 @dataclass(frozen=True)
-class Shelf:
+class SceneList:
     """Scenes in the GM's order. A closed scene is collapsed unless it has something new."""
 
     rows: list[Row]
@@ -37,12 +37,12 @@ def _is_past(scene: Scene, activity: unread.Activity) -> bool:
 
 
 @for_campaign("readers")
-def front(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+def campaign_home(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     contents = Contents.of(viewer)
     activity = unread.activity(viewer, contents.everything)
 
-    def shelf(scenes: list[Scene], *, pinned: bool = False) -> Shelf:
-        return Shelf([(s, activity[s.pk]) for s in scenes if s.is_pinned == pinned])
+    def shelf(scenes: list[Scene], *, pinned: bool = False) -> SceneList:
+        return SceneList([(s, activity[s.pk]) for s in scenes if s.is_pinned == pinned])
 
     chapters = [(chapter, shelf(scenes)) for chapter, scenes in contents.chapters.items()]
     played = Character.objects.visible_to(viewer).in_play().filter(is_npc=False)
@@ -57,7 +57,7 @@ def front(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         "handouts": shelf(contents.handouts),
         "notes": shelf(contents.notes),
         "cast": cast,
-        "uncast": is_player and not any(each.pk in viewer.plays for each in cast),
+        "needs_character": is_player and not any(each.pk in viewer.plays for each in cast),
         "alone": viewer.is_gm and viewer.campaign.members.seated().count() == 1,
     }
     return render(request, "campaigns/campaign_home.html", context)

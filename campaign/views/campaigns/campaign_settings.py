@@ -11,9 +11,9 @@ from django.utils.translation import gettext_lazy as _
 
 from campaign.play.actions import campaigns
 from campaign.table.models import User, Viewer
-from campaign.views.forms.common import sent, submit
+from campaign.views.forms.common import post_data, submit
 from campaign.views.forms.edits import Edit, locking
-from campaign.views.http.access import for_campaign, signed_in, writer
+from campaign.views.http.access import for_campaign, require_writer, signed_in
 from rules.plug.fields import Chips, LineField, ProseField
 from rules.registry import SYSTEMS
 
@@ -37,7 +37,7 @@ class CampaignForm(forms.Form):
     )
 
 
-class FoundingForm(CampaignForm):
+class NewCampaignForm(CampaignForm):
     system = forms.ChoiceField(
         label=_("Rule system"),
         help_text=_("It cannot be changed later."),
@@ -50,21 +50,21 @@ class FoundingForm(CampaignForm):
 
 
 @signed_in
-def found(request: HttpRequest, user: User) -> HttpResponse:
+def new_campaign(request: HttpRequest, user: User) -> HttpResponse:
     def act(data: dict[str, Any]) -> str:
         settings = campaigns.Settings(**{name: data[name] for name in CampaignForm.base_fields})
-        return campaigns.found(user, data["system"], settings).campaign.get_absolute_url()
+        return campaigns.create_campaign(user, data["system"], settings).campaign.get_absolute_url()
 
-    form = FoundingForm(sent(request))
+    form = NewCampaignForm(post_data(request))
     return submit(request, form, act) or render(request, "campaigns/create.html", {"form": form})
 
 
 @for_campaign("gms")
 def configure(request: HttpRequest, viewer: Viewer) -> HttpResponse:
-    gm = writer(viewer)
+    gm = require_writer(viewer)
     campaign = gm.campaign
 
-    def draw(data: QueryDict | None) -> tuple[forms.Form, forms.Form]:
+    def build_form(data: QueryDict | None) -> tuple[forms.Form, forms.Form]:
         house = campaign.system.forms.house_form(data, initial=campaign.house, prefix="house")
         return CampaignForm(data, initial=vars(campaign)), house
 
@@ -75,7 +75,7 @@ def configure(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         messages.success(request, gettext("The settings are saved."))
         return campaign.get_absolute_url()
 
-    edit = Edit(request, sent(request), draw, locking(gm))
+    edit = Edit(request, post_data(request), build_form, locking(gm))
     if response := edit.save(act):
         return response
     form, house = edit.form

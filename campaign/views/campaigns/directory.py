@@ -19,7 +19,7 @@ from campaign.views.http.paging import Pages
 from campaign.views.members.applications import own_applications
 from rules.plug.fields import LineField
 from rules.registry import SYSTEMS
-from rules.typed import fold
+from rules.text_input import fold
 
 PAGE_SIZE = 20
 LANGUAGES = [*settings.LANGUAGES, ("other", _("Another language"))]
@@ -84,7 +84,7 @@ def _rows(keys: list[int]) -> list[Row]:
 def directory(request: HttpRequest) -> HttpResponse:
     form = FilterForm(request.GET)
     keys = _matching(form.cleaned_data) if form.is_valid() else []
-    pages = Pages.asked(request, last=max(1, -(-len(keys) // PAGE_SIZE)), default=1)
+    pages = Pages.from_request(request, last=max(1, -(-len(keys) // PAGE_SIZE)), default=1)
     if pages is None:
         raise Http404
     rows = _rows(keys[(pages.number - 1) * PAGE_SIZE :][:PAGE_SIZE])

@@ -17,16 +17,16 @@ from campaign.table.models import Character, Viewer
 from campaign.table.namesakes import choice_labels
 from campaign.threads.models import Post, Scene
 from campaign.threads.search import Query, find, parse
-from campaign.threads.search.words import Term, stored
-from campaign.views.http.access import for_campaign, post_of
+from campaign.threads.search.words import Term, document_words
+from campaign.views.http.access import for_campaign, get_post_or_404
 from rules.plug.fields import LineField
-from rules.typed import fold
+from rules.text_input import fold
 
 LONGEST_QUERY = 200
 MOST_NAMES = 8
 
 
-class WordsField(LineField):
+class QueryField(LineField):
     default_validators = []  # a search query is shown to nobody else
 
     def to_python(self, value: Any) -> str:
@@ -41,7 +41,7 @@ def _choice(label: Any) -> forms.ChoiceField:
 
 
 class SearchForm(forms.Form):
-    q = WordsField(
+    q = QueryField(
         label=_("Words to find"),
         help_text=_("Accents and capitals do not matter. Put an exact phrase in quotation marks."),
         required=False,
@@ -90,18 +90,20 @@ class SearchForm(forms.Form):
         """The characters and scenes whose names, as this reader knows them, match the terms."""
         cast = [(character, self.labels[key]) for key, character in self.cast.items()]
         return {
-            "characters": [each for each in cast if _names(terms, each[1])][:MOST_NAMES],
-            "scenes": [s for s in self.scenes.values() if _names(terms, s.title)][:MOST_NAMES],
+            "characters": [each for each in cast if _matches_name(terms, each[1])][:MOST_NAMES],
+            "scenes": [s for s in self.scenes.values() if _matches_name(terms, s.title)][
+                :MOST_NAMES
+            ],
         }
 
 
-def _names(terms: list[Term], name: str) -> bool:
-    words = stored(name)
+def _matches_name(terms: list[Term], name: str) -> bool:
+    words = document_words(name)
     return all(term.needle in words for term in terms)
 
 
 def _rolls(viewer: Viewer) -> QuerySet[Entry]:
-    return Entry.objects.told_to(viewer).filter(type=Type.ROLL)
+    return Entry.objects.visible_to(viewer).filter(type=Type.ROLL)
 
 
 def _roll_numbers(viewer: Viewer, posts: Iterable[Post]) -> dict[int, list[int]]:
@@ -118,7 +120,7 @@ def _before(request: HttpRequest, viewer: Viewer) -> Post | None:
         key = UUID(request.GET["before"])
     except ValueError:
         raise Http404 from None
-    return post_of(viewer, key)
+    return get_post_or_404(viewer, key)
 
 
 @for_campaign("readers")

@@ -12,7 +12,7 @@ from campaign.table.compiled import compiled
 from campaign.table.models import Application, Character, Member, User, Viewer
 from campaign.threads import unread
 from campaign.threads.models import Post
-from campaign.views.campaigns.awaited import Call, calls_on
+from campaign.views.campaigns.awaited import PendingTask, pending_tasks
 
 QUEUE_SHOWN = 3
 SCENES_SHOWN = 4
@@ -20,11 +20,11 @@ MENTIONS_SHOWN = 3
 
 
 @dataclass(frozen=True)
-class Seat:
+class CampaignSummary:
     member: Member
-    calls: list[Call]
+    calls: list[PendingTask]
     mentions: list[Post]
-    news: list[unread.News]
+    news: list[unread.UnreadScene]
     more: int  # scenes with news that are not listed
 
 
@@ -44,19 +44,21 @@ def _applications(user: User) -> QuerySet[Application]:
     return Application.objects.waiting_for(user).select_related("campaign", "user")
 
 
-def _seat(member: Member) -> Seat:
+def _campaign_summary(member: Member) -> CampaignSummary:
     viewer = Viewer.of(member)
-    news = unread.news(viewer)
+    news = unread.unread_scenes(viewer)
     news.sort(key=lambda item: not item.revealed)
     mentions = unread.mentions(viewer, MENTIONS_SHOWN) if news else []
-    return Seat(member, calls_on(viewer), mentions, news[:SCENES_SHOWN], len(news[SCENES_SHOWN:]))
+    return CampaignSummary(
+        member, pending_tasks(viewer), mentions, news[:SCENES_SHOWN], len(news[SCENES_SHOWN:])
+    )
 
 
 def home(request: HttpRequest) -> HttpResponse:
     user = request.user
     if not isinstance(user, User):
         return render(request, "campaigns/welcome.html", {"unclaimed": not User.objects.exists()})
-    seats = [_seat(member) for member in _memberships(user)]
+    seats = [_campaign_summary(member) for member in _memberships(user)]
     run = [seat.member.campaign_id for seat in seats if seat.member.is_gm]
     queued = queue.waiting_for(user) if run else []
     waiting = [item for item in queued if not item.with_player][:QUEUE_SHOWN]

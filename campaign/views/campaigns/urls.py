@@ -4,11 +4,11 @@ from campaign.views.campaigns import campaign_home, campaign_settings, directory
 
 in_campaign: list[URLPattern] = [
     path("settings/", campaign_settings.configure, name="settings"),
-    path("", campaign_home.front, name="campaign"),
+    path("", campaign_home.campaign_home, name="campaign"),
     path("search/", search.search, name="search"),
 ]
 in_site: list[URLPattern] = [
-    path("campaigns/new/", campaign_settings.found, name="found"),
+    path("campaigns/new/", campaign_settings.new_campaign, name="found"),
     path("campaigns/", directory.directory, name="directory"),
     path("", site_home.home, name="home"),
 ]

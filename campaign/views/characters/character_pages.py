@@ -13,24 +13,24 @@ from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST
 
 from campaign.ledger.models import Entry
-from campaign.pace.actions import vetting
+from campaign.pace.actions import approvals
 from campaign.play.actions import characters
 from campaign.play.board import by_name
 from campaign.play.cards import cards_of
+from campaign.table.errors import ActionError
 from campaign.table.models import Character, Member, Role, Viewer
 from campaign.table.namesakes import choice_labels, distinct_names
-from campaign.table.refusal import Refused
 from campaign.views.characters.dossiers import shown_dossier
-from campaign.views.forms.common import sent, submit
+from campaign.views.forms.common import post_data, submit
 from campaign.views.forms.edits import Edit, locking
-from campaign.views.forms.merge import Drawn
+from campaign.views.forms.merge import BaseValues
 from campaign.views.http import idempotency
-from campaign.views.http.access import character_of, for_campaign, writer
+from campaign.views.http.access import for_campaign, get_character_or_404, require_writer
 from campaign.views.http.paging import Pages
 from campaign.views.log.log_pages import with_posts
 from campaign.views.posts.presenters import shown_character
-from rules.plug.editors import Customs
-from rules.plug.fields import LineField, NumberField, ProseField, faults
+from rules.plug.editors import CampaignRules
+from rules.plug.fields import LineField, NumberField, ProseField, labelled_errors
 
 HISTORY_PAGE = 20
 
@@ -49,7 +49,7 @@ class NpcForm(forms.Form):
     alias = alias_field()
 
     def __init__(self, request: HttpRequest, viewer: Viewer) -> None:
-        super().__init__(sent(request))
+        super().__init__(post_data(request))
         self.stock = dict(viewer.campaign.system.forms.stock_npcs())
         npcs = viewer.campaign.characters.filter(is_npc=True).in_play().select_related("sheet")
         labels = choice_labels(npcs, viewer)
@@ -71,7 +71,7 @@ class NpcForm(forms.Form):
         return [(f"{name[:77]} {n}", alias and f"{alias[:77]} {n}") for n in range(1, count + 1)]
 
 
-class OrderForm(forms.Form):
+class GmActionForm(forms.Form):
     note = ProseField(label=_("Note"), max_length=5000, required=False)
 
 
@@ -99,22 +99,22 @@ class PlayerField(forms.ChoiceField):
         return self.seats.get(super().clean(value))
 
 
-def _handing(
+def _player_edit(
     request: HttpRequest, data: QueryDict | None, viewer: Viewer, character: Character
 ) -> Edit[forms.Form]:
-    def draw(data: QueryDict | None) -> forms.Form:
+    def build_form(data: QueryDict | None) -> forms.Form:
         form = forms.Form(data, auto_id=True)
         form.fields["player"] = PlayerField(viewer, character.player)
         return form
 
-    return Edit(request, data, draw, locking(writer(viewer), character))
+    return Edit(request, data, build_form, locking(require_writer(viewer), character))
 
 
-def _as_read(draft: Character) -> tuple[object, ...]:
+def _reviewed_forms(draft: Character) -> tuple[object, ...]:
     """The forms whose values the GM's approval covers."""
-    system, customs = draft.campaign.system, Customs[Any](draft.campaign.house)
+    system, campaign_rules = draft.campaign.system, CampaignRules[Any](draft.campaign.house)
     name = DraftForm(initial={"name": draft.true_name})
-    return name, system.forms.sheet_editor(draft.sheet_state, None, customs)
+    return name, system.forms.sheet_editor(draft.sheet_state, None, campaign_rules)
 
 
 @for_campaign("readers")
@@ -126,7 +126,7 @@ def cast(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         def create(data: dict[str, Any]) -> str:
             _label, state = form.stock[data["stock"]]
             for name, alias in form.names():
-                npc = characters.create_npc(writer(viewer), name, state, alias)
+                npc = characters.create_npc(require_writer(viewer), name, state, alias)
                 messages.success(request, gettext("%(name)s is ready.") % {"name": npc.gm_name})
             return reverse("cast", args=[viewer.campaign.slug])
 
@@ -146,10 +146,10 @@ def cast(request: HttpRequest, viewer: Viewer) -> HttpResponse:
 
 @for_campaign("readers")
 def page(request: HttpRequest, viewer: Viewer, character: UUID) -> HttpResponse:
-    found = character_of(viewer, character)
-    history = Entry.objects.told_to(viewer).filter(mentions__character=found).order_by("-number")
+    found = get_character_or_404(viewer, character)
+    history = Entry.objects.visible_to(viewer).filter(mentions__character=found).order_by("-number")
     last = max(1, -(-history.count() // HISTORY_PAGE))
-    pages = Pages.asked(request, last=last, default=1) or Pages(1, last)
+    pages = Pages.from_request(request, last=last, default=1) or Pages(1, last)
     start = (pages.number - 1) * HISTORY_PAGE
     context = {
         "viewer": viewer,
@@ -163,27 +163,27 @@ def page(request: HttpRequest, viewer: Viewer, character: UUID) -> HttpResponse:
     if not found.approved:
         context["review"] = found.campaign.system.forms.review(found.sheet_state)
     if viewer.is_gm:
-        context["handing"] = _handing(request, None, viewer, found)
-        context["as_read"] = not found.approved and Drawn.of(_as_read(found))
+        context["player_edit"] = _player_edit(request, None, viewer, found)
+        context["reviewed_values"] = not found.approved and BaseValues.of(_reviewed_forms(found))
     return render(request, "characters/page.html", context)
 
 
 def _approve(request: HttpRequest, gm: Member, character: Character) -> None:
     locking(gm, character)()
-    if news := Drawn.sent_in(request.POST).news(_as_read(character)):
+    if changes := BaseValues.from_data(request.POST).changes(_reviewed_forms(character)):
         said = gettext("Not approved: the sheet has changed since you opened it. %(changes)s")
-        messages.warning(request, said % {"changes": "; ".join(news)})
+        messages.warning(request, said % {"changes": "; ".join(changes)})
     else:
-        vetting.approve(gm, character)
+        approvals.approve(gm, character)
 
 
 def _hand_over(request: HttpRequest, viewer: Viewer, character: Character) -> HttpResponse:
     def act(form: forms.Form) -> str:
         if edit.changed:
-            characters.hand_to(writer(viewer), character, form.cleaned_data["player"])
+            characters.hand_to(require_writer(viewer), character, form.cleaned_data["player"])
         return character.get_absolute_url()
 
-    edit = _handing(request, request.POST, viewer, character)
+    edit = _player_edit(request, request.POST, viewer, character)
     context = {
         "viewer": viewer,
         "edit": edit,
@@ -197,21 +197,27 @@ def _hand_over(request: HttpRequest, viewer: Viewer, character: Character) -> Ht
 
 @for_campaign("gms")
 @require_POST
-def order(request: HttpRequest, viewer: Viewer, character: UUID) -> HttpResponse:
-    gm, found, form = writer(viewer), character_of(viewer, character), OrderForm(request.POST)
+def gm_action(request: HttpRequest, viewer: Viewer, character: UUID) -> HttpResponse:
+    gm, found, form = (
+        require_writer(viewer),
+        get_character_or_404(viewer, character),
+        GmActionForm(request.POST),
+    )
     if not form.is_valid():
-        raise Refused(" ".join(faults(form)))
+        raise ActionError(" ".join(labelled_errors(form)))
     data = form.cleaned_data
     if request.POST.get("do") == "hand":
         return _hand_over(request, viewer, found)
     orders = {
         "approve": lambda: _approve(request, gm, found),
-        "send_back": lambda: vetting.send_back(gm, found, data["note"]),
+        "send_back": lambda: approvals.send_back(gm, found, data["note"]),
         "introduce": lambda: characters.introduce(gm, found),
         "reveal": lambda: characters.introduce(gm, found, reveal=True),
         "retire": lambda: characters.set_retired(gm, found, retired=True),
         "return": lambda: characters.set_retired(gm, found, retired=False),
     }
     if request.POST.get("do") not in orders:
-        raise Refused(gettext("The form did not say what to do."))
-    return idempotency.then(request, orders[request.POST["do"]], found.get_absolute_url())
+        raise ActionError(gettext("The form did not say what to do."))
+    return idempotency.run_once_and_go(
+        request, orders[request.POST["do"]], found.get_absolute_url()
+    )

@@ -8,13 +8,13 @@ from django.http import Http404, HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect, render
 from django.urls import reverse
 
+from campaign.table.errors import ActionError
 from campaign.table.models import Character, Member, Viewer
-from campaign.table.models.dossiers import Paper, Topic, keeps_dossier
-from campaign.table.refusal import Refused
+from campaign.table.models.dossiers import Paper, Topic, can_read_dossier
 from campaign.threads.actions import dossiers, images, portraits
-from campaign.views.forms.common import sent
+from campaign.views.forms.common import post_data
 from campaign.views.forms.edits import Edit
-from campaign.views.http.access import character_of, for_campaign, writer
+from campaign.views.http.access import for_campaign, get_character_or_404, require_writer
 from campaign.views.posts.images import sent_image
 from rules.plug.fields import MarkupField
 
@@ -33,7 +33,7 @@ def shown_dossier(character: Character, viewer: Viewer) -> dict[str, ShownPaper]
     """The papers that the viewer may read, by topic, including those not yet written."""
     papers = Paper.objects.visible_to(viewer).current().filter(character=character)
     written = {paper.topic: paper for paper in papers}
-    keeper, shown = keeps_dossier(viewer, character), {}
+    keeper, shown = can_read_dossier(viewer, character), {}
     for topic in Topic if keeper else [Topic.DESCRIPTION]:
         paper = written.get(topic, Paper())
         unmasking = paper.unmasks(character) if topic == Topic.DESCRIPTION else ""
@@ -53,11 +53,11 @@ class PaperForm(forms.Form):
 def _with_image(request: HttpRequest, member: Member) -> tuple[QueryDict | None, str]:
     """Appends an attached image's markup to the text, so that it survives a failed save."""
     if "image" not in request.FILES:
-        return sent(request), ""
+        return post_data(request), ""
     data = request.POST.copy()
     try:
         cited = images.upload(member, sent_image(request)).markup
-    except Refused as refusal:
+    except ActionError as refusal:
         return data, str(refusal)
     data["body"] = f"{data.get('body', '')}\n\n{cited}".strip()
     return data, ""
@@ -65,14 +65,16 @@ def _with_image(request: HttpRequest, member: Member) -> tuple[QueryDict | None,
 
 @for_campaign("writers")
 def edit(request: HttpRequest, viewer: Viewer, character: UUID, topic: Topic) -> HttpResponse:
-    found, member = character_of(viewer, character), writer(viewer)
+    found, member = get_character_or_404(viewer, character), require_writer(viewer)
     if request.method == "POST":
-        dossiers.require_keeper(member, found)  # unlike a 404, its error page shows the text
-    elif not keeps_dossier(viewer, found):
+        dossiers.require_dossier_access(
+            member, found
+        )  # unlike a 404, its error page shows the text
+    elif not can_read_dossier(viewer, found):
         raise Http404
     papers = Paper.objects.visible_to(viewer).filter(character=found, topic=topic)
 
-    def draw(data: QueryDict | None) -> PaperForm:
+    def build_form(data: QueryDict | None) -> PaperForm:
         body = papers.current().values_list("body", flat=True).first()
         form = PaperForm(data, initial={"body": body})
         form.fields["body"].label = topic.label
@@ -83,7 +85,7 @@ def edit(request: HttpRequest, viewer: Viewer, character: UUID, topic: Topic) ->
         return f"{found.get_absolute_url()}#{topic}"
 
     data, image_fault = _with_image(request, member)
-    edit = Edit(request, data, draw, lambda: dossiers.take_dossier(member, found))
+    edit = Edit(request, data, build_form, lambda: dossiers.lock_for_dossier(member, found))
     if image_fault:
         edit.form.add_error(None, image_fault)
     elif response := edit.save(save):
@@ -101,15 +103,15 @@ def edit(request: HttpRequest, viewer: Viewer, character: UUID, topic: Topic) ->
 @for_campaign("writers")
 def portrait(request: HttpRequest, viewer: Viewer, character: UUID) -> HttpResponse:
     """Needs no idempotency key: sending it twice leaves the same picture."""
-    found, fault = character_of(viewer, character), ""
-    if not keeps_dossier(viewer, found):
+    found, fault = get_character_or_404(viewer, character), ""
+    if not can_read_dossier(viewer, found):
         raise Http404
     if request.method == "POST":
         try:
             file = None if request.POST.get("do") == "remove" else sent_image(request)
-            portraits.change(writer(viewer), found, file)
+            portraits.change(require_writer(viewer), found, file)
             return redirect(found)
-        except Refused as refusal:
+        except ActionError as refusal:
             fault = str(refusal)
     context = {"viewer": viewer, "character": found, "fault": fault}
     return render(request, "characters/portrait.html", context)

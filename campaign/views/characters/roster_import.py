@@ -16,12 +16,12 @@ from django.utils.translation import gettext_lazy as _
 from campaign.archive.roster import actions, reading, template
 from campaign.archive.roster.grids import MAX_BYTES
 from campaign.archive.roster.headings import NPC, PLAYER, Headings
+from campaign.table.errors import ActionError
 from campaign.table.models import Viewer
-from campaign.table.refusal import Refused
-from campaign.views.forms.common import sent
+from campaign.views.forms.common import post_data
 from campaign.views.http import idempotency
-from campaign.views.http.access import for_campaign, writer
-from campaign.views.log.csv_rows import harmless
+from campaign.views.http.access import for_campaign, require_writer
+from campaign.views.log.csv_rows import escape_formula
 from rules.plug.fields import Chips
 
 SHOWN = 100  # of each of the preview's lists
@@ -49,11 +49,13 @@ def _file(request: HttpRequest) -> bytes:
     try:
         return base64.urlsafe_b64decode(request.POST["previewed"])
     except (KeyError, ValueError):
-        raise Refused(gettext("Choose a file first.")) from None
+        raise ActionError(gettext("Choose a file first.")) from None
 
 
-def _enlist(request: HttpRequest, viewer: Viewer, newcomers: list[actions.Newcomer]) -> str:
-    actions.enlist(writer(viewer), newcomers)
+def _create_characters(
+    request: HttpRequest, viewer: Viewer, newcomers: list[actions.CharacterRows]
+) -> str:
+    actions.create_characters(require_writer(viewer), newcomers)
     count = len(newcomers)
     done = ngettext("%(count)s character is ready.", "%(count)s characters are ready.", count)
     messages.success(request, done % {"count": count})
@@ -72,8 +74,8 @@ def _preview(viewer: Viewer, roster: reading.Roster) -> dict[str, Any]:
 
 
 @for_campaign("gms")
-def bring(request: HttpRequest, viewer: Viewer) -> HttpResponse:
-    form, headings = RosterForm(sent(request)), _headings(viewer)
+def import_roster(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+    form, headings = RosterForm(post_data(request)), _headings(viewer)
     context: dict[str, Any] = {
         "viewer": viewer,
         "form": form,
@@ -84,11 +86,13 @@ def bring(request: HttpRequest, viewer: Viewer) -> HttpResponse:
             data = _file(request)
             roster = reading.read(viewer.campaign, data, form.cleaned_data["untyped"])
             if request.POST.get("do") == "bring" and not roster.faults:
-                newcomers = actions.prepare(writer(viewer), roster)
-                return idempotency.act(request, lambda: _enlist(request, viewer, newcomers))
+                newcomers = actions.prepare(require_writer(viewer), roster)
+                return idempotency.run_once(
+                    request, lambda: _create_characters(request, viewer, newcomers)
+                )
             context |= _preview(viewer, roster)
             context["previewed"] = base64.urlsafe_b64encode(data).decode()
-        except Refused as refusal:
+        except ActionError as refusal:
             context["refusal"] = str(refusal)
     return render(request, "characters/roster.html", context)
 
@@ -109,5 +113,5 @@ def csv_template(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     # Without the byte order mark, Excel reads UTF-8 as the system's code page.
     response = HttpResponse("\ufeff", content_type="text/csv; charset=utf-8")
     rows = _headings(viewer).examples()
-    csv.writer(response).writerows(map(harmless, row) for row in rows)
+    csv.writer(response).writerows(map(escape_formula, row) for row in rows)
     return _download(response, f"{viewer.campaign.slug}.csv")

@@ -11,24 +11,24 @@ from django.shortcuts import render
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from campaign.pace.actions import vetting
+from campaign.pace.actions import approvals
 from campaign.play.actions import characters
 from campaign.play.models import customs_of
+from campaign.table.errors import ActionError
 from campaign.table.models import Character, Viewer
-from campaign.table.refusal import Refused
 from campaign.views.characters.character_pages import DraftForm, PlayerField, alias_field
-from campaign.views.forms.common import sent
+from campaign.views.forms.common import post_data
 from campaign.views.forms.edits import Edit, locking
 from campaign.views.forms.values import forms_in
-from campaign.views.http.access import character_of, for_campaign, writer
+from campaign.views.http.access import for_campaign, get_character_or_404, require_writer
 from campaign.views.posts.presenters import shown_character
 from rules.plug.editors import Editor
-from rules.plug.fields import LineField, ProseField, faults
+from rules.plug.fields import LineField, ProseField, labelled_errors
 from rules.plug.rows import SheetForm
-from sheets.faces import player_sheet
+from sheets.display import player_sheet
 
 
-class RecordForm(forms.Form):
+class ReasonForm(forms.Form):
     use_required_attribute = False
 
     reason = LineField(
@@ -39,7 +39,7 @@ class RecordForm(forms.Form):
     )
 
 
-class Parts(NamedTuple):
+class EditorForms(NamedTuple):
     """The forms of an editor's page."""
 
     form: forms.Form  # the page's own fields
@@ -48,17 +48,17 @@ class Parts(NamedTuple):
 
 
 def editor_page(
-    edit: Edit[Parts],
-    save: Callable[[Parts], str],
+    edit: Edit[EditorForms],
+    save: Callable[[EditorForms], str],
     template: str,
     context: Callable[[], dict[str, Any]],
     *,
-    vouching: bool = False,
+    require_review: bool = False,
 ) -> HttpResponse:
     """Saves if a save button was pressed. Other buttons only render the form again."""
     request = edit.request
     saving = request.POST.get("do") in ("save", "finish") and "add" not in request.POST
-    if saving and (response := edit.save(save, vouching=vouching)):
+    if saving and (response := edit.save(save, require_review=require_review)):
         return response
     form, editor, descriptions = edit.form
     unreadable = editor.faults() if form.is_bound else []
@@ -66,34 +66,36 @@ def editor_page(
         **edit.form._asdict(),
         "edit": edit,
         "unreadable": unreadable,
-        "faults": [*faults(form), *faults(descriptions), *unreadable] if saving else [],
+        "faults": [*labelled_errors(form), *labelled_errors(descriptions), *unreadable]
+        if saving
+        else [],
     }
     budget_only = request.headers.get("HX-Target") == "budget"
     return render(request, "characters/_budget.html" if budget_only else template, shown)
 
 
 def _draft(request: HttpRequest, viewer: Viewer, character: Character | None) -> HttpResponse:
-    member, system = writer(viewer), viewer.campaign.system
+    member, system = require_writer(viewer), viewer.campaign.system
 
     def state() -> object:
         return character.sheet_state if character else system.forms.blank_sheet()
 
-    def draw(data: QueryDict | None) -> Parts:
+    def build_form(data: QueryDict | None) -> EditorForms:
         form = DraftForm(data, initial={"name": character and character.true_name})
         if viewer.is_gm:
             form.fields["player"] = PlayerField(viewer, character.player if character else None)
         editor = system.forms.sheet_editor(state(), data, customs_of(member.campaign))
-        return Parts(form, editor, forms.Form(data))
+        return EditorForms(form, editor, forms.Form(data))
 
-    def save(parts: Parts) -> str:
+    def save(parts: EditorForms) -> str:
         data, edited = parts.form.cleaned_data, parts.editor.edited()
         if character:
-            vetting.redraft(member, character, data["name"], edited)
+            approvals.redraft(member, character, data["name"], edited)
         saved = character or characters.draft(member, data["name"], edited)
         if "player" in editing.changed:
             characters.hand_to(member, saved, data["player"])
         if request.POST["do"] == "finish":
-            (vetting.approve if viewer.is_gm else vetting.submit)(member, saved)
+            (approvals.approve if viewer.is_gm else approvals.submit)(member, saved)
         return saved.get_absolute_url()
 
     def context() -> dict[str, Any]:
@@ -102,9 +104,9 @@ def _draft(request: HttpRequest, viewer: Viewer, character: Character | None) ->
         )
         return {"viewer": viewer, "character": character, "review": review}
 
-    editing = Edit(request, sent(request), draw, locking(member, character))
+    editing = Edit(request, post_data(request), build_form, locking(member, character))
     approving = bool(character) and viewer.is_gm and request.POST.get("do") == "finish"
-    return editor_page(editing, save, "characters/draft.html", context, vouching=approving)
+    return editor_page(editing, save, "characters/draft.html", context, require_review=approving)
 
 
 @for_campaign("writers")
@@ -112,8 +114,8 @@ def create(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     return _draft(request, viewer, None)
 
 
-def _record_form(data: QueryDict | None, character: Character) -> RecordForm:
-    form = RecordForm(data)
+def _reason_form(data: QueryDict | None, character: Character) -> ReasonForm:
+    form = ReasonForm(data)
     if character.is_npc:
         del form.fields["reason"]
     return form
@@ -121,45 +123,45 @@ def _record_form(data: QueryDict | None, character: Character) -> RecordForm:
 
 @for_campaign("writers")
 def edit(request: HttpRequest, viewer: Viewer, character: UUID) -> HttpResponse:
-    found, member = character_of(viewer, character), writer(viewer)
+    found, member = get_character_or_404(viewer, character), require_writer(viewer)
     if not found.approved:
         return _draft(request, viewer, found)
     if not viewer.is_gm:
         if request.method == "POST" and found.player == member:
             cause = gettext("%(name)s is already in play. Only a GM can change the sheet now.")
-            raise Refused(cause % {"name": found})
+            raise ActionError(cause % {"name": found})
         raise Http404
 
-    def draw(data: QueryDict | None) -> Parts:
-        form = _record_form(data, found)
+    def build_form(data: QueryDict | None) -> EditorForms:
+        form = _reason_form(data, found)
         form.fields["name"] = DraftForm.base_fields["name"]
         if found.is_npc:
             form.fields["alias"] = alias_field()
         form.initial.update({"name": found.true_name, "alias": found.alias})
-        system, customs = member.campaign.system, customs_of(member.campaign)
-        editor = system.forms.sheet_editor(found.sheet_state, data, customs)
-        return Parts(form, editor, forms.Form(data))
+        system, campaign_rules = member.campaign.system, customs_of(member.campaign)
+        editor = system.forms.sheet_editor(found.sheet_state, data, campaign_rules)
+        return EditorForms(form, editor, forms.Form(data))
 
-    def save(parts: Parts) -> str:
+    def save(parts: EditorForms) -> str:
         data = parts.form.cleaned_data
         characters.amend(member, found, parts.editor.edited(), data.get("reason", ""))
         characters.rename(member, found, data["name"], data.get("alias", ""))
         messages.success(request, gettext("The sheet is saved."))
         return found.get_absolute_url()
 
-    editing = Edit(request, sent(request), draw, locking(member, found))
+    editing = Edit(request, post_data(request), build_form, locking(member, found))
     context = {"viewer": viewer, "character": found}
-    return editor_page(editing, save, "characters/amend.html", lambda: context)
+    return editor_page(editing, save, "characters/edit_sheet.html", lambda: context)
 
 
 @for_campaign("gms")
 def wounds(request: HttpRequest, viewer: Viewer, character: UUID) -> HttpResponse:
-    found, gm = character_of(viewer, character), writer(viewer)
+    found, gm = get_character_or_404(viewer, character), require_writer(viewer)
     rules = gm.campaign.system.wounds
     if rules is None or not found.approved:
         raise Http404
 
-    def draw(data: QueryDict | None) -> Parts:
+    def build_form(data: QueryDict | None) -> EditorForms:
         editor = rules.editor(found.sheet_state, data, customs_of(gm.campaign))
         descriptions = forms.Form(data, prefix="wound")
         of_wound = {form.key: form for form in forms_in(editor) if isinstance(form, SheetForm)}
@@ -167,9 +169,9 @@ def wounds(request: HttpRequest, viewer: Viewer, character: UUID) -> HttpRespons
             descriptions.fields[line.key] = wound_field(line.label, line.description)
             if line.key in of_wound:
                 of_wound[line.key].title = line.label
-        return Parts(_record_form(data, found), editor, descriptions)
+        return EditorForms(_reason_form(data, found), editor, descriptions)
 
-    def save(parts: Parts) -> str:
+    def save(parts: EditorForms) -> str:
         characters.amend(
             gm, found, parts.editor.edited(), parts.form.cleaned_data.get("reason", "")
         )
@@ -186,7 +188,7 @@ def wounds(request: HttpRequest, viewer: Viewer, character: UUID) -> HttpRespons
         found.refresh_from_db()  # a refused save may have changed it in memory
         return {"viewer": viewer, "character": found, "shown": shown_character(found, viewer)}
 
-    editing = Edit(request, sent(request), draw, locking(gm, found))
+    editing = Edit(request, post_data(request), build_form, locking(gm, found))
     return editor_page(editing, save, "characters/wounds.html", context)
 
 

@@ -7,16 +7,22 @@ from django.middleware.csrf import get_token
 from django.urls import reverse
 from django.utils.http import urlencode
 
+from campaign.table.errors import ActionError
 from campaign.table.models import User, Viewer
-from campaign.table.refusal import Refused
 from campaign.threads.actions import drafts
 from campaign.views.composer import session_drafts, text_drafts
-from campaign.views.http.access import for_campaign, post_of, scene_of, signed_in, writer
+from campaign.views.http.access import (
+    for_campaign,
+    get_post_or_404,
+    get_scene_or_404,
+    require_writer,
+    signed_in,
+)
 
 MOST_FORMER_PAGES = 50
 
 
-def address(place: drafts.Place) -> str:
+def autosave_url(place: drafts.PostDraftKey) -> str:
     """The autosave URL. It names the member, so that an old tab cannot save to another account."""
     query = {"member": str(place.member.uuid)}
     if place.post:
@@ -25,25 +31,25 @@ def address(place: drafts.Place) -> str:
     return f"{path}?{urlencode(query)}"
 
 
-def page_of(place: drafts.Place) -> str:
+def editor_url(place: drafts.PostDraftKey) -> str:
     if place.post is None:
         return place.scene.get_absolute_url()
     return reverse("edit_post", args=[place.scene.campaign.slug, place.post.uuid])
 
 
-def _place(request: HttpRequest, viewer: Viewer, scene: UUID) -> drafts.Place:
-    member, found = writer(viewer), scene_of(viewer, scene)
-    if viewer.posing or request.GET.get("member", str(member.uuid)) != str(member.uuid):
+def _place(request: HttpRequest, viewer: Viewer, scene: UUID) -> drafts.PostDraftKey:
+    member, found = require_writer(viewer), get_scene_or_404(viewer, scene)
+    if viewer.is_view_as or request.GET.get("member", str(member.uuid)) != str(member.uuid):
         raise Http404
     if "post" not in request.GET:
-        return drafts.Place(member, found)
+        return drafts.PostDraftKey(member, found)
     try:
-        post = post_of(viewer, UUID(request.GET["post"]))
+        post = get_post_or_404(viewer, UUID(request.GET["post"]))
     except ValueError:
         raise Http404 from None
     if post.scene_id != found.pk or not post.editable_by(viewer):
         raise Http404
-    return drafts.Place(member, found, post)
+    return drafts.PostDraftKey(member, found, post)
 
 
 def _token(request: HttpRequest) -> dict[str, str]:
@@ -51,42 +57,42 @@ def _token(request: HttpRequest) -> dict[str, str]:
     return {"csrfmiddlewaretoken": get_token(request)} if "token" in request.GET else {}
 
 
-def _answer(request: HttpRequest, place: drafts.AnyPlace) -> HttpResponse:
+def _draft_response(request: HttpRequest, place: drafts.DraftKey) -> HttpResponse:
     """Returns the stored draft. `heard` means that the server has processed this page's save."""
     if request.method != "POST":
         draft = place.draft()
         return JsonResponse({"version": draft.version, "words": draft.words} | _token(request))
-    hand = session_drafts.hand_in(request.POST)
+    page_version = session_drafts.read_version(request.POST)
     try:
-        draft = drafts.save(place, session_drafts.words_in(request.POST), hand)
-    except Refused as refusal:
+        draft = drafts.save(place, session_drafts.read_fields(request.POST), page_version)
+    except ActionError as refusal:
         return JsonResponse({"error": str(refusal)}, status=400)
-    if (heard := hand.was_heard(draft)) and isinstance(place, drafts.Place):
-        session_drafts.release(request, page_of(place))
+    if (heard := page_version.already_handled(draft)) and isinstance(place, drafts.PostDraftKey):
+        session_drafts.forget(request, editor_url(place))
     return JsonResponse({"version": draft.version, "words": draft.words, "heard": heard})
 
 
 @for_campaign("writers")
 def save(request: HttpRequest, viewer: Viewer, scene: UUID) -> HttpResponse:
-    return _answer(request, _place(request, viewer, scene))
+    return _draft_response(request, _place(request, viewer, scene))
 
 
 @signed_in
 def save_text(request: HttpRequest, user: User) -> HttpResponse:
     """Autosaves a text area outside the composer. The URL names the owner, as `address` does."""
-    place = text_drafts.place_in(request.GET, user, request.POST.get("label", ""))
+    place = text_drafts.read_place(request.GET, user, request.POST.get("label", ""))
     if place is None:
         raise Http404
     if request.POST.get("do") == "both":
         return JsonResponse(
-            drafts.merged(session_drafts.words_in(request.POST), place.draft().words)
+            drafts.merge(session_drafts.read_fields(request.POST), place.draft().words)
         )
     if request.POST.get("do") == "move":
         for page in request.POST.getlist("formerly")[:MOST_FORMER_PAGES]:
             if text_drafts.is_name(page):
-                drafts.move(drafts.TextPlace(user, page, place.field), place)
+                drafts.move(drafts.TextDraftKey(user, page, place.field), place)
         return HttpResponse(status=204)
-    return _answer(request, place)
+    return _draft_response(request, place)
 
 
 @signed_in

@@ -20,21 +20,26 @@ from campaign.play.actions import posting, resolving
 from campaign.play.board import Board
 from campaign.play.models import Intention, Question, State
 from campaign.table.compiled import compiled
+from campaign.table.errors import ActionError
 from campaign.table.models import Character, Member, Viewer
-from campaign.table.refusal import Refused
-from campaign.threads import revealed
-from campaign.threads.models import Audience, Circle, Post, Scene
+from campaign.threads import reveal_marks
+from campaign.threads.models import Audience, Post, Recipients, Scene
 from campaign.views.composer.form import REVEALED_HELP, prose_editor
 from campaign.views.forms import merge
-from campaign.views.forms.audience_field import CircleField
-from campaign.views.forms.common import sent, submit
+from campaign.views.forms.audience_field import AudienceField
+from campaign.views.forms.common import post_data, submit
 from campaign.views.forms.edits import Edit, locking
 from campaign.views.http import idempotency
-from campaign.views.http.access import character_of, for_campaign, scene_of, writer
+from campaign.views.http.access import (
+    for_campaign,
+    get_character_or_404,
+    get_scene_or_404,
+    require_writer,
+)
 from rules.engine import Refusal
 from rules.plug.declarations import DeclarationForm
 from rules.plug.fields import ManyChips
-from rules.typed import integer
+from rules.text_input import integer
 
 
 class StoryForm(forms.Form):
@@ -45,7 +50,7 @@ Forms = tuple[DeclarationForm[Any], StoryForm]
 
 
 @dataclass(frozen=True)
-class Declaring:
+class DeclarationForms:
     character: Character
     earlier: Intention | None  # the declaration that the form changes
     form: DeclarationForm[Any] | None
@@ -53,9 +58,9 @@ class Declaring:
     awaited: bool = True
 
     @property
-    def drawn(self) -> merge.Drawn:
+    def drawn(self) -> merge.BaseValues:
         """For the scene's page, which only draws the forms. See `edits`."""
-        return merge.Drawn.of((self.form, self.story))
+        return merge.BaseValues.of((self.form, self.story))
 
 
 @compiled
@@ -72,9 +77,14 @@ def _waiting(member: Member, scene: Scene, character: Character) -> QuerySet[Int
     return waiting.exclude(plan={}).select_related("post").reverse()
 
 
-def _earlier(viewer: Viewer, board: Board, scene: Scene, character: Character) -> Intention | None:
+def _waiting_declaration(
+    viewer: Viewer, board: Board, scene: Scene, character: Character
+) -> Intention | None:
     """Declaring again changes the declaration that waits for the same turn, in its own post."""
-    waiting, rules = _waiting(writer(viewer), scene, character), viewer.campaign.system.declarations
+    waiting, rules = (
+        _waiting(require_writer(viewer), scene, character),
+        viewer.campaign.system.declarations,
+    )
     assert rules
     form = rules.form(board.table, str(character.uuid), None, {}) if waiting else None
     for each in waiting:
@@ -90,30 +100,32 @@ def _build_forms(
     character: Character,
     earlier: Intention | None,
     data: QueryDict | None,
-) -> Declaring:
+) -> DeclarationForms:
     """Builds the forms. With `earlier`, they edit that declaration in its own post."""
     table, rules = board.as_known_to(character), viewer.campaign.system.declarations
     assert rules
     plan = rules.still_to_do(earlier.plan, earlier.carried_out) if earlier else {}
     form = rules.form(table, str(character.uuid), data, plan)
-    body = revealed.marked(earlier.post) if earlier else ""
+    body = reveal_marks.add_marks(earlier.post) if earlier else ""
     story = StoryForm(data, initial={"body": body}, auto_id=f"id_{character.uuid}_%s")
     if earlier and body != earlier.post.body:
         story.fields["body"].help_text = REVEALED_HELP
     if form:
         form.auto_id = story.auto_id
     if form and not earlier:
-        story.fields["circle"] = CircleField(viewer, scene, widget=ManyChips)
-    return Declaring(character, earlier, form, story)
+        story.fields["circle"] = AudienceField(viewer, scene, widget=ManyChips)
+    return DeclarationForms(character, earlier, form, story)
 
 
-def declaring(viewer: Viewer, board: Board, scene: Scene, character: Character) -> Declaring:
-    earlier = _earlier(viewer, board, scene, character)
+def declaration_forms(
+    viewer: Viewer, board: Board, scene: Scene, character: Character
+) -> DeclarationForms:
+    earlier = _waiting_declaration(viewer, board, scene, character)
     return _build_forms(viewer, board, scene, character, earlier, None)
 
 
 def _readers(post: Post) -> list[str]:
-    return CircleField.keys(Circle(Audience(post.audience), tuple(post.recipients.all())))
+    return AudienceField.keys(Recipients(Audience(post.audience), tuple(post.recipients.all())))
 
 
 def _checked_against(
@@ -146,22 +158,26 @@ def _checked_against(
 @for_campaign("writers")
 def declare(request: HttpRequest, viewer: Viewer, scene: UUID, character: UUID) -> HttpResponse:
     member, found, speaker = (
-        writer(viewer),
-        scene_of(viewer, scene),
-        character_of(viewer, character),
+        require_writer(viewer),
+        get_scene_or_404(viewer, scene),
+        get_character_or_404(viewer, character),
     )
     may_declare = speaker.played_by(member) and speaker.approved and not found.is_handout
     if not (may_declare and viewer.campaign.system.declarations):
         raise Http404
     board = Board(viewer.campaign, found)
-    data, earlier, refusal = sent(request), _earlier(viewer, board, found, speaker), ""
+    data, earlier, refusal = (
+        post_data(request),
+        _waiting_declaration(viewer, board, found, speaker),
+        "",
+    )
     if data is not None:
         data, earlier, refusal = _checked_against(member, data, earlier)
 
     def draw(data: QueryDict | None) -> Forms:
         page = _build_forms(viewer, board, found, speaker, earlier, data)
         if page.form is None:
-            raise Refused(
+            raise ActionError(
                 gettext("%(name)s has nothing to declare here now. Write a post instead.")
                 % {"name": speaker}
             )
@@ -170,7 +186,7 @@ def declare(request: HttpRequest, viewer: Viewer, scene: UUID, character: UUID) 
     def act(parts: Forms) -> str:
         form, words = parts[0], parts[1].cleaned_data
         if refusal:
-            raise Refused(refusal)
+            raise ActionError(refusal)
         declaration = _declaration(viewer, form)
         if earlier:
             post = earlier.post
@@ -195,7 +211,7 @@ def declare(request: HttpRequest, viewer: Viewer, scene: UUID, character: UUID) 
     context = {
         "viewer": viewer,
         "scene": found,
-        "declaring": Declaring(speaker, earlier, *edit.form),
+        "declaring": DeclarationForms(speaker, earlier, *edit.form),
         "edit": edit,
         "turns": turns.turns(board, found, viewer=viewer),
     }
@@ -208,14 +224,14 @@ def _declaration(viewer: Viewer, form: DeclarationForm[Any]) -> posting.Declarat
     except Refusal as refusal:
         objections = [refusal]
     if objections:
-        raise Refused(" ".join(map(viewer.campaign.system.wording.refusal, objections)))
+        raise ActionError(" ".join(map(viewer.campaign.system.wording.refusal, objections)))
     return posting.Declaration(form.wording(), plan=form.plan())
 
 
 @for_campaign("writers")
 @require_POST
 def answer(request: HttpRequest, viewer: Viewer, question: UUID) -> HttpResponse:
-    member = writer(viewer)
+    member = require_writer(viewer)
     questions = Question.objects.filter(
         resolution__post__scene__in=Scene.objects.visible_to(viewer)
     )
@@ -224,6 +240,8 @@ def answer(request: HttpRequest, viewer: Viewer, question: UUID) -> HttpResponse
     )
     option = integer(request.POST.get("option", ""))
     if option is None:
-        raise Refused(gettext("Choose one of the options."))
+        raise ActionError(gettext("Choose one of the options."))
     location = found.resolution.post.scene.get_absolute_url() + "#table"
-    return idempotency.then(request, lambda: resolving.answer(member, found, option), location)
+    return idempotency.run_once_and_go(
+        request, lambda: resolving.answer(member, found, option), location
+    )

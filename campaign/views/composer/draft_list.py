@@ -9,8 +9,8 @@ from django.shortcuts import render
 from django.utils.crypto import salted_hmac
 from django.utils.translation import gettext as _
 
+from campaign.table.errors import ActionError
 from campaign.table.models import Campaign, Member, User, Viewer
-from campaign.table.refusal import Refused
 from campaign.threads.actions import drafts
 from campaign.threads.models import Post, Scene
 from campaign.threads.models.drafts import Draft
@@ -21,7 +21,7 @@ from campaign.views.scenes.sidebar import may_write
 
 
 @dataclass(frozen=True)
-class Listed:
+class DraftRow:
     draft: Draft
     place: str  # as much of its location as the user may still see
     obstacle: str = ""
@@ -36,12 +36,12 @@ class Listed:
         return salted_hmac("draft", f"{self.draft.pk} {self.draft.version}").hexdigest()
 
 
-def _of_a_post(draft: Draft, member: Member, scene: Scene) -> Listed:
+def _post_draft_row(draft: Draft, member: Member, scene: Scene) -> DraftRow:
     if member.user_id is None:
-        return Listed(draft, _("A campaign that you were in"), _("You are no longer a member."))
+        return DraftRow(draft, _("A campaign that you were in"), _("You are no longer a member."))
     viewer, post = Viewer.of(member), draft.post
     if not Scene.objects.visible_to(viewer).contains(scene):
-        return Listed(draft, str(member.campaign), _("You are no longer in this scene."))
+        return DraftRow(draft, str(member.campaign), _("You are no longer in this scene."))
     obstacle = ""
     if not viewer.can_post:
         obstacle = _("Spectators can read but not write.")
@@ -49,11 +49,11 @@ def _of_a_post(draft: Draft, member: Member, scene: Scene) -> Listed:
         obstacle = "" if may_write(viewer, scene) else _("This scene takes no more posts.")
     elif not (post.editable_by(viewer) and Post.objects.visible_to(viewer).contains(post)):
         obstacle = _("This post has been removed, or is not yours to edit.")
-    address = f"{autosave.page_of(drafts.Place(member, scene, post))}#composer"
-    return Listed(draft, f"{member.campaign} · {scene}", obstacle, address)
+    address = f"{autosave.editor_url(drafts.PostDraftKey(member, scene, post))}#composer"
+    return DraftRow(draft, f"{member.campaign} · {scene}", obstacle, address)
 
 
-def _of_a_text(draft: Draft, user: User) -> Listed:
+def _text_draft_row(draft: Draft, user: User) -> DraftRow:
     obstacle = ""
     if draft.field.startswith(text_drafts.SPARE) or not text_drafts.route_of(draft.page):
         obstacle = _(
@@ -62,30 +62,30 @@ def _of_a_text(draft: Draft, user: User) -> Listed:
         )
     elif draft.campaign and not Campaign.objects.readable_by(user).contains(draft.campaign):
         obstacle = _("You are no longer a member.")
-    return Listed(draft, draft.label or _("Unsent text"), obstacle, f"{draft.page}#{draft.field}")
+    return DraftRow(draft, draft.label or _("Unsent text"), obstacle, f"{draft.page}#{draft.field}")
 
 
-def _listed(user: User) -> Iterator[Listed]:
+def _draft_rows(user: User) -> Iterator[DraftRow]:
     own = Draft.objects.written_by(user).exclude(words={}).order_by("-saved_at")
     related = ("campaign", "member__campaign", "scene__campaign", "post__character")
     for draft in own.select_related(*related):
         if draft.has_text and draft.member and draft.scene:
-            yield _of_a_post(draft, draft.member, draft.scene)
+            yield _post_draft_row(draft, draft.member, draft.scene)
         elif draft.has_text:
-            yield _of_a_text(draft, user)
+            yield _text_draft_row(draft, user)
 
 
 @signed_in
 def listing(request: HttpRequest, user: User) -> HttpResponse:
-    listed = list(_listed(user))
+    listed = list(_draft_rows(user))
 
     def discard() -> None:
         chosen = next((each for each in listed if each.key == request.POST.get("do")), None)
         if chosen is None or not drafts.discard(chosen.draft):
-            raise Refused(_("That draft has changed since you loaded it. Read it again."))
+            raise ActionError(_("That draft has changed since you loaded it. Read it again."))
         messages.success(request, _("The draft is discarded."))
 
     if request.method == "POST":
-        return idempotency.then(request, discard, request.path)
+        return idempotency.run_once_and_go(request, discard, request.path)
     context = {"drafts": sorted(listed, key=lambda each: not each.obstacle)}
     return render(request, "composer/drafts.html", context)

@@ -13,19 +13,19 @@ from django.http import QueryDict
 from campaign.play.actions.posting import declaration_of
 from campaign.table.compiled import compiled
 from campaign.table.models import Character, Viewer
-from campaign.threads.models import Audience, Circle, Post, Scene
+from campaign.threads.models import Audience, Post, Recipients, Scene
 from campaign.views.composer import missed_posts
 
 
 @compiled
-def _with_text(viewer: Viewer, scene: Scene, text: str) -> QuerySet[Post]:
+def _recent_post_with_text(viewer: Viewer, scene: Scene, text: str) -> QuerySet[Post]:
     """The writer's latest post with this text, among the scene's recent posts."""
     latest = Post.objects.visible_in(scene, viewer).order_by("-position").values("pk")
     recent = Post.objects.filter(pk__in=latest[: missed_posts.SEARCHED])
     return recent.filter(author=viewer.member, body=text, removed_at=None).order_by("-position")[:1]
 
 
-def _is_for(post: Post, circle: Circle) -> bool:
+def _has_recipients(post: Post, circle: Recipients) -> bool:
     if circle.audience == Audience.EVERYONE:
         return post.audience == Audience.EVERYONE or post.is_bare
     return post.audience != Audience.EVERYONE and set(post.recipients.all()) == set(
@@ -44,12 +44,12 @@ def already_posted(
     viewer: Viewer, scene: Scene, data: dict[str, Any], sent: QueryDict
 ) -> Post | None:
     """`data` is the composer's `cleaned_data` for the POST data in `sent`."""
-    for post in _with_text(viewer, scene, data["text"]):
+    for post in _recent_post_with_text(viewer, scene, data["text"]):
         post.scene, speaker = scene, data["speaker"]
         if (
             speaker == (post.character if isinstance(speaker, Character) else post.voice)
             and declaration_of(getattr(post, "intention", None)) == data["declaration"]
-            and _is_for(post, data["to"])
+            and _has_recipients(post, data["to"])
             and _may_be_unseen(viewer, post, sent)
         ):
             return post

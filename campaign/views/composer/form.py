@@ -15,14 +15,14 @@ from campaign.play.actions.posting import Declaration, declaration_of
 from campaign.play.board import by_name
 from campaign.play.models import Intention
 from campaign.table.compiled import compiled
+from campaign.table.errors import ActionError
 from campaign.table.models import Character, Member, Viewer
 from campaign.table.namesakes import choice_labels
-from campaign.table.refusal import Refused
-from campaign.threads import composition, ooc_notes, revealed
+from campaign.threads import composition, ooc_notes, reveal_marks
 from campaign.threads.models import Audience, Post, Scene, Voice
-from campaign.threads.models.drafts import Words
-from campaign.views.forms.audience_field import CircleField
-from campaign.views.http.access import writer
+from campaign.threads.models.drafts import DraftFields
+from campaign.views.forms.audience_field import AudienceField
+from campaign.views.http.access import require_writer
 from rules.plug.fields import LineField, ManyChips, MarkupField
 from rules.plug.system import System
 
@@ -57,22 +57,22 @@ def _in_this_language(system: System[Any], label: str, characters: list[Characte
 
 
 @compiled
-def _known(viewer: Viewer) -> QuerySet[Character]:
+def _visible_characters(viewer: Viewer) -> QuerySet[Character]:
     return Character.objects.visible_to(viewer).filter(status__in=Character.APPROVED)
 
 
 @compiled
-def _voiced(member: Member) -> QuerySet[Character]:
+def _available_speakers(member: Member) -> QuerySet[Character]:
     return Character.objects.voiced_by(member).select_related("sheet")
 
 
 @compiled
-def _last_to_speak(scene: Scene, among: list[Character]) -> QuerySet[Post, UUID]:
+def _last_speaker(scene: Scene, among: list[Character]) -> QuerySet[Post, UUID]:
     theirs = Post.objects.filter(scene=scene, character__in=among).order_by("-position")
     return theirs.values_list("character__uuid", flat=True)[:1]
 
 
-class Composer(forms.Form):
+class ComposerForm(forms.Form):
     speaker = forms.ChoiceField(
         label=_("Write as"),
         error_messages={"invalid_choice": _("You can no longer write as that character.")},
@@ -98,22 +98,22 @@ class Composer(forms.Form):
         self, viewer: Viewer, scene: Scene, data: QueryDict | None, post: Post | None = None
     ) -> None:
         super().__init__(data, use_required_attribute=False)
-        self.viewer, self.post, member = viewer, post, writer(viewer)
+        self.viewer, self.post, member = viewer, post, require_writer(viewer)
         self.own: list[Character] = []
         self.speaker_lost = False
-        known = by_name(_known(viewer))
+        known = by_name(_visible_characters(viewer))
         self.known = {str(character.uuid): character for character in known}
         if post is None:
-            voiced = by_name(_voiced(member))
+            voiced = by_name(_available_speakers(member))
             self.own = [character for character in voiced if character.played_by(member)]
             self._offer_speakers(viewer, voiced)
             if len(self.own) > 1 and not viewer.is_gm and not self.is_bound:
-                self.initial.update(("speaker", str(k)) for k in _last_to_speak(scene, self.own))
+                self.initial.update(("speaker", str(k)) for k in _last_speaker(scene, self.own))
             self._offer_intention(self.own, None)
-            self.fields["to"] = CircleField(viewer, scene, widget=ManyChips)
+            self.fields["to"] = AudienceField(viewer, scene, widget=ManyChips)
         else:
             del self.fields["speaker"]
-            source = revealed.marked(post)
+            source = reveal_marks.add_marks(post)
             self.initial["body"], self.initial["ooc"] = ooc_notes.split(source)
             if source != post.body:
                 self.fields["body"].help_text = REVEALED_HELP
@@ -178,7 +178,7 @@ class Composer(forms.Form):
                 }
             )
 
-    def resume(self, words: Words) -> None:
+    def resume(self, words: DraftFields) -> None:
         """Fills the form from a draft. If a field has gone, no text is lost or made public."""
         self.initial.update(words)
         if skill := words.get("skill"):
@@ -195,13 +195,13 @@ class Composer(forms.Form):
     def recipients(self) -> list[str]:
         """The names of the ticked recipients."""
         field = self.fields.get("to")
-        if not isinstance(field, CircleField):
+        if not isinstance(field, AudienceField):
             return []
         ticked = self.data.getlist("to") if self.is_bound else self.initial.get("to", [])  # type: ignore[attr-defined]
         return [str(name) for key, name in field.widget.choices if key in ticked]
 
     @property
-    def speaking(self) -> Character | None:
+    def sheet_character(self) -> Character | None:
         """The character whose sheet is shown beside the composer."""
         if self.post:
             return self.post.character
@@ -210,7 +210,7 @@ class Composer(forms.Form):
 
     def clean(self) -> None:
         data = self.cleaned_data
-        data["text"] = ooc_notes.joined(data.get("body", ""), data.get("ooc", ""))
+        data["text"] = ooc_notes.join(data.get("body", ""), data.get("ooc", ""))
         speaker = self.post.character if self.post else self.known.get(data.get("speaker", ""))
         if "speaker" in data:
             data["speaker"] = speaker or Voice(data["speaker"])
@@ -236,7 +236,7 @@ class Composer(forms.Form):
         try:
             story, note = (self.fields[n].clean(self.data.get(n, "")) for n in ("body", "ooc"))
             return {
-                "html": composition.preview(self.viewer, ooc_notes.joined(story, note), self.post)
+                "html": composition.preview(self.viewer, ooc_notes.join(story, note), self.post)
             }
-        except (Refused, forms.ValidationError) as fault:
+        except (ActionError, forms.ValidationError) as fault:
             return {"fault": " ".join(getattr(fault, "messages", [str(fault)]))}

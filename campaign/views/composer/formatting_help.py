@@ -10,14 +10,14 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
 from campaign.threads import markup, passage_slots, passages
-from campaign.threads.names import Named, Names
+from campaign.threads.names import NameMatch, Names
 
 _IMAGE = "7c1f0a52-93d4-4be6-8a10-5e2b6d9c4f37"
 
 
 class _Cast(Names):
     def __init__(self) -> None:
-        self.everyone = [Named("Íñigo Muñoz", 1, ())]
+        self.everyone = [NameMatch("Íñigo Muñoz", 1, ())]
 
 
 @dataclass(frozen=True)
@@ -28,10 +28,14 @@ class Example:
 
     @property
     def html(self) -> str:
-        split = passages.checked(self.typed)
-        shown = [passage_slots.Shown(markup.render(p.text), [p.names]) for p in split.pieces]
-        frame = passage_slots.frame(split, dict(enumerate(each.html for each in shown)), _Cast())
-        return passage_slots.filled(frame, shown).replace(f"/images/{_IMAGE}/", static("lamp.svg"))
+        split = passages.split_strict(self.typed)
+        shown = [passage_slots.ShownPassage(markup.render(p.text), [p.names]) for p in split.pieces]
+        frame = passage_slots.render_frame(
+            split, dict(enumerate(each.html for each in shown)), _Cast()
+        )
+        return passage_slots.fill_frame(frame, shown).replace(
+            f"/images/{_IMAGE}/", static("lamp.svg")
+        )
 
 
 def _examples() -> Iterator[Example]:

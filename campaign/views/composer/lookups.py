@@ -7,13 +7,13 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
-from campaign.play.faces import in_play
+from campaign.play.sheet_display import with_scene_effects
 from campaign.table.models import Character, Viewer
 from campaign.threads.names import Names
-from campaign.views.http.access import for_campaign, writer
+from campaign.views.http.access import for_campaign, require_writer
 from campaign.views.posts.presenters import ShownCharacter
-from rules.typed import fold
-from sheets.faces import player_sheet
+from rules.text_input import fold
+from sheets.display import player_sheet
 
 
 @for_campaign("writers")
@@ -24,22 +24,22 @@ def names(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     return JsonResponse({"names": listed})
 
 
-def sheet_of(character: Character | None, viewer: Viewer) -> ShownCharacter | None:
+def speaker_sheet(character: Character | None, viewer: Viewer) -> ShownCharacter | None:
     """The player's view of the sheet, even for a GM, who might copy a figure into the post."""
     if character is None or not viewer.reads_sheet_of(character):
         return None
     face = player_sheet(viewer.campaign.system, character.sheet)
-    return ShownCharacter(character, in_play(face, character, viewer), [])
+    return ShownCharacter(character, with_scene_effects(face, character, viewer), [])
 
 
 @for_campaign("writers")
 @require_safe
 def sheet(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     """The sheet of `speaker`, or of the writer's own character if the speaker has none."""
-    member, speaker = writer(viewer), None
+    member, speaker = require_writer(viewer), None
     voiced = Character.objects.voiced_by(member).select_related("sheet")
     with suppress(ValueError):
         speaker = voiced.filter(uuid=UUID(request.GET.get("speaker", ""))).first()
-    shown = sheet_of(speaker or voiced.played_by(member).first(), viewer)
+    shown = speaker_sheet(speaker or voiced.played_by(member).first(), viewer)
     context = {"viewer": viewer, "shown": shown, "unfolded": request.GET.get("open")}
     return render(request, "composer/_speaker_sheet.html", context)

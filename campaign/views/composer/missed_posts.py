@@ -36,7 +36,7 @@ def _latest(viewer: Viewer, scene: Scene, count: int) -> list[tuple[str, bool]]:
     return [(str(key), not resolution or bool(done)) for key, resolution, done in rows]
 
 
-def seen_now(viewer: Viewer, scene: Scene) -> str:
+def seen_token(viewer: Viewer, scene: Scene) -> str:
     latest = _latest(viewer, scene, LISTED)
     return " ".join(key if finished else key + UNFINISHED for key, finished in latest)
 
@@ -48,7 +48,7 @@ def is_last_or_new(viewer: Viewer, post: Post, seen: str) -> bool:
     return str(post.uuid) in keys[:1] + list(takewhile(lambda key: key not in drawn, keys))
 
 
-def missed(viewer: Viewer, scene: Scene, seen: str) -> QuerySet[Post]:
+def posts_since(viewer: Viewer, scene: Scene, seen: str) -> QuerySet[Post]:
     """The latest posts by others that are not in `seen`, oldest first."""
     had, posts = set(seen.split()), _posts(viewer, scene)
     latest = _latest(viewer, scene, SEARCHED)

@@ -7,27 +7,35 @@ from functools import cached_property
 
 from django.http import HttpRequest, QueryDict
 
-from campaign.table.refusal import Refused
+from campaign.table.errors import ActionError
 from campaign.threads.actions import drafts
-from campaign.threads.models.drafts import Draft, Words
+from campaign.threads.models.drafts import Draft, DraftFields
 from campaign.views.composer import autosave, session_drafts
 
 CHOICES = ("mine", "theirs", "both", "discard")
 
 
-class Drafting:
+class ComposerDraft:
     """`words` is this page's text. A stored draft with different text is its `rival`."""
 
-    def __init__(self, request: HttpRequest, place: drafts.Place, data: QueryDict | None) -> None:
+    def __init__(
+        self, request: HttpRequest, place: drafts.PostDraftKey, data: QueryDict | None
+    ) -> None:
         self.request, self.place = request, place
-        self.words: Words
+        self.words: DraftFields
         if data is not None:
-            self.words, self.hand = session_drafts.words_in(data), session_drafts.hand_in(data)
-        elif held := session_drafts.held(request, place.member):
-            self.words, self.hand = held
-            self.keep(insisting=True)
+            self.words, self.page_version = (
+                session_drafts.read_fields(data),
+                session_drafts.read_version(data),
+            )
+        elif held := session_drafts.load(request, place.member):
+            self.words, self.page_version = held
+            self.save(force=True)
         else:
-            self.words, self.hand = self.draft.words, drafts.Hand(self.draft.version)
+            self.words, self.page_version = (
+                self.draft.words,
+                drafts.DraftVersion(self.draft.version),
+            )
 
     @cached_property
     def draft(self) -> Draft:
@@ -38,7 +46,7 @@ class Drafting:
         return bool(self.draft.words == self.words)
 
     @property
-    def rival(self) -> Words | None:
+    def rival(self) -> DraftFields | None:
         return self.draft.words if self.draft.has_text and not self.is_saved else None
 
     @property
@@ -47,7 +55,7 @@ class Drafting:
 
     @property
     def address(self) -> str:
-        return autosave.address(self.place)
+        return autosave.autosave_url(self.place)
 
     @property
     def heard(self) -> str:
@@ -59,36 +67,38 @@ class Drafting:
         edited = self.place.post and self.place.post.edited_at
         return bool(edited and self.draft.words and edited > self.draft.saved_at)
 
-    def keep(self, *, insisting: bool = False) -> None:
-        """Saves the draft. `insisting` overwrites a cleared one: use it only for unposted text."""
-        with suppress(Refused):  # the page keeps the text, marked as unsaved
-            self.draft = drafts.save(self.place, self.words, self.hand)
-            if insisting and not (self.is_saved or self.rival):
-                self.draft = drafts.save(self.place, self.words, drafts.Hand(self.draft.version))
-                drafts.give_way(self.place, self.hand)
+    def save(self, *, force: bool = False) -> None:
+        """Saves the draft. `force` overwrites a cleared one: use it only for unposted text."""
+        with suppress(ActionError):  # the page keeps the text, marked as unsaved
+            self.draft = drafts.save(self.place, self.words, self.page_version)
+            if force and not (self.is_saved or self.rival):
+                self.draft = drafts.save(
+                    self.place, self.words, drafts.DraftVersion(self.draft.version)
+                )
+                drafts.keep_stored(self.place, self.page_version)
                 self.draft = self.place.draft()
         if self.is_saved:
-            self.hand = replace(self.hand, version=self.draft.version)
-            session_drafts.release(self.request, self.request.path)
+            self.page_version = replace(self.page_version, version=self.draft.version)
+            session_drafts.forget(self.request, self.request.path)
 
-    def spend(self) -> None:
+    def clear_posted(self) -> None:
         """Clears the draft. Call it in the transaction that posts the text."""
-        drafts.spend(self.place, self.words, self.hand)
-        session_drafts.release(self.request, self.request.path)
+        drafts.clear_posted(self.place, self.words, self.page_version)
+        session_drafts.forget(self.request, self.request.path)
 
-    def settle(self, choice: str) -> bool:
+    def apply_choice(self, choice: str) -> bool:
         """Applies one of `CHOICES`. False if the other draft has changed since it was shown."""
-        shown = session_drafts.hand_in(self.request.POST, "rival").version
+        shown = session_drafts.read_version(self.request.POST, "rival").version
         if choice == "discard":
-            drafts.clear(self.place, self.hand)
-            session_drafts.release(self.request, self.request.path)
+            drafts.clear(self.place, self.page_version)
+            session_drafts.forget(self.request, self.request.path)
             return True
         if choice != "theirs":
-            words = drafts.merged(self.words, self.draft.words) if choice == "both" else self.words
-            with suppress(Refused):
-                self.draft = drafts.save(self.place, words, drafts.Hand(shown))
+            words = drafts.merge(self.words, self.draft.words) if choice == "both" else self.words
+            with suppress(ActionError):
+                self.draft = drafts.save(self.place, words, drafts.DraftVersion(shown))
             if self.draft.words != words:
                 return False
-        drafts.give_way(self.place, self.hand)
-        session_drafts.release(self.request, self.request.path)
+        drafts.keep_stored(self.place, self.page_version)
+        session_drafts.forget(self.request, self.request.path)
         return True

@@ -8,11 +8,11 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
 from campaign.play.models import Intention
+from campaign.table.errors import ActionError
 from campaign.table.models import Viewer
-from campaign.table.refusal import Refused
 from campaign.threads import quoting
 from campaign.threads.actions import drafts
-from campaign.views.http.access import for_campaign, post_of, writer
+from campaign.views.http.access import for_campaign, get_post_or_404, require_writer
 from campaign.views.scenes.sidebar import may_write
 
 
@@ -23,20 +23,20 @@ def quote(request: HttpRequest, viewer: Viewer, post: UUID) -> HttpResponse:
 
     The composer sends its current recipients as `to`.
     """
-    found = post_of(viewer, post)
+    found = get_post_or_404(viewer, post)
     if not may_write(viewer, found.scene):
-        raise Refused(_("This scene takes no more posts."))
+        raise ActionError(_("This scene takes no more posts."))
     tries = "" if found.body else Intention.objects.filter(post=found).values_list("text").first()
     quoted = quoting.quotation(found, viewer, tries[0] if tries else "")
     if quoted is None:
-        raise Refused(_("This post has no text to quote."))
+        raise ActionError(_("This post has no text to quote."))
     kind = quoted.secrecy
     if request.headers.get("Accept") == "application/json":
-        to = quoting.narrowed(request.GET.getlist("to"), quoted.circle)
+        to = quoting.common_recipients(request.GET.getlist("to"), quoted.circle)
         return JsonResponse({"text": quoted.text, "to": to, "notice": quoting.warning(kind)})
     if "prefetch" in request.headers.get("Sec-Purpose", ""):
         return HttpResponse(status=403)  # a redirect would be reused for the click itself
-    if request.method == "GET" and not viewer.posing:
-        drafts.quote(drafts.Place(writer(viewer), found.scene), quoted)
+    if request.method == "GET" and not viewer.is_view_as:
+        drafts.quote(drafts.PostDraftKey(require_writer(viewer), found.scene), quoted)
     query = f"?quoted={kind}" if kind else ""
     return redirect(f"{found.scene.get_absolute_url()}{query}#composer")

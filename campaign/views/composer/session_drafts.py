@@ -13,32 +13,32 @@ from django.conf import settings
 from django.http import HttpRequest, QueryDict
 
 from campaign.table.models import Member
-from campaign.threads.actions.drafts import Hand, fits
-from campaign.threads.models.drafts import Words
-from rules.typed import integer
+from campaign.threads.actions.drafts import DraftVersion, fits
+from campaign.threads.models.drafts import DraftFields
+from rules.text_input import integer
 
 FIELDS = ("speaker", "body", "ooc", "intention", "skill", "target", "drawn")  # see `edits`
 KEY = "unsent posts"
-MOST_HELD = 3
+MAX_STORED = 3
 
 
 def _storable(text: object) -> str:
     return str(text).replace("\r\n", "\n").replace("\0", "")
 
 
-def words_in(data: QueryDict) -> Words:
-    words: Words = {name: _storable(data[name]) for name in FIELDS if name in data}
+def read_fields(data: QueryDict) -> DraftFields:
+    words: DraftFields = {name: _storable(data[name]) for name in FIELDS if name in data}
     if to := data.getlist("to"):
         words["to"] = list(map(_storable, to))
     return words
 
 
-def hand_in(data: QueryDict, version: str = "version") -> Hand:
+def read_version(data: QueryDict, version: str = "version") -> DraftVersion:
     editor, follows = (
         re.sub(r"[^0-9a-z]", "", data.get(name, ""))[:32] for name in ("editor", "follows")
     )
     seen, turn = (integer(data.get(name, "")) or 0 for name in (version, "turn"))
-    return Hand(seen, editor, turn, follows)
+    return DraftVersion(seen, editor, turn, follows)
 
 
 def _comes_from_a_composer(request: HttpRequest) -> bool:
@@ -53,32 +53,35 @@ def _comes_from_a_composer(request: HttpRequest) -> bool:
     return trusted and Member.objects.filter(uuid=writer).exists()
 
 
-def _others(request: HttpRequest, path: str) -> list[dict[str, object]]:
+def _drafts_of_other_pages(request: HttpRequest, path: str) -> list[dict[str, object]]:
     return [each for each in request.session.get(KEY, []) if each["path"] != path]
 
 
-def hold(request: HttpRequest) -> bool:
+def store(request: HttpRequest) -> bool:
     """Keeps a composer's POST in the session. Returns whether it did."""
-    words = words_in(request.POST)
+    words = read_fields(request.POST)
     if request.headers.get("HX-Request") or not (fits(words) and _comes_from_a_composer(request)):
         return False
     unsent = {
         "path": request.path,
         "writer": request.POST["writer"],
         "words": words,
-        "hand": asdict(hand_in(request.POST)),
+        "hand": asdict(read_version(request.POST)),
     }
-    request.session[KEY] = [*_others(request, request.path), unsent][-MOST_HELD:]
+    request.session[KEY] = [*_drafts_of_other_pages(request, request.path), unsent][-MAX_STORED:]
     return True
 
 
-def held(request: HttpRequest, member: Member) -> tuple[Words, Hand] | None:
+def load(request: HttpRequest, member: Member) -> tuple[DraftFields, DraftVersion] | None:
     for each in request.session.get(KEY, []):
         if (each["path"], each["writer"]) == (request.path, str(member.uuid)):
-            return each["words"], Hand(**each["hand"])
+            return each["words"], DraftVersion(**each["hand"])
     return None
 
 
-def release(request: HttpRequest, path: str) -> None:
-    if request.session.get(KEY) and (others := _others(request, path)) != request.session[KEY]:
+def forget(request: HttpRequest, path: str) -> None:
+    if (
+        request.session.get(KEY)
+        and (others := _drafts_of_other_pages(request, path)) != request.session[KEY]
+    ):
         request.session[KEY] = others

@@ -35,20 +35,20 @@ def _campaign_of(page: str, user: User) -> Campaign | None:
     return Campaign.objects.filter(known, slug=route.kwargs["slug"]).first()
 
 
-def place_in(data: QueryDict, user: User, label: str = "") -> drafts.TextPlace | None:
+def read_place(data: QueryDict, user: User, label: str = "") -> drafts.TextDraftKey | None:
     page, field = data.get("page", ""), data.get("field", "")
     if data.get("owner") != str(user.pk) or not (is_name(page) and is_name(field)):
         return None
     label = "".join(filter(str.isprintable, label[:LONGEST_LABEL]))
-    return drafts.TextPlace(user, page, field, _campaign_of(page, user), label)
+    return drafts.TextDraftKey(user, page, field, _campaign_of(page, user), label)
 
 
-def sent_with(request: HttpRequest) -> list[str]:
+def submitted(request: HttpRequest) -> list[str]:
     return request.POST.getlist(FIELD)[:MOST_SENT]
 
 
-def spend(request: HttpRequest, user: User) -> None:
+def clear_submitted(request: HttpRequest, user: User) -> None:
     """Clears the drafts that the form submitted. Call it in the action's transaction."""
-    for data in map(QueryDict, sent_with(request)):
-        if "taken" in data and (place := place_in(data, user)):
-            drafts.clear(place, session_drafts.hand_in(data))
+    for data in map(QueryDict, submitted(request)):
+        if "taken" in data and (place := read_place(data, user)):
+            drafts.clear(place, session_drafts.read_version(data))

@@ -6,16 +6,16 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
 from campaign.play import queue, turns
+from campaign.table.errors import ActionError
 from campaign.table.models import User, Viewer
-from campaign.table.refusal import Refused
 from campaign.threads import post_text
 from campaign.threads.models import Post
 from campaign.views.desk.desk_actions import Desk
-from campaign.views.desk.roll_form import ROLLING
+from campaign.views.desk.roll_form import ROLL_BUTTONS
 from campaign.views.http import idempotency
-from campaign.views.http.access import for_campaign, scene_of, signed_in, writer
+from campaign.views.http.access import for_campaign, get_scene_or_404, require_writer, signed_in
 from campaign.views.posts.presenters import (
-    circle_label,
+    audience_label,
     shown_character,
     shown_intention,
     shown_posts,
@@ -27,14 +27,14 @@ CONTEXT_POSTS = 6
 def _respond(desk: Desk) -> HttpResponse:
     data = desk.request.POST
     if (
-        data.get("do") in (*ROLLING, "finish", "send_back", "later")
+        data.get("do") in (*ROLL_BUTTONS, "finish", "send_back", "later")
         or {"option", "answer"} & data.keys()
     ):
         try:
-            response = idempotency.act(desk.request, desk.act)
-        except Refused as refusal:
+            response = idempotency.run_once(desk.request, desk.act)
+        except ActionError as refusal:
             return _page(desk.reloaded(), str(refusal))
-        desk.edit.tell_of_merge()
+        desk.edit.warn_if_merged()
         return response
     fragments = {"panel": "desk/_panel.html", "outlook": "desk/_outlook.html"}
     if template := fragments.get(desk.request.headers.get("HX-Target", "")):
@@ -43,7 +43,7 @@ def _respond(desk: Desk) -> HttpResponse:
 
 
 def _page(desk: Desk, refusal: str = "") -> HttpResponse:
-    viewer, gm = desk.viewer, writer(desk.viewer)
+    viewer, gm = desk.viewer, require_writer(desk.viewer)
     assert gm.user
     own = [each.post for each in desk.intentions]
     if desk.resolution:
@@ -56,7 +56,7 @@ def _page(desk: Desk, refusal: str = "") -> HttpResponse:
     keys = {*map(str, concerned), *(hurt.victim for hurt in desk.wounds.values())}
     tracked = turns.turns(desk.board, desk.scene, viewer=viewer)
     here = (
-        [each.actor for each in tracked.tracker.standings]
+        [each.actor for each in tracked.tracker.combatants]
         if tracked
         else desk.panel.form.cue.present
     )
@@ -77,11 +77,11 @@ def _page(desk: Desk, refusal: str = "") -> HttpResponse:
         "turns": tracked,
         "stage_notes": viewer.campaign.system.wording.stage_notes(desk.board.table),
         "declared": [
-            (shown_intention(i, viewer), texts[i.post_id], circle_label(i.post, viewer))
+            (shown_intention(i, viewer), texts[i.post_id], audience_label(i.post, viewer))
             for i in desk.intentions
         ],
         "narration": texts[desk.resolution.post_id] if desk.resolution else "",
-        "circle": circle_label(desk.resolution.post, viewer) if desk.resolution else "",
+        "circle": audience_label(desk.resolution.post, viewer) if desk.resolution else "",
         "others": [(i, str(i.uuid) in ticked) for i in desk.others if i not in gathered],
         "wound_fields": [desk.writing[name] for name in desk.wounds],
         "posts": shown_posts(posts.order_by("-position")[:CONTEXT_POSTS], viewer),
@@ -117,7 +117,7 @@ def for_resolution(request: HttpRequest, viewer: Viewer, resolution: UUID) -> Ht
 
 @for_campaign("gms")
 def unprompted(request: HttpRequest, viewer: Viewer, scene: UUID) -> HttpResponse:
-    found = scene_of(viewer, scene)
+    found = get_scene_or_404(viewer, scene)
     if found.is_handout:
         raise Http404
     return _respond(Desk(request, viewer, found))

@@ -12,22 +12,22 @@ from django.utils.translation import gettext_lazy as _
 
 from campaign.pace.cast import present
 from campaign.play import turns
-from campaign.play.declarations import Match, Outstanding
+from campaign.play.declarations import Match, OpenDeclarations
 from campaign.play.forecast import Forecast, forecast
 from campaign.play.models import Intention
+from campaign.table.errors import ActionError
 from campaign.table.models import Character, Viewer
 from campaign.table.namesakes import choice_labels
-from campaign.table.refusal import Refused
 from rules.engine import Modifier, Refusal, Step
 from rules.plug.actions import ActionForm, Cue, ModifierForm, modifiers_of
-from rules.plug.fields import LineField, Rows, faults
-from rules.plug.words import DETAILS
-from sheets.faces import player_sheet
+from rules.plug.fields import LineField, Rows, labelled_errors
+from rules.plug.strings import DETAILS
+from sheets.display import player_sheet
 
-ROLLING = ("roll", "roll_second")
+ROLL_BUTTONS = ("roll", "roll_second")
 
 
-class MannerForm(forms.Form):
+class RollOptionsForm(forms.Form):
     secret = forms.BooleanField(label=_("In secret"), required=False)
     override = LineField(
         label=_("To go ahead anyway, say why"),
@@ -55,8 +55,8 @@ class Outlook:
 
     @property
     def stamp(self) -> str:
-        foreseen = [(each.figures, each.card.notes) for each in self.forecasts]
-        return hashlib.sha256(repr(foreseen).encode()).hexdigest()
+        expected_table = [(each.figures, each.card.notes) for each in self.forecasts]
+        return hashlib.sha256(repr(expected_table).encode()).hexdigest()
 
 
 def _key(character: Character | None) -> str | None:
@@ -67,7 +67,7 @@ class RollPanel:
     def __init__(
         self,
         viewer: Viewer,
-        outstanding: Outstanding,
+        outstanding: OpenDeclarations,
         intention: Intention | None,
         data: QueryDict,
     ) -> None:
@@ -101,7 +101,7 @@ class RollPanel:
             label=system.forms.modifier_label,
             example=system.forms.modifier_example,
         )
-        self.manner = MannerForm(data)
+        self.roll_options = RollOptionsForm(data)
 
     def _cue(self, viewer: Viewer, intention: Intention | None) -> Cue:
         board = self.board
@@ -129,9 +129,9 @@ class RollPanel:
     def _form(self, cue: Cue) -> ActionForm[Any]:
         data, table = self.data, self.board.table
         asked = [action for action in self.actions if action.key == data.get("action")]
-        strict = data.get("do") in ROLLING
+        strict = data.get("do") in ROLL_BUTTONS
         self.withdrawn = strict and "action" in data and not asked
-        suited = [action for action in self.actions if action.suits(table, cue)]
+        suited = [action for action in self.actions if action.is_default_for(table, cue)]
         return [*asked, *suited, *self.actions][0](table, cue, data, strict=strict)
 
     @property
@@ -195,7 +195,7 @@ class RollPanel:
         if self.form.strict and self.form.fresh and "action" in self.data:
             return [gettext("Read below what this would do, then press the button again.")]
         rows = self.rows.faults() if self.form.takes_modifiers else []
-        return [*faults(self.form), *rows, *faults(self.manner)]
+        return [*labelled_errors(self.form), *rows, *labelled_errors(self.roll_options)]
 
     @property
     def modifiers(self) -> tuple[Modifier, ...]:
@@ -204,14 +204,16 @@ class RollPanel:
     def order(self) -> dict[str, Any]:
         """The arguments for `resolving.roll`."""
         if self.faults:
-            raise Refused(" ".join(self.faults))
+            raise ActionError(" ".join(self.faults))
         if self.form.needs_preview and self.data.get("previewed") != self.outlook.stamp:
-            raise Refused(gettext("Read below what this would do, then press the button again."))
-        manner = self.manner.cleaned_data
+            raise ActionError(
+                gettext("Read below what this would do, then press the button again.")
+            )
+        roll_options = self.roll_options.cleaned_data
         return {
             "steps": self.steps,
-            "secret": manner["secret"] and self.form.can_be_secret,
-            "override": manner["override"],
+            "secret": roll_options["secret"] and self.form.can_be_secret,
+            "override": roll_options["override"],
         }
 
     @cached_property
@@ -224,10 +226,10 @@ class RollPanel:
             objections = board.objections(self.steps)
             forecasts = [
                 forecast(met, part)
-                for met, step in board.for_gm().in_turn(self.steps)
+                for met, step in board.for_gm().with_expected_boards(self.steps)
                 for part in step.parts(met.table)
             ]
-        except Refused as refusal:
+        except ActionError as refusal:
             return Outlook(hints=[str(refusal)])
         return Outlook(
             forecasts,

@@ -10,7 +10,7 @@ from campaign.play.board import by_name
 from campaign.table.compiled import compiled
 from campaign.table.models import Character, Viewer
 from campaign.table.namesakes import choice_labels
-from campaign.threads.models import EVERYONE, Audience, Circle, Scene
+from campaign.threads.models import EVERYONE, Audience, Recipients, Scene
 
 
 @compiled
@@ -22,8 +22,8 @@ def _players(viewer: Viewer, within: Scene | None) -> QuerySet[Character]:
     return cast
 
 
-class CircleField(forms.MultipleChoiceField):
-    """Cleans to a `Circle`. With nothing ticked, it is everyone."""
+class AudienceField(forms.MultipleChoiceField):
+    """Cleans to a `Recipients`. With nothing ticked, it is everyone."""
 
     widget = forms.CheckboxSelectMultiple
 
@@ -32,7 +32,7 @@ class CircleField(forms.MultipleChoiceField):
         viewer: Viewer,
         within: Scene | None = None,
         *,
-        chosen: Circle = EVERYONE,
+        chosen: Recipients = EVERYONE,
         **options: Any,
     ) -> None:
         """Offers the `chosen` characters even if retired, or their ticks would be lost."""
@@ -47,7 +47,7 @@ class CircleField(forms.MultipleChoiceField):
         )
 
     @staticmethod
-    def keys(circle: Circle) -> list[str]:
+    def keys(circle: Recipients) -> list[str]:
         """The checkbox values for these recipients."""
         if circle.audience == Audience.EVERYONE:
             return []
@@ -55,4 +55,4 @@ class CircleField(forms.MultipleChoiceField):
 
     def clean(self, value: Any) -> Any:
         keys = super().clean(value)
-        return Circle.of(*(self.cast[k] for k in keys if k in self.cast)) if keys else EVERYONE
+        return Recipients.of(*(self.cast[k] for k in keys if k in self.cast)) if keys else EVERYONE

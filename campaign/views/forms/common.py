@@ -12,8 +12,8 @@ from django.utils.crypto import salted_hmac
 from django.utils.translation import gettext_lazy as _
 
 from campaign.table.actions import accounts
+from campaign.table.errors import ActionError
 from campaign.table.models import User
-from campaign.table.refusal import Refused
 from campaign.views.http import idempotency
 from rules.plug.fields import LineField
 
@@ -39,12 +39,12 @@ def origin(request: HttpRequest) -> str:
     return settings.SITE_URL or request.build_absolute_uri("/").rstrip("/")
 
 
-def address_key(request: HttpRequest) -> str:
+def client_ip_key(request: HttpRequest) -> str:
     """A hash of the client's IP address, so that rate limits do not store the address."""
     return salted_hmac("guest", get_adapter(request).get_client_ip(request)).hexdigest()
 
 
-def sent(request: HttpRequest) -> QueryDict | None:
+def post_data(request: HttpRequest) -> QueryDict | None:
     return request.POST if request.method == "POST" else None
 
 
@@ -54,7 +54,7 @@ def submit(
     """Runs the action if the form is valid. On failure returns None; the form has the errors."""
     if form.is_valid():
         try:
-            return idempotency.act(request, lambda: action(form.cleaned_data))
-        except Refused as refusal:
+            return idempotency.run_once(request, lambda: action(form.cleaned_data))
+        except ActionError as refusal:
             form.add_error(None, str(refusal))
     return None

@@ -19,13 +19,13 @@ from django.db.models import Model
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.utils.translation import gettext as _
 
-from campaign.table.actions.members import take_seat
+from campaign.table.actions.members import lock_as_writer
+from campaign.table.errors import ActionError
 from campaign.table.models import Member
-from campaign.table.refusal import Refused
-from campaign.views.forms.merge import Conflict, Drawn, Merge
+from campaign.views.forms.merge import BaseValues, Conflict, Merge
 from campaign.views.forms.values import fields_in, forms_in, is_valid
 from campaign.views.http import idempotency
-from rules.plug.fields import refuse_hiding
+from rules.plug.fields import validate_no_hiding
 
 T = TypeVar("T")
 
@@ -34,12 +34,12 @@ def locking(member: Member, *held: Model | None) -> Callable[[], None]:
     """An `Edit`'s lock: locks the campaign and reloads `held`. The action checks the role."""
 
     def lock() -> None:
-        take_seat(member)
+        lock_as_writer(member)
         for each in filter(None, held):
             try:
                 each.refresh_from_db()
             except ObjectDoesNotExist:
-                raise Refused(_("It has been removed since you opened the page.")) from None
+                raise ActionError(_("It has been removed since you opened the page.")) from None
 
     return lock
 
@@ -47,8 +47,8 @@ def locking(member: Member, *held: Model | None) -> Callable[[], None]:
 class Edit(Generic[T]):
     """A page's edit forms, for one request. Include `components/edit.html` in their `<form>`.
 
-    `draw` builds the forms from what is stored now, bound to the given data if any.
-    `lock` takes the lock and reloads the objects that `draw` uses.
+    `build_form` builds the forms from what is stored now, bound to the given data if any.
+    `lock` takes the lock and reloads the objects that `build_form` uses.
     `exists` is for a record that the same form can create again, such as an absence that ended.
     """
 
@@ -56,50 +56,52 @@ class Edit(Generic[T]):
         self,
         request: HttpRequest,
         data: QueryDict | None,
-        draw: Callable[[QueryDict | None], T],
+        build_form: Callable[[QueryDict | None], T],
         lock: Callable[[], object],
         exists: Callable[[], bool] = lambda: False,
     ) -> None:
         self.request, self.data = request, data
-        self._draw, self._lock, self._exists = draw, lock, exists
-        self.form = draw(data)
+        self._build_form, self._lock, self._exists = build_form, lock, exists
+        self.form = build_form(data)
         self.conflicts: list[Conflict] = []
         self.lost: list[str] = []
-        self.news: list[str] = []
+        self.changes: list[str] = []
         self.has_ended = self.merged_text = False
         self.changed: set[str] = set()
 
     @cached_property
-    def drawn(self) -> Drawn:
+    def drawn(self) -> BaseValues:
         if self.data is not None:
-            return Drawn.sent_in(self.data)
-        return Drawn(Drawn.of(self.form).base, existed=self._exists())
+            return BaseValues.from_data(self.data)
+        return BaseValues(BaseValues.of(self.form).base, existed=self._exists())
 
     @property
-    def is_halted(self) -> bool:
-        return bool(self.conflicts or self.lost or self.news or self.has_ended)
+    def is_blocked(self) -> bool:
+        return bool(self.conflicts or self.lost or self.changes or self.has_ended)
 
-    def merge(self, *, vouching: bool = False) -> None:
-        """The caller holds the lock. With `vouching`, others' changes block the save."""
+    def merge(self, *, require_review: bool = False) -> None:
+        """The caller holds the lock. With `require_review`, others' changes block the save."""
         assert self.data is not None
-        stored = self._draw(None)
-        merge = Merge(self.data, self._draw(self.data), stored)
+        stored = self._build_form(None)
+        merge = Merge(self.data, self._build_form(self.data), stored)
         self.drawn, exists = merge.drawn, self._exists()
         self.drawn.existed, self.has_ended = exists, merge.before.existed and not exists
         if self.has_ended:  # tell the user first; sending the form again recreates it
-            self.drawn = Drawn(merge.stored)
+            self.drawn = BaseValues(merge.stored)
             return
-        self.form = self._draw(merge.data)
+        self.form = self._build_form(merge.data)
         self.conflicts, self.lost, self.changed = merge.conflicts, merge.lost, merge.changed
-        self.news = merge.before.news(stored) if vouching else []
+        self.changes = merge.before.changes(stored) if require_review else []
         self.merged_text = merge.merged_text
         # A stored text that looks meant to hide something must not block a change to another field.
         for name, bound in fields_in(self.form).items():
             if name in merge.stored and name not in self.changed:
                 field = bound.field
-                field.validators = [each for each in field.validators if each is not refuse_hiding]
+                field.validators = [
+                    each for each in field.validators if each is not validate_no_hiding
+                ]
 
-    def tell_of_merge(self) -> None:
+    def warn_if_merged(self) -> None:
         if self.merged_text:
             said = _(
                 "Your text was merged with changes made elsewhere. Check that they read well "
@@ -107,22 +109,26 @@ class Edit(Generic[T]):
             )
             messages.warning(self.request, said)
 
-    def save(self, action: Callable[[T], str], *, vouching: bool = False) -> HttpResponse | None:
+    def save(
+        self, action: Callable[[T], str], *, require_review: bool = False
+    ) -> HttpResponse | None:
         """Runs the action on the merged forms. On failure returns None; they have the errors."""
         if self.data is None:
             return None
         try:
             with transaction.atomic():
                 self._lock()
-                if earlier := idempotency.repeated(self.request):  # a duplicate got the lock first
+                if earlier := idempotency.previous_response(
+                    self.request
+                ):  # a duplicate got the lock first
                     return earlier
-                self.merge(vouching=vouching)
-                if not self.is_halted and is_valid(self.form):
-                    response = idempotency.act(self.request, lambda: action(self.form))
-                    self.tell_of_merge()
+                self.merge(require_review=require_review)
+                if not self.is_blocked and is_valid(self.form):
+                    response = idempotency.run_once(self.request, lambda: action(self.form))
+                    self.warn_if_merged()
                     return response
                 transaction.set_rollback(True)
-        except Refused as refusal:
+        except ActionError as refusal:
             form = next(forms_in(self.form))
             form.add_error(None, str(refusal))
         return None

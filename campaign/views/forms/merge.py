@@ -15,22 +15,22 @@ from campaign.threads import merging
 from campaign.views.forms.values import (
     TICKED,
     Value,
+    display_value,
     fields_in,
     forms_in,
-    in_words,
-    is_text,
-    is_tick,
+    initial_value,
+    is_checkbox,
+    is_textarea,
     label_of,
+    normalized,
     same,
-    tidied,
-    untouched,
 )
 from rules.plug.rows import Row
 
 FIELD = "drawn"
 
 
-class Drawn(msgspec.Struct, omit_defaults=True):
+class BaseValues(msgspec.Struct, omit_defaults=True):
     """The values that a form was rendered with, which it sends back in a hidden field."""
 
     base: dict[str, Value] = {}
@@ -38,12 +38,12 @@ class Drawn(msgspec.Struct, omit_defaults=True):
     existed: bool = False
 
     @classmethod
-    def of(cls, parts: object) -> "Drawn":
+    def of(cls, parts: object) -> "BaseValues":
         """The current values of unbound forms."""
-        return cls({name: untouched(field) for name, field in fields_in(parts).items()})
+        return cls({name: initial_value(field) for name, field in fields_in(parts).items()})
 
     @classmethod
-    def sent_in(cls, data: Mapping[str, Any]) -> "Drawn":
+    def from_data(cls, data: Mapping[str, Any]) -> "BaseValues":
         """Reads the hidden field. If it is missing, every difference is a conflict."""
         try:
             drawn = msgspec.json.decode(data.get(FIELD, ""), type=cls)
@@ -60,14 +60,14 @@ class Drawn(msgspec.Struct, omit_defaults=True):
     def __str__(self) -> str:
         return json.dumps(msgspec.to_builtins(self), ensure_ascii=False, sort_keys=True)
 
-    def news(self, parts: object) -> list[str]:
+    def changes(self, parts: object) -> list[str]:
         """Describes each difference between the base and these unbound forms."""
-        current, news = fields_in(parts), []
+        current, changes = fields_in(parts), []
         for name, field in current.items():
-            if not same(self.base.get(name, []), value := untouched(field)):
-                news.append(f"{label_of(field)}: {in_words(field, value)}")
+            if not same(self.base.get(name, []), value := initial_value(field)):
+                changes.append(f"{label_of(field)}: {display_value(field, value)}")
         rows = (name for name in self.base if name.endswith("-name") and name not in current)
-        return news + [f"{_text(self.base[name])}: {_('Removed')}" for name in rows]
+        return changes + [f"{_text(self.base[name])}: {_('Removed')}" for name in rows]
 
 
 @dataclass(frozen=True)
@@ -91,11 +91,11 @@ class Merge:
     """Merges `sent` into the unbound forms `theirs`. `mine` is the forms bound to `sent`."""
 
     def __init__(self, sent: QueryDict, mine: object, theirs: object) -> None:
-        self.sent, self.before = sent, Drawn.sent_in(sent)
+        self.sent, self.before = sent, BaseValues.from_data(sent)
         self.fields, self.current = fields_in(mine), fields_in(theirs)
-        self.stored = Drawn.of(theirs).base
+        self.stored = BaseValues.of(theirs).base
         self.data = sent.copy()
-        self.drawn = Drawn(dict(self.stored))  # the new base, if the page is rendered again
+        self.drawn = BaseValues(dict(self.stored))  # the new base, if the page is rendered again
         self.conflicts: list[Conflict] = []
         self.lost: list[str] = []  # what was typed into fields that have since gone
         self.merged_text = False
@@ -115,17 +115,17 @@ class Merge:
     @property
     def changed(self) -> set[str]:
         """The fields in which the merged values differ from the stored ones."""
-        merged = {name: tidied(self.data.getlist(name)) for name in self.stored}
+        merged = {name: normalized(self.data.getlist(name)) for name in self.stored}
         return {name for name, value in merged.items() if not same(value, self.stored[name])}
 
     def _mine(self, name: str) -> Value:
-        return tidied(self.sent.getlist(name))
+        return normalized(self.sent.getlist(name))
 
     def _was_edited(self, name: str) -> bool:
         field = self.current.get(name, self.fields.get(name))
         if name not in self.before.base:
             return name in self.sent
-        if name not in self.sent and (field is None or not is_tick(field)):
+        if name not in self.sent and (field is None or not is_checkbox(field)):
             return False
         return not same(self._mine(name), self.before.base[name])
 
@@ -162,7 +162,7 @@ class Merge:
             self._take_theirs(name)
         elif base is not None and same(base, theirs):
             return
-        elif is_text(field) and mine != base:
+        elif is_textarea(field) and mine != base:
             text = merging.merge(_text(base or []), _text(mine), _text(theirs), pick)
             if text is None:
                 self._ask(self._conflict(field, mine, theirs), theirs, name)
@@ -175,13 +175,13 @@ class Merge:
             self._ask(self._conflict(field, mine, theirs), theirs, name)
 
     def _take_theirs(self, name: str) -> None:
-        blank = [] if is_tick(self.current[name]) else [""]
+        blank = [] if is_checkbox(self.current[name]) else [""]
         self.data.setlist(name, self.stored[name] or blank)
 
     @staticmethod
     def _conflict(field: forms.BoundField, mine: Value, theirs: Value) -> Conflict:
-        words = in_words(field, mine), in_words(field, theirs)
-        return Conflict(field.html_name, label_of(field), *words, is_text(field))
+        words = display_value(field, mine), display_value(field, theirs)
+        return Conflict(field.html_name, label_of(field), *words, is_textarea(field))
 
     def _merge_removal(self, row: Row) -> None:
         """Handles a row that one side removed and the other changed."""
@@ -210,4 +210,4 @@ class Merge:
 
     def _listed(self, values: dict[str, Value]) -> Iterator[str]:
         for name, value in values.items():
-            yield f"{self.fields[name].label}: {in_words(self.fields[name], value)}"
+            yield f"{self.fields[name].label}: {display_value(self.fields[name], value)}"

@@ -39,17 +39,17 @@ def fields_in(parts: object) -> dict[str, forms.BoundField]:
     return {field.html_name: field for form in stored for field in form}
 
 
-def tidied(strings: list[str]) -> Value:
+def normalized(strings: list[str]) -> Value:
     return [tidy for text in strings if (tidy := text.replace("\r\n", "\n").strip())]
 
 
-def is_tick(field: forms.BoundField) -> bool:
+def is_checkbox(field: forms.BoundField) -> bool:
     """Whether it is a checkbox, for which a browser sends nothing when unticked."""
     widget = field.field.widget
     return isinstance(widget, forms.CheckboxInput | forms.CheckboxSelectMultiple)
 
 
-def is_text(field: forms.BoundField) -> bool:
+def is_textarea(field: forms.BoundField) -> bool:
     return isinstance(field.field.widget, forms.Textarea)
 
 
@@ -61,20 +61,20 @@ def _options(field: forms.BoundField) -> dict[str, str]:
     return {str(option.data["value"]): str(option.choice_label) for option in field.subwidgets}
 
 
-def untouched(field: forms.BoundField) -> Value:
+def initial_value(field: forms.BoundField) -> Value:
     """What a browser sends for a field of an unbound form if nobody touches it."""
     widget = field.field.widget
     if isinstance(widget, forms.CheckboxInput):
         return TICKED if field.value() else []
     if not isinstance(widget, forms.Select | forms.RadioSelect):
-        return tidied([widget.format_value(field.value()) or ""])
+        return normalized([widget.format_value(field.value()) or ""])
     chosen = [str(option.data["value"]) for option in field.subwidgets if option.data["selected"]]
     if not chosen and isinstance(widget, forms.Select):
         chosen = list(_options(field))[:1]
-    return tidied(chosen)
+    return normalized(chosen)
 
 
-def in_words(field: forms.BoundField, value: Value) -> str:
+def display_value(field: forms.BoundField, value: Value) -> str:
     widget = field.field.widget
     if isinstance(widget, forms.CheckboxInput):
         return _("Yes") if value else _("No")

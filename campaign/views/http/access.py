@@ -13,8 +13,8 @@ from django.utils.cache import patch_cache_control
 from django.utils.translation import gettext as _
 
 from campaign.table.compiled import compiled
+from campaign.table.errors import ActionError
 from campaign.table.models import Campaign, Character, Member, Role, User, Viewer
-from campaign.table.refusal import Refused
 from campaign.threads.models import Post, Scene
 from campaign.views.http import errors, idempotency, rate_limit
 
@@ -22,7 +22,7 @@ View = Callable[..., HttpResponseBase]
 METHODS = ("GET", "HEAD", "POST")
 
 
-def _answer(
+def _run_view(
     request: HttpRequest, view: Callable[[], HttpResponseBase], *, as_gm: bool = False
 ) -> HttpResponseBase:
     if request.method not in METHODS:
@@ -30,11 +30,11 @@ def _answer(
 
     def attempt() -> HttpResponseBase:
         try:
-            return idempotency.repeated(request) or view()
-        except Refused as refusal:
+            return idempotency.previous_response(request) or view()
+        except ActionError as refusal:
             return errors.refused(request, str(refusal))
 
-    response = rate_limit.metered(request, attempt, as_gm=as_gm)
+    response = rate_limit.limit_writes(request, attempt, as_gm=as_gm)
     if response.status_code == 405:
         response = errors.wrong_method(request, response["Allow"])
     patch_cache_control(response, private=True, no_cache=True)
@@ -45,79 +45,79 @@ def signed_in(view: View) -> View:
     """Calls `view(request, user, ...)`."""
 
     @wraps(view)
-    def gate(request: HttpRequest, **arguments: Any) -> HttpResponseBase:
+    def wrapper(request: HttpRequest, **arguments: Any) -> HttpResponseBase:
         user = request.user
         if isinstance(user, User):
-            return _answer(request, lambda: view(request, user, **arguments))
+            return _run_view(request, lambda: view(request, user, **arguments))
         if request.method == "POST":
             return errors.signed_out(request)
         return redirect_to_login(request.get_full_path())
 
-    return gate
+    return wrapper
 
 
-def pose_key(campaign: Campaign) -> str:
+def view_as_key(campaign: Campaign) -> str:
     return f"view as in {campaign.uuid}"
 
 
 @compiled
-def _seats(user: User, key: int | str, *, field: str) -> QuerySet[Member]:
+def _memberships(user: User, key: int | str, *, field: str) -> QuerySet[Member]:
     seats = Member.objects.select_related("campaign")
     return seats.filter(user=user.pk, **{f"campaign__{field}": key})
 
 
-def _reader(request: HttpRequest, field: Literal["pk", "slug"], key: int | str) -> Viewer:
+def _load_viewer(request: HttpRequest, field: Literal["pk", "slug"], key: int | str) -> Viewer:
     """The request's `Viewer`. It takes one query for a member, who is the usual reader."""
     user = request.user
     if isinstance(user, User):
-        for member in _seats(user, key, field=field):
+        for member in _memberships(user, key, field=field):
             member.user = user
             return Viewer.of(member)
     return Viewer(get_object_or_404(Campaign.objects.readable_by(user), **{field: key}), None)
 
 
-def _posed(request: HttpRequest, viewer: Viewer) -> Viewer:
+def _apply_view_as(request: HttpRequest, viewer: Viewer) -> Viewer:
     campaign = viewer.campaign
-    if viewer.is_gm and (key := request.session.get(pose_key(campaign))):
+    if viewer.is_gm and (key := request.session.get(view_as_key(campaign))):
         seats = campaign.members.seated().exclude(role=Role.GM).select_related("user")
         if seat := seats.filter(uuid=key).first():
-            return Viewer(campaign, seat, posing=True)
+            return Viewer(campaign, seat, is_view_as=True)
     return viewer
 
 
 def viewer_for(request: HttpRequest, campaign: Campaign) -> Viewer:
     """The viewer, for a route with no campaign slug. 404 if they cannot read the campaign."""
-    return _posed(request, _reader(request, "pk", campaign.pk))
+    return _apply_view_as(request, _load_viewer(request, "pk", campaign.pk))
 
 
 def for_campaign(
-    audience: Literal["readers", "writers", "gms"], *, as_oneself: bool = False
+    audience: Literal["readers", "writers", "gms"], *, ignore_view_as: bool = False
 ) -> Callable[[View], View]:
     """Calls `view(request, viewer, ...)` for the campaign that `slug` names."""
 
     def decorate(view: View) -> View:
         @wraps(view)
-        def gate(request: HttpRequest, slug: str, **arguments: Any) -> HttpResponseBase:
-            viewer = _reader(request, "slug", slug)
-            if not as_oneself:
-                viewer = _posed(request, viewer)
+        def wrapper(request: HttpRequest, slug: str, **arguments: Any) -> HttpResponseBase:
+            viewer = _load_viewer(request, "slug", slug)
+            if not ignore_view_as:
+                viewer = _apply_view_as(request, viewer)
             admitted = {"readers": True, "writers": viewer.can_post, "gms": viewer.is_gm}[audience]
 
             def answer() -> HttpResponseBase:
                 if not admitted:
                     raise Http404
-                return _answer(
+                return _run_view(
                     request, lambda: view(request, viewer, **arguments), as_gm=viewer.is_gm
                 )
 
-            return _while_posing(request, viewer, answer) if viewer.posing else answer()
+            return _run_viewing_as(request, viewer, answer) if viewer.is_view_as else answer()
 
-        return gate
+        return wrapper
 
     return decorate
 
 
-def _while_posing(
+def _run_viewing_as(
     request: HttpRequest, viewer: Viewer, answer: Callable[[], HttpResponseBase]
 ) -> HttpResponseBase:
     """Refuses writes under “View as”. Each error page links back to the GM's own view."""
@@ -130,12 +130,12 @@ def _while_posing(
         except Http404:
             title, status = _("Nothing here"), 404
             message = _("%(name)s cannot see this page.") % {"name": viewer.member}
-    response = errors.while_posing(request, viewer, title, message, status)
+    response = errors.view_as_error(request, viewer, title, message, status)
     patch_cache_control(response, private=True, no_cache=True)
     return response
 
 
-def writer(viewer: Viewer) -> Member:
+def require_writer(viewer: Viewer) -> Member:
     if viewer.member is None or not viewer.can_post:
         raise Http404
     return viewer.member
@@ -146,19 +146,19 @@ def _scenes(viewer: Viewer, key: UUID) -> QuerySet[Scene]:
     return Scene.objects.visible_to(viewer).filter(uuid=key)
 
 
-def scene_of(viewer: Viewer, key: UUID) -> Scene:
+def get_scene_or_404(viewer: Viewer, key: UUID) -> Scene:
     for scene in _scenes(viewer, key):
         scene.campaign = viewer.campaign
         return scene
     raise Http404
 
 
-def post_of(viewer: Viewer, key: UUID) -> Post:
+def get_post_or_404(viewer: Viewer, key: UUID) -> Post:
     posts = Post.objects.visible_to(viewer).select_related("scene__campaign", "character", "author")
     return get_object_or_404(posts, uuid=key)
 
 
-def character_of(viewer: Viewer, key: UUID) -> Character:
+def get_character_or_404(viewer: Viewer, key: UUID) -> Character:
     characters = Character.objects.visible_to(viewer).select_related("sheet", "player__user")
     character = get_object_or_404(characters, uuid=key)
     character.campaign = viewer.campaign

@@ -32,10 +32,12 @@ def _context(request: HttpRequest, title: str, message: str) -> dict[str, object
 
 
 def _page(
-    request: HttpRequest, status: int, title: str, message: str, *, holding: bool = False
+    request: HttpRequest, status: int, title: str, message: str, *, keep_in_session: bool = False
 ) -> HttpResponse:
-    """With `holding`, for a temporary error, a submitted post is kept in the session."""
-    context = _context(request, title, message) | {"held": holding and session_drafts.hold(request)}
+    """With `keep_in_session`, for a temporary error, a submitted post is kept in the session."""
+    context = _context(request, title, message) | {
+        "held": keep_in_session and session_drafts.store(request)
+    }
     return render(request, "errors/error.html", context, status=status)
 
 
@@ -48,7 +50,7 @@ def not_found(request: HttpRequest, exception: Exception | None = None) -> HttpR
 
 def signed_out(request: HttpRequest, status: int = 403) -> HttpResponse:
     message = _("Nothing was saved. Sign in, then send it again.")
-    response = _page(request, status, _("You are not signed in"), message, holding=True)
+    response = _page(request, status, _("You are not signed in"), message, keep_in_session=True)
     response["Candil-Signed-Out"] = "true"
     return response
 
@@ -72,9 +74,9 @@ def wrong_method(request: HttpRequest, allowed: str) -> HttpResponse:
     return response
 
 
-def too_many(request: HttpRequest) -> HttpResponse:
+def too_many_requests(request: HttpRequest) -> HttpResponse:
     message = _("Wait a minute, then try again.")
-    return _page(request, 429, _("Too many attempts"), message, holding=True)
+    return _page(request, 429, _("Too many attempts"), message, keep_in_session=True)
 
 
 def bad_request(request: HttpRequest, exception: Exception | None = None) -> HttpResponse:
@@ -93,12 +95,12 @@ def bad_request(request: HttpRequest, exception: Exception | None = None) -> Htt
     return HttpResponse(render_to_string("errors/error.html", context), status=400)
 
 
-def stale_form(request: HttpRequest, reason: str = "") -> HttpResponse:
+def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:
     message = _(
         "Nothing was saved. You may have signed in again since opening the page, or cookies may "
         "be blocked. Reload the page and send it again."
     )
-    return _page(request, 403, _("That form has expired"), message, holding=True)
+    return _page(request, 403, _("That form has expired"), message, keep_in_session=True)
 
 
 def _bare_page(request: HttpRequest, status: int, message: str) -> HttpResponse:
@@ -112,8 +114,10 @@ def _bare_page(request: HttpRequest, status: int, message: str) -> HttpResponse:
 
 def disk_full(request: HttpRequest) -> HttpResponse:
     if request.headers.get("Accept") == "*/*" and "HX-Request" not in request.headers:
-        return JsonResponse({"error": str(disk.Full())}, status=507)  # an autosave or an upload
-    return _bare_page(request, 507, str(disk.Full()))
+        return JsonResponse(
+            {"error": str(disk.DiskFullError())}, status=507
+        )  # an autosave or an upload
+    return _bare_page(request, 507, str(disk.DiskFullError()))
 
 
 def too_large(request: HttpRequest) -> HttpResponse:
@@ -122,7 +126,7 @@ def too_large(request: HttpRequest) -> HttpResponse:
 
 
 def server_error(request: HttpRequest) -> HttpResponse:
-    if disk.was_full(sys.exception()):
+    if disk.is_disk_full_error(sys.exception()):
         disk.note_failed_write()
         return disk_full(request)
     # Rendered without the request: the database may be what failed.
@@ -131,7 +135,7 @@ def server_error(request: HttpRequest) -> HttpResponse:
     return HttpResponse(render_to_string("errors/error.html", context), status=500)
 
 
-def while_posing(
+def view_as_error(
     request: HttpRequest, viewer: Viewer, title: str, message: str, status: int
 ) -> HttpResponse:
     context = _context(request, title, message) | {"viewer": viewer}

@@ -26,7 +26,7 @@ LATER = "form_keys_later"
 GAP = f"<!--{secrets.token_hex(16)}-->"  # never sent, so nobody can write one into a post
 
 
-def keys(token: str) -> str:
+def hidden_fields(token: str) -> str:
     """The CSRF token and a new idempotency key, as hidden fields."""
     return (
         f'<input type="hidden" name="csrfmiddlewaretoken" value="{escape(token)}">'
@@ -37,7 +37,7 @@ def keys(token: str) -> str:
 def with_keys(request: HttpRequest, html: str) -> str:
     first, *rest = html.split(GAP)
     token = get_token(request) if rest else ""
-    return first + "".join(keys(token) + piece for piece in rest)
+    return first + "".join(hidden_fields(token) + piece for piece in rest)
 
 
 def _digest(request: HttpRequest) -> str | None:
@@ -52,14 +52,14 @@ def _locations(digest: str) -> QuerySet[Submission, str]:
     return Submission.objects.filter(digest=digest).values_list("location", flat=True)
 
 
-def repeated(request: HttpRequest) -> HttpResponse | None:
+def previous_response(request: HttpRequest) -> HttpResponse | None:
     """The original redirect, if this exact submission has already been handled."""
     digest = _digest(request)
     earlier = _locations(digest) if digest else []
     return HttpResponseRedirect(earlier[0]) if earlier else None
 
 
-def act(request: HttpRequest, action: Callable[[], str]) -> HttpResponse:
+def run_once(request: HttpRequest, action: Callable[[], str]) -> HttpResponse:
     """Runs the action and redirects to the URL that it returns.
 
     The same transaction records the idempotency key and clears the form's drafts.
@@ -75,7 +75,7 @@ def act(request: HttpRequest, action: Callable[[], str]) -> HttpResponse:
             saving.insert(submission)
             submission.location = action()
             saving.update(submission, "location")
-            text_drafts.spend(request, user)
+            text_drafts.clear_submitted(request, user)
     except IntegrityError:
         if submission.pk:
             raise
@@ -83,11 +83,13 @@ def act(request: HttpRequest, action: Callable[[], str]) -> HttpResponse:
     return HttpResponseRedirect(submission.location)
 
 
-def then(request: HttpRequest, action: Callable[[], object], location: str) -> HttpResponse:
+def run_once_and_go(
+    request: HttpRequest, action: Callable[[], object], location: str
+) -> HttpResponse:
     """Like `act`, for a redirect URL that is known beforehand."""
 
     def go() -> str:
         action()
         return location
 
-    return act(request, go)
+    return run_once(request, go)

@@ -23,7 +23,7 @@ def _zone_name(request: HttpRequest) -> str:
     return user.time_zone
 
 
-def prefer_the_profile(handler: Handler) -> Handler:
+def locale_middleware(handler: Handler) -> Handler:
     """Middleware. Uses the profile's language and time zone if set, or else the browser's."""
 
     def handle(request: HttpRequest) -> HttpResponseBase:
@@ -34,7 +34,7 @@ def prefer_the_profile(handler: Handler) -> Handler:
             # Skip requests from scripts, or two open tabs could overwrite it with every poll.
             with disk.unless_full():
                 accounts.note_browser_language(user, translation.get_language())
-        with timezone.override(zones.named(_zone_name(request))):
+        with timezone.override(zones.zone_or_utc(_zone_name(request))):
             return handler(request)
 
     return handle

@@ -12,7 +12,7 @@ from campaign.table.models import Member, Role, User
 
 
 @compiled
-def _chairs(user: User) -> QuerySet[Member, int]:
+def _gm_memberships(user: User) -> QuerySet[Member, int]:
     return Member.objects.filter(user=user, role=Role.GM).values_list("pk", flat=True)
 
 
@@ -23,7 +23,7 @@ def _notices(user: User) -> QuerySet[Notice, int]:
 
 def _queue(request: HttpRequest) -> dict[str, int] | None:
     user = request.user
-    if isinstance(user, User) and _chairs(user):
+    if isinstance(user, User) and _gm_memberships(user):
         return {"length": queue.length(user)}
     return None
 

@@ -5,7 +5,7 @@ from django.db.models import QuerySet
 from django.http import HttpRequest
 
 from campaign.ledger.models import Entry
-from rules.typed import integer
+from rules.text_input import integer
 
 
 @dataclass(frozen=True)
@@ -14,7 +14,7 @@ class Pages:
     last: int
 
     @classmethod
-    def asked(cls, request: HttpRequest, *, last: int, default: int) -> Self | None:
+    def from_request(cls, request: HttpRequest, *, last: int, default: int) -> Self | None:
         number = integer(request.GET["page"]) if "page" in request.GET else default
         return cls(number, last) if number is not None and 1 <= number <= last else None
 
@@ -33,7 +33,7 @@ class Pages:
 
 
 @dataclass(frozen=True)
-class Window:
+class LogWindow:
     """A page of a filtered log, located by entry number so that nothing has to be counted."""
 
     numbers: list[int]  # newest first
@@ -41,7 +41,7 @@ class Window:
     has_older: bool
 
     @classmethod
-    def asked(cls, request: HttpRequest, entries: QuerySet[Entry], size: int) -> Self | None:
+    def from_request(cls, request: HttpRequest, entries: QuerySet[Entry], size: int) -> Self | None:
         edges = {k: integer(request.GET[k]) for k in ("before", "after") if k in request.GET}
         if len(edges) > 1 or None in edges.values():
             return None

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from campaign.ledger import fairness_odds as odds
-from campaign.ledger.fairness import Spread, Verdict
+from campaign.ledger import fairness_stats as odds
+from campaign.ledger.fairness import Histogram, Verdict
 
 # In the SVG's viewBox units. Integers, so that no locale writes a decimal comma.
 LEFT, WIDTH, FLOOR, HEIGHT = 40, 400, 150, 140
@@ -23,7 +23,7 @@ class Bar:
 
 @dataclass(frozen=True)
 class Chart:
-    spread: Spread
+    spread: Histogram
     verdict: Verdict
     bars: list[Bar]
     expected: float
@@ -38,7 +38,7 @@ class Chart:
     once_in: int
 
 
-def chart(spread: Spread, charts: int) -> Chart:
+def chart(spread: Histogram, charts: int) -> Chart:
     counts, step = spread.counts, spread.width
     low, high = odds.usual_range(spread.thrown, len(counts))
     expected, top = spread.thrown / len(counts), max(*counts, high)

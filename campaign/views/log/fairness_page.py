@@ -3,18 +3,18 @@
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
 
-from campaign.ledger.fairness import is_charted, open_faces, spreads
+from campaign.ledger.fairness import count_open_faces, histograms, is_charted
 from campaign.table.models import Character, Viewer
 from campaign.table.namesakes import choice_labels
 from campaign.views.http.access import for_campaign
 from campaign.views.log.charts import chart
-from rules.typed import fold
+from rules.text_input import fold
 
 
 @for_campaign("readers")
 def fairness(request: HttpRequest, viewer: Viewer) -> HttpResponse:
-    faces = open_faces(viewer.campaign)
-    found = spreads(faces)
+    faces = count_open_faces(viewer.campaign)
+    found = histograms(faces)
     known = Character.objects.visible_to(Viewer(viewer.campaign, None))
     throwers = known.filter(uuid__in=found.keys() - {None}).order_by("pk")
     cast = {str(c.uuid): c for c in sorted(throwers, key=lambda c: (c.is_npc, fold(c.name)))}

@@ -13,7 +13,7 @@ from campaign.ledger.models import Entry, Mention, Type, Visibility
 from campaign.table.models import Character, Viewer
 from campaign.table.namesakes import choice_labels
 from campaign.threads.models import Post, Scene
-from rules.typed import fold
+from rules.text_input import fold
 
 TYPES = {
     Type.ROLL: _("Roll"),
@@ -105,7 +105,7 @@ class LogFilter(forms.Form):
         if not self.is_valid():
             return Entry.objects.for_reader(viewer).none()
         asked = self.cleaned_data
-        source = Entry.objects.told_to if self.reads_summaries else Entry.objects.for_reader
+        source = Entry.objects.visible_to if self.reads_summaries else Entry.objects.for_reader
         exact = {name: asked[name] for name in ("kind", "outcome", "type") if asked[name]}
         entries = source(viewer).filter(**exact)
         if asked["character"]:

@@ -6,7 +6,7 @@ from django.db.models import Count, QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
 
-from campaign.ledger.disclose import with_marks
+from campaign.ledger.disclose import with_mend_and_opening
 from campaign.ledger.models import Entry, Type
 from campaign.play.board import Board
 from campaign.play.cards import EntryCard, cards_of
@@ -14,7 +14,7 @@ from campaign.table.compiled import compiled
 from campaign.table.models import Viewer
 from campaign.threads.models import Post
 from campaign.views.http.access import for_campaign
-from campaign.views.http.paging import Pages, Window
+from campaign.views.http.paging import LogWindow, Pages
 from campaign.views.log.filters import LogFilter
 
 PAGE_SIZE = 50
@@ -45,7 +45,7 @@ def _counts(viewer: Viewer) -> dict[str, int]:
 @compiled
 def _between(viewer: Viewer, oldest: int, newest: int) -> QuerySet[Entry]:
     entries = Entry.objects.for_reader(viewer).filter(number__range=(oldest, newest))
-    return with_marks(entries.order_by("-number"))
+    return with_mend_and_opening(entries.order_by("-number"))
 
 
 @for_campaign("readers")
@@ -55,13 +55,13 @@ def listing(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     form = LogFilter(request.GET, viewer)
     pages = window = None
     if form.has_changed():
-        window = Window.asked(request, form.entries(), PAGE_SIZE)
+        window = LogWindow.from_request(request, form.entries(), PAGE_SIZE)
         if window is None:
             raise Http404
         found = Entry.objects.for_reader(viewer).filter(number__in=window.numbers)
-        entries = list(with_marks(found.order_by("-number")))
+        entries = list(with_mend_and_opening(found.order_by("-number")))
     else:
-        pages = Pages.asked(request, last=head["number"] // PAGE_SIZE + 1, default=1)
+        pages = Pages.from_request(request, last=head["number"] // PAGE_SIZE + 1, default=1)
         if pages is None:
             raise Http404
         newest = head["number"] - (pages.number - 1) * PAGE_SIZE
@@ -102,7 +102,7 @@ def pools(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     if system.engine.world_type is None:
         raise Http404
     entries = Entry.objects.for_reader(viewer).filter(pool_change__isnull=False).order_by("-number")
-    pages = Pages.asked(request, last=max(1, -(-entries.count() // PAGE_SIZE)), default=1)
+    pages = Pages.from_request(request, last=max(1, -(-entries.count() // PAGE_SIZE)), default=1)
     if pages is None:
         raise Http404
     start = (pages.number - 1) * PAGE_SIZE

@@ -12,17 +12,17 @@ from django.utils.translation import gettext_lazy as _
 from campaign.ledger.models import Entry, Type, Visibility
 from campaign.play.actions import mending
 from campaign.play.cards import cards_of
-from campaign.play.mending import RULING, Case, Remedy
+from campaign.play.mending import RULING, MendPlan, MendResult
+from campaign.table.errors import ActionError
 from campaign.table.models import Viewer
-from campaign.table.refusal import Refused
-from campaign.views.forms.common import sent
+from campaign.views.forms.common import post_data
 from campaign.views.http import idempotency
-from campaign.views.http.access import for_campaign, writer
+from campaign.views.http.access import for_campaign, require_writer
 from campaign.views.log import mend_preview
 from rules import codec
 from rules.plug.actions import ModifierForm, modifiers_of
-from rules.plug.fields import Chips, LineField, Rows, faults
-from rules.typed import integer
+from rules.plug.fields import Chips, LineField, Rows, labelled_errors
+from rules.text_input import integer
 
 AGAIN = "again"
 LET_GO, CHARGE = "let_go", "threat"
@@ -43,8 +43,8 @@ class MendForm(forms.Form):
         label=_("Why"), help_text=_("The table reads this on the card, for good."), max_length=500
     )
 
-    def __init__(self, request: HttpRequest, mend_plan: Case) -> None:
-        if (data := sent(request)) is not None:
+    def __init__(self, request: HttpRequest, mend_plan: MendPlan) -> None:
+        if (data := post_data(request)) is not None:
             data = data.copy()
             data.setdefault("shortfall", LET_GO)
         super().__init__(data)
@@ -57,12 +57,12 @@ class MendForm(forms.Form):
         ways[Type.OVERRIDE.value] = gettext("Override it")
         self._offer("how", ways.items())
         self._offer("ruling", [(key, self._ruling(key)) for key in mend_plan.rulings])
-        given = codec.readable(codec.encode(mend_plan.step.own_modifiers or ()))
+        given = codec.unwrap_text(codec.encode(mend_plan.step.own_modifiers or ()))
         options: dict[str, Any] = {
             "label": system.forms.modifier_label,
             "example": system.forms.modifier_example,
         }
-        self.rows = Rows(ModifierForm, "modifier", sent(request), given, spare=1, **options)
+        self.rows = Rows(ModifierForm, "modifier", post_data(request), given, spare=1, **options)
 
     def _offer(self, name: str, choices: Iterable[tuple[str, str]]) -> None:
         field = self.fields[name]
@@ -84,15 +84,15 @@ class MendForm(forms.Form):
             mend_plan.repeatable and mend_plan.step.own_modifiers is not None
         )
 
-    def offer_ways_out(self, shortfall: int) -> None:
-        labels = self.mend_plan.system.mending.ways_out(shortfall)
+    def offer_shortfall_options(self, shortfall: int) -> None:
+        labels = self.mend_plan.system.mending.shortfall_options(shortfall)
         self._offer("shortfall", zip((LET_GO, CHARGE), labels, strict=True))
 
-    def remedy(self, mend_plan: Case) -> Remedy:
+    def mend_result(self, mend_plan: MendPlan) -> MendResult:
         how = self.data.get("how")
         modifies = how in (Type.CORRECT, AGAIN)
-        if unreadable := [*faults(self), *(self.rows.faults() if modifies else ())]:
-            raise Refused(" ".join(unreadable))
+        if unreadable := [*labelled_errors(self), *(self.rows.faults() if modifies else ())]:
+            raise ActionError(" ".join(unreadable))
         charge = self.cleaned_data["shortfall"] == CHARGE
         if modifies:
             way = mend_plan.roll_again if how == AGAIN else mend_plan.correct
@@ -110,7 +110,7 @@ class MendForm(forms.Form):
         return repr([*map(self.data.get, ("how", "ruling", "shortfall")), rows])
 
 
-def _sheets_stamp(mend_plan: Case) -> str:
+def _sheets_stamp(mend_plan: MendPlan) -> str:
     """An NPC's sheet can change while the log stays as it is."""
     return str(sum(character.sheet.version for character in mend_plan.board.characters.values()))
 
@@ -119,8 +119,8 @@ def _sheets_stamp(mend_plan: Case) -> str:
 def mend(request: HttpRequest, viewer: Viewer, number: int) -> HttpResponse:
     entries = Entry.objects.for_reader(viewer).filter(number=number)
     entry = get_object_or_404(entries)
-    length = mending.length_of(viewer.campaign)  # read first: the log may grow meanwhile
-    mend_plan = Case(entry)
+    length = mending.log_length(viewer.campaign)  # read first: the log may grow meanwhile
+    mend_plan = MendPlan(entry)
     form = MendForm(request, mend_plan)
     context: dict[str, Any] = {
         "viewer": viewer,
@@ -128,16 +128,18 @@ def mend(request: HttpRequest, viewer: Viewer, number: int) -> HttpResponse:
         "form": form,
     }
 
-    def as_shown(locked: Case) -> Remedy:
+    def as_shown(locked: MendPlan) -> MendResult:
         if request.POST.get("sheets") != _sheets_stamp(locked):
-            raise Refused(
+            raise ActionError(
                 gettext("A sheet has changed since you looked. Read what this would do now.")
             )
-        return form.remedy(locked)
+        return form.mend_result(locked)
 
     def act() -> str:
         seen = integer(request.POST.get("seen", "")) or 0
-        written = mending.mend(writer(viewer), entry, as_shown, form.cleaned_data["reason"], seen)
+        written = mending.mend(
+            require_writer(viewer), entry, as_shown, form.cleaned_data["reason"], seen
+        )
         assert written.post
         resolution = viewer.campaign.resolutions.get(post=written.post)
         return written.post.place if resolution.finished_at else resolution.get_absolute_url()
@@ -146,16 +148,16 @@ def mend(request: HttpRequest, viewer: Viewer, number: int) -> HttpResponse:
     try:
         if do == "confirm" and form.is_valid():
             if request.POST.get("shown") != form.stamp():
-                raise Refused(gettext("You have changed the form. Read what it would do now."))
-            return idempotency.act(request, act)
-    except Refused as refusal:
+                raise ActionError(gettext("You have changed the form. Read what it would do now."))
+            return idempotency.run_once(request, act)
+    except ActionError as refusal:
         context["refusal"] = str(refusal)
     try:
         if do in ("preview", "confirm"):
-            remedy = form.remedy(mend_plan)
-            form.offer_ways_out(remedy.shortfall)
-            context["preview"] = mend_preview.preview(viewer, mend_plan, remedy)
-    except Refused as refusal:
+            mend_result = form.mend_result(mend_plan)
+            form.offer_shortfall_options(mend_result.shortfall)
+            context["preview"] = mend_preview.preview(viewer, mend_plan, mend_result)
+    except ActionError as refusal:
         context["refusal"] = str(refusal)
     return render(
         request, "log/mend.html", context | {"seen": length, "sheets": _sheets_stamp(mend_plan)}
@@ -167,7 +169,7 @@ def open_rolls(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     # A POST must say "all" explicitly: opening every roll is not a safe default.
     asked = (
         request.POST.get("entry", "")
-        if sent(request) is not None
+        if post_data(request) is not None
         else request.GET.get("entry", "all")
     )
     number = (
@@ -179,10 +181,11 @@ def open_rolls(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     if request.method == "POST":
         seen = integer(request.POST.get("seen", "")) or 0
         try:
-            return idempotency.act(
-                request, lambda: mending.open_rolls(writer(viewer), number, seen).get_absolute_url()
+            return idempotency.run_once(
+                request,
+                lambda: mending.open_rolls(require_writer(viewer), number, seen).get_absolute_url(),
             )
-        except Refused as refusal:
+        except ActionError as refusal:
             context["refusal"] = str(refusal)
     hidden = mending.still_hidden(viewer.campaign, number)
     if number is not None:
@@ -191,6 +194,6 @@ def open_rolls(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     context |= {
         "sealed": hidden.exclude(visibility=Visibility.SECRET).count(),
         "secret": hidden.filter(visibility=Visibility.SECRET).count(),
-        "seen": mending.length_of(viewer.campaign),
+        "seen": mending.log_length(viewer.campaign),
     }
-    return render(request, "log/open.html", context)
+    return render(request, "log/open_rolls.html", context)

@@ -17,16 +17,16 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods
 
 from campaign.table.actions import applications, members
+from campaign.table.errors import ActionError
 from campaign.table.models import Application, Campaign, Listing, User, Viewer
 from campaign.table.models.applications import ApplicationQuerySet
 from campaign.table.models.campaigns import new_token
-from campaign.table.refusal import Refused
-from campaign.views.forms.common import NameForm, address_key, origin, sent, submit
+from campaign.views.forms.common import NameForm, client_ip_key, origin, post_data, submit
 from campaign.views.http import errors, idempotency
 from campaign.views.http.access import for_campaign
 from rules.plug.fields import ProseField
 
-REMEMBERED = "applications"
+SESSION_KEY = "applications"
 GUESTS_AN_HOUR = 5  # from one network address
 
 
@@ -45,14 +45,14 @@ class GuestForm(NameForm, ApplicationForm):
 
 def own_applications(request: HttpRequest) -> ApplicationQuerySet:
     """The user's applications and those that this browser sent as a guest, newest first."""
-    own = Q(user=None, token__in=request.session.get(REMEMBERED, []))
+    own = Q(user=None, token__in=request.session.get(SESSION_KEY, []))
     if isinstance(request.user, User):
         own |= Q(user=request.user)
     return Application.objects.filter(own).order_by("-pk")
 
 
 def applications_here(request: HttpRequest, viewer: Viewer) -> ApplicationQuerySet:
-    if viewer.posing and viewer.member:
+    if viewer.is_view_as and viewer.member:
         return viewer.campaign.applications.filter(user=viewer.member.user).order_by("-pk")
     return own_applications(request).filter(campaign=viewer.campaign)
 
@@ -63,17 +63,17 @@ def _as_guest(request: HttpRequest, campaign: Campaign, data: dict[str, Any]) ->
     token = salted_hmac(
         "application", repr([form, campaign.pk, data]), algorithm="sha256"
     ).hexdigest()[:40]
-    counter = address_key(request)
+    counter = client_ip_key(request)
     fresh = not campaign.applications.filter(token=token).exists()
     count = cache.get(counter, 0)
     if fresh and count >= GUESTS_AN_HOUR:
-        raise Refused(
+        raise ActionError(
             gettext("Without an account you can send %(limit)s applications an hour. Try later.")
             % {"limit": GUESTS_AN_HOUR}
         )
     application = applications.apply_as_guest(campaign, data["name"], data["words"], token)
     cache.set(counter, count + fresh, 3600)
-    request.session[REMEMBERED] = [*request.session.get(REMEMBERED, [])[-20:], token]
+    request.session[SESSION_KEY] = [*request.session.get(SESSION_KEY, [])[-20:], token]
     return application
 
 
@@ -94,12 +94,12 @@ def apply(request: HttpRequest, viewer: Viewer) -> HttpResponse:
             application = _as_guest(request, campaign, data)
         return application.get_absolute_url()
 
-    form = (ApplicationForm if user else GuestForm)(sent(request))
+    form = (ApplicationForm if user else GuestForm)(post_data(request))
     context = {
         "viewer": viewer,
         "form": form,
         "listing": Listing.objects.recruiting().filter(campaign=campaign).first(),
-        "obstacle": applications.obstacle(campaign, user),
+        "obstacle": applications.why_cannot_apply(campaign, user),
         "open_signup": settings.OPEN_SIGNUP,
     }
     return submit(request, form, act) or render(request, "members/apply.html", context)
@@ -107,7 +107,7 @@ def apply(request: HttpRequest, viewer: Viewer) -> HttpResponse:
 
 @never_cache
 @require_http_methods(["GET", "HEAD", "POST"])
-def follow(request: HttpRequest, token: str) -> HttpResponse:
+def application_status(request: HttpRequest, token: str) -> HttpResponse:
     """The applicant's status page. It works even if they can no longer read the campaign."""
     application = get_object_or_404(Application, token=token)
     if application.user and application.user != request.user:
@@ -118,7 +118,7 @@ def follow(request: HttpRequest, token: str) -> HttpResponse:
         try:
             if application.state != Application.State.WITHDRAWN:
                 applications.withdraw(application)
-        except Refused as refusal:
+        except ActionError as refusal:
             return errors.refused(request, str(refusal))
         messages.success(request, gettext("You have taken your application back."))
         return redirect(application)
@@ -128,7 +128,7 @@ def follow(request: HttpRequest, token: str) -> HttpResponse:
         "application": application,
         "address": origin(request) + request.path,
         "invitation": invitation,
-        "lapsed": promised and (invitation is None or members.fault_of(invitation)),
+        "lapsed": promised and (invitation is None or members.invitation_error(invitation)),
         "readable": Campaign.objects.readable_by(request.user).contains(application.campaign),
     }
     return render(request, "members/application.html", context)

@@ -16,8 +16,8 @@ from campaign.table.actions import members
 from campaign.table.models import Member, Role, Viewer
 from campaign.table.models.campaigns import MemberQuerySet
 from campaign.table.namesakes import distinct_names
-from campaign.views.forms.common import sent, submit
-from campaign.views.http.access import for_campaign, writer
+from campaign.views.forms.common import post_data, submit
+from campaign.views.http.access import for_campaign, require_writer
 from rules.plug.fields import Chips
 
 
@@ -30,7 +30,7 @@ def _one_of(seats: MemberQuerySet, **options: Any) -> "forms.ModelChoiceField[Me
     return forms.ModelChoiceField(seats, to_field_name="uuid", **options)
 
 
-class HeirsForm(forms.Form):
+class NewPlayersForm(forms.Form):
     def __init__(self, data: QueryDict | None, member: Member) -> None:
         super().__init__(data)
         self.characters = {str(c.uuid): c for c in member.characters.in_play().order_by("pk")}
@@ -64,7 +64,7 @@ class HandOverForm(forms.Form):
         self.order_fields(["successor"])
 
 
-def _gone(request: HttpRequest, viewer: Viewer) -> str:
+def _after_leaving(request: HttpRequest, viewer: Viewer) -> str:
     messages.success(request, gettext("You have left %(name)s.") % {"name": viewer.campaign})
     return reverse("home")
 
@@ -77,13 +77,13 @@ def leave(request: HttpRequest, viewer: Viewer) -> HttpResponse:
 
     def act(data: dict[str, Any]) -> str:
         departures.leave(member)
-        return _gone(request, viewer)
+        return _after_leaving(request, viewer)
 
-    form = forms.Form(sent(request))
+    form = forms.Form(post_data(request))
     context = {
         "viewer": viewer,
         "form": form,
-        "last_gm": member.is_gm and not members.other_gms(member),
+        "last_gm": member.is_gm and not members.has_other_gm(member),
         "characters": member.characters.in_play().order_by("pk"),
     }
     return submit(request, form, act) or render(request, "members/leave.html", context)
@@ -91,9 +91,9 @@ def leave(request: HttpRequest, viewer: Viewer) -> HttpResponse:
 
 @for_campaign("gms")
 def remove(request: HttpRequest, viewer: Viewer, member: UUID) -> HttpResponse:
-    gm = writer(viewer)
+    gm = require_writer(viewer)
     seat = get_object_or_404(_others(gm), uuid=member)
-    form = HeirsForm(sent(request), seat)
+    form = NewPlayersForm(post_data(request), seat)
 
     def act(data: dict[str, Any]) -> str:
         heirs = {form.characters[key]: heir for key, heir in data.items() if heir}
@@ -107,14 +107,18 @@ def remove(request: HttpRequest, viewer: Viewer, member: UUID) -> HttpResponse:
 
 @for_campaign("gms")
 def hand_over(request: HttpRequest, viewer: Viewer) -> HttpResponse:
-    gm = writer(viewer)
+    gm = require_writer(viewer)
 
     def act(data: dict[str, Any]) -> str:
         successor, role = data["successor"], None if data["then"] == "leave" else data["then"]
         departures.hand_over(gm, successor, role)
         messages.success(request, gettext("%(name)s is now a GM.") % {"name": successor})
-        return reverse("members", args=[viewer.campaign.slug]) if role else _gone(request, viewer)
+        return (
+            reverse("members", args=[viewer.campaign.slug])
+            if role
+            else _after_leaving(request, viewer)
+        )
 
-    form = HandOverForm(sent(request), gm)
+    form = HandOverForm(post_data(request), gm)
     context = {"viewer": viewer, "form": form, "alone": not _others(gm).exists()}
     return submit(request, form, act) or render(request, "members/hand_over.html", context)

@@ -15,13 +15,13 @@ from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST
 
 from campaign.table.actions import members
+from campaign.table.errors import ActionError
 from campaign.table.models import Character, Invitation, Listing, Member, Role, User, Viewer
-from campaign.table.refusal import Refused
 from campaign.views.accounts.adapter import INVITATION
-from campaign.views.forms.common import origin, sent, submit
+from campaign.views.forms.common import origin, post_data, submit
 from campaign.views.forms.edits import Edit, locking
 from campaign.views.http import errors, idempotency
-from campaign.views.http.access import for_campaign, writer
+from campaign.views.http.access import for_campaign, require_writer
 from rules.plug.fields import Chips
 
 _LOOPBACK = ("127.0.0.1", "localhost", "::1")
@@ -52,10 +52,10 @@ class RoleForm(forms.Form):
 def _role_edit(
     request: HttpRequest, data: QueryDict | None, viewer: Viewer, seat: Member
 ) -> Edit[RoleForm]:
-    def draw(data: QueryDict | None) -> RoleForm:
+    def build_form(data: QueryDict | None) -> RoleForm:
         return RoleForm(data, initial={"role": seat.role})
 
-    return Edit(request, data, draw, locking(writer(viewer), seat))
+    return Edit(request, data, build_form, locking(require_writer(viewer), seat))
 
 
 def _page(viewer: Viewer) -> str:
@@ -63,14 +63,14 @@ def _page(viewer: Viewer) -> str:
 
 
 @dataclass(frozen=True)
-class Seat:
+class MemberRow:
     member: Member
     characters: list[Character]
     invitation: Invitation | None
     edit: Edit[RoleForm] | None = None  # for a GM
 
 
-def _seats(viewer: Viewer) -> dict[str, list[Seat]]:
+def _member_rows(viewer: Viewer) -> dict[str, list[MemberRow]]:
     campaign = viewer.campaign
     cast = list(Character.objects.visible_to(viewer).in_play().filter(is_npc=False).order_by("pk"))
     links = campaign.invitations.usable().exclude(seat=None) if viewer.is_gm else ()
@@ -82,22 +82,24 @@ def _seats(viewer: Viewer) -> dict[str, list[Seat]]:
         "departed": everyone.departed(),
     }
     return {
-        kind: [Seat(m, [c for c in cast if c.player_id == m.pk], claims.get(m.pk)) for m in seats]
+        kind: [
+            MemberRow(m, [c for c in cast if c.player_id == m.pk], claims.get(m.pk)) for m in seats
+        ]
         for kind, seats in kinds.items()
     }
 
 
 @for_campaign("readers")
-def roster(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+def member_list(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     campaign = viewer.campaign
-    context: dict[str, Any] = {"viewer": viewer, **_seats(viewer)}
+    context: dict[str, Any] = {"viewer": viewer, **_member_rows(viewer)}
     if viewer.is_gm:
 
         def invite(data: dict[str, Any]) -> str:
-            members.invite(writer(viewer), **data)
+            members.invite(require_writer(viewer), **data)
             return _page(viewer) + "#invitations"
 
-        form = InvitationForm(sent(request))
+        form = InvitationForm(post_data(request))
         if response := submit(request, form, invite):
             return response
         links = campaign.invitations.usable().filter(seat=None)
@@ -124,7 +126,7 @@ def change_role(request: HttpRequest, viewer: Viewer, member: UUID) -> HttpRespo
 
     def act(form: RoleForm) -> str:
         if edit.changed:
-            members.change_role(writer(viewer), seat, form.cleaned_data["role"])
+            members.change_role(require_writer(viewer), seat, form.cleaned_data["role"])
         messages.success(request, gettext("%(name)s’s role is saved.") % {"name": seat})
         return _page(viewer)
 
@@ -145,18 +147,18 @@ def revoke(request: HttpRequest, viewer: Viewer, invitation: UUID) -> HttpRespon
     found = get_object_or_404(viewer.campaign.invitations, uuid=invitation)
 
     def act() -> str:
-        members.revoke(writer(viewer), found)
+        members.revoke(require_writer(viewer), found)
         messages.success(request, gettext("That link no longer works."))
         return _page(viewer)
 
-    return idempotency.act(request, act)
+    return idempotency.run_once(request, act)
 
 
 def join(request: HttpRequest, token: str) -> HttpResponse:
     invitation = get_object_or_404(Invitation.objects.select_related("campaign"), token=token)
     user, campaign = request.user, invitation.campaign
     own = campaign.members.filter(user=user).first() if isinstance(user, User) else None
-    fault = members.fault_of(invitation)
+    fault = members.invitation_error(invitation)
     if own and (invitation.seat is None or invitation.spent_at):
         return redirect(campaign)
     if fault:
@@ -165,9 +167,9 @@ def join(request: HttpRequest, token: str) -> HttpResponse:
         request.session[INVITATION] = token
     elif request.method == "POST":
         try:
-            return idempotency.act(
+            return idempotency.run_once(
                 request, lambda: members.join(user, invitation).campaign.get_absolute_url()
             )
-        except Refused as refusal:
+        except ActionError as refusal:
             return errors.refused(request, str(refusal))
     return render(request, "members/join.html", {"invitation": invitation, "own": own})

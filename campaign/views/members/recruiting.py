@@ -12,13 +12,13 @@ from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST
 
 from campaign.table.actions import applications
+from campaign.table.errors import ActionError
 from campaign.table.models import Listing, Viewer
-from campaign.table.refusal import Refused
 from campaign.views.campaigns.directory import LANGUAGES
-from campaign.views.forms.common import sent
+from campaign.views.forms.common import post_data
 from campaign.views.forms.edits import Edit, locking
 from campaign.views.http import idempotency
-from campaign.views.http.access import for_campaign, writer
+from campaign.views.http.access import for_campaign, require_writer
 from rules.plug.fields import Chips, NumberField, ProseField
 
 
@@ -57,18 +57,18 @@ def advertise(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     stored = Listing.objects.filter(campaign=campaign)
     listed = stored.exclude(players_wanted=0).exists
 
-    def draw(data: QueryDict | None) -> ListingForm:
+    def build_form(data: QueryDict | None) -> ListingForm:
         listing = stored.first() or Listing(pitch=campaign.description, language=get_language())
         initial = {"description": listing.pitch, "players_wanted": listing.players_wanted or 1}
         return ListingForm(data, initial=vars(listing) | initial)
 
     def act(form: ListingForm) -> str:
         data = dict(form.cleaned_data)
-        applications.advertise(writer(viewer), pitch=data.pop("description"), **data)
+        applications.save_listing(require_writer(viewer), pitch=data.pop("description"), **data)
         messages.success(request, gettext("The campaign is listed in the directory."))
         return _members_page(viewer)
 
-    edit = Edit(request, sent(request), draw, locking(writer(viewer)), listed)
+    edit = Edit(request, post_data(request), build_form, locking(require_writer(viewer)), listed)
     context = {"viewer": viewer, "edit": edit, "is_listed": listed}
     return edit.save(act) or render(request, "members/advertise.html", context)
 
@@ -77,11 +77,11 @@ def advertise(request: HttpRequest, viewer: Viewer) -> HttpResponse:
 @require_POST
 def stop(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     def act() -> str:
-        applications.stop_recruiting(writer(viewer))
+        applications.stop_recruiting(require_writer(viewer))
         messages.success(request, gettext("The campaign is no longer listed."))
         return _members_page(viewer)
 
-    return idempotency.act(request, act)
+    return idempotency.run_once(request, act)
 
 
 @for_campaign("gms")
@@ -90,20 +90,20 @@ def answer(request: HttpRequest, viewer: Viewer, application: UUID) -> HttpRespo
     found = get_object_or_404(viewer.campaign.applications, uuid=application)
     form, verdict = AnswerForm(request.POST), request.POST.get("do")
     if not form.is_valid():
-        raise Refused(" ".join(map(str, form.errors["note"])))
+        raise ActionError(" ".join(map(str, form.errors["note"])))
     if verdict not in ("accept", "decline"):
-        raise Refused(gettext("Choose whether to accept or decline."))
+        raise ActionError(gettext("Choose whether to accept or decline."))
 
     def act() -> str:
         if verdict == "decline":
-            applications.decline(writer(viewer), found, form.cleaned_data["note"])
+            applications.decline(require_writer(viewer), found, form.cleaned_data["note"])
             done = gettext("You declined %(name)s’s application.")
         else:
-            applications.accept(writer(viewer), found, form.cleaned_data["note"])
+            applications.accept(require_writer(viewer), found, form.cleaned_data["note"])
             done = gettext("%(name)s is now a player.")
             if found.user is None:
                 done = gettext("%(name)s can join when they come back to their application.")
         messages.success(request, done % {"name": found})
         return _members_page(viewer)
 
-    return idempotency.act(request, act)
+    return idempotency.run_once(request, act)

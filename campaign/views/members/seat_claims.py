@@ -13,9 +13,9 @@ from django.views.decorators.http import require_POST
 
 from campaign.table.actions import members
 from campaign.table.models import Member, Viewer
-from campaign.views.forms.common import sent, submit
+from campaign.views.forms.common import post_data, submit
 from campaign.views.http import idempotency
-from campaign.views.http.access import for_campaign, writer
+from campaign.views.http.access import for_campaign, require_writer
 
 
 def _unclaimed(viewer: Viewer, key: UUID) -> Member:
@@ -27,7 +27,9 @@ def _unclaimed(viewer: Viewer, key: UUID) -> Member:
 def invite(request: HttpRequest, viewer: Viewer, member: UUID) -> HttpResponse:
     seat = _unclaimed(viewer, member)
     back = reverse("members", args=[viewer.campaign.slug]) + f"#seat-{seat.uuid}"
-    return idempotency.then(request, lambda: members.invite_to_seat(writer(viewer), seat), back)
+    return idempotency.run_once_and_go(
+        request, lambda: members.invite_to_seat(require_writer(viewer), seat), back
+    )
 
 
 @for_campaign("gms")
@@ -35,10 +37,10 @@ def claim(request: HttpRequest, viewer: Viewer, member: UUID) -> HttpResponse:
     seat = _unclaimed(viewer, member)
 
     def act(data: dict[str, Any]) -> str:
-        members.claim_own(writer(viewer), seat)
+        members.claim_own(require_writer(viewer), seat)
         messages.success(request, _("%(name)s’s posts and characters are yours.") % {"name": seat})
         return reverse("members", args=[viewer.campaign.slug])
 
-    form = forms.Form(sent(request))
+    form = forms.Form(post_data(request))
     context = {"viewer": viewer, "form": form, "seat": seat}
     return submit(request, form, act) or render(request, "members/claim.html", context)

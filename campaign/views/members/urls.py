@@ -10,7 +10,7 @@ from campaign.views.members import (
 )
 
 in_campaign: list[URLPattern] = [
-    path("members/", member_pages.roster, name="members"),
+    path("members/", member_pages.member_list, name="members"),
     path("members/<uuid:member>/role/", member_pages.change_role, name="change_role"),
     path("members/<uuid:member>/remove/", leaving.remove, name="remove_member"),
     path("members/<uuid:member>/invite/", seat_claims.invite, name="invite_to_seat"),
@@ -27,5 +27,5 @@ in_campaign: list[URLPattern] = [
 ]
 in_site: list[URLPattern] = [
     path("join/<slug:token>/", member_pages.join, name="join"),
-    path("applications/<slug:token>/", applications.follow, name="application"),
+    path("applications/<slug:token>/", applications.application_status, name="application"),
 ]

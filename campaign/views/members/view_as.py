@@ -8,7 +8,7 @@ from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.http import require_POST
 
 from campaign.table.models import Role, Viewer
-from campaign.views.http.access import for_campaign, pose_key
+from campaign.views.http.access import for_campaign, view_as_key
 
 
 def _back(request: HttpRequest, viewer: Viewer) -> HttpResponse:
@@ -17,16 +17,16 @@ def _back(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     return redirect(wanted if inside else front)
 
 
-@for_campaign("gms", as_oneself=True)
+@for_campaign("gms", ignore_view_as=True)
 @require_POST
 def start(request: HttpRequest, viewer: Viewer, member: UUID) -> HttpResponse:
     seat = get_object_or_404(viewer.campaign.members.seated().exclude(role=Role.GM), uuid=member)
-    request.session[pose_key(viewer.campaign)] = str(seat.uuid)
+    request.session[view_as_key(viewer.campaign)] = str(seat.uuid)
     return _back(request, viewer)
 
 
-@for_campaign("gms", as_oneself=True)
+@for_campaign("gms", ignore_view_as=True)
 @require_POST
 def stop(request: HttpRequest, viewer: Viewer) -> HttpResponse:
-    request.session.pop(pose_key(viewer.campaign), None)
+    request.session.pop(view_as_key(viewer.campaign), None)
     return _back(request, viewer)

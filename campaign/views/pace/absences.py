@@ -17,11 +17,11 @@ from django.views.decorators.http import require_POST
 from campaign.pace.actions import absences, passing
 from campaign.pace.models import Absence, StandingOrders
 from campaign.table.models import Member, Viewer
-from campaign.views.forms.common import sent
+from campaign.views.forms.common import post_data
 from campaign.views.forms.edits import Edit, locking
 from campaign.views.http import idempotency
-from campaign.views.http.access import character_of, for_campaign, writer
-from campaign.views.pace.pace_pages import page_of
+from campaign.views.http.access import for_campaign, get_character_or_404, require_writer
+from campaign.views.pace.pace_pages import pace_url
 from rules.plug.fields import Chips, LineField, ProseField
 
 
@@ -79,16 +79,16 @@ class OrdersForm(forms.Form):
     )
 
 
-def _dawn(day: date) -> datetime:
+def _start_of_day(day: date) -> datetime:
     return datetime.combine(day, time(), timezone.get_current_timezone()).astimezone(UTC)
 
 
 @for_campaign("writers")
 def announce(request: HttpRequest, viewer: Viewer) -> HttpResponse:
-    member = writer(viewer)
+    member = require_writer(viewer)
     stored = Absence.objects.announced().filter(member=member)
 
-    def draw(data: QueryDict | None) -> AbsenceForm:
+    def build_form(data: QueryDict | None) -> AbsenceForm:
         initial: dict[str, Any] = {"first": timezone.localdate()}
         if absence := stored.first():
             last = absence.ends_at and timezone.localdate(absence.ends_at - timedelta(seconds=1))
@@ -102,16 +102,16 @@ def announce(request: HttpRequest, viewer: Viewer) -> HttpResponse:
 
     def act(form: AbsenceForm) -> str:
         data = form.cleaned_data
-        starts_at = _dawn(data["first"])
-        ends_at = data["last"] and _dawn(data["last"] + timedelta(days=1))
+        starts_at = _start_of_day(data["first"])
+        ends_at = data["last"] and _start_of_day(data["last"] + timedelta(days=1))
         if absence := stored.first():  # in another time zone, the same day is another moment
             starts_at = starts_at if "first" in edit.changed else absence.starts_at
             ends_at = ends_at if "last" in edit.changed else absence.ends_at
         absences.announce(member, starts_at, ends_at, data["note"], data.get("stand_in"))
         messages.success(request, gettext("Your absence is announced."))
-        return page_of(viewer)
+        return pace_url(viewer)
 
-    edit = Edit(request, sent(request), draw, locking(member), stored.exists)
+    edit = Edit(request, post_data(request), build_form, locking(member), stored.exists)
     borrowed = member.borrowed.in_play().select_related("player__user").order_by("pk")
     context = {"viewer": viewer, "edit": edit, "borrowed": borrowed}
     return edit.save(act) or render(request, "pace/absence.html", context)
@@ -120,25 +120,27 @@ def announce(request: HttpRequest, viewer: Viewer) -> HttpResponse:
 @for_campaign("writers")
 @require_POST
 def come_back(request: HttpRequest, viewer: Viewer) -> HttpResponse:
-    return idempotency.then(request, lambda: absences.come_back(writer(viewer)), page_of(viewer))
+    return idempotency.run_once_and_go(
+        request, lambda: absences.come_back(require_writer(viewer)), pace_url(viewer)
+    )
 
 
 @for_campaign("writers")
 def orders(request: HttpRequest, viewer: Viewer, character: UUID) -> HttpResponse:
-    found = character_of(viewer, character)
+    found = get_character_or_404(viewer, character)
     if found.is_npc or not (viewer.is_gm or found.played_by(viewer.member)):
         raise Http404
 
-    def draw(data: QueryDict | None) -> OrdersForm:
+    def build_form(data: QueryDict | None) -> OrdersForm:
         current = StandingOrders.objects.filter(character=found).first()
         return OrdersForm(data, initial={"text": current and current.text})
 
     def act(form: OrdersForm) -> str:
         if edit.changed:
-            passing.leave_orders(writer(viewer), found, form.cleaned_data["text"])
+            passing.set_standing_orders(require_writer(viewer), found, form.cleaned_data["text"])
         messages.success(request, gettext("The standing orders are saved."))
-        return page_of(viewer)
+        return pace_url(viewer)
 
-    edit = Edit(request, sent(request), draw, locking(writer(viewer)))
+    edit = Edit(request, post_data(request), build_form, locking(require_writer(viewer)))
     context = {"viewer": viewer, "character": found, "edit": edit}
-    return edit.save(act) or render(request, "pace/orders.html", context)
+    return edit.save(act) or render(request, "pace/standing_orders.html", context)

@@ -18,10 +18,10 @@ from campaign.pace.models import Pace, Timing
 from campaign.table.models import Character, Viewer
 from campaign.table.namesakes import choice_labels
 from campaign.threads.models import Audience, Scene
-from campaign.views.forms.common import sent
+from campaign.views.forms.common import post_data
 from campaign.views.forms.edits import Edit, locking
-from campaign.views.http.access import for_campaign, scene_of, writer
-from campaign.views.pace.pace_pages import page_of
+from campaign.views.http.access import for_campaign, get_scene_or_404, require_writer
+from campaign.views.pace.pace_pages import pace_url
 from rules.plug.fields import Chips, ManyChips
 
 HOURS = (6, 12, 24, 48, 72, 120, 168, 336)
@@ -44,7 +44,7 @@ def _hours_field(*first: tuple[object, object]) -> forms.TypedChoiceField:
     )
 
 
-class MomentField(forms.DateTimeField):
+class LocalDateTimeField(forms.DateTimeField):
     widget = forms.DateTimeInput(attrs={"type": "datetime-local"}, format="%Y-%m-%dT%H:%M")
 
     def to_python(self, value: Any) -> datetime | None:
@@ -79,7 +79,7 @@ class PaceForm(forms.Form):
 
 
 class TimingForm(forms.Form):
-    deadline = MomentField(label=_("Deadline"), required=False)
+    deadline = LocalDateTimeField(label=_("Deadline"), required=False)
     round = forms.TypedChoiceField(
         label=_("It is for"), widget=Chips, coerce=int, empty_value=None, required=False
     )
@@ -123,25 +123,25 @@ class TimingForm(forms.Form):
 
 @for_campaign("gms")
 def set_pace(request: HttpRequest, viewer: Viewer) -> HttpResponse:
-    def draw(data: QueryDict | None) -> PaceForm:
+    def build_form(data: QueryDict | None) -> PaceForm:
         pace = Pace.objects.filter(campaign=viewer.campaign).first() or Pace()
         return PaceForm(data, initial={"hours": pace.hours, "enforced": int(pace.enforced)})
 
     def act(form: PaceForm) -> str:
-        timing.set_pace(writer(viewer), **form.cleaned_data)
+        timing.set_pace(require_writer(viewer), **form.cleaned_data)
         messages.success(request, gettext("The pace is saved."))
-        return page_of(viewer)
+        return pace_url(viewer)
 
-    edit = Edit(request, sent(request), draw, locking(writer(viewer)))
+    edit = Edit(request, post_data(request), build_form, locking(require_writer(viewer)))
     context = {"viewer": viewer, "edit": edit}
     return edit.save(act) or render(request, "pace/set_pace.html", context)
 
 
 @for_campaign("gms")
 def time_scene(request: HttpRequest, viewer: Viewer, scene: UUID) -> HttpResponse:
-    found = scene_of(viewer, scene)
+    found = get_scene_or_404(viewer, scene)
 
-    def draw(data: QueryDict | None) -> TimingForm:
+    def build_form(data: QueryDict | None) -> TimingForm:
         initial: dict[str, Any] = {}
         if current := Timing.objects.filter(scene=found).first():
             initial = {"hours": current.hours, "cast": list(current.cast.all())}
@@ -151,9 +151,9 @@ def time_scene(request: HttpRequest, viewer: Viewer, scene: UUID) -> HttpRespons
 
     def act(form: TimingForm) -> str:
         if edit.changed:
-            timing.time_scene(writer(viewer), found, **form.cleaned_data)
+            timing.set_scene_timing(require_writer(viewer), found, **form.cleaned_data)
         return f"{found.get_absolute_url()}#waiting"
 
-    edit = Edit(request, sent(request), draw, locking(writer(viewer), found))
+    edit = Edit(request, post_data(request), build_form, locking(require_writer(viewer), found))
     context = {"viewer": viewer, "scene": found, "edit": edit}
-    return edit.save(act) or render(request, "pace/time_scene.html", context)
+    return edit.save(act) or render(request, "pace/scene_deadline.html", context)

@@ -10,10 +10,10 @@ from django.utils.translation import gettext_lazy as _
 from campaign.pace.actions import channels
 from campaign.pace.models import Announcement, Webhook
 from campaign.table.models import Viewer
-from campaign.views.forms.common import sent
+from campaign.views.forms.common import post_data
 from campaign.views.forms.edits import Edit, locking
 from campaign.views.http import idempotency
-from campaign.views.http.access import for_campaign, writer
+from campaign.views.http.access import for_campaign, require_writer
 from rules.plug.fields import Chips, LineField
 
 REFUSED_SHOWN = 20
@@ -51,12 +51,12 @@ class WebhookForm(forms.Form):
 
 @for_campaign("gms")
 def configure(request: HttpRequest, viewer: Viewer) -> HttpResponse:
-    gm = writer(viewer)
+    gm = require_writer(viewer)
     if button := BUTTONS.get(request.POST.get("do", "")):
-        return idempotency.then(request, lambda: button(gm), request.path)
+        return idempotency.run_once_and_go(request, lambda: button(gm), request.path)
     stored = Webhook.objects.filter(campaign=viewer.campaign)
 
-    def draw(data: QueryDict | None) -> WebhookForm:
+    def build_form(data: QueryDict | None) -> WebhookForm:
         language = stored.values_list("language", flat=True).first()
         return WebhookForm(data, initial={"language": language or translation.get_language()})
 
@@ -64,7 +64,7 @@ def configure(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         channels.connect(gm, **form.cleaned_data)
         return request.path
 
-    edit, webhook = Edit(request, sent(request), draw, locking(gm)), stored.first()
+    edit, webhook = Edit(request, post_data(request), build_form, locking(gm)), stored.first()
     queued = Announcement.objects.filter(webhook__campaign=viewer.campaign)
     refused = queued.exclude(refusal="").select_related("post__scene__campaign").order_by("pk")
     context = {

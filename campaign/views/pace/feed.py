@@ -8,7 +8,7 @@ from django.utils.cache import patch_cache_control
 from django.utils.feedgenerator import Atom1Feed
 from django.views.decorators.http import conditional_page, require_safe
 
-from campaign.archive.book.xhtml import legible
+from campaign.archive.book.xhtml import xml_safe
 from campaign.pace import emails, outgoing_posts, plain_text
 from campaign.pace.models import Feed
 from campaign.table.models import Viewer
@@ -25,25 +25,25 @@ def read(request: HttpRequest, token: str) -> HttpResponse:
     viewer, campaign = Viewer.of(feed.member), feed.member.campaign
     site = origin(request)
     finished = Q(resolution=None) | Q(resolution__finished_at__isnull=False)
-    posts = list(outgoing_posts.readable(viewer).filter(finished).order_by("-pk")[:LENGTH])
-    with emails.speaking_to(feed.user):
+    posts = list(outgoing_posts.readable_posts(viewer).filter(finished).order_by("-pk")[:LENGTH])
+    with emails.in_user_locale(feed.user):
         atom = Atom1Feed(
-            legible(campaign.name),
+            xml_safe(campaign.name),
             site + campaign.get_absolute_url(),
             "",
             language=translation.get_language(),
             feed_url=site + feed.get_absolute_url(),
             feed_guid=feed.member.uuid.urn,
         )
-        for retold in outgoing_posts.retell(posts, viewer):
-            post = retold.post
+        for outgoing in outgoing_posts.build_outgoing(posts, viewer):
+            post = outgoing.post
             resolution = getattr(post, "resolution", None)
             written = resolution.finished_at if resolution else post.created_at
             atom.add_item(
-                legible(f"{retold.speaker} · {post.scene}"),
+                xml_safe(f"{outgoing.speaker} · {post.scene}"),
                 site + post.get_absolute_url(),
-                legible(plain_text.for_feed(retold.html, site)),
-                author_name=legible(retold.speaker),
+                xml_safe(plain_text.for_feed(outgoing.html, site)),
+                author_name=xml_safe(outgoing.speaker),
                 unique_id=post.uuid.urn,
                 pubdate=written,
                 updateddate=max(written, post.edited_at or written),

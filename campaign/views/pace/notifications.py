@@ -18,12 +18,12 @@ from django.views.decorators.http import require_POST
 from campaign.pace.actions import channels
 from campaign.pace.mailing import mail_is_only_saved
 from campaign.pace.models import Feed, Notice, Preference
-from campaign.pace.wording import worded
+from campaign.pace.notice_text import notice_texts
 from campaign.table import disk
 from campaign.table.actions import accounts
 from campaign.table.models import Change, User
 from campaign.threads.models.events import Event
-from campaign.views.forms.common import origin, sent
+from campaign.views.forms.common import origin, post_data
 from campaign.views.forms.edits import Edit
 from campaign.views.http import errors, idempotency
 from campaign.views.http.access import signed_in
@@ -82,7 +82,7 @@ def listing(request: HttpRequest, user: User) -> HttpResponse:
     unread = list(theirs.unread())
     latest = theirs.select_related("member__campaign", "scene", "character").order_by("-pk")
     fresh = {notice.pk for notice in unread}
-    items = [(words, words.notice.pk in fresh) for words in worded(latest[:SHOWN])]
+    items = [(words, words.notice.pk in fresh) for words in notice_texts(latest[:SHOWN])]
     if request.method == "GET":
         with disk.unless_full():
             channels.mark_read(user, unread)
@@ -91,7 +91,7 @@ def listing(request: HttpRequest, user: User) -> HttpResponse:
 
 @signed_in
 def configure(request: HttpRequest, user: User) -> HttpResponse:
-    def draw(data: QueryDict | None) -> MailForm:
+    def build_form(data: QueryDict | None) -> MailForm:
         preference = Preference.objects.filter(user=user).first() or Preference()
         topics = [key for key in TOPICS if TOPICS[key][1][0] not in preference.muted]
         return MailForm(data, initial={"mail": preference.mail, "topics": topics})
@@ -104,7 +104,7 @@ def configure(request: HttpRequest, user: User) -> HttpResponse:
         messages.success(request, gettext("Your choice is saved."))
         return request.path
 
-    edit = Edit(request, sent(request), draw, lambda: accounts.lock(user))
+    edit = Edit(request, post_data(request), build_form, lambda: accounts.lock(user))
     feeds = {feed.member_id: feed for feed in Feed.objects.filter(user=user)}
     seats = user.memberships.select_related("campaign").order_by("pk")
     behind = (m.objects.filter(created_at__lt=timezone.now() - STALLED) for m in (Event, Change))
@@ -124,7 +124,7 @@ def configure(request: HttpRequest, user: User) -> HttpResponse:
 def change_feed(request: HttpRequest, user: User, slug: str) -> HttpResponse:
     seat = get_object_or_404(user.memberships, campaign__slug=slug)
     action = channels.close_feed if request.POST.get("do") == "revoke" else channels.open_feed
-    return idempotency.then(
+    return idempotency.run_once_and_go(
         request, lambda: action(seat), reverse("notification_settings") + "#feeds"
     )
 

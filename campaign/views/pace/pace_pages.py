@@ -16,17 +16,22 @@ from campaign.pace.actions import passing, timing
 from campaign.pace.models import Absence, Pace
 from campaign.table.models import Character, Viewer
 from campaign.views.http import idempotency
-from campaign.views.http.access import character_of, for_campaign, scene_of, writer
+from campaign.views.http.access import (
+    for_campaign,
+    get_character_or_404,
+    get_scene_or_404,
+    require_writer,
+)
 from campaign.views.templatetags.times import elapsed
 
 
-def page_of(viewer: Viewer) -> str:
+def pace_url(viewer: Viewer) -> str:
     return reverse("pace", args=[viewer.campaign.slug])
 
 
 @for_campaign("writers")
-def table(request: HttpRequest, viewer: Viewer) -> HttpResponse:
-    campaign, member = viewer.campaign, writer(viewer)
+def pace_page(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+    campaign, member = viewer.campaign, require_writer(viewer)
     scenes = overview.open_scenes(viewer)
     absences = Absence.objects.announced().filter(member__campaign=campaign)
     own = Character.objects.in_play().played_by(member).select_related("standing_orders")
@@ -45,16 +50,16 @@ def table(request: HttpRequest, viewer: Viewer) -> HttpResponse:
             "backlog": backlog,
             "usual": backlog.usual is not None and elapsed(timezone.now() - backlog.usual),
         }
-    return render(request, "pace/table.html", context)
+    return render(request, "pace/pace.html", context)
 
 
 @for_campaign("writers")
 @require_POST
 def pass_turn(request: HttpRequest, viewer: Viewer, scene: UUID, character: UUID) -> HttpResponse:
-    found, who = scene_of(viewer, scene), character_of(viewer, character)
-    return idempotency.then(
+    found, who = get_scene_or_404(viewer, scene), get_character_or_404(viewer, character)
+    return idempotency.run_once_and_go(
         request,
-        lambda: passing.pass_turn(writer(viewer), found, who, request.POST.get("wait")),
+        lambda: passing.pass_turn(require_writer(viewer), found, who, request.POST.get("wait")),
         f"{found.get_absolute_url()}#waiting",
     )
 
@@ -65,8 +70,8 @@ def nudge(request: HttpRequest, viewer: Viewer, member: UUID) -> HttpResponse:
     seat = get_object_or_404(viewer.campaign.members.seated(), uuid=member)
 
     def act() -> str:
-        timing.nudge(writer(viewer), seat)
+        timing.nudge(require_writer(viewer), seat)
         messages.success(request, _("%(name)s has been nudged.") % {"name": seat})
-        return page_of(viewer)
+        return pace_url(viewer)
 
-    return idempotency.act(request, act)
+    return idempotency.run_once(request, act)

@@ -3,7 +3,7 @@ from django.urls import URLPattern, path
 from campaign.views.pace import absences, deadlines, discord, feed, notifications, pace_pages
 
 in_campaign: list[URLPattern] = [
-    path("pace/", pace_pages.table, name="pace"),
+    path("pace/", pace_pages.pace_page, name="pace"),
     path("pace/set/", deadlines.set_pace, name="set_pace"),
     path("pace/away/", absences.announce, name="absence"),
     path("pace/back/", absences.come_back, name="come_back"),

@@ -8,20 +8,20 @@ from django.shortcuts import render
 from campaign.play.models import Intention, Remark
 from campaign.table.models import Viewer
 from campaign.threads import history
-from campaign.views.http.access import for_campaign, post_of
+from campaign.views.http.access import for_campaign, get_post_or_404
 from campaign.views.http.paging import Pages
-from campaign.views.posts.presenters import circle_label
+from campaign.views.posts.presenters import audience_label
 
 PAGE_SIZE = 10
 
 
 @for_campaign("readers")
 def of_post(request: HttpRequest, viewer: Viewer, post: UUID) -> HttpResponse:
-    found = post_of(viewer, post)
+    found = get_post_or_404(viewer, post)
     if not found.history_open_to(viewer):
         raise Http404
     versions = history.versions(found, viewer)[::-1]
-    pages = Pages.asked(request, last=-(-len(versions) // PAGE_SIZE), default=1)
+    pages = Pages.from_request(request, last=-(-len(versions) // PAGE_SIZE), default=1)
     if pages is None:
         raise Http404
     start = (pages.number - 1) * PAGE_SIZE
@@ -31,7 +31,7 @@ def of_post(request: HttpRequest, viewer: Viewer, post: UUID) -> HttpResponse:
     context = {
         "viewer": viewer,
         "post": found,
-        "circle": circle_label(found, viewer),
+        "circle": audience_label(found, viewer),
         "pages": pages,
         "versions": versions[start : start + PAGE_SIZE],
         "current": versions[0],

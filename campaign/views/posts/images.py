@@ -11,12 +11,17 @@ from django.utils.cache import get_conditional_response, patch_cache_control, pa
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST, require_safe
 
+from campaign.table.errors import ActionError
 from campaign.table.models import Character, Viewer
-from campaign.table.refusal import Refused
 from campaign.threads.actions import images, portraits
 from campaign.threads.models.images import Image
 from campaign.threads.pictures import MEDIA_TYPES
-from campaign.views.http.access import character_of, for_campaign, viewer_for, writer
+from campaign.views.http.access import (
+    for_campaign,
+    get_character_or_404,
+    require_writer,
+    viewer_for,
+)
 
 # How long a browser may cache a file before access is checked again.
 FRESH_SECONDS = 120
@@ -24,7 +29,7 @@ FRESH_SECONDS = 120
 
 def sent_image(request: HttpRequest) -> UploadedFile:
     if "image" not in request.FILES:
-        raise Refused(_("Choose an image first."))
+        raise ActionError(_("Choose an image first."))
     return request.FILES.getlist("image")[-1]
 
 
@@ -32,8 +37,8 @@ def sent_image(request: HttpRequest) -> UploadedFile:
 @require_POST
 def upload(request: HttpRequest, viewer: Viewer) -> JsonResponse:
     try:
-        uploaded = images.upload(writer(viewer), sent_image(request))
-    except Refused as refusal:
+        uploaded = images.upload(require_writer(viewer), sent_image(request))
+    except ActionError as refusal:
         return JsonResponse({"error": str(refusal)}, status=400)
     return JsonResponse({"markup": uploaded.markup})
 
@@ -67,5 +72,5 @@ def image(request: HttpRequest, image: UUID) -> HttpResponseBase:
 @require_safe
 def portrait(request: HttpRequest, portrait: UUID) -> HttpResponseBase:
     found = get_object_or_404(Character.objects.select_related("campaign"), portrait=portrait)
-    character = character_of(viewer_for(request, found.campaign), found.uuid)
+    character = get_character_or_404(viewer_for(request, found.campaign), found.uuid)
     return _file(request, portraits.path_of(character), portrait)

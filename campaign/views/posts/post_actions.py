@@ -10,12 +10,12 @@ from django.views.decorators.http import require_POST
 
 from campaign.play.actions import posting
 from campaign.play.models import Intention
+from campaign.table.errors import ActionError
 from campaign.table.models import Viewer
-from campaign.table.refusal import Refused
 from campaign.threads import actions as threads
 from campaign.views.http import idempotency
-from campaign.views.http.access import for_campaign, post_of, writer
-from rules.plug.fields import ProseField, faults
+from campaign.views.http.access import for_campaign, get_post_or_404, require_writer
+from rules.plug.fields import ProseField, labelled_errors
 
 
 class AnswerForm(forms.Form):
@@ -24,47 +24,55 @@ class AnswerForm(forms.Form):
 
 @for_campaign("readers")
 def locate(request: HttpRequest, viewer: Viewer, post: UUID) -> HttpResponse:
-    return redirect(post_of(viewer, post).place)
+    return redirect(get_post_or_404(viewer, post).place)
 
 
 @for_campaign("writers")
 @require_POST
 def remove(request: HttpRequest, viewer: Viewer, post: UUID) -> HttpResponse:
-    found = post_of(viewer, post)
-    return idempotency.then(request, lambda: posting.remove(writer(viewer), found), found.place)
+    found = get_post_or_404(viewer, post)
+    return idempotency.run_once_and_go(
+        request, lambda: posting.remove(require_writer(viewer), found), found.place
+    )
 
 
 @for_campaign("writers")
 @require_POST
 def restore(request: HttpRequest, viewer: Viewer, post: UUID) -> HttpResponse:
-    found = post_of(viewer, post)
-    return idempotency.then(request, lambda: threads.restore(writer(viewer), found), found.place)
+    found = get_post_or_404(viewer, post)
+    return idempotency.run_once_and_go(
+        request, lambda: threads.restore(require_writer(viewer), found), found.place
+    )
 
 
 @for_campaign("gms")
 @require_POST
-def take(request: HttpRequest, viewer: Viewer, post: UUID) -> HttpResponse:
-    found = post_of(viewer, post)
-    return idempotency.act(request, lambda: posting.take(writer(viewer), found).get_absolute_url())
+def take_as_intention(request: HttpRequest, viewer: Viewer, post: UUID) -> HttpResponse:
+    found = get_post_or_404(viewer, post)
+    return idempotency.run_once(
+        request, lambda: posting.take_as_intention(require_writer(viewer), found).get_absolute_url()
+    )
 
 
 @for_campaign("writers")
 @require_POST
 def withdraw(request: HttpRequest, viewer: Viewer, post: UUID) -> HttpResponse:
-    intention = get_object_or_404(Intention, post=post_of(viewer, post))
-    return idempotency.then(
-        request, lambda: posting.withdraw(writer(viewer), intention), intention.post.place
+    intention = get_object_or_404(Intention, post=get_post_or_404(viewer, post))
+    return idempotency.run_once_and_go(
+        request, lambda: posting.withdraw(require_writer(viewer), intention), intention.post.place
     )
 
 
 @for_campaign("writers")
 @require_POST
 def answer(request: HttpRequest, viewer: Viewer, post: UUID) -> HttpResponse:
-    intention = get_object_or_404(Intention, post=post_of(viewer, post))
+    intention = get_object_or_404(Intention, post=get_post_or_404(viewer, post))
     form = AnswerForm(request.POST)
     if not form.is_valid():
-        raise Refused(" ".join(faults(form)))
+        raise ActionError(" ".join(labelled_errors(form)))
     text = form.cleaned_data["answer"]
-    return idempotency.then(
-        request, lambda: posting.answer(writer(viewer), intention, text), intention.post.place
+    return idempotency.run_once_and_go(
+        request,
+        lambda: posting.answer(require_writer(viewer), intention, text),
+        intention.post.place,
     )

@@ -10,15 +10,15 @@ from campaign.play import question_notes, standing_orders
 from campaign.play.actions import posting
 from campaign.play.board import Board
 from campaign.play.cards import EntryCard, cards_by_post
-from campaign.play.faces import in_play
 from campaign.play.models import Intention, Remark, Resolution
+from campaign.play.sheet_display import with_scene_effects
 from campaign.table.compiled import compiled
 from campaign.table.models import Character, Viewer
 from campaign.threads import history, markup, passage_slots, post_text
 from campaign.threads.models import Audience, Post, Scene
 from campaign.views.posts import loading
-from rules.plug.display import Figure, SheetFace
-from sheets.faces import gm_sheet, player_sheet
+from rules.plug.display import Figure, VisibleSheet
+from sheets.display import gm_sheet, player_sheet
 from sheets.models import WoundDescription
 
 
@@ -43,7 +43,7 @@ class ShownPost:
     can_remove: bool
     can_restore: bool
     can_take: bool
-    told: post_text.Told
+    told: post_text.PostText
     circle: str  # the audience's label, if narrower than the scene's
     answers: list[Intention]
     can_quote: bool
@@ -67,7 +67,7 @@ class ShownPost:
 @dataclass(frozen=True)
 class ShownCharacter:
     character: Character
-    face: SheetFace | None
+    face: VisibleSheet | None
     figures: list[Figure]
     name: str = ""  # its name on the board, which tells namesakes apart
 
@@ -87,7 +87,9 @@ def shown_character(
         face, figures = sheet.face, sheet.figures
     else:
         face, figures = player_sheet(viewer.campaign.system, character.sheet, described), []
-    return ShownCharacter(character, in_play(face, character, viewer, board), figures, name)
+    return ShownCharacter(
+        character, with_scene_effects(face, character, viewer, board), figures, name
+    )
 
 
 def shown_intention(
@@ -100,12 +102,12 @@ def shown_intention(
         skill = dict(system.forms.skills(sheet)).get(intention.skill, "")
     remarks = intention.remarks.all() if remarks is None else remarks
     remarks = [r for r in remarks if r.kind != Remark.Kind.EARLIER_WORDING]
-    is_own = posting.speaks_for(viewer.member, intention)
+    is_own = posting.controls_intention(viewer.member, intention)
     replaced = standing_orders.seen_replaced(intention, viewer)
     return ShownIntention(intention, skill, remarks, is_own, replaced)
 
 
-def circle_label(post: Post, viewer: Viewer, named: Iterable[Character] | None = None) -> str:
+def audience_label(post: Post, viewer: Viewer, named: Iterable[Character] | None = None) -> str:
     """The label for a post's audience.
 
     A post made only of passages names no reader to a player, who must not learn of the others. Each
@@ -117,12 +119,12 @@ def circle_label(post: Post, viewer: Viewer, named: Iterable[Character] | None =
         return _("Private post")
     named = post.recipients.all() if named is None else named
     names = [each.name for each in named] if post.audience != Audience.GMS else []
-    return passage_slots.Shown("", names, bool(post.revealed_at)).label
+    return passage_slots.ShownPassage("", names, bool(post.revealed_at)).label
 
 
 def shown_posts(posts: QuerySet[Post], viewer: Viewer) -> list[ShownPost]:
     """The posts come from `Post.objects.visible_to`, for the same viewer."""
-    return _all_shown(list(posts.select_related("resolution")), viewer)
+    return _present_posts(list(posts.select_related("resolution")), viewer)
 
 
 @compiled
@@ -137,21 +139,23 @@ def shown_pages(viewer: Viewer, scene: Scene, pages: list[int]) -> list[ShownPos
     posts = _on_pages(viewer, scene, pages)
     for post in posts:
         post.scene = scene
-    return _all_shown(posts, viewer)
+    return _present_posts(posts, viewer)
 
 
-def _all_shown(posts: list[Post], viewer: Viewer) -> list[ShownPost]:
+def _present_posts(posts: list[Post], viewer: Viewer) -> list[ShownPost]:
     rows, cards = loading.load(posts, viewer), cards_by_post(posts, viewer)
     declared = [post.intention for post in posts if hasattr(post, "intention")]
-    resolved = history.replaced(
+    resolved = history.earlier_versions(
         {each.post: each.post_version for each in declared if each.post_version is not None}, viewer
     )
-    told = post_text.told(posts, viewer)
+    told = post_text.texts_for(posts, viewer)
     notes = question_notes.by_resolution(
         [post.resolution.pk for post in posts if hasattr(post, "resolution")], viewer
     )
     return [
-        _shown(post, viewer, rows, cards[post.pk], told[post.pk], resolved.get(post.pk), notes)
+        _present_post(
+            post, viewer, rows, cards[post.pk], told[post.pk], resolved.get(post.pk), notes
+        )
         for post in posts
     ]
 
@@ -162,17 +166,17 @@ def _remarks(post: Post, viewer: Viewer, rows: loading.Rows) -> list[Remark]:
     if not remarks or viewer.is_gm or post.audience == Audience.EVERYONE:
         return remarks
     named = {post.character_id, *(each.pk for each in rows.recipients[post.pk])}
-    if named & set(viewer.plays) or posting.speaks_for(viewer.member, post.intention):
+    if named & set(viewer.plays) or posting.controls_intention(viewer.member, post.intention):
         return remarks
     return [r for r in remarks if r.author_id == post.author_id and r.kind != Remark.Kind.QUESTION]
 
 
-def _shown(
+def _present_post(
     post: Post,
     viewer: Viewer,
     rows: loading.Rows,
     cards: list[EntryCard],
-    told: post_text.Told,
+    told: post_text.PostText,
     resolved: history.Version | None,
     notes: dict[int, list[question_notes.Note]],
 ) -> ShownPost:
@@ -203,7 +207,7 @@ def _shown(
         can_restore=post.restorable_by(viewer),
         can_take=viewer.is_gm and posting.can_be_taken(post, intention),
         told=told,
-        circle=circle_label(post, viewer, rows.recipients[post.pk]),
+        circle=audience_label(post, viewer, rows.recipients[post.pk]),
         answers=rows.answers[post.pk],
         can_quote=writable and settled and bool(told.html.strip()),
         can_reveal=viewer.is_gm and not post.removed_at and bool(audiences - {Audience.EVERYONE}),

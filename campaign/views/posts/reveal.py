@@ -17,14 +17,19 @@ from campaign.table.models import Character, Viewer
 from campaign.table.namesakes import choice_labels
 from campaign.threads import passage_slots, post_text, readers
 from campaign.threads.actions.reveal import reveal_scene
-from campaign.threads.models import EVERYONE, Audience, Circle, Passage, Post
-from campaign.views.forms.common import sent, submit
-from campaign.views.http.access import for_campaign, post_of, scene_of, writer
+from campaign.threads.models import EVERYONE, Audience, Passage, Post, Recipients
+from campaign.views.forms.common import post_data, submit
+from campaign.views.http.access import (
+    for_campaign,
+    get_post_or_404,
+    get_scene_or_404,
+    require_writer,
+)
 from campaign.views.posts.presenters import shown_posts
 from rules.plug.fields import ManyChips
-from rules.typed import integer
+from rules.text_input import integer
 
-Inside = set[Character] | None
+Readers = set[Character] | None
 
 
 class RevealForm(forms.Form):
@@ -37,8 +42,8 @@ class RevealForm(forms.Form):
         error_messages={"invalid_choice": _("One of those you chose is no longer here.")},
     )
 
-    def __init__(self, request: HttpRequest, viewer: Viewer, has: Inside, within: Inside) -> None:
-        super().__init__(sent(request))
+    def __init__(self, request: HttpRequest, viewer: Viewer, has: Readers, within: Readers) -> None:
+        super().__init__(post_data(request))
         cast = by_name(viewer.campaign.characters.in_play().filter(is_npc=False))
         self.cast = {
             str(each.uuid): each
@@ -55,13 +60,13 @@ class RevealForm(forms.Form):
         if self.data.get("do") == "everyone":
             self.cleaned_data["circle"] = EVERYONE
         elif chosen:
-            self.cleaned_data["circle"] = Circle.of(*chosen)
+            self.cleaned_data["circle"] = Recipients.of(*chosen)
         elif not self.errors:
             self.add_error("to", _("Choose at least one character."))
 
 
 def _act(
-    request: HttpRequest, form: RevealForm, reveal: Callable[[Circle], None], back: str
+    request: HttpRequest, form: RevealForm, reveal: Callable[[Recipients], None], back: str
 ) -> HttpResponse | None:
     def act(data: dict[str, Any]) -> str:
         reveal(data["circle"])
@@ -78,20 +83,20 @@ def _version(request: HttpRequest) -> int:
 
 
 def _post(viewer: Viewer, key: UUID) -> Post:
-    found = post_of(viewer, key)
+    found = get_post_or_404(viewer, key)
     if found.removed_at:
         raise Http404
     return found
 
 
 @for_campaign("gms")
-def a_post(request: HttpRequest, viewer: Viewer, post: UUID) -> HttpResponse:
-    found, gm = _post(viewer, post), writer(viewer)
+def post_page(request: HttpRequest, viewer: Viewer, post: UUID) -> HttpResponse:
+    found, gm = _post(viewer, post), require_writer(viewer)
     private = found.audience != Audience.EVERYONE
-    has = set(readers.circle_of(found).recipients) if private else None
+    has = set(readers.recipients_of(found).recipients) if private else None
     form = RevealForm(request, viewer, has, readers.witnesses(found.scene))
 
-    def reveal(circle: Circle) -> None:
+    def reveal(circle: Recipients) -> None:
         revealing.reveal_post(gm, found, circle, _version(request))
 
     if response := _act(request, form, reveal, found.place):
@@ -104,7 +109,7 @@ def a_post(request: HttpRequest, viewer: Viewer, post: UUID) -> HttpResponse:
         "post": shown.post,
         "offered": private and not found.is_bare,
         "passages": [
-            (each, post_text.shown(each).drawn(alone=True))
+            (each, post_text.shown_passage(each).render(alone=True))
             for each in shown.told.passages
             if each.audience != Audience.EVERYONE
         ],
@@ -113,14 +118,14 @@ def a_post(request: HttpRequest, viewer: Viewer, post: UUID) -> HttpResponse:
 
 
 @for_campaign("gms")
-def a_passage(request: HttpRequest, viewer: Viewer, passage: UUID) -> HttpResponse:
+def passage_page(request: HttpRequest, viewer: Viewer, passage: UUID) -> HttpResponse:
     found = get_object_or_404(Passage.objects.visible_to(viewer), uuid=passage)
-    post, gm = _post(viewer, found.post.uuid), writer(viewer)
+    post, gm = _post(viewer, found.post.uuid), require_writer(viewer)
     private = found.audience != Audience.EVERYONE
     within = readers.witnesses(post.scene) if post.is_bare else readers.witnesses_of(post)
     form = RevealForm(request, viewer, set(found.recipients.all()) if private else None, within)
 
-    def reveal(circle: Circle) -> None:
+    def reveal(circle: Recipients) -> None:
         revealing.reveal_passage(gm, found, circle, _version(request))
 
     context = {
@@ -128,19 +133,19 @@ def a_passage(request: HttpRequest, viewer: Viewer, passage: UUID) -> HttpRespon
         "form": form,
         "post": post,
         "offered": private,
-        "passage": post_text.shown(found).drawn(alone=True),
+        "passage": post_text.shown_passage(found).render(alone=True),
     }
     response = _act(request, form, reveal, post.place)
     return response or render(request, "posts/reveal_passage.html", context)
 
 
 @for_campaign("gms")
-def a_scene(request: HttpRequest, viewer: Viewer, scene: UUID) -> HttpResponse:
-    found, gm = scene_of(viewer, scene), writer(viewer)
+def scene_page(request: HttpRequest, viewer: Viewer, scene: UUID) -> HttpResponse:
+    found, gm = get_scene_or_404(viewer, scene), require_writer(viewer)
     has = readers.witnesses(found)
     form = RevealForm(request, viewer, has, None)
 
-    def reveal(circle: Circle) -> None:
+    def reveal(circle: Recipients) -> None:
         reveal_scene(gm, found, circle)
 
     context = {
@@ -148,7 +153,7 @@ def a_scene(request: HttpRequest, viewer: Viewer, scene: UUID) -> HttpResponse:
         "form": form,
         "scene": found,
         "offered": has is not None,
-        "circle": passage_slots.Shown("", [each.name for each in has or ()]).label,
+        "circle": passage_slots.ShownPassage("", [each.name for each in has or ()]).label,
     }
     response = _act(request, form, reveal, found.get_absolute_url())
     return response or render(request, "posts/reveal_scene.html", context)

@@ -12,15 +12,15 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, ngettext
 from django.views.decorators.http import require_POST
 
+from campaign.table.errors import ActionError
 from campaign.table.models import Viewer
-from campaign.table.refusal import Refused
-from campaign.threads.actions import arranging
+from campaign.threads.actions import ordering
 from campaign.threads.contents import Contents
 from campaign.threads.models import Chapter
-from campaign.views.forms.common import sent, submit
+from campaign.views.forms.common import post_data, submit
 from campaign.views.forms.edits import Edit, locking
 from campaign.views.http import idempotency
-from campaign.views.http.access import for_campaign, scene_of, writer
+from campaign.views.http.access import for_campaign, get_scene_or_404, require_writer
 from campaign.views.scenes.scene_forms import ChapterField, TitleForm
 from rules.plug.fields import LineField
 
@@ -31,7 +31,7 @@ class NewChapterForm(forms.Form):
     title = LineField(label=gettext_lazy("Title of a new chapter"), max_length=120)
 
 
-class FilingForm(forms.Form):
+class MoveToChapterForm(forms.Form):
     def __init__(self, viewer: Viewer, contents: Contents, data: QueryDict | None) -> None:
         super().__init__(data)
         self.scenes = {str(scene.uuid): scene for scene in contents.played}
@@ -55,18 +55,18 @@ def _chapter_of(viewer: Viewer, key: UUID) -> Chapter:
 
 @for_campaign("gms")
 def arrange(request: HttpRequest, viewer: Viewer) -> HttpResponse:
-    gm, contents, adding = writer(viewer), Contents.of(viewer), "title" in request.POST
+    gm, contents, adding = require_writer(viewer), Contents.of(viewer), "title" in request.POST
     new_chapter = NewChapterForm(request.POST if adding else None)
-    filing = FilingForm(viewer, contents, None if adding else sent(request))
+    filing = MoveToChapterForm(viewer, contents, None if adding else post_data(request))
 
     def add(data: dict[str, Any]) -> str:
-        arranging.add_chapter(gm, data["title"])
+        ordering.add_chapter(gm, data["title"])
         messages.success(request, _("The chapter “%(title)s” is added, at the end.") % data)
         return _page(viewer)
 
     def file(data: dict[str, Any]) -> str:
         ticked = [scene for key, scene in filing.scenes.items() if key in data["scenes"]]
-        arranging.file_under(gm, ticked, data["chapter"])
+        ordering.move_to_chapter(gm, ticked, data["chapter"])
         moved = ngettext("%(count)s scene is moved.", "%(count)s scenes are moved.", len(ticked))
         messages.success(request, moved % {"count": len(ticked)})
         return _page(viewer)
@@ -91,39 +91,39 @@ def move(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     """One form serves every arrow: the pressed button gives the item and the direction."""
     way = next((way for way in STEPS if way in request.POST), None)
     if way is None:
-        raise Refused(_("Press an arrow beside a scene or a chapter to move it."))
+        raise ActionError(_("Press an arrow beside a scene or a chapter to move it."))
     try:
         key = UUID(request.POST[way])
     except ValueError:
         raise Http404 from None
-    what = viewer.campaign.chapters.filter(uuid=key).first() or scene_of(viewer, key)
+    what = viewer.campaign.chapters.filter(uuid=key).first() or get_scene_or_404(viewer, key)
 
     def act() -> str:
         if isinstance(what, Chapter):
-            place = arranging.move_chapter(writer(viewer), what, STEPS[way])
+            place = ordering.move_chapter(require_writer(viewer), what, STEPS[way])
         else:
-            place = arranging.move_scene(writer(viewer), what, STEPS[way])
+            place = ordering.move_scene(require_writer(viewer), what, STEPS[way])
         said = _("“%(title)s” is now number %(number)s of %(of)s.")
         messages.success(request, said % {"title": what.title, **place._asdict()})
         # Focus returns to the pressed arrow, or to the other one at either end of the list.
         focus = {1: "down", place.of: "up"}.get(place.number, way)
         return f"{_page(viewer)}?moved={key}&way={focus}"
 
-    return idempotency.act(request, act)
+    return idempotency.run_once(request, act)
 
 
 @for_campaign("gms")
 def edit_chapter(request: HttpRequest, viewer: Viewer, chapter: UUID) -> HttpResponse:
     found = _chapter_of(viewer, chapter)
 
-    def draw(data: QueryDict | None) -> TitleForm:
+    def build_form(data: QueryDict | None) -> TitleForm:
         return TitleForm(data, initial={"title": found.title})
 
     def act(form: TitleForm) -> str:
-        arranging.rename_chapter(writer(viewer), found, form.cleaned_data["title"])
+        ordering.rename_chapter(require_writer(viewer), found, form.cleaned_data["title"])
         return _page(viewer)
 
-    edit = Edit(request, sent(request), draw, locking(writer(viewer), found))
+    edit = Edit(request, post_data(request), build_form, locking(require_writer(viewer), found))
     context = {"viewer": viewer, "edit": edit, "chapter": found}
     return edit.save(act) or render(request, "scenes/chapter.html", context)
 
@@ -134,8 +134,8 @@ def remove_chapter(request: HttpRequest, viewer: Viewer, chapter: UUID) -> HttpR
     found = _chapter_of(viewer, chapter)
 
     def act() -> None:
-        arranging.remove_chapter(writer(viewer), found)
+        ordering.remove_chapter(require_writer(viewer), found)
         said = _("The chapter “%(title)s” is removed. No scene was deleted.")
         messages.success(request, said % {"title": found.title})
 
-    return idempotency.then(request, act, _page(viewer))
+    return idempotency.run_once_and_go(request, act, _page(viewer))

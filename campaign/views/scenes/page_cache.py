@@ -72,7 +72,7 @@ def _reader(viewer: Viewer) -> Hashable:
     """With their name, since the account is read before the stamp is."""
     seat = viewer.member and (viewer.member.pk, viewer.member.role, str(viewer.member))
     wording = translation.get_language(), timezone.get_current_timezone()
-    return viewer.campaign.pk, seat, viewer.is_gm, viewer.posing, wording
+    return viewer.campaign.pk, seat, viewer.is_gm, viewer.is_view_as, wording
 
 
 def kept(

@@ -13,17 +13,17 @@ from django.utils.translation import gettext as _
 
 from campaign.table.models import Viewer
 from campaign.threads.models import Scene
-from campaign.threads.unread import Placed
+from campaign.threads.unread import PostPosition
 from campaign.views.http import idempotency
 from campaign.views.http.paging import Pages
 from campaign.views.posts.presenters import ShownPost, shown_pages
 from campaign.views.scenes import poll
-from campaign.views.scenes.sidebar import around
+from campaign.views.scenes.sidebar import sidebar_context
 
 
 @dataclass(frozen=True)
 class Parts:
-    posts: list[tuple[Placed, str]]
+    posts: list[tuple[PostPosition, str]]
     html: dict[str, SafeString]
     has_character: bool
     poll: str | None
@@ -40,8 +40,8 @@ def draw(
     shown = on_page(viewer, scene, pages)
     context = {"viewer": viewer, "scene": scene, "pages": pages, idempotency.LATER: True}
     post = get_template("posts/_post.html")
-    posts = [(Placed.of(each.post), post.render(context | {"shown": each})) for each in shown]
-    table = around(viewer, scene, latest=pages.is_last)
+    posts = [(PostPosition.of(each.post), post.render(context | {"shown": each})) for each in shown]
+    table = sidebar_context(viewer, scene, latest=pages.is_last)
     names = {"standing": "scenes", "onward": "scenes", "panel": "scenes"}
     if pages.is_last:
         names |= {"waiting": "pace", "table": "scenes"}
@@ -54,5 +54,5 @@ def draw(
         html["composer"] = render_to_string("composer/_composer.html", composer)
     if not pages.is_last:
         return Parts(posts, html, table["has_character"], None), None
-    address = poll.address(viewer, scene, pages)
+    address = poll.poll_url(viewer, scene, pages)
     return Parts(posts, html, table["has_character"], address), table["awaited"].changes_at

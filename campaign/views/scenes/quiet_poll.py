@@ -28,8 +28,8 @@ from campaign.views import sessions
 Handler = Callable[[HttpRequest], HttpResponse]
 
 TRUSTED_SECONDS = 120
-REMEMBERED = 1000
-OF_POSTS = (
+MAX_FINGERPRINTS = 1000
+POST_FIELDS = (
     "position",
     "audience",
     "edited_at",
@@ -39,10 +39,10 @@ OF_POSTS = (
     "intention__state",
     "resolution__finished_at",
 )
-OF_SCENE = ("title", "audience", "closed_at", "campaign__is_public")
+SCENE_FIELDS = ("title", "audience", "closed_at", "campaign__is_public")
 
 
-def _listed(rows: QuerySet[Any], *fields: str) -> Func:
+def _concatenated(rows: QuerySet[Any], *fields: str) -> Func:
     """Those fields of all the rows, as one text."""
     # Not `Concat`, whose nested pairs are too deep for SQLite's parser.
     texts = (
@@ -55,7 +55,7 @@ def _listed(rows: QuerySet[Any], *fields: str) -> Func:
 
 
 @compiled
-def _watched(
+def _fingerprint_row(
     viewer: Viewer, scene: Scene, pages: list[int], session: str, user: int, now: datetime
 ) -> QuerySet[Scene, Any]:
     """One row, or none once the scene is hidden."""
@@ -74,15 +74,15 @@ def _watched(
         Scene.objects.visible_to(viewer)
         .filter(pk=scene.pk)
         .values_list(
-            *OF_SCENE,
+            *SCENE_FIELDS,
             *map(Subquery, single),
-            _listed(posts.order_by("position"), *OF_POSTS),
-            _listed(passages.order_by("pk"), "pk", "edited_at", "revealed_at"),
+            _concatenated(posts.order_by("position"), *POST_FIELDS),
+            _concatenated(passages.order_by("pk"), "pk", "edited_at", "revealed_at"),
         )
     )
 
 
-class Pulse:
+class SceneFingerprint:
     """Create it before loading what will be rendered, so that a write in between is not missed."""
 
     def __init__(
@@ -93,30 +93,30 @@ class Pulse:
         self._first = self._take()
 
     def _take(self) -> int:
-        return hash(tuple(_watched(*self._asked, timezone.now())))
+        return hash(tuple(_fingerprint_row(*self._asked, timezone.now())))
 
-    def is_steady(self) -> bool:
+    def is_unchanged(self) -> bool:
         return time.monotonic() < self._until and self._take() == self._first
 
 
-_pulses: dict[Hashable, Pulse] = {}
+_fingerprints: dict[Hashable, SceneFingerprint] = {}
 
 
 def _session(request: HttpRequest) -> str:
     return request.COOKIES.get(settings.SESSION_COOKIE_NAME, "")[:40].replace("\0", "")
 
 
-def _tab(request: HttpRequest, cursor: str | None) -> Hashable:
+def _poll_key(request: HttpRequest, cursor: str | None) -> Hashable:
     asked = (request.GET.get(name, "")[:40] for name in ("page", "reader"))
     manner = request.method, "read" in request.GET, "Sec-Purpose" in request.headers
     return request.path, _session(request), *asked, *manner, cursor
 
 
-def remember(request: HttpRequest, cursor: str, pulse: Pulse) -> None:
+def remember(request: HttpRequest, cursor: str, fingerprint: SceneFingerprint) -> None:
     """Until the fingerprint changes, the same poll with this cursor has nothing new."""
-    if len(_pulses) >= REMEMBERED:
-        _pulses.clear()  # mostly closed tabs; an open one costs one full response
-    _pulses[_tab(request, cursor)] = pulse
+    if len(_fingerprints) >= MAX_FINGERPRINTS:
+        _fingerprints.clear()  # mostly closed tabs; an open one costs one full response
+    _fingerprints[_poll_key(request, cursor)] = fingerprint
 
 
 def nothing_new() -> HttpResponse:
@@ -128,10 +128,10 @@ def quiet_polls(handler: Handler) -> Handler:
 
     def middleware(request: HttpRequest) -> HttpResponse:
         if request.path.endswith("/live/"):
-            tab = _tab(request, request.GET.get("seen"))
-            if (pulse := _pulses.get(tab)) and pulse.is_steady():
+            tab = _poll_key(request, request.GET.get("seen"))
+            if (fingerprint := _fingerprints.get(tab)) and fingerprint.is_unchanged():
                 return nothing_new()
-            _pulses.pop(tab, None)
+            _fingerprints.pop(tab, None)
         return handler(request)
 
     return middleware

@@ -12,12 +12,12 @@ from campaign.threads import unread
 from campaign.threads.actions import marks
 from campaign.threads.models import Post
 from campaign.views.http import idempotency
-from campaign.views.http.access import for_campaign, scene_of, signed_in
+from campaign.views.http.access import for_campaign, get_scene_or_404, signed_in
 
 
 @for_campaign("readers")
 def first_unread(request: HttpRequest, viewer: Viewer, scene: UUID) -> HttpResponse:
-    found = scene_of(viewer, scene)
+    found = get_scene_or_404(viewer, scene)
     posts = Post.objects.visible_to(viewer).filter(scene=found).order_by("position")
     post = unread.first(viewer, found) or posts.last()
     if post is None:
@@ -29,10 +29,10 @@ def first_unread(request: HttpRequest, viewer: Viewer, scene: UUID) -> HttpRespo
 @for_campaign("readers")
 @require_POST
 def read_scene(request: HttpRequest, viewer: Viewer, scene: UUID) -> HttpResponse:
-    member, found = viewer.member, scene_of(viewer, scene)
+    member, found = viewer.member, get_scene_or_404(viewer, scene)
     if member is None:
         raise Http404
-    return idempotency.then(
+    return idempotency.run_once_and_go(
         request, lambda: marks.read_all(member, found), found.get_absolute_url()
     )
 
@@ -44,4 +44,4 @@ def read_all(request: HttpRequest, user: User) -> HttpResponse:
         for seat in user.memberships.select_related("campaign").order_by("pk"):
             marks.read_all(seat)
 
-    return idempotency.then(request, catch_up, reverse("home"))
+    return idempotency.run_once_and_go(request, catch_up, reverse("home"))

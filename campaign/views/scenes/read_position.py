@@ -14,13 +14,13 @@ from campaign.threads import unread
 from campaign.threads.actions import marks
 from campaign.threads.models import Post, Scene
 from campaign.threads.models.marks import Flag
-from campaign.threads.unread import Placed
+from campaign.threads.unread import PostPosition
 
 
 def is_reading(request: HttpRequest, viewer: Viewer) -> bool:
     """Whether the member will really see the response: not a prefetch, HEAD or “View as”."""
     fetched_ahead = "prefetch" in request.headers.get("Sec-Purpose", "")
-    return not (viewer.posing or fetched_ahead or request.method == "HEAD")
+    return not (viewer.is_view_as or fetched_ahead or request.method == "HEAD")
 
 
 @compiled
@@ -34,7 +34,7 @@ def _scenes(viewer: Viewer, key: UUID) -> QuerySet[Scene]:
     )
 
 
-class Bookmark:
+class ReadPosition:
     """Loads the scene too, so that a page with nothing new costs no extra query.
 
     Create it before loading the posts, so that a flag raised in between is not cleared.
@@ -59,36 +59,38 @@ class Bookmark:
         """The primary keys of newly revealed posts, and None if the scene itself was revealed."""
         return {flag.post_id for flag in self.flags if flag.reason == Flag.Reason.REVEALED}
 
-    def first_new(self, posts: Sequence[Placed]) -> Placed | None:
+    def first_new(self, posts: Sequence[PostPosition]) -> PostPosition | None:
         member, flagged = self.viewer.member, self.flagged
         if member is None:
             return None
         new = (p for p in posts if p.pk in flagged or unread.is_past_mark(p, member, self.mark))
         return next(new, None)
 
-    def skipped(self, posts: Sequence[Placed]) -> Post | None:
+    def skipped(self, posts: Sequence[PostPosition]) -> Post | None:
         """The first unread post, if it is on an earlier page than these."""
         return self._unread_before(posts, self.flags)
 
-    def missed_own(self, posts: Sequence[Placed]) -> bool:
+    def missed_own(self, posts: Sequence[PostPosition]) -> bool:
         """Whether the member first sees their own post only now, after others have followed it."""
         member = self.viewer.member
         own = [p for p in posts if member and p.author_id == member.pk]
         unseen = own and own[-1] != posts[-1] and own[-1].position > (self.mark or 0)
         return bool(unseen) and self._unread_before(posts, []) is None
 
-    def _unread_before(self, posts: Sequence[Post | Placed], flags: list[Flag]) -> Post | None:
+    def _unread_before(
+        self, posts: Sequence[Post | PostPosition], flags: list[Flag]
+    ) -> Post | None:
         if not (posts and self.viewer.member) or posts[0].page == 1:
             return None
         if not flags and (self.mark or 0) >= posts[0].position - 1:
             return None
-        post = unread.first_given(self.viewer, self.scene, self.mark, flags)
+        post = unread.first_from_mark(self.viewer, self.scene, self.mark, flags)
         if post is None or post.page >= posts[0].page:
             return None
         post.scene = self.scene
         return post
 
-    def _in_order(self, member: Member, posts: Sequence[Post | Placed]) -> bool:
+    def _in_order(self, member: Member, posts: Sequence[Post | PostPosition]) -> bool:
         """Whether no unread post precedes these. False for a newcomer who opens an old page."""
         if self._unread_before(posts, [flag for flag in self.flags if flag.post_id is None]):
             return False
@@ -97,7 +99,7 @@ class Bookmark:
         return begun or not is_history or posts[-1].page == self.scene.last_page
 
     @disk.unless_full()
-    def move_past(self, posts: Sequence[Post | Placed]) -> None:
+    def mark_read(self, posts: Sequence[Post | PostPosition]) -> None:
         """Marks the posts read, never skipping an unread one. Call it only if `is_reading`."""
         member = self.viewer.member
         if member is None:

@@ -14,17 +14,17 @@ from django.views.decorators.http import require_POST
 from campaign.play import standing_orders
 from campaign.play.models import Intention, Resolution, State
 from campaign.table.models import Viewer
-from campaign.threads.actions import arranging, scenes
+from campaign.threads.actions import ordering, scenes
 from campaign.threads.models import GMS, Scene
-from campaign.views.forms.common import sent, submit
+from campaign.views.forms.common import post_data, submit
 from campaign.views.forms.edits import Edit, locking
 from campaign.views.http import idempotency
-from campaign.views.http.access import for_campaign, scene_of, writer
+from campaign.views.http.access import for_campaign, get_scene_or_404, require_writer
 from campaign.views.scenes.scene_forms import (
     DetailsForm,
-    GroupForm,
     HandoutForm,
     NoteForm,
+    SceneAudienceForm,
     SceneForm,
 )
 
@@ -33,19 +33,25 @@ from campaign.views.scenes.scene_forms import (
 def open_scene(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     def act(data: dict[str, Any]) -> str:
         return scenes.open_scene(
-            writer(viewer), data["title"], data["body"], data["circle"], chapter=data.get("chapter")
+            require_writer(viewer),
+            data["title"],
+            data["body"],
+            data["circle"],
+            chapter=data.get("chapter"),
         ).get_absolute_url()
 
-    form = SceneForm(viewer, sent(request))
+    form = SceneForm(viewer, post_data(request))
     context = {"viewer": viewer, "form": form}
-    return submit(request, form, act) or render(request, "scenes/open.html", context)
+    return submit(request, form, act) or render(request, "scenes/new_scene.html", context)
 
 
-def _hand_out(request: HttpRequest, viewer: Viewer, form: NoteForm, template: str) -> HttpResponse:
+def _create_handout(
+    request: HttpRequest, viewer: Viewer, form: NoteForm, template: str
+) -> HttpResponse:
     def act(data: dict[str, Any]) -> str:
         circle = data.get("circle", GMS)
-        return scenes.hand_out(
-            writer(viewer), data["title"], data["body"], circle
+        return scenes.create_handout(
+            require_writer(viewer), data["title"], data["body"], circle
         ).get_absolute_url()
 
     return submit(request, form, act) or render(request, template, {"viewer": viewer, "form": form})
@@ -53,15 +59,17 @@ def _hand_out(request: HttpRequest, viewer: Viewer, form: NoteForm, template: st
 
 @for_campaign("gms")
 def new_handout(request: HttpRequest, viewer: Viewer) -> HttpResponse:
-    return _hand_out(request, viewer, HandoutForm(viewer, sent(request)), "scenes/new_handout.html")
+    return _create_handout(
+        request, viewer, HandoutForm(viewer, post_data(request)), "scenes/new_handout.html"
+    )
 
 
 @for_campaign("gms")
 def new_note(request: HttpRequest, viewer: Viewer) -> HttpResponse:
-    return _hand_out(request, viewer, NoteForm(sent(request)), "scenes/new_note.html")
+    return _create_handout(request, viewer, NoteForm(post_data(request)), "scenes/new_note.html")
 
 
-def _left_over(scene: Scene) -> list[str]:
+def _unfinished_work(scene: Scene) -> list[str]:
     """What closing the scene leaves for the GM to do."""
     intentions = Intention.objects.filter(post__scene=scene)
     sentences = []
@@ -97,56 +105,60 @@ def _editor(
     details: QueryDict | None = None,
     group: QueryDict | None = None,
 ) -> HttpResponse:
-    gm = writer(viewer)
+    gm = require_writer(viewer)
 
     def change(form: DetailsForm) -> str:
         data = form.cleaned_data
         scenes.retitle(gm, scene, data["title"])
-        arranging.pin(gm, scene, pinned=data["pinned"])
+        ordering.pin(gm, scene, pinned=data["pinned"])
         if data.get("chapter", scene.chapter) != scene.chapter:
-            arranging.file_under(gm, [scene], data["chapter"])
+            ordering.move_to_chapter(gm, [scene], data["chapter"])
         return scene.get_absolute_url()
 
-    def change_group(form: GroupForm) -> str:
+    def change_group(form: SceneAudienceForm) -> str:
         if regrouping.changed:
-            scenes.regroup(gm, scene, form.cleaned_data["circle"])
+            scenes.set_audience(gm, scene, form.cleaned_data["circle"])
         return scene.get_absolute_url()
 
     edit = Edit(request, details, partial(DetailsForm, viewer, scene), locking(gm, scene))
-    regrouping = Edit(request, group, partial(GroupForm, viewer, scene), locking(gm, scene))
+    regrouping = Edit(request, group, partial(SceneAudienceForm, viewer, scene), locking(gm, scene))
     if done := edit.save(change) or regrouping.save(change_group):
         return done
     context = {"viewer": viewer, "scene": scene, "edit": edit, "group": regrouping}
-    return render(request, "scenes/retitle.html", context | {"left_over": _left_over(scene)})
+    return render(
+        request, "scenes/edit_scene.html", context | {"left_over": _unfinished_work(scene)}
+    )
 
 
 @for_campaign("gms")
-def retitle(request: HttpRequest, viewer: Viewer, scene: UUID) -> HttpResponse:
-    return _editor(request, viewer, scene_of(viewer, scene), details=sent(request))
+def edit_details(request: HttpRequest, viewer: Viewer, scene: UUID) -> HttpResponse:
+    return _editor(request, viewer, get_scene_or_404(viewer, scene), details=post_data(request))
 
 
 @for_campaign("gms")
-def regroup(request: HttpRequest, viewer: Viewer, scene: UUID) -> HttpResponse:
-    return _editor(request, viewer, scene_of(viewer, scene), group=sent(request))
+def edit_audience(request: HttpRequest, viewer: Viewer, scene: UUID) -> HttpResponse:
+    return _editor(request, viewer, get_scene_or_404(viewer, scene), group=post_data(request))
 
 
 @for_campaign("gms")
 @require_POST
 def close(request: HttpRequest, viewer: Viewer, scene: UUID) -> HttpResponse:
-    found = scene_of(viewer, scene)
+    found = get_scene_or_404(viewer, scene)
 
     def act() -> None:
-        scenes.close(writer(viewer), found)
+        scenes.close(require_writer(viewer), found)
         done = _("“%(title)s” is put away.") if found.is_handout else _("“%(title)s” is closed.")
-        messages.success(request, " ".join([done % {"title": found.title}, *_left_over(found)]))
+        messages.success(
+            request, " ".join([done % {"title": found.title}, *_unfinished_work(found)])
+        )
 
-    return idempotency.then(request, act, viewer.campaign.get_absolute_url())
+    return idempotency.run_once_and_go(request, act, viewer.campaign.get_absolute_url())
 
 
 @for_campaign("gms")
 @require_POST
 def reopen(request: HttpRequest, viewer: Viewer, scene: UUID) -> HttpResponse:
-    found = scene_of(viewer, scene)
-    return idempotency.then(
-        request, lambda: scenes.reopen(writer(viewer), found), found.get_absolute_url()
+    found = get_scene_or_404(viewer, scene)
+    return idempotency.run_once_and_go(
+        request, lambda: scenes.reopen(require_writer(viewer), found), found.get_absolute_url()
     )

@@ -7,8 +7,8 @@ from django.http import QueryDict
 from django.utils.translation import gettext_lazy as _
 
 from campaign.table.models import Viewer
-from campaign.threads.models import Audience, Chapter, Circle, Scene
-from campaign.views.forms.audience_field import CircleField
+from campaign.threads.models import Audience, Chapter, Recipients, Scene
+from campaign.views.forms.audience_field import AudienceField
 from rules.plug.fields import LineField, ManyChips, MarkupField
 
 
@@ -53,7 +53,7 @@ class SceneForm(TitleForm):
     def __init__(self, viewer: Viewer, data: QueryDict | None) -> None:
         super().__init__(data)
         self.offer_chapters(viewer)
-        self.fields["circle"] = CircleField(viewer, widget=ManyChips, help_text=_FOR_ALL)
+        self.fields["circle"] = AudienceField(viewer, widget=ManyChips, help_text=_FOR_ALL)
 
 
 class NoteForm(TitleForm):
@@ -63,7 +63,7 @@ class NoteForm(TitleForm):
 class HandoutForm(NoteForm):
     def __init__(self, viewer: Viewer, data: QueryDict | None) -> None:
         super().__init__(data)
-        self.fields["circle"] = CircleField(viewer, widget=ManyChips, help_text=_FOR_ALL)
+        self.fields["circle"] = AudienceField(viewer, widget=ManyChips, help_text=_FOR_ALL)
 
 
 class DetailsForm(TitleForm):
@@ -78,16 +78,16 @@ class DetailsForm(TitleForm):
         )
 
 
-class GroupForm(forms.Form):
+class SceneAudienceForm(forms.Form):
     def __init__(self, viewer: Viewer, scene: Scene, data: QueryDict | None) -> None:
         super().__init__(data)
         self.scene = scene
-        chosen = Circle(Audience(scene.audience), tuple(scene.recipients.all()))
-        self.fields["circle"] = CircleField(viewer, widget=ManyChips, chosen=chosen)
+        chosen = Recipients(Audience(scene.audience), tuple(scene.recipients.all()))
+        self.fields["circle"] = AudienceField(viewer, widget=ManyChips, chosen=chosen)
 
-    def clean_circle(self) -> Circle:
+    def clean_circle(self) -> Recipients:
         """A GM who clears every tick means “nobody”, so that must not make the scene public."""
-        circle: Circle = self.cleaned_data["circle"]
+        circle: Recipients = self.cleaned_data["circle"]
         if circle.audience == Audience.EVERYONE != self.scene.audience:
             raise forms.ValidationError(
                 _("Tick a character, or the GMs alone. To show it to everyone, reveal it.")

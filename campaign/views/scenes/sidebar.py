@@ -7,7 +7,7 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from campaign.ledger.models import Entry
 from campaign.pace.cast import present
-from campaign.pace.waits import waiting
+from campaign.pace.waits import waits_in
 from campaign.play import standing_orders, turns
 from campaign.play.board import Board
 from campaign.play.cards import cards_of
@@ -15,7 +15,7 @@ from campaign.play.models import Intention, State
 from campaign.table.compiled import compiled
 from campaign.table.models import Viewer
 from campaign.threads.models import Post, Scene
-from campaign.views.composer.declarations import declaring
+from campaign.views.composer.declarations import declaration_forms
 from campaign.views.posts.presenters import shown_character
 from sheets.models import WoundDescription
 
@@ -24,7 +24,7 @@ def may_write(viewer: Viewer, scene: Scene) -> bool:
     return viewer.can_post and not scene.is_handout and (viewer.is_gm or not scene.closed_at)
 
 
-def around(viewer: Viewer, scene: Scene, *, latest: bool = True) -> dict[str, Any]:
+def sidebar_context(viewer: Viewer, scene: Scene, *, latest: bool = True) -> dict[str, Any]:
     """Only the `latest` page shows who is awaited, and the reader's questions and forms."""
     board = Board(viewer.campaign, scene)
     tracked = turns.turns(board, scene, viewer=viewer)
@@ -33,13 +33,13 @@ def around(viewer: Viewer, scene: Scene, *, latest: bool = True) -> dict[str, An
         "stage_notes": viewer.campaign.system.wording.stage_notes(board.table),
     }
     if latest:
-        context["awaited"] = waiting(viewer, scene, board)
-        context |= _asked(viewer, scene, board, tracked)
+        context["awaited"] = waits_in(viewer, scene, board)
+        context |= _questions_and_forms(viewer, scene, board, tracked)
     return context
 
 
 @compiled
-def _undone(viewer: Viewer, scene: Scene) -> QuerySet[Intention]:
+def _open_intentions(viewer: Viewer, scene: Scene) -> QuerySet[Intention]:
     return Intention.objects.filter(
         ~standing_orders.replaced() if viewer.is_gm else Q(),
         Exists(Post.objects.visible_in(scene, viewer).filter(pk=OuterRef("post"))),
@@ -68,11 +68,11 @@ def _panel(viewer: Viewer, scene: Scene, board: Board) -> dict[str, Any]:
         "has_character": any(
             board.characters[a.id].played_by(viewer.member) for a in board.table.in_play
         ),
-        "waiting": _undone(viewer, scene),
+        "waiting": _open_intentions(viewer, scene),
     }
 
 
-def _asked(
+def _questions_and_forms(
     viewer: Viewer, scene: Scene, board: Board, tracked: turns.Turns | None
 ) -> dict[str, Any]:
     """The questions and declaration forms that wait for this reader."""
@@ -81,7 +81,7 @@ def _asked(
     awaited = {standing.actor for standing, waits in tracked.lines if waits} if tracked else set()
     own = {key: c for key, c in board.characters.items() if c.played_by(viewer.member)}
     pages = (
-        replace(declaring(viewer, board, scene, c), awaited=key in awaited)
+        replace(declaration_forms(viewer, board, scene, c), awaited=key in awaited)
         for key, c in own.items()
         if viewer.campaign.system.declarations and may_write(viewer, scene)
     )
@@ -91,7 +91,7 @@ def _asked(
     questions = turns.questions_for(viewer.member, board, scene)
     return {
         "questions": [
-            (q, cards_of(Entry.objects.told_to(viewer).filter(number=q.refers or 0), viewer))
+            (q, cards_of(Entry.objects.visible_to(viewer).filter(number=q.refers or 0), viewer))
             for q in questions
         ],
         "declarations": [page for page in pages if page.form],

@@ -15,7 +15,7 @@ def form_keys(context: template.Context) -> SafeString:
     return SafeString(
         idempotency.GAP
         if context.get(idempotency.LATER)
-        else idempotency.keys(context["csrf_token"])
+        else idempotency.hidden_fields(context["csrf_token"])
     )
 
 

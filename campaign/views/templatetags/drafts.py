@@ -9,4 +9,4 @@ register = template.Library()
 @register.filter
 def sent_drafts(request: HttpRequest) -> str:
     """The draft fields that the submitted form sent, so that this page continues those drafts."""
-    return " ".join(text_drafts.sent_with(request))
+    return " ".join(text_drafts.submitted(request))

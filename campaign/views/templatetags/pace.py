@@ -1,6 +1,6 @@
 from django import template
 
-from campaign.pace.waits import Wait, Waiting
+from campaign.pace.waits import SceneWaits, Wait
 from campaign.table.models import Viewer
 from campaign.views.pace.deadlines import span
 
@@ -9,5 +9,5 @@ register.filter(span)
 
 
 @register.filter
-def on(state: Waiting, viewer: Viewer) -> list[Wait]:
+def on(state: SceneWaits, viewer: Viewer) -> list[Wait]:
     return state.on(viewer)

@@ -11,6 +11,6 @@ from candil.demo.false_light import crew, lighthouse, station
 
 def play(beside: Campaign) -> None:
     """Plays the campaign with the members of `beside`, each in the same role."""
-    table = crew.gather(beside)
+    table = crew.create_crew(beside)
     lighthouse.play(table)
     station.play(table)

@@ -83,7 +83,7 @@ def _lookout() -> Sheet:
     )
 
 
-def gather(beside: Campaign) -> Crew:
+def create_crew(beside: Campaign) -> Crew:
     settings = campaigns.Settings(
         _("The False Light"),
         _(
@@ -93,7 +93,7 @@ def gather(beside: Campaign) -> Crew:
         ),
     )
     first, *others = ((s.user, Role(s.role)) for s in beside.members.order_by("pk") if s.user)
-    gm = campaigns.found(first[0], "two_d20", settings)
+    gm = campaigns.create_campaign(first[0], "two_d20", settings)
     marta, dani, hugo, _pilar = (
         members.join(user, members.invite(gm, role, single_use=True)) for user, role in others
     )

@@ -3,18 +3,18 @@
 from django.utils.translation import gettext as _
 
 from candil.demo.false_light.crew import Crew
-from candil.demo.false_light.stage import Stage, as_declared
-from candil.demo.writing import key
+from candil.demo.false_light.two_d20_writers import TwoD20SceneWriter, as_declared
+from candil.demo.writers import key
 from rules.engine import Text
 from rules.two_d20.aims import Aim, Purpose
 from rules.two_d20.damage import Damage, Strike
 from rules.two_d20.interludes import EndScene
 from rules.two_d20.sheet import Weapon
-from rules.two_d20.trial import Trial
+from rules.two_d20.skill_tests import SkillTest
 
 
 def play(crew: Crew) -> None:
-    stage = Stage(
+    stage = TwoD20SceneWriter(
         crew.gm,
         _("Two miles out of place"),
         _(
@@ -41,7 +41,7 @@ def play(crew: Crew) -> None:
     _splint(stage, crew)
 
 
-def _landing(stage: Stage, crew: Crew) -> None:
+def _landing(stage: TwoD20SceneWriter, crew: Crew) -> None:
     landing = stage.plan(
         crew.leonor,
         _(
@@ -58,7 +58,7 @@ def _landing(stage: Stage, crew: Crew) -> None:
         threat="on",
     )
     ruling = stage.resolve(landing)
-    landed = ruling.test(Trial(as_declared(landing), 1))
+    landed = ruling.test(SkillTest(as_declared(landing), 1))
     ruling.finish(
         _(
             "The *Perpetua* comes in with no more noise than a page turning, and stops with her "
@@ -76,7 +76,7 @@ def _landing(stage: Stage, crew: Crew) -> None:
     )
 
 
-def _tower(stage: Stage, crew: Crew) -> None:
+def _tower(stage: TwoD20SceneWriter, crew: Crew) -> None:
     note = stage.plan(
         crew.anselm,
         _(
@@ -104,8 +104,8 @@ def _tower(stage: Stage, crew: Crew) -> None:
         reroll="if_failed",
     )
     ruling = stage.resolve(note, climb)
-    read = ruling.test(Trial(as_declared(note), 1))
-    climbed = ruling.test(Trial(as_declared(climb), 3))
+    read = ruling.test(SkillTest(as_declared(note), 1))
+    climbed = ruling.test(SkillTest(as_declared(climb), 3))
     ruling.finish(
         _(
             "Inspector, it is in your own breast pocket. The registered letter, to a salvage "
@@ -132,7 +132,7 @@ def _tower(stage: Stage, crew: Crew) -> None:
     )
 
 
-def _weight(stage: Stage, crew: Crew) -> None:
+def _weight(stage: TwoD20SceneWriter, crew: Crew) -> None:
     lift = stage.declare(
         crew.baptiste,
         _(
@@ -165,7 +165,7 @@ def _weight(stage: Stage, crew: Crew) -> None:
     )
 
 
-def _splint(stage: Stage, crew: Crew) -> None:
+def _splint(stage: TwoD20SceneWriter, crew: Crew) -> None:
     care = stage.plan(
         crew.anselm,
         _(
@@ -183,7 +183,7 @@ def _splint(stage: Stage, crew: Crew) -> None:
     )
     ruling = stage.resolve(care)
     aim = Aim(Purpose.TREAT, key(crew.baptiste), injury="w1")
-    treated = ruling.test(Trial(as_declared(care), aim=aim)).passed
+    treated = ruling.test(SkillTest(as_declared(care), aim=aim)).passed
     ruling.do(EndScene())
     ruling.finish(
         _("It is a beautiful piece of work, and only habit makes him stamp it. The arm will serve.")

@@ -3,21 +3,21 @@
 from django.utils.translation import gettext as _
 
 from candil.demo.false_light.crew import Crew
-from candil.demo.false_light.stage import Shot, Stage, as_declared
-from candil.demo.writing import key
+from candil.demo.false_light.two_d20_writers import Shot, TwoD20SceneWriter, as_declared
+from candil.demo.writers import key
 from rules.engine import Text
 from rules.two_d20.aims import Aim, Purpose
-from rules.two_d20.interludes import Decree
+from rules.two_d20.interludes import AdjustPools
 from rules.two_d20.sides import Side
+from rules.two_d20.skill_tests import SkillTest
 from rules.two_d20.stage import Place
-from rules.two_d20.trial import Trial
 from rules.two_d20.turns import Arrange, EndTurns, Move
 
 SLIPWAY, TRY_POTS, DERRICK = range(3)
 
 
 def play(crew: Crew) -> None:
-    stage = Stage(
+    stage = TwoD20SceneWriter(
         crew.gm,
         _("The whaling station"),
         _(
@@ -42,7 +42,7 @@ def play(crew: Crew) -> None:
     _second_round(stage, crew)
 
 
-def _ambush(stage: Stage, crew: Crew) -> None:
+def _ambush(stage: TwoD20SceneWriter, crew: Crew) -> None:
     places = {
         key(crew.leonor): Place(SLIPWAY, cover=1),
         key(crew.baptiste): Place(SLIPWAY),
@@ -54,12 +54,12 @@ def _ambush(stage: Stage, crew: Crew) -> None:
     ruling = stage.resolve()
     # The last scene's end took a point from the pool, so there is room for this one.
     ruling.do(
-        Decree(Text(_("Dona Filomena showed you the short way")), momentum=1),
+        AdjustPools(Text(_("Dona Filomena showed you the short way")), momentum=1),
         Arrange(tuple(places), zones, places),
     )
     side = Side(key(crew.lookout), "coordination", "fight", bought=1)
     aim = Aim(Purpose.ATTACK, key(crew.leonor), "a1")
-    shot, outcome = ruling.shoot(Trial(side, aim=aim, early=True), crew.leonor)
+    shot, outcome = ruling.shoot(SkillTest(side, aim=aim, early=True), crew.leonor)
     told = {
         Shot.MISS: _("The bullet goes through a whale that was past caring, a yard from Leonor."),
         Shot.STOPPED: _(
@@ -80,7 +80,7 @@ def _ambush(stage: Stage, crew: Crew) -> None:
     )
 
 
-def _first_round(stage: Stage, crew: Crew) -> None:
+def _first_round(stage: TwoD20SceneWriter, crew: Crew) -> None:
     fire = stage.plan(
         crew.leonor,
         _(
@@ -108,7 +108,7 @@ def _first_round(stage: Stage, crew: Crew) -> None:
     ruling = stage.resolve(fire, dash)
     ruling.do(Move(key(crew.leonor), Place(TRY_POTS, cover=3)))
     aim = Aim(Purpose.ATTACK, key(crew.lookout), "a1")
-    shot, _outcome = ruling.shoot(Trial(as_declared(fire), aim=aim), crew.lookout)
+    shot, _outcome = ruling.shoot(SkillTest(as_declared(fire), aim=aim), crew.lookout)
     fighters = (crew.leonor, crew.baptiste, crew.anselm, crew.wrecker, crew.lookout)
     ruling.do(Move(key(crew.baptiste), Place(TRY_POTS, cover=2)))
     ruling.do(EndTurns(tuple(map(key, fighters))))
@@ -135,7 +135,7 @@ def _first_round(stage: Stage, crew: Crew) -> None:
     )
 
 
-def _second_round(stage: Stage, crew: Crew) -> None:
+def _second_round(stage: TwoD20SceneWriter, crew: Crew) -> None:
     letter = stage.plan(
         crew.anselm,
         _(
@@ -152,7 +152,7 @@ def _second_round(stage: Stage, crew: Crew) -> None:
         reroll="ask",
     )
     opponent = Side(key(crew.wrecker), "will", "talk")
-    stage.resolve(letter).do(Trial(as_declared(letter), opponent=opponent))
+    stage.resolve(letter).do(SkillTest(as_declared(letter), opponent=opponent))
     stage.plan(
         crew.baptiste,
         _(

@@ -3,9 +3,9 @@
 from django.utils.translation import gettext as _
 
 from campaign.play.actions import posting
-from campaign.threads.models import Circle, Scene
+from campaign.threads.models import Recipients, Scene
 from candil.demo.cast import Cast
-from candil.demo.writing import SceneWriter
+from candil.demo.writers import SceneWriter
 
 
 def play(cast: Cast) -> Scene:
@@ -43,6 +43,6 @@ def play(cast: Cast) -> Scene:
         stage.scene,
         _("On his way out, he takes the photograph off its nail and slips it into his bag."),
         cast.ilyas,
-        circle=Circle.of(),
+        circle=Recipients.of(),
     )
     return stage.scene

@@ -7,12 +7,12 @@ Eladio, so he is always fit to declare.
 from django.utils.translation import gettext as _
 
 from candil.demo.cast import Cast
-from candil.demo.stage import Shot, Stage, fire_at
-from candil.demo.writing import because, sheet_of
+from candil.demo.d100_writers import D100SceneWriter, Shot, fire_at
+from candil.demo.writers import modifier_for, sheet_of
 
 
 def play(cast: Cast) -> None:
-    stage = Stage(
+    stage = D100SceneWriter(
         cast.gm,
         _("The gauge on the old bridge"),
         _(
@@ -30,7 +30,7 @@ def play(cast: Cast) -> None:
     _second_round(stage, cast)
 
 
-def _stand_off(stage: Stage, cast: Cast) -> None:
+def _stand_off(stage: D100SceneWriter, cast: Cast) -> None:
     stage.say(
         cast.samira,
         _(
@@ -83,7 +83,7 @@ def _stand_off(stage: Stage, cast: Cast) -> None:
     )
 
 
-def _first_round(stage: Stage, cast: Cast) -> None:
+def _first_round(stage: D100SceneWriter, cast: Cast) -> None:
     ruling = stage.resolve(
         stage.order(
             cast.nerea,
@@ -111,8 +111,8 @@ def _first_round(stage: Stage, cast: Cast) -> None:
     )
     shots = ruling.round(
         {
-            cast.dealer: fire_at(cast.samira, because(10, _("her phone is lit up"))),
-            cast.driver: fire_at(cast.nerea, because(-10, _("she is behind the car door"))),
+            cast.dealer: fire_at(cast.samira, modifier_for(10, _("her phone is lit up"))),
+            cast.driver: fire_at(cast.nerea, modifier_for(-10, _("she is behind the car door"))),
         }
     )
     told = {
@@ -186,7 +186,7 @@ def _first_round(stage: Stage, cast: Cast) -> None:
     )
 
 
-def _second_round(stage: Stage, cast: Cast) -> None:
+def _second_round(stage: D100SceneWriter, cast: Cast) -> None:
     stage.order(
         cast.eladio,
         _(

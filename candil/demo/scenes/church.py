@@ -3,13 +3,13 @@
 from django.utils.translation import gettext as _
 
 from candil.demo.cast import Cast
-from candil.demo.stage import Shot, Stage
-from candil.demo.writing import because, sheet_of
+from candil.demo.d100_writers import D100SceneWriter, Shot
+from candil.demo.writers import modifier_for, sheet_of
 from rules.d100.sheet import Cause
 
 
 def play(cast: Cast) -> None:
-    stage = Stage(
+    stage = D100SceneWriter(
         cast.gm,
         _("Santa Bárbara, without a roof"),
         _(
@@ -26,7 +26,7 @@ def play(cast: Cast) -> None:
     _shot(stage, cast, forewarned=_overheard(stage, cast))
 
 
-def _fall(stage: Stage, cast: Cast) -> None:
+def _fall(stage: D100SceneWriter, cast: Cast) -> None:
     crossing = stage.declare(
         cast.amparo,
         _(
@@ -48,7 +48,7 @@ def _fall(stage: Stage, cast: Cast) -> None:
         ),
     )
     ruling = stage.resolve(crossing)
-    caught = ruling.check(cast.amparo, "athletics", because(-10, _("at a run, in bad light")))
+    caught = ruling.check(cast.amparo, "athletics", modifier_for(-10, _("at a run, in bad light")))
     ruling.harm(
         cast.amparo,
         "1d6+2" if caught else "2d4+12",
@@ -96,7 +96,7 @@ def _fall(stage: Stage, cast: Cast) -> None:
     )
 
 
-def _stitches(stage: Stage, cast: Cast) -> None:
+def _stitches(stage: D100SceneWriter, cast: Cast) -> None:
     treating = stage.declare(
         cast.ilyas,
         _(
@@ -114,8 +114,8 @@ def _stitches(stage: Stage, cast: Cast) -> None:
     closed = ruling.treat(
         cast.ilyas,
         cast.amparo,
-        because(10, _("a well-stocked bag")),
-        because(-10, _("the patient keeps standing up")),
+        modifier_for(10, _("a well-stocked bag")),
+        modifier_for(-10, _("the patient keeps standing up")),
     )
     ruling.finish(
         _("It is lovely work, and would not shame a prize heifer.")
@@ -145,16 +145,16 @@ def _stitches(stage: Stage, cast: Cast) -> None:
     )
 
 
-def _overheard(stage: Stage, cast: Cast) -> bool:
+def _overheard(stage: D100SceneWriter, cast: Cast) -> bool:
     ruling = stage.resolve()
     heard = ruling.check(
-        cast.dealer, "notice", because(20, _("all that shouting in the nave")), secret=True
+        cast.dealer, "notice", modifier_for(20, _("all that shouting in the nave")), secret=True
     )
     ruling.finish()
     return heard
 
 
-def _shot(stage: Stage, cast: Cast, *, forewarned: bool) -> None:
+def _shot(stage: D100SceneWriter, cast: Cast, *, forewarned: bool) -> None:
     stage.say(
         cast.dealer,
         _(
@@ -197,13 +197,13 @@ def _shot(stage: Stage, cast: Cast, *, forewarned: bool) -> None:
     )
     ruling = stage.resolve(ordering)
     cowed = ruling.check(
-        cast.amparo, "charm", because(-10, _("he is more afraid of something else"))
+        cast.amparo, "charm", modifier_for(-10, _("he is more afraid of something else"))
     )
-    aim = [because(20, _("the target is wearing a flashing light"))]
+    aim = [modifier_for(20, _("the target is wearing a flashing light"))]
     if cowed:
-        aim.append(because(-20, _("the muzzle was on its way down")))
+        aim.append(modifier_for(-20, _("the muzzle was on its way down")))
     if forewarned:
-        aim.append(because(10, _("braced against the door")))
+        aim.append(modifier_for(10, _("braced against the door")))
     shot = ruling.shoot(cast.dealer, cast.ilyas, *aim)
     outcomes = {
         Shot.WOUND: _(

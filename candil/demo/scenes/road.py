@@ -3,13 +3,13 @@
 from django.utils.translation import gettext as _
 
 from candil.demo.cast import Cast
+from candil.demo.d100_writers import D100SceneWriter
 from candil.demo.sheets import TRACKING
-from candil.demo.stage import Stage
-from candil.demo.writing import because
+from candil.demo.writers import modifier_for
 
 
 def play(cast: Cast) -> None:
-    stage = Stage(
+    stage = D100SceneWriter(
         cast.gm,
         _("The road that goes under"),
         _(
@@ -28,7 +28,7 @@ def play(cast: Cast) -> None:
     _cemetery(stage, cast)
 
 
-def _arrivals(stage: Stage, cast: Cast) -> None:
+def _arrivals(stage: D100SceneWriter, cast: Cast) -> None:
     stage.aside(
         cast.gm,
         _(
@@ -73,7 +73,7 @@ def _arrivals(stage: Stage, cast: Cast) -> None:
     )
 
 
-def _tracks(stage: Stage, cast: Cast) -> None:
+def _tracks(stage: D100SceneWriter, cast: Cast) -> None:
     tracking = stage.declare(
         cast.amparo,
         _(
@@ -88,8 +88,8 @@ def _tracks(stage: Stage, cast: Cast) -> None:
     read = ruling.check(
         cast.amparo,
         TRACKING,
-        because(20, _("silt takes a print like wax")),
-        because(-10, _("two days of wind")),
+        modifier_for(20, _("silt takes a print like wax")),
+        modifier_for(-10, _("two days of wind")),
     )
     ruling.finish(
         _(
@@ -118,7 +118,7 @@ def _tracks(stage: Stage, cast: Cast) -> None:
     )
 
 
-def _cemetery(stage: Stage, cast: Cast) -> None:
+def _cemetery(stage: D100SceneWriter, cast: Cast) -> None:
     stage.narrate(
         _(
             "The cemetery comes before the village, as it always did. The company did not move "
@@ -154,9 +154,9 @@ def _cemetery(stage: Stage, cast: Cast) -> None:
     )
     ruling = stage.resolve(examining, recalling)
     diagnosed = ruling.check(
-        cast.ilyas, "first_aid", because(10, _("he has seen a hundred of these"))
+        cast.ilyas, "first_aid", modifier_for(10, _("he has seen a hundred of these"))
     )
-    recalled = ruling.check(cast.celso, "knowledge", because(-10, _("fifty-four years ago")))
+    recalled = ruling.check(cast.celso, "knowledge", modifier_for(-10, _("fifty-four years ago")))
     ruling.finish(
         _(
             "Ilyas: it is not dogs. Dogs tear, and these are neat half-moons, made by flat teeth "

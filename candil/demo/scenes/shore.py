@@ -3,13 +3,13 @@
 from django.utils.translation import gettext as _
 
 from candil.demo.cast import Cast
-from candil.demo.stage import Shot, Stage
+from candil.demo.d100_writers import D100SceneWriter, Shot
 
 LEAD = 3  # more than the rounds that are played, so that nobody is bitten
 
 
 def play(cast: Cast) -> None:
-    stage = Stage(
+    stage = D100SceneWriter(
         cast.gm,
         _("Forty head"),
         _(
@@ -25,7 +25,7 @@ def play(cast: Cast) -> None:
     _first_round(stage, cast)
 
 
-def _the_gate(stage: Stage, cast: Cast) -> None:
+def _the_gate(stage: D100SceneWriter, cast: Cast) -> None:
     stage.aside(
         cast.gm,
         _(
@@ -54,7 +54,7 @@ def _the_gate(stage: Stage, cast: Cast) -> None:
     )
 
 
-def _first_round(stage: Stage, cast: Cast) -> None:
+def _first_round(stage: D100SceneWriter, cast: Cast) -> None:
     ruling = stage.resolve(
         stage.order(
             cast.remedios,

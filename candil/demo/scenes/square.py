@@ -4,12 +4,12 @@ from django.utils.translation import gettext as _
 
 from campaign.play.actions import characters
 from candil.demo.cast import Cast
-from candil.demo.stage import Shot, Stage
-from candil.demo.writing import because
+from candil.demo.d100_writers import D100SceneWriter, Shot
+from candil.demo.writers import modifier_for
 
 
 def play(cast: Cast) -> None:
-    stage = Stage(
+    stage = D100SceneWriter(
         cast.gm,
         _("The Stay-Abed"),
         _(
@@ -28,7 +28,7 @@ def play(cast: Cast) -> None:
     _left_waiting(stage, cast)
 
 
-def _procession(stage: Stage, cast: Cast) -> None:
+def _procession(stage: D100SceneWriter, cast: Cast) -> None:
     stage.say(
         cast.nephew,
         _(
@@ -42,7 +42,7 @@ def _procession(stage: Stage, cast: Cast) -> None:
     ruling.wait([cast.amparo, cast.ilyas, cast.celso], 15, _("following the planks in the dark"))
     count = ruling.total("2d6+9", _("how many have got out from under the slab"))
     alert = ruling.group_check(
-        [cast.amparo, cast.ilyas, cast.celso], "notice", because(-10, _("moonlight"))
+        [cast.amparo, cast.ilyas, cast.celso], "notice", modifier_for(-10, _("moonlight"))
     )
     ruling.finish(
         _(
@@ -79,7 +79,7 @@ def _procession(stage: Stage, cast: Cast) -> None:
     characters.introduce(cast.gm, cast.baker, reveal=True)
 
 
-def _baker(stage: Stage, cast: Cast) -> None:
+def _baker(stage: D100SceneWriter, cast: Cast) -> None:
     firing = stage.declare(
         cast.celso,
         _(
@@ -98,8 +98,8 @@ def _baker(stage: Stage, cast: Cast) -> None:
     shot = ruling.shoot(
         cast.celso,
         cast.baker,
-        because(30, _("she makes no move to avoid it")),
-        because(-10, _("she gave him the burnt ends")),
+        modifier_for(30, _("she makes no move to avoid it")),
+        modifier_for(-10, _("she gave him the burnt ends")),
     )
     outcomes = {
         Shot.KILL: _(
@@ -164,7 +164,7 @@ def _baker(stage: Stage, cast: Cast) -> None:
     )
 
 
-def _left_waiting(stage: Stage, cast: Cast) -> None:
+def _left_waiting(stage: D100SceneWriter, cast: Cast) -> None:
     stage.declare(
         cast.ilyas,
         _(

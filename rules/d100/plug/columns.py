@@ -7,7 +7,7 @@ from django.core.exceptions import ValidationError
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from rules.d100.plug.words import CHARACTERISTICS, SKILLS
+from rules.d100.plug.strings import CHARACTERISTICS, SKILLS
 from rules.d100.sheet import KNOWN_SKILLS, Characteristic, Sheet, Skill, free_skills
 from rules.engine import Text
 from rules.keys import next_key
@@ -18,17 +18,17 @@ from rules.plug.columns import (
     SheetColumns,
     WeaponsCell,
     gear,
-    lexicon,
+    keys_by_label,
+    normalize_label,
     number,
-    spelling,
 )
-from rules.plug.editors import Customs
+from rules.plug.editors import CampaignRules
 
 
 class Columns(SheetColumns[Sheet]):
-    def __init__(self, customs: Customs[Sheet]) -> None:
-        self.known = lexicon(SKILLS)
-        self.weapons = WeaponsCell(customs.armoury.weapons if customs.armoury else {})
+    def __init__(self, campaign_rules: CampaignRules[Sheet]) -> None:
+        self.known = keys_by_label(SKILLS)
+        self.weapons = WeaponsCell(campaign_rules.armoury.weapons if campaign_rules.armoury else {})
         own = RatedCell(
             CHARACTERISTICS | SKILLS,
             number("", 1, 999, required=True),
@@ -52,7 +52,7 @@ class Columns(SheetColumns[Sheet]):
         names: set[str] = set()
         for entry in cells["own"]:
             key, skill = self._own(entry, skills)
-            name = spelling(entry.name)
+            name = normalize_label(entry.name)
             if key in skills or name in names or self.known.get(name, key) != key:
                 twice = gettext("There are two skills called “%(name)s”. Keep one, or rename one.")
                 shown = SKILLS[key] if key in skills else entry.name
@@ -73,7 +73,7 @@ class Columns(SheetColumns[Sheet]):
         if entry.under in KNOWN_SKILLS:
             return entry.under, Skill(KNOWN_SKILLS[entry.under], entry.value, Text(entry.name))
         characteristic = Characteristic(entry.under)
-        same = self.known.get(spelling(entry.name))
+        same = self.known.get(normalize_label(entry.name))
         if same and KNOWN_SKILLS[same] is characteristic:
             return same, Skill(characteristic, entry.value)
         return next_key("own", skills), Skill(characteristic, entry.value, Text(entry.name))

@@ -6,21 +6,21 @@ from django.http import QueryDict
 from django.utils.translation import gettext as _
 
 from rules.d100.attacks import Attack
-from rules.d100.attempt import Ability, unable
+from rules.d100.attempt import Ability, unable_to_act
+from rules.d100.breakdowns import Aid
 from rules.d100.checks import SkillCheck
 from rules.d100.contests import Contest
 from rules.d100.first_aid import Treat
 from rules.d100.horde import FinishOff
-from rules.d100.minds import Aid
 from rules.d100.orders import HORDE, Action, Order
 from rules.d100.plug.actions.moves import move_key, moves
 from rules.d100.plug.actions.orders import OrderDeclaration, is_early, is_overdue
-from rules.d100.plug.words import CHARACTERISTICS, skill_label
-from rules.d100.readying import Aside, Ready
-from rules.d100.rounds import Idle, NextTurn, Proceed
+from rules.d100.plug.strings import CHARACTERISTICS, skill_label
+from rules.d100.rounds import GiveOrders, Idle, NextTurn
 from rules.d100.sheet import Sheet
 from rules.d100.stage import encounter_of, encounter_with, turn_of
 from rules.d100.targets import takes_part
+from rules.d100.turn_actions import ReadyWeapon, TurnWithoutRoll
 from rules.engine import Facts, Step, Table
 from rules.plug.declarations import (
     ACTION,
@@ -33,7 +33,7 @@ from rules.plug.declarations import (
     characters,
     weapon_details,
 )
-from rules.plug.words import yes_or_no
+from rules.plug.strings import yes_or_no
 
 # The kinds of act: in this round, in a voided attack's place, and in a round still to come.
 TURN, MADE_UP, LATER = "turn", "made_up", "later"
@@ -73,7 +73,7 @@ def _turn(table: Table[Sheet], actor: str, order: Order, kind: str = TURN) -> Ac
     plan = vars(order) | {"move": move_key(me.sheet, order)}
     if encounter and kind == TURN:
         plan["round"] = encounter.round
-    prevented = bool(unable(me) or me.sheet.breakdown)
+    prevented = bool(unable_to_act(me) or me.sheet.breakdown)
     details = _details(table, actor, plan)
     return Act(actor, kind, details, whole_turn=kind == TURN, prevented=prevented)
 
@@ -84,11 +84,11 @@ def _order_behind(table: Table[Sheet], step: Step[Sheet]) -> tuple[str, Order] |
         case Attack(shot=1):
             order = Order(Action.ATTACK, step.victim, step.weapon, mode=step.mode, shots=step.shots)
             order = replace(order, others=step.others, head=step.head)
-        case Ready():
+        case ReadyWeapon():
             order = Order(step.action, weapon=step.weapon)
         case FinishOff():
             order = Order(Action.FINISH_OFF, weapon=step.weapon)
-        case Aside():
+        case TurnWithoutRoll():
             order = Order(Action.OTHER if step.reason == "other" else Action.WAIT)
         case Idle():
             order = turn_of(table, step.actor).order or Order()
@@ -131,7 +131,7 @@ class D100Declarations(Declarations[Sheet]):
 
     def acts(self, table: Table[Sheet], step: Step[Sheet]) -> list[Act]:
         if found := _order_behind(table, step):
-            late = isinstance(step, Attack) and step.makes_up(table)
+            late = isinstance(step, Attack) and step.replaces_voided(table)
             return [_turn(table, *found, MADE_UP if late else TURN)]
         match step:
             case SkillCheck():
@@ -145,7 +145,7 @@ class D100Declarations(Declarations[Sheet]):
         return []
 
     def expected(self, table: Table[Sheet], step: Step[Sheet]) -> list[Act]:
-        if isinstance(step, Proceed):
+        if isinstance(step, GiveOrders):
             return [_turn(table, actor, order) for actor, order in step.orders.items()]
         if isinstance(step, NextTurn):
             return [Act(actor, TURN, whole_turn=True) for actor in encounter_of(table).to_act[:1]]

@@ -9,14 +9,14 @@ from django.http import QueryDict
 from django.utils.translation import gettext
 
 from rules.d100.plug.rows import OwnSkillRow
+from rules.d100.plug.strings import CHARACTERISTICS, SKILLS
 from rules.d100.plug.weapons import WeaponsEditor
-from rules.d100.plug.words import CHARACTERISTICS, SKILLS
 from rules.d100.sheet import FREE_SKILLS, KNOWN_SKILLS, Characteristic, Sheet, Skill
 from rules.engine import Text
-from rules.plug.columns import lexicon, spelling
-from rules.plug.editors import Customs, Editor
-from rules.plug.fields import LineField, faults
-from rules.plug.rows import SheetForm, SheetRows, gear_field, initial, keyed, rating
+from rules.plug.columns import keys_by_label, normalize_label
+from rules.plug.editors import CampaignRules, Editor
+from rules.plug.fields import LineField, labelled_errors
+from rules.plug.rows import SheetForm, SheetRows, gear_field, initial_rows, keyed_rows, rating
 
 
 def _text(value: str | None) -> Text | None:
@@ -51,18 +51,20 @@ class StatsForm(SheetForm):
 class SheetEditor(Editor[Sheet]):
     template_name = "rules/d100/_sheet_editor.html"
 
-    def __init__(self, sheet: Sheet, data: QueryDict | None, customs: Customs[Sheet]) -> None:
+    def __init__(
+        self, sheet: Sheet, data: QueryDict | None, campaign_rules: CampaignRules[Sheet]
+    ) -> None:
         self.stored = sheet
         self.stats = StatsForm(sheet, data)
         self.own = {}
         for characteristic in Characteristic:
             skills = sheet.skills_of(characteristic)
-            own = initial({key: skills[key] for key in skills if key not in KNOWN_SKILLS})
+            own = initial_rows({key: skills[key] for key in skills if key not in KNOWN_SKILLS})
             self.own[characteristic] = SheetRows(
                 OwnSkillRow, f"own-{characteristic}", data, own, spare=1
             )
         self.sheet = self._trained(sheet) if data is not None else sheet
-        self.weapons = WeaponsEditor(self.sheet, data, customs)
+        self.weapons = WeaponsEditor(self.sheet, data, campaign_rules)
 
     def groups(self) -> Iterator[dict[str, Any]]:
         for characteristic in Characteristic:
@@ -78,19 +80,21 @@ class SheetEditor(Editor[Sheet]):
 
     def _names_taken(self) -> Iterator[Text]:
         """New names that another skill has, in any language."""
-        usual = lexicon(SKILLS)
+        usual = keys_by_label(SKILLS)
         named = {key: skill.name for key, skill in self.sheet.skills.items() if skill.name}
-        taken = {spelling(name) for key, name in named.items() if not self._is_new(key, name)}
+        taken = {
+            normalize_label(name) for key, name in named.items() if not self._is_new(key, name)
+        }
         for key, name in named.items():
             if self._is_new(key, name):
-                if spelling(name) in taken or usual.get(spelling(name), key) != key:
+                if normalize_label(name) in taken or usual.get(normalize_label(name), key) != key:
                     yield name
-                taken.add(spelling(name))
+                taken.add(normalize_label(name))
 
     def faults(self) -> list[str]:
         twice = gettext("There are two skills called “%(name)s”. Keep one, or rename one.")
         return [
-            *faults(self.stats),
+            *labelled_errors(self.stats),
             *(fault for rows in self.own.values() for fault in rows.faults()),
             *(twice % {"name": name} for name in self._names_taken()),
             *self.weapons.faults(),
@@ -108,12 +112,12 @@ class SheetEditor(Editor[Sheet]):
             if stats.get(key) is not None
         }
         rows = [(c, row) for c, group in self.own.items() for row in group.valid()]
-        usual = lexicon(SKILLS)
-        own = keyed((row for _c, row in rows), "own", sheet.skills)
+        usual = keys_by_label(SKILLS)
+        own = keyed_rows((row for _c, row in rows), "own", sheet.skills)
         for (characteristic, _row), (key, row) in zip(rows, own, strict=True):
             # Typed in as an own skill, Firearms is still the skill that guns are fired with.
             name = Text(row["name"])
-            same = usual.get(spelling(name), "") if self._is_new(key, name) else ""
+            same = usual.get(normalize_label(name), "") if self._is_new(key, name) else ""
             if same not in skills and KNOWN_SKILLS.get(same) is characteristic:
                 skills[same] = Skill(characteristic, row["value"])
             else:

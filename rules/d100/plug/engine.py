@@ -1,25 +1,25 @@
 """The d100 engine's stored types and steps."""
 
-from rules.d100 import causes
+from rules.d100 import stale_choices
 from rules.d100.amendments import Amendment
-from rules.d100.attacks import Attack, SetFallback, Spray, TakeAim
+from rules.d100.attacks import AssignAutomaticFire, Attack, CheckTarget, SetFallback
+from rules.d100.breakdowns import Aid, Calm, Challenge, SetBreakdown
 from rules.d100.checks import SkillCheck
 from rules.d100.clock import PassTime
 from rules.d100.contests import Contest
 from rules.d100.defence import Defence, Undefended
 from rules.d100.first_aid import Treat
-from rules.d100.harm import Fate, Harm, Yield
-from rules.d100.horde import FinishOff, HordeAttack, HordeComes
+from rules.d100.harm import Fate, Harm, LetAttackerChoose
+from rules.d100.horde import FinishOff, HordeAttack, SetHorde
 from rules.d100.initiative import EndEncounter, Initiative, Reorder
-from rules.d100.minds import Aid, Break, Calm, Challenge
-from rules.d100.mishaps import Blow, Setback
-from rules.d100.readying import Aside, Ready
-from rules.d100.rounds import Idle, NextTurn, Proceed, RoundBegins, RoundEnds
+from rules.d100.mishaps import ChosenWound, Mishap
+from rules.d100.rounds import GiveOrders, Idle, NextTurn, RoundBegins, RoundEnds
 from rules.d100.sheet import Sheet, State
 from rules.d100.stage import Stage
-from rules.d100.stun import Recover, Withstand
+from rules.d100.stun import RecoverFromStun, ResistStun
+from rules.d100.turn_actions import ReadyWeapon, TurnWithoutRoll
 from rules.engine import Choice, Closing, Step, Table, Text
-from rules.plain import PlainRoll
+from rules.plain_dice import PlainRoll
 from rules.plug.engine import Engine
 
 
@@ -27,12 +27,21 @@ class D100Engine(Engine[Sheet]):
     sheet_type = Sheet
     stage_type = Stage
     steps = (
-        *(SkillCheck, Contest, PlainRoll, Amendment, Challenge, Break, Calm, Aid),
-        *(Attack, Spray, Defence, Undefended, Blow, Setback, Ready, Aside),
-        *(Harm, Fate, Yield, Withstand, Recover, PassTime, Treat),
-        *(Initiative, Reorder, EndEncounter, Proceed, RoundBegins, NextTurn, RoundEnds),
-        *(TakeAim, SetFallback, Idle),
-        *(HordeComes, HordeAttack, FinishOff),
+        *(SkillCheck, Contest, PlainRoll, Amendment, Challenge, SetBreakdown, Calm, Aid),
+        *(
+            Attack,
+            AssignAutomaticFire,
+            Defence,
+            Undefended,
+            ChosenWound,
+            Mishap,
+            ReadyWeapon,
+            TurnWithoutRoll,
+        ),
+        *(Harm, Fate, LetAttackerChoose, ResistStun, RecoverFromStun, PassTime, Treat),
+        *(Initiative, Reorder, EndEncounter, GiveOrders, RoundBegins, NextTurn, RoundEnds),
+        *(CheckTarget, SetFallback, Idle),
+        *(SetHorde, HordeAttack, FinishOff),
     )
 
     def amendment(self, actor: str, sheet: Sheet, reason: Text | None) -> Step[Sheet]:
@@ -45,4 +54,4 @@ class D100Engine(Engine[Sheet]):
         return sheet.state is State.DEAD
 
     def closing(self, choice: Choice, table: Table[Sheet]) -> Closing | None:
-        return causes.closing(choice, table)
+        return stale_choices.closing(choice, table)

@@ -6,8 +6,9 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
-from rules.d100.plug import face, stock, words
+from rules.d100.plug import sheet_display, stock, strings
 from rules.d100.plug.actions.attacks import AttackForm, ReadyForm
+from rules.d100.plug.actions.breakdowns import CalmForm, ChallengeForm
 from rules.d100.plug.actions.care import RecoverForm, TimeForm, TreatForm
 from rules.d100.plug.actions.encounters import (
     EndForm,
@@ -16,7 +17,6 @@ from rules.d100.plug.actions.encounters import (
     NewHordeForm,
     ReorderForm,
 )
-from rules.d100.plug.actions.minds import CalmForm, ChallengeForm
 from rules.d100.plug.actions.rolls import CheckForm, ContestForm, HarmForm
 from rules.d100.plug.actions.rounds import RoundForm
 from rules.d100.plug.editor import SheetEditor
@@ -63,8 +63,8 @@ class D100Forms(Forms[Sheet]):
         return stock.npcs()
 
     def review(self, sheet: Sheet) -> Review:
-        return face.review(sheet)
+        return sheet_display.review(sheet)
 
     def skills(self, sheet: Sheet) -> list[tuple[str, str]]:
         keys = (key for governs in Characteristic for key in sheet.skills_of(governs))
-        return [(key, words.skill_label(sheet, key)) for key in keys]
+        return [(key, strings.skill_label(sheet, key)) for key in keys]

@@ -9,11 +9,11 @@ from django.http import QueryDict
 from django.utils.translation import gettext_lazy as _
 
 from rules.d100.arithmetic import Severity
-from rules.d100.plug.words import BREAKDOWNS, CAUSES, SEVERITIES, STATES
+from rules.d100.plug.strings import BREAKDOWNS, CAUSES, SEVERITIES, STATES
 from rules.d100.sheet import Breakdown, Cause, Sheet, State, Wound
 from rules.d100.stun import MODERATE_STUN
-from rules.plug.editors import Customs, Editor
-from rules.plug.fields import NumberField, faults
+from rules.plug.editors import CampaignRules, Editor
+from rules.plug.fields import NumberField, labelled_errors
 from rules.plug.rows import SheetForm
 
 
@@ -42,7 +42,9 @@ class WoundForm(SheetForm):
 class HealthEditor(Editor[Sheet]):
     template_name = "rules/d100/_health_editor.html"
 
-    def __init__(self, sheet: Sheet, data: QueryDict | None, customs: Customs[Sheet]) -> None:
+    def __init__(
+        self, sheet: Sheet, data: QueryDict | None, campaign_rules: CampaignRules[Sheet]
+    ) -> None:
         self.sheet = sheet
         self.state = StateForm(
             data,
@@ -65,7 +67,9 @@ class HealthEditor(Editor[Sheet]):
             yield {"key": key, "label": SEVERITIES[self.sheet.wounds[key].severity], "form": form}
 
     def faults(self) -> list[str]:
-        return [fault for form in (self.state, *self.forms.values()) for fault in faults(form)]
+        return [
+            fault for form in (self.state, *self.forms.values()) for fault in labelled_errors(form)
+        ]
 
     def edited(self) -> Sheet:
         data = self.state.cleaned_data

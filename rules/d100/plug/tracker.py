@@ -7,14 +7,14 @@ from django.utils.translation import ngettext
 
 from rules import codec
 from rules.d100 import horde
-from rules.d100.attempt import unable
-from rules.d100.plug.words import BREAKDOWNS, DENSITIES, PIECES, STATES
+from rules.d100.attempt import unable_to_act
+from rules.d100.plug.strings import BREAKDOWNS, DENSITIES, PIECES, STATES
 from rules.d100.rounds import may_recover
 from rules.d100.sheet import Sheet
 from rules.d100.stage import encounter_of, stage_of
 from rules.d100.targets import takes_part
 from rules.engine import Facts, Table
-from rules.plug.display import Gauge, Standing, Tracker
+from rules.plug.display import Gauge, Tracker, TrackerRow
 
 
 def tags(table: Table[Sheet], actor: str) -> list[str]:
@@ -33,20 +33,20 @@ def tags(table: Table[Sheet], actor: str) -> list[str]:
     return [tag for tag, holds in shown.items() if holds]
 
 
-def _standing(table: Table[Sheet], key: str) -> Standing:
+def _row(table: Table[Sheet], key: str) -> TrackerRow:
     actor, turn = table[key], encounter_of(table).turn(key)
     settled = ""
     if not takes_part(table, key):
         settled = _("out of it")
     elif turn.done:
         settled = _("has acted")
-    elif unable(actor) and not may_recover(actor.sheet):
+    elif unable_to_act(actor) and not may_recover(actor.sheet):
         settled = _("cannot act")
     elif actor.is_player and actor.sheet.breakdown:
         settled = _("the GM decides")
     elif actor.is_player and turn.order:
         settled = _("has declared")
-    return Standing(key, str(actor.name), tuple(tags(table, key)), actor.is_player, settled)
+    return TrackerRow(key, str(actor.name), tuple(tags(table, key)), actor.is_player, settled)
 
 
 def gauges(standing: Facts) -> Iterator[Gauge]:
@@ -80,10 +80,10 @@ def tracker(table: Table[Sheet]) -> Tracker | None:
     if encounter is None:
         return None
     title = _("Round %(round)s") % {"round": encounter.round}
-    standings = tuple(_standing(table, actor) for actor in encounter.sequence)
+    combatants = tuple(_row(table, actor) for actor in encounter.sequence)
     if encounter.horde is None:
-        return Tracker(title, standings, rule="encounters", round=encounter.round)
-    standing = codec.readable(codec.encode(horde.standing(table)))
+        return Tracker(title, combatants, rule="encounters", round=encounter.round)
+    standing = codec.unwrap_text(codec.encode(horde.progress_facts(table)))
     title = f"{PIECES[encounter.horde.piece]} · {title}"
     notes = (density_note(encounter.horde.density),)
-    return Tracker(title, standings, tuple(gauges(standing)), notes, "hordes", encounter.round)
+    return Tracker(title, combatants, tuple(gauges(standing)), notes, "hordes", encounter.round)

@@ -8,19 +8,19 @@ from django.http import QueryDict
 from django.utils.translation import gettext as _
 
 from rules.d100.plug.rows import FirearmRow, MeleeRow
-from rules.d100.plug.words import SKILLS, skill_label
+from rules.d100.plug.strings import SKILLS, skill_label
 from rules.d100.sheet import Firearm, Melee, Sheet
 from rules.engine import Text
-from rules.plug.columns import lexicon, spelling
-from rules.plug.editors import Customs, Editor
-from rules.plug.fields import faults
-from rules.plug.rows import Issue, SheetRows, initial, keyed
+from rules.plug.columns import keys_by_label, normalize_label
+from rules.plug.editors import CampaignRules, Editor
+from rules.plug.fields import labelled_errors
+from rules.plug.rows import ArmouryPicker, SheetRows, initial_rows, keyed_rows
 
 
 def skill_keys(sheet: Sheet) -> dict[str, str]:
     """Maps each skill name's `spelling` to its key. The sheet's own names win over the rules'."""
-    named = {spelling(skill.name): key for key, skill in sheet.skills.items() if skill.name}
-    return lexicon(SKILLS) | named
+    named = {normalize_label(skill.name): key for key, skill in sheet.skills.items() if skill.name}
+    return keys_by_label(SKILLS) | named
 
 
 def _ratings(kind: type[Melee | Firearm], row: Mapping[str, Any]) -> dict[str, Any]:
@@ -32,15 +32,19 @@ def _ratings(kind: type[Melee | Firearm], row: Mapping[str, Any]) -> dict[str, A
 class WeaponsEditor(Editor[Sheet]):
     template_name = "rules/d100/_weapons_editor.html"
 
-    def __init__(self, sheet: Sheet, data: QueryDict | None, customs: Customs[Sheet]) -> None:
+    def __init__(
+        self, sheet: Sheet, data: QueryDict | None, campaign_rules: CampaignRules[Sheet]
+    ) -> None:
         self.sheet = sheet  # with the skills that its weapons may name
-        melee = initial(sheet.melee)
+        melee = initial_rows(sheet.melee)
         for row in melee:
             named = row["skill"] != "fight" and row["skill"] in sheet.skills
             row["skill"] = skill_label(sheet, row["skill"]) if named else ""
         self.melee = SheetRows(MeleeRow, "melee", data, melee)
-        self.firearms = SheetRows(FirearmRow, "firearm", data, initial(sheet.firearms))
-        self.issue = Issue(data, customs.armoury.weapons if customs.armoury else {})
+        self.firearms = SheetRows(FirearmRow, "firearm", data, initial_rows(sheet.firearms))
+        self.issue = ArmouryPicker(
+            data, campaign_rules.armoury.weapons if campaign_rules.armoury else {}
+        )
 
     def faults(self) -> list[str]:
         names = skill_keys(self.sheet)
@@ -49,11 +53,11 @@ class WeaponsEditor(Editor[Sheet]):
         return [
             *self.firearms.faults(),
             *self.melee.faults(),
-            *faults(self.issue),
+            *labelled_errors(self.issue),
             *(
                 unknown % r
                 for r in rows
-                if r["skill"] and names.get(spelling(r["skill"])) not in self.sheet.skills
+                if r["skill"] and names.get(normalize_label(r["skill"])) not in self.sheet.skills
             ),
         ]
 
@@ -61,13 +65,15 @@ class WeaponsEditor(Editor[Sheet]):
         names = skill_keys(self.sheet)
         melee = {
             key: Melee(
-                **_ratings(Melee, row | {"skill": names.get(spelling(row["skill"]), "fight")})
+                **_ratings(
+                    Melee, row | {"skill": names.get(normalize_label(row["skill"]), "fight")}
+                )
             )
-            for key, row in keyed(self.melee.valid(), "m", self.sheet.melee)
+            for key, row in keyed_rows(self.melee.valid(), "m", self.sheet.melee)
         }
         firearms = {
             key: Firearm(**_ratings(Firearm, row))
-            for key, row in keyed(self.firearms.valid(), "f", self.sheet.firearms)
+            for key, row in keyed_rows(self.firearms.valid(), "f", self.sheet.firearms)
         }
         sheet = replace(self.sheet, melee=melee, firearms=firearms)
         for key, weapon in self.issue.issued({*self.sheet.weapons, *sheet.weapons}).items():

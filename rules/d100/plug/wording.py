@@ -3,23 +3,23 @@
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from rules.d100.plug import cards, face, words
+from rules.d100.plug import cards, sheet_display, strings
 from rules.d100.plug.cards.sheets import effect_figures
 from rules.d100.sheet import Sheet
 from rules.d100.stage import stage_of
 from rules.engine import Facts, Table
-from rules.plug.display import Card, Figure, Reading, SheetFace, Stat
+from rules.plug.display import Card, CardInput, Figure, Stat, VisibleSheet
 from rules.plug.wording import Wording
 
 
 class D100Wording(Wording[Sheet]):
-    kinds = words.KINDS
-    outcomes = words.ALL_OUTCOMES
-    chances = words.CHANCES
-    refusals = words.REFUSALS
-    rules = words.RULES
-    questions = words.QUESTIONS
-    closings = words.CLOSINGS
+    kinds = strings.KINDS
+    outcomes = strings.ALL_OUTCOMES
+    chances = strings.CHANCES
+    refusals = strings.REFUSALS
+    rules = strings.RULES
+    questions = strings.QUESTIONS
+    closings = strings.CLOSINGS
     pages = {
         "rolls": _("Rolls"),
         "characters": _("Characters"),
@@ -34,13 +34,13 @@ class D100Wording(Wording[Sheet]):
         "hordes": _("Hordes"),
     }
 
-    def face(self, sheet: Sheet) -> SheetFace:
-        return face.face(sheet)
+    def face(self, sheet: Sheet) -> VisibleSheet:
+        return sheet_display.visible_sheet(sheet)
 
     def sheet_figures(self, sheet: Sheet) -> list[Figure]:
-        return face.figures(sheet)
+        return sheet_display.figures(sheet)
 
-    def card(self, reading: Reading) -> Card:
+    def card(self, reading: CardInput) -> Card:
         return cards.card(reading)
 
     def effect_figures(self, effects: Facts) -> list[Figure]:
@@ -48,7 +48,7 @@ class D100Wording(Wording[Sheet]):
 
     def stage_notes(self, table: Table[Sheet]) -> list[Stat]:
         minutes = stage_of(table).minutes
-        return [Stat(gettext("Game time passed"), words.duration(minutes))] if minutes else []
+        return [Stat(gettext("Game time passed"), strings.duration(minutes))] if minutes else []
 
     def chance(self, code: str) -> str:
         if code.startswith("wins:"):

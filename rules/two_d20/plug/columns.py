@@ -8,17 +8,17 @@ from django.utils.translation import gettext_lazy as _
 
 from rules.engine import Text
 from rules.plug.columns import Column, RatedCell, SheetColumns, WeaponsCell, gear, number
-from rules.plug.editors import Customs
-from rules.two_d20.plug.house import skill_list
-from rules.two_d20.plug.words import ATTRIBUTES, NUMBERS, SKILLS
+from rules.plug.editors import CampaignRules
+from rules.two_d20.plug.house_rules import skill_list
+from rules.two_d20.plug.strings import ATTRIBUTES, NUMBERS, SKILLS
 from rules.two_d20.sheet import Focus, Sheet, Skill
 
 
 class Columns(SheetColumns[Sheet]):
-    def __init__(self, customs: Customs[Sheet]) -> None:
-        self.skills = skill_list(customs.house)
+    def __init__(self, campaign_rules: CampaignRules[Sheet]) -> None:
+        self.skills = skill_list(campaign_rules.house)
         self.labels = {key: str(name) if name else SKILLS[key] for key, name in self.skills.items()}
-        self.weapons = WeaponsCell(customs.armoury.weapons if customs.armoury else {})
+        self.weapons = WeaponsCell(campaign_rules.armoury.weapons if campaign_rules.armoury else {})
         focuses = RatedCell(
             self.labels,
             number("", 1, 20),

@@ -17,17 +17,17 @@ from rules.plug.declarations import (
     characters,
     weapon_details,
 )
-from rules.plug.words import yes_or_no
+from rules.plug.strings import yes_or_no
 from rules.two_d20.aims import Purpose
-from rules.two_d20.plug import words
+from rules.two_d20.plug import strings
 from rules.two_d20.plug.actions import spending
 from rules.two_d20.plug.actions.declaration import PlanDeclaration, kinds_of_action
-from rules.two_d20.plug.actions.plans import kind_of, moving, parts_of
-from rules.two_d20.plug.house import skill_label, skill_list
+from rules.two_d20.plug.actions.plans import kind_of, move_only, parts_of
+from rules.two_d20.plug.house_rules import skill_label, skill_list
 from rules.two_d20.sheet import Sheet
+from rules.two_d20.skill_tests import SkillTest
 from rules.two_d20.spends import Spend, UseFortune
 from rules.two_d20.stage import encounter_of, encounter_with
-from rules.two_d20.trial import Trial
 from rules.two_d20.turns import Move
 
 
@@ -37,7 +37,7 @@ def _chosen(table: Table[Sheet], actor: str, plan: Facts) -> dict[str, Detail]:
     if target := plan.get("target"):
         details["target"] = characters(table, target)
     if attribute := plan.get("attribute"):
-        details["attribute"] = Detail(attribute, str(words.ATTRIBUTES[attribute]))
+        details["attribute"] = Detail(attribute, str(strings.ATTRIBUTES[attribute]))
     if skill := plan.get("skill"):
         known = skill_list(table.house, sheet)
         details["skill"] = Detail(
@@ -51,7 +51,7 @@ def _chosen(table: Table[Sheet], actor: str, plan: Facts) -> dict[str, Detail]:
 def _payment(plan: Facts) -> dict[str, Detail]:
     extra, threat = plan.get("extra") or "", bool(plan.get("threat"))
     return {
-        "extra": Detail(extra, str(words.EXTRAS[extra])),
+        "extra": Detail(extra, str(strings.EXTRAS[extra])),
         "threat": Detail(threat, yes_or_no(threat)),
     }
 
@@ -61,7 +61,7 @@ def _action(table: Table[Sheet], actor: str, plan: Facts) -> dict[str, Detail]:
     what, bought = plan["what"], int(plan.get("bought") or 0)
     reroll, again = plan.get("reroll") or "", plan.get("reroll_damage") or ""
     wishes = spending.wishes_in(plan)
-    listed = ", ".join(f"{words.SPENDS[wish]} ×{count}" for wish, count in wishes.items())
+    listed = ", ".join(f"{strings.SPENDS[wish]} ×{count}" for wish, count in wishes.items())
     label = dict(kinds_of_action(table, actor)).get(what, _("no longer possible"))
     return {
         "action": Detail(what, label),
@@ -69,8 +69,8 @@ def _action(table: Table[Sheet], actor: str, plan: Facts) -> dict[str, Detail]:
         **_chosen(table, actor, plan),
         "bought": Detail(bought, str(bought)),
         "critical": Detail(bool(plan.get("critical")), yes_or_no(plan.get("critical"))),
-        "reroll": Detail(reroll, str(words.REROLLS[reroll])),
-        "reroll_damage": Detail(again, str(words.DAMAGE_REROLLS[again])),
+        "reroll": Detail(reroll, str(strings.REROLLS[reroll])),
+        "reroll_damage": Detail(again, str(strings.DAMAGE_REROLLS[again])),
         "wishes": Detail(wishes, listed or "—"),
         **_payment(plan),
     }
@@ -85,7 +85,7 @@ def _move(table: Table[Sheet], plan: Facts) -> dict[str, Detail]:
     return details
 
 
-def _trial(table: Table[Sheet], trial: Trial) -> Act:
+def _test_act(table: Table[Sheet], trial: SkillTest) -> Act:
     side, aim = trial.side, trial.aim
     plan = {**vars(side), **trial.wishes, "what": "test", "extra": trial.extra}
     if aim:
@@ -116,8 +116,8 @@ class TwoD20Declarations(Declarations[Sheet]):
 
     def acts(self, table: Table[Sheet], step: Step[Sheet]) -> list[Act]:
         match step:
-            case Trial():
-                return [_trial(table, step)]
+            case SkillTest():
+                return [_test_act(table, step)]
             case Move():
                 zone = str(encounter_of(table).zones[step.place.zone])
                 details = {"beside": characters(table, step.place.beside)}
@@ -143,4 +143,4 @@ class TwoD20Declarations(Declarations[Sheet]):
     def still_to_do(self, plan: Facts, done: Collection[str]) -> Facts:
         if MOVE in done:
             return {**plan, "zone": "", "beside": ""}
-        return moving(plan) if done else plan
+        return move_only(plan) if done else plan

@@ -10,22 +10,22 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from rules.engine import Text
-from rules.plug.editors import Customs, Editor
-from rules.plug.fields import LineField, faults
+from rules.plug.editors import CampaignRules, Editor
+from rules.plug.fields import LineField, labelled_errors
 from rules.plug.rows import (
-    Issue,
+    ArmouryPicker,
     Row,
     SheetForm,
     SheetRows,
     flag,
     gear_field,
-    initial,
-    keyed,
+    initial_rows,
+    keyed_rows,
     rating,
 )
 from rules.two_d20.damage import MAX_DICE
-from rules.two_d20.plug import words
-from rules.two_d20.plug.house import skill_label, skill_list
+from rules.two_d20.plug import strings
+from rules.two_d20.plug.house_rules import skill_label, skill_list
 from rules.two_d20.sheet import ATTRIBUTES, Distance, Focus, Sheet, Skill, Weapon
 
 
@@ -33,7 +33,7 @@ class WeaponRow(Row):
     dice = rating(_("Challenge dice"), most=MAX_DICE)
     range = forms.TypedChoiceField(
         label=_("Range"),
-        choices=[(int(distance), label) for distance, label in words.DISTANCES.items()],
+        choices=[(int(distance), label) for distance, label in strings.DISTANCES.items()],
         coerce=lambda value: Distance(int(value)),
         initial=Distance.REACH,
     )
@@ -43,7 +43,7 @@ class WeaponRow(Row):
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self.fields.update({key: flag(label) for key, label in words.EFFECTS.items()})
+        self.fields.update({key: flag(label) for key, label in strings.EFFECTS.items()})
         self.fields["persists_as"] = LineField(
             label=gettext("Persistent as"),
             max_length=40,
@@ -69,17 +69,21 @@ class FocusRow(Row):
 class WeaponsEditor(Editor[Sheet]):
     template_name = "rules/two_d20/_weapons_editor.html"
 
-    def __init__(self, sheet: Sheet, data: QueryDict | None, customs: Customs[Sheet]) -> None:
+    def __init__(
+        self, sheet: Sheet, data: QueryDict | None, campaign_rules: CampaignRules[Sheet]
+    ) -> None:
         self.sheet = sheet
-        self.rows = SheetRows(WeaponRow, "weapon", data, initial(sheet.weapons))
-        self.issue = Issue(data, customs.armoury.weapons if customs.armoury else {})
+        self.rows = SheetRows(WeaponRow, "weapon", data, initial_rows(sheet.weapons))
+        self.issue = ArmouryPicker(
+            data, campaign_rules.armoury.weapons if campaign_rules.armoury else {}
+        )
 
     def faults(self) -> list[str]:
-        return [*self.rows.faults(), *faults(self.issue)]
+        return [*self.rows.faults(), *labelled_errors(self.issue)]
 
     def edited(self) -> Sheet:
         weapons = {}
-        for key, row in keyed(self.rows.valid(), "a", self.sheet.weapons):
+        for key, row in keyed_rows(self.rows.valid(), "a", self.sheet.weapons):
             ratings = {field.name: row[field.name] for field in fields(Weapon)}
             ratings.update(name=Text(row["name"]), piercing=row["piercing"] or 0)
             ratings["persists_as"] = Text(row["persists_as"]) if row["persists_as"] else None
@@ -92,8 +96,10 @@ class WeaponsEditor(Editor[Sheet]):
 class SheetEditor(Editor[Sheet]):
     template_name = "rules/two_d20/_sheet_editor.html"
 
-    def __init__(self, sheet: Sheet, data: QueryDict | None, customs: Customs[Sheet]) -> None:
-        self.sheet, self.skills = sheet, skill_list(customs.house, sheet)
+    def __init__(
+        self, sheet: Sheet, data: QueryDict | None, campaign_rules: CampaignRules[Sheet]
+    ) -> None:
+        self.sheet, self.skills = sheet, skill_list(campaign_rules.house, sheet)
         labels = {key: skill_label(key, name) for key, name in self.skills.items()}
         values = {
             **vars(sheet),
@@ -102,13 +108,13 @@ class SheetEditor(Editor[Sheet]):
         }
         self.stats = SheetForm(data, values)
         self.stats.fields.update(
-            {key: rating(label, most=20) for key, label in words.ATTRIBUTES.items()}
+            {key: rating(label, most=20) for key, label in strings.ATTRIBUTES.items()}
             | {
                 f"skill_{key}": rating(label, required=False, least=0, most=20)
                 for key, label in labels.items()
             }
             | {
-                key: rating(words.NUMBERS[key], required=False, least=0, most=20)
+                key: rating(strings.NUMBERS[key], required=False, least=0, most=20)
                 for key in ("resistance", "mental_resistance")
             }
         )
@@ -117,23 +123,23 @@ class SheetEditor(Editor[Sheet]):
             FocusRow,
             "focus",
             data,
-            initial(sheet.focuses),
+            initial_rows(sheet.focuses),
             spare=int(not sheet.focuses),
             skills=labels,
         )
-        self.weapons = WeaponsEditor(sheet, data, customs)
+        self.weapons = WeaponsEditor(sheet, data, campaign_rules)
 
     def groups(self) -> Iterator[tuple[str, list[forms.BoundField]]]:
         yield gettext("Attributes"), [self.stats[key] for key in ATTRIBUTES]
         yield gettext("Skills"), [self.stats[f"skill_{key}"] for key in self.skills]
 
     def faults(self) -> list[str]:
-        return [*faults(self.stats), *self.focuses.faults(), *self.weapons.faults()]
+        return [*labelled_errors(self.stats), *self.focuses.faults(), *self.weapons.faults()]
 
     def edited(self) -> Sheet:
         self.stats.is_valid()
         stats = self.stats.cleaned_data
-        rows = keyed(self.focuses.valid(), "f", self.sheet.focuses)
+        rows = keyed_rows(self.focuses.valid(), "f", self.sheet.focuses)
         return replace(
             self.weapons.edited(),
             attributes={key: stats.get(key, 0) for key in ATTRIBUTES},

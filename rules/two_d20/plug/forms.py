@@ -7,12 +7,12 @@ from django.utils.translation import gettext_lazy as _
 from rules.plug.display import Review
 from rules.plug.forms import Forms
 from rules.plug.plain import PlainForm
-from rules.two_d20.plug import face, stock
+from rules.two_d20.plug import sheet_display, stock
 from rules.two_d20.plug.actions.encounters import ArrangeForm, EndForm, MoveForm, TurnsForm
 from rules.two_d20.plug.actions.pools import InterludeForm, PoolsForm, SpendForm
-from rules.two_d20.plug.actions.trials import AttackForm, CareForm, HarmForm, SkillTestForm
+from rules.two_d20.plug.actions.skill_tests import AttackForm, CareForm, HarmForm, SkillTestForm
 from rules.two_d20.plug.editor import SheetEditor
-from rules.two_d20.plug.house import HouseForm, to_show
+from rules.two_d20.plug.house_rules import HouseForm, display_skills
 from rules.two_d20.sheet import Sheet
 
 
@@ -34,10 +34,12 @@ class TwoD20Forms(Forms[Sheet]):
         return stock.npcs()
 
     def review(self, sheet: Sheet) -> Review:
-        return face.review(sheet)
+        return sheet_display.review(sheet)
 
     def skills(self, sheet: Sheet) -> list[tuple[str, str]]:
-        return face.skills(sheet)
+        return sheet_display.skills(sheet)
 
     def house_rule(self, key: str, value: object) -> str:
-        return super().house_rule(key, to_show(str(value)) if key == "skills" and value else value)
+        return super().house_rule(
+            key, display_skills(str(value)) if key == "skills" and value else value
+        )

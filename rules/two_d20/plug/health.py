@@ -7,10 +7,10 @@ from django.http import QueryDict
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from rules.plug.editors import Customs, Editor
-from rules.plug.fields import faults
+from rules.plug.editors import CampaignRules, Editor
+from rules.plug.fields import labelled_errors
 from rules.plug.rows import SheetForm, flag, rating
-from rules.two_d20.plug.words import NUMBERS, STATES
+from rules.two_d20.plug.strings import NUMBERS, STATES
 from rules.two_d20.sheet import Ending, Injury, Sheet
 
 
@@ -43,7 +43,9 @@ class InjuryForm(SheetForm):
 class HealthEditor(Editor[Sheet]):
     template_name = "rules/two_d20/_health_editor.html"
 
-    def __init__(self, sheet: Sheet, data: QueryDict | None, customs: Customs[Sheet]) -> None:
+    def __init__(
+        self, sheet: Sheet, data: QueryDict | None, campaign_rules: CampaignRules[Sheet]
+    ) -> None:
         self.sheet = sheet
         self.state = StateForm(data, initial=vars(sheet) | {"lingers": True})
         if sheet.lingering is None:
@@ -54,7 +56,9 @@ class HealthEditor(Editor[Sheet]):
         }
 
     def faults(self) -> list[str]:
-        if unreadable := [f for form in (self.state, *self.forms.values()) for f in faults(form)]:
+        if unreadable := [
+            f for form in (self.state, *self.forms.values()) for f in labelled_errors(form)
+        ]:
             return unreadable
         sheet = self.edited()
         if len(sheet.open_injuries) > sheet.slots:

@@ -6,11 +6,11 @@ from django.utils.translation import gettext as _
 from rules.engine import Step, Table
 from rules.plug.mending import Mending, Payment
 from rules.two_d20 import recount
-from rules.two_d20.acting import kind_of_action
 from rules.two_d20.pools import world_of
 from rules.two_d20.sheet import Sheet
+from rules.two_d20.skill_tests import SkillTest
 from rules.two_d20.stage import encounter_with, with_turn
-from rules.two_d20.trial import Trial
+from rules.two_d20.turn_actions import kind_of_action
 from rules.two_d20.turns import Move
 
 
@@ -28,8 +28,8 @@ class TwoD20Mending(Mending[Sheet]):
         self, table: Table[Sheet], payment: Payment
     ) -> tuple[Table[Sheet], Mapping[str, int]]:
         if payment.kind in ("test", "again") or payment.summary.get("spent"):
-            return recount.payments(table, payment.kind, payment.outcome, payment.summary)
-        return recount.adjusted(table, payment.kind, payment.before, payment.after), {}
+            return recount.recount_payments(table, payment.kind, payment.outcome, payment.summary)
+        return recount.adjust_again(table, payment.kind, payment.before, payment.after), {}
 
     def charged(self, table: Table[Sheet], points: int) -> Table[Sheet]:
         world = world_of(table)
@@ -42,10 +42,10 @@ class TwoD20Mending(Mending[Sheet]):
         }
         return sentences[pool] % {"points": points}
 
-    def ways_out(self, points: int) -> tuple[str, str]:
+    def shortfall_options(self, points: int) -> tuple[str, str]:
         return _("Let it go"), _("Charge it as %(points)s Threat") % {"points": points}
 
-    def settlement(self, points: int, *, charged: bool) -> str:
+    def shortfall_note(self, points: int, *, charged: bool) -> str:
         if charged:
             sentence = _("Momentum spent that never existed: %(points)s, charged as Threat.")
         else:
@@ -56,7 +56,7 @@ class TwoD20Mending(Mending[Sheet]):
 def with_turn_back(step: Step[Sheet], then: Table[Sheet], now: Table[Sheet]) -> Table[Sheet]:
     if isinstance(step, Move):
         actor, kind = step.actor, kind_of_action(minor=True)
-    elif isinstance(step, Trial) and not step.free:
+    elif isinstance(step, SkillTest) and not step.free:
         actor, kind = step.side.actor, kind_of_action(minor=False)
     else:
         return now

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from django.utils.translation import gettext as _
 
 from rules.engine import Table
-from rules.plug.display import Standing, Stat, Tracker
-from rules.two_d20.acting import loses_turn
-from rules.two_d20.plug.words import STATES
+from rules.plug.display import Stat, Tracker, TrackerRow
+from rules.two_d20.plug.strings import STATES
 from rules.two_d20.pools import MAX_MOMENTUM, world_of
 from rules.two_d20.sheet import Sheet
 from rules.two_d20.stage import Encounter, stage_of
+from rules.two_d20.turn_actions import loses_turn
 
 
 def _tags(table: Table[Sheet], encounter: Encounter, actor: str) -> Iterator[str]:
@@ -31,7 +31,7 @@ def _tags(table: Table[Sheet], encounter: Encounter, actor: str) -> Iterator[str
     yield from (tag for tag, holds in shown.items() if holds and not sheet.ending)
 
 
-def _standing(table: Table[Sheet], encounter: Encounter, key: str) -> Standing:
+def _row(table: Table[Sheet], encounter: Encounter, key: str) -> TrackerRow:
     actor, turn = table[key], encounter.turn(key)
     settled = ""
     if actor.retired:
@@ -40,7 +40,7 @@ def _standing(table: Table[Sheet], encounter: Encounter, key: str) -> Standing:
         settled = _("has acted")
     elif actor.sheet.state or loses_turn(table, key):
         settled = _("cannot act")
-    return Standing(
+    return TrackerRow(
         key, str(actor.name), tuple(_tags(table, encounter, key)), actor.is_player, settled
     )
 
@@ -53,7 +53,7 @@ def tracker(table: Table[Sheet]) -> Tracker | None:
     zones = _("Zones: %(zones)s") % {"zones": " – ".join(map(str, encounter.zones))}
     return Tracker(
         _("Round %(round)s") % {"round": encounter.round},
-        tuple(_standing(table, encounter, actor) for actor in order),
+        tuple(_row(table, encounter, actor) for actor in order),
         notes=(zones, _("Players go first, in any order.")),
         rule="encounters",
         round=encounter.round,

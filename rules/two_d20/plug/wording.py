@@ -3,9 +3,9 @@
 from django.utils.translation import gettext_lazy as _
 
 from rules.engine import Facts, Table
-from rules.plug.display import Card, Figure, Reading, SheetFace, Stat
+from rules.plug.display import Card, CardInput, Figure, Stat, VisibleSheet
 from rules.plug.wording import Wording
-from rules.two_d20.plug import cards, face, tracker, words
+from rules.two_d20.plug import cards, sheet_display, strings, tracker
 from rules.two_d20.plug.cards.harm import effect_figures
 from rules.two_d20.plug.cards.payments import payments
 from rules.two_d20.sheet import Sheet
@@ -44,11 +44,11 @@ class TwoD20Wording(Wording[Sheet]):
         "slipping": _("Slipping away"),
         "dies": _("Dies"),
     }
-    chances = words.CHANCES
-    refusals = words.REFUSALS
-    rules = words.RULES
-    questions = words.QUESTIONS
-    closings = words.CLOSINGS
+    chances = strings.CHANCES
+    refusals = strings.REFUSALS
+    rules = strings.RULES
+    questions = strings.QUESTIONS
+    closings = strings.CLOSINGS
     pages = {
         "tests": _("Tests"),
         "characters": _("Characters"),
@@ -60,13 +60,13 @@ class TwoD20Wording(Wording[Sheet]):
         "care": _("Care and rest"),
     }
 
-    def face(self, sheet: Sheet) -> SheetFace:
-        return face.face(sheet)
+    def face(self, sheet: Sheet) -> VisibleSheet:
+        return sheet_display.visible_sheet(sheet)
 
     def sheet_figures(self, sheet: Sheet) -> list[Figure]:
-        return face.figures(sheet)
+        return sheet_display.figures(sheet)
 
-    def card(self, reading: Reading) -> Card:
+    def card(self, reading: CardInput) -> Card:
         return cards.card(reading)
 
     def effect_figures(self, effects: Facts) -> list[Figure]:

@@ -10,8 +10,8 @@ from rules.two_d20.plug import TWO_D20
 from rules.two_d20.pools import World
 from rules.two_d20.sheet import ATTRIBUTES, SKILLS, Distance, Injury, Sheet, Skill, Weapon
 from rules.two_d20.sides import Side
+from rules.two_d20.skill_tests import SkillTest
 from rules.two_d20.stage import Place
-from rules.two_d20.trial import Trial
 from rules.two_d20.turns import Arrange, EndTurns
 from tests.support.engine import Runner
 
@@ -48,7 +48,7 @@ def side(actor="ana", **spends):
 def trial(actor="ana", difficulty=1, *, against=None, **how):
     spends = {k: how.pop(k) for k in list(how) if k in Side.__dataclass_fields__}
     opponent = side(against) if isinstance(against, str) else against
-    return Trial(side(actor, **spends), difficulty, opponent=opponent, **how)
+    return SkillTest(side(actor, **spends), difficulty, opponent=opponent, **how)
 
 
 def attack(actor="ana", victim="thug", weapon="a1", **how):

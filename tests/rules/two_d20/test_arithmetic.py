@@ -73,7 +73,7 @@ WITHOUT_DJANGO = """
 import sys
 sys.modules["django"] = None
 from rules import two_d20
-import rules.two_d20.interludes, rules.two_d20.trial, rules.two_d20.turns
+import rules.two_d20.interludes, rules.two_d20.skill_tests, rules.two_d20.turns
 score = two_d20.score([1, 20], target=8, focus=0, complication_from=20)
 challenge = two_d20.challenge([1, 2, 5])
 print(score.successes, score.complications, challenge.total, challenge.effects)

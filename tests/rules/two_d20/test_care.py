@@ -2,13 +2,13 @@
 
 import pytest
 
-from rules.two_d20.sheet import Lingering
+from rules.two_d20.sheet import PersistentDamage
 from rules.two_d20.stage import Place
 from tests.rules.two_d20.game import MISS, Game, attack, care, dying, trial
 
 
 def ward():
-    return Game(ben=dying(lingering=Lingering(1, 2, 2)))
+    return Game(ben=dying(lingering=PersistentDamage(1, 2, 2)))
 
 
 @pytest.mark.parametrize("step", [care("stabilise"), care("quench"), care("treat", injury="w1")])

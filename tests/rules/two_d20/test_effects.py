@@ -1,6 +1,6 @@
 import pytest
 
-from rules.two_d20.sheet import Injury, Lingering
+from rules.two_d20.sheet import Injury, PersistentDamage
 from rules.two_d20.stage import Place
 from rules.two_d20.turns import EndTurns, Move
 from tests.rules.two_d20.game import (
@@ -131,15 +131,17 @@ def test_persistent_damage_is_rolled_again_for_a_turn_for_each_effect():
     assert kinds(game.end_round()) == ["turns_end"]
 
 
-@pytest.mark.parametrize(("turns", "kept"), [(3, Lingering(1, 3, 3)), (1, Lingering(3, 2, 2))])
+@pytest.mark.parametrize(
+    ("turns", "kept"), [(3, PersistentDamage(1, 3, 3)), (1, PersistentDamage(3, 2, 2))]
+)
 def test_of_two_persistent_hits_the_longer_is_kept(turns, kept):
-    game = armed(sheet(lingering=Lingering(1, turns, 3)), persistent=True)
+    game = armed(sheet(lingering=PersistentDamage(1, turns, 3)), persistent=True)
     game.do(attack(), *HIT, *TWO_EFFECTS)
     assert game["thug"].lingering == kept
 
 
 def test_stopping_it_stays_as_hard_as_it_began():
-    game = Game(ben=sheet(lingering=Lingering(1, 3, 3)))
+    game = Game(ben=sheet(lingering=PersistentDamage(1, 3, 3)))
     game.do(EndTurns(("ben",)), 3)
     assert game.do(care("quench"), 5, 5)[0].outcome == "failure"
     game.do(care("quench"), 1, 5)
@@ -189,7 +191,7 @@ def test_all_seven_effects_together():
     step = attack(others=("boss",), wishes={"damage": 1})
     _hit, entry = game.do(step, 5, 5, *TWO_EFFECTS, 3, 9, 1)
     assert blows(entry) == [[5, 1, 1], [7]]
-    burning = Lingering(3, 2, 2)
+    burning = PersistentDamage(3, 2, 2)
     assert game["thug"] == sheet(Injury(), resistance=3, stress=7, stunned=True, lingering=burning)
     assert game["boss"] == sheet(Injury(), stress=7)
     assert (game.encounter.place("thug").cover, game["ana"].weapons["a1"].ammunition) == (0, 3)

@@ -6,7 +6,7 @@ from rules.engine import Seal, Text
 from rules.two_d20.amendments import Amendment
 from rules.two_d20.damage import Damage, Strike
 from rules.two_d20.interludes import Rest
-from rules.two_d20.sheet import Lingering, Sheet, Skill
+from rules.two_d20.sheet import PersistentDamage, Sheet, Skill
 from rules.two_d20.sides import Reroll
 from rules.two_d20.spends import UseFortune
 from rules.two_d20.turns import EndTurns
@@ -176,7 +176,7 @@ def test_a_safe_rest_clears_stress_and_no_injury():
     assert game["ana"] == sheet(PHYSICAL)
 
 
-@pytest.mark.parametrize("ana", [dying(), sheet(lingering=Lingering(1, 1, 1))])
+@pytest.mark.parametrize("ana", [dying(), sheet(lingering=PersistentDamage(1, 1, 1))])
 def test_there_is_no_rest_for_the_dying_or_the_burning(ana):
     assert Game(ana=ana).objections(Rest(("ana",))) == ["cannot_rest"]
 

@@ -1,7 +1,7 @@
 import pytest
 
 from rules.engine import Text
-from rules.two_d20.interludes import Decree, EndScene, Enlist, NewAdventure
+from rules.two_d20.interludes import AdjustPools, EndScene, EnterPlay, NewAdventure
 from rules.two_d20.sides import Reroll
 from rules.two_d20.spends import Spend
 from tests.rules.two_d20.game import (
@@ -160,13 +160,13 @@ def test_an_adventure_starts_with_threat_and_fortune_for_each_player():
 
 def test_a_newcomer_brings_their_share():
     game = Game(1, 1, {"starting_threat": 3, "starting_fortune": 2})
-    game.do(Enlist("ben"))
+    game.do(EnterPlay("ben"))
     assert (game.pools, game["ben"].fortune) == ((1, 4), 2)
 
 
 def test_the_gm_changes_the_pools_and_awards_fortune():
     game = Game(1, 3)
-    game.do(Decree(WHY, 2, -3, 1, ("ana",)))
+    game.do(AdjustPools(WHY, 2, -3, 1, ("ana",)))
     assert (game.pools, game["ana"].fortune) == ((3, 0), 1)
 
 
@@ -182,4 +182,4 @@ def test_the_gm_changes_the_pools_and_awards_fortune():
     ],
 )
 def test_but_only_within_their_bounds(change, cause):
-    assert Game().objections(Decree(WHY, **change)) == [cause]
+    assert Game().objections(AdjustPools(WHY, **change)) == [cause]

@@ -122,6 +122,6 @@ def test_the_largest_contest_is_not_worked_out_throw_by_throw():
 def test_nor_is_the_largest_weapon():
     weapon = gun(MAX_DICE, spread=True, vicious=True, piercing=1)
     step = Damage(Strike("thug", weapon, "ana", cover=3))
-    with patch.object(damage, "struck", wraps=damage.struck) as tried:
+    with patch.object(damage, "after_blows", wraps=damage.after_blows) as tried:
         assert 0 < Game(thug=sheet(resistance=5)).odds(step).hidden["downs"] < 1
     assert tried.call_count < 500

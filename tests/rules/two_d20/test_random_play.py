@@ -12,8 +12,15 @@ from rules import two_d20
 from rules.engine import Modifier, Refusal, Text
 from rules.two_d20.amendments import Amendment
 from rules.two_d20.damage import Damage, Strike
-from rules.two_d20.interludes import Decree, EndEncounter, EndScene, Enlist, NewAdventure, Rest
-from rules.two_d20.plug import cards, words
+from rules.two_d20.interludes import (
+    AdjustPools,
+    EndEncounter,
+    EndScene,
+    EnterPlay,
+    NewAdventure,
+    Rest,
+)
+from rules.two_d20.plug import cards, strings
 from rules.two_d20.sheet import Distance
 from rules.two_d20.sides import Reroll
 from rules.two_d20.spends import Spend, UseFortune
@@ -57,7 +64,7 @@ class Play:
         return self.pick(1, sides) if self.sometimes() else self.random.randint(1, sides)
 
     def any_weapon(self):
-        qualities = {quality: self.sometimes() for quality in (*words.EFFECTS, "mental")}
+        qualities = {quality: self.sometimes() for quality in (*strings.EFFECTS, "mental")}
         loaded, band = self.pick(None, 1, 6), self.pick(*Distance)
         return gun(self.pick(1, 4), band, ammunition=loaded, piercing=self.pick(0, 1), **qualities)
 
@@ -109,9 +116,9 @@ class Play:
             Move(one, place, self.pick("", "momentum"), self.sometimes(), self.sometimes()),
             Arrange(self.pick(CAST, (one, other)), ZONES, {one: place}),
             *[EndTurns(self.pick(CAST, (one,), (one, other)))] * 2,
-            Decree(WORDS, *(self.pick(-1, 0, 2) for _pool in range(3)), (one,)),
+            AdjustPools(WORDS, *(self.pick(-1, 0, 2) for _pool in range(3)), (one,)),
             Amendment(one, self.pick(self.any_sheet(), replace(sheet(), weapons={})), WORDS),
-            self.pick(Rest((one,)), EndEncounter(), EndScene(), NewAdventure(), Enlist("ben")),
+            self.pick(Rest((one,)), EndEncounter(), EndScene(), NewAdventure(), EnterPlay("ben")),
         )
 
     def stands(self, step):
@@ -182,6 +189,6 @@ def codes_given_to(name):
 
 def test_every_refusal_choice_and_kind_of_entry_has_words():
     assert "no_encounter" in codes_given_to("Refusal")
-    assert codes_given_to("Refusal") | words.RULES.keys() <= words.REFUSALS.keys()
-    assert codes_given_to("Choice") == words.QUESTIONS.keys()
+    assert codes_given_to("Refusal") | strings.RULES.keys() <= strings.REFUSALS.keys()
+    assert codes_given_to("Choice") == strings.QUESTIONS.keys()
     assert {step.kind for step in SYSTEM.engine.steps} == cards.KINDS.keys()

@@ -5,8 +5,8 @@ import pytest
 from rules.engine import Modifier, Seal, Text
 from rules.two_d20.sheet import Focus, Injury, Sheet
 from rules.two_d20.sides import Side
+from rules.two_d20.skill_tests import SkillTest
 from rules.two_d20.spends import Spend
-from rules.two_d20.trial import Trial
 from tests.rules.two_d20.game import HIT, MENTAL, MISS, PHYSICAL, TREATED, Game, sheet, trial
 
 
@@ -131,6 +131,6 @@ def test_nobody_opposes_their_own_test():
 
 def test_a_target_that_would_tell_an_npcs_stress_is_sealed():
     def seal(actor):
-        return Trial(Side(actor, "brawn", "survive")).plan(Game().table).seal
+        return SkillTest(Side(actor, "brawn", "survive")).plan(Game().table).seal
 
     assert (seal("thug"), seal("ana")) == (Seal.ALWAYS, Seal.NEVER)

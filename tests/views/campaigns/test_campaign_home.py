@@ -4,8 +4,8 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from campaign.threads import actions as threads
-from campaign.threads.actions import arranging, scenes
-from campaign.threads.models import GMS, Chapter, Circle, Scene, Voice
+from campaign.threads.actions import ordering, scenes
+from campaign.threads.models import GMS, Chapter, Recipients, Scene, Voice
 
 
 def outline(cast, role="ana"):
@@ -38,9 +38,9 @@ def test_arrows_order_scenes_and_keep_the_focus(cast):
 
 
 def test_handouts_and_notes_are_ordered_apart(cast):
-    scenes.hand_out(cast.gm, "Map", "North.")
-    scenes.hand_out(cast.gm, "Plot", "Herons.", GMS)
-    scenes.hand_out(cast.gm, "Letter", "Dear.")
+    scenes.create_handout(cast.gm, "Map", "North.")
+    scenes.create_handout(cast.gm, "Plot", "Herons.", GMS)
+    scenes.create_handout(cast.gm, "Letter", "Dear.")
     assert "number 1 of 2" in move(cast, "Letter", "up").text
     assert cast.browser("ana").get(cast.campaign).texts("#handouts .row-title") == ["Letter", "Map"]
 
@@ -90,10 +90,10 @@ def test_what_is_hidden_leaves_no_trace_on_the_front_page(cast):
         return str(cast.browser(role).get(cast.campaign).soup.main)
 
     before = {role: seen(role) for role in ("ana", "spectator", "ben")}
-    tomas, chapter = Circle.of(cast.tomas), arranging.add_chapter(cast.gm, "Treason")
+    tomas, chapter = Recipients.of(cast.tomas), ordering.add_chapter(cast.gm, "Treason")
     threads.open_scene(cast.gm, "Loft", "Dust.", tomas, chapter=chapter)
-    arranging.pin(cast.gm, scenes.hand_out(cast.gm, "Letter", "Dear.", tomas), pinned=True)
-    scenes.close(cast.gm, scenes.hand_out(cast.gm, "Plot", "Herons.", GMS))
+    ordering.pin(cast.gm, scenes.create_handout(cast.gm, "Letter", "Dear.", tomas), pinned=True)
+    scenes.close(cast.gm, scenes.create_handout(cast.gm, "Plot", "Herons.", GMS))
     threads.write(cast.gm, cast.scene, "Psst.", Voice.NARRATOR, tomas)
     assert [role for role in before if seen(role) != before[role]] == ["ben"]
 
@@ -106,10 +106,12 @@ def test_the_front_page_costs_the_same_however_much_it_lists(cast):
         return len(queries)
 
     def grow(name):
-        chapter = arranging.add_chapter(cast.gm, name)
-        scene = threads.open_scene(cast.gm, name, "Dust.", Circle.of(cast.ines), chapter=chapter)
+        chapter = ordering.add_chapter(cast.gm, name)
+        scene = threads.open_scene(
+            cast.gm, name, "Dust.", Recipients.of(cast.ines), chapter=chapter
+        )
         threads.write(cast.ana, scene, "Here.", cast.ines)
-        scenes.hand_out(cast.gm, name, "North.")
+        scenes.create_handout(cast.gm, name, "North.")
 
     grow("One")
     few = cost("gm"), cost("ana")

@@ -8,8 +8,8 @@ from django.utils.http import urlencode
 from campaign.play.actions import characters
 from campaign.threads import actions as threads
 from campaign.threads.actions import reveal, scenes
-from campaign.threads.models import EVERYONE, GMS, Circle, Voice
-from campaign.threads.search import finding
+from campaign.threads.models import EVERYONE, GMS, Recipients, Voice
+from campaign.threads.search import querying
 from rules.d100.attempt import Ability
 from rules.d100.checks import SkillCheck
 from tests.support.cast import key, sheet
@@ -49,8 +49,8 @@ def test_characters_and_scenes_are_found_by_the_names_that_the_reader_knows(cast
 
 
 def test_secrets_change_nothing_that_another_reader_gets(cast, monkeypatch):
-    monkeypatch.setattr(finding, "PAGE", 2)
-    monkeypatch.setattr(finding, "BATCH", 2)
+    monkeypatch.setattr(querying, "PAGE", 2)
+    monkeypatch.setattr(querying, "BATCH", 2)
     public = narrate(cast, "The wheel creaks.")
     queries = [{}, {"q": "SECRETO-71"}, {"q": "wheel"}, {"q": "creaks secreto"}, {"rolls": "on"}]
     queries += [{"scene": cast.scene.uuid}, {"character": key(cast.tomas)}]
@@ -59,19 +59,19 @@ def test_secrets_change_nothing_that_another_reader_gets(cast, monkeypatch):
         return [search(cast, role, **asked).html for asked in queries]
 
     before = {role: pages(role) for role in ("ana", "spectator", "ben")}
-    secret, tomas = "The wheel: SECRETO-71", Circle.of(cast.tomas)
+    secret, tomas = "The wheel: SECRETO-71", Recipients.of(cast.tomas)
     narrate(cast, secret, tomas)
     narrate(cast, secret, GMS)
-    threads.write(cast.ben, cast.scene, secret, cast.tomas, Circle.of())
+    threads.write(cast.ben, cast.scene, secret, cast.tomas, Recipients.of())
     threads.edit(cast.gm, public, f"The wheel creaks. [private=Tomás]{secret}[/private]")
     threads.write(cast.gm, threads.open_scene(cast.gm, secret, secret, tomas), secret, cast.npc)
-    scenes.hand_out(cast.gm, secret, secret, GMS)
+    scenes.create_handout(cast.gm, secret, secret, GMS)
     check(cast, cast.tomas, secret=True)
 
     assert pages("ana") == before["ana"]
     assert pages("spectator") == before["spectator"]
     assert pages("ben") != before["ben"]
-    monkeypatch.setattr(finding, "PAGE", 20)
+    monkeypatch.setattr(querying, "PAGE", 20)
     assert len(search(cast, "ben", q="secreto-71").texts(".hit")) == 5
     assert len(search(cast, "gm", q="secreto-71").texts(".hit")) == 7
 
@@ -89,7 +89,7 @@ def test_a_hidden_scene_character_or_post_in_the_address_is_as_a_missing_one(cas
 
 
 def test_a_post_is_found_once_revealed_and_not_while_removed(cast):
-    post = narrate(cast, "A heron.", Circle.of(cast.tomas))
+    post = narrate(cast, "A heron.", Recipients.of(cast.tomas))
     reveal.reveal_post(cast.gm, post, EVERYONE)
     assert search(cast, "ana", q="heron").texts("mark") == ["heron"]
     threads.remove(cast.gm, post)
@@ -125,10 +125,10 @@ def test_filters_narrow_by_character_scene_and_rolls(cast):
     assert len(search(cast, "ben", q="rain").texts(".hit-rolls")) == 2
 
 
-@pytest.mark.parametrize("recent", [3, finding.RECENT])
+@pytest.mark.parametrize("recent", [3, querying.RECENT])
 def test_pages_hold_each_post_once_at_a_steady_cost(cast, monkeypatch, recent):
-    monkeypatch.setattr(finding, "RECENT", recent)
-    monkeypatch.setattr(finding, "PAGE", 3)
+    monkeypatch.setattr(querying, "RECENT", recent)
+    monkeypatch.setattr(querying, "PAGE", 3)
     for number in range(7):
         threads.write(cast.ana, cast.scene, f"Rain {number} [private=GM]rain[/private]", cast.ines)
     page, seen, costs = search(cast, "ana", q="rain", scene=cast.scene.uuid), [], set()

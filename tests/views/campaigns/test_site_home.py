@@ -7,7 +7,7 @@ from django.utils import timezone
 from campaign.play.actions import resolving
 from campaign.table.models import Application, Character
 from campaign.threads import actions as threads
-from campaign.threads.models import Circle, Mention, Scene, Voice
+from campaign.threads.models import Mention, Recipients, Scene, Voice
 from rules.d100.initiative import Initiative
 from tests.support.cast import key
 from tests.support.desk import declare
@@ -70,7 +70,10 @@ def test_a_mention_is_listed_until_it_is_read(cast):
 
 
 def test_a_mention_that_one_cannot_read_is_not_told(cast):
-    hidden, removed, told = narrate(cast, "Hush.", Circle.of(cast.tomas)), *map(narrate, [cast] * 2)
+    hidden, removed, told = (
+        narrate(cast, "Hush.", Recipients.of(cast.tomas)),
+        *map(narrate, [cast] * 2),
+    )
     passage = told.passages.create(html="Hush.")
     passage.recipients.add(cast.tomas)
     for member in (cast.ana, cast.ben):
@@ -105,7 +108,7 @@ def test_everything_can_be_marked_read(cast):
 def test_scenes_come_by_their_last_post_that_the_reader_can_see(cast):
     loft = threads.open_scene(cast.gm, "The loft", "Dust.")
     narrate(cast)
-    threads.write(cast.gm, loft, "Hush.", Voice.NARRATOR, Circle.of(cast.tomas))
+    threads.write(cast.gm, loft, "Hush.", Voice.NARRATOR, Recipients.of(cast.tomas))
     assert cast.browser("ana").get("/").texts(".news a") == ["The mill 2 new", "The loft 1 new"]
     assert cast.browser("ben").get("/").texts(".news a") == ["The loft 2 new", "The mill 2 new"]
 

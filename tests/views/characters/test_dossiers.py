@@ -3,9 +3,9 @@ from django.core.files.storage import default_storage
 from django.template.loader import render_to_string
 
 from campaign.play.actions import characters
+from campaign.table.errors import ActionError
 from campaign.table.models import Character
 from campaign.table.models.dossiers import Paper, Topic
-from campaign.table.refusal import Refused
 from campaign.threads.actions import dossiers, portraits
 from tests.support.pictures import upload
 
@@ -31,7 +31,7 @@ def test_notes_and_belongings_are_for_the_player_the_stand_in_and_the_gm(cast, t
     cast.browser("ana").get(editor).press("Save", {"body": "SECRETO-71"})
     for where in (cast.ines, cast.scene, editor):
         assert readers(cast, where, "SECRETO-71") == {"gm", "ana"}
-    with pytest.raises(Refused, match="whoever plays Inés"):
+    with pytest.raises(ActionError, match="whoever plays Inés"):
         dossiers.write(cast.ben, cast.ines, topic, "Mine now.")
     Character.objects.filter(pk=cast.ines.pk).update(stand_in=cast.ben)
     assert readers(cast, cast.ines, "SECRETO-71") == {"gm", "ana", "ben"}

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from campaign.play.actions import characters
 from rules.dice import parse
-from rules.plain import PlainRoll
+from rules.plain_dice import PlainRoll
 from rules.two_d20.sheet import Injury
 from tests.support.cast import key
 from tests.support.desk import error

@@ -6,7 +6,7 @@ from openpyxl import load_workbook
 
 from campaign.archive.roster import actions, reading
 from campaign.table.actions import members
-from campaign.table.refusal import Refused
+from campaign.table.errors import ActionError
 
 CSV = (
     "Name,Type,Body,Speed,Mind,Soul,Played by,Description\n"
@@ -49,8 +49,8 @@ def test_a_refusal_at_a_late_row_undoes_the_earlier_ones(cast):
     members.change_role(cast.gm, cast.spectator, "player")
     roster, logged = reading.read(cast.campaign, CSV.encode()), cast.entries.count()
     members.change_role(cast.gm, roster.recruits[-1].player, "spectator")
-    with pytest.raises(Refused, match="Sol is not a player"):
-        actions.enlist(cast.gm, actions.prepare(cast.gm, roster))
+    with pytest.raises(ActionError, match="Sol is not a player"):
+        actions.create_characters(cast.gm, actions.prepare(cast.gm, roster))
     assert (cast.campaign.characters.count(), cast.entries.count()) == (3, logged)
 
 

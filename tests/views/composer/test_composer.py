@@ -7,7 +7,7 @@ from PIL import Image
 
 from campaign.play.actions import characters, posting
 from campaign.threads import ooc_notes
-from campaign.threads.models import Circle, Post, Voice
+from campaign.threads.models import Post, Recipients, Voice
 from campaign.threads.models.drafts import Draft
 from rules.d100.initiative import Initiative
 from tests.support.cast import key, sheet
@@ -15,7 +15,7 @@ from tests.views.composer.test_drafts import ticked, typed
 
 
 def narrate(cast, body, *recipients):
-    circle = [Circle.of(*recipients)] if recipients else []
+    circle = [Recipients.of(*recipients)] if recipients else []
     return posting.publish(cast.gm, cast.scene, body, Voice.NARRATOR, None, *circle)
 
 
@@ -38,7 +38,7 @@ def test_the_note_is_stored_last_and_edited_apart(cast):
 
 @given(st.lists(st.sampled_from(["[ooc]", "[/ooc]", "\n\n", " ", "a"]), max_size=8).map("".join))
 def test_splitting_off_the_note_loses_nothing(body):
-    assert ooc_notes.joined(*ooc_notes.split(body)) == body
+    assert ooc_notes.join(*ooc_notes.split(body)) == body
 
 
 def test_inigo_can_be_mentioned_and_written_to(cast):

@@ -6,8 +6,8 @@ from django.utils import timezone
 from campaign.pace.actions import absences
 from campaign.play.actions import departures, posting
 from campaign.threads.actions import scenes
-from campaign.threads.actions.drafts import MAX_LENGTH, merged
-from campaign.threads.models import Circle, Post
+from campaign.threads.actions.drafts import MAX_LENGTH, merge
+from campaign.threads.models import Post, Recipients
 from campaign.threads.models.drafts import Draft
 from tests.support.cast import key
 from tests.support.pacing import say
@@ -128,7 +128,7 @@ def test_posting_leaves_another_device_s_words_alone(cast):
     [([], ["a"], ["a"]), (["a", "b"], ["b", "c"], ["b"]), (["a"], ["b"], ["gms"])],
 )
 def test_drafts_that_are_joined_reach_no_new_reader(one, other, both):
-    words = merged({"body": "No", "to": one}, {"body": "Say No", "to": other})
+    words = merge({"body": "No", "to": one}, {"body": "Say No", "to": other})
     assert words == {"body": "No\n\nSay No", "to": both}
 
 
@@ -224,7 +224,11 @@ def test_the_same_words_are_a_new_post_in_a_later_turn_or_for_other_readers(cast
     ("change", "place", "cause"),
     [
         (lambda c: scenes.close(c.gm, c.scene), "The Weir · The mill", "takes no more posts"),
-        (lambda c: scenes.regroup(c.gm, c.scene, Circle.of(c.tomas)), "The Weir", "no longer in"),
+        (
+            lambda c: scenes.set_audience(c.gm, c.scene, Recipients.of(c.tomas)),
+            "The Weir",
+            "no longer in",
+        ),
         (lambda c: departures.remove(c.gm, c.ana), "A campaign that you were in", "a member"),
     ],
 )

@@ -9,7 +9,7 @@ from campaign.table.models import User
 from rules.d100.sheet import Characteristic, Melee
 from rules.d100.sheet import Skill as D100Skill
 from rules.engine import Text
-from rules.two_d20.plug.house import skill_list
+from rules.two_d20.plug.house_rules import skill_list
 from rules.two_d20.sheet import SKILLS, Skill
 from tests.support.desk import error
 

@@ -86,7 +86,7 @@ def test_a_field_that_no_page_has_is_refused(cast, field):
 
 
 def test_their_number_is_limited_and_emptied_ones_make_room(cast, monkeypatch):
-    monkeypatch.setattr(drafts, "MOST_TEXTS", 2)
+    monkeypatch.setattr(drafts, "MAX_TEXT_DRAFTS", 2)
     for number in range(6):
         Area(cast, field=f"empty-{number}").save("Gone")
         Draft.objects.update(words={})
@@ -125,7 +125,7 @@ def test_an_image_that_it_cites_is_not_swept(cast):
     cited, _idle = (images.upload(cast.ana, upload()) for _image in range(2))
     Area(cast).save(cited.markup)
     with time_machine.travel(timezone.now() + images.KEPT_UNUSED + timedelta(days=1)):
-        assert images.sweep() == 1
+        assert images.delete_unused() == 1
     assert cast.campaign.images.get() == cited
 
 

@@ -11,7 +11,7 @@ from rules.d100.initiative import Initiative
 from rules.d100.sheet import Cause
 from rules.dice import parse
 from rules.engine import Text
-from rules.two_d20.interludes import Decree
+from rules.two_d20.interludes import AdjustPools
 from rules.two_d20.sheet import Injury
 from rules.two_d20.spends import Spend, UseFortune
 from tests.support.cast import key
@@ -109,7 +109,7 @@ def test_the_end_of_a_turn_says_that_a_stun_wears_off(crew):
 def test_the_end_of_a_scene_says_what_ends_with_it(crew):
     ines, hurt = key(crew.ines), replace(crew.state(crew.ines), injuries={"w1": Injury()})
     characters.amend(crew.gm, crew.ines, hurt, "earlier")
-    crew.finish(crew.roll(Decree(Text("Luck"), 2), UseFortune(ines, "overcome")))
+    crew.finish(crew.roll(AdjustPools(Text("Luck"), 2), UseFortune(ines, "overcome")))
     crew.finish(crew.roll(Spend(ines, "hinder", target=key(crew.npc))))
     desk = fill(free_roll(crew), "interlude", None, what="scene")
     told = "Injuries count again for Inés No longer hindered: The stranger"

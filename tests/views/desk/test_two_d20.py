@@ -3,7 +3,7 @@ import pytest
 from campaign.play.models import Intention
 from rules.engine import Text
 from rules.two_d20.damage import Damage, Strike
-from rules.two_d20.interludes import Decree
+from rules.two_d20.interludes import AdjustPools
 from rules.two_d20.sheet import Weapon
 from tests.support.cast import key
 from tests.support.crew import d6, d20
@@ -26,7 +26,7 @@ def scene(crew, role="ana"):
 
 
 def momentum(crew, points):
-    crew.finish(crew.roll(Decree(Text("a good start"), momentum=points)))
+    crew.finish(crew.roll(AdjustPools(Text("a good start"), momentum=points)))
 
 
 def blow(crew, victim, damage):

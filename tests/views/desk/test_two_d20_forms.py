@@ -7,9 +7,9 @@ import pytest
 from campaign.play.actions import campaigns, characters
 from campaign.play.board import Board
 from rules.engine import Text
-from rules.two_d20.interludes import Decree
+from rules.two_d20.interludes import AdjustPools
 from rules.two_d20.plug import TWO_D20
-from rules.two_d20.sheet import Focus, Injury, Lingering, Skill
+from rules.two_d20.sheet import Focus, Injury, PersistentDamage, Skill
 from rules.two_d20.stage import Place
 from rules.two_d20.turns import Arrange, EndTurns
 from tests.support.cast import key
@@ -24,13 +24,13 @@ def amend(crew, character, **changes):
     characters.amend(crew.gm, character, replace(crew.state(character), **changes), "earlier")
 
 
-def enact(crew, step):
+def log_step(crew, step):
     crew.finish(crew.roll(step))
 
 
 def fight(crew, *more, **places):
     actors = tuple(map(key, (crew.ines, crew.npc, *more)))
-    enact(crew, Arrange(actors, (Text("Yard"), Text("Loft")), places))
+    log_step(crew, Arrange(actors, (Text("Yard"), Text("Loft")), places))
 
 
 def declare(crew, **plan):
@@ -50,7 +50,7 @@ def stage(crew):
 def busy(crew):
     """A table at which every tab and every kind of declaration is on offer."""
     amend(crew, crew.ines, injuries={"w1": Injury()}, weapons={"a1": replace(PISTOL, burst=True)})
-    amend(crew, crew.tomas, injuries=DYING, lingering=Lingering(1, 2, 2))
+    amend(crew, crew.tomas, injuries=DYING, lingering=PersistentDamage(1, 2, 2))
     fight(crew, crew.tomas)
     return crew
 
@@ -156,7 +156,7 @@ def test_an_opponent_is_hindered_with_threat(crew):
 
 def test_injuries_are_overcome_until_the_gm_ends_the_scene(crew):
     amend(crew, crew.ines, injuries={"w1": Injury()})
-    enact(crew, Decree(Text("a good start"), momentum=2))
+    log_step(crew, AdjustPools(Text("a good start"), momentum=2))
     declare(crew, what="fortune:overcome")
     desk = queue(crew).press("Spend it")
     assert (stage(crew).overcoming, crew.state(crew.ines).fortune) == ((key(crew.ines),), 2)
@@ -188,7 +188,7 @@ def test_taking_cover_does_not_break_away(crew):
 
 def test_the_round_ends_though_the_last_to_play_is_dead(crew):
     fight(crew)
-    enact(crew, EndTurns((key(crew.ines),)))
+    log_step(crew, EndTurns((key(crew.ines),)))
     amend(crew, crew.npc, injuries=DYING)
     desk = fill(free_roll(crew), "harm", "Deal harm", victims=key(crew.npc), fixed="5")
     desk = fill(desk, "turns", "End their turns")

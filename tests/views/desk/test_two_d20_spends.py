@@ -6,7 +6,7 @@ import pytest
 
 from campaign.play.actions import characters
 from campaign.threads import actions as threads
-from campaign.threads.models import Circle
+from campaign.threads.models import Recipients
 from rules.engine import Text
 from rules.two_d20.interludes import EndScene
 from rules.two_d20.sheet import Injury
@@ -47,7 +47,7 @@ def test_the_sheet_drops_overcome_injuries_until_the_scene_ends(injured):
 
 def test_the_sheet_does_not_betray_a_private_scene(injured):
     crew = injured
-    crew.scene = threads.open_scene(crew.gm, "The cellar", "Dark.", circle=Circle.of(crew.ines))
+    crew.scene = threads.open_scene(crew.gm, "The cellar", "Dark.", circle=Recipients.of(crew.ines))
     overcome(crew)
     assert "The cellar" in crew.browser("ana").get(crew.ines).texts(".condition")[0]
     assert crew.browser("ben").get(crew.ines).texts(".condition") == [HAMPERED]

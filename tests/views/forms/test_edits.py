@@ -15,7 +15,7 @@ from campaign.threads.models import Post
 from rules.d100.harm import Harm
 from rules.d100.sheet import Cause
 from rules.dice import parse
-from sheets.faces import player_sheet
+from sheets.display import player_sheet
 from tests.support.cast import key
 
 SUBMIT = "Send to the GM for approval"
@@ -254,7 +254,11 @@ def test_the_draft_of_an_edit_remembers_the_post_that_it_began_from(cast, post):
 
 
 def test_an_older_draft_that_does_not_remember_overwrites_nothing(cast, post):
-    drafts.save(drafts.Place(cast.ana, cast.scene, post), {"body": "She runs."}, drafts.Hand(0))
+    drafts.save(
+        drafts.PostDraftKey(cast.ana, cast.scene, post),
+        {"body": "She runs."},
+        drafts.DraftVersion(0),
+    )
     posting.revise(cast.ana, post, "She sits.", None)
     page = tabs(cast, "edit_post", post, role="ana")[0].press("Save")
     assert conflicts(page) == ["Your post", "She runs.", "She sits."]
@@ -262,7 +266,7 @@ def test_an_older_draft_that_does_not_remember_overwrites_nothing(cast, post):
 
 def test_keeping_both_drafts_gives_what_they_share_once():
     text = "\n\n".join(f"Paragraph {n} of the long night at the mill." for n in range(180))
-    words = drafts.merged({"body": f"{text}\n\nShe waits."}, {"body": f"{text}\n\nShe runs."})
+    words = drafts.merge({"body": f"{text}\n\nShe waits."}, {"body": f"{text}\n\nShe runs."})
     assert words["body"] == f"{text}\n\nShe waits.\n\nShe runs."
 
 
@@ -370,8 +374,8 @@ def test_two_narrations_are_picked_between_before_anything_is_posted(cast, desks
 
 def test_a_conflict_at_the_desk_does_not_hide_that_it_has_moved_on(cast, desks):
     desks[0].press("Keep for later", {"narration": "She falls."})
-    matter = resolving.Matter.resuming(cast.campaign.resolutions.get())
-    resolving.roll(cast.gm, matter, [Harm(key(cast.ines), parse("1"), Cause.FALL)])
+    resolution_target = resolving.ResolutionTarget.resuming(cast.campaign.resolutions.get())
+    resolving.roll(cast.gm, resolution_target, [Harm(key(cast.ines), parse("1"), Cause.FALL)])
     page = desks[1].press("Finish", {"narration": "She slips."})
     assert "This has moved on" in page.text
     assert conflicts(page) == ["Narration", "She slips.", "She falls."]

@@ -7,7 +7,7 @@ import pytest
 
 from campaign.play.actions import campaigns, characters
 from rules.engine import Text
-from rules.plug.editors import Customs
+from rules.plug.editors import CampaignRules
 from rules.plug.fields import Rows
 from rules.plug.rows import PREFIX
 from rules.registry import SYSTEMS
@@ -59,9 +59,9 @@ def test_an_editor_reads_no_field_outside_its_prefix(system):
         def getlist(self, name):
             return self.get(name, [])
 
-    customs = Customs(system.house, system.armoury.stock())
+    campaign_rules = CampaignRules(system.house, system.armoury.stock())
     for editor in (system.forms.sheet_editor, system.wounds.editor, system.armoury.editor):
-        editor(state, Watched(), customs).faults()
+        editor(state, Watched(), campaign_rules).faults()
     assert {name.partition("-")[0] for name in read} == {PREFIX, "add"}
 
 
@@ -82,7 +82,7 @@ def test_why_and_the_attribute_reason_are_two_fields(crew):
 
 def stocked(cast, count):
     guns = {f"f{n}": replace(PISTOL, name=Text(f"Gun {n}")) for n in range(1, count + 1)}
-    campaigns.restock(cast.gm, replace(cast.campaign.system.armoury.stock(), firearms=guns))
+    campaigns.save_armoury(cast.gm, replace(cast.campaign.system.armoury.stock(), firearms=guns))
     return cast.browser("gm").get(cast.url("armoury"))
 
 

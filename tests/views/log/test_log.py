@@ -5,7 +5,7 @@ import time_machine
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from campaign.ledger.append import Content, Heading, append
+from campaign.ledger.append import EntryContent, EntrySpec, append
 from campaign.play.actions import characters
 from campaign.threads import actions as threads
 from campaign.views.log import log_pages
@@ -21,7 +21,9 @@ def check(cast, character, **manner):
 
 
 def note(cast, type="adjust", **heading):
-    entry = append(Heading(type, "rules_changed", cast.gm, **heading), Content("", {"changed": {}}))
+    entry = append(
+        EntrySpec(type, "rules_changed", cast.gm, **heading), EntryContent("", {"changed": {}})
+    )
     return entry.number
 
 

@@ -1,11 +1,11 @@
-from campaign.ledger.append import Content, Heading, append
-from campaign.ledger.fairness import open_faces
+from campaign.ledger.append import EntryContent, EntrySpec, append
+from campaign.ledger.fairness import count_open_faces
 from campaign.play.actions import mending
 from rules.d100.attacks import Attack
 from rules.d100.attempt import Ability
 from rules.d100.checks import SkillCheck
 from rules.dice import parse
-from rules.plain import PlainRoll
+from rules.plain_dice import PlainRoll
 from tests.secrecy.walk import undone
 from tests.support.cast import key
 
@@ -46,7 +46,7 @@ def test_hidden_dice_never_enter_it_and_voided_ones_do(cast, dice):
     voided = check(cast, cast.ines)
     check(cast, cast.tomas, secret=True)
     cast.roll(Attack(key(cast.npc), key(cast.ines), "f1"))
-    append(Heading("void", "void", cast.gm, refers=voided), Content())
+    append(EntrySpec("void", "void", cast.gm, refers=voided), EntryContent())
     mending.open_rolls(cast.gm)
     assert thrown(page(cast)) == [1] + [0] * 9
     assert page(cast, "gm").soup.main == page(cast).soup.main
@@ -73,7 +73,7 @@ def test_the_count_keeps_up_and_forgets_a_history_that_is_gone(cast):
     with undone():
         for total in (3, 6):
             cast.roll(PlainRoll(parse("3d6")))
-            assert open_faces(cast.campaign).total() == total
+            assert count_open_faces(cast.campaign).total() == total
     for _ in range(3):
         cast.roll(PlainRoll(parse("1d20")))
-    assert {sides for _who, sides, _face in open_faces(cast.campaign)} == {20}
+    assert {sides for _who, sides, _face in count_open_faces(cast.campaign)} == {20}

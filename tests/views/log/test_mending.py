@@ -21,8 +21,8 @@ from rules.two_d20.damage import Damage, Strike
 from rules.two_d20.interludes import Rest
 from rules.two_d20.sheet import Weapon
 from rules.two_d20.sides import Reroll, Side
+from rules.two_d20.skill_tests import SkillTest
 from rules.two_d20.spends import Spend
-from rules.two_d20.trial import Trial
 from tests.support.cast import key
 from tests.support.crew import d6, d20
 from tests.support.desk import error, free_roll, orders
@@ -182,7 +182,9 @@ def test_a_confirmation_holds_only_for_what_was_shown(cast, dice):
 
 def test_voiding_a_test_takes_back_what_momentum_it_can(crew, dice):
     dice.load(crew.gm, d20(1, 1))
-    crew.finish(crew.roll(Trial(Side(key(crew.ines), "agility", "move", bought=0, critical=True))))
+    crew.finish(
+        crew.roll(SkillTest(Side(key(crew.ines), "agility", "move", bought=0, critical=True)))
+    )
     number = crew.rolls.get().number
     crew.finish(crew.roll(Spend(key(crew.tomas), "fact")))
     mend(crew, number, "void")
@@ -193,7 +195,7 @@ def test_voiding_a_test_takes_back_what_momentum_it_can(crew, dice):
 def test_correcting_the_difficulty_of_a_hit_keeps_its_damage(crew, dice):
     dice.load(crew.gm, d20(1, 5), d6(2, 2, 2))
     aim = Aim(Purpose.ATTACK, key(crew.npc), "a1")
-    crew.finish(crew.roll(Trial(Side(key(crew.ines), "coordination", "fight"), aim=aim)))
+    crew.finish(crew.roll(SkillTest(Side(key(crew.ines), "coordination", "fight"), aim=aim)))
     number = crew.rolls.first().number
     mend(crew, number, "correct", "+1")
     assert (crew.pools, crew.state(crew.npc).stress, crew.rolls.count()) == ((1, 4), 5, 2)
@@ -261,7 +263,7 @@ def test_voiding_a_hit_from_before_a_rest_leaves_later_stress_alone(crew):
 
 
 def climb(crew, reroll):
-    return crew.roll(Trial(Side(key(crew.ines), "agility", "move", reroll=reroll)))
+    return crew.roll(SkillTest(Side(key(crew.ines), "agility", "move", reroll=reroll)))
 
 
 def test_a_rerolled_test_is_corrected_at_its_reroll_on_the_same_dice(crew, dice):

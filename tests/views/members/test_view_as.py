@@ -7,7 +7,7 @@ from django.db import transaction
 from campaign.play.actions import departures
 from campaign.table.actions import members
 from campaign.threads import actions as threads
-from campaign.threads.models import Circle, Post, Voice
+from campaign.threads.models import Post, Recipients, Voice
 from campaign.views.urls import in_campaign
 
 
@@ -21,7 +21,9 @@ def posing_as(cast, member):
 
 @pytest.fixture
 def whisper(cast):
-    return threads.write(cast.gm, cast.scene, "SECRETO-71", Voice.NARRATOR, Circle.of(cast.ines))
+    return threads.write(
+        cast.gm, cast.scene, "SECRETO-71", Voice.NARRATOR, Recipients.of(cast.ines)
+    )
 
 
 def test_a_gm_sees_what_each_player_does(cast, whisper):
@@ -51,7 +53,9 @@ def test_it_ends_with_the_gms_role(cast, whisper):
     gm = posing_as(cast, cast.ana)
     members.change_role(cast.gm, cast.ben, "gm")
     members.change_role(cast.ben, cast.gm, "player")
-    later = threads.write(cast.ben, cast.scene, "SECRETO-72", Voice.NARRATOR, Circle.of(cast.ines))
+    later = threads.write(
+        cast.ben, cast.scene, "SECRETO-72", Voice.NARRATOR, Recipients.of(cast.ines)
+    )
     assert gm.get(cast.url("post", later)).status == 404
     assert "Viewing as Ana" not in gm.get(cast.scene).text
 

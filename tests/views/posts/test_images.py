@@ -10,10 +10,10 @@ from campaign.play.actions import characters
 from campaign.table.models.dossiers import Topic
 from campaign.threads import actions as threads
 from campaign.threads.actions import dossiers, images
-from campaign.threads.models import GMS, Circle, Voice
+from campaign.threads.models import GMS, Recipients, Voice
 from campaign.threads.models.drafts import Draft
 from campaign.threads.models.images import Image
-from campaign.views.http.access import pose_key
+from campaign.views.http.access import view_as_key
 from tests.factories import GMFactory
 from tests.support.pictures import upload
 
@@ -67,7 +67,7 @@ def test_a_public_campaign_shows_what_is_posted_to_anyone(cast, image):
 
 
 def test_an_image_follows_its_posts_audience_and_a_change_of_player(cast, image):
-    narrate(cast, image.markup, Circle.of(cast.ines))
+    narrate(cast, image.markup, Recipients.of(cast.ines))
     assert readers(cast, image) == {"gm", "ana"}
     characters.hand_to(cast.gm, cast.ines, cast.ben)
     assert readers(cast, image) == {"gm", "ben"}
@@ -114,11 +114,11 @@ def test_an_image_in_a_dossier_follows_its_text(cast, image):
 
 def test_view_as_shows_the_players_images_and_not_their_drafts(cast, image, client):
     unposted, shared = images.upload(cast.ana, upload()), images.upload(cast.gm, upload())
-    narrate(cast, shared.markup, Circle.of(cast.ines))
+    narrate(cast, shared.markup, Recipients.of(cast.ines))
     narrate(cast, image.markup, GMS)
     client.force_login(cast.gm.user)
     session = client.session
-    session[pose_key(cast.campaign)] = str(cast.ana.uuid)
+    session[view_as_key(cast.campaign)] = str(cast.ana.uuid)
     session.save()
     seen = [client.get(i.get_absolute_url()).status_code for i in (shared, image, unposted)]
     assert seen == [200, 404, 404]
@@ -160,7 +160,7 @@ def test_the_sweep_takes_only_old_uploads_that_nothing_cites(
     Image.objects.update(created_at=timezone.now() - timedelta(days=31))
     kept = {posted, revised, drafted, noted, images.upload(cast.gm, upload())}
     with django_capture_on_commit_callbacks(execute=True):
-        assert images.sweep() == 1
+        assert images.delete_unused() == 1
     assert set(Image.objects.all()) == kept
     assert not default_storage.exists(unused.path)
     assert all(default_storage.exists(image.path) for image in kept)

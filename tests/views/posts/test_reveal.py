@@ -2,7 +2,7 @@ import pytest
 
 from campaign.table.models import Character, Viewer
 from campaign.threads import actions as threads
-from campaign.threads.models import GMS, Circle, Voice
+from campaign.threads.models import GMS, Recipients, Voice
 from campaign.threads.models.marks import Flag
 from tests.support.cast import key
 
@@ -21,7 +21,7 @@ def reads(cast, words, where=None):
 
 
 def test_a_post_is_revealed_to_one_and_then_to_all_and_its_passages_stay_hidden(cast):
-    post = narrate(cast, "A key. [private=Inés]It is fake.[/private]", Circle.of(cast.ines))
+    post = narrate(cast, "A key. [private=Inés]It is fake.[/private]", Recipients.of(cast.ines))
     assert cast.browser("ana").get(post).texts(".circle") == ["Only for Inés"]
     page = cast.browser("gm").get(post).follow("Reveal…")
     assert page.texts(".chip") == ["Tomás"]
@@ -121,9 +121,9 @@ def test_revealing_a_passage_of_a_bare_post_brings_the_post_along(cast):
 
 
 def test_a_scene_is_revealed_with_its_npcs_and_without_its_private_posts(cast):
-    scene = threads.open_scene(cast.gm, "The loft", "Dust.", Circle.of(cast.ines))
+    scene = threads.open_scene(cast.gm, "The loft", "Dust.", Recipients.of(cast.ines))
     threads.write(cast.gm, scene, "Good evening.", cast.npc)
-    threads.write(cast.gm, scene, "A key.", Voice.NARRATOR, Circle.of(cast.ines))
+    threads.write(cast.gm, scene, "A key.", Voice.NARRATOR, Recipients.of(cast.ines))
 
     def knows(member):
         return cast.npc in Character.objects.visible_to(Viewer.of(member))
@@ -138,7 +138,7 @@ def test_a_scene_is_revealed_with_its_npcs_and_without_its_private_posts(cast):
 
 @pytest.mark.parametrize("role", ["ana", "spectator"])
 def test_only_a_gm_reveals(cast, role):
-    post = narrate(cast, "A key. [private=Inés]Fake.[/private]", Circle.of(cast.ines))
+    post = narrate(cast, "A key. [private=Inés]Fake.[/private]", Recipients.of(cast.ines))
     assert "Reveal…" not in cast.browser(role).get(cast.scene).text
     for name, what in [("post", post), ("passage", post.passages.get()), ("scene", cast.scene)]:
         assert cast.browser(role).get(cast.url(f"reveal_{name}", what)).status == 404

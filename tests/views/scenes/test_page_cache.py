@@ -14,7 +14,7 @@ from campaign.table.models import Campaign, Viewer
 from campaign.threads import actions as threads
 from campaign.threads.actions import drafts
 from campaign.threads.actions.reveal import reveal_passage
-from campaign.threads.models import PAGE_SIZE, Circle, Voice
+from campaign.threads.models import PAGE_SIZE, Recipients, Voice
 from campaign.views.http import idempotency
 from campaign.views.scenes import page_cache, poll
 from tests.support.cast import sheet
@@ -35,7 +35,7 @@ def shown(browser, where):
 
 def play(cast):
     narrate(cast, "A knock. [private=Inés]A voice.[/private]")
-    narrate(cast, "A whisper.", Circle.of(cast.ines))
+    narrate(cast, "A whisper.", Recipients.of(cast.ines))
     cast.finish(cast.roll(heave(cast.ines), intention=cast.declare()))
     cast.declare()
 
@@ -61,17 +61,19 @@ def test_drawing_a_page_costs_no_query_for_each_post(cast):
 def test_no_write_leaves_a_stale_page(cast):
     cast.scene.refresh_from_db()
     post = narrate(cast, "A knock. [private=Tomás]A voice.[/private]")
-    ana, place = cast.browser("ana"), drafts.Place(cast.ana, cast.scene)
+    ana, place = cast.browser("ana"), drafts.PostDraftKey(cast.ana, cast.scene)
     writes = {
         "pace": lambda: timing.set_pace(cast.gm, 48, enforced=True),
         "pass": lambda: passing.pass_turn(cast.ben, cast.scene, cast.tomas),
         "edit": lambda: threads.edit(cast.gm, post, post.body.replace("knock", "bang")),
-        "reveal": lambda: reveal_passage(cast.gm, post.passages.get(), Circle.of(cast.ines)),
+        "reveal": lambda: reveal_passage(cast.gm, post.passages.get(), Recipients.of(cast.ines)),
         "rename": lambda: accounts.rename(cast.gm.user, "Galatea"),
-        "draft": lambda: drafts.save(place, {"body": "So far."}, drafts.Hand(0)),
+        "draft": lambda: drafts.save(place, {"body": "So far."}, drafts.DraftVersion(0)),
         "away": lambda: absences.announce(cast.ana),
         "sheet": lambda: characters.amend(cast.gm, cast.ines, sheet(), "Robbed."),
-        "roll": lambda: resolving.roll(cast.gm, resolving.Matter(cast.scene), [heave(cast.ines)]),
+        "roll": lambda: resolving.roll(
+            cast.gm, resolving.ResolutionTarget(cast.scene), [heave(cast.ines)]
+        ),
         "role": lambda: members.change_role(cast.gm, cast.ana, "gm"),
         "demotion": lambda: members.change_role(cast.gm, cast.ana, "player"),
     }
@@ -112,7 +114,7 @@ def test_a_stamp_never_comes_back_with_other_content(cast):
 
 
 def test_each_reader_language_zone_and_page_has_its_own_copy(cast):
-    narrate(cast, "SECRETO-71", Circle.of(cast.ines))
+    narrate(cast, "SECRETO-71", Recipients.of(cast.ines))
     fill(cast, PAGE_SIZE)
     first = f"{cast.scene.get_absolute_url()}?page=1"
     ana = cast.browser("ana")
@@ -126,7 +128,9 @@ def test_each_reader_language_zone_and_page_has_its_own_copy(cast):
 
 
 def test_a_gm_who_views_as_a_player_is_not_given_their_draft(cast):
-    drafts.save(drafts.Place(cast.ana, cast.scene), {"body": "SECRETO-71"}, drafts.Hand(0))
+    drafts.save(
+        drafts.PostDraftKey(cast.ana, cast.scene), {"body": "SECRETO-71"}, drafts.DraftVersion(0)
+    )
     assert "SECRETO-71" in cast.browser("ana").get(cast.scene).text
     gm = cast.browser("gm")
     session = gm.client.session

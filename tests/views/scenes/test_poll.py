@@ -6,7 +6,7 @@ from campaign.play.actions import posting, resolving
 from campaign.table.models import Campaign, Character, Member, User
 from campaign.threads import actions as threads
 from campaign.threads.actions.reveal import reveal_passage
-from campaign.threads.models import GMS, PAGE_SIZE, Circle, Post, Scene
+from campaign.threads.models import GMS, PAGE_SIZE, Post, Recipients, Scene
 from campaign.views.scenes import quiet_poll
 from tests.views.scenes.test_reading import fill, heave, left, narrate
 
@@ -31,7 +31,7 @@ def test_a_poll_with_nothing_new_is_one_query(cast, django_assert_num_queries):
 
 def test_hidden_posts_change_neither_the_answer_nor_its_cost(cast, django_assert_num_queries):
     tab = Tab(cast, "ben")
-    secret = narrate(cast, "SECRETO-71", Circle.of(cast.ines))
+    secret = narrate(cast, "SECRETO-71", Recipients.of(cast.ines))
     threads.edit(cast.gm, secret, "SECRETO-72")
     narrate(cast, "A note.", GMS)
     with django_assert_num_queries(1):
@@ -48,7 +48,7 @@ def test_a_passage_reaches_its_reader_and_costs_the_others_nothing(cast, django_
     assert "SECRETO-72" in ana.poll().text
     with django_assert_num_queries(1):
         assert ben.poll().status == 204
-    reveal_passage(cast.gm, post.passages.get(), Circle.of(cast.tomas))
+    reveal_passage(cast.gm, post.passages.get(), Recipients.of(cast.tomas))
     assert "SECRETO-72" in ben.poll().text
 
 
@@ -67,7 +67,7 @@ def test_readers_in_two_zones_do_not_spoil_each_others_polls(cast, django_assert
 def test_another_process_agrees_on_the_cursor(cast):
     cast.declare()
     tab = Tab(cast, "ana")
-    quiet_poll._pulses.clear()
+    quiet_poll._fingerprints.clear()
     assert tab.poll().status == 204
 
 
@@ -87,7 +87,7 @@ def test_every_change_to_a_post_is_sent_once(cast):
     assert "My shoulder." in sent().text
     resolution = cast.roll(check, intention=intention)
     assert "The GM is writing" in sent().text
-    resolution = resolving.roll(cast.gm, resolving.Matter.resuming(resolution), [check])
+    resolution = resolving.roll(cast.gm, resolving.ResolutionTarget.resuming(resolution), [check])
     assert len(sent().soup.select(".post .card")) == 2
     post = cast.finish(resolution, "It gives.").post
     assert "It gives." in sent().text

@@ -7,7 +7,7 @@ from campaign.table.models import Viewer
 from campaign.threads import actions as threads
 from campaign.threads import unread
 from campaign.threads.actions import marks
-from campaign.threads.models import GMS, PAGE_SIZE, Circle, Scene, Voice
+from campaign.threads.models import GMS, PAGE_SIZE, Recipients, Scene, Voice
 from campaign.threads.models.marks import ReadMark
 from rules.d100.attempt import Ability
 from rules.d100.checks import SkillCheck
@@ -56,7 +56,7 @@ def test_reading_page_one_of_two_leaves_page_two_unread(cast):
 
 def test_with_nothing_unread_the_link_leads_to_the_last_post_that_one_can_see(cast):
     last = narrate(cast)
-    narrate(cast, "SECRETO-71", Circle.of(cast.tomas))
+    narrate(cast, "SECRETO-71", Recipients.of(cast.tomas))
     ana = cast.browser("ana")
     ana.get(cast.scene)
     assert ana.client.get(cast.url("unread", cast.scene))["Location"] == last.place
@@ -175,7 +175,7 @@ def test_a_finished_resolution_is_unread_again(cast):
 
 
 def test_a_group_scene_says_whom_it_is_for(cast):
-    scene = threads.open_scene(cast.gm, "The loft", "Dust.", Circle.of(cast.tomas, cast.ines))
+    scene = threads.open_scene(cast.gm, "The loft", "Dust.", Recipients.of(cast.tomas, cast.ines))
     assert cast.browser("ana").get(scene).texts(".standing") == [
         "Only for Inés, Tomás, and the GMs."
     ]

@@ -2,7 +2,7 @@ from campaign.play.actions import posting, resolving
 from campaign.play.models import State
 from campaign.table.models import Character
 from campaign.threads import actions as threads
-from campaign.threads.models import GMS, Audience, Circle, Scene
+from campaign.threads.models import GMS, Audience, Recipients, Scene
 from campaign.threads.models.events import Event
 from campaign.threads.models.marks import Flag
 from rules.d100.attempt import Ability
@@ -48,7 +48,7 @@ def test_a_scene_for_everyone_can_be_narrowed_and_tells_nobody(cast):
 
 
 def test_no_slip_in_the_editor_publishes_a_private_scene_or_drops_a_reader(cast):
-    loft = threads.open_scene(cast.gm, "Loft", "Dust.", Circle.of(cast.tomas))
+    loft = threads.open_scene(cast.gm, "Loft", "Dust.", Recipients.of(cast.tomas))
     Character.objects.filter(pk=cast.tomas.pk).update(status=Character.Status.RETIRED)
     editor(cast, loft).press("Save", {"title": "Attic"})
     editor(cast, loft).press(REGROUP)
@@ -89,7 +89,7 @@ def test_closing_says_what_is_left_and_all_of_it_can_still_be_finished(cast):
     cast.finish(resolution)
     posting.answer(cast.ana, asked, "Behind the wheel.")
     for intention in (pending, asked):
-        resolving.finish(cast.gm, resolving.Matter.of(intention), "Done.")
+        resolving.finish(cast.gm, resolving.ResolutionTarget.of(intention), "Done.")
     assert set(cast.campaign.intentions.values_list("state", flat=True)) == {State.RESOLVED}
 
     events = moved(cast.scene)
@@ -118,7 +118,7 @@ def test_a_handout_is_for_the_table_and_a_note_for_the_gms_until_it_is_shown(cas
 
 
 def test_a_scene_for_no_character_is_the_gms(cast):
-    for circle in (Circle.of(), GMS):
+    for circle in (Recipients.of(), GMS):
         assert threads.open_scene(cast.gm, "Loft", "", circle).audience == Audience.GMS
 
 

@@ -6,12 +6,12 @@ from uuid import UUID, uuid4
 
 import msgspec
 
-from campaign.archive.transfer import records, redrawing
-from campaign.archive.transfer.export_state import Departure
-from campaign.archive.transfer.faults import agrees
-from campaign.archive.transfer.import_index import Census
-from campaign.archive.transfer.import_state import Arrival
-from campaign.archive.transfer.parts.base import Part, check_times, link, linked
+from campaign.archive.transfer import records, rerendering
+from campaign.archive.transfer.errors import require_consistent
+from campaign.archive.transfer.export_state import ExportState
+from campaign.archive.transfer.import_index import ImportIndex
+from campaign.archive.transfer.import_state import ImportState
+from campaign.archive.transfer.parts.base import Part, check_times, read_links, write_links
 from campaign.archive.transfer.parts.cast import Fields
 from campaign.table.models import Character, Member
 from campaign.threads.models import Mention, Passage, Post, Revision
@@ -33,24 +33,24 @@ class Posts(Part[records.Post]):
     path, unique = "scene__campaign", ("scene", "position")
     own = ("names", "mentions", "images", "passages")
 
-    def own_fields(self, rows: list[Post], departure: Departure) -> Fields:
+    def own_fields(self, rows: list[Post], export_state: ExportState) -> Fields:
         mentions, images = _by_text(Mention, "member", rows), _by_text(Showing, "image", rows)
         passages: dict[int, list[Passage]] = defaultdict(list)
         for passage in Passage.objects.filter(post__in=rows):
             passages[passage.post_id].append(passage)
-        recipients = linked(_RECIPIENTS, [p.pk for each in passages.values() for p in each])
+        recipients = read_links(_RECIPIENTS, [p.pk for each in passages.values() for p in each])
 
         def cited(post: int, passage: int | None) -> dict[str, list[UUID]]:
             return {
-                "mentions": departure.named(Member, mentions[post, passage]),
-                "images": departure.named(Image, images[post, passage]),
+                "mentions": export_state.named(Member, mentions[post, passage]),
+                "images": export_state.named(Image, images[post, passage]),
             }
 
         def record(passage: Any) -> records.Passage:
             return records.Passage(
                 id=passage.uuid,
                 audience=passage.audience,
-                recipients=departure.named(Character, recipients[passage.pk]),
+                recipients=export_state.named(Character, recipients[passage.pk]),
                 edited_at=passage.edited_at,
                 revealed_at=passage.revealed_at,
                 **cited(passage.post_id, passage.pk),
@@ -59,39 +59,43 @@ class Posts(Part[records.Post]):
         for row in rows:
             drawn = (row.html, *(passage.html for passage in passages[row.pk]))
             yield cited(row.pk, None) | {
-                "names": redrawing.names_in(drawn),
+                "names": rerendering.names_in(drawn),
                 "passages": [record(passage) for passage in passages[row.pk]],
             }
 
-    def check(self, record: records.Post, census: Census) -> None:
-        last_position, last_page = census.scene_ends[record.scene.int]
-        agrees(record.position <= last_position, "position")
-        agrees(record.page <= last_page, "page")
-        agrees((record.voice == "character") == bool(record.character), "voice")
-        agrees(bool(record.removed_at) == bool(record.removed_by), "removed_by")
+    def check(self, record: records.Post, index: ImportIndex) -> None:
+        last_position, last_page = index.scene_ends[record.scene.int]
+        require_consistent(record.position <= last_position, "position")
+        require_consistent(record.page <= last_page, "page")
+        require_consistent((record.voice == "character") == bool(record.character), "voice")
+        require_consistent(bool(record.removed_at) == bool(record.removed_by), "removed_by")
         for passage in record.passages:
             check_times(passage)
-            census.add(Passage, passage.id)
-            census.require(Character, passage.recipients, "recipients")
+            index.add(Passage, passage.id)
+            index.require(Character, passage.recipients, "recipients")
         texts: list[records.Post | records.Passage] = [record, *record.passages]
         for text in texts:
-            census.require(Member, text.mentions, "mentions")
-            census.require(Image, text.images, "images")
+            index.require(Member, text.mentions, "mentions")
+            index.require(Image, text.images, "images")
 
-    def prepare(self, record: records.Post, row: Any, arrival: Arrival) -> None:
-        unclear = not redrawing.splits_into(record.source, len(record.passages))
+    def prepare(self, record: records.Post, row: Any, import_state: ImportState) -> None:
+        unclear = not rerendering.splits_into(record.source, len(record.passages))
         if unclear:
             images = [*record.images, *(key for each in record.passages for key in each.images)]
             record.passages = [records.Passage(uuid4(), "chosen", [], [], images, None, None)]
-            record.mentions, record.images, row.body = [], [], redrawing.sealed(record.source)
-        row.redrawn = redrawing.post(row.body, record.names)
-        row.html, row.frame = row.redrawn.html, row.redrawn.frame
-        row.version = arrival.census.edits[record.id.int]
-        arrival.altered += unclear or row.redrawn.plain
+            record.mentions, record.images, row.body = (
+                [],
+                [],
+                rerendering.as_gm_passage(record.source),
+            )
+        row.rendered = rerendering.render_post(row.body, record.names)
+        row.html, row.frame = row.rendered.html, row.rendered.frame
+        row.version = import_state.index.edits[record.id.int]
+        import_state.altered += unclear or row.rendered.plain
 
-    def save(self, pairs: list[tuple[records.Post, Any]], arrival: Arrival) -> None:
-        super().save(pairs, arrival)
-        arrival.post_batches.append([row.pk for _record, row in pairs])
+    def save(self, pairs: list[tuple[records.Post, Any]], import_state: ImportState) -> None:
+        super().save(pairs, import_state)
+        import_state.post_batches.append([row.pk for _record, row in pairs])
         passages = [
             (
                 each,
@@ -100,7 +104,7 @@ class Posts(Part[records.Post]):
                     post=row,
                     audience=each.audience,
                     place=place,
-                    html=row.redrawn.passages[place],
+                    html=row.rendered.passages[place],
                     edited_at=each.edited_at,
                     revealed_at=each.revealed_at,
                 ),
@@ -109,12 +113,12 @@ class Posts(Part[records.Post]):
             for place, each in enumerate(record.passages)
         ]
         Passage.objects.bulk_create(passage for _each, passage in passages)
-        link(
+        write_links(
             _RECIPIENTS,
             (
                 (passage.pk, character)
                 for each, passage in passages
-                for character in arrival.all_keys(Character, each.recipients)
+                for character in import_state.all_keys(Character, each.recipients)
             ),
         )
         texts: list[tuple[records.Post | records.Passage, dict[str, int]]]
@@ -123,12 +127,12 @@ class Posts(Part[records.Post]):
         Mention.objects.bulk_create(
             Mention(member_id=member, **place)
             for text, place in texts
-            for member in arrival.all_keys(Member, text.mentions)
+            for member in import_state.all_keys(Member, text.mentions)
         )
         Showing.objects.bulk_create(
             Showing(image_id=image, **place)
             for text, place in texts
-            for image in arrival.all_keys(Image, text.images)
+            for image in import_state.all_keys(Image, text.images)
         )
 
 
@@ -136,20 +140,20 @@ class Revisions(Part[records.Revision]):
     name, record, model = "revisions.jsonl", records.Revision, Revision
     path, own = "post__scene__campaign", ("passages",)
 
-    def own_fields(self, rows: list[Revision], departure: Departure) -> Fields:
+    def own_fields(self, rows: list[Revision], export_state: ExportState) -> Fields:
         for row in rows:
             yield {
                 "passages": [records.EarlierPassage(p["key"], p["circle"]) for p in row.passages]
             }
 
-    def check(self, record: records.Revision, census: Census) -> None:
+    def check(self, record: records.Revision, index: ImportIndex) -> None:
         """Skips `circle`, which may name a deleted character and is only ever compared."""
-        census.edits[record.post.int] += 1
+        index.edits[record.post.int] += 1
 
-    def prepare(self, record: records.Revision, row: Revision, arrival: Arrival) -> None:
-        if not redrawing.splits_into(record.source, len(record.passages)):
-            row.body = redrawing.sealed(record.source)
+    def prepare(self, record: records.Revision, row: Revision, import_state: ImportState) -> None:
+        if not rerendering.splits_into(record.source, len(record.passages)):
+            row.body = rerendering.as_gm_passage(record.source)
             record.passages = [records.EarlierPassage(uuid4(), [])]
-            arrival.altered += 1
+            import_state.altered += 1
         kept = [{"key": each.id, "circle": each.circle} for each in record.passages]
         row.passages = msgspec.to_builtins(kept)

@@ -9,11 +9,11 @@ from django.core.files.storage import default_storage
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from campaign.archive.transfer import artwork, records, redrawing
-from campaign.archive.transfer.export_state import Departure
-from campaign.archive.transfer.faults import agrees
-from campaign.archive.transfer.import_index import Census
-from campaign.archive.transfer.import_state import Arrival
+from campaign.archive.transfer import image_files, records, rerendering
+from campaign.archive.transfer.errors import require_consistent
+from campaign.archive.transfer.export_state import ExportState
+from campaign.archive.transfer.import_index import ImportIndex
+from campaign.archive.transfer.import_state import ImportState
 from campaign.archive.transfer.parts.base import Part
 from campaign.archive.transfer.parts.cast import Fields
 from campaign.pace.models import Timing
@@ -30,18 +30,18 @@ def image_name(key: UUID, extension: str) -> str:
 class Images(Part[records.Image]):
     name, record, model = "images.jsonl", records.Image, Image
 
-    def rows(self, departure: Departure) -> QuerySet[Any]:
+    def rows(self, export_state: ExportState) -> QuerySet[Any]:
         """Leaves out unpublished images, which belong to drafts."""
-        return departure.campaign.images.filter(published=True).exclude(pk__in=departure.lost)
+        return export_state.campaign.images.filter(published=True).exclude(pk__in=export_state.lost)
 
-    def check(self, record: records.Image, census: Census) -> None:
-        artwork.read(census.container, image_name(record.id, record.extension))
+    def check(self, record: records.Image, index: ImportIndex) -> None:
+        image_files.read(index.container, image_name(record.id, record.extension))
 
-    def prepare(self, record: records.Image, row: Image, arrival: Arrival) -> None:
-        picture = artwork.read(arrival.container, image_name(record.id, record.extension))
-        row.campaign, row.published = arrival.campaign, True
+    def prepare(self, record: records.Image, row: Image, import_state: ImportState) -> None:
+        picture = image_files.read(import_state.container, image_name(record.id, record.extension))
+        row.campaign, row.published = import_state.campaign, True
         row.extension, row.width, row.height = picture.extension, picture.width, picture.height
-        with arrival.writing():  # so that a long run of images does not look abandoned
+        with import_state.writing():  # so that a long run of images does not look abandoned
             default_storage.save(row.path, ContentFile(picture.data))
 
 
@@ -49,28 +49,30 @@ class Papers(Part[records.Paper]):
     name, record, model = "papers.jsonl", records.Paper, Paper
     path, own, unique = "character__campaign", ("images",), ("character", "topic", "version")
 
-    def own_fields(self, rows: list[Paper], departure: Departure) -> Fields:
+    def own_fields(self, rows: list[Paper], export_state: ExportState) -> Fields:
         shown = defaultdict(list)
         for paper, image in Showing.objects.filter(paper__in=rows).values_list("paper", "image"):
             shown[paper].append(image)
-        return ({"images": departure.named(Image, shown[row.pk])} for row in rows)
+        return ({"images": export_state.named(Image, shown[row.pk])} for row in rows)
 
-    def check(self, record: records.Paper, census: Census) -> None:
-        census.require(Image, record.images, "images")
-        text, latest = (record.character, record.topic), census.latest_papers
+    def check(self, record: records.Paper, index: ImportIndex) -> None:
+        index.require(Image, record.images, "images")
+        text, latest = (record.character, record.topic), index.latest_papers
         latest[text] = max(record.version, latest.get(text, 0))
 
-    def prepare(self, record: records.Paper, row: Paper, arrival: Arrival) -> None:
-        row.html, plain = redrawing.text(record.source)
-        row.is_current = row.version == arrival.census.latest_papers[record.character, record.topic]
-        arrival.altered += plain
+    def prepare(self, record: records.Paper, row: Paper, import_state: ImportState) -> None:
+        row.html, plain = rerendering.render_text(record.source)
+        row.is_current = (
+            row.version == import_state.index.latest_papers[record.character, record.topic]
+        )
+        import_state.altered += plain
 
-    def save(self, pairs: list[tuple[records.Paper, Any]], arrival: Arrival) -> None:
-        super().save(pairs, arrival)
+    def save(self, pairs: list[tuple[records.Paper, Any]], import_state: ImportState) -> None:
+        super().save(pairs, import_state)
         Showing.objects.bulk_create(
             Showing(image_id=image, paper=row)
             for record, row in pairs
-            for image in arrival.all_keys(Image, record.images)
+            for image in import_state.all_keys(Image, record.images)
         )
 
 
@@ -81,26 +83,26 @@ class Chapters(Part[records.Chapter]):
 class Scenes(Part[records.Scene]):
     name, record, model = "scenes.jsonl", records.Scene, Scene
 
-    def check(self, record: records.Scene, census: Census) -> None:
-        posts = census.container.manifest.lines.get("posts.jsonl", 0)
-        agrees(record.shared_posts <= min(record.last_position, posts), "shared_posts")
+    def check(self, record: records.Scene, index: ImportIndex) -> None:
+        posts = index.container.manifest.lines.get("posts.jsonl", 0)
+        require_consistent(record.shared_posts <= min(record.last_position, posts), "shared_posts")
         last_page = Scene(shared_posts=record.shared_posts).last_page
-        census.scene_ends[record.id.int] = record.last_position, last_page
+        index.scene_ends[record.id.int] = record.last_position, last_page
 
 
 class Stages(Part[records.Stage]):
     name, record, model = "stages.jsonl", records.Stage, Stage
     path, unique = "scene__campaign", ("scene",)
 
-    def check(self, record: records.Stage, census: Census) -> None:
-        census.stage(record.data, "data")
+    def check(self, record: records.Stage, index: ImportIndex) -> None:
+        index.stage(record.data, "data")
 
 
 class Timings(Part[records.Timing]):
     name, record, model = "timings.jsonl", records.Timing, Timing
     path, unique = "scene__campaign", ("scene",)
 
-    def prepare(self, record: records.Timing, row: Timing, arrival: Arrival) -> None:
+    def prepare(self, record: records.Timing, row: Timing, import_state: ImportState) -> None:
         """Drops a deadline that passed while the campaign was archived, so that nobody is late."""
         if row.deadline and row.deadline <= timezone.now():
             row.deadline = row.round = None

@@ -8,15 +8,22 @@ from rules.d100.attacks import Attack
 from rules.d100.defence import Guard, declared_guard
 from rules.d100.orders import HORDE, Mode
 from rules.d100.plug.actions.choices import anyway, cover, no_doubles, skill_choices
-from rules.d100.plug.actions.moves import moves, readying, ways_to_fire
+from rules.d100.plug.actions.moves import moves, readying_moves, ways_to_fire
 from rules.d100.plug.actions.orders import for_this_turn, is_overdue
-from rules.d100.plug.face import weapon_stat
-from rules.d100.readying import Ready
+from rules.d100.plug.sheet_display import weapon_stat
 from rules.d100.sheet import Characteristic, Firearm, Sheet
 from rules.d100.stage import turn_of
 from rules.d100.targets import cover_of, is_down
+from rules.d100.turn_actions import ReadyWeapon
 from rules.engine import Facts, Modifier, Step, Table
-from rules.plug.actions import RESHAPES, ActionForm, Cue, modifier_fields, modifier_in, who
+from rules.plug.actions import (
+    RELOADS_FORM,
+    ActionForm,
+    Cue,
+    character_field,
+    clean_modifier,
+    modifier_fields,
+)
 from rules.plug.declarations import weapon_was_replaced
 from rules.plug.fields import Chips, ManyChips
 
@@ -39,19 +46,19 @@ class AttackForm(ActionForm[Sheet]):
     title = _("Attack")
     rare = ("others", "skill", "no_doubles", "anyway")
 
-    actor = who(_("Attacker"))
-    victim = who(_("Target"))
-    weapon = forms.ChoiceField(label=_("Weapon"), widget=Chips(attrs=RESHAPES))
+    actor = character_field(_("Attacker"))
+    victim = character_field(_("Target"))
+    weapon = forms.ChoiceField(label=_("Weapon"), widget=Chips(attrs=RELOADS_FORM))
     way = forms.ChoiceField(label=_("How"), required=False)
     cover = cover(_("Target’s cover"))
     defence = forms.ChoiceField(
-        label=_("The target"), required=False, widget=forms.Select(attrs=RESHAPES)
+        label=_("The target"), required=False, widget=forms.Select(attrs=RELOADS_FORM)
     )
     point_blank = forms.BooleanField(label=_("Point blank (+10)"), required=False)
     others = forms.MultipleChoiceField(
         label=_("More targets"),
         help_text=_("Shots go round them in turn. Automatic fire may hit them, as you choose."),
-        widget=ManyChips(attrs=RESHAPES),
+        widget=ManyChips(attrs=RELOADS_FORM),
         required=False,
     )
     skill = forms.ChoiceField(label=_("Skill"), required=False)
@@ -59,8 +66,10 @@ class AttackForm(ActionForm[Sheet]):
     anyway = anyway()
 
     @classmethod
-    def suits(cls, table: Table[Sheet], cue: Cue) -> bool:
-        if cue.declared and turn_of(table, cue.declared.actor).owes_for(cue.declared.stamp):
+    def is_default_for(cls, table: Table[Sheet], cue: Cue) -> bool:
+        if cue.declared and turn_of(table, cue.declared.actor).has_voided_attack_for(
+            cue.declared.stamp
+        ):
             return True
         actor = table.actors.get(cue.actor or "")
         return actor is not None and means_attack(actor.sheet, cue.skill, cue.target)
@@ -134,7 +143,7 @@ class AttackForm(ActionForm[Sheet]):
 
     def _add_cover(self, victim: str, others: list[str]) -> None:
         """Adds a cover field for each target."""
-        if self.restamp("covered", victim) and not self.fresh and not self.strict:
+        if self.stamp_changed("covered", victim) and not self.fresh and not self.strict:
             self.values.pop(self.add_prefix("cover"), None)
         self.fields["cover"] = cover(gettext("Target’s cover"), cover_of(self.table, victim))
         for other, name in self.cast(self.table[each] for each in others):
@@ -150,7 +159,7 @@ class AttackForm(ActionForm[Sheet]):
         if defence == DENIED:
             self.guard = Guard(declared=True, denied=True)
         elif defence:
-            self.guard = Guard(defence, modifier_in(self, "guard-"))
+            self.guard = Guard(defence, clean_modifier(self, "guard-"))
 
     def steps(self, modifiers: tuple[Modifier, ...]) -> list[Step[Sheet]]:
         data = self.cleaned_data
@@ -182,21 +191,21 @@ class ReadyForm(ActionForm[Sheet]):
     verb = _("Do it")
     takes_modifiers = False
 
-    actor = who(_("Who"))
+    actor = character_field(_("Who"))
     move = forms.ChoiceField(label=_("What"), widget=Chips)
 
     @classmethod
     def offered(cls, table: Table[Sheet]) -> bool:
-        return any(readying(actor.sheet) for actor in table.in_play)
+        return any(readying_moves(actor.sheet) for actor in table.in_play)
 
     def build(self) -> None:
-        cast = self.cast(actor for actor in self.table.in_play if readying(actor.sheet))
+        cast = self.cast(actor for actor in self.table.in_play if readying_moves(actor.sheet))
         actor = self.offer_one("actor", cast, self.cue.actor, *dict(cast))
-        self.moves = readying(self.table[actor].sheet) if actor else {}
+        self.moves = readying_moves(self.table[actor].sheet) if actor else {}
         declared = [each.plan.get("move") for each in self.cue.declarations if each.actor == actor]
         choices = [(value, move[0]) for value, move in self.moves.items()]
         self.offer("move", choices, *declared, *self.moves)
 
     def steps(self, modifiers: tuple[Modifier, ...]) -> list[Step[Sheet]]:
         _label, order = self.moves[self.cleaned_data["move"]]
-        return [Ready(self.cleaned_data["actor"], order.weapon or "", order.action)]
+        return [ReadyWeapon(self.cleaned_data["actor"], order.weapon or "", order.action)]

@@ -11,9 +11,9 @@ from rules.d100.clock import PassTime
 from rules.d100.first_aid import LIGHT_WOUNDS, Treat
 from rules.d100.plug.actions.choices import anyway, no_doubles, skill_choices, tension
 from rules.d100.sheet import FREE_SKILLS, Characteristic, Sheet
-from rules.d100.stun import Recover
+from rules.d100.stun import RecoverFromStun
 from rules.engine import Modifier, Step, Table
-from rules.plug.actions import ActionForm, Cue, who
+from rules.plug.actions import ActionForm, Cue, character_field
 from rules.plug.display import WoundLine
 from rules.plug.fields import Chips, LineField, ManyChips, NumberField
 
@@ -37,8 +37,8 @@ class TreatForm(ActionForm[Sheet]):
     title = _("First aid")
     rare = ("no_doubles", "anyway")
 
-    healer = who(_("Healer"))
-    patient = who(_("Patient"))
+    healer = character_field(_("Healer"))
+    patient = character_field(_("Patient"))
     wound = forms.ChoiceField(label=_("Wound"), widget=Chips)
     skill = forms.ChoiceField(label=_("Skill"))
     kit = forms.ChoiceField(
@@ -66,7 +66,7 @@ class TreatForm(ActionForm[Sheet]):
         return any(actor.sheet.open_wounds for actor in table.in_play)
 
     @classmethod
-    def suits(cls, table: Table[Sheet], cue: Cue) -> bool:
+    def is_default_for(cls, table: Table[Sheet], cue: Cue) -> bool:
         return cue.skill == "first_aid"
 
     def build(self) -> None:
@@ -104,7 +104,7 @@ class RecoverForm(ActionForm[Sheet]):
     key = "recover"
     title = _("Stun")
 
-    actors = who(_("Who tries to shake it off"), ManyChips)
+    actors = character_field(_("Who tries to shake it off"), ManyChips)
 
     @staticmethod
     def stunned(table: Table[Sheet]) -> list[str]:
@@ -117,7 +117,7 @@ class RecoverForm(ActionForm[Sheet]):
         return bool(cls.stunned(table))
 
     @classmethod
-    def suits(cls, table: Table[Sheet], cue: Cue) -> bool:
+    def is_default_for(cls, table: Table[Sheet], cue: Cue) -> bool:
         return cue.actor in cls.stunned(table)
 
     def build(self) -> None:
@@ -126,7 +126,10 @@ class RecoverForm(ActionForm[Sheet]):
         self.offer("actors", self.cast(self.table[actor] for actor in stunned), first)
 
     def steps(self, modifiers: tuple[Modifier, ...]) -> list[Step[Sheet]]:
-        return [Recover(actor, modifiers) for actor in dict.fromkeys(self.cleaned_data["actors"])]
+        return [
+            RecoverFromStun(actor, modifiers)
+            for actor in dict.fromkeys(self.cleaned_data["actors"])
+        ]
 
 
 class TimeForm(ActionForm[Sheet]):
@@ -137,7 +140,7 @@ class TimeForm(ActionForm[Sheet]):
     can_be_secret = False
     needs_preview = True
 
-    actors = who(_("Passes for"), ManyChips)
+    actors = character_field(_("Passes for"), ManyChips)
     amount = NumberField(label=_("How long"), min_value=1, max_value=1000, initial=5)
     unit = forms.ChoiceField(
         label=_("In"),

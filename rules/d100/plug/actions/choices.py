@@ -8,12 +8,12 @@ from django.utils.translation import gettext, pgettext_lazy
 from django.utils.translation import gettext_lazy as _
 
 from rules.d100.attempt import Ability
-from rules.d100.plug.words import CHARACTERISTICS, SKILLS, skill_label
+from rules.d100.plug.strings import CHARACTERISTICS, SKILLS, skill_label
 from rules.d100.sheet import KNOWN_SKILLS, Characteristic, Sheet
 from rules.engine import Table
 from rules.plug.actions import Cue
 from rules.plug.fields import Chips
-from rules.typed import fold
+from rules.text_input import fold
 
 
 def anyway() -> forms.BooleanField:
@@ -100,7 +100,7 @@ class Abilities:
         )
 
 
-def cued_ability(table: Table[Sheet], cue: Cue) -> str | None:
+def suggested_ability(table: Table[Sheet], cue: Cue) -> str | None:
     if cue.actor is None or cue.actor not in table.actors or not cue.skill:
         return None
     return Abilities.value(table[cue.actor].sheet, cue.skill)

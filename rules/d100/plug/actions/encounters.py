@@ -4,13 +4,13 @@ from django import forms
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from rules.d100.horde import HordeComes
+from rules.d100.horde import SetHorde
 from rules.d100.initiative import EndEncounter, Initiative, Reorder
-from rules.d100.plug.words import DENSITIES, PIECES
+from rules.d100.plug.strings import DENSITIES, PIECES
 from rules.d100.sheet import Sheet
 from rules.d100.stage import SetPiece, encounter_of, stage_of
 from rules.engine import Modifier, Step, Table
-from rules.plug.actions import RESHAPES, ActionForm, who
+from rules.plug.actions import RELOADS_FORM, ActionForm, character_field
 from rules.plug.fields import Chips, LineField, ManyChips, NumberField
 
 
@@ -36,7 +36,7 @@ class FightForm(EncounterForm):
     title = _("Initiative")
     verb = _("Roll initiative")
 
-    actors = who(_("Who joins the fight"), ManyChips)
+    actors = character_field(_("Who joins the fight"), ManyChips)
     surprised = forms.MultipleChoiceField(
         label=_("Taken by surprise"), widget=ManyChips, required=False
     )
@@ -68,9 +68,9 @@ class HordeForm(EncounterForm):
     verb = _("Set the horde")
     new = False
 
-    actors = who(_("Who faces it"), ManyChips)
+    actors = character_field(_("Who faces it"), ManyChips)
     density = forms.TypedChoiceField(label=_("Density"), widget=Chips, coerce=int)
-    piece = forms.ChoiceField(label=_("They are"), widget=Chips(attrs=RESHAPES))
+    piece = forms.ChoiceField(label=_("They are"), widget=Chips(attrs=RELOADS_FORM))
     size = NumberField(min_value=1, max_value=200)
     goal = NumberField(
         label=_("How many must die"),
@@ -121,7 +121,7 @@ class HordeForm(EncounterForm):
         data = self.cleaned_data
         actors, piece = tuple(dict.fromkeys(data["actors"])), SetPiece(data["piece"])
         size, goal = data.get("size", 0), data.get("goal") or 0
-        return [HordeComes(actors, data["density"], piece, size, goal, self.new)]
+        return [SetHorde(actors, data["density"], piece, size, goal, self.new)]
 
 
 class NewHordeForm(HordeForm):

@@ -6,7 +6,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from rules.d100.orders import Action, Mode, Order
-from rules.d100.plug.words import MODES, skill_label
+from rules.d100.plug.strings import MODES, skill_label
 from rules.d100.sheet import Firearm, Sheet
 from rules.d100.stage import SetPiece, stage_of
 from rules.engine import Table
@@ -25,7 +25,7 @@ def ways_to_fire(gun: Firearm) -> dict[str, tuple[str, Mode, int]]:
     return ways
 
 
-def readying(sheet: Sheet) -> Moves:
+def readying_moves(sheet: Sheet) -> Moves:
     moves: Moves = {}
     for key, weapon in sheet.weapons.items():
         gun = isinstance(weapon, Firearm) and weapon
@@ -66,7 +66,7 @@ def moves(table: Table[Sheet], actor: str) -> Moves:
         for key, gun in sheet.firearms.items():
             label = _("Finish off the fallen with %(weapon)s") % {"weapon": gun.name}
             offered[f"finish_off:{key}"] = (label, Order(Action.FINISH_OFF, weapon=key))
-    offered |= readying(sheet)
+    offered |= readying_moves(sheet)
     offered["other"] = (_("Something else"), Order(Action.OTHER))
     offered["wait"] = (_("Do nothing"), Order(Action.WAIT))
     return offered

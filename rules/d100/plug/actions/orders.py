@@ -9,10 +9,10 @@ from django.http import QueryDict
 from django.utils.translation import gettext as _
 
 from rules.d100 import targets
-from rules.d100.defence import against_defending
+from rules.d100.defence import defence_objections
 from rules.d100.orders import HORDE, Action, Order
 from rules.d100.plug.actions.moves import moves
-from rules.d100.rounds import against_order
+from rules.d100.rounds import order_objections
 from rules.d100.sheet import Sheet
 from rules.d100.stage import SetPiece, encounter_of, encounter_with, turn_of, with_encounter
 from rules.engine import Facts, Refusal, Table
@@ -34,7 +34,7 @@ def is_overdue(table: Table[Sheet], declared: Declared) -> bool:
     """Whether the turn that it was for is over, as when its roll was voided after the round."""
     encounter = encounter_with(table, declared.actor)
     past = encounter and declared.plan.get("round", encounter.round) < encounter.round
-    return bool(past) or turn_of(table, declared.actor).owes_for(declared.stamp)
+    return bool(past) or turn_of(table, declared.actor).has_voided_attack_for(declared.stamp)
 
 
 def for_this_turn(table: Table[Sheet], own: Iterable[Declared]) -> list[Declared]:
@@ -135,7 +135,7 @@ def order_cautions(table: Table[Sheet], actor: str, order: Order) -> list[str]:
     if order.action is not Action.DEFEND or encounter_of(table).horde:
         return []
     slow = [
-        any(each.code == "too_slow" for each in against_defending(table, actor, foe))
+        any(each.code == "too_slow" for each in defence_objections(table, actor, foe))
         for foe in targets.foes(table, actor)
     ]
     sentence = _(
@@ -196,7 +196,7 @@ class OrderDeclaration(DeclarationForm[Sheet]):
 
     def objections(self) -> list[Refusal]:
         me = self.table[self.actor]
-        broken = against_order(self.table, self.actor, self._order())
+        broken = order_objections(self.table, self.actor, self._order())
         return broken or [Refusal("gm_decides", name=me.name)] * bool(me.sheet.breakdown)
 
     def cautions(self) -> list[str]:

@@ -7,11 +7,23 @@ from django.utils.translation import gettext_lazy as _
 from rules.d100.checks import SkillCheck
 from rules.d100.contests import Contest, Side
 from rules.d100.harm import Harm
-from rules.d100.plug.actions.choices import Abilities, anyway, cued_ability, no_doubles, tension
-from rules.d100.plug.words import CAUSES
+from rules.d100.plug.actions.choices import (
+    Abilities,
+    anyway,
+    no_doubles,
+    suggested_ability,
+    tension,
+)
+from rules.d100.plug.strings import CAUSES
 from rules.d100.sheet import Cause, Sheet
 from rules.engine import Modifier, Step
-from rules.plug.actions import RESHAPES, ActionForm, modifier_fields, modifier_in, who
+from rules.plug.actions import (
+    RELOADS_FORM,
+    ActionForm,
+    character_field,
+    clean_modifier,
+    modifier_fields,
+)
 from rules.plug.fields import Chips, DiceField, LineField, ManyChips
 
 MAX_SIDES = 6
@@ -22,7 +34,7 @@ class CheckForm(ActionForm[Sheet]):
     title = _("Check")
     rare = ("no_doubles", "anyway")
 
-    actors = who(_("Who"), ManyChips)
+    actors = character_field(_("Who"), ManyChips)
     ability = forms.ChoiceField(
         label=_("Skill"), widget=Chips, error_messages={"required": _("Choose what to roll.")}
     )
@@ -33,7 +45,7 @@ class CheckForm(ActionForm[Sheet]):
     def build(self) -> None:
         chosen = self.offer("actors", self.cast(), self.cue.actor)
         self.abilities = Abilities([self.table[actor].sheet for actor in chosen])
-        self.offer("ability", self.abilities.choices(), cued_ability(self.table, self.cue))
+        self.offer("ability", self.abilities.choices(), suggested_ability(self.table, self.cue))
 
     def steps(self, modifiers: tuple[Modifier, ...]) -> list[Step[Sheet]]:
         data = self.cleaned_data
@@ -56,10 +68,10 @@ class ContestForm(ActionForm[Sheet]):
     takes_modifiers = False
     rare = ("no_doubles", "anyway")
 
-    actors = who(_("Between"), ManyChips)
+    actors = character_field(_("Between"), ManyChips)
     manner = forms.ChoiceField(
         label=_("With"),
-        widget=Chips(attrs=RESHAPES),
+        widget=Chips(attrs=RELOADS_FORM),
         choices=[
             ("same", _("The same skill, until one wins")),
             ("different", _("Different skills, once")),
@@ -74,7 +86,7 @@ class ContestForm(ActionForm[Sheet]):
         self.chosen = self.offer("actors", self.cast(), self.cue.actor, self.cue.target)
         self.same = self.values.get(self.add_prefix("manner")) != "different"
         self.abilities = Abilities([self.table[actor].sheet for actor in self.chosen])
-        cued = cued_ability(self.table, self.cue)
+        cued = suggested_ability(self.table, self.cue)
         if self.same:
             self.offer("ability", self.abilities.choices(), cued, "bare:body")
         else:
@@ -94,7 +106,7 @@ class ContestForm(ActionForm[Sheet]):
                 )
 
     def clean(self) -> None:
-        self.own_modifiers = {actor: modifier_in(self, f"{actor}-") for actor in self.chosen}
+        self.own_modifiers = {actor: clean_modifier(self, f"{actor}-") for actor in self.chosen}
         if len(self.chosen) > MAX_SIDES:
             self.add_error(
                 "actors", gettext("A contest has at most %(limit)s sides.") % {"limit": MAX_SIDES}
@@ -121,7 +133,7 @@ class HarmForm(ActionForm[Sheet]):
     verb = _("Deal harm")
     takes_modifiers = False
 
-    victims = who(_("Who is hurt"), ManyChips)
+    victims = character_field(_("Who is hurt"), ManyChips)
     cause = forms.ChoiceField(label=_("By"), widget=Chips, choices=CAUSES.items(), initial="fall")
     amount = DiceField(
         label=_("Damage"), help_text=_("A number, or dice such as 2d10. Players never see it.")

@@ -9,7 +9,7 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from rules.d100 import targets
-from rules.d100.attempt import unable
+from rules.d100.attempt import unable_to_act
 from rules.d100.orders import HORDE, Action, Order
 from rules.d100.plug.actions.attacks import means_attack, weapon_for
 from rules.d100.plug.actions.choices import anyway, cover, no_doubles, skill_choices
@@ -25,13 +25,13 @@ from rules.d100.plug.actions.orders import (
     order_from,
     usual_target,
 )
+from rules.d100.plug.strings import REFUSALS
 from rules.d100.plug.tracker import tags
-from rules.d100.plug.words import REFUSALS
-from rules.d100.rounds import Proceed, against_order, may_recover
+from rules.d100.rounds import GiveOrders, may_recover, order_objections
 from rules.d100.sheet import Characteristic, Sheet
 from rules.d100.stage import SetPiece, encounter_of, stage_of
 from rules.engine import Modifier, Refusal, Step, Table
-from rules.plug.actions import Cue, modifier_fields, modifier_in
+from rules.plug.actions import Cue, clean_modifier, modifier_fields
 from rules.plug.declarations import Declared, weapon_was_replaced
 from rules.plug.rows import flag
 
@@ -40,7 +40,7 @@ class RoundForm(EncounterForm):
     key = "round"
     title = _("Round")
     verb = _("Resolve the round")
-    second_verb = _("Only the next turn")
+    second_button = _("Only the next turn")
     quotes_declarations = True
 
     @classmethod
@@ -49,9 +49,11 @@ class RoundForm(EncounterForm):
         return encounter is not None and encounter.begun
 
     @classmethod
-    def suits(cls, table: Table[Sheet], cue: Cue) -> bool:
+    def is_default_for(cls, table: Table[Sheet], cue: Cue) -> bool:
         encounter = encounter_of(table)
-        if cue.declared and encounter.turn(cue.declared.actor).owes_for(cue.declared.stamp):
+        if cue.declared and encounter.turn(cue.declared.actor).has_voided_attack_for(
+            cue.declared.stamp
+        ):
             return False
         return encounter.begun or cue.actor is None or cue.actor in encounter.to_act
 
@@ -61,13 +63,16 @@ class RoundForm(EncounterForm):
         self.guns = any(self.table[actor].sheet.firearms for actor in self.encounter.order)
         self.npc_orders: list[Order] = []
         self.stale: list[str] = []
-        moved_on = self.restamp("moment", self.encounter.moment)
+        moved_on = self.stamp_changed("moment", self.encounter.moment)
         if moved_on and not self.fresh:
             self.stale.append(str(REFUSALS["moved_on"]))
         for actor, name in self.cast(map(self.table.__getitem__, self.actors)):
             suggested = self._suggestion(actor)
             self._add_section(actor, name, suggested)
-            if self.restamp(f"{actor}-stamp", " ".join(self._stamps(actor)) or "-") or moved_on:
+            if (
+                self.stamp_changed(f"{actor}-stamp", " ".join(self._stamps(actor)) or "-")
+                or moved_on
+            ):
                 self._preset(actor, suggested)
                 if not moved_on:
                     changed = gettext(
@@ -148,7 +153,7 @@ class RoundForm(EncounterForm):
     def _suggestion(self, actor: str) -> dict[str, Any]:
         me, given = self.table[actor], self.encounter.turn(actor).order
         usual = usual_target(self.table, actor, self.npc_orders)
-        if unable(me) and not may_recover(me.sheet):
+        if unable_to_act(me) and not may_recover(me.sheet):
             return {"move": "wait", "victim": usual}
         if given and given.declarations == self._stamps(actor):
             values = self._as_values(actor, given)
@@ -202,7 +207,7 @@ class RoundForm(EncounterForm):
         if not order.victim and order.action in (Action.ATTACK, Action.DEFEND):
             return False
         try:
-            return not against_order(self.table, actor, order)
+            return not order_objections(self.table, actor, order)
         except Refusal:
             return False
 
@@ -226,7 +231,7 @@ class RoundForm(EncounterForm):
     def clean(self) -> None:
         for fault in self.stale:
             self.add_error(None, fault)
-        self.own_modifiers = {actor: modifier_in(self, f"{actor}-") for actor in self.actors}
+        self.own_modifiers = {actor: clean_modifier(self, f"{actor}-") for actor in self.actors}
         for actor, name in self.cast(map(self.table.__getitem__, self.actors)):
             if lacks_target(self.table, actor, self._data_of(actor)):
                 self.add_error(None, gettext("Choose a target for %(name)s.") % {"name": name})
@@ -258,4 +263,6 @@ class RoundForm(EncounterForm):
 
     def steps(self, modifiers: tuple[Modifier, ...]) -> list[Step[Sheet]]:
         covers = {actor: self._data_of(actor).get("cover") or 0 for actor in self.actors}
-        return [Proceed(self.encounter.moment, self._orders(), not self.by_second_verb, covers)]
+        return [
+            GiveOrders(self.encounter.moment, self._orders(), not self.used_second_button, covers)
+        ]

@@ -4,12 +4,12 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from rules.d100.plug.cards import combat, rolls, sheets
-from rules.d100.plug.wound_words import wound_line
-from rules.plug.display import Card, Hurt, Reading
+from rules.d100.plug.wound_descriptions import wound_line
+from rules.plug.display import Card, CardInput, Wounded
 from rules.plug.plain import plain_card
 
 # For each kind of entry: its card builder, and the rules page that explains it.
-KINDS: dict[str, tuple[Callable[[Reading], Card], str]] = {
+KINDS: dict[str, tuple[Callable[[CardInput], Card], str]] = {
     "check": (rolls.check, "rolls"),
     "dice": (plain_card, "rolls"),
     "contest": (rolls.contest, "contests"),
@@ -49,14 +49,14 @@ KINDS: dict[str, tuple[Callable[[Reading], Card], str]] = {
 _GUN_MISHAPS = ("jammed", "broken", "stray_bullet")
 
 
-def card(reading: Reading) -> Card:
+def card(reading: CardInput) -> Card:
     describe, rule = KINDS[reading.kind]
     if reading.kind == "attack" and reading.summary["victim"] is None:
         rule = "hordes"
     elif reading.summary.get("firearm") or reading.summary.get("option") in _GUN_MISHAPS:
         rule = "firearms"
-    hurts = tuple(
-        Hurt(
+    wounded = tuple(
+        Wounded(
             w["victim"]["id"],
             w["victim"]["name"],
             wound_line(w["wound"], w["severity"], w["cause"], w["variant"]),
@@ -64,4 +64,4 @@ def card(reading: Reading) -> Card:
         for w in reading.summary.get("wounds", ())
     )
     told = describe(reading)
-    return replace(told, hurts=(*told.hurts, *hurts), rule=rule)
+    return replace(told, wounded=(*told.wounded, *wounded), rule=rule)

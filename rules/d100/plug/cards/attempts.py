@@ -5,9 +5,9 @@ from dataclasses import replace
 
 from django.utils.translation import gettext as _
 
-from rules.d100.plug import words
+from rules.d100.plug import strings
 from rules.engine import Facts
-from rules.plug.display import Card, Die, Reading, Rival, Term, Throw, Tone, signed
+from rules.plug.display import Card, CardDice, CardInput, Die, Rival, Term, Tone, signed
 
 TONES: dict[str, Tone] = {
     **dict.fromkeys(("critical", "success", "automatic_success", "unhurt", "avoided"), "good"),
@@ -16,20 +16,23 @@ TONES: dict[str, Tone] = {
 
 
 def ability_label(ability: Facts) -> str:
-    known = words.SKILLS.get(ability["skill"]) or words.CHARACTERISTICS[ability["characteristic"]]
+    known = (
+        strings.SKILLS.get(ability["skill"]) or strings.CHARACTERISTICS[ability["characteristic"]]
+    )
     return str(ability["name"] or known)
 
 
-def _terms(reading: Reading) -> Iterator[Term]:
+def _terms(reading: CardInput) -> Iterator[Term]:
     numbers = {**reading.summary, **(reading.detail or {})}
     ability, divisor = reading.summary["ability"], reading.summary["divisor"]
     if "base" in numbers:
-        characteristic = words.CHARACTERISTICS[ability["characteristic"]]
+        characteristic = strings.CHARACTERISTICS[ability["characteristic"]]
         label = characteristic if reading.summary["untrained"] else ability_label(ability)
         yield Term(str(numbers["base"]), str(label))
     for modifier in reading.modifiers:
         yield Term(
-            signed(modifier["value"]), str(modifier["reason"] or words.MODIFIERS[modifier["code"]])
+            signed(modifier["value"]),
+            str(modifier["reason"] or strings.MODIFIERS[modifier["code"]]),
         )
     if divisor > 1:
         yield Term(f"÷{divisor}", "")
@@ -37,16 +40,16 @@ def _terms(reading: Reading) -> Iterator[Term]:
         yield Term(f"= {numbers['target']}", "")
 
 
-def throw(reading: Reading) -> Throw | None:
+def card_dice(reading: CardInput) -> CardDice | None:
     if not (reading.detail and (check := reading.detail.get("check"))):
-        return Throw((Die(f"{reading.dice[0]['face']:02}"),)) if reading.dice else None
+        return CardDice((Die(f"{reading.dice[0]['face']:02}"),)) if reading.dice else None
     target = reading.detail["target"]
     notes = (_("Doubles, in their favour") if check["success"] else _("Doubles, against them"),)
     comparison = f"{'≤' if check['roll'] <= target else '>'} {target}"
-    return Throw((Die(f"{check['roll']:02}"),), comparison, notes * check["doubles"])
+    return CardDice((Die(f"{check['roll']:02}"),), comparison, notes * check["doubles"])
 
 
-def _notes(reading: Reading) -> Iterator[str]:
+def _notes(reading: CardInput) -> Iterator[str]:
     if reading.outcome == "automatic_success":
         yield _("Trained, with time and calm: it cannot fail.")
     elif reading.outcome == "automatic_failure":
@@ -58,7 +61,7 @@ def _notes(reading: Reading) -> Iterator[str]:
 
 
 def attempt_card(
-    reading: Reading,
+    reading: CardInput,
     title: str,
     outcomes: Mapping[str, object] | None = None,
     notes: Iterable[str] = (),
@@ -67,16 +70,16 @@ def attempt_card(
     return Card(
         title,
         terms=tuple(_terms(reading)),
-        throw=throw(reading),
-        outcome=str({**words.OUTCOMES, **(outcomes or {})}.get(reading.outcome, "")),
+        throw=card_dice(reading),
+        outcome=str({**strings.OUTCOMES, **(outcomes or {})}.get(reading.outcome, "")),
         tone=TONES.get(reading.outcome, "plain"),
         notes=(*_notes(reading), *filter(None, notes)),
     )
 
 
-def rivals(reading: Reading) -> Iterator[Rival]:
+def rivals(reading: CardInput) -> Iterator[Rival]:
     for index, side in enumerate(reading.summary["sides"]):
-        own = Reading(reading.kind, side["actor"]["name"], tuple(side["modifiers"]), side)
+        own = CardInput(reading.kind, side["actor"]["name"], tuple(side["modifiers"]), side)
         if reading.detail:
             own = replace(own, detail=reading.detail["sides"][index])
         if reading.outcome:

@@ -6,16 +6,16 @@ from dataclasses import replace
 
 from django.utils.translation import gettext as _
 
-from rules.d100.plug import words
-from rules.d100.plug.cards.attempts import attempt_card, rivals, throw
+from rules.d100.plug import strings
+from rules.d100.plug.cards.attempts import attempt_card, card_dice, rivals
 from rules.d100.plug.tracker import density_note, gauges
 from rules.engine import Facts
-from rules.plug.display import Card, Reading, Term, names
+from rules.plug.display import Card, CardInput, Term, names
 
 
-def undefended(reading: Reading) -> tuple[str, ...]:
+def undefended(reading: CardInput) -> tuple[str, ...]:
     code = reading.summary.get("undefended")
-    return (_("No defence: %(rule)s.") % {"rule": words.RULES[code]},) if code else ()
+    return (_("No defence: %(rule)s.") % {"rule": strings.RULES[code]},) if code else ()
 
 
 def _attack_notes(summary: Facts) -> Iterator[str]:
@@ -35,7 +35,7 @@ def _attack_notes(summary: Facts) -> Iterator[str]:
         )
 
 
-def attack(reading: Reading) -> Card:
+def attack(reading: CardInput) -> Card:
     summary = reading.summary
     title = (
         _("%(actor)s shoots at %(victim)s")
@@ -47,16 +47,16 @@ def attack(reading: Reading) -> Card:
     if summary["divisor"] > 1:
         parts.append(_("shot %(shot)s of %(divisor)s") % summary)
     notes = (*_attack_notes(summary), *undefended(reading))
-    return attempt_card(reading, " · ".join(parts), words.ATTACK_OUTCOMES, notes)
+    return attempt_card(reading, " · ".join(parts), strings.ATTACK_OUTCOMES, notes)
 
 
-def spray(reading: Reading) -> Card:
+def spray(reading: CardInput) -> Card:
     hits = Counter(victim["name"] for victim in reading.summary["hit"])
     victims = ", ".join(name if count == 1 else f"{name} ×{count}" for name, count in hits.items())
     return Card(_("It hits %(victims)s") % {"victims": victims}, notes=undefended(reading))
 
 
-def defence(reading: Reading) -> Card:
+def defence(reading: CardInput) -> Card:
     dodges = reading.summary["ability"]["skill"] == "dodge"
     title = (_("%(name)s dodges") if dodges else _("%(name)s blocks")) % {"name": reading.actor}
     outcomes = {
@@ -67,25 +67,25 @@ def defence(reading: Reading) -> Card:
     return attempt_card(reading, title, outcomes)
 
 
-def horde_attack(reading: Reading) -> Card:
+def horde_attack(reading: CardInput) -> Card:
     summary = reading.summary
     missed = reading.outcome in ("failure", "fumble")
     return Card(
         _("The horde falls on %(name)s") % summary["victim"],
-        terms=(Term(str(summary["target"]), str(words.DENSITIES[summary["density"]])),),
-        throw=throw(reading),
-        outcome=str(words.ATTACK_OUTCOMES.get("failure" if missed else reading.outcome, "")),
+        terms=(Term(str(summary["target"]), str(strings.DENSITIES[summary["density"]])),),
+        throw=card_dice(reading),
+        outcome=str(strings.ATTACK_OUTCOMES.get("failure" if missed else reading.outcome, "")),
         notes=undefended(reading),
     )
 
 
-def finish_off(reading: Reading) -> Card:
+def finish_off(reading: CardInput) -> Card:
     if reading.outcome == "none_down":
         return Card(_("%(name)s finds no fallen zombie to finish off") % {"name": reading.actor})
     return Card(_("%(name)s finishes off a fallen zombie") % {"name": reading.actor})
 
 
-def aside(reading: Reading) -> Card:
+def aside(reading: CardInput) -> Card:
     reason, name = reading.summary["reason"], {"name": reading.actor}
     chosen = {
         "other": _("%(name)s does something else"),
@@ -96,17 +96,17 @@ def aside(reading: Reading) -> Card:
     if reason in chosen:
         return Card(chosen[reason] % name)
     return Card(
-        _("%(name)s loses the turn: %(rule)s") % (name | {"rule": str(words.RULES[reason])})
+        _("%(name)s loses the turn: %(rule)s") % (name | {"rule": str(strings.RULES[reason])})
     )
 
 
-def fallback(reading: Reading) -> Card:
+def fallback(reading: CardInput) -> Card:
     if reading.summary["fallback"] == "hold":
         return Card(_("For the rest of the round, anyone whose target is down holds back"))
     return Card(_("For the rest of the round, anyone whose target is down attacks another foe"))
 
 
-def ready(reading: Reading) -> Card:
+def ready(reading: CardInput) -> Card:
     titles = {
         "reload": _("%(name)s reloads %(weapon)s"),
         "unjam": _("%(name)s clears the jam in %(weapon)s"),
@@ -119,7 +119,7 @@ def _listed(label: str, refs: list[Facts] | None) -> tuple[str, ...]:
     return (label % {"names": names(refs)},) if refs else ()
 
 
-def initiative(reading: Reading) -> Card:
+def initiative(reading: CardInput) -> Card:
     summary = reading.summary
     roll_offs = (reading.detail or {}).get("roll_offs", ())
     throws = ", ".join(f"{each['actor']['name']} {each['roll']:02}" for each in roll_offs)
@@ -132,7 +132,7 @@ def initiative(reading: Reading) -> Card:
     return Card(title, notes=notes, rivals=tuple(rivals(reading)))
 
 
-def reorder(reading: Reading) -> Card:
+def reorder(reading: CardInput) -> Card:
     summary = reading.summary
     notes = (
         *_listed(_("Order: %(names)s"), summary["order"]),
@@ -146,22 +146,22 @@ def _progress(standing: Facts | None) -> tuple[str, ...]:
     return tuple(f"{gauge.label}: {gauge.text}" for gauge in gauges(standing)) if standing else ()
 
 
-def horde_comes(reading: Reading) -> Card:
+def horde_comes(reading: CardInput) -> Card:
     standing = reading.summary["horde"]
     notes = (density_note(standing["density"]), *_progress(standing))
-    return Card(str(words.PIECES[standing["piece"]]), notes=notes)
+    return Card(str(strings.PIECES[standing["piece"]]), notes=notes)
 
 
-def proceed(reading: Reading) -> Card:
+def proceed(reading: CardInput) -> Card:
     return Card(_("Orders for %(names)s") % {"names": names(reading.summary["for"])})
 
 
-def round_begins(reading: Reading) -> Card:
+def round_begins(reading: CardInput) -> Card:
     notes = _listed(_("On the defensive: %(names)s"), reading.summary["defending"])
     return Card(_("Round %(round)s") % reading.summary, notes=notes)
 
 
-def time_notes(reading: Reading) -> tuple[str, ...]:
+def time_notes(reading: CardInput) -> tuple[str, ...]:
     labels = {
         "stun_ended": _("No longer stunned: %(names)s"),
         "treatable": _("Can be treated again: %(names)s"),
@@ -171,10 +171,10 @@ def time_notes(reading: Reading) -> tuple[str, ...]:
     return tuple(note for key in labels for note in _listed(labels[key], reading.summary.get(key)))
 
 
-def round_ends(reading: Reading) -> Card:
+def round_ends(reading: CardInput) -> Card:
     card = Card(_("Round %(round)s ends") % reading.summary)
     return replace(card, notes=(*_progress(reading.summary.get("horde")), *time_notes(reading)))
 
 
-def encounter_ends(reading: Reading) -> Card:
+def encounter_ends(reading: CardInput) -> Card:
     return Card(_("The encounter is over"))

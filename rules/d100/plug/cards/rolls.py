@@ -4,22 +4,22 @@ from dataclasses import replace
 
 from django.utils.translation import gettext as _
 
-from rules.d100.plug import words
+from rules.d100.plug import strings
 from rules.d100.plug.cards.attempts import ability_label, attempt_card, rivals
-from rules.d100.plug.wound_words import wound_line
-from rules.keys import in_order
-from rules.plug.display import Card, Hurt, Reading
+from rules.d100.plug.wound_descriptions import wound_line
+from rules.keys import sorted_keys
+from rules.plug.display import Card, CardInput, Wounded
 
 
-def _either(good: str, bad: str) -> dict[str, str]:
+def _outcome_labels(good: str, bad: str) -> dict[str, str]:
     return {"success": good, "critical": good, "failure": bad, "fumble": bad}
 
 
-def check(reading: Reading) -> Card:
+def check(reading: CardInput) -> Card:
     return attempt_card(reading, f"{reading.actor} · {ability_label(reading.summary['ability'])}")
 
 
-def contest(reading: Reading) -> Card:
+def contest(reading: CardInput) -> Card:
     summary = reading.summary
     abilities = dict.fromkeys(ability_label(side["ability"]) for side in summary["sides"])
     title = _("Contest · %(skills)s") % {"skills": " / ".join(abilities)}
@@ -31,34 +31,34 @@ def contest(reading: Reading) -> Card:
     return Card(title, outcome=outcomes.get(reading.outcome, ""), rivals=tuple(rivals(reading)))
 
 
-def challenge(reading: Reading) -> Card:
+def challenge(reading: CardInput) -> Card:
     title = " · ".join(
         filter(None, [reading.actor, _("Mental challenge"), reading.summary["horror"]])
     )
-    return attempt_card(reading, title, _either(_("Holds steady"), _("Breaks down")))
+    return attempt_card(reading, title, _outcome_labels(_("Holds steady"), _("Breaks down")))
 
 
-def aid(reading: Reading) -> Card:
+def aid(reading: CardInput) -> Card:
     people = {"helper": reading.actor, "patient": reading.summary["patient"]["name"]}
     title = _("%(helper)s tries to bring %(patient)s round") % people
-    return attempt_card(reading, title, _either(_("It works"), _("It does not work")))
+    return attempt_card(reading, title, _outcome_labels(_("It works"), _("It does not work")))
 
 
-def withstand(reading: Reading) -> Card:
+def withstand(reading: CardInput) -> Card:
     title = _("%(name)s · Body, against the shock of the wound") % {"name": reading.actor}
-    return attempt_card(reading, title, _either(_("Keeps going"), _("Stunned")))
+    return attempt_card(reading, title, _outcome_labels(_("Keeps going"), _("Stunned")))
 
 
-def recover(reading: Reading) -> Card:
+def recover(reading: CardInput) -> Card:
     title = _("%(name)s · Body, to shake off the stun") % {"name": reading.actor}
-    return attempt_card(reading, title, _either(_("Recovers"), _("Still stunned")))
+    return attempt_card(reading, title, _outcome_labels(_("Recovers"), _("Still stunned")))
 
 
-def treat(reading: Reading) -> Card:
+def treat(reading: CardInput) -> Card:
     summary = reading.summary
     people = {"healer": reading.actor, "patient": summary["patient"]["name"]}
     title = (
-        f"{_('%(healer)s treats %(patient)s') % people} · {words.SEVERITIES[summary['severity']]}"
+        f"{_('%(healer)s treats %(patient)s') % people} · {strings.SEVERITIES[summary['severity']]}"
     )
     outcomes = {
         "success": _("Treated"),
@@ -71,11 +71,12 @@ def treat(reading: Reading) -> Card:
         outcomes["failure"] = _("Nothing is healed")
         notes.append(_("The bleeding stops.") if bleeding == "stops" else _("It goes on bleeding."))
     card = attempt_card(reading, title, outcomes, notes)
-    treated = in_order(summary["treats"]) if card.tone == "good" else []
+    treated = sorted_keys(summary["treats"]) if card.tone == "good" else []
     lines = (
         wound_line(key, summary["severity"], summary["treats"][key], treated=True)
         for key in treated
     )
     return replace(
-        card, hurts=tuple(Hurt(summary["patient"]["id"], people["patient"], line) for line in lines)
+        card,
+        wounded=tuple(Wounded(summary["patient"]["id"], people["patient"], line) for line in lines),
     )

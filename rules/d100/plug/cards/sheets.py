@@ -5,34 +5,34 @@ from collections.abc import Iterator
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
-from rules.d100.plug import words
+from rules.d100.plug import strings
 from rules.d100.plug.cards.attempts import TONES
 from rules.d100.plug.cards.combat import time_notes, undefended
 from rules.engine import Facts
-from rules.plug.display import Card, Die, Figure, Reading, Throw, names, signed
+from rules.plug.display import Card, CardDice, CardInput, Die, Figure, names, signed
 
 
-def harm(reading: Reading) -> Card:
-    cause = reading.summary["reason"] or words.CAUSES[reading.summary["cause"]]
+def harm(reading: CardInput) -> Card:
+    cause = reading.summary["reason"] or strings.CAUSES[reading.summary["cause"]]
     dice = tuple(Die(str(die["face"]), f"d{die['sides']}") for die in reading.dice)
     return Card(
         f"{reading.actor} · {cause}",
-        throw=Throw(dice) if dice else None,
-        outcome=str(words.OUTCOMES.get(reading.outcome, "")),
+        throw=CardDice(dice) if dice else None,
+        outcome=str(strings.OUTCOMES.get(reading.outcome, "")),
         tone=TONES.get(reading.outcome, "plain"),
     )
 
 
-def option(reading: Reading) -> Card:
+def option(reading: CardInput) -> Card:
     return Card(
-        words.OPTIONS[reading.summary["option"]] % {"name": reading.actor},
+        strings.OPTIONS[reading.summary["option"]] % {"name": reading.actor},
         notes=undefended(reading),
     )
 
 
-def time(reading: Reading) -> Card:
+def time(reading: CardInput) -> Card:
     summary, rounds = reading.summary, reading.summary["active_rounds"]
-    length = words.duration(summary["minutes"])
+    length = strings.duration(summary["minutes"])
     if rounds:
         length = ngettext("%(n)s round of exertion", "%(n)s rounds of exertion", rounds) % {
             "n": rounds
@@ -46,20 +46,22 @@ def time(reading: Reading) -> Card:
 def _change(change: Facts) -> str:
     match change["what"]:
         case "characteristic":
-            return f"{words.CHARACTERISTICS[change['key']]} {change['before']} → {change['after']}"
+            return (
+                f"{strings.CHARACTERISTICS[change['key']]} {change['before']} → {change['after']}"
+            )
         case "skill":
             sides = (change["before"], change["after"])
-            known = words.SKILLS.get(change["key"])
+            known = strings.SKILLS.get(change["key"])
             return " → ".join(f"{s['name'] or known} {s['value']}" if s else "—" for s in sides)
         case "state":
-            return str(words.STATES[change["after"]])
+            return str(strings.STATES[change["after"]])
         case "breakdown":
-            return str(words.BREAKDOWNS.get(change["after"], _("In control")))
-    severity = words.SEVERITIES.get(change.get("severity", ""))
-    return words.CHANGES[change["what"]] % {"name": change.get("name"), "severity": severity}
+            return str(strings.BREAKDOWNS.get(change["after"], _("In control")))
+    severity = strings.SEVERITIES.get(change.get("severity", ""))
+    return strings.CHANGES[change["what"]] % {"name": change.get("name"), "severity": severity}
 
 
-def amendment(reading: Reading) -> Card:
+def amendment(reading: CardInput) -> Card:
     reason = reading.summary["reason"]
     why = [_("Why: %(reason)s") % {"reason": reason}] if reason else []
     title = _("%(name)s’s sheet changes") % {"name": reading.actor}

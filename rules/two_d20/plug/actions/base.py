@@ -7,19 +7,19 @@ from django import forms
 from django.utils.translation import gettext as _
 
 from rules.engine import Facts, Modifier, Table
-from rules.plug.actions import RESHAPES, ActionForm, Cue, who
+from rules.plug.actions import RELOADS_FORM, ActionForm, Cue, character_field
 from rules.plug.fields import Chips
 from rules.plug.rows import flag
-from rules.two_d20.acting import players_to_act
 from rules.two_d20.aims import Aim
-from rules.two_d20.plug import words
+from rules.two_d20.plug import strings
 from rules.two_d20.plug.actions import spending
 from rules.two_d20.plug.actions.plans import next_kind, parts_of
-from rules.two_d20.plug.house import skill_label, skill_list
+from rules.two_d20.plug.house_rules import skill_label, skill_list
 from rules.two_d20.sheet import Sheet
 from rules.two_d20.sides import Side
+from rules.two_d20.skill_tests import SkillTest
 from rules.two_d20.stage import encounter_with
-from rules.two_d20.trial import Trial
+from rules.two_d20.turn_actions import players_to_act
 
 OPPONENT = "versus-"
 
@@ -31,18 +31,20 @@ def keep_on_offer(field: forms.Field, declared: str) -> None:
 
 
 class PlannedForm(ActionForm[Sheet]):
-    handed_over = False
+    actor_changed = False
 
     @classmethod
-    def suits(cls, table: Table[Sheet], cue: Cue) -> bool:
+    def is_default_for(cls, table: Table[Sheet], cue: Cue) -> bool:
         return next_kind(cue.declared) == cls.key
 
-    def acting(self, actors: list[str]) -> None:
+    def set_acting(self, actors: list[str]) -> None:
         """Records who acts. When that changes, the form drops the last actor's declared choices."""
         plans = [actor for actor in actors if self.plan_of(actor)]
-        changed = self.restamp("acting", " ".join(actors if plans else ()))
-        self.handed_over = changed and not self.fresh
-        for name in ("attribute", "skill", "focus") if self.handed_over and not self.strict else ():
+        changed = self.stamp_changed("acting", " ".join(actors if plans else ()))
+        self.actor_changed = changed and not self.fresh
+        for name in (
+            ("attribute", "skill", "focus") if self.actor_changed and not self.strict else ()
+        ):
             self.values.pop(self.add_prefix(name), None)
 
     def plan_of(self, actor: str) -> Facts:
@@ -68,7 +70,7 @@ class PlannedForm(ActionForm[Sheet]):
     ) -> dict[str, forms.Field]:
         for name, field in fields.items():
             keep_on_offer(field, value := str(plan.get(name) or ""))
-            if self.fresh or self.handed_over:
+            if self.fresh or self.actor_changed:
                 self.values[self.add_prefix(prefix + name)] = value
         return {prefix + name: field for name, field in fields.items()}
 
@@ -84,15 +86,15 @@ class PlannedForm(ActionForm[Sheet]):
         payer = data.get("actor") or next(iter(data.get("actors", ())), "")
         if not (payer and self.table[payer].is_player):
             return []
-        wanted = spending.counted_on(
+        wanted = spending.momentum_needed(
             self.table.house, {**data, "what": f"{self.key}:{data.get('spend', '')}"}
         )
         own = self.plan_of(payer)
         others = tuple(each for each in self.cue.other_plans if each[1] is not own)
-        return spending.contention(self.table, wanted, others)
+        return spending.contention_warnings(self.table, wanted, others)
 
 
-class TrialForm(PlannedForm):
+class BaseTestForm(PlannedForm):
     def add_ability(
         self, actors: list[str], attribute: str | None, skill: str | None, prefix: str = ""
     ) -> None:
@@ -101,16 +103,16 @@ class TrialForm(PlannedForm):
         alone = sheets[0] if len(sheets) == 1 else None
         plan = {} if prefix else next(filter(None, map(self.plan_of, actors)), {})
         if not prefix:
-            self.acting(actors)
+            self.set_acting(actors)
         named = self.cue.skill if self.cue.actor in actors and not prefix else None
         widget: Any = forms.Select if prefix or (attribute and skill) else Chips
         self.fields[f"{prefix}attribute"] = forms.ChoiceField(label=_("Attribute"), widget=widget)
         self.fields[f"{prefix}skill"] = forms.ChoiceField(
-            label=_("Skill"), widget=widget(attrs=RESHAPES)
+            label=_("Skill"), widget=widget(attrs=RELOADS_FORM)
         )
         attributes = [
             (k, f"{name} {alone.attributes[k]}" if alone else name)
-            for k, name in words.ATTRIBUTES.items()
+            for k, name in strings.ATTRIBUTES.items()
         ]
         labels = {
             k: skill_label(k, name) for k, name in skill_list(self.table.house, *sheets).items()
@@ -156,7 +158,7 @@ class TrialForm(PlannedForm):
             self.section(name, "", own, *(f"{actor}-{each}" for each in rare))
 
     def add_opponent(self, actor: str, candidates: list[str], skill: str) -> None:
-        self.fields["opponent"] = who(_("Opposed by"), required=False)
+        self.fields["opponent"] = character_field(_("Opposed by"), required=False)
         cast = self.cast(self.table[key] for key in candidates if key != actor)
         if opponent := self.offer_one("opponent", [("", _("Nobody")), *cast]):
             before = set(self.fields)
@@ -173,9 +175,11 @@ class TrialForm(PlannedForm):
         side = spending.side_from(actor, data)
         return replace(side, skill_name=skill_list(self.table.house).get(side.skill))
 
-    def trial(self, actor: str, modifiers: tuple[Modifier, ...], aim: Aim | None = None) -> Trial:
+    def trial(
+        self, actor: str, modifiers: tuple[Modifier, ...], aim: Aim | None = None
+    ) -> SkillTest:
         data = {**self.cleaned_data, **self._data(f"{actor}-")}
-        return Trial(
+        return SkillTest(
             self.side(actor, data),
             int(data.get("difficulty") or 0),
             modifiers,

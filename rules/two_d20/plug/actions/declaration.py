@@ -7,19 +7,19 @@ from django.http import QueryDict
 from django.utils.translation import gettext as _
 
 from rules.engine import Facts, Refusal, Step, Table
-from rules.keys import in_order
+from rules.keys import sorted_keys
 from rules.plug.declarations import DeclarationForm, weapon_name
 from rules.plug.fields import LineField
 from rules.plug.rows import flag
 from rules.two_d20.aims import Aim, Purpose
-from rules.two_d20.plug import words
+from rules.two_d20.plug import strings
 from rules.two_d20.plug.actions import spending
 from rules.two_d20.plug.actions.pools import PLAIN_SPENDS, PLAIN_USES
-from rules.two_d20.plug.house import skill_label, skill_list
+from rules.two_d20.plug.house_rules import skill_label, skill_list
 from rules.two_d20.sheet import Sheet
+from rules.two_d20.skill_tests import SkillTest
 from rules.two_d20.spends import Spend, UseFortune
 from rules.two_d20.stage import Place, encounter_of, encounter_with
-from rules.two_d20.trial import Trial
 from rules.two_d20.turns import Move
 
 # Only these refuse a declaration. Others may change before the GM resolves it, or be overridden.
@@ -29,7 +29,7 @@ FIRM_RULES = ("dead", "mad", "dying", "defeated", "no_ammunition")
 def kinds_of_action(table: Table[Sheet], actor: str) -> Iterator[tuple[str, str]]:
     weapons = table[actor].sheet.weapons
     yield "test", _("A test")
-    for key in in_order(weapons):
+    for key in sorted_keys(weapons):
         yield f"attack:{key}", _("An attack with %(weapon)s") % {"weapon": weapons[key].name}
     yield "attack:unarmed", _("An unarmed attack")
     yield "treat", _("Treating an injury")
@@ -39,9 +39,9 @@ def kinds_of_action(table: Table[Sheet], actor: str) -> Iterator[tuple[str, str]
         yield "move", _("A move, or another minor action")
     for spend in PLAIN_SPENDS:
         if spending.cost(table.house, spend) is not None:
-            yield f"spend:{spend}", _("Momentum: %(spend)s") % {"spend": words.SPENDS[spend]}
+            yield f"spend:{spend}", _("Momentum: %(spend)s") % {"spend": strings.SPENDS[spend]}
     for use in PLAIN_USES:
-        yield f"fortune:{use}", _("Fortune: %(use)s") % {"use": words.FORTUNE[use]}
+        yield f"fortune:{use}", _("Fortune: %(use)s") % {"use": strings.FORTUNE[use]}
 
 
 class PlanDeclaration(DeclarationForm[Sheet]):
@@ -66,7 +66,7 @@ class PlanDeclaration(DeclarationForm[Sheet]):
             "ask_if_failed": _("Ask me if I fail"),
             "ask": _("Ask me in any case"),
         }
-        extras = dict(words.EXTRAS)
+        extras = dict(strings.EXTRAS)
         if all(spending.cost(table.house, spend) is None for spend in ("action", "minor")):
             del extras["momentum"]
         self.fields.update(
@@ -79,13 +79,13 @@ class PlanDeclaration(DeclarationForm[Sheet]):
                 **self._move_fields(),
                 **spending.side_fields(table, actor),
                 "reroll": spending.select(_("After the dice"), rerolls.items()),
-                "attribute": spending.select(_("Attribute"), [either, *words.ATTRIBUTES.items()]),
+                "attribute": spending.select(_("Attribute"), [either, *strings.ATTRIBUTES.items()]),
                 "skill": spending.select(_("Skill"), [either, *self.skills.items()]),
                 "focus": spending.select(_("Focus"), spending.focus_choices(sheet)),
                 "extra": spending.select(_("As an extra action"), extras.items()),
                 "reroll_damage": spending.select(
                     _("After the damage dice"),
-                    (words.DAMAGE_REROLLS | {"ask": _("Ask me in any case")}).items(),
+                    (strings.DAMAGE_REROLLS | {"ask": _("Ask me in any case")}).items(),
                 ),
                 **spending.wish_fields(table.house, {}, *spending.WISHES),
             }
@@ -179,7 +179,7 @@ class PlanDeclaration(DeclarationForm[Sheet]):
             aim = Aim(Purpose.ATTACK, data["target"], weapon, reroll_damage=data["reroll_damage"])
         elif kind in tuple(Purpose):
             aim = self._care(Purpose(kind))
-        return Trial(side, aim=aim, extra=data["extra"])
+        return SkillTest(side, aim=aim, extra=data["extra"])
 
     def objections(self) -> list[Refusal]:
         moves = self.cleaned_data.get("zone") or self.cleaned_data.get("beside")

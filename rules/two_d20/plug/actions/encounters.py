@@ -7,19 +7,19 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from rules.engine import Facts, Modifier, Step, Table, Text
-from rules.plug.actions import RESHAPES, ActionForm, who
+from rules.plug.actions import RELOADS_FORM, ActionForm, character_field
 from rules.plug.fields import LineField, ManyChips
 from rules.plug.rows import flag
-from rules.two_d20.acting import has_played
+from rules.text_input import normalize_name
 from rules.two_d20.interludes import EndEncounter
 from rules.two_d20.plug.actions.base import PlannedForm, keep_on_offer
-from rules.two_d20.plug.actions.plans import moving
+from rules.two_d20.plug.actions.plans import move_only
+from rules.two_d20.plug.actions.skill_tests import COVER
 from rules.two_d20.plug.actions.spending import cost, select
-from rules.two_d20.plug.actions.trials import COVER
 from rules.two_d20.sheet import Sheet
 from rules.two_d20.stage import Encounter, Place, encounter_of, stage_of
+from rules.two_d20.turn_actions import has_played
 from rules.two_d20.turns import Arrange, EndTurns, Move
-from rules.typed import tidy
 
 MAX_ZONES = 12
 SAME = "same"
@@ -57,12 +57,12 @@ class ArrangeForm(ActionForm[Sheet]):
     takes_modifiers = False
     can_be_secret = False
 
-    actors = who(_("Who is in it"), ManyChips)
+    actors = character_field(_("Who is in it"), ManyChips)
     zones = LineField(
         label=_("Zones"),
         help_text=_("In a line, each next to the one before, with commas between them."),
         max_length=400,
-        widget=forms.TextInput(attrs=RESHAPES),
+        widget=forms.TextInput(attrs=RELOADS_FORM),
     )
 
     def build(self) -> None:
@@ -75,7 +75,7 @@ class ArrangeForm(ActionForm[Sheet]):
         )
         self.values.setdefault(self.add_prefix("zones"), ", ".join(map(str, before.zones)))
         typed = re.split("[,;]", str(self.values[self.add_prefix("zones")]))
-        self.names = tuple(map(Text, filter(None, map(tidy, typed))))
+        self.names = tuple(map(Text, filter(None, map(normalize_name, typed))))
         cast = self.cast(self.table[actor] for actor in self.chosen)
         for actor, name in cast:
             others = [choice for choice in cast if choice[0] != actor]
@@ -104,7 +104,7 @@ class MoveForm(PlannedForm):
     takes_modifiers = False
     can_be_secret = False
 
-    actor = who(_("Who"))
+    actor = character_field(_("Who"))
 
     @classmethod
     def offered(cls, table: Table[Sheet]) -> bool:
@@ -115,8 +115,8 @@ class MoveForm(PlannedForm):
         cast = self.cast(actor for actor in self.table.in_play if actor.id in encounter.order)
         if not (actor := self.offer_one("actor", cast, self.cue.actor, *dict(cast))):
             return
-        self.acting([actor])
-        plan = moving(self.plan_of(actor)) if self.plan_of(actor) else {}
+        self.set_acting([actor])
+        plan = move_only(self.plan_of(actor)) if self.plan_of(actor) else {}
         self._add_place(encounter, actor, [c for c in cast if c[0] != actor], plan)
         self.fields["what"] = LineField(
             label=gettext("Or another small thing"), max_length=200, required=False
@@ -136,7 +136,7 @@ class MoveForm(PlannedForm):
         self.fields.update(fields)
         choices = {name: list(field.widget.choices) for name, field in fields.items()}
         fields["zone"].required = True
-        fields["zone"].widget.attrs.update(RESHAPES)
+        fields["zone"].widget.attrs.update(RELOADS_FORM)
         declared = {name: number for number, name in choices["zone"]}.get(plan.get("zone"))
         zone = self.offer_following(
             "zone", choices["zone"], declared if plan.get("zone") else str(place.zone)
@@ -155,7 +155,7 @@ class MoveForm(PlannedForm):
         return [Move(data["actor"], place, data["extra"], early, threat, self.text("what"))]
 
 
-def _ticking(table: Table[Sheet]) -> list[str]:
+def _with_end_of_turn_effects(table: Table[Sheet]) -> list[str]:
     return [a.id for a in table.in_play if a.sheet.dying or a.sheet.lingering or a.sheet.stunned]
 
 
@@ -166,15 +166,15 @@ class TurnsForm(ActionForm[Sheet]):
     takes_modifiers = False
     can_be_secret = False
 
-    actors = who(_("Whose turn ends"), ManyChips)
+    actors = character_field(_("Whose turn ends"), ManyChips)
 
     @classmethod
     def offered(cls, table: Table[Sheet]) -> bool:
-        return bool(stage_of(table).encounter or _ticking(table))
+        return bool(stage_of(table).encounter or _with_end_of_turn_effects(table))
 
     def build(self) -> None:
         encounter = stage_of(self.table).encounter
-        waiting = _ticking(self.table)
+        waiting = _with_end_of_turn_effects(self.table)
         if encounter:
             waiting = [
                 a for a in encounter.order if not (encounter.turn(a).ended or self.table[a].retired)
@@ -182,7 +182,11 @@ class TurnsForm(ActionForm[Sheet]):
         players = [actor for actor in waiting if self.table[actor].is_player]
         npcs_done = all(has_played(self.table, actor) for actor in waiting if actor not in players)
         ending = waiting if npcs_done or not players or not encounter else players
-        aside = [a for a in _ticking(self.table) if encounter and a not in encounter.order]
+        aside = [
+            a
+            for a in _with_end_of_turn_effects(self.table)
+            if encounter and a not in encounter.order
+        ]
         self.offer("actors", self.cast(map(self.table.__getitem__, waiting + aside)), *ending)
         # The last to play may have died or left, and the round must still end.
         self.fields["actors"].required = bool(waiting)

@@ -39,7 +39,7 @@ def next_kind(declared: Declared | None) -> str:
     return MOVE if name == MOVE else kind_of(declared.plan)
 
 
-def moving(plan: Facts) -> Facts:
+def move_only(plan: Facts) -> Facts:
     """The plan's move alone. Its spends belong to the action, if there is one."""
     if kind_of(plan) == MOVE:
         return plan

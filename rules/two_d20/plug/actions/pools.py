@@ -7,13 +7,13 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from rules.engine import Modifier, Step, Text
-from rules.plug.actions import RESHAPES, ActionForm, who
+from rules.plug.actions import RELOADS_FORM, ActionForm, character_field
 from rules.plug.fields import Chips, LineField, ManyChips, NumberField
 from rules.plug.rows import flag
-from rules.two_d20.interludes import Decree, EndScene, NewAdventure, Rest
+from rules.two_d20.interludes import AdjustPools, EndScene, NewAdventure, Rest
 from rules.two_d20.plug.actions.base import PlannedForm
 from rules.two_d20.plug.actions.spending import cost
-from rules.two_d20.plug.words import FORTUNE, SPENDS
+from rules.two_d20.plug.strings import FORTUNE, SPENDS
 from rules.two_d20.sheet import Sheet
 from rules.two_d20.spends import Spend, UseFortune
 
@@ -28,9 +28,9 @@ class SpendForm(PlannedForm):
     takes_modifiers = False
     can_be_secret = False
 
-    actor = who(_("Who"))
-    spend = forms.ChoiceField(label=_("On"), widget=Chips(attrs=RESHAPES))
-    opponent = who(_("Against"))
+    actor = character_field(_("Who"))
+    spend = forms.ChoiceField(label=_("On"), widget=Chips(attrs=RELOADS_FORM))
+    opponent = character_field(_("Against"))
     count = NumberField(label=_("How many"), min_value=1, max_value=10, initial=1, required=False)
     what = LineField(label=_("In words"), max_length=500, required=False)
 
@@ -50,8 +50,8 @@ class SpendForm(PlannedForm):
             (pool, bought),
             (gettext("Fortune"), [(use, FORTUNE[use]) for use in PLAIN_USES]),
         ]
-        self.acting([actor] if actor else [])
-        if self.handed_over and not self.strict and self.planned(actor):
+        self.set_acting([actor] if actor else [])
+        if self.actor_changed and not self.strict and self.planned(actor):
             self.values.pop(self.add_prefix("spend"), None)
         spend = self.offer_one("spend", choices, self.planned(actor))
         others = [choice for choice in cast if choice[0] != actor]
@@ -97,7 +97,7 @@ class PoolsForm(ActionForm[Sheet]):
     momentum = _change(_("Momentum"))
     threat = _change(_("Threat"))
     fortune = _change(_("Fortune"))
-    actors = who(_("Whose Fortune"), ManyChips, required=False)
+    actors = character_field(_("Whose Fortune"), ManyChips, required=False)
     reason = LineField(label=_("Why"), max_length=300)
 
     def build(self) -> None:
@@ -107,7 +107,7 @@ class PoolsForm(ActionForm[Sheet]):
         data = self.cleaned_data
         momentum, threat, fortune = (data[pool] or 0 for pool in ("momentum", "threat", "fortune"))
         return [
-            Decree(
+            AdjustPools(
                 Text(data["reason"]),
                 momentum,
                 threat,
@@ -124,8 +124,8 @@ class InterludeForm(ActionForm[Sheet]):
     takes_modifiers = False
     can_be_secret = False
 
-    what = forms.ChoiceField(label=_("What"), widget=Chips(attrs=RESHAPES))
-    actors = who(_("Who rests"), ManyChips)
+    what = forms.ChoiceField(label=_("What"), widget=Chips(attrs=RELOADS_FORM))
+    actors = character_field(_("Who rests"), ManyChips)
 
     def build(self) -> None:
         choices = [

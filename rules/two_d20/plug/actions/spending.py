@@ -7,10 +7,10 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from rules.engine import Facts, Refusal, Table
-from rules.keys import in_order
+from rules.keys import sorted_keys
 from rules.plug.rows import flag, rating
 from rules.two_d20 import pools
-from rules.two_d20.plug import words
+from rules.two_d20.plug import strings
 from rules.two_d20.sheet import Sheet
 from rules.two_d20.sides import MAX_BOUGHT, Reroll, Side
 
@@ -35,7 +35,7 @@ def dice_label(count: int) -> str:
 
 
 def extra_choices(house: Facts, *, player: bool) -> list[tuple[str, Any]]:
-    extras: dict[str, Any] = dict(words.EXTRAS)
+    extras: dict[str, Any] = dict(strings.EXTRAS)
     if not player:
         extras["momentum"] = _("With Threat, at +1 difficulty")
     if cost(house, "action") is None:
@@ -44,7 +44,7 @@ def extra_choices(house: Facts, *, player: bool) -> list[tuple[str, Any]]:
 
 
 def focus_choices(sheet: Sheet, skill: str | None = None) -> list[tuple[str, str]]:
-    keys = [key for key in in_order(sheet.focuses) if skill in (None, sheet.focuses[key].skill)]
+    keys = [key for key in sorted_keys(sheet.focuses) if skill in (None, sheet.focuses[key].skill)]
     return [
         ("", _("None")),
         *((key, f"{sheet.focuses[key].name} {sheet.rating(key)}") for key in keys),
@@ -65,7 +65,7 @@ def side_fields(table: Table[Sheet], actor: str) -> dict[str, forms.Field]:
     ]
     fields: dict[str, forms.Field] = {"bought": select(_("Extra dice"), [("", _("None")), *dice])}
     if table[actor].is_player or table[actor].sheet.fortune:
-        fields["reroll"] = select(_("After the dice"), words.REROLLS.items())
+        fields["reroll"] = select(_("After the dice"), strings.REROLLS.items())
         fields["critical"] = flag(_("A critical die (1 Fortune)"))
     if table[actor].is_player:
         fields["threat"] = flag(_("Pay with Threat if Momentum runs short"))
@@ -111,7 +111,7 @@ def side_from(actor: str, data: Facts) -> Side:
     )
 
 
-def counted_on(house: Facts, plan: Facts) -> int:
+def momentum_needed(house: Facts, plan: Facts) -> int:
     """The Momentum that a declared plan needs from the pool before its dice."""
     kind, _colon, spend = plan.get("what", "").partition(":")
     if kind == "spend":
@@ -124,10 +124,10 @@ def counted_on(house: Facts, plan: Facts) -> int:
     return (cost(house, "die", int(plan.get("bought") or 0)) or 0) + (extra or 0)
 
 
-def contention(
+def contention_warnings(
     table: Table[Sheet], wanted: int, others: tuple[tuple[str, Facts], ...]
 ) -> list[str]:
-    claims = [(name, counted_on(table.house, plan)) for name, plan in others]
+    claims = [(name, momentum_needed(table.house, plan)) for name, plan in others]
     claims = [(name, claim) for name, claim in claims if claim]
     held = pools.world_of(table).momentum
     if not wanted or not claims or wanted + sum(claim for _name, claim in claims) <= held:

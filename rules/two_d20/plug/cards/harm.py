@@ -6,22 +6,22 @@ from dataclasses import replace
 from django.utils.translation import gettext as _
 
 from rules.engine import Facts
-from rules.plug.display import Card, Die, Figure, Hurt, Reading, Term, Throw, signed
+from rules.plug.display import Card, CardDice, CardInput, Die, Figure, Term, Wounded, signed
 from rules.two_d20.arithmetic import challenge, location
-from rules.two_d20.plug import words
-from rules.two_d20.plug.injury_words import injury_line
+from rules.two_d20.plug import strings
+from rules.two_d20.plug.injury_names import injury_line
 
 
-def _worth(face: int) -> str:
+def _face_label(face: int) -> str:
     die = challenge([face])
     return _("1, Effect") if die.effects else str(die.total) if die.total else _("blank")
 
 
 def _dice(faces: Iterable[int]) -> tuple[Die, ...]:
-    return tuple(Die(str(face), f"= {_worth(face)}") for face in faces)
+    return tuple(Die(str(face), f"= {_face_label(face)}") for face in faces)
 
 
-def _throw(reading: Reading) -> Throw | None:
+def _throw(reading: CardInput) -> CardDice | None:
     if not (reading.detail and (faces := reading.detail.get("faces")) is not None):
         return None
     places = {
@@ -42,23 +42,27 @@ def _throw(reading: Reading) -> Throw | None:
     if not (faces or notes):
         return None
     total = _("Dice %(total)s, Effects %(effects)s") % vars(challenge(faces))
-    return Throw(_dice(faces), total * bool(faces), tuple(notes))
+    return CardDice(_dice(faces), total * bool(faces), tuple(notes))
 
 
-def _aftermath(card: Card, reading: Reading) -> Card:
-    notes, hurts = [], []
+def _with_damage_results(card: Card, reading: CardInput) -> Card:
+    notes, wounded = [], []
     for told in reading.summary.get("hurt", ()):
         victim = told["victim"]
-        how = words.STATES[told["state"]] if told["state"] else words.CONDITIONS[told["condition"]]
+        how = (
+            strings.STATES[told["state"]]
+            if told["state"]
+            else strings.CONDITIONS[told["condition"]]
+        )
         notes.append(f"{victim['name']}: {how}.")
         for injury in told["injuries"]:
             line = injury_line(injury["key"], mental=injury["mental"], location=injury["location"])
-            hurts.append(Hurt(victim["id"], victim["name"], line))
-    notes += [str(words.LASTING[code]) for code in reading.summary.get("lasting", ())]
-    return replace(card, throw=_throw(reading), notes=(*notes, *card.notes), hurts=tuple(hurts))
+            wounded.append(Wounded(victim["id"], victim["name"], line))
+    notes += [str(strings.LASTING[code]) for code in reading.summary.get("lasting", ())]
+    return replace(card, throw=_throw(reading), notes=(*notes, *card.notes), wounded=tuple(wounded))
 
 
-def damage(reading: Reading) -> Card:
+def damage(reading: CardInput) -> Card:
     summary = reading.summary
     title = (
         _("Mental damage to %(name)s") if summary["mental"] else _("Damage to %(name)s")
@@ -69,10 +73,10 @@ def damage(reading: Reading) -> Card:
         terms += [Term(signed(summary["bonus"]), _("bought"))] * bool(summary["bonus"])
     terms += [Term(str(summary["cover"]), _("cover dice"))] * bool(summary["cover"])
     parts = filter(None, [title, summary["reason"] or summary["weapon"]])
-    return _aftermath(Card(" · ".join(parts), tuple(terms)), reading)
+    return _with_damage_results(Card(" · ".join(parts), tuple(terms)), reading)
 
 
-def damage_again(reading: Reading) -> Card:
+def damage_again(reading: CardInput) -> Card:
     faces = ", ".join(map(str, reading.summary["again"]))
     title = (
         _("%(name)s rerolls damage dice %(faces)s with Fortune")
@@ -82,14 +86,14 @@ def damage_again(reading: Reading) -> Card:
     return replace(damage(reading), title=title % {"name": reading.actor, "faces": faces})
 
 
-def linger(reading: Reading) -> Card:
+def linger(reading: CardInput) -> Card:
     notes = (_("That is the last of it."),) * bool(reading.summary.get("over"))
-    return _aftermath(
+    return _with_damage_results(
         Card(_("Persistent damage to %(name)s") % {"name": reading.actor}, notes=notes), reading
     )
 
 
-def death_roll(reading: Reading) -> Card:
+def death_roll(reading: CardInput) -> Card:
     title = (
         _("%(name)s rerolls against death with Fortune")
         if reading.summary["again"]
@@ -99,13 +103,13 @@ def death_roll(reading: Reading) -> Card:
     faces = (reading.detail or {}).get("faces")
     return Card(
         title % {"name": reading.actor},
-        throw=Throw(_dice(faces), _("an Effect kills")) if faces else None,
+        throw=CardDice(_dice(faces), _("an Effect kills")) if faces else None,
         outcome=outcomes.get(reading.outcome, ""),
         tone="good" if reading.outcome == "holds_on" else "bad",
     )
 
 
-def succumb(reading: Reading) -> Card:
+def succumb(reading: CardInput) -> Card:
     return Card(_("%(name)s dies") % {"name": reading.actor})
 
 

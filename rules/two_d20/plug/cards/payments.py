@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from django.utils.translation import gettext as _
 
 from rules.engine import Facts
-from rules.two_d20.plug.words import FORTUNE, SPENDS
+from rules.two_d20.plug.strings import FORTUNE, SPENDS
 
 
 def _price(paid: Facts) -> str:

@@ -1,2 +1,0 @@
-class Refused(Exception):
-    """An action was refused. The message names the cause, in the user's language."""

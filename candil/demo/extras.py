@@ -1,0 +1,43 @@
+"""Adds chapters, a handout, a GM's note and a dossier to the d100 demo."""
+
+from django.utils.translation import gettext as _
+
+from campaign.table.models.dossiers import Topic
+from campaign.threads.actions import dossiers, ordering, scenes
+from campaign.threads.models import GMS
+from candil.demo.cast import Cast
+
+
+def fill(cast: Cast) -> None:
+    gm = cast.gm
+    road, church, *night = gm.campaign.scenes.order_by("pk")
+    ordering.move_to_chapter(gm, [road, church], ordering.add_chapter(gm, _("Dusk")))
+    ordering.move_to_chapter(gm, night, ordering.add_chapter(gm, _("Night")))
+    for scene in (road, church):
+        scenes.close(gm, scene)
+    scenes.create_handout(
+        gm,
+        _("Lucía’s gauge book"),
+        _(
+            "Found under the sandwich. The last three lines:\n\n"
+            "> Sunday. 4.10 m, falling. Tower clear to the sill.\n"
+            "> Monday. 3.85 m, falling. Tyre marks. Whose?\n"
+            "> Tuesday. 3.85 m. No wind, and the water is *shivering*."
+        ),
+    )
+    scenes.create_handout(
+        gm,
+        _("What the bell is for"),
+        _(
+            "The toll is three, one, three. It holds them for as long as the bronze hums. If the "
+            "bell cracks, any iron from a house in the village will do, and Celso has the key."
+        ),
+        GMS,
+    )
+    papers = {
+        Topic.DESCRIPTION: _("Sixty-eight, in his funeral suit and a pair of borrowed boots."),
+        Topic.BELONGINGS: _("* His father’s shotgun\n* An oil lamp\n* The key of the house"),
+        Topic.NOTES: _("He has not told anyone that he came back once before, in 1983."),
+    }
+    for topic, body in papers.items():
+        dossiers.write(cast.hugo, cast.celso, topic, body)
