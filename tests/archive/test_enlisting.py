@@ -17,8 +17,8 @@ from campaign.table.models import Viewer
 from campaign.threads.actions import dossiers, images
 from campaign.threads.models.events import Event
 from tests.archive.test_roster import as_csv
+from tests.bench.test_bench import rows
 from tests.support import pictures
-from tests.trials.test_bench import rows
 
 
 def roster_of(table, count):

@@ -22,8 +22,8 @@ from aiosmtpd.controller import Controller
 from django.test.client import BOUNDARY, MULTIPART_CONTENT, encode_multipart
 
 from tests.support import pictures
+from tests.support.loopback import free_port
 from tests.support.visitor import Page
-from trials.loopback import free_port
 
 ROOT = Path(__file__).resolve().parents[2]
 PASSWORD = "a long password"

@@ -11,8 +11,8 @@ from aiosmtpd.controller import Controller
 from tests.site.conftest import Inbox
 from tests.site.loop import play, seat_the_cast
 from tests.site.waiting import eventually
+from tests.support.loopback import free_port
 from tests.support.smtp import smtp_on_loopback
-from trials.loopback import free_port
 
 SET_A_PACE = """
 import time_machine

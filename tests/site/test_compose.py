@@ -18,8 +18,8 @@ import yaml
 
 from tests.site.conftest import ROOT, Served
 from tests.site.loop import seat_the_cast, sign_in_and_play
+from tests.support.loopback import free_port
 from tests.support.services import COMPOSE
-from trials.loopback import free_port
 
 pytestmark = pytest.mark.compose
 OURS = ("web", "worker", "beat")

@@ -8,8 +8,8 @@ import pytest
 
 from tests.site.crawl import read_everything
 from tests.site.loop import play, seat_the_cast
+from tests.support.loopback import free_port
 from tests.support.services import PGBOUNCER
-from trials.loopback import free_port
 
 pytestmark = [pytest.mark.postgres, pytest.mark.pgbouncer]
 

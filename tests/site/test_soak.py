@@ -8,12 +8,12 @@ from pathlib import Path
 
 import pytest
 
-from trials.soak import __main__ as command
-from trials.soak import checks
-from trials.soak.evidence import MARK, Failure, figures_in
-from trials.soak.processes import comes_true
-from trials.soak.report import report
-from trials.soak.run import Plan, soak
+from tests.soak import __main__ as command
+from tests.soak import checks
+from tests.soak.evidence import MARK, Failure, figures_in
+from tests.soak.processes import comes_true
+from tests.soak.report import report
+from tests.soak.run import Plan, soak
 
 pytestmark = pytest.mark.site
 

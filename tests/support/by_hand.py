@@ -13,7 +13,7 @@ from campaign.views.scenes.page_cache import shelf
 
 ROOT = Path(__file__).resolve().parents[2]
 TESTS = f"{ROOT / 'tests'}/"
-OURS = (TESTS, *(f"{ROOT / name}/" for name in ("campaign", "candil", "sheets", "trials")))
+OURS = (TESTS, *(f"{ROOT / name}/" for name in ("campaign", "candil", "sheets")))
 
 
 def _author():

@@ -11,7 +11,7 @@ from contextlib import contextmanager
 from aiosmtpd.controller import Controller
 from aiosmtpd.smtp import AuthResult
 
-from trials.loopback import free_port
+from tests.support.loopback import free_port
 
 USER, PASSWORD = "candil", "hunter-2"
 

@@ -8,12 +8,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from uuid import UUID
 
-from trials.soak.browser import Browser, Surprise
-from trials.soak.evidence import Evidence, Seen, Table
-from trials.soak.faults import Faults
-from trials.soak.members import Member
-from trials.soak.processes import PATIENCE, Stuck, comes_true
-from trials.soak.site import Site
+from tests.soak.browser import Browser, Surprise
+from tests.soak.evidence import Evidence, Seen, Table
+from tests.soak.faults import Faults
+from tests.soak.members import Member
+from tests.soak.processes import PATIENCE, Stuck, comes_true
+from tests.soak.site import Site
 
 BETWEEN_FAULTS = 3  # seconds
 _SHEETS = (

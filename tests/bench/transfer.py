@@ -10,8 +10,8 @@ from campaign.ledger.download import json_lines
 from campaign.ledger.models import Chain
 from campaign.table.models import Campaign, Viewer
 from campaign.threads.models import Post
-from trials.bench.measures import seed
-from trials.bench.timing import Figures, note, require
+from tests.bench.measures import seed
+from tests.bench.timing import Figures, note, require
 
 # A process starts with its parent's peak of memory as its own, so a small one stands between.
 _METER = """

@@ -10,10 +10,10 @@ from django.urls import reverse
 
 from campaign.play.actions import posting
 from campaign.threads.models import PAGE_SIZE, Audience
-from trials.bench import prose, seeding
-from trials.bench.browser import Answer, Browser
-from trials.bench.seeding import Story
-from trials.bench.timing import Figures, Method, report, require
+from tests.bench import prose, seeding
+from tests.bench.browser import Answer, Browser
+from tests.bench.seeding import Story
+from tests.bench.timing import Figures, Method, report, require
 
 _LABEL = re.compile(r"Folio\d+")
 

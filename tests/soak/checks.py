@@ -8,7 +8,7 @@ from typing import Any
 
 from campaign.ledger.verify import verify
 from campaign.ledger.verify_errors import VerificationError
-from trials.soak.evidence import MARK, Evidence, figures_in
+from tests.soak.evidence import MARK, Evidence, figures_in
 
 _ABSENT = object()
 

@@ -27,7 +27,7 @@ from rules.d100.checks import SkillCheck
 from rules.d100.sheet import KNOWN_SKILLS, Sheet, Skill, free_skills
 from rules.engine import Dice, Result, Text
 from rules.plug.declarations import ACTION
-from trials.bench import prose
+from tests.bench import prose
 
 PLAYERS = ("Ada", "Bruno", "Celia", "Dario", "Elsa")
 SKILL, TRIES = "athletics", "climb the wall"

@@ -5,8 +5,8 @@ import random
 import threading
 from itertools import count
 
-from trials.soak.browser import Browser, Form, Page, Surprise
-from trials.soak.evidence import Seat, Seen, Table
+from tests.soak.browser import Browser, Form, Page, Surprise
+from tests.soak.evidence import Seat, Seen, Table
 
 LONGEST_PAUSE = 4.0  # seconds between one errand and the next
 LOST_ANSWERS = 0.1  # a kill seldom falls between a commit and its answer, so members pretend

@@ -8,10 +8,10 @@ from campaign.ledger.models import Entry
 from campaign.play.actions import characters, resolving
 from campaign.table.models import Character, Viewer
 from campaign.threads import search
-from trials.bench import prose, seeding
-from trials.bench.browser import Browser, Form
-from trials.bench.seeding import Story
-from trials.bench.timing import Figures, Method, report, require
+from tests.bench import prose, seeding
+from tests.bench.browser import Browser, Form
+from tests.bench.seeding import Story
+from tests.bench.timing import Figures, Method, report, require
 
 
 def replies(story: Story, method: Method, players: list[Browser]) -> Figures:

@@ -14,11 +14,11 @@ from django.urls import reverse
 from campaign.ledger.models import Chain
 from campaign.play.actions import posting
 from campaign.threads.actions import marks
-from trials.bench import seeding, services, writing
-from trials.bench.browser import Browser
-from trials.bench.reading import Reading
-from trials.bench.seeding import Story
-from trials.bench.timing import Figures, Method, note, require
+from tests.bench import seeding, services, writing
+from tests.bench.browser import Browser
+from tests.bench.reading import Reading
+from tests.bench.seeding import Story
+from tests.bench.timing import Figures, Method, note, require
 
 
 def seed(posts: int) -> Story:

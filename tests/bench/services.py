@@ -11,8 +11,8 @@ from contextlib import contextmanager, suppress
 from http.client import HTTPConnection
 from pathlib import Path
 
-from trials.bench.timing import Failed, require
-from trials.loopback import HOST
+from tests.bench.timing import Failed, require
+from tests.support.loopback import HOST
 
 PATIENCE = 120  # seconds
 

@@ -9,9 +9,9 @@ from pathlib import Path
 
 import django
 
-from trials.bench import services
-from trials.bench.timing import Failed, Figures, Method
-from trials.loopback import free_port
+from tests.bench import services
+from tests.bench.timing import Failed, Figures, Method
+from tests.support.loopback import free_port
 
 
 def _positive(text: str) -> int:
@@ -56,8 +56,8 @@ def _run(options: argparse.Namespace, folder: Path) -> Figures:
         )
         django.setup()
         logging.disable(logging.WARNING)  # of the requests whose queries are counted here
-        from trials.bench.measures import measure
-        from trials.bench.transfer import measure_transfer
+        from tests.bench.measures import measure
+        from tests.bench.transfer import measure_transfer
 
         posts = (500 if options.quick else 10_000) * options.scale
         if options.transfer:

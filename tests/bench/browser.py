@@ -14,9 +14,9 @@ from django.test import Client
 from django.test.utils import CaptureQueriesContext
 
 from campaign.table.models import Member
-from trials.bench.services import PATIENCE
-from trials.bench.timing import require
-from trials.loopback import HOST
+from tests.bench.services import PATIENCE
+from tests.bench.timing import require
+from tests.support.loopback import HOST
 
 Form = dict[str, str]
 

@@ -11,8 +11,8 @@ from urllib.parse import urlencode
 
 from bs4 import BeautifulSoup, Tag
 
-from trials.soak.evidence import Failure, Seat, Seen
-from trials.soak.processes import PATIENCE
+from tests.soak.evidence import Failure, Seat, Seen
+from tests.soak.processes import PATIENCE
 
 Fields = dict[str, list[str]]
 _ALERT = re.compile(r'role="alert">\s*([^<]+)')

@@ -10,7 +10,7 @@ import msgspec
 
 from rules.d100 import sheet as d100
 from rules.two_d20 import sheet as two_d20
-from trials.soak.evidence import Seat, Table
+from tests.soak.evidence import Seat, Table
 
 MOST_CAMPAIGNS = 5
 LEGAL = {"d100": d100.Sheet(60, 65, 65, 60), "two_d20": two_d20.Sheet()}

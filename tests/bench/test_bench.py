@@ -15,7 +15,7 @@ from campaign.ledger.verify_records import lines_of
 from campaign.play.actions import posting, resolving
 from campaign.table.models import Viewer
 from campaign.threads.models import Recipients, Voice
-from trials.bench import prose, seeding
+from tests.bench import prose, seeding
 
 POSTS = 35
 APPS = ("table", "threads", "ledger", "play", "sheets")
@@ -92,7 +92,7 @@ def test_a_seeded_log_verifies(db):
 @pytest.mark.site
 @pytest.mark.postgres
 def test_the_benchmark_runs_and_ends_with_its_figures():
-    command = [sys.executable, "-m", "trials.bench", "--quick", "--json"]
+    command = [sys.executable, "-m", "tests.bench", "--quick", "--json"]
     done = subprocess.run(command, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
     figures = json.loads(done.stdout.splitlines()[-1])
@@ -119,7 +119,7 @@ def test_the_benchmark_runs_and_ends_with_its_figures():
 @pytest.mark.site
 @pytest.mark.postgres
 def test_the_benchmark_of_export_and_import_runs():
-    command = [sys.executable, "-m", "trials.bench", "--transfer", "--quick", "--json"]
+    command = [sys.executable, "-m", "tests.bench", "--transfer", "--quick", "--json"]
     done = subprocess.run(command, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
     figures = json.loads(done.stdout.splitlines()[-1])

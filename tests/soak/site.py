@@ -13,10 +13,10 @@ import msgspec
 from aiosmtpd.controller import Controller
 from aiosmtpd.smtp import Envelope
 
-from trials.loopback import free_port
-from trials.soak.databases import Postgres, Sqlite
-from trials.soak.evidence import Table
-from trials.soak.processes import Service, Stuck
+from tests.soak.databases import Postgres, Sqlite
+from tests.soak.evidence import Table
+from tests.soak.processes import Service, Stuck
+from tests.support.loopback import free_port
 
 ROOT = Path(__file__).resolve().parents[2]
 WEB_WORKERS = 2
@@ -79,7 +79,7 @@ class Site:
 
     def seat(self, members: int, seed: int) -> list[Table]:
         done = subprocess.run(
-            [sys.executable, "-m", "trials.soak.seating", str(members), str(seed)],
+            [sys.executable, "-m", "tests.soak.seating", str(members), str(seed)],
             env=self._environment,
             cwd=self.folder,
             capture_output=True,

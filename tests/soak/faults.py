@@ -8,9 +8,9 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 
-from trials.soak.databases import Postgres
-from trials.soak.processes import Service, Stuck, comes_true
-from trials.soak.site import Site
+from tests.soak.databases import Postgres
+from tests.soak.processes import Service, Stuck, comes_true
+from tests.soak.site import Site
 
 LONGEST_OUTAGE = 2.0  # seconds, besides what the service takes to start
 GAVE_UP = "Could not start worker processes"

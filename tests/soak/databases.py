@@ -11,8 +11,8 @@ from typing import Any
 
 import psycopg
 
-from trials.loopback import free_port
-from trials.soak.processes import Service, Stuck
+from tests.soak.processes import Service, Stuck
+from tests.support.loopback import free_port
 
 
 class Sqlite:

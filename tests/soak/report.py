@@ -2,8 +2,8 @@
 
 from statistics import median
 
-from trials.soak.checks import CHECKS, hidden_figures
-from trials.soak.evidence import Evidence
+from tests.soak.checks import CHECKS, hidden_figures
+from tests.soak.evidence import Evidence
 
 SHOWN = 5  # faults, of each check
 

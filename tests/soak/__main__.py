@@ -8,9 +8,9 @@ import tempfile
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from trials.soak.processes import Stuck
-from trials.soak.report import report
-from trials.soak.run import Plan, soak
+from tests.soak.processes import Stuck
+from tests.soak.report import report
+from tests.soak.run import Plan, soak
 
 DATABASES = ("sqlite", "postgres")
 

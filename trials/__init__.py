@@ -1,1 +1,0 @@
-"""The benchmark and the soak run. They are not part of the wheel."""
