@@ -179,8 +179,8 @@ class D100Game(Game):
                 Order.on(form, "attack-"), move="unarmed" if weapon == "unarmed" else made
             )
             actor = form["attack-actor"]
-            declared = self.waiting(actor, before)
-            order.aimed |= bool(declared) and declared.form["plan-victim"] == order.victim
+            own = (each.form for each in self.all_waiting(before) if each.actor == actor)
+            order.aimed |= any(declared["plan-victim"] == order.victim for declared in own)
             self.acting[actor] = order
         if form["action"] == "round":
             for actor in self.in_round(form):
@@ -188,12 +188,18 @@ class D100Game(Game):
                 order = self._expected(form, actor, self.orders.get(key), before)
                 self.orders[key] = self.acting[actor] = order
 
+    def _due(self, actor, state):
+        """A void can turn the rounds back, so that a declaration is for one still to come."""
+        own = (each for each in reversed(self.all_waiting(state)) if each.actor == actor)
+        due = (each for each in own if each.round <= state.encounter["round"])
+        return max(due, key=lambda each: each.round, default=None)
+
     def _expected(self, form, actor, earlier, before):
         """What the player declared, with only the changes that the GM made on the page."""
         prefix, stored = f"round-{actor}-", before.actors[actor]
         sent = Order.on(form, prefix)
         changes = {part: getattr(sent, part) for part in PARTS if prefix + part in form.changed}
-        declared = self.waiting(actor, before)
+        declared = self._due(actor, before)
         if declared and not (earlier and earlier.declared is declared):
             earlier = replace(Order.on(declared.form, "plan-"), aimed=True, declared=declared)
         sheet = stored.sheet

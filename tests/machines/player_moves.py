@@ -1,5 +1,6 @@
 """The players' moves."""
 
+from copy import copy
 from dataclasses import dataclass
 
 from tests.machines.filling import Filling
@@ -12,6 +13,19 @@ class Declared:
     actor: str
     intention: str
     form: Tab
+    round: int | None
+
+
+def _merged(form, seen, latest):
+    """A tab's own changes, and those that another tab has made since this one was opened."""
+    if seen is None or seen is latest:
+        return form
+    merged = copy(form)
+    merged.changed = dict(form.changed)
+    for name in form.fields.keys() - form.changed.keys():
+        if latest.form.values(name) != seen.form.values(name):
+            merged.set(name, *latest.form.values(name))
+    return merged
 
 
 class PlayerMoves(Filling):
@@ -34,6 +48,7 @@ class PlayerMoves(Filling):
         if not (form := page.form(f"/declare/{actor}/")):
             return None
         self.fill_declaration(form, actor)
+        seen = dict(self.declared)
 
         def accepted(before):
             [intention] = [
@@ -42,8 +57,10 @@ class PlayerMoves(Filling):
                 if each != before.intentions.get(key) and each["state"] == "pending"
             ]
             self.reached["a declaration changed"] += intention in before.intentions
-            self.declaration_made(actor, form, before)
-            self.declared[intention] = Declared(actor, intention, form)
+            meant = _merged(form, seen.get(intention), self.declared.get(intention))
+            self.declaration_made(actor, meant, before)
+            number = (before.encounter or {}).get("round")
+            self.declared[intention] = Declared(actor, intention, meant, number)
 
         return Send(form, gms_only=False, accepted=accepted)
 
@@ -71,6 +88,7 @@ class PlayerMoves(Filling):
     def waiting(self, actor, state):
         """The character's latest."""
         own = [each for each in self.all_waiting(state) if each.actor == actor]
+        own.sort(key=lambda each: each.round or 0)
         return own[-1] if own else None
 
     def pending(self):
