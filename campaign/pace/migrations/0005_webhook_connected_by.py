@@ -2,17 +2,6 @@ import django.db.models.deletion
 from django.db import migrations, models
 
 
-def credit_webhooks(apps, schema_editor):
-    """Nothing says who connected one. If it may be a GM who has left, it is taken to be."""
-    database = schema_editor.connection.alias
-    gms = apps.get_model("table", "Member").objects.using(database).filter(role="gm")
-    for webhook in apps.get_model("pace", "Webhook").objects.using(database):
-        own = gms.filter(campaign=webhook.campaign_id, merged_into=None).order_by("pk")
-        gone, seated = own.filter(former_user__isnull=False), own.filter(user__isnull=False)
-        webhook.connected_by = gone.first() or seated.first()
-        webhook.save(update_fields=["connected_by"])
-
-
 class Migration(migrations.Migration):
     dependencies = [
         ("pace", "0004_restore_notices"),
@@ -61,5 +50,4 @@ class Migration(migrations.Migration):
                 max_length=12,
             ),
         ),
-        migrations.RunPython(credit_webhooks, migrations.RunPython.noop),
     ]
