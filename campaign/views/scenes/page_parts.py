@@ -26,7 +26,7 @@ class Parts:
     posts: list[tuple[PostPosition, str]]
     html: dict[str, SafeString]
     has_character: bool
-    poll: str | None
+    poll_url: str | None
 
 
 def on_page(viewer: Viewer, scene: Scene, pages: Pages) -> list[ShownPost]:
