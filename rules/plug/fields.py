@@ -45,6 +45,14 @@ def validate_no_hiding(text: str) -> None:
             )
 
 
+def allow_stored_marks(form: forms.BaseForm, stored: Mapping[str, Any]) -> None:
+    """A stored text that looks meant to hide something must not block a change to another field."""
+    for name, field in form.fields.items():
+        is_checked = form.is_bound and validate_no_hiding in field.validators
+        if is_checked and not field.has_changed(str(stored.get(name) or ""), form[name].data):
+            field.validators.remove(validate_no_hiding)
+
+
 class LineField(forms.CharField):
     """One line of text, without stray spaces."""
 
@@ -148,6 +156,9 @@ class Rows(Generic[F]):
             )
             for name, values in rows.items()
         ]
+        stored = self.initial_values(initial, 0)
+        for name, row in zip(rows, self.forms, strict=True):
+            allow_stored_marks(row, stored.get(name) or {})
 
     def initial_values(self, initial: Sequence[Mapping[str, Any]], spare: int) -> dict[str, Any]:
         """Each row's initial values, by the row's part of its field names."""

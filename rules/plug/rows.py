@@ -11,7 +11,14 @@ from django.utils.translation import gettext_lazy as _
 
 from rules import codec
 from rules.keys import next_key, sorted_keys
-from rules.plug.fields import LineField, ManyChips, NumberField, ProseField, Rows
+from rules.plug.fields import (
+    LineField,
+    ManyChips,
+    NumberField,
+    ProseField,
+    Rows,
+    allow_stored_marks,
+)
 
 PREFIX = "sheet"  # no field of a page's own begins with it
 
@@ -33,6 +40,10 @@ class SheetForm(forms.Form):
     def __init__(self, data: QueryDict | None, initial: Any = None, key: str = "") -> None:
         super().__init__(data, initial=initial, prefix=f"{PREFIX}-{key}" if key else PREFIX)
         self.key = key
+
+    def full_clean(self) -> None:
+        allow_stored_marks(self, self.initial)
+        super().full_clean()
 
     @classmethod
     def if_sent(cls, data: QueryDict | None, initial: Any, key: str) -> Self:

@@ -1,5 +1,7 @@
 """Text that someone tried to hide is hidden, or is not saved."""
 
+import json
+
 import pytest
 from django.core.exceptions import ValidationError
 from hypothesis import given
@@ -13,6 +15,7 @@ from campaign.threads.actions import dossiers
 from campaign.threads.models import Post
 from campaign.threads.search.snippets import snippet
 from rules.plug.fields import LineField, ProseField
+from sheets.models import Sheet
 
 ATTEMPTS = [
     "[secret to Inés: Hush]",
@@ -194,3 +197,18 @@ def test_a_mark_that_is_already_stored_does_not_block_a_change_to_another_field(
     page = cast.browser("gm").get(cast.url("settings"))
     page = page.press("Save", {"description": "GM only: the miller did it"})
     assert "nothing can be hidden in this field" in page.text
+
+
+def test_nor_does_one_on_a_sheet(cast):
+    def save(values):
+        return cast.browser("gm").get(f"{cast.npc.get_absolute_url()}edit/").press("Save", values)
+
+    save({"sheet-gear": "MARK", "sheet-firearm-f1-name": "MARK"})
+    sheet = Sheet.objects.filter(pk=cast.npc.sheet_id)
+    marked = json.dumps(sheet.get().data).replace("MARK", "GM only: rope")
+    assert marked.count("GM only") == 2
+    sheet.update(data=json.loads(marked))
+    save({"name": "Bob"})
+    cast.npc.refresh_from_db()
+    assert (cast.npc.true_name, sheet.get().data) == ("Bob", json.loads(marked))
+    assert "nothing can be hidden" in save({"sheet-gear": "GM only: a key"}).text

@@ -23,9 +23,9 @@ from campaign.table.actions.members import lock_as_writer
 from campaign.table.errors import ActionError
 from campaign.table.models import Member
 from campaign.views.forms.merge import BaseValues, Conflict, Merge
-from campaign.views.forms.values import fields_in, forms_in, is_valid
+from campaign.views.forms.values import forms_in, is_valid
 from campaign.views.http import idempotency
-from rules.plug.fields import validate_no_hiding
+from rules.plug.fields import allow_stored_marks
 
 T = TypeVar("T")
 
@@ -93,13 +93,9 @@ class Edit(Generic[T]):
         self.conflicts, self.lost, self.changed = merge.conflicts, merge.lost, merge.changed
         self.changes = merge.before.changes(stored) if require_review else []
         self.merged_text = merge.merged_text
-        # A stored text that looks meant to hide something must not block a change to another field.
-        for name, bound in fields_in(self.form).items():
-            if name in merge.stored and name not in self.changed:
-                field = bound.field
-                field.validators = [
-                    each for each in field.validators if each is not validate_no_hiding
-                ]
+        for form in forms_in(self.form):
+            before = {name: merge.stored.get(form.add_prefix(name), []) for name in form.fields}
+            allow_stored_marks(form, {name: "\n".join(value) for name, value in before.items()})
 
     def warn_if_merged(self) -> None:
         if self.merged_text:
