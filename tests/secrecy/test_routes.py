@@ -32,8 +32,9 @@ BY_READING = {
 # And all that any member's forms may write, a spectator's too.
 BY_ASKING = {
     "read_all": MARKS,
+    "read_scene": MARKS,
     "change_feed": {"pace_feed"},
-    "leave": {"table_member", "table_character", "table_invitation", "threads_event"},
+    "leave": {"table_member", "table_character", "table_invitation", "table_change"},
 }
 
 

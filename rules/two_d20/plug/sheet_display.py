@@ -90,6 +90,8 @@ def _injury_conditions(sheet: Sheet) -> Iterator[str]:
 
 def visible_sheet(sheet: Sheet) -> VisibleSheet:
     lines = {key: _line(key, sheet.injuries[key]) for key in sorted_keys(sheet.injuries)}
+    condition = Stat(_("Condition"), str(strings.CONDITIONS[sheet.condition]))
+    fortune = Stat(_("Fortune"), str(sheet.fortune))
     return VisibleSheet(
         groups=tuple(_groups(sheet)),
         weapons=tuple(weapon_stat(sheet.weapons[key]) for key in sorted_keys(sheet.weapons)),
@@ -98,10 +100,7 @@ def visible_sheet(sheet: Sheet) -> VisibleSheet:
         scars=tuple(line for key, line in lines.items() if sheet.injuries[key].closed),
         conditions=(*_conditions(sheet), *_injury_conditions(sheet)),
         wound_conditions=tuple(_injury_conditions(sheet)),
-        vitals=(
-            Stat(_("Condition"), str(strings.CONDITIONS[sheet.condition])),
-            Stat(_("Fortune"), str(sheet.fortune)),
-        ),
+        vitals=(fortune,) if sheet.ending else (condition, fortune),
         wounds_heading=_("Condition and injuries"),
         unwounded=_("No injuries."),
     )

@@ -4,7 +4,8 @@ from campaign.play.models import Intention
 from rules.engine import Text
 from rules.two_d20.damage import Damage, Strike
 from rules.two_d20.interludes import AdjustPools
-from rules.two_d20.sheet import Weapon
+from rules.two_d20.plug.sheet_display import visible_sheet
+from rules.two_d20.sheet import Ending, Sheet, Weapon
 from tests.support.cast import key
 from tests.support.crew import d6, d20
 from tests.support.desk import error, fill, free_roll
@@ -268,3 +269,11 @@ def test_the_sheet_and_its_injuries_are_edited_on_the_record(crew):
     card = crew.browser("ana").get(crew.url("log")).texts(".card")[0]
     assert card.endswith("Inés’s sheet changes An injury added Shaken Why: the cellar")
     assert crew.state(crew.ines).stress_left == 13
+
+
+def test_the_dead_have_no_condition():
+    def labels(state):
+        return [stat.label for stat in visible_sheet(state).vitals]
+
+    assert labels(Sheet()) == ["Condition", "Fortune"]
+    assert labels(Sheet(ending=Ending.DEAD)) == ["Fortune"]
