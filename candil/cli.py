@@ -1,6 +1,7 @@
 """The `candil` command."""
 
 import argparse
+import gc
 import ipaddress
 import os
 import re
@@ -51,6 +52,8 @@ def _parser() -> argparse.ArgumentParser:
 def main(arguments: Sequence[str] | None = None) -> None:
     words = list(sys.argv[1:] if arguments is None else arguments)
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "candil.settings")
+    # A page or a migration makes thousands of short-lived objects, so collect garbage less often.
+    gc.set_threshold(20_000)
     # Ahead of argparse, which would claim `--help` and `--version` for itself.
     if words[:1] == ["manage"]:
         from django.core.management import execute_from_command_line

@@ -72,10 +72,7 @@ class Server(BaseApplication):  # type: ignore[misc]
         from candil.asgi import application
 
         get_resolver().check()  # imports the views before the fork, so that workers share them
-        # A page makes thousands of short-lived objects. Collect garbage less often, and exclude the
-        # objects made at start-up.
-        gc.freeze()
-        gc.set_threshold(20_000)
+        gc.freeze()  # what was made at start-up is never garbage
         return application
 
 

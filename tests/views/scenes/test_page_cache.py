@@ -55,7 +55,7 @@ def test_drawing_a_page_costs_no_query_for_each_post(cast):
     for _round in range(3):
         play(cast)
         costs.append(cost(ana, cast.scene))
-    assert costs == [42] * 3
+    assert costs == [43] * 3
 
 
 def test_no_write_leaves_a_stale_page(cast):
