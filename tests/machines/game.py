@@ -55,9 +55,11 @@ class Game(PlayerMoves, DeskMoves, MendMoves, TableMoves):
             self.fights += 1
             self.reached["a later fight"] += self.fights > 1
         for item in self.now.choices:
-            self.reached[f"halt {item['task']['choice']}"] += 1
+            self.reached[f"halt {item['task']['choice']}"] += item not in before.choices
+        asked = {question["uuid"] for question in before.questions}
         for question in self.now.questions:
-            self.reached[f"question {question['item']['task']['choice']}"] += 1
+            kind = question["item"]["task"]["choice"]
+            self.reached[f"question {kind}"] += question["uuid"] not in asked
 
     def require_no_attack_dropped(self, form, before, entries):
         """A declared attack waits until its character acts, someone stops it, or its fight ends."""
