@@ -131,11 +131,17 @@ class _ChainChecker:
         digest = bytes(self._dice_digests[32 * number : 32 * number + 32])
         return digest if any(digest) else None
 
+    def _dice_to_keep(self, record: Record) -> bytes:
+        """What a correction of the entry must reuse. An override passes on the dice it mends."""
+        header = record["header"]
+        passed_on = header["type"] == "override" and self._dice_digest_of(header["refers"])
+        return passed_on or _dice_digest(record)
+
     def _count(self, record: Record, struck: int) -> None:
         header, report = record["header"], self.report
         self._committed_secret = header["next_secret"]
         self._visibilities.append(VISIBILITIES.index(header["visibility"]))
-        self._dice_digests += _dice_digest(record) if "detail" in record else bytes(32)
+        self._dice_digests += self._dice_to_keep(record) if "detail" in record else bytes(32)
         report.name, report.head = report.name or record["hash"], record["hash"]
         report.entries += 1
         report.struck += struck

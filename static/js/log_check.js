@@ -87,7 +87,9 @@ class Chain {
     const { hash, header, summary, detail } = record;
     this.#promised = header.next_secret;
     this.#visibilities.push(header.visibility);
-    this.#throws.push(detail ? throwOf(record) : null);
+    // An override passes on the dice that it mends, for a correction of it to reuse.
+    const passedOn = header.type === "override" ? this.#throws[header.refers] : null;
+    this.#throws.push(detail ? (passedOn ?? throwOf(record)) : null);
     report.name ||= hash;
     report.head = hash;
     report.entries += 1;

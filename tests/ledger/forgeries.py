@@ -73,6 +73,11 @@ def rehashed(log):
     return log
 
 
+def corrected_override(**detail):
+    log = add(whole_log(), "override", refers=CORRECT, facts={"ruled": True})
+    return add(log, "correct", refers=len(log) - 1, **detail)
+
+
 def whole_log():
     log = add([], "start")
     for visibility in ("open", "sealed", "secret"):
@@ -163,6 +168,12 @@ def cases():
         "a rekey with no Detail": (hidden_rekey(), None),
         "a die of one side": (add(whole_log(), "roll", sides=[1]), None),
         "corrected twice": (add(whole_log(), "correct", refers=CORRECT, reused=thrown), None),
+        "overridden, then corrected": (corrected_override(reused=thrown), None),
+        "overridden, then corrected with other dice": (
+            corrected_override(reused=thrown[::-1]),
+            (last + 1, "reused"),
+        ),
+        "overridden, then corrected with no dice": (corrected_override(), (last + 1, "reused")),
         "no beginning": (whole_log()[1:], (0, "number")),
         "dropped": (reordered(0, 2, 3), (1, "number")),
         "swapped": (reordered(0, 2, 1), (1, "number")),

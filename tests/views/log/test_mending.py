@@ -154,6 +154,14 @@ def test_an_override_to_a_hit_wounds_and_gives_no_die_away(cast, dice):
     assert (summary["modifiers"], summary["facts"].get("target")) == ([], None)
 
 
+def test_a_correction_of_an_override_reads_the_first_dice_and_the_log_verifies(cast, dice):
+    number = shot(cast, dice, 73)
+    mend(cast, number, "override", ruling="success")
+    mend(cast, number + 1, "correct", modifier="-10")  # which verifies each reader's log
+    assert json.loads(cast.entries.last().detail)["reused"] == [{"sides": 100, "face": 73}]
+    assert cast.state(cast.ines).taken == 0
+
+
 def test_a_fumble_can_be_ruled_a_success(cast, dice):
     dice.load(cast.gm, 100)
     cast.finish(cast.roll(SkillCheck(key(cast.ines), Ability(Characteristic.BODY, "athletics"))))
