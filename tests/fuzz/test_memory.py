@@ -55,7 +55,7 @@ def entry_with(value):
 def cases():
     packed = zip_of_one_endless_line()
     return [
-        ("post", b"*a " * (FORM // 3), "Refused: A post can have at most 100,000 characters"),
+        ("post", b"*a " * (FORM // 3), "ActionError: A post can have at most 100,000 characters"),
         ("post", b">" * 100_000, "at most 20 deep"),
         ("post", b"[quote]" * 6000 + b"[/quote]" * 6000, "at most 20 deep"),
         ("post", b"a\n\n" * 33_000, "too much formatting"),
@@ -66,7 +66,7 @@ def cases():
         ("image", png(7100), "at most 50 megapixels"),
         ("image", png(60_000), "at most 50 megapixels"),
         ("roster", b"," * (5 * MEGABYTE + 1), "at most 5 MB"),
-        ("roster", packed, "Refused: This workbook"),
+        ("roster", packed, "ActionError: This workbook"),
         ("log", VAST, "it has more than 16,777,216 characters"),
         ("log", b"[" + b"[]," * 6_000_000, "it has more than 16,777,216 characters"),
         ("log", b'{"a":[' + b"[]," * 5_000_000 + b"[]]}", "more than 500,000 objects, lists and"),

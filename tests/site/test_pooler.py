@@ -28,10 +28,10 @@ log_connections = 0
 log_disconnections = 0
 """
 DELETE_ANA = """
-from campaign.play.actions import accounts
+from campaign.accounts import deletion
 from campaign.table.models import User
 
-accounts.delete_account(User.objects.get(email="ana@example.org"))
+deletion.delete_account(User.objects.get(email="ana@example.org"))
 """
 
 
