@@ -66,7 +66,7 @@ def test_any_text_is_well_formed_and_whole(batch):
         html = parse(source, Cast()).html
         check_shape(html)
         check_shape(story_only(html))
-        check_shape(Writer().write(markdown.parse(source, {"roll": None})))
+        check_shape(Writer().write(markdown.parse(source, {"name_index": None})))
         assert set(re.findall(r"w\dw", unescape(html))) == {f"w{n}w" for n in range(6)}, source
         assert html.count(SLOT) >= source.count(SLOT), source
         assert "\ufdd2" not in html, source
