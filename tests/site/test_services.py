@@ -10,6 +10,14 @@ import pytest
 from tests.site.loop import seat_the_cast, sign_in_and_play
 from tests.site.waiting import eventually
 
+CONFIRM = """
+from allauth.account.models import EmailAddress
+from campaign.table.models import User
+
+user = User.objects.get()
+EmailAddress.objects.update_or_create(user=user, email=user.email, defaults={"verified": True})
+"""
+
 
 def ask_for_reset(served):
     page = served.visitor().get("/accounts/login/").follow("Forgot your password?")
@@ -48,10 +56,12 @@ def test_with_redis_down_play_goes_on_and_sign_ins_are_still_limited(site, dead_
 def test_reset_mail_goes_through_smtp(site, inbox):
     served = site.serve(EMAIL_URL=inbox.url, CANDIL_MAIL_FROM="Lamp <lamp@example.org>")
     served.claim()
+    site.shell(CONFIRM)
     assert "on its way" in ask_for_reset(served).text
     eventually(lambda: any("/reset/key/" in mail.get_content() for mail in inbox))
-    assert (inbox[-1]["From"], inbox[-1]["To"]) == ("Lamp <lamp@example.org>", "gala@example.org")
-    assert reset_by(served, inbox[-1]).texts("h1") == ["Home"]
+    [reset] = (mail for mail in inbox if "/reset/key/" in mail.get_content())
+    assert (reset["From"], reset["To"]) == ("Lamp <lamp@example.org>", "gala@example.org")
+    assert reset_by(served, reset).texts("h1") == ["Home"]
     assert not (site.data / "mail").exists()
 
 
