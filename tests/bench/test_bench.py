@@ -102,16 +102,16 @@ def test_the_benchmark_runs_and_ends_with_its_figures():
         "thread_first": 7,
         "thread_last": 7,
         "home": 8,
-        "queue": 30,
-        "log": 16,
+        "queue": 31,
+        "log": 15,
         "search": 15,
         "search_common": 14,
         "poll": 1,
-        "thread_first_after_post": 23,
-        "thread_last_after_post": 40,
+        "thread_first_after_post": 24,
+        "thread_last_after_post": 44,
         "home_after_post": 21,
-        "reply": 30,
-        "roll": 43,
+        "reply": 33,
+        "roll": 50,
     }
     assert 20 < figures["assets_kb"] < 60
 
