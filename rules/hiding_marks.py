@@ -51,7 +51,8 @@ _PRIVATE_LINE = re.compile(
     r"^[ \t>*_#-]{0,9}(?P<mark>\(priva(?:te|do)\)|priva(?:te|do)[*_]{0,3}:)",
     re.IGNORECASE | re.MULTILINE,
 )
-_LINK = re.compile(r"[^\[\]\n]{0,200}\]\((?:https?:|mailto:|/)")
+# What follows the bracket in `[text](address)`, which is a link and no tag.
+REST_OF_LINK = re.compile(r"[^\[\]\n]{0,200}\]\((?:https?:|mailto:|/)")
 _WORD = re.compile(r"[^\W\d_]+")
 _OTHER = re.compile(
     r"""(?<![\w\[\\?&/-]) priva(?:te|do)\ ?=[^\[\]\n]{1,80}\]  # its first bracket is missing
@@ -124,7 +125,7 @@ def _hides_in_prose(head: str, *, allow_labels: bool) -> bool:
 
 def _is_attempt(tag: re.Match[str], *, allow_labels: bool) -> bool:
     words, end, is_square = _words(tag["head"]), tag["end"], tag["bracket"] in "[［"
-    if not words or (is_square and _LINK.match(tag.string, tag.start("head"))):
+    if not words or (is_square and REST_OF_LINK.match(tag.string, tag.start("head"))):
         return False
     first = words[0]
     if tag["slash"] or (end == "=" and (len(words) == 1 or is_square)):
@@ -166,7 +167,7 @@ def spoiler_mark(text: str, *, allow_labels: bool = False) -> str | None:
     """Finds a mark meant to collapse text as a spoiler."""
     for tag in _TAG.finditer(text):
         words, is_closer = _words(tag["head"]), bool(tag["slash"])
-        if not words or _LINK.match(text, tag.start("head")):
+        if not words or REST_OF_LINK.match(text, tag.start("head")):
             continue
         if not is_closer and (tag["bracket"] == "(" or (allow_labels and tag["end"] == "]")):
             continue

@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 
 from campaign.pace import outgoing_posts
 from campaign.pace.models import Announcement
-from campaign.pace.plain_text import for_discord
+from campaign.pace.plain_text import DISCORD_MARKS, discord_length, for_discord
 from campaign.table.models import Viewer
 
 # Discord allows an embed 256, 256 and 4,096 characters in these, and 6,000 in all.
@@ -17,13 +17,13 @@ AMBER = 0xEEB056
 
 
 def _truncate(text: str, limit: int, *, markdown: bool = True) -> str:
-    """Escapes and truncates. The limit is counted in UTF-16, where an emoji is two characters."""
-    marks = r"[\\*_~`|<>\[\]#@]" if markdown else r"(?!)"
+    """Escapes one line of plain text, and cuts it to fit the limit."""
+    marks = DISCORD_MARKS if markdown else r"(?!)"
     escaped: list[str] = []
     length = 0
     for letter in text.strip():
         piece = f"\\{letter}" if re.match(marks, letter) else letter
-        length += len(piece.encode("utf-16-le")) // 2
+        length += discord_length(piece)
         if length >= limit:
             return "".join(escaped) + "…"
         escaped.append(piece)

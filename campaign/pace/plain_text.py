@@ -13,6 +13,7 @@ from urllib.parse import urljoin
 
 from django.utils.translation import gettext as _
 
+DISCORD_MARKS = r"[\\*_~`|<>\[\]#@]"  # each needs a backslash to show as typed
 _BLOCKS = {"p", "div", "blockquote", "pre", "h3", "h4", "ul", "ol", "hr"}
 
 
@@ -124,7 +125,7 @@ class _Discord(_Plain):
     marks = {"strong": "**", "em": "*", "u": "__", "s": "~~", "h3": "**", "h4": "**"}
 
     def escaped(self, text: str) -> str:
-        return re.sub(r"[\\*_~`|<>\[\]#@]|^-(?= )", r"\\\g<0>", text)
+        return re.sub(rf"{DISCORD_MARKS}|^-(?= )", r"\\\g<0>", text)
 
     def link(self, text: str, href: str) -> str:
         """Discord allows no backslash in a URL, and no link whose text is another URL."""
@@ -159,12 +160,17 @@ class _Feed(_Plain):
         return f"<{tag}{numbers}>{inner}</{tag}>"
 
 
+def discord_length(text: str) -> int:
+    """Discord counts in UTF-16, where an emoji is two characters."""
+    return len(text.encode("utf-16-le")) // 2
+
+
 def _convert(kind: type[_Plain], html: str, address: str, limit: int | None) -> str:
     """The limit is counted as Discord does, in UTF-16, where an emoji is two."""
     budget = min(len(html), limit or len(html))
     while True:
         text = kind(html, address, budget).result
-        length = len(text.encode("utf-16-le")) // 2
+        length = discord_length(text)
         if limit is None or length <= limit or budget == 0:
             return text
         budget = max(0, min(budget - 1, budget * limit // length))

@@ -45,11 +45,7 @@ class Composed:
 def compose(writer: Viewer, body: str) -> Composed:
     """Validates and renders a post's text. It writes nothing, so it needs no lock."""
     body, marks = reveal_marks.strip_marks(body)
-    if len(body) > markup.MAX_LENGTH:
-        raise ActionError(
-            _("A post can have at most %(limit)s characters, and this one has %(length)s.")
-            % {"limit": f"{markup.MAX_LENGTH:,}", "length": f"{len(body):,}"}
-        )
+    markup.check_length(body)
     names, split = Names(writer), passages.split_strict(body)
     parts = [
         Part(

@@ -20,12 +20,10 @@ OPEN, CLOSE = "\ufdd0", "\ufdd1"
 
 # It looks behind only after its first character, which lets `re` skip ordinary prose.
 _TAG = re.compile(
-    r"\[(?<!\\\[) *(?:/ *(?P<closes>{0}) *|(?:{0}) *(?:=(?P<names>[^\[\]\n]*))?)\]".format(
-        "private|privado|note|nota"
-    ),
+    r"\[(?<!\\\[) *(?:/ *(?P<closes>private|privado|note|nota) *"
+    r"|(?:private|privado|note|nota) *(?:=(?P<names>[^\[\]\n]*))?)\]",
     re.IGNORECASE,
 )
-_LINK = re.compile(r"[^\[\]\n]{0,200}\]\((?:https?:|mailto:|/)")
 
 _OPENER = re.compile(r"\[(\w+)(?:[= ][^\[\]\n]*)?\]\s*\Z")
 _EMPHASIS = re.compile(r"(?<!\S)([*_~`\"]+|[(«“])\Z")
@@ -122,7 +120,11 @@ def split(body: str) -> Split:
     pieces: list[Piece] = []
     start, opener = 0, None
     for tag in _TAG.finditer(body):
-        if not tag["closes"] and tag["names"] is None and _LINK.match(body, tag.end() - 1):
+        if (
+            not tag["closes"]
+            and tag["names"] is None
+            and hiding_marks.REST_OF_LINK.match(body, tag.end() - 1)
+        ):
             continue
         if opener and tag["closes"]:
             between.append(body[start : opener.start()])

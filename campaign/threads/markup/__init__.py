@@ -21,7 +21,16 @@ from campaign.threads.markup.writer import Writer
 from campaign.threads.names import NameMatch, Names
 from rules import hiding_marks
 
-__all__ = ["MAX_LENGTH", "Rendered", "parse", "parse_new", "plain", "render", "story_only"]
+__all__ = [
+    "MAX_LENGTH",
+    "Rendered",
+    "check_length",
+    "parse",
+    "parse_new",
+    "plain",
+    "render",
+    "story_only",
+]
 
 _SURROGATE = re.compile(r"[\ud800-\udfff]")
 
