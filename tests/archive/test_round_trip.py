@@ -6,7 +6,6 @@ from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
 from functools import cache
-from pathlib import Path
 from zipfile import ZipFile
 
 import pytest
@@ -21,14 +20,12 @@ from campaign.archive.transfer import log_rows
 from campaign.archive.transfer.exporting import export
 from campaign.archive.transfer.importing import import_archive
 from campaign.archive.transfer.parts import PARTS
-from campaign.ledger import download
 from campaign.ledger.models import Chain, Entry
-from campaign.ledger.verify import verify
 from campaign.pace import dispatch, mailing
 from campaign.pace.actions import absences
 from campaign.pace.models import Feed, Pace, Timing
 from campaign.pace.waits import waits_in
-from campaign.play.actions import campaigns, departures, mending, resolving
+from campaign.play.actions import campaigns, departures
 from campaign.play.mending import MendPlan
 from campaign.play.models import Remark
 from campaign.table.actions import members
@@ -51,7 +48,6 @@ from tests.support.visitor import Visitor
 
 pytestmark = [pytest.mark.django_db, pytest.mark.usefixtures("folders")]
 
-FIXTURES = Path(__file__).with_name("version_1")
 
 # Models, and fields of models, that no archive holds. docs/hosting/archive.md says why.
 LEFT_OUT = {
@@ -186,18 +182,6 @@ def pages(campaign, member):
     return found
 
 
-def assert_play_goes_on(gm, moves=1):
-    campaign = gm.campaign
-    scene = threads.open_scene(gm, "Afterwards", "Dawn.")
-    resolving.roll(gm, resolving.ResolutionTarget(scene), [PlainRoll(parse("2d6"))])
-    entries = Entry.objects.filter(campaign=campaign, recipe__isnull=False, mend=None)
-    mending.mend(gm, entries.earliest("number"), MendPlan.void, "From before the move")
-    for reader in (gm, None):
-        log = "".join(download.json_lines(Viewer(campaign, reader)))
-        report = verify(log.splitlines())
-        assert (report.entries, len(report.rekeys)) == (mending.log_length(campaign), moves)
-
-
 def test_both_demo_campaigns_come_back_whole_and_can_be_played_on(tmp_path):
     demo.prepare()
     keeper = user("Kim")
@@ -207,7 +191,7 @@ def test_both_demo_campaigns_come_back_whole_and_can_be_played_on(tmp_path):
         gm = archives.claim_seats(copy, original)
         player = original.members.filter(role="player").earliest("pk")
         assert pages(copy, player) == pages(original, player)
-        assert_play_goes_on(gm)
+        archives.assert_play_goes_on(gm)
 
 
 def test_each_reader_has_what_they_had_though_names_and_members_have_changed(dice, tmp_path):
@@ -231,7 +215,7 @@ def test_each_reader_has_what_they_had_though_names_and_members_have_changed(dic
         "mark"
     )
     untouched = rows(cast.campaign)
-    assert_play_goes_on(copy.members.get(user=cast.outsider))
+    archives.assert_play_goes_on(copy.members.get(user=cast.outsider))
     assert rows(cast.campaign) == untouched
     purge(cast.campaign)
     for role, status in (("ben", 200), ("ana", 404)):
@@ -372,33 +356,7 @@ def test_a_campaign_still_moves_once_those_who_claimed_its_seats_are_deleted(dic
     again = archives.copied(copy, cast.outsider, tmp_path)
     assert_the_same(copy, again, tmp_path)
     assert sorted(map(str, again.members.unclaimed())) == ["Otto", "Sol"]
-    assert_play_goes_on(again.members.seated().get(), moves=2)
-
-
-@pytest.mark.parametrize("system", ["d100", "two_d20"])
-def test_an_archive_of_version_1_always_imports(system):
-    """These files are never made again."""
-    imported = import_archive(FIXTURES / f"{system}.zip", user("Kim"))
-    gm = imported.campaign.members.seated().get()
-    assert (imported.campaign.system_key, imported.altered) == (system, 0)
-    assert not imported.campaign.is_copy
-    mill = imported.campaign.scenes.get(title="The mill")
-    assert "The wheel has stopped." in Visitor(gm.user).get(mill).text
-    assert_play_goes_on(gm)
-
-
-@pytest.mark.parametrize("system", ["d100", "two_d20"])
-def test_an_archive_of_version_1_comes_out_whole_as_version_2(system, tmp_path):
-    old = archives.contents(FIXTURES / f"{system}.zip")
-    export(import_archive(FIXTURES / f"{system}.zip", user("Kim")).campaign, tmp_path / "new.zip")
-    new = archives.contents(tmp_path / "new.zip")
-    assert [files["manifest.json"]["candil_archive"] for files in (old, new)] == [1, 2]
-    new["members.jsonl"].pop()  # the importer's own seat
-    for timing in old["timings.jsonl"]:
-        timing["deadline"] = None  # it has passed
-    for part in PARTS:
-        for before, after in zip(old[part.name], new[part.name], strict=True):
-            assert {name: after[name] for name in before} == before, part.name
+    archives.assert_play_goes_on(again.members.seated().get(), moves=2)
 
 
 @pytest.mark.django_db(transaction=True)

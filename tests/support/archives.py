@@ -10,11 +10,14 @@ from PIL import Image
 
 from campaign.archive.transfer.exporting import export
 from campaign.archive.transfer.importing import import_archive
-from campaign.ledger.models import Words
+from campaign.ledger import download
+from campaign.ledger.models import Entry, Words
+from campaign.ledger.verify import verify
 from campaign.pace.actions import absences, channels, passing, timing
 from campaign.play.actions import characters, departures, mending, posting, resolving
 from campaign.play.mending import MendPlan
 from campaign.table.actions import members
+from campaign.table.models import Viewer
 from campaign.table.models.dossiers import Topic
 from campaign.threads import actions as threads
 from campaign.threads.actions import dossiers, images, portraits, reveal
@@ -118,3 +121,15 @@ def everything(settings):
     models = apps.get_models(include_auto_created=True)
     rows = {m._meta.label: list(m._base_manager.order_by("pk").values()) for m in models}
     return rows, sorted(path for path in settings.MEDIA_ROOT.rglob("*") if path.is_file())
+
+
+def assert_play_goes_on(gm, moves=1):
+    campaign = gm.campaign
+    scene = threads.open_scene(gm, "Afterwards", "Dawn.")
+    resolving.roll(gm, resolving.ResolutionTarget(scene), [PlainRoll(parse("2d6"))])
+    entries = Entry.objects.filter(campaign=campaign, recipe__isnull=False, mend=None)
+    mending.mend(gm, entries.earliest("number"), MendPlan.void, "From before the move")
+    for reader in (gm, None):
+        log = "".join(download.json_lines(Viewer(campaign, reader)))
+        report = verify(log.splitlines())
+        assert (report.entries, len(report.rekeys)) == (mending.log_length(campaign), moves)
