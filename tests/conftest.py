@@ -8,7 +8,6 @@ from django.utils import translation
 from hypothesis import settings
 
 from campaign.ledger import entropy, guard
-from tests.support import by_hand
 from tests.support.cast import Cast
 from tests.support.crew import Crew
 from tests.support.dice import LoadedDice
@@ -43,11 +42,6 @@ def _teardown_lifts_the_triggers():
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(flush.Command, "handle", lifted)
         yield
-
-
-@pytest.fixture(autouse=True, scope="session")
-def _changes_by_hand_show_at_once():
-    by_hand.watch()
 
 
 @pytest.fixture(autouse=True)

@@ -7,13 +7,10 @@ from functools import partial
 from typing import Any
 
 from django.db import transaction
-from django.db.models import QuerySet
 from django.utils import timezone
 
 from campaign.ledger import entropy, format
 from campaign.ledger.models import Chain, Entry, Mention, Type, Visibility, Words
-from campaign.table import saving
-from campaign.table.compiled import compiled
 from campaign.table.models import Campaign, Character, Member
 from campaign.threads.models import Post
 from rules import codec
@@ -72,9 +69,8 @@ def start(gm: Member) -> Entry:
     return append(EntrySpec(Type.START, "start", gm), EntryContent(summary=facts))
 
 
-@compiled
-def _locked_chain(campaign: Campaign) -> QuerySet[Chain]:
-    return Chain.objects.select_for_update().filter(campaign=campaign)
+def _locked_chain(campaign: Campaign) -> list[Chain]:
+    return list(Chain.objects.select_for_update().filter(campaign=campaign))
 
 
 @transaction.atomic
@@ -86,10 +82,11 @@ def append(entry_spec: EntrySpec, content: EntryContent | Callable[[Dice], Entry
     """
     [chain] = _locked_chain(entry_spec.by.campaign)
     entry, words = build_entry(chain, entry_spec, content)
-    saving.insert(
-        entry, *words, *(Mention(entry=entry, character=c) for c in entry_spec.characters)
-    )
-    saving.update(chain, "length", "head", "next_secret")
+    entry.save()
+    for each in words:
+        each.save()
+    Mention.objects.bulk_create(Mention(entry=entry, character=c) for c in entry_spec.characters)
+    chain.save(update_fields=["length", "head", "next_secret"])
     return entry
 
 

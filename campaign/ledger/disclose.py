@@ -16,7 +16,6 @@ from django.utils.translation import gettext as _
 
 from campaign.ledger import format, hidden_rolls
 from campaign.ledger.models import Entry, Opening, Type, Words
-from campaign.table.compiled import compiled
 from campaign.table.models import Campaign, Character, Viewer
 from campaign.table.namesakes import strip_tag
 from campaign.threads.models import Audience, Post, Scene
@@ -80,25 +79,21 @@ def with_mend_and_opening(entries: QuerySet[Entry]) -> QuerySet[Entry]:
     return entries.select_related("mend", "opening")
 
 
-@compiled
-def _words(entries: list[int]) -> QuerySet[Words, Any]:
-    return Words.objects.filter(entry__in=entries).values_list(*WordsRow._fields)
+def _words(entries: list[int]) -> list[Any]:
+    return list(Words.objects.filter(entry__in=entries).values_list(*WordsRow._fields))
 
 
-@compiled
-def _aliases(campaign: Campaign) -> QuerySet[Character, tuple[UUID, str]]:
+def _aliases(campaign: Campaign) -> list[tuple[UUID, str]]:
     masked = Character.objects.filter(campaign=campaign, revealed=False).exclude(alias="")
-    return masked.values_list("uuid", "alias")
+    return list(masked.values_list("uuid", "alias"))
 
 
-@compiled
-def _readable_intentions(viewer: Viewer, intentions: set[UUID]) -> QuerySet[Post, UUID]:
+def _readable_intentions(viewer: Viewer, intentions: set[UUID]) -> list[UUID]:
     posts = Post.objects.visible_to(viewer).filter(intention__uuid__in=intentions)
-    return posts.values_list("intention__uuid", flat=True)
+    return list(posts.values_list("intention__uuid", flat=True))
 
 
-@compiled
-def _readable_posts(viewer: Viewer, keys: set[int]) -> QuerySet[Post, int]:
+def _readable_posts(viewer: Viewer, keys: set[int]) -> list[int]:
     """Returns the keys of the posts whose text the viewer may read.
 
     Secret rolls with no narration sit in a GM-only post. Once they are opened, their text is
@@ -108,12 +103,11 @@ def _readable_posts(viewer: Viewer, keys: set[int]) -> QuerySet[Post, int]:
     meant = Q(recipients=None) | Q(recipients__in=viewer.plays)
     unwritten = Q(meant, audience=Audience.GMS, body="", scene__in=Scene.objects.visible_to(viewer))
     seen = Q(pk__in=posts.visible_to(viewer).values("pk"))
-    return posts.filter(seen | unwritten).values_list("pk", flat=True)
+    return list(posts.filter(seen | unwritten).values_list("pk", flat=True))
 
 
-@compiled
-def _known_characters(viewer: Viewer) -> QuerySet[Character, UUID]:
-    return Character.objects.visible_to(viewer).values_list("uuid", flat=True)
+def _known_characters(viewer: Viewer) -> list[UUID]:
+    return list(Character.objects.visible_to(viewer).values_list("uuid", flat=True))
 
 
 def disclose(entries: QuerySet[Entry] | list[Entry], viewer: Viewer) -> list[Disclosure]:

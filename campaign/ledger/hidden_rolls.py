@@ -9,23 +9,22 @@ from typing import Any
 from django.db.models import QuerySet
 
 from campaign.ledger.models import Entry, Type, Visibility
-from campaign.table.compiled import compiled
 from campaign.table.models import Viewer
 from campaign.threads.models import Post
 
 WINDOW = 10  # entries to each side
 
 
-@compiled
-def _hidden_rolls(viewer: Viewer, numbers: set[int]) -> QuerySet[Entry, Any]:
+def _hidden_rolls(viewer: Viewer, numbers: set[int]) -> list[Any]:
     rolls: QuerySet[Any] = Entry.objects.for_reader(viewer).filter(type=Type.ROLL)
     hidden = rolls.filter(number__in=numbers).exclude(visibility=Visibility.OPEN)
-    return hidden.values_list("number", "has_summary")
+    return list(hidden.values_list("number", "has_summary"))
 
 
-@compiled
-def _posts(keys: set[int | None]) -> QuerySet[Post]:
-    return Post.objects.filter(pk__in=keys).select_related("scene").defer("body", "html", "frame")
+def _posts(keys: set[int | None]) -> list[Post]:
+    return list(
+        Post.objects.filter(pk__in=keys).select_related("scene").defer("body", "html", "frame")
+    )
 
 
 def _nearby_numbers(entry: Entry) -> list[int]:

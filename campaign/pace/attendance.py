@@ -21,7 +21,6 @@ from django.db.models.functions import Coalesce, Greatest
 
 from campaign.pace.cast import cast_of
 from campaign.play.models import Pass
-from campaign.table.compiled import compiled
 from campaign.table.models import Character, Viewer
 from campaign.threads.models import Audience, Post, Scene, Voice
 
@@ -74,8 +73,7 @@ def _answered(posts: QuerySet[Post], passes: QuerySet[Pass]) -> Greatest:
     return Greatest(Coalesce(spoken, Value(0)), Coalesce(passed, Value(0)))
 
 
-@compiled
-def _rows(viewer: Viewer, scenes: tuple[int, ...], narrow: tuple[int, ...]) -> QuerySet[Any]:
+def _rows(viewer: Viewer, scenes: tuple[int, ...], narrow: tuple[int, ...]) -> list[Any]:
     """One row for each character and scene. `narrow` lists the scenes that are not for everyone."""
     seen = Post.objects.visible_in(HERE, viewer).filter(removed_at=None)
     shared = Post.objects.filter(scene=HERE, removed_at=None, audience=Audience.EVERYONE)
@@ -110,7 +108,7 @@ def _rows(viewer: Viewer, scenes: tuple[int, ...], narrow: tuple[int, ...]) -> Q
         was_revealed=cast.was_revealed,
         in_cast=ExpressionWrapper(cast.includes, BooleanField()),
     ).order_by("pk")
-    return rows
+    return list(rows)
 
 
 def attendance(viewer: Viewer, scenes: Sequence[Scene]) -> list[Attendance]:

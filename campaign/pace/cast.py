@@ -14,7 +14,6 @@ from django.db.models.lookups import IsNull
 from campaign.ledger.models import Entry, Mention
 from campaign.pace.models import Timing
 from campaign.play.board import Board
-from campaign.table.compiled import compiled
 from campaign.table.models import Character, Viewer
 from campaign.threads.models import Audience, Post, Scene
 
@@ -53,14 +52,13 @@ def cast_of(scene: Any) -> Cast:
     )
 
 
-@compiled
-def _present(scene: Scene, viewer: Viewer) -> QuerySet[Character, int]:
+def _present(scene: Scene, viewer: Viewer) -> list[int]:
     posts = Post.objects.visible_in(scene, viewer).filter(character=OWN).order_by("-position")
     told = Entry.objects.visible_to(viewer).filter(pk=OuterRef("entry"), post__scene=scene)
     named = Mention.objects.filter(character=OWN).alias(told=Subquery(told.values("pk")))
     traces = (posts, named.filter(told__isnull=False).order_by("-entry"))
     cast = cast_of(scene)
-    return (
+    return list(
         Character.objects.in_play()
         .filter(campaign=viewer.campaign)
         .alias(trace=Coalesce(*(Subquery(rows.values("pk")[:1]) for rows in traces)))

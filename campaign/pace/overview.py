@@ -13,7 +13,6 @@ from campaign.pace.models import Absence, Pace
 from campaign.pace.waits import SceneWaits, Wait, waits_in_each
 from campaign.play import standing_orders
 from campaign.play.models import Intention, State
-from campaign.table.compiled import compiled
 from campaign.table.models import Member, Role, Viewer
 from campaign.threads.models import Post, Scene
 
@@ -39,9 +38,10 @@ class Backlog:
     sample: int
 
 
-@compiled
-def _open(viewer: Viewer) -> QuerySet[Scene]:
-    return Scene.objects.visible_to(viewer).filter(closed_at=None, is_handout=False).order_by("-pk")
+def _open(viewer: Viewer) -> list[Scene]:
+    return list(
+        Scene.objects.visible_to(viewer).filter(closed_at=None, is_handout=False).order_by("-pk")
+    )
 
 
 def open_scenes(viewer: Viewer) -> list[tuple[Scene, SceneWaits]]:

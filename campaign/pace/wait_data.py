@@ -11,7 +11,6 @@ from django.db.models import (
     ExpressionWrapper,
     OuterRef,
     Q,
-    QuerySet,
     Subquery,
 )
 from django.utils import timezone
@@ -20,7 +19,6 @@ from campaign.pace.attendance import Attendance, attendance
 from campaign.pace.models import Absence, Call, Uptime
 from campaign.play import standing_orders
 from campaign.play.models import Intention, Pass, Question, Remark, Resolution, State
-from campaign.table.compiled import compiled
 from campaign.table.models import Campaign, Viewer
 from campaign.threads.models import Audience, Post, Scene, Voice
 
@@ -52,18 +50,16 @@ def _seen(viewer: Viewer, post: str) -> Q:
     return Q(Exists(Post.objects.visible_in(scene, viewer).filter(pk=OuterRef(post))))
 
 
-@compiled
-def _scenes(keys: Keys) -> QuerySet[Any]:
+def _scenes(keys: Keys) -> list[Any]:
     story = Post.objects.filter(scene=OuterRef("pk"), audience=Audience.EVERYONE)
     latest = story.exclude(voice=Voice.OOC).order_by("-position").values("created_at")[:1]
     scenes = Scene.objects.filter(pk__in=keys).annotate(
         posted=Subquery(latest), outages=Subquery(Uptime.objects.values("outages")[:1])
     )
-    return scenes.select_related("timing", "campaign__pace").order_by("pk")
+    return list(scenes.select_related("timing", "campaign__pace").order_by("pk"))
 
 
-@compiled
-def _intentions(viewer: Viewer, scenes: Keys) -> QuerySet[Any]:
+def _intentions(viewer: Viewer, scenes: Keys) -> list[Any]:
     asked = Remark.objects.filter(intention=OuterRef("pk"), kind=Remark.Kind.QUESTION)
     undone = Intention.objects.filter(
         _seen(viewer, "post"),
@@ -73,38 +69,38 @@ def _intentions(viewer: Viewer, scenes: Keys) -> QuerySet[Any]:
     )
     latest = Subquery(asked.order_by("-created_at").values("created_at")[:1])
     replaced = ExpressionWrapper(standing_orders.replaced(), BooleanField())
-    return undone.annotate(asked=latest, replaced=replaced).select_related("post")
+    return list(undone.annotate(asked=latest, replaced=replaced).select_related("post"))
 
 
-@compiled
-def _questions(viewer: Viewer, scenes: Keys) -> QuerySet[Question]:
+def _questions(viewer: Viewer, scenes: Keys) -> list[Question]:
     questions = Question.objects.filter(resolution__post__scene__in=scenes, closed_at=None)
     if not viewer.is_gm:
         own = Q(character__in=viewer.plays)
         questions = questions.filter(_seen(viewer, "resolution__post") | own)
-    return questions.select_related("resolution__post").order_by("pk")
+    return list(questions.select_related("resolution__post").order_by("pk"))
 
 
-@compiled
-def _unfinished(viewer: Viewer, scenes: Keys) -> QuerySet[Resolution, tuple[int, int, datetime]]:
-    return Resolution.objects.filter(
-        _seen(viewer, "post"), campaign=viewer.campaign, post__scene__in=scenes, finished_at=None
-    ).values_list("post__scene", "pk", "created_at")
+def _unfinished(viewer: Viewer, scenes: Keys) -> list[tuple[int, int, datetime]]:
+    return list(
+        Resolution.objects.filter(
+            _seen(viewer, "post"),
+            campaign=viewer.campaign,
+            post__scene__in=scenes,
+            finished_at=None,
+        ).values_list("post__scene", "pk", "created_at")
+    )
 
 
-@compiled
-def _absences(campaign: Campaign, now: datetime) -> QuerySet[Absence]:
-    return Absence.objects.announced(now).filter(member__campaign=campaign)
+def _absences(campaign: Campaign, now: datetime) -> list[Absence]:
+    return list(Absence.objects.announced(now).filter(member__campaign=campaign))
 
 
-@compiled
-def _passes(scenes: Keys) -> QuerySet[Pass]:
-    return Pass.objects.filter(scene__in=scenes).select_related("character").order_by("pk")
+def _passes(scenes: Keys) -> list[Pass]:
+    return list(Pass.objects.filter(scene__in=scenes).select_related("character").order_by("pk"))
 
 
-@compiled
-def _calls(scenes: Keys) -> QuerySet[Call]:
-    return Call.objects.filter(scene__in=scenes)
+def _calls(scenes: Keys) -> list[Call]:
+    return list(Call.objects.filter(scene__in=scenes))
 
 
 def load_wait_data(viewer: Viewer, scenes: Sequence[Scene]) -> list[WaitData]:

@@ -4,16 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from django.db.models import QuerySet
-
 from campaign.ledger.append import EntryContent, EntrySpec, append
 from campaign.ledger.models import Type
 from campaign.play import audience, questions, snapshots
 from campaign.play.board import Board
 from campaign.play.declarations import OpenDeclarations
 from campaign.play.models import Intention, Resolution
-from campaign.table import saving
-from campaign.table.compiled import compiled
 from campaign.table.models import Member
 from campaign.threads import readers
 from campaign.threads.models import Audience
@@ -111,9 +107,8 @@ def _should_ask_player(item: Item, choice: Choice, resolution: Resolution, board
     return not readers.left_out(board.characters[choice.about], inside)
 
 
-@compiled
-def _intentions_of(resolution: Resolution) -> QuerySet[Intention]:
-    return Intention.objects.filter(resolution=resolution).select_related("character", "post")
+def _intentions_of(resolution: Resolution) -> list[Intention]:
+    return list(Intention.objects.filter(resolution=resolution).select_related("character", "post"))
 
 
 def run(member: Member, resolution: Resolution, board: Board, items: Sequence[Item]) -> None:
@@ -141,7 +136,7 @@ def run(member: Member, resolution: Resolution, board: Board, items: Sequence[It
     board.store_stage()
     outstanding.close_lapsed()
     resolution.agenda = [item.stored() for item in agenda] + resolution.agenda
-    saving.update(resolution, "agenda", "attempts")
+    resolution.save(update_fields=["agenda", "attempts"])
 
 
 def _run_step(

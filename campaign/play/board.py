@@ -6,14 +6,10 @@ from dataclasses import replace
 from typing import Any
 from uuid import UUID
 
-from django.db.models import QuerySet
-
 from campaign.ledger.append import EntryContent, EntrySpec, append
 from campaign.ledger.models import Entry
 from campaign.play import questions, snapshots
 from campaign.play.models import PoolChange, Stage, World
-from campaign.table import saving
-from campaign.table.compiled import compiled
 from campaign.table.errors import ActionError
 from campaign.table.models import Campaign, Character, Member
 from campaign.table.namesakes import distinct_names
@@ -43,27 +39,23 @@ class _NoDice:
         raise RuntimeError("a die may only be thrown by a step that is logged")
 
 
-@compiled
-def _state_data(owner: Scene | Campaign) -> QuerySet[Any, Any]:
+def _state_data(owner: Scene | Campaign) -> list[Any]:
     if isinstance(owner, Scene):
-        return Stage.objects.filter(scene=owner).values_list("data", flat=True)
-    return World.objects.filter(campaign=owner).values_list("data", flat=True)
+        return list(Stage.objects.filter(scene=owner).values_list("data", flat=True))
+    return list(World.objects.filter(campaign=owner).values_list("data", flat=True))
 
 
-@compiled
-def _stages(scenes: list[int]) -> QuerySet[Stage, tuple[int, Any]]:
-    return Stage.objects.filter(scene__in=scenes).values_list("scene", "data")
+def _stages(scenes: list[int]) -> list[tuple[int, Any]]:
+    return list(Stage.objects.filter(scene__in=scenes).values_list("scene", "data"))
 
 
-@compiled
-def _approved(campaign: Campaign) -> QuerySet[Character]:
+def _approved(campaign: Campaign) -> list[Character]:
     approved = Character.objects.filter(campaign=campaign, status__in=Character.APPROVED)
-    return approved.select_related("sheet").order_by("pk")
+    return list(approved.select_related("sheet").order_by("pk"))
 
 
-@compiled
-def _met_by(character: Character) -> QuerySet[Character, UUID]:
-    return Character.objects.filter(known_to=character).values_list("uuid", flat=True)
+def _met_by(character: Character) -> list[UUID]:
+    return list(Character.objects.filter(known_to=character).values_list("uuid", flat=True))
 
 
 class _StoredState:
@@ -209,7 +201,7 @@ class Board:
         if results[0].summary.get("pools"):
             PoolChange.objects.create(entry=entry)
         if entry_spec.post:
-            saving.insert(snapshots.recipe(entry, step, plan, before, results[0]))
+            snapshots.recipe(entry, step, plan, before, results[0]).save()
         if not entry_spec.secret:
             introductions.introduce(entry_spec.characters, entry_spec.post)
         return entry, results[0]

@@ -12,7 +12,6 @@ from django.utils.translation import gettext as _
 from campaign.ledger.disclose import Disclosure, disclose, with_mend_and_opening
 from campaign.ledger.models import Entry, Type, Visibility
 from campaign.play import card_text
-from campaign.table.compiled import compiled
 from campaign.table.models import Campaign, Viewer
 from campaign.threads.models import Post
 from rules.plug.display import Card, CardInput, Figure
@@ -63,18 +62,18 @@ class EntryCard:
         return bool(self.source.header["visibility"] == Visibility.SECRET)
 
 
-@compiled
-def _descriptions(campaign: Campaign, victims: set[UUID]) -> QuerySet[Any]:
+def _descriptions(campaign: Campaign, victims: set[UUID]) -> list[Any]:
     rows = WoundDescription.objects.filter(
         sheet__character__campaign=campaign, sheet__character__uuid__in=victims
     )
-    return rows.annotate(victim=F("sheet__character__uuid"))
+    return list(rows.annotate(victim=F("sheet__character__uuid")))
 
 
-@compiled
-def _on_posts(viewer: Viewer, posts: list[int]) -> QuerySet[Entry]:
-    return with_mend_and_opening(
-        Entry.objects.visible_to(viewer).filter(post__in=posts).order_by("number")
+def _on_posts(viewer: Viewer, posts: list[int]) -> list[Entry]:
+    return list(
+        with_mend_and_opening(
+            Entry.objects.visible_to(viewer).filter(post__in=posts).order_by("number")
+        )
     )
 
 

@@ -6,7 +6,6 @@ from functools import cache
 from campaign.play import agenda, declarations, questions
 from campaign.play.board import Board
 from campaign.play.models import Resolution
-from campaign.table import saving
 from campaign.table.models import Member
 from campaign.threads.actions import events
 from campaign.threads.models import Scene
@@ -70,7 +69,7 @@ def _close_on_agenda(member: Member, resolution: Resolution, board: Board) -> bo
 def _bump_version(resolution: Resolution) -> None:
     """Raises the version, so that no GM acts without seeing what became of the choice."""
     resolution.version += 1
-    saving.update(resolution, "version", "agenda")
+    resolution.save(update_fields=["version", "agenda"])
     events.record(events.Kind.MOVED, resolution.post.scene)
 
 

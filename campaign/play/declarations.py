@@ -15,8 +15,6 @@ from django.http import QueryDict
 from campaign.play import standing_orders
 from campaign.play.board import Board
 from campaign.play.models import Closure, Intention, Resolution, State
-from campaign.table import saving
-from campaign.table.compiled import compiled
 from campaign.table.models import Campaign, Character
 from campaign.threads.actions import events
 from campaign.threads.models import Audience, Scene
@@ -41,12 +39,11 @@ class Match:
         return self.parts[-1][1].differences(self.act)
 
 
-@compiled
-def _unfinished(campaign: Campaign, scene: Scene) -> QuerySet[Intention]:
+def _unfinished(campaign: Campaign, scene: Scene) -> list[Intention]:
     unfinished = Intention.objects.filter(
         ~standing_orders.replaced(), campaign=campaign, post__scene=scene, state__in=_UNFINISHED
     )
-    return unfinished.select_related("character", "target", "post")
+    return list(unfinished.select_related("character", "target", "post"))
 
 
 class OpenDeclarations:
@@ -142,7 +139,7 @@ class OpenDeclarations:
         """`number` is that of the entry that carried them out, if one was made."""
         for intention, part in (pair for match in matches for pair in match.parts):
             intention.carried_out = {**intention.carried_out, part.name: number}
-            saving.update(intention, "carried_out")
+            intention.save(update_fields=["carried_out"])
 
     def left_over(self) -> list[Intention]:
         """The resolution's intentions with a part that needs a step and has not had one."""
@@ -227,13 +224,12 @@ def close(intention: Intention, closure: Closure) -> None:
     events.record(events.Kind.MOVED, intention.post)
 
 
-@compiled
-def _declared_by_retired(campaign: Campaign) -> QuerySet[Intention]:
+def _declared_by_retired(campaign: Campaign) -> list[Intention]:
     retired = Character.Status.RETIRED
     waiting = Intention.objects.filter(
         campaign=campaign, state__in=[State.PENDING, State.SENT_BACK], character__status=retired
     )
-    return waiting.exclude(plan={}).select_related("post__scene")
+    return list(waiting.exclude(plan={}).select_related("post__scene"))
 
 
 def close_for_retired(campaign: Campaign) -> None:

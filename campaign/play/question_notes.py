@@ -5,11 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from campaign.play.models import Question
-from campaign.table.compiled import compiled
 from campaign.table.models import Viewer
 from rules.plug.system import System
 
@@ -20,13 +18,14 @@ class Note:
     state: str
 
 
-@compiled
-def _not_being_asked(viewer: Viewer, resolutions: list[int]) -> QuerySet[Question]:
+def _not_being_asked(viewer: Viewer, resolutions: list[int]) -> list[Question]:
     questions = Question.objects.filter(resolution__in=resolutions)
     if not viewer.is_gm:
         questions = questions.filter(for_gms=False, character__in=viewer.plays)
     questions = questions.exclude(closed_at=None, asked_at__isnull=False)
-    return questions.select_related("character", "answered_by__user").defer("item").order_by("pk")
+    return list(
+        questions.select_related("character", "answered_by__user").defer("item").order_by("pk")
+    )
 
 
 def by_resolution(resolutions: Sequence[int], viewer: Viewer) -> dict[int, list[Note]]:

@@ -12,7 +12,6 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from campaign.play.models import Question, Resolution
-from campaign.table.compiled import compiled
 from campaign.table.errors import ActionError
 from campaign.table.models import Campaign, Character, Member
 from campaign.threads.actions import events
@@ -21,16 +20,14 @@ from rules.engine import Step, Table
 MENDED, REPLACED, REPEATED, MOOT = "mended", "replaced", "repeated", "moot"
 
 
-@compiled
-def open_in(campaign: Campaign) -> QuerySet[Question]:
+def open_in(campaign: Campaign) -> list[Question]:
     questions = Question.objects.filter(resolution__campaign=campaign, closed_at=None)
-    return questions.select_related("resolution__post__scene").order_by("pk")
+    return list(questions.select_related("resolution__post__scene").order_by("pk"))
 
 
-@compiled
-def halted_in(campaign: Campaign) -> QuerySet[Resolution]:
+def halted_in(campaign: Campaign) -> list[Resolution]:
     halted = Resolution.objects.filter(campaign=campaign, finished_at=None).exclude(agenda=[])
-    return halted.select_related("post__scene").order_by("pk")
+    return list(halted.select_related("post__scene").order_by("pk"))
 
 
 def _undecided(campaign: Campaign) -> Iterator[tuple[str, str]]:

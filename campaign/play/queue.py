@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Any
 from uuid import UUID
 
 from django.db.models import QuerySet
@@ -10,7 +9,6 @@ from django.utils.translation import gettext as _
 
 from campaign.play import standing_orders
 from campaign.play.models import Intention, Resolution, State
-from campaign.table.compiled import compiled
 from campaign.table.models import Member, Role, User
 from campaign.threads.models import Audience, Scene
 
@@ -40,23 +38,20 @@ def _unfinished(user: User) -> tuple[QuerySet[Resolution], QuerySet[Intention]]:
     )
 
 
-@compiled
-def _keys(user: User) -> QuerySet[Any, int]:
+def _keys(user: User) -> list[int]:
     resolutions, intentions = (
         rows.order_by().values_list("pk", flat=True) for rows in _unfinished(user)
     )
-    return resolutions.union(intentions, all=True)
+    return list(resolutions.union(intentions, all=True))
 
 
-@compiled
-def _any_started(user: User) -> QuerySet[Resolution, int]:
-    return _unfinished(user)[0].values_list("pk", flat=True)[:1]
+def _any_started(user: User) -> list[int]:
+    return list(_unfinished(user)[0].values_list("pk", flat=True)[:1])
 
 
-@compiled
-def _all_pending(user: User) -> QuerySet[Intention]:
+def _all_pending(user: User) -> list[Intention]:
     related = ("campaign", "character", "post__scene__campaign", "post__author__user")
-    return _unfinished(user)[1].select_related(*related)
+    return list(_unfinished(user)[1].select_related(*related))
 
 
 def length(user: User) -> int:

@@ -11,7 +11,6 @@ from campaign.play import agenda
 from campaign.play.board import Board
 from campaign.play.forecast import planned_card
 from campaign.play.models import Intention, Pass, Question, Resolution, State
-from campaign.table.compiled import compiled
 from campaign.table.models import Campaign, Character, Member, Viewer
 from campaign.threads.models import Audience, Post, Scene
 from rules.engine import Choice, Table
@@ -47,27 +46,24 @@ class Turns:
         return [standing.name for standing, awaited in self.lines if awaited]
 
 
-@compiled
-def plans_waiting(campaign: Campaign) -> QuerySet[Intention]:
+def plans_waiting(campaign: Campaign) -> list[Intention]:
     pending = Intention.objects.filter(campaign=campaign, state=State.PENDING)
-    return pending.exclude(plan={}).select_related("character", "post__author__user")
+    return list(pending.exclude(plan={}).select_related("character", "post__author__user"))
 
 
-@compiled
-def _declared(campaign: Campaign, scene: Scene, viewer: Viewer | None) -> QuerySet[Intention, Any]:
+def _declared(campaign: Campaign, scene: Scene, viewer: Viewer | None) -> list[Any]:
     posts = Post.objects.filter(audience=Audience.EVERYONE)
     if viewer:
         posts = Post.objects.visible_to(viewer)
     under_way = Q(state=State.RESOLVING, closure="") & ~Q(carried_out__has_key=ACTION)
     waiting = Intention.objects.filter(Q(state=State.PENDING) | under_way, campaign=campaign)
     seen = waiting.filter(Exists(posts.filter(pk=OuterRef("post"))), post__scene=scene)
-    return seen.values_list("character__uuid", flat=True)
+    return list(seen.values_list("character__uuid", flat=True))
 
 
-@compiled
-def _passed(scene: Scene, round: int | None) -> QuerySet[Pass, Any]:
+def _passed(scene: Scene, round: int | None) -> list[Any]:
     passes = Pass.objects.filter(scene=scene, round=round, private=False)
-    return passes.values_list("character__uuid", flat=True)
+    return list(passes.values_list("character__uuid", flat=True))
 
 
 def turns(
@@ -107,12 +103,11 @@ def _being_asked() -> QuerySet[Question]:
     return Question.objects.filter(closed_at=None, asked_at__isnull=False).order_by("pk")
 
 
-@compiled
-def _asked_of(member: Member, scene: Scene) -> QuerySet[Question]:
+def _asked_of(member: Member, scene: Scene) -> list[Question]:
     questions = _being_asked().filter(resolution__post__scene=scene)
     if member.is_gm:
-        return questions
-    return questions.filter(character__in=Character.objects.played_by(member))
+        return list(questions)
+    return list(questions.filter(character__in=Character.objects.played_by(member)))
 
 
 def _prompts(questions: Iterable[Question], board: Board) -> list[Prompt]:

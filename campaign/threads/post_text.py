@@ -5,9 +5,8 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from django.db.models import QuerySet, prefetch_related_objects
+from django.db.models import prefetch_related_objects
 
-from campaign.table.compiled import compiled
 from campaign.table.errors import ActionError
 from campaign.table.models import Viewer
 from campaign.threads import passage_slots, passages
@@ -22,9 +21,8 @@ class PostText:
     passages: list[Passage] = field(default_factory=list)
 
 
-@compiled
-def _visible(viewer: Viewer, posts: list[int]) -> QuerySet[Passage]:
-    return Passage.objects.visible_to(viewer).filter(post__in=posts)
+def _visible(viewer: Viewer, posts: list[int]) -> list[Passage]:
+    return list(Passage.objects.visible_to(viewer).filter(post__in=posts))
 
 
 def passages_for(posts: Sequence[Post], viewer: Viewer) -> dict[int, list[Passage]]:

@@ -13,7 +13,6 @@ from typing import Any, NamedTuple, Self
 from django.db.models import Exists, F, Func, IntegerField, OuterRef, Q, QuerySet, Subquery
 from django.db.models.functions import Coalesce
 
-from campaign.table.compiled import compiled
 from campaign.table.models import Member, Viewer
 from campaign.threads.models import Mention, Passage, Post, Scene
 from campaign.threads.models.marks import Flag, ReadMark
@@ -82,13 +81,11 @@ def _count(posts: QuerySet[Post]) -> Subquery:
     return Subquery(posts.values(n=Func("pk", function="COUNT", output_field=IntegerField())))
 
 
-@compiled
-def _flags(viewer: Viewer) -> QuerySet[Flag]:
-    return flags_for(viewer).select_related("post")
+def _flags(viewer: Viewer) -> list[Flag]:
+    return list(flags_for(viewer).select_related("post"))
 
 
-@compiled
-def _scenes_with_counts(viewer: Viewer) -> QuerySet[Any]:
+def _scenes_with_counts(viewer: Viewer) -> list[Any]:
     """The scenes that the member can see, those with the latest post first."""
     member = viewer.member
     assert member is not None
@@ -108,7 +105,7 @@ def _scenes_with_counts(viewer: Viewer) -> QuerySet[Any]:
         mark=mark_of(member, OuterRef("pk")),
         fresh=_count(window.filter(Q(created_at__gte=member.joined_at) | begun)),
     )
-    return counted.order_by(latest, "-pk")
+    return list(counted.order_by(latest, "-pk"))
 
 
 def unread_scenes(viewer: Viewer) -> list[UnreadScene]:
@@ -129,10 +126,9 @@ def unread_scenes(viewer: Viewer) -> list[UnreadScene]:
     return found
 
 
-@compiled
-def _totals(viewer: Viewer) -> QuerySet[Scene, Any]:
+def _totals(viewer: Viewer) -> list[Any]:
     posts = Post.objects.visible_in(OuterRef("pk"), viewer)
-    return (
+    return list(
         Scene.objects.visible_to(viewer)
         .annotate(
             total=_count(posts),
@@ -142,10 +138,9 @@ def _totals(viewer: Viewer) -> QuerySet[Scene, Any]:
     )
 
 
-@compiled
-def _last_posts(posts: list[int]) -> QuerySet[Post]:
+def _last_posts(posts: list[int]) -> list[Post]:
     ends = Post.objects.select_related("author__user", "character").defer("body", "html", "frame")
-    return ends.filter(pk__in=posts)
+    return list(ends.filter(pk__in=posts))
 
 
 def activity(viewer: Viewer, scenes: Iterable[Scene]) -> dict[int, Activity]:
@@ -188,8 +183,7 @@ def mentions(viewer: Viewer, most: int) -> list[Post]:
     return _mentions(viewer, most=most) if viewer.member else []
 
 
-@compiled
-def _mentions(viewer: Viewer, *, most: int) -> QuerySet[Post]:
+def _mentions(viewer: Viewer, *, most: int) -> list[Post]:
     member = viewer.member
     assert member is not None
     readable = Exists(Passage.objects.visible_to(viewer).filter(pk=OuterRef("passage")))
@@ -202,4 +196,4 @@ def _mentions(viewer: Viewer, *, most: int) -> QuerySet[Post]:
         .filter(beyond | flagged, pk__in=named.values("post"), removed_at=None)
         .select_related("scene__campaign", "author__user", "character")
     )
-    return posts.defer("body", "html", "frame").order_by("-created_at")[:most]
+    return list(posts.defer("body", "html", "frame").order_by("-created_at")[:most])

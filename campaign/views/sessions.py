@@ -1,4 +1,4 @@
-"""The session store and authentication backend. Every request runs both, so they are compiled."""
+"""The session store and authentication backend."""
 
 from datetime import datetime
 from typing import Any
@@ -9,7 +9,6 @@ from django.contrib.sessions.models import Session
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from campaign.table.compiled import compiled
 from campaign.table.models import User
 from campaign.table.models.accounts import address_is_confirmed
 
@@ -18,19 +17,15 @@ def running(key: str, now: datetime) -> QuerySet[Session]:
     return Session.objects.filter(session_key=key, expire_date__gt=now)
 
 
-_running = compiled(running)
-
-
-@compiled
-def _active(key: int) -> QuerySet[User]:
+def _active(key: int) -> list[User]:
     """Also fills the cached `is_confirmed`, which every page reads."""
     active = User.objects.filter(pk=key, is_active=True)
-    return active.annotate(is_confirmed=address_is_confirmed())  # type: ignore[no-redef]
+    return list(active.annotate(is_confirmed=address_is_confirmed()))  # type: ignore[no-redef]
 
 
 class SessionStore(db.SessionStore):
     def _get_session_from_db(self) -> Session | None:
-        for session in _running(self.session_key or "", timezone.now()):
+        for session in running(self.session_key or "", timezone.now()):
             return session
         self._session_key = None
         return None

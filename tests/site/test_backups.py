@@ -58,8 +58,6 @@ def test_the_demo_moves_to_postgresql_and_back_with_every_row(site, database_url
         assert before.pop("token") != after.pop("token")
     del last["pace_preference"][len(first["pace_preference"]) :]  # made on telling members
     last["pace_notice"] = [row for row in last["pace_notice"] if row["kind"] != "restored"]
-    for before, after in zip(first["table_campaign"], last["table_campaign"], strict=True):
-        assert before.pop("stamp") != after.pop("stamp")
     assert {name: last[name] for name in first} == first
     assert last["ledger_entry"][: len(entries)] == entries
     assert [row["type"] for row in last["ledger_entry"][len(entries) :]] == ["rekey"] * 2 * len(

@@ -6,16 +6,14 @@ from typing import Any
 from uuid import UUID
 
 from django.db import transaction
-from django.db.models import F, QuerySet
+from django.db.models import F
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from campaign.play import agenda, audience, closing, declarations, question_notes, questions
 from campaign.play.board import Board
 from campaign.play.models import Closure, Intention, Question, Remark, Resolution, State
-from campaign.table import saving
 from campaign.table.actions.members import lock_as_gm, lock_as_writer
-from campaign.table.compiled import compiled
 from campaign.table.errors import ActionError
 from campaign.table.models import Campaign, Member, Viewer
 from campaign.threads import actions as threads
@@ -57,15 +55,13 @@ def _conflict_error(resolution: Resolution) -> ActionError:
     return ActionError(message % {"gm": resolution.gm})
 
 
-@compiled
-def _intentions(scene: Scene, keys: list[UUID]) -> QuerySet[Intention]:
-    return Intention.objects.filter(post__scene=scene, uuid__in=keys).select_related("post")
+def _intentions(scene: Scene, keys: list[UUID]) -> list[Intention]:
+    return list(Intention.objects.filter(post__scene=scene, uuid__in=keys).select_related("post"))
 
 
-@compiled
-def _halted_resolutions(campaign: Campaign, scene: Scene) -> QuerySet[Resolution, int]:
+def _halted_resolutions(campaign: Campaign, scene: Scene) -> list[int]:
     unfinished = Resolution.objects.filter(campaign=campaign, post__scene=scene, finished_at=None)
-    return unfinished.exclude(agenda=[]).values_list("pk", flat=True)
+    return list(unfinished.exclude(agenda=[]).values_list("pk", flat=True))
 
 
 def _current_intentions(resolution_target: ResolutionTarget) -> list[Intention]:
@@ -134,14 +130,14 @@ def _claim(gm: Member, resolution_target: ResolutionTarget, *, shared: bool) -> 
             resolution.post.recipients.set(circle.recipients)
     resolution.gm, resolution.version = gm, resolution.version + 1
     if resolution.pk:
-        saving.update(resolution, "gm", "version")
+        resolution.save(update_fields=["gm", "version"])
     else:
-        saving.insert(resolution)
+        resolution.save()
     audience.require_authors_can_read(resolution.post, intentions)
     for intention in intentions:
         intention.state, intention.resolution = State.RESOLVING, resolution
         intention.version, intention.post_version = intention.version + 1, intention.post.version
-        saving.update(intention, "state", "resolution", "version", "post_version")
+        intention.save(update_fields=["state", "resolution", "version", "post_version"])
     if resolution_target.resolution:  # a new post is an event already
         events.record(events.Kind.MOVED, resolution_target.scene)
     return resolution
@@ -192,7 +188,7 @@ def choose(gm: Member, resolution_target: ResolutionTarget, option: int) -> Reso
     if not items:
         raise ActionError(_("That choice is no longer open."))
     resolution.agenda = []
-    saving.update(resolution, "agenda")
+    resolution.save(update_fields=["agenda"])
     # If the choice has been closed, there is nothing to choose and the rest goes on.
     if isinstance(items[0].task, Choice) and not agenda.closing_of(board, items[0]):
         items[0] = _chosen(board, items[0], option)

@@ -1,21 +1,18 @@
 from datetime import timedelta
 
 from django.db import transaction
-from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from campaign.table.actions import changes, seats
-from campaign.table.compiled import compiled
 from campaign.table.errors import ActionError
 from campaign.table.models import Application, Invitation, Member, Role, User
 
 CLAIM_DAYS = 30
 
 
-@compiled
-def _roles(member: int, user: int | None) -> QuerySet[Member, str]:
-    return Member.objects.seated().filter(pk=member, user=user).values_list("role", flat=True)
+def _roles(member: int, user: int | None) -> list[str]:
+    return list(Member.objects.seated().filter(pk=member, user=user).values_list("role", flat=True))
 
 
 def lock_as_member(member: Member) -> None:

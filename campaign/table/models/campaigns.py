@@ -1,20 +1,17 @@
 import secrets
-from datetime import datetime
 from typing import Any, ClassVar, Self
-from uuid import UUID, uuid4
+from uuid import uuid4
 
 from django.contrib.auth.models import (
     AnonymousUser,
 )
-from django.db import DEFAULT_DB_ALIAS, models
+from django.db import models
 from django.db.models import Q
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from campaign.table.compiled import compiled, compiled_update
 from campaign.table.models.accounts import User
-from campaign.table.statements import Update
 from rules.plug.system import System
 from rules.registry import SYSTEMS
 
@@ -56,10 +53,6 @@ class Campaign(models.Model):
     def __str__(self) -> str:
         return self.name
 
-    def save(self, **options: Any) -> None:
-        self.stamp = uuid4()  # or an instance that was loaded earlier would bring an old one back
-        super().save(**options)
-
     def get_absolute_url(self) -> str:
         return reverse("campaign", args=[self.slug])
 
@@ -73,27 +66,11 @@ class Campaign(models.Model):
         return dict(self.system.house)
 
     def lock(self) -> None:
-        """Makes the campaign's other writers wait for this transaction, restamps it and rereads it.
+        """Makes the campaign's other writers wait for this transaction, and rereads the campaign.
 
         On SQLite every transaction already holds the database's one write lock.
         """
-        _restamp(self, uuid4())
-        for current in _current(self):
-            for field in self._meta.concrete_fields:
-                setattr(self, field.attname, getattr(current, field.attname))
-            self._state.fields_cache.clear()
-            return
-        raise Campaign.DoesNotExist
-
-
-@compiled_update
-def _restamp(campaign: Campaign, stamp: UUID) -> Update:
-    return Update(Campaign._base_manager.filter(pk=campaign.pk), {"stamp": stamp})
-
-
-@compiled
-def _current(campaign: Campaign) -> models.QuerySet[Campaign]:
-    return Campaign.objects.filter(pk=campaign.pk)
+        self.refresh_from_db(from_queryset=Campaign.objects.select_for_update(no_key=True))
 
 
 class Role(models.TextChoices):
@@ -160,15 +137,6 @@ class Member(models.Model):
     @property
     def is_gm(self) -> bool:
         return self.role == Role.GM
-
-    def outline(self) -> tuple[str, tuple[object, ...]]:
-        """What a compiled query may know of a seat. Each role has its own SQL."""
-        return str(self.role), (self.pk, self.campaign_id, self.joined_at)
-
-    @classmethod
-    def from_outline(cls, role: str, pk: int, campaign: int, joined_at: datetime) -> Self:
-        names = ["id", "campaign_id", "role", "joined_at"]
-        return cls.from_db(DEFAULT_DB_ALIAS, names, [pk, campaign, role, joined_at])
 
 
 def new_token() -> str:

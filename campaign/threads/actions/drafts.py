@@ -3,13 +3,10 @@
 from dataclasses import dataclass
 
 from django.db import transaction
-from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from campaign.table import saving
 from campaign.table.actions.members import lock_as_writer
-from campaign.table.compiled import compiled
 from campaign.table.errors import ActionError
 from campaign.table.models import Campaign, Member, User
 from campaign.threads import markup, merging
@@ -22,9 +19,8 @@ EDITORS_REMEMBERED = 20
 MAX_TEXT_DRAFTS = 200  # for each user, outside the composer
 
 
-@compiled
-def _drafts(member: Member, scene: Scene, post: Post | None) -> QuerySet[Draft]:
-    return Draft.objects.filter(member=member, scene=scene, post=post)
+def _drafts(member: Member, scene: Scene, post: Post | None) -> list[Draft]:
+    return list(Draft.objects.filter(member=member, scene=scene, post=post))
 
 
 @dataclass(frozen=True)
@@ -135,9 +131,9 @@ def _record_turn(draft: Draft, page_version: DraftVersion) -> None:
         others = [pair for pair in draft.heard if pair[0] != page_version.editor]
         draft.heard = [*others, [page_version.editor, page_version.turn]][-EDITORS_REMEMBERED:]
     if draft.pk:
-        saving.update(draft, "words", "version", "editor", "heard", "label", "saved_at")
+        draft.save(update_fields=["words", "version", "editor", "heard", "label", "saved_at"])
     else:
-        saving.insert(draft)
+        draft.save()
 
 
 @transaction.atomic

@@ -1,4 +1,3 @@
-from campaign.table import saving
 from campaign.table.models import Campaign
 from campaign.threads.models import Post, Scene
 from campaign.threads.models.events import Event
@@ -9,9 +8,9 @@ Kind = Event.Kind
 def record(kind: Event.Kind, about: Post | Scene, member: int | None = None) -> None:
     """The caller owns the transaction."""
     if isinstance(about, Post):
-        saving.insert(Event(kind=kind, scene_id=about.scene_id, post=about, member_id=member))
+        Event.objects.create(kind=kind, scene_id=about.scene_id, post=about, member_id=member)
     else:
-        saving.insert(Event(kind=kind, scene=about, member_id=member))
+        Event.objects.create(kind=kind, scene=about, member_id=member)
 
 
 def recheck_scenes(campaign: Campaign) -> None:

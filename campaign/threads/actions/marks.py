@@ -6,9 +6,7 @@ from typing import Literal
 from django.db import transaction
 from django.db.models import OuterRef, Subquery
 
-from campaign.table.compiled import compiled_update
 from campaign.table.models import Member, Viewer
-from campaign.table.statements import Update
 from campaign.threads.models import Post, Scene
 from campaign.threads.models.marks import Flag, ReadMark
 
@@ -33,17 +31,12 @@ def flag(
     )
 
 
-@compiled_update
-def _move(member: Member, scene: int, position: int) -> Update:
-    behind = ReadMark.objects.filter(member=member, scene=scene, position__lt=position)
-    return Update(behind, {"position": position})
-
-
 def advance(member: Member, scene: int, position: int) -> None:
-    if not _move(member, scene, position):
+    behind = ReadMark.objects.filter(member=member, scene=scene, position__lt=position)
+    if not behind.update(position=position):
         mark = ReadMark(member=member, scene_id=scene, position=position)
         ReadMark.objects.bulk_create([mark], ignore_conflicts=True)
-        _move(member, scene, position)  # another tab may have made the mark first
+        behind.update(position=position)  # another tab may have made the mark first
 
 
 def clear(flags: Collection[Flag]) -> None:

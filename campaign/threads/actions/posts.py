@@ -1,11 +1,8 @@
 from django.db import transaction
-from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from campaign.table import saving
 from campaign.table.actions.members import lock_as_writer
-from campaign.table.compiled import compiled
 from campaign.table.errors import ActionError
 from campaign.table.models import Character, Member, Viewer
 from campaign.threads import readers, search
@@ -14,14 +11,12 @@ from campaign.threads.composition import Composed, compose
 from campaign.threads.models import EVERYONE, Audience, Passage, Post, Recipients, Scene, Voice
 
 
-@compiled
-def _visible(viewer: Viewer, scene: Scene) -> QuerySet[Scene]:
-    return Scene.objects.visible_to(viewer).filter(pk=scene.pk)
+def _visible(viewer: Viewer, scene: Scene) -> list[Scene]:
+    return list(Scene.objects.visible_to(viewer).filter(pk=scene.pk))
 
 
-@compiled
-def _allowed_speaker(author: Member, speaker: Character) -> QuerySet[Character]:
-    return Character.objects.voiced_by(author).filter(pk=speaker.pk)
+def _allowed_speaker(author: Member, speaker: Character) -> list[Character]:
+    return list(Character.objects.voiced_by(author).filter(pk=speaker.pk))
 
 
 def _place_last(post: Post) -> None:
@@ -32,7 +27,7 @@ def _place_last(post: Post) -> None:
     scene = post.scene
     scene.last_position += 1
     scene.shared_posts += post.audience == Audience.EVERYONE
-    saving.update(scene, "last_position", "shared_posts")
+    scene.save(update_fields=["last_position", "shared_posts"])
     post.position, post.page, post.created_at = scene.last_position, scene.last_page, timezone.now()
 
 
@@ -115,7 +110,7 @@ def create_empty(gm: Member, scene: Scene, circle: Recipients) -> Post:
     _require_in_scene(scene, circle)
     post = Post(scene=scene, author=gm, voice=Voice.NARRATOR, audience=circle.audience)
     _place_last(post)
-    saving.insert(post)
+    post.save()
     if circle.recipients:
         post.recipients.add(*circle.recipients)
     search.index_new(post, [])
@@ -130,7 +125,7 @@ def share(post: Post, circle: Recipients = EVERYONE) -> None:
         post.audience = circle.audience
         post.scene.refresh_from_db(fields=["last_position", "shared_posts"])
         _place_last(post)
-        saving.update(post, "audience", "position", "page", "created_at")
+        post.save(update_fields=["audience", "position", "page", "created_at"])
         post.recipients.set(circle.recipients)
         search.index(post)
 

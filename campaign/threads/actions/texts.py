@@ -6,7 +6,6 @@ from typing import Any
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from campaign.table import saving
 from campaign.table.errors import ActionError
 from campaign.table.models import Character, Member
 from campaign.threads import passages, post_text, readers, search
@@ -29,7 +28,7 @@ def _fill(post: Post, composed: Composed) -> None:
 def insert(post: Post, composed: Composed) -> None:
     """Saves a new post. Give it its recipients, then call `store_new`."""
     _fill(post, composed)
-    saving.insert(post)
+    post.save()
 
 
 def store_new(writer: Member, post: Post, composed: Composed) -> None:
@@ -41,7 +40,7 @@ def store(writer: Member, post: Post, composed: Composed) -> None:
     earlier = post_text.with_pieces(post)
     _fill(post, composed)
     post.as_gm |= writer.is_gm
-    saving.update(post, "author", "as_gm", "body", "html", "frame", "edited_at", "version")
+    post.save(update_fields=["author", "as_gm", "body", "html", "frame", "edited_at", "version"])
     _store_parts(writer, post, composed, earlier)
     search.index(post)
 

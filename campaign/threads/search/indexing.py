@@ -4,7 +4,6 @@ from itertools import islice
 
 from django.db import transaction
 
-from campaign.table import saving
 from campaign.threads import markup
 from campaign.threads.models import Passage, Post
 from campaign.threads.models.search import Document
@@ -46,13 +45,10 @@ def index_new(post: Post, passages: Iterable[Passage]) -> None:
     """As `index`, without reading back a post that has just been made and has no intention."""
     place = (post.scene.campaign_id, post.scene_id, post.character_id, post.created_at)
     shared = dict(zip(_COPIED, place, strict=True), post_id=post.pk)
-    saving.insert(
-        Document(**shared, words=document_words(_text(post.html), "")),
-        *(
-            Document(**shared, passage=each, words=document_words(_text(each.html)))
-            for each in passages
-        ),
-    )
+    documents = [Document(**shared, words=document_words(_text(post.html), ""))]
+    for each in passages:
+        documents.append(Document(**shared, passage=each, words=document_words(_text(each.html))))
+    Document.objects.bulk_create(documents)
 
 
 def index(post: Post) -> None:

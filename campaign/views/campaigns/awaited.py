@@ -14,7 +14,6 @@ from campaign.play.board import Board
 from campaign.play.models import Question
 from campaign.table.models import Viewer
 from campaign.threads.models import Scene
-from campaign.views.scenes.page_cache import kept
 
 
 @dataclass(frozen=True)
@@ -30,10 +29,8 @@ class PendingTask:
 
 def pending_tasks(viewer: Viewer) -> list[PendingTask]:
     """The member's pending tasks, most urgent first."""
-    return kept(viewer, "calls", lambda: _pending_tasks(viewer)) if viewer.can_post else []
-
-
-def _pending_tasks(viewer: Viewer) -> tuple[list[PendingTask], datetime | None]:
+    if not viewer.can_post:
+        return []
     scenes = overview.open_scenes(viewer) if viewer.is_gm or viewer.plays else []
     calls = [
         _task_for(viewer, scene, wait)
@@ -43,7 +40,7 @@ def _pending_tasks(viewer: Viewer) -> tuple[list[PendingTask], datetime | None]:
     ]
     calls += _question_tasks(viewer, scenes)
     calls.sort(key=lambda call: (call.due is None, call.due or call.since))
-    return calls, min(filter(None, (state.changes_at for _scene, state in scenes)), default=None)
+    return calls
 
 
 def _question_tasks(

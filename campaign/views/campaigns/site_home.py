@@ -2,13 +2,11 @@
 
 from dataclasses import dataclass
 
-from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils.cache import patch_cache_control
 
 from campaign.play import queue
-from campaign.table.compiled import compiled
 from campaign.table.models import Application, Character, Member, User, Viewer
 from campaign.threads import unread
 from campaign.threads.models import Post
@@ -28,20 +26,17 @@ class CampaignSummary:
     more: int  # scenes with news that are not listed
 
 
-@compiled
-def _memberships(user: User) -> QuerySet[Member]:
-    return Member.objects.filter(user=user).select_related("campaign", "user").order_by("pk")
+def _memberships(user: User) -> list[Member]:
+    return list(Member.objects.filter(user=user).select_related("campaign", "user").order_by("pk"))
 
 
-@compiled
-def _drafts(campaigns: list[int]) -> QuerySet[Character]:
+def _drafts(campaigns: list[int]) -> list[Character]:
     drafts = Character.objects.filter(status=Character.Status.SUBMITTED, campaign__in=campaigns)
-    return drafts.select_related("campaign")
+    return list(drafts.select_related("campaign"))
 
 
-@compiled
-def _applications(user: User) -> QuerySet[Application]:
-    return Application.objects.waiting_for(user).select_related("campaign", "user")
+def _applications(user: User) -> list[Application]:
+    return list(Application.objects.waiting_for(user).select_related("campaign", "user"))
 
 
 def _campaign_summary(member: Member) -> CampaignSummary:

@@ -8,7 +8,6 @@ from uuid import UUID
 from django import forms
 from django.contrib import messages
 from django.core.exceptions import ValidationError
-from django.db.models import QuerySet
 from django.http import Http404, HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import get_object_or_404, render
 from django.utils.translation import gettext
@@ -19,7 +18,6 @@ from campaign.play import turns
 from campaign.play.actions import posting, resolving
 from campaign.play.board import Board
 from campaign.play.models import Intention, Question, State
-from campaign.table.compiled import compiled
 from campaign.table.errors import ActionError
 from campaign.table.models import Character, Member, Viewer
 from campaign.threads import reveal_marks
@@ -63,8 +61,7 @@ class DeclarationForms:
         return merge.BaseValues.of((self.form, self.story))
 
 
-@compiled
-def _waiting(member: Member, scene: Scene, character: Character) -> QuerySet[Intention]:
+def _waiting(member: Member, scene: Scene, character: Character) -> list[Intention]:
     waiting = Intention.objects.filter(
         campaign=member.campaign_id,
         post__scene=scene,
@@ -74,7 +71,7 @@ def _waiting(member: Member, scene: Scene, character: Character) -> QuerySet[Int
     )
     if not member.is_gm:
         waiting = waiting.filter(post__as_gm=False)
-    return waiting.exclude(plan={}).select_related("post").reverse()
+    return list(waiting.exclude(plan={}).select_related("post").reverse())
 
 
 def _waiting_declaration(

@@ -7,22 +7,21 @@ posted, and another post has followed that.
 
 from typing import Any
 
-from django.db.models import QuerySet
 from django.http import QueryDict
 
 from campaign.play.actions.posting import declaration_of
-from campaign.table.compiled import compiled
 from campaign.table.models import Character, Viewer
 from campaign.threads.models import Audience, Post, Recipients, Scene
 from campaign.views.composer import missed_posts
 
 
-@compiled
-def _recent_post_with_text(viewer: Viewer, scene: Scene, text: str) -> QuerySet[Post]:
+def _recent_post_with_text(viewer: Viewer, scene: Scene, text: str) -> list[Post]:
     """The writer's latest post with this text, among the scene's recent posts."""
     latest = Post.objects.visible_in(scene, viewer).order_by("-position").values("pk")
     recent = Post.objects.filter(pk__in=latest[: missed_posts.SEARCHED])
-    return recent.filter(author=viewer.member, body=text, removed_at=None).order_by("-position")[:1]
+    return list(
+        recent.filter(author=viewer.member, body=text, removed_at=None).order_by("-position")[:1]
+    )
 
 
 def _has_recipients(post: Post, circle: Recipients) -> bool:

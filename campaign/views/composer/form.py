@@ -5,7 +5,6 @@ from uuid import UUID
 
 from django import forms
 from django.conf import settings
-from django.db.models import QuerySet
 from django.http import QueryDict
 from django.utils import translation
 from django.utils.translation import gettext
@@ -14,7 +13,6 @@ from django.utils.translation import gettext_lazy as _
 from campaign.play.actions.posting import Declaration, declaration_of
 from campaign.play.board import by_name
 from campaign.play.models import Intention
-from campaign.table.compiled import compiled
 from campaign.table.errors import ActionError
 from campaign.table.models import Character, Member, Viewer
 from campaign.table.namesakes import choice_labels
@@ -56,20 +54,17 @@ def _in_this_language(system: System[Any], label: str, characters: list[Characte
     return label
 
 
-@compiled
-def _visible_characters(viewer: Viewer) -> QuerySet[Character]:
-    return Character.objects.visible_to(viewer).filter(status__in=Character.APPROVED)
+def _visible_characters(viewer: Viewer) -> list[Character]:
+    return list(Character.objects.visible_to(viewer).filter(status__in=Character.APPROVED))
 
 
-@compiled
-def _available_speakers(member: Member) -> QuerySet[Character]:
-    return Character.objects.voiced_by(member).select_related("sheet")
+def _available_speakers(member: Member) -> list[Character]:
+    return list(Character.objects.voiced_by(member).select_related("sheet"))
 
 
-@compiled
-def _last_speaker(scene: Scene, among: list[Character]) -> QuerySet[Post, UUID]:
+def _last_speaker(scene: Scene, among: list[Character]) -> list[UUID]:
     theirs = Post.objects.filter(scene=scene, character__in=among).order_by("-position")
-    return theirs.values_list("character__uuid", flat=True)[:1]
+    return list(theirs.values_list("character__uuid", flat=True)[:1])
 
 
 class ComposerForm(forms.Form):

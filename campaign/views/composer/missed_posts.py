@@ -9,7 +9,6 @@ from typing import Any
 
 from django.db.models import QuerySet
 
-from campaign.table.compiled import compiled
 from campaign.table.models import Viewer
 from campaign.threads.models import Post, Scene
 
@@ -24,10 +23,9 @@ def _posts(viewer: Viewer, scene: Scene) -> QuerySet[Post]:
     return Post.objects.visible_in(scene, viewer)
 
 
-@compiled
-def _rows(viewer: Viewer, scene: Scene, *, count: int) -> QuerySet[Post, tuple[Any, ...]]:
+def _rows(viewer: Viewer, scene: Scene, *, count: int) -> list[tuple[Any, ...]]:
     posts = _posts(viewer, scene).order_by("-position")
-    return posts.values_list("uuid", "resolution", "resolution__finished_at")[:count]
+    return list(posts.values_list("uuid", "resolution", "resolution__finished_at")[:count])
 
 
 def _latest(viewer: Viewer, scene: Scene, count: int) -> list[tuple[str, bool]]:

@@ -3,23 +3,20 @@
 from typing import Any
 
 from django import forms
-from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from campaign.play.board import by_name
-from campaign.table.compiled import compiled
 from campaign.table.models import Character, Viewer
 from campaign.table.namesakes import choice_labels
 from campaign.threads.models import EVERYONE, Audience, Recipients, Scene
 
 
-@compiled
-def _players(viewer: Viewer, within: Scene | None) -> QuerySet[Character]:
+def _players(viewer: Viewer, within: Scene | None) -> list[Character]:
     cast = Character.objects.visible_to(viewer).in_play().filter(is_npc=False)
     if within:
         inside = Scene.recipients.through.objects.filter(scene=within)
-        return cast.filter(pk__in=inside.values("character"))
-    return cast
+        return list(cast.filter(pk__in=inside.values("character")))
+    return list(cast)
 
 
 class AudienceField(forms.MultipleChoiceField):

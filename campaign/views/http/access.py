@@ -6,13 +6,11 @@ from typing import Any, Literal
 from uuid import UUID
 
 from django.contrib.auth.views import redirect_to_login
-from django.db.models import QuerySet
 from django.http import Http404, HttpRequest, HttpResponseBase
 from django.shortcuts import get_object_or_404
 from django.utils.cache import patch_cache_control
 from django.utils.translation import gettext as _
 
-from campaign.table.compiled import compiled
 from campaign.table.errors import ActionError
 from campaign.table.models import Campaign, Character, Member, Role, User, Viewer
 from campaign.threads.models import Post, Scene
@@ -60,10 +58,9 @@ def view_as_key(campaign: Campaign) -> str:
     return f"view as in {campaign.uuid}"
 
 
-@compiled
-def _memberships(user: User, key: int | str, *, field: str) -> QuerySet[Member]:
+def _memberships(user: User, key: int | str, *, field: str) -> list[Member]:
     seats = Member.objects.select_related("campaign")
-    return seats.filter(user=user.pk, **{f"campaign__{field}": key})
+    return list(seats.filter(user=user.pk, **{f"campaign__{field}": key}))
 
 
 def _load_viewer(request: HttpRequest, field: Literal["pk", "slug"], key: int | str) -> Viewer:
@@ -141,9 +138,8 @@ def require_writer(viewer: Viewer) -> Member:
     return viewer.member
 
 
-@compiled
-def _scenes(viewer: Viewer, key: UUID) -> QuerySet[Scene]:
-    return Scene.objects.visible_to(viewer).filter(uuid=key)
+def _scenes(viewer: Viewer, key: UUID) -> list[Scene]:
+    return list(Scene.objects.visible_to(viewer).filter(uuid=key))
 
 
 def get_scene_or_404(viewer: Viewer, key: UUID) -> Scene:

@@ -10,13 +10,10 @@ import secrets
 from collections.abc import Callable
 
 from django.db import IntegrityError, transaction
-from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.middleware.csrf import get_token
 from django.utils.html import escape
 
-from campaign.table import saving
-from campaign.table.compiled import compiled
 from campaign.table.models import Submission, User
 from campaign.views.composer import text_drafts
 
@@ -47,9 +44,8 @@ def _digest(request: HttpRequest) -> str | None:
     return hashlib.sha256(json.dumps([request.user.pk, request.path, content]).encode()).hexdigest()
 
 
-@compiled
-def _locations(digest: str) -> QuerySet[Submission, str]:
-    return Submission.objects.filter(digest=digest).values_list("location", flat=True)
+def _locations(digest: str) -> list[str]:
+    return list(Submission.objects.filter(digest=digest).values_list("location", flat=True))
 
 
 def previous_response(request: HttpRequest) -> HttpResponse | None:
@@ -72,9 +68,9 @@ def run_once(request: HttpRequest, action: Callable[[], str]) -> HttpResponse:
     try:
         with transaction.atomic():
             # A concurrent duplicate blocks here until the first commits or rolls back.
-            saving.insert(submission)
+            submission.save()
             submission.location = action()
-            saving.update(submission, "location")
+            submission.save(update_fields=["location"])
             text_drafts.clear_submitted(request, user)
     except IntegrityError:
         if submission.pk:

@@ -2,23 +2,19 @@
 
 from functools import cache, partial
 
-from django.db.models import QuerySet
 from django.http import HttpRequest
 
 from campaign.pace.models import Notice
 from campaign.play import queue
-from campaign.table.compiled import compiled
 from campaign.table.models import Member, Role, User
 
 
-@compiled
-def _gm_memberships(user: User) -> QuerySet[Member, int]:
-    return Member.objects.filter(user=user, role=Role.GM).values_list("pk", flat=True)
+def _gm_memberships(user: User) -> list[int]:
+    return list(Member.objects.filter(user=user, role=Role.GM).values_list("pk", flat=True))
 
 
-@compiled
-def _notices(user: User) -> QuerySet[Notice, int]:
-    return Notice.objects.sent_to(user).unread().values_list("pk", flat=True)
+def _notices(user: User) -> list[int]:
+    return list(Notice.objects.sent_to(user).unread().values_list("pk", flat=True))
 
 
 def _queue(request: HttpRequest) -> dict[str, int] | None:

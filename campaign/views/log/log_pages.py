@@ -2,7 +2,7 @@
 
 import json
 
-from django.db.models import Count, QuerySet
+from django.db.models import Count
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
 
@@ -10,7 +10,6 @@ from campaign.ledger.disclose import with_mend_and_opening
 from campaign.ledger.models import Entry, Type
 from campaign.play.board import Board
 from campaign.play.cards import EntryCard, cards_of
-from campaign.table.compiled import compiled
 from campaign.table.models import Viewer
 from campaign.threads.models import Post
 from campaign.views.http.access import for_campaign
@@ -20,10 +19,9 @@ from campaign.views.log.filters import LogFilter
 PAGE_SIZE = 50
 
 
-@compiled
-def _posts(viewer: Viewer, keys: set[int]) -> QuerySet[Post]:
+def _posts(viewer: Viewer, keys: set[int]) -> list[Post]:
     posts = Post.objects.visible_to(viewer).filter(pk__in=keys)
-    return posts.select_related("scene").defer("body", "html", "frame")
+    return list(posts.select_related("scene").defer("body", "html", "frame"))
 
 
 def with_posts(cards: list[EntryCard], viewer: Viewer) -> list[tuple[EntryCard, Post | None]]:
@@ -42,10 +40,9 @@ def _counts(viewer: Viewer) -> dict[str, int]:
     return {str(name): found.get(name, 0) for name in counted}
 
 
-@compiled
-def _between(viewer: Viewer, oldest: int, newest: int) -> QuerySet[Entry]:
+def _between(viewer: Viewer, oldest: int, newest: int) -> list[Entry]:
     entries = Entry.objects.for_reader(viewer).filter(number__range=(oldest, newest))
-    return with_mend_and_opening(entries.order_by("-number"))
+    return list(with_mend_and_opening(entries.order_by("-number")))
 
 
 @for_campaign("readers")

@@ -5,10 +5,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
-from django.db.models import Model, OuterRef, Q, QuerySet, Subquery
+from django.db.models import Model, OuterRef, Q, Subquery
 
 from campaign.play.models import Intention, Remark
-from campaign.table.compiled import compiled
 from campaign.table.models import Character, Member, Viewer
 from campaign.threads.models import Audience, Post, Scene
 
@@ -26,12 +25,11 @@ class Rows:
     answers: dict[int, list[Intention]] = field(default_factory=lambda: defaultdict(list))
 
 
-@compiled
-def _intentions(viewer: Viewer, posts: list[int], resolutions: list[int]) -> QuerySet[Any]:
+def _intentions(viewer: Viewer, posts: list[int], resolutions: list[int]) -> list[Any]:
     def seen(post: str) -> Subquery:
         return Subquery(Post.objects.visible_to(viewer).filter(pk=OuterRef(post)).values("pk"))
 
-    return (
+    return list(
         Intention.objects.filter(Q(post__in=posts) | Q(resolution__in=resolutions))
         .annotate(seen=seen("post"), answer_seen=seen("resolution__post"))
         .select_related("post", "resolution__post")
@@ -39,30 +37,25 @@ def _intentions(viewer: Viewer, posts: list[int], resolutions: list[int]) -> Que
     )
 
 
-@compiled
-def _remarks(intentions: list[int]) -> QuerySet[Remark]:
-    return Remark.objects.filter(intention__in=intentions)
+def _remarks(intentions: list[int]) -> list[Remark]:
+    return list(Remark.objects.filter(intention__in=intentions))
 
 
-@compiled
-def _recipients(posts: list[int]) -> QuerySet[Any]:
+def _recipients(posts: list[int]) -> list[Any]:
     named = Post.recipients.through.objects.filter(post__in=posts)
-    return named.select_related("character").order_by("pk")
+    return list(named.select_related("character").order_by("pk"))
 
 
-@compiled
-def _scenes(keys: set[int]) -> QuerySet[Scene]:
-    return Scene.objects.filter(pk__in=keys)
+def _scenes(keys: set[int]) -> list[Scene]:
+    return list(Scene.objects.filter(pk__in=keys))
 
 
-@compiled
-def _members(keys: set[int]) -> QuerySet[Member]:
-    return Member.objects.filter(pk__in=keys).select_related("user")
+def _members(keys: set[int]) -> list[Member]:
+    return list(Member.objects.filter(pk__in=keys).select_related("user"))
 
 
-@compiled
-def _characters(keys: set[int]) -> QuerySet[Character]:
-    return Character.objects.filter(pk__in=keys).select_related("sheet")
+def _characters(keys: set[int]) -> list[Character]:
+    return list(Character.objects.filter(pk__in=keys).select_related("sheet"))
 
 
 def _attach(load: Any, *links: tuple[Iterable[Model], str]) -> None:

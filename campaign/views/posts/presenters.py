@@ -12,7 +12,6 @@ from campaign.play.board import Board
 from campaign.play.cards import EntryCard, cards_by_post
 from campaign.play.models import Intention, Remark, Resolution
 from campaign.play.sheet_display import with_scene_effects
-from campaign.table.compiled import compiled
 from campaign.table.models import Character, Viewer
 from campaign.threads import history, markup, passage_slots, post_text
 from campaign.threads.models import Audience, Post, Scene
@@ -127,11 +126,10 @@ def shown_posts(posts: QuerySet[Post], viewer: Viewer) -> list[ShownPost]:
     return _present_posts(list(posts.select_related("resolution")), viewer)
 
 
-@compiled
-def _on_pages(viewer: Viewer, scene: Scene, pages: list[int]) -> QuerySet[Post]:
+def _on_pages(viewer: Viewer, scene: Scene, pages: list[int]) -> list[Post]:
     # Not a range, which PostgreSQL would plan anew each time, not knowing how narrow it is.
     posts = Post.objects.visible_in(scene, viewer).filter(page__in=pages)
-    return posts.select_related("resolution").order_by("page", "position")
+    return list(posts.select_related("resolution").order_by("page", "position"))
 
 
 def shown_pages(viewer: Viewer, scene: Scene, pages: list[int]) -> list[ShownPost]:

@@ -19,7 +19,6 @@ from django.http import HttpRequest, HttpResponse
 from django.utils import timezone
 
 from campaign.ledger.models import Chain
-from campaign.table.compiled import compiled
 from campaign.table.models import Member, User, Viewer
 from campaign.threads.models import Passage, Post, Scene
 from campaign.threads.models.marks import Flag
@@ -54,10 +53,9 @@ def _concatenated(rows: QuerySet[Any], *fields: str) -> Func:
     return Func(Subquery(lines), template=template, output_field=TextField())
 
 
-@compiled
 def _fingerprint_row(
     viewer: Viewer, scene: Scene, pages: list[int], session: str, user: int, now: datetime
-) -> QuerySet[Scene, Any]:
+) -> list[Any]:
     """One row, or none once the scene is hidden."""
     posts = Post.objects.visible_in(scene, viewer).filter(page__in=pages)
     passages = Passage.objects.visible_to(viewer).filter(post__scene=scene, post__page__in=pages)
@@ -70,7 +68,7 @@ def _fingerprint_row(
         Chain.objects.filter(campaign=viewer.campaign).values("length"),
         flags.order_by("-pk").values("pk")[:1],
     ]
-    return (
+    return list(
         Scene.objects.visible_to(viewer)
         .filter(pk=scene.pk)
         .values_list(

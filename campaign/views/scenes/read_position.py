@@ -3,12 +3,11 @@
 from collections.abc import Sequence
 from uuid import UUID
 
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import Exists, OuterRef
 from django.http import Http404, HttpRequest
 
 from campaign.pace.actions import channels
 from campaign.table import disk
-from campaign.table.compiled import compiled
 from campaign.table.models import Member, Viewer
 from campaign.threads import unread
 from campaign.threads.actions import marks
@@ -23,14 +22,15 @@ def is_reading(request: HttpRequest, viewer: Viewer) -> bool:
     return not (viewer.is_view_as or fetched_ahead or request.method == "HEAD")
 
 
-@compiled
-def _scenes(viewer: Viewer, key: UUID) -> QuerySet[Scene]:
+def _scenes(viewer: Viewer, key: UUID) -> list[Scene]:
     scenes = Scene.objects.visible_to(viewer).filter(uuid=key).select_related("chapter")
     if viewer.member is None:
-        return scenes
-    return scenes.annotate(
-        mark=unread.mark_of(viewer.member, OuterRef("pk")),
-        flagged=Exists(Flag.objects.filter(member=viewer.member, scene=OuterRef("pk"))),
+        return list(scenes)
+    return list(
+        scenes.annotate(
+            mark=unread.mark_of(viewer.member, OuterRef("pk")),
+            flagged=Exists(Flag.objects.filter(member=viewer.member, scene=OuterRef("pk"))),
+        )
     )
 
 

@@ -1,6 +1,5 @@
 """Reading a scene, and writing in it."""
 
-from datetime import datetime
 from uuid import UUID
 
 from django.http import Http404, HttpRequest, HttpResponse
@@ -18,7 +17,6 @@ from campaign.views.http.access import for_campaign, require_writer
 from campaign.views.http.paging import Pages
 from campaign.views.posts.presenters import ShownPost
 from campaign.views.scenes import page_parts
-from campaign.views.scenes.page_cache import kept
 from campaign.views.scenes.page_parts import Parts
 from campaign.views.scenes.read_position import ReadPosition, is_reading
 from campaign.views.scenes.sidebar import may_write
@@ -38,20 +36,10 @@ def read(request: HttpRequest, viewer: Viewer, scene: UUID) -> HttpResponse:
         return _text_only_page(request, read_position, pages)
     has_composer = writable and pages.is_last
 
-    def draw() -> tuple[Parts, datetime | None]:
-        composer = submit.compose(request, viewer, found) if has_composer else None
-        assert not isinstance(composer, HttpResponse)
-        return page_parts.draw(viewer, found, pages, composer)
-
-    if posted:
-        composed = submit.compose(request, viewer, found)
-        if isinstance(composed, HttpResponse):
-            return composed
-        parts = page_parts.draw(viewer, found, pages, composed)[0]
-    elif has_composer and submit.has_incoming_text(request, viewer):
-        parts = draw()[0]
-    else:
-        parts = kept(viewer, ("scene", found.pk, pages.number), draw)
+    composer = submit.compose(request, viewer, found) if posted or has_composer else None
+    if isinstance(composer, HttpResponse):
+        return composer
+    parts = page_parts.draw(viewer, found, pages, composer)[0]
     return _page(request, read_position, pages, parts)
 
 

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import Exists, OuterRef, Q
 
 from campaign.ledger.models import Entry
 from campaign.pace.cast import present
@@ -12,7 +12,6 @@ from campaign.play import standing_orders, turns
 from campaign.play.board import Board
 from campaign.play.cards import cards_of
 from campaign.play.models import Intention, State
-from campaign.table.compiled import compiled
 from campaign.table.models import Viewer
 from campaign.threads.models import Post, Scene
 from campaign.views.composer.declarations import declaration_forms
@@ -38,19 +37,19 @@ def sidebar_context(viewer: Viewer, scene: Scene, *, latest: bool = True) -> dic
     return context
 
 
-@compiled
-def _open_intentions(viewer: Viewer, scene: Scene) -> QuerySet[Intention]:
-    return Intention.objects.filter(
-        ~standing_orders.replaced() if viewer.is_gm else Q(),
-        Exists(Post.objects.visible_in(scene, viewer).filter(pk=OuterRef("post"))),
-        campaign=viewer.campaign,
-        state__in=[State.PENDING, State.SENT_BACK, State.RESOLVING],
-    ).select_related("character", "post__author__user")
+def _open_intentions(viewer: Viewer, scene: Scene) -> list[Intention]:
+    return list(
+        Intention.objects.filter(
+            ~standing_orders.replaced() if viewer.is_gm else Q(),
+            Exists(Post.objects.visible_in(scene, viewer).filter(pk=OuterRef("post"))),
+            campaign=viewer.campaign,
+            state__in=[State.PENDING, State.SENT_BACK, State.RESOLVING],
+        ).select_related("character", "post__author__user")
+    )
 
 
-@compiled
-def _descriptions(sheets: list[int]) -> QuerySet[WoundDescription]:
-    return WoundDescription.objects.filter(sheet__in=sheets)
+def _descriptions(sheets: list[int]) -> list[WoundDescription]:
+    return list(WoundDescription.objects.filter(sheet__in=sheets))
 
 
 def _panel(viewer: Viewer, scene: Scene, board: Board) -> dict[str, Any]:

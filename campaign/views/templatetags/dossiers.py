@@ -1,19 +1,16 @@
 from typing import Any
 
 from django import template
-from django.db.models import QuerySet
 
-from campaign.table.compiled import compiled
 from campaign.table.models import Character, Viewer
 from campaign.table.models.dossiers import Paper, Topic, can_read_dossier
 
 register = template.Library()
 
 
-@compiled
-def _private_papers(viewer: Viewer) -> QuerySet[Paper]:
+def _private_papers(viewer: Viewer) -> list[Paper]:
     papers = Paper.objects.visible_to(viewer).current().exclude(topic=Topic.DESCRIPTION)
-    return papers.exclude(html="").defer("body").order_by("topic")
+    return list(papers.exclude(html="").defer("body").order_by("topic"))
 
 
 @register.simple_tag(takes_context=True)

@@ -1,22 +1,19 @@
 from datetime import timedelta
 
-import pytest
 import time_machine
 from django.db import connection, transaction
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
-from campaign.pace import dispatch
 from campaign.pace.actions import absences, passing, timing
 from campaign.play.actions import characters, resolving
 from campaign.table.actions import accounts, members
-from campaign.table.models import Campaign, Viewer
 from campaign.threads import actions as threads
 from campaign.threads.actions import drafts
 from campaign.threads.actions.reveal import reveal_passage
 from campaign.threads.models import PAGE_SIZE, Recipients, Voice
 from campaign.views.http import idempotency
-from campaign.views.scenes import page_cache, poll
+from campaign.views.scenes import poll
 from tests.support.cast import sheet
 from tests.views.scenes.test_reading import fill, heave, narrate
 
@@ -38,15 +35,6 @@ def play(cast):
     narrate(cast, "A whisper.", Recipients.of(cast.ines))
     cast.finish(cast.roll(heave(cast.ines), intention=cast.declare()))
     cast.declare()
-
-
-@pytest.mark.parametrize("role", ["ana", "spectator", "gm"])
-def test_a_page_that_was_drawn_before_costs_the_same_few_queries(cast, role):
-    browser = cast.browser(role)
-    for _round in range(2):
-        browser.get(cast.scene)
-        assert cost(browser, cast.scene) == 7
-        play(cast)
 
 
 def test_drawing_a_page_costs_no_query_for_each_post(cast):
@@ -81,14 +69,7 @@ def test_no_write_leaves_a_stale_page(cast):
         before = shown(ana, cast.scene)
         write()
         after = shown(ana, cast.scene)
-        page_cache.shelf.clear()
         assert before != after == shown(ana, cast.scene), name
-
-
-def test_background_work_restamps_the_campaign(cast):
-    before = Campaign.objects.get().stamp
-    dispatch.run()
-    assert Campaign.objects.get().stamp != before
 
 
 def test_a_deadline_and_an_absence_show_on_time_though_nobody_writes(cast):
@@ -147,14 +128,4 @@ def test_a_kept_page_gets_new_keys_that_work_in_another_browser(cast):
     keys = [field["value"] for page in (one, other) for field in page.soup.select("[name=once]")]
     assert len(set(keys)) == len(keys) > 2
     assert idempotency.GAP not in other.html
-    assert not any(b"csrf" in copy.pickled for copy in page_cache.shelf._copies.values())
     assert "Again." in other.press("Post", {"body": "Again."}).texts(".post .prose")
-
-
-def test_the_least_used_copies_make_room(cast, monkeypatch):
-    monkeypatch.setattr(page_cache, "BUDGET", 35_000)
-    viewer, made = Viewer.of(cast.ana), []
-    for name in "abcadab":
-        page_cache.kept(viewer, name, lambda name=name: (made.append(name) or "x" * 10_000, None))
-        assert page_cache.shelf.size <= page_cache.BUDGET
-    assert "".join(made) == "abcdb"
