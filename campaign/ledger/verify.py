@@ -10,7 +10,6 @@ from typing import Any
 
 from campaign.ledger import format
 from campaign.ledger.verify_errors import VerificationError, require
-from campaign.ledger.verify_json import canonical
 from campaign.ledger.verify_records import VISIBILITIES, Record, is_dice, is_hex, is_integer, parse
 from rules import replay
 
@@ -87,7 +86,7 @@ class _ChainChecker:
     def _check_header(self, record: Record) -> None:
         header, number = record["header"], self.report.entries
         require(header["number"] == number, "number")
-        require(record["hash"] == format.sha256(canonical(header)), "hash")
+        require(record["hash"] == format.sha256(format.canonical(header)), "hash")
         require(header["previous"] == (self.report.head or None), "chain")
         require((header["type"] == "start") == (number == 0), "start")
         refers, mends = header["refers"], header["type"] in MENDS
@@ -161,13 +160,13 @@ class _ChainChecker:
 def _dice_digest(record: Record) -> bytes:
     """A digest of the dice that the entry's outcome is based on."""
     dice = replay.dice_of(record["detail"]["content"])
-    return bytes.fromhex(format.sha256(canonical(dice)))
+    return bytes.fromhex(format.sha256(format.canonical(dice)))
 
 
 def _check_layer(record: Record, name: str) -> int:
     """Checks a layer against its hashes, and returns how many of its texts are struck out."""
     layer = record[name]
-    content = canonical(layer["content"])
+    content = format.canonical(layer["content"])
     found = format.commitment(bytes.fromhex(layer["salt"]), content)
     require(found == record["header"][name], name)
     used = set(_WORDS.findall(content))

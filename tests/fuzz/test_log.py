@@ -6,7 +6,7 @@ from copy import deepcopy
 
 import pytest
 
-from campaign.ledger import entropy, format, verify_json
+from campaign.ledger import entropy
 from campaign.ledger.download import json_lines
 from campaign.ledger.verify import Report, verify
 from campaign.ledger.verify_errors import VerificationError
@@ -27,7 +27,6 @@ VALUES = [
     *(None, True, False, 0, -1, 1, 7, 101, 2**53 - 1, -(2**53) + 1, "", "x", "x" * 5000),
     *([], [[]], [None], [0], [7, 7], [{}], {}, {"words": "a"}, {"words": 1}, {"id": []}),
 ]
-LETTERS = [*map(chr, range(0x30)), *"\\aZ\x7f\x85é\u2028\ue000\uffff😀"]
 
 
 def compact(value):
@@ -65,29 +64,6 @@ def test_a_mangled_file_fails_or_says_what_it_said_before(chance, rounds):
         else:
             codes.add(found[1])
     assert codes >= {"encoding", "json", "shape", "hash", "summary", "detail"}
-
-
-def any_value(chance, depth=3):
-    def text():
-        return "".join(chance.choices(LETTERS, k=chance.randrange(3)))
-
-    kind, size = chance.randrange(5 if depth else 3), range(chance.randrange(5))
-    if kind == 3:
-        return [any_value(chance, depth - 1) for _item in size]
-    if kind == 4:
-        return {text(): any_value(chance, depth - 1) for _item in size}
-    return chance.choice([*VALUES[:10], 2**53, -(2**53), 2**64]) if kind else text()
-
-
-def test_the_short_cuts_agree_with_the_strict_ways(chance, rounds):
-    for _round in rounds(3000):
-        data = compact({"a": any_value(chance), "b": any_value(chance)}).encode()
-        data = chance.choice([data, mangled(data, chance)])
-        line = data.decode(errors="surrogateescape")
-        value = outcome(verify_json.decode, line)
-        assert repr(value) == repr(outcome(verify_json.decode_strict, line)), line
-        if isinstance(value, dict) and not verify_json.UNDECODED.search(compact(value)):
-            assert verify_json.canonical(value) == format.canonical(value), line
 
 
 def places(holder):

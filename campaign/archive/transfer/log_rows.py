@@ -15,7 +15,6 @@ from campaign.archive.transfer.log_records import LOG, MARGINS, ParsedEntry
 from campaign.archive.transfer.parts.base import batches_by_size
 from campaign.ledger import download, format
 from campaign.ledger.models import Entry, Mend, Mention, Opening, Words
-from campaign.ledger.verify_json import canonical
 from campaign.play.models import PoolChange, Recipe
 from campaign.table.models import Character, Viewer
 from campaign.threads.models import Post
@@ -50,7 +49,7 @@ def _row(entry: ParsedEntry, import_state: ImportState) -> Entry:
         campaign=import_state.campaign,
         number=entry.number,
         hash=record["hash"],
-        header=canonical(header).decode(),
+        header=format.canonical(header).decode(),
         created_at=entry.time,
         type=header["type"],
         visibility=header["visibility"],
@@ -60,7 +59,7 @@ def _row(entry: ParsedEntry, import_state: ImportState) -> Entry:
         outcome=entry.summary.outcome,
     )
     for name in format.LAYERS:
-        setattr(row, name, canonical(record[name]["content"]).decode())
+        setattr(row, name, format.canonical(record[name]["content"]).decode())
         setattr(row, f"{name}_salt", record[name]["salt"])
     return row
 
