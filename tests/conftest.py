@@ -1,15 +1,17 @@
 import gc
+import shutil
 
 import pytest
 from django.core.cache import cache
 from django.core.management.commands import flush
-from django.db import connections
+from django.db import connection, connections
 from django.utils import translation
 from hypothesis import settings
 
 from campaign.ledger import entropy, guard
 from tests.support.cast import Cast
 from tests.support.crew import Crew
+from tests.support.databases import Snapshot, migrated_sqlite
 from tests.support.dice import LoadedDice
 from tests.support.services import (  # noqa: F401
     pytest_addoption,
@@ -54,14 +56,44 @@ def _no_language_carried_over():
     translation.deactivate()
 
 
-@pytest.fixture
-def cast(db):
-    return Cast()
+@pytest.fixture(scope="session")
+def django_db_keepdb(django_db_keepdb, django_db_modify_db_settings):
+    """On SQLite, Django is told to keep a database that is already migrated."""
+    if connection.vendor != "sqlite":
+        return django_db_keepdb
+    shutil.copyfile(migrated_sqlite(), connection.settings_dict["TEST"]["NAME"])
+    return True
+
+
+@pytest.fixture(scope="session")
+def snapshot(django_db_setup, django_db_blocker):
+    """For fixtures wider than a test, which run before any test's settings, patches or rows."""
+
+    def take(build):
+        with django_db_blocker.unblock(), translation.override("en"):
+            return Snapshot(build)
+
+    return take
+
+
+@pytest.fixture(scope="session")
+def saved_cast(snapshot):
+    return snapshot(Cast)
+
+
+@pytest.fixture(scope="session")
+def saved_crew(snapshot):
+    return snapshot(Crew)
 
 
 @pytest.fixture
-def crew(db):
-    return Crew()
+def cast(db, saved_cast):
+    return saved_cast.restore()
+
+
+@pytest.fixture
+def crew(db, saved_crew):
+    return saved_crew.restore()
 
 
 @pytest.fixture

@@ -22,5 +22,6 @@ DATABASES["default"]["CONN_MAX_AGE"] = 0
 if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
     # A file, so that threads get connections and locks of their own, as in production.
     DATABASES["default"]["TEST"] = {"NAME": f"{_data}/test.sqlite3"}
+    DATABASES["default"]["OPTIONS"]["init_command"] += "; PRAGMA synchronous=OFF"
 # Scripted play is faster than any person. The limits' own tests put the real figures back.
 WRITES_A_MINUTE = {"player": 100_000, "gm": 100_000}

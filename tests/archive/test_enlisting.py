@@ -42,10 +42,10 @@ def one_by_one(gm, roster):
 
 @pytest.mark.parametrize(("table", "count"), [("cast", 3), ("crew", 1)])
 def test_it_writes_the_rows_that_the_actions_do(request, monkeypatch, table, count):
+    table = request.getfixturevalue(table)
     monkeypatch.setattr(export_state, "BATCH", 2)
     monkeypatch.setattr(entropy, "new_secret", lambda: bytes(32))
     monkeypatch.setattr(entropy, "new_salt", lambda: bytes(32))
-    table = request.getfixturevalue(table)
     roster = roster_of(table, count)
 
     def written():

@@ -216,7 +216,7 @@ def test_an_export_warns_of_each_limit_that_would_refuse_it(
         import_archive(path, cast.outsider, may_copy=True)
 
 
-def test_an_archive_cannot_lean_on_another_campaign_s_rows(bench, cast):
+def test_an_archive_cannot_lean_on_another_campaign_s_rows(cast, bench):
     theirs = put("posts.jsonl", scene=str(cast.scene.uuid))
     assert "not in the archive" in bench.cause(bench.changed(theirs))
 

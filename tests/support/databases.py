@@ -1,0 +1,87 @@
+"""Does once what each test would do again: migrating a database, and playing its way to a start."""
+
+import fcntl
+import hashlib
+import os
+import pickle
+import subprocess
+import sys
+import tempfile
+from functools import cache
+from importlib.metadata import version
+from pathlib import Path
+
+from django.apps import apps
+from django.core.management.color import no_style
+from django.db import connection, transaction
+
+from campaign.table.models import User
+
+ROOT = Path(__file__).resolve().parents[2]
+KEPT = ROOT / ".pytest_cache" / "migrated"
+# All that decides what an empty database holds. The two modules have the SQL of the triggers.
+SCHEMA = (
+    "*/migrations/*.py",
+    "campaign/*/migrations/*.py",
+    "campaign/ledger/guard.py",
+    "campaign/threads/search/fulltext.py",
+)
+
+
+@cache
+def migrated_sqlite():
+    """An empty SQLite database to copy. It is kept between runs, until the schema changes."""
+    files = sorted(path for pattern in SCHEMA for path in ROOT.glob(pattern))
+    digest = hashlib.sha256(b"".join(path.name.encode() + path.read_bytes() for path in files))
+    digest.update(f"{version('django')} {version('django-allauth')}".encode())
+    kept = KEPT / f"{digest.hexdigest()}.sqlite3"
+    KEPT.mkdir(parents=True, exist_ok=True)
+    with (KEPT / "lock").open("w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        if not kept.exists():
+            with tempfile.TemporaryDirectory(dir=KEPT) as data:
+                subprocess.run(
+                    [sys.executable, "-m", "django", "migrate", "--settings=candil.settings"],
+                    env=os.environ | {"CANDIL_DATA": data, "DATABASE_URL": ""},
+                    cwd=ROOT,
+                    stdout=subprocess.DEVNULL,
+                    check=True,
+                )
+                Path(data, "candil.sqlite3").rename(kept)
+    return kept
+
+
+def _statements(model):
+    quote = connection.ops.quote_name
+    table = quote(model._meta.db_table)
+    columns = [quote(field.column) for field in model._meta.local_concrete_fields]
+    names, blanks = ", ".join(columns), ", ".join(["%s"] * len(columns))
+    return f"SELECT {names} FROM {table}", f"INSERT INTO {table} ({names}) VALUES ({blanks})"
+
+
+class Snapshot:
+    """What `build` wrote to an empty database, and what it returned. The database is left empty."""
+
+    def __init__(self, build):
+        self.rows = {}
+        with transaction.atomic(), connection.cursor() as cursor:
+            self.built = pickle.dumps(build())
+            for model in apps.get_models(include_auto_created=True):
+                # Migrating fills these two apps' tables.
+                if model._meta.app_label in ("auth", "contenttypes") or model._meta.proxy:
+                    continue
+                select, insert = _statements(model)
+                cursor.execute(select)
+                if rows := cursor.fetchall():
+                    self.rows[model] = insert, rows
+            transaction.set_rollback(True)
+
+    def restore(self):
+        """Writes the rows again, and returns a new copy of what was built."""
+        assert not User.objects.exists(), "Ask for this fixture before any that makes a user."
+        with transaction.atomic(), connection.cursor() as cursor:
+            for insert, rows in self.rows.values():
+                cursor.executemany(insert, rows)
+            for statement in connection.ops.sequence_reset_sql(no_style(), list(self.rows)):
+                cursor.execute(statement)
+        return pickle.loads(self.built)
