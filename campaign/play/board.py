@@ -4,7 +4,6 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from copy import copy
 from dataclasses import replace
 from typing import Any
-from uuid import UUID
 
 from campaign.ledger.append import EntryContent, EntrySpec, append
 from campaign.ledger.models import Entry
@@ -39,25 +38,6 @@ class _NoDice:
         raise RuntimeError("a die may only be thrown by a step that is logged")
 
 
-def _state_data(owner: Scene | Campaign) -> list[Any]:
-    if isinstance(owner, Scene):
-        return list(Stage.objects.filter(scene=owner).values_list("data", flat=True))
-    return list(World.objects.filter(campaign=owner).values_list("data", flat=True))
-
-
-def _stages(scenes: list[int]) -> list[tuple[int, Any]]:
-    return list(Stage.objects.filter(scene__in=scenes).values_list("scene", "data"))
-
-
-def _approved(campaign: Campaign) -> list[Character]:
-    approved = Character.objects.filter(campaign=campaign, status__in=Character.APPROVED)
-    return list(approved.select_related("sheet").order_by("pk"))
-
-
-def _met_by(character: Character) -> list[UUID]:
-    return list(Character.objects.filter(known_to=character).values_list("uuid", flat=True))
-
-
 class _StoredState:
     """A system's stage or world, stored as JSON for the scene or campaign that owns it."""
 
@@ -66,7 +46,7 @@ class _StoredState:
     ) -> None:
         self.rows: Any = model.objects
         self.owner = owner
-        data = next(iter(_state_data(*owner.values())), None) if owner else None
+        data = self.rows.filter(**owner).values_list("data", flat=True).first() if owner else None
         self.value = codec.decode(data or {}, shape) if shape else None
 
     def store(self, value: object) -> list[Facts]:
@@ -96,9 +76,8 @@ class Board:
             {"campaign": campaign} if system.engine.world_type else None,
             system.engine.world_type,
         )
-        self.characters = {str(c.uuid): c for c in by_name(_approved(campaign))}
-        for character in self.characters.values():
-            character.campaign = campaign
+        approved = campaign.characters.filter(status__in=Character.APPROVED).select_related("sheet")
+        self.characters = {str(c.uuid): c for c in by_name(approved.order_by("pk"))}
         # These names are logged, so an NPC that players have not met must not affect another's
         # name.
         names = distinct_names(filter(_known_to_all, self.characters.values()))
@@ -109,7 +88,7 @@ class Board:
     def for_scenes(cls, campaign: Campaign, scenes: Sequence[Scene]) -> list["Board"]:
         """A board for each scene, in constant queries. They share characters, so are read-only."""
         common, boards = cls(campaign), []
-        stages = dict(_stages([scene.pk for scene in scenes]))
+        stages = dict(Stage.objects.filter(scene__in=scenes).values_list("scene", "data"))
         for scene in scenes:
             stage = codec.decode(stages.get(scene.pk) or {}, campaign.system.engine.stage_type)
             boards.append(board := copy(common))
@@ -131,7 +110,8 @@ class Board:
         """The table, with the NPCs whom the character has met in private also marked as known."""
         actors = dict(self.table.actors)
         if not all(actor.known for actor in actors.values()):
-            for key in actors.keys() & map(str, _met_by(character)):
+            met = Character.objects.filter(known_to=character).values_list("uuid", flat=True)
+            for key in actors.keys() & map(str, met):
                 actors[key] = replace(actors[key], known=True)
         names = distinct_names(self.characters[key] for key in actors if actors[key].known)
         return _renamed(replace(self.table, actors=actors), names)

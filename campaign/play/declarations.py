@@ -17,7 +17,7 @@ from campaign.play.board import Board
 from campaign.play.models import Closure, Intention, Resolution, State
 from campaign.table.models import Campaign, Character
 from campaign.threads.actions import events
-from campaign.threads.models import Audience, Scene
+from campaign.threads.models import Audience
 from rules.engine import EntryType, Facts, Refusal, Step, Table
 from rules.plug.declarations import ACTION, MOVE, Act, Declared, Detail, Part
 from rules.plug.fields import labelled_errors
@@ -39,13 +39,6 @@ class Match:
         return self.parts[-1][1].differences(self.act)
 
 
-def _unfinished(campaign: Campaign, scene: Scene) -> list[Intention]:
-    unfinished = Intention.objects.filter(
-        ~standing_orders.replaced(), campaign=campaign, post__scene=scene, state__in=_UNFINISHED
-    )
-    return list(unfinished.select_related("character", "target", "post"))
-
-
 class OpenDeclarations:
     """A scene's open declarations, matched against the steps of one resolution.
 
@@ -58,7 +51,12 @@ class OpenDeclarations:
         assert board.scene
         self.board, self.rules = board, board.campaign.system.declarations or PlainIntentions()
         self.resolution, self.opened = resolution, opened
-        self.unfinished = _unfinished(board.campaign, board.scene)
+        unfinished = board.campaign.intentions.filter(
+            post__scene=board.scene, state__in=_UNFINISHED
+        )
+        self.unfinished = standing_orders.without_replaced(
+            unfinished.select_related("character", "target", "post")
+        )
 
     def is_opened(self, intention: Intention) -> bool:
         own = self.resolution is not None and intention.resolution_id == self.resolution.pk
@@ -224,17 +222,12 @@ def close(intention: Intention, closure: Closure) -> None:
     events.record(events.Kind.MOVED, intention.post)
 
 
-def _declared_by_retired(campaign: Campaign) -> list[Intention]:
-    retired = Character.Status.RETIRED
-    waiting = Intention.objects.filter(
-        campaign=campaign, state__in=[State.PENDING, State.SENT_BACK], character__status=retired
-    )
-    return list(waiting.exclude(plan={}).select_related("post__scene"))
-
-
 def close_for_retired(campaign: Campaign) -> None:
     """Covers every scene: a character can die in one with a declaration open in another."""
-    for intention in _declared_by_retired(campaign):
+    waiting = campaign.intentions.filter(
+        state__in=[State.PENDING, State.SENT_BACK], character__status=Character.Status.RETIRED
+    )
+    for intention in waiting.exclude(plan={}).select_related("post__scene"):
         close(intention, Closure.RETIRED)
 
 

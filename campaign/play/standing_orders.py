@@ -5,6 +5,7 @@ players could tell that something had been declared. The GM is asked to resolve 
 declaration. If that is withdrawn, the orders apply again.
 """
 
+from collections.abc import Iterable
 from typing import Any
 
 from django.db.models import Exists, F, Min, OuterRef, Q, QuerySet
@@ -31,6 +32,15 @@ def replaced() -> Q:
     )
     waiting = Q(standing=True, state=State.PENDING, post__audience=Audience.EVERYONE)
     return waiting & Q(Exists(private.filter(counts)))
+
+
+def without_replaced(intentions: Iterable[Intention]) -> list[Intention]:
+    """Standing orders are rare and `replaced` is costly, so it is asked only about them."""
+    found = list(intentions)
+    if orders := [each.pk for each in found if each.standing]:
+        gone = set(Intention.objects.filter(replaced(), pk__in=orders))
+        return [each for each in found if each not in gone]
+    return found
 
 
 def seen_replaced(intention: Intention, viewer: Viewer) -> bool:

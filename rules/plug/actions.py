@@ -58,7 +58,7 @@ class Cue:
     declarations: tuple[Declared, ...] = ()  # all that are open in the scene, oldest first
     declared: Declared | None = None  # the intention's, until it is carried out
     # Other open plans in the campaign, by character name.
-    other_plans: tuple[tuple[str, Facts], ...] = ()
+    other_plans: Callable[[], Iterable[tuple[str, Facts]]] = tuple
 
 
 class ActionForm(TableForm[S]):

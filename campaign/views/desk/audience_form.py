@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from django import forms
-from django.http import HttpRequest
+from django.http import QueryDict
 from django.utils.translation import gettext as _
 
 from campaign.play import audience
@@ -25,9 +25,9 @@ class AudienceForm(forms.Form):
         scene: Scene,
         intentions: Sequence[Intention],
         resolution: Resolution | None,
-        request: HttpRequest,
+        data: QueryDict | None,
     ) -> None:
-        super().__init__(request.POST if SHOWN in request.POST else None)
+        super().__init__(data if data and SHOWN in data else None)
         if resolution and resolution.post.audience != Audience.GMS:
             self.fixed, self.usual = True, readers.recipients_of(resolution.post)
         else:

@@ -2,6 +2,8 @@
 
 from uuid import UUID
 
+from django.contrib import messages
+from django.db.models import prefetch_related_objects
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
@@ -9,11 +11,12 @@ from campaign.play import queue, turns
 from campaign.table.errors import ActionError
 from campaign.table.models import User, Viewer
 from campaign.threads import post_text
-from campaign.threads.models import Post
-from campaign.views.desk.desk_actions import Desk
-from campaign.views.desk.roll_form import ROLL_BUTTONS
+from campaign.threads.models import Audience, Post
+from campaign.views.desk import desk_actions
+from campaign.views.desk.desk_input import DeskInput
+from campaign.views.desk.desk_state import INTENTION_RELATIONS, Desk
 from campaign.views.http import idempotency
-from campaign.views.http.access import for_campaign, get_scene_or_404, require_writer, signed_in
+from campaign.views.http.access import for_campaign, get_scene_or_404, signed_in
 from campaign.views.posts.presenters import (
     audience_label,
     shown_character,
@@ -22,36 +25,44 @@ from campaign.views.posts.presenters import (
 )
 
 CONTEXT_POSTS = 6
+FRAGMENTS = {"panel": "desk/_panel.html", "outlook": "desk/_outlook.html"}
 
 
-def _respond(desk: Desk) -> HttpResponse:
-    data = desk.request.POST
-    if (
-        data.get("do") in (*ROLL_BUTTONS, "finish", "send_back", "later")
-        or {"option", "answer"} & data.keys()
-    ):
+def _sent(request: HttpRequest) -> DeskInput:
+    return DeskInput.parse(request.POST) if request.method == "POST" else DeskInput()
+
+
+def _respond(request: HttpRequest, desk: Desk) -> HttpResponse:
+    desk.scene.campaign = desk.viewer.campaign
+    if desk.sent.button in desk_actions.BUTTONS:
         try:
-            response = idempotency.run_once(desk.request, desk.act)
+            return idempotency.run_once(request, lambda: _press(request, desk))
         except ActionError as refusal:
-            return _page(desk.reloaded(), str(refusal))
-        desk.edit.warn_if_merged()
-        return response
-    fragments = {"panel": "desk/_panel.html", "outlook": "desk/_outlook.html"}
-    if template := fragments.get(desk.request.headers.get("HX-Target", "")):
-        return render(desk.request, template, {"viewer": desk.viewer, "panel": desk.panel})
-    return _page(desk)
+            return _page(request, desk.reloaded(), str(refusal))
+    if template := FRAGMENTS.get(request.htmx.target):  # type: ignore[attr-defined]
+        return render(request, template, {"viewer": desk.viewer, "panel": desk.panel})
+    return _page(request, desk)
 
 
-def _page(desk: Desk, refusal: str = "") -> HttpResponse:
-    viewer, gm = desk.viewer, require_writer(desk.viewer)
-    assert gm.user
+def _press(request: HttpRequest, desk: Desk) -> str:
+    done = desk_actions.press(desk)
+    messages.info(request, done.info)  # Django drops an empty message
+    messages.success(request, done.success)
+    desk.edit.warn_if_merged(request)
+    return done.url
+
+
+def _page(request: HttpRequest, desk: Desk, refusal: str = "") -> HttpResponse:
+    viewer, ticked = desk.viewer, desk.sent.answering
+    assert desk.gm.user
     own = [each.post for each in desk.intentions]
     if desk.resolution:
         own.append(desk.resolution.post)
+    prefetch_related_objects(desk.intentions, "remarks")
+    prefetch_related_objects([p for p in own if p.audience == Audience.CHOSEN], "recipients")
     texts = post_text.html_for(own, viewer)
     posts = Post.objects.visible_to(viewer).filter(scene=desk.scene).exclude(pk__in=texts)
-    ticked = {token.partition(":")[0] for token in desk.request.POST.getlist("answering")}
-    gathered = [each for each in desk.panel.answered if str(each.uuid) not in ticked]
+    gathered = [each for each in desk.panel.answered if each.uuid not in ticked]
     concerned = [c.uuid for i in desk.intentions for c in (i.character, i.target) if c]
     keys = {*map(str, concerned), *(hurt.victim for hurt in desk.wounds.values())}
     tracked = turns.turns(desk.board, desk.scene, viewer=viewer)
@@ -64,7 +75,7 @@ def _page(desk: Desk, refusal: str = "") -> HttpResponse:
     sheets = {
         k: shown_character(c, viewer, board=board)
         for k, c in desk.board.characters.items()
-        if k in {*keys, *here}
+        if k in keys or k in here
     }
     context = {
         "viewer": viewer,
@@ -73,7 +84,7 @@ def _page(desk: Desk, refusal: str = "") -> HttpResponse:
         "closed": bool(desk.resolution and desk.resolution.finished_at)
         or bool(desk.intention and desk.intention.dropped),
         "panel": desk.panel,
-        "preview": desk.preview(),
+        "preview": desk.preview() if desk.sent.button == "preview" else None,
         "turns": tracked,
         "stage_notes": viewer.campaign.system.wording.stage_notes(desk.board.table),
         "declared": [
@@ -82,15 +93,15 @@ def _page(desk: Desk, refusal: str = "") -> HttpResponse:
         ],
         "narration": texts[desk.resolution.post_id] if desk.resolution else "",
         "circle": audience_label(desk.resolution.post, viewer) if desk.resolution else "",
-        "others": [(i, str(i.uuid) in ticked) for i in desk.others if i not in gathered],
+        "others": [(i, i.uuid in ticked) for i in desk.others if i not in gathered],
         "wound_fields": [desk.writing[name] for name in desk.wounds],
         "posts": shown_posts(posts.order_by("-position")[:CONTEXT_POSTS], viewer),
         "cast": [shown for key, shown in sheets.items() if key in keys],
         "bystanders": [shown for key, shown in sheets.items() if key not in keys],
-        "waiting": queue.waiting_for(gm.user),
+        "waiting": queue.waiting_for(desk.gm.user),
         "current": getattr(desk.resolution or desk.intention, "uuid", None),
     }
-    return render(desk.request, "desk/desk.html", context)
+    return render(request, "desk/desk.html", context)
 
 
 @signed_in
@@ -103,16 +114,22 @@ def next_in_queue(request: HttpRequest, user: User) -> HttpResponse:
 
 @for_campaign("gms")
 def for_intention(request: HttpRequest, viewer: Viewer, intention: UUID) -> HttpResponse:
-    found = get_object_or_404(viewer.campaign.intentions, uuid=intention)
+    found = get_object_or_404(
+        viewer.campaign.intentions.select_related(*INTENTION_RELATIONS), uuid=intention
+    )
     if found.resolution and request.method != "POST":
         return redirect(found.resolution)
-    return _respond(Desk(request, viewer, found.post.scene, found, found.resolution))
+    return _respond(
+        request, Desk(viewer, _sent(request), found.post.scene, found, found.resolution)
+    )
 
 
 @for_campaign("gms")
 def for_resolution(request: HttpRequest, viewer: Viewer, resolution: UUID) -> HttpResponse:
-    found = get_object_or_404(viewer.campaign.resolutions, uuid=resolution)
-    return _respond(Desk(request, viewer, found.post.scene, resolution=found))
+    found = get_object_or_404(
+        viewer.campaign.resolutions.select_related("post__scene", "gm"), uuid=resolution
+    )
+    return _respond(request, Desk(viewer, _sent(request), found.post.scene, resolution=found))
 
 
 @for_campaign("gms")
@@ -120,4 +137,4 @@ def unprompted(request: HttpRequest, viewer: Viewer, scene: UUID) -> HttpRespons
     found = get_scene_or_404(viewer, scene)
     if found.is_handout:
         raise Http404
-    return _respond(Desk(request, viewer, found))
+    return _respond(request, Desk(viewer, _sent(request), found))

@@ -119,7 +119,7 @@ class RollPanel:
             present=present(board, board.scene, viewer),
             declarations=tuple(self.declared.values()),
             declared=declared,
-            other_plans=tuple(
+            other_plans=lambda: (
                 (each.who, own.get(each.pk, each.plan))
                 for each in turns.plans_waiting(board.campaign)
                 if each != intention

@@ -44,24 +44,20 @@ def locking(member: Member, *held: Model | None) -> Callable[[], None]:
     return lock
 
 
-class Edit(Generic[T]):
-    """A page's edit forms, for one request. Include `components/edit.html` in their `<form>`.
+class MergingForm(Generic[T]):
+    """A page's edit forms and their base. Include `components/edit.html` in their `<form>`.
 
     `build_form` builds the forms from what is stored now, bound to the given data if any.
-    `lock` takes the lock and reloads the objects that `build_form` uses.
     `exists` is for a record that the same form can create again, such as an absence that ended.
     """
 
     def __init__(
         self,
-        request: HttpRequest,
         data: QueryDict | None,
         build_form: Callable[[QueryDict | None], T],
-        lock: Callable[[], object],
         exists: Callable[[], bool] = lambda: False,
     ) -> None:
-        self.request, self.data = request, data
-        self._build_form, self._lock, self._exists = build_form, lock, exists
+        self.data, self._build_form, self._exists = data, build_form, exists
         self.form = build_form(data)
         self.conflicts: list[Conflict] = []
         self.lost: list[str] = []
@@ -97,13 +93,28 @@ class Edit(Generic[T]):
             before = {name: merge.stored.get(form.add_prefix(name), []) for name in form.fields}
             allow_stored_marks(form, {name: "\n".join(value) for name, value in before.items()})
 
-    def warn_if_merged(self) -> None:
+    def warn_if_merged(self, request: HttpRequest) -> None:
         if self.merged_text:
             said = _(
                 "Your text was merged with changes made elsewhere. Check that they read well "
                 "together."
             )
-            messages.warning(self.request, said)
+            messages.warning(request, said)
+
+
+class Edit(MergingForm[T]):
+    """A `MergingForm` with one action. `lock` locks, and reloads what `build_form` uses."""
+
+    def __init__(
+        self,
+        request: HttpRequest,
+        data: QueryDict | None,
+        build_form: Callable[[QueryDict | None], T],
+        lock: Callable[[], object],
+        exists: Callable[[], bool] = lambda: False,
+    ) -> None:
+        super().__init__(data, build_form, exists)
+        self.request, self._lock = request, lock
 
     def save(
         self, action: Callable[[T], str], *, require_review: bool = False
@@ -114,14 +125,12 @@ class Edit(Generic[T]):
         try:
             with transaction.atomic():
                 self._lock()
-                if earlier := idempotency.previous_response(
-                    self.request
-                ):  # a duplicate got the lock first
-                    return earlier
+                if earlier := idempotency.previous_response(self.request):
+                    return earlier  # a duplicate got the lock first
                 self.merge(require_review=require_review)
                 if not self.is_blocked and is_valid(self.form):
                     response = idempotency.run_once(self.request, lambda: action(self.form))
-                    self.warn_if_merged()
+                    self.warn_if_merged(self.request)
                     return response
                 transaction.set_rollback(True)
         except ActionError as refusal:

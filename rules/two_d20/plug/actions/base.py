@@ -90,7 +90,7 @@ class PlannedForm(ActionForm[Sheet]):
             self.table.house, {**data, "what": f"{self.key}:{data.get('spend', '')}"}
         )
         own = self.plan_of(payer)
-        others = tuple(each for each in self.cue.other_plans if each[1] is not own)
+        others = tuple(each for each in self.cue.other_plans() if each[1] is not own)
         return spending.contention_warnings(self.table, wanted, others)
 
 
