@@ -10,6 +10,7 @@ from django.http import HttpRequest, HttpResponse
 
 Handler = Callable[[HttpRequest], HttpResponse]
 SLOW_SECONDS = 1.0
+USER_KEY = "candil.user"  # in `request.META`
 logger = logging.getLogger("candil.request")
 
 # These paths contain secret tokens. A test checks the list against the site's routes.
@@ -46,6 +47,16 @@ class Formatter(logging.Formatter):
         return redacted(super().format(record))
 
 
+def note_user(handler: Handler) -> Handler:
+    """Middleware. Notes who is signed in, for `log_requests`, which runs outside the session."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        request.META[USER_KEY] = request.user.pk
+        return handler(request)
+
+    return middleware
+
+
 def log_requests(handler: Handler) -> Handler:
     """Middleware. Successful reads are logged only at `debug`, since open pages poll."""
 
@@ -59,7 +70,7 @@ def log_requests(handler: Handler) -> Handler:
         if status >= 500 or status == 429 or seconds >= SLOW_SECONDS:
             level = logging.WARNING
         # Not `request.user`, which might have to ask a database that has just failed.
-        user = getattr(vars(request).get("_cached_user"), "pk", None) or "-"
+        user = request.META.get(USER_KEY) or "-"
         path = quote(request.path[:200])
         logger.log(
             level, "%s %s %s %dms user=%s", request.method, path, status, seconds * 1e3, user

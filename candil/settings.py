@@ -132,6 +132,7 @@ MIDDLEWARE = [
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "candil.logs.note_user",
     "campaign.views.http.language.locale_middleware",
     "campaign.views.accounts.sign_out.private_cache_middleware",
     "django.contrib.messages.middleware.MessageMiddleware",
@@ -229,7 +230,6 @@ AUTH_PASSWORD_VALIDATORS = [
 ]
 LOGIN_URL = "account_login"
 LOGIN_REDIRECT_URL = "home"
-SESSION_ENGINE = "campaign.views.sessions"
 SESSION_COOKIE_AGE = 90 * 24 * 60 * 60
 # Browsers share cookies between ports, and the demo may run beside a real site.
 SESSION_COOKIE_NAME = "candil_demo_session" if DEMO else "sessionid"

@@ -4,12 +4,12 @@ from dataclasses import dataclass
 from datetime import datetime
 from uuid import UUID
 
-from django.db.models import QuerySet
+from django.db.models import OuterRef, Q, QuerySet
 from django.utils.translation import gettext as _
 
 from campaign.play import standing_orders
 from campaign.play.models import Intention, Resolution, State
-from campaign.table.models import Member, Role, User
+from campaign.table.models import Role, User
 from campaign.threads.models import Audience, Scene
 
 
@@ -28,47 +28,32 @@ class QueueItem:
     with_player: bool = False
 
 
-def _unfinished(user: User) -> tuple[QuerySet[Resolution], QuerySet[Intention]]:
-    campaigns = Member.objects.filter(user=user, role=Role.GM).values("campaign")
+def unfinished(user: User | OuterRef) -> tuple[QuerySet[Resolution], QuerySet[Intention]]:
+    """In the campaigns that the user runs. The intentions include replaced standing orders."""
+    theirs = Q(campaign__members__user=user, campaign__members__role=Role.GM)
     return (
-        Resolution.objects.filter(campaign__in=campaigns, finished_at=None),
-        Intention.objects.filter(
-            ~standing_orders.replaced(), campaign__in=campaigns, state=State.PENDING
-        ),
+        Resolution.objects.filter(theirs, finished_at=None),
+        Intention.objects.filter(theirs, state=State.PENDING),
     )
-
-
-def _keys(user: User) -> list[int]:
-    resolutions, intentions = (
-        rows.order_by().values_list("pk", flat=True) for rows in _unfinished(user)
-    )
-    return list(resolutions.union(intentions, all=True))
-
-
-def _any_started(user: User) -> list[int]:
-    return list(_unfinished(user)[0].values_list("pk", flat=True)[:1])
-
-
-def _all_pending(user: User) -> list[Intention]:
-    related = ("campaign", "character", "post__scene__campaign", "post__author__user")
-    return list(_unfinished(user)[1].select_related(*related))
 
 
 def length(user: User) -> int:
-    return len(_keys(user))
+    resolutions, intentions = unfinished(user)
+    return resolutions.count() + intentions.filter(~standing_orders.replaced()).count()
 
 
 def waiting_for(user: User) -> list[QueueItem]:
     """Unfinished resolutions first, then pending intentions, each oldest first."""
-    pending = list(map(_pending, _all_pending(user)))
-    if not _any_started(user):
-        return pending
-    resolutions = _unfinished(user)[0].select_related("campaign", "gm", "post__scene__campaign")
+    resolutions, intentions = unfinished(user)
+    resolutions = resolutions.select_related("campaign", "gm", "post__scene__campaign")
     resolutions = resolutions.prefetch_related(
         "questions", "intentions__character", "intentions__post__author__user"
     )
+    intentions = intentions.filter(~standing_orders.replaced()).select_related(
+        "campaign", "character", "post__scene__campaign", "post__author__user"
+    )
     started = sorted((_started(r, user) for r in resolutions.order_by("pk")), key=lambda w: w.since)
-    return [*started, *pending]
+    return [*started, *map(_pending, intentions)]
 
 
 def _pending(intention: Intention) -> QueueItem:

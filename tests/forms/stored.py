@@ -8,10 +8,8 @@ from functools import cache
 from django.apps import apps
 from django.db import connection
 
-from campaign.views.http import rate_limit
-
 WRITE = re.compile(r'\s*(?:INSERT.*? INTO|UPDATE|DELETE FROM) "(\w+)"')
-# Any request may write these: the one-time key and the session. Taking the lock is left out too.
+# Any request may write these: the one-time key and the session.
 UNWATCHED = ("table_submission", "django_session")
 ABSENT = "(absent)"
 
@@ -59,7 +57,7 @@ def watched():
     before, changes = {}, []
 
     def read_first(execute, sql, *rest):
-        write = None if sql.startswith(rate_limit.LOCK) else WRITE.match(sql)
+        write = WRITE.match(sql)
         if write and write[1] not in (*before, *UNWATCHED):
             before[write[1]] = _rows(write[1])
         return execute(sql, *rest)
@@ -68,5 +66,4 @@ def watched():
         yield changes
     for table, rows in before.items():
         for (row, *path), old, new in _differences(rows, _rows(table)):
-            if (table, *path) != ("table_campaign", "stamp"):
-                changes.append(Change(table, row, tuple(path), old, new))
+            changes.append(Change(table, row, tuple(path), old, new))

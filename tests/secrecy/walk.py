@@ -17,7 +17,6 @@ from campaign.table.models import Campaign, Character, Invitation, Member
 from campaign.table.models.applications import Application
 from campaign.threads.models import Chapter, Passage, Post, Scene
 from campaign.threads.models.images import Image
-from campaign.views.http import rate_limit
 from rules.registry import SYSTEMS
 
 NO_UUID = UUID("00000000-0000-4000-8000-000000000000")
@@ -188,8 +187,7 @@ class Walker:
 
         def watch(execute, sql, *rest):
             read.update(re.findall(r'(?:FROM|JOIN) "(\w+)"', sql))
-            if not sql.startswith(rate_limit.LOCK):
-                written.update(re.findall(r'^(?:INSERT.*? INTO|UPDATE|DELETE FROM) "(\w+)"', sql))
+            written.update(re.findall(r'^(?:INSERT.*? INTO|UPDATE|DELETE FROM) "(\w+)"', sql))
             return execute(sql, *rest)
 
         cookies = deepcopy(self.client.cookies)

@@ -12,7 +12,7 @@ from campaign.threads.models.marks import Flag, ReadMark
 
 
 class NoticeQuerySet(models.QuerySet["Notice"]):
-    def sent_to(self, user: User) -> Self:
+    def sent_to(self, user: User | OuterRef) -> Self:
         seated = Q(member__user=F("user"))
         return self.filter(seated | Q(kind__in=Notice.TO_OUTSIDERS), user=user)
 

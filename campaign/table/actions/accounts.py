@@ -7,7 +7,7 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 
 from campaign.table.errors import ActionError
-from campaign.table.models import Campaign, SetupToken, User
+from campaign.table.models import SetupToken, User
 
 NAMES_KEPT = 10
 
@@ -64,9 +64,7 @@ def remember_name(user: User, name: str) -> None:
 
 
 def lock(user: User) -> None:
-    """Locks the account and rereads it. Its campaigns are locked first, as in `delete_account`."""
-    for campaign in Campaign.objects.filter(members__user=user).order_by("pk"):
-        campaign.lock()
+    """Locks the account and rereads it."""
     try:
         user.refresh_from_db(from_queryset=User.objects.select_for_update(no_key=True))
     except User.DoesNotExist:
@@ -76,7 +74,7 @@ def lock(user: User) -> None:
 @transaction.atomic
 def rename(user: User, name: str) -> None:
     if name != user.name:
-        lock(user)  # the campaigns' pages show the name
+        lock(user)
         remember_name(user, user.name)
     user.name = name
     user.save(update_fields=["name"])

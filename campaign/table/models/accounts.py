@@ -7,7 +7,7 @@ from django.contrib.auth.models import (
     PermissionsMixin,
 )
 from django.db import models
-from django.db.models import Exists, F, OuterRef
+from django.db.models import Exists, OuterRef
 from django.utils import timezone
 from django.utils.functional import cached_property
 from django.utils.translation import gettext_lazy as _
@@ -15,8 +15,8 @@ from django.utils.translation import gettext_lazy as _
 
 def address_is_confirmed(user: str = "pk") -> Exists:
     """A query condition: the account in the column `user` has confirmed its current address."""
-    addresses = EmailAddress.objects.filter(verified=True, email=F("user__email"))
-    return Exists(addresses.filter(user=OuterRef(user)))
+    email = OuterRef("email" if user == "pk" else f"{user}__email")
+    return Exists(EmailAddress.objects.filter(user=OuterRef(user), email=email, verified=True))
 
 
 class UserManager(BaseUserManager["User"]):
@@ -55,6 +55,10 @@ class User(AbstractBaseUser, PermissionsMixin):
 
     def __str__(self) -> str:
         return self.name
+
+    @cached_property
+    def runs_a_campaign(self) -> bool:
+        return self.memberships.filter(role="gm").exists()
 
     @cached_property
     def is_confirmed(self) -> bool:

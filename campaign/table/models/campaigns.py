@@ -43,9 +43,6 @@ class Campaign(models.Model):
     created_at = models.DateTimeField(default=timezone.now)
     is_copy = models.BooleanField(default=False)  # imported while the site had the same roll log
     arriving_at = models.DateTimeField(null=True)  # time of an unfinished import's last write
-    # Replaced whenever anything in the campaign may have changed, and never shown. It is no
-    # counter, which a rollback or a restored backup would make repeat a value.
-    stamp = models.UUIDField(default=uuid4)
 
     objects: ClassVar[CampaignManager] = CampaignManager()
     with_importing: ClassVar[models.Manager["Campaign"]] = models.Manager()

@@ -1,7 +1,19 @@
-from functools import cached_property
+from functools import cache, cached_property
+from typing import Any
+
+from django.db.models import F, FilteredRelation, Q, QuerySet
 
 from campaign.table.models.campaigns import Campaign, Member, Role
 from campaign.table.models.characters import Character
+
+
+@cache  # the ORM takes longer to build it than the database takes to answer it
+def _seats() -> QuerySet[Any]:
+    """A row for each character that a member plays, or one row if they play none."""
+    own = Q(campaign__characters__player=F("pk")) | Q(campaign__characters__stand_in=F("pk"))
+    return Member.objects.select_related("campaign").annotate(
+        played=FilteredRelation("campaign__characters", condition=own), played_key=F("played__pk")
+    )
 
 
 class Viewer:
@@ -20,6 +32,16 @@ class Viewer:
     @classmethod
     def of(cls, member: Member) -> "Viewer":
         return cls(member.campaign, member)
+
+    @classmethod
+    def load(cls, **lookup: object) -> "Viewer | None":
+        """The member whom `lookup` matches, with their campaign and characters, in one query."""
+        rows = list(_seats().filter(**lookup))
+        if not rows:
+            return None
+        viewer = cls.of(rows[0])
+        viewer.plays = [row.played_key for row in rows if row.played_key]
+        return viewer
 
     @cached_property
     def plays(self) -> list[int]:

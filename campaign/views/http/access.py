@@ -58,18 +58,14 @@ def view_as_key(campaign: Campaign) -> str:
     return f"view as in {campaign.uuid}"
 
 
-def _memberships(user: User, key: int | str, *, field: str) -> list[Member]:
-    seats = Member.objects.select_related("campaign")
-    return list(seats.filter(user=user.pk, **{f"campaign__{field}": key}))
-
-
 def _load_viewer(request: HttpRequest, field: Literal["pk", "slug"], key: int | str) -> Viewer:
     """The request's `Viewer`. It takes one query for a member, who is the usual reader."""
     user = request.user
     if isinstance(user, User):
-        for member in _memberships(user, key, field=field):
-            member.user = user
-            return Viewer.of(member)
+        viewer = Viewer.load(user=user.pk, **{f"campaign__{field}": key})
+        if viewer and viewer.member:
+            viewer.member.user = user
+            return viewer
     return Viewer(get_object_or_404(Campaign.objects.readable_by(user), **{field: key}), None)
 
 
@@ -138,15 +134,10 @@ def require_writer(viewer: Viewer) -> Member:
     return viewer.member
 
 
-def _scenes(viewer: Viewer, key: UUID) -> list[Scene]:
-    return list(Scene.objects.visible_to(viewer).filter(uuid=key))
-
-
 def get_scene_or_404(viewer: Viewer, key: UUID) -> Scene:
-    for scene in _scenes(viewer, key):
-        scene.campaign = viewer.campaign
-        return scene
-    raise Http404
+    scene = get_object_or_404(Scene.objects.visible_to(viewer), uuid=key)
+    scene.campaign = viewer.campaign
+    return scene
 
 
 def get_post_or_404(viewer: Viewer, key: UUID) -> Post:

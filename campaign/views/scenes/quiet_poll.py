@@ -12,6 +12,7 @@ from datetime import datetime
 from typing import Any
 
 from django.conf import settings
+from django.contrib.sessions.models import Session
 from django.db import connection
 from django.db.models import Func, QuerySet, Subquery, TextField, Value
 from django.db.models.functions import Cast, Coalesce
@@ -22,7 +23,6 @@ from campaign.ledger.models import Chain
 from campaign.table.models import Member, User, Viewer
 from campaign.threads.models import Passage, Post, Scene
 from campaign.threads.models.marks import Flag
-from campaign.views import sessions
 
 Handler = Callable[[HttpRequest], HttpResponse]
 
@@ -62,7 +62,7 @@ def _fingerprint_row(
     flags = Flag.objects.filter(member=viewer.member.pk if viewer.member else 0, scene=scene)
     single = [
         # The rows that give the reader access.
-        sessions.running(session, now).values("session_data"),
+        Session.objects.filter(pk=session, expire_date__gt=now).values("session_data"),
         User.objects.filter(pk=user, is_active=True).values("password"),
         Member.objects.filter(campaign=viewer.campaign, user=user).values("role"),
         Chain.objects.filter(campaign=viewer.campaign).values("length"),

@@ -20,9 +20,9 @@ def bounced_mail(user: User) -> Mail | None:
 
 
 @register.simple_tag
-def address_to_confirm(user: object) -> str:
-    """The unconfirmed address of a user who would otherwise get mail, or an empty string."""
-    if not isinstance(user, User) or user.is_confirmed or mail_is_only_saved():
+def address_to_confirm(user: User) -> str:
+    """The address that an unconfirmed user should confirm. Empty if they would get no mail."""
+    if mail_is_only_saved():
         return ""
     if Preference.objects.filter(user=user, mail=Preference.Mail.OFF).exists():
         return ""
