@@ -11,7 +11,6 @@ from typing import Any
 from django.conf import settings
 from django.core.management import call_command
 from django.db import DatabaseError, connection, connections
-from django.db.migrations.executor import MigrationExecutor
 from django.urls import get_resolver, reverse
 from django.utils import timezone
 from gunicorn.app.base import BaseApplication
@@ -84,9 +83,8 @@ def _redact(log: logging.Logger) -> None:
 
 def _migrate() -> list[str]:
     lines = []
-    applied, executor = layout.applied_migrations(), MigrationExecutor(connection)
-    pending = executor.migration_plan(executor.loader.graph.leaf_nodes())
-    if applied and pending and connection.vendor == "sqlite":
+    applied = layout.applied_migrations()
+    if applied and connection.vendor == "sqlite" and layout.has_pending_migrations():
         # The name repeats, so that a start that keeps failing does not fill the disk.
         name = f"before-upgrade-{timezone.now():%Y-%m-%d}-{len(applied)}"
         try:

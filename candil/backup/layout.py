@@ -6,6 +6,7 @@ from typing import Any
 
 import msgspec
 from django.db import connection, models
+from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.loader import MigrationLoader
 
 FORMAT = 1
@@ -52,6 +53,11 @@ def applied_migrations() -> list[Migration]:
             "Upgrade, or restore a backup made by this version."
         )
     return sorted(set(loader.applied_migrations) & set(loader.graph.nodes))
+
+
+def has_pending_migrations() -> bool:
+    executor = MigrationExecutor(connection)
+    return bool(executor.migration_plan(executor.loader.graph.leaf_nodes()))
 
 
 def models_at(migrations: Collection[Migration]) -> dict[str, type[models.Model]]:

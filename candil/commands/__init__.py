@@ -7,9 +7,16 @@ status or an error. None imports Django until it runs, so that `candil verify` n
 import argparse
 import os
 import sys
-from typing import TypeAlias
+from collections.abc import Callable
+from functools import wraps
+from pathlib import Path
+from typing import TYPE_CHECKING, TypeAlias
+
+if TYPE_CHECKING:
+    from campaign.table.models import Campaign
 
 Commands: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"
+Run = Callable[[argparse.Namespace], str | None]
 
 
 def port(text: str) -> int:
@@ -33,3 +40,54 @@ def open_site(*, alone: bool = False) -> None:
         data.lock_folder(settings.DATA, alone=alone)
     except ImproperlyConfigured as error:
         sys.exit(str(error))
+
+
+def report_errors(run: Run) -> Run:
+    """Turns the failures that an operator can mend into a message."""
+
+    @wraps(run)
+    def reporting(options: argparse.Namespace) -> str | None:
+        from django.db import Error
+
+        from campaign.table.errors import ActionError
+        from candil.backup.layout import BackupError
+
+        try:
+            return run(options)
+        except (ActionError, BackupError) as cause:
+            # Without control characters, since it may quote a file to the terminal.
+            return "".join(sign if sign.isprintable() else " " for sign in str(cause))
+        except KeyboardInterrupt:
+            return "Stopped."
+        except Error as error:
+            return f"Cannot use the database: {error}"
+        except OSError as error:
+            name = getattr(options, "file", error.filename)
+            return f"Cannot {options.command} with {name}: {error.strerror or error}."
+
+    return reporting
+
+
+def require_migrated() -> None:
+    from candil.backup.layout import has_pending_migrations
+
+    if has_pending_migrations():
+        sys.exit("The database is not up to date. Run `candil serve` first, which migrates it.")
+
+
+def require_output_file(path: Path, example: str, *, overwrite: bool) -> None:
+    if path.is_dir():
+        sys.exit(f"{path} is a folder. Name a file, such as {path / example}")
+    if path.exists() and not path.is_file():
+        sys.exit(f"{path} is not an ordinary file.")
+    if path.exists() and not overwrite:
+        sys.exit(f"{path} exists. Choose another name, or add --overwrite.")
+
+
+def find_campaign(typed: str) -> "Campaign":
+    from campaign.table.models import Campaign
+
+    slug = typed.strip().strip("/").lower()
+    return Campaign.objects.filter(slug=slug).first() or sys.exit(
+        f"No campaign is at /c/{slug}/. Give the part of its address that follows /c/."
+    )

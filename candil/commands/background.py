@@ -3,7 +3,7 @@
 import argparse
 import os
 
-from candil.commands import Commands, open_site
+from candil.commands import Commands, open_site, report_errors, require_migrated
 
 
 def add_to(commands: Commands) -> None:
@@ -22,22 +22,15 @@ def add_to(commands: Commands) -> None:
     beat.set_defaults(run=lambda options: _celery("beat"))
 
 
+@report_errors
 def _tick(options: argparse.Namespace) -> str | None:
     if options.demo:
         os.environ["CANDIL_DEMO"] = "True"
     open_site()
-    from django.db import DatabaseError, connection
-    from django.db.migrations.executor import MigrationExecutor
-
     from campaign.pace import outages
     from candil import work
 
-    try:
-        executor = MigrationExecutor(connection)
-    except DatabaseError as error:
-        return f"Cannot use the database: {error}"
-    if executor.migration_plan(executor.loader.graph.leaf_nodes()):
-        return "The database is not up to date. Run `candil serve` first, which migrates it."
+    require_migrated()
     if not work.tick():
         return "Some of the work failed. It is still due."
     outages.work_is_by_cron()

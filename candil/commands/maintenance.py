@@ -2,54 +2,25 @@
 
 import sys
 from argparse import Namespace
-from collections.abc import Callable
-from functools import wraps
 from pathlib import Path
 
-from candil.commands import Commands, open_site
-
-Run = Callable[[Namespace], str | None]
+from candil.commands import Commands, find_campaign, open_site, report_errors, require_output_file
 
 
-def _report_errors(run: Run) -> Run:
-    @wraps(run)
-    def explained(options: Namespace) -> str | None:
-        from django.db import Error
-
-        from candil.backup.layout import BackupError
-
-        try:
-            return run(options)
-        except BackupError as cause:
-            return str(cause)
-        except Error as error:
-            return f"Cannot use the database: {error}"
-        except OSError as error:
-            name = getattr(options, "file", error.filename)
-            return f"Cannot {options.command} with {name}: {error.strerror or error}."
-
-    return explained
-
-
-@_report_errors
+@report_errors
 def _backup(options: Namespace) -> str | None:
     open_site()
     from candil.backup.saving import save
 
     path: Path = options.file
-    if path.is_dir():
-        return f"{path} is a folder. Name a file, such as {path / 'candil.zip'}"
-    if path.exists() and not path.is_file():
-        return f"{path} is not an ordinary file."
-    if path.exists() and not options.overwrite:
-        return f"{path} exists. Choose another name, or add --overwrite."
+    require_output_file(path, "candil.zip", overwrite=options.overwrite)
     manifest = save(path)
     rows = sum(table.rows for table in manifest.tables.values())
     print(f"Saved {rows} rows and {len(manifest.uploads or ())} uploaded file(s) in {path}")
     return None
 
 
-@_report_errors
+@report_errors
 def _restore(options: Namespace) -> str | None:
     open_site(alone=True)
     from django.db import DatabaseError
@@ -80,20 +51,16 @@ def _restore(options: Namespace) -> str | None:
     return None
 
 
-@_report_errors
+@report_errors
 def _purge(options: Namespace) -> str | None:
     open_site()
-    from campaign.table.models import Campaign
     from candil.purge import purge
 
-    slug = options.campaign.strip().lower()
-    campaign = Campaign.objects.filter(slug=slug).first()
-    if campaign is None:
-        return f"No campaign is at /c/{slug}/. Give the part of its address that follows /c/."
+    campaign = find_campaign(options.campaign)
     if not options.yes:
         print(f"This removes {campaign.name!r} for good: posts, sheets, images and roll log.")
-        print(f"To go on, type {slug}: ", end="", flush=True)
-        if sys.stdin.readline().strip().lower() != slug:
+        print(f"To go on, type {campaign.slug}: ", end="", flush=True)
+        if sys.stdin.readline().strip().lower() != campaign.slug:
             return "Nothing was removed."
     purge(campaign)
     print(f"Removed {campaign.name!r}. Backups made before now still hold it.")

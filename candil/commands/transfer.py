@@ -3,54 +3,36 @@
 import signal
 import sys
 from argparse import Namespace
-from collections.abc import Callable
-from functools import wraps
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from candil.commands import Commands, open_site
+from candil.commands import (
+    Commands,
+    Run,
+    find_campaign,
+    open_site,
+    report_errors,
+    require_migrated,
+    require_output_file,
+)
 
 if TYPE_CHECKING:
     from campaign.table.models import User
 
-Run = Callable[[Namespace], str | None]
-
 
 def _site_command(run: Run) -> Run:
-    @wraps(run)
-    def explained(options: Namespace) -> str | None:
+    @report_errors
+    def prepared(options: Namespace) -> str | None:
         open_site()
-        from django.db import Error, connection
-        from django.db.migrations.executor import MigrationExecutor
         from django.utils import translation
-
-        from campaign.table.errors import ActionError
 
         # So that SIGTERM cleans up partial output, as Ctrl-C does.
         signal.signal(signal.SIGTERM, signal.default_int_handler)
-        try:
-            executor = MigrationExecutor(connection)
-            if executor.migration_plan(executor.loader.graph.leaf_nodes()):
-                return (
-                    "The database is not up to date. Run `candil serve` first, which migrates it."
-                )
-            with translation.override("en"):
-                return run(options)
-        except ActionError as cause:
-            return _printable(str(cause))
-        except KeyboardInterrupt:
-            return "Stopped."
-        except Error as error:
-            return f"Cannot use the database: {error}"
-        except OSError as error:
-            return f"Cannot {options.command} with {options.file}: {error.strerror or error}."
+        require_migrated()
+        with translation.override("en"):
+            return run(options)
 
-    return explained
-
-
-def _printable(text: str) -> str:
-    """Removes control characters, since an error may quote the archive to the terminal."""
-    return "".join(sign if sign.isprintable() else " " for sign in text)
+    return prepared
 
 
 class _ProgressMeter:
@@ -67,18 +49,9 @@ class _ProgressMeter:
 def _export(options: Namespace) -> str | None:
     from campaign.archive.transfer.exporting import export
     from campaign.archive.transfer.size_warnings import warning_about
-    from campaign.table.models import Campaign
 
-    slug, path = options.campaign.strip().strip("/").lower(), options.file
-    campaign = Campaign.objects.filter(slug=slug).first()
-    if campaign is None:
-        return f"No campaign is at /c/{slug}/. Give the part of its address that follows /c/."
-    if path.is_dir():
-        return f"{path} is a folder. Name a file, such as {path / f'{slug}.zip'}"
-    if path.exists() and not path.is_file():
-        return f"{path} is not an ordinary file."
-    if path.exists() and not options.overwrite:
-        return f"{path} exists. Choose another name, or add --overwrite."
+    campaign, path = find_campaign(options.campaign), options.file
+    require_output_file(path, f"{campaign.slug}.zip", overwrite=options.overwrite)
     lines = export(campaign, path, _ProgressMeter()).lines
     print(f"Saved {lines['posts.jsonl']} post(s) and a log of {lines['log.jsonl']} in {path}")
     print("It holds all that only GMs may see.")
@@ -88,7 +61,6 @@ def _export(options: Namespace) -> str | None:
 
 
 def _account(typed: str) -> "User":
-    from campaign.table.errors import ActionError
     from campaign.table.models import User
     from rules.text_input import fold
 
@@ -97,11 +69,9 @@ def _account(typed: str) -> "User":
     if "@" not in typed:
         found = [user for user in active if fold(user.name) == fold(typed)]
     if len(found) > 1:
-        raise ActionError(
-            f"{len(found)} accounts are called {typed!r}. Give the GM's email address."
-        )
+        sys.exit(f"{len(found)} accounts are called {typed!r}. Give the GM's email address.")
     if not found:
-        raise ActionError(f"No active account here is {typed!r}. Give the GM's email address.")
+        sys.exit(f"No active account here is {typed!r}. Give the GM's email address.")
     return found[0]
 
 
