@@ -2,14 +2,11 @@
 
 from django.utils.translation import gettext as _
 
-from rules.d100.sheet import KNOWN_SKILLS, Characteristic, Firearm, Melee, Sheet, Skill, free_skills
+from rules.d100.plug.stock import trained
+from rules.d100.sheet import KNOWN_SKILLS, Characteristic, Firearm, Melee, Sheet, Skill
 from rules.engine import Text
 
 TRACKING = BELLS = "own1"
-
-
-def _skills(**values: int) -> dict[str, Skill]:
-    return free_skills() | {key: Skill(KNOWN_SKILLS[key], value) for key, value in values.items()}
 
 
 def _renamed(key: str, value: int, name: str) -> dict[str, Skill]:
@@ -22,7 +19,7 @@ def sergeant() -> Sheet:
         speed=70,
         mind=65,
         soul=50,
-        skills=_skills(athletics=45, fight=50, firearms=55, dodge=30, notice=35, lie=30)
+        skills=trained(athletics=45, fight=50, firearms=55, dodge=30, notice=35, lie=30)
         | _renamed("charm", 50, _("Voice of authority"))
         | {TRACKING: Skill(Characteristic.MIND, 45, Text(_("Tracking")))},
         firearms={"f1": Firearm(Text(_("Service pistol")), max_damage=50, capacity=15, loaded=15)},
@@ -37,7 +34,7 @@ def vet() -> Sheet:
         speed=50,
         mind=80,
         soul=60,
-        skills=_skills(athletics=35, fight=35, drive=40, dodge=40, notice=30, knowledge=25, lie=30)
+        skills=trained(athletics=35, fight=35, drive=40, dodge=40, notice=30, knowledge=25, lie=30)
         | _renamed("first_aid", 55, _("Large-animal medicine"))
         | _renamed("charm", 60, _("Calming frightened things"))
         | {"own1": Skill(Characteristic.BODY, 20, Text(_("Ropes and halters")))},
@@ -54,7 +51,7 @@ def bell_ringer() -> Sheet:
         speed=55,
         mind=65,
         soul=75,
-        skills=_skills(athletics=30, fight=40, firearms=50, drive=20, notice=40, charm=30)
+        skills=trained(athletics=30, fight=40, firearms=50, drive=20, notice=40, charm=30)
         | _renamed("knowledge", 55, _("Who lived where"))
         | {BELLS: Skill(Characteristic.SOUL, 60, Text(_("Bell-ringing")))},
         firearms={"f1": Firearm(Text(_("Boar gun")), max_damage=60, capacity=3, loaded=3)},
@@ -69,7 +66,7 @@ def probationer() -> Sheet:
         speed=70,
         mind=65,
         soul=50,
-        skills=_skills(athletics=55, fight=40, firearms=55, dodge=30, notice=35, charm=35)
+        skills=trained(athletics=55, fight=40, firearms=55, dodge=30, notice=35, charm=35)
         | _renamed("knowledge", 60, _("The regulations, by heart")),
         firearms={"f1": Firearm(Text(_("Service pistol")), max_damage=50, capacity=15, loaded=15)},
         gear=Text(_("A new cap, a breathalyser, and six traffic cones.")),
@@ -82,7 +79,7 @@ def pharmacist() -> Sheet:
         speed=60,
         mind=70,
         soul=60,
-        skills=_skills(athletics=35, fight=35, drive=40, dodge=50, notice=35, first_aid=45)
+        skills=trained(athletics=35, fight=35, drive=40, dodge=50, notice=35, first_aid=45)
         | _renamed("charm", 55, _("Not taking no for an answer")),
         melee={"m1": Melee(Text(_("Wheel brace")), heavy=True)},
         gear=Text(_("A coat over her slippers, and her husband’s dinner in a plastic box.")),
@@ -95,7 +92,7 @@ def dam_keeper() -> Sheet:
         speed=55,
         mind=70,
         soul=65,
-        skills=_skills(athletics=30, fight=40, firearms=45, drive=25, notice=45, charm=30)
+        skills=trained(athletics=30, fight=40, firearms=45, drive=25, notice=45, charm=30)
         | _renamed("knowledge", 55, _("What water does")),
         firearms={"f1": Firearm(Text(_("Cormorant gun")), max_damage=40, capacity=2, loaded=2)},
         gear=Text(_("The station log, a pencil on a string, and his daughter’s anorak.")),
@@ -108,7 +105,7 @@ def herder() -> Sheet:
         speed=60,
         mind=65,
         soul=70,
-        skills=_skills(fight=35, firearms=55, drive=20, notice=50, knowledge=35)
+        skills=trained(fight=35, firearms=55, drive=20, notice=50, knowledge=35)
         | _renamed("charm", 60, _("Calling cattle")),
         firearms={"f1": Firearm(Text(_("Wolf rifle")), max_damage=70, capacity=5, loaded=5)},
         melee={"m1": Melee(Text(_("Hay fork")), big=True, sharp=True)},
@@ -122,7 +119,7 @@ def grandson() -> Sheet:
         speed=70,
         mind=55,
         soul=55,
-        skills=_skills(athletics=55, fight=35, firearms=35, drive=40, dodge=25, notice=30, lie=45),
+        skills=trained(athletics=55, fight=35, firearms=35, drive=40, dodge=25, notice=30, lie=45),
         firearms={"f1": Firearm(Text(_("Partridge gun")), max_damage=40, capacity=2, loaded=2)},
         gear=Text(_("The keys of the tractor, and a phone at nine per cent.")),
     )
@@ -131,21 +128,21 @@ def grandson() -> Sheet:
 def driver() -> Sheet:
     # As with the dealer's rifle, no shot from this can do worse than a moderate wound.
     pistol = Firearm(Text(_("Glovebox pistol")), max_damage=20, capacity=7, loaded=7)
-    return Sheet(70, 50, 45, 40, _skills(fight=45, firearms=40, drive=50), firearms={"f1": pistol})
+    return Sheet(70, 50, 45, 40, trained(fight=45, firearms=40, drive=50), firearms={"f1": pistol})
 
 
 def dealer() -> Sheet:
     # The low maximum is what lets the story fire this rifle at a player character.
     rifle = Firearm(Text(_("Rabbit rifle")), max_damage=20, capacity=10, loaded=10)
     return Sheet(
-        60, 55, 60, 45, _skills(fight=35, firearms=50, notice=45, lie=45), firearms={"f1": rifle}
+        60, 55, 60, 45, trained(fight=35, firearms=50, notice=45, lie=45), firearms={"f1": rifle}
     )
 
 
 def nephew() -> Sheet:
     pistol = Firearm(Text(_("Old army pistol")), max_damage=40, capacity=8, loaded=8)
-    return Sheet(65, 55, 40, 40, _skills(fight=40, firearms=30, drive=45), firearms={"f1": pistol})
+    return Sheet(65, 55, 40, 40, trained(fight=40, firearms=30, drive=45), firearms={"f1": pistol})
 
 
 def dead(body: int) -> Sheet:
-    return Sheet(body, 20, 15, 15, _skills(fight=35))
+    return Sheet(body, 20, 15, 15, trained(fight=35))

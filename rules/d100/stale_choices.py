@@ -11,9 +11,8 @@ from rules.engine import Choice, Closing, Table
 
 def closing(choice: Choice, table: Table[Sheet]) -> Closing | None:
     actor, first = table[choice.about], choice.options[0]
-    if isinstance(
-        first, AssignAutomaticFire
-    ):  # the bullets have left the gun, whatever became of the shooter
+    # The bullets have left the gun, whatever became of the shooter.
+    if isinstance(first, AssignAutomaticFire):
         hits = (
             hit
             for each in choice.options

@@ -4,7 +4,7 @@ import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, Generic
+from typing import Any, Generic
 
 from django import forms
 from django.conf import settings
@@ -12,15 +12,13 @@ from django.core.exceptions import ValidationError
 from django.utils import translation
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
+from django_stubs_ext import StrOrPromise
 
 from rules.engine import S
 from rules.keys import next_key, sorted_keys
 from rules.plug.fields import LineField, NumberField, Rows
 from rules.plug.rows import gear_field
 from rules.text_input import fold, normalize_name
-
-if TYPE_CHECKING:
-    from django_stubs_ext import StrOrPromise
 
 _WHOLE = re.compile(r"[.,]0{1,2}(?=\s?%?$)")  # three zeros could be thousands
 _SCIENTIFIC = re.compile(r"\d(?:[.,]\d+)?[eE]\+\d\d")
@@ -36,7 +34,7 @@ def normalize_label(word: object) -> str:
 
 
 def keys_by_label(labels: Mapping[str, object]) -> dict[str, str]:
-    """Maps each label's `spelling`, in every language, to its key. The reader's language wins."""
+    """Maps each normalised label, in every language, to its key. The reader's language wins."""
     keys: dict[str, str] = {}
     for language in (translation.get_language(), *dict(settings.LANGUAGES)):
         with translation.override(language):
@@ -62,7 +60,7 @@ class NumberCell(NumberField):
         return super().to_python(_WHOLE.sub("", value))
 
 
-def number(label: "StrOrPromise", least: int, most: int, *, required: bool = False) -> Column:
+def number(label: StrOrPromise, least: int, most: int, *, required: bool = False) -> Column:
     return Column(NumberCell(label=label, min_value=least, max_value=most, required=required))
 
 

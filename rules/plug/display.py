@@ -1,6 +1,6 @@
 """What a system hands to the templates. Only `Figure` may hold hit points or damage."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Literal
 
@@ -174,6 +174,11 @@ class CardInput:
     detail: Facts | None = None
     dice: tuple[Facts, ...] = ()
     actor_id: str = ""
+
+    def modifier_terms(self, labels: Mapping[str, object]) -> Iterator[Term]:
+        """Each modifier with the GM's reason for it, or else the label of its code."""
+        for each in self.modifiers:
+            yield Term(signed(each["value"]), str(each["reason"] or labels[each["code"]]))
 
 
 @dataclass(frozen=True)

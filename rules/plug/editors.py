@@ -1,9 +1,9 @@
 """The forms that edit a sheet, and what they are told of the campaign."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import Generic
+from typing import Any, Generic
 
 from django.http import QueryDict
 
@@ -16,6 +16,11 @@ class CampaignRules(Generic[S]):
 
     house: Facts
     armoury: S | None = None
+
+    @property
+    def weapons(self) -> Mapping[str, Any]:
+        """The armoury's weapons by key, for a system whose sheets have `weapons`."""
+        return getattr(self.armoury, "weapons", {})
 
 
 class Editor(ABC, Generic[S]):
@@ -32,6 +37,5 @@ class Editor(ABC, Generic[S]):
         """While there are faults this is a best guess, good only for counting points."""
 
 
-EditorFactory = Callable[
-    [S, QueryDict | None, CampaignRules[S]], Editor[S]
-]  # usually the class itself
+# Usually the class itself.
+EditorFactory = Callable[[S, QueryDict | None, CampaignRules[S]], Editor[S]]

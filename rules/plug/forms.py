@@ -2,19 +2,17 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING, Generic
+from typing import Generic
 
 from django.forms import Form
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
+from django_stubs_ext import StrOrPromise
 
 from rules.engine import Modifier, S
 from rules.plug.actions import ActionForm
 from rules.plug.display import Review, signed
 from rules.plug.editors import EditorFactory
-
-if TYPE_CHECKING:
-    from django_stubs_ext import StrOrPromise
 
 
 class Forms(ABC, Generic[S]):
@@ -22,7 +20,7 @@ class Forms(ABC, Generic[S]):
     actions: Sequence[type[ActionForm[S]]]  # the desk's tabs
     house_form: type[Form] = Form  # the page gives it a prefix
 
-    modifier_label: "StrOrPromise" = _("Modifier")
+    modifier_label: StrOrPromise = _("Modifier")
     modifier_example: str = "+1"
     usual_modifier: int = 3  # a larger one gets a caution
 

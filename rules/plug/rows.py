@@ -54,7 +54,10 @@ class SheetForm(forms.Form):
 
 class Row(forms.Form):
     name = LineField(label=_("Name"), max_length=60)
-    remove = flag(_("Remove"))
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.fields["remove"] = flag(_("Remove"))  # here, so that it comes last
 
     @property
     def key(self) -> str:

@@ -1,7 +1,9 @@
 """A rule system, as the parts that the site asks of it. See docs/development/rule-systems.md."""
 
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING, Generic
+from typing import Generic
+
+from django_stubs_ext import StrOrPromise
 
 from rules.engine import Facts, S
 from rules.plug.declarations import Declarations
@@ -11,16 +13,13 @@ from rules.plug.mending import Mending
 from rules.plug.optional import Armoury, Encounters, Roster, Wounds
 from rules.plug.wording import Wording
 
-if TYPE_CHECKING:
-    from django_stubs_ext import StrOrPromise
-
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class System(Generic[S]):
     """The site reads everything from the instance that `Campaign.system` gives it."""
 
     key: str
-    name: "StrOrPromise"
+    name: StrOrPromise
     version: int  # raised whenever the same dice would give another result
     house: Facts = field(default_factory=dict)  # the defaults, until it is bound to a campaign
 

@@ -30,7 +30,7 @@ class TableForm(forms.Form, Generic[S]):
 
     @cached_property
     def unlabelled(self) -> set[str]:
-        """The fields whose errors say what they are about, so that `faults` adds no label."""
+        """The fields whose errors say what they are about, so `labelled_errors` adds no label."""
         return set()
 
     def full_clean(self) -> None:

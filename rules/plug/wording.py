@@ -2,16 +2,15 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Generic
+from typing import Generic
+
+from django_stubs_ext import StrOrPromise
 
 from rules.engine import Facts, Refusal, S, Table
 from rules.plug.display import Card, CardInput, Figure, Stat, VisibleSheet
 from rules.plug.strings import CLOSINGS, REFUSALS
 
-if TYPE_CHECKING:
-    from django_stubs_ext import StrOrPromise
-
-Labels = Mapping[str, "StrOrPromise"]  # by the engine's code
+Labels = Mapping[str, StrOrPromise]  # by the engine's code
 
 
 class Wording(ABC, Generic[S]):

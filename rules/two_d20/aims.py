@@ -109,13 +109,9 @@ class Aim:
         }
 
     def spend_ammunition(self, table: Table[Sheet], actor: str) -> Table[Sheet]:
-        sheet = table[actor].sheet
-        if not (self.weapon and (loaded := sheet.weapons[self.weapon].ammunition)):
+        if not self.weapon:
             return table
-        fired = replace(sheet.weapons[self.weapon], ammunition=loaded - 1)
-        return table.with_sheet(
-            actor, replace(sheet, weapons={**sheet.weapons, self.weapon: fired})
-        )
+        return table.with_sheet(actor, table[actor].sheet.after_firing(self.weapon, 1))
 
     def strike(self, table: Table[Sheet], actor: str, bonus: int = 0) -> Strike:
         weapon = table[actor].sheet.weapons.get(self.weapon or "", UNARMED)
@@ -169,9 +165,5 @@ class Aim:
             for key in (self.injury, *self.further_injuries(table)[: bought.get("treat", 0)]):
                 injury = replace(sheet.injuries[key], treated=True)
                 sheet = sheet.with_injury(key, injury)
-                result = pools.add_fact(
-                    result,
-                    "treated",
-                    {"key": key, "mental": injury.mental, "location": injury.location},
-                )
+                result = pools.add_fact(result, "treated", injury.facts(key))
         return replace(result, table=table.with_sheet(self.target, sheet))

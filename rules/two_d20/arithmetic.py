@@ -59,18 +59,6 @@ def location(face: int) -> str:
     return next(place for highest, place in _LOCATIONS.items() if face <= highest)
 
 
-def success_counts(dice: int, target: int, focus: int = 0) -> Counter[int]:
-    """Of the 20 ** dice throws, how many give each number of successes."""
-    counts = Counter([0])
-    one = Counter(successes_of(face, target, focus) for face in D20)
-    for _die in range(dice):
-        before, counts = counts, Counter()
-        for total, ways in before.items():
-            for scored, faces in one.items():
-                counts[total + scored] += ways * faces
-    return counts
-
-
 def challenge_counts(dice: int, *, rerolling_blanks: bool = False) -> Counter[Challenge]:
     """Of the 6 ** dice throws, how many give each total and number of Effects.
 

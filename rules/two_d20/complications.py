@@ -18,11 +18,7 @@ class ChooseComplications(Step[Sheet]):
 
     def plan(self, table: Table[Sheet]) -> Plan:
         injury = table[self.actor].sheet.injuries.get(self.reopens)
-        reopens = injury and {
-            "key": self.reopens,
-            "mental": injury.mental,
-            "location": injury.location,
-        }
+        reopens = injury and injury.facts(self.reopens)
         summary = {"told": self.told, "as_threat": self.threat, "reopens": reopens}
         return Plan(EntryType.CHOICE, actor=self.actor, summary=summary)
 

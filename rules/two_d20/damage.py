@@ -91,7 +91,7 @@ class Strike:
         return rolled.total + self.bonus + rolled.effects * self.weapon.vicious
 
     def after_resistance(self, sheet: Sheet, raw: int, cover: int, effects: int) -> int:
-        resistance = sheet.mental_resistance if self.weapon.mental else sheet.resistance
+        resistance = sheet.resistance_to(mental=self.weapon.mental)
         return max(0, raw - max(0, resistance + cover - effects * self.weapon.piercing))
 
     def amounts(self, sheet: Sheet, rolled: Challenge, cover: int) -> list[int]:
@@ -127,20 +127,12 @@ def _deal_damage(
 def _burst(result: Result[Sheet], strike: Strike, effects: int) -> tuple[Result[Sheet], list[str]]:
     table = result.table
     reached = [other for other in strike.in_danger()[1:] if not table[other].sheet.ending][:effects]
-    sheet = table[strike.attacker].sheet if strike.attacker else None
-    carried = sheet.weapons.get(strike.carried_as or "") if sheet else None
-    if (
-        strike.attacker
-        and strike.carried_as
-        and sheet
-        and carried
-        and carried.ammunition is not None
-    ):
-        reached = reached[: carried.ammunition]
-        fired = replace(carried, ammunition=carried.ammunition - len(reached))
-        table = table.with_sheet(
-            strike.attacker, replace(sheet, weapons={**sheet.weapons, strike.carried_as: fired})
-        )
+    if strike.attacker and strike.carried_as:
+        sheet = table[strike.attacker].sheet
+        if (carried := sheet.weapons.get(strike.carried_as)) and carried.ammunition is not None:
+            reached = reached[: carried.ammunition]
+            fired = sheet.after_firing(strike.carried_as, len(reached))
+            table = table.with_sheet(strike.attacker, fired)
     return replace(result, table=table), reached
 
 
@@ -232,14 +224,10 @@ class Damage(Step[Sheet]):
 
 def _initial_result(table: Table[Sheet], strike: Strike, outcome: str) -> Result[Sheet]:
     """Starts a result, with every input needed to recheck the damage from a GM's log."""
-    sheets = [table[victim].sheet for victim in strike.in_danger()]
-    resistances = [s.mental_resistance if strike.weapon.mental else s.resistance for s in sheets]
+    mental = strike.weapon.mental
+    resistances = {v: table[v].sheet.resistance_to(mental=mental) for v in strike.in_danger()}
     inputs = {"weapon": replace(strike.weapon, name=None, persists_as=None), "bonus": strike.bonus}
-    return Result(
-        table,
-        outcome,
-        effects={**inputs, "resistances": dict(zip(strike.in_danger(), resistances, strict=True))},
-    )
+    return Result(table, outcome, effects={**inputs, "resistances": resistances})
 
 
 @dataclass(frozen=True)

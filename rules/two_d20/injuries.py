@@ -44,9 +44,7 @@ def add_blows(
         "victim": actor.ref,
         "condition": after.condition,
         "state": after.state,
-        "injuries": [
-            {"key": key, "mental": mental, "location": after.injuries[key].location} for key in new
-        ],
+        "injuries": [after.injuries[key].facts(key) for key in new],
     }
     figures = {
         "victim": actor.ref,

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from enum import IntEnum, StrEnum
 from typing import Self
 
-from rules.engine import Text
+from rules.engine import Facts, Text
 from rules.keys import next_key, number_of, sorted_keys
 
 ATTRIBUTES = ("agility", "brawn", "coordination", "insight", "reason", "will")
@@ -68,11 +68,13 @@ class Injury:
     closed: bool = False
     difficulty: int = 0  # added to every test while it is untreated
 
+    def facts(self, key: str) -> Facts:
+        """What a log entry tells everyone about it."""
+        return {"key": key, "mental": self.mental, "location": self.location}
+
 
 @dataclass(frozen=True)
 class PersistentDamage:
-    """Persistent damage."""
-
     dice: int
     turns: int
     difficulty: int
@@ -149,6 +151,15 @@ class Sheet:
     def state(self) -> str:
         """Why the character cannot act, or "" if they can."""
         return self.ending or ("dying" if self.dying else "defeated" if self.defeated else "")
+
+    def resistance_to(self, *, mental: bool) -> int:
+        return self.mental_resistance if mental else self.resistance
+
+    def after_firing(self, key: str, shots: int) -> Self:
+        weapon = self.weapons[key]
+        if weapon.ammunition:
+            weapon = replace(weapon, ammunition=weapon.ammunition - shots)
+        return replace(self, weapons={**self.weapons, key: weapon})
 
     def with_injury(self, key: str, injury: Injury) -> Self:
         had = max(self.wounds_had, number_of(key))

@@ -162,12 +162,10 @@ class EndTurns(Step[Sheet]):
         finished, then = self._ends_round(table), list[Step[Sheet]]()
         for actor in self.actors:
             sheet, spared = table[actor].sheet, turn_of(table, actor).spared
-            then += [DeathRoll(actor)] if sheet.dying and "death" not in spared else []
-            then += (
-                [TakePersistentDamage(actor)]
-                if sheet.lingering and "lingering" not in spared
-                else []
-            )
+            if sheet.dying and "death" not in spared:
+                then.append(DeathRoll(actor))
+            if sheet.lingering and "lingering" not in spared:
+                then.append(TakePersistentDamage(actor))
             if loses_turn(table, actor):
                 table = table.with_sheet(actor, replace(sheet, stunned=False))
             table = with_turn(table, actor, ended=True)
@@ -197,7 +195,7 @@ class TakePersistentDamage(Step[Sheet]):
         lingering = sheet.lingering
         assert lingering
         faces = [dice.roll(6) for _die in range(lingering.dice)]
-        resistance = sheet.mental_resistance if lingering.mental else sheet.resistance
+        resistance = sheet.resistance_to(mental=lingering.mental)
         left = replace(lingering, turns=lingering.turns - 1) if lingering.turns > 1 else None
         table = table.with_sheet(self.victim, replace(sheet, lingering=left))
         effects = {"resistances": {self.victim: resistance}, "mental": lingering.mental}

@@ -28,7 +28,7 @@ from rules.plug.editors import CampaignRules
 class Columns(SheetColumns[Sheet]):
     def __init__(self, campaign_rules: CampaignRules[Sheet]) -> None:
         self.known = keys_by_label(SKILLS)
-        self.weapons = WeaponsCell(campaign_rules.armoury.weapons if campaign_rules.armoury else {})
+        self.weapons = WeaponsCell(campaign_rules.weapons)
         own = RatedCell(
             CHARACTERISTICS | SKILLS,
             number("", 1, 999, required=True),

@@ -28,19 +28,10 @@ class D100Engine(Engine[Sheet]):
     stage_type = Stage
     steps = (
         *(SkillCheck, Contest, PlainRoll, Amendment, Challenge, SetBreakdown, Calm, Aid),
-        *(
-            Attack,
-            AssignAutomaticFire,
-            Defence,
-            Undefended,
-            ChosenWound,
-            Mishap,
-            ReadyWeapon,
-            TurnWithoutRoll,
-        ),
+        *(Attack, AssignAutomaticFire, Defence, Undefended, ChosenWound, Mishap),
         *(Harm, Fate, LetAttackerChoose, ResistStun, RecoverFromStun, PassTime, Treat),
         *(Initiative, Reorder, EndEncounter, GiveOrders, RoundBegins, NextTurn, RoundEnds),
-        *(CheckTarget, SetFallback, Idle),
+        *(CheckTarget, SetFallback, Idle, ReadyWeapon, TurnWithoutRoll),
         *(SetHorde, HordeAttack, FinishOff),
     )
 

@@ -18,19 +18,17 @@ class OwnSkillRow(Row):
 
 
 class MeleeRow(Row):
-    big = flag(_("Big: needs both hands"))
-    heavy = flag(_("Heavy: breaks bones"))
-    sharp = flag(_("Sharp: cuts or pierces"))
-    bites = flag(_("Bites"))
     skill = LineField(
         label=_("Used with"),
         max_length=60,
         required=False,
         widget=forms.TextInput(attrs={"placeholder": _("Fight, or an own skill")}),
     )
+    big = flag(_("Big: needs both hands"))
+    heavy = flag(_("Heavy: breaks bones"))
+    sharp = flag(_("Sharp: cuts or pierces"))
+    bites = flag(_("Bites"))
     dropped = flag(_("Dropped"))
-
-    field_order = ["name", "skill", "big", "heavy", "sharp", "bites", "dropped"]
 
 
 class FirearmRow(Row):
@@ -44,20 +42,6 @@ class FirearmRow(Row):
     dropped = flag(_("Dropped"))
     jammed = flag(_("Jammed"))
     broken = flag(_("Ruined"))
-
-    field_order = [
-        "name",
-        "max_damage",
-        "capacity",
-        "loaded",
-        "spare",
-        "rate",
-        "burst",
-        "automatic",
-        "dropped",
-        "jammed",
-        "broken",
-    ]
 
     def clean(self) -> None:
         data = self.cleaned_data

@@ -24,7 +24,8 @@ def armoury() -> Sheet:
     return Sheet(50, 50, 50, 50, firearms=firearms, melee=melee)
 
 
-def _skills(**values: int) -> dict[str, Skill]:
+def trained(**values: int) -> dict[str, Skill]:
+    """The free skills, with these raised or added."""
     return free_skills() | {key: Skill(KNOWN_SKILLS[key], value) for key, value in values.items()}
 
 
@@ -36,24 +37,24 @@ def npcs() -> dict[str, tuple[str, Sheet]]:
         "bystander": (_("Bystander"), Sheet(50, 50, 50, 50)),
         "brawler": (
             _("Brawler with a knife"),
-            Sheet(60, 50, 40, 40, _skills(fight=45, dodge=25, athletics=30), melee={"m1": knife}),
+            Sheet(60, 50, 40, 40, trained(fight=45, dodge=25, athletics=30), melee={"m1": knife}),
         ),
         "guard": (
             _("Guard with a pistol"),
             Sheet(
-                55, 60, 50, 45, _skills(fight=35, firearms=45, notice=40), firearms={"f1": pistol}
+                55, 60, 50, 45, trained(fight=35, firearms=45, notice=40), firearms={"f1": pistol}
             ),
         ),
         "soldier": (
             _("Soldier with a rifle"),
-            Sheet(70, 65, 50, 50, _skills(fight=50, firearms=55, dodge=35), firearms={"f1": rifle}),
+            Sheet(70, 65, 50, 50, trained(fight=50, firearms=55, dodge=35), firearms={"f1": rifle}),
         ),
         "dog": (
             _("Feral dog"),
-            Sheet(30, 70, 20, 20, _skills(fight=45, dodge=35, notice=60), melee={"m1": teeth}),
+            Sheet(30, 70, 20, 20, trained(fight=45, dodge=35, notice=60), melee={"m1": teeth}),
         ),
         "zombie": (
             _("Lone zombie"),
-            Sheet(50, 10, 5, 5, _skills(fight=30, dodge=1), melee={"m1": teeth}),
+            Sheet(50, 10, 5, 5, trained(fight=30, dodge=1), melee={"m1": teeth}),
         ),
     }

@@ -18,7 +18,7 @@ from rules.plug.rows import ArmouryPicker, SheetRows, initial_rows, keyed_rows
 
 
 def skill_keys(sheet: Sheet) -> dict[str, str]:
-    """Maps each skill name's `spelling` to its key. The sheet's own names win over the rules'."""
+    """Maps each normalised skill name to its key. The sheet's own names win over the rules'."""
     named = {normalize_label(skill.name): key for key, skill in sheet.skills.items() if skill.name}
     return keys_by_label(SKILLS) | named
 
@@ -42,9 +42,7 @@ class WeaponsEditor(Editor[Sheet]):
             row["skill"] = skill_label(sheet, row["skill"]) if named else ""
         self.melee = SheetRows(MeleeRow, "melee", data, melee)
         self.firearms = SheetRows(FirearmRow, "firearm", data, initial_rows(sheet.firearms))
-        self.issue = ArmouryPicker(
-            data, campaign_rules.armoury.weapons if campaign_rules.armoury else {}
-        )
+        self.issue = ArmouryPicker(data, campaign_rules.weapons)
 
     def faults(self) -> list[str]:
         names = skill_keys(self.sheet)

@@ -18,7 +18,7 @@ class Columns(SheetColumns[Sheet]):
     def __init__(self, campaign_rules: CampaignRules[Sheet]) -> None:
         self.skills = skill_list(campaign_rules.house)
         self.labels = {key: str(name) if name else SKILLS[key] for key, name in self.skills.items()}
-        self.weapons = WeaponsCell(campaign_rules.armoury.weapons if campaign_rules.armoury else {})
+        self.weapons = WeaponsCell(campaign_rules.weapons)
         focuses = RatedCell(
             self.labels,
             number("", 1, 20),

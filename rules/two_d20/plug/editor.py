@@ -57,8 +57,6 @@ class FocusRow(Row):
     skill = forms.ChoiceField(label=_("Skill"))
     rating = rating(_("Rating, if not the skill’s"), required=False, most=20)
 
-    field_order = ["name", "skill", "rating"]
-
     def __init__(self, *args: Any, skills: dict[str, str], **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.fields["skill"] = forms.ChoiceField(
@@ -74,9 +72,7 @@ class WeaponsEditor(Editor[Sheet]):
     ) -> None:
         self.sheet = sheet
         self.rows = SheetRows(WeaponRow, "weapon", data, initial_rows(sheet.weapons))
-        self.issue = ArmouryPicker(
-            data, campaign_rules.armoury.weapons if campaign_rules.armoury else {}
-        )
+        self.issue = ArmouryPicker(data, campaign_rules.weapons)
 
     def faults(self) -> list[str]:
         return [*self.rows.faults(), *labelled_errors(self.issue)]

@@ -28,16 +28,8 @@ class TwoD20Engine(Engine[Sheet]):
     stage_type = Stage
     world_type = World
     steps = (
-        *(
-            SkillTest,
-            RerollTest,
-            ChooseComplications,
-            Damage,
-            RerollDamage,
-            PlainRoll,
-            Spend,
-            UseFortune,
-        ),
+        *(SkillTest, RerollTest, ChooseComplications, Damage, RerollDamage),
+        *(PlainRoll, Spend, UseFortune),
         *(Arrange, Move, EndTurns, TakePersistentDamage, DeathRoll, Succumb, EndEncounter),
         *(Rest, EndScene, NewAdventure, EnterPlay, AdjustPools, Amendment),
     )

@@ -24,8 +24,6 @@ class TwoD20Forms(Forms[Sheet]):
     )
     house_form = HouseForm
     modifier_label = _("Change to the difficulty")
-    modifier_example = "+1"
-    usual_modifier = 3
 
     def blank_sheet(self) -> Sheet:
         return Sheet()

@@ -12,38 +12,8 @@ from rules.two_d20.sheet import Sheet
 
 
 class TwoD20Wording(Wording[Sheet]):
-    kinds = {
-        "test": _("Test"),
-        "again": _("Reroll, or letting dice stand"),
-        "complication": _("Complication"),
-        "dice": _("Plain dice"),
-        "damage": _("Damage"),
-        "damage_again": _("Damage reroll"),
-        "linger": _("Persistent damage"),
-        "death_roll": _("Roll against death"),
-        "succumb": _("Death"),
-        "spend": _("Spend"),
-        "fortune": _("Use of Fortune"),
-        "decree": _("Change to the pools"),
-        "scene_ends": _("End of a scene"),
-        "adventure": _("New adventure"),
-        "enlist": _("Starting Fortune"),
-        "arrange": _("Setting out an encounter"),
-        "move": _("Minor action"),
-        "turns_end": _("End of a turn"),
-        "encounter_ends": _("End of an encounter"),
-        "rest": _("Rest"),
-        "amendment": _("Change to a sheet"),
-    }
-    outcomes = {
-        "success": _("Success"),
-        "failure": _("Failure"),
-        "ahead": _("Enough so far"),
-        "behind": _("Not enough so far"),
-        "holds_on": _("Holds on"),
-        "slipping": _("Slipping away"),
-        "dies": _("Dies"),
-    }
+    kinds = strings.KINDS
+    outcomes = strings.OUTCOMES
     chances = strings.CHANCES
     refusals = strings.REFUSALS
     rules = strings.RULES

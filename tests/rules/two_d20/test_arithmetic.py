@@ -8,7 +8,7 @@ import pytest
 
 from rules import two_d20
 from rules.two_d20 import Challenge, Score
-from rules.two_d20.arithmetic import D6, D20, challenge_counts, location, success_counts
+from rules.two_d20.arithmetic import D6, D20, challenge_counts, location
 
 
 def listed(counts):
@@ -20,7 +20,7 @@ def listed(counts):
 )
 def test_every_throw_of_two_dice(target, focus, counts):
     thrown = Counter(two_d20.score(d, target, focus).successes for d in product(D20, repeat=2))
-    assert listed(thrown) == listed(success_counts(2, target, focus)) == counts
+    assert listed(thrown) == counts
 
 
 def test_every_throw_of_three_challenge_dice():

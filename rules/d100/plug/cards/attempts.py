@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 
 from rules.d100.plug import strings
 from rules.engine import Facts
-from rules.plug.display import Card, CardDice, CardInput, Die, Rival, Term, Tone, signed
+from rules.plug.display import Card, CardDice, CardInput, Die, Rival, Term, Tone
 
 TONES: dict[str, Tone] = {
     **dict.fromkeys(("critical", "success", "automatic_success", "unhurt", "avoided"), "good"),
@@ -29,11 +29,7 @@ def _terms(reading: CardInput) -> Iterator[Term]:
         characteristic = strings.CHARACTERISTICS[ability["characteristic"]]
         label = characteristic if reading.summary["untrained"] else ability_label(ability)
         yield Term(str(numbers["base"]), str(label))
-    for modifier in reading.modifiers:
-        yield Term(
-            signed(modifier["value"]),
-            str(modifier["reason"] or strings.MODIFIERS[modifier["code"]]),
-        )
+    yield from reading.modifier_terms(strings.MODIFIERS)
     if divisor > 1:
         yield Term(f"÷{divisor}", "")
     if "target" in numbers and (reading.modifiers or numbers["target"] != numbers["base"]):

@@ -56,8 +56,7 @@ def _with_damage_results(card: Card, reading: CardInput) -> Card:
         )
         notes.append(f"{victim['name']}: {how}.")
         for injury in told["injuries"]:
-            line = injury_line(injury["key"], mental=injury["mental"], location=injury["location"])
-            wounded.append(Wounded(victim["id"], victim["name"], line))
+            wounded.append(Wounded(victim["id"], victim["name"], injury_line(**injury)))
     notes += [str(strings.LASTING[code]) for code in reading.summary.get("lasting", ())]
     return replace(card, throw=_throw(reading), notes=(*notes, *card.notes), wounded=tuple(wounded))
 
@@ -99,12 +98,11 @@ def death_roll(reading: CardInput) -> Card:
         if reading.summary["again"]
         else _("%(name)s is dying")
     )
-    outcomes = {"holds_on": _("Holds on"), "slipping": _("Slipping away"), "dies": _("Dies")}
     faces = (reading.detail or {}).get("faces")
     return Card(
         title % {"name": reading.actor},
         throw=CardDice(_dice(faces), _("an Effect kills")) if faces else None,
-        outcome=outcomes.get(reading.outcome, ""),
+        outcome=str(strings.OUTCOMES.get(reading.outcome, "")),
         tone="good" if reading.outcome == "holds_on" else "bad",
     )
 

@@ -8,7 +8,7 @@ from django.utils.translation import ngettext
 
 from rules import codec
 from rules.engine import Facts
-from rules.plug.display import Card, CardDice, CardInput, Die, Rival, Term, Tone, Wounded, signed
+from rules.plug.display import Card, CardDice, CardInput, Die, Rival, Term, Tone, Wounded
 from rules.two_d20.arithmetic import successes_of
 from rules.two_d20.plug import strings
 from rules.two_d20.plug.house_rules import skill_label
@@ -57,11 +57,7 @@ def _difficulty(reading: CardInput) -> Iterator[Term]:
     base = reading.summary["base"]
     if base is not None:
         yield Term(str(base), _("difficulty"))
-    for modifier in reading.modifiers:
-        yield Term(
-            signed(modifier["value"]),
-            str(modifier["reason"] or strings.MODIFIERS[modifier["code"]]),
-        )
+    yield from reading.modifier_terms(strings.MODIFIERS)
     if base is not None and reading.modifiers:
         yield Term(f"= {max(0, reading.summary['needs'])}", _("needed"))
 
@@ -85,9 +81,7 @@ def _title(summary: Facts) -> str:
 
 def _treated(summary: Facts) -> Iterator[Wounded]:
     for injury in summary.get("treated", ()):
-        line = injury_line(
-            injury["key"], mental=injury["mental"], location=injury["location"], treated=True
-        )
+        line = injury_line(**injury, treated=True)
         yield Wounded(summary["aim"]["target"]["id"], summary["aim"]["target"]["name"], line)
 
 
@@ -96,19 +90,13 @@ def skill_test(reading: CardInput) -> Card:
     hands: list[SideDice | None] = [None] * len(sides)
     if reading.detail:
         hands = [codec.decode(hand, SideDice) for hand in reading.detail["hands"]]
-    outcomes = {
-        "success": _("Success"),
-        "failure": _("Failure"),
-        "ahead": _("Enough so far"),
-        "behind": _("Not enough so far"),
-    }
     margin = (
         _("Won by a margin of %(margin)s.") if len(sides) > 1 else _("%(margin)s more than needed.")
     )
     card = Card(
         _title(summary),
         terms=tuple(_difficulty(reading)),
-        outcome=outcomes.get(reading.outcome, ""),
+        outcome=str(strings.OUTCOMES.get(reading.outcome, "")),
         tone=_TONES.get(reading.outcome, "plain"),
         notes=(margin % summary,) if summary.get("margin") else (),
         wounded=tuple(_treated(summary)),
@@ -145,7 +133,7 @@ def complication(reading: CardInput) -> Card:
     )
     wounded = []
     if injury := summary["reopens"]:
-        line = injury_line(injury["key"], mental=injury["mental"], location=injury["location"])
+        line = injury_line(**injury)
         parts.append(_("an injury reopens"))
         wounded.append(Wounded(reading.actor_id, reading.actor, line))
     return Card(f"{reading.actor} · {', '.join(parts)}", wounded=tuple(wounded))
