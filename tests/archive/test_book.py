@@ -7,7 +7,6 @@ from zipfile import ZIP_STORED, ZipFile
 
 import pytest
 import time_machine
-from bs4 import BeautifulSoup
 from django.core.files.storage import default_storage
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import connection
@@ -27,7 +26,7 @@ from rules.d100.attacks import Attack
 from tests.secrecy.planted import Planted, PlantedCrew
 from tests.secrecy.walk import GET, Address, Answer
 from tests.support.cast import key
-from tests.support.visitor import words
+from tests.support.html import parse, words
 
 EVERYTHING = ("rolls", "notes", "private")
 both = pytest.mark.parametrize("kind", ["epub", "html"])
@@ -63,7 +62,7 @@ def unpacked(data):
 
 def read(cast, role, kind, choices=EVERYTHING):
     data = download(cast, role, kind, choices).getvalue()
-    return BeautifulSoup(unpacked(data) if kind == "epub" else data.decode(), "html.parser")
+    return parse(unpacked(data) if kind == "epub" else data.decode())
 
 
 def texts(book, selector):

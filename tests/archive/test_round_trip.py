@@ -175,7 +175,7 @@ def pages(campaign, member):
     found = []
     for page in map(visitor.get, paths):
         for mark in page.soup.select("select, .new"):
-            mark.decompose()
+            mark.remove()
         story = page.soup.select("article.post") or page.soup.select("main")
         drawn = [str(node) for each in story for node in each.select(".prose")]
         found.append((page.status, [" ".join(each.get_text(" ").split()) for each in story], drawn))

@@ -1,13 +1,12 @@
 """The checks of a form that edits something."""
 
 import re
-from copy import copy
 from dataclasses import dataclass
 from functools import cached_property
 
 from tests.forms import kinds, values
 from tests.forms.stored import ABSENT
-from tests.support.forms import words
+from tests.support.html import parse, words
 
 RECORD = re.compile("|".join(kinds.RECORDS.values()))
 
@@ -194,9 +193,9 @@ def _shows(page, field, value):
     """In the field itself, or in words elsewhere than among the field's own options."""
     if any(f.values == value for form in page.forms for f in form.shown if f.name == field.name):
         return True
-    soup = copy(page.soup.main)
-    for control in soup.find_all(attrs={"name": field.name}):
-        (control.find_parent("label") or control).extract()
+    soup = parse(page.html).select_one("main")
+    for control in soup.select(f'[name="{field.name}"]'):
+        (control.find_parent("label") or control).remove()
     text = words(soup)
     wanted = [field.labels[each] for each in value] if field.options else value[0].split()[-1:]
     return all(re.search(rf"(?<!\w){re.escape(each)}(?!\w)", text) for each in wanted)

@@ -1,19 +1,16 @@
 """Sends a form, keeps what it changed in the database, and undoes it."""
 
-import re
 from contextlib import contextmanager
 from copy import deepcopy
 from functools import cached_property
 from urllib.parse import urldefrag, urlencode, urljoin
 
-from bs4 import BeautifulSoup
 from django.contrib import messages
 from django.core.cache import cache
 from django.urls import reverse
 
 from tests.forms import stored, values
 from tests.secrecy.walk import undone
-from tests.support.forms import words
 from tests.support.visitor import Page
 
 
@@ -39,10 +36,7 @@ class Reply(Page):
     def alerts(self):
         if self.location:
             return self._queued
-        found = re.finditer(
-            r'<(\w+)[^>]*(?:role="alert"|class="notice error").*?</\1>', self.html, re.S
-        )
-        return [text for each in found if (text := words(BeautifulSoup(each[0], "html.parser")))]
+        return [text for text in self.texts("[role=alert], .notice.error") if text]
 
     @property
     def is_taken(self):

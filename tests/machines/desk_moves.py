@@ -42,7 +42,7 @@ class DeskMoves(Filling):
         self.fill_blanks(form, tab)
         if "secret" in form and form.fields["secret"].options and self.chance(0.03):
             form.set("secret", "on")
-        if form.node.find(class_="objection") and self.chance(0.5):
+        if form.node.select(".objection") and self.chance(0.5):
             form.set("override", "The story needs it")
         return self._roll(form, button)
 

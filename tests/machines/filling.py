@@ -42,7 +42,7 @@ class Filling(Machine):
                 self.reshape(form, name)
 
     def reshape(self, form, name):
-        if form.fields[name].node.has_attr("data-reshapes") and form.node.find(id="panel"):
+        if form.fields[name].node.has_attr("data-reshapes") and form.node.select("#panel"):
             form.redraw("panel")
 
     def pick(self, form, name, *values):

@@ -2,8 +2,7 @@
 
 from dataclasses import dataclass
 
-from tests.machines.tabs import parse
-from tests.support.forms import words
+from tests.support.html import parse, words
 
 HEALTH = ".condition, .wound-label, .wound-text, .figure, p.stat"
 
@@ -29,12 +28,12 @@ class Preview:
 
     @classmethod
     def of(cls, form):
-        then = form.node.find(id="then")
+        then = form.node.select_one("#then")
         afterwards = then.select(".side-by-side > div:last-child .brief")
-        outcome = [p.b for p in then.find_all("p") if words(p).startswith("The outcome will be")]
+        outcome = [p for p in then.select("p") if words(p).startswith("The outcome will be")]
         return cls(
-            outcome=words(outcome[0]) if outcome else "",
-            sheets={brief.h3.a["href"]: _health(brief) for brief in afterwards},
+            outcome=words(outcome[0].select_one("b")) if outcome else "",
+            sheets={brief.select_one("h3 a")["href"]: _health(brief) for brief in afterwards},
             notes=_texts(then, ".stage-bar span"),
             turns=_turns(then),
         )
@@ -44,10 +43,12 @@ def sheet_on(page):
     """A character's page, in the terms of a preview."""
     main = parse(page.html[page.html.index("<h2>") :].partition('<section class="unprinted">')[0])
     for aside in main.select("small"):
-        aside.decompose()
-    for heading in main.find_all("h2", string=["Characteristics and skills", "Healed wounds"]):
-        while (following := heading.find_next_sibling()) and following.name != "h2":
-            following.decompose()
+        aside.remove()
+    heading = ""
+    for part in main.select(":has(> h2) > *"):
+        heading = words(part) if part.name == "h2" else heading
+        if heading in ("Characteristics and skills", "Healed wounds"):
+            part.remove()
     return _health(main)
 
 

@@ -1,32 +1,21 @@
-"""A form left open in a browser's tab, which remembers what its user has changed.
-
-Parsing costs as much as drawing, so only the form that is wanted is parsed.
-"""
+"""A form left open in a browser's tab, which remembers what its user has changed."""
 
 import re
 from functools import cached_property
 
-from bs4 import BeautifulSoup
-
 from tests.support import visitor
-from tests.support.forms import forms_in, words
+from tests.support.forms import read_form
+from tests.support.html import parse, words
 
 _FORMS = re.compile(r"<form\b.*?</form>", re.DOTALL)
 _ERRORS = re.compile(r'role="alert"[^>]*>(.*?)</(?:p|ul|div)>', re.DOTALL)
 
 
-def parse(html):
-    return BeautifulSoup(html, "html.parser")
-
-
 class Tab:
     def __init__(self, browser, path, html):
         self.browser, self.changed = browser, {}
-        self._read(path, html)
-
-    def _read(self, path, html):
-        [self.form] = forms_in(path, html)
-        self.node = self.form.node
+        [self.node] = parse(html).select("form")
+        self.form = read_form(path, self.node, self.node)
 
     @property
     def fields(self):
@@ -65,8 +54,8 @@ class Tab:
         headers = {"HX-Request": "true", "HX-Target": part}
         page = self.browser.post(self.form.page, self.form.data(), headers=headers)
         if page.status == 200:
-            self.node.find(id=part).string = "\0"
-            self._read(self.form.page, str(self.node).replace("\0", page.html))
+            self.node.select_one(f"#{part}").fill(page.html)
+            self.form = read_form(self.form.page, self.node, self.node)
             self.keep_changes(self.changed)
 
 

@@ -10,7 +10,7 @@ from campaign.ledger import entropy
 from campaign.play.models import Recipe
 from rules.replay import find_mismatch
 from tests.support.desk import error, free_roll, on_tab
-from tests.support.visitor import words
+from tests.support.html import words
 
 SEEDS = range(1)
 STEPS = 18

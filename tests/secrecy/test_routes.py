@@ -1,7 +1,6 @@
 from uuid import UUID
 
 import pytest
-from bs4 import BeautifulSoup
 from django.http import HttpResponse
 from django.urls import include, path, resolve
 
@@ -11,6 +10,7 @@ from tests.secrecy import walk
 from tests.secrecy.planted import DRAFT, QUESTION, UNSENT, UNUSED_SECRET, Planted
 from tests.secrecy.walk import GET, HTMX, HTMX_GET, HTMX_POST, POST, Address, Manner, Walker
 from tests.support.cast import Cast
+from tests.support.html import parse
 
 pytestmark = pytest.mark.django_db
 
@@ -130,7 +130,7 @@ def pages_of(world, role):
     places = [a for a in walk.addresses() if "slug" in a.arguments and a.route != "entry"]
     for answer in Walker(world, role).walk(places, [GET]):
         if answer.status == 200 and "<form" in answer.text:
-            yield answer.address, BeautifulSoup(answer.text, "html.parser")
+            yield answer.address, parse(answer.text)
 
 
 def forms_on(address, page):
@@ -139,12 +139,14 @@ def forms_on(address, page):
         data = {}
         for field in form.select("input[name], textarea[name], select[name]"):
             if field.get("type") not in ("radio", "checkbox") or field.has_attr("checked"):
-                chosen = field.select_one("option[selected]") or field.option or field
+                chosen = field.select_one("option[selected]") or field.select_one("option") or field
                 blank = "Words" if field.name == "textarea" else walk.FORM.get(field["name"], "")
                 data[field["name"]] = chosen.get("value") or blank
         where = form.get("action", "").partition("#")[0] or address.path
         target = Address(resolve(where).url_name, {}, where)
-        for pressed in {(b.get("name", "button"), b.get("value", "")) for b in form("button")}:
+        for pressed in {
+            (b.get("name", "button"), b.get("value", "")) for b in form.select("button")
+        }:
             yield target, Manner(f"POST {pressed}", data | dict([pressed]))
 
 

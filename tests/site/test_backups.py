@@ -120,7 +120,6 @@ print(f"/accounts/password/reset/key/{gm.user_id}-{default_token_generator.make_
 """
 
 
-@pytest.mark.filterwarnings("ignore::bs4.XMLParsedAsHTMLWarning")
 def test_a_restore_ends_links_and_sessions_and_says_so(site):
     def working(served):
         pages = [served.visitor().get(link) for link in links]

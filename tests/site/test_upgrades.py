@@ -17,7 +17,7 @@ from campaign.ledger.verify import verify
 from tests.support import archives, verifier
 from tests.support.backups import tables
 from tests.support.cast import user
-from tests.support.forms import words
+from tests.support.html import words
 
 STORED = Path(__file__).with_name("7c2ccaf")
 LOGS = {"low-water": "d100", "the-false-light": "two_d20"}

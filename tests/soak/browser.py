@@ -9,10 +9,9 @@ from http.client import HTTPConnection, HTTPException
 from http.cookies import SimpleCookie
 from urllib.parse import urlencode
 
-from bs4 import BeautifulSoup, Tag
-
 from tests.soak.evidence import Failure, Seat, Seen
 from tests.soak.processes import PATIENCE
+from tests.support.html import Element, parse
 
 Fields = dict[str, list[str]]
 _ALERT = re.compile(r'role="alert">\s*([^<]+)')
@@ -38,7 +37,7 @@ class Page:
         found = re.search(rf'<form id="{name}".*?</form>', self.text, re.DOTALL)
         if not found:
             raise Surprise(f"{self.path} ({self.status}) has no {name} form. {self.alerts}")
-        node = BeautifulSoup(found[0], "html.parser").select("form")[0]
+        node = parse(found[0]).select("form")[0]
         fields: Fields = {}
         for field in node.select("input[name], textarea[name], select[name]"):
             fields.setdefault(str(field["name"]), []).extend(_sent_by(field))
@@ -49,7 +48,7 @@ class Page:
 class Form:
     path: str
     fields: Fields
-    node: Tag
+    node: Element
 
     def offers(self, name: str) -> list[str]:
         """The values of the buttons, ticks or options of that name."""
@@ -57,9 +56,9 @@ class Form:
         return [str(node["value"]) for node in nodes if node["value"]]
 
 
-def _sent_by(field: Tag) -> Iterator[str]:
+def _sent_by(field: Element) -> Iterator[str]:
     if field.name == "textarea":
-        yield field.get_text().removeprefix("\n")
+        yield field.text
     elif field.name == "select":
         options = field.select("option[selected]") or field.select("option")[:1]
         yield from (str(option["value"]) for option in options)

@@ -6,16 +6,13 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from urllib.parse import urldefrag, urljoin, urlsplit
 
-from bs4 import BeautifulSoup
 from django.urls import resolve
 
-CONTROLS = ("input", "select", "textarea", "button")
+from tests.support.html import parse, words
+
+CONTROLS = "input, select, textarea, button"
 TICKED = ("checkbox", "radio")
 UUID = r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}"
-
-
-def words(node):
-    return " ".join(node.get_text(" ").split())
 
 
 def pattern(name):
@@ -117,17 +114,15 @@ def _offered(node):
     """Each value of a control that can be chosen, its label, and whether it is."""
     if node.name != "select":
         return [(node.get("value", "on"), words(node.parent), node.has_attr("checked"))]
-    options = [each for each in node.find_all("option") if not each.has_attr("disabled")]
+    options = node.select("option:not([disabled])")
     chosen = [each for each in options if each.has_attr("selected")]
     if not node.has_attr("multiple"):
         chosen = chosen[-1:] or options[:1]
-    return [
-        (o.get("value", words(o)), words(o), any(o is each for each in chosen)) for o in options
-    ]
+    return [(o.get("value", words(o)), words(o), o in chosen) for o in options]
 
 
 def _field(name, nodes, out_of_sight):
-    seen = [node for node in nodes if _kind(node) != "hidden" and id(node) not in out_of_sight]
+    seen = [node for node in nodes if _kind(node) != "hidden" and node not in out_of_sight]
     shown = (seen or nodes)[0]
     values, labels = [], {}
     for node in nodes:
@@ -136,7 +131,7 @@ def _field(name, nodes, out_of_sight):
             labels |= {value: label for value, label, _chosen in offered}
             values += [value for value, _label, chosen in offered if chosen]
         elif node.name == "textarea":
-            values.append(node.get_text().replace("\r\n", "\n").removeprefix("\n"))
+            values.append(node.text)
         elif _kind(node) != "file":
             values.append(node.get("value", ""))
     if _kind(shown) == "radio":
@@ -150,19 +145,31 @@ def _is_one_group(nodes):
     return (kinds == {"radio"} or kinds <= {"checkbox", "hidden"}) and len(values) == len(nodes)
 
 
-def _form(url, node, controls, out_of_sight):
+def _under(form, attribute):
+    """The form's elements that have the attribute, and the controls inside those."""
+    marked = [form] if form.has_attr(attribute) else form.select(f"[{attribute}]")
+    return {*marked, *(control for each in marked for control in each.select(CONTROLS))}
+
+
+def read_form(url, document, node):
     def address(action):
         return urldefrag(urljoin(url, action)).url
 
+    owned = {control for control in node.select(CONTROLS) if not control.has_attr("form")}
+    if node.has_attr("id"):
+        owned.update(document.select(f'[form="{node["id"]}"]:not([disabled])'))
+    owned -= _under(node, "disabled")
+    out_of_sight = _under(node, "hidden") | {each for each in owned if each.has_attr("hidden")}
+
     named, buttons = defaultdict(list), []
-    for control in controls:
+    for control in filter(owned.__contains__, document.select(CONTROLS)):
         if control.name == "button" or _kind(control) == "submit":
-            if control.get("type", "submit") == "submit" and id(control) not in out_of_sight:
+            if control.get("type", "submit") == "submit" and control not in out_of_sight:
                 label = words(control) or control.get("aria-label", "Enter")
                 goes = address(control.get("formaction", node.get("action", "")))
                 name, value = control.get("name", ""), control.get("value", "")
                 buttons.append(
-                    Button(label, name, value, goes, "primary" in control.get("class", ()))
+                    Button(label, name, value, goes, "primary" in control.get("class", "").split())
                 )
         elif control.get("name"):
             named[control["name"]].append(control)
@@ -181,21 +188,5 @@ def _form(url, node, controls, out_of_sight):
 
 
 def forms_in(url, html):
-    """Only the forms are parsed, since parsing a page takes as long as drawing it."""
-    pieces = re.findall(r'<form\b.*?</form>|<button[^>]*\sform=".*?</button>', html, re.S)
-    soup = BeautifulSoup("".join(pieces), "html.parser")
-    nodes, out_of_sight = soup.find_all("form"), set()
-    owned = {id(node): [] for node in nodes}
-    for control in soup.find_all(CONTROLS):
-        around = [control, *control.parents]
-        if any(each.name == "template" or "disabled" in each.attrs for each in around):
-            continue
-        if any("hidden" in each.attrs for each in around):
-            out_of_sight.add(id(control))
-        if control.has_attr("form"):
-            owner = next((node for node in nodes if node.get("id") == control["form"]), None)
-        else:
-            owner = next((each for each in around if each.name == "form"), None)
-        if owner is not None:
-            owned[id(owner)].append(control)
-    return [_form(url, node, owned[id(node)], out_of_sight) for node in nodes]
+    document = parse(html)
+    return [read_form(url, document, node) for node in document.select("form")]

@@ -2,10 +2,10 @@
 
 from functools import cached_property
 
-from bs4 import BeautifulSoup
 from django.test import Client
 
-from tests.support.forms import forms_in, words
+from tests.support.forms import forms_in, read_form
+from tests.support.html import parse, words
 
 
 class Page:
@@ -21,7 +21,7 @@ class Page:
 
     @cached_property
     def soup(self):
-        return BeautifulSoup(self.html, "html.parser")
+        return parse(self.html)
 
     @cached_property
     def forms(self):
@@ -44,7 +44,7 @@ class Page:
         """Where the form with that button goes, and what it sends."""
         buttons = [b for b in self.soup.select(f"{within} button") if words(b) == button]
         assert buttons, f"no button {button!r} in: {self.text}"
-        (form,) = forms_in(self.path, str(buttons[0].find_parent("form")))
+        form = read_form(self.path, self.soup, buttons[0].find_parent("form"))
         data = {name: list(field.values) for name, field in form.fields.items()}
         unknown = set(values or ()) - set(data)
         assert not unknown, f"no field {unknown} among {list(data)}"

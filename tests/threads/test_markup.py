@@ -2,16 +2,15 @@ from html import unescape
 from uuid import uuid4
 
 import pytest
-from bs4 import BeautifulSoup
 
 from campaign.table.errors import ActionError
 from campaign.threads.markup import MAX_LENGTH, parse, render
 from campaign.threads.models import Post
-from tests.support.visitor import words
+from tests.support import html as dom
 
 
 def parsed(source):
-    return BeautifulSoup(render(source), "html.parser")
+    return dom.parse(render(source))
 
 
 @pytest.mark.parametrize(
@@ -87,7 +86,7 @@ def test_a_link_ends_where_it_was_meant_to(source, text, href):
 def test_only_an_upload_is_an_image():
     key, quoted = uuid4(), uuid4()
     rendered = parse(f'![a "map"](image:{key}) `![](image:{quoted})` ![x](/images/{quoted}/)')
-    [image] = BeautifulSoup(rendered.html, "html.parser").select("img")
+    [image] = dom.parse(rendered.html).select("img")
     assert image.attrs == {"src": f"/images/{key}/", "alt": 'a "map"', "loading": "lazy"}
     assert rendered.images == {key}
 
@@ -99,7 +98,7 @@ def test_an_address_shows_as_typed(address):
 
 @pytest.mark.parametrize("mark", ["> ", "* ", "1. "])
 def test_twenty_deep_is_whole_and_one_more_is_refused(mark):
-    assert words(parsed(mark * 20 + "deep")) == "deep"
+    assert dom.words(parsed(mark * 20 + "deep")) == "deep"
     for depth in (21, 30_000):
         with pytest.raises(ActionError, match="at most 20 deep"):
             render(mark * depth + "deep")
@@ -138,7 +137,8 @@ def test_past_a_limit_every_editor_names_it_and_keeps_the_text(cast, body, cause
     ]:
         page = gm.get(where).press(button, values | {"body": body})
         assert cause in page.text
-        assert page.texts("textarea[name=body]") == [body]
+        # A browser shows U+FFFD for a NUL.
+        assert page.texts("textarea[name=body]") == [body.replace("\0", "\ufffd")]
     assert (Post.objects.get().body, cast.campaign.scenes.count()) == (opening.body, 1)
 
 

@@ -1,10 +1,10 @@
 import pytest
-from bs4 import BeautifulSoup
 from django.urls import reverse
 
 from rules.d100.plug import cards as d100_cards
 from rules.registry import SYSTEMS
 from rules.two_d20.plug import cards as two_d20_cards
+from tests.support.html import parse
 
 pytestmark = pytest.mark.django_db
 
@@ -19,13 +19,13 @@ def address(system, page):
 def article(client, url):
     response = client.get(url)
     assert response.status_code == 200
-    return BeautifulSoup(response.content, "html.parser").select_one("article.rules")
+    return parse(response.text).select_one("article.rules")
 
 
 @pytest.mark.parametrize(("system", "page"), PAGES)
 def test_anyone_can_read_a_page(client, system, page):
     rules = article(client, address(system, page))
-    assert rules.h1.text == SYSTEMS[system].wording.pages[page]
+    assert rules.select_one("h1").text == SYSTEMS[system].wording.pages[page]
     assert len(rules.text.split()) > 150
     assert rules.select("h2")
     assert rules.select("p.example")
@@ -55,7 +55,7 @@ def test_every_kind_of_entry_leads_to_a_page(system):
 
 @pytest.mark.parametrize(("system", "title"), [("d100", "Rolls"), ("two_d20", "Tests")])
 def test_a_system_opens_at_its_first_page(client, system, title):
-    assert article(client, reverse("rules", args=[system])).h1.text == title
+    assert article(client, reverse("rules", args=[system])).select_one("h1").text == title
 
 
 @pytest.mark.parametrize("url", ["/rules/d7/", "/rules/d7/rolls/", "/rules/d100/cooking/"])

@@ -19,7 +19,7 @@ def board(cast):
 def move(cast, title, way):
     page = board(cast)
     arrow = page.soup.select_one(f'button[aria-label="Move “{title}” {way}"]')
-    form = page.soup.find(id=arrow["form"])
+    form = page.soup.select_one(f"[id='{arrow['form']}']")
     data = {field["name"]: field["value"] for field in [*form.select("input"), arrow]}
     return page.visitor.post(form["action"], data)
 
@@ -87,7 +87,7 @@ def test_pinned_scenes_lead_and_closed_ones_fold_away_once_read(cast):
 
 def test_what_is_hidden_leaves_no_trace_on_the_front_page(cast):
     def seen(role):
-        return str(cast.browser(role).get(cast.campaign).soup.main)
+        return str(cast.browser(role).get(cast.campaign).soup.select_one("main"))
 
     before = {role: seen(role) for role in ("ana", "spectator", "ben")}
     tomas, chapter = Recipients.of(cast.tomas), ordering.add_chapter(cast.gm, "Treason")

@@ -16,7 +16,7 @@ LONG = ("¿Qué? 🎲 Íñigo waits.\n" * 150)[:2999] + "!"
 
 
 def typed(page, name="body"):
-    return page.soup.select_one(f"#composer [name={name}]").get_text().removeprefix("\n")
+    return page.soup.select_one(f"#composer [name={name}]").text
 
 
 def ticked(page):

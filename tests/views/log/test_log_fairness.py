@@ -49,7 +49,7 @@ def test_hidden_dice_never_enter_it_and_voided_ones_do(cast, dice):
     append(EntrySpec("void", "void", cast.gm, refers=voided), EntryContent())
     mending.open_rolls(cast.gm)
     assert thrown(page(cast)) == [1] + [0] * 9
-    assert page(cast, "gm").soup.main == page(cast).soup.main
+    assert str(page(cast, "gm").soup.select("main")) == str(page(cast).soup.select("main"))
     assert page(cast, character=key(cast.tomas)).status == 404
 
 
