@@ -4,9 +4,7 @@ from django.db import connection
 
 from campaign.threads.search import fulltext
 
-BUSY_TIMEOUT = (
-    1000  # milliseconds that writers are kept waiting for a long reader, such as an export
-)
+BUSY_TIMEOUT = 1000  # milliseconds that writers wait for a long reader, such as an export
 
 
 def wipe() -> None:

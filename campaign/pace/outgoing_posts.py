@@ -83,7 +83,7 @@ def readable_posts(viewer: Viewer) -> QuerySet[Post]:
 
 
 def build_outgoing(posts: Sequence[Post], viewer: Viewer) -> list[OutgoingPost]:
-    """The posts come from `outgoing_posts.readable_posts`, for the same viewer."""
+    """The posts come from `readable_posts`, for the same viewer."""
     html, cards = post_text.html_for(posts, viewer), cards_by_post(posts, viewer)
 
     def outgoing(post: Post) -> OutgoingPost:

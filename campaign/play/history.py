@@ -11,7 +11,8 @@ import msgspec
 from django.db.models import QuerySet
 
 from campaign.ledger import format
-from campaign.ledger.models import Entry, Type, Words
+from campaign.ledger.disclose import MENDS
+from campaign.ledger.models import Entry, Words
 from campaign.play import snapshots
 from campaign.play.snapshots import STAGE, WORLD, Snapshot
 from campaign.table.batches import in_batches
@@ -19,8 +20,6 @@ from campaign.table.models import Campaign
 from campaign.threads.erasure import MARK
 from rules import replay
 from rules.engine import Facts
-
-MENDS = (Type.VOID, Type.CORRECT, Type.OVERRIDE)
 
 Parts = dict[str, Any]  # encoded: by a character's id, by `stage_of` a scene, or WORLD
 WoundKey = Annotated[str, msgspec.Meta(pattern=r"\Aw[0-9]{1,9}\Z")]

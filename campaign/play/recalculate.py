@@ -8,10 +8,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+from campaign.ledger.disclose import MENDS
 from campaign.ledger.models import Type
 from campaign.play import snapshots
 from campaign.play.board import Board
-from campaign.play.history import MENDS, Decisions, History, Parts, PastEntry, stage_key
+from campaign.play.history import Decisions, History, Parts, PastEntry, stage_key
 from campaign.play.merging import ENCOUNTER, Merge
 from campaign.play.snapshots import STAGE, WORLD
 from campaign.play.step_runner import Run, StepRunner
@@ -136,10 +137,8 @@ class Recalculation:
                 if self.wounds and part in self.board.characters:
                     before = {**before, WOUNDS_HAD: self.actual[part].get(WOUNDS_HAD, 0)}
                 after = merge(self.actual[part], data, before)
-                self.actual[part], self.should[part] = (
-                    data,
-                    self._reconciled(part, before, after, data),
-                )
+                self.actual[part] = data
+                self.should[part] = self._reconciled(part, before, after, data)
                 if merge.clashed and part in self.board.characters:
                     sheets = [self.runner.decoded(part, d) for d in (before, self.should[part])]
                     self._report(EDITED, entry, part, sheets)

@@ -47,8 +47,7 @@ def _search_page(
 
 
 def _listing(request: HttpRequest, template: str, context: dict[str, object]) -> HttpResponse:
-    unsent = mail_is_only_saved()
-    context["mail_folder"] = unsent and settings.EMAIL_FILE_PATH
+    context["mail_folder"] = mail_is_only_saved() and settings.EMAIL_FILE_PATH
     return render(request, template, context)
 
 

@@ -70,7 +70,7 @@ def render_text(source: str, names: Names | None = None) -> tuple[str, bool]:
 
 
 def render_post(source: str, called: Iterable[str]) -> RenderedPost:
-    """The source has passed `splits_into`, or comes from `rerendering.as_gm_passage`."""
+    """The source has passed `splits_into`, or comes from `as_gm_passage`."""
     names, split = _ArchivedNames(called), passages.split(source)
     drawn = [render_text(each, names) for each in (split.public, *(p.text for p in split.pieces))]
     public, *parts = (each for each, _plain in drawn)

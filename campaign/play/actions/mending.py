@@ -9,6 +9,7 @@ from django.db.models import Q, QuerySet
 from django.utils.translation import gettext as _
 
 from campaign.ledger.append import EntryContent, EntrySpec, append
+from campaign.ledger.disclose import MENDS
 from campaign.ledger.models import Entry, Mend, Opening, Type, Visibility
 from campaign.play import agenda, closing, declarations, reopen_questions, snapshots
 from campaign.play.board import Board
@@ -86,10 +87,8 @@ def _record(gm: Member, mend_plan: MendPlan, mend_result: MendResult, reason: st
         other = Board(gm.campaign, scene)
         changes += other.apply(replace(other.table, stage=stage))
         events.record(events.Kind.MOVED, scene)
-    content, decided = (
-        mend_result.content,
-        {k: v for k, v in codec.encode(mend_result.decisions).items() if v},
-    )
+    content = mend_result.content
+    decided = {k: v for k, v in codec.encode(mend_result.decisions).items() if v}
     written = append(
         replace(
             entry_spec,
@@ -119,11 +118,8 @@ def _update_agenda(
     gm: Member, mend_plan: MendPlan, mend_result: MendResult, resolution: Resolution, written: Entry
 ) -> None:
     """Drops what was waiting on the mended entry, and runs what follows from its replacement."""
-    gone = (
-        set()
-        if mend_result.keeps
-        else {each.number for each in (*mend_plan.lineage, *mend_result.undone)}
-    )
+    replaced = () if mend_result.keeps else (*mend_plan.lineage, *mend_result.undone)
+    gone = {each.number for each in replaced}
     closing.close_mended(resolution, gone)
     secret = written.visibility == Visibility.SECRET
     items = [
@@ -164,7 +160,7 @@ def still_hidden(campaign: Campaign, number: int | None = None) -> QuerySet[Entr
     hidden = _hidden_entries(campaign).filter(opening=None)
     if number is None:
         return hidden
-    numbers, mends = {number}, hidden.filter(type__in=[Type.VOID, Type.CORRECT, Type.OVERRIDE])
+    numbers, mends = {number}, hidden.filter(type__in=MENDS)
     while linked := mends.filter(Q(number__in=numbers) ^ Q(refers__in=numbers)).values_list(
         "number", "refers"
     ):

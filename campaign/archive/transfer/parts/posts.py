@@ -83,11 +83,8 @@ class Posts(Part[records.Post]):
         if unclear:
             images = [*record.images, *(key for each in record.passages for key in each.images)]
             record.passages = [records.Passage(uuid4(), "chosen", [], [], images, None, None)]
-            record.mentions, record.images, row.body = (
-                [],
-                [],
-                rerendering.as_gm_passage(record.source),
-            )
+            record.mentions, record.images = [], []
+            row.body = rerendering.as_gm_passage(record.source)
         row.rendered = rerendering.render_post(row.body, record.names)
         row.html, row.frame = row.rendered.html, row.rendered.frame
         row.version = import_state.index.edits[record.id.int]
