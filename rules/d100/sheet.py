@@ -213,6 +213,23 @@ class Sheet:
         severity = arithmetic.severity(damage, self.body, self.taken)
         return self.with_wound(key, Wound(severity, cause, damage, damage, variant=variant)), key
 
+    def with_body(self, body: int) -> Self:
+        """Wounds keep their grades, unless the change takes the last hit points or restores some.
+
+        Then those that now reach Body become mortal, or the mortal ones are graded anew.
+        """
+        sheet, taken = replace(self, body=body), 0
+        if (sheet.hit_points > 0) == (self.hit_points > 0):
+            return sheet
+        for key, wound in self.open_wounds.items():
+            taken += wound.unhealed
+            if taken >= body and wound.unhealed:
+                sheet = sheet.with_wound(key, replace(wound, severity=Severity.MORTAL))
+            elif sheet.hit_points > 0 and wound.severity is Severity.MORTAL:
+                severity = arithmetic.severity(min(wound.damage, body - 1), body)
+                sheet = sheet.with_wound(key, replace(wound, severity=severity))
+        return sheet
+
     def unharmed(self) -> Self:
         melee = {key: replace(weapon, dropped=False) for key, weapon in self.melee.items()}
         firearms = {

@@ -218,7 +218,7 @@ class D100Game(Game):
         return replace(earlier, **changes)
 
     def chose(self, choice):
-        if choice.get("choice") == "target_down":
+        if choice.get("choice") in ("target_down", "target_gone"):
             self.acting[choice["about"]].victim = None  # whichever the GM has just chosen
 
     def logged(self, entry):

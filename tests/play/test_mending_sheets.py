@@ -208,3 +208,28 @@ def test_the_previews_tracker_is_the_one_that_the_scene_then_shows(cast, dice):
     confirm(cast, page)
     assert cast.browser("gm").get(cast.scene).texts(".tracker") == [shown]
     assert "out of it" not in shown
+
+
+def set_body(cast, character, body):
+    page = cast.browser("gm").get(cast.url("edit_character", character.uuid))
+    page.press("Save", {"sheet-body": str(body)})
+    assert cast.state(character).body == body
+
+
+def test_a_new_body_changes_a_grade_only_across_the_last_hit_point(cast, dice):
+    set_body(cast, cast.npc, 80)
+    play(cast, dice, fall(cast.npc, 10))
+    play(cast, dice, fall(cast.npc, 35), None, 2)
+    for body, second in [(46, "severe"), (45, "mortal"), (40, "mortal"), (90, "moderate")]:
+        set_body(cast, cast.npc, body)
+        assert grades(cast, cast.npc) == {"w1": "light", "w2": second}, body
+
+
+@pytest.mark.parametrize(("body", "grade"), [(35, "mortal"), (40, "severe")])
+def test_a_void_grades_a_wound_against_a_body_edited_since(cast, dice, body, grade):
+    set_body(cast, cast.npc, 45)
+    first = play(cast, dice, fall(cast.npc, 9))
+    cast.finish(cast.choose(cast.roll(fall(cast.npc, 36)), 1))
+    set_body(cast, cast.npc, body)
+    confirm(cast, preview(cast, first))
+    assert grades(cast, cast.npc) == {"w2": grade}

@@ -123,4 +123,5 @@ class SheetEditor(Editor[Sheet]):
             else:
                 skills[key] = Skill(characteristic, row["value"], name)
         values = {str(c): stats.get(c, 0) for c in Characteristic}
+        sheet = sheet.with_body(values.pop(Characteristic.BODY))
         return replace(sheet, **values, skills=skills, gear=_text(stats.get("gear")))

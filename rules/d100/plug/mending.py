@@ -16,7 +16,9 @@ class D100Mending(Mending[Sheet]):
     def reconciled(self, before: Sheet, after: Sheet) -> Sheet:
         guns = {k: replace(g, loaded=min(g.loaded, g.capacity)) for k, g in after.firearms.items()}
         old = {key: wound for key, wound in after.wounds.items() if key in before.wounds}
-        sheet = replace(after, firearms=guns, wounds=old)
+        if after.body != before.body:  # the edit graded the wounds of the other sheet
+            old = {k: replace(w, severity=before.wounds[k].severity) for k, w in old.items()}
+        sheet = replace(after, firearms=guns, wounds=old, body=before.body).with_body(after.body)
         for key in sorted_keys(after.wounds.keys() - old.keys()):
             wound = after.wounds[key]
             sheet = sheet.with_wound(
