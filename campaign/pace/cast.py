@@ -4,77 +4,74 @@ The cast is whoever a GM has named. Failing that, in a revealed scene, it is the
 and anyone who has written in it since. Failing that, it is whoever the scene is for.
 """
 
-from dataclasses import dataclass
-from typing import Any
-
-from django.db.models import Exists, OuterRef, Q, QuerySet, Subquery
-from django.db.models.functions import Coalesce
-from django.db.models.lookups import IsNull
-
-from campaign.ledger.models import Entry, Mention
-from campaign.pace.models import Timing
+from campaign.ledger.models import Entry
+from campaign.pace.summary import Summary
+from campaign.pace.summary_queries import appearance
+from campaign.pace.wait_data import Played, SceneData, scene_data
 from campaign.play.board import Board
 from campaign.table.models import Character, Viewer
-from campaign.threads.models import Audience, Post, Scene
-
-OWN = OuterRef("pk")
+from campaign.threads.models import Post, Scene
 
 
-@dataclass(frozen=True)
-class Cast:
-    """Conditions for a query of characters. They depend on no private post."""
-
-    is_named: Exists
-    was_revealed: Exists
-    is_limited: Q  # true if the cast is not every player character
-    includes: Q
-
-
-def cast_of(scene: Any) -> Cast:
-    """`scene` is a `Scene`, or an `OuterRef` to one."""
-    named = Timing.cast.through.objects.filter(timing__scene=scene)
-    original = Scene.participants.through.objects.filter(scene=scene)
-    readers = Scene.recipients.through.objects.filter(scene=scene)
-    posts = Post.objects.filter(scene=scene, audience=Audience.EVERYONE, removed_at=None)
-
-    def among(rows: QuerySet[Any]) -> Q:
-        return Q(Exists(rows.filter(character=OWN)))
-
-    # An index finds the last post. With `Exists`, PostgreSQL may read the whole scene.
-    wrote = Subquery(posts.filter(character=OWN).order_by("-position").values("pk")[:1])
-    unnamed = ~Exists(original) | among(original) | Q(IsNull(wrote, False))
-    reads = ~Exists(readers) | among(readers)
-    return Cast(
-        Exists(named),
-        Exists(original),
-        Q(Exists(named) | Exists(original) | Exists(readers)),
-        reads & (among(named) | (~Exists(named) & unnamed)),
-    )
+def in_cast(summary: Summary, character: int) -> bool:
+    """It depends on no private post."""
+    if summary.recipients and character not in summary.recipients:
+        return False
+    if summary.named_cast:
+        return character in summary.named_cast
+    original = summary.participants
+    return not original or character in original or summary.attendance_of(character).wrote
 
 
-def _present(scene: Scene, viewer: Viewer) -> list[int]:
-    posts = Post.objects.visible_in(scene, viewer).filter(character=OWN).order_by("-position")
-    told = Entry.objects.visible_to(viewer).filter(pk=OuterRef("entry"), post__scene=scene)
-    named = Mention.objects.filter(character=OWN).alias(told=Subquery(told.values("pk")))
-    traces = (posts, named.filter(told__isnull=False).order_by("-entry"))
-    cast = cast_of(scene)
-    return list(
-        Character.objects.in_play()
-        .filter(campaign=viewer.campaign)
-        .alias(trace=Coalesce(*(Subquery(rows.values("pk")[:1]) for rows in traces)))
-        .filter(Q(trace__isnull=False) | Q(cast.is_limited, cast.includes, is_npc=False))
-        .values_list("pk", flat=True)
-    )
+def takes_part(data: SceneData, played: Played) -> bool:
+    """Whether they are in the cast and, unless a GM named it, are not busy elsewhere."""
+    summary, began, key = data.summary, data.scene.created_at, played.character.pk
+    if not in_cast(summary, key):
+        return False
+    if summary.named_cast:
+        return True
+    last_prompt = summary.last_prompt or began
+    if played.spoke_in and played.spoke_in > max(last_prompt, began):
+        return False  # the story has moved on to a later scene
+    if key in summary.attendance or summary.participants or summary.recipients is not None:
+        return True
+    elsewhere = played.spoke_at and played.spoke_at > began
+    return not elsewhere and played.character.created_at <= last_prompt
 
 
-def present(board: Board, scene: Scene, viewer: Viewer) -> tuple[str, ...]:
-    """The ids of the characters in play who are in the scene's cast, posts or rolls.
+def _appeared(viewer: Viewer, data: SceneData, among: set[int]) -> set[int]:
+    """Costs a query only if one of them has appeared in nothing but private posts or rolls."""
+    summary = data.summary
+    seen = among & (summary.appeared if viewer.is_gm else summary.appeared_openly)
+    if unsure := (among & summary.appeared) - seen:
+        trace = appearance(
+            Post.objects.visible_in(data.scene, viewer),
+            Entry.objects.visible_to(viewer).filter(post__scene=data.scene),
+        )
+        found = Character.objects.alias(trace=trace).filter(pk__in=unsure, trace__isnull=False)
+        seen.update(found.values_list("pk", flat=True))
+    return seen
+
+
+def _in_play(board: Board, *, npcs: bool) -> list[Character]:
+    return [board.characters[each.id] for each in board.table.in_play if each.is_player != npcs]
+
+
+def players_present(viewer: Viewer, data: SceneData, board: Board) -> list[Character]:
+    """The player characters in play who are in the scene's cast, posts or rolls.
 
     If the cast is every player character, it is included only until one of them has appeared.
     """
-    seen = set(_present(scene, viewer))
-    actors = board.table.in_play
-    here = [actor for actor in actors if board.characters[actor.id].pk in seen]
-    if not any(actor.is_player for actor in here):
-        here = [actor for actor in actors if actor.is_player] + here
-    return tuple(actor.id for actor in here)
+    summary, players = data.summary, _in_play(board, npcs=False)
+    limited = summary.named_cast or summary.participants or summary.recipients
+    here = {each.pk for each in players if limited and in_cast(summary, each.pk)}
+    here |= _appeared(viewer, data, {each.pk for each in players} - here)
+    return [each for each in players if each.pk in here] or players
+
+
+def present(board: Board, scene: Scene, viewer: Viewer) -> tuple[str, ...]:
+    """The ids of the player characters who are present, and of the NPCs who have appeared."""
+    data, npcs = scene_data(scene), _in_play(board, npcs=True)
+    met = _appeared(viewer, data, {each.pk for each in npcs})
+    here = [*players_present(viewer, data, board), *(each for each in npcs if each.pk in met)]
+    return tuple(str(each.uuid) for each in here)

@@ -1,10 +1,8 @@
 """Computes deadlines, as elapsed time in UTC, so that daylight saving never moves one."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
-
-from campaign.threads.models import Scene
 
 MAX_NOTICE = timedelta(hours=24)
 
@@ -16,20 +14,10 @@ class Clock:
     deadline: datetime | None = None
     enforced: bool = True
     outages: Sequence[Sequence[float]] = ()  # as `Uptime` has them
+    round: int | None = None  # the deadline ends with this round
 
-    @classmethod
-    def of(cls, scene: Scene, round: int | None, outages: Sequence[Sequence[float]]) -> "Clock":
-        """It costs no query if the scene came with its `timing` and `campaign__pace`."""
-        pace, timing = getattr(scene.campaign, "pace", None), getattr(scene, "timing", None)
-        ruling = timing if timing and timing.hours is not None else pace
-        changes = [each.set_at for each in (ruling, timing) if each]
-        return cls(
-            ruling and ruling.hours,
-            max(changes, default=None),
-            timing.deadline if timing and timing.round in (None, round) else None,
-            pace is None or pace.enforced,
-            outages,
-        )
+    def in_round(self, round: int | None) -> "Clock":
+        return self if self.round in (None, round) else replace(self, deadline=None)
 
     def due(self, began: datetime, *, of_gm: bool = False) -> datetime | None:
         if self.deadline and began < self.deadline and not of_gm:

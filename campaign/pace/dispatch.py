@@ -1,14 +1,15 @@
 """Turns events, changes and due deadlines into notices and announcements."""
 
 import logging
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from datetime import timedelta
 
 from django.db import DatabaseError, transaction
 from django.utils import timezone
 
-from campaign.pace import calls, notice_text, notifying, table_changes
+from campaign.pace import calls, notice_text, notifying, summary_store, table_changes
 from campaign.pace.actions import absences
 from campaign.pace.models import Announcement, Call, Notice, Webhook
 from campaign.play import standing_orders
@@ -30,13 +31,28 @@ def run() -> None:
     for key in sorted(Change.objects.values_list("campaign", flat=True).distinct()):
         with _logging_errors(f"Campaign {key}"):
             table_changes.process(key)
+    for key, scenes in _only_to_recheck().items():
+        with _logging_errors(f"Campaign {key}"):
+            _process_scenes(scenes)
     # Twice, since posting standing orders creates new events.
     for _again in range(2):
         due = Call.objects.filter(next_at__lte=timezone.now()).values_list("scene", flat=True)
         for key in sorted({*Event.objects.values_list("scene", flat=True).distinct(), *due}):
             with _logging_errors(f"Scene {key}"):
-                while _process_scene(key):
+                while _process_scenes([key], BATCH) == BATCH:
                     pass
+    with _logging_errors("A scene's summary"):
+        summary_store.store_missing()
+
+
+def _only_to_recheck() -> dict[int, list[int]]:
+    """By campaign, the scenes with nothing to notify of. A change at the table may leave many."""
+    news = Event.objects.exclude(kind=Event.Kind.MOVED).values("scene")
+    quiet = Event.objects.exclude(scene__in=news).values_list("scene__campaign", "scene")
+    scenes = defaultdict(list)
+    for campaign, scene in quiet.distinct().order_by("scene"):
+        scenes[campaign].append(scene)
+    return scenes
 
 
 @contextmanager
@@ -50,30 +66,31 @@ def _logging_errors(name: str) -> Iterator[None]:
 
 
 @transaction.atomic
-def _process_scene(key: int) -> bool:
-    """Handles a batch of a scene's events. Returns whether there may be more."""
+def _process_scenes(keys: Collection[int], most: int | None = None) -> int:
+    """Handles the events of some scenes of one campaign. Returns how many there were."""
     try:
-        campaign = Campaign.objects.get(scenes=key)
+        campaign = Campaign.objects.filter(scenes__in=keys)[:1].get()
         campaign.lock()
     except Campaign.DoesNotExist:
-        return False
-    scene = campaign.scenes.get(pk=key)
-    pending = Event.objects.filter(scene=scene).select_related("post", "member__user")
-    events = list(pending.order_by("pk")[:BATCH])
+        return 0
+    pending = Event.objects.filter(scene__in=keys).select_related("post", "member__user")
+    events = list(pending.order_by("pk")[:most])
     Event.objects.filter(pk__in=[event.pk for event in events]).delete()
+    scenes, times = campaign.scenes.in_bulk(keys), defaultdict(list)
     for event in events:
+        times[event.scene_id].append(event.created_at)
         if event.post:
-            event.post.scene = scene
+            event.post.scene = scenes[event.scene_id]
+        if event.post and event.kind != Event.Kind.MOVED:
             _notify_of_post(event, event.post)
         elif event.kind == Event.Kind.REVEALED and event.member:
-            _notify_of_scene(event.member, scene)
-    _announce(scene, events)
-    times = [event.created_at for event in events] or [timezone.now()]
-    calls.review(scene, min(times), max(times))
+            _notify_of_scene(event.member, scenes[event.scene_id])
+    _announce(campaign, events)
+    calls.review(campaign, {scene: times[key] or [timezone.now()] for key, scene in scenes.items()})
     queued = campaign.intentions.filter(~standing_orders.replaced(), state=State.PENDING)
-    declared = Notice.objects.filter(kind=Kind.DECLARED, scene=scene)
+    declared = Notice.objects.filter(kind=Kind.DECLARED, scene__in=keys)
     declared.exclude(post__in=queued.values("post")).delete()
-    return len(events) == BATCH
+    return len(events)
 
 
 def _notify_of_post(event: Event, post: Post) -> None:
@@ -134,20 +151,21 @@ def _sees(viewer: Viewer, post: Post) -> bool:
     return Post.objects.visible_to(viewer).filter(pk=post.pk).exists()
 
 
-def _announce(scene: Scene, events: Sequence[Event]) -> None:
+def _announce(campaign: Campaign, events: Sequence[Event]) -> None:
     """Queues public posts for Discord, and a resolution only once it is finished.
 
     If the webhook is stopped, they wait for the one that replaces it.
     """
-    for webhook in Webhook.objects.filter(campaign=scene.campaign_id) if events else ():
-        Announcement.objects.bulk_create(
-            Announcement(webhook=webhook, post=post)
-            for event in events
-            if (post := event.post)
-            and not post.is_private
-            and event.kind
-            == (Event.Kind.RESOLVED if hasattr(post, "resolution") else Event.Kind.POSTED)
-        )
+    posts = [
+        post
+        for event in events
+        if (post := event.post)
+        and event.kind in (Event.Kind.POSTED, Event.Kind.RESOLVED)
+        and not post.is_private
+        and (event.kind == Event.Kind.RESOLVED) == hasattr(post, "resolution")
+    ]
+    for webhook in Webhook.objects.filter(campaign=campaign) if posts else ():
+        Announcement.objects.bulk_create(Announcement(webhook=webhook, post=post) for post in posts)
 
 
 def delete_old_notices() -> None:

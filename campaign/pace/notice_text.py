@@ -196,7 +196,7 @@ def _of_seat(notice: Notice, viewer: Viewer) -> NoticeText | None:
 
 
 def _is_unattended(character: Character, holder: int | None) -> bool:
-    in_hand = holder == (character.stand_in_id or character.player_id)
+    in_hand = holder == character.current_player_id
     away = Absence.objects.current().filter(member=holder or 0)
     return character.status == Status.ACTIVE and in_hand and away.exists()
 

@@ -1,13 +1,14 @@
 """Creates notices. The caller owns the transaction."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from datetime import UTC, datetime, time, timedelta
+from functools import cache
 
 from django.utils import timezone
 
 from campaign.pace.models import Absence, Notice, Preference
 from campaign.table import zones
-from campaign.table.models import Character, Member, Role, User
+from campaign.table.models import Campaign, Character, Member, User
 from campaign.threads.models import Post, Scene
 
 Kind = Notice.Kind
@@ -37,12 +38,38 @@ def mail_time(preference: Preference, kind: str) -> datetime | None:
     return now
 
 
+def _plays(member: Member, character: Character | None) -> bool:
+    return member.pk == character.current_player_id if character else member.is_gm
+
+
 def members_playing(scene: Scene, character: Character | None) -> list[Member]:
     """The member who plays the character now or, with no character, the GMs."""
     seats = scene.campaign.members.seated().select_related("user")
-    if character is None:
-        return list(seats.filter(role=Role.GM))
-    return list(seats.filter(pk=character.stand_in_id or character.player_id or 0))
+    return [member for member in seats if _plays(member, character)]
+
+
+def notify_awaited(
+    campaign: Campaign, waits: Sequence[tuple[Scene, Character | None, Notice.Kind]]
+) -> None:
+    """As `notify`, for any number of waits at once. The caller has deleted the earlier notices."""
+    if not waits:
+        return
+    away = Absence.objects.current().values("member")
+    seats = campaign.members.filter(user__is_active=True).exclude(pk__in=away)
+    members, preference = list(seats.select_related("user")), cache(preference_of)
+    Notice.objects.bulk_create(
+        Notice(
+            user=member.user,
+            member=member,
+            kind=kind,
+            scene=scene,
+            character=character,
+            mail_at=mail_time(preference(member.user), kind),
+        )
+        for scene, character, kind in waits
+        for member in members
+        if member.user and _plays(member, character)
+    )
 
 
 def notify(

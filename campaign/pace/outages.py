@@ -12,6 +12,7 @@ from django.db import transaction
 from django.db.models import F, Q
 from django.utils import timezone
 
+from campaign.pace import summary_store
 from campaign.pace.models import Call, Timing, Uptime
 from campaign.table.models import Campaign
 
@@ -65,6 +66,7 @@ def _record(uptime: Uptime, began: datetime, now: datetime) -> None:
     # `Clock` allows for outages in time limits. These fields are fixed times, so move them here.
     length = timedelta(seconds=now.timestamp() - uncounted)
     Timing.objects.filter(deadline__gt=now - length).update(deadline=F("deadline") + length)
+    summary_store.discard(Call.objects.filter(extended_to__gt=now - length).values("scene"))
     for field in ("extended_to", "reminded_of"):
         Call.objects.filter(**{f"{field}__gt": now - length}).update(**{field: F(field) + length})
     if not _silent_since(uptime, now):

@@ -80,7 +80,7 @@ def _warn_if_unattended(character: Character, seated: list[Member]) -> None:
 
     A loan is never passed on: only the player chooses who reads the character's secrets.
     """
-    holder = character.stand_in_id or character.player_id or 0
+    holder = character.current_player_id or 0
     if absence := Absence.objects.current().filter(member=holder).first():
         told = [m for m in seated if m.pk != holder and (m.is_gm or m.pk == character.player_id)]
         notifying.notify(told, Kind.UNATTENDED, character=character, subject=absence.member)

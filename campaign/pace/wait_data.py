@@ -1,129 +1,99 @@
-"""Loads what `waits` needs, in a fixed number of queries for any number of scenes."""
+"""Loads what `waits` needs, in one query for any number of scenes and one for their characters."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass
 from datetime import datetime
-from typing import Any
+from typing import Any, NamedTuple
 
-from django.db.models import (
-    BooleanField,
-    Exists,
-    ExpressionWrapper,
-    OuterRef,
-    Q,
-    Subquery,
-)
-from django.utils import timezone
+from django.db.models import Exists, F, OuterRef, Q, Subquery
+from django.db.models.functions import Coalesce
 
-from campaign.pace.attendance import Attendance, attendance
-from campaign.pace.models import Absence, Call, Uptime
-from campaign.play import standing_orders
-from campaign.play.models import Intention, Pass, Question, Remark, Resolution, State
-from campaign.table.models import Campaign, Viewer
-from campaign.threads.models import Audience, Post, Scene, Voice
+from campaign.pace import summary_queries, summary_store
+from campaign.pace.clock import Clock
+from campaign.pace.models import Absence, Uptime
+from campaign.pace.summary import Summary
+from campaign.table.models import Character
+from campaign.threads.models import Audience, Post, Scene
 
 
-@dataclass
-class WaitData:
-    """One scene's data, limited to what one reader can see."""
+@dataclass(frozen=True)
+class SceneData:
+    """The same for every reader, so it includes what is private."""
 
-    scene: Scene  # with its timing, and its campaign's pace
-    posted: datetime | None  # time of the last in-story post for the whole scene
-    now: datetime
-    away: set[int]  # keys of the members who are away
-    absence_times: list[datetime | None]
-    outages: list[list[float]]
-    rows: list[Attendance] = field(default_factory=list)
-    # Open intentions, annotated with `asked` (a time) and `replaced` (by a private one).
-    intentions: list[Any] = field(default_factory=list)
-    passes: list[Pass] = field(default_factory=list)
-    questions: list[Question] = field(default_factory=list)
-    unfinished: dict[int, datetime] = field(default_factory=dict)  # start times by resolution
-    calls: dict[tuple[int | None, str], Call] = field(default_factory=dict)
+    scene: Scene
+    summary: Summary
+    clock: Clock
 
 
-Keys = tuple[int, ...]
+class Played(NamedTuple):
+    """A player character that is in play and has a player."""
+
+    character: Character
+    away: bool
+    # Of their last public post in any scene: its time, and when that scene began.
+    spoke_at: datetime | None
+    spoke_in: datetime | None
 
 
-def _seen(viewer: Viewer, post: str) -> Q:
-    scene = OuterRef(f"{post}__scene")
-    return Q(Exists(Post.objects.visible_in(scene, viewer).filter(pk=OuterRef(post))))
+# A page can annotate its own query for the scene with these, and pass the result to `data_from`.
+COLUMNS = {
+    "summary_text": F("summary__text"),
+    **{f"pace_{name}": F(f"campaign__pace__{name}") for name in ("hours", "set_at", "enforced")},
+    **{f"own_{name}": F(f"timing__{name}") for name in ("hours", "set_at", "deadline", "round")},
+    "outages": Subquery(Uptime.objects.values("outages")[:1]),
+}
 
 
-def _scenes(keys: Keys) -> list[Any]:
-    story = Post.objects.filter(scene=OuterRef("pk"), audience=Audience.EVERYONE)
-    latest = story.exclude(voice=Voice.OOC).order_by("-position").values("created_at")[:1]
-    scenes = Scene.objects.filter(pk__in=keys).annotate(
-        posted=Subquery(latest), outages=Subquery(Uptime.objects.values("outages")[:1])
-    )
-    return list(scenes.select_related("timing", "campaign__pace").order_by("pk"))
-
-
-def _intentions(viewer: Viewer, scenes: Keys) -> list[Any]:
-    asked = Remark.objects.filter(intention=OuterRef("pk"), kind=Remark.Kind.QUESTION)
-    undone = Intention.objects.filter(
-        _seen(viewer, "post"),
-        campaign=viewer.campaign,
-        post__scene__in=scenes,
-        state__in=[State.PENDING, State.SENT_BACK, State.RESOLVING],
-    )
-    latest = Subquery(asked.order_by("-created_at").values("created_at")[:1])
-    replaced = ExpressionWrapper(standing_orders.replaced(), BooleanField())
-    return list(undone.annotate(asked=latest, replaced=replaced).select_related("post"))
-
-
-def _questions(viewer: Viewer, scenes: Keys) -> list[Question]:
-    questions = Question.objects.filter(resolution__post__scene__in=scenes, closed_at=None)
-    if not viewer.is_gm:
-        own = Q(character__in=viewer.plays)
-        questions = questions.filter(_seen(viewer, "resolution__post") | own)
-    return list(questions.select_related("resolution__post").order_by("pk"))
-
-
-def _unfinished(viewer: Viewer, scenes: Keys) -> list[tuple[int, int, datetime]]:
-    return list(
-        Resolution.objects.filter(
-            _seen(viewer, "post"),
-            campaign=viewer.campaign,
-            post__scene__in=scenes,
-            finished_at=None,
-        ).values_list("post__scene", "pk", "created_at")
+def _clock(row: Any) -> Clock:
+    """The scene's own time limit overrides the campaign's."""
+    own = row.own_hours is not None
+    changes = (row.own_set_at, None if own else row.pace_set_at)
+    return Clock(
+        row.own_hours if own else row.pace_hours,
+        max(filter(None, changes), default=None),
+        row.own_deadline,
+        row.pace_enforced is not False,
+        row.outages or (),
+        row.own_round,
     )
 
 
-def _absences(campaign: Campaign, now: datetime) -> list[Absence]:
-    return list(Absence.objects.announced(now).filter(member__campaign=campaign))
+def data_from(scenes: Sequence[Scene], rows: Iterable[Any] | None = None) -> list[SceneData]:
+    """The rows, or else the scenes themselves, have the `COLUMNS`."""
+    found: dict[int, Any] = {row.pk: row for row in rows or scenes}
+    texts = {key: row.summary_text for key, row in found.items() if row.summary_text}
+    summaries = summary_queries.derive(found.keys() - texts.keys())
+    summaries |= {key: summary_store.decode(text) for key, text in texts.items()}
+    return [SceneData(scene, summaries[scene.pk], _clock(found[scene.pk])) for scene in scenes]
 
 
-def _passes(scenes: Keys) -> list[Pass]:
-    return list(Pass.objects.filter(scene__in=scenes).select_related("character").order_by("pk"))
+def data_of_scenes(scenes: Sequence[Scene]) -> list[SceneData]:
+    rows = Scene.objects.filter(pk__in=[scene.pk for scene in scenes]).annotate(**COLUMNS)
+    return data_from(scenes, rows.values_list("pk", *COLUMNS, named=True))
 
 
-def _calls(scenes: Keys) -> list[Call]:
-    return list(Call.objects.filter(scene__in=scenes))
+def scene_data(scene: Scene) -> SceneData:
+    return data_of_scenes([scene])[0]
 
 
-def load_wait_data(viewer: Viewer, scenes: Sequence[Scene]) -> list[WaitData]:
-    """The caller has checked that the viewer can see the scenes."""
-    keys, now = tuple(scene.pk for scene in scenes), timezone.now()
-    absences = _absences(viewer.campaign, now)
-    away = {absence.member_id for absence in absences if absence.is_current}
-    moments = [moment for each in absences for moment in (each.starts_at, each.ends_at)]
-    of = {
-        scene.pk: WaitData(scene, scene.posted, now, away, moments, scene.outages or [])
-        for scene in _scenes(keys)
-    }
-    for row in attendance(viewer, [facts.scene for facts in of.values()]):
-        of[row.scene].rows.append(row)
-    for intention in _intentions(viewer, keys):
-        of[intention.post.scene_id].intentions.append(intention)
-    for each in _passes(keys):
-        if viewer.is_gm or not each.private or each.character_id in viewer.plays:
-            of[each.scene_id].passes.append(each)
-    for question in _questions(viewer, keys):
-        of[question.resolution.post.scene_id].questions.append(question)
-    for scene, resolution, at in _unfinished(viewer, keys):
-        of[scene].unfinished[resolution] = at
-    for call in _calls(keys):
-        of[call.scene_id].calls[call.character_id, call.key] = call
-    return [of[key] for key in keys]
+def played_in(campaigns: Collection[int]) -> dict[int, list[Played]]:
+    in_public = Post.objects.filter(
+        character=OuterRef("pk"), audience=Audience.EVERYONE, scene__audience=Audience.EVERYONE
+    ).order_by("-pk")[:1]
+    absences = Absence.objects.current().filter(member=OuterRef("current_player"))
+    characters = (
+        Character.objects.in_play()
+        .filter(Q(stand_in__user__isnull=False) | Q(player__user__isnull=False))
+        .filter(campaign__in=campaigns, is_npc=False)
+        .alias(current_player=Coalesce("stand_in", "player"))
+        .annotate(
+            away=Exists(absences),
+            spoke_at=Subquery(in_public.values("created_at")),
+            spoke_in=Subquery(in_public.values("scene__created_at")),
+        )
+    )
+    found = defaultdict(list)
+    for each in characters.order_by("pk"):
+        found[each.campaign_id].append(Played(each, each.away, each.spoke_at, each.spoke_in))
+    return found

@@ -4,17 +4,19 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from enum import StrEnum
+from typing import Any, NamedTuple
 
 from django.utils import timezone
 
-from campaign.pace.attendance import Attendance
+from campaign.pace import cast
 from campaign.pace.clock import Clock
-from campaign.pace.wait_data import WaitData, load_wait_data
-from campaign.play import turns
+from campaign.pace.wait_data import Played, SceneData, data_of_scenes, played_in, scene_data
 from campaign.play.board import Board
-from campaign.play.models import Intention, Pass, State
+from campaign.play.models import State
+from campaign.play.turns import Turns
 from campaign.table.models import Character, Viewer
-from campaign.threads.models import Audience, Scene
+from campaign.threads.models import Scene
+from rules.engine import Table
 
 
 class Reason(StrEnum):
@@ -32,7 +34,7 @@ class Wait:
     reason: Reason
     since: datetime
     private: bool = False
-    intention: Intention | None = None  # that was sent back
+    intention: int | None = None  # the key of the one that was sent back
     away: bool = False
     # They declared in private this round, but must still look awaited to the other players.
     apparent: bool = False
@@ -58,9 +60,8 @@ class Wait:
         """
         if self.character is None:
             return str(self.reason)
-        seat = self.character.stand_in_id or self.character.player_id
         cause = f"round {round}" if self.reason == Reason.DECLARE else self.since.timestamp()
-        return f"{cause} {self.private} {seat}"
+        return f"{cause} {self.private} {self.character.current_player_id}"
 
     def counted_from(self, called: datetime | None) -> datetime:
         """When the clock started.
@@ -72,168 +73,206 @@ class Wait:
         return max(self.since, called or self.since)
 
 
+class Passed(NamedTuple):
+    character: Character
+    late: bool
+
+
 @dataclass(frozen=True)
 class SceneWaits:
     waits: list[Wait] = field(default_factory=list)
-    passes: list[Pass] = field(default_factory=list)  # those that still stand
+    passes: list[Passed] = field(default_factory=list)  # those that still stand
     clock: Clock = field(default_factory=Clock)
     round: int | None = None
-    changes_at: datetime | None = None  # the next deadline, or start or end of an absence
     # The waits that deadlines run on. Includes the apparent ones, or players could detect them.
     timed: list[Wait] = field(default_factory=list)
+    changes_at: None = None
 
     def of(self, character: Character | None) -> Wait | None:
         return next((wait for wait in self.waits if wait.character == character), None)
 
     def on(self, viewer: Viewer) -> list[Wait]:
         """The waits that the viewer must answer."""
+        seat = viewer.member.pk if viewer.member else 0
         return [
             wait
             for wait in self.waits
-            if (_played_now_by(wait.character, viewer) if wait.character else viewer.is_gm)
+            if (wait.character.current_player_id == seat if wait.character else viewer.is_gm)
         ]
 
 
-def _superseded(sent_back: Intention, asked: datetime) -> bool:
-    """Whether something that the character declared after the question has been resolved."""
-    return Intention.objects.filter(
-        character=sent_back.character_id,
-        post__scene=sent_back.post.scene_id,
-        post__audience__in=[Audience.EVERYONE, sent_back.post.audience],
-        created_at__gte=asked,
-        state=State.RESOLVED,
-    ).exists()
+def turns_in(
+    viewer: Viewer | None, data: SceneData, board: Board, table: Table[Any] | None = None
+) -> Turns | None:
+    """An encounter's tracker, with who has declared or passed.
+
+    Only intentions that the viewer can see count. With none, those that the whole scene can.
+    """
+    encounters = board.campaign.system.encounters
+    tracker = encounters.tracker(table or board.table) if encounters else None
+    if tracker is None:
+        return None
+    declaring = {
+        each.character
+        for each in data.summary.intentions
+        if each.declares and (each.seen_by(viewer) if viewer else each.private is None)
+    }
+    passing = {
+        each.character
+        for each in data.summary.passes
+        if each.round == tracker.round and not each.private
+    }
+    declared, passed = (
+        {key for key, character in board.characters.items() if character.pk in keys}
+        for keys in (declaring, passing - declaring)
+    )
+    return Turns(tracker, declared, passed)
 
 
-def _played_now_by(character: Character, viewer: Viewer) -> bool:
-    seat = character.stand_in_id or character.player_id
-    return viewer.member is not None and viewer.member.pk == seat
-
-
-def waits_in(viewer: Viewer, scene: Scene, board: Board | None = None) -> SceneWaits:
-    """The scene's waits. The caller has checked that the viewer can see it."""
+def waits_in(
+    viewer: Viewer, scene: Scene, board: Board | None = None, data: SceneData | None = None
+) -> SceneWaits:
+    """The caller has checked that the viewer can see the scene, and passes what it has loaded."""
     if scene.closed_at or scene.is_handout:
         return SceneWaits()
-    [facts] = load_wait_data(viewer, [scene])
-    return _WaitFinder(viewer, facts, board or Board(viewer.campaign, scene)).waiting()
+    played = played_in([scene.campaign_id])[scene.campaign_id]
+    board = board or Board(viewer.campaign, scene)
+    return _WaitFinder(viewer, data or scene_data(scene), played, board).waiting()
 
 
 def waits_in_each(viewer: Viewer, scenes: Sequence[Scene]) -> list[SceneWaits]:
-    """The waits of several open, visible scenes. Only an encounter costs extra queries."""
-    if not scenes:
-        return []
-    each = zip(
-        load_wait_data(viewer, scenes), Board.for_scenes(viewer.campaign, scenes), strict=True
-    )
-    return [_WaitFinder(viewer, facts, board).waiting() for facts, board in each]
+    """The waits of several visible scenes, in a fixed number of queries."""
+    live = [scene for scene in scenes if not (scene.closed_at or scene.is_handout)]
+    found = {}
+    if live:
+        played = played_in([viewer.campaign.pk])[viewer.campaign.pk]
+        boards = Board.for_scenes(viewer.campaign, live)
+        for data, board in zip(data_of_scenes(live), boards, strict=True):
+            found[data.scene.pk] = _WaitFinder(viewer, data, played, board).waiting()
+    return [found.get(scene.pk) or SceneWaits() for scene in scenes]
 
 
 class _WaitFinder:
-    def __init__(self, viewer: Viewer, facts: WaitData, board: Board) -> None:
-        self.facts, self.rows, self.is_gm = facts, facts.rows, viewer.is_gm
-        self.intentions, self.passes = facts.intentions, facts.passes
-        self.tracked = turns.turns(board, facts.scene, viewer=viewer)
+    def __init__(
+        self, viewer: Viewer, data: SceneData, played: list[Played], board: Board | None
+    ) -> None:
+        """Keeps only what the viewer may know. Without a board, there is no encounter."""
+        summary, inside = data.summary, data.summary.recipients
+        self.viewer, self.data, self.summary = viewer, data, summary
+        self.played = [each for each in played if inside is None or each.character.pk in inside]
+        self.taking_part = {p.character.pk for p in self.played if cast.takes_part(data, p)}
+        self.intentions = [each for each in summary.intentions if each.seen_by(viewer)]
+        self.unfinished = [each for each in summary.unfinished if each.seen_by(viewer)]
+        self.questions = [
+            each for each in summary.questions if each.seen_by(viewer) or self._owns(each.character)
+        ]
+        self.passes = [p for p in summary.passes if not p.private or self._owns(p.character)]
+        self.tracked = self.tracked_by_table = turns_in(viewer, data, board) if board else None
         self.round = self.tracked.tracker.round if self.tracked else None
-        self.tracked_by_table = self.tracked
-        if self.tracked and any(i.post.audience != Audience.EVERYONE for i in self.intentions):
-            self.tracked_by_table = turns.turns(board, facts.scene)
+        if board and self.tracked and any(each.private for each in self.intentions):
+            self.tracked_by_table = turns_in(None, data, board)
+
+    def _owns(self, character: int) -> bool:
+        """Whether the viewer may know of the character's private waits and passes.
+
+        Another's would show who else has a passage, and when they answer.
+        """
+        return self.viewer.is_gm or character in self.viewer.plays
 
     def waiting(self) -> SceneWaits:
-        found = [self.on_character(row) for row in self.rows]
+        found = [self.on_character(each) for each in self.played]
         real = (next((wait for wait in each if not wait.apparent), None) for each in found)
         waits, firsts = list(filter(None, real)), [each[0] for each in found if each]
         if wait := self.on_gms(others=any(not wait.private for wait in waits)):
             waits.append(wait)
             firsts.append(wait)
-        clock = Clock.of(self.facts.scene, self.round, self.facts.outages)
-        shown, timed = ([self._timed(wait, clock) for wait in each] for each in (waits, firsts))
-        moments = [*self.facts.absence_times, *(wait.due for wait in shown)]
-        ahead = (moment for moment in moments if moment and moment > self.facts.now)
-        changes_at = min(ahead, default=None)
-        return SceneWaits(shown, self.standing(waits), clock, self.round, changes_at, timed)
+        clock = self.data.clock.in_round(self.round)
+        shown = [self._timed(wait, clock) for wait in waits]
+        timed = shown if firsts == waits else [self._timed(wait, clock) for wait in firsts]
+        return SceneWaits(shown, self.standing(waits), clock, self.round, timed)
 
     def _timed(self, wait: Wait, clock: Clock) -> Wait:
-        key = wait.key_in(self.round)
-        call = self.facts.calls.get((wait.character_id, key))
+        key, who = wait.key_in(self.round), wait.character_id
+        call = next((c for c in self.summary.calls if c.character == who and c.key == key), None)
         since = wait.counted_from(call.began_at if call else None)
         due = clock.due(since, of_gm=not wait.character)
         if due and call and call.extended_to:
             due = max(due, call.extended_to)
         return replace(wait, key=key, since=since, due=due)
 
-    def on_character(self, row: Attendance) -> list[Wait]:
+    def on_character(self, played: Played) -> list[Wait]:
         """The character's waits, most important first."""
-        character = row.character
-        own = [each for each in self.intentions if each.character_id == character.pk]
+        character, key = played.character, played.character.pk
+        own = [each for each in self.intentions if each.character == key]
         queued = [each for each in own if each.state != State.SENT_BACK]
-        passes = [each for each in self.passes if each.character_id == character.pk]
-        moves = [each.created_at for each in queued] + [each.created_at for each in passes]
+        moves = [each.created_at for each in queued]
+        moves += [each.created_at for each in self.passes if each.character == key]
         found = [
-            Wait(
-                character,
-                Reason.SENT_BACK,
-                each.asked,
-                each.post.audience != Audience.EVERYONE,
-                each,
-            )
+            Wait(character, Reason.SENT_BACK, each.asked, each.private is not None, each.pk)
             for each in own
-            if each.state == State.SENT_BACK
-            and not any(time >= each.asked for time in moves)
-            and not _superseded(each, each.asked)
+            if each.asked and not any(time >= each.asked for time in moves)
         ]
-        if not any(each.post.audience == Audience.EVERYONE for each in queued):
-            found += self._turn(row)
-        if row.asked_privately and not self.tracked and all(each.replaced for each in queued):
-            found.append(Wait(character, Reason.POST, row.asked_privately, private=True))
-        for question in self.facts.questions:
-            if question.character_id == character.pk and question.asked_at:
-                private = question.resolution.post.audience != Audience.EVERYONE
-                choice = Wait(character, Reason.CHOICE, question.asked_at, private)
-                found.insert(0 if question.holds else len(found), choice)
+        if all(each.private for each in queued):
+            found += self._turn(character)
+        asked = self._asked_privately(key)
+        if asked and not self.tracked and all(each.replaced for each in queued):
+            found.append(Wait(character, Reason.POST, asked, private=True))
+        for each in self.questions:
+            if each.character == key and each.asked_at:
+                choice = Wait(character, Reason.CHOICE, each.asked_at, each.private is not None)
+                found.insert(0 if each.holds else len(found), choice)
         # Public waits come first, so that all the scene's readers see the same one.
         found.sort(key=lambda wait: wait.private)
-        return [replace(wait, away=row.seat in self.facts.away) for wait in found]
+        return [replace(wait, away=True) for wait in found] if played.away else found
 
-    def _turn(self, row: Attendance) -> list[Wait]:
-        since = max(filter(None, (row.asked, row.resolved)), default=None)
+    def _asked_privately(self, character: int) -> datetime | None:
+        only_reads = self.summary.participants and not cast.in_cast(self.summary, character)
+        if only_reads or not self._owns(character):
+            return None
+        return self.summary.asked_privately.get(character)
+
+    def _turn(self, character: Character) -> list[Wait]:
+        attendance = self.summary.attendance_of(character.pk)
+        since = max(filter(None, (attendance.asked, attendance.resolved)), default=None)
         if self.tracked is None:
-            asked = row.takes_part and row.asked
-            return [Wait(row.character, Reason.POST, since)] if asked and since else []
-        key = str(row.character.uuid)
+            asked = character.pk in self.taking_part and attendance.asked
+            return [Wait(character, Reason.POST, since)] if asked and since else []
+        key = str(character.uuid)
         awaited, seems_so = (
             tracked and any(waits and each.actor == key for each, waits in tracked.lines)
             for tracked in (self.tracked, self.tracked_by_table)
         )
-        wait = Wait(row.character, Reason.DECLARE, since or self._latest(), apparent=not awaited)
+        wait = Wait(character, Reason.DECLARE, since or self._latest(), apparent=not awaited)
         return [wait] if seems_so else []
 
     def _latest(self) -> datetime:
         passed = (each.created_at for each in self.passes if not each.private)
-        return max([self.facts.posted or self.facts.scene.created_at, *passed])
+        return max([self.summary.posted or self.data.scene.created_at, *passed])
 
     def on_gms(self, *, others: bool) -> Wait | None:
-        held = {question.resolution_id for question in self.facts.questions if question.holds}
+        held = {question.resolution for question in self.questions if question.holds}
         pending = (each for each in self.intentions if each.state == State.PENDING)
         times = [
-            *(at for key, at in self.facts.unfinished.items() if key not in held),
-            *(each.created_at for each in pending if not (self.is_gm and each.replaced)),
+            *(each.created_at for each in self.unfinished if each.pk not in held),
+            *(each.created_at for each in pending if not (self.viewer.is_gm and each.replaced)),
         ]
         if times:
             return Wait(None, Reason.RESOLVE, min(times))
-        if others or not (self.tracked or any(row.takes_part for row in self.rows)):
+        if others or not (self.tracked or self.taking_part):
             return None
         return Wait(None, Reason.NARRATE, self._latest())
 
-    def standing(self, waits: list[Wait]) -> list[Pass]:
+    def standing(self, waits: list[Wait]) -> list[Passed]:
         """The passes still in force: nothing was asked since, and no post has replaced them."""
         busy = {wait.character_id for wait in waits}
-        busy |= {each.character_id for each in self.intentions if each.state != State.SENT_BACK}
-        answered = {row.character.pk: row.answered for row in self.rows if row.takes_part}
+        busy |= {each.character for each in self.intentions if each.state != State.SENT_BACK}
+        idle = {p.character.pk: p.character for p in self.played if p.character.pk not in busy}
+        answered = {key: self.summary.attendance_of(key).answered for key in self.taking_part}
         return [
-            each
+            Passed(idle[each.character], each.late)
             for each in self.passes
-            if each.character_id not in busy
+            if each.character in idle
             and not each.private
             and each.round == self.round
-            and (self.tracked or answered.get(each.character_id) == each.position)
+            and (self.tracked or answered.get(each.character) == each.position)
         ]

@@ -71,4 +71,4 @@ def left_out(character: Character, inside: set[Character] | None) -> bool:
     if inside is None or character.is_npc or character in inside:
         return False
     seats = {seat for each in inside for seat in (each.player_id, each.stand_in_id)}
-    return (character.stand_in_id or character.player_id or 0) not in seats
+    return (character.current_player_id or 0) not in seats

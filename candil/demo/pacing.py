@@ -9,6 +9,7 @@ from datetime import timedelta
 from django.db.models import F
 from django.utils.translation import gettext as _
 
+from campaign.pace import summary_store
 from campaign.pace.actions import passing, timing
 from campaign.pace.models import Call, Pace
 from campaign.pace.waits import waits_in
@@ -47,6 +48,7 @@ def fall_behind(cast: Cast, flashback: Scene) -> None:
     Question.objects.filter(closed_at=None).update(asked_at=F("asked_at") - AGO)
     flashback.timing.set_at -= AGO
     flashback.timing.save()
+    summary_store.discard(Scene.objects.all())
     for wait in waits_in(Viewer.of(cast.gm), flashback).waits:  # he was reminded in time
         Call.objects.create(
             scene=flashback,
@@ -55,3 +57,4 @@ def fall_behind(cast: Cast, flashback: Scene) -> None:
             began_at=wait.since,
             reminded_of=wait.due,
         )
+    summary_store.store_missing()

@@ -12,6 +12,7 @@ from django.utils import timezone
 
 from campaign.ledger.append import EntryContent, build_entry
 from campaign.ledger.models import Chain, Entry, Mention, Words
+from campaign.pace import summary_store
 from campaign.play import snapshots
 from campaign.play.actions import campaigns, characters
 from campaign.play.board import Board
@@ -94,6 +95,8 @@ class Story:
         for start in range(self.written, end, BATCH):
             self._insert(range(start, min(start + BATCH, end)))
         self.written = end
+        summary_store.discard([self.scene.pk])
+        summary_store.store_missing()
 
     @transaction.atomic
     def _insert(self, numbers: range) -> None:

@@ -7,7 +7,7 @@ from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from campaign.pace import notifying
+from campaign.pace import notifying, summary_store
 from campaign.pace.models import Absence, Call, Notice, Pace, Timing, Uptime
 from campaign.play.board import Board
 from campaign.table.actions.members import lock_as_gm
@@ -27,7 +27,9 @@ def set_pace(gm: Member, hours: int | None, *, enforced: bool = True) -> None:
     if not Pace.objects.filter(campaign=gm.campaign, **wanted).exists():
         defaults = {**wanted, "set_at": timezone.now()}
         Pace.objects.update_or_create(campaign=gm.campaign, defaults=defaults)
-        Call.objects.filter(scene__campaign=gm.campaign).update(extended_to=None)
+        extended = Call.objects.filter(scene__campaign=gm.campaign).exclude(extended_to=None)
+        summary_store.discard(extended.values("scene"))
+        extended.update(extended_to=None)
         events.recheck_scenes(gm.campaign)
 
 

@@ -1,7 +1,7 @@
 from campaign.pace.models.mail import Mail
 from campaign.pace.models.members import Absence, Feed, Preference, StandingOrders
 from campaign.pace.models.notices import Notice
-from campaign.pace.models.timing import Call, Pace, Timing, Uptime
+from campaign.pace.models.timing import Call, Pace, StoredSummary, Timing, Uptime
 from campaign.pace.models.webhooks import Announcement, ForumThread, Webhook
 
 __all__ = [
@@ -15,6 +15,7 @@ __all__ = [
     "Pace",
     "Preference",
     "StandingOrders",
+    "StoredSummary",
     "Timing",
     "Uptime",
     "Webhook",

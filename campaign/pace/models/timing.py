@@ -33,10 +33,20 @@ class Timing(models.Model):
         return f"Timing of scene {self.scene_id}"
 
 
+class StoredSummary(models.Model):
+    """A scene's `pace.summary.Summary`, as JSON. A migration that changes that deletes the rows."""
+
+    scene = models.OneToOneField(Scene, models.CASCADE, primary_key=True, related_name="summary")
+    text = models.TextField()
+
+    def __str__(self) -> str:
+        return f"Summary of scene {self.scene_id}"
+
+
 class Call(models.Model):
     """A wait that background work has seen, and the reminders sent for it.
 
-    Pages compute waits from the posts, so they are right even while background work is stopped.
+    Pages need none, so they are right even while background work is stopped.
     """
 
     scene = models.ForeignKey(Scene, models.CASCADE, related_name="+")

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from django.db import transaction
-from django.db.models import F, Q
+from django.db.models import Q
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -11,6 +11,7 @@ from campaign.play.models import Intention, State
 from campaign.table.actions import changes, members, seats
 from campaign.table.errors import ActionError
 from campaign.table.models import Character, Member, Role
+from campaign.threads.actions import events
 
 
 def unseat(member: Member, by: Member | None = None) -> None:
@@ -20,10 +21,11 @@ def unseat(member: Member, by: Member | None = None) -> None:
     unanswered = Intention.objects.filter(
         theirs, campaign=member.campaign, state__in=[State.PENDING, State.SENT_BACK]
     )
-    orphans = list(unanswered.filter(character__player=None, character__stand_in=None))
-    Intention.objects.filter(pk__in=[each.pk for each in orphans]).update(
-        state=State.WITHDRAWN, version=F("version") + 1
-    )
+    orphans = unanswered.filter(character__player=None, character__stand_in=None)
+    for orphan in orphans.select_related("post"):
+        orphan.state, orphan.version = State.WITHDRAWN, orphan.version + 1
+        orphan.save(update_fields=["state", "version"])
+        events.record(events.Kind.MOVED, orphan.post)
 
 
 @transaction.atomic

@@ -104,5 +104,10 @@ class Character(models.Model):
     def approved(self) -> bool:
         return self.status in self.APPROVED
 
+    @property
+    def current_player_id(self) -> int | None:
+        """The member who plays it now: a stand-in, or else its player."""
+        return self.stand_in_id or self.player_id
+
     def played_by(self, member: Member | None) -> bool:
         return member is not None and member.pk in (self.player_id, self.stand_in_id)

@@ -114,7 +114,7 @@ def create_empty(gm: Member, scene: Scene, circle: Recipients) -> Post:
     if circle.recipients:
         post.recipients.add(*circle.recipients)
     search.index_new(post, [])
-    events.record(events.Kind.POSTED, post)
+    events.record(events.Kind.MOVED, post)
     return post
 
 

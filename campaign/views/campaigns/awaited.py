@@ -11,7 +11,7 @@ from campaign.pace import overview
 from campaign.pace.waits import Reason, SceneWaits, Wait
 from campaign.play import turns
 from campaign.play.board import Board
-from campaign.play.models import Question
+from campaign.play.models import Intention, Question
 from campaign.table.models import Viewer
 from campaign.threads.models import Scene
 
@@ -73,7 +73,8 @@ def _task_for(viewer: Viewer, scene: Scene, wait: Wait) -> PendingTask:
         Reason.NARRATE: (_("Everyone has answered you"), unread),
     }[wait.reason]
     detail = ""
-    if intention := wait.intention:
+    if wait.intention:
+        intention = Intention.objects.get(pk=wait.intention)
         url, detail = intention.post.get_absolute_url(), intention.text
     what %= {"name": wait.character}
     return PendingTask(what, url, scene, wait.since, detail, wait.due, wait.overdue)

@@ -1,0 +1,86 @@
+"""Stores each scene's summary as the scene is written to.
+
+A stored summary is never out of date: the transaction that changes a scene updates it or deletes
+it. `wait_data` derives one that is missing. Unless a function takes the campaign's lock itself, its
+caller holds it.
+"""
+
+from collections.abc import Callable, Collection
+from itertools import groupby
+from operator import attrgetter
+from typing import Any
+
+import msgspec
+from django.db import transaction
+from django.db.models import QuerySet
+
+from campaign.pace import summary_queries
+from campaign.pace.models import StoredSummary
+from campaign.pace.summary import Summary
+from campaign.pace.summary_queries import Summaries
+from campaign.table.models import Member
+from campaign.threads.models import Audience, Scene
+from campaign.threads.models.events import Event
+
+BATCH = 200
+
+
+def decode(text: str) -> Summary:
+    return msgspec.json.decode(text, type=Summary)
+
+
+def _save(summaries: Summaries) -> None:
+    rows = [
+        StoredSummary(scene_id=key, text=msgspec.json.encode(each).decode())
+        for key, each in summaries.items()
+    ]
+    StoredSummary.objects.bulk_create(
+        rows, update_conflicts=True, unique_fields=["scene"], update_fields=["text"]
+    )
+
+
+def update(scenes: Collection[int], change: Callable[[Summaries], None]) -> bool:
+    """Applies the change to the scenes' stored summaries. Returns whether there were any."""
+    rows = StoredSummary.objects.filter(scene__in=scenes).values_list("scene", "text")
+    if summaries := {key: decode(text) for key, text in rows}:
+        change(summaries)
+        _save(summaries)
+    return bool(summaries)
+
+
+def discard(scenes: Collection[int] | QuerySet[Any]) -> None:
+    """For a change that records no `Event`. Background work stores the summaries again."""
+    StoredSummary.objects.filter(scene__in=scenes).delete()
+
+
+def store_missing(scenes: Collection[int] | None = None) -> None:
+    """Takes each campaign's lock. With no scenes, does a batch of the site's, newest first."""
+    missing = Scene.objects.filter(summary=None, campaign__arriving_at=None).order_by("-pk")
+    batch = missing[:BATCH] if scenes is None else missing.filter(pk__in=scenes)
+    found = sorted(batch.select_related("campaign"), key=attrgetter("campaign_id"))
+    for campaign, own in groupby(found, attrgetter("campaign")):
+        with transaction.atomic():
+            campaign.lock()
+            _save(summary_queries.derive([scene.pk for scene in own]))
+
+
+def on_event(instance: Event, **_signal: object) -> None:
+    """A public post or a declaration updates the summary. Anything else has it derived again."""
+    kind, key, post = instance.kind, instance.scene_id, instance.post
+    if kind in (Event.Kind.MENTIONED, Event.Kind.REVEALED):
+        return  # these come with another event
+    if kind == Event.Kind.POSTED and post and post.audience == Audience.EVERYONE:
+        updated = update([key], lambda summaries: summaries[key].add(post))
+    elif kind == Event.Kind.DECLARED:
+        updated = update([key], summary_queries.load_intentions)
+    else:
+        discard([key])
+        updated = False
+    if not updated:
+        # An action may go on changing the scene after it records its event.
+        transaction.on_commit(lambda: store_missing([key]), robust=True)
+
+
+def on_member_saved(instance: Member, **_signal: object) -> None:
+    if instance.merged_into_id:  # its posts have a new author
+        discard(Scene.objects.filter(campaign=instance.campaign_id))
