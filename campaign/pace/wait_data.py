@@ -77,23 +77,24 @@ def scene_data(scene: Scene) -> SceneData:
     return data_of_scenes([scene])[0]
 
 
-def played_in(campaigns: Collection[int]) -> dict[int, list[Played]]:
-    in_public = Post.objects.filter(
-        character=OuterRef("pk"), audience=Audience.EVERYONE, scene__audience=Audience.EVERYONE
-    ).order_by("-pk")[:1]
-    absences = Absence.objects.current().filter(member=OuterRef("current_player"))
-    characters = (
-        Character.objects.in_play()
-        .filter(Q(stand_in__user__isnull=False) | Q(player__user__isnull=False))
-        .filter(campaign__in=campaigns, is_npc=False)
-        .alias(current_player=Coalesce("stand_in", "player"))
-        .annotate(
-            away=Exists(absences),
-            spoke_at=Subquery(in_public.values("created_at")),
-            spoke_in=Subquery(in_public.values("scene__created_at")),
-        )
+_LAST_PUBLIC_POST = Post.objects.filter(
+    character=OuterRef("pk"), audience=Audience.EVERYONE, scene__audience=Audience.EVERYONE
+).order_by("-pk")[:1]
+_PLAYED = (
+    Character.objects.in_play()
+    .filter(Q(stand_in__user__isnull=False) | Q(player__user__isnull=False), is_npc=False)
+    .annotate(
+        spoke_at=Subquery(_LAST_PUBLIC_POST.values("created_at")),
+        spoke_in=Subquery(_LAST_PUBLIC_POST.values("scene__created_at")),
     )
+    .alias(current_player=Coalesce("stand_in", "player"))
+    .order_by("pk")
+)
+
+
+def played_in(campaigns: Collection[int]) -> dict[int, list[Played]]:
+    away = Exists(Absence.objects.current().filter(member=OuterRef("current_player")))
     found = defaultdict(list)
-    for each in characters.order_by("pk"):
+    for each in _PLAYED.filter(campaign__in=campaigns).annotate(away=away):
         found[each.campaign_id].append(Played(each, each.away, each.spoke_at, each.spoke_in))
     return found

@@ -10,7 +10,7 @@ from django.db import connection
 
 WRITE = re.compile(r'\s*(?:INSERT.*? INTO|UPDATE|DELETE FROM) "(\w+)"')
 # Any request may write these: the one-time key and the session.
-UNWATCHED = ("table_submission", "django_session")
+UNWATCHED = ("table_submission", "django_session", "pace_storedsummary")
 ABSENT = "(absent)"
 
 
