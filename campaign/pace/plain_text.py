@@ -13,6 +13,8 @@ from urllib.parse import urljoin
 
 from django.utils.translation import gettext as _
 
+from campaign.threads.markup import without_spoilers
+
 DISCORD_MARKS = r"[\\*_~`|<>\[\]#@]"  # each needs a backslash to show as typed
 _BLOCKS = {"p", "div", "blockquote", "pre", "h3", "h4", "ul", "ol", "hr"}
 
@@ -34,7 +36,7 @@ class _Plain(HTMLParser):
         super().__init__()
         self.address, self.budget = address, budget
         self.open = [_Element("", {})]
-        self.feed(html)
+        self.feed(without_spoilers(html))
         self.close()
 
     @property
@@ -43,10 +45,6 @@ class _Plain(HTMLParser):
 
     def within(self, tag: str) -> int:
         return sum(element.tag == tag for element in self.open)
-
-    def is_folded(self, tag: str) -> bool:
-        """Only the title of the outermost spoiler shows."""
-        return self.within("details") > (tag == "summary")
 
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
         self.open.append(_Element(tag, {name: value or "" for name, value in attrs}))
@@ -57,7 +55,7 @@ class _Plain(HTMLParser):
             self.handle_endtag(tag)
 
     def handle_data(self, data: str) -> None:
-        if self.budget < 0 or self.is_folded(self.open[-1].tag):
+        if self.budget < 0:
             return
         if not self.within("pre"):
             data = data.replace("\n", "")
@@ -71,8 +69,6 @@ class _Plain(HTMLParser):
     def handle_endtag(self, tag: str) -> None:
         element = self.open.pop()
         inner, parent = "".join(element.parts), self.open[-1]
-        if self.is_folded(tag):
-            return
         if not inner and (self.budget < 0 or tag not in ("br", "hr")):
             return
         if tag == "details":

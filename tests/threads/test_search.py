@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from campaign.play.actions import posting
 from campaign.table.models import Viewer
 from campaign.threads import actions as threads
+from campaign.threads import markup
 from campaign.threads.models import Post, Voice
 from campaign.threads.models.search import Document
 from campaign.threads.search import Query, find, fulltext, index_many, parse
@@ -125,3 +126,24 @@ def test_a_snippet_is_cut_round_the_match_and_marks_it_as_written():
     assert whole.startswith("… lorem")
     assert whole.endswith("ipsum …")
     assert len(whole) < 270
+
+
+def test_the_word_that_stands_for_the_campaign_in_the_index_finds_nothing(cast):
+    narrate(cast, "A heron.")
+    assert found(cast.ana, f"0c{cast.campaign.pk}") == []
+
+
+def test_a_post_is_not_parted_from_its_passages_where_the_recent_documents_end(cast, monkeypatch):
+    monkeypatch.setattr("campaign.threads.search.querying.PAGE", 1)
+    monkeypatch.setattr("campaign.threads.search.querying.RECENT", 5)
+    shared = narrate(cast, "A heron. [private=Inés]Another heron.[/private]")
+    for _ in range(2):
+        narrate(cast, "Hm. [private=GM]A heron.[/private]")
+    [hit] = find(Viewer.of(cast.ana), Query(parse("heron"))).hits
+    assert (hit.post, [each.kind for each in hit.snippets]) == (shared, ["post", "passage"])
+
+
+def test_a_snippet_has_a_spoilers_title_and_nothing_inside_it():
+    source = "Who? [spoiler=Clue]a [spoiler=Inner]b[/spoiler] c[/spoiler] Guess."
+    found = snippet(markup.parse(source).html, [], "post")
+    assert (found.pieces, found.has_spoiler) == ([("Who? Clue ▒▒▒ Guess.", False)], True)

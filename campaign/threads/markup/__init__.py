@@ -14,7 +14,7 @@ from django.utils.translation import gettext as _
 from campaign.table.errors import ActionError
 from campaign.threads.markup import bbcode
 from campaign.threads.markup.dialect import markdown
-from campaign.threads.markup.excerpts import plain, story_only
+from campaign.threads.markup.excerpts import plain, story_only, without_spoilers
 from campaign.threads.markup.limits import MAX_LENGTH, check_length
 from campaign.threads.markup.mentions import NameIndex
 from campaign.threads.markup.writer import Writer
@@ -30,6 +30,7 @@ __all__ = [
     "plain",
     "render",
     "story_only",
+    "without_spoilers",
 ]
 
 _SURROGATE = re.compile(r"[\ud800-\udfff]")

@@ -1,12 +1,14 @@
 """Extracts text from rendered HTML, which is balanced and escaped, so regexes can read it."""
 
 import re
+from collections.abc import Iterator
 from html import unescape
 
 _TAG = re.compile(r'<(/?)(\w+)(?:"[^"]*"|[^">])*+>')
 _ALT = re.compile(r' alt="([^"]*)"')
 _EMPTY = re.compile(r"<(p|li|ul|ol|blockquote|h3|h4|strong|em|u|s)>(?:\s|<br>)*+</\1>\n?")
 _SEAM = re.compile(r" \0(?=[ .,;:!?]|</p>)|\0")  # a cut, with any space that it leaves over
+_SPOILER_TITLE = re.compile(r"<details[^<>]*>(?:<summary>[^<]*</summary>)?")
 _INLINE = {"strong", "em", "u", "s", "a", "span", "code", "cite", "small"}
 
 
@@ -22,20 +24,33 @@ def plain(html: str) -> str:
     return "\n".join(filter(None, map(str.strip, lines)))
 
 
+def _split(html: str, css_class: str) -> Iterator[tuple[str, str]]:
+    """Yields each outermost element of the class, after the HTML before it; then the rest."""
+    marked = f' class="{css_class}"'
+    start, end, name, depth = 0, 0, "", 0
+    for tag in _TAG.finditer(html) if marked in html else ():
+        if not depth and tag[0].startswith(marked, len(tag[2]) + 1):
+            start, name, depth = tag.start(), tag[2], 1
+        elif depth and tag[2] == name and not (depth := depth + (-1 if tag[1] else 1)):
+            yield html[end:start], html[start : tag.end()]
+            end = tag.end()
+    yield html[end : start if depth else None], ""
+
+
+def without_spoilers(html: str, mask: str = "") -> str:
+    """Rendered text in which each spoiler holds only its title and the mask."""
+    return "".join(
+        before + (f"{title[0]}{mask}</details>" if (title := _SPOILER_TITLE.match(spoiler)) else "")
+        for before, spoiler in _split(html, "spoiler")
+    )
+
+
 def story_only(html: str) -> str:
     """Rendered text without its out-of-character notes."""
-    marked = ' class="ooc-note"'
-    if marked not in html:
+    kept = [before for before, _note in _split(html, "ooc-note")]
+    if len(kept) == 1:
         return html
-    kept, position, name, depth = [], 0, "", 0
-    for tag in _TAG.finditer(html):
-        if depth and tag[2] == name:
-            depth += -1 if tag[1] else 1
-            position = tag.end()
-        elif not depth and tag[0].startswith(marked, len(tag[2]) + 1):
-            kept.append(html[position : tag.start()])
-            name, depth = tag[2], 1
-    html, emptied = _SEAM.sub("", "\0".join([*kept, html[position:]])), 1
+    html, emptied = _SEAM.sub("", "\0".join(kept)), 1
     while emptied:
         html, emptied = _EMPTY.subn("", html)
     return html.strip()

@@ -1,23 +1,10 @@
 """The searchable text of posts."""
 
-from typing import Self
-
 from django.db import models
-from django.db.models import OuterRef, Q, Subquery
 
-from campaign.table.models import Campaign, Character, Viewer
+from campaign.table.models import Campaign, Character
 from campaign.threads.models.posts import Passage, Post
 from campaign.threads.models.scenes import Scene
-
-
-class DocumentQuerySet(models.QuerySet["Document"]):
-    def visible_to(self, viewer: Viewer) -> Self:
-        # Not `Exists`, which PostgreSQL may answer by listing every visible post first.
-        post = Post.objects.visible_to(viewer).filter(pk=OuterRef("post"), removed_at=None)
-        passage = Passage.objects.visible_to(viewer).filter(pk=OuterRef("passage"))
-        return self.alias(
-            seen_post=Subquery(post.values("pk")), seen_passage=Subquery(passage.values("pk"))
-        ).filter(Q(passage=None) | Q(seen_passage__isnull=False), seen_post__isnull=False)
 
 
 class Document(models.Model):
@@ -34,8 +21,6 @@ class Document(models.Model):
     )
     written_at = models.DateTimeField()
     words = models.TextField()  # case- and accent-folded, with spaces around each word
-
-    objects = DocumentQuerySet.as_manager()
 
     class Meta:
         indexes = [

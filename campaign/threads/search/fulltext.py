@@ -70,6 +70,11 @@ def drop_deleted_words() -> None:
     _run(current, ["INSERT INTO threads_fts(threads_fts) VALUES ('optimize')"])
 
 
+def is_exact(term: Term) -> bool:
+    """Whether the index alone decides the term. It ignores word order, and holds campaign keys."""
+    return len(term.words) == 1 and not term.words[0].startswith("0c")
+
+
 def keys_matching(campaign: int, words: Iterable[Term]) -> RawSQL:
     """The keys of the campaign's documents that have all these single words."""
     terms = [Term((f"0c{campaign}",)), *words]

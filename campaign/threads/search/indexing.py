@@ -1,4 +1,3 @@
-import re
 from collections.abc import Iterable
 from itertools import islice
 
@@ -7,18 +6,11 @@ from django.db import transaction
 from campaign.threads import markup
 from campaign.threads.models import Passage, Post
 from campaign.threads.models.search import Document
-from campaign.threads.search.snippets import BREAKS
 from campaign.threads.search.words import document_words
 
 BATCH = 500
 
 _COPIED = ("campaign_id", "scene_id", "character_id", "written_at")
-_BREAK = re.compile(rf"</?(?:{'|'.join(sorted(BREAKS))})\b")
-
-
-def _text(html: str) -> str:
-    """Plain text with a space between blocks, so that their words do not run together."""
-    return markup.plain(_BREAK.sub(r" \g<0>", html))
 
 
 def _store(keys: list[int]) -> None:
@@ -30,12 +22,12 @@ def _store(keys: list[int]) -> None:
         shared[key] = dict(zip(_COPIED, place, strict=True), post_id=key)
         # An intention that a GM took from the post repeats it, and may repeat its private passages.
         intention = "" if taken else tried or ""
-        words = document_words(_text(html), intention)
+        words = document_words(markup.plain(html), intention)
         documents.append(Document(**shared[key], intention=intention, words=words))
     passages = Passage.objects.filter(post__in=keys).values_list("post", "pk", "html")
     for key, passage, html in passages:
         documents.append(
-            Document(**shared[key], passage_id=passage, words=document_words(_text(html)))
+            Document(**shared[key], passage_id=passage, words=document_words(markup.plain(html)))
         )
     Document.objects.filter(post__in=keys).delete()
     Document.objects.bulk_create(documents)
@@ -45,9 +37,11 @@ def index_new(post: Post, passages: Iterable[Passage]) -> None:
     """As `index`, without reading back a post that has just been made and has no intention."""
     place = (post.scene.campaign_id, post.scene_id, post.character_id, post.created_at)
     shared = dict(zip(_COPIED, place, strict=True), post_id=post.pk)
-    documents = [Document(**shared, words=document_words(_text(post.html), ""))]
+    documents = [Document(**shared, words=document_words(markup.plain(post.html), ""))]
     for each in passages:
-        documents.append(Document(**shared, passage=each, words=document_words(_text(each.html))))
+        documents.append(
+            Document(**shared, passage=each, words=document_words(markup.plain(each.html)))
+        )
     Document.objects.bulk_create(documents)
 
 

@@ -8,22 +8,32 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from html import escape
+from itertools import islice
 from typing import Any
 
 from django.db.models import Q, QuerySet
 
 from campaign.table.models import Character, Viewer
-from campaign.threads.models import Audience, Post, Scene
-from campaign.threads.models.search import Document, DocumentQuerySet
+from campaign.threads.models import Audience, Passage, Post, Scene
+from campaign.threads.models.search import Document
 from campaign.threads.search import fulltext
 from campaign.threads.search.snippets import Snippet, snippet
 from campaign.threads.search.words import Term
 
 PAGE = 20
-BATCH = 100
-RECENT = 500
+BATCH = 30  # posts checked for visibility at a time
+RECENT = 500  # documents
 SNIPPETS = 3
 _NEWEST = ("-written_at", "-post_id")
+_SHOWN = (
+    *("uuid", "html", "voice", "audience", "created_at", "intention__standing"),
+    *("scene__title", "scene__audience", "scene__is_handout"),
+    *("character__true_name", "character__alias", "character__revealed"),
+    *("author__former_name", "author__merged_into", "author__user__name"),
+)
+
+# By post, newest first: the passage, if it is one, and the intention of each matching document.
+Matches = dict[int, list[tuple[int | None, str]]]
 
 
 @dataclass(frozen=True)
@@ -49,7 +59,7 @@ class Results:
     has_older: bool
 
 
-def _containing(terms: Iterable[Term]) -> DocumentQuerySet:
+def _containing(terms: Iterable[Term]) -> QuerySet[Document]:
     return Document.objects.filter(*(Q(words__contains=term.needle) for term in terms))
 
 
@@ -67,43 +77,56 @@ def _scope(query: Query) -> Q:
     return scope
 
 
-def _candidates(viewer: Viewer, query: Query) -> Iterator[list[int]]:
-    """Yields matching documents, newest first and ignoring visibility: the recent, then the rest.
+def _matches(viewer: Viewer, query: Query) -> Iterator[Matches]:
+    """Yields the matches, ignoring visibility: the recent ones, then the rest.
 
     The index cannot return part of a result, so a common word is served from the recent ones alone.
     """
 
-    def newest(found: DocumentQuerySet) -> list[int]:
+    def by_post(found: QuerySet[Document]) -> Matches:
         if query.having is not None:
             found = found.filter(post__in=query.having.values("post"))
-        return list(found.order_by(*_NEWEST).values_list("pk", flat=True))
+        matches: Matches = defaultdict(list)
+        rows = found.order_by(*_NEWEST, "pk").values_list("post", "passage", "intention")
+        for post, passage, intention in rows:
+            matches[post].append((passage, intention))
+        return matches
 
     scope = _scope(query)
     own = Document.objects.filter(scope, campaign=viewer.campaign)
-    recent = own.order_by(*_NEWEST).values("pk")[:RECENT]
-    yield (first := newest(_containing(query.terms).filter(pk__in=recent)))
+    newest = own.order_by(*_NEWEST).values("pk")[:RECENT]
+    recent = by_post(_containing(query.terms).filter(pk__in=newest))
+    if len(recent) > PAGE + 1:
+        recent.popitem()  # the cut may have parted this post's documents
+        yield recent
+    else:
+        recent = {}
     if words := [part for term in query.terms for part in term.parts]:
-        # The index ignores word order, so phrases are checked among its matches.
-        phrases = _containing(term for term in query.terms if len(term.words) > 1)
-        own = phrases.filter(scope, pk__in=fulltext.keys_matching(viewer.campaign.pk, words))
-    tried = set(first)
-    yield [key for key in newest(own) if key not in tried]
+        checked = _containing(term for term in query.terms if not fulltext.is_exact(term))
+        own = checked.filter(scope, pk__in=fulltext.keys_matching(viewer.campaign.pk, words))
+    yield {post: found for post, found in by_post(own).items() if post not in recent}
 
 
-def _keys(viewer: Viewer, query: Query) -> list[int]:
-    """The keys of the posts found.
-
-    Visibility is costly, so it is checked only until the page is full.
-    """
-    posts = dict[int, None]()
-    for candidates in _candidates(viewer, query):
-        for start in range(0, len(candidates), BATCH):
-            batch = _containing(query.terms).filter(pk__in=candidates[start : start + BATCH])
-            seen = batch.visible_to(viewer).order_by(*_NEWEST).values_list("post", flat=True)
-            posts |= dict.fromkeys(seen)
-            if len(posts) > PAGE:
-                return list(posts)
-    return list(posts)
+def _visible(viewer: Viewer, query: Query) -> Iterator[tuple[Post, list[tuple[str, str]]]]:
+    """Yields each post, with the kind and HTML of its matching texts that the viewer may read."""
+    readable = Post.objects.visible_to(viewer).filter(removed_at=None)
+    readable = readable.select_related("scene", "character", "author__user", "intention")
+    for matches in _matches(viewer, query):
+        remaining = iter(matches)
+        while batch := list(islice(remaining, BATCH)):
+            posts = readable.only(*_SHOWN).in_bulk(batch)
+            keys = [passage for post in posts for passage, _tried in matches[post] if passage]
+            passages = Passage.objects.visible_to(viewer).in_bulk(keys) if keys else {}
+            for post in (posts[key] for key in batch if key in posts):
+                texts = []
+                for key, intention in matches[post.pk]:
+                    if key is None:
+                        texts += [("post", post.html), ("intention", escape(intention))]
+                    elif passage := passages.get(key):
+                        revealed = passage.audience == Audience.EVERYONE
+                        texts.append(("post" if revealed else "passage", passage.html))
+                if texts:
+                    yield post, texts
 
 
 def _hit(post: Post, texts: list[tuple[str, str]], terms: list[Term]) -> Hit:
@@ -114,16 +137,6 @@ def _hit(post: Post, texts: list[tuple[str, str]], terms: list[Term]) -> Hit:
 
 
 def find(viewer: Viewer, query: Query) -> Results:
-    keys = _keys(viewer, query)
-    posts = Post.objects.select_related("scene", "character", "author__user")
-    found = posts.defer("body", "frame").in_bulk(keys[:PAGE])
-    texts: dict[int, list[tuple[str, str]]] = defaultdict(list)
-    documents = _containing(query.terms).visible_to(viewer).filter(post__in=found).order_by("pk")
-    columns = ("post", "passage__html", "passage__audience", "intention")
-    for key, passage, audience, intention in documents.values_list(*columns):
-        if passage is None:
-            texts[key] += [("post", found[key].html), ("intention", escape(intention))]
-        else:
-            texts[key].append(("post" if audience == Audience.EVERYONE else "passage", passage))
-    hits = [_hit(found[key], texts[key], query.terms) for key in keys if key in found]
-    return Results(hits, len(keys) > PAGE)
+    found = list(islice(_visible(viewer, query), PAGE + 1))
+    hits = [_hit(post, texts, query.terms) for post, texts in found[:PAGE]]
+    return Results(hits, has_older=len(found) > PAGE)

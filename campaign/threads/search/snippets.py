@@ -3,18 +3,14 @@
 import re
 from bisect import bisect_left, bisect_right
 from dataclasses import dataclass
-from html.parser import HTMLParser
 from itertools import accumulate
 
+from campaign.threads import markup
 from campaign.threads.search.words import FOLDING, LONGEST, Term
 
 LEAD = 70
 LENGTH = 260
 SPOILER_MASK = "▒▒▒"
-BREAKS = {
-    *("p", "br", "hr", "li", "pre", "h3", "h4", "td", "th"),
-    *("blockquote", "cite", "div", "aside", "details", "summary", "figcaption", "footer"),
-}
 
 
 @dataclass(frozen=True)
@@ -28,34 +24,6 @@ class Snippet:
         return any(matched for _text, matched in self.pieces)
 
 
-class _TextWithoutSpoilers(HTMLParser):
-    def __init__(self, html: str) -> None:
-        super().__init__()
-        self.parts: list[str] = []
-        self.cover, self.depth = "", 0
-        self.feed(html)
-        self.close()
-
-    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
-        if self.depth:
-            self.depth += tag == self.cover
-        elif tag == "details" or "spoiler" in (dict(attrs).get("class") or ""):
-            self.cover, self.depth = tag, 1
-            self.parts.append(f" {SPOILER_MASK} ")
-        elif tag in BREAKS:
-            self.parts.append(" ")
-
-    def handle_endtag(self, tag: str) -> None:
-        if self.depth:
-            self.depth -= tag == self.cover
-        elif tag in BREAKS:
-            self.parts.append(" ")
-
-    def handle_data(self, data: str) -> None:
-        if not self.depth:
-            self.parts.append(data)
-
-
 def _pattern(term: Term) -> str:
     words = (re.escape(word) + r"\S*" * (len(word) == LONGEST) for word in term.words)
     return r"(?<!\S)" + " +".join(words) + (r"\S*" if term.is_prefix else r"(?!\S)")
@@ -66,9 +34,10 @@ def _matches(text: str, terms: list[Term]) -> list[tuple[int, int]]:
     if not terms:
         return []
     longest_first = sorted(terms, key=lambda term: -len(term.words))
-    ends = list(accumulate(map(len, map(FOLDING.__getitem__, map(ord, text)))))
+    letters = list(map(FOLDING.__getitem__, map(ord, text)))
+    ends = list(accumulate(map(len, letters)))
     spans: list[tuple[int, int]] = []
-    for match in re.finditer("|".join(map(_pattern, longest_first)), text.translate(FOLDING)):
+    for match in re.finditer("|".join(map(_pattern, longest_first)), "".join(letters)):
         start = bisect_right(ends, match.start())
         # `bisect_right` includes any combining accents after the last letter.
         end = max(bisect_left(ends, match.end()) + 1, bisect_right(ends, match.end()))
@@ -80,8 +49,8 @@ def _matches(text: str, terms: list[Term]) -> list[tuple[int, int]]:
 
 
 def snippet(html: str, terms: list[Term], kind: str) -> Snippet | None:
-    parsed = _TextWithoutSpoilers(html)
-    text = " ".join("".join(parsed.parts).split())
+    shown = markup.without_spoilers(html, SPOILER_MASK)
+    text = " ".join(markup.plain(shown).split())
     if not text:
         return None
     spans = _matches(text, terms)
@@ -97,4 +66,4 @@ def snippet(html: str, terms: list[Term], kind: str) -> Snippet | None:
             pieces += [(text[at:begin], False), (text[begin:end], True)]
             at = end
     pieces += [(text[at:stop], False), *[(" …", False)] * (max(at, stop) < len(text))]
-    return Snippet(kind, pieces, has_spoiler=bool(parsed.cover))
+    return Snippet(kind, pieces, has_spoiler=shown != html)

@@ -6,7 +6,7 @@ from typing import Any
 from uuid import UUID
 
 from django import forms
-from django.db.models import Exists, OuterRef, QuerySet, prefetch_related_objects
+from django.db.models import Exists, OuterRef, QuerySet
 from django.http import Http404, HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import render
 from django.utils.http import urlencode
@@ -131,7 +131,6 @@ def search(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         query = form.query(_before(request, viewer))
         results = find(viewer, query)
         posts = [hit.post for hit in results.hits]
-        prefetch_related_objects(posts, "intention")
         numbers = _roll_numbers(viewer, posts)
         context |= {
             "asked": asked,
