@@ -63,9 +63,8 @@ def test_the_gm_resolves_an_intention_in_three_clicks(cast, dice, visit):
 
     expect_resolved(ana)
     ana.goto(cast.url("log"))
-    card = ana.locator(f'.card[data-entry="{cast.rolls.get().number}"]')
-    expect(card).to_contain_text(CARD)
-    card.get_by_role("link", name="#").click()
+    ana.locator(f"#entry-{cast.rolls.get().number}").click()
+    expect(ana.locator(".card")).to_contain_text(CARD)
     ana.get_by_role("link", name="the post in").click()
     expect(ana.locator(".post:target")).to_contain_text("The hinges give.")
 

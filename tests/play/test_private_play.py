@@ -57,10 +57,10 @@ def test_a_private_intention_is_answered_in_private_until_it_is_revealed(cast):
         assert (mark in hers, mark in his) == (True, False)
     assert "A roll in a private post" in cast.browser("ben").get(entry).text
     by_scene = f"{cast.url('log')}?scene={cast.scene.uuid}"
-    assert cast.browser("ben").get(by_scene).texts(".card") == []
+    assert cast.browser("ben").get(by_scene).texts(".log-table tbody tr") == []
 
     revealing.reveal_post(cast.gm, post, EVERYONE)
-    assert "Athletics" in cast.browser("ben").get(by_scene).texts(".card")[0]
+    assert "Athletics" in cast.browser("ben").get(by_scene).texts(".log-table tbody tr")[0]
     his = everything(cast, "ben")
     assert ("The bolt slides." in his, "pick the lock" in his) == (True, False)
     revealing.reveal_post(cast.gm, Intention.objects.get().post, EVERYONE)

@@ -87,7 +87,7 @@ SCRIPTS = [
 @pytest.mark.parametrize(("script", "told"), SCRIPTS, ids=[s.__name__ for s, _told in SCRIPTS])
 def test_the_victims_own_player_cannot_tell_the_twins_apart(dice, script, told):
     twins = Twins(dice, ["ana"], Crew)
-    assert told in twins.play(script)["ana"][twins.cast.url("log")]
+    assert any(told in page for page in twins.play(script)["ana"].values())
 
 
 def test_stress_on_the_sheet_is_caught(dice, monkeypatch):

@@ -212,7 +212,7 @@ def test_nobody_at_the_table_can_tell_the_twins_apart(dice):
 def test_the_victims_own_player_cannot_tell_the_twins_apart(dice, script, told):
     """Of the whole table, she is shown the most."""
     twins = Twins(dice, readers=["ana"])
-    assert told in twins.play(script)["ana"][twins.cast.url("log")]
+    assert any(told in page for page in twins.play(script)["ana"].values())
 
 
 def test_hit_points_on_the_sheet_are_caught(dice, monkeypatch):

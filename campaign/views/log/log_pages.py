@@ -6,7 +6,6 @@ from django.db.models import Count
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
 
-from campaign.ledger.disclose import with_mend_and_opening
 from campaign.ledger.models import Entry, Type
 from campaign.play.board import Board
 from campaign.play.cards import EntryCard, cards_of
@@ -19,16 +18,11 @@ from campaign.views.log.filters import LogFilter
 PAGE_SIZE = 50
 
 
-def _posts(viewer: Viewer, keys: set[int]) -> list[Post]:
-    posts = Post.objects.visible_to(viewer).filter(pk__in=keys)
-    return list(posts.select_related("scene").defer("body", "html", "frame"))
-
-
 def with_posts(cards: list[EntryCard], viewer: Viewer) -> list[tuple[EntryCard, Post | None]]:
-    posts: dict[int | None, Post] = {}
-    for post in _posts(viewer, {card.source.post_id for card in cards if card.source.post_id}):
+    visible = Post.objects.visible_to(viewer).select_related("scene").defer("body", "html", "frame")
+    posts = visible.in_bulk({card.source.post_id for card in cards} - {None})
+    for post in posts.values():
         post.scene.campaign = viewer.campaign
-        posts[post.pk] = post
     return [(card, posts.get(card.source.post_id)) for card in cards]
 
 
@@ -40,29 +34,24 @@ def _counts(viewer: Viewer) -> dict[str, int]:
     return {str(name): found.get(name, 0) for name in counted}
 
 
-def _between(viewer: Viewer, oldest: int, newest: int) -> list[Entry]:
-    entries = Entry.objects.for_reader(viewer).filter(number__range=(oldest, newest))
-    return list(with_mend_and_opening(entries.order_by("-number")))
-
-
 @for_campaign("readers")
 def listing(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     log = Entry.objects.filter(campaign=viewer.campaign)
     head = log.order_by("-number").values("number", "hash")[0]
-    form = LogFilter(request.GET, viewer)
+    entries = Entry.objects.for_reader(viewer).order_by("-number")
+    form = LogFilter(request.GET, viewer) if request.GET.keys() - {"page"} else None
     pages = window = None
-    if form.has_changed():
+    if form and form.has_changed():
         window = LogWindow.from_request(request, form.entries(), PAGE_SIZE)
         if window is None:
             raise Http404
-        found = Entry.objects.for_reader(viewer).filter(number__in=window.numbers)
-        entries = list(with_mend_and_opening(found.order_by("-number")))
+        entries = entries.filter(number__in=window.numbers)
     else:
         pages = Pages.from_request(request, last=head["number"] // PAGE_SIZE + 1, default=1)
         if pages is None:
             raise Http404
         newest = head["number"] - (pages.number - 1) * PAGE_SIZE
-        entries = _between(viewer, newest - PAGE_SIZE + 1, newest)
+        entries = entries.filter(number__range=(newest - PAGE_SIZE + 1, newest))
     context = {
         "viewer": viewer,
         "filter": form,
@@ -70,7 +59,7 @@ def listing(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         "window": window,
         "head": head,
         "counts": _counts(viewer),
-        "entries": with_posts(cards_of(entries, viewer), viewer),
+        "entries": cards_of(entries, viewer),
     }
     return render(request, "log/listing.html", context)
 

@@ -63,7 +63,7 @@ def test_a_change_of_rules_reaches_the_log_once(cast):
     configure(cast, open_dice="on", **{"house-zero_tens": "0"})
     configure(cast)
     assert cast.entries.count() == entries + 1
-    card = cast.browser("ana").get(cast.url("log")).texts(".card")[0]
+    card = cast.browser("ana").get(cast.url("log")).texts(".log-table tbody tr")[0]
     assert "Dice are open" in card
     assert "counts 0" in card
 

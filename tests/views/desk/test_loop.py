@@ -24,7 +24,10 @@ def test_an_intention_is_posted_rolled_narrated_and_logged(cast, dice):
     entry = scene.follow(f"#{number}")
     assert "force the door" in entry.text
     assert "It gives." in entry.follow("the post in").text
-    assert card in ana.get(cast.url("log")).texts(".card")
+    log = ana.get(cast.url("log"))
+    row = f"#{number} Inés · Athletics 37 ≤ 55 Success"
+    assert log.texts(".log-table tbody tr")[0].startswith(row)
+    assert log.follow(f"#{number}").texts(".card") == [card]
 
 
 def test_a_player_shot_with_a_37_reads_a_severe_wound(cast, dice):
@@ -40,6 +43,7 @@ def test_a_player_shot_with_a_37_reads_a_severe_wound(cast, dice):
 
     for where in (cast.scene, cast.ines, cast.url("log")):
         page = cast.browser("ana").get(where)
-        assert "Severe wound A hole under the ribs." in page.text
+        assert "Severe wound" in page.text
+        assert where == cast.url("log") or "Severe wound A hole under the ribs." in page.text
         assert not page.soup.select("[data-gm-only], .die")
     assert "−30 to every roll" in cast.browser("ana").get(cast.ines).text

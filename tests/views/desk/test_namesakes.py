@@ -52,7 +52,7 @@ def test_tags_grow_only_as_far_as_they_must():
 )
 def test_player_characters_are_offered_with_their_players(cast, twins, role, route):
     arguments = [cast.scene] * route.endswith("scene")
-    page = cast.browser(role).get(cast.url(route, *arguments))
+    page = cast.browser(role).get(cast.url(route, *arguments) + "?filter" * (route == "log"))
     names = distinct_names(twins)
     for character, player in zip(twins, ("Ana", "Ben"), strict=True):
         assert f"{names[key(character)]} ({player})" in offered(page, character)
@@ -78,9 +78,10 @@ def test_a_hidden_npc_or_name_makes_nobody_a_namesake(cast):
     unmet = npc(cast, "Thug", met=False)
     npc(cast, "Thug", alias="The priest")
     cast.finish(cast.roll(Initiative((key(cast.ines), key(thug)))))
-    for where in (cast.scene, thug, cast.url("cast"), cast.url("log"), cast.url("search")):
+    log = f"{cast.url('log')}?filter"
+    for where in (cast.scene, thug, cast.url("cast"), log, cast.url("search")):
         assert "Thug #" not in cast.browser("ana").get(where).text
-    gm = cast.browser("gm").get(cast.url("log"))
+    gm = cast.browser("gm").get(log)
     assert offered(gm, thug) != offered(gm, unmet)
 
 

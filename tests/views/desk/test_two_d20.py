@@ -266,7 +266,7 @@ def test_the_sheet_and_its_injuries_are_edited_on_the_record(crew):
         "reason": "the cellar",
     }
     gm.get(crew.url("wounds", crew.ines)).press("Save", values)
-    card = crew.browser("ana").get(crew.url("log")).texts(".card")[0]
+    card = crew.browser("ana").get(crew.entries.last()).texts(".card")[0]
     assert card.endswith("Inés’s sheet changes An injury added Shaken Why: the cellar")
     assert crew.state(crew.ines).stress_left == 13
 

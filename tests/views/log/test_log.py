@@ -28,7 +28,7 @@ def note(cast, type="adjust", **heading):
 
 
 def numbers(page):
-    return [int(card["data-entry"]) for card in page.soup.select(".log .card")]
+    return [int(number.removeprefix("#")) for number in page.texts(".log-table tbody th")]
 
 
 def found(cast, role="ana", **query):
@@ -70,7 +70,8 @@ def test_a_secret_roll_is_found_only_by_its_header(cast, dice):
 
 def test_the_choices_betray_no_unmet_npc_and_no_secret_roll(cast):
     def offered(role):
-        return cast.browser(role).get(cast.url("log")).texts(".log-filter option")
+        page = cast.browser(role).get(cast.url("log")).follow("Filter the log")
+        return page.texts(".log-filter option")
 
     before = offered("ana")
     lurker = characters.create_npc(cast.gm, "The lurker", sheet())
