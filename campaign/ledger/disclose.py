@@ -5,7 +5,7 @@ Pages and downloads are built from the result, never from `Entry`.
 
 import json
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any, NamedTuple
@@ -16,7 +16,7 @@ from django.utils.translation import gettext as _
 
 from campaign.ledger import format, hidden_rolls
 from campaign.ledger.models import Entry, Opening, Type, Words
-from campaign.table.models import Campaign, Character, Viewer
+from campaign.table.models import Viewer
 from campaign.table.namesakes import strip_tag
 from campaign.threads.models import Audience, Post, Scene
 
@@ -83,16 +83,6 @@ def _words(entries: list[int]) -> list[Any]:
     return list(Words.objects.filter(entry__in=entries).values_list(*WordsRow._fields))
 
 
-def _aliases(campaign: Campaign) -> list[tuple[UUID, str]]:
-    masked = Character.objects.filter(campaign=campaign, revealed=False).exclude(alias="")
-    return list(masked.values_list("uuid", "alias"))
-
-
-def _readable_intentions(viewer: Viewer, intentions: set[UUID]) -> list[UUID]:
-    posts = Post.objects.visible_to(viewer).filter(intention__uuid__in=intentions)
-    return list(posts.values_list("intention__uuid", flat=True))
-
-
 def _readable_posts(viewer: Viewer, keys: set[int]) -> list[int]:
     """Returns the keys of the posts whose text the viewer may read.
 
@@ -106,15 +96,14 @@ def _readable_posts(viewer: Viewer, keys: set[int]) -> list[int]:
     return list(posts.filter(seen | unwritten).values_list("pk", flat=True))
 
 
-def _known_characters(viewer: Viewer) -> list[UUID]:
-    return list(Character.objects.visible_to(viewer).values_list("uuid", flat=True))
-
-
-def disclose(entries: QuerySet[Entry] | list[Entry], viewer: Viewer) -> list[Disclosure]:
+def disclose(
+    entries: QuerySet[Entry] | list[Entry], viewer: Viewer, readable: Collection[UUID] = ()
+) -> list[Disclosure]:
     """Returns each entry with only the layers and text that the viewer may see.
 
     `entries` must come from `Entry.objects.for_reader` or `visible_to`, for the same viewer. A list
-    must have been loaded through `with_mend_and_opening`.
+    must have been loaded through `with_mend_and_opening`. `readable` are intentions whose posts
+    the viewer is already known to see.
     """
     loaded = entries if isinstance(entries, list) else list(with_mend_and_opening(entries))
     words = defaultdict(list)
@@ -122,12 +111,12 @@ def disclose(entries: QuerySet[Entry] | list[Entry], viewer: Viewer) -> list[Dis
         words[row.entry].append(row)
     aliases = {}
     if loaded and not viewer.is_gm:
-        aliases = {str(key): alias for key, alias in _aliases(viewer.campaign)}
+        aliases = {str(c.uuid): c.alias for c in viewer.characters.values() if c.masked}
     around = hidden_rolls.counts(loaded, viewer)
     disclosed = [_disclosure(e, words[e.pk], viewer, aliases, around.get(e.number)) for e in loaded]
     if not viewer.is_gm:
         _withhold_private_posts(disclosed, viewer)
-        _withhold_private_intentions(disclosed, viewer)
+        _withhold_private_intentions(disclosed, viewer, set(readable))
     return disclosed
 
 
@@ -143,24 +132,24 @@ def _withhold_private_posts(entries: list[Disclosure], viewer: Viewer) -> None:
         return
     readable = set(_readable_posts(viewer, {post for post, _layer in opened}))
     private = [layer for post, layer in opened if post not in readable]
-    known = set(map(str, _known_characters(viewer))) if private else set()
+    known = {str(each.uuid) for each in viewer.known_characters} if private else set()
     for layer in private:
         names = {digest for character, digest in _names(layer.content) if character in known}
         for digest in {*layer.words, *layer.placeholders} - names:
             layer.withhold(digest)
 
 
-def _withhold_private_intentions(entries: list[Disclosure], viewer: Viewer) -> None:
+def _withhold_private_intentions(
+    entries: list[Disclosure], viewer: Viewer, readable: set[UUID]
+) -> None:
     """Shows an intention's text only to readers of its own post, whoever may read the roll."""
     summaries = [entry.summary for entry in entries if entry.summary]
     quoted = [(layer, each) for layer in summaries for each in layer.content["intentions"]]
-    if not quoted:
-        return
-    readable = {
-        str(key) for key in _readable_intentions(viewer, {UUID(i["id"]) for _l, i in quoted})
-    }
+    if unsure := {UUID(intention["id"]) for _layer, intention in quoted} - readable:
+        posts = Post.objects.visible_to(viewer).filter(intention__uuid__in=unsure)
+        readable.update(posts.values_list("intention__uuid", flat=True))
     for layer, intention in quoted:
-        if intention["id"] not in readable:
+        if UUID(intention["id"]) not in readable:
             layer.withhold(intention["says"]["words"])
 
 

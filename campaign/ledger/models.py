@@ -39,14 +39,16 @@ class Visibility(models.TextChoices):
     SECRET = "secret"
 
 
-def _may_read_summary(viewer: Viewer) -> Q | models.Value:
+def _may_read_summary(viewer: Viewer, *, sees_post: bool = False) -> Q | models.Value:
     """Whether the viewer may read an entry's Summary. This rule is written nowhere else."""
     if viewer.is_gm:
         return models.Value(True)
-    post_visible = Exists(Post.objects.visible_to(viewer).filter(pk=OuterRef("post")))
+    private = Q(visibility=Visibility.PRIVATE)
+    if not sees_post:
+        private &= Q(Exists(Post.objects.visible_to(viewer).filter(pk=OuterRef("post"))))
     return (
         Q(visibility__in=[Visibility.OPEN, Visibility.SEALED])
-        | Q(Q(visibility=Visibility.PRIVATE), post_visible)
+        | private
         | Q(Exists(Opening.objects.filter(entry=OuterRef("pk"))))
     )
 
@@ -64,6 +66,13 @@ class EntryQuerySet(models.QuerySet["Entry"]):
     def visible_to(self, viewer: Viewer) -> Self:
         entries = self.filter(campaign=viewer.campaign).annotate(has_summary=models.Value(True))
         return entries if viewer.is_gm else entries.filter(_may_read_summary(viewer))
+
+    def on_visible_posts(self, viewer: Viewer, posts: list[int]) -> Self:
+        """A faster `visible_to`, for posts that the viewer is already known to see."""
+        entries = self.filter(post__in=posts).annotate(has_summary=models.Value(True))
+        return (
+            entries if viewer.is_gm else entries.filter(_may_read_summary(viewer, sees_post=True))
+        )
 
 
 class Entry(models.Model):

@@ -10,7 +10,7 @@ from campaign.ledger.models import Entry
 from campaign.play import questions, snapshots
 from campaign.play.models import PoolChange, Stage, World
 from campaign.table.errors import ActionError
-from campaign.table.models import Campaign, Character, Member
+from campaign.table.models import Campaign, Character, Member, Viewer
 from campaign.table.namesakes import distinct_names
 from campaign.threads.actions import introductions
 from campaign.threads.models import Scene
@@ -42,11 +42,12 @@ class _StoredState:
     """A system's stage or world, stored as JSON for the scene or campaign that owns it."""
 
     def __init__(
-        self, model: type[Stage | World], owner: dict[str, Any] | None, shape: Any
+        self, model: type[Stage | World], owner: dict[str, Any] | None, shape: Any, data: Any = None
     ) -> None:
         self.rows: Any = model.objects
         self.owner = owner
-        data = self.rows.filter(**owner).values_list("data", flat=True).first() if owner else None
+        if owner and data is None:
+            data = self.rows.filter(**owner).values_list("data", flat=True).first()
         self.value = codec.decode(data or {}, shape) if shape else None
 
     def store(self, value: object) -> list[Facts]:
@@ -62,22 +63,31 @@ class _StoredState:
 class Board:
     """A campaign's `Table` and the rows behind it.
 
-    To write, create it under the campaign's lock.
+    To write, create it under the campaign's lock. With a `reader` it is read-only, and uses what
+    the request has loaded: `reader.characters` and `scene.stage`.
     """
 
-    def __init__(self, campaign: Campaign, scene: Scene | None = None) -> None:
+    def __init__(
+        self, campaign: Campaign, scene: Scene | None = None, *, reader: Viewer | None = None
+    ) -> None:
         self.campaign, self.scene = campaign, scene
         system = campaign.system
+        approved: Iterable[Character]
+        if reader and scene:
+            stage = scene.stage.data if hasattr(scene, "stage") else {}
+            approved = [each for each in reader.characters.values() if each.approved]
+        else:
+            rows = campaign.characters.filter(status__in=Character.APPROVED)
+            stage, approved = None, rows.select_related("sheet").order_by("pk")
         self._stage = _StoredState(
-            Stage, {"scene": scene} if scene else None, system.engine.stage_type
+            Stage, {"scene": scene} if scene else None, system.engine.stage_type, stage
         )
         self._world = _StoredState(
             World,
             {"campaign": campaign} if system.engine.world_type else None,
             system.engine.world_type,
         )
-        approved = campaign.characters.filter(status__in=Character.APPROVED).select_related("sheet")
-        self.characters = {str(c.uuid): c for c in by_name(approved.order_by("pk"))}
+        self.characters = {str(c.uuid): c for c in by_name(approved)}
         # These names are logged, so an NPC that players have not met must not affect another's
         # name.
         names = distinct_names(filter(_known_to_all, self.characters.values()))

@@ -1,7 +1,7 @@
 """Builds cards for log entries, using only what was disclosed to the reader."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 from uuid import UUID
@@ -9,9 +9,10 @@ from uuid import UUID
 from django.db.models import F, QuerySet
 from django.utils.translation import gettext as _
 
-from campaign.ledger.disclose import Disclosure, disclose, with_mend_and_opening
+from campaign.ledger.disclose import Disclosure, disclose
 from campaign.ledger.models import Entry, Type, Visibility
 from campaign.play import card_text
+from campaign.play.models import Intention
 from campaign.table.models import Campaign, Viewer
 from campaign.threads.models import Post
 from rules.plug.display import Card, CardInput, Figure
@@ -54,6 +55,11 @@ class EntryCard:
         return card_text.explanation(self.source.header["type"])
 
     @property
+    def has_gm_figures(self) -> bool:
+        whole = self.unsealed
+        return bool(self.figures or (whole and (whole.throw or whole.rivals)))
+
+    @property
     def hidden(self) -> bool:
         return (self.secret or self.sealed) and self.source.opened_by is None
 
@@ -69,16 +75,11 @@ def _descriptions(campaign: Campaign, victims: set[UUID]) -> list[Any]:
     return list(rows.annotate(victim=F("sheet__character__uuid")))
 
 
-def _on_posts(viewer: Viewer, posts: list[int]) -> list[Entry]:
-    return list(
-        with_mend_and_opening(
-            Entry.objects.visible_to(viewer).filter(post__in=posts).order_by("number")
-        )
-    )
-
-
-def cards_of(entries: QuerySet[Entry] | list[Entry], viewer: Viewer) -> list[EntryCard]:
-    cards = [card_of(viewer.campaign.system, entry) for entry in disclose(entries, viewer)]
+def cards_of(
+    entries: QuerySet[Entry] | list[Entry], viewer: Viewer, readable: Collection[UUID] = ()
+) -> list[EntryCard]:
+    system = viewer.campaign.system
+    cards = [card_of(system, entry) for entry in disclose(entries, viewer, readable)]
     cards = _with_mends(cards, viewer)
     victims = {hurt.victim for entry in cards for hurt in entry.card.wounded}
     if not victims:
@@ -97,10 +98,13 @@ def cards_of(entries: QuerySet[Entry] | list[Entry], viewer: Viewer) -> list[Ent
     return [replace(entry, card=redescribed(entry.card)) for entry in cards]
 
 
-def cards_by_post(posts: Sequence[Post], viewer: Viewer) -> dict[int | None, list[EntryCard]]:
-    """By post key, in the log's order. A post with none gives an empty list."""
+def cards_by_post(
+    posts: Sequence[Post], viewer: Viewer, readable: Sequence[Intention] = ()
+) -> dict[int | None, list[EntryCard]]:
+    """By post key, in the log's order. The viewer can see the posts, and the `readable` too."""
     cards = defaultdict(list)
-    for card in cards_of(_on_posts(viewer, [post.pk for post in posts]), viewer):
+    entries = Entry.objects.on_visible_posts(viewer, [post.pk for post in posts]).order_by("number")
+    for card in cards_of(entries, viewer, {intention.uuid for intention in readable}):
         cards[card.source.post_id].append(card)
     return cards
 

@@ -7,8 +7,7 @@ has no mark in a scene until they open it. Until then, posts from before they jo
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
-from datetime import datetime
-from typing import Any, NamedTuple, Self
+from typing import Any
 
 from django.db.models import Exists, F, Func, IntegerField, OuterRef, Q, QuerySet, Subquery
 from django.db.models.functions import Coalesce
@@ -18,20 +17,6 @@ from campaign.threads.models import Mention, Passage, Post, Scene
 from campaign.threads.models.marks import Flag, ReadMark
 
 MAX_COUNT = 50  # counting stops here, so that a long backlog costs no more than a short one
-
-
-class PostPosition(NamedTuple):
-    """The fields of a post that decide whether it is unread."""
-
-    pk: int
-    position: int
-    page: int
-    author_id: int
-    created_at: datetime
-
-    @classmethod
-    def of(cls, post: Post) -> Self:
-        return cls(post.pk, post.position, post.page, post.author_id, post.created_at)
 
 
 @dataclass(frozen=True)
@@ -66,7 +51,7 @@ def past_mark(member: Member, mark: int | None) -> Q:
     return beyond & ~Q(author=member)
 
 
-def is_past_mark(post: Post | PostPosition, member: Member, mark: int | None) -> bool:
+def is_past_mark(post: Post, member: Member, mark: int | None) -> bool:
     beyond = post.created_at >= member.joined_at if mark is None else post.position > mark
     return beyond and post.author_id != member.pk
 

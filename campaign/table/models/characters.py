@@ -14,17 +14,20 @@ if TYPE_CHECKING:
     from campaign.table.models.viewer import Viewer
 
 
+def known_by(viewer: "Viewer") -> Q:
+    """Everyone sees a player character once it is approved, and an NPC once it has appeared."""
+    if viewer.is_gm:
+        return Q(pk__isnull=False)
+    known = Q(is_npc=False, status__in=Character.APPROVED) | Q(is_npc=True, introduced=True)
+    if viewer.plays:
+        met = Character.known_to.through.objects.filter(to_character__in=viewer.plays)
+        known |= Q(pk__in=viewer.plays) | Q(pk__in=met.values("from_character"))
+    return known
+
+
 class CharacterQuerySet(models.QuerySet["Character"]):
     def visible_to(self, viewer: "Viewer") -> Self:
-        """Everyone sees a player character once it is approved, and an NPC once it has appeared."""
-        characters = self.filter(campaign=viewer.campaign)
-        if viewer.is_gm:
-            return characters
-        known = Q(is_npc=False, status__in=Character.APPROVED) | Q(is_npc=True, introduced=True)
-        if viewer.plays:
-            met = Character.known_to.through.objects.filter(to_character__in=viewer.plays)
-            known |= Q(pk__in=viewer.plays) | Q(pk__in=met.values("from_character"))
-        return characters.filter(known)
+        return self.filter(known_by(viewer), campaign=viewer.campaign)
 
     def played_by(self, member: Member) -> Self:
         return self.filter(Q(player=member) | Q(stand_in=member))
@@ -66,6 +69,7 @@ class Character(models.Model):
     created_at = models.DateTimeField(default=timezone.now)
 
     objects = CharacterQuerySet.as_manager()
+    is_known: bool  # set by `Viewer.characters`
 
     class Meta:
         constraints = [

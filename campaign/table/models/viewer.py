@@ -4,7 +4,7 @@ from typing import Any
 from django.db.models import F, FilteredRelation, Q, QuerySet
 
 from campaign.table.models.campaigns import Campaign, Member, Role
-from campaign.table.models.characters import Character
+from campaign.table.models.characters import Character, known_by
 
 
 @cache  # the ORM takes longer to build it than the database takes to answer it
@@ -49,6 +49,17 @@ class Viewer:
         if self.member is None:
             return []
         return list(Character.objects.played_by(self.member).values_list("pk", flat=True))
+
+    @cached_property
+    def characters(self) -> dict[int, Character]:
+        """The campaign's characters by key, with their sheets. It includes hidden ones."""
+        rows = self.campaign.characters.select_related("sheet").order_by("pk")
+        return {each.pk: each for each in rows.annotate(is_known=known_by(self))}
+
+    @property
+    def known_characters(self) -> list[Character]:
+        """`Character.objects.visible_to`, with no query of its own."""
+        return [each for each in self.characters.values() if each.is_known]
 
     def reads_sheet_of(self, character: Character) -> bool:
         return self.is_gm or not character.is_npc

@@ -108,7 +108,7 @@ class Post(models.Model):
     @property
     def place(self) -> str:
         """The URL of the post on its current page. `get_absolute_url` is the permalink."""
-        return f"{self.scene.get_absolute_url()}?page={self.page}#post-{self.uuid}"
+        return f"{self.scene.get_absolute_url()}?page={self.page}&post={self.uuid}#post-{self.uuid}"
 
     @property
     def speaker(self) -> str:

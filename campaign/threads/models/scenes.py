@@ -70,6 +70,10 @@ class Scene(models.Model):
     def get_absolute_url(self) -> str:
         return reverse("scene", args=[self.campaign.slug, self.uuid])
 
+    def writable_by(self, viewer: Viewer) -> bool:
+        """Whether a viewer who can see the scene may post in it."""
+        return viewer.can_post and not self.is_handout and (viewer.is_gm or not self.closed_at)
+
     @property
     def is_note(self) -> bool:
         return self.is_handout and self.audience == Audience.GMS

@@ -17,7 +17,6 @@ from campaign.threads.models.drafts import Draft
 from campaign.views.composer import autosave, text_drafts
 from campaign.views.http import idempotency
 from campaign.views.http.access import signed_in
-from campaign.views.scenes.sidebar import may_write
 
 
 @dataclass(frozen=True)
@@ -46,7 +45,7 @@ def _post_draft_row(draft: Draft, member: Member, scene: Scene) -> DraftRow:
     if not viewer.can_post:
         obstacle = _("Spectators can read but not write.")
     elif post is None:
-        obstacle = "" if may_write(viewer, scene) else _("This scene takes no more posts.")
+        obstacle = "" if scene.writable_by(viewer) else _("This scene takes no more posts.")
     elif not (post.editable_by(viewer) and Post.objects.visible_to(viewer).contains(post)):
         obstacle = _("This post has been removed, or is not yours to edit.")
     address = f"{autosave.editor_url(drafts.PostDraftKey(member, scene, post))}#composer"

@@ -14,7 +14,7 @@ from campaign.play.actions.posting import Declaration, declaration_of
 from campaign.play.board import by_name
 from campaign.play.models import Intention
 from campaign.table.errors import ActionError
-from campaign.table.models import Character, Member, Viewer
+from campaign.table.models import Character, Viewer
 from campaign.table.namesakes import choice_labels
 from campaign.threads import composition, ooc_notes, reveal_marks
 from campaign.threads.models import Audience, Post, Scene, Voice
@@ -54,14 +54,6 @@ def _in_this_language(system: System[Any], label: str, characters: list[Characte
     return label
 
 
-def _visible_characters(viewer: Viewer) -> list[Character]:
-    return list(Character.objects.visible_to(viewer).filter(status__in=Character.APPROVED))
-
-
-def _available_speakers(member: Member) -> list[Character]:
-    return list(Character.objects.voiced_by(member).select_related("sheet"))
-
-
 def _last_speaker(scene: Scene, among: list[Character]) -> list[UUID]:
     theirs = Post.objects.filter(scene=scene, character__in=among).order_by("-position")
     return list(theirs.values_list("character__uuid", flat=True)[:1])
@@ -96,10 +88,11 @@ class ComposerForm(forms.Form):
         self.viewer, self.post, member = viewer, post, require_writer(viewer)
         self.own: list[Character] = []
         self.speaker_lost = False
-        known = by_name(_visible_characters(viewer))
+        known = by_name(each for each in viewer.known_characters if each.approved)
         self.known = {str(character.uuid): character for character in known}
         if post is None:
-            voiced = by_name(_available_speakers(member))
+            active = [each for each in known if each.status == Character.Status.ACTIVE]
+            voiced = [each for each in active if viewer.is_gm or each.played_by(member)]
             self.own = [character for character in voiced if character.played_by(member)]
             self._offer_speakers(viewer, voiced)
             if len(self.own) > 1 and not viewer.is_gm and not self.is_bound:

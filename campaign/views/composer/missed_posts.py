@@ -5,7 +5,6 @@ hidden posts. An unfinished resolution is marked, and counts as new again once i
 """
 
 from itertools import takewhile
-from typing import Any
 
 from django.db.models import QuerySet
 
@@ -23,33 +22,43 @@ def _posts(viewer: Viewer, scene: Scene) -> QuerySet[Post]:
     return Post.objects.visible_in(scene, viewer)
 
 
-def _rows(viewer: Viewer, scene: Scene, *, count: int) -> list[tuple[Any, ...]]:
-    posts = _posts(viewer, scene).order_by("-position")
-    return list(posts.values_list("uuid", "resolution", "resolution__finished_at")[:count])
-
-
-def _latest(viewer: Viewer, scene: Scene, count: int) -> list[tuple[str, bool]]:
+def _keys(posts: QuerySet[Post], count: int) -> list[tuple[str, bool]]:
     """Newest first: each post's key, and whether it is finished."""
-    rows = _rows(viewer, scene, count=count)
-    return [(str(key), not resolution or bool(done)) for key, resolution, done in rows]
+    rows = posts.order_by("-position").values_list("uuid", "resolution", "resolution__finished_at")
+    return [(str(key), not resolution or bool(done)) for key, resolution, done in rows[:count]]
+
+
+def _token(keys: list[tuple[str, bool]]) -> str:
+    return " ".join(key if finished else key + UNFINISHED for key, finished in keys)
 
 
 def seen_token(viewer: Viewer, scene: Scene) -> str:
-    latest = _latest(viewer, scene, LISTED)
-    return " ".join(key if finished else key + UNFINISHED for key, finished in latest)
+    return _token(_keys(_posts(viewer, scene), LISTED))
+
+
+def token_of_page(viewer: Viewer, scene: Scene, posts: list[Post], *, is_first: bool) -> str:
+    """The `seen_token` of a page that shows these posts. A short page adds those before it."""
+    keys = [
+        (str(post.uuid), not hasattr(post, "resolution") or bool(post.resolution.finished_at))
+        for post in reversed(posts[-LISTED:])
+    ]
+    if 0 < len(keys) < LISTED and not is_first:
+        earlier = _posts(viewer, scene).filter(position__lt=posts[0].position)
+        keys += _keys(earlier, LISTED - len(keys))
+    return _token(keys)
 
 
 def is_last_or_new(viewer: Viewer, post: Post, seen: str) -> bool:
     """Whether the post is the last, or is newer than the page that sent `seen`."""
     drawn = set(seen.partition(LIVE)[0].replace(UNFINISHED, "").split())
-    keys = [key for key, _finished in _latest(viewer, post.scene, SEARCHED)]
+    keys = [key for key, _finished in _keys(_posts(viewer, post.scene), SEARCHED)]
     return str(post.uuid) in keys[:1] + list(takewhile(lambda key: key not in drawn, keys))
 
 
 def posts_since(viewer: Viewer, scene: Scene, seen: str) -> QuerySet[Post]:
     """The latest posts by others that are not in `seen`, oldest first."""
     had, posts = set(seen.split()), _posts(viewer, scene)
-    latest = _latest(viewer, scene, SEARCHED)
+    latest = _keys(posts, SEARCHED)
     known = [n for n, (key, _finished) in enumerate(latest) if {key, key + UNFINISHED} & had]
     news = [
         key

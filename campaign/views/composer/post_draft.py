@@ -4,13 +4,12 @@ import json
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
-
-from django.http import HttpRequest, QueryDict
+from typing import Self
 
 from campaign.table.errors import ActionError
 from campaign.threads.actions import drafts
 from campaign.threads.models.drafts import Draft, DraftFields
-from campaign.views.composer import autosave, session_drafts
+from campaign.views.composer import autosave
 
 CHOICES = ("mine", "theirs", "both", "discard")
 
@@ -19,23 +18,16 @@ class ComposerDraft:
     """`words` is this page's text. A stored draft with different text is its `rival`."""
 
     def __init__(
-        self, request: HttpRequest, place: drafts.PostDraftKey, data: QueryDict | None
+        self, place: drafts.PostDraftKey, words: DraftFields, page_version: drafts.DraftVersion
     ) -> None:
-        self.request, self.place = request, place
-        self.words: DraftFields
-        if data is not None:
-            self.words, self.page_version = (
-                session_drafts.read_fields(data),
-                session_drafts.read_version(data),
-            )
-        elif held := session_drafts.load(request, place.member):
-            self.words, self.page_version = held
-            self.save(force=True)
-        else:
-            self.words, self.page_version = (
-                self.draft.words,
-                drafts.DraftVersion(self.draft.version),
-            )
+        self.place, self.words, self.page_version = place, words, page_version
+
+    @classmethod
+    def stored(cls, place: drafts.PostDraftKey) -> Self:
+        draft = place.draft()
+        opened = cls(place, draft.words, drafts.DraftVersion(draft.version))
+        opened.draft = draft
+        return opened
 
     @cached_property
     def draft(self) -> Draft:
@@ -67,11 +59,11 @@ class ComposerDraft:
         edited = self.place.post and self.place.post.edited_at
         return bool(edited and self.draft.words and edited > self.draft.saved_at)
 
-    def save(self, *, force: bool = False) -> None:
-        """Saves the draft. `force` overwrites a cleared one: use it only for unposted text."""
+    def save(self) -> None:
+        """Saves text that was not posted, even over a draft that has been cleared."""
         with suppress(ActionError):  # the page keeps the text, marked as unsaved
             self.draft = drafts.save(self.place, self.words, self.page_version)
-            if force and not (self.is_saved or self.rival):
+            if not (self.is_saved or self.rival):
                 self.draft = drafts.save(
                     self.place, self.words, drafts.DraftVersion(self.draft.version)
                 )
@@ -79,19 +71,15 @@ class ComposerDraft:
                 self.draft = self.place.draft()
         if self.is_saved:
             self.page_version = replace(self.page_version, version=self.draft.version)
-            session_drafts.forget(self.request, self.request.path)
 
     def clear_posted(self) -> None:
         """Clears the draft. Call it in the transaction that posts the text."""
         drafts.clear_posted(self.place, self.words, self.page_version)
-        session_drafts.forget(self.request, self.request.path)
 
-    def apply_choice(self, choice: str) -> bool:
-        """Applies one of `CHOICES`. False if the other draft has changed since it was shown."""
-        shown = session_drafts.read_version(self.request.POST, "rival").version
+    def apply_choice(self, choice: str, shown: int) -> bool:
+        """Applies one of `CHOICES`. False if the other draft is no longer at version `shown`."""
         if choice == "discard":
             drafts.clear(self.place, self.page_version)
-            session_drafts.forget(self.request, self.request.path)
             return True
         if choice != "theirs":
             words = drafts.merge(self.words, self.draft.words) if choice == "both" else self.words
@@ -100,5 +88,4 @@ class ComposerDraft:
             if self.draft.words != words:
                 return False
         drafts.keep_stored(self.place, self.page_version)
-        session_drafts.forget(self.request, self.request.path)
         return True

@@ -13,7 +13,6 @@ from campaign.table.models import Viewer
 from campaign.threads import quoting
 from campaign.threads.actions import drafts
 from campaign.views.http.access import for_campaign, get_post_or_404, require_writer
-from campaign.views.scenes.sidebar import may_write
 
 
 @for_campaign("writers")
@@ -24,7 +23,7 @@ def quote(request: HttpRequest, viewer: Viewer, post: UUID) -> HttpResponse:
     The composer sends its current recipients as `to`.
     """
     found = get_post_or_404(viewer, post)
-    if not may_write(viewer, found.scene):
+    if not found.scene.writable_by(viewer):
         raise ActionError(_("This scene takes no more posts."))
     tries = "" if found.body else Intention.objects.filter(post=found).values_list("text").first()
     quoted = quoting.quotation(found, viewer, tries[0] if tries else "")

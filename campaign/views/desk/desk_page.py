@@ -95,7 +95,7 @@ def _page(request: HttpRequest, desk: Desk, refusal: str = "") -> HttpResponse:
         "circle": audience_label(desk.resolution.post, viewer) if desk.resolution else "",
         "others": [(i, i.uuid in ticked) for i in desk.others if i not in gathered],
         "wound_fields": [desk.writing[name] for name in desk.wounds],
-        "posts": shown_posts(posts.order_by("-position")[:CONTEXT_POSTS], viewer),
+        "posts": shown_posts(posts.order_by("-position")[:CONTEXT_POSTS], viewer)[::-1],
         "cast": [shown for key, shown in sheets.items() if key in keys],
         "bystanders": [shown for key, shown in sheets.items() if key not in keys],
         "waiting": queue.waiting_for(desk.gm.user),

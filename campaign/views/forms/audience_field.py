@@ -11,14 +11,6 @@ from campaign.table.namesakes import choice_labels
 from campaign.threads.models import EVERYONE, Audience, Recipients, Scene
 
 
-def _players(viewer: Viewer, within: Scene | None) -> list[Character]:
-    cast = Character.objects.visible_to(viewer).in_play().filter(is_npc=False)
-    if within:
-        inside = Scene.recipients.through.objects.filter(scene=within)
-        return list(cast.filter(pk__in=inside.values("character")))
-    return list(cast)
-
-
 class AudienceField(forms.MultipleChoiceField):
     """Cleans to a `Recipients`. With nothing ticked, it is everyone."""
 
@@ -33,7 +25,11 @@ class AudienceField(forms.MultipleChoiceField):
         **options: Any,
     ) -> None:
         """Offers the `chosen` characters even if retired, or their ticks would be lost."""
-        cast = _players(viewer, within if within and within.audience != Audience.EVERYONE else None)
+        known = viewer.known_characters
+        cast = [c for c in known if c.status == Character.Status.ACTIVE and not c.is_npc]
+        if within and within.audience != Audience.EVERYONE:
+            inside = set(within.recipients.all())
+            cast = [character for character in cast if character in inside]
         self.cast = {str(c.uuid): c for c in by_name(dict.fromkeys([*cast, *chosen.recipients]))}
         choices = choice_labels(self.cast.values()).items()
         super().__init__(

@@ -11,16 +11,12 @@ from collections.abc import Callable
 
 from django.db import IntegrityError, transaction
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
-from django.middleware.csrf import get_token
 from django.utils.html import escape
 
 from campaign.table.models import Submission, User
 from campaign.views.composer import text_drafts
 
 FIELD = "once"
-# With this in its context, a template writes `GAP` for each form's keys, so it can be cached.
-LATER = "form_keys_later"
-GAP = f"<!--{secrets.token_hex(16)}-->"  # never sent, so nobody can write one into a post
 
 
 def hidden_fields(token: str) -> str:
@@ -29,12 +25,6 @@ def hidden_fields(token: str) -> str:
         f'<input type="hidden" name="csrfmiddlewaretoken" value="{escape(token)}">'
         f'<input type="hidden" name="{FIELD}" value="{secrets.token_urlsafe(16)}">'
     )
-
-
-def with_keys(request: HttpRequest, html: str) -> str:
-    first, *rest = html.split(GAP)
-    token = get_token(request) if rest else ""
-    return first + "".join(hidden_fields(token) + piece for piece in rest)
 
 
 def _digest(request: HttpRequest) -> str | None:

@@ -1,9 +1,11 @@
 """Prepares posts and characters for templates, as one viewer may see them."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from typing import Literal
 
 from django.db.models import QuerySet
+from django.template.loader import render_to_string
 from django.utils.translation import gettext as _
 
 from campaign.play import question_notes, standing_orders
@@ -14,11 +16,13 @@ from campaign.play.models import Intention, Remark, Resolution
 from campaign.play.sheet_display import with_scene_effects
 from campaign.table.models import Character, Viewer
 from campaign.threads import history, markup, passage_slots, post_text
-from campaign.threads.models import Audience, Post, Scene
-from campaign.views.posts import loading
+from campaign.threads.models import Audience, Passage, Post
+from campaign.views.posts.loading import PostRows, with_details
 from rules.plug.display import Figure, VisibleSheet
 from sheets.display import gm_sheet, player_sheet
 from sheets.models import WoundDescription
+
+Action = tuple[str, str, str]  # "quote", "link" or "button"; its URL; its label
 
 
 @dataclass(frozen=True)
@@ -28,39 +32,41 @@ class ShownIntention:
     remarks: list[Remark]
     is_own: bool
     replaced: bool  # whether a private declaration replaced these standing orders
-    answer: Post | None = None  # the resolution's post, if the viewer can see it
+    answer_url: str = ""  # of the resolution's post, if the viewer can see it
     resolved_html: str | None = None  # the post as the GM resolved it, if edited since
 
 
-@dataclass(frozen=True)
+@dataclass
 class ShownPost:
+    """What `posts/_posts.html` renders."""
+
     post: Post
-    cards: list[EntryCard]
-    declared: ShownIntention | None
-    resolution: Resolution | None
-    can_edit: bool
-    can_remove: bool
-    can_restore: bool
-    can_take: bool
-    told: post_text.PostText
+    url: str  # its permalink
+    anchor: str  # blank for a copy shown away from its own page
+    classes: str
+    byline: str
     circle: str  # the audience's label, if narrower than the scene's
-    answers: list[Intention]
-    can_quote: bool
-    can_reveal: bool
-    has_history: bool
-    questions: list[question_notes.Note]
+    html: str
+    passages: list[Passage]
+    is_settled: bool  # neither removed nor still being narrated
+    is_interactive: bool = False
+    edited: bool = False
+    divider: Literal["", "new", "revealed"] = ""
+    answers: Sequence[tuple[str, Intention]] = ()  # each with its post's URL
+    cards: Sequence[EntryCard] = ()
+    questions: Sequence[question_notes.Note] = ()
+    declared: ShownIntention | None = None
+    actions: Sequence[Action] = ()
 
     @property
-    def html(self) -> str:
-        return self.told.html
+    def has_rolls(self) -> bool:
+        return bool(self.answers or self.cards or self.questions)
 
-    @property
-    def story_html(self) -> str:
-        return markup.story_only(self.html)
-
-    @property
-    def unfinished(self) -> bool:
-        return self.resolution is not None and self.resolution.finished_at is None
+    def story_only(self) -> "ShownPost":
+        text = replace(self, html=markup.story_only(self.html), is_settled=True, edited=False)
+        return replace(
+            text, is_interactive=False, answers=(), cards=(), questions=(), declared=None
+        )
 
 
 @dataclass(frozen=True)
@@ -122,43 +128,12 @@ def audience_label(post: Post, viewer: Viewer, named: Iterable[Character] | None
 
 
 def shown_posts(posts: QuerySet[Post], viewer: Viewer) -> list[ShownPost]:
-    """The posts come from `Post.objects.visible_to`, for the same viewer."""
-    return _present_posts(list(posts.select_related("resolution")), viewer)
+    """Read-only copies of posts that come from `Post.objects.visible_to`, for the same viewer."""
+    rows = PostRows(list(with_details(posts)), viewer)
+    return PostPresenter(rows, is_interactive=False).shown()
 
 
-def _on_pages(viewer: Viewer, scene: Scene, pages: list[int]) -> list[Post]:
-    # Not a range, which PostgreSQL would plan anew each time, not knowing how narrow it is.
-    posts = Post.objects.visible_in(scene, viewer).filter(page__in=pages)
-    return list(posts.select_related("resolution").order_by("page", "position"))
-
-
-def shown_pages(viewer: Viewer, scene: Scene, pages: list[int]) -> list[ShownPost]:
-    """The caller has checked that the viewer can see the scene."""
-    posts = _on_pages(viewer, scene, pages)
-    for post in posts:
-        post.scene = scene
-    return _present_posts(posts, viewer)
-
-
-def _present_posts(posts: list[Post], viewer: Viewer) -> list[ShownPost]:
-    rows, cards = loading.load(posts, viewer), cards_by_post(posts, viewer)
-    declared = [post.intention for post in posts if hasattr(post, "intention")]
-    resolved = history.earlier_versions(
-        {each.post: each.post_version for each in declared if each.post_version is not None}, viewer
-    )
-    told = post_text.texts_for(posts, viewer)
-    notes = question_notes.by_resolution(
-        [post.resolution.pk for post in posts if hasattr(post, "resolution")], viewer
-    )
-    return [
-        _present_post(
-            post, viewer, rows, cards[post.pk], told[post.pk], resolved.get(post.pk), notes
-        )
-        for post in posts
-    ]
-
-
-def _remarks(post: Post, viewer: Viewer, rows: loading.Rows) -> list[Remark]:
+def _remarks(post: Post, viewer: Viewer, rows: PostRows) -> list[Remark]:
     """Hides others' remarks from someone who sees a private post only because they wrote it."""
     remarks = rows.remarks[post.pk]
     if not remarks or viewer.is_gm or post.audience == Audience.EVERYONE:
@@ -169,47 +144,94 @@ def _remarks(post: Post, viewer: Viewer, rows: loading.Rows) -> list[Remark]:
     return [r for r in remarks if r.author_id == post.author_id and r.kind != Remark.Kind.QUESTION]
 
 
-def _present_post(
-    post: Post,
-    viewer: Viewer,
-    rows: loading.Rows,
-    cards: list[EntryCard],
-    told: post_text.PostText,
-    resolved: history.Version | None,
-    notes: dict[int, list[question_notes.Note]],
-) -> ShownPost:
-    post.scene.campaign = viewer.campaign
-    intention: Intention | None = getattr(post, "intention", None)
-    resolution: Resolution | None = getattr(post, "resolution", None)
-    settled = resolution is None or resolution.finished_at is not None
-    remarks = _remarks(post, viewer, rows)
-    declared = shown_intention(intention, viewer, remarks) if intention else None
-    if declared and declared.intention.resolution_id:
-        declared = replace(
-            declared,
-            answer=rows.answer.get(post.pk),
-            resolved_html=resolved.html if resolved else None,
+class PostPresenter:
+    """Does once for all the posts whatever they share: queries, bylines, labels and URLs."""
+
+    def __init__(self, rows: PostRows, *, is_interactive: bool) -> None:
+        self.rows, self.viewer, self.is_interactive = rows, rows.viewer, is_interactive
+        self.cards = cards_by_post(rows.posts, self.viewer, [*rows.declared, *rows.intentions])
+        self.texts = post_text.texts_for(rows.posts, self.viewer)
+        self.notes = question_notes.by_resolution(rows.questioned, self.viewer)
+        resolved = {i.post: i.post_version for i in rows.declared if i.post_version is not None}
+        self.resolved = history.earlier_versions(resolved, self.viewer)
+        self.campaign_url = self.viewer.campaign.get_absolute_url()
+        self.bylines: dict[tuple[str, int | None, int], str] = {}
+        # By the last part of the route, in the order shown.
+        self.actions = {
+            "quote": ("quote", _("Quote")),
+            "reveal": ("link", _("Reveal…")),
+            "history": ("link", _("What it said")),
+            "take": ("button", _("Take as an intention")),
+            "edit": ("link", _("Edit")),
+            "remove": ("button", _("Remove")),
+            "restore": ("button", _("Restore")),
+        }
+
+    def shown(self) -> list[ShownPost]:
+        return [self._shown(post) for post in self.rows.posts]
+
+    def _url(self, post: Post) -> str:
+        return f"{self.campaign_url}posts/{post.uuid}/"  # `reverse` is too slow for every link
+
+    def _byline(self, post: Post) -> str:
+        speaker = post.voice, post.character_id, post.author_id
+        if speaker not in self.bylines:
+            context = {"post": post, "slug": self.viewer.campaign.slug}
+            self.bylines[speaker] = render_to_string("posts/_byline.html", context)
+        return self.bylines[speaker]
+
+    def _shown(self, post: Post) -> ShownPost:
+        viewer, rows, text = self.viewer, self.rows, self.texts[post.pk]
+        resolution: Resolution | None = getattr(post, "resolution", None)
+        remarks = _remarks(post, viewer, rows)
+        reworded = any(remark.kind == Remark.Kind.EARLIER_WORDING for remark in remarks)
+        shown = ShownPost(
+            post,
+            self._url(post),
+            anchor=f"post-{post.uuid}" if self.is_interactive else "",
+            classes=post.voice if post.audience == Audience.EVERYONE else f"{post.voice} private",
+            byline=self._byline(post),
+            circle=audience_label(post, viewer, rows.recipients[post.pk]),
+            html=text.html,
+            passages=text.passages,
+            is_settled=not (post.removed_at or (resolution and not resolution.finished_at)),
+            is_interactive=self.is_interactive,
+            edited=(text.edited or reworded) and not post.removed_at,
+            answers=[(self._url(each.post), each) for each in rows.answered[post.pk]],
+            cards=self.cards[post.pk],
+            questions=self.notes[resolution.pk] if resolution else (),
         )
-    reworded = any(remark.kind == Remark.Kind.EARLIER_WORDING for remark in remarks)
-    scene = post.scene
-    writable = viewer.can_post and not scene.is_handout and (viewer.is_gm or not scene.closed_at)
-    readable = post.body or intention or not all(card.secret for card in cards)
-    audiences = {each.audience for each in told.passages} | ({post.audience} if readable else set())
-    return ShownPost(
-        post,
-        cards,
-        declared,
-        resolution,
-        can_edit=settled and post.editable_by(viewer),
-        can_remove=settled and post.removable_by(viewer),
-        can_restore=post.restorable_by(viewer),
-        can_take=viewer.is_gm and posting.can_be_taken(post, intention),
-        told=told,
-        circle=audience_label(post, viewer, rows.recipients[post.pk]),
-        answers=rows.answers[post.pk],
-        can_quote=writable and settled and bool(told.html.strip()),
-        can_reveal=viewer.is_gm and not post.removed_at and bool(audiences - {Audience.EVERYONE}),
-        has_history=post.history_open_to(viewer)
-        and bool(told.edited or reworded or post.removed_at),
-        questions=notes[resolution.pk] if resolution else [],
-    )
+        if hasattr(post, "intention") and not post.removed_at:
+            answer, resolved = rows.answer.get(post.pk), self.resolved.get(post.pk)
+            shown.declared = replace(
+                shown_intention(post.intention, viewer, remarks),
+                answer_url=self._url(answer) if answer else "",
+                resolved_html=resolved.html if resolved and post.intention.resolution_id else None,
+            )
+        if self.is_interactive:
+            allowed = self._allowed(shown)
+            shown.actions = [
+                (kind, f"{shown.url}{route}/", label)
+                for route, (kind, label) in self.actions.items()
+                if allowed[route]
+            ]
+        return shown
+
+    def _allowed(self, shown: ShownPost) -> dict[str, object]:
+        viewer, post, settled = self.viewer, shown.post, shown.is_settled
+        return {
+            "quote": settled and shown.html.strip() and post.scene.writable_by(viewer),
+            "reveal": viewer.is_gm and not post.removed_at and _has_private_text(shown),
+            "history": post.removed_at and post.history_open_to(viewer),
+            "take": viewer.is_gm and posting.can_be_taken(post, getattr(post, "intention", None)),
+            "edit": settled and post.editable_by(viewer),
+            "remove": settled and post.removable_by(viewer),
+            "restore": post.restorable_by(viewer),
+        }
+
+
+def _has_private_text(shown: ShownPost) -> bool:
+    """Whether revealing the post, or one of its passages, would give anyone something to read."""
+    readable = shown.post.body or shown.declared or not all(card.secret for card in shown.cards)
+    parts: list[Passage | Post] = [*shown.passages, *([shown.post] if readable else [])]
+    return any(each.audience != Audience.EVERYONE for each in parts)

@@ -105,12 +105,12 @@ def post_page(request: HttpRequest, viewer: Viewer, post: UUID) -> HttpResponse:
     context = {
         "viewer": viewer,
         "form": form,
-        "shown": shown,
-        "post": shown.post,
+        "posts": [shown],
+        "post": found,
         "offered": private and not found.is_bare,
         "passages": [
             (each, post_text.shown_passage(each).render(alone=True))
-            for each in shown.told.passages
+            for each in shown.passages
             if each.audience != Audience.EVERYONE
         ],
     }

@@ -11,17 +11,16 @@ from uuid import UUID
 from django.http import Http404, HttpRequest, HttpResponse
 from django.template.loader import render_to_string
 from django.urls import reverse
-from django.utils.http import urlencode
 from django.views.decorators.http import require_safe
 
 from campaign.table.models import Viewer
 from campaign.threads.models import Scene
 from campaign.views.http import idempotency
-from campaign.views.http.access import for_campaign
+from campaign.views.http.access import for_campaign, get_scene_or_404
 from campaign.views.http.paging import Pages
-from campaign.views.posts.presenters import shown_pages
 from campaign.views.scenes import quiet_poll
 from campaign.views.scenes.read_position import ReadPosition, is_reading
+from campaign.views.scenes.scene_posts import ScenePosts
 from campaign.views.scenes.sidebar import sidebar_context
 
 FORM_KEYS = re.compile(
@@ -33,39 +32,40 @@ def _reader_key(viewer: Viewer) -> str:
     return str(viewer.member.uuid) if viewer.member else ""
 
 
-def poll_url(viewer: Viewer, scene: Scene, pages: Pages) -> str:
-    query = urlencode({"page": str(pages.number), "reader": _reader_key(viewer)})
-    return f"{reverse('live', args=[viewer.campaign.slug, scene.uuid])}?{query}"
+def poll_url(viewer: Viewer, scene: Scene, page: ScenePosts) -> str:
+    path = reverse("live", args=[viewer.campaign.slug, scene.uuid])
+    return f"{path}?{page.query}&reader={_reader_key(viewer)}"
 
 
 @for_campaign("readers")
 @require_safe
 def poll(request: HttpRequest, viewer: Viewer, scene: UUID) -> HttpResponse:
-    """Takes `page`; `seen`, the last cursor or blank; and `read`, if the tab is in view."""
+    """Takes `page`, `part`, `seen` (the last cursor or blank), and `read` if the tab is in view."""
     seen, reader = request.GET.get("seen"), _reader_key(viewer)
     reading = "read" in request.GET and is_reading(request, viewer)
-    read_position = ReadPosition(viewer, scene)
-    found = read_position.scene
+    found = get_scene_or_404(viewer, scene)
     pages = Pages.from_request(request, last=found.last_page, default=found.last_page)
     if pages is None or found.is_handout:
         raise Http404
     if request.GET.get("reader", reader) != reader:  # signed out, or viewing as someone else
         return HttpResponse(status=204)
-    # A full page also gets the next page's posts, so that nobody has to leave a draft.
-    reach = pages.number + 1
-    taken = quiet_poll.SceneFingerprint(request, viewer, found, [pages.number, reach, reach + 1])
-    found.refresh_from_db(fields=["shared_posts", "title", "audience", "closed_at"])
-    shown = shown_pages(viewer, found, [pages.number, reach])
-    context = {
+    beyond = pages.number + 2  # the first page whose posts are not sent
+    taken = quiet_poll.SceneFingerprint(request, viewer, found, [*range(pages.number, beyond + 1)])
+    read_position = ReadPosition(viewer, scene)
+    found = read_position.scene
+    page = ScenePosts.for_poll(request, viewer, found)
+    context = sidebar_context(viewer, found, page) | {
         "viewer": viewer,
         "scene": found,
-        "pages": Pages(pages.number, found.last_page),
-        "posts": shown,
-        "further": reach + 1 if found.last_page > reach else None,
+        "page": page,
+        "pages": page.pages,
+        "posts": page.shown,
+        "cut_at": page.following,
+        "further": beyond if found.last_page >= beyond else None,
     }
-    html = render_to_string("scenes/_live.html", context | sidebar_context(viewer, found), request)
+    html = render_to_string("scenes/_live.html", context, request)
     if reading:
-        read_position.mark_read([each.post for each in shown])
+        read_position.mark_read(page)
     if seen is None:
         return HttpResponse(html)
     cursor = hashlib.sha256(FORM_KEYS.sub("", html).encode()).hexdigest()[:32]
@@ -73,5 +73,7 @@ def poll(request: HttpRequest, viewer: Viewer, scene: UUID) -> HttpResponse:
     if cursor == seen:
         return HttpResponse(status=204)
     # Newly finished or revealed posts: the page highlights them even if it already has them.
-    flagged = " ".join(f"post-{s.post.uuid}" for s in shown if s.post.pk in read_position.flagged)
+    flagged = " ".join(
+        f"post-{post.uuid}" for post in page.posts if post.pk in read_position.flagged
+    )
     return HttpResponse(html, headers={"Candil-Cursor": cursor, "Candil-Flagged": flagged})

@@ -86,7 +86,9 @@ class SceneFingerprint:
     def __init__(
         self, request: HttpRequest, viewer: Viewer, scene: Scene, pages: list[int]
     ) -> None:
-        self._asked = viewer, scene, pages, _session(request), request.user.pk or 0
+        kept = Viewer(viewer.campaign, viewer.member)  # without all that the request loads
+        kept.plays = viewer.plays
+        self._asked = kept, scene, pages, _session(request), request.user.pk or 0
         self._until = time.monotonic() + TRUSTED_SECONDS
         self._first = self._take()
 
@@ -105,7 +107,7 @@ def _session(request: HttpRequest) -> str:
 
 
 def _poll_key(request: HttpRequest, cursor: str | None) -> Hashable:
-    asked = (request.GET.get(name, "")[:40] for name in ("page", "reader"))
+    asked = (request.GET.get(name, "")[:40] for name in ("page", "part", "reader"))
     manner = request.method, "read" in request.GET, "Sec-Purpose" in request.headers
     return request.path, _session(request), *asked, *manner, cursor
 

@@ -1,10 +1,10 @@
 """Loads and advances a reader's position in a scene."""
 
-from collections.abc import Sequence
 from uuid import UUID
 
 from django.db.models import Exists, OuterRef
-from django.http import Http404, HttpRequest
+from django.http import HttpRequest
+from django.shortcuts import get_object_or_404
 
 from campaign.pace.actions import channels
 from campaign.table import disk
@@ -13,25 +13,13 @@ from campaign.threads import unread
 from campaign.threads.actions import marks
 from campaign.threads.models import Post, Scene
 from campaign.threads.models.marks import Flag
-from campaign.threads.unread import PostPosition
+from campaign.views.scenes.scene_posts import ScenePosts
 
 
 def is_reading(request: HttpRequest, viewer: Viewer) -> bool:
     """Whether the member will really see the response: not a prefetch, HEAD or “View as”."""
     fetched_ahead = "prefetch" in request.headers.get("Sec-Purpose", "")
     return not (viewer.is_view_as or fetched_ahead or request.method == "HEAD")
-
-
-def _scenes(viewer: Viewer, key: UUID) -> list[Scene]:
-    scenes = Scene.objects.visible_to(viewer).filter(uuid=key).select_related("chapter")
-    if viewer.member is None:
-        return list(scenes)
-    return list(
-        scenes.annotate(
-            mark=unread.mark_of(viewer.member, OuterRef("pk")),
-            flagged=Exists(Flag.objects.filter(member=viewer.member, scene=OuterRef("pk"))),
-        )
-    )
 
 
 class ReadPosition:
@@ -42,10 +30,13 @@ class ReadPosition:
 
     def __init__(self, viewer: Viewer, scene: UUID) -> None:
         self.viewer = viewer
-        found = _scenes(viewer, scene)
-        if not found:
-            raise Http404
-        [self.scene] = found
+        scenes = Scene.objects.visible_to(viewer).select_related("chapter", "stage")
+        if member := viewer.member:
+            scenes = scenes.annotate(
+                mark=unread.mark_of(member, OuterRef("pk")),
+                flagged=Exists(Flag.objects.filter(member=member, scene=OuterRef("pk"))),
+            )
+        self.scene = get_object_or_404(scenes, uuid=scene)
         self.scene.campaign = viewer.campaign
         self.mark: int | None = getattr(self.scene, "mark", None)
         flagged = getattr(self.scene, "flagged", False)
@@ -59,54 +50,58 @@ class ReadPosition:
         """The primary keys of newly revealed posts, and None if the scene itself was revealed."""
         return {flag.post_id for flag in self.flags if flag.reason == Flag.Reason.REVEALED}
 
-    def first_new(self, posts: Sequence[PostPosition]) -> PostPosition | None:
-        member, flagged = self.viewer.member, self.flagged
+    def add_dividers(self, page: ScenePosts) -> None:
+        """Puts one above the first unread post, and above each that was newly revealed."""
+        member, revealed = self.viewer.member, self.revealed
         if member is None:
-            return None
-        new = (p for p in posts if p.pk in flagged or unread.is_past_mark(p, member, self.mark))
-        return next(new, None)
+            return
+        for each in page.shown:
+            if each.post.pk in self.flagged or unread.is_past_mark(each.post, member, self.mark):
+                each.divider = "new"
+                break
+        for each in page.shown:
+            if each.post.pk in revealed:
+                each.divider = "revealed"
 
-    def skipped(self, posts: Sequence[PostPosition]) -> Post | None:
+    def skipped(self, page: ScenePosts) -> Post | None:
         """The first unread post, if it is on an earlier page than these."""
-        return self._unread_before(posts, self.flags)
+        return self._unread_before(page, self.flags)
 
-    def missed_own(self, posts: Sequence[PostPosition]) -> bool:
+    def missed_own(self, page: ScenePosts) -> bool:
         """Whether the member first sees their own post only now, after others have followed it."""
-        member = self.viewer.member
+        member, posts = self.viewer.member, page.posts
         own = [p for p in posts if member and p.author_id == member.pk]
         unseen = own and own[-1] != posts[-1] and own[-1].position > (self.mark or 0)
-        return bool(unseen) and self._unread_before(posts, []) is None
+        return bool(unseen) and self._unread_before(page, []) is None
 
-    def _unread_before(
-        self, posts: Sequence[Post | PostPosition], flags: list[Flag]
-    ) -> Post | None:
-        if not (posts and self.viewer.member) or posts[0].page == 1:
+    def _unread_before(self, page: ScenePosts, flags: list[Flag]) -> Post | None:
+        posts = page.posts
+        if not (posts and self.viewer.member) or page.is_first:
             return None
         if not flags and (self.mark or 0) >= posts[0].position - 1:
             return None
         post = unread.first_from_mark(self.viewer, self.scene, self.mark, flags)
-        if post is None or post.page >= posts[0].page:
+        if post is None or post.position >= posts[0].position:
             return None
         post.scene = self.scene
         return post
 
-    def _in_order(self, member: Member, posts: Sequence[Post | PostPosition]) -> bool:
+    def _in_order(self, member: Member, page: ScenePosts) -> bool:
         """Whether no unread post precedes these. False for a newcomer who opens an old page."""
-        if self._unread_before(posts, [flag for flag in self.flags if flag.post_id is None]):
+        if self._unread_before(page, [flag for flag in self.flags if flag.post_id is None]):
             return False
-        begun = self.mark is not None or posts[0].page == 1
-        is_history = posts[-1].created_at < member.joined_at
-        return begun or not is_history or posts[-1].page == self.scene.last_page
+        begun, last = self.mark is not None or page.is_first, page.posts[-1]
+        return begun or last.created_at >= member.joined_at or last.page == self.scene.last_page
 
     @disk.unless_full()
-    def mark_read(self, posts: Sequence[Post | PostPosition]) -> None:
+    def mark_read(self, page: ScenePosts) -> None:
         """Marks the posts read, never skipping an unread one. Call it only if `is_reading`."""
-        member = self.viewer.member
+        member, posts = self.viewer.member, page.posts
         if member is None:
             return
         seen = {None, *(post.pk for post in posts)}
         if posts and posts[-1].position > (self.mark or 0):
-            if self._in_order(member, posts):
+            if self._in_order(member, page):
                 marks.advance(member, self.scene.pk, posts[-1].position)
             else:
                 seen.remove(None)

@@ -1,93 +1,71 @@
-"""Reading a scene, and writing in it."""
+"""Reading a scene."""
 
+from typing import Any
 from uuid import UUID
 
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
-from django.template.loader import render_to_string
-from django.utils.translation import gettext as _
 
-from campaign.table.errors import ActionError
 from campaign.table.models import Viewer
 from campaign.threads.actions import drafts
-from campaign.threads.models import Scene, Voice
-from campaign.views.composer import submit
-from campaign.views.http import idempotency
-from campaign.views.http.access import for_campaign, require_writer
-from campaign.views.http.paging import Pages
-from campaign.views.posts.presenters import ShownPost
-from campaign.views.scenes import page_parts
-from campaign.views.scenes.page_parts import Parts
+from campaign.threads.models import Voice
+from campaign.views.composer import missed_posts
+from campaign.views.composer.composer import Composer
+from campaign.views.http.access import require_writer
+from campaign.views.scenes import poll
 from campaign.views.scenes.read_position import ReadPosition, is_reading
-from campaign.views.scenes.sidebar import may_write
+from campaign.views.scenes.scene_posts import ScenePosts
+from campaign.views.scenes.sidebar import sidebar_context
 
 
-@for_campaign("readers")
-def read(request: HttpRequest, viewer: Viewer, scene: UUID) -> HttpResponse:
-    read_position = ReadPosition(viewer, scene)
-    found, posted = read_position.scene, request.method == "POST"
-    pages = Pages.from_request(request, last=found.last_page, default=found.last_page)
-    if pages is None:
-        raise Http404
-    writable = may_write(viewer, found)
-    if posted and viewer.can_post and not writable:
-        raise ActionError(_("This scene takes no more posts."))
-    if not posted and (found.is_handout or "story" in request.GET):
-        return _text_only_page(request, read_position, pages)
-    has_composer = writable and pages.is_last
-
-    composer = submit.compose(request, viewer, found) if posted or has_composer else None
-    if isinstance(composer, HttpResponse):
-        return composer
-    parts = page_parts.draw(viewer, found, pages, composer)[0]
-    return _page(request, read_position, pages, parts)
-
-
-def _page(
-    request: HttpRequest, read_position: ReadPosition, pages: Pages, parts: Parts
+def read(
+    request: HttpRequest, viewer: Viewer, key: UUID, composer: Composer | None = None
 ) -> HttpResponse:
-    viewer, posts = read_position.viewer, [post for post, _html in parts.posts]
-    context = {
-        "viewer": viewer,
-        "scene": read_position.scene,
-        "pages": pages,
-        "parts": parts,
-        "writable": may_write(viewer, read_position.scene),
-        "stranded_draft": _has_stranded_draft(viewer, read_position.scene),
-        "revealed": read_position.revealed,
-        "scene_revealed": None in read_position.revealed,
-        "first_new": read_position.first_new(posts),
-        "missed_own": read_position.missed_own(posts),
-        "skipped": read_position.skipped(posts),
-    }
-    html = idempotency.with_keys(request, render_to_string("scenes/scene.html", context, request))
+    """`composer` is one that was sent and must be shown again."""
+    position = ReadPosition(viewer, key)
+    scene = position.scene
+    page = ScenePosts.for_page(request, viewer, scene)
+    context = {"viewer": viewer, "scene": scene, "page": page, "pages": page.pages}
+    if "story" in request.GET and not (scene.is_handout or composer):
+        told = (each.story_only() for each in page.shown if each.post.voice != Voice.OOC)
+        story = [each for each in told if each.html.strip()]
+        return render(request, "scenes/story.html", context | {"posts": story, "story_only": True})
+    context["posts"] = page.shown
+    if scene.is_handout:
+        response = render(request, "scenes/handout.html", context | {"revealed": position.revealed})
+    else:
+        position.add_dividers(page)
+        context |= sidebar_context(viewer, scene, page, latest=page.is_last)
+        context |= _writing_context(request, position, page, composer) | {
+            "scene_revealed": None in position.revealed,
+            "skipped": position.skipped(page),
+            "poll_url": poll.poll_url(viewer, scene, page) if page.is_last else None,
+        }
+        response = render(request, "scenes/scene.html", context)
     if is_reading(request, viewer):
-        read_position.mark_read(posts)
-    return HttpResponse(html)
-
-
-def _has_stranded_draft(viewer: Viewer, scene: Scene) -> bool:
-    if not viewer.can_post or viewer.is_view_as or may_write(viewer, scene):
-        return False
-    return drafts.PostDraftKey(require_writer(viewer), scene).draft().has_text
-
-
-def _text_only_page(
-    request: HttpRequest, read_position: ReadPosition, pages: Pages
-) -> HttpResponse:
-    """Renders a handout, or a scene's story without its rolls and intentions."""
-    viewer, scene = read_position.viewer, read_position.scene
-    shown = page_parts.on_page(viewer, scene, pages)
-    context = {"viewer": viewer, "scene": scene, "pages": pages}
-    if not scene.is_handout:
-        context |= {"posts": list(filter(_has_story_text, shown)), "story_only": True}
-        return render(request, "scenes/story.html", context)
-    context |= {"posts": shown, "revealed": read_position.revealed}
-    response = render(request, "scenes/handout.html", context)
-    if is_reading(request, viewer):
-        read_position.mark_read([each.post for each in shown])
+        position.mark_read(page)
     return response
 
 
-def _has_story_text(shown: ShownPost) -> bool:
-    return shown.post.voice != Voice.OOC and bool(shown.story_html.strip())
+def _writing_context(
+    request: HttpRequest, position: ReadPosition, page: ScenePosts, composer: Composer | None
+) -> dict[str, Any]:
+    viewer, scene = position.viewer, position.scene
+    if composer is None and not scene.writable_by(viewer):
+        if not viewer.can_post or viewer.is_view_as:
+            return {}
+        return {
+            "stranded_draft": drafts.PostDraftKey(require_writer(viewer), scene).draft().has_text
+        }
+    if composer is None and not page.is_last:
+        return {"writable": True}
+    composer = composer or Composer(request, viewer, scene)
+    # A preview does not show the missed posts, so they still count as unseen.
+    seen = None if composer.missed else request.POST.get("seen")
+    if seen is None:
+        seen = missed_posts.token_of_page(viewer, scene, page.posts, is_first=page.is_first)
+    return composer.context() | {
+        "writable": True,
+        "seen": seen,
+        "missed_own": position.missed_own(page),
+    }

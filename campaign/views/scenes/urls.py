@@ -1,9 +1,22 @@
+from uuid import UUID
+
+from django.http import HttpRequest, HttpResponse
 from django.urls import URLPattern, path
 
+from campaign.table.models import Viewer
+from campaign.views.composer import submit
+from campaign.views.http.access import for_campaign
 from campaign.views.scenes import ordering, poll, read_marks, scene_editor, scene_page
 
+
+@for_campaign("readers")
+def read_or_reply(request: HttpRequest, viewer: Viewer, scene: UUID) -> HttpResponse:
+    view = submit.reply if request.method == "POST" else scene_page.read
+    return view(request, viewer, scene)
+
+
 in_campaign: list[URLPattern] = [
-    path("scenes/<uuid:scene>/", scene_page.read, name="scene"),
+    path("scenes/<uuid:scene>/", read_or_reply, name="scene"),
     path("scenes/<uuid:scene>/unread/", read_marks.first_unread, name="unread"),
     path("scenes/<uuid:scene>/read/", read_marks.read_scene, name="read_scene"),
     path("scenes/<uuid:scene>/live/", poll.poll, name="live"),

@@ -12,11 +12,7 @@ register = template.Library()
 @register.simple_tag(takes_context=True)
 def form_keys(context: template.Context) -> SafeString:
     """The CSRF token and the idempotency key, which every form that writes carries."""
-    return SafeString(
-        idempotency.GAP
-        if context.get(idempotency.LATER)
-        else idempotency.hidden_fields(context["csrf_token"])
-    )
+    return SafeString(idempotency.hidden_fields(context["csrf_token"]))
 
 
 @register.simple_block_tag(takes_context=True)

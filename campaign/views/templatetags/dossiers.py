@@ -9,7 +9,8 @@ register = template.Library()
 
 
 def _private_papers(viewer: Viewer) -> list[Paper]:
-    papers = Paper.objects.visible_to(viewer).current().exclude(topic=Topic.DESCRIPTION)
+    readable = [each.pk for each in viewer.characters.values() if can_read_dossier(viewer, each)]
+    papers = Paper.objects.filter(character__in=readable).current().exclude(topic=Topic.DESCRIPTION)
     return list(papers.exclude(html="").defer("body").order_by("topic"))
 
 

@@ -47,7 +47,8 @@ def test_reading_page_one_of_two_leaves_page_two_unread(cast):
     ana.get(cast.url("scene", cast.scene) + "?page=1")
     assert left(cast, cast.ana) == 3
     page = ana.get("/").follow("3 new")
-    assert page.response.redirect_chain[-1][0].endswith(f"?page=2#post-{second_page[0].uuid}")
+    assert page.response.redirect_chain[-1][0] == second_page[0].place
+    assert page.texts(".pages [aria-current]") == ["2", "2"]
     assert after_divider(page) == [f"post-{second_page[0].uuid}"]
     assert "first unread post" not in page.text
     assert left(cast, cast.ana) == 0

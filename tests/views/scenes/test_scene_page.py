@@ -1,8 +1,6 @@
 from datetime import timedelta
 
 import time_machine
-from django.db import connection, transaction
-from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
 from campaign.pace.actions import absences, passing, timing
@@ -12,16 +10,9 @@ from campaign.threads import actions as threads
 from campaign.threads.actions import drafts
 from campaign.threads.actions.reveal import reveal_passage
 from campaign.threads.models import PAGE_SIZE, Recipients, Voice
-from campaign.views.http import idempotency
 from campaign.views.scenes import poll
 from tests.support.cast import sheet
 from tests.views.scenes.test_reading import fill, heave, narrate
-
-
-def cost(browser, where):
-    with CaptureQueriesContext(connection) as queries:
-        assert browser.get(where).status == 200
-    return len(queries)
 
 
 def shown(browser, where):
@@ -30,23 +21,7 @@ def shown(browser, where):
     return poll.FORM_KEYS.sub("", browser.get(where).html)
 
 
-def play(cast):
-    narrate(cast, "A knock. [private=Inés]A voice.[/private]")
-    narrate(cast, "A whisper.", Recipients.of(cast.ines))
-    cast.finish(cast.roll(heave(cast.ines), intention=cast.declare()))
-    cast.declare()
-
-
-def test_drawing_a_page_costs_no_query_for_each_post(cast):
-    ana, costs = cast.browser("ana"), []
-    ana.get(cast.scene)
-    for _round in range(3):
-        play(cast)
-        costs.append(cost(ana, cast.scene))
-    assert costs == [43] * 3
-
-
-def test_no_write_leaves_a_stale_page(cast):
+def test_each_kind_of_write_shows_on_the_page(cast):
     cast.scene.refresh_from_db()
     post = narrate(cast, "A knock. [private=Tomás]A voice.[/private]")
     ana, place = cast.browser("ana"), drafts.PostDraftKey(cast.ana, cast.scene)
@@ -84,17 +59,7 @@ def test_a_deadline_and_an_absence_show_on_time_though_nobody_writes(cast):
         assert ana.get(cast.scene).texts("#waiting .tag") == ["late"] * 2
 
 
-def test_a_stamp_never_comes_back_with_other_content(cast):
-    ana = cast.browser("ana")
-    with transaction.atomic():  # as when a backup is restored
-        narrate(cast, "Undone.")
-        assert "Undone." in ana.get(cast.scene).text
-        transaction.set_rollback(True)
-    narrate(cast, "Instead.")
-    assert ana.get(cast.scene).texts(".post .prose")[1:] == ["Instead."]
-
-
-def test_each_reader_language_zone_and_page_has_its_own_copy(cast):
+def test_the_page_follows_its_reader_language_zone_and_number(cast):
     narrate(cast, "SECRETO-71", Recipients.of(cast.ines))
     fill(cast, PAGE_SIZE)
     first = f"{cast.scene.get_absolute_url()}?page=1"
@@ -122,10 +87,9 @@ def test_a_gm_who_views_as_a_player_is_not_given_their_draft(cast):
     assert "SECRETO-71" not in page.text
 
 
-def test_a_kept_page_gets_new_keys_that_work_in_another_browser(cast):
+def test_each_form_gets_a_key_of_its_own(cast):
     threads.write(cast.ana, cast.scene, "Mine.", Voice.OOC)
     one, other = (cast.browser("ana").get(cast.scene) for _device in range(2))
     keys = [field["value"] for page in (one, other) for field in page.soup.select("[name=once]")]
     assert len(set(keys)) == len(keys) > 2
-    assert idempotency.GAP not in other.html
     assert "Again." in other.press("Post", {"body": "Again."}).texts(".post .prose")

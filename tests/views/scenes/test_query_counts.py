@@ -1,0 +1,72 @@
+"""A scene's page takes the same few queries, however much is on it."""
+
+import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+
+from campaign.pace import summary_store
+from campaign.play.actions import resolving
+from campaign.threads.models import Recipients
+from rules.d100.initiative import Initiative
+from rules.engine import Text
+from rules.two_d20.interludes import AdjustPools
+from rules.two_d20.stage import Place
+from rules.two_d20.turns import Arrange
+from tests.support.cast import key
+from tests.views.scenes.test_reading import heave, narrate
+
+pytestmark = pytest.mark.django_db
+
+READERS = ("ana", "spectator", "gm")
+
+
+def a_roll(cast):
+    return heave(cast.ines) if cast.SYSTEM == "d100" else AdjustPools(Text("luck"), momentum=1)
+
+
+def start_fight(cast):
+    fighters = tuple(map(key, (cast.ines, cast.tomas, cast.npc)))
+    arrange = Arrange(fighters, (Text("Yard"),), dict.fromkeys(fighters, Place(0)))
+    cast.finish(cast.roll(Initiative(fighters) if cast.SYSTEM == "d100" else arrange))
+
+
+def play(cast):
+    narrate(cast, "A whisper.", Recipients.of(cast.ines))
+    cast.finish(cast.roll(a_roll(cast), intention=cast.declare(skill="")))
+    cast.declare(skill="", character=cast.tomas)
+    narrate(cast)
+
+
+def play_in_secret(cast):
+    narrate(cast, "A knock. [private=Inés]A voice.[/private]")
+    in_private = resolving.ResolutionTarget(cast.scene, circle=Recipients.of(cast.ines))
+    cast.finish(resolving.roll(cast.gm, in_private, [a_roll(cast)]))
+    play(cast)
+
+
+def costs(cast, act):
+    """Each reader's queries for the page just after `act`, which runs twice."""
+    browsers, counts = [cast.browser(role) for role in READERS], []
+    for browser in browsers:
+        browser.get(cast.scene)
+    for _round in range(2):
+        act(cast)
+        summary_store.store_missing()  # as a commit would
+        for browser in browsers:
+            with CaptureQueriesContext(connection) as queries:
+                assert browser.client.get(cast.scene.get_absolute_url()).status_code == 200
+            counts.append(len(queries))
+    assert counts[:3] == counts[3:]
+    return counts[:3]
+
+
+@pytest.mark.parametrize(("game", "expected"), [("cast", [16, 13, 16]), ("crew", [19, 14, 17])])
+def test_a_page_with_rolls_intentions_and_private_posts(request, game, expected):
+    assert costs(request.getfixturevalue(game), play) == expected
+
+
+@pytest.mark.parametrize(("game", "expected"), [("cast", [21, 14, 20]), ("crew", [20, 15, 19])])
+def test_a_fight_with_passages_and_private_rolls(request, game, expected):
+    cast = request.getfixturevalue(game)
+    start_fight(cast)
+    assert costs(cast, play_in_secret) == expected
