@@ -1,12 +1,26 @@
 """Collects the static files for serving: compressed, and named by a hash of their content."""
 
+import hashlib
+from pathlib import Path
+
 from django.conf import settings
+from django.contrib.staticfiles.finders import get_finders
 from django.core.management import call_command
 from whitenoise.storage import CompressedManifestStaticFilesStorage
+
+IGNORED = ["ext"]  # no page uses htmx's extensions, and their imports name no file
 
 
 class Storage(CompressedManifestStaticFilesStorage):  # type: ignore[misc]
     support_js_module_import_aggregation = True
+
+
+def _fingerprint(root: Path) -> str:
+    """It changes with any source file, and when a collected file is lost or cut short."""
+    found = [(name, folder.path(name)) for f in get_finders() for name, folder in f.list(IGNORED)]
+    sources = sorted((name, Path(path).read_bytes()) for name, path in found)
+    made = sorted((str(path.relative_to(root)), path.stat().st_size) for path in root.rglob("*.*"))
+    return hashlib.sha256(repr((sources, made)).encode()).hexdigest()
 
 
 def collect_static() -> None:
@@ -17,5 +31,7 @@ def collect_static() -> None:
     settings.STATIC_ROOT = settings.DATA / "static"
     settings.STORAGES["staticfiles"] = {"BACKEND": f"{__name__}.Storage"}
     settings.WHITENOISE_USE_FINDERS = False
-    # No page uses htmx's extensions, and their imports name no file.
-    call_command("collectstatic", interactive=False, verbosity=0, ignore_patterns=["ext"])
+    stamp = settings.DATA / "static.sha256"
+    if not (stamp.exists() and stamp.read_text() == _fingerprint(settings.STATIC_ROOT)):
+        call_command("collectstatic", interactive=False, verbosity=0, ignore_patterns=IGNORED)
+        stamp.write_text(_fingerprint(settings.STATIC_ROOT))

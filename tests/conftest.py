@@ -18,6 +18,7 @@ from tests.support.services import (  # noqa: F401
     pytest_runtest_setup,
     pytest_sessionfinish,
     pytest_terminal_summary,
+    pytest_xdist_auto_num_workers,
 )
 
 settings.register_profile(

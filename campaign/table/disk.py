@@ -7,7 +7,6 @@ import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
-import psycopg
 from django.conf import settings
 from django.core.cache import cache
 from django.utils.translation import gettext as _
@@ -50,9 +49,9 @@ def is_disk_full_error(error: BaseException | None) -> bool:
         return error.errno in (errno.ENOSPC, errno.EDQUOT)
     if isinstance(error, sqlite3.OperationalError):
         return error.sqlite_errorcode in (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR_SHMSIZE)
-    return isinstance(error, DiskFullError | psycopg.errors.DiskFull) or is_disk_full_error(
-        error.__cause__
-    )
+    if getattr(error, "sqlstate", None) == "53100":  # PostgreSQL's disk_full
+        return True
+    return isinstance(error, DiskFullError) or is_disk_full_error(error.__cause__)
 
 
 @contextmanager

@@ -89,6 +89,7 @@ def test_a_seeded_log_verifies(db):
     assert len(prose.body(3).split()) == 150
 
 
+@pytest.mark.smoke
 @pytest.mark.site
 @pytest.mark.postgres
 def test_the_benchmark_runs_and_ends_with_its_figures():
@@ -116,6 +117,7 @@ def test_the_benchmark_runs_and_ends_with_its_figures():
     assert 20 < figures["assets_kb"] < 60
 
 
+@pytest.mark.smoke
 @pytest.mark.site
 @pytest.mark.postgres
 def test_the_benchmark_of_export_and_import_runs():

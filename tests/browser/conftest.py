@@ -4,12 +4,16 @@ import os
 
 import pytest
 from django.conf import settings
+from django.contrib.staticfiles.handlers import StaticFilesHandler
 from django.db import connections
 from django.test import Client
+from django.utils.decorators import method_decorator
+from django.views.decorators.cache import cache_control
 from playwright.sync_api import expect, sync_playwright
 
-from tests.support.cast import Cast
+from candil.demo import prepare
 from tests.support.in_flight import requests_end_first  # noqa: F401
+from tests.support.pacing import tick
 from tests.support.services import CHROMIUM
 
 # Read when the live server starts. "localhost" may resolve to an address that it does not serve.
@@ -23,15 +27,18 @@ document.addEventListener("securitypolicyviolation", (event) =>
 """
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="package")
 def chromium():
     """Playwright keeps an event loop running in this thread, under which Django refuses queries.
 
-    Both the loop and the leave to query under it end with the module, so no other test meets them.
+    Both the loop and the leave to query under it end with this package: no other test meets them.
     """
     expect.set_options(timeout=PATIENCE)
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "true")
+        # As the real server does. Otherwise each page would ask again for some thirty files.
+        cached = method_decorator(cache_control(max_age=3600))(StaticFilesHandler.serve)
+        patch.setattr(StaticFilesHandler, "serve", cached)
         with sync_playwright() as playwright:
             browser = playwright.chromium.launch(executable_path=CHROMIUM)
             yield browser
@@ -40,9 +47,19 @@ def chromium():
             connections.close_all()
 
 
+@pytest.fixture(scope="session")
+def saved_demo(snapshot):
+    def play():
+        prepare()
+        tick()
+
+    return snapshot(play)
+
+
 @pytest.fixture
-def cast(transactional_db):
-    return Cast()
+def demo(transactional_db, saved_demo):
+    """The demo's two campaigns, with their notifications. A test may change them."""
+    saved_demo.restore()
 
 
 @pytest.fixture

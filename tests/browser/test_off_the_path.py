@@ -75,8 +75,7 @@ def test_a_d100_round(cast, dice, visit):
     assert (cast.state(cast.ines).taken, cast.state(cast.tomas).taken) == (0, 0)
 
 
-def test_a_two_d20_turn(transactional_db, dice, visit):
-    crew = two_d20.Crew()
+def test_a_two_d20_turn(crew, dice, visit):
     dog = characters.create_npc(crew.gm, "A dog", two_d20.sheet())
     places = {key(crew.ines): Place(cover=2), key(crew.npc): Place(1), key(dog): Place(1)}
     crew.finish(crew.roll(Arrange(tuple(places), (Text("Yard"), Text("Loft")), places)))

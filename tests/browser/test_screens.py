@@ -1,44 +1,17 @@
 """Every main screen of the demo fits a phone, and passes axe's WCAG 2.2 AA rules in both themes."""
 
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 from django.urls import reverse
 
 from campaign.ledger.models import Entry
 from campaign.play import queue
 from campaign.table.models import Campaign, Character, Member
 from campaign.threads.models import Passage, Scene
-from candil import demo
-from tests.support.pacing import tick
+from tests.browser.accessibility import faults, walk
 
 pytestmark = pytest.mark.browser
 
 PHONE = {"width": 390, "height": 844}
-RULES = {
-    "light": {"type": "tag", "values": ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]},
-    # Only colours differ in the dark.
-    "dark": {"type": "rule", "values": ["color-contrast", "link-in-text-block"]},
-}
-
-
-def faults(page):
-    page.locator("details").evaluate_all("all => all.forEach((each) => (each.open = true))")
-    excess = page.evaluate("document.documentElement.scrollWidth") - PHONE["width"]
-    found = [f"{excess} px too wide"] if excess > 0 else []
-    for theme, rules in RULES.items():
-        page.emulate_media(color_scheme=theme)
-        result = Axe().run(page, options={"runOnly": rules, "resultTypes": ["violations"]})
-        for violation in result.response["violations"]:
-            found.append(f"{theme}: {violation['id']} at {violation['nodes'][0]['target']}")
-    return found
-
-
-def walk(page, paths):
-    found = {}
-    for path in paths:
-        assert page.goto(path).ok, path
-        found[path] = faults(page)
-    return {path: each for path, each in found.items() if each}
 
 
 def screens(member):
@@ -68,9 +41,7 @@ def screens(member):
 
 
 @pytest.mark.parametrize("name", ["Irene", "Hugo"], ids=["gm", "player"])
-def test_a_members_screens(visit, name):
-    demo.prepare()
-    tick()
+def test_a_members_screens(demo, visit, name):
     member = Member.objects.filter(user__name=name).earliest("pk")
     assert walk(visit(member, "/", viewport=PHONE), screens(member)) == {}
 

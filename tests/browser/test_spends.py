@@ -1,14 +1,9 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.crew import Crew, d20
+from tests.support.crew import d20
 
 pytestmark = pytest.mark.browser
-
-
-@pytest.fixture
-def crew(transactional_db):
-    return Crew()
 
 
 def button(page, name):

@@ -1,10 +1,10 @@
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from campaign.archive import jobs
 from campaign.archive.models import Job
 from candil.purge import purge
+from tests.browser.accessibility import violations
 
 pytestmark = pytest.mark.browser
 
@@ -14,7 +14,7 @@ def follow_the_job(page, words):
     expect(page.get_by_label("Waiting for its turn")).to_be_visible()
     Job.objects.update(claim=Job.objects.get().uuid, percent=40)
     expect(page.get_by_role("progressbar", name=f"{words}: 40%")).to_have_attribute("value", "40")
-    assert Axe().run(page).response["violations"] == []
+    assert violations(page) == []
     jobs.run()
 
 
@@ -32,7 +32,7 @@ def test_a_campaign_leaves_in_a_file_comes_back_and_is_claimed(cast, visit, tmp_
     page.get_by_role("button", name="Import it").click()
     follow_the_job(page, "Checking and importing")
     expect(page.get_by_text("The Weir is here")).to_be_visible()
-    assert Axe().run(page).response["violations"] == []
+    assert violations(page) == []
     page.get_by_role("link", name="Give the seats back").click()
     seat = page.locator(".seats li", has_text="Ana")
     seat.get_by_role("button", name="Make their link").click()

@@ -1,11 +1,11 @@
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from campaign.ledger.rekey import rekey
 from campaign.table.models import User
 from rules.dice import parse
 from rules.plain_dice import PlainRoll
+from tests.browser.accessibility import violations
 
 pytestmark = pytest.mark.browser
 
@@ -25,5 +25,5 @@ def test_the_administrators_pages_work_on_a_phone_under_the_csp(cast, visit):
     for link in ("Campaigns", "The Weir", "Ben", "Accounts"):
         page.get_by_role("link", name=link, exact=True).click()
         expect(page.get_by_role("heading", level=1)).to_have_text(link)
-        assert Axe().run(page).response["violations"] == []
+        assert violations(page) == []
         assert page.evaluate("document.documentElement.scrollWidth") == 390

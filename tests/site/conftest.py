@@ -5,6 +5,7 @@ import email.policy
 import os
 import re
 import secrets
+import shutil
 import socket
 import subprocess
 import sys
@@ -21,7 +22,9 @@ import pytest
 from aiosmtpd.controller import Controller
 from django.test.client import BOUNDARY, MULTIPART_CONTENT, encode_multipart
 
+from tests.site.loop import seat_the_cast
 from tests.support import pictures
+from tests.support.databases import migrated_sqlite
 from tests.support.loopback import free_port
 from tests.support.visitor import Page
 
@@ -95,14 +98,27 @@ class Served:
 
 
 class Site:
-    def __init__(self, folder, stack):
+    """It has no data folder yet. Clear `shortcuts` to run with a host's defaults."""
+
+    def __init__(self, folder, stack, blank=None):
+        self.blank = blank
         self.folder, self.data, self.stack = folder, folder / "data", stack
         self.command = [sys.executable, "-m", "candil"]
+        self.shortcuts = {"DJANGO_SETTINGS_MODULE": "tests.site.settings", "CANDIL_WORKERS": "1"}
+
+    def migrate(self, **variables):
+        """Gives it an empty database. Migrating takes ten seconds, so SQLite's is a copy."""
+        if "DATABASE_URL" in variables:
+            result = self.manage("migrate", **variables)
+            assert result.returncode == 0, result.stderr
+        else:
+            shutil.copytree(self.blank, self.data, dirs_exist_ok=True)
 
     def _process(self, variables):
         ours = ("CANDIL_", "DJANGO_", "DATABASE_URL", "REDIS_URL", "EMAIL_URL")
         kept = {name: value for name, value in os.environ.items() if not name.startswith(ours)}
-        environment = kept | {"CANDIL_DATA": str(self.data), "PYTHONPATH": str(ROOT)} | variables
+        places = {"CANDIL_DATA": str(self.data), "PYTHONPATH": str(ROOT)}
+        environment = kept | places | self.shortcuts | variables
         return {"env": environment, "cwd": self.folder, "text": True, "stdin": subprocess.DEVNULL}
 
     def run(self, command, variables, say=""):
@@ -150,10 +166,34 @@ class Site:
         return self.stack.enter_context(self.serving(*arguments, **variables))
 
 
+@pytest.fixture(scope="session")
+def blank(tmp_path_factory):
+    """A data folder with an empty database and the collected static files."""
+    site = Site(tmp_path_factory.mktemp("blank"), stack=None)
+    site.shell("from candil import assets; assets.collect_static()")
+    shutil.copy(migrated_sqlite(), site.data / "candil.sqlite3")
+    return site.data
+
+
 @pytest.fixture
-def site(tmp_path):
+def site(tmp_path, blank):
     with ExitStack() as stack:
-        yield Site(tmp_path, stack)
+        yield Site(tmp_path, stack, blank)
+
+
+@pytest.fixture(scope="session")
+def seated(tmp_path_factory, blank):
+    """The data folder of a site that has the cast, and their scene's path."""
+    site = Site(tmp_path_factory.mktemp("seated"), stack=None, blank=blank)
+    site.migrate()
+    return SimpleNamespace(data=site.data, scene=seat_the_cast(site))
+
+
+@pytest.fixture
+def scene(site, seated):
+    """Gives the site the cast, on SQLite. The path of their scene."""
+    shutil.copytree(seated.data, site.data)
+    return seated.scene
 
 
 @pytest.fixture

@@ -9,7 +9,7 @@ import pytest
 from aiosmtpd.controller import Controller
 
 from tests.site.conftest import Inbox
-from tests.site.loop import play, seat_the_cast
+from tests.site.loop import play
 from tests.site.waiting import eventually
 from tests.support.loopback import free_port
 from tests.support.smtp import smtp_on_loopback
@@ -71,14 +71,13 @@ def redis_on(port, folder):
 
 
 @pytest.mark.redis
-def test_play_goes_on_while_redis_or_smtp_is_down_and_mail_follows(site, tmp_path):
+def test_play_goes_on_while_redis_or_smtp_is_down_and_mail_follows(site, scene, tmp_path):
     redis_port, smtp_port, inbox = free_port(), free_port(), Inbox()
     variables = {
         "REDIS_URL": f"redis://127.0.0.1:{redis_port}/0",
         "EMAIL_URL": f"smtp://127.0.0.1:{smtp_port}",
     }
     served, log = site.serve(**variables), tmp_path / "celery.log"
-    scene = seat_the_cast(site, **variables)
     ana, gm = served.sign_in("ana@example.org").visitor, served.sign_in().visitor
     with redis_on(redis_port, tmp_path):
         for command in (["worker", "--processes", "1"], ["beat"]):
@@ -103,7 +102,7 @@ def test_play_goes_on_while_redis_or_smtp_is_down_and_mail_follows(site, tmp_pat
 def test_ticks_at_once_or_in_turn_send_and_enter_everything_once(site, database, inbox):
     variables = {**database, "EMAIL_URL": inbox.url}
     assert "not up to date" in site.candil("tick", **variables).stderr
-    site.manage("migrate", **variables)
+    site.migrate(**variables)
     site.shell(MAKE_INES_LATE, **variables)
     with ThreadPoolExecutor() as pool:
         runs = list(pool.map(lambda _n: site.candil("tick", **variables), range(3)))
@@ -114,7 +113,7 @@ def test_ticks_at_once_or_in_turn_send_and_enter_everything_once(site, database,
 
 
 def test_without_redis_the_server_does_the_work_once_and_saves_the_mail(site):
-    site.manage("migrate")
+    site.migrate()
     site.shell(MAKE_INES_LATE)
 
     def saved():
@@ -153,6 +152,7 @@ def test_a_hung_mail_server_and_a_hung_discord_hold_nothing_else_up(site, reques
         "CANDIL_WEBHOOK_HOSTS": host,
         "REDIS_URL": request.getfixturevalue("redis_url") if celery else "",
     }
+    site.migrate()
     served = site.serve(**variables)
     site.shell(CONNECT_AND_MENTION.format(url=f"http://{host}/api/webhooks/1/a"), **variables)
     for command in (["worker", "--processes", "1"], ["beat"]) if celery else ():
@@ -179,7 +179,7 @@ def test_a_hung_mail_server_and_a_hung_discord_hold_nothing_else_up(site, reques
 
 
 def test_a_site_that_was_off_for_two_days_passes_nobody(site):
-    site.manage("migrate")
+    site.migrate()
     site.shell(SET_A_PACE + "    work.HEARTBEAT.run()\n    work.tick()")
     with site.serving():
         eventually(lambda: "Deadlines have moved" in (site.folder / "stderr").read_text())

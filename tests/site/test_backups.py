@@ -33,6 +33,7 @@ def refusal(result):
 
 @pytest.mark.postgres
 def test_the_demo_moves_to_postgresql_and_back_with_every_row(site, database_url):
+    site.migrate()
     with site.serving("--demo"):
         (site.data / "uploads").mkdir(exist_ok=True)
         (site.data / "uploads" / "mapa ñ.png").write_bytes(b"\x89 a map")
@@ -70,6 +71,7 @@ def test_a_restore_replaces_a_site_only_when_asked_and_play_goes_on(site, databa
     def candil(*arguments):
         return site.candil(*arguments, **database)
 
+    site.migrate(**database)
     with site.serving(**database) as served:
         scene = seat_the_cast(site, **database)
         ana, gm = served.sign_in("ana@example.org").visitor, served.sign_in().visitor
@@ -120,13 +122,12 @@ print(f"/accounts/password/reset/key/{gm.user_id}-{default_token_generator.make_
 """
 
 
-def test_a_restore_ends_links_and_sessions_and_says_so(site):
+def test_a_restore_ends_links_and_sessions_and_says_so(site, scene):
     def working(served):
         pages = [served.visitor().get(link) for link in links]
         return [page.status == 200 and "has expired" not in page.text for page in pages]
 
     with site.serving() as served:
-        seat_the_cast(site)
         ana, links = served.sign_in("ana@example.org").visitor, site.shell(LINKS).split()
         assert working(served) == [True] * 5
         done(site.candil("backup", "night.zip"))
@@ -143,9 +144,7 @@ def test_a_restore_ends_links_and_sessions_and_says_so(site):
     assert "Invitation links and feed addresses no longer work" in notices.text
 
 
-def test_sqlite_is_backed_up_before_an_upgrade_and_that_backup_mends_a_ruined_file(site):
-    with site.serving():
-        scene = seat_the_cast(site)
+def test_sqlite_is_backed_up_before_an_upgrade_and_that_backup_mends_a_ruined_file(site, scene):
     done(site.manage("migrate", "threads", "0001"))
     with site.serving() as served:
         [saved] = (site.data / "backups").iterdir()
@@ -174,6 +173,7 @@ def test_sqlite_is_backed_up_before_an_upgrade_and_that_backup_mends_a_ruined_fi
 
 def test_a_slip_of_the_hand_costs_nothing_and_a_purge_asks_first(site):
     assert "There is no site" in refusal(site.candil("backup", "night.zip"))
+    site.migrate()
     served = site.serve()
     scene = seat_the_cast(site)
     (site.folder / "night.zip").write_text("last night’s")

@@ -9,7 +9,6 @@ import re
 import secrets
 import subprocess
 import tempfile
-import time
 from urllib.parse import urlsplit
 
 import psycopg
@@ -18,6 +17,7 @@ import yaml
 
 from tests.site.conftest import ROOT, Served
 from tests.site.loop import seat_the_cast, sign_in_and_play
+from tests.site.waiting import eventually
 from tests.support.loopback import free_port
 from tests.support.services import COMPOSE
 
@@ -59,14 +59,6 @@ def test_every_setting_can_be_given_and_is_documented():
     assert [name for name in read if f"| `{name}` |" not in manual] == []
 
 
-def eventually(condition, log):
-    deadline = time.monotonic() + 180
-    while not (result := condition()):
-        assert time.monotonic() < deadline, log.read_text()
-        time.sleep(0.5)
-    return result
-
-
 @pytest.fixture
 def role():
     """As the postgres image makes one: a user with a database of the same name."""
@@ -82,6 +74,7 @@ def role():
 @pytest.mark.postgres
 @pytest.mark.redis
 def test_its_commands_play_the_loop_and_the_worker_sends_the_mail(role, inbox, site):
+    site.shortcuts.clear()
     found = services(POSTGRES_PASSWORD="p@ss/w:rd", EMAIL_URL=inbox.url, CANDIL_WORKERS="1")
     database, settings = found["postgres"]["environment"], found["web"]["environment"]
     assert all(found[name]["environment"] == settings for name in OURS)

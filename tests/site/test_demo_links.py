@@ -6,6 +6,7 @@ def links(served):
 
 
 def test_the_demo_prints_a_link_for_each_role_that_works_only_in_the_demo(site):
+    site.migrate()
     with site.serving("--demo", CANDIL_URL="https://rpg.test") as served:
         assert {role for role, _link in links(served)} == set(ROLES)
         for role, link in links(served):

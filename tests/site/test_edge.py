@@ -13,9 +13,11 @@ from candil.logs import Formatter, redacted
 
 
 def test_behind_https_nothing_loops_and_the_deployment_check_is_clean(site):
+    site.shortcuts.clear()
     https = {"CANDIL_URL": "https://rpg.test"}
     checked = site.manage("check", "--deploy", "--fail-level", "DEBUG", **https)
     assert "no issues (2 silenced)" in checked.stdout, checked.stderr
+    site.migrate()
     served = site.serve(**https, CANDIL_LOG_LEVEL="debug")
 
     def ask(path, host="rpg.test", method="GET", **headers):

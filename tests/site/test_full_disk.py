@@ -2,6 +2,7 @@
 
 import errno
 import json
+import shutil
 import subprocess
 from pathlib import Path
 from types import SimpleNamespace
@@ -9,7 +10,7 @@ from types import SimpleNamespace
 import pytest
 
 from tests.site.crawl import read_everything
-from tests.site.loop import play, seat_the_cast
+from tests.site.loop import play
 from tests.site.test_slow_clients import noise
 
 pytestmark = pytest.mark.mount
@@ -42,9 +43,10 @@ def small(site):
     return SimpleNamespace(fill=fill, empty=(seen / "filler").unlink, data=seen / "data")
 
 
-def test_a_full_disk_refuses_changes_and_leaves_the_site_readable(site, small):
-    with site.serving(CANDIL_WORKERS="1") as served:
-        scene = seat_the_cast(site)
+def test_a_full_disk_refuses_changes_and_leaves_the_site_readable(site, small, seated):
+    shutil.copytree(seated.data, small.data)
+    scene = seated.scene
+    with site.serving() as served:
         ana, gm = served.sign_in("ana@example.org").visitor, served.sign_in().visitor
         play(ana, gm, scene)
         composer = gm.get(scene).press("Post", {"body": "Nobody has read this yet, @Ana."})
@@ -82,5 +84,5 @@ def test_a_full_disk_refuses_changes_and_leaves_the_site_readable(site, small):
         assert sum(WORDS in post for post in posts) == 1
         small.fill()
 
-    restarted = site.serve(CANDIL_WORKERS="1")
+    restarted = site.serve()
     assert WORDS in restarted.sign_in().visitor.get(scene).text

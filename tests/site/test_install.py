@@ -49,6 +49,7 @@ def test_an_installed_candil_serves_its_demo_in_both_languages(site, origin, ver
     chosen = lowest() if versions == "lowest" else ["--constraint", ROOT / "requirements.txt"]
     run(*pip, "install", "--no-compile", *chosen, package)
 
+    site.shortcuts.clear()
     site.command = [environment / "bin" / "candil"]
     served = site.serve("--demo", PYTHONPATH="", CANDIL_WORKERS="1")
     link = next(line.split()[1] for line in served.lines if line.startswith("gm "))

@@ -11,6 +11,7 @@ def refusal(result):
 
 
 def test_an_empty_site_prints_a_link_that_makes_its_administrator_once(site):
+    site.shortcuts.clear()
     with site.serving() as unclaimed:
         replaced = unclaimed.setup_link.removeprefix(unclaimed.address)
         assert "no accounts yet" in unclaimed.visitor().get("/").text
@@ -35,6 +36,7 @@ def test_an_empty_site_prints_a_link_that_makes_its_administrator_once(site):
 
 
 def test_pages_come_with_their_files_and_without_debugging(site):
+    site.migrate()
     served = site.serve(CANDIL_HOSTS="one.test, two.test")
     visitor = served.visitor()
     page = visitor.get("/")
@@ -52,7 +54,38 @@ def test_pages_come_with_their_files_and_without_debugging(site):
     assert (stranger.status, "CANDIL_HOSTS" in stranger.text) == (400, True)
 
 
+COLLECT = """
+import os
+from django.conf import settings
+from candil import assets
+
+settings.STATICFILES_DIRS.append(os.path.abspath("more"))
+manifest = settings.DATA / "static" / "staticfiles.json"
+
+
+def collects():
+    before = manifest.stat().st_mtime_ns
+    assets.collect_static()
+    return manifest.stat().st_mtime_ns != before
+
+
+print(collects(), collects())
+(settings.DATA / "static" / "lamp.svg").unlink()
+print(collects())
+open("more/new.css", "w").write("b {}")
+print(collects())
+"""
+
+
+def test_static_files_are_collected_again_only_when_one_changed_or_was_lost(site):
+    site.migrate()
+    (site.folder / "more").mkdir()
+    (site.folder / "more" / "new.css").write_text("a {}")
+    assert site.shell(COLLECT).split() == ["True", "False", "True", "True"]
+
+
 def test_a_public_address_is_used_in_links_and_makes_cookies_secure(site):
+    site.migrate()
     served = site.serve(CANDIL_URL=" https://rpg.test/ ")
     assert served.setup_link.startswith("https://rpg.test/setup/")
     page = served.visitor({"Host": "rpg.test"}).get("/accounts/login/")
@@ -104,8 +137,10 @@ def test_the_demo_refuses_a_host_that_is_not_loopback(site):
 
 
 def test_manage_py_makes_an_administrator_who_can_sign_in(site):
+    site.shortcuts.clear()
     assert "no issues" in site.manage("check").stdout
     assert "createsuperuser" in site.candil("manage", "--help").stdout
+    site.migrate()
     assert site.manage("migrate").returncode == 0
 
     def create(email):

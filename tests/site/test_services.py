@@ -7,7 +7,7 @@ import re
 import psycopg
 import pytest
 
-from tests.site.loop import seat_the_cast, sign_in_and_play
+from tests.site.loop import sign_in_and_play
 from tests.site.waiting import eventually
 
 CONFIRM = """
@@ -45,15 +45,16 @@ def test_a_site_is_set_up_and_played_on_postgresql(site, database_url):
     assert site.serve(DATABASE_URL=database_url).setup_link is None
 
 
-def test_with_redis_down_play_goes_on_and_sign_ins_are_still_limited(site, dead_port):
-    served = site.serve(REDIS_URL=f"redis://127.0.0.1:{dead_port}")
-    sign_in_and_play(served, seat_the_cast(site))
+def test_with_redis_down_play_goes_on_and_sign_ins_are_still_limited(site, scene, dead_port):
+    served = site.serve(REDIS_URL=f"redis://127.0.0.1:{dead_port}", CANDIL_WORKERS="2")
+    sign_in_and_play(served, scene)
     for _attempt in range(5):
         assert "not correct" in served.sign_in(password="a guess").text
     assert "Too many failed" in served.sign_in().text
 
 
 def test_reset_mail_goes_through_smtp(site, inbox):
+    site.migrate()
     served = site.serve(EMAIL_URL=inbox.url, CANDIL_MAIL_FROM="Lamp <lamp@example.org>")
     served.claim()
     site.shell(CONFIRM)
@@ -66,6 +67,7 @@ def test_reset_mail_goes_through_smtp(site, inbox):
 
 
 def test_without_smtp_reset_mail_is_saved_in_the_data_folder(site):
+    site.migrate()
     served = site.serve()
     assert str(site.data / "mail") in served.lines[-1]
     served.claim()
@@ -78,6 +80,7 @@ def test_without_smtp_reset_mail_is_saved_in_the_data_folder(site):
 
 def test_smtp_being_down_shows_to_the_administrator_and_stops_nobody_signing_up(site, dead_port):
     """Redis is down too, and account mail does not need it."""
+    site.migrate()
     down = f"127.0.0.1:{dead_port}"
     served = site.serve(
         EMAIL_URL=f"smtp://{down}", REDIS_URL=f"redis://{down}", CANDIL_OPEN_SIGNUP="yes"

@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 
 from PIL import Image
 
-from tests.site.loop import play, seat_the_cast
+from tests.site.loop import play
 from tests.support import pictures
 
 LENGTHEN_THE_LOG = """
@@ -52,9 +52,8 @@ def answer(client):
     return response
 
 
-def test_slow_clients_delay_nobody_and_are_served_in_the_end(site):
-    served = site.serve(CANDIL_WORKERS="1")
-    scene = seat_the_cast(site)
+def test_slow_clients_delay_nobody_and_are_served_in_the_end(site, scene):
+    served = site.serve()
     campaign = "/".join(scene.split("/")[:3])
     ana, gm = served.sign_in("ana@example.org").visitor, served.sign_in().visitor
     upload = gm.get(scene).soup.select_one("[data-upload]")["data-upload"]
@@ -91,9 +90,8 @@ def test_slow_clients_delay_nobody_and_are_served_in_the_end(site):
     assert "ERROR" not in (site.folder / "stderr").read_text()
 
 
-def test_what_the_server_hands_to_django(site):
-    served = site.serve(CANDIL_WORKERS="1", CANDIL_ARCHIVE_LIMIT="1 KB")
-    scene = seat_the_cast(site)
+def test_what_the_server_hands_to_django(site, scene):
+    served = site.serve(CANDIL_ARCHIVE_LIMIT="1 KB")
     gm = served.sign_in().visitor
     log = "/".join(scene.split("/")[:3]) + "/log/rolls.csv"
     english = gm.get(log).html.splitlines()

@@ -148,6 +148,7 @@ def processes_in(folder):
     return list(filter(works_there, Path("/proc").glob("[0-9]*")))
 
 
+@pytest.mark.smoke
 @pytest.mark.redis
 @pytest.mark.parametrize(
     "database", ["sqlite", pytest.param("postgres", marks=pytest.mark.postgres)]

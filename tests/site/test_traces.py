@@ -1,7 +1,5 @@
 """What the data folder's files hold after a deletion or a purge."""
 
-from tests.site.loop import seat_the_cast
-
 WRITE = """
 from django.core.mail import send_mass_mail
 from campaign.table.actions import accounts
@@ -29,9 +27,8 @@ def files_with(site, *needles):
     }
 
 
-def test_no_file_keeps_a_deleted_account_or_a_purged_campaign(site):
-    served = site.serve()
-    seat_the_cast(site)
+def test_no_file_keeps_a_deleted_account_or_a_purged_campaign(site, scene):
+    served = site.serve(CANDIL_WORKERS="2")
     site.shell(WRITE)
     reset = served.visitor().get("/accounts/password/reset/")
     reset.press("Ask for the link", {"email": "ana@example.org"})

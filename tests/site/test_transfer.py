@@ -9,9 +9,7 @@ from tests.support import archives
 
 SOUND = Path(__file__).parents[1] / "archive" / "version_1" / "d100.zip"
 OPEN = """
-from django.core.management import call_command
 from campaign.table.models import User
-call_command("migrate", verbosity=0)
 User.objects.create_user("kim@example.org", name="Kim Núñez")
 """
 
@@ -25,6 +23,7 @@ def said(result):
 def test_from_sqlite_to_postgresql_and_back(site, database_url, tmp_path):
     postgres = {"DATABASE_URL": database_url, "CANDIL_DATA": str(tmp_path / "other")}
     for variables in ({}, postgres):
+        site.migrate(**variables)
         site.shell(OPEN, **variables)
     said(site.candil("import", SOUND, "--gm", " KIM@example.org"))
     said(site.candil("export", "the-weir", "one.zip"))
@@ -46,6 +45,7 @@ def test_from_sqlite_to_postgresql_and_back(site, database_url, tmp_path):
 
 
 def test_the_commands_name_what_is_wrong(site, tmp_path):
+    site.migrate()
     site.shell(OPEN)
     (tmp_path / "cut.zip").write_bytes(SOUND.read_bytes()[:-100])
     for arguments, cause in [

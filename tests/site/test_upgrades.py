@@ -80,6 +80,7 @@ def test_an_archive_imports_whole(db, tmp_path):
 
 
 def test_a_site_keeps_every_row_and_everyone_stays_signed_in(site):
+    site.shortcuts.clear()
     shutil.unpack_archive(STORED / "site.zip", site.data)
     assert site.manage("migrate").returncode == 0
     assert site.candil("backup", "now.zip").returncode == 0

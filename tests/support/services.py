@@ -5,9 +5,9 @@ import shutil
 
 import pytest
 
-CHROMIUM = os.environ.get("CHROMIUM") or next(
-    filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None
-)
+# The first takes half the CPU time of the others.
+BROWSERS = ["chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"]
+CHROMIUM = os.environ.get("CHROMIUM") or next(filter(None, map(shutil.which, BROWSERS)), None)
 
 COMPOSE = os.environ.get("COMPOSE") or shutil.which("docker-compose")
 
@@ -18,7 +18,11 @@ NEEDS = {
     "pgbouncer": (PGBOUNCER, "Install PgBouncer (apt install pgbouncer)."),
     "compose": (COMPOSE, "Install docker-compose, or set COMPOSE to its path."),
     "install": (os.environ.get("TEST_INSTALL"), "Set TEST_INSTALL=1 to let tests run pip."),
-    "browser": (CHROMIUM, "Install Chromium (apt install chromium), or set CHROMIUM to its path."),
+    "smoke": (os.environ.get("TEST_SMOKE"), "Set TEST_SMOKE=1 to run the soak and the benchmark."),
+    "browser": (
+        CHROMIUM,
+        "Install Chromium (apt install chromium-headless-shell), or set CHROMIUM to its path.",
+    ),
     "redis": (shutil.which("redis-server"), "Install Redis (apt install redis-server)."),
     "postgres": (
         os.environ.get("TEST_POSTGRES_URL"),
@@ -29,6 +33,12 @@ NEEDS = {
 
 def pytest_addoption(parser):
     parser.addoption("--no-skips", action="store_true", help="fail if any test is skipped")
+
+
+@pytest.hookimpl(optionalhook=True)
+def pytest_xdist_auto_num_workers():
+    """One more than the cores, since site and browser tests spend much of their time waiting."""
+    return min((os.cpu_count() or 1) + 1, 8)
 
 
 def pytest_runtest_setup(item):

@@ -1,0 +1,45 @@
+"""Checks a page with axe, and checks that screens fit their window in both themes."""
+
+from axe_playwright_python.base import AXE_SCRIPT
+
+THEMES = {
+    "light": {"type": "tag", "values": ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]},
+    # Only colours differ in the dark.
+    "dark": {"type": "rule", "values": ["color-contrast", "link-in-text-block"]},
+}
+# The whole report would take longer to hand over than to make.
+RUN = """async (options) => {
+  const {violations} = await axe.run({...options, resultTypes: ["violations"]});
+  return violations.map(({id, nodes}) => `${id} at ${nodes[0].target}`);
+}"""
+OPENED_WIDTH = """() => {
+  for (const details of document.querySelectorAll("details")) details.open = true;
+  return document.documentElement.scrollWidth;
+}"""
+
+
+def violations(page, **options):
+    """With no options, of every rule that axe has on by default."""
+    if not page.evaluate("'axe' in window"):
+        page.evaluate(AXE_SCRIPT)
+    return page.evaluate(RUN, options)
+
+
+def faults(page):
+    """With every disclosure open: whether it scrolls sideways, and what fails WCAG 2.2 AA."""
+    excess = page.evaluate(OPENED_WIDTH) - page.viewport_size["width"]
+    found = [f"{excess} px too wide"] if excess > 0 else []
+    for theme, rules in THEMES.items():
+        page.emulate_media(color_scheme=theme)
+        found += [f"{theme}: {each}" for each in violations(page, runOnly=rules)]
+    return found
+
+
+def walk(page, paths):
+    """The faults of each path that has any."""
+    page.add_init_script(AXE_SCRIPT)  # compiled once for all the pages
+    found = {}
+    for path in paths:
+        assert page.goto(path).ok, path
+        found[path] = faults(page)
+    return {path: each for path, each in found.items() if each}
