@@ -11,10 +11,9 @@ def main() -> None:
     if not (find_spec("django") and find_spec("allauth")):
         python = Path(__file__).resolve().parent / "bin" / "python"
         os.execv(python, [str(python), *sys.argv])
-    os.environ.setdefault("DJANGO_SETTINGS_MODULE", "candil.settings")
-    from django.core.management import execute_from_command_line
+    from candil import cli
 
-    execute_from_command_line(sys.argv)
+    cli.main(["manage", *sys.argv[1:]])
 
 
 if __name__ == "__main__":

@@ -1,6 +1,7 @@
 """The `candil` command."""
 
 import argparse
+import atexit
 import gc
 import ipaddress
 import os
@@ -54,6 +55,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "candil.settings")
     # A page or a migration makes thousands of short-lived objects, so collect garbage less often.
     gc.set_threshold(20_000)
+    atexit.register(gc.freeze)  # or a quarter of a short command would go on freeing its classes
     # Ahead of argparse, which would claim `--help` and `--version` for itself.
     if words[:1] == ["manage"]:
         from django.core.management import execute_from_command_line

@@ -5,6 +5,7 @@ status or an error. None imports Django until it runs, so that `candil verify` n
 """
 
 import argparse
+import atexit
 import os
 import sys
 from collections.abc import Callable
@@ -30,6 +31,7 @@ def open_site(*, alone: bool = False) -> None:
     import django
     from django.conf import settings
     from django.core.exceptions import ImproperlyConfigured
+    from django.db import connections
 
     from candil import data
 
@@ -40,6 +42,7 @@ def open_site(*, alone: bool = False) -> None:
         data.lock_folder(settings.DATA, alone=alone)
     except ImproperlyConfigured as error:
         sys.exit(str(error))
+    atexit.register(connections.close_all)  # SQLite then moves its log into the database file
 
 
 def report_errors(run: Run) -> Run:

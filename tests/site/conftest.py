@@ -9,6 +9,7 @@ import shutil
 import socket
 import subprocess
 import sys
+import tempfile
 from contextlib import ExitStack, contextmanager
 from http.cookiejar import CookieJar
 from pathlib import Path
@@ -22,7 +23,9 @@ import pytest
 from aiosmtpd.controller import Controller
 from django.test.client import BOUNDARY, MULTIPART_CONTENT, encode_multipart
 
+from tests.site.forking import Fork
 from tests.site.loop import seat_the_cast
+from tests.site.waiting import eventually
 from tests.support import pictures
 from tests.support.databases import migrated_sqlite
 from tests.support.loopback import free_port
@@ -30,6 +33,7 @@ from tests.support.visitor import Page
 
 ROOT = Path(__file__).resolve().parents[2]
 PASSWORD = "a long password"
+CANDIL = [sys.executable, "-m", "candil"]
 
 
 class Caller:
@@ -98,18 +102,18 @@ class Served:
 
 
 class Site:
-    """It has no data folder yet. Clear `shortcuts` to run with a host's defaults."""
+    """It has no data folder yet. Clear `shortcuts` for a host's defaults and no forking."""
 
     def __init__(self, folder, stack, blank=None):
         self.blank = blank
         self.folder, self.data, self.stack = folder, folder / "data", stack
-        self.command = [sys.executable, "-m", "candil"]
+        self.command = CANDIL
         self.shortcuts = {"DJANGO_SETTINGS_MODULE": "tests.site.settings", "CANDIL_WORKERS": "1"}
 
     def migrate(self, **variables):
         """Gives it an empty database. Migrating takes ten seconds, so SQLite's is a copy."""
         if "DATABASE_URL" in variables:
-            result = self.manage("migrate", **variables)
+            result = self.candil("manage", "migrate", **variables)
             assert result.returncode == 0, result.stderr
         else:
             shutil.copytree(self.blank, self.data, dirs_exist_ok=True)
@@ -121,12 +125,33 @@ class Site:
         environment = kept | places | self.shortcuts | variables
         return {"env": environment, "cwd": self.folder, "text": True, "stdin": subprocess.DEVNULL}
 
-    def run(self, command, variables, say=""):
-        options = self._process(variables) | {"stdin": None, "input": f"{say}\n"}
+    def run(self, command, variables):
+        options = self._process(variables)
         return subprocess.run(command, capture_output=True, timeout=300, check=False, **options)
 
+    @contextmanager
+    def _running(self, arguments, variables, output, errors, say=""):
+        options, arguments = self._process(variables), list(map(str, arguments))
+        with output.open("w") as stdout, errors.open("w") as stderr:
+            if self.shortcuts and self.command == CANDIL:
+                process = Fork(arguments, options["env"], self.folder, f"{say}\n", output, errors)
+            else:
+                assert not say
+                command = [*self.command, *arguments]
+                process = subprocess.Popen(command, stdout=stdout, stderr=stderr, **options)
+        try:
+            yield process
+        finally:
+            if process.poll() is None:
+                process.terminate()
+            process.wait(60)
+
     def candil(self, *arguments, say="", **variables):
-        return self.run([*self.command, *arguments], variables, say)
+        with tempfile.TemporaryDirectory() as folder:
+            files = Path(folder, "stdout"), Path(folder, "stderr")
+            with self._running(arguments, variables, *files, say) as process:
+                status = process.wait(300)
+            return subprocess.CompletedProcess(arguments, status, *map(Path.read_text, files))
 
     def manage(self, *arguments, **variables):
         return self.run([sys.executable, ROOT / "manage.py", *arguments], variables)
@@ -147,20 +172,12 @@ class Site:
 
     @contextmanager
     def serving(self, *arguments, **variables):
-        command = [*self.command, "serve", "--port", "0", *arguments]
-        errors = self.folder / "stderr"
-        with errors.open("w") as stderr:
-            process = subprocess.Popen(
-                command, stdout=subprocess.PIPE, stderr=stderr, **self._process(variables)
-            )
-        with process:
-            try:
-                # The greeting is one write, so one read has it all.
-                greeting = os.read(process.stdout.fileno(), 65536).decode()
-                assert greeting, errors.read_text()
-                yield Served(greeting.splitlines())
-            finally:
-                process.terminate()
+        output, errors = self.folder / "stdout", self.folder / "stderr"
+        with self._running(["serve", "--port", "0", *arguments], variables, output, errors) as site:
+            # The greeting is one write, so one read has it all.
+            eventually(lambda: output.read_text() or site.poll() is not None, errors)
+            assert site.poll() is None, errors.read_text()
+            yield Served(output.read_text().splitlines())
 
     def serve(self, *arguments, **variables):
         return self.stack.enter_context(self.serving(*arguments, **variables))

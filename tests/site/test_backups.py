@@ -145,7 +145,7 @@ def test_a_restore_ends_links_and_sessions_and_says_so(site, scene):
 
 
 def test_sqlite_is_backed_up_before_an_upgrade_and_that_backup_mends_a_ruined_file(site, scene):
-    done(site.manage("migrate", "threads", "0001"))
+    done(site.candil("manage", "migrate", "threads", "0001"))
     with site.serving() as served:
         [saved] = (site.data / "backups").iterdir()
         assert served.lines[1].endswith(str(saved))
