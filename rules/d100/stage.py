@@ -7,6 +7,7 @@ from typing import Any
 
 from rules.d100.orders import Action, Order
 from rules.d100.sheet import Sheet
+from rules.encounters import BaseEncounter
 from rules.engine import Refusal, Table
 
 
@@ -98,7 +99,7 @@ class Turn:
 
 
 @dataclass(frozen=True)
-class Encounter:
+class Encounter(BaseEncounter):
     order: tuple[str, ...]
     ranks: Mapping[str, tuple[int, ...]] = field(default_factory=dict)  # initiative: lowest first
     round: int = 1
@@ -161,15 +162,7 @@ def stage_of(table: Table[Sheet]) -> Stage:
     return stage
 
 
-def encounter_of(table: Table[Sheet]) -> Encounter:
-    if (encounter := stage_of(table).encounter) is None:
-        raise Refusal("no_encounter")
-    return encounter
-
-
-def encounter_with(table: Table[Sheet], *actors: str) -> Encounter | None:
-    encounter = stage_of(table).encounter
-    return encounter if encounter and set(actors) <= set(encounter.order) else None
+encounter_of, encounter_with = Encounter.of, Encounter.including
 
 
 def horde_of(table: Table[Sheet]) -> Horde:

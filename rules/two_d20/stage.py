@@ -4,7 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from rules.engine import Refusal, Table, Text
+from rules.encounters import BaseEncounter
+from rules.engine import Table, Text
 from rules.two_d20.sheet import Distance, Sheet
 
 
@@ -28,7 +29,7 @@ class Turn:
 
 
 @dataclass(frozen=True)
-class Encounter:
+class Encounter(BaseEncounter):
     order: tuple[str, ...]
     zones: tuple[Text, ...]  # in a line, each next to the one before
     places: Mapping[str, Place] = field(default_factory=dict)
@@ -67,15 +68,7 @@ def with_stage(table: Table[Sheet], **changes: Any) -> Table[Sheet]:
     return replace(table, stage=replace(stage_of(table), **changes))
 
 
-def encounter_of(table: Table[Sheet]) -> Encounter:
-    if (encounter := stage_of(table).encounter) is None:
-        raise Refusal("no_encounter")
-    return encounter
-
-
-def encounter_with(table: Table[Sheet], *actors: str) -> Encounter | None:
-    encounter = stage_of(table).encounter
-    return encounter if encounter and set(actors) <= set(encounter.order) else None
+encounter_of, encounter_with = Encounter.of, Encounter.including
 
 
 def turn_of(table: Table[Sheet], actor: str) -> Turn:
