@@ -3,7 +3,7 @@
 import hashlib
 import json
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import msgspec
@@ -160,7 +160,11 @@ class Merge:
             return
         if pick != "mine" and not self._was_edited(name):
             self._take_theirs(name)
-        elif base is not None and same(base, theirs):
+        elif not pick and (row_name := self._changed_row_name(field)):
+            conflict = self._conflict(field, mine, theirs)
+            label = f"{_text(self.before.base[row_name])} → {conflict.label}"
+            self._ask(replace(conflict, label=label), theirs, name, row_name)
+        elif not pick and base is not None and same(base, theirs):
             return
         elif is_textarea(field) and mine != base:
             text = merging.merge(_text(base or []), _text(mine), _text(theirs), pick)
@@ -173,6 +177,18 @@ class Merge:
             self._take_theirs(name)
         elif pick != "mine":
             self._ask(self._conflict(field, mine, theirs), theirs, name)
+
+    def _changed_row_name(self, field: forms.BoundField) -> str:
+        """The name field of its row, if they changed that.
+
+        The row may then be another thing: a new row can get the key of one that was removed.
+        """
+        if not isinstance(field.form, Row) or field.name in ("name", "remove"):
+            return ""
+        name = field.form["name"].html_name
+        return (
+            "" if same(self.before.base.get(name, self.stored[name]), self.stored[name]) else name
+        )
 
     def _take_theirs(self, name: str) -> None:
         blank = [] if is_checkbox(self.current[name]) else [""]
