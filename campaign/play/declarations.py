@@ -7,10 +7,12 @@ import hashlib
 import json
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, replace
+from datetime import datetime
 from typing import Any
 
 from django.db.models import Q, QuerySet
 from django.http import QueryDict
+from django.utils import timezone
 
 from campaign.play import standing_orders
 from campaign.play.board import Board
@@ -147,17 +149,17 @@ class OpenDeclarations:
             if each.rolled and self.is_opened(each) and any(part.kinds for part in self.parts(each))
         ]
 
+    def closure_on(self, table: Table[Any], intention: Intention) -> Closure | None:
+        """Why the declaration cannot be carried out on `table`."""
+        declared = self.declared(intention)
+        if declared.actor not in table.actors or table[declared.actor].retired:
+            return Closure.RETIRED
+        return Closure.ENCOUNTER if self.rules.encounter_is_over(table, declared) else None
+
     def lapsed(self, table: Table[Any]) -> dict[Intention, Closure]:
         """The declarations that can no longer be carried out on `table`."""
-        found = {}
-        for intention in self.unfinished:
-            if intention.plan and self.parts(intention):
-                declared = self.declared(intention)
-                if table[declared.actor].retired:
-                    found[intention] = Closure.RETIRED
-                elif self.rules.encounter_is_over(table, declared):
-                    found[intention] = Closure.ENCOUNTER
-        return found
+        planned = (each for each in self.unfinished if each.plan and self.parts(each))
+        return {each: closure for each in planned if (closure := self.closure_on(table, each))}
 
     def closed_by(self, step: Step[Any]) -> list[Intention]:
         """What a step with no dice would close, such as the end of an encounter."""
@@ -178,10 +180,7 @@ class OpenDeclarations:
         for intention in _carried_out_in(self.board.campaign, numbers):
             done = intention.carried_out.items()
             intention.carried_out = {part: n for part, n in done if n not in numbers}
-            if not (intention.character and str(intention.character.uuid) in table.actors):
-                continue
-            declared = self.declared(intention)
-            if not (table[declared.actor].retired or self.rules.encounter_is_over(table, declared)):
+            if intention.character and not self.closure_on(table, intention):
                 found.append(intention)
         return found
 
@@ -215,10 +214,10 @@ def _as_form_data(plan: Facts) -> QueryDict:
 
 def close(intention: Intention, closure: Closure) -> None:
     """Closes a declaration. One that is being resolved stays with its resolution."""
-    intention.closure = closure
+    intention.closure, intention.closed_at = closure, timezone.now()
     if not intention.rolled:
         intention.state, intention.version = State.CLOSED, intention.version + 1
-    intention.save(update_fields=["closure", "state", "version"])
+    intention.save(update_fields=["closure", "closed_at", "state", "version"])
     events.record(events.Kind.MOVED, intention.post)
 
 
@@ -229,6 +228,12 @@ def close_for_retired(campaign: Campaign) -> None:
     )
     for intention in waiting.exclude(plan={}).select_related("post__scene"):
         close(intention, Closure.RETIRED)
+
+
+def lapsed_since(campaign: Campaign, time: datetime) -> QuerySet[Intention]:
+    """The declarations that have closed since then, other than by a GM's decision."""
+    closed = campaign.intentions.filter(closed_at__gte=time, post__removed_at=None)
+    return closed.exclude(closure=Closure.GM).select_related("character", "target", "post__scene")
 
 
 def return_to_queue(intention: Intention) -> None:
@@ -252,8 +257,9 @@ def transfer_carried_out(campaign: Campaign, numbers: Collection[int], successor
 
 
 def reopen(intentions: Iterable[Intention]) -> None:
-    """Saves intentions from `OpenDeclarations.undone_with`, and requeues those with a plan."""
+    """Saves what a mend has undone of each, lifts any closure, and requeues those with a plan."""
     for intention in intentions:
-        intention.save(update_fields=["carried_out"])
-        if intention.plan and intention.state == State.RESOLVED:
+        intention.closure, intention.closed_at = "", None
+        intention.save(update_fields=["carried_out", "closure", "closed_at"])
+        if intention.plan and intention.state in (State.RESOLVED, State.CLOSED):
             return_to_queue(intention)

@@ -13,7 +13,7 @@ from campaign.ledger.append import EntryContent
 from campaign.ledger.models import Entry, Type
 from campaign.play import history, questions, snapshots
 from campaign.play.board import Board
-from campaign.play.declarations import OpenDeclarations
+from campaign.play.declarations import OpenDeclarations, lapsed_since
 from campaign.play.history import Decisions, History, PastEntry, stage_key
 from campaign.play.models import Intention, Recipe
 from campaign.play.recalculate import SHORT, Leftover, ProposedMend, Recalculation, with_wound_keys
@@ -55,7 +55,7 @@ class MendResult:
     then: tuple[Step[Any] | Choice, ...] = ()
     due: tuple[Choice, ...] = ()  # choices that later entries now raise
     again: tuple[Choice, ...] = ()
-    reopened: tuple[Intention, ...] = ()  # what the voided entries carried out, to be done again
+    reopened: tuple[Intention, ...] = ()  # what the undone entries carried out, or closed
     uncaused: bool = False  # what the entry followed from would no longer lead to it
     reroll: Step[Any] | None = None  # to be rolled in its place, on new dice
     keeps: bool = False  # the same things follow from it as before
@@ -194,8 +194,8 @@ class MendPlan:
         table, numbers = mend_result.table, [e.number for e in (*self.lineage, *self.followers)]
         if not recalculation.same_encounter:  # nothing declared for it passes to a later one
             table = replace(table, stage=self.system.engine.stage_type())
-        reopened = OpenDeclarations(self.board, None).undone_with(numbers, table)
-        mend_result = replace(mend_result, reopened=tuple(reopened))
+        undone = self._declarations.undone_with(numbers, table)
+        mend_result = replace(mend_result, reopened=(*undone, *mend_result.reopened))
         cause = self.history.roll_of(self.roll.refers or 0)
         if self.roll.kind in recalculation.uncaused.get(cause, ()):
             return replace(mend_result, uncaused=True)
@@ -221,7 +221,8 @@ class MendPlan:
             raise ActionError(" ".join([*map(self.system.wording.refusal, objections), way_out]))
         if obstacle := questions.waiting_error(self.entry.campaign, mend_result.table, step):
             raise obstacle
-        return replace(mend_result, reroll=step, reopened=())
+        restored = self._restored(mend_result.table, mend_result.elsewhere)
+        return replace(mend_result, reroll=step, reopened=restored)
 
     def correct(self, modifiers: tuple[Modifier, ...], *, charge: bool = False) -> MendResult:
         if not self.correctable:
@@ -343,8 +344,25 @@ class MendPlan:
             shortfall,
             proposal.charge,
             due=self._still_open(due, table),
+            reopened=self._restored(table, elsewhere),
         )
         return mend_result, recalculation
+
+    @cached_property
+    def _declarations(self) -> OpenDeclarations:
+        return OpenDeclarations(self.board, None)
+
+    def _restored(self, table: Table[Any], elsewhere: Mapping[Scene, Any]) -> tuple[Intention, ...]:
+        """Declarations closed since the roll, whose encounter or character the mend restores."""
+        closure_on, stages = self._declarations.closure_on, {**elsewhere, self.scene: table.stage}
+        found = []
+        for intention in lapsed_since(self.entry.campaign, self.lineage[-1].created_at):
+            scene = intention.post.scene
+            today = replace(self.board.table, stage=self._today[stage_key(scene.uuid)])
+            mended = replace(table, stage=stages.get(scene, today.stage))
+            if closure_on(today, intention) and not closure_on(mended, intention):
+                found.append(intention)
+        return tuple(found)
 
     def _with_sheet(self, table: Table[Any], key: str, sheet: Any) -> Table[Any]:
         """The dead retire and the revived return, as they will when the board stores this."""

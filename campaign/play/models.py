@@ -198,6 +198,7 @@ class Intention(models.Model):
     # The parts that are done, each with the number of the entry that did it, if one was made.
     carried_out: "models.JSONField[dict[str, int | None]]" = models.JSONField(default=dict)
     closure = models.CharField(max_length=10, choices=Closure, blank=True, default="")
+    closed_at = models.DateTimeField(null=True)
     taken = models.BooleanField(default=False)  # created by a GM, from the post's text
     standing = models.BooleanField(default=False)  # standing orders, entered by a deadline
     skill = models.CharField(max_length=40, blank=True)

@@ -12,6 +12,7 @@ from rules.d100.harm import Fate
 from rules.d100.initiative import EndEncounter, Initiative, Reorder
 from rules.d100.sheet import Breakdown, State
 from rules.engine import Text
+from tests.support import mending
 from tests.support.cast import PISTOL, armed, key, sheet
 from tests.support.desk import declare, error, fill, free_roll, orders
 
@@ -176,6 +177,25 @@ def test_a_death_closes_the_declaration_of_the_dead(table):
 
     assert Intention.objects.get().state == "closed"
     assert "closed" in error(desk.press("Finish with no roll", {"narration": "Kept."}))
+
+
+@pytest.mark.parametrize("ends", [True, False], ids=["End", "death"])
+def test_voiding_what_closed_a_declaration_reopens_it_and_no_earlier_one(table, dice, ends):
+    declare(table, "ana", "dodge")
+    table.finish(table.roll(EndEncounter()))
+    start(table, table.ines, table.thug)
+    declare(table, "ana", "fire:f1:single", table.thug)
+    step = EndEncounter() if ends else Fate(key(table.ines), "dies")
+    number = mending.play(table, dice, step)
+    assert [each.state for each in Intention.objects.all()] == ["closed", "closed"]
+
+    page = mending.preview(table, number)
+    assert "Inés’s declaration will wait for you again: “Fire Pistol" in page.text
+    mending.confirm(table, page)
+
+    left = [(each.state, each.closure) for each in Intention.objects.all()]
+    assert left == [("closed", "encounter"), ("pending", "")]
+    assert chosen(queue(table), f"round-{key(table.ines)}-move") == ["fire:f1:single"]
 
 
 def test_shots_stop_at_a_kill_until_the_gm_says(table, dice):

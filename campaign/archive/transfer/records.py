@@ -273,6 +273,7 @@ class Intention(Record):
     created_at: Time
     carried_out: dict[Literal["action", "move"], Count | None] = {}
     closure: Literal["", "encounter", "retired", "gm"] = ""
+    closed_at: Time | None = None
 
 
 class Remark(Record):
