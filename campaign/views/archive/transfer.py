@@ -19,7 +19,7 @@ from campaign.views.http.access import for_campaign, require_writer, signed_in
 
 def _page(request: HttpRequest, template: str, job: Job | None, **context: Any) -> HttpResponse:
     context |= {"job": job, "running": job and not job.finished_at}
-    if "HX-Request" not in request.headers or request.method == "POST":
+    if not request.htmx or request.method == "POST":  # type: ignore[attr-defined]
         return render(request, template, context)
     if context["running"]:
         return render(request, "archive/_progress.html", context)

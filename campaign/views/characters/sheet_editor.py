@@ -70,7 +70,7 @@ def editor_page(
         if saving
         else [],
     }
-    budget_only = request.headers.get("HX-Target") == "budget"
+    budget_only = request.htmx.target == "budget"  # type: ignore[attr-defined]
     return render(request, "characters/_budget.html" if budget_only else template, shown)
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from django import forms
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import get_object_or_404, render
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
@@ -14,7 +14,7 @@ from campaign.play.actions import mending
 from campaign.play.cards import cards_of
 from campaign.play.mending import RULING, MendPlan, MendResult
 from campaign.table.errors import ActionError
-from campaign.table.models import Viewer
+from campaign.table.models import Member, Viewer
 from campaign.views.forms.common import post_data
 from campaign.views.http import idempotency
 from campaign.views.http.access import for_campaign, require_writer
@@ -43,8 +43,8 @@ class MendForm(forms.Form):
         label=_("Why"), help_text=_("The table reads this on the card, for good."), max_length=500
     )
 
-    def __init__(self, request: HttpRequest, mend_plan: MendPlan) -> None:
-        if (data := post_data(request)) is not None:
+    def __init__(self, data: QueryDict | None, mend_plan: MendPlan) -> None:
+        if data is not None:
             data = data.copy()
             data.setdefault("shortfall", LET_GO)
         super().__init__(data)
@@ -62,7 +62,7 @@ class MendForm(forms.Form):
             "label": system.forms.modifier_label,
             "example": system.forms.modifier_example,
         }
-        self.rows = Rows(ModifierForm, "modifier", post_data(request), given, spare=1, **options)
+        self.rows = Rows(ModifierForm, "modifier", data, given, spare=1, **options)
 
     def _offer(self, name: str, choices: Iterable[tuple[str, str]]) -> None:
         field = self.fields[name]
@@ -115,53 +115,49 @@ def _sheets_stamp(mend_plan: MendPlan) -> str:
     return str(sum(character.sheet.version for character in mend_plan.board.characters.values()))
 
 
-@for_campaign("gms")
-def mend(request: HttpRequest, viewer: Viewer, number: int) -> HttpResponse:
-    entries = Entry.objects.for_reader(viewer).filter(number=number)
-    entry = get_object_or_404(entries)
-    length = mending.log_length(viewer.campaign)  # read first: the log may grow meanwhile
-    mend_plan = MendPlan(entry)
-    form = MendForm(request, mend_plan)
-    context: dict[str, Any] = {
-        "viewer": viewer,
-        "entry": cards_of(entries, viewer)[0],
-        "form": form,
-    }
+def _confirm(gm: Member, form: MendForm) -> str:
+    """Mends, unless the form, a sheet or the log differs from what the preview was made of."""
+    if form.data.get("shown") != form.stamp():
+        raise ActionError(gettext("You have changed the form. Read what it would do now."))
 
     def as_shown(locked: MendPlan) -> MendResult:
-        if request.POST.get("sheets") != _sheets_stamp(locked):
+        if form.data.get("sheets") != _sheets_stamp(locked):
             raise ActionError(
                 gettext("A sheet has changed since you looked. Read what this would do now.")
             )
         return form.mend_result(locked)
 
-    def act() -> str:
-        seen = integer(request.POST.get("seen", "")) or 0
-        written = mending.mend(
-            require_writer(viewer), entry, as_shown, form.cleaned_data["reason"], seen
-        )
-        assert written.post
-        resolution = viewer.campaign.resolutions.get(post=written.post)
-        return written.post.place if resolution.finished_at else resolution.get_absolute_url()
+    seen = integer(form.data.get("seen", "")) or 0
+    written = mending.mend(gm, form.mend_plan.entry, as_shown, form.cleaned_data["reason"], seen)
+    assert written.post
+    resolution = gm.campaign.resolutions.get(post=written.post)
+    return written.post.place if resolution.finished_at else resolution.get_absolute_url()
 
-    do = request.POST.get("do")
-    try:
-        if do == "confirm" and form.is_valid():
-            if request.POST.get("shown") != form.stamp():
-                raise ActionError(gettext("You have changed the form. Read what it would do now."))
-            return idempotency.run_once(request, act)
-    except ActionError as refusal:
-        context["refusal"] = str(refusal)
-    try:
-        if do in ("preview", "confirm"):
-            mend_result = form.mend_result(mend_plan)
-            form.offer_shortfall_options(mend_result.shortfall)
-            context["preview"] = mend_preview.preview(viewer, mend_plan, mend_result)
-    except ActionError as refusal:
-        context["refusal"] = str(refusal)
-    return render(
-        request, "log/mend.html", context | {"seen": length, "sheets": _sheets_stamp(mend_plan)}
-    )
+
+def _preview(viewer: Viewer, form: MendForm) -> dict[str, Any]:
+    mend_result = form.mend_result(form.mend_plan)
+    form.offer_shortfall_options(mend_result.shortfall)
+    return mend_preview.preview(viewer, form.mend_plan, mend_result)
+
+
+@for_campaign("gms")
+def mend(request: HttpRequest, viewer: Viewer, number: int) -> HttpResponse:
+    entries = Entry.objects.for_reader(viewer).filter(number=number)
+    length = mending.log_length(viewer.campaign)  # read first: the log may grow meanwhile
+    form = MendForm(post_data(request), MendPlan(get_object_or_404(entries)))
+    context: dict[str, Any] = {"viewer": viewer, "form": form, "seen": length}
+    if request.POST.get("do") == "confirm" and form.is_valid():
+        try:
+            return idempotency.run_once(request, lambda: _confirm(require_writer(viewer), form))
+        except ActionError as refusal:
+            context["refusal"] = str(refusal)
+    if request.POST.get("do") in ("preview", "confirm"):
+        try:
+            context["preview"] = _preview(viewer, form)
+        except ActionError as refusal:
+            context["refusal"] = str(refusal)
+    context |= {"entry": cards_of(entries, viewer)[0], "sheets": _sheets_stamp(form.mend_plan)}
+    return render(request, "log/mend.html", context)
 
 
 @for_campaign("gms")

@@ -13,7 +13,7 @@ from django.views.decorators.http import require_POST
 
 from campaign.table.actions import applications
 from campaign.table.errors import ActionError
-from campaign.table.models import Listing, Viewer
+from campaign.table.models import Application, Listing, Member, Viewer
 from campaign.views.campaigns.directory import LANGUAGES
 from campaign.views.forms.common import post_data
 from campaign.views.forms.edits import Edit, locking
@@ -84,25 +84,31 @@ def stop(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     return idempotency.run_once(request, act)
 
 
+def _accept(gm: Member, application: Application, note: str) -> str:
+    applications.accept(gm, application, note)
+    if application.user is None:
+        return gettext("%(name)s can join when they come back to their application.")
+    return gettext("%(name)s is now a player.")
+
+
+def _decline(gm: Member, application: Application, note: str) -> str:
+    applications.decline(gm, application, note)
+    return gettext("You declined %(name)s’s application.")
+
+
 @for_campaign("gms")
 @require_POST
 def answer(request: HttpRequest, viewer: Viewer, application: UUID) -> HttpResponse:
     found = get_object_or_404(viewer.campaign.applications, uuid=application)
-    form, verdict = AnswerForm(request.POST), request.POST.get("do")
+    form = AnswerForm(request.POST)
+    button = {"accept": _accept, "decline": _decline}.get(request.POST.get("do", ""))
     if not form.is_valid():
         raise ActionError(" ".join(map(str, form.errors["note"])))
-    if verdict not in ("accept", "decline"):
+    if button is None:
         raise ActionError(gettext("Choose whether to accept or decline."))
 
     def act() -> str:
-        if verdict == "decline":
-            applications.decline(require_writer(viewer), found, form.cleaned_data["note"])
-            done = gettext("You declined %(name)s’s application.")
-        else:
-            applications.accept(require_writer(viewer), found, form.cleaned_data["note"])
-            done = gettext("%(name)s is now a player.")
-            if found.user is None:
-                done = gettext("%(name)s can join when they come back to their application.")
+        done = button(require_writer(viewer), found, form.cleaned_data["note"])
         messages.success(request, done % {"name": found})
         return _members_page(viewer)
 
