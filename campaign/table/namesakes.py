@@ -4,6 +4,8 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 
+from django.db.models import prefetch_related_objects
+
 from campaign.table.models import Character, Viewer
 from rules.text_input import fold
 
@@ -59,6 +61,9 @@ def choice_labels(characters: Iterable[Character], viewer: Viewer | None = None)
     """`distinct_names`, with who plays each namesake and, for a GM, the names behind aliases."""
     characters = list(characters)
     labels = distinct_names(characters)
+    prefetch_related_objects(
+        [c for c in characters if labels[str(c.uuid)] != c.name and c.player_id], "player__user"
+    )
     for character in characters:
         key = str(character.uuid)
         if labels[key] != character.name and character.player_id:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from copy import deepcopy
 from dataclasses import dataclass, field
+from itertools import islice
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from django import forms
@@ -21,6 +22,9 @@ if TYPE_CHECKING:
 
 # A field with these attributes reloads its form when it changes, since other fields depend on it.
 RELOADS_FORM = {"data-reshapes": ""}
+# See `ActionForm.shortlist`. `static/js/desk.js` knows this value too.
+SOMEONE_ELSE = "someone-else"
+LONG_LIST, SHORTLIST = 20, 8
 
 
 def character_field(
@@ -81,6 +85,7 @@ class ActionForm(TableForm[S]):
         self.fresh = f"{self.key}-shown" not in data
         self.values = data.copy()
         self.layout: list[Group] = []
+        self.expanded: list[str] = []  # the shortlists that were just opened in full
         super().__init__(self.values, prefix=self.key, use_required_attribute=False)
         if self.fresh:
             for name, declared in self.fields.items():
@@ -185,6 +190,29 @@ class ActionForm(TableForm[S]):
             self.fields[name].error_messages["required"] = question % names
             self.unlabelled.add(name)
         return self.offer_following(name, choices, *([declared] if declared else defaults))
+
+    def shortlist(self, name: str, choices: Mapping[str, str]) -> None:
+        """Sets the choices of a field that every combatant has. Call it once its value is set.
+
+        If each listed all the others, a large fight's page would grow with its square. So a long
+        list shows its first choices, those that are chosen, and one that asks for the rest.
+        """
+        chooser, sent = self.fields[name], self.values.getlist(self.add_prefix(name))
+        assert isinstance(chooser, forms.ChoiceField)
+        if SOMEONE_ELSE in sent:
+            self.values.setlist(self.add_prefix(name), [v for v in sent if v != SOMEONE_ELSE])
+            self.expanded.append(name)
+            chooser.help_text = gettext("Everyone is listed now. Choose whom you meant.")
+        elif len(choices) > LONG_LIST:
+            shown = (*islice(choices, SHORTLIST), *(value for value in sent if value in choices))
+            choices = {value: choices[value] for value in shown}
+            choices[SOMEONE_ELSE] = gettext("Someone else…")
+        chooser.choices = list(choices.items())
+
+    def full_clean(self) -> None:
+        super().full_clean()
+        for name in self.expanded:
+            self.add_error(name, self.fields[name].help_text)
 
     def opponents(self, actor: str) -> list[str]:
         """Those whom the intention names, if they are on the other side."""

@@ -3,6 +3,10 @@ const panel = document.getElementById("panel");
 let touched = false;
 
 panel?.addEventListener("input", () => (touched = true));
+// This choice in a shortened list of characters asks for the whole list.
+panel?.addEventListener("change", ({ target }) => {
+  if (target.value === "someone-else") htmx.trigger(panel, "redraw");
+});
 panel?.addEventListener("htmx:beforeRequest", ({ detail }) => {
   if (detail.target === panel) touched = false;
 });

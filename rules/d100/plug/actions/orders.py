@@ -43,37 +43,49 @@ def for_this_turn(table: Table[Sheet], own: Iterable[Declared]) -> list[Declared
     return [each for each in due if not is_overdue(table, each)] or due
 
 
-def usual_target(table: Table[Sheet], actor: str, orders: Iterable[Order | None] = ()) -> str:
-    """The horde, or the foe on their feet whom the fewest of the orders attack. Never an ally."""
-    if encounter_of(table).horde:
-        return HORDE
-    return targets.least_attacked(targets.foes(table, actor), orders) or ""
+def usual_targets(table: Table[Sheet], actor: str) -> list[str]:
+    """The horde, or the foes on their feet. Never an ally. With neither, only a blank."""
+    return [HORDE] if encounter_of(table).horde else targets.foes(table, actor) or [""]
 
 
-def _victims(
-    table: Table[Sheet], actor: str, labels: Mapping[str, str], kept: Iterable[str]
+def victim_label(table: Table[Sheet], victim: str, labels: Mapping[str, str], *, left: bool) -> str:
+    name = {"name": labels.get(victim, table[victim].name)}
+    if targets.is_down(table, victim):
+        return _("%(name)s (down)") % name
+    return (_("%(name)s (has left)") if left else "%(name)s") % name
+
+
+def victims_of_side(
+    table: Table[Sheet], labels: Mapping[str, str], *, players: bool
 ) -> dict[str, str]:
-    """Foes on their feet come first. `kept` are listed even if they are dead or gone."""
-    encounter, me = encounter_of(table), table[actor]
-    here = [each for each in encounter.sequence if each != actor and not table[each].retired]
-    listed = [table[each] for each in dict.fromkeys((*here, *kept)) if each in table.actors]
-    listed.sort(key=lambda other: (bool(other.sheet.incapacity), other.is_player == me.is_player))
-    victims = {HORDE: _("The horde")} if encounter.horde else {}
-    for other in listed:
-        label = "%(name)s"
-        if targets.is_down(table, other.id):
-            label = _("%(name)s (down)")
-        elif targets.has_left(table, actor, other.id):
-            label = _("%(name)s (has left)")
-        victims[other.id] = label % {"name": labels.get(other.id, other.name)}
-    return victims
+    """Everyone in the encounter, with their labels. That side's foes on their feet come first."""
+    encounter = encounter_of(table)
+    here = [table[each] for each in encounter.sequence if not table[each].retired]
+    here.sort(key=lambda other: (bool(other.sheet.incapacity), other.is_player == players))
+    return ({HORDE: _("The horde")} if encounter.horde else {}) | {
+        other.id: victim_label(
+            table, other.id, labels, left=not targets.takes_part(table, other.id)
+        )
+        for other in here
+    }
 
 
-def order_fields(
-    table: Table[Sheet], actor: str, labels: Mapping[str, str], kept: Iterable[str] = ()
-) -> dict[str, forms.Field]:
-    """The fields of an order that the player fills in."""
-    encounter, victims = encounter_of(table), list(_victims(table, actor, labels, kept).items())
+def target_choices(
+    table: Table[Sheet], actor: str, victims: Mapping[str, str]
+) -> dict[str, dict[str, str]]:
+    """The choices of each field in which the actor picks targets, by the field's name."""
+    victims = dict(victims)
+    victims.pop(actor, None)
+    choices = {"victim": dict([NOBODY]) | victims}
+    if table[actor].sheet.firearms and len(victims) > 1:
+        victims.pop(HORDE, None)
+        choices["others"] = victims
+    return choices
+
+
+def order_fields(table: Table[Sheet], actor: str, *, several: bool) -> dict[str, forms.Field]:
+    """The fields of an order that the player fills in. The caller adds the `target_choices`."""
+    encounter = encounter_of(table)
     offered = [(value, label) for value, (label, _order) in moves(table, actor).items()]
     fields: dict[str, forms.Field] = {
         "move": forms.ChoiceField(
@@ -86,7 +98,6 @@ def order_fields(
         ),
         "victim": forms.ChoiceField(
             label=_("Target"),
-            choices=[NOBODY, *victims],
             required=False,
             widget=forms.Select(attrs={"class": "aim"}),
         ),
@@ -99,10 +110,9 @@ def order_fields(
         )
         if encounter.horde.piece is SetPiece.CROSS:
             fields["stays"] = flag(_("Stay back with someone"))
-    if table[actor].sheet.firearms and len(victims) > 1:
+    if several:
         fields["others"] = forms.MultipleChoiceField(
             label=_("More targets, for several shots or automatic fire"),
-            choices=[victim for victim in victims if victim[0] != HORDE],
             widget=ManyChips,
             required=False,
         )
@@ -134,15 +144,16 @@ def order_cautions(table: Table[Sheet], actor: str, order: Order) -> list[str]:
         return [sentence % {"target": table[v].name, "name": table[actor].name} for v in down]
     if order.action is not Action.DEFEND or encounter_of(table).horde:
         return []
-    slow = [
+    foes = targets.foes(table, actor)
+    slow = (
         any(each.code == "too_slow" for each in defence_objections(table, actor, foe))
-        for foe in targets.foes(table, actor)
-    ]
+        for foe in reversed(foes)  # the slowest first, since one that is slower settles it
+    )
     sentence = _(
         "Every enemy comes before %(name)s in the order, and only the quicker can defend. "
         "As things stand, this defence will not be rolled."
     )
-    return [sentence % {"name": table[actor].name}] if slow and all(slow) else []
+    return [sentence % {"name": table[actor].name}] if foes and all(slow) else []
 
 
 class OrderDeclaration(DeclarationForm[Sheet]):
@@ -161,7 +172,11 @@ class OrderDeclaration(DeclarationForm[Sheet]):
             name | {"round": encounter_of(table).round}
         )
         self.invitation = _("Declare for %(name)s") % name
-        self.fields.update(order_fields(table, actor, {}))
+        victims = victims_of_side(table, {}, players=table[actor].is_player)
+        choices = target_choices(table, actor, victims)
+        self.fields.update(order_fields(table, actor, several="others" in choices))
+        for key, listed in choices.items():
+            self.fields[key].choices = listed  # type: ignore[attr-defined]
         self.fields["words"] = LineField(
             label=_("In your own words"),
             help_text=_("Needed only for “Something else”."),
@@ -169,8 +184,8 @@ class OrderDeclaration(DeclarationForm[Sheet]):
             required=False,
         )
         if not plan:
-            usual = {"move": next(iter(moves(table, actor))), "victim": usual_target(table, actor)}
-            self.initial.update(usual)
+            self.initial["move"] = next(iter(moves(table, actor)))
+            self.initial["victim"] = usual_targets(table, actor)[0]
 
     def clean(self) -> None:
         data = self.cleaned_data

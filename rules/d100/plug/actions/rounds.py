@@ -1,5 +1,6 @@
 """The form in which the GM gives everyone's orders for a round."""
 
+from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
@@ -23,7 +24,10 @@ from rules.d100.plug.actions.orders import (
     order_cautions,
     order_fields,
     order_from,
-    usual_target,
+    target_choices,
+    usual_targets,
+    victim_label,
+    victims_of_side,
 )
 from rules.d100.plug.strings import REFUSALS
 from rules.d100.plug.tracker import tags
@@ -61,14 +65,23 @@ class RoundForm(EncounterForm):
         self.encounter = encounter_of(self.table)
         self.actors = [a for a in self.encounter.to_act if targets.takes_part(self.table, a)]
         self.guns = any(self.table[actor].sheet.firearms for actor in self.encounter.order)
-        self.npc_orders: list[Order] = []
+        self.waiting: dict[str, list[Declared]] = defaultdict(list)
+        for each in self.cue.declarations:
+            if each.plan or each.opened or not each.private:  # private plain text must be opened
+                self.waiting[each.actor].append(each)
+        sides = {self.table[actor].is_player: actor for actor in self.actors}
+        self.victims = {s: victims_of_side(self.table, self.cue.labels, players=s) for s in sides}
+        # For each side, how many NPCs attack each of its usual targets.
+        self.attacks = {s: dict.fromkeys(usual_targets(self.table, a), 0) for s, a in sides.items()}
+        self.names: dict[str, list[str]] = {}
         self.stale: list[str] = []
         moved_on = self.stamp_changed("moment", self.encounter.moment)
         if moved_on and not self.fresh:
             self.stale.append(str(REFUSALS["moved_on"]))
         for actor, name in self.cast(map(self.table.__getitem__, self.actors)):
             suggested = self._suggestion(actor)
-            self._add_section(actor, name, suggested)
+            choices = self._target_choices(actor, suggested)
+            self._add_section(actor, name, several="others" in choices)
             if (
                 self.stamp_changed(f"{actor}-stamp", " ".join(self._stamps(actor)) or "-")
                 or moved_on
@@ -79,17 +92,21 @@ class RoundForm(EncounterForm):
                         "%(name)s’s declaration has changed since you loaded the page."
                     )
                     self.stale.append(changed % {"name": name})
+            for key, listed in choices.items():
+                self.shortlist(f"{actor}-{key}", listed)
 
-    def _waiting(self, actor: str) -> list[Declared]:
-        """The actor's declarations for the round. A private one in plain text counts if opened."""
-        return [
-            each
-            for each in self.cue.declarations
-            if each.actor == actor and (each.plan or each.opened or not each.private)
-        ]
+    def _target_choices(self, actor: str, suggested: dict[str, Any]) -> dict[str, dict[str, str]]:
+        """Those whom the order is aimed at are listed even if they are dead or gone."""
+        victims = self.victims[self.table[actor].is_player]
+        gone = {
+            each: victim_label(self.table, each, self.cue.labels, left=True)
+            for each in (suggested.get("victim", ""), *suggested.get("others", ()))
+            if each in self.table.actors and each not in victims
+        }
+        return target_choices(self.table, actor, victims | gone)
 
     def _declarations(self, actor: str) -> list[Declared]:
-        return for_this_turn(self.table, self._waiting(actor))
+        return for_this_turn(self.table, self.waiting[actor])
 
     def _quoted(self, declared: Declared) -> str:
         number = declared.plan.get("round")
@@ -101,10 +118,9 @@ class RoundForm(EncounterForm):
     def _stamps(self, actor: str) -> tuple[str, ...]:
         return tuple(each.stamp for each in self._declarations(actor))
 
-    def _add_section(self, actor: str, name: str, suggested: dict[str, Any]) -> None:
+    def _add_section(self, actor: str, name: str, *, several: bool) -> None:
         sheet, horde = self.table[actor].sheet, self.encounter.horde
-        aimed_at = (suggested.get("victim", ""), *suggested.get("others", ()))
-        fields = order_fields(self.table, actor, self.cue.labels, aimed_at)
+        fields = order_fields(self.table, actor, several=several)
         usual = [key for key in fields if key != "others"]
         if any(is_overdue(self.table, each) for each in self._declarations(actor)):
             ask = gettext(
@@ -128,9 +144,10 @@ class RoundForm(EncounterForm):
         if horde and horde.piece is SetPiece.CROSS:
             fields["helped"] = flag(gettext("Is helped along"))
         fields |= {"no_doubles": no_doubles(), "anyway": anyway()}
-        note = " / ".join(map(self._quoted, self._waiting(actor)))
+        note = " / ".join(map(self._quoted, self.waiting[actor]))
         if self.table[actor].is_player and not note:
             note = gettext("Has not declared.")
+        self.names[actor] = list(fields)
         self.section(
             " · ".join([name, *tags(self.table, actor)]),
             note,
@@ -145,14 +162,15 @@ class RoundForm(EncounterForm):
             values["move"] = ""
         if values.get("victim") == HORDE and not self.encounter.horde:
             values["victim"] = ""
-        for name in self.layout[-1].names:
-            value = values.get(name.removeprefix(f"{actor}-")) or []
+        for name in self.names[actor]:
+            value = values.get(name) or []
             listed = value if isinstance(value, list) else [value]
-            self.values.setlist(self.add_prefix(name), [str(item) for item in listed])
+            self.values.setlist(self.add_prefix(f"{actor}-{name}"), [str(item) for item in listed])
 
     def _suggestion(self, actor: str) -> dict[str, Any]:
         me, given = self.table[actor], self.encounter.turn(actor).order
-        usual = usual_target(self.table, actor, self.npc_orders)
+        attacks = self.attacks[me.is_player]
+        usual = min(attacks, key=attacks.__getitem__)
         if unable_to_act(me) and not may_recover(me.sheet):
             return {"move": "wait", "victim": usual}
         if given and given.declarations == self._stamps(actor):
@@ -162,8 +180,10 @@ class RoundForm(EncounterForm):
         else:
             given = self._npc_order(actor, usual)
             values = self._as_values(actor, given)
-        if given and not me.is_player:
-            self.npc_orders.append(given)
+        if given and given.action is Action.ATTACK and not me.is_player:
+            for counts in self.attacks.values():
+                if given.victim in counts:
+                    counts[given.victim] += 1
         return values | {"victim": values.get("victim") or usual}
 
     def _as_declared(self, actor: str) -> dict[str, Any]:
@@ -224,9 +244,8 @@ class RoundForm(EncounterForm):
         return values
 
     def _data_of(self, actor: str) -> dict[str, Any]:
-        names = self.layout[self.actors.index(actor)].names
-        data = self.cleaned_data
-        return {name.removeprefix(f"{actor}-"): data[name] for name in names if name in data}
+        data, names = self.cleaned_data, self.names[actor]
+        return {name: data[f"{actor}-{name}"] for name in names if f"{actor}-{name}" in data}
 
     def clean(self) -> None:
         for fault in self.stale:

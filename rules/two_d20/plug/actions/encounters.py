@@ -76,14 +76,18 @@ class ArrangeForm(ActionForm[Sheet]):
         self.values.setdefault(self.add_prefix("zones"), ", ".join(map(str, before.zones)))
         typed = re.split("[,;]", str(self.values[self.add_prefix("zones")]))
         self.names = tuple(map(Text, filter(None, map(normalize_name, typed))))
-        cast = self.cast(self.table[actor] for actor in self.chosen)
-        for actor, name in cast:
-            others = [choice for choice in cast if choice[0] != actor]
-            fields = _place_fields(self.names, others, before.place(actor))
+        cast = dict(self.cast(self.table[actor] for actor in self.chosen))
+        for actor, name in cast.items():
+            fields = _place_fields(self.names, [], before.place(actor))
             self.section(name, "", {f"{actor}-{key}": field for key, field in fields.items()})
             for key, value in _values(before.place(actor)).items():
-                sent = self.values.setdefault(self.add_prefix(f"{actor}-{key}"), value)
-                if not self.strict and not fields[key].valid_value(sent):  # type: ignore[attr-defined]
+                self.values.setdefault(self.add_prefix(f"{actor}-{key}"), value)
+            others = {"": gettext("Nobody"), **cast}
+            del others[actor]
+            self.shortlist(f"{actor}-beside", others)
+            for key, field in fields.items():
+                sent = self.values.get(self.add_prefix(f"{actor}-{key}"), "")
+                if not self.strict and not field.valid_value(sent):  # type: ignore[attr-defined]
                     self.values[self.add_prefix(f"{actor}-{key}")] = ""
 
     def clean(self) -> None:

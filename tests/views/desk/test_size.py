@@ -1,0 +1,167 @@
+"""The desk's cost as a campaign and a fight grow, and the shortened lists of a large fight."""
+
+import cProfile
+import pstats
+from dataclasses import dataclass
+
+import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+
+from campaign.play.actions import posting
+from campaign.play.board import Board
+from campaign.table.models import Character
+from campaign.threads.models import Recipients
+from rules.d100.harm import Harm
+from rules.d100.initiative import Initiative
+from rules.d100.sheet import Cause
+from rules.dice import parse
+from rules.engine import Text
+from rules.plain_dice import PlainRoll
+from rules.plug.actions import LONG_LIST, SHORTLIST, SOMEONE_ELSE
+from rules.two_d20.turns import Arrange
+from sheets.models import Sheet
+from tests.factories import CharacterFactory, PostFactory
+from tests.support.cast import key
+from tests.support.desk import error, free_roll, on_tab, orders
+
+
+def fight(table, size):
+    """Brings the scene's encounter up to `size`, with copies of the NPC. Returns the NPCs."""
+    have = table.campaign.characters.count()
+    Character.objects.bulk_create(
+        Character(
+            campaign=table.campaign,
+            true_name=f"Raider {number:03}",
+            is_npc=True,
+            status=Character.Status.ACTIVE,
+            sheet=Sheet.objects.create(data=table.npc.sheet.data),
+        )
+        for number in range(have, size)
+    )
+    board = Board(table.campaign, table.scene)
+    if table.SYSTEM == "d100":
+        fighting = board.table.stage.encounter.order if board.table.stage.encounter else ()
+        step = Initiative(tuple(each for each in board.characters if each not in fighting))
+    else:
+        step = Arrange(tuple(board.characters), (Text("Yard"), Text("Roof")))
+    table.finish(table.roll(step))
+    return list(table.campaign.characters.filter(true_name__startswith="Raider").order_by("pk"))
+
+
+@dataclass
+class Cost:
+    queries: int
+    bytes: int
+    calls: int  # of functions, which stands for time and does not vary
+
+
+def cost(table, url, action=None):
+    client = table.browser("gm").client
+    client.handler.enforce_csrf_checks = False
+
+    def load():
+        return client.post(url, {"action": action, "do": "update"}) if action else client.get(url)
+
+    load()
+    with CaptureQueriesContext(connection) as queries, cProfile.Profile() as profile:
+        response = load()
+    assert response.status_code == 200
+    assert not action or f'name="{action}-shown"' in response.content.decode()
+    return Cost(len(queries), len(response.content), pstats.Stats(profile).total_calls)
+
+
+@pytest.mark.parametrize(("system", "queries"), [("cast", 24), ("crew", 25)])
+def test_the_desk_of_an_intention_takes_few_queries(request, system, queries):
+    table = request.getfixturevalue(system)
+    table.finish(table.roll(PlainRoll(parse("1d6")), intention=table.declare(skill="")))
+    assert cost(table, table.declare(skill="").get_absolute_url()).queries <= queries
+
+
+@pytest.mark.parametrize("system", ["cast", "crew"])
+def test_the_desk_takes_no_more_queries_in_a_busier_campaign(request, system):
+    table = request.getfixturevalue(system)
+
+    def add_players(count):
+        """Namesakes. Each has one intention answered, one begun, one waiting and one private."""
+        for _ in range(count):
+            twin = CharacterFactory(gm=table.gm, name="Inés", sheet=table.starting_sheets()[0])
+            if system == "cast":  # a wound's description is a row of its own
+                table.finish(table.roll(Harm(key(twin), parse("9"), Cause.FIRE)))
+            answered, begun, _waiting = (
+                table.declare(skill="", target=table.npc, character=twin) for _ in range(3)
+            )
+            table.finish(table.roll(PlainRoll(parse("1d6")), intention=answered))
+            table.roll(PlainRoll(parse("1d6")), intention=begun)
+            PostFactory(
+                author=twin.player,
+                scene=table.scene,
+                speaker=twin,
+                declaration=posting.Declaration("slip away", "", None),
+                circle=Recipients.of(twin),
+            )
+
+    url = table.declare(skill="").get_absolute_url()
+    add_players(1)
+    quiet = cost(table, url)
+    add_players(2)
+    assert cost(table, url).queries == quiet.queries
+
+
+@pytest.mark.parametrize(("system", "action"), [("cast", "round"), ("crew", "arrange")])
+def test_a_fight_ten_times_the_size_costs_at_most_ten_times_as_much(request, system, action):
+    table = request.getfixturevalue(system)
+    url = table.url("unprompted", table.scene)
+    fight(table, 10)
+    usual = cost(table, url, action)
+    fight(table, 100)
+    large = cost(table, url, action)
+    assert large.queries == usual.queries
+    assert large.bytes <= 10 * usual.bytes
+    assert large.calls <= 10 * usual.calls
+
+
+def options(page, name):
+    return next(form for form in page.forms if form.id == "desk").fields[name]
+
+
+def test_a_usual_fight_lists_every_target(cast):
+    fight(cast, LONG_LIST)
+    listed = options(on_tab(free_roll(cast), "round"), f"round-{key(cast.ines)}-victim").options
+    assert set(listed) == {"", *map(key, cast.campaign.characters.exclude(pk=cast.ines.pk))}
+
+
+@pytest.mark.parametrize("field", ["victim", "others"])
+def test_any_target_of_a_large_fight_can_be_chosen_and_stays_chosen(cast, field):
+    raiders = fight(cast, LONG_LIST + 2)
+    name, page = f"round-{key(cast.ines)}-{field}", on_tab(free_roll(cast), "round")
+    listed = options(page, name).options
+    assert (len(listed), listed[-1]) == (SHORTLIST + 1, SOMEONE_ELSE)
+    far = next(key(each) for each in raiders if key(each) not in listed)
+
+    rolled = cast.entries.count()
+    shoots = orders((cast.ines, "move", "fire:f1:shots2"), (cast.ines, field, SOMEONE_ELSE))
+    page = page.press("Resolve the round", shoots)
+    assert "Everyone is listed now" in error(page)
+    assert cast.entries.count() == rolled
+    assert set(map(key, raiders)) <= set(options(page, name).options)
+
+    page = page.press("Update the odds", {name: far})
+    assert options(page, name).values == (far,)
+    assert len(options(page, name).options) == SHORTLIST + 2
+    assert not error(page.press("Only the next turn"))
+    order = Board(cast.campaign, cast.scene).table.stage.encounter.turn(key(cast.ines)).order
+    assert far in (order.victim, *order.others)
+
+
+def test_anyone_in_a_large_encounter_can_be_put_within_reach(crew):
+    far = key(fight(crew, LONG_LIST + 2)[-1])
+    name, page = f"arrange-{key(crew.ines)}-beside", on_tab(free_roll(crew), "arrange")
+    assert far not in options(page, name).options
+    page = page.press("Set it out", {name: SOMEONE_ELSE})
+    assert "Everyone is listed now" in error(page)
+    assert far in options(page, name).options
+    page.press("Set it out", {name: far})
+    encounter = Board(crew.campaign, crew.scene).table.stage.encounter
+    assert encounter.place(key(crew.ines)).beside == far
+    assert options(on_tab(free_roll(crew), "arrange"), name).values == (far,)
