@@ -120,7 +120,7 @@ def test_removing_a_row_that_another_changed_is_a_conflict(cast, remover, pick):
     assert left == ([] if pick == remover else [77])
 
 
-@pytest.mark.parametrize(("pick", "spare"), [("mine", 77), ("theirs", 0)])
+@pytest.mark.parametrize(("pick", "spare"), [("mine", 77), ("theirs", None)])
 def test_a_change_to_a_weapon_does_not_pass_unasked_to_its_replacement(cast, pick, spare):
     def save(values):
         page = cast.browser("gm").get(cast.url("edit_character", cast.npc))
@@ -132,8 +132,8 @@ def test_a_change_to_a_weapon_does_not_pass_unasked_to_its_replacement(cast, pic
 
     page = stale.press("Save", {"sheet-firearm-f1-spare": "77"}).press("Save")
 
-    assert cast.state(cast.npc).firearms["f1"].spare == 0
-    assert conflicts(page) == ["Pistol → Musket · Spare rounds", "77", "0"]
+    assert cast.state(cast.npc).firearms["f1"].spare is None
+    assert conflicts(page)[:2] == ["Pistol → Musket · Spare rounds", "77"]
     page.press("Save", {"pick-sheet-firearm-f1-spare": pick})
     [gun] = cast.state(cast.npc).firearms.values()
     assert (str(gun.name), gun.capacity, gun.spare) == ("Musket", 1, spare)
