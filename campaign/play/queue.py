@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from uuid import UUID
 
-from django.db.models import OuterRef, Q, QuerySet
+from django.db.models import OuterRef, Prefetch, Q, QuerySet, prefetch_related_objects
 from django.utils.translation import gettext as _
 
 from campaign.play import standing_orders
@@ -45,15 +45,21 @@ def length(user: User) -> int:
 def waiting_for(user: User) -> list[QueueItem]:
     """Unfinished resolutions first, then pending intentions, each oldest first."""
     resolutions, intentions = unfinished(user)
-    resolutions = resolutions.select_related("campaign", "gm", "post__scene__campaign")
-    resolutions = resolutions.prefetch_related(
-        "questions", "intentions__character", "intentions__post__author__user"
+    started = list(resolutions.select_related("gm", "post__scene__campaign").order_by("pk"))
+    pending = standing_orders.without_replaced(
+        intentions.select_related("character", "post__scene__campaign")
     )
-    intentions = intentions.filter(~standing_orders.replaced()).select_related(
-        "campaign", "character", "post__scene__campaign", "post__author__user"
-    )
-    started = sorted((_started(r, user) for r in resolutions.order_by("pk")), key=lambda w: w.since)
-    return [*started, *map(_pending, intentions)]
+    answered = Prefetch("intentions", Intention.objects.select_related("character"))
+    prefetch_related_objects(started, "questions", answered)
+    for each in (*started, *pending):
+        each.campaign = each.post.scene.campaign
+    every = (*pending, *(each for resolution in started for each in resolution.intentions.all()))
+    # One with no character goes by its author's name.
+    prefetch_related_objects([each for each in every if not each.character], "post__author__user")
+    return [
+        *sorted((_started(each, user) for each in started), key=lambda item: item.since),
+        *map(_pending, pending),
+    ]
 
 
 def _pending(intention: Intention) -> QueueItem:
