@@ -4,20 +4,30 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any
 
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet, prefetch_related_objects
 
 from campaign.play.models import Intention, Question, Remark
 from campaign.table.models import Character, Viewer
 from campaign.threads.models import Audience, Post
 
-TEXTS = [
-    f"{post}__{text}" for post in ("post", "resolution__post") for text in ("body", "html", "frame")
-]
+# Enough of an intention to name it, and to link to its post and to its answer.
+LINKS = Intention.objects.select_related("post", "resolution__post").only(
+    *("uuid", "character", "text", "state", "standing", "post__author", "post__removed_at"),
+    *("post__uuid", "post__scene", "post__audience"),
+    *("resolution__post__uuid", "resolution__post__scene", "resolution__post__audience"),
+)
 
 
 def with_details(posts: QuerySet[Post]) -> QuerySet[Any]:
     """Few posts have remarks or questions, so the two flags usually save a query each."""
-    return posts.select_related("author__user", "intention", "resolution").annotate(
+    unused = (
+        "intention__plan",
+        "intention__carried_out",
+        "resolution__agenda",
+        "resolution__attempts",
+    )
+    posts = posts.select_related("author__user", "intention", "resolution").defer(*unused)
+    return posts.annotate(
         has_remarks=Exists(Remark.objects.filter(intention=OuterRef("intention")).order_by()),
         has_questions=Exists(Question.objects.filter(resolution=OuterRef("resolution"))),
     )
@@ -36,8 +46,7 @@ class PostRows:
         declared = [post.intention for post in posts if hasattr(post, "intention")]
         resolutions = {post.resolution.pk for post in posts if hasattr(post, "resolution")}
         resolutions |= {each.resolution_id for each in declared if each.resolution_id}
-        linked = Intention.objects.filter(Q(resolution__in=resolutions) | (also or Q()))
-        loaded = list(linked.select_related("post__author__user", "resolution__post").defer(*TEXTS))
+        loaded = list(LINKS.filter(Q(resolution__in=resolutions) | (also or Q())))
         answers = {each: each.resolution.post for each in loaded if each.resolution}
         visible = self._visible([*(each.post for each in loaded), *answers.values()])
 
@@ -63,6 +72,8 @@ class PostRows:
                 self.recipients[each.post_id].append(each.character)
         self._with_characters([*posts, *declared, *self.intentions], "character")
         self._with_characters(declared, "target")
+        named_by_author = [each.post for each in self.intentions if each.character_id is None]
+        prefetch_related_objects(named_by_author, "author__user")
 
     def _visible(self, linked: list[Post]) -> set[int]:
         """The keys of those that the viewer can see. Only a private one can need a query."""

@@ -6,6 +6,7 @@ from django.db.models import Exists, OuterRef
 from django.http import HttpRequest
 from django.shortcuts import get_object_or_404
 
+from campaign.pace import wait_data
 from campaign.pace.actions import channels
 from campaign.table import disk
 from campaign.table.models import Member, Viewer
@@ -15,6 +16,8 @@ from campaign.threads.models import Post, Scene
 from campaign.threads.models.marks import Flag
 from campaign.views.scenes.scene_posts import ScenePosts
 
+SCENES = Scene.objects.select_related("chapter", "stage").annotate(**wait_data.COLUMNS)
+
 
 def is_reading(request: HttpRequest, viewer: Viewer) -> bool:
     """Whether the member will really see the response: not a prefetch, HEAD or “View as”."""
@@ -23,14 +26,14 @@ def is_reading(request: HttpRequest, viewer: Viewer) -> bool:
 
 
 class ReadPosition:
-    """Loads the scene too, so that a page with nothing new costs no extra query.
+    """Loads the scene too, with all that its page needs from rows of the same scene, in one query.
 
     Create it before loading the posts, so that a flag raised in between is not cleared.
     """
 
     def __init__(self, viewer: Viewer, scene: UUID) -> None:
         self.viewer = viewer
-        scenes = Scene.objects.visible_to(viewer).select_related("chapter", "stage")
+        scenes = SCENES.visible_to(viewer)
         if member := viewer.member:
             scenes = scenes.annotate(
                 mark=unread.mark_of(member, OuterRef("pk")),

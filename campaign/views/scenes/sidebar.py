@@ -6,7 +6,7 @@ from typing import Any
 
 from campaign.ledger.models import Entry
 from campaign.pace.cast import players_present
-from campaign.pace.wait_data import scene_data
+from campaign.pace.wait_data import data_from
 from campaign.pace.waits import turns_in, waits_in
 from campaign.play import turns
 from campaign.play.board import Board
@@ -23,8 +23,11 @@ from sheets.models import WoundDescription
 def sidebar_context(
     viewer: Viewer, scene: Scene, page: ScenePosts, *, latest: bool = True
 ) -> dict[str, Any]:
-    """Only the `latest` page shows who is awaited, and the reader's questions and forms."""
-    board, data = Board(viewer.campaign, scene, reader=viewer), scene_data(scene)
+    """Only the `latest` page shows who is awaited, and the reader's questions and forms.
+
+    The scene was loaded by `ReadPosition`.
+    """
+    board, [data] = Board(viewer.campaign, scene, reader=viewer), data_from([scene])
     tracked = turns_in(viewer, data, board)
     context = {
         "latest": latest,

@@ -10,8 +10,12 @@ register = template.Library()
 
 def _private_papers(viewer: Viewer) -> list[Paper]:
     readable = [each.pk for each in viewer.characters.values() if can_read_dossier(viewer, each)]
-    papers = Paper.objects.filter(character__in=readable).current().exclude(topic=Topic.DESCRIPTION)
-    return list(papers.exclude(html="").defer("body").order_by("topic"))
+    papers = (
+        Paper.objects.current().filter(character__in=readable).only("character", "topic", "html")
+    )
+    return [
+        each for each in papers.order_by("topic") if each.html and each.topic != Topic.DESCRIPTION
+    ]
 
 
 @register.simple_tag(takes_context=True)

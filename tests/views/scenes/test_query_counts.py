@@ -60,12 +60,12 @@ def costs(cast, act):
     return counts[:3]
 
 
-@pytest.mark.parametrize(("game", "expected"), [("cast", [16, 13, 16]), ("crew", [19, 14, 17])])
+@pytest.mark.parametrize(("game", "expected"), [("cast", [15, 12, 15]), ("crew", [18, 13, 16])])
 def test_a_page_with_rolls_intentions_and_private_posts(request, game, expected):
     assert costs(request.getfixturevalue(game), play) == expected
 
 
-@pytest.mark.parametrize(("game", "expected"), [("cast", [21, 14, 20]), ("crew", [20, 15, 19])])
+@pytest.mark.parametrize(("game", "expected"), [("cast", [20, 13, 19]), ("crew", [19, 14, 18])])
 def test_a_fight_with_passages_and_private_rolls(request, game, expected):
     cast = request.getfixturevalue(game)
     start_fight(cast)
