@@ -22,6 +22,7 @@ from rules.text_input import fold, normalize_name
 
 _WHOLE = re.compile(r"[.,]0{1,2}(?=\s?%?$)")  # three zeros could be thousands
 _SCIENTIFIC = re.compile(r"\d(?:[.,]\d+)?[eE]\+\d\d")
+_FRACTION = re.compile(r"0[.,](\d\d?)")
 _BETWEEN_ENTRIES = re.compile(r"[;\n]|(?<=[\d)%]) ?,")
 _ENTRY = re.compile(r"(?P<name>[^()]+)\((?P<under>.+)\)[ :=]*(?P<value>[^()]*)")
 _NOTHING = {"-", "–", "—", "n/a"}
@@ -62,6 +63,18 @@ class NumberCell(NumberField):
 
 def number(label: StrOrPromise, least: int, most: int, *, required: bool = False) -> Column:
     return Column(NumberCell(label=label, min_value=least, max_value=most, required=required))
+
+
+class PercentCell(NumberCell):
+    """Also reads `0.45`, which is how a workbook stores 45%."""
+
+    def to_python(self, value: Any) -> int | None:
+        fraction = _FRACTION.fullmatch(value)
+        return super().to_python(fraction[1].ljust(2, "0") if fraction else value)
+
+
+def percent(label: "StrOrPromise", least: int, most: int, *, required: bool = False) -> Column:
+    return Column(PercentCell(label=label, min_value=least, max_value=most, required=required))
 
 
 class ListCell(forms.Field):

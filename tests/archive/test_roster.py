@@ -3,6 +3,7 @@ import io
 import random
 import struct
 import zipfile
+from pathlib import Path
 
 import pytest
 from openpyxl import Workbook
@@ -60,6 +61,14 @@ def hidden_tab(book):
     book.copy_worksheet(book.active).sheet_state = "hidden"
 
 
+def saved_by_libreoffice(name):
+    """`cast` has ROWS under a title and a margin, with formulas, a percentage and a hidden tab.
+
+    `far` has only the cells A1 and IV65536.
+    """
+    return (Path(__file__).parent / "workbooks" / name).read_bytes()
+
+
 TAB = "xl/worksheets/sheet1.xml"
 SAVED = {
     "clean": as_csv(),
@@ -77,6 +86,9 @@ SAVED = {
     "numbers": as_csv(changed(Body=" 60.0", Speed="65,00\xa0%", Fight="45%", Played_by=" ANA ")),
     "an exponent and a stray NUL": as_csv(changed(Body="6.0E+01", Played_by="A\0na")),
     "no type column": as_csv([[row[0], *row[2:]] for row in ROWS]),
+    "a fraction for a percentage": as_csv(changed(Body="0,6", Fight="0.45")),
+    "xls": saved_by_libreoffice("cast.xls"),
+    "ods": saved_by_libreoffice("cast.ods"),
     "xlsx": as_xlsx(),
     "xlsx with a title": as_xlsx([["The cast"], [], *ROWS]),
     "xlsx percentages": as_xlsx(change=percentage),
@@ -94,6 +106,29 @@ def test_files_as_people_save_them_give_the_same_characters(cast):
     for name, data in SAVED.items():
         roster = read(cast.campaign, data)
         assert (roster.recruits, roster.faults, roster.warnings) == (expected, [], []), name
+
+
+def test_a_short_file_from_windows_keeps_its_one_accent(cast):
+    for name in ("Ángel", "Úrsula", "Raúl", "Óscar", "Begoña", "O’Brien", "Sofía 1º"):
+        data = f"Name,Body,Speed,Mind,Soul\r\n{name},60,65,65,60\r\n".encode("cp1252")
+        assert [recruit.name for recruit in read(cast.campaign, data).recruits] == [name]
+
+
+def test_mac_roman_is_read_where_windows_1252_would_give_nonsense(cast):
+    data = "Name,Body,Speed,Mind,Soul\rInés Roldán,60,65,65,60\r".encode("mac_roman")
+    assert read(cast.campaign, data).recruits[0].name == "Inés Roldán"
+
+
+def test_xml_entities_are_not_expanded(cast):
+    entities = b'<!DOCTYPE worksheet [<!ENTITY a "45"><!ENTITY b "&a;">]>'
+    data = repacked(TAB, lambda xml: entities + xml.replace(b"<v>90", b"<v>&b;"))
+    assert [(fault.row, fault.letter) for fault in read(cast.campaign, data).faults] == [(3, "C")]
+
+
+def test_a_column_past_z_is_named_as_a_spreadsheet_does(cast):
+    top = [*TOP, *[""] * 15, "z", "aa", *[""] * 24, "az", "ba"]
+    warnings = read(cast.campaign, as_csv([top, BRUTE])).warnings
+    assert [warning.letter for warning in warnings] == ["Z", "AA", "AZ", "BA"]
 
 
 def test_own_skills_weapons_and_gear(cast):
@@ -170,7 +205,8 @@ def test_what_could_be_misread_is_a_fault(cast):
         (as_csv([row[:2] + row[3:] for row in ROWS]), 1, "no “Body” column"),
         (as_csv(changed(Cuerpo="50")), 1, "Another column says the same"),
         (as_csv([TOP, [*INIGO, "and a lamp"]]), 2, "more cells than there are headings"),
-        (as_xlsx(changed(Fight="=40+5")), 2, "formula in this cell has no result"),
+        (as_xlsx(changed(Fight="1")), 2, "could be 1% or 100%"),
+        (as_csv(changed(Notes="#¡VALOR!")), 2, "formula in this cell has no result"),
     ]:
         [fault] = read(cast.campaign, data).faults
         assert fault.row == row
@@ -204,9 +240,8 @@ def understated(data):
 
 def test_a_file_that_cannot_be_a_roster_is_refused_with_the_cause(cast):
     bomb = repacked("xl/padding.xml", lambda _: bytes(17 * 2**20))
-    far = b'<row r="%d"><c r="XFD1"/></row>'
-    spread = b"".join(far % number for number in range(4, 400)) + b"</sheetData>"
-    entities = b'<!DOCTYPE worksheet [<!ENTITY a "aaaa"><!ENTITY b "&a;&a;&a;">]>'
+    far = b'<row r="1048576"><c r="XFD1048576"><v>1</v></c></row></sheetData>'
+    locked = SAVED["xls"].replace(b"\xe1\x00\x02\x00", b"\x2f\x00\x02\x00")  # a FilePass record
     for data, cause in [
         (b"", "No row of headings"),
         (as_csv([TOP]), "no character under them"),
@@ -214,14 +249,14 @@ def test_a_file_that_cannot_be_a_roster_is_refused_with_the_cause(cast):
         (as_csv([TOP, *[BRUTE] * 2001]), "at most 2000 character sheets"),
         (as_csv([TOP]) + b'Brute,"NPC,1,1,1,1\nRat,NPC,1,1,1,1', "Row 2 has a quotation mark"),
         (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "not a spreadsheet"),
-        (b"\xd0\xcf\x11\xe0\xa1\xb1", "old Excel file"),
-        (repacked("content.xml", lambda _: b""), "OpenDocument"),
+        (locked, "has a password"),
+        (SAVED["xls"][:3000], "damaged"),
         (as_xlsx()[:-50], "damaged"),
-        (bomb, "unpacks to far more"),
+        (as_xlsx(changed(Fight="=40+5")), "never calculated"),
+        (bomb, "too large once unpacked"),
         (understated(bomb), "damaged"),
-        (repacked("xl/styles.xml", lambda _: b"<xf/>" * 60_000), "unpacks to far more"),
-        (repacked(TAB, lambda xml: xml.replace(b"</sheetData>", spread)), "unpacks to far more"),
-        (repacked(TAB, lambda xml: entities + xml), "damaged"),
+        (as_xlsx(change=lambda book: [book.create_sheet() for _ in range(20)]), "than 20 tabs"),
+        (repacked(TAB, lambda xml: xml.replace(b"</sheetData>", far)), "far from the rest"),
     ]:
         with pytest.raises(ActionError, match=cause):
             read(cast.campaign, data)

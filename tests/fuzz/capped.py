@@ -17,7 +17,7 @@ def readers():
     from django.core.files import File
     from django.test import override_settings
 
-    from campaign.archive.roster.grids import grids
+    from campaign.archive.spreadsheets.grids import grids
     from campaign.archive.transfer import container
     from campaign.ledger.verify import verify
     from campaign.ledger.verify_records import lines_of

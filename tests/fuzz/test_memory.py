@@ -19,6 +19,7 @@ from tests.support.pictures import encoded
 MEGABYTE = 2**20
 FORM = 10 * MEGABYTE  # the most text that a request can carry
 VAST = None  # a gigabyte of zeros, which takes no disk
+WORKBOOKS = Path(__file__).parents[1] / "archive/workbooks"
 
 
 def png(side):
@@ -44,6 +45,20 @@ def zip_of_one_endless_line():
     return file.getvalue()
 
 
+def one_text_in_every_cell():
+    """An .ods file of a few kB, whose cells repeat to 30 MB of text."""
+    row = (
+        '<table:table-row table:number-rows-repeated="300"><table:table-cell '
+        'table:number-columns-repeated="100" office:value-type="string">'
+        f"<text:p>{'x' * 1000}</text:p></table:table-cell></table:table-row><table:table-row "
+    )
+    file = io.BytesIO()
+    with zipfile.ZipFile(WORKBOOKS / "cast.ods") as clean, zipfile.ZipFile(file, "w") as copy:
+        for name in clean.namelist():
+            copy.writestr(name, clean.read(name).replace(b"<table:table-row ", row.encode(), 1))
+    return file.getvalue()
+
+
 def entry_with(value):
     """A sound log of one entry, which has that among its Effects."""
     with zipfile.ZipFile(Path(__file__).parents[1] / "archive/version_1/d100.zip") as archive:
@@ -66,7 +81,11 @@ def cases():
         ("image", png(7100), "at most 50 megapixels"),
         ("image", png(60_000), "at most 50 megapixels"),
         ("roster", b"," * (5 * MEGABYTE + 1), "at most 5 MB"),
-        ("roster", packed, "ActionError: This workbook"),
+        ("roster", packed, "too large once unpacked"),
+        ("roster", (WORKBOOKS / "far.xls").read_bytes(), "a cell very far from the rest"),
+        ("roster", (WORKBOOKS / "far.ods").read_bytes(), "a cell very far from the rest"),
+        ("roster", one_text_in_every_cell(), "too large once unpacked"),
+        ("roster", (WORKBOOKS / "cast.ods").read_bytes(), "accepted"),
         ("log", VAST, "it has more than 16,777,216 characters"),
         ("log", b"[" + b"[]," * 6_000_000, "it has more than 16,777,216 characters"),
         ("log", b'{"a":[' + b"[]," * 5_000_000 + b"[]]}", "more than 500,000 objects, lists and"),

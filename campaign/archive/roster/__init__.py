@@ -1,5 +1,5 @@
 """Imports characters from a spreadsheet.
 
-`grids` reads the file, `headings` recognises the columns, `reading` turns the rows into sheets, and
-`actions` creates the characters.
+`headings` recognises the columns, `reading` turns the rows that `archive.spreadsheets` gives into
+sheets, and `actions` creates the characters.
 """

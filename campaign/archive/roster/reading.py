@@ -7,16 +7,14 @@ from typing import Any
 
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
-from openpyxl.utils import get_column_letter
 
-from campaign.archive.roster.grids import HEADINGS_WITHIN, Grid, grids
 from campaign.archive.roster.headings import MAX_COLUMNS, NPC, PLAYER, Headings
-from campaign.archive.roster.workbooks import ERRORS
+from campaign.archive.spreadsheets.grids import FORMULA_ERRORS, HEADINGS_WITHIN, Grid, grids
 from campaign.table.errors import ActionError
 from campaign.table.models import Campaign, Member
 from campaign.table.models.dossiers import Topic
 from campaign.threads.markup import Rendered
-from rules.plug.columns import normalize_label
+from rules.plug.columns import PercentCell, normalize_label
 from rules.text_input import fold
 
 MAX_SHEETS = 2000
@@ -48,9 +46,7 @@ class RosterCharacter:
 @dataclass
 class Roster:
     recruits: list[RosterCharacter] = field(default_factory=list)
-    faults: list[RosterMessage] = field(
-        default_factory=list
-    )  # any one of them stops the whole file
+    faults: list[RosterMessage] = field(default_factory=list)  # any one stops the whole file
     warnings: list[RosterMessage] = field(default_factory=list)
     # Rendered dossier texts by source, so that none is rendered again under the lock.
     rendered: Mapping[str, Rendered] = field(default_factory=dict, repr=False)
@@ -76,6 +72,11 @@ def read(campaign: Campaign, data: bytes, untyped: str = NPC) -> Roster:
     return reader.roster
 
 
+def _letter(place: int) -> str:
+    """A column's name in a spreadsheet: A for 0, and AA for 26."""
+    return "" if place < 0 else _letter(place // 26 - 1) + chr(ord("A") + place % 26)
+
+
 class _Reader:
     def __init__(self, campaign: Campaign, untyped: str) -> None:
         self.system, self.untyped = campaign.system, untyped
@@ -92,7 +93,7 @@ class _Reader:
         if place is None:
             return RosterMessage(text, self.tab, row)
         heading = self.top[place][:80] if place < len(self.top) else ""
-        return RosterMessage(text, self.tab, row, get_column_letter(place + 1), heading)
+        return RosterMessage(text, self.tab, row, _letter(place), heading)
 
     def read(self, grid: Grid) -> bool:
         """Reads the grid's characters. Returns whether it has a row of headings."""
@@ -184,10 +185,19 @@ class _Reader:
         for key, column in self.headings.columns.items():
             text = texts.get(key, "")
             try:
-                if text in ERRORS:
+                if text in FORMULA_ERRORS:
                     raise ValidationError(_("The formula in this cell has no result."))
                 if column.field.required and not text:
                     raise ValidationError(_("This cell cannot be empty."))
+                if self.tab and isinstance(column.field, PercentCell) and text in ("1", "2"):
+                    # A workbook stores 100% as 1, and its reader does not give a cell's format.
+                    raise ValidationError(
+                        _(
+                            "This could be %(number)s%% or %(number)s00%%. Format the cell as "
+                            "text, and type the one that you mean."
+                        )
+                        % {"number": text}
+                    )
                 values[key] = column.field.clean(text)
             except ValidationError as error:
                 errors[key] = [message[:400] for message in error.messages]

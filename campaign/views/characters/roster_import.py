@@ -13,9 +13,9 @@ from django.utils.http import content_disposition_header
 from django.utils.translation import gettext, ngettext
 from django.utils.translation import gettext_lazy as _
 
-from campaign.archive.roster import actions, reading, template
-from campaign.archive.roster.grids import MAX_BYTES
+from campaign.archive.roster import actions, reading
 from campaign.archive.roster.headings import NPC, PLAYER, Headings
+from campaign.archive.spreadsheets.grids import MAX_BYTES
 from campaign.table.errors import ActionError
 from campaign.table.models import Viewer
 from campaign.views.forms.common import post_data
@@ -104,6 +104,8 @@ def _download(response: HttpResponse, name: str) -> HttpResponse:
 
 @for_campaign("gms")
 def xlsx_template(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+    from campaign.archive.roster import template  # late, since openpyxl takes 0.2 s to import
+
     book = template.workbook(_headings(viewer).examples(), gettext("Characters"))
     return _download(HttpResponse(book, content_type=XLSX), f"{viewer.campaign.slug}.xlsx")
 

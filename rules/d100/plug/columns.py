@@ -20,7 +20,7 @@ from rules.plug.columns import (
     gear,
     keys_by_label,
     normalize_label,
-    number,
+    percent,
 )
 from rules.plug.editors import CampaignRules
 
@@ -31,7 +31,7 @@ class Columns(SheetColumns[Sheet]):
         self.weapons = WeaponsCell(campaign_rules.weapons)
         own = RatedCell(
             CHARACTERISTICS | SKILLS,
-            number("", 1, 999, required=True),
+            percent("", 1, 999, required=True),
             label=_("Own skills"),
             help_text=_(
                 "Write each as “Tracking (Mind) 45”. To rename a usual skill, put that skill in "
@@ -39,8 +39,8 @@ class Columns(SheetColumns[Sheet]):
             ),
         )
         self.columns = {
-            **{key: number(label, 1, 999, required=True) for key, label in CHARACTERISTICS.items()},
-            **{key: number(label, 0, 999) for key, label in SKILLS.items()},
+            **{key: percent(name, 1, 999, required=True) for key, name in CHARACTERISTICS.items()},
+            **{key: percent(name, 0, 999) for key, name in SKILLS.items()},
             "own": Column(own, also=("other skills", "habilidades propias", "otras habilidades")),
             "weapons": Column(self.weapons, also=("weapon", "arma")),
             "gear": gear(),

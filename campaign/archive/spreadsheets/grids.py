@@ -1,0 +1,129 @@
+"""Reads a CSV file or a workbook as rows of text, without interpreting them."""
+
+import csv
+import io
+import json
+import re
+import signal
+import subprocess
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from itertools import groupby, islice
+
+import charset_normalizer
+from django.utils.translation import gettext as _
+
+from campaign.archive.spreadsheets import workbooks
+from campaign.table.errors import ActionError
+
+MAX_MEGABYTES = 5
+MAX_BYTES = MAX_MEGABYTES * 1024 * 1024
+HEADINGS_WITHIN = 50  # rows that are not empty
+TIMEOUT = 20  # seconds, to read a workbook
+ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252", "mac_roman"]
+# What a formula that failed leaves in its cell, in English and in Spanish.
+FORMULA_ERRORS = {
+    *("#N/A", "#REF!", "#VALUE!", "#DIV/0!", "#NAME?", "#NUM!", "#NULL!"),
+    *("#N/D", "#¡REF!", "#¡VALOR!", "#¡DIV/0!", "#¿NOMBRE?", "#¡NUM!", "#¡NULO!"),
+}
+
+Row = tuple[int, list[str]]  # its number, as a spreadsheet shows it, and its cells
+
+_INVISIBLE = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\xad\u200b\u2060\ufeff\ud800-\udfff]")
+_LINE_BREAK = re.compile("\r\n|[\r\x0b\x0c]")
+_FORMULA_ESCAPE = re.compile(r"^'(?=[=+\-@\d])")  # the apostrophe that escapes a formula
+
+
+@dataclass(frozen=True)
+class Grid:
+    rows: Iterator[Row]  # without the empty ones
+    tab: str = ""  # in a workbook
+
+
+def grids(data: bytes, headings_in: Callable[[list[str]], int]) -> Iterator[Grid]:
+    """Yields each visible tab's rows. Read them before asking for the next tab.
+
+    `headings_in` counts a row's known headings, to find the separator.
+    """
+    if len(data) > MAX_BYTES:
+        raise ActionError(
+            _("A spreadsheet can be at most %(limit)s MB.") % {"limit": MAX_MEGABYTES}
+        )
+    if data.startswith((workbooks.ZIP, workbooks.COMPOUND_FILE)):
+        for tab, rows in groupby(map(json.loads, _workbook_lines(data)), lambda row: row[0]):
+            yield Grid(_non_empty((number, cells) for _tab, number, cells in rows), tab)
+        return
+    text = _text(data)
+
+    def fit(separator: str) -> int:
+        first = islice(
+            _non_empty(_records(text[:100_000], separator, strict=False)), HEADINGS_WITHIN
+        )
+        return max((headings_in(cells) for _number, cells in first), default=0)
+
+    yield Grid(_non_empty(_records(text, max(",;\t|", key=fit), strict=True)))
+
+
+def _workbook_lines(data: bytes) -> Iterable[bytes]:
+    command = [sys.executable, "-P", workbooks.__file__]
+    try:
+        done = subprocess.run(command, input=data, capture_output=True, timeout=TIMEOUT)
+    except subprocess.TimeoutExpired:
+        raise ActionError(_workbook_error(workbooks.Exit.TOO_LARGE)) from None
+    if done.returncode:
+        raise ActionError(_workbook_error(done.returncode))
+    return io.BytesIO(done.stdout)
+
+
+def _workbook_error(status: int) -> str:
+    if status == workbooks.Exit.UNCALCULATED:
+        return _(
+            "This workbook has formulas that were never calculated. Open it in a spreadsheet "
+            "program, and save it again."
+        )
+    if status in (workbooks.Exit.TOO_LARGE, -signal.SIGABRT, -signal.SIGKILL):
+        return _(
+            "This workbook is too large once unpacked, has more than %(limit)s tabs, or has a cell "
+            "very far from the rest. Copy the rows that you need to a new one."
+        ) % {"limit": workbooks.MAX_TABS}
+    return _(
+        "This file has a password, is damaged, or is not a workbook. Save a copy as .xlsx, .ods or "
+        "CSV, with no password."
+    )
+
+
+def _text(data: bytes) -> str:
+    # Names are in no one language. Scored by language, Windows' "Ángel" was read as "¡ngel".
+    text = charset_normalizer.from_bytes(data, cp_isolation=ENCODINGS, language_threshold=1).best()
+    if text is None or "\0" in str(text)[:32]:
+        raise ActionError(_("This file is not a spreadsheet. Save it as .xlsx, .ods or CSV."))
+    return str(text)
+
+
+def _records(text: str, separator: str, *, strict: bool) -> Iterator[Row]:
+    lines, number = io.StringIO(text, newline=""), 0
+    records = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict)
+    try:
+        for number, cells in enumerate(records, 1):
+            if any(cells):
+                yield number, cells
+    except csv.Error:
+        raise ActionError(
+            _(
+                "Row %(row)s has a quotation mark that is not closed where its cell ends, or a "
+                "cell that is far too long."
+            )
+            % {"row": number + 1}
+        ) from None
+
+
+def _non_empty(rows: Iterable[Row]) -> Iterator[Row]:
+    for number, cells in rows:
+        clean = [cell and _clean(cell) for cell in cells]
+        if any(clean):
+            yield number, clean
+
+
+def _clean(cell: str) -> str:
+    return _FORMULA_ESCAPE.sub("", _LINE_BREAK.sub("\n", _INVISIBLE.sub("", cell)).strip())

@@ -1,0 +1,80 @@
+"""A program that reads a workbook from standard input, and prints `[tab, row number, cells]` lines.
+
+It is a process of its own because calamine allocates the whole rectangle between a tab's farthest
+cells, and aborts when memory runs out. It imports neither Django nor Candil, to start quickly.
+"""
+
+import io
+import json
+import re
+import resource
+import sys
+import zipfile
+from collections.abc import Iterator
+from enum import IntEnum
+
+from python_calamine import CellError, SheetVisibleEnum, load_workbook
+
+MAX_MEMORY = 100 * 2**20
+MAX_UNPACKED = 16 * 2**20  # also of what is printed, since one string can fill every cell
+MAX_TABS = 20
+ZIP, COMPOUND_FILE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"  # how .xlsx and .ods, and .xls, begin
+
+# An .xlsx formula with no stored result, which calamine would give as an empty cell.
+_UNCALCULATED = re.compile(rb'<c (?![^<>]*t="str")[^<>]*><f[^<]*</f>(<v ?/>|<v></v>)?</c>')
+
+
+class Exit(IntEnum):
+    DAMAGED = 3
+    TOO_LARGE = 4
+    UNCALCULATED = 5
+
+
+def _check_parts(data: bytes) -> None:
+    with zipfile.ZipFile(io.BytesIO(data)) as packed:
+        parts = packed.infolist()
+        if sum(part.file_size for part in parts) > MAX_UNPACKED:
+            sys.exit(Exit.TOO_LARGE)
+        if any(_UNCALCULATED.search(packed.read(part)) for part in parts):
+            sys.exit(Exit.UNCALCULATED)
+
+
+def _text(value: object) -> str:
+    if isinstance(value, CellError):
+        return "#N/A"
+    return f"{value:.12g}" if isinstance(value, float) else str(value)
+
+
+def _rows(data: bytes) -> Iterator[tuple[str, int, list[str]]]:
+    book = load_workbook(io.BytesIO(data))
+    if len(book.sheet_names) > MAX_TABS:
+        sys.exit(Exit.TOO_LARGE)
+    for tab in book.sheets_metadata:
+        if tab.visible == SheetVisibleEnum.Visible:
+            yield tab.name, 0, []  # so that an empty tab is listed
+            sheet = book.get_sheet_by_name(tab.name, load_merged_cells=False)
+            rows = sheet.to_python(skip_empty_area=False, preserve_errors=True)
+            for number, row in enumerate(rows, 1):
+                if row.count("") < len(row):
+                    yield tab.name, number, list(map(_text, row))
+
+
+def _main() -> None:
+    resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+    resource.setrlimit(resource.RLIMIT_DATA, (MAX_MEMORY, MAX_MEMORY))
+    data, printed = sys.stdin.buffer.read(), 0
+    try:
+        if data.startswith(ZIP):
+            _check_parts(data)
+        for row in _rows(data):
+            printed += sys.stdout.buffer.write(json.dumps(row, ensure_ascii=False).encode() + b"\n")
+            if printed > MAX_UNPACKED:
+                sys.exit(Exit.TOO_LARGE)
+    except MemoryError:
+        sys.exit(Exit.TOO_LARGE)
+    except Exception as error:  # zipfile and calamine raise many kinds for a faulty file
+        sys.exit(Exit.TOO_LARGE if "limit exceeded" in str(error) else Exit.DAMAGED)
+
+
+if __name__ == "__main__":
+    _main()
