@@ -52,7 +52,9 @@ class Desk:
 
     @cached_property
     def board(self) -> Board:
-        board = Board(self.viewer.campaign, self.scene)
+        """A form that was sent is checked against fresh rows: its button may hold the lock."""
+        reader = None if self.sent.data else self.viewer
+        board = Board(self.viewer.campaign, self.scene, reader=reader)
         prefetch_related_objects([each.sheet for each in board.characters.values()], "descriptions")
         return board
 
