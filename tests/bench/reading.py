@@ -1,4 +1,4 @@
-"""Pages and polls: again and again with nothing changed, and just after someone else has posted."""
+"""Pages and polls: a scene and the home page are timed just after someone else has posted."""
 
 import re
 from collections.abc import Callable
@@ -46,18 +46,7 @@ class Reading:
         theirs = posts.filter(shared | Q(recipients__player=self.player.member))
         return [body.split()[0] for body in theirs.values_list("body", flat=True)]
 
-    def _cached_pages(self) -> list[Page]:
-        def shows(labels: list[str], html: str) -> bool:
-            return _LABEL.findall(html) == labels and "data-entry" in html
-
-        player, name = self.player, self.story.gm.campaign.name
-        return [
-            Page("thread_first", player, f"{self.path}?page=1", lambda h: shows(self.first, h)),
-            Page("thread_last", player, self.path, lambda html: shows(self.last, html)),
-            Page("home", player, reverse("home"), lambda html: name in html),
-        ]
-
-    def _other_pages(self) -> list[Page]:
+    def other_pages(self) -> Figures:
         slug = [self.story.gm.campaign.slug]
         desk = self.gm.send(reverse("queue"), status=302).headers["Location"]
         search = reverse("search", args=slug)
@@ -65,24 +54,19 @@ class Reading:
         def found(html: str) -> bool:
             return 'class="hit"' in html and "<mark>" in html
 
-        return [
-            Page("queue", self.gm, desk, lambda html: seeding.TRIES in html),
+        figures: Figures = {}
+        for page in (
+            Page("desk", self.gm, desk, lambda html: seeding.TRIES in html),
             Page("log", self.player, reverse("log", args=slug), lambda h: 'id="entry-' in h),
             Page("search", self.player, f"{search}?q={prose.RARE}", found),
             Page("search_common", self.player, f"{search}?q={prose.COMMON}", found),
-        ]
-
-    def warm(self) -> Figures:
-        figures: Figures = {}
-        for page in self._cached_pages() + self._other_pages():
+        ):
             times = self.method.sample(self.method.reads, page.load)
-            # The first is drawn anew, and so is one that follows the site's background work.
-            queries = min(page.browser.queries(page.path) for _ in range(4))
-            figures |= report(page.name, times, queries)
+            figures |= report(page.name, times, page.browser.queries(page.path))
         return figures
 
     def last_page(self) -> Answer:
-        return self.player.send(self.path)
+        return self.player.send(self.path, encoding="gzip")
 
     def quiet_poll(self) -> Figures:
         found = re.search(r'id="live"\s+data-address="([^"]+)"', self.last_page().text)
@@ -93,24 +77,38 @@ class Reading:
         times = self.method.sample(self.method.reads, lambda: self.player.send(path, status=204).ms)
         return report("poll", times, [self.player.queries(path) for _ in range(2)][-1])
 
-    def _another_page(self) -> None:
-        """A full one, of which another member has just written the last post."""
+    def _post(self) -> None:
         story = self.story
-        story.extend(20)
-        while story.scene.shared_posts % PAGE_SIZE:
-            speaker = story.cast[1]
-            body = prose.body(9_000_000 + story.scene.last_position)
-            posting.publish(story.players[1], story.scene, body, speaker)
-        self.last = self._labels(story.scene.last_page)
+        body = prose.body(9_000_000 + story.scene.last_position)
+        posting.publish(story.players[1], story.scene, body, story.cast[1])
+
+    def _fill_another_page(self) -> None:
+        """So that the last page is always full, and all of it is unread."""
+        self.story.extend(20)
+        while self.story.scene.shared_posts % PAGE_SIZE:
+            self._post()
+        self.last = self._labels(self.story.scene.last_page)
+
+    def _after(self, write: Callable[[], None], page: Page) -> Figures:
+        for _ in range(self.method.warm_ups):
+            page.load()
+        times = []
+        for _ in range(self.method.reads // 4):
+            write()
+            times.append(page.load())
+        write()
+        return report(page.name, times, page.browser.queries(page.path))
 
     def after_a_post(self) -> Figures:
-        """Nothing that was drawn before can be used, and the whole last page is unread."""
-        figures: Figures = {}
-        for page in self._cached_pages():
-            times = []
-            for _ in range(max(2, self.method.reads // 8)):
-                self._another_page()
-                times.append(page.load())
-            self._another_page()
-            figures |= report(f"{page.name}_after_post", times, page.browser.queries(page.path))
-        return figures
+        def shows(labels: list[str], html: str) -> bool:
+            return _LABEL.findall(html) == labels and "data-entry" in html
+
+        player, name = self.player, self.story.gm.campaign.name
+        last = Page("thread_last", player, self.path, lambda html: shows(self.last, html))
+        first = Page("thread_first", player, f"{self.path}?page=1", lambda h: shows(self.first, h))
+        home = Page("home", player, reverse("home"), lambda html: name in html)
+        return (
+            self._after(self._fill_another_page, last)
+            | self._after(self._post, first)
+            | self._after(self._post, home)
+        )

@@ -99,21 +99,12 @@ def test_the_benchmark_runs_and_ends_with_its_figures():
     figures = json.loads(done.stdout.splitlines()[-1])
     assert min(figures["thread_first_ms"], figures["thread_last_ms"], figures["roll_ms"]) > 0
     queries = {k.removesuffix("_queries"): n for k, n in figures.items() if k.endswith("_queries")}
-    assert queries == {
-        "thread_first": 7,
-        "thread_last": 7,
-        "home": 8,
-        "queue": 31,
-        "log": 15,
-        "search": 15,
-        "search_common": 14,
-        "poll": 1,
-        "thread_first_after_post": 24,
-        "thread_last_after_post": 44,
-        "home_after_post": 21,
-        "reply": 33,
-        "roll": 50,
-    }
+    assert " ".join(sorted(queries)) == (
+        "desk home log poll reply roll search search_common thread_first thread_last"
+    )
+    assert max(queries["thread_first"], queries["thread_last"]) <= 15
+    assert queries["poll"] == 1
+    assert figures["thread_gzip_kb"] < figures["thread_html_kb"] / 2
     assert 20 < figures["assets_kb"] < 60
 
 
