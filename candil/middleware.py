@@ -1,12 +1,14 @@
-"""Middleware for health checks, oversized requests and running behind a TLS proxy."""
+"""Middleware for health checks, oversized requests, compression and running behind a TLS proxy."""
 
 import logging
 from collections.abc import Callable
 from http import HTTPStatus
+from typing import Any
 
 from django.conf import settings
 from django.db import Error
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.middleware.gzip import GZipMiddleware
 
 from campaign.table import disk
 from campaign.table.models import Campaign
@@ -68,6 +70,17 @@ def reject_truncated(handler: Handler) -> Handler:
         return handler(request)
 
     return middleware
+
+
+class CompressPages(GZipMiddleware):
+    """Compresses HTML, unless another site chose the text in its URL. See SECURITY.md."""
+
+    def process_response(self, request: HttpRequest, response: HttpResponseBase) -> Any:
+        is_page = response.get("Content-Type", "").startswith("text/html")
+        is_foreign = request.headers.get("Sec-Fetch-Site") in ("cross-site", "same-site")
+        if not is_page or response.streaming or (is_foreign and request.GET.keys() - {"page"}):
+            return response
+        return super().process_response(request, response)
 
 
 def behind_tls(handler: Handler) -> Handler:

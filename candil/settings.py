@@ -118,6 +118,7 @@ INSTALLED_APPS = [
 ]
 
 MIDDLEWARE = [
+    "django_htmx.middleware.HtmxMiddleware",
     "candil.middleware.health",
     "candil.middleware.behind_tls",
     "candil.logs.log_requests",
@@ -125,6 +126,7 @@ MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "campaign.views.scenes.quiet_poll.quiet_polls",
     "whitenoise.middleware.WhiteNoiseMiddleware",
+    "candil.middleware.CompressPages",
     "csp.middleware.CSPMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.locale.LocaleMiddleware",
@@ -138,7 +140,6 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "allauth.account.middleware.AccountMiddleware",
-    "django_htmx.middleware.HtmxMiddleware",
 ]
 
 ROOT_URLCONF = "candil.urls"
@@ -198,15 +199,23 @@ if _database["ENGINE"].endswith("sqlite3"):
 else:
     # A pooler would lose them between transactions, and Django's forms open them unasked.
     _database["DISABLE_SERVER_SIDE_CURSORS"] = True
-    # Only compiled queries are prepared. See campaign/table/statements.py.
-    _prepares = _switch("CANDIL_PREPARED_STATEMENTS", True)
-    _database.setdefault("OPTIONS", {})["prepare_threshold"] = 0 if _prepares else None
 DATABASES = {"default": _database | {"CONN_MAX_AGE": 600, "CONN_HEALTH_CHECKS": True}}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
-CACHES = {"default": {"BACKEND": "candil.cache.SharedCache", "LOCATION": str(DATA / "cache")}}
-# Redis carries only the background work, so that no page waits for it.
-REDIS_URL = _url("REDIS_URL", "redis", "rediss", "unix")
+_table: dict[str, Any] = {
+    "BACKEND": "django.core.cache.backends.db.DatabaseCache",
+    "LOCATION": "django_cache",
+    "KEY_FUNCTION": "candil.cache.hashed_key",
+    # A full cache drops live entries, which would lift limits.
+    "OPTIONS": {"MAX_ENTRIES": 50_000},
+}
+CACHES = {"default": _table, "database": _table}
+if REDIS_URL := _url("REDIS_URL", "redis", "rediss", "unix"):
+    CACHES["default"] = _table | {
+        "BACKEND": "candil.cache.RedisOrDatabaseCache",
+        "LOCATION": [REDIS_URL],
+        "OPTIONS": {"socket_timeout": 0.25, "socket_connect_timeout": 0.25},
+    }
 
 EMAIL_BACKEND = "django.core.mail.backends.filebased.EmailBackend"
 EMAIL_FILE_PATH = DATA / "mail"

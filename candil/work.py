@@ -11,6 +11,7 @@ import time
 from dataclasses import dataclass
 
 from django.conf import settings
+from django.core.management import call_command
 from django.db import connections
 from django.utils.module_loading import import_string
 
@@ -65,7 +66,7 @@ JOBS = (
 
 
 def forget_sessions() -> None:
-    import_string(f"{settings.SESSION_ENGINE}.SessionStore").clear_expired()
+    call_command("clearsessions")
 
 
 def tick() -> bool:

@@ -14,7 +14,7 @@ os.environ.pop("EMAIL_URL", None)
 os.environ["CANDIL_DATA"] = _data
 
 from candil.settings import *  # noqa: E402, F403
-from candil.settings import DATABASES  # noqa: E402
+from candil.settings import DATABASES, MIDDLEWARE  # noqa: E402
 
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 WHITENOISE_AUTOREFRESH = True  # or every test client would list the static files anew
@@ -23,5 +23,8 @@ if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
     # A file, so that threads get connections and locks of their own, as in production.
     DATABASES["default"]["TEST"] = {"NAME": f"{_data}/test.sqlite3"}
     DATABASES["default"]["OPTIONS"]["init_command"] += "; PRAGMA synchronous=OFF"
+# Tests without a database clear it too. The tests of a whole site use the real ones.
+CACHES = {"default": {"BACKEND": "django.core.cache.backends.locmem.LocMemCache"}}
+MIDDLEWARE = [*MIDDLEWARE, "tests.support.counted_writes.require_count"]
 # Scripted play is faster than any person. The limits' own tests put the real figures back.
 WRITES_A_MINUTE = {"player": 100_000, "gm": 100_000}

@@ -69,10 +69,6 @@ def start(gm: Member) -> Entry:
     return append(EntrySpec(Type.START, "start", gm), EntryContent(summary=facts))
 
 
-def _locked_chain(campaign: Campaign) -> list[Chain]:
-    return list(Chain.objects.select_for_update().filter(campaign=campaign))
-
-
 @transaction.atomic
 def append(entry_spec: EntrySpec, content: EntryContent | Callable[[Dice], EntryContent]) -> Entry:
     """Writes the next entry, with dice drawn from the secret that the last one committed to.
@@ -80,11 +76,10 @@ def append(entry_spec: EntrySpec, content: EntryContent | Callable[[Dice], Entry
     The secret is spent only if the transaction commits. So the caller must show nobody the dice,
     nor anything that follows from them, until then.
     """
-    [chain] = _locked_chain(entry_spec.by.campaign)
+    chain = Chain.objects.select_for_update().get(campaign=entry_spec.by.campaign)
     entry, words = build_entry(chain, entry_spec, content)
     entry.save()
-    for each in words:
-        each.save()
+    Words.objects.bulk_create(words)
     Mention.objects.bulk_create(Mention(entry=entry, character=c) for c in entry_spec.characters)
     chain.save(update_fields=["length", "head", "next_secret"])
     return entry

@@ -107,10 +107,6 @@ def _should_ask_player(item: Item, choice: Choice, resolution: Resolution, board
     return not readers.left_out(board.characters[choice.about], inside)
 
 
-def _intentions_of(resolution: Resolution) -> list[Intention]:
-    return list(Intention.objects.filter(resolution=resolution).select_related("character", "post"))
-
-
 def run(member: Member, resolution: Resolution, board: Board, items: Sequence[Item]) -> None:
     """Runs the items until one needs a GM's choice.
 
@@ -119,7 +115,8 @@ def run(member: Member, resolution: Resolution, board: Board, items: Sequence[It
     that earlier dice have made impossible is dropped instead.
     """
     agenda = list(items)
-    intentions, outstanding = _intentions_of(resolution), OpenDeclarations(board, resolution)
+    intentions = list(resolution.intentions.select_related("character", "post"))
+    outstanding = OpenDeclarations(board, resolution)
     outstanding.close_lapsed()
     while agenda:
         item = agenda[0]

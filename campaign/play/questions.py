@@ -22,12 +22,12 @@ MENDED, REPLACED, REPEATED, MOOT = "mended", "replaced", "repeated", "moot"
 
 def open_in(campaign: Campaign) -> list[Question]:
     questions = Question.objects.filter(resolution__campaign=campaign, closed_at=None)
-    return list(questions.select_related("resolution__post__scene").order_by("pk"))
+    return list(questions.prefetch_related("resolution__post__scene").order_by("pk"))
 
 
 def halted_in(campaign: Campaign) -> list[Resolution]:
     halted = Resolution.objects.filter(campaign=campaign, finished_at=None).exclude(agenda=[])
-    return list(halted.select_related("post__scene").order_by("pk"))
+    return list(halted.prefetch_related("post__scene").order_by("pk"))
 
 
 def _undecided(campaign: Campaign) -> Iterator[tuple[str, str]]:

@@ -11,7 +11,7 @@ def _without_jit(connection: Any, **_signal: object) -> None:
     since a pooler may refuse those.
     """
     if connection.vendor == "postgresql":
-        connection.connection.execute("SET jit = off", prepare=False)
+        connection.connection.execute("SET jit = off")
 
 
 class TableConfig(AppConfig):

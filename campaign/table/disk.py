@@ -4,18 +4,18 @@ import errno
 import os
 import shutil
 import sqlite3
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
 from django.conf import settings
-from django.core.cache import cache
 from django.utils.translation import gettext as _
 
 from campaign.table.errors import ActionError
 
 MARGIN = 16 * 2**20  # bytes that changes leave free, for sign-ins, drafts and read marks
 RESERVE = 4 * 2**20  # bytes held in a file, which is deleted when the margin is used up
-_FAILED = "disk-was-full"
+_FAILED = "disk-was-full"  # a file in the data folder
 
 
 class DiskFullError(ActionError):
@@ -68,11 +68,12 @@ def note_failed_write() -> None:
     """Remembers a failed write, since the database may not be on the data folder's disk."""
     if has_room():
         with unless_full():
-            cache.set(_FAILED, True, 60)
+            (settings.DATA / _FAILED).touch()
 
 
 def write_failed_lately() -> bool:
-    return bool(cache.get(_FAILED))
+    path = settings.DATA / _FAILED
+    return bool(path.exists() and time.time() - path.stat().st_mtime < 60)
 
 
 def adjust_reserve() -> None:

@@ -15,7 +15,6 @@ from zipfile import ZipFile
 import msgspec
 from django.apps import apps
 from django.conf import settings
-from django.core.cache import cache
 from django.core.exceptions import ValidationError
 from django.core.management import call_command
 from django.core.management.color import no_style
@@ -159,4 +158,3 @@ def restore(archive: ZipFile, manifest: Manifest) -> None:
             for source, target in ((uploads, staged / "old"), (staged / "uploads", uploads)):
                 for path in list(source.iterdir()):
                     shutil.move(path, target)
-    cache.clear()

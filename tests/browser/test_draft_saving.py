@@ -64,7 +64,7 @@ def test_a_lost_connection_and_a_broken_server_lose_nothing(stormy, monkeypatch)
     settle(page, "cannot be reached. Trying again. This browser keeps a copy.")
     with monkeypatch.context() as patch:
         patch.setattr(drafts, "save", lambda *arguments: 1 / 0)
-        patch.setattr(posting, "publish", lambda *arguments: 1 / 0)
+        patch.setattr(posting, "publish_locked", lambda *arguments: 1 / 0)
         page.context.set_offline(False)
         page.get_by_role("button", name="Post", exact=True).click()
         expect(page.locator("h1")).to_have_text("Something broke")

@@ -23,7 +23,8 @@ CREATE TRIGGER no_room BEFORE INSERT ON threads_post EXECUTE FUNCTION no_room()
 
 
 @pytest.fixture
-def full_database(transactional_db):
+def full_database(transactional_db, settings, tmp_path):
+    settings.DATA = tmp_path  # where the failure is noted
     sqlite = connection.vendor == "sqlite"
 
     def fill():

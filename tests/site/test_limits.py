@@ -1,15 +1,16 @@
-import os
-from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
 
 import pytest
 import time_machine
+from django.test import Client
 from django.utils import timezone
 
+from campaign.table import disk
+from campaign.table.models import Submission
 from campaign.threads.models import Post
 from campaign.views.http import rate_limit
 from candil import settings as real
-from candil.cache import SharedCache
+from tests.support import pictures
 
 
 @pytest.fixture
@@ -20,9 +21,9 @@ def clock(settings):
 
 
 def use(member, role, count):
-    assert all(
-        rate_limit.try_consume(f"{member.user_id}/{role}", real.WRITES_A_MINUTE[role])
-        for _ in range(count)
+    Submission.objects.bulk_create(
+        Submission(digest=str(number), user=member.user, as_gm=role == "gm")
+        for number in range(count)
     )
 
 
@@ -81,26 +82,37 @@ def test_the_minute_slides_and_refusals_do_not_lengthen_it(clock):
     assert answers == [True, True, True, False, False, False] * 2
 
 
-def test_writers_at_once_share_one_count():
-    with ThreadPoolExecutor(8) as threads:
-        assert sum(threads.map(lambda _: rate_limit.try_consume("someone", 60), range(100))) == 60
+def test_writes_as_a_gm_leave_a_players_allowance_whole(cast, clock):
+    use(cast.ana, "gm", 300)
+    assert cast.browser("ana").get(cast.scene).press("Post", {"body": "Mine."}).status == 200
 
 
-def test_a_crowded_cache_drops_only_what_has_expired(tmp_path, clock):
-    cache = SharedCache(str(tmp_path), {"OPTIONS": {"MAX_ENTRIES": 3}})
-    for number in range(20):
-        cache.set(number, "counted", timeout=10 if number % 2 else None)
-    assert len(cache.get_many(range(20))) == 20
-    clock.shift(timedelta(hours=1))
-    cache.set("another", "counted")
-    assert len(list(tmp_path.glob("*.djcache"))) == 11
+def test_invalid_and_refused_forms_are_free(cast, clock):
+    use(cast.ana, "player", 59)
+    page = cast.browser("ana").get(cast.scene)
+    assert "The post is empty" in page.press("Post", {"body": ""}).text
+    path, data = page.filled("Post", {"body": "Whose?"})
+    assert "no longer write as" in page.visitor.post(path, data | {"speaker": "nobody"}).text
+    assert "Now." in page.press("Post", {"body": "Now."}).texts(".post .prose")
 
 
-def test_turns_of_long_ago_are_swept(tmp_path):
-    cache = SharedCache(str(tmp_path), {})
-    cache.take_turn("gone", 1, 60)
-    os.utime(next(tmp_path.glob("*.turns")), (1, 1))
-    cache.take_turn("here", 1, 60)
-    cache.set("another", "counted")
-    assert len(list(tmp_path.glob("*.turns"))) == 1
-    assert not cache.take_turn("here", 1, 60)
+@pytest.mark.parametrize("cause", ["limit of 300", "disk is full"])
+def test_writes_without_a_one_time_key_are_refused_too(cast, clock, monkeypatch, cause):
+    gm = Client()
+    gm.force_login(cast.gm.user)
+    if "limit" in cause:
+        use(cast.gm, "gm", 300)
+    else:
+        monkeypatch.setattr(disk, "free_bytes", lambda: disk.MARGIN - 1)
+    for path in (cast.url("upload_image"), cast.url("edit_portrait", cast.ines)):
+        assert cause in gm.post(path, {"image": pictures.upload()}).text
+    assert cause in gm.post(cast.url("close_scene", cast.scene), {}).text
+    assert not cast.campaign.images.exists()
+
+
+def test_a_view_that_forgets_to_count_fails_its_tests(cast, monkeypatch):
+    monkeypatch.setattr(rate_limit, "count_write", lambda request: None)
+    gm = Client()
+    gm.force_login(cast.gm.user)
+    with pytest.raises(AssertionError, match="must call count_write"):
+        gm.post(cast.url("upload_image"), {"image": pictures.upload()})

@@ -44,10 +44,7 @@ def pooled(database_url, tmp_path):
     with subprocess.Popen([PGBOUNCER, *user, path], stderr=subprocess.PIPE, text=True) as pooler:
         try:
             assert any("process up" in line for line in pooler.stderr)
-            yield {
-                "DATABASE_URL": f"postgres://candil@127.0.0.1:{port}/candil",
-                "CANDIL_PREPARED_STATEMENTS": "false",
-            }
+            yield {"DATABASE_URL": f"postgres://candil@127.0.0.1:{port}/candil"}
         finally:
             pooler.terminate()
 

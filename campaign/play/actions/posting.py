@@ -9,10 +9,11 @@ from django.utils.translation import gettext as _
 from campaign.play.models import ROLLED, Intention, Remark, Resolution, State
 from campaign.table.actions.members import lock_as_gm, lock_as_writer
 from campaign.table.errors import ActionError
-from campaign.table.models import Character, Member, Role
+from campaign.table.models import Character, Member, Role, Viewer
 from campaign.threads import actions as threads
 from campaign.threads import passages, post_text, search
 from campaign.threads.actions import events
+from campaign.threads.composition import Composed, compose
 from campaign.threads.models import EVERYONE, Post, Recipients, Scene, Voice
 from rules.engine import Facts
 
@@ -99,7 +100,6 @@ def _withdraw_orders(post: Post) -> None:
         _save(orders, State.WITHDRAWN)
 
 
-@transaction.atomic
 def publish(
     author: Member,
     scene: Scene,
@@ -108,9 +108,24 @@ def publish(
     declaration: Declaration | None = None,
     circle: Recipients = EVERYONE,
 ) -> Post:
-    if not (body or declaration):
+    composed = compose(Viewer.of(author), body)
+    with transaction.atomic():
+        lock_as_writer(author)
+        return publish_locked(author, scene, composed, speaker, declaration, circle)
+
+
+def publish_locked(
+    author: Member,
+    scene: Scene,
+    composed: Composed,
+    speaker: Character | Voice,
+    declaration: Declaration | None,
+    circle: Recipients,
+) -> Post:
+    """`publish`, for a caller that has called `lock_as_writer`."""
+    if not (composed.body or declaration):
         raise ActionError(_("The post is empty. Write something first."))
-    post = threads.write(author, scene, body, speaker, circle, declares=bool(declaration))
+    post = threads.add(author, scene, composed, speaker, circle, declares=bool(declaration))
     if declaration:
         _require_actor(post)
         _withdraw_orders(post)

@@ -11,15 +11,12 @@ from campaign.table.models import Application, Invitation, Member, Role, User
 CLAIM_DAYS = 30
 
 
-def _roles(member: int, user: int | None) -> list[str]:
-    return list(Member.objects.seated().filter(pk=member, user=user).values_list("role", flat=True))
-
-
 def lock_as_member(member: Member) -> None:
     """Locks the campaign and rereads the member's role. Refuses someone who has gone."""
     member.campaign.lock()
-    role = next(iter(_roles(member.pk, member.user_id)), None)
-    if role is None:
+    seats = Member.objects.filter(pk=member.pk, user=member.user_id).values_list("role", flat=True)
+    role = next(iter(seats), None)
+    if role is None or member.user_id is None:
         raise ActionError(_("You are no longer a member of this campaign."))
     member.role = role
 

@@ -75,12 +75,19 @@ class SetupToken(models.Model):
 
 
 class Submission(models.Model):
-    """A form submission that was acted on, and its redirect, so that a repeat acts only once."""
+    """A form submission that was acted on, and its redirect.
+
+    A repeat finds it and acts only once. The limit on writes counts the recent ones.
+    """
 
     digest = models.CharField(max_length=64, unique=True)
     user = models.ForeignKey(User, models.CASCADE, related_name="+")
+    as_gm = models.BooleanField(default=False)
     location = models.TextField()
     created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        indexes = [models.Index(fields=["user", "created_at"], name="recent_submissions")]
 
     def __str__(self) -> str:
         return self.digest

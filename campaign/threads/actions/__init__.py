@@ -1,6 +1,7 @@
 """Writes to scenes and posts. Each function owns its transaction, unless it says otherwise."""
 
 from campaign.threads.actions.posts import (
+    add,
     create_empty,
     edit,
     narrate,
@@ -12,6 +13,7 @@ from campaign.threads.actions.posts import (
 from campaign.threads.actions.scenes import open_scene, retitle
 
 __all__ = [
+    "add",
     "create_empty",
     "edit",
     "narrate",

@@ -19,10 +19,6 @@ EDITORS_REMEMBERED = 20
 MAX_TEXT_DRAFTS = 200  # for each user, outside the composer
 
 
-def _drafts(member: Member, scene: Scene, post: Post | None) -> list[Draft]:
-    return list(Draft.objects.filter(member=member, scene=scene, post=post))
-
-
 @dataclass(frozen=True)
 class PostDraftKey:
     """Identifies a member's draft: of a new post in the scene, or of an edit of `post`."""
@@ -35,7 +31,8 @@ class PostDraftKey:
         return Draft(member=self.member, scene=self.scene, post=self.post)
 
     def draft(self) -> Draft:
-        return next(iter(_drafts(self.member, self.scene, self.post)), None) or self.blank()
+        stored = Draft.objects.filter(member=self.member, scene=self.scene, post=self.post)
+        return next(iter(stored), None) or self.blank()
 
     def lock(self) -> None:
         lock_as_writer(self.member)

@@ -11,14 +11,6 @@ from campaign.threads.composition import Composed, compose
 from campaign.threads.models import EVERYONE, Audience, Passage, Post, Recipients, Scene, Voice
 
 
-def _visible(viewer: Viewer, scene: Scene) -> list[Scene]:
-    return list(Scene.objects.visible_to(viewer).filter(pk=scene.pk))
-
-
-def _allowed_speaker(author: Member, speaker: Character) -> list[Character]:
-    return list(Character.objects.voiced_by(author).filter(pk=speaker.pk))
-
-
 def _place_last(post: Post) -> None:
     """Puts the post at the end of its scene.
 
@@ -33,8 +25,11 @@ def _place_last(post: Post) -> None:
 
 def _require_open(author: Member, scene: Scene) -> None:
     """Refuses if the author cannot post here. Also refreshes the scene's audience and counts."""
-    current = next(iter(_visible(Viewer.of(author), scene)), None)
-    if current is None:
+    current = next(iter(Scene.objects.filter(pk=scene.pk, campaign=author.campaign_id)), None)
+    if current is None or not (
+        current.audience == Audience.EVERYONE
+        or Scene.objects.visible_to(Viewer.of(author)).contains(current)
+    ):
         raise ActionError(_("You are no longer in this scene."))
     scene.audience = current.audience
     scene.last_position, scene.shared_posts = current.last_position, current.shared_posts
@@ -59,7 +54,7 @@ def _require_in_scene(scene: Scene, circle: Recipients) -> None:
 def _set_speaker(post: Post, author: Member, speaker: Character | Voice) -> None:
     if isinstance(speaker, Character):
         post.voice = Voice.CHARACTER
-        post.character = next(iter(_allowed_speaker(author, speaker)), None)
+        post.character = Character.objects.voiced_by(author).filter(pk=speaker.pk).first()
         if post.character is None:
             raise ActionError(_("You cannot write as %(name)s.") % {"name": speaker.name})
     elif speaker == Voice.NARRATOR and not author.is_gm:
@@ -74,33 +69,46 @@ def write(
     body: str,
     speaker: Character | Voice,
     circle: Recipients = EVERYONE,
-    *,
-    declares: bool = False,
 ) -> Post:
-    """A post with only passages goes to their readers alone, unless it `declares` an intention."""
     composed = compose(Viewer.of(author), body)
     with transaction.atomic():
         lock_as_writer(author)
-        _require_open(author, scene)
-        _require_in_scene(scene, circle)
-        if circle.audience == Audience.GMS and not author.is_gm:
-            circle = Recipients.of()  # so that its author can see it too
-        post = Post(scene=scene, author=author, as_gm=author.is_gm, audience=circle.audience)
-        _set_speaker(post, author, speaker)
-        narrows = composed.bare and not declares
-        if narrows and circle.audience == Audience.EVERYONE:
-            post.audience = Audience.CHOSEN
-            circle = Recipients.of(*Character.objects.filter(pk__in=composed.recipients))
-        _place_last(post)
-        texts.insert(post, composed)
-        if circle.recipients:
-            post.recipients.add(*circle.recipients)
-        texts.require_passages_reach_readers(post, composed)
-        if narrows:
-            post.recipients.set(composed.recipients)
-        texts.store_new(author, post, composed)
-        introductions.introduce([post.character] if post.character else [], post)
-        events.record(events.Kind.POSTED, post)
+        return add(author, scene, composed, speaker, circle)
+
+
+def add(
+    author: Member,
+    scene: Scene,
+    composed: Composed,
+    speaker: Character | Voice,
+    circle: Recipients,
+    *,
+    declares: bool = False,
+) -> Post:
+    """Saves a new post. The caller has called `lock_as_writer`.
+
+    A post with only passages goes to their readers alone, unless it `declares` an intention.
+    """
+    _require_open(author, scene)
+    _require_in_scene(scene, circle)
+    if circle.audience == Audience.GMS and not author.is_gm:
+        circle = Recipients.of()  # so that its author can see it too
+    post = Post(scene=scene, author=author, as_gm=author.is_gm, audience=circle.audience)
+    _set_speaker(post, author, speaker)
+    narrows = composed.bare and not declares
+    if narrows and circle.audience == Audience.EVERYONE:
+        post.audience = Audience.CHOSEN
+        circle = Recipients.of(*Character.objects.filter(pk__in=composed.recipients))
+    _place_last(post)
+    texts.insert(post, composed)
+    if circle.recipients:
+        post.recipients.add(*circle.recipients)
+    texts.require_passages_reach_readers(post, composed)
+    if narrows:
+        post.recipients.set(composed.recipients)
+    texts.store_new(author, post, composed)
+    introductions.introduce([post.character] if post.character else [], post)
+    events.record(events.Kind.POSTED, post)
     return post
 
 

@@ -10,6 +10,7 @@ from django.utils.translation import gettext as _
 from campaign.accounts.deletion import delete_account
 from campaign.table.actions.members import has_other_gm
 from campaign.table.models import Role, User
+from campaign.views.http import rate_limit
 from campaign.views.http.access import signed_in
 
 
@@ -18,6 +19,7 @@ from campaign.views.http.access import signed_in
 def delete(request: HttpRequest, user: User) -> HttpResponse:
     if request.method == "POST":
         # Not through `idempotency`, whose record would be deleted with the account.
+        rate_limit.count_write(request)
         delete_account(user)
         logout(request)
         messages.success(request, _("Your account is deleted."))

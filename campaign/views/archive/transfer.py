@@ -13,7 +13,7 @@ from campaign.archive import actions
 from campaign.archive.models import Job
 from campaign.table.errors import ActionError
 from campaign.table.models import User, Viewer
-from campaign.views.http import idempotency
+from campaign.views.http import idempotency, rate_limit
 from campaign.views.http.access import for_campaign, require_writer, signed_in
 
 
@@ -54,6 +54,7 @@ def import_(request: HttpRequest, user: User) -> HttpResponse:
         try:
             if "file" not in request.FILES:
                 raise ActionError(_("Choose a file first."))
+            rate_limit.count_write(request)
             actions.queue_import(user, request.FILES.getlist("file")[-1])
             return redirect(request.path)
         except ActionError as cause:

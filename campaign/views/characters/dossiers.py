@@ -11,11 +11,12 @@ from django.urls import reverse
 from campaign.table.errors import ActionError
 from campaign.table.models import Character, Member, Viewer
 from campaign.table.models.dossiers import Paper, Topic, can_read_dossier
-from campaign.threads.actions import dossiers, images, portraits
+from campaign.threads.actions import dossiers, portraits
 from campaign.views.forms.common import post_data
 from campaign.views.forms.edits import Edit
+from campaign.views.http import rate_limit
 from campaign.views.http.access import for_campaign, get_character_or_404, require_writer
-from campaign.views.posts.images import sent_image
+from campaign.views.posts.images import sent_image, upload_sent
 from rules.plug.fields import MarkupField
 
 VERSIONS_SHOWN = 20
@@ -56,7 +57,7 @@ def _with_image(request: HttpRequest, member: Member) -> tuple[QueryDict | None,
         return post_data(request), ""
     data = request.POST.copy()
     try:
-        cited = images.upload(member, sent_image(request)).markup
+        cited = upload_sent(request, member)
     except ActionError as refusal:
         return data, str(refusal)
     data["body"] = f"{data.get('body', '')}\n\n{cited}".strip()
@@ -109,6 +110,7 @@ def portrait(request: HttpRequest, viewer: Viewer, character: UUID) -> HttpRespo
     if request.method == "POST":
         try:
             file = None if request.POST.get("do") == "remove" else sent_image(request)
+            rate_limit.count_write(request)
             portraits.change(require_writer(viewer), found, file)
             return redirect(found)
         except ActionError as refusal:

@@ -8,7 +8,7 @@ from django.http import HttpRequest, HttpResponse, QueryDict
 from campaign.table.errors import ActionError
 from campaign.table.models import Viewer
 from campaign.threads import quoting
-from campaign.threads.actions import drafts, images
+from campaign.threads.actions import drafts
 from campaign.threads.models import Audience, Post, Scene
 from campaign.views.composer import lookups, session_drafts
 from campaign.views.composer.form import ComposerForm
@@ -17,6 +17,7 @@ from campaign.views.forms import merge
 from campaign.views.forms.common import submit
 from campaign.views.forms.edits import Edit, locking
 from campaign.views.http.access import require_writer
+from campaign.views.posts.images import upload_sent
 from campaign.views.posts.presenters import ShownPost
 
 
@@ -47,13 +48,13 @@ class Composer:
     def _with_image(self) -> QueryDict:
         """The POST data, with any attached image appended to the text."""
         data = self.request.POST.copy()
-        if file := self.request.FILES.get("image"):
+        if "image" in self.request.FILES:
             try:
-                image = images.upload(self.key.member, file)
+                markup = upload_sent(self.request, self.key.member)
             except ActionError as refusal:
                 self.image_fault = str(refusal)
             else:
-                data["body"] = f"{data.get('body', '').rstrip()}\n\n{image.markup}".lstrip()
+                data["body"] = f"{data.get('body', '').rstrip()}\n\n{markup}".lstrip()
         return data
 
     def _resume_draft(self) -> None:

@@ -11,17 +11,20 @@ from django.http import QueryDict
 
 from campaign.play.actions.posting import declaration_of
 from campaign.table.models import Character, Viewer
-from campaign.threads.models import Audience, Post, Recipients, Scene
+from campaign.threads.models import PAGE_SIZE, Audience, Post, Recipients, Scene
 from campaign.views.composer import missed_posts
 
+RECENT_PAGES = missed_posts.SEARCHED // PAGE_SIZE
 
-def _recent_post_with_text(viewer: Viewer, scene: Scene, text: str) -> list[Post]:
-    """The writer's latest post with this text, among the scene's recent posts."""
-    latest = Post.objects.visible_in(scene, viewer).order_by("-position").values("pk")
-    recent = Post.objects.filter(pk__in=latest[: missed_posts.SEARCHED])
-    return list(
-        recent.filter(author=viewer.member, body=text, removed_at=None).order_by("-position")[:1]
+
+def _recent_post_with_text(viewer: Viewer, scene: Scene, text: str) -> Post | None:
+    """The writer's latest post with this text, on the scene's last pages."""
+    same = Post.objects.filter(
+        scene=scene, page__gte=scene.last_page - RECENT_PAGES, author=viewer.member, body=text
     )
+    if not same.exists():  # the usual answer, without the cost of checking who sees what
+        return None
+    return same.visible_in(scene, viewer).filter(removed_at=None).order_by("-position").first()
 
 
 def _has_recipients(post: Post, circle: Recipients) -> bool:
@@ -43,7 +46,7 @@ def already_posted(
     viewer: Viewer, scene: Scene, data: dict[str, Any], sent: QueryDict
 ) -> Post | None:
     """`data` is the composer's `cleaned_data` for the POST data in `sent`."""
-    for post in _recent_post_with_text(viewer, scene, data["text"]):
+    if post := _recent_post_with_text(viewer, scene, data["text"]):
         post.scene, speaker = scene, data["speaker"]
         if (
             speaker == (post.character if isinstance(speaker, Character) else post.voice)

@@ -60,7 +60,7 @@ def _drafts_of_other_pages(request: HttpRequest, path: str) -> list[dict[str, ob
 def store(request: HttpRequest) -> bool:
     """Keeps a composer's POST in the session. Returns whether it did."""
     words = read_fields(request.POST)
-    if request.headers.get("HX-Request") or not (fits(words) and _comes_from_a_composer(request)):
+    if request.htmx or not (fits(words) and _comes_from_a_composer(request)):  # type: ignore[attr-defined]
         return False
     unsent = {
         "path": request.path,

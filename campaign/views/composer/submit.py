@@ -10,8 +10,10 @@ from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 
 from campaign.play.actions import posting
+from campaign.table.actions.members import lock_as_writer
 from campaign.table.errors import ActionError
 from campaign.table.models import Viewer
+from campaign.threads.composition import compose
 from campaign.threads.models import Post, Scene
 from campaign.views.composer import duplicate_posts, missed_posts
 from campaign.views.composer.composer import Composer
@@ -37,12 +39,13 @@ def reply(request: HttpRequest, viewer: Viewer, key: UUID) -> HttpResponse:
     composer = Composer(request, viewer, scene)
 
     def publish(data: dict[str, Any]) -> str:
-        viewer.campaign.lock()  # an earlier submission may still be in progress
+        composed = compose(viewer, data["text"])
+        lock_as_writer(author)  # an earlier submission may still be in progress
         if earlier := duplicate_posts.already_posted(viewer, scene, data, request.POST):
             messages.info(request, _("You had already posted that, so it was not posted again."))
             return earlier.place
-        return posting.publish(
-            author, scene, data["text"], data["speaker"], data["declaration"], data["to"]
+        return posting.publish_locked(
+            author, scene, composed, data["speaker"], data["declaration"], data["to"]
         ).place
 
     def post() -> HttpResponse | None:

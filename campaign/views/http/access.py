@@ -25,14 +25,12 @@ def _run_view(
 ) -> HttpResponseBase:
     if request.method not in METHODS:
         return errors.wrong_method(request, ", ".join(METHODS))
-
-    def attempt() -> HttpResponseBase:
-        try:
-            return idempotency.previous_response(request) or view()
-        except ActionError as refusal:
-            return errors.refused(request, str(refusal))
-
-    response = rate_limit.limit_writes(request, attempt, as_gm=as_gm)
+    request.META[rate_limit.AS_GM] = as_gm
+    try:
+        response = idempotency.previous_response(request) or view()
+    except ActionError as refusal:
+        response = errors.refused(request, str(refusal))
+    rate_limit.set_status(request, response)
     if response.status_code == 405:
         response = errors.wrong_method(request, response["Allow"])
     patch_cache_control(response, private=True, no_cache=True)

@@ -113,7 +113,7 @@ def _bare_page(request: HttpRequest, status: int, message: str) -> HttpResponse:
 
 
 def disk_full(request: HttpRequest) -> HttpResponse:
-    if request.headers.get("Accept") == "*/*" and "HX-Request" not in request.headers:
+    if request.headers.get("Accept") == "*/*" and not request.htmx:  # type: ignore[attr-defined]
         return JsonResponse(
             {"error": str(disk.DiskFullError())}, status=507
         )  # an autosave or an upload

@@ -15,6 +15,7 @@ from django.utils.html import escape
 
 from campaign.table.models import Submission, User
 from campaign.views.composer import text_drafts
+from campaign.views.http import rate_limit
 
 FIELD = "once"
 
@@ -34,45 +35,41 @@ def _digest(request: HttpRequest) -> str | None:
     return hashlib.sha256(json.dumps([request.user.pk, request.path, content]).encode()).hexdigest()
 
 
-def _locations(digest: str) -> list[str]:
-    return list(Submission.objects.filter(digest=digest).values_list("location", flat=True))
-
-
 def previous_response(request: HttpRequest) -> HttpResponse | None:
     """The original redirect, if this exact submission has already been handled."""
-    digest = _digest(request)
-    earlier = _locations(digest) if digest else []
-    return HttpResponseRedirect(earlier[0]) if earlier else None
+    if digest := _digest(request):
+        for location in Submission.objects.filter(digest=digest).values_list("location", flat=True):
+            return HttpResponseRedirect(location)
+    return None
 
 
 def run_once(request: HttpRequest, action: Callable[[], str]) -> HttpResponse:
     """Runs the action and redirects to the URL that it returns.
 
-    The same transaction records the idempotency key and clears the form's drafts.
+    The same transaction counts the write, records the idempotency key and clears the form's drafts.
     """
-    digest, user = _digest(request), request.user
-    if digest is None or not isinstance(user, User):
+    user, submission = request.user, None
+    if not isinstance(user, User):
         with transaction.atomic():
             return HttpResponseRedirect(action())
-    submission = Submission(digest=digest, user_id=user.pk)
     try:
         with transaction.atomic():
             # A concurrent duplicate blocks here until the first commits or rolls back.
-            submission.save()
+            submission = rate_limit.count_write(request, _digest(request))
             submission.location = action()
             submission.save(update_fields=["location"])
             text_drafts.clear_submitted(request, user)
     except IntegrityError:
-        if submission.pk:
-            raise
-        [submission.location] = _locations(digest)
+        if submission is None and (earlier := previous_response(request)):
+            return earlier
+        raise
     return HttpResponseRedirect(submission.location)
 
 
 def run_once_and_go(
     request: HttpRequest, action: Callable[[], object], location: str
 ) -> HttpResponse:
-    """Like `act`, for a redirect URL that is known beforehand."""
+    """Like `run_once`, for a redirect URL that is known beforehand."""
 
     def go() -> str:
         action()

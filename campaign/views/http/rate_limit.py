@@ -1,70 +1,59 @@
 """Limits how often a user may write, and refuses writes while the disk is full.
 
-Previews, forecasts and invalid forms are posted to the same URLs as writes, and no header can be
-trusted to tell them apart. So a request is counted when it first changes the database. Over the
-limit, that query raises `ActionError`, as any action may.
+`idempotency.run_once` calls `count_write`. A view that writes without it must call it itself.
 """
 
-import re
-from collections.abc import Callable
-from typing import Any
+import secrets
+import time
+from datetime import timedelta
 
 from django.conf import settings
 from django.core.cache import cache
-from django.db import connection
 from django.http import HttpRequest, HttpResponseBase
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from campaign.table import disk
 from campaign.table.errors import ActionError
+from campaign.table.models import Submission
 
-WINDOW = 60
-EXEMPT_ROUTES = ("save_draft", "save_text_draft")
-# Reading and typing change these.
-EXEMPT_TABLES = ("django_session", "threads_draft", "threads_readmark")
-_CHANGE = re.compile(r'\s*(?:INSERT (?:OR \w+ )?INTO|UPDATE|DELETE FROM) "?(\w+)')
-LOCK = 'UPDATE "table_campaign" SET "stamp" ='  # taking the lock is not a write
+WINDOW = 60  # seconds
+# Keys of `request.META`.
+AS_GM, OVER_LIMIT = "candil.as_gm", "candil.over_limit"
 
 
-def try_consume(who: str, limit: int) -> bool:
-    """Whether one more write fits in the last minute. It is counted only if so."""
-    with disk.unless_full():
-        return bool(cache.take_turn(f"writes/{who}", limit, WINDOW))  # type: ignore[attr-defined]
-    return True
+def count_write(request: HttpRequest, digest: str | None = None) -> Submission:
+    """Records a write that is about to be made, or raises `ActionError` if it may not be.
+
+    The record is part of the caller's transaction, so a write that rolls back is not counted.
+    """
+    disk.require_room()
+    user, as_gm = request.user.pk, request.META.get(AS_GM, False)
+    limit = settings.WRITES_A_MINUTE["gm" if as_gm else "player"]
+    since = timezone.now() - timedelta(seconds=WINDOW)
+    if Submission.objects.filter(user=user, as_gm=as_gm, created_at__gt=since).count() >= limit:
+        request.META[OVER_LIMIT] = True
+        cause = _(
+            "You have reached the limit of %(limit)s changes a minute, so this was not "
+            "saved. Wait a minute, then send it again."
+        )
+        raise ActionError(cause % {"limit": limit})
+    digest = digest or secrets.token_hex(32)
+    return Submission.objects.create(digest=digest, user_id=user, as_gm=as_gm)
 
 
-class _WriteLimiter:
-    def __init__(self, user: object, role: str) -> None:
-        self.who, self.limit = f"{user}/{role}", settings.WRITES_A_MINUTE[role]
-        self.allowed: bool | None = None
-
-    def __call__(self, execute: Callable[..., Any], sql: str, *rest: Any) -> Any:
-        change = None if self.allowed or sql.startswith(LOCK) else _CHANGE.match(sql)
-        if change and change[1] not in EXEMPT_TABLES:
-            if self.allowed is None:
-                disk.require_room()
-                self.allowed = try_consume(self.who, self.limit)
-            if not self.allowed:
-                cause = _(
-                    "You have reached the limit of %(limit)s changes a minute, so this was not "
-                    "saved. Wait a minute, then send it again."
-                )
-                raise ActionError(cause % {"limit": self.limit})
-        return execute(sql, *rest)
-
-
-def limit_writes(
-    request: HttpRequest, answer: Callable[[], HttpResponseBase], *, as_gm: bool
-) -> HttpResponseBase:
-    route = request.resolver_match and request.resolver_match.url_name
-    if request.method != "POST" or route in EXEMPT_ROUTES or not request.user.is_authenticated:
-        return answer()
-    meter = _WriteLimiter(request.user.pk, "gm" if as_gm else "player")
-    with connection.execute_wrapper(meter):
-        response = answer()
+def set_status(request: HttpRequest, response: HttpResponseBase) -> None:
+    """Makes the page that shows the limit's refusal a 429."""
     # htmx would not show a 429, and a redirect carries the refusal to the next page.
-    shown = "Location" not in response and "HX-Request" not in request.headers
-    if meter.allowed is False and shown:
+    if OVER_LIMIT in request.META and not ("Location" in response or request.htmx):  # type: ignore[attr-defined]
         response.status_code = 429
         response["Retry-After"] = str(WINDOW)
-    return response
+
+
+def try_consume(key: str, limit: int) -> bool:
+    """Whether one more download fits in the last minute. It is counted only if so."""
+    now = time.time()
+    recent = [each for each in cache.get(key, ()) if now - each < WINDOW]
+    if len(recent) < limit:
+        cache.set(key, [*recent, now], WINDOW)
+    return len(recent) < limit

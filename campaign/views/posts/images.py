@@ -12,10 +12,11 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST, require_safe
 
 from campaign.table.errors import ActionError
-from campaign.table.models import Character, Viewer
+from campaign.table.models import Character, Member, Viewer
 from campaign.threads.actions import images, portraits
 from campaign.threads.models.images import Image
 from campaign.threads.pictures import MEDIA_TYPES
+from campaign.views.http import rate_limit
 from campaign.views.http.access import (
     for_campaign,
     get_character_or_404,
@@ -33,14 +34,20 @@ def sent_image(request: HttpRequest) -> UploadedFile:
     return request.FILES.getlist("image")[-1]
 
 
+def upload_sent(request: HttpRequest, member: Member) -> str:
+    """Stores the request's image, and returns the markup that shows it."""
+    file = sent_image(request)
+    rate_limit.count_write(request)
+    return images.upload(member, file).markup
+
+
 @for_campaign("writers")
 @require_POST
 def upload(request: HttpRequest, viewer: Viewer) -> JsonResponse:
     try:
-        uploaded = images.upload(require_writer(viewer), sent_image(request))
+        return JsonResponse({"markup": upload_sent(request, require_writer(viewer))})
     except ActionError as refusal:
         return JsonResponse({"error": str(refusal)}, status=400)
-    return JsonResponse({"markup": uploaded.markup})
 
 
 def _file(request: HttpRequest, path: str, key: UUID) -> HttpResponseBase:

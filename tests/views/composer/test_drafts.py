@@ -194,7 +194,7 @@ def test_an_expired_form_is_held_only_if_it_was_ours(cast, origin, back):
 
 
 def test_the_draft_outlives_a_fault_in_posting_it(cast, monkeypatch):
-    monkeypatch.setattr(posting, "publish", lambda *arguments: 1 / 0)
+    monkeypatch.setattr(posting, "publish_locked", lambda *arguments: 1 / 0)
     ana = cast.browser("ana")
     ana.client.raise_request_exception = False
     assert ana.get(cast.scene).press("Post", {"body": LONG}).status == 500

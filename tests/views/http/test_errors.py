@@ -49,7 +49,7 @@ def test_all_prose_comes_back_but_no_password(cast):
 
 
 def test_text_comes_back_when_the_server_breaks(cast, monkeypatch):
-    monkeypatch.setattr(posting, "publish", lambda *arguments: 1 / 0)
+    monkeypatch.setattr(posting, "publish_locked", lambda *arguments: 1 / 0)
     page = cast.browser("ana").get(cast.scene)
     page.visitor.client.raise_request_exception = False
     page = page.press("Post", TYPED)

@@ -1,0 +1,49 @@
+import pytest
+import redis
+from django.core.cache import cache
+from django.db import connection
+
+from candil import settings as real
+from tests.support.visitor import Visitor
+
+
+def use_redis(settings, url):
+    backend = {"BACKEND": "candil.cache.RedisOrDatabaseCache", "LOCATION": [url], "OPTIONS": {}}
+    settings.CACHES = real.CACHES | {"default": real.CACHES["database"] | backend}
+
+
+def keys_in_the_table():
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT cache_key FROM django_cache")
+        return [key for (key,) in cursor.fetchall()]
+
+
+def assert_sign_in_is_limited(user):
+    def sign_in():
+        page = Visitor().get("/accounts/login/")
+        return page.press("Sign in", {"login": user.email, "password": "a guess"}).text
+
+    assert all("not correct" in sign_in() for _attempt in range(5))
+    assert "Too many failed" in sign_in()
+
+
+def test_without_redis_counts_are_in_a_table_that_names_no_address(cast, settings):
+    settings.CACHES = real.CACHES
+    assert_sign_in_is_limited(cast.ana.user)
+    assert keys_in_the_table()
+    assert not [key for key in keys_in_the_table() if "127.0.0.1" in key]
+
+
+@pytest.mark.redis
+def test_with_redis_counts_are_in_redis(cast, settings, redis_url):
+    use_redis(settings, redis_url)
+    assert_sign_in_is_limited(cast.ana.user)
+    assert redis.Redis.from_url(redis_url).keys("candil:*")
+    assert keys_in_the_table() == []
+
+
+def test_while_redis_is_down_counts_are_in_the_table(cast, settings, dead_port):
+    use_redis(settings, f"redis://127.0.0.1:{dead_port}")
+    assert_sign_in_is_limited(cast.ana.user)
+    cache.set("a count", 3)
+    assert cache.get("a count") == 3
