@@ -50,7 +50,7 @@ def review(campaign: Campaign, times: Mapping[Scene, Sequence[datetime]]) -> Non
 def _as_gms_see_them(campaign: Campaign, scenes: Collection[Scene]) -> States:
     viewer = Viewer(campaign, None)
     viewer.is_gm = True
-    return dict(zip(scenes, waits_in_each(viewer, list(scenes)), strict=True))
+    return dict(zip(scenes, waits_in_each([(viewer, each) for each in scenes]), strict=True))
 
 
 def _calls_in(scenes: Collection[Scene]) -> dict[int, dict[int | None, Call]]:

@@ -3,19 +3,18 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from datetime import datetime
-from functools import cache
 
 from django.db.models import Q
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
-from campaign.pace import outgoing_posts
+from campaign.pace import outgoing_posts, overview
 from campaign.pace.models import Absence, Notice, Webhook
-from campaign.pace.waits import SceneWaits, waits_in
+from campaign.pace.waits import SceneWaits
 from campaign.play import standing_orders
 from campaign.play.actions.posting import controls_intention
 from campaign.play.models import Remark, State
-from campaign.table.models import Character, Member, Role, Viewer
+from campaign.table.models import Character, Role, Viewer
 from campaign.threads.models import Mention, Passage, Post, Scene
 
 Kind = Notice.Kind
@@ -44,30 +43,31 @@ class NoticeText:
 
 def notice_texts(notices: Iterable[Notice]) -> Iterator[NoticeText]:
     """Yields each notice's text, skipping those that are no longer true or no longer visible."""
-
-    @cache
-    def viewer_of(member: Member) -> Viewer:
-        return Viewer.of(member)
-
-    @cache
-    def state_of(member: Member, scene: Scene) -> SceneWaits | None:
-        viewer = viewer_of(member)
-        seen = Scene.objects.visible_to(viewer).filter(pk=scene.pk).exists()
-        return waits_in(viewer, scene) if seen else None
-
+    notices = list(notices)
+    seats = {n.member for n in notices if n.member and n.member.user_id == n.user_id}
+    viewers = {viewer.member: viewer for viewer in Viewer.of_each(seats)}
+    about = Scene.objects.filter(pk__in={n.scene_id for n in notices if not n.post_id})
+    scenes = {
+        (each.viewer, each.scene.pk): each
+        for each in overview.scenes_seen(list(viewers.values()), about)
+    }
+    named = {notice.post_id for notice in notices}
+    posts = {
+        (merged.members[0].user_id, post.pk): post
+        for merged in Viewer.merge(viewers.values())
+        for post in outgoing_posts.readable_posts(merged).filter(pk__in=named)
+    }
     for notice in notices:
-        member, scene = notice.member, notice.scene
-        if member is None or member.user_id != notice.user_id:
+        if notice.member is None or notice.member.user_id != notice.user_id:
             yield from _to_outsider(notice)
             continue
-        viewer = viewer_of(member)
+        viewer = viewers[notice.member]
         if notice.post_id:
-            post = outgoing_posts.readable_posts(viewer).filter(pk=notice.post_id).first()
+            post = posts.get((notice.user_id, notice.post_id))
             words = _of_post(notice, viewer, post) if post else None
-        elif scene:
-            scene.campaign = viewer.campaign
-            state = state_of(member, scene)
-            words = _of_scene(notice, viewer, scene, state) if state else None
+        elif notice.scene_id:
+            seen = scenes.get((viewer, notice.scene_id))
+            words = _of_scene(notice, *seen) if seen else None
         else:
             words = _of_campaign(notice, viewer)
         if words:

@@ -1,15 +1,15 @@
 """How a table is keeping up, for its GM."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from statistics import median
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.db.models import OuterRef, QuerySet, Subquery
 from django.utils import timezone
 
-from campaign.pace.actions import timing
-from campaign.pace.models import Absence, Pace
+from campaign.pace.models import Absence, Notice, Pace
 from campaign.pace.waits import SceneWaits, Wait, waits_in_each
 from campaign.play import standing_orders
 from campaign.play.models import Intention, State
@@ -38,20 +38,31 @@ class Backlog:
     sample: int
 
 
-def _open(viewer: Viewer) -> list[Scene]:
-    return list(
-        Scene.objects.visible_to(viewer).filter(closed_at=None, is_handout=False).order_by("-pk")
-    )
+class SeenScene(NamedTuple):
+    viewer: Viewer
+    scene: Scene
+    state: SceneWaits
 
 
-def open_scenes(viewer: Viewer) -> list[tuple[Scene, SceneWaits]]:
-    scenes = _open(viewer)
-    for scene in scenes:
-        scene.campaign = viewer.campaign
-    return list(zip(scenes, waits_in_each(viewer, scenes), strict=True))
+def scenes_seen(viewers: Sequence[Viewer], scenes: QuerySet[Scene]) -> list[SeenScene]:
+    """Those that each viewer can see, with their waits, in a fixed number of queries."""
+    seats = {viewer.member: viewer for viewer in viewers}
+    pairs = []
+    for merged in Viewer.merge(viewers):
+        own = {member.campaign_id: seats[member] for member in merged.members}
+        for scene in (scenes & Scene.objects.visible_to(merged)).order_by("-pk"):
+            scene.campaign = own[scene.campaign_id].campaign
+            pairs.append((own[scene.campaign_id], scene))
+    return [
+        SeenScene(*pair, state) for pair, state in zip(pairs, waits_in_each(pairs), strict=True)
+    ]
 
 
-def seats(gm: Viewer, scenes: list[tuple[Scene, SceneWaits]]) -> list[Seat]:
+def open_scenes(viewers: Sequence[Viewer]) -> list[SeenScene]:
+    return scenes_seen(viewers, Scene.objects.filter(closed_at=None, is_handout=False))
+
+
+def seats(gm: Viewer, scenes: list[SeenScene]) -> list[Seat]:
     """The members, longest silent first. Posted standing orders do not count as activity."""
     campaign = gm.campaign
     hours = Pace.objects.filter(campaign=campaign).values_list("hours", flat=True).first()
@@ -60,7 +71,8 @@ def seats(gm: Viewer, scenes: list[tuple[Scene, SceneWaits]]) -> list[Seat]:
     latest = Subquery(posts.order_by("-created_at").values("created_at")[:1])
     members = campaign.members.seated().exclude(role=Role.SPECTATOR).select_related("user")
     away = {a.member_id: a for a in Absence.objects.announced().filter(member__campaign=campaign)}
-    found = []
+    nudges = Notice.objects.recent_nudges().filter(member__campaign=campaign)
+    nudged, found = dict(nudges.values_list("member", "created_at")), []
     rows: QuerySet[Any] = members.annotate(last_post=latest)
     for member in rows:
         theirs, absence = Viewer(campaign, member), away.get(member.pk)
@@ -71,8 +83,8 @@ def seats(gm: Viewer, scenes: list[tuple[Scene, SceneWaits]]) -> list[Seat]:
                 member.last_post,
                 silent and not (absence and absence.is_current),
                 absence,
-                [(scene, wait) for scene, state in scenes for wait in state.on(theirs)],
-                timing.nudged_at(member),
+                [(scene, wait) for _gm, scene, state in scenes for wait in state.on(theirs)],
+                nudged.get(member.pk),
             )
         )
     return sorted(found, key=lambda seat: seat.last_post or seat.member.joined_at)

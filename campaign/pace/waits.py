@@ -12,7 +12,7 @@ from campaign.pace import cast
 from campaign.pace.clock import Clock
 from campaign.pace.wait_data import Played, SceneData, data_of_scenes, played_in, scene_data
 from campaign.play.board import Board
-from campaign.play.models import State
+from campaign.play.models import Stage, State
 from campaign.play.turns import Turns
 from campaign.table.models import Character, Viewer
 from campaign.threads.models import Scene
@@ -86,7 +86,6 @@ class SceneWaits:
     round: int | None = None
     # The waits that deadlines run on. Includes the apparent ones, or players could detect them.
     timed: list[Wait] = field(default_factory=list)
-    changes_at: None = None
 
     def of(self, character: Character | None) -> Wait | None:
         return next((wait for wait in self.waits if wait.character == character), None)
@@ -102,24 +101,26 @@ class SceneWaits:
 
 
 def turns_in(
-    viewer: Viewer | None, data: SceneData, board: Board, table: Table[Any] | None = None
+    viewer: Viewer | None, data: SceneData | Scene, board: Board, table: Table[Any] | None = None
 ) -> Turns | None:
     """An encounter's tracker, with who has declared or passed.
 
     Only intentions that the viewer can see count. With none, those that the whole scene can.
+    Given a scene, it loads the data only during an encounter.
     """
     encounters = board.campaign.system.encounters
     tracker = encounters.tracker(table or board.table) if encounters else None
     if tracker is None:
         return None
+    summary = (scene_data(data) if isinstance(data, Scene) else data).summary
     declaring = {
         each.character
-        for each in data.summary.intentions
+        for each in summary.intentions
         if each.declares and (each.seen_by(viewer) if viewer else each.private is None)
     }
     passing = {
         each.character
-        for each in data.summary.passes
+        for each in summary.passes
         if each.round == tracker.round and not each.private
     }
     declared, passed = (
@@ -140,16 +141,20 @@ def waits_in(
     return _WaitFinder(viewer, data or scene_data(scene), played, board).waiting()
 
 
-def waits_in_each(viewer: Viewer, scenes: Sequence[Scene]) -> list[SceneWaits]:
-    """The waits of several visible scenes, in a fixed number of queries."""
-    live = [scene for scene in scenes if not (scene.closed_at or scene.is_handout)]
-    found = {}
-    if live:
-        played = played_in([viewer.campaign.pk])[viewer.campaign.pk]
-        boards = Board.for_scenes(viewer.campaign, live)
-        for data, board in zip(data_of_scenes(live), boards, strict=True):
-            found[data.scene.pk] = _WaitFinder(viewer, data, played, board).waiting()
-    return [found.get(scene.pk) or SceneWaits() for scene in scenes]
+def waits_in_each(pairs: Sequence[tuple[Viewer, Scene]]) -> list[SceneWaits]:
+    """As `waits_in`, in a fixed number of queries. Each scene comes with its campaign."""
+    live = list({scene for _viewer, scene in pairs if not (scene.closed_at or scene.is_handout)})
+    data = dict(zip(live, data_of_scenes(live), strict=True))
+    played = played_in({scene.campaign_id for scene in live})
+    stages = dict(Stage.objects.filter(scene__in=live).values_list("scene", "data__encounter"))
+    fights = [scene for scene in live if stages.get(scene.pk)]
+    boards = dict(zip(fights, Board.for_scenes(fights), strict=True))
+    return [
+        _WaitFinder(viewer, data[scene], played[scene.campaign_id], boards.get(scene)).waiting()
+        if scene in data
+        else SceneWaits()
+        for viewer, scene in pairs
+    ]
 
 
 class _WaitFinder:

@@ -1,9 +1,10 @@
 """Loads a campaign as an engine's `Table`, runs steps on it, and stores and logs the results."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from copy import copy
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
 from campaign.ledger.append import EntryContent, EntrySpec, append
 from campaign.ledger.models import Entry
@@ -38,11 +39,24 @@ class _NoDice:
         raise RuntimeError("a die may only be thrown by a step that is logged")
 
 
+class _Rows(NamedTuple):
+    """What a board is made from. A stage or world that is None has yet to be loaded."""
+
+    characters: Iterable[Character]
+    stage: Any = None
+    world: Any = None
+
+
+def _approved(campaigns: Iterable[Campaign]) -> Iterable[Character]:
+    approved = Character.objects.filter(campaign__in=campaigns, status__in=Character.APPROVED)
+    return approved.select_related("sheet").order_by("pk")
+
+
 class _StoredState:
     """A system's stage or world, stored as JSON for the scene or campaign that owns it."""
 
     def __init__(
-        self, model: type[Stage | World], owner: dict[str, Any] | None, shape: Any, data: Any = None
+        self, model: type[Stage | World], owner: dict[str, Any] | None, shape: Any, data: Any
     ) -> None:
         self.rows: Any = model.objects
         self.owner = owner
@@ -68,26 +82,24 @@ class Board:
     """
 
     def __init__(
-        self, campaign: Campaign, scene: Scene | None = None, *, reader: Viewer | None = None
+        self,
+        campaign: Campaign,
+        scene: Scene | None = None,
+        *,
+        reader: Viewer | None = None,
+        rows: _Rows | None = None,
     ) -> None:
         self.campaign, self.scene = campaign, scene
-        system = campaign.system
-        approved: Iterable[Character]
         if reader and scene:
-            stage = scene.stage.data if hasattr(scene, "stage") else {}
             approved = [each for each in reader.characters.values() if each.approved]
-        else:
-            rows = campaign.characters.filter(status__in=Character.APPROVED)
-            stage, approved = None, rows.select_related("sheet").order_by("pk")
-        self._stage = _StoredState(
-            Stage, {"scene": scene} if scene else None, system.engine.stage_type, stage
-        )
-        self._world = _StoredState(
-            World,
-            {"campaign": campaign} if system.engine.world_type else None,
-            system.engine.world_type,
-        )
-        self.characters = {str(c.uuid): c for c in by_name(approved)}
+            rows = _Rows(approved, scene.stage.data if hasattr(scene, "stage") else {})
+        engine, rows = campaign.system.engine, rows or _Rows(_approved([campaign]))
+        pooled = {"campaign": campaign} if engine.world_type else None
+        self._stage = _StoredState(Stage, scene and {"scene": scene}, engine.stage_type, rows.stage)
+        self._world = _StoredState(World, pooled, engine.world_type, rows.world)
+        self.characters = {str(c.uuid): c for c in by_name(rows.characters)}
+        for character in self.characters.values():
+            character.campaign = campaign
         # These names are logged, so an NPC that players have not met must not affect another's
         # name.
         names = distinct_names(filter(_known_to_all, self.characters.values()))
@@ -95,14 +107,20 @@ class Board:
         self.table: Table[Any] = Table(actors, campaign.house, self._stage.value, self._world.value)
 
     @classmethod
-    def for_scenes(cls, campaign: Campaign, scenes: Sequence[Scene]) -> list["Board"]:
-        """A board for each scene, in constant queries. They share characters, so are read-only."""
-        common, boards = cls(campaign), []
+    def for_scenes(cls, scenes: Sequence[Scene]) -> list["Board"]:
+        """A board for each scene, in three queries. They share characters, so are read-only."""
+        campaigns, characters, boards = {each.campaign for each in scenes}, defaultdict(list), []
+        for character in _approved(campaigns):
+            characters[character.campaign_id].append(character)
+        worlds = dict(World.objects.filter(campaign__in=campaigns).values_list("campaign", "data"))
         stages = dict(Stage.objects.filter(scene__in=scenes).values_list("scene", "data"))
+        common = {
+            c: cls(c, rows=_Rows(characters[c.pk], world=worlds.get(c.pk, {}))) for c in campaigns
+        }
         for scene in scenes:
-            stage = codec.decode(stages.get(scene.pk) or {}, campaign.system.engine.stage_type)
-            boards.append(board := copy(common))
-            board.scene, board.table = scene, replace(common.table, stage=stage)
+            boards.append(board := copy(common[scene.campaign]))
+            stage = codec.decode(stages.get(scene.pk, {}), board.campaign.system.engine.stage_type)
+            board.scene, board.table = scene, replace(board.table, stage=stage)
         return boards
 
     @staticmethod

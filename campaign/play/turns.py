@@ -1,20 +1,19 @@
-"""Whose move a scene is waiting for."""
+"""An encounter's turns, and the choices that are put to players and GMs."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from campaign.play import agenda
 from campaign.play.board import Board
 from campaign.play.forecast import planned_card
-from campaign.play.models import Intention, Pass, Question, Resolution, State
-from campaign.table.models import Campaign, Character, Member, Viewer
-from campaign.threads.models import Audience, Post, Scene
-from rules.engine import Choice, Table
-from rules.plug.declarations import ACTION
+from campaign.play.models import Intention, Question, Resolution, State
+from campaign.table.models import Campaign, Character, Member
+from campaign.threads.models import Scene
+from rules.engine import Choice
 from rules.plug.display import Tracker, TrackerRow
 
 
@@ -49,34 +48,6 @@ class Turns:
 def plans_waiting(campaign: Campaign) -> list[Intention]:
     pending = Intention.objects.filter(campaign=campaign, state=State.PENDING)
     return list(pending.exclude(plan={}).select_related("character", "post__author__user"))
-
-
-def _declared(campaign: Campaign, scene: Scene, viewer: Viewer | None) -> list[Any]:
-    posts = Post.objects.filter(audience=Audience.EVERYONE)
-    if viewer:
-        posts = Post.objects.visible_to(viewer)
-    under_way = Q(state=State.RESOLVING, closure="") & ~Q(carried_out__has_key=ACTION)
-    waiting = Intention.objects.filter(Q(state=State.PENDING) | under_way, campaign=campaign)
-    seen = waiting.filter(Exists(posts.filter(pk=OuterRef("post"))), post__scene=scene)
-    return list(seen.values_list("character__uuid", flat=True))
-
-
-def _passed(scene: Scene, round: int | None) -> list[Any]:
-    passes = Pass.objects.filter(scene=scene, round=round, private=False)
-    return list(passes.values_list("character__uuid", flat=True))
-
-
-def turns(
-    board: Board, scene: Scene, table: Table[Any] | None = None, *, viewer: Viewer | None = None
-) -> Turns | None:
-    """Only intentions that the viewer can see count. With none, those that the whole scene can."""
-    encounters = board.campaign.system.encounters
-    tracker = encounters.tracker(table or board.table) if encounters else None
-    if tracker is None:
-        return None
-    declared = set(map(str, _declared(board.campaign, scene, viewer)))
-    passed = set(map(str, _passed(scene, tracker.round)))
-    return Turns(tracker, declared, passed - declared)
 
 
 def prompt_for(board: Board, choice: Choice, key: Any = None, refers: int | None = None) -> Prompt:

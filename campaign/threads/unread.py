@@ -9,8 +9,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
-from django.db.models import Exists, F, Func, IntegerField, OuterRef, Q, QuerySet, Subquery
-from django.db.models.functions import Coalesce
+from django.db.models import Exists, F, Func, IntegerField, OuterRef, Q, QuerySet, Subquery, Window
+from django.db.models.functions import Coalesce, RowNumber
 
 from campaign.table.models import Member, Viewer
 from campaign.threads.models import Mention, Passage, Post, Scene
@@ -43,7 +43,11 @@ class Activity:
 
 
 def mark_of(member: Member, scene: OuterRef) -> Subquery:
-    return Subquery(ReadMark.objects.filter(member=member, scene=scene).values("position"))
+    return _mark([member], scene)
+
+
+def _mark(members: list[Member], scene: OuterRef) -> Subquery:
+    return Subquery(ReadMark.objects.filter(member__in=members, scene=scene).values("position"))
 
 
 def past_mark(member: Member, mark: int | None) -> Q:
@@ -59,51 +63,50 @@ def is_past_mark(post: Post, member: Member, mark: int | None) -> bool:
 def flags_for(viewer: Viewer) -> QuerySet[Flag]:
     """The viewer's flags, without those on posts that they can no longer see."""
     visible = Exists(Post.objects.visible_to(viewer).filter(pk=OuterRef("post")))
-    return Flag.objects.filter(Q(post=None) | visible, member=viewer.member)
+    return Flag.objects.filter(Q(post=None) | visible, member__in=viewer.members)
 
 
 def _count(posts: QuerySet[Post]) -> Subquery:
     return Subquery(posts.values(n=Func("pk", function="COUNT", output_field=IntegerField())))
 
 
-def _flags(viewer: Viewer) -> list[Flag]:
-    return list(flags_for(viewer).select_related("post"))
+def _joined_at(viewer: Viewer, campaign: str) -> Subquery:
+    seats = Member.objects.filter(pk__in=[member.pk for member in viewer.members])
+    return Subquery(seats.filter(campaign=OuterRef(campaign)).values("joined_at"))
 
 
-def _scenes_with_counts(viewer: Viewer) -> list[Any]:
-    """The scenes that the member can see, those with the latest post first."""
-    member = viewer.member
-    assert member is not None
+def _scenes_with_counts(viewer: Viewer) -> QuerySet[Any]:
+    """The scenes that the viewer can see, those with the latest post first."""
     scene = OuterRef(OuterRef("pk"))
-    marks = ReadMark.objects.filter(member=member, scene=OuterRef(scene))
     newest = (
         Post.objects.visible_in(scene, viewer)
-        .filter(position__gt=Coalesce(Subquery(marks.values("position")), 0))
-        .exclude(author=member)
+        .filter(position__gt=Coalesce(_mark(viewer.members, OuterRef(scene)), 0))
+        .exclude(author__in=viewer.members)
         .order_by("-position")
     )
     window = Post.objects.filter(pk__in=newest.values("pk")[:MAX_COUNT])
-    begun = Exists(ReadMark.objects.filter(member=member, scene=scene))
+    begun = Exists(ReadMark.objects.filter(member__in=viewer.members, scene=scene))
+    new = Q(created_at__gte=OuterRef("joined_at")) | begun
     posts = Post.objects.visible_in(OuterRef("pk"), viewer).order_by("-position")
-    latest = Subquery(posts.values("created_at")[:1]).desc(nulls_last=True)
-    counted: QuerySet[Any] = Scene.objects.visible_to(viewer).annotate(
-        mark=mark_of(member, OuterRef("pk")),
-        fresh=_count(window.filter(Q(created_at__gte=member.joined_at) | begun)),
+    return (
+        Scene.objects.visible_to(viewer)
+        .alias(joined_at=_joined_at(viewer, "campaign"))
+        .annotate(mark=_mark(viewer.members, OuterRef("pk")), fresh=_count(window.filter(new)))
+        .order_by(Subquery(posts.values("created_at")[:1]).desc(nulls_last=True), "-pk")
     )
-    return list(counted.order_by(latest, "-pk"))
 
 
 def unread_scenes(viewer: Viewer) -> list[UnreadScene]:
     """The scenes that have anything unread, latest first. Takes two queries."""
-    member = viewer.member
-    if member is None:
+    seats = {member.campaign_id: member for member in viewer.members}
+    if not seats:
         return []
     flags = defaultdict(list)
-    for flag in _flags(viewer):
+    for flag in flags_for(viewer).select_related("post"):
         flags[flag.scene_id].append(flag)
     found = []
     for each in _scenes_with_counts(viewer):
-        own = flags[each.pk]
+        own, member = flags[each.pk], seats[each.campaign_id]
         again = {f.post for f in own if f.post and not is_past_mark(f.post, member, each.mark)}
         revealed = any(flag.reason == Flag.Reason.REVEALED for flag in own)
         if (unread := min(each.fresh + len(again), MAX_COUNT)) or revealed:
@@ -111,28 +114,15 @@ def unread_scenes(viewer: Viewer) -> list[UnreadScene]:
     return found
 
 
-def _totals(viewer: Viewer) -> list[Any]:
-    posts = Post.objects.visible_in(OuterRef("pk"), viewer)
-    return list(
-        Scene.objects.visible_to(viewer)
-        .annotate(
-            total=_count(posts),
-            last=Subquery(posts.order_by("-position").values("pk")[:1]),
-        )
-        .values_list("pk", "total", "last")
-    )
-
-
-def _last_posts(posts: list[int]) -> list[Post]:
-    ends = Post.objects.select_related("author__user", "character").defer("body", "html", "frame")
-    return list(ends.filter(pk__in=posts))
-
-
 def activity(viewer: Viewer, scenes: Iterable[Scene]) -> dict[int, Activity]:
     """The post count, last post and unread count of each visible scene. Takes four queries."""
-    listed = {scene.pk for scene in scenes}
-    rows = [row for row in _totals(viewer) if row[0] in listed]
-    last = {post.scene_id: post for post in _last_posts([row[-1] for row in rows if row[-1]])}
+    posts = Post.objects.visible_in(OuterRef("pk"), viewer)
+    listed = Scene.objects.visible_to(viewer).filter(pk__in=[scene.pk for scene in scenes])
+    rows = listed.values_list(
+        "pk", _count(posts), Subquery(posts.order_by("-position").values("pk")[:1])
+    )
+    ends = Post.objects.select_related("author__user", "character").defer("body", "html", "frame")
+    last = {post.scene_id: post for post in ends.filter(pk__in=[row[-1] for row in rows])}
     new = {item.scene.pk: (item.unread, item.revealed) for item in unread_scenes(viewer)}
     return {
         key: Activity(total, last.get(key), *new.get(key, (0, False))) for key, total, _last in rows
@@ -164,21 +154,18 @@ def first_from_mark(
 
 
 def mentions(viewer: Viewer, most: int) -> list[Post]:
-    """The newest unread posts that mention the viewer in text that they can read."""
-    return _mentions(viewer, most=most) if viewer.member else []
-
-
-def _mentions(viewer: Viewer, *, most: int) -> list[Post]:
-    member = viewer.member
-    assert member is not None
+    """Each campaign's newest unread posts that mention the viewer in text that they can read."""
     readable = Exists(Passage.objects.visible_to(viewer).filter(pk=OuterRef("passage")))
-    named = Mention.objects.filter(Q(passage=None) | readable, member=member)
-    flagged = Exists(Flag.objects.filter(member=member, post=OuterRef("pk")))
-    beyond = Q(position__gt=F("mark")) | Q(mark=None, created_at__gte=member.joined_at)
+    named = Mention.objects.filter(Q(passage=None) | readable, member__in=viewer.members)
+    flagged = Exists(Flag.objects.filter(member__in=viewer.members, post=OuterRef("pk")))
+    since = _joined_at(viewer, "scene__campaign")
+    beyond = Q(position__gt=F("mark")) | Q(mark=None, created_at__gte=since)
     posts = (
         Post.objects.visible_to(viewer)
-        .alias(mark=mark_of(member, OuterRef("scene")))
+        .alias(mark=_mark(viewer.members, OuterRef("scene")))
         .filter(beyond | flagged, pk__in=named.values("post"), removed_at=None)
+        .annotate(nth=Window(RowNumber(), partition_by="scene__campaign", order_by="-created_at"))
+        .filter(nth__lte=most)
         .select_related("scene__campaign", "author__user", "character")
     )
-    return list(posts.defer("body", "html", "frame").order_by("-created_at")[:most])
+    return list(posts.defer("body", "html", "frame").order_by("-created_at"))

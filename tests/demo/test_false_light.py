@@ -7,7 +7,7 @@ import pytest
 from campaign.ledger import entropy
 from campaign.ledger.format import DerivedDice
 from campaign.ledger.models import Entry
-from campaign.play import turns
+from campaign.pace.waits import turns_in
 from campaign.play.board import Board
 from campaign.play.models import Intention, Question
 from campaign.table.models import Campaign
@@ -44,7 +44,7 @@ def assert_it_can_go_on(campaign):
     assert injuries["Baptiste Ndour"] == max(injuries.values()) == 1
     assert Question.objects.get(closed_at=None, holds=True).character.name == "Anselm Pruitt"
     assert Intention.objects.get(state="pending").plan["bought"] == "2"
-    waiting = turns.turns(board, scene)
+    waiting = turns_in(None, scene, board)
     assert (waiting.tracker.title, waiting.awaited) == ("Round 2", ["Leonor Vaz"])
 
 

@@ -8,7 +8,8 @@ import pytest
 from campaign.ledger import entropy
 from campaign.ledger.format import DerivedDice
 from campaign.ledger.models import Entry
-from campaign.play import queue, turns
+from campaign.pace.waits import turns_in
+from campaign.play import queue
 from campaign.play.board import Board
 from campaign.play.models import Intention, Remark, Resolution
 from campaign.table.models import Character, Member
@@ -88,7 +89,8 @@ def test_whatever_the_dice_the_story_can_go_on(play, source):
     assert declared.plan["move"] == "fire:f1:single"
 
     *quiet, horde, gunfight = (
-        turns.turns(Board(scene.campaign, scene), scene) for scene in Scene.objects.order_by("pk")
+        turns_in(None, scene, Board(scene.campaign, scene))
+        for scene in Scene.objects.order_by("pk")
     )
     assert quiet == [None] * 3
     assert horde.tracker.title == "Holding a position · Round 2"

@@ -3,7 +3,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from campaign.ledger.fairness import count_open_faces
-from campaign.play import turns
+from campaign.pace.waits import turns_in
 from campaign.play.actions import characters, mending, posting, resolving, revealing
 from campaign.play.board import Board
 from campaign.play.mending import MendPlan
@@ -230,7 +230,7 @@ def test_the_tracker_counts_only_declarations_that_the_reader_can_see(cast):
 
     def awaited(member):
         board, viewer = Board(cast.campaign, cast.scene), member and Viewer.of(member)
-        return set(turns.turns(board, cast.scene, viewer=viewer).awaited)
+        return set(turns_in(viewer, cast.scene, board).awaited)
 
     assert awaited(cast.ana) == awaited(cast.gm) == {"Tomás"}
     assert awaited(cast.ben) == awaited(None) == {"Inés", "Tomás"}

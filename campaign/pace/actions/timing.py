@@ -1,7 +1,7 @@
 """The GM's actions on pace: time limits, deadlines and nudges."""
 
 from collections.abc import Iterable
-from datetime import datetime, timedelta
+from datetime import datetime
 
 from django.db import transaction
 from django.utils import timezone
@@ -15,8 +15,6 @@ from campaign.table.errors import ActionError
 from campaign.table.models import Character, Member
 from campaign.threads.actions import events
 from campaign.threads.models import Scene
-
-BETWEEN_NUDGES = timedelta(hours=12)
 
 
 @transaction.atomic
@@ -76,18 +74,11 @@ def restart_clocks(stopped_at: datetime) -> None:
     Timing.objects.filter(deadline__range=(stopped_at, now)).update(deadline=None, round=None)
 
 
-def nudged_at(member: Member) -> datetime | None:
-    """When the member was nudged, if that was too recent to nudge them again."""
-    since = timezone.now() - BETWEEN_NUDGES
-    nudges = Notice.objects.filter(member=member, kind=Notice.Kind.NUDGE, created_at__gt=since)
-    return nudges.values_list("created_at", flat=True).first()
-
-
 @transaction.atomic
 def nudge(gm: Member, member: Member) -> None:
     lock_as_gm(gm)
     if Absence.objects.current().filter(member=member).exists():
         raise ActionError(_("%(name)s is away, and was not nudged.") % {"name": member})
-    if nudged_at(member):
+    if Notice.objects.recent_nudges().filter(member=member).exists():
         raise ActionError(_("%(name)s has been nudged in the last 12 hours.") % {"name": member})
     notifying.notify([member], Notice.Kind.NUDGE)

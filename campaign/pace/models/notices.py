@@ -1,3 +1,4 @@
+from datetime import timedelta
 from typing import Self
 
 from django.db import models
@@ -10,11 +11,17 @@ from campaign.table.models.accounts import address_is_confirmed
 from campaign.threads.models import Post, Scene
 from campaign.threads.models.marks import Flag, ReadMark
 
+BETWEEN_NUDGES = timedelta(hours=12)
+
 
 class NoticeQuerySet(models.QuerySet["Notice"]):
     def sent_to(self, user: User | OuterRef) -> Self:
         seated = Q(member__user=F("user"))
         return self.filter(seated | Q(kind__in=Notice.TO_OUTSIDERS), user=user)
+
+    def recent_nudges(self) -> Self:
+        """Those that are too recent for their member to be nudged again."""
+        return self.filter(kind=Notice.Kind.NUDGE, created_at__gt=timezone.now() - BETWEEN_NUDGES)
 
     def mailable(self) -> Self:
         """Notices to confirmed addresses. The others keep their `mail_at` and wait."""

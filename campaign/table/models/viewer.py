@@ -1,3 +1,5 @@
+from collections import defaultdict
+from collections.abc import Iterable
 from functools import cache, cached_property
 from typing import Any
 
@@ -28,6 +30,9 @@ class Viewer:
         self.can_post = member is not None and member.role != Role.SPECTATOR
         # A GM is using "view as" on this member: nothing is written, and no draft is shown.
         self.is_view_as = is_view_as
+        # What the rules for scenes and posts filter by. There are several only after `merge`.
+        self.campaigns = [campaign.pk]
+        self.members = [member] if member else []
 
     @classmethod
     def of(cls, member: Member) -> "Viewer":
@@ -42,6 +47,35 @@ class Viewer:
         viewer = cls.of(rows[0])
         viewer.plays = [row.played_key for row in rows if row.played_key]
         return viewer
+
+    @classmethod
+    def of_each(cls, members: Iterable[Member]) -> list["Viewer"]:
+        """Takes one query, for the characters that they play."""
+        viewers = {member.pk: cls.of(member) for member in members}
+        for viewer in viewers.values():
+            viewer.plays = []
+        played = Character.objects.filter(Q(player__in=viewers) | Q(stand_in__in=viewers))
+        for character, *seats in played.values_list("pk", "player", "stand_in"):
+            for seat in viewers.keys() & seats:
+                viewers[seat].plays.append(character)
+        return list(viewers.values())
+
+    @classmethod
+    def merge(cls, viewers: Iterable["Viewer"]) -> list["Viewer"]:
+        """Merges each user's viewers, to query the scenes and posts of many campaigns at once.
+
+        A user is left with at most two: one for where they are a GM, and one for the rest.
+        """
+        alike = defaultdict(list)
+        for viewer in viewers:
+            if viewer.member and viewer.member.user_id:
+                alike[viewer.member.user_id, viewer.is_gm].append(viewer)
+        merged = [cls(group[0].campaign, group[0].member) for group in alike.values()]
+        for viewer, group in zip(merged, alike.values(), strict=True):
+            viewer.campaigns = [each.campaign.pk for each in group]
+            viewer.members = [member for each in group for member in each.members]
+            viewer.plays = [character for each in group for character in each.plays]
+        return merged
 
     @cached_property
     def plays(self) -> list[int]:

@@ -23,15 +23,13 @@ def written_as_player(viewer: Viewer, path: str = "") -> Q:
 
     See `Post.as_gm`.
     """
-    if viewer.member is None:
-        return Q(**{f"{path}pk__in": []})
-    return Q(**{f"{path}author": viewer.member, f"{path}as_gm": False})
+    return Q(**{f"{path}author__in": viewer.members, f"{path}as_gm": False})
 
 
 class PostQuerySet(models.QuerySet["Post"]):
     def visible_to(self, viewer: Viewer) -> Self:
         if viewer.is_gm:
-            return self.filter(scene__campaign=viewer.campaign)
+            return self.filter(scene__campaign__in=viewer.campaigns)
         return self._addressed_to(viewer).filter(scene__in=Scene.objects.visible_to(viewer))
 
     def visible_in(self, scene: Scene | OuterRef, viewer: Viewer) -> Self:

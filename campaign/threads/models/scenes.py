@@ -31,7 +31,7 @@ class Chapter(models.Model):
 
 class SceneQuerySet(models.QuerySet["Scene"]):
     def visible_to(self, viewer: Viewer) -> Self:
-        scenes = self.filter(campaign=viewer.campaign)
+        scenes = self.filter(campaign__in=viewer.campaigns)
         return scenes if viewer.is_gm else scenes.filter(addressed_to(viewer, Scene))
 
     def in_order(self) -> Self:

@@ -1,6 +1,6 @@
-"""What a member has yet to do in a campaign, apart from a GM's queue."""
+"""What a user has yet to do in their campaigns, apart from a GM's queue."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
@@ -8,9 +8,7 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from campaign.pace import overview
-from campaign.pace.waits import Reason, SceneWaits, Wait
-from campaign.play import turns
-from campaign.play.board import Board
+from campaign.pace.waits import Reason, Wait
 from campaign.play.models import Intention, Question
 from campaign.table.models import Viewer
 from campaign.threads.models import Scene
@@ -27,45 +25,45 @@ class PendingTask:
     overdue: bool = False
 
 
-def pending_tasks(viewer: Viewer) -> list[PendingTask]:
-    """The member's pending tasks, most urgent first."""
-    if not viewer.can_post:
-        return []
-    scenes = overview.open_scenes(viewer) if viewer.is_gm or viewer.plays else []
-    calls = [
-        _task_for(viewer, scene, wait)
-        for scene, state in scenes
+def pending_tasks(viewers: Sequence[Viewer]) -> list[PendingTask]:
+    """Most urgent first."""
+    scenes = overview.open_scenes([v for v in viewers if v.can_post and (v.is_gm or v.plays)])
+    waits = [
+        (scene, wait)
+        for viewer, scene, state in scenes
         for wait in state.on(viewer)
         if wait.reason not in (Reason.RESOLVE, Reason.CHOICE)
     ]
-    calls += _question_tasks(viewer, scenes)
-    calls.sort(key=lambda call: (call.due is None, call.due or call.since))
-    return calls
+    sent_back = Intention.objects.select_related("post").in_bulk(
+        [wait.intention for _scene, wait in waits if wait.intention]
+    )
+    tasks = [_task_for(scene, wait, sent_back.get(wait.intention)) for scene, wait in waits]
+    tasks += _question_tasks(scenes)
+    return sorted(tasks, key=lambda task: (task.due is None, task.due or task.since))
 
 
-def _question_tasks(
-    viewer: Viewer, scenes: list[tuple[Scene, SceneWaits]]
-) -> Iterator[PendingTask]:
+def _question_tasks(scenes: list[overview.SeenScene]) -> Iterator[PendingTask]:
     """Open questions, as the rules word them. Listed even if the character also owes a post."""
-    if not (scenes and viewer.member and viewer.plays):
-        return
-    questions = Question.objects.filter(character__in=viewer.plays, closed_at=None)
-    rows = questions.values_list("uuid", "resolution__post__scene", "asked_at")
-    asked_at = {(key, scene): at for key, scene, at in rows}
-    for scene, state in scenes:
-        if not any(where == scene.pk for _key, where in asked_at):
-            continue
+    by_key = {each.scene.pk: each for each in scenes}
+    questions = Question.objects.filter(
+        character__in={key for each in scenes for key in each.viewer.plays},
+        resolution__post__scene__in=by_key,
+        closed_at=None,
+        asked_at__isnull=False,
+    )
+    for key, kind, name, since in questions.order_by("pk").values_list(
+        "resolution__post__scene", "kind", "character__true_name", "asked_at"
+    ):
+        viewer, scene, state = by_key[key]
         timed = next((wait for wait in state.on(viewer) if wait.reason == Reason.CHOICE), None)
         due, overdue = (timed.due, timed.overdue) if timed else (None, False)
-        table = f"{scene.get_absolute_url()}#table"
-        for asked in turns.questions_for(viewer.member, Board(viewer.campaign, scene), scene):
-            if since := asked_at.get((asked.key, scene.pk)):
-                yield PendingTask(asked.question, table, scene, since, due=due, overdue=overdue)
+        what, url = viewer.campaign.system.wording.question(kind, name), scene.get_absolute_url()
+        yield PendingTask(what, f"{url}#table", scene, since, due=due, overdue=overdue)
 
 
-def _task_for(viewer: Viewer, scene: Scene, wait: Wait) -> PendingTask:
+def _task_for(scene: Scene, wait: Wait, sent_back: Intention | None) -> PendingTask:
     table = f"{scene.get_absolute_url()}#table"
-    unread = reverse("unread", args=[viewer.campaign.slug, scene.uuid])
+    unread = reverse("unread", args=[scene.campaign.slug, scene.uuid])
     what, url = {
         Reason.POST: (_("Write for %(name)s, or pass"), unread),
         Reason.DECLARE: (_("Declare what %(name)s does"), table),
@@ -73,8 +71,8 @@ def _task_for(viewer: Viewer, scene: Scene, wait: Wait) -> PendingTask:
         Reason.NARRATE: (_("Everyone has answered you"), unread),
     }[wait.reason]
     detail = ""
-    if wait.intention:
-        intention = Intention.objects.get(pk=wait.intention)
-        url, detail = intention.post.get_absolute_url(), intention.text
+    if sent_back:
+        sent_back.post.scene = scene
+        url, detail = sent_back.post.get_absolute_url(), sent_back.text
     what %= {"name": wait.character}
     return PendingTask(what, url, scene, wait.since, detail, wait.due, wait.overdue)

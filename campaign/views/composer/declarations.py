@@ -14,7 +14,7 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST
 
-from campaign.play import turns
+from campaign.pace.waits import turns_in
 from campaign.play.actions import posting, resolving
 from campaign.play.board import Board
 from campaign.play.models import Intention, Question, State
@@ -210,7 +210,7 @@ def declare(request: HttpRequest, viewer: Viewer, scene: UUID, character: UUID) 
         "scene": found,
         "declaring": DeclarationForms(speaker, earlier, *edit.form),
         "edit": edit,
-        "turns": turns.turns(board, found, viewer=viewer),
+        "turns": turns_in(viewer, found, board),
     }
     return render(request, "composer/declare.html", context)
 

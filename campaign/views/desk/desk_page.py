@@ -7,7 +7,8 @@ from django.db.models import prefetch_related_objects
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
-from campaign.play import queue, turns
+from campaign.pace.waits import turns_in
+from campaign.play import queue
 from campaign.table.errors import ActionError
 from campaign.table.models import User, Viewer
 from campaign.threads import post_text
@@ -65,7 +66,7 @@ def _page(request: HttpRequest, desk: Desk, refusal: str = "") -> HttpResponse:
     gathered = [each for each in desk.panel.answered if each.uuid not in ticked]
     concerned = [c.uuid for i in desk.intentions for c in (i.character, i.target) if c]
     keys = {*map(str, concerned), *(hurt.victim for hurt in desk.wounds.values())}
-    tracked = turns.turns(desk.board, desk.scene, viewer=viewer)
+    tracked = turns_in(viewer, desk.scene, desk.board)
     here = (
         [each.actor for each in tracked.tracker.combatants]
         if tracked

@@ -9,7 +9,8 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from campaign.ledger.models import Entry, Type, Visibility
-from campaign.play import questions, recalculate, snapshots, turns
+from campaign.pace.waits import turns_in
+from campaign.play import questions, recalculate, snapshots
 from campaign.play.board import Board
 from campaign.play.cards import cards_of
 from campaign.play.declarations import OpenDeclarations
@@ -143,15 +144,15 @@ def _trackers(
 ) -> list[tuple[Any, Any]]:
     """The new tracker of each scene whose encounter changes, or None if the encounter ends."""
     scenes, found = [mend_plan.scene, *mend_result.elsewhere], []
-    for scene, board in zip(scenes, Board.for_scenes(viewer.campaign, scenes), strict=True):
+    for scene, board in zip(scenes, Board.for_scenes(scenes), strict=True):
         after = replace(
             mend_result.table, stage=mend_result.elsewhere.get(scene, mend_result.table.stage)
         )
-        shown = turns.turns(board, scene, after, viewer=viewer)
+        shown = turns_in(viewer, scene, board, after)
         if shown and scene == mend_plan.scene:
             again = _declared_again(mend_result)
             shown = replace(shown, declared=shown.declared | again, passed=shown.passed - again)
-        if shown != turns.turns(board, scene, viewer=viewer):
+        if shown != turns_in(viewer, scene, board):
             found.append((scene, shown))
     return found
 

@@ -32,13 +32,13 @@ def pace_url(viewer: Viewer) -> str:
 @for_campaign("writers")
 def pace_page(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     campaign, member = viewer.campaign, require_writer(viewer)
-    scenes = overview.open_scenes(viewer)
+    scenes = overview.open_scenes([viewer])
     absences = Absence.objects.announced().filter(member__campaign=campaign)
     own = Character.objects.in_play().played_by(member).select_related("standing_orders")
     context: dict[str, Any] = {
         "viewer": viewer,
         "pace": Pace.objects.filter(campaign=campaign).first(),
-        "scenes": [(scene, state) for scene, state in scenes if state.waits],
+        "scenes": [(scene, state) for _viewer, scene, state in scenes if state.waits],
         "absences": absences.select_related("member__user", "stand_in__user").order_by("pk"),
         "own_absence": absences.filter(member=member).exists(),
         "characters": own.order_by("pk"),
