@@ -96,13 +96,12 @@ def fetched(account, campaign, among=None):
     got = {"mail": "\n".join(m.body for m in tick() if account.email in m.to)}
     for feed in Feed.objects.filter(user=account):
         places.append(Address("feed", {}, feed.get_absolute_url()))
-    for address in places:
-        if address.route not in TAKE_NO_GET and (among is None or address.path in among):
-            answer = walker.ask(address, GET)
-            if answer.status == 405:
-                TAKE_NO_GET.add(address.route)
-            elif answer.status != 404:
-                got[address.path] = answer.text
+    places = [a for a in places if a.route not in TAKE_NO_GET]
+    for answer in walker.walk([a for a in places if among is None or a.path in among], [GET]):
+        if answer.status == 405:
+            TAKE_NO_GET.add(answer.address.route)
+        elif answer.status != 404:
+            got[answer.address.path] = answer.text
     return got | twins.books(walker.client, campaign)
 
 

@@ -59,7 +59,14 @@ def told_apart(walker, answers, hidden):
     # These ask a visitor to sign in, before they look anything up.
     gated = [a for a in about if a.address.route not in ("admin_campaign", "change_feed")]
     assert {answer.status for answer in gated} - {405} == {404}
-    return [a for a in about if bare(a) != bare(walker.ask(a.address.without(hidden), a.manner))]
+    missing, different = {}, []
+    for answer in about:
+        address, manner = answer.address.without(hidden), answer.manner
+        if (address.path, manner) not in missing:
+            missing[address.path, manner] = bare(walker.ask(address, manner))
+        if bare(answer) != missing[address.path, manner]:
+            different.append(answer)
+    return different
 
 
 def walked(world, walker, manners):

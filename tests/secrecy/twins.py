@@ -26,7 +26,7 @@ from campaign.pace import dispatch, mailing, outgoing_posts
 from campaign.pace.models import Preference
 from campaign.table.models import Member, Viewer
 from tests.secrecy import walk
-from tests.secrecy.walk import GET, Walker
+from tests.secrecy.walk import GET, Address, Walker
 from tests.support.cast import Cast
 
 TABLE = tuple(role for role in Cast.ROLES if role != "gm")
@@ -86,10 +86,18 @@ def masked(text, values):
     return text
 
 
-def blind(answer):
-    """Whether the answer was given without reading anything that play can change."""
+def frame_of(walker, cast):
+    """The SQL of what is around every page, found on two pages that have nothing else."""
+    empty = (cast.url("read_scene", cast.scene), reverse("account_inactive"))
+    return {sql for path in empty for sql in walker.ask(Address("", {}, path), GET).statements}
+
+
+def blind(answer, frame):
+    """Whether it read nothing that play can change, but for the frame, which other pages show."""
+    is_own_page = answer.status < 300 and "slug" in answer.address.arguments
     gate = GATE_TABLES if answer.status >= 300 else {"table_member"}
-    return answer.read <= SIGN_IN_TABLES | gate
+    beyond = answer.statements if is_own_page else answer.statements - frame
+    return walk.tables_read(beyond) <= SIGN_IN_TABLES | gate
 
 
 def books(client, campaign):
@@ -115,6 +123,7 @@ class Twins:
         self.cast = cast(is_public=True, **settings)
         self.readers = readers
         self.walkers = {role: Walker(self.cast, role) for role in ("gm", *readers)}
+        self.frames = {role: frame_of(each, self.cast) for role, each in self.walkers.items()}
 
     def play(self, script):
         """Raises `Leak` if the table can tell the twins apart. Returns what it got at the end."""
@@ -154,7 +163,9 @@ class Twins:
             places = [address for address in places if address.route in GM_ROUTES]
         places = [a for a in places if (self.settings, role, a.route) not in self.blind_routes]
         answers = self.walkers[role].walk(places, [GET])
-        seeing = {answer.address.route for answer in answers if not blind(answer)}
+        seeing = {
+            answer.address.route for answer in answers if not blind(answer, self.frames[role])
+        }
         for route in {answer.address.route for answer in answers} - seeing:
             self.blind_routes.add((self.settings, role, route))
         got = {a.address.path: a.text for a in answers if a.address.route in seeing}

@@ -1,13 +1,16 @@
 """Asks for every route in the URL configuration, with every object that fits it."""
 
 import re
+import sys
 from contextlib import contextmanager
 from copy import deepcopy
 from dataclasses import dataclass, field
+from functools import cache
 from itertools import product
 from uuid import UUID
 
 from django.db import connection, transaction
+from django.http import Http404
 from django.test import Client
 from django.urls import URLResolver, get_resolver, reverse
 
@@ -63,6 +66,17 @@ FORM = {
 HTMX = {"HX-Request": "true"}
 RANDOM_INPUTS = ("csrfmiddlewaretoken", "once")
 RANDOM_COOKIES = ("csrftoken", "sessionid")
+READ = r'(?:FROM|JOIN) "(\w+)"'
+WRITTEN = r'^(?:INSERT.*? INTO|UPDATE|DELETE FROM) "(\w+)"'
+
+
+@cache
+def _tables(pattern, sql):
+    return re.findall(pattern, sql)
+
+
+def tables_read(statements):
+    return {table for sql in statements for table in _tables(READ, sql)}
 
 
 @dataclass(frozen=True)
@@ -96,13 +110,16 @@ class Address:
 
 @dataclass(frozen=True)
 class Answer:
-    """`text` has the status, headers, cookies and body, less the values drawn for each request."""
+    """`text` has the status, headers, cookies and body, less the values drawn for each request.
+
+    `queries` has the SQL that was run, with its parameters, up to any drawing of the 404 page.
+    """
 
     address: Address
     manner: Manner
     status: int
     text: str
-    read: frozenset
+    queries: tuple
     written: frozenset
 
     def __repr__(self):
@@ -110,12 +127,20 @@ class Answer:
         return f"{self.manner.name} {self.address.path} ({self.status}) {wrote}"
 
     @property
+    def statements(self):
+        return {sql for sql, _parameters in self.queries}
+
+    @property
     def unlooked(self):
         """Turned away before its last argument was looked up, as any other object would be."""
         models = [PARAMETERS[name][0] for name in self.address.arguments]
         if self.status not in (404, 405) or not models or models[-1] is None:
             return False
-        return models[-1]._meta.db_table not in self.read
+        if self.status == 404:
+            return models[-1]._meta.db_table not in tables_read(self.statements)
+        *_rest, last = self.address.arguments.values()
+        given = {str(each) for _sql, parameters in self.queries for each in parameters or ()}
+        return given.isdisjoint({str(last), getattr(last, "hex", None)})
 
 
 def routes(patterns=None, namespace="", parameters=()):
@@ -183,12 +208,13 @@ class Walker:
         self.client.cookies = cast.browser(role).client.cookies
 
     def ask(self, address, manner):
-        read, written = set(), set()
+        queries, written = [], set()
 
-        def watch(execute, sql, *rest):
-            read.update(re.findall(r'(?:FROM|JOIN) "(\w+)"', sql))
-            written.update(re.findall(r'^(?:INSERT.*? INTO|UPDATE|DELETE FROM) "(\w+)"', sql))
-            return execute(sql, *rest)
+        def watch(execute, sql, parameters, *rest):
+            if not isinstance(sys.exception(), Http404):
+                queries.append((sql, parameters))
+            written.update(_tables(WRITTEN, sql))
+            return execute(sql, parameters, *rest)
 
         cookies = deepcopy(self.client.cookies)
         with undone(), connection.execute_wrapper(watch):
@@ -201,7 +227,7 @@ class Walker:
                 text += _text(self.client.get(response["Location"], follow=True))
         self.client.cookies = cookies
         return Answer(
-            address, manner, response.status_code, text, frozenset(read), frozenset(written)
+            address, manner, response.status_code, text, tuple(queries), frozenset(written)
         )
 
     def walk(self, places, manners):

@@ -155,14 +155,16 @@ def read_form(url, document, node):
     def address(action):
         return urldefrag(urljoin(url, action)).url
 
-    owned = {control for control in node.select(CONTROLS) if not control.has_attr("form")}
-    if node.has_attr("id"):
-        owned.update(document.select(f'[form="{node["id"]}"]:not([disabled])'))
+    controls = node.select(CONTROLS)
+    owned = {control for control in controls if not control.has_attr("form")}
+    if node.has_attr("id") and (tied := document.select(f'[form="{node["id"]}"]:not([disabled])')):
+        controls = document.select(CONTROLS)
+        owned.update(tied)
     owned -= _under(node, "disabled")
     out_of_sight = _under(node, "hidden") | {each for each in owned if each.has_attr("hidden")}
 
     named, buttons = defaultdict(list), []
-    for control in filter(owned.__contains__, document.select(CONTROLS)):
+    for control in (each for each in controls if each in owned):
         if control.name == "button" or _kind(control) == "submit":
             if control.get("type", "submit") == "submit" and control not in out_of_sight:
                 label = words(control) or control.get("aria-label", "Enter")
