@@ -75,7 +75,8 @@ def test_a_refused_sign_up_names_the_cause_and_keeps_the_name(cast, change, caus
     page = sign_up_page(members.invite(cast.gm, "player"))
     page = page.press("Make my account", NEWCOMER | change)
     assert cause in page.text
-    assert page.filled("Make my account")[1]["name"] == [(NEWCOMER | change)["name"]]
+    shown = (NEWCOMER | change)["name"].replace("\0", "\ufffd")  # as a browser reads a NUL
+    assert page.filled("Make my account")[1]["name"] == [shown]
 
 
 def test_the_setup_link_survives_a_refusal_and_serves_the_first_to_send_it():
