@@ -111,7 +111,7 @@ def _of_post(notice: Notice, viewer: Viewer, post: Post) -> NoticeText | None:
         return None
     if notice.kind != Kind.DECLARED and not controls_intention(viewer.member, intention):
         return None
-    if notice.kind == Kind.ORDERED and standing_orders.seen_replaced(intention, viewer):
+    if notice.kind == Kind.ORDERED and standing_orders.seen_replaced([intention], viewer):
         headline = _("Time ran out, but what %(name)s declared in private stands") % names
         detail = _("The table sees your standing orders, which the GM will not resolve.")
         return NoticeText(notice, viewer, headline, path, detail=detail)

@@ -43,11 +43,11 @@ def without_replaced(intentions: Iterable[Intention]) -> list[Intention]:
     return found
 
 
-def seen_replaced(intention: Intention, viewer: Viewer) -> bool:
-    if not (intention.standing and intention.state == State.PENDING):
-        return False
-    knows = viewer.is_gm or intention.character_id in viewer.plays
-    return knows and Intention.objects.filter(replaced(), pk=intention.pk).exists()
+def seen_replaced(intentions: Iterable[Intention], viewer: Viewer) -> set[Intention]:
+    """Those that are replaced, if the viewer may learn it."""
+    pending = (each for each in intentions if each.standing and each.state == State.PENDING)
+    known = {each for each in pending if viewer.is_gm or each.character_id in viewer.plays}
+    return known - set(without_replaced(known))
 
 
 def withdraw_replaced(scene: Scene, prompts: QuerySet[Any]) -> None:

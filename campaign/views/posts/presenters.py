@@ -31,7 +31,7 @@ class ShownIntention:
     skill: str
     remarks: list[Remark]
     is_own: bool
-    replaced: bool  # whether a private declaration replaced these standing orders
+    replaced: bool = False  # whether a private declaration replaced these standing orders
     answer_url: str = ""  # of the resolution's post, if the viewer can see it
     resolved_html: str | None = None  # the post as the GM resolved it, if edited since
 
@@ -108,8 +108,7 @@ def shown_intention(
     remarks = intention.remarks.all() if remarks is None else remarks
     remarks = [r for r in remarks if r.kind != Remark.Kind.EARLIER_WORDING]
     is_own = posting.controls_intention(viewer.member, intention)
-    replaced = standing_orders.seen_replaced(intention, viewer)
-    return ShownIntention(intention, skill, remarks, is_own, replaced)
+    return ShownIntention(intention, skill, remarks, is_own)
 
 
 def audience_label(post: Post, viewer: Viewer, named: Iterable[Character] | None = None) -> str:
@@ -154,6 +153,7 @@ class PostPresenter:
         self.notes = question_notes.by_resolution(rows.questioned, self.viewer)
         resolved = {i.post: i.post_version for i in rows.declared if i.post_version is not None}
         self.resolved = history.earlier_versions(resolved, self.viewer)
+        self.replaced = standing_orders.seen_replaced(rows.declared, self.viewer)
         self.campaign_url = self.viewer.campaign.get_absolute_url()
         self.bylines: dict[tuple[str, int | None, int], str] = {}
         # By the last part of the route, in the order shown.
@@ -205,6 +205,7 @@ class PostPresenter:
             answer, resolved = rows.answer.get(post.pk), self.resolved.get(post.pk)
             shown.declared = replace(
                 shown_intention(post.intention, viewer, remarks),
+                replaced=post.intention in self.replaced,
                 answer_url=self._url(answer) if answer else "",
                 resolved_html=resolved.html if resolved and post.intention.resolution_id else None,
             )

@@ -6,6 +6,7 @@ from django.test.utils import CaptureQueriesContext
 
 from campaign.pace import summary_store
 from campaign.play.actions import resolving
+from campaign.threads.actions import marks
 from campaign.threads.models import Recipients
 from rules.d100.initiative import Initiative
 from rules.engine import Text
@@ -41,6 +42,9 @@ def play_in_secret(cast):
     narrate(cast, "A knock. [private=Inés]A voice.[/private]")
     in_private = resolving.ResolutionTarget(cast.scene, circle=Recipients.of(cast.ines))
     cast.finish(resolving.roll(cast.gm, in_private, [a_roll(cast)]))
+    unclear = cast.declare(skill="")
+    resolving.send_back(cast.gm, unclear, unclear.version, "With what?")
+    marks.flag(unclear.post, [cast.ana, cast.spectator, cast.gm], "revealed")
     play(cast)
 
 
@@ -65,8 +69,8 @@ def test_a_page_with_rolls_intentions_and_private_posts(request, game, expected)
     assert costs(request.getfixturevalue(game), play) == expected
 
 
-@pytest.mark.parametrize(("game", "expected"), [("cast", [20, 13, 19]), ("crew", [19, 14, 18])])
-def test_a_fight_with_passages_and_private_rolls(request, game, expected):
+@pytest.mark.parametrize(("game", "expected"), [("cast", [23, 16, 22]), ("crew", [22, 17, 21])])
+def test_a_fight_with_passages_private_rolls_remarks_and_flags(request, game, expected):
     cast = request.getfixturevalue(game)
     start_fight(cast)
     assert costs(cast, play_in_secret) == expected
