@@ -1,12 +1,11 @@
 """Searching a campaign."""
 
 from collections import defaultdict
-from collections.abc import Iterable
 from typing import Any
 from uuid import UUID
 
 from django import forms
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import Exists, OuterRef
 from django.http import Http404, HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import render
 from django.utils.http import urlencode
@@ -18,6 +17,7 @@ from campaign.table.namesakes import choice_labels
 from campaign.threads.models import Post, Scene
 from campaign.threads.search import Query, find, parse
 from campaign.threads.search.words import Term, document_words
+from campaign.views.forms.filter_choice import FilterChoice
 from campaign.views.http.access import for_campaign, get_post_or_404
 from rules.plug.fields import LineField
 from rules.text_input import fold
@@ -33,13 +33,6 @@ class QueryField(LineField):
         return super().to_python((value or "").replace("\0", " "))
 
 
-def _choice(label: Any) -> forms.ChoiceField:
-    unknown = _("That is not one of the choices. Pick one from the list.")
-    return forms.ChoiceField(
-        label=label, required=False, error_messages={"invalid_choice": unknown}
-    )
-
-
 class SearchForm(forms.Form):
     q = QueryField(
         label=_("Words to find"),
@@ -48,8 +41,6 @@ class SearchForm(forms.Form):
         max_length=LONGEST_QUERY,
         widget=forms.SearchInput,
     )
-    character = _choice(_("Character"))
-    scene = _choice(_("Scene"))
     rolls = forms.BooleanField(label=_("Has rolls"), required=False)
 
     def __init__(self, asked: QueryDict, viewer: Viewer) -> None:
@@ -60,14 +51,9 @@ class SearchForm(forms.Form):
         self.cast = {str(character.uuid): character for character in cast}
         self.labels = choice_labels(cast, viewer)
         self.scenes = {str(s.uuid): s for s in Scene.objects.visible_to(viewer).in_order()}
-        offered = {
-            "character": list(self.labels.items()),
-            "scene": [(key, scene.title) for key, scene in self.scenes.items()],
-        }
-        for name, choices in offered.items():
-            field = self.fields[name]
-            assert isinstance(field, forms.ChoiceField)
-            field.choices = [("", _("Any")), *choices]
+        titles = ((key, scene.title) for key, scene in self.scenes.items())
+        self.fields["character"] = FilterChoice(_("Character"), self.labels.items())
+        self.fields["scene"] = FilterChoice(_("Scene"), titles)
 
     def clean_q(self) -> str:
         typed: str = self.cleaned_data["q"]
@@ -79,7 +65,7 @@ class SearchForm(forms.Form):
         asked = self.cleaned_data
         character, rolls = self.cast.get(asked["character"]), None
         if asked["rolls"]:
-            rolls = _rolls(self.viewer)
+            rolls = Entry.objects.visible_to(self.viewer).filter(type=Type.ROLL)
             # A character's rolls are on the GM's posts, and never on their own.
             if character:
                 named = Mention.objects.filter(entry=OuterRef("pk"), character=character)
@@ -102,13 +88,10 @@ def _matches_name(terms: list[Term], name: str) -> bool:
     return all(term.needle in words for term in terms)
 
 
-def _rolls(viewer: Viewer) -> QuerySet[Entry]:
-    return Entry.objects.visible_to(viewer).filter(type=Type.ROLL)
-
-
-def _roll_numbers(viewer: Viewer, posts: Iterable[Post]) -> dict[int, list[int]]:
+def _roll_numbers(viewer: Viewer, posts: list[int]) -> dict[int, list[int]]:
     numbers = defaultdict(list)
-    for post, number in _rolls(viewer).filter(post__in=posts).values_list("post", "number"):
+    rolls = Entry.objects.on_visible_posts(viewer, posts).filter(type=Type.ROLL)
+    for post, number in rolls.values_list("post", "number"):
         numbers[post].append(number)
     return numbers
 
@@ -130,8 +113,7 @@ def search(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     if form.is_valid() and (asked := {k: v for k, v in form.cleaned_data.items() if v}):
         query = form.query(_before(request, viewer))
         results = find(viewer, query)
-        posts = [hit.post for hit in results.hits]
-        numbers = _roll_numbers(viewer, posts)
+        numbers = _roll_numbers(viewer, [hit.post.pk for hit in results.hits])
         context |= {
             "asked": asked,
             "hits": [(hit, sorted(numbers[hit.post.pk])) for hit in results.hits],

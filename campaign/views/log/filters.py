@@ -13,6 +13,7 @@ from campaign.ledger.models import Entry, Mention, Type, Visibility
 from campaign.table.models import Character, Viewer
 from campaign.table.namesakes import choice_labels
 from campaign.threads.models import Post, Scene
+from campaign.views.forms.filter_choice import FilterChoice
 from rules.text_input import fold
 
 TYPES = {
@@ -43,13 +44,6 @@ TABLE_KINDS = {
 }
 
 
-def _choice(label: Any) -> forms.ChoiceField:
-    unknown = _("That is not one of the choices. Pick one from the list.")
-    return forms.ChoiceField(
-        label=label, required=False, error_messages={"invalid_choice": unknown}
-    )
-
-
 def _day(label: Any) -> forms.DateField:
     return forms.DateField(
         label=label,
@@ -65,30 +59,22 @@ def _sorted(labels: Mapping[str, Any]) -> list[tuple[str, Any]]:
 
 
 class LogFilter(forms.Form):
-    character = _choice(_("Character"))
-    scene = _choice(_("Scene"))
-    kind = _choice(_("Kind"))
-    outcome = _choice(_("Outcome"))
     since = _day(_("From (UTC)"))
     until = _day(_("To (UTC)"))
-    type = _choice(_("Type of entry"))
 
     def __init__(self, query: QueryDict, viewer: Viewer) -> None:
         super().__init__(query)
         self.viewer, system = viewer, viewer.campaign.system
-        cast = Character.objects.visible_to(viewer).filter(status__in=Character.APPROVED)
-        scenes = Scene.objects.visible_to(viewer).order_by("-pk")
-        offered: dict[str, list[tuple[str, Any]]] = {
-            "character": _sorted(choice_labels(cast.order_by("pk"), viewer)),
-            "scene": [(str(key), title) for key, title in scenes.values_list("uuid", "title")],
-            "kind": _sorted({**system.wording.kinds, **TABLE_KINDS}),
-            "outcome": _sorted(system.wording.outcomes),
-            "type": list(TYPES.items()),
+        cast = [each for each in viewer.known_characters if each.status in Character.APPROVED]
+        scenes = Scene.objects.visible_to(viewer).order_by("-pk").values_list("uuid", "title")
+        self.fields = {
+            "character": FilterChoice(_("Character"), _sorted(choice_labels(cast, viewer))),
+            "scene": FilterChoice(_("Scene"), ((str(key), title) for key, title in scenes)),
+            "kind": FilterChoice(_("Kind"), _sorted({**system.wording.kinds, **TABLE_KINDS})),
+            "outcome": FilterChoice(_("Outcome"), _sorted(system.wording.outcomes)),
+            **self.fields,
+            "type": FilterChoice(_("Type of entry"), TYPES.items()),
         }
-        for name, choices in offered.items():
-            field = self.fields[name]
-            assert isinstance(field, forms.ChoiceField)
-            field.choices = [("", _("Any")), *choices]
 
     def clean(self) -> None:
         since, until = self.cleaned_data.get("since"), self.cleaned_data.get("until")

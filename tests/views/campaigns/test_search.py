@@ -144,6 +144,21 @@ def test_pages_hold_each_post_once_at_a_steady_cost(cast, monkeypatch, recent):
     assert page.follow("Back to the newest").texts(".snippet")[0] == "Rain 6"
 
 
+def test_a_search_takes_the_same_few_queries_however_many_hits(
+    cast, monkeypatch, django_assert_num_queries
+):
+    ana, rain = cast.browser("ana"), f"{cast.url('search')}?q=rain"
+    for length in (1, 3):
+        for _ in range(length):
+            cast.finish(check(cast, cast.ines, intention=cast.declare("brave the rain")), "Rain.")
+        ana.get(rain)
+        with django_assert_num_queries(10):
+            ana.get(rain)
+    monkeypatch.setattr(querying, "PAGE", 3)  # so that the recent posts fill it, with no index
+    with django_assert_num_queries(9):
+        ana.get(rain)
+
+
 def test_odd_queries_are_answered_or_refused_with_the_cause(cast):
     for typed in ["wheel\0", "wheel*", "'wheel' & !(", '"wheel', "-wheel:%_\\"]:
         assert search(cast, "ana", q=typed).texts("mark") == ["wheel"]

@@ -2,8 +2,6 @@ from datetime import UTC, datetime
 
 import pytest
 import time_machine
-from django.db import connection
-from django.test.utils import CaptureQueriesContext
 
 from campaign.ledger.append import EntryContent, EntrySpec, append
 from campaign.play.actions import characters
@@ -114,15 +112,17 @@ def test_a_narrowed_log_pages_both_ways_and_new_entries_shift_nothing(cast, monk
     assert numbers(third.follow("Newer entries")) == made[2:4]
 
 
-def test_a_longer_log_takes_no_more_queries(cast):
-    ana, asked = cast.browser("ana"), []
-    for length in (1, 8):
+def test_a_page_takes_the_same_few_queries_however_long_the_log(cast, django_assert_num_queries):
+    ana = cast.browser("ana")
+    for length in (1, 4):
         for _ in range(length):
-            check(cast, cast.ines)
-        with CaptureQueriesContext(connection) as queries:
+            step = SkillCheck(key(cast.ines), Ability.of(cast.state(cast.ines), "athletics"), ())
+            cast.finish(cast.roll(step, intention=cast.declare()))
+        ana.get(cast.url("log"))
+        with django_assert_num_queries(9):
+            ana.get(cast.url("log"))
+        with django_assert_num_queries(11):
             ana.get(cast.url("log"), data={"kind": "check"})
-        asked.append(len(queries))
-    assert asked[0] == asked[1]
 
 
 def test_mends_are_counted_for_everyone_even_if_secret(cast):
