@@ -5,7 +5,7 @@ Pages and downloads are built from the result, never from `Entry`.
 
 import json
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any, NamedTuple
@@ -97,13 +97,13 @@ def _readable_posts(viewer: Viewer, keys: set[int]) -> list[int]:
 
 
 def disclose(
-    entries: QuerySet[Entry] | list[Entry], viewer: Viewer, readable: Collection[UUID] = ()
+    entries: QuerySet[Entry] | list[Entry], viewer: Viewer, *, intentions: bool = True
 ) -> list[Disclosure]:
     """Returns each entry with only the layers and text that the viewer may see.
 
     `entries` must come from `Entry.objects.for_reader` or `visible_to`, for the same viewer. A list
-    must have been loaded through `with_mend_and_opening`. `readable` are intentions whose posts
-    the viewer is already known to see.
+    must have been loaded through `with_mend_and_opening`. Without `intentions`, their text is
+    withheld from all but GMs, which saves a query.
     """
     loaded = entries if isinstance(entries, list) else list(with_mend_and_opening(entries))
     words = defaultdict(list)
@@ -116,7 +116,7 @@ def disclose(
     disclosed = [_disclosure(e, words[e.pk], viewer, aliases, around.get(e.number)) for e in loaded]
     if not viewer.is_gm:
         _withhold_private_posts(disclosed, viewer)
-        _withhold_private_intentions(disclosed, viewer, set(readable))
+        _withhold_private_intentions(disclosed, viewer, look_up=intentions)
     return disclosed
 
 
@@ -139,14 +139,14 @@ def _withhold_private_posts(entries: list[Disclosure], viewer: Viewer) -> None:
             layer.withhold(digest)
 
 
-def _withhold_private_intentions(
-    entries: list[Disclosure], viewer: Viewer, readable: set[UUID]
-) -> None:
+def _withhold_private_intentions(entries: list[Disclosure], viewer: Viewer, look_up: bool) -> None:
     """Shows an intention's text only to readers of its own post, whoever may read the roll."""
     summaries = [entry.summary for entry in entries if entry.summary]
     quoted = [(layer, each) for layer in summaries for each in layer.content["intentions"]]
-    if unsure := {UUID(intention["id"]) for _layer, intention in quoted} - readable:
-        posts = Post.objects.visible_to(viewer).filter(intention__uuid__in=unsure)
+    readable: set[UUID] = set()
+    if quoted and look_up:
+        keys = {UUID(intention["id"]) for _layer, intention in quoted}
+        posts = Post.objects.visible_to(viewer).filter(intention__uuid__in=keys)
         readable.update(posts.values_list("intention__uuid", flat=True))
     for layer, intention in quoted:
         if UUID(intention["id"]) not in readable:

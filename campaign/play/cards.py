@@ -1,7 +1,7 @@
 """Builds cards for log entries, using only what was disclosed to the reader."""
 
 from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 from uuid import UUID
@@ -12,7 +12,6 @@ from django.utils.translation import gettext as _
 from campaign.ledger.disclose import Disclosure, disclose
 from campaign.ledger.models import Entry, Type, Visibility
 from campaign.play import card_text
-from campaign.play.models import Intention
 from campaign.table.models import Campaign, Viewer
 from campaign.threads.models import Post
 from rules.plug.display import Card, CardInput, Figure
@@ -76,10 +75,11 @@ def _descriptions(campaign: Campaign, victims: set[UUID]) -> list[Any]:
 
 
 def cards_of(
-    entries: QuerySet[Entry] | list[Entry], viewer: Viewer, readable: Collection[UUID] = ()
+    entries: QuerySet[Entry] | list[Entry], viewer: Viewer, *, intentions: bool = False
 ) -> list[EntryCard]:
-    system = viewer.campaign.system
-    cards = [card_of(system, entry) for entry in disclose(entries, viewer, readable)]
+    """Ask for `intentions` to show `EntryCard.intentions`, which a card itself leaves out."""
+    disclosed = disclose(entries, viewer, intentions=intentions)
+    cards = [card_of(viewer.campaign.system, entry) for entry in disclosed]
     cards = _with_mends(cards, viewer)
     victims = {hurt.victim for entry in cards for hurt in entry.card.wounded}
     if not victims:
@@ -98,13 +98,11 @@ def cards_of(
     return [replace(entry, card=redescribed(entry.card)) for entry in cards]
 
 
-def cards_by_post(
-    posts: Sequence[Post], viewer: Viewer, readable: Sequence[Intention] = ()
-) -> dict[int | None, list[EntryCard]]:
-    """By post key, in the log's order. The viewer can see the posts, and the `readable` too."""
+def cards_by_post(posts: Sequence[Post], viewer: Viewer) -> dict[int | None, list[EntryCard]]:
+    """By post key, in the log's order. The viewer must be able to see the posts."""
     cards = defaultdict(list)
     entries = Entry.objects.on_visible_posts(viewer, [post.pk for post in posts]).order_by("number")
-    for card in cards_of(entries, viewer, {intention.uuid for intention in readable}):
+    for card in cards_of(entries, viewer):
         cards[card.source.post_id].append(card)
     return cards
 
@@ -113,8 +111,8 @@ def _with_mends(cards: list[EntryCard], viewer: Viewer) -> list[EntryCard]:
     numbers = {card.source.mended_by for card in cards} - {None}
     if not numbers:
         return cards
-    mends = disclose(Entry.objects.visible_to(viewer).filter(number__in=numbers), viewer)
-    known = {mend.header["number"]: mend for mend in mends}
+    mends = Entry.objects.visible_to(viewer).filter(number__in=numbers)
+    known = {mend.header["number"]: mend for mend in disclose(mends, viewer, intentions=False)}
 
     def label(card: EntryCard) -> str:
         mend = known.get(card.source.mended_by)

@@ -27,7 +27,7 @@ def csv_lines(viewer: Viewer) -> Iterator[str]:
     # Without the byte order mark, Excel reads UTF-8 as the system's code page.
     yield "\ufeff" + _to_csv([_headings(viewer)])
     for entries in entry_batches(viewer):
-        yield _csv_batch(cards_of(entries, viewer), viewer)
+        yield _csv_batch(cards_of(entries, viewer, intentions=True), viewer)
 
 
 def _csv_batch(cards: Sequence[EntryCard], viewer: Viewer) -> str:

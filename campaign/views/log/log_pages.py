@@ -66,7 +66,8 @@ def listing(request: HttpRequest, viewer: Viewer) -> HttpResponse:
 
 @for_campaign("readers")
 def entry(request: HttpRequest, viewer: Viewer, number: int) -> HttpResponse:
-    cards = cards_of(Entry.objects.for_reader(viewer).filter(number=number), viewer)
+    entries = Entry.objects.for_reader(viewer).filter(number=number)
+    cards = cards_of(entries, viewer, intentions=True)
     if not cards:
         raise Http404
     [(card, post)] = with_posts(cards, viewer)
