@@ -74,7 +74,8 @@ def _load_scenes(summaries: Summaries) -> None:
     ):
         rows = links.objects.filter(**{f"{scene}__in": summaries})
         for key, character in rows.values_list(scene, "character"):
-            getattr(summaries[key], field).add(character)
+            if (characters := getattr(summaries[key], field)) is not None:
+                characters.add(character)
 
 
 def _characters(summaries: Summaries) -> QuerySet[Any]:

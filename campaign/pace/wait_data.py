@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any, NamedTuple
 
-from django.db.models import Exists, F, OuterRef, Q, Subquery
+from django.db.models import Exists, F, OuterRef, Q, QuerySet, Subquery
 from django.db.models.functions import Coalesce
 
 from campaign.pace import summary_queries, summary_store
@@ -80,7 +80,7 @@ def scene_data(scene: Scene) -> SceneData:
 _LAST_PUBLIC_POST = Post.objects.filter(
     character=OuterRef("pk"), audience=Audience.EVERYONE, scene__audience=Audience.EVERYONE
 ).order_by("-pk")[:1]
-_PLAYED = (
+_PLAYED: QuerySet[Any] = (
     Character.objects.in_play()
     .filter(Q(stand_in__user__isnull=False) | Q(player__user__isnull=False), is_npc=False)
     .annotate(

@@ -95,7 +95,8 @@ class Board:
             rows = _Rows(approved, scene.stage.data if hasattr(scene, "stage") else {})
         engine, rows = campaign.system.engine, rows or _Rows(_approved([campaign]))
         pooled = {"campaign": campaign} if engine.world_type else None
-        self._stage = _StoredState(Stage, scene and {"scene": scene}, engine.stage_type, rows.stage)
+        staged = {"scene": scene} if scene else None
+        self._stage = _StoredState(Stage, staged, engine.stage_type, rows.stage)
         self._world = _StoredState(World, pooled, engine.world_type, rows.world)
         self.characters = {str(c.uuid): c for c in by_name(rows.characters)}
         for character in self.characters.values():

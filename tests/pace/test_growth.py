@@ -11,12 +11,13 @@ from campaign.pace import dispatch, summary_store
 from campaign.pace.actions import timing
 from campaign.pace.models import Call, Notice
 from campaign.play.actions import characters, posting, resolving
+from campaign.table.models import Viewer
 from campaign.threads.actions import events
-from campaign.threads.models import Post, Scene, Voice
+from campaign.threads.models import GMS, Post, Recipients, Scene, Voice
 from rules.d100.initiative import Initiative
 from tests.factories import CharacterFactory, GMFactory, MemberFactory, NPCFactory, SceneFactory
 from tests.support.cast import key, sheet
-from tests.support.pacing import tick
+from tests.support.pacing import narrate, tick
 
 WRITES = ("INSERT", "UPDATE")
 
@@ -77,6 +78,22 @@ def test_home_with_5_and_50_campaigns(cast):
         assert len(page.texts("#awaited > li")) == 1 + total * 4 // 5
         assert len(page.texts("#mentions > li")) == total * 4 // 5
         assert count == 24
+
+
+def test_merged_viewers_see_what_each_seat_does_and_no_more(cast):
+    """Ana is a GM elsewhere, and Ben, at her table, is merged with nobody."""
+    for number in (0, 3):
+        add_campaign(cast, number)
+    for circle in (GMS, Recipients.of(cast.ines), Recipients.of(cast.tomas)):
+        narrate(cast, circle=circle)
+        SceneFactory(gm=cast.gm, circle=circle)
+    seats = [*cast.ana.user.memberships.order_by("pk"), cast.ben]
+    merged = Viewer.merge(Viewer.of_each(seats))
+    assert [each.members for each in merged] == [[seats[0], seats[2]], [seats[1]], [cast.ben]]
+    for viewer in merged:
+        for rows in (Scene.objects, Post.objects):
+            alone = {row for seat in viewer.members for row in rows.visible_to(Viewer.of(seat))}
+            assert set(rows.visible_to(viewer)) == alone
 
 
 def test_notifications_when_awaited_in_5_and_50_scenes(cast):

@@ -3,7 +3,9 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from typing import Any
 
+from django.db.models import QuerySet
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
@@ -45,7 +47,7 @@ def pending_tasks(viewers: Sequence[Viewer]) -> list[PendingTask]:
 def _question_tasks(scenes: list[overview.SeenScene]) -> Iterator[PendingTask]:
     """Open questions, as the rules word them. Listed even if the character also owes a post."""
     by_key = {each.scene.pk: each for each in scenes}
-    questions = Question.objects.filter(
+    questions: QuerySet[Any] = Question.objects.filter(
         character__in={key for each in scenes for key in each.viewer.plays},
         resolution__post__scene__in=by_key,
         closed_at=None,
