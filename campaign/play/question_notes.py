@@ -18,21 +18,16 @@ class Note:
     state: str
 
 
-def _not_being_asked(viewer: Viewer, resolutions: list[int]) -> list[Question]:
-    questions = Question.objects.filter(resolution__in=resolutions)
-    if not viewer.is_gm:
-        questions = questions.filter(for_gms=False, character__in=viewer.plays)
-    questions = questions.exclude(closed_at=None, asked_at__isnull=False)
-    return list(
-        questions.select_related("character", "answered_by__user").defer("item").order_by("pk")
-    )
-
-
 def by_resolution(resolutions: Sequence[int], viewer: Viewer) -> dict[int, list[Note]]:
     """Notes by resolution key; [] if it has none. A question being asked has buttons instead."""
     notes, system = defaultdict(list), viewer.campaign.system
-    asked = resolutions and (viewer.is_gm or viewer.plays)
-    for question in _not_being_asked(viewer, list(resolutions)) if asked else ():
+    if not resolutions or not (viewer.is_gm or viewer.plays):
+        return notes
+    questions = Question.objects.filter(resolution__in=resolutions).defer("item").order_by("pk")
+    if not viewer.is_gm:
+        questions = questions.filter(for_gms=False, character__in=viewer.plays)
+    questions = questions.exclude(closed_at=None, asked_at__isnull=False)
+    for question in questions.select_related("character", "answered_by__user"):
         words = system.wording.question(question.kind, question.character.name)
         notes[question.resolution_id].append(Note(words, state_of(question, system)))
     return notes

@@ -84,7 +84,9 @@ def test_hidden_posts_change_no_page_number_or_count(cast):
     assert [ana.get(place).text for place in (cast.scene, cast.campaign)] == before
     assert ana.get(cast.url("scene", cast.scene) + "?page=2").status == 404
     assert ana.get(Post.objects.latest("pk")).status == 404
-    assert len(cast.browser("gm").get(cast.scene).texts(".post")) == 2 * PAGE_SIZE + 1
+    end = cast.browser("gm").get(cast.scene)
+    parts = end.follow("Earlier posts"), end
+    assert [len(part.texts(".post")) for part in parts] == [2 * PAGE_SIZE, 1]
 
     page = write(cast, "ana")
     assert page.texts(".post .prose") == ["She waits."]

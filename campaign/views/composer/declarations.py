@@ -61,27 +61,20 @@ class DeclarationForms:
         return merge.BaseValues.of((self.form, self.story))
 
 
-def _waiting(member: Member, scene: Scene, character: Character) -> list[Intention]:
-    waiting = Intention.objects.filter(
-        campaign=member.campaign_id,
-        post__scene=scene,
-        post__author=member,
-        character=character,
-        state__in=[State.PENDING, State.SENT_BACK],
-    )
-    if not member.is_gm:
-        waiting = waiting.filter(post__as_gm=False)
-    return list(waiting.exclude(plan={}).select_related("post").reverse())
-
-
 def _waiting_declaration(
     viewer: Viewer, board: Board, scene: Scene, character: Character
 ) -> Intention | None:
     """Declaring again changes the declaration that waits for the same turn, in its own post."""
-    waiting, rules = (
-        _waiting(require_writer(viewer), scene, character),
-        viewer.campaign.system.declarations,
+    declared = viewer.campaign.intentions.filter(
+        post__scene=scene,
+        post__author=require_writer(viewer),
+        character=character,
+        state__in=[State.PENDING, State.SENT_BACK],
     )
+    if not viewer.is_gm:
+        declared = declared.filter(post__as_gm=False)
+    waiting = list(declared.exclude(plan={}).select_related("post").reverse())
+    rules = viewer.campaign.system.declarations
     assert rules
     form = rules.form(board.table, str(character.uuid), None, {}) if waiting else None
     for each in waiting:

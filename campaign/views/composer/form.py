@@ -1,7 +1,6 @@
 """The form in which a post is written or edited."""
 
 from typing import Any
-from uuid import UUID
 
 from django import forms
 from django.conf import settings
@@ -54,11 +53,6 @@ def _in_this_language(system: System[Any], label: str, characters: list[Characte
     return label
 
 
-def _last_speaker(scene: Scene, among: list[Character]) -> list[UUID]:
-    theirs = Post.objects.filter(scene=scene, character__in=among).order_by("-position")
-    return list(theirs.values_list("character__uuid", flat=True)[:1])
-
-
 class ComposerForm(forms.Form):
     speaker = forms.ChoiceField(
         label=_("Write as"),
@@ -96,7 +90,9 @@ class ComposerForm(forms.Form):
             self.own = [character for character in voiced if character.played_by(member)]
             self._offer_speakers(viewer, voiced)
             if len(self.own) > 1 and not viewer.is_gm and not self.is_bound:
-                self.initial.update(("speaker", str(k)) for k in _last_speaker(scene, self.own))
+                spoken = scene.posts.filter(character__in=self.own).order_by("-position")
+                if last := spoken.values_list("character__uuid", flat=True).first():
+                    self.initial["speaker"] = str(last)
             self._offer_intention(self.own, None)
             self.fields["to"] = AudienceField(viewer, scene, widget=ManyChips)
         else:

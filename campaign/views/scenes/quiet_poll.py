@@ -8,7 +8,6 @@ such as a new name, a pass or a deadline, so it expires quickly.
 
 import time
 from collections.abc import Callable, Hashable
-from datetime import datetime
 from typing import Any
 
 from django.conf import settings
@@ -54,7 +53,7 @@ def _concatenated(rows: QuerySet[Any], *fields: str) -> Func:
 
 
 def _fingerprint_row(
-    viewer: Viewer, scene: Scene, pages: list[int], session: str, user: int, now: datetime
+    viewer: Viewer, scene: Scene, pages: list[int], session: str, user: int
 ) -> list[Any]:
     """One row, or none once the scene is hidden."""
     posts = Post.objects.visible_in(scene, viewer).filter(page__in=pages)
@@ -62,7 +61,7 @@ def _fingerprint_row(
     flags = Flag.objects.filter(member=viewer.member.pk if viewer.member else 0, scene=scene)
     single = [
         # The rows that give the reader access.
-        Session.objects.filter(pk=session, expire_date__gt=now).values("session_data"),
+        Session.objects.filter(pk=session, expire_date__gt=timezone.now()).values("session_data"),
         User.objects.filter(pk=user, is_active=True).values("password"),
         Member.objects.filter(campaign=viewer.campaign, user=user).values("role"),
         Chain.objects.filter(campaign=viewer.campaign).values("length"),
@@ -93,7 +92,7 @@ class SceneFingerprint:
         self._first = self._take()
 
     def _take(self) -> int:
-        return hash(tuple(_fingerprint_row(*self._asked, timezone.now())))
+        return hash(tuple(_fingerprint_row(*self._asked)))
 
     def is_unchanged(self) -> bool:
         return time.monotonic() < self._until and self._take() == self._first

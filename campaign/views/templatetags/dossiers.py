@@ -8,16 +8,6 @@ from campaign.table.models.dossiers import Paper, Topic, can_read_dossier
 register = template.Library()
 
 
-def _private_papers(viewer: Viewer) -> list[Paper]:
-    readable = [each.pk for each in viewer.characters.values() if can_read_dossier(viewer, each)]
-    papers = (
-        Paper.objects.current().filter(character__in=readable).only("character", "topic", "html")
-    )
-    return [
-        each for each in papers.order_by("topic") if each.html and each.topic != Topic.DESCRIPTION
-    ]
-
-
 @register.simple_tag(takes_context=True)
 def private_papers(context: template.Context, character: Character) -> list[Paper]:
     """The character's belongings and notes, if the viewer may read them. One query for a page."""
@@ -26,5 +16,7 @@ def private_papers(context: template.Context, character: Character) -> list[Pape
         return []
     page: dict[Any, Any] = context.render_context.dicts[0]
     if "private_papers" not in page:
-        page["private_papers"] = _private_papers(viewer)
+        readable = [c.pk for c in viewer.characters.values() if can_read_dossier(viewer, c)]
+        papers = Paper.objects.current().filter(character__in=readable).order_by("topic")
+        page["private_papers"] = [p for p in papers if p.html and p.topic != Topic.DESCRIPTION]
     return [paper for paper in page["private_papers"] if paper.character_id == character.pk]
