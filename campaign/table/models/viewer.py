@@ -87,7 +87,7 @@ class Viewer:
     @cached_property
     def characters(self) -> dict[int, Character]:
         """The campaign's characters by key, with their sheets. It includes hidden ones."""
-        rows = self.campaign.characters.select_related("sheet").order_by("pk")
+        rows: QuerySet[Any] = self.campaign.characters.select_related("sheet").order_by("pk")
         return {each.pk: each for each in rows.annotate(is_known=known_by(self))}
 
     @property

@@ -89,7 +89,8 @@ def _preview(
 
 def _press(composer: Composer, post: Callable[[], HttpResponse | None]) -> HttpResponse | None:
     """Acts on the button that was pressed. None if the composer must be shown again."""
-    do, response = composer.request.POST.get("do"), None
+    do = composer.request.POST.get("do")
+    response: HttpResponse | None = None
     try:
         if do in CHOICES:
             if composer.choose_draft(do):

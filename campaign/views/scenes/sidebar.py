@@ -29,7 +29,7 @@ def sidebar_context(
     """
     board, [data] = Board(viewer.campaign, scene, reader=viewer), data_from([scene])
     tracked = turns_in(viewer, data, board)
-    context = {
+    context: dict[str, Any] = {
         "latest": latest,
         "turns": tracked,
         "stage_notes": viewer.campaign.system.wording.stage_notes(board.table),
