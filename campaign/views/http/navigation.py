@@ -34,7 +34,7 @@ def _header(request: HttpRequest) -> dict[str, Any]:
     user = request.user
     if not isinstance(user, User):
         return {}
-    headers = _GM_HEADERS if user.runs_a_campaign else _HEADERS
+    headers: QuerySet[Any, Any] = _GM_HEADERS if user.runs_a_campaign else _HEADERS
     header: dict[str, Any] = next(iter(headers.filter(pk=user.pk)), {})
     if header.get("has_standing_orders"):  # a private declaration may have replaced some
         header["queue"] = queue.length(user)

@@ -29,6 +29,7 @@ def count_write(request: HttpRequest, digest: str | None = None) -> Submission:
     """
     disk.require_room()
     user, as_gm = request.user.pk, request.META.get(AS_GM, False)
+    assert user is not None
     limit = settings.WRITES_A_MINUTE["gm" if as_gm else "player"]
     since = timezone.now() - timedelta(seconds=WINDOW)
     if Submission.objects.filter(user=user, as_gm=as_gm, created_at__gt=since).count() >= limit:
