@@ -1,5 +1,6 @@
 """Background work with real processes: Redis, a Celery worker, beat and an SMTP server."""
 
+import shutil
 import socket
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
@@ -18,7 +19,7 @@ SET_A_PACE = """
 import time_machine
 from datetime import timedelta
 from django.utils import timezone
-from campaign.pace import dispatch
+from campaign.pace import dispatch, mailing
 from campaign.pace.actions import passing, timing
 from candil import work
 from tests.support.cast import Cast
@@ -33,6 +34,10 @@ with time_machine.travel(timezone.now() - timedelta(hours=25)):
     dispatch.run()
 """
 MAKE_INES_LATE = SET_A_PACE + REMIND
+MAIL_THE_REMINDERS = """
+with time_machine.travel(timezone.now() - timedelta(hours=24, minutes=5)):
+    mailing.run()
+"""
 INTENTIONS = "from campaign.play.models import Intention; print(Intention.objects.count())"
 LATE_MAIL = [
     "ana@example.org: Time ran out, and Inés follows your standing orders",
@@ -114,11 +119,14 @@ def test_ticks_at_once_or_in_turn_send_and_enter_everything_once(site, database,
 
 def test_without_redis_the_server_does_the_work_once_and_saves_the_mail(site):
     site.migrate()
-    site.shell(MAKE_INES_LATE)
+    # A server's jobs run side by side, so its first mail could come before Inés is passed.
+    site.shell(MAKE_INES_LATE + MAIL_THE_REMINDERS)
 
     def saved():
         return "".join(path.read_text() for path in site.data.glob("mail/*"))
 
+    assert saved().count("\nTo: ") == 2
+    shutil.rmtree(site.data / "mail")
     with site.serving(CANDIL_WORKERS="3"):
         eventually(lambda: saved().count("\nTo: ") >= 3)
     assert site.candil("tick").returncode == 0
