@@ -26,9 +26,13 @@ def found(member, typed):
 
 def indexed(cast, word):
     """As the database's own index has it, whatever the table of documents says."""
-    keys = fulltext.keys_matching(cast.campaign.pk, parse(word))
+    match = fulltext.matching(cast.campaign.pk, parse(word))
+    keys = {
+        "sqlite": "SELECT rowid FROM threads_fts WHERE threads_fts MATCH %s",
+        "postgresql": f"SELECT id FROM threads_document WHERE {match.sql}",
+    }
     with connection.cursor() as cursor:
-        cursor.execute(keys.sql, keys.params)
+        cursor.execute(keys[connection.vendor], match.params)
         return len(cursor.fetchall())
 
 

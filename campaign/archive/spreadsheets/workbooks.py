@@ -12,6 +12,7 @@ import sys
 import zipfile
 from collections.abc import Iterator
 from enum import IntEnum
+from typing import Any
 
 from python_calamine import CellError, SheetVisibleEnum, load_workbook
 
@@ -53,7 +54,7 @@ def _rows(data: bytes) -> Iterator[tuple[str, int, list[str]]]:
         if tab.visible == SheetVisibleEnum.Visible:
             yield tab.name, 0, []  # so that an empty tab is listed
             sheet = book.get_sheet_by_name(tab.name, load_merged_cells=False)
-            rows = sheet.to_python(skip_empty_area=False, preserve_errors=True)
+            rows: list[Any] = sheet.to_python(skip_empty_area=False, preserve_errors=True)
             for number, row in enumerate(rows, 1):
                 if row.count("") < len(row):
                     yield tab.name, number, list(map(_text, row))

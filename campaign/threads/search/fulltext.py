@@ -11,6 +11,7 @@ from collections.abc import Iterable
 
 from django.db import connection as current
 from django.db.backends.base.base import BaseDatabaseWrapper
+from django.db.models import BooleanField
 from django.db.models.expressions import RawSQL
 
 from campaign.threads.search.words import Term
@@ -75,11 +76,12 @@ def is_exact(term: Term) -> bool:
     return len(term.words) == 1 and not term.words[0].startswith("0c")
 
 
-def keys_matching(campaign: int, words: Iterable[Term]) -> RawSQL:
-    """The keys of the campaign's documents that have all these single words."""
+def matching(campaign: int, words: Iterable[Term]) -> RawSQL:
+    """A filter for the campaign's documents that have all these single words."""
     terms = [Term((f"0c{campaign}",)), *words]
     if current.vendor == "sqlite":
         query = " AND ".join(f'"{t.words[0]}"' + "*" * t.is_prefix for t in terms)
-        return RawSQL("SELECT rowid FROM threads_fts WHERE threads_fts MATCH %s", [query])
+        keys = "SELECT rowid FROM threads_fts WHERE threads_fts MATCH %s"
+        return RawSQL(f"threads_document.id IN ({keys})", [query], BooleanField())
     query = " & ".join(f"'{t.words[0]}'" + ":*" * t.is_prefix for t in terms)
-    return RawSQL("SELECT id FROM threads_document WHERE vector @@ %s::tsquery", [query])
+    return RawSQL("threads_document.vector @@ %s::tsquery", [query], BooleanField())

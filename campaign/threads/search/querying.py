@@ -103,7 +103,7 @@ def _matches(viewer: Viewer, query: Query) -> Iterator[Matches]:
         recent = {}
     if words := [part for term in query.terms for part in term.parts]:
         checked = _containing(term for term in query.terms if not fulltext.is_exact(term))
-        own = checked.filter(scope, pk__in=fulltext.keys_matching(viewer.campaign.pk, words))
+        own = checked.filter(scope, fulltext.matching(viewer.campaign.pk, words))
     yield {post: found for post, found in by_post(own).items() if post not in recent}
 
 
