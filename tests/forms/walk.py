@@ -39,6 +39,12 @@ def _family(form):
     return form.id if form.id == "desk" else form.buttons[0].route
 
 
+def _is_apart(first, second):
+    """Whether both can be saved unasked. A renamed row may be another thing, so the site asks."""
+    renamed = {values.row_of(name) for name in first.values if name.endswith("-name")} - {None, ""}
+    return not any(name in first.values or values.row_of(name) in renamed for name in second.values)
+
+
 class Walk:
     def __init__(self, part, *, is_thorough=False):
         """`part` has the routes to walk. A page outside it is left to the walk of its own part."""
@@ -181,7 +187,7 @@ class Walk:
             field = form.fields[first.name]
             sort = field.kind, field.node.get("inputmode"), bool(values.row_of(field.name))
             if self._first("stale", save.route, *sort) or field in again[:1]:
-                other = None if first.values.keys() & second.values else second
+                other = next((each for each in (second, *saved) if _is_apart(first, each)), None)
                 settle = field.kind != "checkbox" and self._first("settle", *variant)
                 editing.stale(first, other, settle=settle)
 
