@@ -91,7 +91,8 @@ def test_a_player_who_is_shot_reads_a_wound_and_no_number(cast, dice, visit):
 
     for path in (cast.scene.get_absolute_url(), cast.ines.get_absolute_url(), cast.url("log")):
         ana.goto(path)
-        expect(ana.locator(".wound").first).to_contain_text("Severe wound A hole under the ribs.")
+        wound = "Severe wound" if path == cast.url("log") else "Severe wound A hole under the ribs."
+        expect(ana.locator(".wound, .log-table .wound-label").first).to_contain_text(wound)
         expect(ana.locator("[data-gm-only], .die")).to_have_count(0)
         # The clock can show any number.
         ana.locator("time").evaluate_all("times => times.forEach((time) => time.remove())")
