@@ -4,39 +4,45 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from copy import deepcopy
 from dataclasses import dataclass, field
 from itertools import islice
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import Any, ClassVar
 
 from django import forms
 from django.http import QueryDict
 from django.utils.translation import gettext, pgettext_lazy
 from django.utils.translation import gettext_lazy as _
+from django_stubs_ext import StrOrPromise
 
 from rules.engine import Actor, Facts, Modifier, S, Step, Table, Text
 from rules.plug.declarations import Declared
 from rules.plug.display import WoundLine
-from rules.plug.fields import CastChips, LineField, ManyChips, NumberField, Rows
+from rules.plug.fields import CastChips, LineField, NumberField, Rows
 from rules.plug.table_forms import NOBODY, Section, TableForm
-
-if TYPE_CHECKING:
-    from django_stubs_ext import StrOrPromise
 
 # A field with these attributes reloads its form when it changes, since other fields depend on it.
 RELOADS_FORM = {"data-reshapes": ""}
 # See `ActionForm.shortlist`. `static/js/desk.js` knows this value too.
 SOMEONE_ELSE = "someone-else"
 LONG_LIST, SHORTLIST = 20, 8
+_CHOOSE_A_CHARACTER = {"required": _("Choose a character.")}
 
 
-def character_field(
-    label: Any, widget: type[forms.Widget] = forms.Select, *, required: bool = True
-) -> forms.ChoiceField:
-    kind = forms.MultipleChoiceField if widget is ManyChips else forms.ChoiceField
-    return kind(
+def character_field(label: StrOrPromise, *, required: bool = True) -> forms.ChoiceField:
+    return forms.ChoiceField(
         label=label,
-        widget=(CastChips if widget is ManyChips else widget)(attrs=RELOADS_FORM),
+        widget=forms.Select(attrs=RELOADS_FORM),
         required=required,
-        error_messages={"required": _("Choose a character.")},
+        error_messages=_CHOOSE_A_CHARACTER,
     )
+
+
+class CharactersField(forms.MultipleChoiceField):
+    """Several characters. Cleans to a tuple that has each of them once."""
+
+    widget = CastChips(attrs=RELOADS_FORM)
+    default_error_messages = _CHOOSE_A_CHARACTER
+
+    def clean(self, value: Any) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(super().clean(value)))
 
 
 @dataclass(frozen=True)
@@ -69,9 +75,9 @@ class ActionForm(TableForm[S]):
     """One tab of the desk. It is always bound, at first to its defaults, so odds can be shown."""
 
     key: ClassVar[str]
-    title: ClassVar["StrOrPromise"]
-    verb: ClassVar["StrOrPromise"] = pgettext_lazy("button", "Roll")
-    second_button: ClassVar["StrOrPromise | None"] = None
+    title: ClassVar[StrOrPromise]
+    verb: ClassVar[StrOrPromise] = pgettext_lazy("button", "Roll")
+    second_button: ClassVar[StrOrPromise | None] = None
     takes_modifiers: ClassVar[bool] = True
     can_be_secret: ClassVar[bool] = True
     needs_preview: ClassVar[bool] = False  # its forecast figures must have been on the GM's screen
@@ -300,7 +306,7 @@ class ModifierForm(forms.Form):
         error_messages={"required": _("Every modifier needs a reason, which the table will read.")},
     )
 
-    def __init__(self, *args: Any, label: "StrOrPromise", example: str, **kwargs: Any) -> None:
+    def __init__(self, *args: Any, label: StrOrPromise, example: str, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.fields["value"].label = label
         self.fields["value"].widget.attrs["placeholder"] = example

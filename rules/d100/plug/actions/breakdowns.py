@@ -8,22 +8,22 @@ from rules.d100.breakdowns import Aid, Calm, Challenge
 from rules.d100.plug.actions.choices import no_doubles, skill_choices
 from rules.d100.sheet import Characteristic, Sheet
 from rules.engine import Modifier, Step, Table
-from rules.plug.actions import ActionForm, Cue, character_field
-from rules.plug.fields import LineField, ManyChips
+from rules.plug.actions import ActionForm, CharactersField, Cue, character_field
+from rules.plug.fields import LineField
 
 
 class ChallengeForm(ActionForm[Sheet]):
     key = "challenge"
     title = _("Mind")
 
-    actors = character_field(_("Who faces it"), ManyChips)
+    actors = CharactersField(label=_("Who faces it"))
     horror = LineField(label=_("What they face"), max_length=120, required=False)
 
     def build(self) -> None:
         self.offer("actors", self.cast(), self.cue.actor)
 
     def steps(self, modifiers: tuple[Modifier, ...]) -> list[Step[Sheet]]:
-        actors = dict.fromkeys(self.cleaned_data["actors"])
+        actors = self.cleaned_data["actors"]
         return [Challenge(actor, modifiers, self.text("horror")) for actor in actors]
 
 

@@ -13,9 +13,9 @@ from rules.d100.plug.actions.choices import anyway, no_doubles, skill_choices, t
 from rules.d100.sheet import FREE_SKILLS, Characteristic, Sheet
 from rules.d100.stun import RecoverFromStun
 from rules.engine import Modifier, Step, Table
-from rules.plug.actions import ActionForm, Cue, character_field
+from rules.plug.actions import ActionForm, CharactersField, Cue, character_field
 from rules.plug.display import WoundLine
-from rules.plug.fields import Chips, LineField, ManyChips, NumberField
+from rules.plug.fields import Chips, LineField, NumberField
 
 
 def _treatable(sheet: Sheet, lines: Iterable[WoundLine]) -> dict[str, str]:
@@ -104,7 +104,7 @@ class RecoverForm(ActionForm[Sheet]):
     key = "recover"
     title = _("Stun")
 
-    actors = character_field(_("Who tries to shake it off"), ManyChips)
+    actors = CharactersField(label=_("Who tries to shake it off"))
 
     @staticmethod
     def stunned(table: Table[Sheet]) -> list[str]:
@@ -126,10 +126,7 @@ class RecoverForm(ActionForm[Sheet]):
         self.offer("actors", self.cast(self.table[actor] for actor in stunned), first)
 
     def steps(self, modifiers: tuple[Modifier, ...]) -> list[Step[Sheet]]:
-        return [
-            RecoverFromStun(actor, modifiers)
-            for actor in dict.fromkeys(self.cleaned_data["actors"])
-        ]
+        return [RecoverFromStun(actor, modifiers) for actor in self.cleaned_data["actors"]]
 
 
 class TimeForm(ActionForm[Sheet]):
@@ -140,7 +137,7 @@ class TimeForm(ActionForm[Sheet]):
     can_be_secret = False
     needs_preview = True
 
-    actors = character_field(_("Passes for"), ManyChips)
+    actors = CharactersField(label=_("Passes for"))
     amount = NumberField(label=_("How long"), min_value=1, max_value=1000, initial=5)
     unit = forms.ChoiceField(
         label=_("In"),
@@ -160,11 +157,7 @@ class TimeForm(ActionForm[Sheet]):
 
     def steps(self, modifiers: tuple[Modifier, ...]) -> list[Step[Sheet]]:
         data = self.cleaned_data
-        actors, amount, reason = (
-            tuple(dict.fromkeys(data["actors"])),
-            data["amount"],
-            self.text("reason"),
-        )
+        actors, amount, reason = data["actors"], data["amount"], self.text("reason")
         if data["unit"] == "rounds":
             return [PassTime(actors, active_rounds=amount, reason=reason)]
         return [PassTime(actors, minutes=amount * int(data["unit"]), reason=reason)]

@@ -10,7 +10,7 @@ from rules.d100.plug.strings import DENSITIES, PIECES
 from rules.d100.sheet import Sheet
 from rules.d100.stage import SetPiece, encounter_of, stage_of
 from rules.engine import Modifier, Step, Table
-from rules.plug.actions import RELOADS_FORM, ActionForm, character_field
+from rules.plug.actions import RELOADS_FORM, ActionForm, CharactersField
 from rules.plug.fields import Chips, LineField, ManyChips, NumberField
 
 
@@ -36,7 +36,7 @@ class FightForm(EncounterForm):
     title = _("Initiative")
     verb = _("Roll initiative")
 
-    actors = character_field(_("Who joins the fight"), ManyChips)
+    actors = CharactersField(label=_("Who joins the fight"))
     surprised = forms.MultipleChoiceField(
         label=_("Taken by surprise"), widget=ManyChips, required=False
     )
@@ -59,7 +59,7 @@ class FightForm(EncounterForm):
 
     def steps(self, modifiers: tuple[Modifier, ...]) -> list[Step[Sheet]]:
         data = self.cleaned_data
-        return [Initiative(tuple(dict.fromkeys(data["actors"])), tuple(data.get("surprised", ())))]
+        return [Initiative(data["actors"], tuple(data.get("surprised", ())))]
 
 
 class HordeForm(EncounterForm):
@@ -68,7 +68,7 @@ class HordeForm(EncounterForm):
     verb = _("Set the horde")
     new = False
 
-    actors = character_field(_("Who faces it"), ManyChips)
+    actors = CharactersField(label=_("Who faces it"))
     density = forms.TypedChoiceField(label=_("Density"), widget=Chips, coerce=int)
     piece = forms.ChoiceField(label=_("They are"), widget=Chips(attrs=RELOADS_FORM))
     size = NumberField(min_value=1, max_value=200)
@@ -119,7 +119,7 @@ class HordeForm(EncounterForm):
 
     def steps(self, modifiers: tuple[Modifier, ...]) -> list[Step[Sheet]]:
         data = self.cleaned_data
-        actors, piece = tuple(dict.fromkeys(data["actors"])), SetPiece(data["piece"])
+        actors, piece = data["actors"], SetPiece(data["piece"])
         size, goal = data.get("size", 0), data.get("goal") or 0
         return [SetHorde(actors, data["density"], piece, size, goal, self.new)]
 

@@ -20,11 +20,11 @@ from rules.engine import Modifier, Step
 from rules.plug.actions import (
     RELOADS_FORM,
     ActionForm,
-    character_field,
+    CharactersField,
     clean_modifier,
     modifier_fields,
 )
-from rules.plug.fields import Chips, DiceField, LineField, ManyChips
+from rules.plug.fields import Chips, DiceField, LineField
 
 MAX_SIDES = 6
 
@@ -34,7 +34,7 @@ class CheckForm(ActionForm[Sheet]):
     title = _("Check")
     rare = ("no_doubles", "anyway")
 
-    actors = character_field(_("Who"), ManyChips)
+    actors = CharactersField(label=_("Who"))
     ability = forms.ChoiceField(
         label=_("Skill"), widget=Chips, error_messages={"required": _("Choose what to roll.")}
     )
@@ -58,7 +58,7 @@ class CheckForm(ActionForm[Sheet]):
                 anyway=data["anyway"],
                 doubles=not data["no_doubles"],
             )
-            for actor in dict.fromkeys(data["actors"])
+            for actor in data["actors"]
         ]
 
 
@@ -68,7 +68,7 @@ class ContestForm(ActionForm[Sheet]):
     takes_modifiers = False
     rare = ("no_doubles", "anyway")
 
-    actors = character_field(_("Between"), ManyChips)
+    actors = CharactersField(label=_("Between"))
     manner = forms.ChoiceField(
         label=_("With"),
         widget=Chips(attrs=RELOADS_FORM),
@@ -133,7 +133,7 @@ class HarmForm(ActionForm[Sheet]):
     verb = _("Deal harm")
     takes_modifiers = False
 
-    victims = character_field(_("Who is hurt"), ManyChips)
+    victims = CharactersField(label=_("Who is hurt"))
     cause = forms.ChoiceField(label=_("By"), widget=Chips, choices=CAUSES.items(), initial="fall")
     amount = DiceField(
         label=_("Damage"), help_text=_("A number, or dice such as 2d10. Players never see it.")
@@ -152,6 +152,5 @@ class HarmForm(ActionForm[Sheet]):
         data = self.cleaned_data
         reason = self.text("reason")
         return [
-            Harm(victim, data["amount"], Cause(data["cause"]), reason)
-            for victim in dict.fromkeys(data["victims"])
+            Harm(victim, data["amount"], Cause(data["cause"]), reason) for victim in data["victims"]
         ]

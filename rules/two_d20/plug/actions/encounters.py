@@ -7,8 +7,8 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from rules.engine import Facts, Modifier, Step, Table, Text
-from rules.plug.actions import RELOADS_FORM, ActionForm, character_field
-from rules.plug.fields import LineField, ManyChips
+from rules.plug.actions import RELOADS_FORM, ActionForm, CharactersField, character_field
+from rules.plug.fields import LineField
 from rules.plug.rows import flag
 from rules.text_input import normalize_name
 from rules.two_d20.interludes import EndEncounter
@@ -57,7 +57,7 @@ class ArrangeForm(ActionForm[Sheet]):
     takes_modifiers = False
     can_be_secret = False
 
-    actors = character_field(_("Who is in it"), ManyChips)
+    actors = CharactersField(label=_("Who is in it"))
     zones = LineField(
         label=_("Zones"),
         help_text=_("In a line, each next to the one before, with commas between them."),
@@ -170,7 +170,7 @@ class TurnsForm(ActionForm[Sheet]):
     takes_modifiers = False
     can_be_secret = False
 
-    actors = character_field(_("Whose turn ends"), ManyChips)
+    actors = CharactersField(label=_("Whose turn ends"))
 
     @classmethod
     def offered(cls, table: Table[Sheet]) -> bool:
@@ -200,7 +200,7 @@ class TurnsForm(ActionForm[Sheet]):
         )
 
     def steps(self, modifiers: tuple[Modifier, ...]) -> list[Step[Sheet]]:
-        return [EndTurns(tuple(dict.fromkeys(self.cleaned_data["actors"])))]
+        return [EndTurns(self.cleaned_data["actors"])]
 
 
 class EndForm(ActionForm[Sheet]):

@@ -7,8 +7,8 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from rules.engine import Modifier, Step, Text
-from rules.plug.actions import RELOADS_FORM, ActionForm, character_field
-from rules.plug.fields import Chips, LineField, ManyChips, NumberField
+from rules.plug.actions import RELOADS_FORM, ActionForm, CharactersField, character_field
+from rules.plug.fields import Chips, LineField, NumberField
 from rules.plug.rows import flag
 from rules.two_d20.interludes import AdjustPools, EndScene, NewAdventure, Rest
 from rules.two_d20.plug.actions.base import PlannedForm
@@ -97,7 +97,7 @@ class PoolsForm(ActionForm[Sheet]):
     momentum = _change(_("Momentum"))
     threat = _change(_("Threat"))
     fortune = _change(_("Fortune"))
-    actors = character_field(_("Whose Fortune"), ManyChips, required=False)
+    actors = CharactersField(label=_("Whose Fortune"), required=False)
     reason = LineField(label=_("Why"), max_length=300)
 
     def build(self) -> None:
@@ -106,15 +106,7 @@ class PoolsForm(ActionForm[Sheet]):
     def steps(self, modifiers: tuple[Modifier, ...]) -> list[Step[Sheet]]:
         data = self.cleaned_data
         momentum, threat, fortune = (data[pool] or 0 for pool in ("momentum", "threat", "fortune"))
-        return [
-            AdjustPools(
-                Text(data["reason"]),
-                momentum,
-                threat,
-                fortune,
-                tuple(dict.fromkeys(data["actors"])),
-            )
-        ]
+        return [AdjustPools(Text(data["reason"]), momentum, threat, fortune, data["actors"])]
 
 
 class InterludeForm(ActionForm[Sheet]):
@@ -125,7 +117,7 @@ class InterludeForm(ActionForm[Sheet]):
     can_be_secret = False
 
     what = forms.ChoiceField(label=_("What"), widget=Chips(attrs=RELOADS_FORM))
-    actors = character_field(_("Who rests"), ManyChips)
+    actors = CharactersField(label=_("Who rests"))
 
     def build(self) -> None:
         choices = [
@@ -140,5 +132,5 @@ class InterludeForm(ActionForm[Sheet]):
     def steps(self, modifiers: tuple[Modifier, ...]) -> list[Step[Sheet]]:
         data = self.cleaned_data
         if data["what"] == "rest":
-            return [Rest(tuple(dict.fromkeys(data["actors"])))]
+            return [Rest(data["actors"])]
         return [EndScene() if data["what"] == "scene" else NewAdventure()]

@@ -9,7 +9,7 @@ from django.utils.translation import gettext_lazy as _
 
 from rules.engine import Modifier, Step, Table
 from rules.keys import sorted_keys
-from rules.plug.actions import RELOADS_FORM, ActionForm, Cue, character_field
+from rules.plug.actions import RELOADS_FORM, ActionForm, CharactersField, Cue, character_field
 from rules.plug.declarations import weapon_was_replaced
 from rules.plug.display import WoundLine
 from rules.plug.fields import Chips, LineField, ManyChips
@@ -36,7 +36,7 @@ class SkillTestForm(BaseTestForm):
     key = "test"
     title = _("Test")
 
-    actors = character_field(_("Who"), ManyChips)
+    actors = CharactersField(label=_("Who"))
 
     def build(self) -> None:
         actors = self.offer("actors", self.cast(), self.cue.actor)
@@ -54,9 +54,7 @@ class SkillTestForm(BaseTestForm):
             self.add_declared_spends(actors)
 
     def steps(self, modifiers: tuple[Modifier, ...]) -> list[Step[Sheet]]:
-        return [
-            self.trial(actor, modifiers) for actor in dict.fromkeys(self.cleaned_data["actors"])
-        ]
+        return [self.trial(actor, modifiers) for actor in self.cleaned_data["actors"]]
 
 
 class AttackForm(BaseTestForm):
@@ -93,14 +91,8 @@ class AttackForm(BaseTestForm):
         weapon = weapons.get(key, UNARMED)
         if self.stamp_changed("armed", f"{actor} {key}") and not self.strict:
             self.values.pop(self.add_prefix("attribute"), None)
-        usual = (
-            "will"
-            if weapon.mental
-            else "brawn"
-            if weapon.range is Distance.REACH
-            else "coordination"
-        )
-        self.add_ability([actor], usual, "fight")
+        physical = "brawn" if weapon.range is Distance.REACH else "coordination"
+        self.add_ability([actor], "will" if weapon.mental else physical, "fight")
         self._add_range_and_cover(actor, victim, weapon)
         self.add_spends(
             actor,
@@ -216,7 +208,7 @@ class HarmForm(ActionForm[Sheet]):
     takes_modifiers = False
     rare = ("piercing", "effects", "cover")
 
-    victims = character_field(_("Who is hurt"), ManyChips)
+    victims = CharactersField(label=_("Who is hurt"))
     nature = forms.ChoiceField(
         label=_("Kind"),
         widget=Chips,
@@ -252,15 +244,8 @@ class HarmForm(ActionForm[Sheet]):
         }
         ratings.update(dict.fromkeys(data["effects"], True))
         weapon = Weapon(**ratings)
+        bonus, cover, reason = data["fixed"] or 0, int(data["cover"] or 0), self.text("reason")
         return [
-            Damage(
-                Strike(
-                    victim,
-                    weapon,
-                    bonus=data["fixed"] or 0,
-                    cover=int(data["cover"] or 0),
-                    reason=self.text("reason"),
-                )
-            )
-            for victim in dict.fromkeys(data["victims"])
+            Damage(Strike(victim, weapon, bonus=bonus, cover=cover, reason=reason))
+            for victim in data["victims"]
         ]
