@@ -15,18 +15,6 @@ from campaign.threads.models import Post
 WINDOW = 10  # entries to each side
 
 
-def _hidden_rolls(viewer: Viewer, numbers: set[int]) -> list[Any]:
-    rolls: QuerySet[Any] = Entry.objects.for_reader(viewer).filter(type=Type.ROLL)
-    hidden = rolls.filter(number__in=numbers).exclude(visibility=Visibility.OPEN)
-    return list(hidden.values_list("number", "has_summary"))
-
-
-def _posts(keys: set[int | None]) -> list[Post]:
-    return list(
-        Post.objects.filter(pk__in=keys).select_related("scene").defer("body", "html", "frame")
-    )
-
-
 def _nearby_numbers(entry: Entry) -> list[int]:
     """The numbers of the nearby entries. Those made after the entry was opened never count."""
     end = entry.number + WINDOW + 1
@@ -56,11 +44,15 @@ def counts(entries: Sequence[Entry], viewer: Viewer) -> dict[int, int]:
     if not (opened or private):
         return {}
     near = {entry.number: _nearby_numbers(entry) for entry in opened + private}
-    is_visible = dict(_hidden_rolls(viewer, {number for each in near.values() for number in each}))
+    rolls: QuerySet[Any] = Entry.objects.for_reader(viewer).filter(type=Type.ROLL)
+    nearby = {number for each in near.values() for number in each}
+    hidden = rolls.filter(number__in=nearby).exclude(visibility=Visibility.OPEN)
+    is_visible = dict(hidden.values_list("number", "has_summary"))
     around = {
         own: [is_visible[n] for n in numbers if n in is_visible] for own, numbers in near.items()
     }
-    posts = {post.pk: post for post in _posts({entry.post_id for entry in private})}
+    textless = Post.objects.select_related("scene").defer("body", "html", "frame")
+    posts = textless.in_bulk({entry.post_id for entry in private})
     shown = opened + [
         entry
         for entry in private

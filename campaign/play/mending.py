@@ -25,7 +25,7 @@ from rules import codec, replay
 from rules.engine import Choice, Modifier, Plan, Refusal, Result, Step, Table
 
 RULING = "ruling"  # an override with narration and no mechanical outcome
-_MENDS = (Type.CORRECT, Type.OVERRIDE)
+_REPLACEMENTS = (Type.CORRECT, Type.OVERRIDE)
 
 
 @dataclass(frozen=True)
@@ -82,7 +82,7 @@ class MendPlan:
     def lineage(self) -> list[Entry]:
         """The entry, back through its earlier corrections to the roll itself."""
         lineage = [self.entry]
-        while lineage[-1].type in _MENDS:
+        while lineage[-1].type in _REPLACEMENTS:
             lineage.append(self.entries.get(number=lineage[-1].refers or 0))
         return lineage
 

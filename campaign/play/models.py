@@ -143,7 +143,7 @@ class Armoury(models.Model):
         return self.campaign.system.engine.load_sheet(self.sheet.data)
 
 
-def customs_of(campaign: Campaign) -> CampaignRules[Any]:
+def rules_of(campaign: Campaign) -> CampaignRules[Any]:
     armoury = campaign.armoury.sheet_state if campaign.system.armoury else None
     return CampaignRules(campaign.house, armoury)
 

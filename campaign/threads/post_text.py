@@ -5,8 +5,6 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from django.db.models import prefetch_related_objects
-
 from campaign.table.errors import ActionError
 from campaign.table.models import Viewer
 from campaign.threads import passage_slots, passages
@@ -21,17 +19,12 @@ class PostText:
     passages: list[Passage] = field(default_factory=list)
 
 
-def _visible(viewer: Viewer, posts: list[int]) -> list[Passage]:
-    return list(Passage.objects.visible_to(viewer).filter(post__in=posts))
-
-
 def passages_for(posts: Sequence[Post], viewer: Viewer) -> dict[int, list[Passage]]:
     """The viewer's passages by post key. It runs no query unless one of the posts has a passage."""
     found = defaultdict(list)
     if framed := [post.pk for post in posts if post.frame]:
-        visible = _visible(viewer, framed)
-        prefetch_related_objects(visible, "recipients")
-        for passage in visible:
+        visible = Passage.objects.visible_to(viewer).filter(post__in=framed)
+        for passage in visible.prefetch_related("recipients"):
             found[passage.post_id].append(passage)
     return found
 

@@ -23,7 +23,7 @@ RELOADS_FORM = {"data-reshapes": ""}
 # See `ActionForm.shortlist`. `static/js/desk.js` knows this value too.
 SOMEONE_ELSE = "someone-else"
 LONG_LIST, SHORTLIST = 20, 8
-_CHOOSE_A_CHARACTER = {"required": _("Choose a character.")}
+_CHOOSE_A_CHARACTER: dict[str, StrOrPromise] = {"required": _("Choose a character.")}
 
 
 def character_field(label: StrOrPromise, *, required: bool = True) -> forms.ChoiceField:

@@ -8,7 +8,7 @@ from django.core.exceptions import ValidationError
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from campaign.play.models import customs_of
+from campaign.play.models import rules_of
 from campaign.table.errors import ActionError
 from campaign.table.models import Campaign, Member, Role
 from campaign.table.models.dossiers import Topic
@@ -81,7 +81,7 @@ class PaperCell(MarkupField):
 class Headings:
     def __init__(self, campaign: Campaign) -> None:
         assert campaign.system.roster
-        self.sheet = campaign.system.roster.columns(customs_of(campaign))
+        self.sheet = campaign.system.roster.columns(rules_of(campaign))
         self.types = TypeCell(label=_("Type"), help_text=_("Player character or NPC."))
         alias = LineField(
             label=_("Alias"),

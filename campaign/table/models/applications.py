@@ -45,8 +45,8 @@ class ApplicationQuerySet(models.QuerySet["Application"]):
 
     def waiting_for(self, user: User) -> Self:
         """The waiting applications that this user can answer as a GM."""
-        chairs = Member.objects.filter(user=user, role=Role.GM)
-        return self.waiting().filter(campaign__in=chairs.values("campaign"))
+        gm_seats = Member.objects.filter(user=user, role=Role.GM)
+        return self.waiting().filter(campaign__in=gm_seats.values("campaign"))
 
 
 class Application(models.Model):

@@ -198,17 +198,14 @@ def _hand_over(request: HttpRequest, viewer: Viewer, character: Character) -> Ht
 @for_campaign("gms")
 @require_POST
 def gm_action(request: HttpRequest, viewer: Viewer, character: UUID) -> HttpResponse:
-    gm, found, form = (
-        require_writer(viewer),
-        get_character_or_404(viewer, character),
-        GmActionForm(request.POST),
-    )
+    gm, found = require_writer(viewer), get_character_or_404(viewer, character)
+    form = GmActionForm(request.POST)
     if not form.is_valid():
         raise ActionError(" ".join(labelled_errors(form)))
     data = form.cleaned_data
     if request.POST.get("do") == "hand":
         return _hand_over(request, viewer, found)
-    orders = {
+    buttons = {
         "approve": lambda: _approve(request, gm, found),
         "send_back": lambda: approvals.send_back(gm, found, data["note"]),
         "introduce": lambda: characters.introduce(gm, found),
@@ -216,8 +213,8 @@ def gm_action(request: HttpRequest, viewer: Viewer, character: UUID) -> HttpResp
         "retire": lambda: characters.set_retired(gm, found, retired=True),
         "return": lambda: characters.set_retired(gm, found, retired=False),
     }
-    if request.POST.get("do") not in orders:
+    if request.POST.get("do") not in buttons:
         raise ActionError(gettext("The form did not say what to do."))
     return idempotency.run_once_and_go(
-        request, orders[request.POST["do"]], found.get_absolute_url()
+        request, buttons[request.POST["do"]], found.get_absolute_url()
     )

@@ -13,7 +13,7 @@ from django.utils.translation import gettext_lazy as _
 
 from campaign.pace.actions import approvals
 from campaign.play.actions import characters
-from campaign.play.models import customs_of
+from campaign.play.models import rules_of
 from campaign.table.errors import ActionError
 from campaign.table.models import Character, Viewer
 from campaign.views.characters.character_pages import DraftForm, PlayerField, alias_field
@@ -84,7 +84,7 @@ def _draft(request: HttpRequest, viewer: Viewer, character: Character | None) ->
         form = DraftForm(data, initial={"name": character and character.true_name})
         if viewer.is_gm:
             form.fields["player"] = PlayerField(viewer, character.player if character else None)
-        editor = system.forms.sheet_editor(state(), data, customs_of(member.campaign))
+        editor = system.forms.sheet_editor(state(), data, rules_of(member.campaign))
         return EditorForms(form, editor, forms.Form(data))
 
     def save(parts: EditorForms) -> str:
@@ -138,7 +138,7 @@ def edit(request: HttpRequest, viewer: Viewer, character: UUID) -> HttpResponse:
         if found.is_npc:
             form.fields["alias"] = alias_field()
         form.initial.update({"name": found.true_name, "alias": found.alias})
-        system, campaign_rules = member.campaign.system, customs_of(member.campaign)
+        system, campaign_rules = member.campaign.system, rules_of(member.campaign)
         editor = system.forms.sheet_editor(found.sheet_state, data, campaign_rules)
         return EditorForms(form, editor, forms.Form(data))
 
@@ -162,7 +162,7 @@ def wounds(request: HttpRequest, viewer: Viewer, character: UUID) -> HttpRespons
         raise Http404
 
     def build_form(data: QueryDict | None) -> EditorForms:
-        editor = rules.editor(found.sheet_state, data, customs_of(gm.campaign))
+        editor = rules.editor(found.sheet_state, data, rules_of(gm.campaign))
         descriptions = forms.Form(data, prefix="wound")
         of_wound = {form.key: form for form in forms_in(editor) if isinstance(form, SheetForm)}
         for line in player_sheet(gm.campaign.system, found.sheet).wounds:
