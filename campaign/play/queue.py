@@ -51,7 +51,8 @@ def waiting_for(user: User) -> list[QueueItem]:
     )
     answered = Prefetch("intentions", Intention.objects.select_related("character"))
     prefetch_related_objects(started, "questions", answered)
-    for each in (*started, *pending):
+    rows: list[Resolution | Intention] = [*started, *pending]
+    for each in rows:
         each.campaign = each.post.scene.campaign
     every = (*pending, *(each for resolution in started for each in resolution.intentions.all()))
     # One with no character goes by its author's name.

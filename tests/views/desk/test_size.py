@@ -8,6 +8,7 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
+from campaign.pace import summary_store
 from campaign.play.actions import posting
 from campaign.play.board import Board
 from campaign.threads.models import Recipients
@@ -20,6 +21,8 @@ from tests.factories import CharacterFactory, PostFactory
 from tests.support.cast import key
 from tests.support.desk import error, free_roll, on_tab, orders
 from tests.support.fights import fight
+
+pytestmark = pytest.mark.django_db
 
 
 @dataclass
@@ -36,6 +39,7 @@ def cost(table, url, action=None):
     def load():
         return client.post(url, {"action": action, "do": "update"}) if action else client.get(url)
 
+    summary_store.store_missing()  # as a commit would
     load()
     with CaptureQueriesContext(connection) as queries, cProfile.Profile() as profile:
         response = load()
