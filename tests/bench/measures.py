@@ -60,7 +60,7 @@ def measure(posts: int, method: Method, port: int, folder: Path) -> Figures:
     with services.site(port, folder / "site.log") as server:
         gm, *players = (Browser(member, port) for member in (story.gm, *story.players))
         reading = Reading(story, method, players[0], gm)
-        figures |= reading.other_pages() | reading.quiet_poll()
+        figures |= reading.unchanged() | reading.quiet_poll()
         page = reading.last_page()
         figures |= note("thread_html_kb", len(page.text.encode()) / 1000)
         figures |= note("thread_gzip_kb", len(page.content) / 1000)

@@ -1,4 +1,4 @@
-"""Pages and polls: a scene and the home page are timed just after someone else has posted."""
+"""Pages and polls: with nothing changed, and just after someone else has posted."""
 
 import re
 from collections.abc import Callable
@@ -46,7 +46,18 @@ class Reading:
         theirs = posts.filter(shared | Q(recipients__player=self.player.member))
         return [body.split()[0] for body in theirs.values_list("body", flat=True)]
 
-    def other_pages(self) -> Figures:
+    def _story_pages(self) -> list[Page]:
+        def shows(labels: list[str], html: str) -> bool:
+            return _LABEL.findall(html) == labels and "data-entry" in html
+
+        player, name = self.player, self.story.gm.campaign.name
+        return [
+            Page("thread_last", player, self.path, lambda html: shows(self.last, html)),
+            Page("thread_first", player, f"{self.path}?page=1", lambda h: shows(self.first, h)),
+            Page("home", player, reverse("home"), lambda html: name in html),
+        ]
+
+    def unchanged(self) -> Figures:
         slug = [self.story.gm.campaign.slug]
         desk = self.gm.send(reverse("queue"), status=302).headers["Location"]
         search = reverse("search", args=slug)
@@ -56,7 +67,8 @@ class Reading:
 
         figures: Figures = {}
         for page in (
-            Page("desk", self.gm, desk, lambda html: seeding.TRIES in html),
+            *self._story_pages(),
+            Page("queue", self.gm, desk, lambda html: seeding.TRIES in html),
             Page("log", self.player, reverse("log", args=slug), lambda h: 'id="entry-' in h),
             Page("search", self.player, f"{search}?q={prose.RARE}", found),
             Page("search_common", self.player, f"{search}?q={prose.COMMON}", found),
@@ -90,23 +102,15 @@ class Reading:
         self.last = self._labels(self.story.scene.last_page)
 
     def _after(self, write: Callable[[], None], page: Page) -> Figures:
-        for _ in range(self.method.warm_ups):
-            page.load()
         times = []
         for _ in range(self.method.reads // 4):
             write()
             times.append(page.load())
         write()
-        return report(page.name, times, page.browser.queries(page.path))
+        return report(f"{page.name}_after_post", times, page.browser.queries(page.path))
 
     def after_a_post(self) -> Figures:
-        def shows(labels: list[str], html: str) -> bool:
-            return _LABEL.findall(html) == labels and "data-entry" in html
-
-        player, name = self.player, self.story.gm.campaign.name
-        last = Page("thread_last", player, self.path, lambda html: shows(self.last, html))
-        first = Page("thread_first", player, f"{self.path}?page=1", lambda h: shows(self.first, h))
-        home = Page("home", player, reverse("home"), lambda html: name in html)
+        last, first, home = self._story_pages()
         return (
             self._after(self._fill_another_page, last)
             | self._after(self._post, first)

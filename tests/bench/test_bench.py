@@ -18,6 +18,7 @@ from campaign.threads.models import Recipients, Voice
 from tests.bench import prose, seeding
 
 POSTS = 35
+STORY_PAGES = ("thread_first", "thread_last", "home")
 APPS = ("table", "threads", "ledger", "play", "sheets")
 # Background work uses events up. Hashes cover random keys and salts.
 FLEETING = {"Event"}
@@ -99,10 +100,10 @@ def test_the_benchmark_runs_and_ends_with_its_figures():
     figures = json.loads(done.stdout.splitlines()[-1])
     assert min(figures["thread_first_ms"], figures["thread_last_ms"], figures["roll_ms"]) > 0
     queries = {k.removesuffix("_queries"): n for k, n in figures.items() if k.endswith("_queries")}
-    assert " ".join(sorted(queries)) == (
-        "desk home log poll reply roll search search_common thread_first thread_last"
-    )
-    assert max(queries["thread_first"], queries["thread_last"]) <= 15
+    story = [name + when for name in STORY_PAGES for when in ("", "_after_post")]
+    others = ["queue", "log", "search", "search_common", "poll", "reply", "roll"]
+    assert set(queries) == {*story, *others}
+    assert max(queries[name] for name in story) <= 15
     assert queries["poll"] == 1
     assert figures["thread_gzip_kb"] < figures["thread_html_kb"] / 2
     assert 20 < figures["assets_kb"] < 60
