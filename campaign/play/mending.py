@@ -212,17 +212,25 @@ class MendPlan:
             raise ActionError(_("This entry cannot be rolled again by itself."))
         mend_result, step = self.void(charge=charge), self.step
         step = step if step.own_modifiers is None else step.with_modifiers(modifiers)
-        try:
-            objections = step.plan(mend_result.table).objections
-        except Refusal as refusal:
-            objections = (refusal,)
-        if objections:
-            way_out = _("Void it, and roll from the desk instead.")
-            raise ActionError(" ".join([*map(self.system.wording.refusal, objections), way_out]))
+        if reasons := self._reasons_against(step, mend_result.table):
+            raise ActionError(" ".join([*reasons, _("Void it, and roll from the desk instead.")]))
         if obstacle := questions.waiting_error(self.entry.campaign, mend_result.table, step):
             raise obstacle
         restored = self._restored(mend_result.table, mend_result.elsewhere)
         return replace(mend_result, reroll=step, reopened=restored)
+
+    def _reasons_against(self, step: Step[Any], table: Table[Any]) -> list[str]:
+        """Why the step cannot be rolled again on today's table."""
+        try:
+            plan = step.plan(table)
+        except Refusal as refusal:
+            return [self.system.wording.refusal(refusal)]
+        is_dead = self.system.engine.is_dead
+        return [*map(self.system.wording.refusal, plan.objections)] + [
+            _("%(name)s has died since this roll.") % {"name": table[key].name}
+            for key in dict.fromkeys(plan.others)
+            if is_dead(table[key].sheet) and not is_dead(self._table_before[key].sheet)
+        ]
 
     def correct(self, modifiers: tuple[Modifier, ...], *, charge: bool = False) -> MendResult:
         if not self.correctable:

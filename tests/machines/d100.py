@@ -205,11 +205,15 @@ class D100Game(Game):
         sheet = stored.sheet
         run_by_gm = stored.is_npc or sheet["breakdown"] or sheet["stun"] or self.is_down(sheet)
         if run_by_gm or not (earlier and earlier.declared):
-            same = earlier and earlier.victim == sent.victim
+            # An NPC repeats the order that the GM gave it earlier in the fight.
+            fight = self.moment(before)[0]
+            habits = [o for key, o in self.orders.items() if (key[0], key[2]) == (fight, actor)]
+            given = habits if stored.is_npc else [earlier] if earlier else []
+            aimed = any(order.aimed and order.victim == sent.victim for order in given)
             if not (run_by_gm or earlier):
                 with self.checking("declared"):
                     assert not sent.attacks or "move" in changes, f"{stored.name} attacks unasked"
-            return replace(sent, aimed=sent.aimed or bool(same and earlier.aimed))
+            return replace(sent, aimed=sent.aimed or aimed)
         self.reached["a declaration changed by the GM" if changes else "a declaration kept"] += 1
         if not earlier.attacks:
             earlier = replace(earlier, victim=sent.victim, others=sent.others, aimed=sent.aimed)

@@ -233,3 +233,9 @@ def test_a_void_grades_a_wound_against_a_body_edited_since(cast, dice, body, gra
     set_body(cast, cast.npc, body)
     confirm(cast, preview(cast, first))
     assert grades(cast, cast.npc) == {"w2": grade}
+
+
+def test_a_shot_is_not_rolled_again_at_someone_who_has_died_since(cast, dice):
+    miss = play(cast, dice, shot(cast), 98)
+    characters.amend(cast.gm, cast.ines, replace(cast.state(cast.ines), state=State.DEAD), "Fever")
+    assert "Inés has died since this roll. Void it" in error(preview(cast, miss, "again"))
