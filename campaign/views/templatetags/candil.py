@@ -1,7 +1,10 @@
+from functools import cache
 from typing import Any
 
 from django import template
 from django.template.loader import render_to_string
+from django.templatetags.static import static
+from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
 from campaign.views.http import idempotency
@@ -27,3 +30,11 @@ def gm_only(context: template.Context, content: str) -> SafeString:
 @register.filter
 def monogram(name: object) -> str:
     return next((letter for letter in str(name) if letter.isalnum()), "·").upper()
+
+
+@register.simple_tag
+@cache
+def icon(name: str) -> SafeString:
+    """An icon from `static/icons.svg`. Screen readers skip it, so its control needs a label."""
+    markup = '<svg class="icon" aria-hidden="true"><use href="{}#{}"/></svg>'
+    return format_html(markup, static("icons.svg"), name)
