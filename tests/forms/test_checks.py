@@ -7,6 +7,7 @@ from django.urls import path
 from django.utils.html import format_html
 
 from campaign.table.models import Campaign
+from campaign.views.http import rate_limit
 from tests.forms import kinds
 from tests.forms.walk import Walk
 
@@ -43,6 +44,7 @@ def page(request, fault):
         del sent["description"]
     if fault == "meddling" or (fault == "side-effect" and sent != campaign):
         sent["is_public"] = True
+    rate_limit.count_write(request)
     Campaign.objects.update(**sent)
     return HttpResponseRedirect("/gone/" if fault == "astray" else request.path)
 

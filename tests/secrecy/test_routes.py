@@ -34,6 +34,7 @@ BY_ASKING = {
     "read_all": MARKS,
     "read_scene": MARKS,
     "change_feed": {"pace_feed"},
+    "notification_settings": set(),  # the walk sends no choice, so only the write is counted
     "leave": {"table_member", "table_character", "table_invitation", "table_change"},
 }
 
@@ -44,7 +45,9 @@ def changes(answers):
     def allowed(answer):
         route, posted = answer.address.route, answer.manner.data is not None
         asked = {"table_submission", *BY_ASKING[route]} if posted and route in BY_ASKING else ()
-        return SIGN_IN.union(BY_READING.get(route, ()), asked)
+        # A write is counted before it is tried, and a refusal rolls the count back.
+        counted = {"table_submission"} if posted and answer.status >= 400 else ()
+        return SIGN_IN.union(BY_READING.get(route, ()), asked, counted)
 
     return [answer for answer in answers if answer.written - allowed(answer)]
 
