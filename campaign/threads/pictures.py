@@ -14,7 +14,6 @@ from PIL import Image, UnidentifiedImageError
 from campaign.table.errors import ActionError
 from campaign.threads import pixels
 from campaign.threads.pixels import LONGEST_SIDE as LONGEST_SIDE
-from campaign.threads.pixels import PORTRAIT_SIDE as PORTRAIT_SIDE
 from campaign.threads.pixels import Picture as Picture
 
 MAX_MEGABYTES = 10
@@ -37,6 +36,10 @@ def illustration(file: "File[Any]") -> Picture:
 
 def portrait(file: "File[Any]") -> Picture:
     return _convert(file, pixels.portrait)
+
+
+def cover(file: "File[Any]") -> Picture:
+    return _convert(file, pixels.cover)
 
 
 def _convert(file: "File[Any]", make: Callable[[bytes], Picture]) -> Picture:

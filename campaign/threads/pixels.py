@@ -15,7 +15,8 @@ from typing import Any
 from PIL import ExifTags, Image, ImageCms, ImageOps
 
 LONGEST_SIDE = 2400
-PORTRAIT_SIDE = 384
+PORTRAIT = (384, 384)
+COVER = (1500, 600)
 
 DECODE_ERRORS = (OSError, ValueError, SyntaxError, EOFError, IndexError, TypeError, struct.error)
 EXIT_DAMAGED = 65  # the script's exit status for any of those
@@ -47,9 +48,25 @@ def illustration(data: bytes) -> Picture:
 
 def portrait(data: bytes) -> Picture:
     """A square, cut from near the top of a tall picture, where the face tends to be."""
-    image, _drawn = _read(data, PORTRAIT_SIDE)
-    side = min(PORTRAIT_SIDE, *image.size)
-    image = ImageOps.fit(image, (side, side), Image.Resampling.LANCZOS, centering=(0.5, 0.2))
+    return _cut(data, PORTRAIT, 0.2)
+
+
+def cover(data: bytes) -> Picture:
+    """A wide strip, cut from the middle."""
+    return _cut(data, COVER, 0.5)
+
+
+def cut_size(size: tuple[int, int], largest: tuple[int, int]) -> tuple[int, int]:
+    """The size, in the proportions of `largest`, that a picture fills without being enlarged."""
+    width, height = largest
+    across = min(width, size[0], size[1] * width // height)
+    return across, math.ceil(across * height / width)
+
+
+def _cut(data: bytes, largest: tuple[int, int], from_top: float) -> Picture:
+    image, _drawn = _read(data, max(largest))
+    size = cut_size(image.size, largest)
+    image = ImageOps.fit(image, size, Image.Resampling.LANCZOS, centering=(0.5, from_top))
     return _encode(image, "webp", format="WEBP", quality=85)
 
 
@@ -175,7 +192,7 @@ def _main(purpose: str) -> None:
 
     Prints the format and size on one line, then the bytes.
     """
-    make = {"illustration": illustration, "portrait": portrait}[purpose]
+    make = {"illustration": illustration, "portrait": portrait, "cover": cover}[purpose]
     try:
         picture = make(sys.stdin.buffer.read())
     except DECODE_ERRORS:

@@ -64,7 +64,8 @@ LEFT_OUT = {
 }
 # Those that it holds, or that follow from it, apart from the columns that a `Part` lists.
 BY_HAND = {
-    "table.Campaign": "slug name description system_key house_rules open_dice is_public created_at",
+    "table.Campaign": "slug name description system_key house_rules open_dice is_public created_at "
+    "accent cover",
     "table.Member": "campaign former_name merged_into",
     "table.Character": "campaign portrait sheet",
     "table.Paper": "html is_current",
@@ -135,6 +136,7 @@ def rows(campaign):
             return str(row)
         # The demo moves its posts back in time, and leaves their documents be.
         loose = ("table.Character.portrait", "table.Campaign.slug", "threads.Document.written_at")
+        loose += ("table.Campaign.cover",)
         return bool(value) if str(field) in loose else value
 
     found = Counter()

@@ -12,6 +12,7 @@ from campaign.archive.transfer.export_state import batches
 from campaign.ledger.append import Encoded, EntryContent, EntrySpec, build_entry, encode_effects
 from campaign.ledger.models import Chain, Entry, Mention, Type, Words
 from campaign.play.board import Board
+from campaign.table import colours
 from campaign.table.actions import changes
 from campaign.table.actions.members import lock_as_gm
 from campaign.table.errors import ActionError
@@ -72,6 +73,7 @@ def create_characters(gm: Member, new_rows: Sequence[CharacterRows]) -> None:
         _create(batch)
         _log_joining(gm, batch)
         changes.record_first_players([each.character for each in batch], gm)
+    colours.give_to_party(gm.campaign.characters.all())
     keys = (str(each.character.uuid) for each in joining)
     # Before the NPCs, since each step goes through every character on the board.
     if steps := [step for key in keys if (step := gm.campaign.system.engine.joining(key))]:

@@ -5,8 +5,8 @@ from typing import Any
 from django.utils import translation
 from django.utils.translation import gettext as _
 
-from campaign.archive.transfer import records
-from campaign.archive.transfer.container import CAMPAIGN, MANIFEST, Container
+from campaign.archive.transfer import image_files, records
+from campaign.archive.transfer.container import CAMPAIGN, COVER, MANIFEST, Container
 from campaign.archive.transfer.errors import (
     catching_rule_errors,
     located_in,
@@ -20,6 +20,7 @@ from campaign.archive.transfer.parts import PARTS
 from campaign.archive.transfer.parts.base import check_times
 from campaign.table.errors import ActionError
 from campaign.table.models import Campaign
+from campaign.threads import pictures
 from rules import codec
 from rules.plug.system import System
 from rules.registry import SYSTEMS
@@ -70,6 +71,8 @@ def check(container: Container) -> ImportIndex:
                 head.world or {}, system.engine.world_type
             )
         index.stage({}, "world")
+    if head.has_cover:
+        image_files.read(container, COVER, pictures.cover)
     for part in PARTS:
         part.check_file(index)
     check_log(index)

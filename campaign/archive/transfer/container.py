@@ -28,7 +28,7 @@ from campaign.table.errors import ActionError
 
 T = TypeVar("T")
 
-MANIFEST, CAMPAIGN = "manifest.json", "campaign.json"
+MANIFEST, CAMPAIGN, COVER = "manifest.json", "campaign.json", "cover.webp"
 MEGABYTE = 2**20
 LONGEST_LINE = 4 * MEGABYTE
 LONGEST_LISTING = 8 * MEGABYTE  # the ZIP's directory: about 80,000 images

@@ -4,6 +4,7 @@ import os
 import tempfile
 from collections.abc import Callable, Iterable
 from pathlib import Path
+from typing import cast
 from zipfile import ZIP_DEFLATED, ZipFile
 
 import msgspec
@@ -11,7 +12,7 @@ from django.utils import timezone
 
 from campaign.archive.snapshot import read_snapshot
 from campaign.archive.transfer import container, log_rows, records, size_warnings
-from campaign.archive.transfer.container import CAMPAIGN, MANIFEST
+from campaign.archive.transfer.container import CAMPAIGN, COVER, MANIFEST
 from campaign.archive.transfer.export_state import ExportState
 from campaign.archive.transfer.log_records import LOG, MARGINS
 from campaign.archive.transfer.parts import PARTS
@@ -21,12 +22,13 @@ from campaign.ledger.models import Entry
 from campaign.pace.models import Pace
 from campaign.play.models import World
 from campaign.table.models import Campaign
-from campaign.threads.actions import portraits
+from campaign.threads.actions import covers, portraits
 
 Progress = Callable[[float], None]  # from 0 to 1
 
 
-def _head(campaign: Campaign) -> records.Campaign:
+def _head(export_state: ExportState) -> records.Campaign:
+    campaign = export_state.campaign
     armoury = campaign.armoury.sheet if campaign.system.armoury else None
     pace = Pace.objects.filter(campaign=campaign).first()
     return records.Campaign(
@@ -41,12 +43,16 @@ def _head(campaign: Campaign) -> records.Campaign:
         armoury=records.Sheet(armoury.version, armoury.data) if armoury else None,
         world=World.objects.filter(campaign=campaign).values_list("data", flat=True).first(),
         pace=records.Pace(pace.hours, pace.enforced) if pace else None,
+        accent=cast(records.Colour, campaign.accent),
+        has_cover=COVER in export_state.files,
     )
 
 
 def _copy_pictures(export_state: ExportState, step: Callable[[], None]) -> None:
-    """Portraits first, since changing one deletes its file at once."""
+    """The cover and the portraits first, since changing one deletes its file at once."""
     campaign = export_state.campaign
+    if campaign.cover:
+        export_state.copy(covers.path_of(campaign), COVER)
     for character in campaign.characters.exclude(portrait=None):
         export_state.copy(portraits.path_of(character), portrait_name(character.uuid))
     for image in campaign.images.filter(published=True).order_by("pk"):
@@ -83,7 +89,7 @@ def _write(export_state: ExportState, progress: Progress) -> records.Manifest:
 
     encode = msgspec.json.Encoder(order="deterministic").encode
     _copy_pictures(export_state, step)
-    write_one(CAMPAIGN, _head(campaign))
+    write_one(CAMPAIGN, _head(export_state))
     for part in PARTS:
         write_lines(part.name, map(encode, part.records(export_state)))
     write_lines(LOG, log_rows.lines(export_state))

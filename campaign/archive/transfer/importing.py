@@ -7,13 +7,15 @@ from pathlib import Path
 from uuid import uuid4
 
 from django.apps import apps
+from django.core.files.base import ContentFile
+from django.core.files.storage import default_storage
 from django.db import IntegrityError, transaction
 from django.db.models import Exists, OuterRef, QuerySet
 from django.utils import timezone
 from django.utils.text import slugify
 from django.utils.translation import gettext as _
 
-from campaign.archive.transfer import checking, container, log_rows
+from campaign.archive.transfer import checking, container, image_files, log_rows
 from campaign.archive.transfer.exporting import Progress
 from campaign.archive.transfer.import_index import ImportIndex
 from campaign.archive.transfer.import_state import ImportState, discard
@@ -24,10 +26,11 @@ from campaign.ledger.rekey import rekey
 from campaign.pace.models import Pace
 from campaign.play import old_declarations, old_questions
 from campaign.play.models import Armoury, World
-from campaign.table import old_spectators
+from campaign.table import colours, old_spectators
 from campaign.table.errors import ActionError
 from campaign.table.models import Campaign, Role, User
-from campaign.threads import old_authors, search
+from campaign.threads import old_authors, pictures, search
+from campaign.threads.actions import covers
 from campaign.threads.models import Post
 from sheets.models import Sheet
 
@@ -70,6 +73,8 @@ def _begin(index: ImportIndex) -> ImportState:
         slug=f"arriving-{key}",
         name=one_line(head.name),
         description=head.description,
+        accent=head.accent,
+        cover=uuid4() if head.has_cover else None,
         system_key=head.system.key,
         house_rules=head.house_rules,
         open_dice=head.open_dice,
@@ -143,11 +148,15 @@ def import_archive(
         import_state = _begin(checking.check(archive))
         try:
             measure(CHECKING, WRITING)
+            if import_state.campaign.cover:
+                cover = image_files.read(archive, container.COVER, pictures.cover)
+                default_storage.save(covers.path_of(import_state.campaign), ContentFile(cover.data))
             for part in PARTS:
                 part.write_file(import_state)
             log_rows.Writer(import_state).write()
             with import_state.writing():
                 old_spectators.release_characters(apps, import_state.campaign)
+                colours.give_to_party(import_state.campaign.characters.all())
             if archive.manifest.candil_archive == 1:
                 with import_state.writing():
                     old_authors.complete(apps, import_state.campaign)

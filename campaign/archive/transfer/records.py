@@ -24,6 +24,7 @@ Prose = Annotated[str, Meta(max_length=400_000)]
 Ids = Annotated[list[UUID], Meta(max_length=20_000)]
 Data = dict[str, Any]  # the rule system's own
 Audience = Literal["everyone", "chosen", "gms"]
+Colour = Literal["teal", "rose", "blue", "green", "amber", "plum", "rust", "olive", "slate"]
 
 
 class Record(msgspec.Struct, forbid_unknown_fields=True):
@@ -65,6 +66,8 @@ class Campaign(Record):
     armoury: Sheet | None
     world: Data | None
     pace: Pace | None
+    accent: Colour = "amber"
+    has_cover: bool = False
 
 
 class Member(Record):
@@ -90,6 +93,7 @@ class Character(Record):
     review_note: Prose
     sheet: Sheet
     created_at: Time
+    colour: Colour | Literal[""] = ""
 
 
 class SheetVersion(Record):

@@ -10,6 +10,7 @@ from campaign.ledger import append as ledger
 from campaign.ledger.models import Type
 from campaign.play.models import Armoury
 from campaign.table.actions.members import lock_as_gm
+from campaign.table.colours import Colour
 from campaign.table.models import Campaign, Member, Role, User
 from rules.engine import Facts
 from sheets import actions as sheets
@@ -21,6 +22,7 @@ class Settings:
     description: str = ""
     is_public: bool = False
     open_dice: bool = False
+    accent: str = Colour.AMBER
     house_rules: Facts = field(default_factory=dict)
 
 

@@ -9,6 +9,7 @@ from campaign.ledger.append import EntryContent, EntrySpec, append
 from campaign.ledger.models import Type
 from campaign.play import closing
 from campaign.play.board import Board
+from campaign.table import colours
 from campaign.table.actions import changes as table_changes
 from campaign.table.actions.members import lock_as_gm, lock_as_writer
 from campaign.table.errors import ActionError
@@ -115,6 +116,8 @@ def approve(gm: Member, character: Character) -> None:
     _require_legal(character)
     character.status = Status.ACTIVE
     character.save(update_fields=["status"])
+    colours.give_to_party(gm.campaign.characters.all())
+    character.refresh_from_db(fields=["colour"])
     whole = {"of": "sheet", "id": character.uuid, "path": [], "after": character.sheet.data}
     _log(gm, character, "joined", [whole])
     if step := gm.campaign.system.engine.joining(str(character.uuid)):

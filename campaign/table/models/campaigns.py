@@ -11,6 +11,7 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from campaign.table.colours import Colour
 from campaign.table.models.accounts import User
 from rules.plug.system import System
 from rules.registry import SYSTEMS
@@ -36,6 +37,8 @@ class Campaign(models.Model):
     slug = models.SlugField(max_length=70, unique=True)
     name = models.CharField(max_length=120)
     description = models.TextField(blank=True)
+    accent = models.CharField(max_length=10, choices=Colour, default=Colour.AMBER)
+    cover = models.UUIDField(null=True, unique=True)  # names the file, and changes with it
     system_key = models.CharField(max_length=30)
     house_rules = models.JSONField(default=dict)
     open_dice = models.BooleanField(default=False)

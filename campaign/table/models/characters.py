@@ -7,6 +7,7 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from campaign.table import colours
 from campaign.table.models.campaigns import Campaign, Member, Role
 from sheets.models import Sheet
 
@@ -61,6 +62,7 @@ class Character(models.Model):
     # The characters who have met this NPC in private, before it was introduced to everyone.
     known_to = models.ManyToManyField("self", symmetrical=False, related_name="+")
     portrait = models.UUIDField(null=True, unique=True)  # names the file, and changes with it
+    colour = models.CharField(max_length=10, choices=colours.Colour, blank=True)  # see `hue`
     player = models.ForeignKey(Member, models.PROTECT, null=True, related_name="characters")
     stand_in = models.ForeignKey(Member, models.PROTECT, null=True, related_name="borrowed")
     status = models.CharField(max_length=10, choices=Status)
@@ -90,6 +92,11 @@ class Character(models.Model):
     def name(self) -> str:
         """The public name. Use it for anything that a player can read, and for sorting too."""
         return self.alias if self.masked else self.true_name
+
+    @property
+    def hue(self) -> str:
+        """The colour to draw it in. An unset one follows the public name, never a hidden one."""
+        return self.colour or colours.of_name(self.name)
 
     @property
     def sheet_state(self) -> Any:

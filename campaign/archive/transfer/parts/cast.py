@@ -19,6 +19,7 @@ from campaign.archive.transfer.rerendering import one_line
 from campaign.pace.models import StandingOrders
 from campaign.play.models import Armoury
 from campaign.table.models import Character, Member
+from campaign.threads import pictures
 from campaign.threads.actions import portraits
 from rules.engine import Actor, Text
 from sheets.models import Sheet, SheetRevision, WoundDescription
@@ -93,12 +94,12 @@ class Characters(Part[records.Character]):
             name = Text(record.true_name)
             index.actors[key] = Actor(key, name, not record.is_npc, state, retired)
         if record.has_portrait:
-            image_files.read(index.container, portrait_name(record.id), portrait=True)
+            image_files.read(index.container, portrait_name(record.id), pictures.portrait)
 
     def prepare(self, record: records.Character, row: Character, import_state: ImportState) -> None:
         if record.has_portrait:
             picture = image_files.read(
-                import_state.container, portrait_name(record.id), portrait=True
+                import_state.container, portrait_name(record.id), pictures.portrait
             )
             row.campaign, row.portrait = import_state.campaign, uuid4()
             default_storage.save(portraits.path_of(row), ContentFile(picture.data))

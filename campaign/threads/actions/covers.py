@@ -1,0 +1,32 @@
+from typing import Any
+from uuid import uuid4
+
+from django.core.files import File
+from django.core.files.storage import default_storage
+from django.db import transaction
+
+from campaign.table.actions.members import lock_as_gm
+from campaign.table.models import Campaign, Member
+from campaign.threads import pictures
+from campaign.threads.actions import files
+from campaign.threads.models.images import folder_of
+
+
+def path_of(campaign: Campaign) -> str:
+    """The cover's path in the default storage."""
+    return f"{folder_of(campaign)}/covers/{campaign.cover}.webp"
+
+
+def change(gm: Member, file: "File[Any] | None") -> None:
+    """Sets the cover. With no file, the campaign goes back to the default one."""
+    picture = None if file is None else pictures.cover(file)  # slow, so before the lock
+    with files.atomic() as save:
+        lock_as_gm(gm)
+        campaign = gm.campaign
+        if campaign.cover:
+            former = path_of(campaign)
+            transaction.on_commit(lambda: default_storage.delete(former), robust=True)
+        campaign.cover = uuid4() if picture else None
+        campaign.save(update_fields=["cover"])
+        if picture:
+            save(path_of(campaign), picture.data)
