@@ -45,9 +45,7 @@ def changes(answers):
     def allowed(answer):
         route, posted = answer.address.route, answer.manner.data is not None
         asked = {"table_submission", *BY_ASKING[route]} if posted and route in BY_ASKING else ()
-        # A write is counted before it is tried, and a refusal rolls the count back.
-        counted = {"table_submission"} if posted and answer.status >= 400 else ()
-        return SIGN_IN.union(BY_READING.get(route, ()), asked, counted)
+        return SIGN_IN.union(BY_READING.get(route, ()), asked)
 
     return [answer for answer in answers if answer.written - allowed(answer)]
 

@@ -16,7 +16,7 @@ from django.urls import URLResolver, get_resolver, reverse
 
 from campaign.ledger.models import Entry
 from campaign.play.models import Intention, Question, Resolution
-from campaign.table.models import Campaign, Character, Invitation, Member
+from campaign.table.models import Campaign, Character, Invitation, Member, Submission
 from campaign.table.models.applications import Application
 from campaign.threads.models import Chapter, Passage, Post, Scene
 from campaign.threads.models.images import Image
@@ -225,6 +225,9 @@ class Walker:
             text = _text(response)
             if "messages" in response.cookies and "Location" in response:
                 text += _text(self.client.get(response["Location"], follow=True))
+            # A write is counted before it is tried, and a refusal rolls the count back.
+            if "table_submission" in written and not Submission.objects.exists():
+                written.remove("table_submission")
         self.client.cookies = cookies
         return Answer(
             address, manner, response.status_code, text, tuple(queries), frozenset(written)
