@@ -1,7 +1,9 @@
 """Collects the static files for serving: compressed, and named by a hash of their content."""
 
 import hashlib
+import re
 from pathlib import Path
+from typing import Any
 
 from django.conf import settings
 from django.contrib.staticfiles.finders import get_finders
@@ -9,10 +11,20 @@ from django.core.management import call_command
 from whitenoise.storage import CompressedManifestStaticFilesStorage
 
 IGNORED = ["ext"]  # no page uses htmx's extensions, and their imports name no file
+STYLESHEET = "css/site.css"
+IMPORT = re.compile(r'@import url\("(.+)"\);')
 
 
 class Storage(CompressedManifestStaticFilesStorage):  # type: ignore[misc]
     support_js_module_import_aggregation = True
+
+    def post_process(self, paths: dict[str, Any], **options: Any) -> Any:
+        """Replaces each import in the site's stylesheet with its text, to save a request each."""
+        sources, name = paths[STYLESHEET]
+        source = Path(sources.path(name))
+        joined = IMPORT.sub(lambda m: (source.parent / m[1]).read_text("utf-8"), source.read_text())
+        Path(self.path(STYLESHEET)).write_text(joined, "utf-8")
+        return super().post_process(paths | {STYLESHEET: (self, STYLESHEET)}, **options)
 
 
 def _fingerprint(root: Path) -> str:

@@ -46,6 +46,12 @@ def test_pages_come_with_their_files_and_without_debugging(site):
         answer = visitor.get(path)
         assert answer.status == 200
         assert "html" not in answer.response.headers["Content-Type"]
+    [styles] = [visitor.get(path).response.content.decode() for path in files if ".css" in path]
+    assert (".masthead" in styles, ".hue-teal" in styles, "@import" in styles) == (
+        True,
+        True,
+        False,
+    )
     assert "default-src 'self'" in page.response.headers["Content-Security-Policy"]
     assert visitor.get("/nowhere/").texts("h1") == ["Nothing here"]
     assert visitor.get("/demo/anyone/").status == 404

@@ -139,4 +139,4 @@ def view_as_error(
     request: HttpRequest, viewer: Viewer, title: str, message: str, status: int
 ) -> HttpResponse:
     context = _context(request, title, message) | {"viewer": viewer}
-    return render(request, "errors/view_as.html", context, status=status)
+    return render(request, "errors/error.html", context, status=status)
