@@ -44,7 +44,7 @@ class Layer:
         def find(digest: str) -> str:
             if digest in self.words:
                 return self.words[digest]["text"]
-            return self.placeholders.get(digest) or _("[struck out]")
+            return self.placeholders.get(digest) or _("[removed]")
 
         layer: dict[str, Any] = format.with_text(self.content, find)
         return layer

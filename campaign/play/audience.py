@@ -95,4 +95,6 @@ def require_visible_content(resolution: Resolution, narration: Composed) -> None
                 )
             )
     elif resolution.intentions.exists() or not Entry.objects.filter(post=post).exists():
-        raise ActionError(_("Write what happens: there is no roll on this post to tell the table."))
+        raise ActionError(
+            _("Write the narration first: this post has no roll that players can see.")
+        )

@@ -28,7 +28,7 @@ def history_labels(
     """What the entry mends, and whether it was once hidden."""
     if mends := summary["facts"].get("mends"):
         sentences = {
-            "void": _("Why: %(reason)s"),
+            "void": _("Reason: %(reason)s"),
             "correct": _("Corrects #%(number)s, on the same dice: %(reason)s"),
             "override": _("The GM’s ruling, in place of #%(number)s: %(reason)s"),
         }
@@ -41,12 +41,12 @@ def history_labels(
         if not entry.opened_by:
             was = _("Rolled in private.")
         elif entry.header["visibility"] == Visibility.SECRET:
-            was = _("Rolled in secret, and opened by #%(by)s.")
+            was = _("Rolled in secret, and revealed by #%(by)s.")
         else:
-            was = _("Rolled sealed, and opened by #%(by)s.")
+            was = _("Rolled with dice hidden, and revealed by #%(by)s.")
         around = ngettext(
-            "%(count)s other hidden roll stood within ten entries of it.",
-            "%(count)s other hidden rolls stood within ten entries of it.",
+            "%(count)s other hidden roll within ten entries of this one.",
+            "%(count)s other hidden rolls within ten entries of this one.",
             entry.hidden_around,
         )
         yield f"{was} {around}" % {"by": entry.opened_by, "count": entry.hidden_around}
@@ -67,7 +67,7 @@ def labels(system: System[Any], summary: Mapping[str, Any]) -> list[str]:
         labels.append(_("Not as declared: %(details)s") % {"details": details})
     if override := summary["override"]:
         rules = "; ".join(map(system.wording.rule, override["rules"]))
-        sentence = _("The GM set a rule aside (%(rules)s): %(reason)s")
+        sentence = _("The GM waived a rule (%(rules)s): %(reason)s")
         labels.append(sentence % {"rules": rules, "reason": override["reason"]})
     return labels
 
@@ -107,8 +107,8 @@ def campaign_event_card(system: System[Any], reading: CardInput, refers: int | N
         case "open":
             opens = reading.summary["opens"]
             title = ngettext(
-                "The GM opens %(count)s hidden entry",
-                "The GM opens %(count)s hidden entries",
+                "The GM reveals %(count)s hidden entry",
+                "The GM reveals %(count)s hidden entries",
                 len(opens),
             )
             return Card(
@@ -117,7 +117,7 @@ def campaign_event_card(system: System[Any], reading: CardInput, refers: int | N
         case "rekey":
             return Card(
                 _("The log was restored or imported here"),
-                notes=(_("Later entries may have been dropped."),),
+                notes=(_("Later entries may have been lost."),),
             )
         case "joined":
             return Card(_("%(name)s enters play") % facts)
@@ -128,28 +128,27 @@ def campaign_event_card(system: System[Any], reading: CardInput, refers: int | N
         case "renamed":
             return Card(_("%(former)s is now called %(name)s") % facts)
         case "wound_described":
-            title = _("A wound of %(name)s’s is described anew") % facts
+            title = _("%(name)s’s wound has a new description") % facts
             return Card(title, notes=tuple(filter(None, [reading.summary["description"]])))
     return None
 
 
 def _dice_note(open_dice: bool) -> str:
     if open_dice:
-        return _("Dice are open, even those that wound a player character.")
-    return _("Dice that wound or heal a player character are sealed.")
+        return _("Dice are shown, even those that wound a player character.")
+    return _("Dice that wound or heal a player character are hidden.")
 
 
 def explanation(entry_type: str) -> str:
     return {
         "start": _("This is the first entry. Every later one is chained to it."),
         "roll": _(
-            "The GM set the roll up, and then the server threw the dice. They were fixed "
-            "before anyone knew what they were for, by a secret that the entry before this "
-            "one vouches for."
+            "The GM set up the roll, and the server rolled the dice. They come from a secret "
+            "value that the previous entry committed to, before anyone knew what they were for."
         ),
         "choice": _("The rules left a decision open after the dice, and this is what was decided."),
         "adjust": _("This changed something without dice."),
-        "void": _("The GM took an earlier entry back. It stays in the log, with no effect."),
+        "void": _("The GM voided an earlier entry. It stays in the log, with no effect."),
         "correct": _("The GM changed an earlier roll’s modifiers. No new dice were thrown."),
         "override": _("The GM put a ruling in place of what an earlier entry’s dice gave."),
         "open": _("The GM let everyone read entries that had been hidden."),

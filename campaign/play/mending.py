@@ -68,7 +68,7 @@ def can_be_mended(entry: Entry) -> bool:
 class MendPlan:
     def __init__(self, entry: Entry) -> None:
         if not can_be_mended(entry):
-            raise ActionError(_("That entry has already been mended, or is not one that can be."))
+            raise ActionError(_("That entry has already been fixed, or cannot be fixed."))
         assert entry.post
         self.entry, self.recipe, self.scene = entry, entry.recipe, entry.post.scene
         self.board = Board(entry.campaign, self.scene)
@@ -156,7 +156,7 @@ class MendPlan:
             raise ActionError(self.system.wording.refusal(refusal)) from None
         except replay.ReplayMismatch:
             raise ActionError(
-                _("That would need other dice. Void the roll and make a new one.")
+                _("That change needs different dice. Void the roll and make a new one.")
             ) from None
 
     @cached_property
@@ -236,13 +236,13 @@ class MendPlan:
         if not self.correctable:
             raise ActionError(_("This entry has no modifiers to correct."))
         if modifiers == self.step.own_modifiers:
-            raise ActionError(_("Those are the modifiers that it already has."))
+            raise ActionError(_("The modifiers have not changed. Change at least one."))
         rerun = self._rerun(self.step.with_modifiers(modifiers), self._table_before)
         return self._replace(Type.CORRECT, rerun, charge)
 
     def override(self, outcome: str, *, charge: bool = False) -> MendResult:
         if outcome not in self.rulings:
-            raise ActionError(_("Choose what the roll is to count as."))
+            raise ActionError(_("Choose the new outcome."))
         if rerun := self.rulings[outcome]:
             # Log the roll's own modifiers: the one that changes the outcome would reveal the die.
             rerun = replace(rerun, step=self.step, plan=self.step.plan(rerun.before))

@@ -67,7 +67,7 @@ def gm_prompt(resolution: Resolution, board: Board) -> Prompt | None:
     head = agenda.Item.load(board.campaign.system, resolution.agenda[0])
     if isinstance(head.task, Choice) and not agenda.closing_of(board, head):
         return prompt_for(board, head.task)
-    return Prompt(_("The choice that halted this no longer applies."), {0: _("Go on")})
+    return Prompt(_("The choice that paused this no longer applies."), {0: _("Continue")})
 
 
 def _being_asked() -> QuerySet[Question]:

@@ -208,7 +208,7 @@ class ActionForm(TableForm[S]):
         if SOMEONE_ELSE in sent:
             self.values.setlist(self.add_prefix(name), [v for v in sent if v != SOMEONE_ELSE])
             self.expanded.append(name)
-            chooser.help_text = gettext("Everyone is listed now. Choose whom you meant.")
+            chooser.help_text = gettext("All characters are now listed. Choose one.")
         elif len(choices) > LONG_LIST:
             shown = (*islice(choices, SHORTLIST), *(value for value in sent if value in choices))
             choices = {value: choices[value] for value in shown}
@@ -297,13 +297,13 @@ class ModifierForm(forms.Form):
         widget=forms.TextInput(
             attrs={"class": "number", "placeholder": "+10", "autocomplete": "off"}
         ),
-        error_messages={"required": _("Give the reason its number, with + or −.")},
+        error_messages={"required": _("Enter a number for this modifier, with + or −.")},
     )
     reason = LineField(
         label=_("Reason"),
         max_length=120,
-        widget=forms.TextInput(attrs={"placeholder": _("why, in a few words")}),
-        error_messages={"required": _("Every modifier needs a reason, which the table will read.")},
+        widget=forms.TextInput(attrs={"placeholder": _("such as poor light")}),
+        error_messages={"required": _("Give a reason for each modifier. Players will see it.")},
     )
 
     def __init__(self, *args: Any, label: StrOrPromise, example: str, **kwargs: Any) -> None:

@@ -21,8 +21,8 @@ class PlainForm(ActionForm[Any]):
     takes_modifiers = False
 
     notation = DiceField(label=_("Dice"), help_text=_("Such as 2d6+1, 4d6kh3, 1d20-1d4 or d%."))
-    purpose = LineField(label=_("What for"), max_length=120, required=False)
-    actor = forms.ChoiceField(label=_("For whom"), required=False)
+    purpose = LineField(label=_("Purpose"), max_length=120, required=False)
+    actor = forms.ChoiceField(label=_("Character"), required=False)
 
     def build(self) -> None:
         self.offer("actor", [("", gettext("Nobody in particular")), *self.cast()], self.cue.actor)

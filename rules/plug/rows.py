@@ -93,7 +93,7 @@ class SheetRows(Rows[R]):
 def gear_field() -> ProseField:
     return ProseField(
         label=_("Other gear"),
-        help_text=_("What the character carries, for the whole table to see."),
+        help_text=_("What the character carries. Everyone can see this."),
         max_length=5000,
         required=False,
     )

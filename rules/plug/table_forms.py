@@ -48,7 +48,7 @@ class TableForm(forms.Form, Generic[S]):
     def unavailable(self, name: str, choice: str) -> str:
         actor = self.table.actors.get(choice)
         if actor is None or not self.may_name(choice):
-            gone = _("What was chosen under “%(field)s” is no longer on offer. Choose again.")
+            gone = _("What was chosen under “%(field)s” is no longer available. Choose again.")
             return gone % {"field": self[name].label}
         if actor.retired:
             return _("%(name)s is down. Choose another target.") % {"name": actor.name}

@@ -134,7 +134,7 @@ def test_only_a_gm_s_own_copy_has_figures_and_sealed_dice(cast, dice, kind):
     assert gm.select(".figure")
     assert "gm-only" in download(cast, "gm", kind)["Content-Disposition"]
     for book in (read(cast, "ana", kind), read(cast, "gm", kind, ["rolls"])):
-        assert "sealed" in texts(book, ".card-head")[0]
+        assert "dice hidden" in texts(book, ".card-head")[0]
         assert not book.select("[data-gm-only], .figure")
         assert "27" not in texts(book, ".die")
         assert "Eusebio" not in str(book)

@@ -46,9 +46,9 @@ def test_its_log_verifies_and_reads_as_it_did(gm):
 
 def test_the_failure_can_still_be_corrected(gm):
     values = {"how": "correct", "reason": "A lamp", "modifier-0-value": "+10"}
-    page = treatment(gm).follow("Void, correct or override")
-    page = page.press("See what it would do", values | {"modifier-0-reason": "good light"})
-    page.press("Confirm, on the record")
+    page = treatment(gm).follow("Fix roll")
+    page = page.press("Preview changes", values | {"modifier-0-reason": "good light"})
+    page.press("Confirm fix")
     assert (wound(gm).treated, wound(gm).bleeds) == (True, False)
     assert_verifies(gm)
 
@@ -56,7 +56,7 @@ def test_the_failure_can_still_be_corrected(gm):
 def test_the_wound_can_still_be_voided(gm):
     number = Entry.objects.get(campaign=gm.campaign, kind="harm").number
     page = Visitor(gm.user).get(f"/c/{gm.campaign.slug}/log/{number}/mend/")
-    page = page.press("See what it would do", {"how": "void", "reason": "A dream"})
-    page.press("Confirm, on the record")
+    page = page.press("Preview changes", {"how": "void", "reason": "A dream"})
+    page.press("Confirm fix")
     assert gm.campaign.characters.get(true_name="Inés").sheet_state.wounds == {}
     assert_verifies(gm)

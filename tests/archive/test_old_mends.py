@@ -25,7 +25,7 @@ def void_all(gm, order):
     entries, said = Entry.objects.filter(campaign=gm.campaign).order_by(order), []
     while entry := entries.filter(recipe__isnull=False, mend=None).first():
         page = Visitor(gm.user).get(f"/c/{gm.campaign.slug}/log/{entry.number}/mend/")
-        page = page.press("See what it would do", {"how": "void", "reason": "A dream"})
+        page = page.press("Preview changes", {"how": "void", "reason": "A dream"})
         said += leftovers(page)
         assert not error(page.press(CONFIRM))
     assert verify("".join(download.json_lines(Viewer.of(gm))).splitlines()).entries == len(entries)

@@ -13,7 +13,7 @@ def test_the_odds_follow_a_modifier_as_it_is_typed(cast, desk):
     outlook, value = desk.locator("#outlook"), desk.get_by_label("Modifier", exact=True)
     expect(outlook).to_contain_text("45% to succeed")
     value.press_sequentially("-2")
-    expect(outlook).to_contain_text("Every modifier needs a reason")
+    expect(outlook).to_contain_text("Give a reason")
     desk.get_by_label("Reason", exact=True).press_sequentially("dark")
     expect(outlook).to_contain_text("43% to succeed")
     value.press("End")
@@ -27,7 +27,7 @@ def test_another_modifier_keeps_the_first_and_takes_the_focus(cast, desk):
     values = desk.get_by_label("Modifier", exact=True)
     values.fill("+10")
     desk.get_by_label("Reason", exact=True).fill("rotten frame")
-    desk.get_by_role("button", name="Another modifier").click()
+    desk.get_by_role("button", name="Add modifier").click()
     expect(values).to_have_count(2)
     expect(values.last).to_be_focused()
     desk.keyboard.type("-30")
@@ -43,11 +43,11 @@ def test_a_slow_redraw_keeps_what_was_done_meanwhile(desk):
         "**/intentions/**", lambda route: held.append(route) if not held else route.continue_()
     )
     desk.get_by_role("radio", name="Dice", exact=True).check()
-    desk.get_by_label("In secret").check()
+    desk.get_by_label("Secret roll").check()
     desk.wait_for_function("() => document.querySelector('#panel.htmx-request')")
     held[0].continue_()
-    expect(desk.get_by_label("What for")).to_be_visible()
-    expect(desk.get_by_label("In secret")).to_be_checked()
+    expect(desk.get_by_label("Purpose")).to_be_visible()
+    expect(desk.get_by_label("Secret roll")).to_be_checked()
 
 
 def test_enter_in_a_modifier_does_not_roll(cast, desk):
@@ -79,4 +79,4 @@ def test_arrow_keys_go_through_the_actions_without_losing_the_focus(desk):
     expect(desk.get_by_label("Attacker")).to_be_visible()
     expect(desk.get_by_role("radio", name="Attack", exact=True)).to_be_focused()
     desk.keyboard.press("ArrowRight")
-    expect(desk.get_by_role("button", name="Deal harm")).to_be_visible()
+    expect(desk.get_by_role("button", name="Apply damage")).to_be_visible()

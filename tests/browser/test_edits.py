@@ -13,7 +13,7 @@ def test_a_conflict_is_shown_side_by_side_and_settled(cast, visit, scripts):
     one, other = (visit(cast.gm, url, java_script_enabled=scripts) for _tab in range(2))
     one.locator("[name=sheet-firearm-f1-spare]").fill("11")
     one.get_by_role("button", name="Save").click()
-    expect(one.get_by_text("The armoury is saved.")).to_be_visible()
+    expect(one.get_by_text("Armoury saved.")).to_be_visible()
 
     other.locator("[name=sheet-firearm-f1-spare]").fill("22")
     other.get_by_role("button", name="Add a melee weapon").click()
@@ -24,7 +24,7 @@ def test_a_conflict_is_shown_side_by_side_and_settled(cast, visit, scripts):
     assert mine["y"] == theirs["y"]
     other.get_by_label("Keep what is saved").check()
     other.get_by_role("button", name="Save").click()
-    expect(other.get_by_text("The armoury is saved.")).to_be_visible()
+    expect(other.get_by_text("Armoury saved.")).to_be_visible()
     cast.campaign.refresh_from_db()
     stock = cast.campaign.armoury.sheet_state
     assert stock.firearms["f1"].spare == 11

@@ -34,7 +34,7 @@ def declare(page, number, move, target=None):
 
 def open_desk(gm, scene):
     gm.goto(scene.get_absolute_url())
-    gm.get_by_role("link", name="Run the encounter").click()
+    gm.get_by_role("link", name="Run encounter").click()
 
 
 def give_order(gm, npc, move, target):
@@ -61,7 +61,7 @@ def roll_initiative(cast, dice, gm, ana, ben):
     dice.load(cast.gm, [(100, 65), (100, 64)])
     gm.get_by_role("link", name="Roll in this scene").click()
     gm.get_by_role("radio", name="Initiative").check()
-    gm.get_by_role("group", name="Who joins the fight").get_by_label(cast.npc.gm_name).check()
+    gm.get_by_role("group", name="Combatants").get_by_label(cast.npc.gm_name).check()
     surprised = gm.get_by_role("group", name="Taken by surprise")
     expect(surprised.get_by_label(cast.npc.gm_name)).to_be_attached()
     button(gm, "Roll initiative").click()
@@ -87,13 +87,13 @@ def play_a_round_in_one_go(cast, dice, gm, ana, ben):
     open_desk(gm, cast.scene)
     expect(tracker(gm, 1).get_by_text("has declared")).to_have_count(2)
     give_order(gm, cast.npc, FIRE, "Tomás")
-    button(gm, "Resolve the round").click()
+    button(gm, "Resolve round").click()
     expect(cards(gm)).to_contain_text(
         [
             "On the defensive: Tomás",
             "Inés shoots at The stranger",
             "The stranger shoots at Tomás",
-            "Takes only half",
+            "Takes half damage",
             "Tomás",
             "Round 1 ends",
         ]
@@ -113,7 +113,7 @@ def play_a_round_step_by_step(cast, dice, gm, ana, ben):
     dice.load(cast.gm, None, 98, 97, 24)
     open_desk(gm, cast.scene)
     give_order(gm, cast.npc, "Strike with Axe", "Inés")
-    button(gm, "Only the next turn").click()
+    button(gm, "Resolve next turn").click()
     expect(cards(gm)).to_contain_text(["Round 2", "Inés shoots at The stranger"])
     expect(cards(gm)).to_have_count(2)
 
@@ -121,9 +121,9 @@ def play_a_round_step_by_step(cast, dice, gm, ana, ben):
     expect(tracker(ben, 2).get_by_role("listitem")).to_contain_text(["has acted", "has declared"])
     expect(tracker(ben, 2)).to_contain_text("Waiting for the GM.")
 
-    button(gm, "Only the next turn").click()
+    button(gm, "Resolve next turn").click()
     expect(cards(gm).last).to_contain_text("Tomás attacks The stranger")
-    button(gm, "Only the next turn").click()
+    button(gm, "Resolve next turn").click()
     expect(cards(gm)).to_contain_text(["The stranger attacks Inés · Axe", "Round 2 ends"])
     finish(gm, "The axe comes round.")
 
@@ -136,7 +136,7 @@ def play_a_round_with_a_halt(cast, dice, gm, ana, ben):
     declare(ben, 3, "Do nothing")
     dice.load(cast.gm, None, 1)
     open_desk(gm, cast.scene)
-    button(gm, "Resolve the round").click()
+    button(gm, "Resolve round").click()
     choice = gm.get_by_role("group", name="A critical hit on The stranger")
     expect(choice).to_be_visible()
 
@@ -147,8 +147,8 @@ def play_a_round_with_a_halt(cast, dice, gm, ana, ben):
     button(choice, "The stranger dies").click()
     expect(cards(gm).last).to_contain_text("Round 3 ends")
     gm.get_by_text("Another roll").click()
-    gm.get_by_role("radio", name="End", exact=True).check()
-    button(gm, "End the encounter").click()
+    gm.get_by_role("radio", name="End encounter", exact=True).check()
+    button(gm, "End encounter").click()
     expect(cards(gm).last).to_contain_text("The encounter is over")
     finish(gm, "The wheel creaks, and turns.")
 

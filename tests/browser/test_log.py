@@ -32,7 +32,7 @@ VECTORS = """async ({ secret, throws, layer, header }) => {
 
 def verified(page):
     """The names of the messages that pressing the button brings up."""
-    page.get_by_role("button", name="Verify this log").click()
+    page.get_by_role("button", name="Verify log").click()
     expect(page.locator("[data-says]:visible").first).to_be_visible()
     return [
         message.get_attribute("data-says") for message in page.locator("[data-says]:visible").all()
@@ -109,4 +109,4 @@ def test_without_storage_it_still_verifies_and_without_webcrypto_it_says_so(cast
     page.add_init_script("delete Crypto.prototype.subtle")
     page.reload()
     expect(page.get_by_role("link", name="Download the log")).to_be_visible()
-    expect(page.get_by_role("button", name="Verify this log")).to_be_hidden()
+    expect(page.get_by_role("button", name="Verify log")).to_be_hidden()

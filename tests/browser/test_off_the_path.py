@@ -29,9 +29,9 @@ def press(page, name):
 
 def void(page, world, entry):
     page.goto(world.url("mend", entry.number))
-    page.get_by_label("Why").fill("wrong range")
-    press(page, "See what it would do")
-    press(page, "Confirm, on the record")
+    page.get_by_label("Reason", exact=True).fill("wrong range")
+    press(page, "Preview changes")
+    press(page, "Confirm fix")
 
 
 def test_a_d100_round(cast, dice, visit):
@@ -51,15 +51,15 @@ def test_a_d100_round(cast, dice, visit):
     dice.load(cast.gm, None, 40)
 
     gm = visit(cast.gm, "/queue/")
-    press(gm, "Resolve the round")
+    press(gm, "Resolve round")
     press(gm, "Thug dies")
     expect(gm.locator("#outlook")).to_contain_text("Thug is down")
     second = gm.context.new_page()
     second.goto(gm.url)
-    press(gm, "Resolve the round")
+    press(gm, "Resolve round")
     expect(gm.locator(".choice legend")).to_have_text("Celso’s target is down. What now?")
-    press(second, "Resolve the round")
-    expect(second.get_by_role("alert")).to_contain_text("moved on")
+    press(second, "Resolve round")
+    expect(second.get_by_role("alert")).to_contain_text("has changed since you loaded")
 
     dice.load(cast.gm, 90, 90)
     press(gm, "Celso shoots at The stranger · Pistol")
@@ -82,14 +82,14 @@ def test_a_two_d20_turn(crew, dice, visit):
     ana = visit(crew.ana, crew.scene, viewport=PHONE)
     form = ana.locator("form.order")
     form.get_by_label("What do you try?").fill("Up the ladder, shooting")
-    form.get_by_label("It is").select_option(label="An attack with Pistol")
-    form.get_by_label("On or against").select_option(label="A dog")
+    form.get_by_label("Action", exact=True).select_option(label="An attack with Pistol")
+    form.get_by_label("Target", exact=True).select_option(label="A dog")
     form.get_by_label("Move to").select_option(label="Loft")
-    form.get_by_label("After the dice").select_option(label="Ask me if I fail")
+    form.get_by_label("Reroll", exact=True).select_option(label="Ask me if I fail")
     press(ana, "Declare")
 
     gm = visit(crew.gm, "/queue/")
-    press(gm, "Do it")
+    press(gm, "Apply")
     second = gm.context.new_page()
     second.goto(gm.url)
     characters.amend(crew.gm, dog, replace(crew.state(dog), ending=Ending.DEAD), "")
@@ -110,4 +110,4 @@ def test_a_two_d20_turn(crew, dice, visit):
     assert crew.state(crew.ines).weapons["a1"].ammunition == 6
     assert Intention.objects.get().state == "pending"
     gm.goto("/queue/")
-    expect(gm.get_by_label("After the dice")).to_have_value("ask_if_failed")
+    expect(gm.get_by_label("Reroll", exact=True)).to_have_value("ask_if_failed")

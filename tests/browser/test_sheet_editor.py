@@ -18,7 +18,7 @@ def test_the_points_left_follow_the_typing_and_a_breach_is_explained(editor):
     expect(budget(editor, "Characteristics")).to_have_text("10 left")
     editor.get_by_label("Body", exact=True).fill("70")
     expect(budget(editor, "Characteristics")).to_have_text("0 left")
-    expect(breaches).to_contain_text("The sheet keeps the creation rules.")
+    expect(breaches).to_contain_text("The sheet follows the character creation rules.")
 
     athletics = editor.get_by_label("Athletics", exact=True)
     athletics.fill("45")
@@ -40,7 +40,7 @@ def test_a_weapon_is_added_in_place_and_saved_with_the_draft(cast, editor):
     expect(editor.locator(".breaches")).to_contain_text("has no Firearms skill")
     assert not cast.campaign.characters.filter(true_name="Marta").exists()
 
-    editor.get_by_role("button", name="Save as a draft").click()
+    editor.get_by_role("button", name="Save draft").click()
     expect(editor.get_by_role("heading", level=1)).to_contain_text("Marta")
     [gun] = cast.campaign.characters.get(true_name="Marta").sheet_state.firearms.values()
     assert (str(gun.name), gun.max_damage, gun.loaded) == ("Revolver", 40, 6)

@@ -43,9 +43,9 @@ def test_signing_out_saves_what_only_the_browser_has_and_clears_it(cast, stormy)
     for page in (scene, notes):
         page.route("**/draft*/**", lambda route: route.abort())
     editor(scene).fill("In the tunnel")
-    settle(scene, "This browser keeps a copy")
-    write(notes.locator("#id_body"), "Dear diary", until="This browser keeps a copy")
-    cast.browser("ana").get(cast.scene).press("Save the draft", {"body": "From her phone"})
+    settle(scene, "Your draft is saved in this browser")
+    write(notes.locator("#id_body"), "Dear diary", until="Your draft is saved in this browser")
+    cast.browser("ana").get(cast.scene).press("Save draft", {"body": "From her phone"})
 
     account.route("**/drafts/text/*", lambda route: route.abort())
     account.get_by_role("button", name="Sign out").click()
@@ -61,12 +61,12 @@ def test_signing_out_saves_what_only_the_browser_has_and_clears_it(cast, stormy)
 
 def test_signing_out_keeps_the_head_that_was_verified(cast, stormy):
     page = stormy(where=cast.url("log"))
-    page.get_by_role("button", name="Verify this log").click()
+    page.get_by_role("button", name="Verify log").click()
     expect(page.get_by_text("This browser now remembers")).to_be_visible()
     sign_out(page)
     sign_in(page, "ana")
     page.goto(cast.url("log"))
-    page.get_by_role("button", name="Verify this log").click()
+    page.get_by_role("button", name="Verify log").click()
     expect(page.get_by_text("where this browser last verified")).to_be_visible()
 
 

@@ -32,7 +32,7 @@ def test_a_bought_die_a_standing_reroll_and_then_a_held_roll(crew, dice, visit):
     ana = visit(crew.ana, crew.scene)
     spends = {
         "Extra dice": "Buy 1 die (1 Momentum)",
-        "After the dice": "Reroll with Fortune if I fail",
+        "Reroll": "Reroll with Fortune if I fail",
     }
     declare(ana, "climb the wheel", spends)
     dice.load(crew.gm, d20(15, 12, 18), d20(4, 9, 14))
@@ -51,7 +51,7 @@ def test_a_bought_die_a_standing_reroll_and_then_a_held_roll(crew, dice, visit):
     for pool in ("Momentum 1/6", "Threat 5"):
         expect(ana.locator(".stage-bar")).to_contain_text(pool)
 
-    declare(ana, "jump for the loft", {"After the dice": "Ask me if I fail"})
+    declare(ana, "jump for the loft", {"Reroll": "Ask me if I fail"})
     dice.load(crew.gm, d20(16, 13), d20(5))
     gm.goto("/queue/")
     button(gm, "Roll").click()

@@ -66,11 +66,11 @@ def test_a_private_narration_follows_its_writer_and_goes_once_it_is_posted(cast,
     write(narration(desk), WORDS)
     phone = visit(cast.gm, "/drafts/")
     expect(phone.get_by_label("Narration · Queue · The Weir")).to_have_value(WORDS)
-    phone.get_by_role("link", name="Go on writing").click()
+    phone.get_by_role("link", name="Continue writing").click()
     expect(narration(phone)).to_have_value(WORDS)
     expect(state(narration(phone))).to_contain_text("This is your unsent draft.")
     expect(ticked(phone)).to_have_text(["Inés"])
-    press(phone, "Finish with no roll")
+    press(phone, "Finish without rolling")
     assert "Y ahora" in cast.browser("ana").get(cast.scene).text
     assert "Y ahora" not in cast.browser("ben").get(cast.scene).text
     assert unsent() == []
@@ -103,7 +103,7 @@ def test_two_devices_keep_both_for_the_readers_that_they_share(cast, visit, desk
     tick(desk, "Inés")
     write(narration(desk), "Rain.")
     tick(phone, "Tomás")
-    write(narration(phone), "Snow.", until="choose a draft")
+    write(narration(phone), "Snow.", until="choose which draft")
     expect(other_draft(phone)).to_contain_text("Rain.")
     phone.get_by_role("button", name="Keep both").click()
     expect(state(narration(phone))).to_contain_text("Draft saved")
@@ -113,7 +113,7 @@ def test_two_devices_keep_both_for_the_readers_that_they_share(cast, visit, desk
 
 def test_sending_back_takes_the_question_and_leaves_the_narration(desk):
     write(narration(desk), WORDS)
-    desk.get_by_text("Send it back with a question").click()
+    desk.get_by_text("Send back with a question").click()
     write(desk.get_by_label("Your question"), "With what?")
     press(desk, "Send back")
     assert unsent() == [WORDS]
@@ -126,7 +126,7 @@ def test_a_private_narration_is_not_put_into_a_post_that_was_rolled_in_public(ca
     desk.reload()
     expect(other_draft(desk).get_by_text("It was private.")).to_be_visible()
     expect(narration(desk)).to_have_value("")
-    desk.get_by_role("button", name="Keep the other").click()
+    desk.get_by_role("button", name="Keep the other draft").click()
     press(desk, "Finish and next")
     assert (Post.objects.latest("pk").body, unsent()) == (WORDS, [])
 

@@ -40,6 +40,6 @@ def test_a_campaign_leaves_in_a_file_comes_back_and_is_claimed(cast, visit, tmp_
     ana = visit(cast.ana, seat.locator("input[readonly]").input_value())
     ana.get_by_role("button", name="Claim this seat").click()
     ana.get_by_role("link", name="Roll log").click()
-    ana.get_by_role("button", name="Verify this log").click()
+    ana.get_by_role("button", name="Verify log").click()
     expect(ana.locator("[data-says=rekey]")).to_be_visible()
     assert cast.ana.user.memberships.get().characters.get().name == "Inés"

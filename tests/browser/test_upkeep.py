@@ -14,7 +14,7 @@ def test_the_browsers_verifier_accepts_a_restore_and_reports_it(cast, visit):
     entry = rekey(cast.campaign, "restore")
     cast.roll(PlainRoll(parse("2d6")))
     page = visit(cast.ana, cast.url("log"))
-    page.get_by_role("button", name="Verify this log").click()
+    page.get_by_role("button", name="Verify log").click()
     expect(page.locator("[data-says=rekey]")).to_be_visible()
     expect(page.locator("[data-says=rekey]")).to_contain_text(f"#{entry.number}")
 

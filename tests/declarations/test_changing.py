@@ -9,7 +9,7 @@ from rules.d100.initiative import Initiative
 from tests.support.cast import key, sheet
 from tests.support.desk import declare, error
 
-CHANGE = "Change the declaration"
+CHANGE = "Update declaration"
 
 
 @pytest.fixture
@@ -81,7 +81,7 @@ def test_a_private_declaration_that_has_gone_is_declared_again_in_private(fight)
     posting.withdraw(fight.ana, Intention.objects.get())
 
     page = old.press(CHANGE)
-    assert "Things have moved on" in error(page)
+    assert "The scene has changed" in error(page)
     page.press("Declare")
 
     assert declared()[1] == "She palms the key."

@@ -73,11 +73,11 @@ def halted(table, dice):
     declare(table, "ben", "other", words="bar the door")
     declare(table, "cleo", "fire:f1:single", table.thug)
     dice.load(table.gm, None, 40)
-    table.desk = queue(table).press("Resolve the round").press("Thug dies")
+    table.desk = queue(table).press("Resolve round").press("Thug dies")
     return table
 
 
-@pytest.mark.parametrize("button", ["Resolve the round", "Only the next turn"])
+@pytest.mark.parametrize("button", ["Resolve round", "Resolve next turn"])
 def test_after_a_halt_a_dead_target_is_asked_about(halted, button):
     assert "“Fire Pistol: one shot → Thug”" in halted.desk.texts("#panel .order")[0]
     assert "Thug is down" in halted.desk.texts("#outlook")[0]
@@ -98,7 +98,7 @@ def test_a_declaration_that_the_round_has_not_reached_outlives_the_post(halted):
 
     assert "Back in the queue, not yet carried out: Celso" in desk.text
     assert [i.state for i in Intention.objects.all()] == ["resolved", "resolved", "pending"]
-    assert desk.press("Resolve the round").texts(".choice legend") == [
+    assert desk.press("Resolve round").texts(".choice legend") == [
         "Celso’s target is down. What now?"
     ]
 
@@ -118,7 +118,7 @@ def test_a_target_who_has_left_is_asked_about(table):
     declare(table, "ana", "fire:f1:single", table.thug)
     log_step(table, Reorder(tuple(map(key, (table.ines, table.tomas, other)))))
 
-    desk = queue(table).press("Resolve the round", waits(other))
+    desk = queue(table).press("Resolve round", waits(other))
 
     assert desk.texts(".choice legend") == ["Inés’s target has left the fight. What now?"]
     assert desk.texts(".choice button") == [
@@ -136,11 +136,11 @@ def test_a_target_who_has_left_is_asked_about(table):
 def test_a_question_about_a_fallen_target_goes_when_he_is_up_again(table, dice):
     declare(table, "ana", "fire:f1:single", table.thug)
     log_step(table, Fate(key(table.thug), "knocked_out"))
-    queue(table).press("Resolve the round")
+    queue(table).press("Resolve round")
     dice.load(table.gm, 90)
 
     amend(table, table.thug, state=State.AWAKE)
-    queue(table).press("Go on")
+    queue(table).press("Continue")
 
     assert attacks(table) == [("Inés", "Thug")]
 
@@ -159,7 +159,7 @@ def test_ending_the_encounter_lists_and_closes_its_declarations(table):
     desk = free_roll(table, "end")
     assert "closes Inés’s declaration without carrying it out" in desk.texts("#outlook")[0]
 
-    desk.press("End the encounter").press("Finish")
+    desk.press("End encounter").press("Finish")
     start(table, table.ines, npc(table, "Lookout"))
 
     page = table.browser("ana").get(table.scene)
@@ -176,7 +176,7 @@ def test_a_death_closes_the_declaration_of_the_dead(table):
     amend(table, table.ines, state=State.DEAD)
 
     assert Intention.objects.get().state == "closed"
-    assert "closed" in error(desk.press("Finish with no roll", {"narration": "Kept."}))
+    assert "closed" in error(desk.press("Finish without rolling", {"narration": "Kept."}))
 
 
 @pytest.mark.parametrize("ends", [True, False], ids=["End", "death"])
@@ -202,7 +202,7 @@ def test_shots_stop_at_a_kill_until_the_gm_says(table, dice):
     declare(table, "ana", "fire:f1:shots3", table.thug)
     dice.load(table.gm, None, 20)
 
-    desk = queue(table).press("Resolve the round").press("Thug dies")
+    desk = queue(table).press("Resolve round").press("Thug dies")
 
     assert desk.texts(".choice legend") == ["Inés’s target is down. What now?"]
     desk.press("Inés holds back")
@@ -214,7 +214,7 @@ def test_shots_at_the_fallen_are_asked_about_once(table, dice):
     assert "Thug is down" in declare(table, "ana", "fire:f1:shots2", table.thug).text
     dice.load(table.gm, None, 90, 90)
 
-    queue(table).press("Resolve the round").press("Inés shoots at Thug · Pistol · shot 1 of 2")
+    queue(table).press("Resolve round").press("Inés shoots at Thug · Pistol · shot 1 of 2")
 
     assert attacks(table) == [("Inés", "Thug")] * 2
 
@@ -227,7 +227,7 @@ def test_the_attack_tab_keeps_a_declared_dodge_unless_the_gm_denies_it(
     declare(table, "ana", "dodge")
     if round_begun:
         declare(table, "ben", "other", words="bar the door")
-    desk = queue(table).press("Resolve the round") if round_begun else free_roll(table)
+    desk = queue(table).press("Resolve round") if round_begun else free_roll(table)
     dice.load(table.gm, 10, 5)
 
     desk = fill(
@@ -235,7 +235,7 @@ def test_the_attack_tab_keeps_a_declared_dodge_unless_the_gm_denies_it(
     )
 
     assert table.entries.filter(kind="defence").exists() == rolled
-    assert ("the GM set the declared one aside" in desk.text) != rolled
+    assert ("the GM overruled the declared one" in desk.text) != rolled
 
 
 def test_the_attack_tab_starts_from_a_declaration_and_carries_it_out(table, dice):
@@ -266,7 +266,7 @@ def test_a_dodge_for_the_next_round_ignores_this_rounds_surprise(cast, dice):
     declare(cast, "ben", "other", words="hide")
     log_step(cast, Initiative((key(late := npc(cast, "Lookout")),), (key(late),)))
     log_step(cast, Reorder(tuple(map(key, (cast.ines, cast.tomas, cast.npc, late)))))
-    queue(cast).press("Resolve the round", waits(cast.npc, late))
+    queue(cast).press("Resolve round", waits(cast.npc, late))
 
     page = declare(cast, "ana", "dodge")
 
@@ -311,17 +311,17 @@ def test_a_weapon_that_is_gone_is_not_replaced_by_another(table):
     declare(table, "ana", "fire:f1:single", table.thug)
     amend(table, table.ines, firearms={})
 
-    assert "Choose what Inés does" in error(queue(table).press("Resolve the round"))
+    assert "Choose what Inés does" in error(queue(table).press("Resolve round"))
 
 
 def test_a_new_weapon_under_the_declared_ones_key_is_chosen_by_the_gm_and_marked(table):
     declare(table, "ana", "fire:f1:single", table.thug)
     amend(table, table.ines, firearms={"f1": replace(PISTOL, name=Text("Shotgun"))})
 
-    desk = queue(table).press("Resolve the round")
+    desk = queue(table).press("Resolve round")
 
     assert error(desk) == "Choose what Inés does."
-    desk = desk.press("Update the odds", orders((table.ines, "move", "fire:f1:single")))
+    desk = desk.press("Update odds", orders((table.ines, "move", "fire:f1:single")))
     assert desk.texts(".difference") == ["Not as declared. Inés · weapon: Pistol → Shotgun"]
     assert error(fill(desk, "attack", "Roll")).startswith("Weapon")
 
@@ -335,10 +335,10 @@ def test_cover_stays_with_the_target_and_each_target_has_their_own(table, dice):
     )
     dice.load(table.gm, None, 90, 90, None, None, 90, None, None, 90)
 
-    desk = free_roll(table).press("Resolve the round", given)
+    desk = free_roll(table).press("Resolve round", given)
     again = orders((table.thug, "move", "fire:f1:single"), (table.thug, "others", []))
-    desk = desk.press("Resolve the round", again | orders((table.thug, "victim", key(table.celso))))
-    desk = desk.press("Resolve the round", orders((table.thug, "victim", key(table.ines))))
+    desk = desk.press("Resolve round", again | orders((table.thug, "victim", key(table.celso))))
+    desk = desk.press("Resolve round", orders((table.thug, "victim", key(table.ines))))
 
     shots = [card for card in desk.texts(".card") if "shoots" in card]
     assert ["−30 cover" in card for card in shots] == [True, False, False, True]
@@ -348,12 +348,12 @@ def test_cover_stays_with_the_target_and_each_target_has_their_own(table, dice):
 def test_the_gms_change_is_shown_before_the_roll_and_stays_on_the_card(table):
     declare(table, "ana", "fire:f1:single", table.thug)
 
-    desk = queue(table).press("Update the odds", waits(table.ines, table.thug))
+    desk = queue(table).press("Update odds", waits(table.ines, table.thug))
 
     assert desk.texts(".difference") == [
         "Not as declared. Inés · action: Fire Pistol: one shot → Do nothing"
     ]
-    desk.press("Resolve the round")
+    desk.press("Resolve round")
     [card] = [c for c in table.browser("ana").get(table.scene).texts(".card") if "nothing" in c]
     assert "Inés does nothing" in card
     assert "Not as declared: action" in card
@@ -363,7 +363,7 @@ def test_the_gms_change_holds_over_a_halt(table):
     declare(table, "ben", "other", words="bar the door")
     declare(table, "cleo", "fire:f1:single", table.thug)
 
-    desk = queue(table).press("Resolve the round", orders((table.celso, "move", "dodge")))
+    desk = queue(table).press("Resolve round", orders((table.celso, "move", "dodge")))
 
     assert chosen(desk, f"round-{key(table.celso)}-move") == ["dodge"]
     assert "Fire Pistol: one shot → Defend: dodge" in desk.texts(".difference")[0]
@@ -373,13 +373,13 @@ def test_a_declaration_made_during_a_halt_is_read_before_its_turn(table, dice):
     declare(table, "ana", "fire:f1:single", table.thug)
     declare(table, "cleo", "fire:f1:single", table.thug)
     dice.load(table.gm, None, 40)
-    desk = queue(table).press("Resolve the round")
+    desk = queue(table).press("Resolve round")
     declare(table, "cleo", "dodge")
 
     desk = desk.press("Thug dies")
 
     assert chosen(desk, f"round-{key(table.celso)}-move") == ["dodge"]
-    desk.press("Resolve the round").press("Finish and next")
+    desk.press("Resolve round").press("Finish and next")
     assert attacks(table) == [("Inés", "Thug")]
     assert set(Intention.objects.values_list("state", flat=True)) == {"resolved"}
 
@@ -390,7 +390,7 @@ def test_rewording_a_post_cannot_drop_what_was_chosen(table):
 
     page = page.press("Save", {"intention": "shoot him twice"})
 
-    assert "Change the declaration there" in page.text
+    assert "To change the action" in page.text
     assert Intention.objects.get().plan["victim"] == key(table.thug)
 
 
@@ -402,7 +402,7 @@ def test_a_crowd_spreads_its_attacks_and_one_answer_serves_them_all(cast, dice):
     assert aimed == [key(cast.ines), key(cast.tomas)] * 6
     dice.load(cast.gm, None, 1, None, 90, None, *[90] * 10)
 
-    desk = desk.press("Resolve the round").press("Inés is knocked out")
+    desk = desk.press("Resolve round").press("Inés is knocked out")
     desk = desk.press("For the rest of the round, anyone whose target is down attacks another foe")
 
     assert not desk.texts(".choice")
@@ -415,7 +415,7 @@ def test_an_npc_that_fought_another_is_not_turned_on_the_players(table, dice):
     log_step(table, Initiative((key(ally),)))
     dice.load(table.gm, None, 90)
     given = orders((ally, "victim", key(table.thug))) | waits(table.thug)
-    free_roll(table).press("Resolve the round", given).press("Finish")
+    free_roll(table).press("Resolve round", given).press("Finish")
     log_step(table, Fate(key(table.thug), "dies"))
 
     assert chosen(free_roll(table), f"round-{key(ally)}-move") == ["wait"]

@@ -16,7 +16,7 @@ def test_a_round_that_was_halted_before_the_upgrade_goes_on_as_it_was_ordered(di
     cast.finish(cast.roll(Reorder(order)))
     declare(cast, "ben", "other", words="bar the door")
     declare(cast, "ana", "fire:f1:shots2", cast.npc)
-    free_roll(cast).press("Resolve the round", orders((cast.npc, "move", "wait")))
+    free_roll(cast).press("Resolve round", orders((cast.npc, "move", "wait")))
     stage = Stage.objects.get()
     encounter = stage.data["encounter"]
     del encounter["cover"], encounter["fallback"]
@@ -32,7 +32,7 @@ def test_a_round_that_was_halted_before_the_upgrade_goes_on_as_it_was_ordered(di
 
     assert Board(cast.campaign, cast.scene).table.stage.encounter.cover == {key(cast.npc): 20}
     dice.load(cast.gm, 90, 90)
-    desk = cast.browser("gm").get("/queue/").press("Resolve the round")
+    desk = cast.browser("gm").get("/queue/").press("Resolve round")
     assert ["−20 cover" in card for card in desk.texts(".card") if "shoots" in card] == [True] * 2
     desk.press("Finish and next")
     assert set(Intention.objects.values_list("state", flat=True)) == {"resolved"}

@@ -78,7 +78,7 @@ def assert_as_declared(crew, desk):
 def test_a_move_before_the_attack_drops_nothing(fight):
     shoot(fight)
 
-    assert_as_declared(fight, fill(queue(fight), "move", "Do it", zone="1"))
+    assert_as_declared(fight, fill(queue(fight), "move", "Apply", zone="1"))
 
 
 def test_an_npc_that_goes_early_drops_nothing(fight, dice):
@@ -97,7 +97,7 @@ def test_a_player_declares_a_move_and_an_attack_in_one_turn(fight, dice):
     )
     dice.load(fight.gm, None, MISS)
 
-    desk = queue(fight).press("Do it")
+    desk = queue(fight).press("Apply")
     assert place(fight, fight.ines) == Place(1, key(fight.npc), cover=0)
     assert "Waiting for Tomás." in desk.text
     desk = desk.press("Roll")
@@ -113,8 +113,8 @@ def test_a_move_can_come_after_the_action_and_in_a_later_post(fight, dice):
 
     desk = queue(fight).press("Roll").press("Finish and next")
 
-    assert (sent(desk, "Do it")["action"], sent(desk, "Do it")["move-zone"]) == ("move", "1")
-    assert "The queue is empty" in desk.press("Do it").press("Finish and next").text
+    assert (sent(desk, "Apply")["action"], sent(desk, "Apply")["move-zone"]) == ("move", "1")
+    assert "The queue is empty" in desk.press("Apply").press("Finish and next").text
     assert fight.entries.filter(kind="test").count() == 1
 
 
@@ -123,7 +123,7 @@ def test_an_attack_from_the_encounters_desk_takes_its_declaration_with_it(fight,
     desk = fill(free_roll(fight), "attack", None, actor=key(fight.ines))
     assert_as_declared(fight, desk)
 
-    shoot(fight, button="Change the declaration", bought="2")
+    shoot(fight, button="Update declaration", bought="2")
     desk = desk.press("Roll")
 
     assert "Inés’s declaration has changed" in error(desk)
@@ -159,7 +159,7 @@ def test_a_weapon_that_is_gone_is_named_by_its_field(fight):
     amend(fight, fight.ines, weapons={})
 
     assert queue(fight).texts(".declared .fault") == [
-        "What was chosen under “It is” is no longer on offer. Choose again."
+        "What was chosen under “Action” is no longer available. Choose again."
     ]
 
 
@@ -170,16 +170,16 @@ def test_a_new_weapon_under_the_declared_ones_key_is_chosen_by_the_gm_and_marked
     desk = queue(fight).press("Roll")
 
     assert error(desk).startswith("Weapon")
-    desk = desk.press("Update the odds", {"attack-weapon": "a1"})
+    desk = desk.press("Update odds", {"attack-weapon": "a1"})
     assert desk.texts(".difference") == ["Not as declared. Inés · weapon: Pistol → Shotgun"]
 
 
 def test_an_old_tab_changes_only_what_its_player_changed(fight):
     shoot(fight)
     old = fight.browser("ana").get(fight.scene)
-    declare(fight, button="Change the declaration", bought="2")
+    declare(fight, button="Update declaration", bought="2")
 
-    old.press("Change the declaration", {"plan-reroll": "if_failed"})
+    old.press("Update declaration", {"plan-reroll": "if_failed"})
 
     plan = Intention.objects.get().plan
     assert (plan["bought"], plan["reroll"], plan["focus"]) == ("2", "if_failed", "f1")
@@ -240,11 +240,11 @@ def test_a_spend_that_lost_its_price_needs_the_gms_choice(fight, plan, price, wi
 
 
 def test_cover_stays_in_its_zone(fight):
-    desk = fill(free_roll(fight), "move", "Do it", actor=key(fight.ines), what="reload")
+    desk = fill(free_roll(fight), "move", "Apply", actor=key(fight.ines), what="reload")
     assert place(fight, fight.ines).cover == 2
 
     desk = fill(desk, "arrange", None)
-    desk.press("Set it out", {f"arrange-{key(fight.ines)}-zone": "1"})
+    desk.press("Start encounter", {f"arrange-{key(fight.ines)}-zone": "1"})
 
     assert place(fight, fight.ines) == Place(1)
 
@@ -256,7 +256,7 @@ def test_the_end_closes_attacks_but_not_care(fight):
 
     desk = free_roll(fight, "end")
     [listed] = desk.texts(".difference")
-    desk.press("End the encounter")
+    desk.press("End encounter")
 
     assert "closes Inés’s declaration" in listed
     assert [each.state for each in Intention.objects.all()] == ["closed", "pending"]

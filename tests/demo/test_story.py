@@ -158,5 +158,5 @@ def test_the_gm_can_roll_straight_away_for_what_waits(play):
     assert "The tall one" in gm.get(attack.url).press("Roll").texts(".work .card")[0]
     assert "Choose what to roll" in gm.get(unnamed.url).text
     assert "Eladio Prado shoots at The man in waders" in " ".join(
-        gm.get(order.url).press("Resolve the round").texts(".work .card")
+        gm.get(order.url).press("Resolve round").texts(".work .card")
     )

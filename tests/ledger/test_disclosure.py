@@ -78,6 +78,6 @@ def test_bare_text_is_refused_and_logs_nothing(cast):
 def test_words_removed_or_altered_read_as_struck_out(cast, played, records, strike):
     strike(Words.objects.filter(text="rotten frame"))
     page = cast.browser("ana").get(played["open"])
-    assert "+10 [struck out]" in page.text
+    assert "+10 [removed]" in page.text
     assert "frame" not in page.text
     verify(records("ana"))

@@ -86,7 +86,7 @@ def test_the_spreadsheet_says_in_words_what_the_reader_may_know(cast, played):
     assert said == ["The mill", "Inés", "force the door", "Success"]
     assert hers[check]["Dice"].startswith("37")
     assert "rotten frame +10" in hers[check]["Modifiers"]
-    assert (hers[shot]["Visibility"], hers[shot]["Dice"]) == ("Sealed", "")
+    assert (hers[shot]["Visibility"], hers[shot]["Dice"]) == ("Dice hidden", "")
     assert (hers[secret]["What"], hers[secret]["Scene"]) == ("The GM rolled in secret", "")
     assert "GM only" not in hers[shot]
     assert gms[shot].pop("GM only")

@@ -22,7 +22,7 @@ from rules.plain_dice import PlainRoll
 from tests.secrecy.twins import books
 from tests.support.cast import Cast, key, sheet, user
 
-FIVE = "5 other hidden rolls stood within ten entries of it."
+FIVE = "5 other hidden rolls within ten entries of this one."
 NOBODY = Recipients.of()
 
 
@@ -151,7 +151,7 @@ def test_an_old_archives_opened_roll_keeps_its_count(settings, tmp_path):
     settings.MEDIA_ROOT = tmp_path
     path = Path(__file__).parents[1] / "archive/version_1/d100.zip"
     gm = import_archive(path, user("Kim")).campaign.members.seated().get()
-    assert any("and opened by" in label and ". 0 other" not in label for label in labels(gm))
+    assert any("and revealed by" in label and ". 0 other" not in label for label in labels(gm))
 
 
 def in_a_private_post(cast, **manner):

@@ -41,7 +41,7 @@ def test_a_roll_that_fails_after_the_dice_gives_the_same_dice_again(cast, record
 def test_reading_the_odds_draws_no_die(cast):
     intention, before = cast.declare(), stored(cast)
     desk = cast.browser("gm").get(intention)
-    desk = desk.press("Update the odds", {"modifier-0-value": "10", "modifier-0-reason": "rot"})
+    desk = desk.press("Update odds", {"modifier-0-value": "10", "modifier-0-reason": "rot"})
     assert "55% to succeed" in desk.text
     assert stored(cast) == before
 

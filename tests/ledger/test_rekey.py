@@ -33,5 +33,5 @@ def test_the_log_pages_report_a_rekey(cast, role):
     entry = rekey(cast.campaign, "restore")
     visitor = cast.browser(role)
     assert "restored or imported here" in visitor.get(cast.url("log")).follow("See when").text
-    assert "may have been dropped" in visitor.get(entry.get_absolute_url()).text
+    assert "may have been lost" in visitor.get(entry.get_absolute_url()).text
     assert entry.hash in visitor.client.get(cast.url("log_csv")).getvalue().decode()

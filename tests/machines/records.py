@@ -134,7 +134,7 @@ class Stored:
 
     @property
     def choices(self):
-        """The GM's, as items of an agenda. A halt with none only waits for "Go on"."""
+        """The GM's, as items of an agenda. A halt with none only waits for "Continue"."""
         heads = (each["agenda"][0] for each in self.halted)
         return [item for item in heads if "choice" in item["task"]]
 

@@ -166,7 +166,7 @@ def test_a_deadline_for_a_round_ends_with_the_round(fight, later):
     page = fight.browser("gm").get(fight.url("time_scene", fight.scene))
     assert state(fight).of(fight.ines).due == START + timedelta(hours=8)
     declare(fight, "ben", "dodge")
-    fight.browser("gm").get("/queue/").press("Resolve the round")
+    fight.browser("gm").get("/queue/").press("Resolve round")
     assert (state(fight).round, state(fight).of(fight.ines).due) == (2, None)
     assert "That round is over" in page.press("Save", {"deadline": "2026-06-01T21:00"}).text
     later(hours=9)

@@ -28,7 +28,7 @@ from tests.support.pacing import (
 
 
 def resolve_the_round(fight):
-    desk = fight.browser("gm").get("/queue/").press("Resolve the round")
+    desk = fight.browser("gm").get("/queue/").press("Resolve round")
     desk.press("Finish and next", {"narration": "They circle."})
 
 

@@ -208,7 +208,7 @@ def test_a_mention_added_to_a_post_already_read_rings(cast, added):
 def test_no_figure_leaves_the_site_even_for_a_gm(cast):
     feed = channels.open_feed(cast.gm)
     desk = cast.browser("gm").get(cast.url("unprompted", cast.scene))
-    desk = fill(desk, "harm", "Deal harm", victims=str(cast.ines.uuid), amount="17")
+    desk = fill(desk, "harm", "Apply damage", victims=str(cast.ines.uuid), amount="17")
     page = desk.press("Finish", {"narration": "@Inés falls."}).visitor.get(cast.scene)
     assert "17" in page.texts(".card [data-gm-only]")[0]
     atom = Client().get(feed.get_absolute_url()).content.decode()
@@ -218,7 +218,7 @@ def test_no_figure_leaves_the_site_even_for_a_gm(cast):
 
 
 def test_each_step_of_a_draft_character_is_told_to_whoever_is_next(cast):
-    submit = "Send to the GM for approval"
+    submit = "Submit for approval"
     ana, gm = cast.browser("ana"), cast.browser("gm")
     ana.get("/notifications/")
     ana.get(cast.url("new_character")).press(submit, {"name": "Nuria", "sheet-body": "70"})
@@ -228,27 +228,27 @@ def test_each_step_of_a_draft_character_is_told_to_whoever_is_next(cast):
     assert subjects(sent) == ["ana: The GM asks for changes to Nuria"]
     assert "Give her a trade." in sent[0].body
     assert (bell(cast, "gm"), bell(cast, "ana")) == ([], ["1"])
-    ana.get("/notifications/").follow("asks for changes").follow("Edit the draft").press(submit)
+    ana.get("/notifications/").follow("asks for changes").follow("Edit draft").press(submit)
     gm.get("/").follow("Nuria awaits").press("Approve")
     assert subjects(tick()) == ["ana: The GM has approved Nuria"]
     assert bell(cast, "gm") == []
 
 
 def test_a_second_return_quotes_the_new_note(cast):
-    submit = "Send to the GM for approval"
+    submit = "Submit for approval"
     ana, gm = cast.browser("ana"), cast.browser("gm")
     ana.get(cast.url("new_character")).press(submit, {"name": "Nuria", "sheet-body": "70"})
     gm.get("/").follow("Nuria awaits").press("Send back", {"note": "Give her a trade. " * 20})
-    ana.get("/notifications/").follow("asks for changes").follow("Edit the draft").press(submit)
+    ana.get("/notifications/").follow("asks for changes").follow("Edit draft").press(submit)
     gm.get("/").follow("Nuria awaits").press("Send back", {"note": "And a surname."})
     assert "And a surname." in ana.get("/notifications/").text
 
 
 def test_a_draft_that_is_taken_back_leaves_the_bell(cast):
     page = cast.browser("ana").get(cast.url("new_character"))
-    page = page.press("Send to the GM for approval", {"name": "Nuria", "sheet-body": "70"})
+    page = page.press("Submit for approval", {"name": "Nuria", "sheet-body": "70"})
     assert bell(cast, "gm") == ["1"]
-    page.follow("Edit the draft").press("Save as a draft")
+    page.follow("Edit draft").press("Save draft")
     assert bell(cast, "gm") == []
 
 

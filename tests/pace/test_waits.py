@@ -126,7 +126,7 @@ def solo(cast):
     return scenes.open_scene(cast.gm, "The loft", "Dust.", Recipients.of(cast.ines))
 
 
-@pytest.mark.parametrize("button", ["Reveal to everyone", "Reveal to those chosen"])
+@pytest.mark.parametrize("button", ["Reveal to everyone", "Reveal to selected"])
 def test_reading_a_revealed_scene_is_not_taking_part_in_it(cast, solo, later, button):
     page = cast.browser("gm").get(cast.url("reveal_scene", solo))
     page.press(button, {"to": cast.tomas.uuid})
@@ -193,13 +193,13 @@ def test_in_an_encounter_talk_is_no_declaration_and_a_pass_lasts_the_round(fight
     assert awaited(fight) == ["GM"]
     page = fight.browser("spectator").get(fight.scene)
     assert page.texts(".tracker li") == ["Tomás ✓ has declared", "Inés passes"]
-    desk = fight.browser("gm").get("/queue/").press("Resolve the round")
+    desk = fight.browser("gm").get("/queue/").press("Resolve round")
     desk.press("Finish and next", {"narration": "They circle."})
     assert (state(fight).round, awaited(fight)) == (2, ["Inés", "Tomás"])
 
 
 def test_home_says_where_the_reader_is_awaited(cast):
-    assert "Write for Inés, or pass" in cast.browser("ana").get("/").texts("#awaited")[0]
+    assert "Post as Inés, or pass" in cast.browser("ana").get("/").texts("#awaited")[0]
     say(cast, cast.ines)
     say(cast, cast.tomas)
     assert cast.browser("ana").get("/").texts("#awaited") == []

@@ -83,7 +83,10 @@ def test_an_attack_sent_twice_is_one_post_one_shot_and_one_wound(cast, dice, sen
 @either_way
 @pytest.mark.parametrize(
     ("button", "rolls", "told"),
-    [("Roll", 1, "has rolled for this"), ("Finish with no roll", 0, "has already resolved this")],
+    [
+        ("Roll", 1, "has rolled for this"),
+        ("Finish without rolling", 0, "has already resolved this"),
+    ],
     ids=["rolling", "finishing"],
 )
 def test_two_gms_make_one_resolution_and_the_second_is_told(cast, send, button, rolls, told):
@@ -123,7 +126,7 @@ def test_rolls_made_at_once_get_consecutive_numbers_and_lose_no_wound(cast):
     gms = [cast.browser("gm"), Visitor(cast.seat("Hugo", "gm").user)] * 3
     values = {"harm-victims": key(cast.ines), "harm-amount": "1d6"}
     start = cast.entries.count()
-    at_once(*(sender(free_roll(cast, gm, "harm"), "Deal harm", values) for gm in gms))
+    at_once(*(sender(free_roll(cast, gm, "harm"), "Apply damage", values) for gm in gms))
 
     assert [entry.number for entry in cast.rolls] == list(range(start, start + len(gms)))
     faces = [json.loads(entry.detail)["dice"][0]["face"] for entry in cast.rolls]

@@ -53,7 +53,7 @@ def test_a_refused_intention_posts_nothing_and_keeps_the_text(cast, values, caus
 
 
 def test_it_is_sent_back_answered_and_resolved_with_no_roll(cast, scene):
-    assert "Write the question" in desk(cast).press("Send back").text
+    assert "Write your question for the player" in desk(cast).press("Send back").text
     desk(cast).press("Send back", {"question": "With <what>?"})
     assert (states(cast), queued(cast)) == (["Sent back with a question"], [])
     assert "Answer the GM" not in cast.browser("ben").get(cast.scene).text
@@ -64,8 +64,8 @@ def test_it_is_sent_back_answered_and_resolved_with_no_roll(cast, scene):
     assert page.texts(".remark") == ["The GM asks: With <what>?", "Answer: My shoulder."]
     assert states(cast) == ["Waiting for the GM"]
 
-    assert "Write what happens" in desk(cast).press("Finish with no roll").text
-    desk(cast).press("Finish with no roll", {"narration": "It was not locked."})
+    assert "Write the narration first" in desk(cast).press("Finish without rolling").text
+    desk(cast).press("Finish without rolling", {"narration": "It was not locked."})
     assert (states(cast), queued(cast), cast.rolls.count()) == (["Resolved"], [], 0)
 
 
@@ -166,11 +166,11 @@ def test_having_read_the_change_the_gm_can_roll(cast, scene):
 def test_the_gm_takes_any_player_s_post(cast, values):
     cast.browser("ana").get(cast.scene).press("Post", values | {"body": "She climbs."})
     page = cast.browser("gm").get(cast.scene)
-    assert page.text.count("Take as an intention") == 1
-    page = page.press("Take as an intention")
+    assert page.text.count("Add to queue") == 1
+    page = page.press("Add to queue")
     assert page.texts("h1") == ["Inés The mill"]
-    assert "Taken as an intention by the GM" in cast.browser("ana").get(cast.scene).text
-    page.press("Finish with no roll", {"narration": "She is up."})
+    assert "Added to the queue by the GM" in cast.browser("ana").get(cast.scene).text
+    page.press("Finish without rolling", {"narration": "She is up."})
     assert states(cast) == ["Resolved"]
 
 

@@ -65,7 +65,7 @@ def test_it_can_be_charged_as_threat_until_the_spend_is_voided_too(crew, overspe
     spend = crew.entries.last().number
     page = preview(crew, overspent)
     assert "changed the form" in error(page.press(CONFIRM, {"shortfall": "threat"}))
-    page = page.press("Update the preview", {"shortfall": "threat"})
+    page = page.press("Update preview", {"shortfall": "threat"})
     shown = page.texts("#then .stage-bar")
     confirm(crew, page)
     scene = crew.browser("ana").get(crew.scene)
@@ -142,7 +142,7 @@ def test_fortune_typed_by_hand_stands_and_the_preview_says_so(crew, dice):
     characters.amend(crew.gm, crew.ines, replace(crew.state(crew.ines), fortune=2), "a gift")
     page = preview(crew, spend)
     [leftover] = leftovers(page)
-    assert "what you typed stands. Fortune 3 → 2" in leftover
+    assert "your value is kept. Fortune 3 → 2" in leftover
     confirm(crew, page)
     assert crew.state(crew.ines).fortune == 2
 

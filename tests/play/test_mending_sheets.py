@@ -56,7 +56,7 @@ def test_a_later_wound_is_graded_anew_and_its_death_is_not_asked_again(cast, mor
     confirm(cast, page)
     assert cast.state(cast.npc).state is State.DEAD
     page = preview(cast, death)
-    assert "put again" not in page.text
+    assert "asked again" not in page.text
     assert "void that one instead" not in page.text
     confirm(cast, page)
     assert grades(cast, cast.npc) == {"w1": "moderate", "w3": "moderate"}
@@ -97,7 +97,7 @@ def test_a_confirmation_does_not_hold_across_an_unlogged_edit(cast, dice):
     page = preview(cast, play(cast, dice, fall(cast.npc, 5)))
     characters.amend(cast.gm, cast.npc, replace(cast.state(cast.npc), mind=11), "")
     page = page.press(CONFIRM)
-    assert "A sheet has changed since you looked" in error(page)
+    assert "A sheet has changed since your preview" in error(page)
     confirm(cast, page)
 
 
@@ -207,7 +207,7 @@ def test_the_previews_tracker_is_the_one_that_the_scene_then_shows(cast, dice):
     [shown] = page.texts("#then .tracker")
     confirm(cast, page)
     assert cast.browser("gm").get(cast.scene).texts(".tracker") == [shown]
-    assert "out of it" not in shown
+    assert "out of the fight" not in shown
 
 
 def set_body(cast, character, body):

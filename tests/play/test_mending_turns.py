@@ -103,7 +103,7 @@ def declared(cast, dice):
     fight(cast, dice)
     declare(cast, "ana", "fire:f1:single", cast.npc)
     dice.load(cast.gm, None, 90, 90)
-    free_roll(cast).press("Resolve the round").press("Finish and next", {"narration": "Smoke."})
+    free_roll(cast).press("Resolve round").press("Finish and next", {"narration": "Smoke."})
     return cast.rolls.filter(kind="attack").first().number
 
 
@@ -128,16 +128,16 @@ def test_a_voided_shot_is_the_next_rounds_order_only_if_the_gm_says_and_is_marke
     cast, dice, declared
 ):
     mend(cast, declared)
-    desk = free_roll(cast).press("Resolve the round")
+    desk = free_roll(cast).press("Resolve round")
     assert error(desk).startswith("Inés’s declaration was for an earlier turn.")
     assert "Roll it from the Attack tab first" in error(desk)
     assert "For round 1: “Fire Pistol: one shot → The stranger”" in desk.text
 
-    desk = desk.press("Update the odds", orders((cast.ines, "move", "fire:f1:single")))
+    desk = desk.press("Update odds", orders((cast.ines, "move", "fire:f1:single")))
     assert desk.texts(".difference") == ["Not as declared. Inés · round: 1 → 2"]
     assert "Roll it from the Attack tab first" in desk.texts("#outlook")[0]
     dice.load(cast.gm, None, 90, 90)
-    assert "Not as declared: round" in desk.press("Resolve the round").text
+    assert "Not as declared: round" in desk.press("Resolve round").text
 
 
 def test_a_round_takes_its_own_declaration_and_leaves_the_voided_one(cast, dice, declared):
@@ -145,26 +145,26 @@ def test_a_round_takes_its_own_declaration_and_leaves_the_voided_one(cast, dice,
     declare(cast, "ana", "dodge")
     dice.load(cast.gm, None, 90)
 
-    desk = free_roll(cast).press("Resolve the round")
+    desk = free_roll(cast).press("Resolve round")
 
     assert "Not as declared" not in desk.text
     assert (encounter(cast).round, states()) == (3, ["pending", "resolving"])
     desk.press("Finish and next")
-    assert "for an earlier turn" in error(free_roll(cast).press("Resolve the round"))
+    assert "for an earlier turn" in error(free_roll(cast).press("Resolve round"))
 
 
 def test_a_turn_given_back_does_not_take_the_next_rounds_declaration(cast, dice):
     fight(cast, dice)
     declare(cast, "ana", "fire:f1:single", cast.npc)
     dice.load(cast.gm, None, 90)
-    free_roll(cast).press("Only the next turn").press("Finish and next")
+    free_roll(cast).press("Resolve next turn").press("Finish and next")
     declare(cast, "ana", "dodge")
     mend(cast, cast.rolls.last().number)
     dice.load(cast.gm, 9, 90)
 
     desk = free_roll(cast)
     assert "For round 2: “Defend: dodge”" in desk.text
-    desk.press("Resolve the round").press("Finish and next")
+    desk.press("Resolve round").press("Finish and next")
 
     assert (cast.state(cast.npc).taken, states()) == (9, ["resolved", "pending"])
 

@@ -94,7 +94,7 @@ def test_a_form_that_says_nothing_of_readers_answers_in_private(cast):
 def test_a_recipient_who_has_retired_stays_chosen(cast):
     intention = whisper(cast)
     characters.set_retired(cast.gm, cast.ines, retired=True)
-    cast.browser("gm").get(intention).press("Finish with no roll", {"narration": "Too late."})
+    cast.browser("gm").get(intention).press("Finish without rolling", {"narration": "Too late."})
     assert "Too late." not in cast.browser("ben").get(cast.scene).text
     assert "Too late." in cast.browser("ana").get(cast.scene).text
 
@@ -148,7 +148,7 @@ def test_finishing_makes_the_post_unread_again_for_its_readers_alone(cast):
 
 def test_a_narration_holds_passages_and_a_slip_in_one_keeps_the_text(cast):
     page = cast.browser("gm").get(cast.declare())
-    bare = page.press("Finish with no roll", {"narration": "[private=Inés]A key.[/private]"})
+    bare = page.press("Finish without rolling", {"narration": "[private=Inés]A key.[/private]"})
     assert "empty post" in desk.error(bare)
     page = page.press("Roll").press("Finish and next", {"narration": "Open. [private=Inés]A key."})
     assert "not closed" in desk.error(page)
@@ -164,9 +164,9 @@ def test_private_words_that_another_gm_overtook_are_not_offered_to_the_whole_sce
     intention = whisper(cast)
     page = cast.browser("gm").get(intention)
     resolving.finish(cast.gm, resolving.ResolutionTarget.of(intention), "Done.")
-    page = page.press("Finish with no roll", {"narration": "A key."})
+    page = page.press("Finish without rolling", {"narration": "A key."})
     assert page.texts("#kept") == ["A key."]
-    assert "Post it in the scene" not in page.text
+    assert "Post as narrator" not in page.text
 
 
 def test_an_npc_rolled_for_in_private_is_met_by_those_present(cast):
@@ -189,11 +189,11 @@ def test_rolls_in_a_private_scene_follow_its_reveal_and_can_then_be_unsealed(cas
     cast.finish(cast.roll(Attack(key(cast.npc), key(cast.ines), "f1")))
     entry = cast.rolls.get()
     assert "The stranger" not in everything(cast, "ben")
-    with pytest.raises(ActionError, match="nothing hidden"):
+    with pytest.raises(ActionError, match="no hidden roll"):
         mending.open_rolls(cast.gm, entry.number)
     reveal_scene(cast.gm, cast.scene, EVERYONE)
     assert cast.browser("spectator").get(cast.npc).status == 200
-    assert cast.browser("ben").get(entry).texts(".card .tag") == ["sealed"]
+    assert cast.browser("ben").get(entry).texts(".card .tag") == ["dice hidden"]
     mending.open_rolls(cast.gm, entry.number)
     assert "97" in cast.browser("ben").get(entry).texts(".card")[0]
 

@@ -35,9 +35,9 @@ from tests.support import archives
 from tests.support.cast import key
 from tests.support.crew import d6, d20
 
-DEATH = "Inés is slipping away. Will Fortune step in?"
+DEATH = "Inés is about to die. Spend Fortune?"
 REROLL = "Does Inés spend Fortune to reroll?"
-BREAKDOWN = "Inés’s nerve breaks. How?"
+BREAKDOWN = "Inés breaks down. How?"
 THREE = {f"w{number}": Injury() for number in (1, 2, 3)}
 
 
@@ -102,7 +102,7 @@ def test_nobody_can_stabilise_a_character_whose_death_roll_is_held(crew, dice):
         lambda: crew.roll(UseFortune(key(crew.ines), "second_wind")),
         lambda: edit(crew, crew.ines, stable=True),
     ):
-        with pytest.raises(ActionError, match="must wait for an answer to “Inés is slipping away"):
+        with pytest.raises(ActionError, match="must wait for an answer to “Inés is about to die"):
             route()
     assert (crew.entries.count(), crew.state(crew.ines).dying) == (length, True)
     assert asked(crew) == [DEATH]
@@ -161,7 +161,7 @@ def test_a_new_adventure_waits_for_every_held_roll(crew, dice):
         crew.roll(NewAdventure())
     answer(crew, 0)
     slipping(crew, dice)
-    with pytest.raises(ActionError, match="slipping away"):
+    with pytest.raises(ActionError, match="about to die"):
         crew.roll(NewAdventure())
 
 
@@ -208,14 +208,14 @@ def test_waits_notices_the_queue_and_the_poll_follow_a_closed_question(crew, dic
     assert awaited() == ([Reason.RESOLVE], False, False)
     assert not Notice.objects.filter(pk=notice.pk).exists()
     assert "no longer dying" in ana.client.get(live, {"seen": cursor}).text
-    assert "moved on since you loaded" in desk.press("Finish", {"narration": "She dies."}).text
+    assert "changed since you loaded" in desk.press("Finish", {"narration": "She dies."}).text
 
 
 def test_a_second_held_roll_waits_its_turn_and_both_are_settled(crew, dice):
     first, second = held(crew, dice, 15, 15), held(crew, dice, 5, 5)
     assert asked(crew) == [REROLL]
     assert notes(crew, second) == [f"{REROLL} To be asked once Inés’s earlier one is answered."]
-    with pytest.raises(ActionError, match="held for a player"):
+    with pytest.raises(ActionError, match="waiting for a player"):
         crew.finish(second)
     with pytest.raises(ActionError, match="earlier one"):
         resolving.answer(crew.ana, second.questions.get(), 0)
@@ -256,7 +256,9 @@ def test_held_damage_lapses_when_its_victim_dies(crew, dice):
     strike = Strike(key(crew.npc), Weapon(), key(crew.ines), reroll="ask")
     resolution = crew.roll(Damage(strike))
     edit(crew, crew.npc, ending=Ending.DEAD)
-    assert notes(crew, resolution)[0].endswith("Closed. The victim is already lost.")
+    assert notes(crew, resolution)[0].endswith(
+        "Closed. The victim is already dead or lost to madness."
+    )
     assert crew.entries.last().kind == "lapsed"
 
 
@@ -323,14 +325,12 @@ def test_a_gm_s_choice_is_closed_and_what_was_to_follow_waits_for_the_gm(cast):
     resolution = cast.roll(harm(cast.ines, 60), harm(cast.tomas, 5))
     stale = cast.browser("gm").get(resolution)
     edit(cast, cast.ines, wounds={})
-    closed = (
-        "Inés is mortally wounded. Is this the end? Closed. Inés is no longer mortally wounded."
-    )
+    closed = "Inés is mortally wounded. Do they die? Closed. Inés is no longer mortally wounded."
     assert (notes(cast, resolution, "gm"), notes(cast, resolution)) == ([closed], [])
     desk = stale.press(stale.texts(".choice button")[0])
     assert (cast.state(cast.ines).state, cast.state(cast.tomas).taken) == (State.AWAKE, 0)
     assert desk.texts(".question-note") == [closed]
-    desk = desk.press("Go on")
+    desk = desk.press("Continue")
     assert (cast.state(cast.tomas).taken, desk.texts(".choice")) == (5, [])
 
 
@@ -359,7 +359,7 @@ def test_voiding_the_blow_that_outdated_a_death_roll_holds_the_roll_again(crew, 
     roll = crew.rolls.last()
     crew.finish(crew.roll(Damage(Strike(key(crew.ines), Weapon(dice=0), bonus=2))))
     crew.finish(resumed(resolution), "She is gone.")
-    assert notes(crew, resolution) == [f"{DEATH} Closed. Inés is already lost."]
+    assert notes(crew, resolution) == [f"{DEATH} Closed. Inés is already dead or lost to madness."]
     mending.mend(crew.gm, crew.entries.get(kind="damage"), MendPlan.void, "A slip")
     assert (asked(crew), resumed(resolution).finished_at) == ([DEATH], None)
     assert f"The roll #{roll.number} is held again" in crew.browser("ben").get(crew.scene).text

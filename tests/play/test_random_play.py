@@ -72,7 +72,7 @@ class Monkey:
         page = on_tab(page, tab)
         for chance in (0.15, 0.05):
             values = self.scramble(page.soup.select_one("#panel"), chance)
-            page = page.press("Update the odds", values)
+            page = page.press("Update odds", values)
         button = self.rng.choice(page.soup.select("#panel button[value^=roll]"))
         self.click(page, button, {"override": self.rng.choice(["", "", "I say so"])})
 
@@ -94,7 +94,7 @@ class Monkey:
             size = self.rng.choice([-1, 1]) * (2 if hasattr(self.cast, "pools") else 40)
             values |= {"modifier-0-value": str(size), "modifier-0-reason": "the dark"}
         print("mend", number, self.cast.entries.get(number=number).kind, values)
-        page = page.press("See what it would do", values)
+        page = page.press("Preview changes", values)
         if confirm := page.soup.select_one("[value=confirm]"):
             assert not error(self.click(page, confirm))
 

@@ -133,6 +133,6 @@ def test_doubles_can_be_left_out_of_an_attack():
 def test_the_gm_can_leave_it_to_the_player_whether_a_perfect_blow_kills():
     game = Game("ana", "thug")
     game.do(Attack("ana", "thug"), 1)
-    game.choose(next(title for title in game.options if "player picks" in title))
+    game.choose(next(title for title in game.options if "player chooses" in title))
     assert game["thug"].incapacity == "knocked_out"
     assert [(asked.code, asked.about) for asked in game.questions] == [("mercy", "ana")]

@@ -81,16 +81,16 @@ def verify(visitor, campaign, folder):
 def test_it_is_played_from_founding_to_import(uphill, dice, tmp_path):
     gm = Visitor(UserFactory())
     founding = gm.get(reverse("found"))
-    home = founding.press("Start it, as its GM", {"name": "The Pass", "system": "uphill"})
+    home = founding.press("Create campaign", {"name": "The Pass", "system": "uphill"})
     campaign = Campaign.objects.get()
     seat = campaign.members.get()
     assert "Roll a d8" in home.follow("Rules").text
 
     ana = Visitor(MemberFactory(gm=seat).user)
-    draft = ana.get(campaign).follow("Characters").follow("Draft a character")
-    draft = draft.press("Send to the GM for approval", {"name": "Nuria", "sheet-wits": "5"})
+    draft = ana.get(campaign).follow("Characters").follow("Create character")
+    draft = draft.press("Submit for approval", {"name": "Nuria", "sheet-wits": "5"})
     assert "Wits" in error(draft)
-    draft.press("Send to the GM for approval", {"sheet-wits": "3"})
+    draft.press("Submit for approval", {"sheet-wits": "3"})
     nuria = campaign.characters.get()
     gm.get(nuria).press("Approve")
 
@@ -108,8 +108,8 @@ def test_it_is_played_from_founding_to_import(uphill, dice, tmp_path):
     assert campaign.intentions.get().state == "resolved"
     assert "Fatigue 1" in ana.get(nuria).text
 
-    page = gm.get(reverse("entry", args=[campaign.slug, number])).follow("Void, correct")
-    page.press("See what it would do", {"how": "void", "reason": "no fog"}).press(CONFIRM)
+    page = gm.get(reverse("entry", args=[campaign.slug, number])).follow("Fix roll")
+    page.press("Preview changes", {"how": "void", "reason": "no fog"}).press(CONFIRM)
     assert f"Voided by #{number + 1}: no fog" in ana.get(scene).text
     assert "Fatigue 0" in ana.get(nuria).text
     assert (verify(ana, campaign, tmp_path), verify(gm, campaign, tmp_path)) == (0, 0)
@@ -172,7 +172,7 @@ def test_an_override_offers_only_outcomes_that_the_system_has(walkers, dice, uph
 
 
 def test_plain_dice_and_a_blank_npc_need_no_code_of_its_own(walkers, dice):
-    walkers.browser("gm").get(walkers.url("cast")).press("Add the NPC", {"name": "Guide"})
+    walkers.browser("gm").get(walkers.url("cast")).press("Add NPC", {"name": "Guide"})
     assert walkers.campaign.characters.get(true_name="Guide").sheet_state.grit == 2
     dice.load(walkers.gm, [(6, 5)])
     assert "Total 5" in fill(free_roll(walkers), "dice", "Roll", notation="1d6").text

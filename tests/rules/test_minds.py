@@ -16,7 +16,7 @@ FROZEN = sheet(breakdown=Breakdown.PARALYSIS)
 def test_a_player_picks_paralysis_and_a_companion_talks_her_round():
     game = Game("ana", "ben")
     game.do(Challenge("ana"), 61)
-    game.choose("Ana’s player picks how they break")
+    game.choose("Ana’s player chooses how they break down")
     (question,) = game.questions
     assert [option.state for option in question.options] == ["panic", "paralysis", "frenzy"]
     game.do(question.options[1])

@@ -41,7 +41,7 @@ def test_a_declaration_cannot_tell_an_unmet_npc_from_nobody(world):
     def answer(target):
         plan = {"plan-words": "hit out", "plan-what": "attack:unarmed", "plan-target": target}
         got = Walker(world, "ben").ask(where, Manner("POST", plan))
-        assert "is no longer on offer" in got.text
+        assert "is no longer available" in got.text
         return got.text.replace(target, "")
 
     assert answer(key(world.unmet)) == answer(str(walk.NO_UUID))

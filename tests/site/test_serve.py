@@ -21,7 +21,7 @@ def test_an_empty_site_prints_a_link_that_makes_its_administrator_once(site):
     with site.serving() as served:
         assert "printed a new one" in served.visitor().get(replaced).text
         home = served.claim()
-        campaign = home.follow("Start a campaign").press("Start it, as its GM", {"name": "Weir"})
+        campaign = home.follow("Start a campaign").press("Create campaign", {"name": "Weir"})
         assert "could foresee or choose dice" in campaign.follow("Roll log").text
         spent = served.visitor().get(served.setup_link)
         assert (spent.status, "It has been used" in spent.text) == (404, True)

@@ -35,8 +35,8 @@ def reset_by(served, message):
 def test_a_site_is_set_up_and_played_on_postgresql(site, database_url):
     with site.serving(DATABASE_URL=database_url) as served:
         page = served.claim().follow("Start a campaign")
-        page = page.press("Start it, as its GM", {"name": "Weir"}).follow("Open a scene")
-        page = page.press("Open the scene", {"title": "The mill", "body": "Está parado. 🕯"})
+        page = page.press("Create campaign", {"name": "Weir"}).follow("New scene")
+        page = page.press("Create scene", {"title": "The mill", "body": "Está parado. 🕯"})
         assert page.texts(".post .prose") == ["Está parado. 🕯"]
         assert served.visitor().get(served.setup_link).status == 404
     with psycopg.connect(database_url) as connection:

@@ -17,7 +17,7 @@ def fill(page, action, button, **values):
     values = {f"{action}-{name}": value for name, value in values.items()}
     path, data = page.filled("Switch", {"action": action})
     page = page.visitor.post(path, data)
-    path, data = page.filled("Update the odds")
+    path, data = page.filled("Update odds")
     page = page.visitor.post(path, data | values)
     return page.press(button) if button else page
 

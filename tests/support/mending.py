@@ -7,14 +7,14 @@ from campaign.table.models import Viewer
 from tests.ledger.forgeries import text_of, verdict
 from tests.support.desk import error
 
-CONFIRM = "Confirm, on the record"
+CONFIRM = "Confirm fix"
 
 
 def preview(cast, number, how="void", modifier=None, **values):
-    page = cast.browser("gm").get(cast.url("entry", number)).follow("Void, correct or override")
+    page = cast.browser("gm").get(cast.url("entry", number)).follow("Fix roll")
     if modifier:
         values |= {"modifier-0-value": modifier, "modifier-0-reason": "the dark"}
-    return page.press("See what it would do", {"how": how, "reason": "my mistake", **values})
+    return page.press("Preview changes", {"how": how, "reason": "my mistake", **values})
 
 
 def confirm(cast, page):
@@ -31,7 +31,7 @@ def mend(cast, number, how="void", modifier=None, shortfall=None, **values):
     """`shortfall` is the GM's answer, if the preview asks."""
     page = preview(cast, number, how, modifier, **values)
     if shortfall and page.soup.select("[name=shortfall]"):
-        page = page.press("Update the preview", {"shortfall": shortfall})
+        page = page.press("Update preview", {"shortfall": shortfall})
     return confirm(cast, page)
 
 

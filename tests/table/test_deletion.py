@@ -98,9 +98,7 @@ def test_no_table_keeps_the_name_or_the_address_and_the_log_verifies(cast):
     assert (Post.objects.count(), cast.entries.count()) == (posts, entries)
     gm = cast.browser("gm")
     story = gm.get(cast.scene).text
-    assert all(
-        part in story for part in ("A former member", "@… , look.", "[struck out]", "rotten")
-    )
+    assert all(part in story for part in ("A former member", "@… , look.", "[removed]", "rotten"))
     download = gm.client.get(cast.url("log_jsonl")).getvalue().decode()
     verify([json.loads(line) for line in download.splitlines()])
     post.refresh_from_db()

@@ -17,9 +17,9 @@ def now(row):
 def test_leaving_ends_access_and_keeps_the_author(cast):
     intention, ana = cast.declare(), cast.browser("ana")
     threads.write(cast.ana, cast.scene, "Back soon", Voice.OOC)
-    page = ana.get(cast.url("members")).follow("Leave the campaign")
+    page = ana.get(cast.url("members")).follow("Leave campaign")
     assert "The GM takes charge of Inés" in page.text
-    assert "You have left The Weir" in page.press("Leave the campaign").text
+    assert "You have left The Weir" in page.press("Leave campaign").text
     assert "The Weir" not in ana.get("/").text
     assert {ana.get(place).status for place in (cast.campaign, cast.scene, cast.ines)} == {404}
     assert (now(cast.ines).player, now(intention).state) == (None, "withdrawn")

@@ -91,7 +91,7 @@ def test_a_removed_post_s_words_stay_with_its_author_and_the_gms(cast):
     posting.remove(cast.gm, post)
     assert history(cast, "ben", post).status == 404
     for role in ("ana", "gm"):
-        assert "She waits." in cast.browser(role).get(post).follow("What it said").text
+        assert "She waits." in cast.browser(role).get(post).follow("View removed text").text
     threads.restore(cast.gm, post)
     assert versions(cast, "ben", post) == ["She waits."]
     assert list(Event.objects.values_list("kind", flat=True)) == ["moved", "moved"]

@@ -133,7 +133,7 @@ def test_past_a_limit_every_editor_names_it_and_keeps_the_text(cast, body, cause
         (cast.scene, "Post", {}),
         (cast.scene, "Preview", {}),
         (cast.url("edit_post", opening), "Save", {}),
-        (cast.url("open_scene"), "Open the scene", {"title": "The loft"}),
+        (cast.url("open_scene"), "Create scene", {"title": "The loft"}),
     ]:
         page = gm.get(where).press(button, values | {"body": body})
         assert cause in page.text

@@ -65,8 +65,8 @@ def test_a_preview_posts_nothing_and_a_form_sent_twice_posts_once(cast):
 
 
 def test_a_scene_is_opened_and_renamed(cast):
-    page = cast.browser("gm").get(cast.campaign).follow("Open a scene")
-    page = page.press("Open the scene", {"title": "  El   desván "})
+    page = cast.browser("gm").get(cast.campaign).follow("New scene")
+    page = page.press("Create scene", {"title": "  El   desván "})
     assert "Nothing has been written" in page.text
     assert page.follow("Edit scene").press("Save", {"title": "<Loft>"}).texts("h1") == ["<Loft>"]
 

@@ -37,7 +37,9 @@ def _reread(character: Character) -> None:
 
 def _require_legal(character: Character) -> None:
     if breaches := character.campaign.system.forms.review(character.sheet_state).breaches:
-        raise ActionError(" ".join([_("The sheet breaks the creation rules."), *breaches]))
+        raise ActionError(
+            " ".join([_("The sheet does not follow the character creation rules."), *breaches])
+        )
 
 
 def _require_not_reserved(character: Character) -> None:
@@ -193,7 +195,9 @@ def amend(gm: Member, character: Character, state: object, reason: str) -> None:
         board.apply(board.table.with_sheet(str(character.uuid), state))
     else:
         if not reason:
-            raise ActionError(_("Say why the sheet changes. The table will read it in the log."))
+            raise ActionError(
+                _("Give a reason for the change. Players will see it in the roll log.")
+            )
         board.log_step(
             gm, gm.campaign.system.engine.amendment(str(character.uuid), state, Text(reason))
         )

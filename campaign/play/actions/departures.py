@@ -41,7 +41,7 @@ def remove(gm: Member, member: Member, heirs: Mapping[Character, Member] | None 
     members.lock_as_gm(gm)
     members.require_seated(gm, member)
     if member == gm:
-        raise ActionError(_("To go yourself, leave the campaign."))
+        raise ActionError(_("You cannot remove yourself. Use “Leave campaign” instead."))
     for character, heir in (heirs or {}).items():
         members.require_seated(gm, heir)
         if heir == member or heir.role == Role.SPECTATOR:

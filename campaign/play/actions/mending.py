@@ -32,7 +32,12 @@ def log_length(campaign: Campaign) -> int:
 
 def _require_log_unchanged(gm: Member, seen: int | None) -> None:
     if seen is not None and seen != log_length(gm.campaign):
-        raise ActionError(_("The log has grown since you looked. Read what this would do now."))
+        raise ActionError(
+            _(
+                "The log has new entries since your preview. Check the updated preview, then "
+                "confirm."
+            )
+        )
 
 
 @transaction.atomic
@@ -47,7 +52,7 @@ def mend(
     lock_as_gm(gm)
     _require_log_unchanged(gm, seen)
     if not reason:
-        raise ActionError(_("Say why. The table will read it on the card."))
+        raise ActionError(_("Give a reason. Players will see it on the roll’s card."))
     entry.campaign = gm.campaign
     mend_plan = MendPlan(entry)
     mend_result = how(mend_plan)
@@ -174,7 +179,7 @@ def open_rolls(gm: Member, number: int | None = None, seen: int | None = None) -
     _require_log_unchanged(gm, seen)
     opened = dict(still_hidden(gm.campaign, number).order_by("number").values_list("number", "pk"))
     if not opened:
-        raise ActionError(_("There is nothing hidden there to open."))
+        raise ActionError(_("There is no hidden roll to reveal."))
     content = EntryContent(summary={"opens": list(opened)})
     written = append(EntrySpec(Type.OPEN, "open", gm, refers=number), content)
     Opening.objects.bulk_create(Opening(entry_id=pk, by=written.number) for pk in opened.values())

@@ -163,8 +163,8 @@ def revise(member: Member, post: Post, body: str, declaration: Declaration | Non
             if before and before.plan and not (unchanged or declaration.plan):
                 raise ActionError(
                     _(
-                        "These words stand for what you chose at the foot of the scene. Change "
-                        "the declaration there, or clear them here to withdraw it."
+                        "This text describes the action that you declared. To change the "
+                        "action, go to the end of the scene. To withdraw it, clear this text."
                     )
                 )
             _declare(member, post, unchanged or declaration)
@@ -246,7 +246,7 @@ def take_as_intention(gm: Member, post: Post) -> Intention:
     if intention and not intention.dropped:
         return intention
     if not can_be_taken(post, intention):
-        raise ActionError(_("Only a player’s post can be taken as an intention."))
+        raise ActionError(_("Only a player’s post can be added to the queue."))
     if intention and not post.body:
         return _declare(gm, post, Declaration(intention.text))
     return _declare(gm, post, _declaration_from_post(post), taken=True)

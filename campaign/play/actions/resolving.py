@@ -46,11 +46,13 @@ class ResolutionTarget:
 
 def _conflict_error(resolution: Resolution) -> ActionError:
     if resolution.finished_at:
-        message = _("%(gm)s has already resolved this. Nothing was rolled, and your text is kept.")
+        message = _(
+            "%(gm)s has already resolved this. Nothing was rolled, and your text is still here."
+        )
     else:
         message = _(
             "%(gm)s has rolled for this since you loaded the page. Nothing more was rolled, "
-            "and your text is kept."
+            "and your text is still here."
         )
     return ActionError(message % {"gm": resolution.gm})
 
@@ -106,8 +108,8 @@ def require_current(
             if resolution.gm == gm and not resolution.finished_at:
                 raise ActionError(
                     _(
-                        "This has moved on since you loaded the page. "
-                        "Nothing more was rolled, and your text is kept."
+                        "This has changed since you loaded the page. Nothing more was rolled, "
+                        "and your text is still here."
                     )
                 )
             raise _conflict_error(resolution)
@@ -262,7 +264,7 @@ def finish(
     _require_no_choice(resolution)
     if resolution.is_held():
         raise ActionError(
-            _("A roll is held for a player’s choice. Wait for it, or close it for them.")
+            _("A roll is waiting for a player’s choice. Wait for their answer, or choose for them.")
         )
     post, composed = resolution.post, compose(Viewer.of(gm), narration)
     audience.require_visible_content(resolution, composed)

@@ -25,7 +25,7 @@ def reveal_post(gm: Member, post: Post, circle: Recipients, version: int | None 
     if hasattr(post, "resolution") and not (
         post.body or audience.shown_entries().filter(post=post).exists()
     ):
-        raise ActionError(_("This post has only secret rolls. Open those from the roll log."))
+        raise ActionError(_("This post has only secret rolls. Reveal them from the roll log."))
     reveal.reveal_post(gm, post, circle)
 
 

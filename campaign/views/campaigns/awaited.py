@@ -67,7 +67,7 @@ def _task_for(scene: Scene, wait: Wait, sent_back: Intention | None) -> PendingT
     table = f"{scene.get_absolute_url()}#table"
     unread = reverse("unread", args=[scene.campaign.slug, scene.uuid])
     what, url = {
-        Reason.POST: (_("Write for %(name)s, or pass"), unread),
+        Reason.POST: (_("Post as %(name)s, or pass"), unread),
         Reason.DECLARE: (_("Declare what %(name)s does"), table),
         Reason.SENT_BACK: (_("The GM has a question"), unread),
         Reason.NARRATE: (_("Everyone has answered you"), unread),

@@ -28,7 +28,7 @@ def edit(request: HttpRequest, viewer: Viewer) -> HttpResponse:
 
     def save(parts: EditorForms) -> str:
         campaigns.save_armoury(gm, parts.editor.edited())
-        messages.success(request, _("The armoury is saved."))
+        messages.success(request, _("Armoury saved."))
         return reverse("cast", args=[campaign.slug])
 
     edit = Edit(request, post_data(request), build_form, locking(gm))

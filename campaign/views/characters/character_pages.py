@@ -38,7 +38,7 @@ HISTORY_PAGE = 20
 def alias_field() -> LineField:
     return LineField(
         label=_("Alias"),
-        help_text=_("Optional. The table sees only this until you reveal the name."),
+        help_text=_("Optional. Players see only this until you reveal the true name."),
         max_length=80,
         required=False,
     )
@@ -188,7 +188,7 @@ def _hand_over(request: HttpRequest, viewer: Viewer, character: Character) -> Ht
         "viewer": viewer,
         "edit": edit,
         "title": character.name,
-        "verb": gettext("Hand over"),
+        "verb": gettext("Assign player"),
         "do": "hand",
         "back": character.get_absolute_url(),
     }
@@ -214,7 +214,7 @@ def gm_action(request: HttpRequest, viewer: Viewer, character: UUID) -> HttpResp
         "return": lambda: characters.set_retired(gm, found, retired=False),
     }
     if request.POST.get("do") not in buttons:
-        raise ActionError(gettext("The form did not say what to do."))
+        raise ActionError(gettext("No action was chosen. Reload the page and try again."))
     return idempotency.run_once_and_go(
         request, buttons[request.POST["do"]], found.get_absolute_url()
     )

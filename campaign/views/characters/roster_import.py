@@ -30,7 +30,7 @@ XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 
 class RosterForm(forms.Form):
     untyped = forms.ChoiceField(
-        label=_("Rows that give no type are"),
+        label=_("Import rows with no type as"),
         choices=[(NPC, _("NPCs")), (PLAYER, _("Player characters"))],
         initial=NPC,
         widget=Chips,

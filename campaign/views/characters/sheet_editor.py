@@ -32,8 +32,8 @@ class ReasonForm(forms.Form):
     use_required_attribute = False
 
     reason = LineField(
-        label=_("Why"),
-        help_text=_("The table reads this in the log, so put no hidden figure in it."),
+        label=_("Reason"),
+        help_text=_("Players see this in the roll log, so leave out hidden numbers."),
         max_length=300,
         required=False,
     )
@@ -146,7 +146,7 @@ def edit(request: HttpRequest, viewer: Viewer, character: UUID) -> HttpResponse:
         data = parts.form.cleaned_data
         characters.amend(member, found, parts.editor.edited(), data.get("reason", ""))
         characters.rename(member, found, data["name"], data.get("alias", ""))
-        messages.success(request, gettext("The sheet is saved."))
+        messages.success(request, gettext("Sheet saved."))
         return found.get_absolute_url()
 
     editing = Edit(request, post_data(request), build_form, locking(member, found))
@@ -181,7 +181,7 @@ def wounds(request: HttpRequest, viewer: Viewer, character: UUID) -> HttpRespons
         characters.describe_wounds(
             gm, found, {key: parts.descriptions.cleaned_data[key] for key in rewritten}
         )
-        messages.success(request, gettext("The sheet is saved."))
+        messages.success(request, gettext("Sheet saved."))
         return found.get_absolute_url()
 
     def context() -> dict[str, Any]:

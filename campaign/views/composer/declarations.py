@@ -134,7 +134,10 @@ def _checked_against(
         for each in Intention.objects.filter(uuid=replaces, post__author=member):
             data.setlist("circle", _readers(each.post))
     if earlier is None:
-        cause = gettext("Things have moved on since you loaded the page. Check, and send it again.")
+        cause = gettext(
+            "The scene has changed since you loaded the page. Check your action, then send it "
+            "again."
+        )
     elif set(data.getlist("circle")) != set(_readers(earlier.post)):
         cause = gettext(
             "You have declared since you loaded the page, in a post with other readers. "

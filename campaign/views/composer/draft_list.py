@@ -45,7 +45,7 @@ def _post_draft_row(draft: Draft, member: Member, scene: Scene) -> DraftRow:
     if not viewer.can_post:
         obstacle = _("Spectators can read but not write.")
     elif post is None:
-        obstacle = "" if scene.writable_by(viewer) else _("This scene takes no more posts.")
+        obstacle = "" if scene.writable_by(viewer) else _("This scene is closed to new posts.")
     elif not (post.editable_by(viewer) and Post.objects.visible_to(viewer).contains(post)):
         obstacle = _("This post has been removed, or is not yours to edit.")
     address = f"{autosave.editor_url(drafts.PostDraftKey(member, scene, post))}#composer"
@@ -56,8 +56,8 @@ def _text_draft_row(draft: Draft, user: User) -> DraftRow:
     obstacle = ""
     if draft.field.startswith(text_drafts.SPARE) or not text_drafts.route_of(draft.page):
         obstacle = _(
-            "This could not be kept where you typed it: you had another draft there, or could no "
-            "longer write there. Copy it from here."
+            "This text was moved here because you had another draft in that place, or could no "
+            "longer write there. You can copy it."
         )
     elif draft.campaign and not Campaign.objects.readable_by(user).contains(draft.campaign):
         obstacle = _("You are no longer a member.")
@@ -82,7 +82,7 @@ def listing(request: HttpRequest, user: User) -> HttpResponse:
         chosen = next((each for each in listed if each.key == request.POST.get("do")), None)
         if chosen is None or not drafts.discard(chosen.draft):
             raise ActionError(_("That draft has changed since you loaded it. Read it again."))
-        messages.success(request, _("The draft is discarded."))
+        messages.success(request, _("Draft discarded."))
 
     if request.method == "POST":
         return idempotency.run_once_and_go(request, discard, request.path)

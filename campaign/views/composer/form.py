@@ -72,7 +72,7 @@ class ComposerForm(forms.Form):
         required=False,
         widget=forms.TextInput(attrs={"placeholder": _("force the door with my shoulder")}),
     )
-    skill = forms.ChoiceField(label=_("With a skill"), required=False)
+    skill = forms.ChoiceField(label=_("Skill"), required=False)
     target = forms.ChoiceField(label=_("Against"), required=False)
 
     def __init__(
@@ -123,7 +123,7 @@ class ComposerForm(forms.Form):
         self._choose_from(
             "speaker", [*narrator, *characters, (Voice.OOC, gettext("Out of character"))]
         )
-        self.fields["speaker"].widget.attrs["data-lost"] = gettext("Choose who speaks")
+        self.fields["speaker"].widget.attrs["data-lost"] = gettext("Choose a character")
         self._keep_speaker(self.data.get("speaker"))
 
     def _keep_speaker(self, key: str | None) -> None:

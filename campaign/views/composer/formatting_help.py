@@ -54,7 +54,7 @@ def _examples() -> Iterator[Example]:
     )
     yield Example(
         _("Quotes"),
-        _("The Quote link under a post writes this for you."),
+        _("Choose Quote on a post to insert this."),
         _("[quote=Inés]I know a way across.[/quote]\n> Or start each line like this."),
     )
     yield Example(
@@ -81,7 +81,7 @@ def _examples() -> Iterator[Example]:
     yield Example(
         _("Mentions"),
         _(
-            "Call a character or a member by their whole name or their first, with or without "
+            "Mention a character or a member by their full name or first name, with or without "
             "accents. A mention inside a quote notifies nobody."
         ),
         _("@Íñigo Muñoz, your turn. Are you there, @inigo?"),
@@ -108,10 +108,10 @@ def _examples() -> Iterator[Example]:
         _("# Dawn\n* rope\n* a lamp\n\n---\n\n1. Knock.\n2. Run."),
     )
     yield Example(
-        _("Marks as they are"),
+        _("Showing formatting characters"),
         _(
-            "A backslash turns off the next mark, and backticks turn off all between them. "
-            "A private tag always needs the backslash."
+            "A backslash shows the next character as typed, and backticks do so for everything "
+            "between them. A private tag always needs the backslash."
         ),
         _("\\*sighs\\* and `[b]not bold[/b]`\n```\nNORTH  *  3 km\nSOUTH  * 12 km\n```"),
     )

@@ -24,7 +24,7 @@ def quote(request: HttpRequest, viewer: Viewer, post: UUID) -> HttpResponse:
     """
     found = get_post_or_404(viewer, post)
     if not found.scene.writable_by(viewer):
-        raise ActionError(_("This scene takes no more posts."))
+        raise ActionError(_("This scene is closed to new posts."))
     tries = "" if found.body else Intention.objects.filter(post=found).values_list("text").first()
     quoted = quoting.quotation(found, viewer, tries[0] if tries else "")
     if quoted is None:

@@ -33,7 +33,7 @@ def reply(request: HttpRequest, viewer: Viewer, key: UUID) -> HttpResponse:
     """A POST to a scene's page."""
     scene, author = get_scene_or_404(viewer, key), require_writer(viewer)
     if not scene.writable_by(viewer):
-        raise ActionError(_("This scene takes no more posts."))
+        raise ActionError(_("This scene is closed to new posts."))
     if _wants_preview_alone(request):
         return _preview(request, viewer, scene)
     composer = Composer(request, viewer, scene)

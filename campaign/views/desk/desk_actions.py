@@ -31,7 +31,7 @@ def press(desk: Desk) -> Done:
     lock_as_gm(desk.gm)  # before the texts are merged
     if desk.edit.is_blocked:
         resolving.require_current(desk.gm, target)  # the page will show the new version
-        raise ActionError(_("Nothing was saved or rolled, and your text is kept."))
+        raise ActionError(_("Nothing was rolled or posted. Your text is still in the form."))
     if not desk.writing.is_valid():
         raise ActionError(" ".join(labelled_errors(desk.writing)))
     return BUTTONS[desk.sent.button](desk, target)
@@ -39,7 +39,7 @@ def press(desk: Desk) -> Done:
 
 def _target(desk: Desk) -> ResolutionTarget:
     if desk.sent.damaged:
-        raise ActionError(_("The form was damaged. Try again."))
+        raise ActionError(_("The form could not be read. Try again."))
     versions = dict(desk.sent.answering)
     if desk.intention and not desk.intention.rolled:
         versions.setdefault(desk.intention.uuid, -1)
@@ -79,7 +79,7 @@ def answer_for_player(desk: Desk, target: ResolutionTarget) -> Done:
 
 def keep_for_later(desk: Desk, target: ResolutionTarget) -> Done:
     if desk.resolution is None:
-        raise ActionError(_("The form was damaged. Try again."))
+        raise ActionError(_("The form could not be read. Try again."))
     _save_narration(desk, desk.resolution)
     return Done(f"{reverse('queue')}?after={desk.resolution.uuid}")
 
@@ -98,9 +98,9 @@ def finish(desk: Desk, target: ResolutionTarget) -> Done:
 def send_back(desk: Desk, target: ResolutionTarget) -> Done:
     intention, question = desk.intention, desk.writing.cleaned_data["question"]
     if intention is None or desk.resolution:
-        raise ActionError(_("Once rolled for, an intention cannot be sent back."))
+        raise ActionError(_("An intention cannot be sent back after you have rolled for it."))
     if not question:
-        raise ActionError(_("Write the question that goes back with it."))
+        raise ActionError(_("Write your question for the player."))
     resolving.send_back(desk.gm, intention, target.intentions[intention.uuid], question)
     return Done(reverse("queue"), _("Sent back to %(name)s.") % {"name": intention.who})
 

@@ -28,10 +28,10 @@ ROLL_BUTTONS = ("roll", "roll_second")
 
 
 class RollOptionsForm(forms.Form):
-    secret = forms.BooleanField(label=_("In secret"), required=False)
+    secret = forms.BooleanField(label=_("Secret roll"), required=False)
     override = LineField(
-        label=_("To go ahead anyway, say why"),
-        help_text=_("The card will show that you set the rule aside, and your reason."),
+        label=_("Reason for waiving the rule"),
+        help_text=_("Give one to go ahead anyway. The card will show the rule and your reason."),
         max_length=300,
         required=False,
     )
@@ -188,12 +188,12 @@ class RollPanel:
     @cached_property
     def faults(self) -> list[str]:
         if self.withdrawn:
-            return [gettext("That action is no longer on offer. Nothing was rolled.")]
+            return [gettext("That action is no longer available. Nothing was rolled.")]
         if self.form.strict and self.changed:
             changed = gettext("%(name)s’s declaration has changed since you loaded the page.")
             return [changed % {"name": self.board.table[actor].name} for actor in self.changed]
         if self.form.strict and self.form.fresh and "action" in self.data:
-            return [gettext("Read below what this would do, then press the button again.")]
+            return [gettext("Check the preview below, then press the button again.")]
         rows = self.rows.faults() if self.form.takes_modifiers else []
         return [*labelled_errors(self.form), *rows, *labelled_errors(self.roll_options)]
 
@@ -206,9 +206,7 @@ class RollPanel:
         if self.faults:
             raise ActionError(" ".join(self.faults))
         if self.form.needs_preview and self.data.get("previewed") != self.outlook.stamp:
-            raise ActionError(
-                gettext("Read below what this would do, then press the button again.")
-            )
+            raise ActionError(gettext("Check the preview below, then press the button again."))
         roll_options = self.roll_options.cleaned_data
         return {
             "steps": self.steps,

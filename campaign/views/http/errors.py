@@ -49,7 +49,7 @@ def not_found(request: HttpRequest, exception: Exception | None = None) -> HttpR
 
 
 def signed_out(request: HttpRequest, status: int = 403) -> HttpResponse:
-    message = _("Nothing was saved. Sign in, then send it again.")
+    message = _("This was not sent. Sign in, then send it again.")
     response = _page(request, status, _("You are not signed in"), message, keep_in_session=True)
     response["Candil-Signed-Out"] = "true"
     return response

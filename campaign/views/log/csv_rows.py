@@ -51,7 +51,7 @@ def _headings(viewer: Viewer) -> list[str]:
         _("Follows from"),
         _("Scene"),
         _("Character"),
-        _("What"),
+        _("Description"),
         _("Intention"),
         _("Modifiers"),
         _("Dice"),

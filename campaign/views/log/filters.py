@@ -23,13 +23,13 @@ TYPES = {
     Type.VOID: _("Void"),
     Type.CORRECT: _("Correction"),
     Type.OVERRIDE: _("Override"),
-    Type.OPEN: _("Opening"),
+    Type.OPEN: _("Revealed roll"),
     Type.REKEY: _("Import or restore"),
     Type.START: _("Start of the log"),
 }
 VISIBILITIES = {
-    Visibility.OPEN: _("Open"),
-    Visibility.SEALED: _("Sealed"),
+    Visibility.OPEN: _("Public"),
+    Visibility.SEALED: _("Dice hidden"),
     Visibility.PRIVATE: _("Private"),
     Visibility.SECRET: _("Secret"),
 }
@@ -38,7 +38,7 @@ TABLE_KINDS = {
     "retired": _("A character retires"),
     "returned": _("A character returns"),
     "renamed": _("A character is renamed"),
-    "wound_described": _("A wound is described anew"),
+    "wound_described": _("Wound description changed"),
     "lapsed": _("A held roll has no effect"),
     "rules_changed": _("The campaign’s rules change"),
 }
@@ -70,7 +70,9 @@ class LogFilter(forms.Form):
         self.fields = {
             "character": FilterChoice(_("Character"), _sorted(choice_labels(cast, viewer))),
             "scene": FilterChoice(_("Scene"), ((str(key), title) for key, title in scenes)),
-            "kind": FilterChoice(_("Kind"), _sorted({**system.wording.kinds, **TABLE_KINDS})),
+            "kind": FilterChoice(
+                _("Type of roll"), _sorted({**system.wording.kinds, **TABLE_KINDS})
+            ),
             "outcome": FilterChoice(_("Outcome"), _sorted(system.wording.outcomes)),
             **self.fields,
             "type": FilterChoice(_("Type of entry"), TYPES.items()),
@@ -79,7 +81,7 @@ class LogFilter(forms.Form):
     def clean(self) -> None:
         since, until = self.cleaned_data.get("since"), self.cleaned_data.get("until")
         if since and until and until < since:
-            self.add_error("until", _("The last day is before the first."))
+            self.add_error("until", _("The end date is before the start date."))
 
     @property
     def reads_summaries(self) -> bool:

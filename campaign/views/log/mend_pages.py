@@ -31,16 +31,18 @@ LET_GO, CHARGE = "let_go", "threat"
 class MendForm(forms.Form):
     use_required_attribute = False
 
-    how = forms.ChoiceField(label=_("What to do"), widget=Chips, initial=Type.VOID)
-    ruling = forms.ChoiceField(label=_("It counts as"), required=False)
+    how = forms.ChoiceField(label=_("Fix"), widget=Chips, initial=Type.VOID)
+    ruling = forms.ChoiceField(label=_("New outcome"), required=False)
     shortfall = forms.ChoiceField(
-        label=_("What was spent and never existed"),
+        label=_("Overspent points"),
         choices=[(LET_GO, ""), (CHARGE, "")],
         widget=Chips,
         required=False,
     )
     reason = LineField(
-        label=_("Why"), help_text=_("The table reads this on the card, for good."), max_length=500
+        label=_("Reason"),
+        help_text=_("Players will see this on the card. It cannot be edited later."),
+        max_length=500,
     )
 
     def __init__(self, data: QueryDict | None, mend_plan: MendPlan) -> None:
@@ -49,12 +51,12 @@ class MendForm(forms.Form):
             data.setdefault("shortfall", LET_GO)
         super().__init__(data)
         self.mend_plan, system = mend_plan, mend_plan.system
-        ways = {Type.VOID.value: gettext("Void it")}
+        ways = {Type.VOID.value: gettext("Void")}
         if mend_plan.repeatable:
-            ways[AGAIN] = gettext("Void it and roll again")
+            ways[AGAIN] = gettext("Void and roll again")
         if mend_plan.correctable:
-            ways[Type.CORRECT.value] = gettext("Correct its modifiers")
-        ways[Type.OVERRIDE.value] = gettext("Override it")
+            ways[Type.CORRECT.value] = gettext("Correct modifiers")
+        ways[Type.OVERRIDE.value] = gettext("Override outcome")
         self._offer("how", ways.items())
         self._offer("ruling", [(key, self._ruling(key)) for key in mend_plan.rulings])
         given = codec.unwrap_text(codec.encode(mend_plan.step.own_modifiers or ()))
@@ -71,10 +73,12 @@ class MendForm(forms.Form):
 
     def _ruling(self, outcome: str) -> str:
         if outcome == RULING:
-            return gettext("What I say below, with its effects undone")
+            return gettext("My own ruling (undoes the roll’s effects)")
         if rerun := self.mend_plan.rulings[outcome]:
             return mend_preview.outcome_of(self.mend_plan.system, rerun)
-        words = gettext("%(outcome)s, in words only: its effects are undone, and nothing is dealt")
+        words = gettext(
+            "%(outcome)s, as a label only (undoes the roll’s effects and applies no new ones)"
+        )
         return words % {"outcome": self.mend_plan.system.wording.outcomes[outcome]}
 
     @property
@@ -118,12 +122,17 @@ def _sheets_stamp(mend_plan: MendPlan) -> str:
 def _confirm(gm: Member, form: MendForm) -> str:
     """Mends, unless the form, a sheet or the log differs from what the preview was made of."""
     if form.data.get("shown") != form.stamp():
-        raise ActionError(gettext("You have changed the form. Read what it would do now."))
+        raise ActionError(
+            gettext("You have changed the form. Check the updated preview, then confirm.")
+        )
 
     def as_shown(locked: MendPlan) -> MendResult:
         if form.data.get("sheets") != _sheets_stamp(locked):
             raise ActionError(
-                gettext("A sheet has changed since you looked. Read what this would do now.")
+                gettext(
+                    "A sheet has changed since your preview. Check the updated preview, then "
+                    "confirm."
+                )
             )
         return form.mend_result(locked)
 

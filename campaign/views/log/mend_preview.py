@@ -59,12 +59,12 @@ def _manual_edit_leftover(mend_plan: MendPlan, leftover: Leftover) -> ShownLefto
     facts = [step.plan(table).summary, step.run(table, replay.LoggedDice(())).effects]
     summary, effects = codec.unwrap_text(codec.encode(facts))
     card = system.wording.card(CardInput(step.kind, character.name, (), summary))
-    sentence = _("You edited this by hand since, and what you typed stands.")
+    sentence = _("You have edited this on the sheet since, so your value is kept.")
     return ShownLeftover(
         leftover.entry,
         card.title,
         " ".join([sentence, " · ".join(card.notes)]).strip(),
-        _("Edit the sheet"),
+        _("Edit sheet"),
         character.get_absolute_url(),
         system.wording.effect_figures(effects),
     )
@@ -75,7 +75,7 @@ def _sentence(system: System[Any], leftover: Leftover) -> str:
         case recalculate.SHORT:
             return system.mending.shortfall(leftover.about, leftover.detail)
         case recalculate.FORBIDDEN:
-            sentence = _("The rules would have been against it: %(rule)s")
+            sentence = _("The rules would not have allowed it: %(rule)s")
             return sentence % {"rule": system.wording.refusal(leftover.detail)}
         case recalculate.UNCAUSED:
             sentence = _("It followed from #%(number)s, which would no longer lead to it.")
@@ -86,7 +86,7 @@ def _sentence(system: System[Any], leftover: Leftover) -> str:
                 "If that matters, edit the sheet."
             )
             return sentence % {"kind": system.wording.kinds[leftover.about]}
-    return _("Its dice would have been read otherwise. What it did to the sheets stands.")
+    return _("Its dice would have given a different result. Its effects on the sheets are kept.")
 
 
 def _leftovers(
@@ -104,7 +104,7 @@ def _leftovers(
         if leftover.code in (recalculate.UNROLLED, recalculate.SHORT):
             return found
         url = reverse("mend", args=[viewer.campaign.slug, card.number])
-        return replace(found, way_out=_("Mend it too, afterwards"), url=url)
+        return replace(found, way_out=_("Fix this roll afterwards"), url=url)
 
     return list(map(shown, leftovers))
 

@@ -51,7 +51,7 @@ class HandOverForm(forms.Form):
             (Role.GM, _("Stay as a second GM")),
             (Role.PLAYER, _("Stay as a player")),
             (Role.SPECTATOR, _("Stay as a spectator")),
-            ("leave", _("Leave the campaign")),
+            ("leave", _("Leave campaign")),
         ],
         initial=Role.PLAYER,
     )

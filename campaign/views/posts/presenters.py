@@ -160,8 +160,8 @@ class PostPresenter:
         self.actions = {
             "quote": ("quote", _("Quote")),
             "reveal": ("link", _("Reveal…")),
-            "history": ("link", _("What it said")),
-            "take": ("button", _("Take as an intention")),
+            "history": ("link", _("View removed text")),
+            "take": ("button", _("Add to queue")),
             "edit": ("link", _("Edit")),
             "remove": ("button", _("Remove")),
             "restore": ("button", _("Restore")),

@@ -38,11 +38,11 @@ class MoveToChapterForm(forms.Form):
         self.fields["scenes"] = forms.MultipleChoiceField(
             choices=[(key, scene.title) for key, scene in self.scenes.items()],
             error_messages={
-                "required": _("Tick the scenes to move first."),
+                "required": _("Select the scenes to move first."),
                 "invalid_choice": _("One of those you chose is no longer here."),
             },
         )
-        self.fields["chapter"] = ChapterField(viewer, _("Move the ticked scenes to the end of"))
+        self.fields["chapter"] = ChapterField(viewer, _("Move selected scenes to"))
 
 
 def _page(viewer: Viewer) -> str:
@@ -61,13 +61,13 @@ def arrange(request: HttpRequest, viewer: Viewer) -> HttpResponse:
 
     def add(data: dict[str, Any]) -> str:
         ordering.add_chapter(gm, data["title"])
-        messages.success(request, _("The chapter “%(title)s” is added, at the end.") % data)
+        messages.success(request, _("Chapter “%(title)s” added at the end.") % data)
         return _page(viewer)
 
     def file(data: dict[str, Any]) -> str:
         ticked = [scene for key, scene in filing.scenes.items() if key in data["scenes"]]
         ordering.move_to_chapter(gm, ticked, data["chapter"])
-        moved = ngettext("%(count)s scene is moved.", "%(count)s scenes are moved.", len(ticked))
+        moved = ngettext("%(count)s scene moved.", "%(count)s scenes moved.", len(ticked))
         messages.success(request, moved % {"count": len(ticked)})
         return _page(viewer)
 
@@ -135,7 +135,7 @@ def remove_chapter(request: HttpRequest, viewer: Viewer, chapter: UUID) -> HttpR
 
     def act() -> None:
         ordering.remove_chapter(require_writer(viewer), found)
-        said = _("The chapter “%(title)s” is removed. No scene was deleted.")
+        said = _("Chapter “%(title)s” removed. Its scenes were kept.")
         messages.success(request, said % {"title": found.title})
 
     return idempotency.run_once_and_go(request, act, _page(viewer))

@@ -147,7 +147,7 @@ def close(request: HttpRequest, viewer: Viewer, scene: UUID) -> HttpResponse:
 
     def act() -> None:
         scenes.close(require_writer(viewer), found)
-        done = _("“%(title)s” is put away.") if found.is_handout else _("“%(title)s” is closed.")
+        done = _("“%(title)s” is archived.") if found.is_handout else _("“%(title)s” is closed.")
         messages.success(
             request, " ".join([done % {"title": found.title}, *_unfinished_work(found)])
         )

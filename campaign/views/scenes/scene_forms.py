@@ -44,7 +44,7 @@ def _prose(label: Any, *, required: bool) -> MarkupField:
     return MarkupField(label=label, required=required, widget=widget)
 
 
-_FOR_ALL = _("With nobody ticked, it is for everyone who can read the campaign.")
+_FOR_ALL = _("Select nobody to show it to everyone who can read the campaign.")
 
 
 class SceneForm(TitleForm):
@@ -74,7 +74,7 @@ class DetailsForm(TitleForm):
         if not scene.is_handout:
             self.offer_chapters(viewer)
         self.fields["pinned"] = forms.BooleanField(
-            label=_("Pin it to the top of the campaign’s page"), required=False
+            label=_("Pin to the top of the campaign page"), required=False
         )
 
 
@@ -90,6 +90,9 @@ class SceneAudienceForm(forms.Form):
         circle: Recipients = self.cleaned_data["circle"]
         if circle.audience == Audience.EVERYONE != self.scene.audience:
             raise forms.ValidationError(
-                _("Tick a character, or the GMs alone. To show it to everyone, reveal it.")
+                _(
+                    "Select at least one character, or the GMs. To show it to everyone, use "
+                    "“Reveal to everyone…”."
+                )
             )
         return circle

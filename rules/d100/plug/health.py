@@ -31,7 +31,7 @@ class WoundForm(SheetForm):
     unhealed = NumberField(label=_("Unhealed damage"), min_value=0, max_value=1_000_000)
     treated = forms.BooleanField(label=_("Treated"), required=False)
     stanched = forms.BooleanField(label=_("Has stopped bleeding, even untreated"), required=False)
-    closed = forms.BooleanField(label=_("Healed: take it off the sheet"), required=False)
+    closed = forms.BooleanField(label=_("Healed: remove from the sheet"), required=False)
 
     def applied_to(self, wound: Wound) -> Wound:
         data = self.cleaned_data

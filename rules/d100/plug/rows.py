@@ -10,19 +10,19 @@ from rules.plug.rows import Row, flag, rating
 
 class OwnSkillRow(Row):
     name = LineField(
-        label=_("Own skill"),
+        label=_("Custom skill"),
         max_length=60,
-        widget=forms.TextInput(attrs={"placeholder": _("a skill of their own")}),
+        widget=forms.TextInput(attrs={"placeholder": _("skill name")}),
     )
     value = rating(_("Value"))
 
 
 class MeleeRow(Row):
     skill = LineField(
-        label=_("Used with"),
+        label=_("Skill"),
         max_length=60,
         required=False,
-        widget=forms.TextInput(attrs={"placeholder": _("Fight, or an own skill")}),
+        widget=forms.TextInput(attrs={"placeholder": _("Fight, or a custom skill")}),
     )
     big = flag(_("Big: needs both hands"))
     heavy = flag(_("Heavy: breaks bones"))
@@ -36,7 +36,7 @@ class FirearmRow(Row):
     capacity = rating(_("Capacity"))
     loaded = rating(_("Loaded"), required=False, least=0)
     spare = rating(_("Spare rounds"), required=False, least=0)
-    rate = NumberField(label=_("Shots a round"), min_value=1, max_value=10, required=False)
+    rate = NumberField(label=_("Shots per round"), min_value=1, max_value=10, required=False)
     burst = flag(_("Fires bursts"))
     automatic = flag(_("Automatic"))
     dropped = flag(_("Dropped"))

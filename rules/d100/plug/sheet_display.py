@@ -132,14 +132,12 @@ def _warnings(sheet: Sheet, groups: list[Budget]) -> Iterator[str]:
 def _breach(sheet: Sheet, breach: creation.Breach) -> str:
     sentences = {
         "total_under": _("The characteristics must add up to 250. Add %(amount)s."),
-        "total_over": _("The characteristics must add up to 250. Take away %(amount)s."),
+        "total_over": _("The characteristics must add up to 250. Remove %(amount)s."),
         "characteristic_range": _("%(characteristic)s is %(amount)s. It must be from 40 to 80."),
-        "overspent": _(
-            "%(characteristic)s skills cost %(amount)s more than %(characteristic)s pays for."
-        ),
+        "overspent": _("%(characteristic)s skills are %(amount)s over budget."),
         "skill_low": _("%(skill)s is %(amount)s. No skill can be under 15."),
         "skill_high": _("%(skill)s cannot be higher than %(characteristic)s, which is %(amount)s."),
-        "renamed_unraised": _("%(skill)s can have a name of its own only once it is above 15."),
+        "renamed_unraised": _("%(skill)s can only be renamed once it is above 15."),
     }
     return sentences[breach.code] % {
         "amount": breach.amount,

@@ -37,7 +37,7 @@ def _row(table: Table[Sheet], key: str) -> TrackerRow:
     actor, turn = table[key], encounter_of(table).turn(key)
     settled = ""
     if not takes_part(table, key):
-        settled = _("out of it")
+        settled = _("out of the fight")
     elif turn.done:
         settled = _("has acted")
     elif unable_to_act(actor) and not may_recover(actor.sheet):
@@ -54,9 +54,9 @@ def gauges(standing: Facts) -> Iterator[Gauge]:
     if standing["piece"] == "hold":
         lead = standing["lead"]
         text = ngettext("%(lead)s round of lead", "%(lead)s rounds of lead", lead) % {"lead": lead}
-        yield Gauge(_("Lead"), lead, size, text if lead else _("none left: they are on you"))
+        yield Gauge(_("Lead"), lead, size, text if lead else _("none left: the horde attacks"))
     if standing["piece"] == "clear":
-        text = _("%(killed)s of %(goal)s dead for good") % standing
+        text = _("%(killed)s of %(goal)s killed") % standing
         done = standing["killed"] >= standing["goal"]
         yield Gauge(
             _("Zombies"),
@@ -67,7 +67,7 @@ def gauges(standing: Facts) -> Iterator[Gauge]:
     for runner in standing["crossing"]:
         left = runner["left"]
         text = ngettext("%(left)s round to go", "%(left)s rounds to go", left) % {"left": left}
-        yield Gauge(runner["actor"]["name"], size - left, size, text if left else _("across"))
+        yield Gauge(runner["actor"]["name"], size - left, size, text if left else _("has crossed"))
 
 
 def density_note(density: int) -> str:

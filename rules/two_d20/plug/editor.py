@@ -45,7 +45,7 @@ class WeaponRow(Row):
         super().__init__(*args, **kwargs)
         self.fields.update({key: flag(label) for key, label in strings.EFFECTS.items()})
         self.fields["persists_as"] = LineField(
-            label=gettext("Persistent as"),
+            label=gettext("Type of Persistent damage"),
             max_length=40,
             required=False,
             widget=forms.TextInput(attrs={"placeholder": gettext("poison, fire…")}),

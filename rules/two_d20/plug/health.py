@@ -37,7 +37,7 @@ class StateForm(SheetForm):
 class InjuryForm(SheetForm):
     difficulty = rating(_("Adds to the difficulty of tests"), least=0, most=5)
     treated = flag(_("Treated"))
-    closed = flag(_("Healed: take it off the sheet"))
+    closed = flag(_("Healed: remove from the sheet"))
 
 
 class HealthEditor(Editor[Sheet]):

@@ -87,8 +87,8 @@ class HouseForm(forms.Form):
     skills = LineField(
         label=_("Skills"),
         help_text=_(
-            "With commas between them. Blank for Fight, Know, Move, Operate, Survive and Talk. "
-            "Maximum Stress and medicine count Survive as 0 if it is left out."
+            "Separate them with commas. Leave blank for Fight, Know, Move, Operate, Survive "
+            "and Talk. Maximum Stress and medicine count Survive as 0 if it is left out."
         ),
         max_length=600,
         required=False,

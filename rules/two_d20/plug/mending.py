@@ -43,13 +43,13 @@ class TwoD20Mending(Mending[Sheet]):
         return sentences[pool] % {"points": points}
 
     def shortfall_options(self, points: int) -> tuple[str, str]:
-        return _("Let it go"), _("Charge it as %(points)s Threat") % {"points": points}
+        return _("Do not charge"), _("Charge it as %(points)s Threat") % {"points": points}
 
     def shortfall_note(self, points: int, *, charged: bool) -> str:
         if charged:
-            sentence = _("Momentum spent that never existed: %(points)s, charged as Threat.")
+            sentence = _("Overspent Momentum: %(points)s, charged as Threat.")
         else:
-            sentence = _("Momentum spent that never existed: %(points)s, let go.")
+            sentence = _("Overspent Momentum: %(points)s, not charged.")
         return sentence % {"points": points}
 
 

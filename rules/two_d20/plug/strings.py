@@ -95,16 +95,16 @@ FORTUNE = {
 }
 
 REROLLS = {
-    "": _("Let the dice stand"),
+    "": _("Keep the result"),
     "if_failed": _("On a failure, reroll with Fortune"),
-    "ask_if_failed": _("On a failure, hold it for the player"),
-    "ask": _("Always hold it for the player"),
+    "ask_if_failed": _("On a failure, ask the player"),
+    "ask": _("Always ask the player"),
 }
 
 DAMAGE_REROLLS = {
-    "": _("Let the dice stand"),
+    "": _("Keep the result"),
     "blanks": _("Reroll blanks with Fortune"),
-    "ask": _("Hold it for the player"),
+    "ask": _("Ask the player"),
 }
 
 EXTRAS = {
@@ -134,14 +134,14 @@ CHANCES = {
 QUESTIONS = {
     "reroll": _("Does %(name)s spend Fortune to reroll?"),
     "reroll_damage": _("Does %(name)s spend Fortune to reroll damage?"),
-    "complication": _("%(name)s’s dice bring trouble. Of what kind?"),
-    "death": _("%(name)s is slipping away. Will Fortune step in?"),
+    "complication": _("%(name)s rolled a complication. What happens?"),
+    "death": _("%(name)s is about to die. Spend Fortune?"),
 }
 
 CLOSINGS = {
     "not_dying": _("%(name)s is no longer dying."),
-    "already_lost": _("%(name)s is already lost."),
-    "victim_lost": _("The victim is already lost."),
+    "already_lost": _("%(name)s is already dead or lost to madness."),
+    "victim_lost": _("The victim is already dead or lost to madness."),
     "no_fortune": _("%(name)s has no Fortune left, so the dice stand."),
 }
 
@@ -204,9 +204,9 @@ REFUSALS = {
     "too_many_dice": _("A test can have at most three extra dice, the critical one included."),
     "no_focus": _("%(name)s has no such focus for that skill."),
     "no_weapon": _("%(name)s does not carry that weapon."),
-    "own_target": _("The attacker and the target are the same character. Use Harm for that."),
+    "own_target": _("The attacker and the target are the same character. Use “Damage” for that."),
     "own_opponent": _("Nobody can oppose their own test."),
-    "past_harm": _("%(name)s is past harm and past help."),
+    "past_harm": _("%(name)s is dead or lost to madness, and cannot be hurt or helped."),
     "harmless": _("Give it at least one challenge die, or some fixed damage."),
     "no_injury": _("%(name)s has no such untreated injury."),
     "not_dying": _("%(name)s is not dying."),
@@ -215,7 +215,7 @@ REFUSALS = {
     "hinder_whom": _("Choose the opponent to hinder."),
     "too_hindered": _("%(name)s’s difficulty can be raised by 3 at most."),
     "cannot_rest": _("%(name)s cannot rest while dying or taking Persistent damage."),
-    "no_change": _("That changes nothing. Give a number."),
+    "no_change": _("Enter an amount to add or subtract."),
     "whose_fortune": _("Say whose Fortune changes."),
     "whose_turn": _("Choose whose turn ends."),
     "momentum_range": _("Momentum stays between 0 and 6, and is %(held)s now."),
@@ -230,7 +230,7 @@ KINDS = {
     "test": _("Test"),
     "again": _("Reroll, or letting dice stand"),
     "complication": _("Complication"),
-    "dice": _("Plain dice"),
+    "dice": _("Custom dice"),
     "damage": _("Damage"),
     "damage_again": _("Damage reroll"),
     "linger": _("Persistent damage"),
@@ -242,7 +242,7 @@ KINDS = {
     "scene_ends": _("End of a scene"),
     "adventure": _("New adventure"),
     "enlist": _("Starting Fortune"),
-    "arrange": _("Setting out an encounter"),
+    "arrange": _("Start of an encounter"),
     "move": _("Minor action"),
     "turns_end": _("End of a turn"),
     "encounter_ends": _("End of an encounter"),

@@ -35,7 +35,7 @@ def _row(table: Table[Sheet], encounter: Encounter, key: str) -> TrackerRow:
     actor, turn = table[key], encounter.turn(key)
     settled = ""
     if actor.retired:
-        settled = _("out of it")
+        settled = _("out of the fight")
     elif turn.ended or turn.standard:
         settled = _("has acted")
     elif actor.sheet.state or loses_turn(table, key):

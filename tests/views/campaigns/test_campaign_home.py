@@ -47,12 +47,12 @@ def test_handouts_and_notes_are_ordered_apart(cast):
 
 def test_chapters_are_made_filled_ordered_renamed_and_removed(cast):
     for title in ("Otoño", "Winter"):
-        board(cast).press("Add the chapter", {"title": title})
-    twin = board(cast).press("Add the chapter", {"title": " otono"})
+        board(cast).press("Add chapter", {"title": title})
+    twin = board(cast).press("Add chapter", {"title": " otono"})
     assert "already a chapter" in twin.text
     autumn, winter = Chapter.objects.order_by("pk")
-    cast.browser("gm").get(cast.url("open_scene")).press("Open the scene", {"title": "Ice"})
-    assert "Tick the scenes" in board(cast).press("Move").text
+    cast.browser("gm").get(cast.url("open_scene")).press("Create scene", {"title": "Ice"})
+    assert "Select the scenes" in board(cast).press("Move").text
     board(cast).press("Move", {"scenes": [cast.scene.uuid], "chapter": autumn.uuid})
     assert outline(cast) == ["Otoño", "The mill", "Winter", "Ice"]
 
@@ -62,9 +62,9 @@ def test_chapters_are_made_filled_ordered_renamed_and_removed(cast):
     assert outline(cast) == ["WINTER", "Ice", "Otoño", "The mill"]
 
     stale = gm.get(cast.url("open_scene"))
-    gm.get(cast.url("edit_chapter", autumn)).press("Remove the chapter")
+    gm.get(cast.url("edit_chapter", autumn)).press("Remove chapter")
     assert outline(cast) == ["The mill", "WINTER", "Ice"]
-    refused = stale.press("Open the scene", {"title": "Leaves", "body": "They fall."})
+    refused = stale.press("Create scene", {"title": "Leaves", "body": "They fall."})
     assert "chapter has been removed" in refused.text
     assert "They fall." in refused.text
 

@@ -3,7 +3,7 @@ import pytest
 
 def found(cast, **values):
     page = cast.browser("outsider").get("/").follow("Start a campaign")
-    return page.press("Start it, as its GM", values)
+    return page.press("Create campaign", values)
 
 
 def configure(cast, **values):
@@ -29,7 +29,7 @@ def test_a_refused_name_keeps_the_description(cast, name, cause):
 
 def test_the_same_form_sent_twice_founds_one_campaign(cast):
     page = cast.browser("outsider").get("/campaigns/new/")
-    paths = {page.press("Start it, as its GM", {"name": "Ash"}).path for _ in range(2)}
+    paths = {page.press("Create campaign", {"name": "Ash"}).path for _ in range(2)}
     assert (len(paths), cast.outsider.memberships.count()) == (1, 1)
 
 
@@ -64,7 +64,7 @@ def test_a_change_of_rules_reaches_the_log_once(cast):
     configure(cast)
     assert cast.entries.count() == entries + 1
     card = cast.browser("ana").get(cast.url("log")).texts(".log-table tbody tr")[0]
-    assert "Dice are open" in card
+    assert "Dice are shown" in card
     assert "counts 0" in card
 
 

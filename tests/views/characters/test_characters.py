@@ -11,7 +11,7 @@ from rules.engine import Text
 from tests.support.cast import PISTOL, key, sheet
 
 LEGAL = {"name": "Nuria", "sheet-body": "70"}
-SUBMIT = "Send to the GM for approval"
+SUBMIT = "Submit for approval"
 
 
 def new(cast, role):
@@ -19,7 +19,7 @@ def new(cast, role):
 
 
 def editor(cast, character):
-    return cast.browser("gm").get(character).follow("Edit the sheet")
+    return cast.browser("gm").get(character).follow("Edit sheet")
 
 
 def wounds(cast, character):
@@ -42,29 +42,29 @@ def test_the_gm_pregenerates_and_hands_out_a_second_character(cast):
     page = new(cast, "gm").press("Put into play", LEGAL)
     assert "No player yet · In play" in page.text
     assert page.texts("#player option") == ["Nobody yet", "Ana", "Ben", "Gala"]
-    page = page.press("Hand over", {"player": cast.ana.uuid})
+    page = page.press("Assign player", {"player": cast.ana.uuid})
     assert voices(cast, "ana") == ["Inés", "Nuria"]
-    page.press("Hand over", {"player": cast.ben.uuid})
+    page.press("Assign player", {"player": cast.ben.uuid})
     assert (voices(cast, "ana"), voices(cast, "ben")) == (["Inés"], ["Nuria", "Tomás"])
-    assert "not a player" in page.press("Hand over", {"player": cast.spectator.uuid}).text
+    assert "not a player" in page.press("Assign player", {"player": cast.spectator.uuid}).text
 
 
 def test_a_draft_is_submitted_sent_back_mended_and_approved(cast):
-    draft = new(cast, "ana").press("Save as a draft", {"name": "  Nuria "})
+    draft = new(cast, "ana").press("Save draft", {"name": "  Nuria "})
     assert "must add up to 250" in draft.text
     assert cast.browser("ben").get(nuria()).status == 404
-    draft.follow("Edit the draft").press(SUBMIT, LEGAL)
+    draft.follow("Edit draft").press(SUBMIT, LEGAL)
 
     review = cast.browser("gm").get("/").follow("Nuria awaits your approval")
     review.press("Send back", {"note": "Give her a <trade>."})
     draft = cast.browser("ana").get(nuria())
     assert "From the GM: Give her a <trade>." in draft.text
-    draft.follow("Edit the draft").press(
+    draft.follow("Edit draft").press(
         SUBMIT, {"sheet-own-mind-0-name": "Law", "sheet-own-mind-0-value": 30}
     )
     assert voices(cast, "ana") == ["Inés"]
 
-    assert "changed since you opened it. Law · Own skill: Law;" in review.press("Approve").text
+    assert "changed since you opened it. Law · Custom skill: Law;" in review.press("Approve").text
     cast.browser("gm").get(nuria()).press("Approve")
     assert voices(cast, "ana") == ["Inés", "Nuria"]
     assert "Law 30" in cast.browser("ben").get(nuria()).text
@@ -72,14 +72,14 @@ def test_a_draft_is_submitted_sent_back_mended_and_approved(cast):
 
 
 def test_a_draft_approved_while_being_edited_is_not_overwritten(cast):
-    page = new(cast, "ana").press(SUBMIT, LEGAL).follow("Edit the draft")
+    page = new(cast, "ana").press(SUBMIT, LEGAL).follow("Edit draft")
     second_gm = editor(cast, nuria())
     cast.browser("gm").get(nuria()).press("Approve")
     page = page.press(SUBMIT, {"sheet-gear": "A lamp."})
     assert "already in play" in page.text
     assert "A lamp." in page.texts("textarea")
     page = second_gm.press("Put into play", {"sheet-gear": "A rope."})
-    assert "Say why the sheet changes" in page.text
+    assert "Give a reason for the change" in page.text
     assert cast.state(nuria()).gear is None
 
 
@@ -91,7 +91,7 @@ def test_the_points_left_are_counted_as_people_type(cast):
         "sheet-firearms": "６５",
         "sheet-soul": "",
     }
-    path, data = page.filled("Count the points", typed)
+    path, data = page.filled("Update points", typed)
     panel = page.visitor.post(path, data, headers={"HX-Request": "true", "HX-Target": "budget"})
     assert panel.texts(".budget")[:3] == [
         "Characteristics 50 left",
@@ -107,15 +107,15 @@ def test_the_points_left_are_counted_as_people_type(cast):
     ("change", "cause"),
     [
         ({"sheet-body": "60"}, "must add up to 250. Add 10."),
-        ({"sheet-body": "75"}, "must add up to 250. Take away 5."),
+        ({"sheet-body": "75"}, "must add up to 250. Remove 5."),
         ({"sheet-body": "85", "sheet-soul": "45"}, "Body is 85. It must be from 40 to 80."),
         (
             {"sheet-athletics": "60", "sheet-fight": "50"},
-            "Body skills cost 10 more than Body pays for.",
+            "Body skills are 10 over budget.",
         ),
         ({"sheet-dodge": "10"}, "Dodge is 10. No skill can be under 15."),
         ({"sheet-lie": "61"}, "Lie cannot be higher than Soul, which is 60."),
-        ({"sheet-fight_name": "Boxing"}, "can have a name of its own only once it is above 15."),
+        ({"sheet-fight_name": "Boxing"}, "can only be renamed once it is above 15."),
         ({"sheet-firearms_name": "Rifles"}, "Give this skill a value"),
         ({"sheet-mind": "sixty"}, "Mind: “sixty” is not a whole number."),
         ({"sheet-mind": "−60"}, "Mind: Ensure this value is greater than or equal to 1."),
@@ -176,7 +176,7 @@ def test_a_full_sheet_goes_through_both_editors_unchanged(cast):
     characters.amend(cast.gm, cast.ines, state, "Outfitted")
     entries = cast.entries.count()
     for page in (editor(cast, cast.ines), wounds(cast, cast.ines)):
-        assert "The sheet is saved." in page.press("Save").text
+        assert "Sheet saved." in page.press("Save").text
     assert (cast.state(cast.ines), cast.entries.count()) == (state, entries)
 
 
@@ -184,7 +184,7 @@ def test_in_play_no_budget_binds_but_changes_go_on_the_record(cast):
     page = editor(cast, cast.ines).press(
         "Save", {"sheet-mind": "95", "sheet-melee-m1-remove": "on"}
     )
-    assert "Say why the sheet changes" in page.text
+    assert "Give a reason for the change" in page.text
     page.press("Save", {"reason": "The <book>"})
     assert (cast.state(cast.ines).mind, cast.state(cast.ines).melee) == (95, {})
     assert "The <book>" in history(cast, cast.ines)[0]
@@ -225,7 +225,7 @@ def test_a_dead_character_retires_with_its_history(cast):
     assert "Inés" in cast.browser("ana").get(cast.scene).texts(".speaker")
     assert "Inés" in cast.browser("ana").get(cast.url("cast")).text.split("Dead and retired")[1]
     assert len(history(cast, cast.ines)) == 2
-    assert "Inés is dead" in page.press("Bring back into play").text
+    assert "Inés is dead" in page.press("Return to play").text
     wounds(cast, cast.ines).press("Save", {"sheet-state": "awake", "reason": "A mistake"})
     assert voices(cast, "ana") == ["Inés"]
 
@@ -233,7 +233,7 @@ def test_a_dead_character_retires_with_its_history(cast):
 def test_an_npc_is_made_at_once_met_by_its_alias_and_revealed(cast):
     entries, ana = cast.entries.count(), cast.browser("ana")
     npc = {"name": "Nuria", "alias": "The ferrywoman", "stock": "guard"}
-    cast.browser("gm").get(cast.url("cast")).press("Add the NPC", npc)
+    cast.browser("gm").get(cast.url("cast")).press("Add NPC", npc)
     editor(cast, nuria()).press("Save", {"sheet-body": "300", "sheet-gear": "A silver key"})
     assert (cast.state(nuria()).body, cast.entries.count()) == (300, entries)
     assert ana.get(nuria()).status == 404
@@ -245,7 +245,7 @@ def test_an_npc_is_made_at_once_met_by_its_alias_and_revealed(cast):
         assert "The ferrywoman" in page.text
         assert "Nuria" not in page.html
 
-    cast.browser("gm").get(nuria()).press("Reveal the true name")
+    cast.browser("gm").get(nuria()).press("Reveal true name")
     page = ana.get(nuria())
     assert page.texts("h1") == ["Nuria"]
     assert "once known as The ferrywoman" in page.text
@@ -254,7 +254,7 @@ def test_an_npc_is_made_at_once_met_by_its_alias_and_revealed(cast):
 
 
 def test_a_player_is_told_that_the_gm_has_the_sheet(cast):
-    assert "is with the GM" not in new(cast, "ana").press("Save as a draft", LEGAL).text
+    assert "is with the GM" not in new(cast, "ana").press("Save draft", LEGAL).text
     assert "is with the GM" in new(cast, "ben").press(SUBMIT, LEGAL | {"name": "Olmo"}).text
 
 

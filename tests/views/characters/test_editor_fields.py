@@ -17,7 +17,7 @@ def test_a_row_that_was_just_added_has_no_errors_and_can_be_left_blank(crew):
     page = crew.browser("gm").get(crew.url("edit_character", crew.npc)).press("+ Add a weapon")
     assert page.soup.select("[name=sheet-weapon-0-name]")
     assert page.texts("[role=alert]") == []
-    assert "The sheet is saved." in page.press("Save").text
+    assert "Sheet saved." in page.press("Save").text
     assert crew.state(crew.npc) == before
 
 

@@ -17,7 +17,7 @@ CSV = (
 
 
 def preview(cast, data):
-    page = cast.browser("gm").get(cast.url("cast")).follow("Characters from a spreadsheet")
+    page = cast.browser("gm").get(cast.url("cast")).follow("Import characters")
     return page.press("Preview", {"file": SimpleUploadedFile("cast.csv", data)})
 
 
@@ -25,8 +25,8 @@ def test_a_gm_previews_a_file_and_brings_it_in_once(cast):
     page = preview(cast, CSV.replace("Sol", "").encode())
     assert page.texts(".recruit summary b") == ["Nerea <b>", "Rat", "Celso"]
     assert cast.campaign.characters.count() == 3
-    assert "3 characters are ready" in page.press("Bring in 3 characters").text
-    page.press("Bring in 3 characters")
+    assert "3 characters are ready" in page.press("Import 3 characters").text
+    page.press("Import 3 characters")
     assert cast.campaign.characters.count() == 6
     nerea = cast.ben.characters.get(true_name="Nerea <b>")
     assert cast.entries.filter(mentions__character=nerea).count() == 1
@@ -40,7 +40,7 @@ def test_faults_are_listed_and_nothing_can_be_brought_in(cast):
         "Row 4, column G (Played by) “Sol” is not one of these: Gala, Ana, Ben."
     ]
     path, fields = page.filled("Preview", {"file": SimpleUploadedFile("cast.csv", CSV.encode())})
-    assert "Nothing was brought in" in page.visitor.post(path, fields | {"do": "bring"}).text
+    assert "Nothing was imported" in page.visitor.post(path, fields | {"do": "bring"}).text
     assert cast.campaign.characters.count() == 3
     assert "No row of headings" in preview(cast, b"Dear all,").text
 
@@ -76,7 +76,7 @@ def test_each_template_reads_back_whatever_the_language(request, table):
             (False, 1),
             (True, 1),
         ]
-    assert "2 characters are ready" in preview(table, files[2]).press("Bring in 2 characters").text
+    assert "2 characters are ready" in preview(table, files[2]).press("Import 2 characters").text
 
 
 def test_a_skill_named_like_a_formula_stays_text(crew):

@@ -64,7 +64,7 @@ def test_a_preview_shows_passages_and_the_note_and_posts_nothing(cast):
 def test_quotes_add_up_in_the_draft_once_each(cast):
     first, second = Post.objects.get(), narrate(cast, "Rain.\n\n[ooc]Brb[/ooc]")
     ana = cast.browser("ana")
-    ana.get(cast.scene).press("Save the draft", {"body": "Rain"})
+    ana.get(cast.scene).press("Save draft", {"body": "Rain"})
     for post in (first, second, first):
         page = ana.get(cast.url("quote", post))
     quotes = [f"[quote=Narrator]\n{text}\n[/quote]" for text in (first.body, "Rain.")]

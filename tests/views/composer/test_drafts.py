@@ -95,13 +95,17 @@ def test_a_late_save_brings_back_neither_a_posted_draft_nor_older_words(cast):
 
 @pytest.mark.parametrize(
     ("choice", "kept"),
-    [("Keep both", "Mine\n\nTheirs"), ("Keep the editor’s", "Mine"), ("Keep the other", "Theirs")],
+    [
+        ("Keep both", "Mine\n\nTheirs"),
+        ("Keep this draft", "Mine"),
+        ("Keep the other draft", "Theirs"),
+    ],
 )
 def test_two_devices_overwrite_nothing_until_the_writer_chooses(cast, choice, kept):
     laptop, phone = Device(cast, "laptop"), Device(cast, "phone")
     phone.autosave("Theirs")
     assert laptop.autosave("Mine")["heard"] is False
-    page = laptop.page.press("Save the draft", {"body": "Mine"})
+    page = laptop.page.press("Save draft", {"body": "Mine"})
     assert (is_contested(page), page.texts("#rival textarea")) == (True, ["Theirs"])
     page = page.press(choice)
     assert (is_contested(page), typed(page)) == (False, kept)
@@ -110,9 +114,9 @@ def test_two_devices_overwrite_nothing_until_the_writer_chooses(cast, choice, ke
 def test_a_rival_that_changed_again_is_shown_again(cast):
     laptop, phone = Device(cast, "laptop"), Device(cast, "phone")
     phone.autosave("Theirs")
-    page = laptop.page.press("Save the draft", {"body": "Mine"})
+    page = laptop.page.press("Save draft", {"body": "Mine"})
     phone.autosave("Theirs, and more")
-    page = page.press("Keep the editor’s")
+    page = page.press("Keep this draft")
     assert (typed(page), page.texts("#rival textarea")) == ("Mine", ["Theirs, and more"])
 
 
@@ -153,7 +157,7 @@ def test_an_edit_has_a_draft_of_its_own(cast):
     assert (typed(ana.get(edit)), typed(ana.get(cast.scene))) == ("She runs.", "")
     posting.revise(cast.ana, post, "She sits.", None)
     assert "edited since you began" in ana.get(edit).text
-    assert typed(ana.get(edit).press("Discard these changes")) == "She sits."
+    assert typed(ana.get(edit).press("Discard changes")) == "She sits."
     Device(cast, "phone", edit).post("She hides.", "Save")
     assert (Post.objects.get(pk=post.pk).body, Draft.objects.get().words) == ("She hides.", {})
     theirs = f"{cast.url('save_draft', cast.scene)}?post={post.uuid}"
@@ -179,7 +183,7 @@ def test_held_words_do_not_overwrite_a_newer_draft(cast):
     Device(cast, "phone").autosave("Theirs")
     page = sign_in(page)
     assert (typed(page), page.texts("#rival textarea")) == ("Mine", ["Theirs"])
-    assert typed(page.press("Keep the other")) == "Theirs"
+    assert typed(page.press("Keep the other draft")) == "Theirs"
 
 
 @pytest.mark.parametrize(
@@ -223,7 +227,7 @@ def test_the_same_words_are_a_new_post_in_a_later_turn_or_for_other_readers(cast
 @pytest.mark.parametrize(
     ("change", "place", "cause"),
     [
-        (lambda c: scenes.close(c.gm, c.scene), "The Weir · The mill", "takes no more posts"),
+        (lambda c: scenes.close(c.gm, c.scene), "The Weir · The mill", "is closed to new posts"),
         (
             lambda c: scenes.set_audience(c.gm, c.scene, Recipients.of(c.tomas)),
             "The Weir",
@@ -234,8 +238,8 @@ def test_the_same_words_are_a_new_post_in_a_later_turn_or_for_other_readers(cast
 )
 def test_a_draft_that_cannot_be_posted_can_be_copied_and_discarded(cast, change, place, cause):
     ana = cast.browser("ana")
-    ana.get(cast.scene).press("Save the draft", {"body": "Unsent.", "intention": "listen"})
-    assert typed(ana.get("/drafts/").follow("Go on writing")) == "Unsent."
+    ana.get(cast.scene).press("Save draft", {"body": "Unsent.", "intention": "listen"})
+    assert typed(ana.get("/drafts/").follow("Continue writing")) == "Unsent."
     change(cast)
     page = ana.get("/").follow("Your drafts")
     assert page.texts("#drafts label, #drafts textarea") == [place, "Unsent. listen"]
@@ -246,16 +250,16 @@ def test_a_draft_that_cannot_be_posted_can_be_copied_and_discarded(cast, change,
 
 def test_a_closed_scene_leads_to_its_draft(cast):
     ana = cast.browser("ana")
-    ana.get(cast.scene).press("Save the draft", {"body": "Unsent."})
+    ana.get(cast.scene).press("Save draft", {"body": "Unsent."})
     scenes.close(cast.gm, cast.scene)
     assert "Unsent." in ana.get(cast.scene).follow("Read or copy it").text
 
 
 def test_the_edit_of_a_removed_post_is_listed_and_no_newer_words_are_discarded(cast):
     ana, post = cast.browser("ana"), say(cast, cast.ines)
-    ana.get(cast.url("edit_post", post)).press("Save the draft", {"body": "A wink."})
+    ana.get(cast.url("edit_post", post)).press("Save draft", {"body": "A wink."})
     stale = ana.get("/drafts/")
-    ana.get(cast.url("edit_post", post)).press("Save the draft", {"body": "A bow."})
+    ana.get(cast.url("edit_post", post)).press("Save draft", {"body": "A bow."})
     posting.remove(cast.gm, post)
     assert "That draft has changed" in stale.press("Discard this draft").text
     page = ana.get("/drafts/")
@@ -266,10 +270,10 @@ def test_the_edit_of_a_removed_post_is_listed_and_no_newer_words_are_discarded(c
 def test_a_draft_keeps_its_speaker_when_a_loan_ends_under_it(cast):
     absences.announce(cast.ana, stand_in=cast.ben)
     ben = cast.browser("ben")
-    ben.get(cast.scene).press("Save the draft", {"body": "She runs.", "speaker": key(cast.ines)})
+    ben.get(cast.scene).press("Save draft", {"body": "She runs.", "speaker": key(cast.ines)})
     absences.come_back(cast.ana)
     page = ben.get(cast.scene)
-    assert "Choose who speaks before you post it." in page.text
+    assert "Choose another under “Write as” before you post it." in page.text
     for _twice in range(2):
         assert page.texts("[name=speaker] [selected]") == ["Inés (no longer yours)"]
         page = page.press("Post")

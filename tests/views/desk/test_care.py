@@ -26,25 +26,27 @@ def breaking(cast, dice):
 
 
 def test_the_player_picks_how_their_character_breaks(cast, breaking):
-    breaking.press("Inés’s player picks how they break").press("Finish", {"narration": "Well?"})
+    breaking.press("Inés’s player chooses how they break down").press(
+        "Finish", {"narration": "Well?"}
+    )
     assert "freezes" not in cast.browser("ben").get(cast.scene).text
-    scene = cast.browser("ana").get("/").follow("Inés’s nerve breaks")
+    scene = cast.browser("ana").get("/").follow("Inés breaks down. How?")
     scene.press("Inés freezes on the spot")
     assert sheet(cast).texts(".condition") == ["Paralysis: under the GM’s control"]
     assert "no longer open" in scene.press("Inés panics and runs").text
-    assert "nerve breaks" not in cast.browser("ana").get("/").text
+    assert "breaks down. How?" not in cast.browser("ana").get("/").text
 
 
 def test_a_question_goes_away_when_the_character_calms_down(cast, breaking):
-    fill(breaking.press("Inés’s player picks how they break"), "calm", "Resolve")
-    assert "nerve breaks" not in cast.browser("ana").get("/").text
+    fill(breaking.press("Inés’s player chooses how they break down"), "calm", "Calm down")
+    assert "breaks down. How?" not in cast.browser("ana").get("/").text
     assert sheet(cast).texts(".condition") == []
 
 
 def test_a_companion_helps_with_soul_at_minus_thirty(cast, dice, breaking):
     desk = breaking.press("Inés panics and runs")
     dice.load(cast.gm, 30)
-    desk = fill(desk, "calm", "Resolve", helper=key(cast.tomas))
+    desk = fill(desk, "calm", "Calm down", helper=key(cast.tomas))
     assert "60 Soul −30 no fitting skill = 30 30 ≤ 30 It works" in desk.text
     assert sheet(cast).texts(".condition") == []
 
@@ -71,13 +73,13 @@ def test_in_a_contest_of_different_skills_the_higher_success_wins(cast, dice):
 
 def test_time_passes_only_after_its_preview(bleeding):
     desk = free_roll(bleeding, "time")
-    desk = desk.press("Let it pass", {"time-amount": "3", "time-unit": "60"})
-    assert "Read below" in error(desk)
+    desk = desk.press("Advance time", {"time-amount": "3", "time-unit": "60"})
+    assert "Check the preview below" in error(desk)
     assert "Inés’s hit points 30 → 0, bleeds out" in desk.text
     assert bleeding.state(bleeding.ines).taken == 30
-    desk = desk.press("Update the odds", {"time-amount": "35", "time-unit": "1"})
+    desk = desk.press("Update odds", {"time-amount": "35", "time-unit": "1"})
     assert "30 → 23, worsens to −30" in desk.text
-    desk.press("Let it pass")
+    desk.press("Advance time")
     assert bleeding.state(bleeding.ines).taken == 37
     assert "Game time passed 35 min" in bleeding.browser("ana").get(bleeding.scene).text
 
@@ -118,7 +120,7 @@ def test_a_stunned_characters_intention_opens_at_the_roll_to_recover(bleeding, d
 
 def test_the_armoury_is_edited_and_its_weapons_handed_out(cast):
     gm = cast.browser("gm")
-    armoury = gm.get(cast.url("cast")).follow("The armoury")
+    armoury = gm.get(cast.url("cast")).follow("Armoury")
     assert "cannot hold more" in error(armoury.press("Save", {"sheet-firearm-f1-loaded": "99"}))
     armoury.press("Save", {"sheet-firearm-f5-name": "Grease gun", "sheet-melee-m1-remove": "on"})
     editor = gm.get(cast.url("edit_character", cast.tomas))
@@ -131,7 +133,7 @@ def test_the_armoury_is_edited_and_its_weapons_handed_out(cast):
 def test_several_npcs_are_made_at_once_as_fresh_copies_of_another(cast):
     cast.finish(cast.roll(Harm(key(cast.npc), parse("5"), Cause.BLADE)))
     values = {"name": "Looter", "stock": key(cast.npc), "count": "2"}
-    cast.browser("gm").get(cast.url("cast")).press("Add the NPC", values)
+    cast.browser("gm").get(cast.url("cast")).press("Add NPC", values)
     made = cast.campaign.characters.filter(true_name__startswith="Looter").order_by("pk")
     assert [(npc.name, npc.sheet_state.hit_points) for npc in made] == [
         ("Looter 1", 70),

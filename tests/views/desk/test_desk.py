@@ -24,7 +24,7 @@ def test_the_wound_penalty_is_filled_in_and_the_odds_follow_the_modifiers(cast):
     cast.declare()
     desk = queue(cast)
     assert desk.texts("#outlook .terms") == ["45 Athletics −10 wounds = 35"]
-    desk = desk.press("Update the odds", {"modifier-0-value": "−40", "modifier-0-reason": "ice"})
+    desk = desk.press("Update odds", {"modifier-0-value": "−40", "modifier-0-reason": "ice"})
     assert desk.texts("#outlook .chances")[0].startswith("1% to succeed")
     assert "−40 is unusually large" in desk.text
     assert not cast.rolls.exists()
@@ -33,8 +33,8 @@ def test_the_wound_penalty_is_filled_in_and_the_odds_follow_the_modifiers(cast):
 @pytest.mark.parametrize(
     ("value", "reason", "cause"),
     [
-        ("+10", "", "needs a reason"),
-        ("", "mud", "Give the reason its number"),
+        ("+10", "", "Give a reason"),
+        ("", "mud", "Enter a number"),
         ("ten", "mud", "“ten” is not a whole number"),
     ],
 )
@@ -69,8 +69,8 @@ def test_training_and_tension_decide_whether_a_die_is_rolled(cast, dice, ability
     [
         (1, "01 ≤ 45 Critical success"),
         (100, "Fumble"),
-        (33, "in their favour"),
-        (66, "against them"),
+        (33, "Success with doubles"),
+        (66, "Failure with doubles"),
     ],
 )
 def test_special_results_are_named(cast, dice, face, told):
@@ -102,9 +102,9 @@ def test_narration_typed_before_the_roll_is_there_after_it_and_on_coming_back(ca
 
 def test_resolving_with_no_roll_needs_words(cast):
     cast.declare()
-    desk = queue(cast).press("Finish with no roll")
-    assert "Write what happens" in error(desk)
-    desk.press("Finish with no roll", {"narration": "It was never locked."})
+    desk = queue(cast).press("Finish without rolling")
+    assert "Write the narration first" in error(desk)
+    desk.press("Finish without rolling", {"narration": "It was never locked."})
     scene = cast.browser("ana").get(cast.scene)
     assert "It was never locked." in scene.text
     assert scene.texts(".state") == ["Resolved"]
@@ -138,7 +138,7 @@ def test_a_secret_check_for_several_leaves_only_its_headers_to_the_table(cast):
 def test_those_without_the_skill_are_untrained_in_a_check_for_several(cast):
     both = [key(cast.ines), key(cast.tomas)]
     fill(free_roll(cast), "check", "Roll", actors=both, ability="firearms")
-    assert ["Untrained and under tension" in card for card in cards(cast)] == [False, True]
+    assert ["Untrained, in a tense situation" in card for card in cards(cast)] == [False, True]
 
 
 @pytest.mark.parametrize(
@@ -162,14 +162,14 @@ def test_bad_dice_are_refused_with_the_cause_and_log_nothing(cast, notation, cau
 
 def test_a_look_at_another_tab_loses_nothing(cast):
     cast.declare()
-    desk = queue(cast).press("Update the odds", {"check-ability": "notice", "secret": "on"})
+    desk = queue(cast).press("Update odds", {"check-ability": "notice", "secret": "on"})
     on_tab(on_tab(desk, "time"), "check").press("Roll")
     assert cards(cast, "gm")[0].startswith("Inés · Notice secret")
 
 
 def test_a_tab_that_was_never_drawn_is_not_rolled(cast):
     cast.declare("swing at him", "fight", cast.npc)
-    assert "Read below" in error(queue(cast).press("Roll", {"action": "check"}))
+    assert "Check the preview below" in error(queue(cast).press("Roll", {"action": "check"}))
     assert not cast.rolls.exists()
 
 
@@ -180,7 +180,7 @@ def test_plain_dice_show_each_die_and_what_was_dropped(cast, dice):
 
 
 def test_a_mortal_wound_waits_for_the_gms_word(cast):
-    desk = fill(free_roll(cast), "harm", "Deal harm", victims=key(cast.ines), amount="60")
+    desk = fill(free_roll(cast), "harm", "Apply damage", victims=key(cast.ines), amount="60")
     assert "Make it first" in error(desk.press("Finish", {"narration": "Down."}))
     assert "waits for a choice" in error(
         free_roll(cast, "dice").press("Roll", {"dice-notation": "d6"})
@@ -199,7 +199,7 @@ def test_an_empty_gun_is_refused_before_any_die_unless_the_gm_overrides(cast, di
     assert "Not enough ammunition" in error(desk)
     assert not cast.rolls.exists()
     desk.press("Roll", {"override": "one in the chamber"})
-    assert "set a rule aside (a shot needs ammunition): one in the chamber" in cards(cast)[0]
+    assert "waived a rule (a shot needs ammunition): one in the chamber" in cards(cast)[0]
     assert cast.state(cast.npc).firearms["f1"].loaded == 0
 
 
@@ -219,6 +219,6 @@ def test_an_npcs_body_is_sealed_even_with_open_dice(db, dice):
         "Roll", {"attack-actor": key(cast.npc), "attack-victim": key(cast.ines)}
     )
     body, shot = cards(cast)
-    assert body == "The stranger · Body sealed Success"
+    assert body == "The stranger · Body dice hidden Success"
     assert "12 ≤ 65 Hit" in shot
     assert "Damage" not in shot

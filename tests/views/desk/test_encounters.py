@@ -61,7 +61,7 @@ def test_a_round_is_resolved_in_order_into_one_post(fight, dice):
     declare(fight, "ana", "fire:f1:shots2", fight.npc)
     dice.load(fight.gm, None, 20, 9, 12, 80)
     desk = fight.browser("gm").get("/queue/")
-    desk = desk.press("Resolve the round", orders((fight.npc, "victim", key(fight.tomas))))
+    desk = desk.press("Resolve round", orders((fight.npc, "victim", key(fight.tomas))))
     assert "The queue is empty" in desk.press("Finish and next", {"narration": "Smoke."}).text
 
     assert titles(fight) == [
@@ -72,7 +72,7 @@ def test_a_round_is_resolved_in_order_into_one_post(fight, dice):
         "Inés shoots at The stranger · Pistol · shot 2 of 2",
         "Round 1 ends",
     ]
-    assert "Takes only half Tomás · Light wound" in last_cards(fight)[2]
+    assert "Takes half damage Tomás · Light wound" in last_cards(fight)[2]
     assert (fight.state(fight.tomas).taken, fight.state(fight.npc).taken) == (10, 12)
     assert fight.state(fight.ines).firearms["f1"].loaded == 19
     assert set(Intention.objects.values_list("state", flat=True)) == {"resolved"}
@@ -82,18 +82,18 @@ def test_a_round_is_resolved_in_order_into_one_post(fight, dice):
 def test_step_by_step_the_gm_can_change_what_is_still_to_come(fight, dice):
     declare(fight, "ana", "fire:f1:single", fight.npc)
     dice.load(fight.gm, None, 90)
-    desk = fight.browser("gm").get("/queue/").press("Only the next turn")
+    desk = fight.browser("gm").get("/queue/").press("Resolve next turn")
     assert titles(fight) == ["Round 1", "The stranger shoots at Tomás · Pistol"]
     assert desk.texts("#panel .order > legend") == ["Inés"]
     assert desk.soup.select_one(".move [selected]")["value"] == "fire:f1:single"
-    desk.press("Only the next turn", orders((fight.ines, "move", "wait")))
+    desk.press("Resolve next turn", orders((fight.ines, "move", "wait")))
     assert titles(fight)[2:] == ["Inés does nothing", "Round 1 ends"]
 
 
 def test_a_round_halts_for_a_choice_and_then_goes_on(fight, dice):
     declare(fight, "ana", "strike:m1", fight.npc)
     dice.load(fight.gm, None, 88, None, 90)
-    desk = fight.browser("gm").get("/queue/").press("Resolve the round")
+    desk = fight.browser("gm").get("/queue/").press("Resolve round")
     assert "missed with doubles" in desk.text
     assert len(titles(fight)) == 2
     desk.press("The stranger’s weapon jams").press("Finish and next")
@@ -106,19 +106,19 @@ def test_a_round_halts_for_a_choice_and_then_goes_on(fight, dice):
 
 
 def test_a_round_halts_at_something_else_so_that_the_gm_can_roll_for_it(fight):
-    assert "Say what it is" in declare(fight, "ben", "other").text
+    assert "Describe what" in declare(fight, "ben", "other").text
     declare(fight, "ben", "other", words="bar the door")
     desk = fight.browser("gm").get("/queue/")
-    desk = desk.press("Resolve the round", orders((fight.npc, "move", "wait")))
+    desk = desk.press("Resolve round", orders((fight.npc, "move", "wait")))
     assert titles(fight) == ["Round 1", "Tomás does something else"]
     desk = fill(desk, "check", "Roll", ability="athletics")
-    desk.press("Resolve the round")
+    desk.press("Resolve round")
     assert titles(fight)[2:] == ["Tomás · Athletics", "Round 1 ends"]
 
 
 def test_declaring_again_changes_the_same_post(fight):
     declare(fight, "ana", "dodge")
-    declare(fight, "ana", "unarmed", fight.npc, button="Change the declaration")
+    declare(fight, "ana", "unarmed", fight.npc, button="Update declaration")
     assert Intention.objects.get().text == "Strike unarmed → The stranger"
 
 
@@ -127,7 +127,7 @@ def test_a_declaration_made_since_the_gm_loaded_the_round_stops_it(fight):
     desk = fight.browser("gm").get("/queue/")
     declare(fight, "ana", "unarmed", fight.npc)
     before = fight.entries.count()
-    desk = desk.press("Resolve the round", {"narration": "Kept."})
+    desk = desk.press("Resolve round", {"narration": "Kept."})
     assert "Inés’s declaration has changed" in error(desk)
     assert fight.entries.count() == before
     assert desk.soup.select(".move [selected]")[2]["value"] == "unarmed"
@@ -136,8 +136,8 @@ def test_a_declaration_made_since_the_gm_loaded_the_round_stops_it(fight):
 
 def test_two_gms_cannot_both_resolve_one_round(fight):
     first, second = free_roll(fight), free_roll(fight)
-    first.press("Resolve the round", orders((fight.npc, "move", "wait")))
-    assert "moved on" in error(second.press("Resolve the round"))
+    first.press("Resolve round", orders((fight.npc, "move", "wait")))
+    assert "has changed" in error(second.press("Resolve round"))
     assert scene(fight).texts(".tracker h3") == ["Round 2"]
 
 
@@ -152,11 +152,11 @@ def test_an_impossible_declaration_is_refused_with_its_rule_and_the_text_is_kept
 
 def test_attacking_and_defending_at_once_is_refused_and_can_be_overridden(fight, dice):
     both = orders((fight.npc, "guarded", "on"))
-    desk = free_roll(fight).press("Resolve the round", both)
+    desk = free_roll(fight).press("Resolve round", both)
     assert "nobody can both attack and defend" in error(desk)
     assert not Resolution.objects.filter(finished_at=None).exists()
     dice.load(fight.gm, None, 90)
-    desk = desk.press("Resolve the round", {"override": "he has two hands"})
+    desk = desk.press("Resolve round", {"override": "he has two hands"})
     assert not error(desk)
     assert any("he has two hands" in card for card in last_cards(fight))
 
@@ -165,47 +165,47 @@ def test_the_gm_reorders_and_ends_the_fight(fight):
     desk = fill(
         free_roll(fight),
         "reorder",
-        "Change the order",
+        "Save turn order",
         **{f"{key(fight.ines)}-place": "1", f"{key(fight.tomas)}-leaves": "on"},
     )
     assert scene(fight).texts(".tracker .who") == ["Inés", "The stranger"]
-    fill(desk, "end", "End the encounter")
+    fill(desk, "end", "End encounter")
     assert not scene(fight).texts(".tracker")
 
 
 def test_holding_a_position_loses_lead_when_most_fail(cast, dice):
     both = [key(cast.ines), key(cast.tomas)]
-    fill(free_roll(cast), "horde", "Set the horde", actors=both, piece="hold", density="2").press(
+    fill(free_roll(cast), "horde", "Save horde", actors=both, piece="hold", density="2").press(
         "Finish"
     )
     assert scene(cast).texts(".gauge") == ["Lead 2 rounds of lead"]
     declare(cast, "ana", "fire:f1:single", "horde")
     dice.load(cast.gm, None, 15)
-    cast.browser("gm").get("/queue/").press("Resolve the round")
+    cast.browser("gm").get("/queue/").press("Resolve round")
     assert "Hit Not enough to hold the horde off" in last_cards(cast)[1]
     assert scene(cast).texts(".gauge") == ["Lead 1 round of lead"]
 
 
 def test_crossing_open_ground_tracks_each_character(cast, dice):
     both = [key(cast.ines), key(cast.tomas)]
-    fill(free_roll(cast), "horde", "Set the horde", actors=both, piece="cross", size="3").press(
+    fill(free_roll(cast), "horde", "Save horde", actors=both, piece="cross", size="3").press(
         "Finish"
     )
     dice.load(cast.gm, None, 29, 5, 90)
-    free_roll(cast).press("Resolve the round")
+    free_roll(cast).press("Resolve round")
     assert scene(cast).texts(".gauge") == ["Inés 3 rounds to go", "Tomás 2 rounds to go"]
 
 
 def test_clearing_a_space_counts_head_shots_and_those_finished_off(cast, dice):
     both = [key(cast.ines), key(cast.npc)]
-    fill(free_roll(cast), "horde", "Set the horde", actors=both, piece="clear", size="2").press(
+    fill(free_roll(cast), "horde", "Save horde", actors=both, piece="clear", size="2").press(
         "Finish"
     )
     declare(cast, "ana", "finish_off:f1")
     dice.load(cast.gm, None, 40)
-    cast.browser("gm").get("/queue/").press("Resolve the round").press("Finish and next")
-    assert scene(cast).texts(".gauge") == ["Zombies 1 of 2 dead for good"]
+    cast.browser("gm").get("/queue/").press("Resolve round").press("Finish and next")
+    assert scene(cast).texts(".gauge") == ["Zombies 1 of 2 killed"]
     declare(cast, "ana", "fire:f1:single", "horde", head="on")
     dice.load(cast.gm, None, 5, 90)
-    cast.browser("gm").get("/queue/").press("Resolve the round")
+    cast.browser("gm").get("/queue/").press("Resolve round")
     assert scene(cast).texts(".gauge") == ["Zombies the way is clear"]

@@ -23,31 +23,31 @@ def progress(cast):
 @pytest.fixture
 def room(cast):
     desk = fill(free_roll(cast), "horde", None, piece="clear")
-    desk.press("Set the horde", {"horde-size": "3"}).press("Finish")
+    desk.press("Save horde", {"horde-size": "3"}).press("Finish")
     return cast
 
 
 def test_more_zombies_keep_the_count_of_the_dead(room, dice):
     kill(room, dice, 2)
-    desk = fill(free_roll(room), "horde", "Set the horde", size="5")
-    assert "2 of 5 dead for good" in desk.texts(".card")[0]
+    desk = fill(free_roll(room), "horde", "Save horde", size="5")
+    assert "2 of 5 killed" in desk.texts(".card")[0]
     assert progress(room) == (2, 5, 5)
 
 
 def test_a_goal_short_of_all_is_kept(room):
-    fill(free_roll(room), "horde", "Set the horde", goal="2").press("Finish")
-    fill(free_roll(room), "horde", "Set the horde", size="5")
+    fill(free_roll(room), "horde", "Save horde", goal="2").press("Finish")
+    fill(free_roll(room), "horde", "Save horde", size="5")
     assert progress(room) == (0, 2, 5)
 
 
 def test_there_cannot_be_fewer_zombies_than_have_died(room, dice):
     kill(room, dice, 2)
-    assert "dead already: 2" in error(fill(free_roll(room), "horde", "Set the horde", size="1"))
+    assert "dead already: 2" in error(fill(free_roll(room), "horde", "Save horde", size="1"))
 
 
 def test_the_next_room_is_an_action_of_its_own(room, dice):
     kill(room, dice, 3)
-    assert "use “New horde”" in error(fill(free_roll(room), "horde", "Set the horde", size="3"))
-    desk = fill(free_roll(room), "new_horde", "Bring in the new horde")
-    assert "0 of 3 dead for good" in desk.texts(".card")[0]
+    assert "use “New horde”" in error(fill(free_roll(room), "horde", "Save horde", size="3"))
+    desk = fill(free_roll(room), "new_horde", "Add new horde")
+    assert "0 of 3 killed" in desk.texts(".card")[0]
     assert progress(room) == (0, 3, 3)

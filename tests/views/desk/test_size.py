@@ -118,15 +118,15 @@ def test_any_target_of_a_large_fight_can_be_chosen_and_stays_chosen(cast, field)
 
     rolled = cast.entries.count()
     shoots = orders((cast.ines, "move", "fire:f1:shots2"), (cast.ines, field, SOMEONE_ELSE))
-    page = page.press("Resolve the round", shoots)
-    assert "Everyone is listed now" in error(page)
+    page = page.press("Resolve round", shoots)
+    assert "All characters are now listed" in error(page)
     assert cast.entries.count() == rolled
     assert set(map(key, raiders)) <= set(options(page, name).options)
 
-    page = page.press("Update the odds", {name: far})
+    page = page.press("Update odds", {name: far})
     assert options(page, name).values == (far,)
     assert len(options(page, name).options) == SHORTLIST + 2
-    assert not error(page.press("Only the next turn"))
+    assert not error(page.press("Resolve next turn"))
     order = Board(cast.campaign, cast.scene).table.stage.encounter.turn(key(cast.ines)).order
     assert far in (order.victim, *order.others)
 
@@ -135,10 +135,10 @@ def test_anyone_in_a_large_encounter_can_be_put_within_reach(crew):
     far = key(fight(crew, LONG_LIST + 2)[-1])
     name, page = f"arrange-{key(crew.ines)}-beside", on_tab(free_roll(crew), "arrange")
     assert far not in options(page, name).options
-    page = page.press("Set it out", {name: SOMEONE_ELSE})
-    assert "Everyone is listed now" in error(page)
+    page = page.press("Start encounter", {name: SOMEONE_ELSE})
+    assert "All characters are now listed" in error(page)
     assert far in options(page, name).options
-    page.press("Set it out", {name: far})
+    page.press("Start encounter", {name: far})
     encounter = Board(crew.campaign, crew.scene).table.stage.encounter
     assert encounter.place(key(crew.ines)).beside == far
     assert options(on_tab(free_roll(crew), "arrange"), name).values == (far,)

@@ -40,7 +40,7 @@ def test_a_stun_that_time_ends_in_a_fight_is_announced(cast):
     desk = fill(free_roll(cast), "time", None, amount="35")
     told = "No longer stunned: Inés Weakens from loss of blood: Inés"
     assert told in forecast(desk)
-    desk.press("Let it pass")
+    desk.press("Advance time")
     assert last_card(cast).endswith(f"35 min For Inés, The stranger. {told}")
 
 
@@ -48,7 +48,7 @@ def test_time_that_would_end_a_stun_waits_for_its_preview(cast, dice):
     dice.load(cast.gm, None, 99)
     stab(cast, "20")
     desk = fill(free_roll(cast), "time", None, amount="1", unit="rounds")
-    assert "Read below" in error(desk.press("Let it pass", {"time-unit": "1"}))
+    assert "Check the preview below" in error(desk.press("Advance time", {"time-unit": "1"}))
     assert cast.state(cast.ines).stun
 
 
@@ -94,7 +94,7 @@ def test_a_rest_says_what_it_clears(crew):
     told = "All their Stress is gone. No longer stunned: Inés"
     assert told in forecast(desk)
     assert "3 → 10" in forecast(desk)
-    desk.press("Do it")
+    desk.press("Apply")
     assert last_card(crew).endswith(told)
 
 
@@ -102,7 +102,7 @@ def test_the_end_of_a_turn_says_that_a_stun_wears_off(crew):
     characters.amend(crew.gm, crew.ines, replace(crew.state(crew.ines), stunned=True), "earlier")
     desk = fill(free_roll(crew), "turns", None, actors=key(crew.ines))
     assert "No longer stunned: Inés" in forecast(desk)
-    desk.press("End their turns")
+    desk.press("End turns")
     assert "No longer stunned: Inés" in last_card(crew)
 
 
@@ -114,5 +114,5 @@ def test_the_end_of_a_scene_says_what_ends_with_it(crew):
     desk = fill(free_roll(crew), "interlude", None, what="scene")
     told = "Injuries count again for Inés No longer hindered: The stranger"
     assert told in forecast(desk)
-    desk.press("Do it")
+    desk.press("Apply")
     assert told in last_card(crew)

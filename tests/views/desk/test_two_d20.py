@@ -74,7 +74,7 @@ def test_two_intentions_never_overdraw_the_pool_and_the_gm_is_told(crew, dice):
     declare(crew, "ben", bought="1")
     dice.load(crew.gm, d20(15, 15, 15), d20(15, 15, 15))
     desk = queue(crew)
-    assert "count on the same Momentum: Tomás 1" in desk.text
+    assert "plan to spend Momentum too: Tomás 1" in desk.text
     desk = desk.press("Roll").press("Finish and next")
     assert "Tomás needs 1 Momentum" in desk.texts("#outlook")[0]
     assert "pay the rest with Threat" in error(desk.press("Roll"))
@@ -90,13 +90,13 @@ def held(crew, dice):
 
 
 def test_a_held_roll_waits_on_the_players_home_page(crew, held):
-    assert "held for a player’s choice" in error(
+    assert "waiting for a player’s choice" in error(
         held.press("Finish and next", {"narration": "So."})
     )
-    held.press("Keep for later", {"narration": "The paddles are slick."})
+    held.press("Save for later", {"narration": "The paddles are slick."})
     page = crew.browser("ana").get("/").follow("Does Inés spend Fortune")
     page.press("Inés rerolls 15 with Fortune")
-    assert "moved on" in error(held.press("Finish and next", {"narration": "She falls."}))
+    assert "has changed" in error(held.press("Finish and next", {"narration": "She falls."}))
     desk = queue(crew)
     assert desk.texts(".outcome") == ["Not enough so far", "Success"]
     assert desk.texts("[name=narration]") == ["The paddles are slick."]
@@ -120,7 +120,7 @@ def test_the_gm_can_close_a_held_roll_unanswered(crew, held):
 def test_changed_spends_replace_those_that_the_gm_had_loaded(crew):
     declare(crew, critical="on")
     desk = queue(crew)
-    scene(crew).press("Change the declaration", {"plan-critical": []})
+    scene(crew).press("Update declaration", {"plan-critical": []})
     desk = desk.press("Roll")
     assert "has changed" in error(desk)
     desk.press("Roll")
@@ -169,7 +169,7 @@ def test_an_attack_on_a_player_is_sealed_and_told_in_words(crew, dice):
     assert "Damage 5 Inés’s Stress left 10 → 5" in desk.text
     card = scene(crew).texts(".card")[-1]
     assert card.endswith(
-        "Damage to Inés · Pistol sealed 3 challenge dice "
+        "Damage to Inés · Pistol dice hidden 3 challenge dice "
         "Inés: Shaken. Inés · Physical injury Cracked ribs"
     )
     assert "Complications from 19 up" in crew.browser("ana").get(crew.ines).text
@@ -186,7 +186,7 @@ def test_an_injury_is_treated_and_renamed(crew, dice):
     assert page.texts(".wound")[0] == "Physical injury treated Ribs bound with a belt"
     assert "Complications from" not in page.text
     assert crew.state(crew.ines).stress == 5
-    fill(free_roll(crew), "interlude", "Do it", actors=key(crew.ines))
+    fill(free_roll(crew), "interlude", "Apply", actors=key(crew.ines))
     assert "Condition Fresh" in crew.browser("ana").get(crew.ines).text
 
 
@@ -194,7 +194,7 @@ def test_the_dying_are_offered_fortune_before_they_die(crew, dice):
     blow(crew, crew.ines, 10)
     blow(crew, crew.ines, 1)
     dice.load(crew.gm, None, d6(5))
-    fill(free_roll(crew), "turns", "End their turns")
+    fill(free_roll(crew), "turns", "End turns")
     scene(crew).press("Inés finds a second wind: no longer dying")
     assert crew.browser("ana").get(crew.ines).texts(".condition")[0] == "Defeated"
 
@@ -202,7 +202,9 @@ def test_the_dying_are_offered_fortune_before_they_die(crew, dice):
 def test_an_encounter_has_zones_and_players_go_first(crew, dice):
     npc, both = key(crew.npc), [key(crew.ines), key(crew.npc)]
     places = {f"{npc}-zone": "1", f"{npc}-cover": "1"}
-    desk = fill(free_roll(crew), "arrange", "Set it out", actors=both, zones="Yard, Loft", **places)
+    desk = fill(
+        free_roll(crew), "arrange", "Start encounter", actors=both, zones="Yard, Loft", **places
+    )
     assert scene(crew).texts(".tracker li") == ["Inés Yard awaited", "The stranger Loft cover 1"]
     desk = fill(desk, "attack", "Roll", actor=npc, victim=key(crew.ines))
     assert "can go early for 1 Threat" in error(desk)
@@ -210,15 +212,15 @@ def test_an_encounter_has_zones_and_players_go_first(crew, dice):
     desk = desk.press("Roll", {"attack-early": "on"})
     assert "1 difficulty +1 range = 2 needed" in desk.text
     assert crew.pools == (0, 3)
-    desk = fill(desk, "move", "Do it", actor=key(crew.ines))
-    assert "used their minor action" in error(fill(desk, "move", "Do it", actor=key(crew.ines)))
-    fill(desk, "turns", "End their turns")
+    desk = fill(desk, "move", "Apply", actor=key(crew.ines))
+    assert "used their minor action" in error(fill(desk, "move", "Apply", actor=key(crew.ines)))
+    fill(desk, "turns", "End turns")
     assert scene(crew).texts(".tracker h3") == ["Round 2"]
 
 
 def test_fortune_makes_it_happen_with_no_roll(crew):
     declare(crew, words="There is a rope in the loft", what="fortune:make_it_happen")
-    queue(crew).press("Spend it", {"spend-count": "2"}).press("Finish and next")
+    queue(crew).press("Spend points", {"spend-count": "2"}).press("Finish and next")
     assert "Inés makes it happen There is a rope in the loft" in scene(crew).texts(".card")[0]
     assert crew.state(crew.ines).fortune == 1
     assert Intention.objects.get().state == "resolved"
@@ -233,14 +235,14 @@ def test_a_campaign_has_its_own_skills_and_prices(crew):
     editor = crew.browser("ana").get(crew.url("new_character"))
     assert editor.texts(".rating label")[6:] == ["Fight", "Navegación"]
     field = editor.soup.select(".rating input")[-1]["name"]
-    refused = editor.press("Send to the GM for approval", {"name": "Luz", field: "6"})
+    refused = editor.press("Submit for approval", {"name": "Luz", field: "6"})
     assert "Navegación is 6. It must be from 0 to 5" in error(refused)
     focus = {
         "sheet-focus-0-name": "Stars",
         "sheet-focus-0-skill": field.removeprefix("sheet-skill_"),
         "sheet-armoury": "a5",
     }
-    page = refused.press("Send to the GM for approval", {field: "4", **focus})
+    page = refused.press("Submit for approval", {field: "4", **focus})
     assert "Stars Navegación 4" in page.text
     assert "Rifle Medium, Vicious 5 CD · 5 left" in page.text
     assert scene(crew).texts("[name=plan-bought] option") == ["None"]
@@ -267,7 +269,7 @@ def test_the_sheet_and_its_injuries_are_edited_on_the_record(crew):
     }
     gm.get(crew.url("wounds", crew.ines)).press("Save", values)
     card = crew.browser("ana").get(crew.entries.last()).texts(".card")[0]
-    assert card.endswith("Inés’s sheet changes An injury added Shaken Why: the cellar")
+    assert card.endswith("Inés’s sheet changes An injury added Shaken Reason: the cellar")
     assert crew.state(crew.ines).stress_left == 13
 
 

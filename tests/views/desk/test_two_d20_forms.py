@@ -80,11 +80,11 @@ def test_a_tab_names_what_is_wrong_with_odd_input(busy, form):
         ("treat", "tomas", "Roll"),
         ("stabilise", "tomas", "Roll"),
         ("quench", "tomas", "Roll"),
-        ("move", "npc", "Do it"),
-        ("spend:question", "npc", "Spend it"),
-        ("spend:fact", "ines", "Spend it"),
-        ("spend:time", "tomas", "Spend it"),
-        ("fortune:make_it_happen", "npc", "Spend it"),
+        ("move", "npc", "Apply"),
+        ("spend:question", "npc", "Spend points"),
+        ("spend:fact", "ines", "Spend points"),
+        ("spend:time", "tomas", "Spend points"),
+        ("fortune:make_it_happen", "npc", "Spend points"),
     ],
 )
 def test_a_declaration_with_every_box_filled_is_ready_for_the_gm(busy, what, target, button):
@@ -102,7 +102,7 @@ def test_a_declaration_that_makes_no_sense_is_refused_with_its_cause(busy):
     page = busy.browser("ana").get(busy.scene)
     path, data = page.filled("Declare", {"plan-words": "So."})
     refusals = {
-        "Say whom": {"what": "attack:unarmed"},
+        "Choose a target": {"what": "attack:unarmed"},
         "the same character": {"what": "attack:a1", "target": key(busy.ines)},
         "opponent to hinder": {"what": "spend:hinder"},
         "is not dying": {"what": "fortune:second_wind"},
@@ -149,7 +149,7 @@ def test_the_gm_is_told_that_sealed_damage_will_not_be_rerolled(crew):
 def test_an_opponent_is_hindered_with_threat(crew):
     fight(crew)
     declare(crew, what="spend:hinder", target=key(crew.npc), threat="on")
-    queue(crew).press("Spend it").press("Finish and next")
+    queue(crew).press("Spend points").press("Finish and next")
     [bar] = crew.browser("ben").get(crew.scene).texts(".stage-bar")
     assert "Threat 6 The stranger’s next test +1" in bar
 
@@ -158,11 +158,11 @@ def test_injuries_are_overcome_until_the_gm_ends_the_scene(crew):
     amend(crew, crew.ines, injuries={"w1": Injury()})
     log_step(crew, AdjustPools(Text("a good start"), momentum=2))
     declare(crew, what="fortune:overcome")
-    desk = queue(crew).press("Spend it")
+    desk = queue(crew).press("Spend points")
     assert (stage(crew).overcoming, crew.state(crew.ines).fortune) == ((key(crew.ines),), 2)
-    desk = fill(desk, "interlude", "Do it", what="scene")
+    desk = fill(desk, "interlude", "Apply", what="scene")
     assert (stage(crew).overcoming, crew.pools) == ((), (1, 4))
-    fill(desk, "interlude", "Do it", what="adventure")
+    fill(desk, "interlude", "Apply", what="adventure")
     assert (crew.state(crew.ines).fortune, crew.pools) == (3, (0, 4))
 
 
@@ -180,7 +180,7 @@ def test_a_second_action_has_to_be_bought(crew, dice):
 
 def test_taking_cover_does_not_break_away(crew):
     fight(crew, **{key(crew.npc): Place(beside=key(crew.ines))})
-    fill(free_roll(crew), "move", "Do it", cover="2")
+    fill(free_roll(crew), "move", "Apply", cover="2")
     encounter = stage(crew).encounter
     assert encounter.place(key(crew.ines)).cover == 2
     assert encounter.within_reach(key(crew.ines)) == [key(crew.npc)]
@@ -190,8 +190,8 @@ def test_the_round_ends_though_the_last_to_play_is_dead(crew):
     fight(crew)
     log_step(crew, EndTurns((key(crew.ines),)))
     amend(crew, crew.npc, injuries=DYING)
-    desk = fill(free_roll(crew), "harm", "Deal harm", victims=key(crew.npc), fixed="5")
-    desk = fill(desk, "turns", "End their turns")
+    desk = fill(free_roll(crew), "harm", "Apply damage", victims=key(crew.npc), fixed="5")
+    desk = fill(desk, "turns", "End turns")
     assert stage(crew).encounter.round == 2
-    fill(desk, "end", "End the encounter")
+    fill(desk, "end", "End encounter")
     assert stage(crew).encounter is None

@@ -25,7 +25,7 @@ def injured(crew):
 
 
 def overcome(crew):
-    fill(free_roll(crew), "spend", "Spend it", actor=key(crew.ines), spend="overcome").press(
+    fill(free_roll(crew), "spend", "Spend points", actor=key(crew.ines), spend="overcome").press(
         "Finish"
     )
 

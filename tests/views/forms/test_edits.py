@@ -18,7 +18,7 @@ from rules.dice import parse
 from sheets.display import player_sheet
 from tests.support.cast import key
 
-SUBMIT = "Send to the GM for approval"
+SUBMIT = "Submit for approval"
 MUSKET = {
     "sheet-firearm-0-name": "Musket",
     "sheet-firearm-0-max_damage": "30",
@@ -157,7 +157,7 @@ def test_a_sheet_is_merged_with_play_also_after_an_error(cast):
     page = tabs(cast, "edit_character", cast.ines)[0]
     fire(cast, 3)
     page = page.press("Save", {"sheet-mind": "70"})
-    assert "Say why" in page.text
+    assert "Give a reason" in page.text
     assert field(page, "sheet-firearm-f1-loaded") == "3"
     fire(cast, 2)
     page = page.press("Save", {"sheet-soul": "lots", "reason": "Study"})
@@ -266,7 +266,7 @@ def test_two_wordings_of_one_line_are_picked_between(cast, post, pick, kept):
 
 def test_the_draft_of_an_edit_remembers_the_post_that_it_began_from(cast, post):
     page = tabs(cast, "edit_post", post, role="ana")[0]
-    page.press("Save the draft", {"body": "One.\n\nTwo.\n\nTres."})
+    page.press("Save draft", {"body": "One.\n\nTwo.\n\nTres."})
     posting.revise(cast.ana, post, "Uno.\n\nTwo.\n\nThree.", None)
     tabs(cast, "edit_post", post, role="ana")[0].press("Save")
     assert body(post) == "Uno.\n\nTwo.\n\nTres."
@@ -299,11 +299,11 @@ def test_approving_from_the_characters_page_stops_at_a_new_name(cast, nuria):
 
 def test_an_old_page_does_not_hand_a_character_back(cast):
     one, other = (cast.browser("gm").get(cast.ines) for _tab in range(2))
-    one.press("Hand over", {"player": cast.ben.uuid})
-    other.press("Hand over")
-    page = other.press("Hand over", {"player": ""})
+    one.press("Assign player", {"player": cast.ben.uuid})
+    other.press("Assign player")
+    page = other.press("Assign player", {"player": ""})
     assert conflicts(page) == ["Played by", "Nobody yet", "Ben"]
-    page.press("Hand over", {"pick-player": "mine"})
+    page.press("Assign player", {"pick-player": "mine"})
     assert Character.objects.get(pk=cast.ines.pk).player is None
 
 
@@ -372,7 +372,7 @@ def desks(cast):
 
 def test_an_old_desk_keeps_the_narration_and_the_wound_written_in_another(cast, desks):
     wound = f"wound-{key(cast.ines)}-w1"
-    desks[0].press("Keep for later", {"narration": "She falls.", wound: "A split lip."})
+    desks[0].press("Save for later", {"narration": "She falls.", wound: "A split lip."})
     desks[1].press("Finish")
     assert Post.objects.latest("pk").body == "She falls."
     cast.ines.refresh_from_db()
@@ -383,7 +383,7 @@ def test_an_old_desk_keeps_the_narration_and_the_wound_written_in_another(cast, 
 
 
 def test_two_narrations_are_picked_between_before_anything_is_posted(cast, desks):
-    desks[0].press("Keep for later", {"narration": "She falls."})
+    desks[0].press("Save for later", {"narration": "She falls."})
     page = desks[1].press("Finish", {"narration": "She slips."})
     assert conflicts(page) == ["Narration", "She slips.", "She falls."]
     assert Post.objects.latest("pk").body == ""
@@ -392,9 +392,9 @@ def test_two_narrations_are_picked_between_before_anything_is_posted(cast, desks
 
 
 def test_a_conflict_at_the_desk_does_not_hide_that_it_has_moved_on(cast, desks):
-    desks[0].press("Keep for later", {"narration": "She falls."})
+    desks[0].press("Save for later", {"narration": "She falls."})
     resolution_target = resolving.ResolutionTarget.resuming(cast.campaign.resolutions.get())
     resolving.roll(cast.gm, resolution_target, [Harm(key(cast.ines), parse("1"), Cause.FALL)])
     page = desks[1].press("Finish", {"narration": "She slips."})
-    assert "This has moved on" in page.text
+    assert "This has changed" in page.text
     assert conflicts(page) == ["Narration", "She slips.", "She falls."]

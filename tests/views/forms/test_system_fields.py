@@ -75,7 +75,7 @@ def test_no_action_takes_a_prefix_that_the_desk_uses(system):
 def test_why_and_the_attribute_reason_are_two_fields(crew):
     page = crew.browser("gm").get(crew.url("edit_character", crew.ines))
     page = page.press("Save", {"sheet-agility": "9", "reason": "12"})
-    assert "The sheet is saved." in page.text
+    assert "Sheet saved." in page.text
     attributes = crew.state(crew.ines).attributes
     assert (attributes["agility"], attributes["reason"]) == (9, 8)
 

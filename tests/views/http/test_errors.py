@@ -23,7 +23,7 @@ def test_text_comes_back_after_being_signed_out(cast):
 def test_a_new_campaign_comes_back_after_being_signed_out(cast):
     page = cast.browser("ana").get("/campaigns/new/")
     del page.visitor.client.cookies[settings.SESSION_COOKIE_NAME]
-    page = page.press("Start it, as its GM", {"name": "Ash", "description": "A long winter."})
+    page = page.press("Create campaign", {"name": "Ash", "description": "A long winter."})
     assert handed_back(page) == ["Ash", "A long winter."]
 
 
@@ -108,14 +108,14 @@ def test_no_field_of_the_table_s_forms_breaks_the_server(cast, odd):
     gm = cast.browser("gm")
     forms = [
         ("/account/", "Save"),
-        ("/campaigns/new/", "Start it, as its GM"),
+        ("/campaigns/new/", "Create campaign"),
         (cast.url("settings"), "Save"),
         (cast.url("members"), "Make an invitation link"),
         (cast.url("members"), "Change"),
-        (cast.url("open_scene"), "Open the scene"),
+        (cast.url("open_scene"), "Create scene"),
         (cast.scene, "Post"),
-        (cast.url("cast"), "Add the NPC"),
-        (cast.ines, "Hand over"),
+        (cast.url("cast"), "Add NPC"),
+        (cast.ines, "Assign player"),
         (cast.url("wounds", cast.ines), "Save"),
     ]
     for where, button in forms:

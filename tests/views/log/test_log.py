@@ -44,7 +44,7 @@ def test_filters_narrow_the_log_alone_and_together(cast, dice):
     assert found(cast, character=key(cast.ines), type="roll") == [miss, hit]
     assert found(cast, character=key(cast.ines), outcome="success") == [hit]
     page = cast.browser("ana").get(cast.url("log"), data={"scene": mill.uuid, "kind": "joined"})
-    assert "No entry matches" in page.text
+    assert "No entries match" in page.text
 
 
 def test_both_ends_of_a_span_of_days_are_in_it(cast):
@@ -68,7 +68,7 @@ def test_a_secret_roll_is_found_only_by_its_header(cast, dice):
 
 def test_the_choices_betray_no_unmet_npc_and_no_secret_roll(cast):
     def offered(role):
-        page = cast.browser(role).get(cast.url("log")).follow("Filter the log")
+        page = cast.browser(role).get(cast.url("log")).follow("Filter")
         return page.texts(".log-filter option")
 
     before = offered("ana")
@@ -84,7 +84,7 @@ def test_the_choices_betray_no_unmet_npc_and_no_secret_roll(cast):
     ("query", "cause"),
     [
         ({"since": "01/02/2026"}, "year-month-day"),
-        ({"since": "2026-02-02", "until": "2026-02-01"}, "before the first"),
+        ({"since": "2026-02-02", "until": "2026-02-01"}, "before the start date"),
         ({"scene": "\x00"}, "not one of the choices"),
     ],
 )
@@ -130,8 +130,13 @@ def test_mends_are_counted_for_everyone_even_if_secret(cast):
     voids = [note(cast, "void", secret=True, refers=rolled) for _ in range(2)]
     note(cast, "override", secret=True, refers=rolled)
     page = cast.browser("spectator").get(cast.url("log"))
-    assert page.texts(".log-counts a") == ["2 voids", "0 corrections", "1 override", "0 openings"]
-    assert numbers(page.follow("2 voids")) == voids[::-1]
+    assert page.texts(".log-counts a") == [
+        "2 voided rolls",
+        "0 corrections",
+        "1 override",
+        "0 revealed rolls",
+    ]
+    assert numbers(page.follow("2 voided rolls")) == voids[::-1]
 
 
 def test_a_rekey_is_announced(cast):

@@ -25,7 +25,7 @@ def thrown(page):
 
 
 def test_a_campaign_without_dice_says_so(cast):
-    assert "no open dice to chart yet" in page(cast).text
+    assert "no public dice to chart yet" in page(cast).text
 
 
 def test_open_dice_are_charted_for_the_campaign_and_for_each_character(cast, dice):

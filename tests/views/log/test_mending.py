@@ -53,7 +53,7 @@ def test_voiding_a_shot_undoes_its_wound_its_bullet_and_its_stun(cast, dice):
     assert f"Undone by #{number + 2}" in card(cast, number + 1)
     assert len(cast.browser("ana").get(cast.scene).texts(".card.mended")) == 2
     assert (cast.entries.last().type, cast.entries.last().visibility) == ("void", "sealed")
-    assert "already been mended" in cast.browser("gm").get(cast.url("mend", number)).text
+    assert "already been fixed" in cast.browser("gm").get(cast.url("mend", number)).text
 
 
 def test_later_events_are_listed_and_stand(cast, dice):
@@ -136,7 +136,7 @@ def test_correcting_a_shot_from_an_earlier_round_leaves_this_round_alone(cast, d
     dice.load(cast.gm, [(100, 10), (100, 60)])
     cast.finish(cast.roll(Initiative((key(cast.ines), key(cast.npc)))))
     dice.load(cast.gm, None, 9)
-    free_roll(cast).press("Resolve the round", orders((cast.npc, "move", "fire:f1:single"))).press(
+    free_roll(cast).press("Resolve round", orders((cast.npc, "move", "fire:f1:single"))).press(
         "Finish"
     )
     stage = Board(cast.campaign, cast.scene).table.stage
@@ -172,7 +172,7 @@ def test_a_fumble_can_be_ruled_a_success(cast, dice):
 
 @pytest.mark.parametrize(
     ("values", "cause"),
-    [({"reason": ""}, "Why: This field is required"), ({"how": "correct"}, "already has")],
+    [({"reason": ""}, "Reason: This field is required"), ({"how": "correct"}, "have not changed")],
 )
 def test_a_mend_with_no_reason_or_no_change_is_refused(cast, dice, values, cause):
     page = preview(cast, shot(cast, dice, 9), "void")
@@ -184,7 +184,7 @@ def test_a_confirmation_holds_only_for_what_was_shown(cast, dice):
     page = preview(cast, shot(cast, dice, 9), "void")
     assert "changed the form" in error(page.press(CONFIRM, {"how": "override"}))
     shot(cast, dice, 9)
-    assert "The log has grown" in error(page.press(CONFIRM))
+    assert "The log has new entries" in error(page.press(CONFIRM))
     assert cast.state(cast.ines).taken == 18
 
 
@@ -215,7 +215,7 @@ def test_voiding_a_shot_after_its_round_ends_the_stun_and_restores_the_order(cas
     dice.load(cast.gm, [(100, 10), (100, 60)])
     cast.finish(cast.roll(Initiative((key(cast.ines), key(cast.npc)))))
     dice.load(cast.gm, None, 37)
-    free_roll(cast).press("Resolve the round").press("Finish")
+    free_roll(cast).press("Resolve round").press("Finish")
     mend(cast, cast.rolls.last().number, "void")
     order = cast.browser("ana").get(cast.scene).texts(".tracker .who")
     assert order == ["The stranger has a voided action to take again", "Inés"]
@@ -253,7 +253,7 @@ def test_voiding_what_halted_a_round_leaves_that_turn_and_the_rest_for_the_gm(ca
     dice.load(cast.gm, [(100, 60), (100, 10)])
     cast.finish(cast.roll(Initiative((key(cast.ines), key(cast.npc)))))
     dice.load(cast.gm, None, 1)
-    free_roll(cast).press("Resolve the round", orders((cast.ines, "move", "fire:f1:single")))
+    free_roll(cast).press("Resolve round", orders((cast.ines, "move", "fire:f1:single")))
     desk = mend(cast, cast.rolls.last().number, "void")
     assert cast.entries.last().type == "void"
     assert desk.texts("#panel .order > legend") == ["Inés", "The stranger (Eusebio Marrow)"]
@@ -279,7 +279,7 @@ def test_a_rerolled_test_is_corrected_at_its_reroll_on_the_same_dice(crew, dice)
     crew.finish(climb(crew, Reroll.IF_FAILED))
     first, second = (entry.number for entry in crew.rolls)
     page = crew.browser("gm").get(crew.url("mend", first))
-    assert "Correct its modifiers" not in page.text
+    assert "Correct modifiers" not in page.text
     assert f"the one to correct or override: #{second}" in page.text
     mend(crew, second, "correct", "+1")
     assert "= 2 needed 3 ✓ 17 miss 1 success Failure" in card(crew, second + 1)
@@ -312,13 +312,13 @@ def disclosed(cast, number):
 def test_opening_one_roll_shows_its_dice_for_good_and_never_its_effects(cast, dice):
     number = shot(cast, dice, 9, secret=True)
     other = shot(cast, dice, 8)
-    page = cast.browser("gm").get(cast.url("entry", number)).follow("Open it to the table")
-    assert "cannot be taken back" in page.text
+    page = cast.browser("gm").get(cast.url("entry", number)).follow("Reveal to everyone")
+    assert "cannot be undone" in page.text
     assert disclosed(cast, number).summary is None
-    page.press("Open, for good")
+    page.press("Reveal permanently")
     told = card(cast, number)
-    assert "Rolled in secret, and opened by" in told
-    assert "1 other hidden roll stood within ten entries" in told
+    assert "Rolled in secret, and revealed by" in told
+    assert "1 other hidden roll within ten entries" in told
     assert "09 ≤ 65 Hit" in told
     assert "Damage" not in told
     assert disclosed(cast, number).effects is None
@@ -328,7 +328,7 @@ def test_opening_one_roll_shows_its_dice_for_good_and_never_its_effects(cast, di
 def test_opening_a_roll_opens_its_mends_and_later_mends_are_open(cast, dice):
     number = shot(cast, dice, 70, secret=True)
     mend(cast, number, "correct", "+1")
-    cast.browser("gm").get(f"{cast.url('open_rolls')}?entry={number}").press("Open, for good")
+    cast.browser("gm").get(f"{cast.url('open_rolls')}?entry={number}").press("Reveal permanently")
     assert "Corrected by" in card(cast, number)
     assert "70 > 66" in card(cast, number + 1)
     mend(cast, number + 1, "void")
@@ -339,7 +339,7 @@ def test_a_roll_from_a_post_that_only_gms_see_is_voided_in_the_open_once_opened(
     dice.load(cast.gm, 90)
     cast.finish(cast.roll(Attack(key(cast.npc), key(cast.ines), "f1"), secret=True), "")
     number = cast.rolls.get().number
-    cast.browser("gm").get(f"{cast.url('open_rolls')}?entry={number}").press("Open, for good")
+    cast.browser("gm").get(f"{cast.url('open_rolls')}?entry={number}").press("Reveal permanently")
     mend(cast, number, "void")
     assert "Voided by" in card(cast, number)
 
@@ -347,10 +347,10 @@ def test_a_roll_from_a_post_that_only_gms_see_is_voided_in_the_open_once_opened(
 def test_every_hidden_roll_is_opened_at_once(cast, dice):
     numbers = [shot(cast, dice, 9, secret=True), shot(cast, dice, 8)]
     page = cast.browser("gm").get(cast.url("open_rolls"))
-    assert "Sealed entries: 1. Secret entries: 1." in page.text
-    page.press("Open, for good")
+    assert "Entries with hidden dice: 1. Secret entries: 1." in page.text
+    page.press("Reveal permanently")
     assert all(disclosed(cast, number).detail for number in numbers)
-    assert "nothing hidden" in cast.browser("gm").get(cast.url("open_rolls")).text
+    assert "no hidden" in cast.browser("gm").get(cast.url("open_rolls")).text
 
 
 def test_a_name_logged_before_its_alias_is_withheld_until_revealed(cast, dice):

@@ -25,8 +25,8 @@ def test_a_post_is_revealed_to_one_and_then_to_all_and_its_passages_stay_hidden(
     assert cast.browser("ana").get(post).texts(".circle") == ["Only for Inés"]
     page = cast.browser("gm").get(post).follow("Reveal…")
     assert page.texts(".chip") == ["Tomás"]
-    assert "Choose at least one" in page.press("Reveal to those chosen").text
-    page = page.press("Reveal to those chosen", {"to": key(cast.tomas)})
+    assert "Choose at least one" in page.press("Reveal to selected").text
+    page = page.press("Reveal to selected", {"to": key(cast.tomas)})
     assert told() == {"Ben"}
     assert reads(cast, "A key.") == ["ana", "ben"]
     page.follow("Reveal…").press("Reveal to everyone")
@@ -38,7 +38,7 @@ def test_a_post_is_revealed_to_one_and_then_to_all_and_its_passages_stay_hidden(
 def test_one_passage_is_revealed_and_the_other_is_not(cast):
     post = narrate(cast, "Rain. [private=Inés]A key.[/private] [private=Inés]A knife.[/private]")
     page = cast.browser("gm").get(post).follow("Reveal…").follow("Reveal this passage…")
-    page.press("Reveal to those chosen", {"to": key(cast.tomas)})
+    page.press("Reveal to selected", {"to": key(cast.tomas)})
     assert told() == {"Ben"}
     assert (reads(cast, "A key."), reads(cast, "knife")) == (["ana", "ben"], ["ana"])
 
@@ -93,7 +93,7 @@ def test_a_copy_of_a_revealed_passage_s_mark_reveals_nothing(cast, revealed):
 
 def test_a_revealed_passage_is_quoted_and_found_for_its_present_readers(cast, revealed):
     knife = cast.browser("gm").get(cast.url("reveal_passage", revealed.passages.last()))
-    knife.press("Reveal to those chosen", {"to": key(cast.tomas)})
+    knife.press("Reveal to selected", {"to": key(cast.tomas)})
     cast.browser("ana").get(cast.url("quote", revealed)).press("Post")
     pages = [cast.browser(role).get(cast.scene).text for role in ("ben", "spectator")]
     assert [(page.count("A key."), page.count("knife")) for page in pages] == [(2, 2), (2, 0)]
@@ -116,7 +116,7 @@ def test_a_post_edited_since_the_gm_read_it_is_not_revealed(cast):
 def test_revealing_a_passage_of_a_bare_post_brings_the_post_along(cast):
     post = narrate(cast, "[private=Inés]A key.[/private] [private]A trap.[/private]")
     page = cast.browser("gm").get(post).follow("Reveal…").follow("Reveal this passage…")
-    page.press("Reveal to those chosen", {"to": key(cast.tomas)})
+    page.press("Reveal to selected", {"to": key(cast.tomas)})
     assert (reads(cast, "A key."), reads(cast, "A trap.")) == (["ana", "ben"], [])
 
 
@@ -130,7 +130,7 @@ def test_a_scene_is_revealed_with_its_npcs_and_without_its_private_posts(cast):
 
     assert (knows(cast.ana), knows(cast.ben)) == (True, False)
     page = cast.browser("gm").get(cast.url("reveal_scene", scene))
-    page.press("Reveal to those chosen", {"to": key(cast.tomas)})
+    page.press("Reveal to selected", {"to": key(cast.tomas)})
     assert told() == {"Ben"}
     assert (knows(cast.ben), knows(cast.spectator)) == (True, False)
     assert (reads(cast, "Dust.", scene), reads(cast, "A key.", scene)) == (["ana", "ben"], ["ana"])

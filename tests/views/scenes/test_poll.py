@@ -124,7 +124,7 @@ def test_a_tab_follows_onto_the_next_page_and_then_points_the_way(cast):
     fill(cast, PAGE_SIZE - 1)
     assert "goes on" not in tab.poll().text
     narrate(cast)
-    assert "The scene goes on, on page 3." in tab.poll().text
+    assert "The scene continues on page 3." in tab.poll().text
     assert left(cast, cast.ana) == 1
 
 

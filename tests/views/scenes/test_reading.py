@@ -82,7 +82,7 @@ def test_one_scene_s_backlog_can_be_given_up(cast):
     fill(cast, PAGE_SIZE)
     threads.open_scene(cast.gm, "The loft", "Dust.")
     ana = cast.browser("ana")
-    assert "first unread" not in ana.get(cast.scene).press("Mark this scene as read").text
+    assert "first unread" not in ana.get(cast.scene).press("Mark as read").text
     assert ana.get("/").texts(".news a") == ["The loft 1 new"]
 
 
@@ -152,7 +152,7 @@ def test_the_story_alone_keeps_to_itself_through_the_pages(cast):
     assert page.texts(".post .prose")[:4] == told
     assert len(page.soup.select(".post")) == PAGE_SIZE - 3
     assert not page.soup.select(".intention, .card, #composer")
-    assert "Only the story" in page.follow("Next page").follow("1").text
+    assert "out-of-character posts are hidden" in page.follow("Next page").follow("1").text
     assert not ReadMark.objects.exists()
 
 
@@ -194,7 +194,7 @@ def test_a_post_sent_to_a_scene_that_has_just_closed_comes_back(cast):
     page = cast.browser("ana").get(cast.scene)
     Scene.objects.update(closed_at=timezone.now())
     page = page.press("Post", {"body": "Too late."})
-    assert "takes no more posts" in page.text
+    assert "is closed to new posts" in page.text
     assert page.texts("textarea") == ["Too late."]
     assert cast.scene.posts.count() == 1
 

@@ -26,8 +26,8 @@ def moved(scene):
 
 
 def test_a_scene_opens_for_part_of_the_group_which_can_change(cast):
-    form = cast.browser("gm").get(cast.campaign).follow("Open a scene")
-    form.press("Open the scene", {"title": "Loft", "body": "Dust.", "circle": [key(cast.tomas)]})
+    form = cast.browser("gm").get(cast.campaign).follow("New scene")
+    form.press("Create scene", {"title": "Loft", "body": "Dust.", "circle": [key(cast.tomas)]})
     loft = Scene.objects.get(title="Loft")
     assert (readers(cast, loft), moved(loft)) == (["ben"], 1)
 
@@ -52,18 +52,18 @@ def test_no_slip_in_the_editor_publishes_a_private_scene_or_drops_a_reader(cast)
     Character.objects.filter(pk=cast.tomas.pk).update(status=Character.Status.RETIRED)
     editor(cast, loft).press("Save", {"title": "Attic"})
     editor(cast, loft).press(REGROUP)
-    assert "reveal it" in editor(cast, loft).press(REGROUP, {"circle": []}).texts(".fault")[0]
+    assert (
+        "Reveal to everyone" in editor(cast, loft).press(REGROUP, {"circle": []}).texts(".fault")[0]
+    )
     assert readers(cast, loft) == ["ben"]
 
 
 def test_a_refused_opening_keeps_the_text_and_the_group_and_opens_nothing(cast):
     body = "Dust. [private=Inés]A heron.[/private]"
     form = cast.browser("gm").get(cast.url("open_scene"))
-    page = form.press(
-        "Open the scene", {"title": "Loft", "body": body, "circle": [key(cast.tomas)]}
-    )
+    page = form.press("Create scene", {"title": "Loft", "body": body, "circle": [key(cast.tomas)]})
     assert "Inés" in page.texts(".error")[0]
-    sent = page.filled("Open the scene")[1]
+    sent = page.filled("Create scene")[1]
     assert (sent["body"], sent["circle"]) == ([body], [key(cast.tomas)])
     assert page.soup.select("textarea.prose-input")
     assert Scene.objects.count() == 1
@@ -77,7 +77,7 @@ def test_closing_says_what_is_left_and_all_of_it_can_still_be_finished(cast):
     ana, events = cast.browser("ana").get(cast.scene), moved(cast.scene)
 
     before = editor(cast, cast.scene)
-    after = before.press("Close the scene")
+    after = before.press("Close scene")
     for left in ("1 intention stays", "1 intention was sent back", "1 unfinished resolution"):
         assert left in before.text
         assert left in after.text
@@ -93,7 +93,7 @@ def test_closing_says_what_is_left_and_all_of_it_can_still_be_finished(cast):
     assert set(cast.campaign.intentions.values_list("state", flat=True)) == {State.RESOLVED}
 
     events = moved(cast.scene)
-    editor(cast, cast.scene).press("Reopen the scene")
+    editor(cast, cast.scene).press("Reopen scene")
     assert moved(cast.scene) == events + 1
     cast.browser("ana").get(cast.scene).press("Post", {"body": "Here."})
     assert cast.scene.posts.filter(body="Here.").exists()
@@ -101,9 +101,9 @@ def test_closing_says_what_is_left_and_all_of_it_can_still_be_finished(cast):
 
 def test_a_handout_is_for_the_table_and_a_note_for_the_gms_until_it_is_shown(cast):
     front = cast.browser("gm").get(cast.campaign)
-    assert "required" in front.follow("Write a handout").press("Hand it out", {"title": "M"}).text
-    front.follow("Write a handout").press("Hand it out", {"title": "Map", "body": "North."})
-    front.follow("Write a GM note").press("Save the note", {"title": "Plot", "body": "Herons."})
+    assert "required" in front.follow("New handout").press("Create handout", {"title": "M"}).text
+    front.follow("New handout").press("Create handout", {"title": "Map", "body": "North."})
+    front.follow("New GM note").press("Save note", {"title": "Plot", "body": "Herons."})
     note = Scene.objects.get(title="Plot")
     assert note.is_note
     assert readers(cast, note) == []

@@ -49,15 +49,18 @@ class AttackForm(ActionForm[Sheet]):
     actor = character_field(_("Attacker"))
     victim = character_field(_("Target"))
     weapon = forms.ChoiceField(label=_("Weapon"), widget=Chips(attrs=RELOADS_FORM))
-    way = forms.ChoiceField(label=_("How"), required=False)
+    way = forms.ChoiceField(label=_("Fire mode"), required=False)
     cover = cover(_("Target’s cover"))
     defence = forms.ChoiceField(
-        label=_("The target"), required=False, widget=forms.Select(attrs=RELOADS_FORM)
+        label=_("Defence"), required=False, widget=forms.Select(attrs=RELOADS_FORM)
     )
     point_blank = forms.BooleanField(label=_("Point blank (+10)"), required=False)
     others = forms.MultipleChoiceField(
         label=_("More targets"),
-        help_text=_("Shots go round them in turn. Automatic fire may hit them, as you choose."),
+        help_text=_(
+            "Shots are shared among the targets in order. With automatic fire, you choose who "
+            "is hit."
+        ),
         widget=ManyChips(attrs=RELOADS_FORM),
         required=False,
     )
@@ -99,7 +102,7 @@ class AttackForm(ActionForm[Sheet]):
             defaults = [] if replaced else [arm or kind]
         weapon = sheet.weapons.get(self.offer_following("weapon", weapons.items(), *defaults))
         skills = skill_choices(sheet, Characteristic.BODY, Characteristic.SPEED)
-        self.offer("skill", [("", gettext("The weapon’s own")), *skills])
+        self.offer("skill", [("", gettext("Weapon’s skill")), *skills])
         defences = self._defences(victim)
         if isinstance(weapon, Firearm):
             self.ways = ways_to_fire(weapon)
@@ -112,7 +115,7 @@ class AttackForm(ActionForm[Sheet]):
             for name in ("way", "cover", "point_blank", "others"):
                 del self.fields[name]
         if self.offer_one("defence", defences) in ("dodge", "fight"):
-            self.section(gettext("The defence"), "", modifier_fields("guard-"))
+            self.section(gettext("Defence"), "", modifier_fields("guard-"))
 
     def _opponents(self, actor: str) -> list[str]:
         return [each for each in self.opponents(actor) if not is_down(self.table, each)]
@@ -188,11 +191,11 @@ class AttackForm(ActionForm[Sheet]):
 class ReadyForm(ActionForm[Sheet]):
     key = "ready"
     title = _("Reload")
-    verb = _("Do it")
+    verb = _("Apply")
     takes_modifiers = False
 
     actor = character_field(_("Who"))
-    move = forms.ChoiceField(label=_("What"), widget=Chips)
+    move = forms.ChoiceField(label=_("Action"), widget=Chips)
 
     @classmethod
     def offered(cls, table: Table[Sheet]) -> bool:

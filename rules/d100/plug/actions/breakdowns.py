@@ -14,10 +14,10 @@ from rules.plug.fields import LineField
 
 class ChallengeForm(ActionForm[Sheet]):
     key = "challenge"
-    title = _("Mind")
+    title = _("Mental challenge")
 
-    actors = CharactersField(label=_("Who faces it"))
-    horror = LineField(label=_("What they face"), max_length=120, required=False)
+    actors = CharactersField(label=_("Characters"))
+    horror = LineField(label=_("Cause"), max_length=120, required=False)
 
     def build(self) -> None:
         self.offer("actors", self.cast(), self.cue.actor)
@@ -29,13 +29,13 @@ class ChallengeForm(ActionForm[Sheet]):
 
 class CalmForm(ActionForm[Sheet]):
     key = "calm"
-    title = _("Calm")
-    verb = _("Resolve")
+    title = _("Calm down")
+    verb = _("Calm down")
     rare = ("no_doubles",)
 
-    patient = character_field(_("Who has broken down"))
-    helper = character_field(_("Brought round by"), required=False)
-    skill = forms.ChoiceField(label=_("With"), required=False)
+    patient = character_field(_("Character"))
+    helper = character_field(_("Helper"), required=False)
+    skill = forms.ChoiceField(label=_("Skill"), required=False)
     no_doubles = no_doubles()
 
     @classmethod

@@ -25,7 +25,7 @@ def _treatable(sheet: Sheet, lines: Iterable[WoundLine]) -> dict[str, str]:
         sheet.open_wounds.items(), key=lambda w: (not w[1].bleeds, w[1].treated)
     ):
         if wound.severity is Severity.LIGHT:
-            choices[LIGHT_WOUNDS] = gettext("The light wounds")
+            choices[LIGHT_WOUNDS] = gettext("All light wounds")
         else:
             treated = f" · {gettext('treated')}" if wound.treated else ""
             choices[key] = titles[key] + treated
@@ -42,7 +42,7 @@ class TreatForm(ActionForm[Sheet]):
     wound = forms.ChoiceField(label=_("Wound"), widget=Chips)
     skill = forms.ChoiceField(label=_("Skill"))
     kit = forms.ChoiceField(
-        label=_("With"),
+        label=_("Equipment"),
         choices=[
             ("kit", _("A first-aid kit")),
             ("improvised", _("Something improvised")),
@@ -50,10 +50,15 @@ class TreatForm(ActionForm[Sheet]):
         ],
         initial="kit",
     )
-    tension = tension()
+    tension = tension(
+        _(
+            "Tense: roll if trained, fail if not. "
+            "Relaxed: the trained can fail only on a severe wound, and the untrained roll at −30."
+        )
+    )
     minutes = NumberField(
-        label=_("Minutes it takes"),
-        help_text=_("Optional. They pass first, for the healer and the patient."),
+        label=_("Duration in minutes"),
+        help_text=_("Optional. This time passes for the healer and the patient before the roll."),
         min_value=0,
         max_value=100_000,
         required=False,
@@ -102,9 +107,9 @@ class TreatForm(ActionForm[Sheet]):
 
 class RecoverForm(ActionForm[Sheet]):
     key = "recover"
-    title = _("Stun")
+    title = _("Recover from stun")
 
-    actors = CharactersField(label=_("Who tries to shake it off"))
+    actors = CharactersField(label=_("Stunned characters"))
 
     @staticmethod
     def stunned(table: Table[Sheet]) -> list[str]:
@@ -132,15 +137,15 @@ class RecoverForm(ActionForm[Sheet]):
 class TimeForm(ActionForm[Sheet]):
     key = "time"
     title = _("Time")
-    verb = _("Let it pass")
+    verb = _("Advance time")
     takes_modifiers = False
     can_be_secret = False
     needs_preview = True
 
-    actors = CharactersField(label=_("Passes for"))
-    amount = NumberField(label=_("How long"), min_value=1, max_value=1000, initial=5)
+    actors = CharactersField(label=_("Characters"))
+    amount = NumberField(label=_("Duration"), min_value=1, max_value=1000, initial=5)
     unit = forms.ChoiceField(
-        label=_("In"),
+        label=_("Unit"),
         widget=Chips,
         choices=[
             ("1", _("minutes")),
@@ -150,7 +155,7 @@ class TimeForm(ActionForm[Sheet]):
         ],
         initial="1",
     )
-    reason = LineField(label=_("Spent how"), max_length=120, required=False)
+    reason = LineField(label=_("What happens meanwhile"), max_length=120, required=False)
 
     def build(self) -> None:
         self.offer("actors", self.cast(), *self.cue.present)

@@ -19,7 +19,7 @@ from rules.text_input import fold
 def anyway() -> forms.BooleanField:
     return forms.BooleanField(
         label=_("Roll even if the rules settle it without dice"),
-        help_text=_("The card will say that you ruled so."),
+        help_text=_("The card will show that you called for the roll."),
         required=False,
     )
 
@@ -28,20 +28,26 @@ def no_doubles() -> forms.BooleanField:
     return forms.BooleanField(label=_("Doubles do not count"), required=False)
 
 
-def tension() -> forms.ChoiceField:
+def tension(help_text: Any) -> forms.ChoiceField:
     choices = [("tense", _("Tense")), ("relaxed", _("Relaxed"))]
-    return forms.ChoiceField(label=_("Situation"), widget=Chips, choices=choices, initial="tense")
+    return forms.ChoiceField(
+        label=_("Situation"),
+        help_text=help_text,
+        widget=Chips,
+        choices=choices,
+        initial="tense",
+    )
 
 
 def cover(label: Any, usual: int = 0) -> forms.TypedChoiceField:
     """A cover field. Blank means the `usual` cover."""
     none = pgettext_lazy("cover", "None")
-    kept = [("", gettext("As now, −%(cover)s") % {"cover": usual}), (0, none)]
+    kept = [("", gettext("Unchanged, −%(cover)s") % {"cover": usual}), (0, none)]
     choices = [
         *(kept if usual else [("", none)]),
         (10, _("Light, −10")),
         (20, _("Good, −20")),
-        (30, _("Nearly whole, −30")),
+        (30, _("Almost full, −30")),
     ]
     return forms.TypedChoiceField(
         label=label, choices=choices, coerce=int, empty_value=None, required=False
@@ -94,9 +100,10 @@ class Abilities:
             elif (key := self.of(alone, value).skill or "") in alone.skills:
                 yield value, f"{skill_label(alone, key)} {alone.skills[key].value}"
         yield f"untrained:{characteristic}", gettext("Untrained")
+        name = str(CHARACTERISTICS[characteristic])
         yield (
             f"bare:{characteristic}",
-            gettext("%(name)s itself") % {"name": CHARACTERISTICS[characteristic]},
+            f"{name} {alone.value_of(characteristic)}" if alone else name,
         )
 
 

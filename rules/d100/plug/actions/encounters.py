@@ -36,7 +36,7 @@ class FightForm(EncounterForm):
     title = _("Initiative")
     verb = _("Roll initiative")
 
-    actors = CharactersField(label=_("Who joins the fight"))
+    actors = CharactersField(label=_("Combatants"))
     surprised = forms.MultipleChoiceField(
         label=_("Taken by surprise"), widget=ManyChips, required=False
     )
@@ -65,16 +65,16 @@ class FightForm(EncounterForm):
 class HordeForm(EncounterForm):
     key = "horde"
     title = _("Horde")
-    verb = _("Set the horde")
+    verb = _("Save horde")
     new = False
 
-    actors = CharactersField(label=_("Who faces it"))
+    actors = CharactersField(label=_("Characters"))
     density = forms.TypedChoiceField(label=_("Density"), widget=Chips, coerce=int)
-    piece = forms.ChoiceField(label=_("They are"), widget=Chips(attrs=RELOADS_FORM))
+    piece = forms.ChoiceField(label=_("Situation"), widget=Chips(attrs=RELOADS_FORM))
     size = NumberField(min_value=1, max_value=200)
     goal = NumberField(
-        label=_("How many must die"),
-        help_text=_("Blank for all."),
+        label=_("Kills needed"),
+        help_text=_("Leave blank for all of them."),
         min_value=1,
         max_value=200,
         required=False,
@@ -109,8 +109,8 @@ class HordeForm(EncounterForm):
             self.values.setdefault(self.add_prefix("goal"), str(kept.goal) if kept and some else "")
             if kept and not self.new:
                 self.fields["size"].help_text = gettext(
-                    "In all, from the start: the progress so far is kept. "
-                    "To start again, use “New horde”."
+                    "The total since the start; progress so far is kept. To start again, use "
+                    "“New horde”."
                 )
         else:
             del self.fields["size"]
@@ -129,7 +129,7 @@ class NewHordeForm(HordeForm):
 
     key = "new_horde"
     title = _("New horde")
-    verb = _("Bring in the new horde")
+    verb = _("Add new horde")
     new = True
 
     @classmethod
@@ -140,10 +140,10 @@ class NewHordeForm(HordeForm):
 
 class ReorderForm(EncounterForm):
     key = "reorder"
-    title = _("Order")
-    verb = _("Change the order")
+    title = _("Turn order")
+    verb = _("Save turn order")
 
-    reason = LineField(label=_("Why"), max_length=120, required=False)
+    reason = LineField(label=_("Reason"), max_length=120, required=False)
 
     def build(self) -> None:
         self.encounter = encounter_of(self.table)
@@ -151,9 +151,13 @@ class ReorderForm(EncounterForm):
             self.cast(map(self.table.__getitem__, self.encounter.order)), 1
         ):
             fields: dict[str, forms.Field] = {
-                f"{actor}-place": NumberField(label=gettext("Place"), min_value=0, max_value=999),
+                f"{actor}-place": NumberField(
+                    label=gettext("Position"), min_value=0, max_value=999
+                ),
                 f"{actor}-last": forms.BooleanField(label=gettext("Acts last"), required=False),
-                f"{actor}-leaves": forms.BooleanField(label=gettext("Leaves"), required=False),
+                f"{actor}-leaves": forms.BooleanField(
+                    label=gettext("Leaves the fight"), required=False
+                ),
             }
             self.section(name, "", fields)
             if self.add_prefix(f"{actor}-place") not in self.values:
@@ -177,8 +181,8 @@ class ReorderForm(EncounterForm):
 
 class EndForm(EncounterForm):
     key = "end"
-    title = _("End")
-    verb = _("End the encounter")
+    title = _("End encounter")
+    verb = _("End encounter")
 
     def steps(self, modifiers: tuple[Modifier, ...]) -> list[Step[Sheet]]:
         return [EndEncounter()]

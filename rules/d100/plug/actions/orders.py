@@ -150,8 +150,8 @@ def order_cautions(table: Table[Sheet], actor: str, order: Order) -> list[str]:
         for foe in reversed(foes)  # the slowest first, since one that is slower settles it
     )
     sentence = _(
-        "Every enemy comes before %(name)s in the order, and only the quicker can defend. "
-        "As things stand, this defence will not be rolled."
+        "Every enemy comes before %(name)s in the order, and defending needs an earlier turn "
+        "than the attacker’s. Unless the order changes, this defence will not be rolled."
     )
     return [sentence % {"name": table[actor].name}] if foes and all(slow) else []
 
@@ -178,7 +178,7 @@ class OrderDeclaration(DeclarationForm[Sheet]):
         for key, listed in choices.items():
             self.fields[key].choices = listed  # type: ignore[attr-defined]
         self.fields["words"] = LineField(
-            label=_("In your own words"),
+            label=_("Describe the action"),
             help_text=_("Needed only for “Something else”."),
             max_length=500,
             required=False,
@@ -190,7 +190,7 @@ class OrderDeclaration(DeclarationForm[Sheet]):
     def clean(self) -> None:
         data = self.cleaned_data
         if data.get("move") == "other" and not data.get("words") and not self.has_error("words"):
-            self.add_error("words", _("Say what it is that you do."))
+            self.add_error("words", _("Describe what you do."))
         if lacks_target(self.table, self.actor, data):
             self.add_error("victim", _("Choose a target."))
         chosen = moves(self.table, self.actor).get(data.get("move", ""))

@@ -38,7 +38,9 @@ class CheckForm(ActionForm[Sheet]):
     ability = forms.ChoiceField(
         label=_("Skill"), widget=Chips, error_messages={"required": _("Choose what to roll.")}
     )
-    tension = tension()
+    tension = tension(
+        _("Tense: roll if trained, fail if not. Relaxed: succeed if trained, roll at −30 if not.")
+    )
     no_doubles = no_doubles()
     anyway = anyway()
 
@@ -68,9 +70,9 @@ class ContestForm(ActionForm[Sheet]):
     takes_modifiers = False
     rare = ("no_doubles", "anyway")
 
-    actors = CharactersField(label=_("Between"))
+    actors = CharactersField(label=_("Contestants"))
     manner = forms.ChoiceField(
-        label=_("With"),
+        label=_("Type of contest"),
         widget=Chips(attrs=RELOADS_FORM),
         choices=[
             ("same", _("The same skill, until one wins")),
@@ -129,18 +131,20 @@ class ContestForm(ActionForm[Sheet]):
 
 class HarmForm(ActionForm[Sheet]):
     key = "harm"
-    title = _("Harm")
-    verb = _("Deal harm")
+    title = _("Damage")
+    verb = _("Apply damage")
     takes_modifiers = False
 
-    victims = CharactersField(label=_("Who is hurt"))
-    cause = forms.ChoiceField(label=_("By"), widget=Chips, choices=CAUSES.items(), initial="fall")
+    victims = CharactersField(label=_("Targets"))
+    cause = forms.ChoiceField(
+        label=_("Cause"), widget=Chips, choices=CAUSES.items(), initial="fall"
+    )
     amount = DiceField(
         label=_("Damage"), help_text=_("A number, or dice such as 2d10. Players never see it.")
     )
     reason = LineField(
         label=_("What happened"),
-        help_text=_("Optional. The table reads this."),
+        help_text=_("Optional. Players see this."),
         max_length=120,
         required=False,
     )

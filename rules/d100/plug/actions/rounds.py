@@ -43,8 +43,8 @@ from rules.plug.rows import flag
 class RoundForm(EncounterForm):
     key = "round"
     title = _("Round")
-    verb = _("Resolve the round")
-    second_button = _("Only the next turn")
+    verb = _("Resolve round")
+    second_button = _("Resolve next turn")
     quotes_declarations = True
 
     @classmethod
@@ -131,18 +131,18 @@ class RoundForm(EncounterForm):
         self.unlabelled.add(f"{actor}-move")
         fields |= modifier_fields("")
         if self.guns:
-            fields["cover"] = cover(gettext("Is behind cover"))
+            fields["cover"] = cover(gettext("Cover"))
         if sheet.firearms:
             fields["point_blank"] = flag(gettext("Point blank (+10)"))
         skills = skill_choices(sheet, Characteristic.BODY, Characteristic.SPEED)
         fields["skill"] = forms.ChoiceField(
             label=gettext("Skill"),
-            choices=[("", gettext("The usual one")), *skills],
+            choices=[("", gettext("Default")), *skills],
             required=False,
         )
-        fields["guarded"] = flag(gettext("May also dodge, at half"))
+        fields["guarded"] = flag(gettext("May also dodge, at half skill"))
         if horde and horde.piece is SetPiece.CROSS:
-            fields["helped"] = flag(gettext("Is helped along"))
+            fields["helped"] = flag(gettext("Moves with help"))
         fields |= {"no_doubles": no_doubles(), "anyway": anyway()}
         note = " / ".join(map(self._quoted, self.waiting[actor]))
         if self.table[actor].is_player and not note:

@@ -40,20 +40,20 @@ def card_dice(reading: CardInput) -> CardDice | None:
     if not (reading.detail and (check := reading.detail.get("check"))):
         return CardDice((Die(f"{reading.dice[0]['face']:02}"),)) if reading.dice else None
     target = reading.detail["target"]
-    notes = (_("Doubles, in their favour") if check["success"] else _("Doubles, against them"),)
+    notes = (_("Success with doubles") if check["success"] else _("Failure with doubles"),)
     comparison = f"{'≤' if check['roll'] <= target else '>'} {target}"
     return CardDice((Die(f"{check['roll']:02}"),), comparison, notes * check["doubles"])
 
 
 def _notes(reading: CardInput) -> Iterator[str]:
     if reading.outcome == "automatic_success":
-        yield _("Trained, with time and calm: it cannot fail.")
+        yield _("Trained, in a relaxed situation: automatic success.")
     elif reading.outcome == "automatic_failure":
-        yield _("Untrained and under tension: it cannot succeed.")
+        yield _("Untrained, in a tense situation: automatic failure.")
     elif reading.summary["anyway"]:
         yield _("The rules settle this without dice; the GM had it rolled.")
     elif reading.summary["relaxed"]:
-        yield _("With time and calm.")
+        yield _("Relaxed situation.")
 
 
 def attempt_card(

@@ -22,11 +22,11 @@ def _attack_notes(summary: Facts) -> Iterator[str]:
     if summary.get("instead_of"):
         yield _("It was meant for %(name)s, who was down or gone.") % summary["instead_of"]
     if summary.get("defence_denied"):
-        yield _("No defence: the GM set the declared one aside.")
+        yield _("No defence: the GM overruled the declared one.")
     if summary["mode"] != "single":
         yield _("%(rounds)s rounds fired.") % summary
     if summary.get("killed"):
-        yield _("One goes down for good, and the horde is held off.")
+        yield _("One zombie is killed, and the horde is held off.")
     elif "held_off" in summary:
         yield (
             _("The horde is held off.")
@@ -61,8 +61,8 @@ def defence(reading: CardInput) -> Card:
     title = (_("%(name)s dodges") if dodges else _("%(name)s blocks")) % {"name": reading.actor}
     outcomes = {
         "avoided": _("Unhurt"),
-        "halved": _("Takes only half"),
-        "not_avoided": _("Takes it all"),
+        "halved": _("Takes half damage"),
+        "not_avoided": _("Takes full damage"),
     }
     return attempt_card(reading, title, outcomes)
 
@@ -71,7 +71,7 @@ def horde_attack(reading: CardInput) -> Card:
     summary = reading.summary
     missed = reading.outcome in ("failure", "fumble")
     return Card(
-        _("The horde falls on %(name)s") % summary["victim"],
+        _("The horde attacks %(name)s") % summary["victim"],
         terms=(Term(str(summary["target"]), str(strings.DENSITIES[summary["density"]])),),
         throw=card_dice(reading),
         outcome=str(strings.ATTACK_OUTCOMES.get("failure" if missed else reading.outcome, "")),
@@ -139,7 +139,7 @@ def reorder(reading: CardInput) -> Card:
         *_listed(_("Out of the fight: %(names)s"), summary["gone"]),
         *filter(None, [summary["reason"]]),
     )
-    return Card(_("The GM changes the order"), notes=notes)
+    return Card(_("The GM changes the turn order"), notes=notes)
 
 
 def _progress(standing: Facts | None) -> tuple[str, ...]:

@@ -40,7 +40,7 @@ def challenge(reading: CardInput) -> Card:
 
 def aid(reading: CardInput) -> Card:
     people = {"helper": reading.actor, "patient": reading.summary["patient"]["name"]}
-    title = _("%(helper)s tries to bring %(patient)s round") % people
+    title = _("%(helper)s tries to calm %(patient)s") % people
     return attempt_card(reading, title, _outcome_labels(_("It works"), _("It does not work")))
 
 

@@ -63,7 +63,7 @@ def _change(change: Facts) -> str:
 
 def amendment(reading: CardInput) -> Card:
     reason = reading.summary["reason"]
-    why = [_("Why: %(reason)s") % {"reason": reason}] if reason else []
+    why = [_("Reason: %(reason)s") % {"reason": reason}] if reason else []
     title = _("%(name)s’s sheet changes") % {"name": reading.actor}
     return Card(title, notes=(*map(_change, reading.summary["changes"]), *why))
 

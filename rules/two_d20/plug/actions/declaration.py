@@ -61,10 +61,10 @@ class PlanDeclaration(DeclarationForm[Sheet]):
         self.names = {a.id: str(a.name) for a in table.in_play if a.known}
         either = ("", _("The GM decides"))
         rerolls = {
-            "": _("Let the dice stand"),
+            "": _("Keep the result"),
             "if_failed": _("Reroll with Fortune if I fail"),
             "ask_if_failed": _("Ask me if I fail"),
-            "ask": _("Ask me in any case"),
+            "ask": _("Always ask me"),
         }
         extras = dict(strings.EXTRAS)
         if all(spending.cost(table.house, spend) is None for spend in ("action", "minor")):
@@ -72,20 +72,18 @@ class PlanDeclaration(DeclarationForm[Sheet]):
         self.fields.update(
             {
                 "words": LineField(label=_("What do you try?"), max_length=500),
-                "what": forms.ChoiceField(label=_("It is"), choices=self.kinds.items()),
-                "target": spending.select(
-                    _("On or against"), [("", _("Nobody")), *self.names.items()]
-                ),
+                "what": forms.ChoiceField(label=_("Action"), choices=self.kinds.items()),
+                "target": spending.select(_("Target"), [("", _("Nobody")), *self.names.items()]),
                 **self._move_fields(),
                 **spending.side_fields(table, actor),
-                "reroll": spending.select(_("After the dice"), rerolls.items()),
+                "reroll": spending.select(_("Reroll"), rerolls.items()),
                 "attribute": spending.select(_("Attribute"), [either, *strings.ATTRIBUTES.items()]),
                 "skill": spending.select(_("Skill"), [either, *self.skills.items()]),
                 "focus": spending.select(_("Focus"), spending.focus_choices(sheet)),
                 "extra": spending.select(_("As an extra action"), extras.items()),
                 "reroll_damage": spending.select(
-                    _("After the damage dice"),
-                    (strings.DAMAGE_REROLLS | {"ask": _("Ask me in any case")}).items(),
+                    _("Damage reroll"),
+                    (strings.DAMAGE_REROLLS | {"ask": _("Always ask me")}).items(),
                 ),
                 **spending.wish_fields(table.house, {}, *spending.WISHES),
             }
@@ -115,9 +113,9 @@ class PlanDeclaration(DeclarationForm[Sheet]):
         data = self.cleaned_data
         kind = data.get("what", "").partition(":")[0]
         if self.withdrawn:
-            self.add_error(None, _("A spend or a move in this declaration is no longer on offer."))
+            self.add_error(None, _("A spend or a move in this declaration is no longer available."))
         if kind in tuple(Purpose) and data.get("target") == "":
-            self.add_error("target", _("Say whom."))
+            self.add_error("target", _("Choose a target."))
         if kind == "move" and data.get("extra") == "fortune":
             self.add_error("extra", _("Fortune buys a standard action. Buy a move with Momentum."))
         if kind == "move":

@@ -29,7 +29,9 @@ def _place_fields(
     zones: tuple[Text, ...], others: list[tuple[str, str]], before: Place
 ) -> dict[str, forms.Field]:
     """Cover belongs to a place, so by default it does not come along to another zone."""
-    same = [(SAME, gettext("As now (%(dice)s), or none in another zone") % {"dice": before.cover})]
+    same = [
+        (SAME, gettext("Unchanged (%(dice)s), or none after moving zone") % {"dice": before.cover})
+    ]
     numbered = [(str(number), str(name)) for number, name in enumerate(zones)]
     return {
         "zone": select(gettext("Zone"), numbered),
@@ -53,14 +55,14 @@ def _values(place: Place) -> dict[str, str]:
 class ArrangeForm(ActionForm[Sheet]):
     key = "arrange"
     title = _("Encounter")
-    verb = _("Set it out")
+    verb = _("Start encounter")
     takes_modifiers = False
     can_be_secret = False
 
-    actors = CharactersField(label=_("Who is in it"))
+    actors = CharactersField(label=_("Combatants"))
     zones = LineField(
         label=_("Zones"),
-        help_text=_("In a line, each next to the one before, with commas between them."),
+        help_text=_("Separate them with commas, in order. Each zone is next to the one before."),
         max_length=400,
         widget=forms.TextInput(attrs=RELOADS_FORM),
     )
@@ -104,7 +106,7 @@ class ArrangeForm(ActionForm[Sheet]):
 class MoveForm(PlannedForm):
     key = "move"
     title = _("Move")
-    verb = _("Do it")
+    verb = _("Apply")
     takes_modifiers = False
     can_be_secret = False
 
@@ -123,10 +125,12 @@ class MoveForm(PlannedForm):
         plan = move_only(self.plan_of(actor)) if self.plan_of(actor) else {}
         self._add_place(encounter, actor, [c for c in cast if c[0] != actor], plan)
         self.fields["what"] = LineField(
-            label=gettext("Or another small thing"), max_length=200, required=False
+            label=gettext("Other minor action"), max_length=200, required=False
         )
         fields = self.turn_fields(actor)
-        bought = [("momentum", gettext("Bought"))] * (cost(self.table.house, "minor") is not None)
+        bought = [("momentum", gettext("Buy as an extra action"))] * (
+            cost(self.table.house, "minor") is not None
+        )
         fields["extra"] = select(gettext("As an extra action"), [("", gettext("No")), *bought])
         if self.table[actor].is_player:
             fields["threat"] = flag(gettext("Pay with Threat if Momentum runs short"))
@@ -166,7 +170,7 @@ def _with_end_of_turn_effects(table: Table[Sheet]) -> list[str]:
 class TurnsForm(ActionForm[Sheet]):
     key = "turns"
     title = _("End turns")
-    verb = _("End their turns")
+    verb = _("End turns")
     takes_modifiers = False
     can_be_secret = False
 
@@ -195,8 +199,8 @@ class TurnsForm(ActionForm[Sheet]):
         # The last to play may have died or left, and the round must still end.
         self.fields["actors"].required = bool(waiting)
         self.fields["actors"].help_text = gettext(
-            "The dying roll, Persistent damage burns on, and a stun wears off. "
-            "The last turn ends the round."
+            "Dying characters roll against death, Persistent damage is dealt, and stuns end. "
+            "The round ends with the last turn."
         )
 
     def steps(self, modifiers: tuple[Modifier, ...]) -> list[Step[Sheet]]:
@@ -205,8 +209,8 @@ class TurnsForm(ActionForm[Sheet]):
 
 class EndForm(ActionForm[Sheet]):
     key = "end"
-    title = _("End")
-    verb = _("End the encounter")
+    title = _("End encounter")
+    verb = _("End encounter")
     takes_modifiers = False
     can_be_secret = False
 

@@ -24,15 +24,15 @@ PLAIN_USES = ("second_wind", "overcome", "make_it_happen")
 class SpendForm(PlannedForm):
     key = "spend"
     title = _("Spend")
-    verb = _("Spend it")
+    verb = _("Spend points")
     takes_modifiers = False
     can_be_secret = False
 
     actor = character_field(_("Who"))
-    spend = forms.ChoiceField(label=_("On"), widget=Chips(attrs=RELOADS_FORM))
+    spend = forms.ChoiceField(label=_("Spend on"), widget=Chips(attrs=RELOADS_FORM))
     opponent = character_field(_("Against"))
     count = NumberField(label=_("How many"), min_value=1, max_value=10, initial=1, required=False)
-    what = LineField(label=_("In words"), max_length=500, required=False)
+    what = LineField(label=_("Description"), max_length=500, required=False)
 
     def build(self) -> None:
         cast = self.cast()
@@ -90,15 +90,15 @@ def _change(label: Any) -> NumberField:
 class PoolsForm(ActionForm[Sheet]):
     key = "pools"
     title = _("Pools")
-    verb = _("Change them")
+    verb = _("Update pools")
     takes_modifiers = False
     can_be_secret = False
 
     momentum = _change(_("Momentum"))
     threat = _change(_("Threat"))
     fortune = _change(_("Fortune"))
-    actors = CharactersField(label=_("Whose Fortune"), required=False)
-    reason = LineField(label=_("Why"), max_length=300)
+    actors = CharactersField(label=_("Change Fortune for"), required=False)
+    reason = LineField(label=_("Reason"), max_length=300)
 
     def build(self) -> None:
         self.offer("actors", self.cast(), self.cue.actor)
@@ -111,12 +111,12 @@ class PoolsForm(ActionForm[Sheet]):
 
 class InterludeForm(ActionForm[Sheet]):
     key = "interlude"
-    title = _("Interlude")
-    verb = _("Do it")
+    title = _("Rest or new scene")
+    verb = _("Apply")
     takes_modifiers = False
     can_be_secret = False
 
-    what = forms.ChoiceField(label=_("What"), widget=Chips(attrs=RELOADS_FORM))
+    what = forms.ChoiceField(label=_("Action"), widget=Chips(attrs=RELOADS_FORM))
     actors = CharactersField(label=_("Who rests"))
 
     def build(self) -> None:

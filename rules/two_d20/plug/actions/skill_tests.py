@@ -97,13 +97,13 @@ class AttackForm(BaseTestForm):
         self.add_spends(
             actor,
             "damage",
-            reroll_damage=select(gettext("After the damage dice"), strings.DAMAGE_REROLLS.items()),
+            reroll_damage=select(gettext("Damage reroll"), strings.DAMAGE_REROLLS.items()),
         )
         self.add_opponent(actor, [victim] if victim else [], "fight")
 
     def _add_range_and_cover(self, actor: str, victim: str, weapon: Weapon) -> None:
         encounter = encounter_with(self.table, actor, victim)
-        usual = gettext("As the zones say") if encounter else gettext("The weapon’s own")
+        usual = gettext("From the zones") if encounter else gettext("Weapon’s skill")
         distances = ((str(int(distance)), label) for distance, label in strings.DISTANCES.items())
         self.fields["distance"] = select(gettext("Distance"), [("", usual), *distances])
         if not encounter_with(self.table, victim):
@@ -163,7 +163,7 @@ class CareForm(BaseTestForm):
 
     actor = character_field(_("Healer"))
     patient = character_field(_("Patient"))
-    need = forms.ChoiceField(label=_("What for"), widget=Chips(attrs=RELOADS_FORM))
+    need = forms.ChoiceField(label=_("Purpose"), widget=Chips(attrs=RELOADS_FORM))
 
     @classmethod
     def offered(cls, table: Table[Sheet]) -> bool:
@@ -203,14 +203,14 @@ class CareForm(BaseTestForm):
 
 class HarmForm(ActionForm[Sheet]):
     key = "harm"
-    title = _("Harm")
-    verb = _("Deal harm")
+    title = _("Damage")
+    verb = _("Apply damage")
     takes_modifiers = False
     rare = ("piercing", "effects", "cover")
 
-    victims = CharactersField(label=_("Who is hurt"))
+    victims = CharactersField(label=_("Targets"))
     nature = forms.ChoiceField(
-        label=_("Kind"),
+        label=_("Damage type"),
         widget=Chips,
         choices=[("physical", _("Physical")), ("mental", _("Mental"))],
         initial="physical",
@@ -219,7 +219,7 @@ class HarmForm(ActionForm[Sheet]):
     fixed = rating(_("Fixed damage"), required=False, least=0, most=99)
     reason = LineField(
         label=_("What happened"),
-        help_text=_("Optional. The table reads this."),
+        help_text=_("Optional. Players see this."),
         max_length=120,
         required=False,
     )

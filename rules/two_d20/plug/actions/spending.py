@@ -65,7 +65,7 @@ def side_fields(table: Table[Sheet], actor: str) -> dict[str, forms.Field]:
     ]
     fields: dict[str, forms.Field] = {"bought": select(_("Extra dice"), [("", _("None")), *dice])}
     if table[actor].is_player or table[actor].sheet.fortune:
-        fields["reroll"] = select(_("After the dice"), strings.REROLLS.items())
+        fields["reroll"] = select(_("Reroll"), strings.REROLLS.items())
         fields["critical"] = flag(_("A critical die (1 Fortune)"))
     if table[actor].is_player:
         fields["threat"] = flag(_("Pay with Threat if Momentum runs short"))
@@ -133,8 +133,8 @@ def contention_warnings(
     if not wanted or not claims or wanted + sum(claim for _name, claim in claims) <= held:
         return []
     sentence = _(
-        "Others who are waiting count on the same Momentum: %(claims)s. The pool holds %(held)s, "
-        "and this takes %(wanted)s."
+        "Other waiting intentions plan to spend Momentum too: %(claims)s. The pool has "
+        "%(held)s, and this costs %(wanted)s."
     )
     listed = ", ".join(f"{name} {claim}" for name, claim in claims)
     return [sentence % {"claims": listed, "held": held, "wanted": wanted}]

@@ -37,7 +37,7 @@ def arrange(reading: CardInput) -> Card:
     title = (
         _("An encounter begins")
         if reading.summary["begins"]
-        else _("The GM sets the encounter out anew")
+        else _("The GM rearranges the encounter")
     )
     return Card(
         title,
@@ -97,7 +97,7 @@ def decree(reading: CardInput) -> Card:
     facts = {"points": signed(summary["points"]), "names": names(summary["for"])}
     awarded = summary["for"] and _("%(points)s Fortune for %(names)s") % facts
     return Card(
-        _("The GM changes the pools"), notes=_notes(_("Why: %(reason)s") % summary, awarded)
+        _("The GM changes the pools"), notes=_notes(_("Reason: %(reason)s") % summary, awarded)
     )
 
 
@@ -116,6 +116,6 @@ def _change(change: Facts) -> str:
 
 
 def amendment(reading: CardInput) -> Card:
-    why = reading.summary["reason"] and _("Why: %(reason)s") % reading.summary
+    why = reading.summary["reason"] and _("Reason: %(reason)s") % reading.summary
     title = _("%(name)s’s sheet changes") % {"name": reading.actor}
     return Card(title, notes=_notes(*map(_change, reading.summary["changes"]), why))

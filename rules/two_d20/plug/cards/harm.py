@@ -86,7 +86,7 @@ def damage_again(reading: CardInput) -> Card:
 
 
 def linger(reading: CardInput) -> Card:
-    notes = (_("That is the last of it."),) * bool(reading.summary.get("over"))
+    notes = (_("The Persistent damage ends."),) * bool(reading.summary.get("over"))
     return _with_damage_results(
         Card(_("Persistent damage to %(name)s") % {"name": reading.actor}, notes=notes), reading
     )

@@ -50,7 +50,7 @@ def _terms(side: Facts, hand: SideDice | None) -> Iterator[Term]:
     if side["focus"]:
         yield Term(str(hand.focus) if hand else "", _("focus: %(focus)s") % side)
     if hand and hand.complication_from < 20:
-        yield Term(f"{hand.complication_from}+", _("complicates"))
+        yield Term(f"{hand.complication_from}+", _("complication on"))
 
 
 def _difficulty(reading: CardInput) -> Iterator[Term]:
