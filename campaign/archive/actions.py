@@ -60,7 +60,9 @@ def queue_import(user: User, file: "File[Any]") -> None:
         with suppress(IntegrityError), transaction.atomic():
             job.save()
         if job.pk is None:
-            raise ActionError(_("One import of yours is under way. Wait until it has finished."))
+            raise ActionError(
+                _("You already have an import in progress. Wait until it has finished.")
+            )
     except BaseException:
         job.path.unlink(missing_ok=True)
         raise

@@ -37,7 +37,10 @@ def _when(moment: datetime) -> str:
 
 def _receipt(campaign: Campaign) -> str:
     head = Entry.objects.filter(campaign=campaign).values("number", "hash").latest("number")
-    keep = _("Keep this receipt: a roll log that no longer holds this entry has been rewritten.")
+    keep = _(
+        "Keep this receipt. If this entry ever disappears from the roll log, the log has been "
+        "rewritten."
+    )
     log = settings.ADDRESS + reverse("log", args=[campaign.slug])
     return f"{keep}\n#{head['number']} {head['hash']}\n{log}"
 
@@ -79,7 +82,7 @@ def build_email(user: User, notices: Sequence[Notice]) -> EmailMessage | None:
         items = sorted(notice_texts(notices), key=lambda w: Notice.Kind.values.index(w.notice.kind))
         if not items:
             return None
-        footer = _("Choose what is mailed to you: %(choose)s\nStop all such mail: %(leave)s") % {
+        footer = _("Notification settings: %(choose)s\nUnsubscribe: %(leave)s") % {
             "choose": settings.ADDRESS + reverse("notification_settings"),
             "leave": leave,
         }

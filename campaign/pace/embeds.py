@@ -38,7 +38,7 @@ def message(announcement: Announcement) -> dict[str, Any] | None:
         embed = {
             "title": _truncate(campaign.name, TITLE),
             "url": settings.ADDRESS + campaign.get_absolute_url(),
-            "description": _("New posts that the whole table can read will appear here."),
+            "description": _("New posts that all members can read will appear here."),
         }
     else:
         anyone = Viewer(campaign, None)

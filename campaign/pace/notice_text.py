@@ -113,7 +113,7 @@ def _of_post(notice: Notice, viewer: Viewer, post: Post) -> NoticeText | None:
         return None
     if notice.kind == Kind.ORDERED and standing_orders.seen_replaced([intention], viewer):
         headline = _("Time ran out, but what %(name)s declared in private stands") % names
-        detail = _("The table sees your standing orders, which the GM will not resolve.")
+        detail = _("Other players see your standing orders instead, which the GM will not resolve.")
         return NoticeText(notice, viewer, headline, path, detail=detail)
     if notice.kind == Kind.ORDERED:
         headline = _("Time ran out, and %(name)s follows your standing orders") % names
@@ -139,17 +139,17 @@ def _of_scene(notice: Notice, viewer: Viewer, scene: Scene, state: SceneWaits) -
     if wait is None or wait not in state.on(viewer):
         return None
     if notice.kind == Kind.AWAITED:
-        headline = _("%(name)s is awaited") if wait.character else _("Everyone has answered you")
+        headline = _("It is %(name)s’s turn") if wait.character else _("Everyone has answered you")
     elif wait.character is None:
-        headline = _("Reminder: the table is waiting for you")
+        headline = _("Reminder: the players are waiting for you")
     else:
-        headline = _("%(name)s is late") if wait.overdue else _("Reminder: %(name)s is awaited")
+        headline = _("%(name)s is late") if wait.overdue else _("Reminder: it is %(name)s’s turn")
     return NoticeText(notice, viewer, headline % names, path, due=wait.due)
 
 
 def _of_campaign(notice: Notice, viewer: Viewer) -> NoticeText | None:
     if notice.kind == Kind.NUDGE:
-        headline = _("The GM would like to hear from you")
+        headline = _("The GM has nudged you to post")
         return NoticeText(notice, viewer, headline, viewer.campaign.get_absolute_url())
     if notice.kind == Kind.DISCORD:
         failing = Webhook.objects.filter(~Q(fault="") | Q(announcements__refusal__gt=""))
@@ -160,7 +160,7 @@ def _of_campaign(notice: Notice, viewer: Viewer) -> NoticeText | None:
     if notice.kind == Kind.RESTORED:
         headline = _("The site was restored from a backup, and later changes are undone")
         detail = _(
-            "Invitation links and feed addresses no longer work. Make new ones if you need them."
+            "Invitation links and feed addresses no longer work. Create new ones if you need them."
         )
         return NoticeText(
             notice, viewer, headline, viewer.campaign.get_absolute_url(), detail=detail
@@ -189,7 +189,7 @@ def _of_seat(notice: Notice, viewer: Viewer) -> NoticeText | None:
     elif kind == Kind.NEW_GM and subject and subject.user_id and subject.is_gm:
         headline = _("%(name)s is now a GM") % {"name": subject}
     elif kind == Kind.LEFT and subject and subject.user_id is None:
-        headline = _("%(name)s is no longer at the table") % {"name": subject}
+        headline = _("%(name)s is no longer in the campaign") % {"name": subject}
     else:
         return None
     return NoticeText(notice, viewer, headline, reverse("members", args=[viewer.campaign.slug]))
@@ -216,7 +216,7 @@ def _of_character(notice: Notice, viewer: Viewer, character: Character) -> Notic
     elif kind == Kind.UNATTENDED and _is_unattended(character, notice.subject_id):
         headline = _("Nobody is playing %(name)s, since %(member)s is away")
     elif kind == Kind.SUBMITTED and status == Status.SUBMITTED and viewer.is_gm:
-        headline = _("%(name)s awaits your approval")
+        headline = _("%(name)s needs your approval")
     elif kind == Kind.RETURNED and status == Status.DRAFT and is_theirs:
         headline, detail = _("The GM asks for changes to %(name)s"), character.review_note
     elif kind == Kind.APPROVED and status == Status.ACTIVE and is_theirs:

@@ -21,7 +21,7 @@ def warning(secrecy: str) -> str:
     if secrecy == "post":
         return _(
             "You quoted a private post, so yours is now only for those who could read it. "
-            "Check “Only for” before you post."
+            "Check who can read it before you post."
         )
     if secrecy == "passage":
         return _(

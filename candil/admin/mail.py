@@ -17,7 +17,7 @@ from candil.admin.views import PAGE_SIZE, for_administrators
 def queue(request: HttpRequest, user: User) -> HttpResponse:
     if request.method == "POST":
         response = idempotency.run_once_and_go(request, mailing.try_again, request.path)
-        messages.success(request, _("The mail will be tried again in a few seconds."))
+        messages.success(request, _("Sending will be retried in a few seconds."))
         return response
     waiting = Mail.objects.filter(not_before__isnull=False)
     context = {

@@ -82,9 +82,9 @@ def account(request: HttpRequest, user: User, number: int) -> HttpResponse:
         context = {"account": found, "seats": found.memberships.order_by("pk"), "mistyped": True}
         return render(request, "admin/account.html", context)
     buttons: dict[str, tuple[Callable[[], None], str]] = {
-        "deactivate": (lambda: actions.deactivate(user, found), _("The account is deactivated.")),
-        "reactivate": (lambda: actions.reactivate(user, found), _("The account works again.")),
-        "delete": (lambda: actions.delete(user, found), _("The account is deleted.")),
+        "deactivate": (lambda: actions.deactivate(user, found), _("Account deactivated.")),
+        "reactivate": (lambda: actions.reactivate(user, found), _("Account reactivated.")),
+        "delete": (lambda: actions.delete(user, found), _("Account deleted.")),
     }
     return _act(request, buttons, reverse("admin") if deleting else request.path)
 
@@ -106,7 +106,7 @@ def campaign(request: HttpRequest, user: User, slug: str) -> HttpResponse:
         seats = found.members.seated().select_related("user").order_by("role", "pk")
         return render(request, "admin/campaign.html", {"campaign": found, "seats": seats})
     buttons: dict[str, tuple[Callable[[], None], str]] = {
-        "unlist": (lambda: actions.unlist(user, found), _("Its call for players is taken down.")),
+        "unlist": (lambda: actions.unlist(user, found), _("Campaign removed from the directory.")),
         "hide": (lambda: actions.make_private(user, found), _("Only its members can read it now.")),
     }
     return _act(request, buttons, request.path)

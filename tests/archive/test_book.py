@@ -82,7 +82,7 @@ def upload(cast, colour):
 def test_the_front_page_leads_to_both_downloads(cast):
     ana = cast.browser("ana")
     page = ana.get(cast.campaign).follow("Download as a book")
-    for button, suffix in [("Download the EPUB", "epub"), ("Download to print", "html")]:
+    for button, suffix in [("Download EPUB", "epub"), ("Download for printing", "html")]:
         path, sent = page.filled(button)
         assert {name for name, value in sent.items() if value} == {"rolls", "private", "format"}
         assert f'.{suffix}"' in ana.client.get(path, sent)["Content-Disposition"]

@@ -35,18 +35,18 @@ def sent(path=SOUND):
 
 def test_a_gm_exports_and_only_a_present_gm_downloads(cast):
     gm = cast.browser("gm")
-    page = gm.get(cast.url("settings")).follow("Export the whole").press("Make the archive")
-    assert "Waiting for its turn" in page.text
+    page = gm.get(cast.url("settings")).follow("Export campaign").press("Start export")
+    assert "Waiting to start" in page.text
     assert gm.get(cast.url("download_export")).status == 404
     actions.queue_export(cast.gm)
     jobs.run()
-    assert "The archive is ready" in gm.get(page.path).text
+    assert "Your export is ready" in gm.get(page.path).text
     file = gm.client.get(cast.url("download_export"))
     assert b"".join(file.streaming_content) == Job.objects.get().path.read_bytes()
     assert file["Content-Disposition"].startswith('attachment; filename="the-weir-20')
     assert "private" in file["Cache-Control"]
 
-    gm.get(page.path).press("Make a new one")
+    gm.get(page.path).press("Export again")
     jobs.run()
     assert list(folder().iterdir()) == [Job.objects.get().path]
     members.change_role(cast.gm, cast.ana, "gm")
@@ -58,14 +58,14 @@ def test_a_gm_exports_and_only_a_present_gm_downloads(cast):
 
 
 def test_an_export_s_page_warns_of_an_archive_too_large_to_import(cast, settings):
-    page = cast.browser("gm").get(cast.url("settings")).follow("Export the whole")
+    page = cast.browser("gm").get(cast.url("settings")).follow("Export campaign")
     actions.queue_export(cast.gm)
     jobs.run()
     assert not page.visitor.get(page.path).texts("main [role=alert]")
     settings.ARCHIVE_LIMIT = 1000
     page = page.visitor.get(page.path)
     assert "too large for this site to import" in page.texts("main [role=alert]")[0]
-    assert "Download the archive" in page.text
+    assert "Download export" in page.text
 
 
 def test_an_import_s_page_gives_each_cause_in_the_reader_s_language(tmp_path):
@@ -73,14 +73,14 @@ def test_an_import_s_page_gives_each_cause_in_the_reader_s_language(tmp_path):
     visitor = Visitor(kim)
 
     def send(file):
-        return visitor.get("/import/").press("Import it", {"file": file})
+        return visitor.get("/import/").press("Import campaign", {"file": file})
 
     assert "Choose a file first" in send("").text
-    assert "not a campaign’s archive" in send(SimpleUploadedFile("notes.zip", b"notes")).text
+    assert "not a campaign archive" in send(SimpleUploadedFile("notes.zip", b"notes")).text
     files = archives.contents(SOUND)
     files["posts.jsonl"][0]["page"] = 9
-    assert "Waiting for its turn" in send(sent(archives.packed(files, tmp_path / "bad.zip"))).text
-    with pytest.raises(ActionError, match="under way"):
+    assert "Waiting to start" in send(sent(archives.packed(files, tmp_path / "bad.zip"))).text
+    with pytest.raises(ActionError, match="in progress"):
         actions.queue_import(kim, sent())
     Job.objects.update(language="es")
     jobs.run()

@@ -81,7 +81,7 @@ def reroll(files):
 
 DAMAGE = [
     (put("manifest.json", candil_archive=3, more=1), "newer Candil"),
-    (put("manifest.json", candil_archive="1"), "not a campaign’s archive"),
+    (put("manifest.json", candil_archive="1"), "not a campaign archive"),
     (put("manifest.json", candil_backup=1), "candil restore"),
     (put("manifest.json", head="0" * 64), "manifest.json: “head”"),
     (put("manifest.json", chain="0" * 64), "manifest.json: “chain”"),
@@ -140,8 +140,8 @@ def test_each_kind_of_damage_is_refused_with_its_cause_and_changes_nothing(bench
         assert "as many records" in bench.cause(bench.changed(change, recount=False))
     whole = (FIXTURES / "d100.zip").read_bytes()
     for data, cause in [
-        (b"", "not a campaign’s archive"),
-        (pictures.encoded(), "not a campaign’s archive"),
+        (b"", "not a campaign archive"),
+        (pictures.encoded(), "not a campaign archive"),
         (whole[: len(whole) // 2], "cut short"),
         (whole.replace(b"IDAT", b"IDAX"), ".png: the file is cut short or fails its checksum"),
     ]:
@@ -180,7 +180,7 @@ def test_an_oversized_archive_is_refused_unread(bench, settings, monkeypatch):
             "the rule system cannot read “%(field)s”",
             "data",
         ),
-        (reroll, "What it says does not match its fingerprint.", ""),
+        (reroll, "Its contents do not match its fingerprint.", ""),
     ],
 )
 def test_a_spanish_reader_gets_the_whole_cause_in_spanish(bench, change, cause, field):

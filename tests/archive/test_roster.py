@@ -90,7 +90,7 @@ SAVED = {
     "xls": saved_by_libreoffice("cast.xls"),
     "ods": saved_by_libreoffice("cast.ods"),
     "xlsx": as_xlsx(),
-    "xlsx with a title": as_xlsx([["The cast"], [], *ROWS]),
+    "xlsx with a title": as_xlsx([["Characters"], [], *ROWS]),
     "xlsx percentages": as_xlsx(change=percentage),
     "xlsx with a hidden tab": as_xlsx(change=hidden_tab),
     "xlsx that understates its size": repacked(TAB, lambda xml: xml.replace(b"A1:J3", b"A1:A1")),
@@ -183,7 +183,7 @@ def test_a_fault_names_its_row_and_column(cast):
         ({"Name": ""}, "A", "cannot be empty"),
         ({"Name": "x" * 81}, "A", "at most 80"),
         ({"Type": "ghost"}, "B", "Player character, NPC"),
-        ({"Type": "NPC"}, "I", "An NPC cannot be handed"),
+        ({"Type": "NPC"}, "I", "An NPC cannot be assigned"),
         ({"Alias": "Nobody"}, "H", "Only an NPC"),
         ({"Played_by": "Sol"}, "I", "Gala, Ana, Ben."),
         ({"Notes": "#REF!"}, "J", "formula"),
@@ -195,7 +195,7 @@ def test_a_fault_names_its_row_and_column(cast):
         ({"Soul": "70"}, "", "Take away 10"),
     ]:
         for save in (as_csv, as_xlsx):
-            [fault] = read(cast.campaign, save([["The cast"], [], *changed(**cells)])).faults
+            [fault] = read(cast.campaign, save([["Characters"], [], *changed(**cells)])).faults
             assert (fault.row, fault.letter) == (4, letter), cells
             assert cause in fault.text
 
@@ -203,7 +203,7 @@ def test_a_fault_names_its_row_and_column(cast):
 def test_what_could_be_misread_is_a_fault(cast):
     for data, row, cause in [
         (as_csv([row[:2] + row[3:] for row in ROWS]), 1, "no “Body” column"),
-        (as_csv(changed(Cuerpo="50")), 1, "Another column says the same"),
+        (as_csv(changed(Cuerpo="50")), 1, "Another column has the same"),
         (as_csv([TOP, [*INIGO, "and a lamp"]]), 2, "more cells than there are headings"),
         (as_xlsx(changed(Fight="1")), 2, "could be 1% or 100%"),
         (as_csv(changed(Notes="#¡VALOR!")), 2, "formula in this cell has no result"),

@@ -318,7 +318,7 @@ def test_nobody_is_late_or_reminded_for_the_time_spent_in_a_file(dice, tmp_path)
     dispatch.run()
     mailing.run()
     assert late(copy, gm) == []
-    assert subjects(mail.outbox) == ["ana: Inés is awaited"]
+    assert subjects(mail.outbox) == ["It is ana: Inés’s turn"]
 
 
 def test_someone_who_had_gone_is_no_seat_to_claim(cast, tmp_path):
@@ -326,7 +326,7 @@ def test_someone_who_had_gone_is_no_seat_to_claim(cast, tmp_path):
     copy = archives.copied(cast.campaign, cast.gm.user, tmp_path)
     gm = cast.browser("gm")
     page = gm.get(f"{copy.get_absolute_url()}members/")
-    assert "Members before: Ben" in page.text
+    assert "Former members: Ben" in page.text
     assert page.text.count("Ben") == 1
     with pytest.raises(ActionError):
         members.invite_to_seat(copy.members.seated().get(), copy.members.get(uuid=cast.ben.uuid))

@@ -22,7 +22,7 @@ def test_a_conflict_is_shown_side_by_side_and_settled(cast, visit, scripts):
     expect(other.locator(".conflict .value")).to_have_text(["22", "11"])
     mine, theirs = (value.bounding_box() for value in other.locator(".conflict .value").all())
     assert mine["y"] == theirs["y"]
-    other.get_by_label("Keep what is saved").check()
+    other.get_by_label("Keep saved version").check()
     other.get_by_role("button", name="Save").click()
     expect(other.get_by_text("Armoury saved.")).to_be_visible()
     cast.campaign.refresh_from_db()

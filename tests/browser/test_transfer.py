@@ -11,7 +11,7 @@ pytestmark = pytest.mark.browser
 
 def follow_the_job(page, words):
     """The page learns each step by itself."""
-    expect(page.get_by_label("Waiting for its turn")).to_be_visible()
+    expect(page.get_by_label("Waiting to start")).to_be_visible()
     Job.objects.update(claim=Job.objects.get().uuid, percent=40)
     expect(page.get_by_role("progressbar", name=f"{words}: 40%")).to_have_attribute("value", "40")
     assert violations(page) == []
@@ -20,25 +20,25 @@ def follow_the_job(page, words):
 
 def test_a_campaign_leaves_in_a_file_comes_back_and_is_claimed(cast, visit, tmp_path):
     page = visit(cast.gm, cast.url("export"), viewport={"width": 390, "height": 800})
-    page.get_by_role("button", name="Make the archive").click()
-    follow_the_job(page, "Writing the archive")
+    page.get_by_role("button", name="Start export").click()
+    follow_the_job(page, "Exporting")
     with page.expect_download() as download:
-        page.get_by_role("link", name="Download the archive").click()
+        page.get_by_role("link", name="Download export").click()
     download.value.save_as(tmp_path / "saved.zip")
     purge(cast.campaign)
 
     page.goto("/import/")
     page.get_by_label("Archive").set_input_files(tmp_path / "saved.zip")
-    page.get_by_role("button", name="Import it").click()
+    page.get_by_role("button", name="Import campaign").click()
     follow_the_job(page, "Checking and importing")
     expect(page.get_by_text("The Weir is here")).to_be_visible()
     assert violations(page) == []
-    page.get_by_role("link", name="Give the seats back").click()
+    page.get_by_role("link", name="Invite the members back").click()
     seat = page.locator(".seats li", has_text="Ana")
-    seat.get_by_role("button", name="Make their link").click()
+    seat.get_by_role("button", name="Create link").click()
 
     ana = visit(cast.ana, seat.locator("input[readonly]").input_value())
-    ana.get_by_role("button", name="Claim this seat").click()
+    ana.get_by_role("button", name="Claim posts and characters").click()
     ana.get_by_role("link", name="Roll log").click()
     ana.get_by_role("button", name="Verify log").click()
     expect(ana.locator("[data-says=rekey]")).to_be_visible()

@@ -35,7 +35,7 @@ def test_each_tool_marks_the_selection_and_can_be_undone(cast, visit):
     for tool, marked in {
         "Bold": "a **cold** wind",
         "Italics": "a *cold* wind",
-        "Quotation": "> a cold wind",
+        "Quote": "> a cold wind",
         "List": "* a cold wind",
         "Link": "a [cold](https://) wind",
         "Spoiler": "a [spoiler]cold[/spoiler] wind",

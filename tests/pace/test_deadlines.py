@@ -32,7 +32,7 @@ ORDERS = "I defend and stay with the group."
 @pytest.fixture
 def paced(cast):
     """A day to answer. Inés has standing orders, and Tomás has none."""
-    cast.browser("gm").get(cast.url("pace")).follow("Set the pace").press("Save", {"hours": "24"})
+    cast.browser("gm").get(cast.url("pace")).follow("Set pace").press("Save", {"hours": "24"})
     page = cast.browser("ana").get(cast.url("pace")).follow("Change (Inés)")
     assert ORDERS in page.press("Save", {"text": ORDERS}).texts("#orders")[0]
     assert tick() == []
@@ -56,10 +56,10 @@ def test_a_reminder_goes_out_once_and_only_to_whoever_has_not_answered(paced, la
     assert tick() == []
     later(minutes=1)
     letters = tick()
-    assert subjects(letters) == ["ana: Reminder: Inés is awaited"]
+    assert subjects(letters) == ["It is ana: Reminder: Inés’s turn"]
     assert "Deadline: Tue 2 Jun 2026, 12:00 UTC" in letters[0].body
     assert paced.browser("ana").get("/notifications/").texts("#notices b") == [
-        "Reminder: Inés is awaited"
+        "Reminder: it is Inés’s turn"
     ]
     later(hours=1)
     assert tick() == []
@@ -87,7 +87,7 @@ def test_at_the_deadline_orders_enter_the_queue_once_others_pass_and_no_die_fall
 def test_a_reminder_does_not_wait_for_the_digest(paced, later):
     paced.browser("ben").get("/notifications/settings/").press("Save", {"mail": "digest"})
     later(hours=18)  # two hours before the digest
-    assert "ben: Reminder: Tomás is awaited" in subjects(tick())
+    assert "It is ben: Reminder: Tomás’s turn" in subjects(tick())
 
 
 def test_the_gm_is_reminded_too_and_nothing_is_done_for_them(paced, later):
@@ -95,7 +95,7 @@ def test_the_gm_is_reminded_too_and_nothing_is_done_for_them(paced, later):
     say(paced, paced.tomas)
     tick()
     later(days=3)
-    assert subjects(tick()) == ["gala: Reminder: the table is waiting for you"]
+    assert subjects(tick()) == ["gala: Reminder: the players are waiting for you"]
     assert state(paced).of(None).overdue
 
 
@@ -137,7 +137,7 @@ def test_a_scene_that_is_reopened_starts_its_waits_afresh(paced, later):
     assert close(timezone.now()) == []
     later(days=30)
     assert tick() == []
-    assert close(None) == ["ana: Inés is awaited", "ben: Tomás is awaited"]
+    assert close(None) == ["It is ana: Inés’s turn", "It is ben: Tomás’s turn"]
     assert state(paced).of(paced.ines).due == timezone.now() + timedelta(hours=24)
 
 
@@ -230,12 +230,12 @@ def test_a_deadline_that_cannot_be_is_refused_and_kept(cast, typed, cause):
 
 
 def test_an_absence_stops_reminders_and_not_deadlines(paced, later):
-    page = paced.browser("ana").get(paced.url("pace")).follow("Announce an absence")
-    page.press("Announce", {"last": "2026-06-03", "note": "At sea"})
+    page = paced.browser("ana").get(paced.url("pace")).follow("Add absence")
+    page.press("Save absence", {"last": "2026-06-03", "note": "At sea"})
     assert "At sea" in paced.browser("ben").get(paced.url("pace")).texts("#absences")[0]
     assert paced.browser("ben").get(paced.scene).texts("#waiting .tag") == ["away"]
     later(hours=20)
-    assert subjects(tick()) == ["ben: Reminder: Tomás is awaited"]
+    assert subjects(tick()) == ["It is ben: Reminder: Tomás’s turn"]
     later(hours=4)
     assert not any("ana" in subject for subject in subjects(tick()))
     assert Intention.objects.get().text == ORDERS
@@ -243,7 +243,9 @@ def test_an_absence_stops_reminders_and_not_deadlines(paced, later):
 
 def test_a_character_is_lent_for_just_the_days_of_the_absence(cast, later):
     page = cast.browser("ana").get(cast.url("absence"))
-    page.press("Announce", {"first": "2026-06-03", "last": "2026-06-04", "stand_in": cast.ben.uuid})
+    page.press(
+        "Save absence", {"first": "2026-06-03", "last": "2026-06-04", "stand_in": cast.ben.uuid}
+    )
 
     def bens():
         return cast.browser("ben").get(cast.scene).texts("#waiting button")
@@ -266,9 +268,9 @@ def test_coming_back_early_ends_the_loan(cast):
 
 def test_an_absence_cannot_end_before_it_starts(cast):
     page = cast.browser("ana").get(cast.url("absence"))
-    page = page.press("Announce", {"first": "2026-06-09", "last": "2026-06-08", "note": "Fair"})
-    assert "must not be before" in page.text
-    assert page.filled("Announce")[1]["note"] == ["Fair"]
+    page = page.press("Save absence", {"first": "2026-06-09", "last": "2026-06-08", "note": "Fair"})
+    assert "cannot be before" in page.text
+    assert page.filled("Save absence")[1]["note"] == ["Fair"]
 
 
 def test_the_overview_shows_who_is_quiet_and_how_long_intentions_wait(cast, later):
@@ -285,12 +287,12 @@ def test_the_overview_shows_who_is_quiet_and_how_long_intentions_wait(cast, late
         "1 intention has waited 5 hours. The last 3 typically took 3 hours to be resolved."
     ]
     assert page.texts("#seats li")[0] == (
-        "Ben gone quiet Has not written yet. Awaited in 1 scene. Nudge"
+        "Ben inactive Has not posted yet. Their turn in 1 scene. Nudge"
     )
     again = cast.browser("gm").get(cast.url("pace"))
     assert "Ben has been nudged." in page.press("Nudge").text
     assert "in the last 12 hours" in again.press("Nudge").text
-    assert subjects(tick()) == ["ben: The GM would like to hear from you"]
+    assert subjects(tick()) == ["ben: The GM has nudged you to post"]
     assert cast.browser("ana").get(cast.url("pace")).texts("#seats") == []
 
 
@@ -304,7 +306,7 @@ def test_what_has_just_happened_did_not_take_0_minutes(cast):
     resolve(cast, cast.declare())
     page = cast.browser("gm").get(cast.url("pace"))
     assert "took under a minute" in page.text
-    assert "Last wrote under a minute ago" in page.text
+    assert "Last posted under a minute ago" in page.text
 
 
 def test_the_discord_page_leads_back(cast):

@@ -127,7 +127,9 @@ def test_it_tries_again_when_discord_is_down(cast, mock, later, answer, caplog):
     assert "tOk-en" not in caplog.text
 
 
-@pytest.mark.parametrize(("code", "told"), [(307, "follows no redirect"), (404, "no longer knows")])
+@pytest.mark.parametrize(
+    ("code", "told"), [(307, "follows no redirect"), (404, "no longer exists")]
+)
 def test_a_redirect_or_a_deleted_webhook_stops_it_and_the_gm_is_told(cast, mock, later, code, told):
     mock.answers.append((code, {"Location": f"http://{mock.host}/elsewhere"}, {}))
     narrate(cast)

@@ -99,7 +99,7 @@ def test_a_gm_who_works_through_a_late_queue_is_not_reminded_at_each_step(cast, 
     cast.declare(character=cast.tomas, skill="")
     tick()
     later(days=3)
-    assert subjects(tick()) == ["gala: Reminder: the table is waiting for you"]
+    assert subjects(tick()) == ["gala: Reminder: the players are waiting for you"]
     resolve(cast, first)
     assert [each for each in subjects(tick()) if "gala" in each] == []
 

@@ -34,10 +34,10 @@ def test_what_was_typed_stays_text_in_well_formed_atom(cast):
 
 
 def test_a_feed_is_made_and_revoked_from_the_settings(cast):
-    page = cast.browser("ana").get("/notifications/settings/").press("Make a feed")
+    page = cast.browser("ana").get("/notifications/settings/").press("Create feed")
     address = page.soup.select_one("input[readonly]")["value"]
     assert Client().get(address).status_code == 200
-    page.press("Revoke").press("Make a feed")
+    page.press("Revoke").press("Create feed")
     assert Client().get(address).status_code == 404
 
 

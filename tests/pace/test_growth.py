@@ -100,7 +100,7 @@ def test_notifications_when_awaited_in_5_and_50_scenes(cast):
     for total in (5, 50):
         add_scenes(cast, total)
         count, page = visit(cast, "ana", reverse("notifications"))
-        assert page.text.count("Inés is awaited") == total
+        assert page.text.count("It is Inés’s turn") == total
         assert count == 11
 
 

@@ -25,7 +25,7 @@ def bell(cast, role):
 
 
 def test_players_hear_that_they_are_awaited_and_the_gm_once_all_have_answered(cast):
-    assert subjects(cast.first_mail) == ["ana: Inés is awaited", "ben: Tomás is awaited"]
+    assert subjects(cast.first_mail) == ["It is ana: Inés’s turn", "It is ben: Tomás’s turn"]
     narrate(cast)
     say(cast, cast.ines)
     assert tick() == []
@@ -57,7 +57,7 @@ def test_a_resolution_is_one_mail_with_its_roll_and_the_logs_head(cast, dice):
         "37",
         "Success",
         "The hinges _give_.",
-        "is awaited",
+        "’s turn",
         f"#{head.number} {head.hash}",
     ):
         assert part in letter.body
@@ -86,7 +86,7 @@ def test_a_mention_where_its_member_cannot_read_tells_them_nothing(cast):
     narrate(cast, "A knock. [private=Inés]@Tomás lies.[/private]")
     narrate(cast, "@Tomás lies.", Recipients.of(cast.ines))
     threads.open_scene(cast.gm, "Cellar", "@Tomás lies.", Recipients.of(cast.ines))
-    assert subjects(tick()) == ["ana: Inés is awaited"]
+    assert subjects(tick()) == ["It is ana: Inés’s turn"]
     assert not Notice.objects.filter(member=cast.ben, kind="mentioned").exists()
 
 
@@ -222,7 +222,7 @@ def test_each_step_of_a_draft_character_is_told_to_whoever_is_next(cast):
     ana, gm = cast.browser("ana"), cast.browser("gm")
     ana.get("/notifications/")
     ana.get(cast.url("new_character")).press(submit, {"name": "Nuria", "sheet-body": "70"})
-    assert subjects(tick()) == ["gala: Nuria awaits your approval"]
+    assert subjects(tick()) == ["gala: Nuria needs your approval"]
     gm.get("/").follow("Nuria awaits").press("Send back", {"note": "Give her a trade."})
     sent = tick()
     assert subjects(sent) == ["ana: The GM asks for changes to Nuria"]

@@ -9,7 +9,7 @@ from campaign.play.models import Pass
 from tests.support.pacing import START, body_for, narrate, say, state, subjects, tick
 
 HOUR = timedelta(hours=1)
-REMINDED = ["ana: Reminder: Inés is awaited", "ben: Reminder: Tomás is awaited"]
+REMINDED = ["It is ana: Reminder: Inés’s turn", "It is ben: Reminder: Tomás’s turn"]
 BOTH = (outages.server_is_up, outages.work_is_up)
 
 

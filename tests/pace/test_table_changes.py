@@ -107,12 +107,12 @@ def test_a_role_that_is_saved_unchanged_is_no_news(cast):
 def test_the_gm_hears_that_a_player_has_left(cast):
     departures.leave(cast.ana)
     departures.leave(cast.spectator)
-    assert told() == ["gala: Ana is no longer at the table"]
+    assert told() == ["gala: Ana is no longer in the campaign"]
 
 
 def test_one_who_deletes_their_account_is_not_named(cast):
     delete_account(cast.ana.user)
-    assert told() == ["gala: A former member is no longer at the table"]
+    assert told() == ["gala: A former member is no longer in the campaign"]
 
 
 def test_a_removed_member_hears_of_that_alone(cast):
@@ -160,7 +160,7 @@ def lent(cast):
 
 
 def test_editing_an_absence_does_not_lend_again(lent):
-    page = lent.browser("ana").get(lent.url("absence")).press("Announce", {"note": "At sea."})
+    page = lent.browser("ana").get(lent.url("absence")).press("Save absence", {"note": "At sea."})
     assert "At sea." in page.text
     assert "Ben stands in" in page.text
     assert told() == []
@@ -168,7 +168,7 @@ def test_editing_an_absence_does_not_lend_again(lent):
 
 def test_choosing_another_stand_in_tells_both(lent):
     mar = lent.seat("Mar", "player")
-    lent.browser("ana").get(lent.url("absence")).press("Announce", {"stand_in": mar.uuid})
+    lent.browser("ana").get(lent.url("absence")).press("Save absence", {"stand_in": mar.uuid})
     assert told() == ["ben: You no longer play Inés", "mar: Ana is away, and has lent you Inés"]
 
 
@@ -180,18 +180,18 @@ def test_both_hear_when_a_loan_runs_out(lent, later):
 def test_a_stand_in_who_goes_away_is_warned_and_so_are_the_player_and_the_gm(lent):
     page = lent.browser("ben").get(lent.url("absence"))
     assert "You stand in for Inés" in page.text
-    page.press("Announce")
+    page.press("Save absence")
     warning = "Nobody is playing Inés, since Ben is away"
     assert told() == [f"ana: {warning}", f"gala: {warning}"]
-    lent.browser("ben").get(lent.url("absence")).press("Announce", {"note": "Ill."})
+    lent.browser("ben").get(lent.url("absence")).press("Save absence", {"note": "Ill."})
     assert told() == []
 
 
 def test_lending_to_someone_who_is_away_is_warned_of(cast):
     absences.announce(cast.ben)
     page = cast.browser("ana").get(cast.url("absence"))
-    assert "Ben (has an absence too)" in page.text
-    page.press("Announce", {"stand_in": cast.ben.uuid})
+    assert "Ben (also away)" in page.text
+    page.press("Save absence", {"stand_in": cast.ben.uuid})
     assert "gala: Nobody is playing Inés, since Ben is away" in told()
 
 

@@ -82,7 +82,7 @@ def test_an_old_page_cannot_pass_on_a_post_that_it_did_not_show(cast, later):
     say(cast, cast.ines)
     later(hours=1)
     narrate(cast)
-    assert "has moved on" in page.press("Pass (Inés)").text
+    assert "has changed" in page.press("Pass (Inés)").text
     assert "Inés" in awaited(cast)
 
 

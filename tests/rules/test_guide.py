@@ -114,12 +114,14 @@ def test_it_is_played_from_founding_to_import(uphill, dice, tmp_path):
     assert "Fatigue 0" in ana.get(nuria).text
     assert (verify(ana, campaign, tmp_path), verify(gm, campaign, tmp_path)) == (0, 0)
 
-    gm.get(campaign).follow("Settings").follow("Export the whole").press("Make the archive")
+    gm.get(campaign).follow("Settings").follow("Export campaign").press("Start export")
     jobs.run()
     archive = downloaded(gm, reverse("download_export", args=[campaign.slug]))
     cards = gm.get(scene).texts(".card")
     purge(campaign)
-    gm.get(reverse("import")).press("Import it", {"file": SimpleUploadedFile("a.zip", archive)})
+    gm.get(reverse("import")).press(
+        "Import campaign", {"file": SimpleUploadedFile("a.zip", archive)}
+    )
     jobs.run()
     imported = Campaign.objects.get()
     assert gm.get(imported.scenes.get()).texts(".card") == cards
@@ -216,7 +218,7 @@ def test_a_system_needs_no_rules_pages_and_no_house_rules(uphill, monkeypatch, t
     assert gm.get(reverse("rules", args=["uphill"])).status == 404
     page = gm.get(seat.campaign).follow("Settings")
     assert "House rules" not in page.text
-    assert "The settings are saved" in page.press("Save", {"name": "Bare"}).text
+    assert "Settings saved" in page.press("Save", {"name": "Bare"}).text
     assert copied(seat.campaign, seat.user, tmp_path).name == "Bare"
 
 

@@ -94,7 +94,7 @@ class Served:
 
     def claim(self):
         account = {"name": "Gala", "email": "gala@example.org", "password1": PASSWORD}
-        return self.visitor().get(self.setup_link).press("Make my account", account)
+        return self.visitor().get(self.setup_link).press("Create account", account)
 
     def sign_in(self, login="gala@example.org", password=PASSWORD, headers=None):
         page = self.visitor(headers).get("/accounts/login/")

@@ -57,7 +57,7 @@ def sign_in(page, address=OLD):
 
 
 def ask_to_change(visitor, **fields):
-    return visitor.get("/accounts/email/").press("Change the address", {"email": NEW} | fields)
+    return visitor.get("/accounts/email/").press("Change email address", {"email": NEW} | fields)
 
 
 def confirm(page, password=PASSWORD):
@@ -65,7 +65,7 @@ def confirm(page, password=PASSWORD):
 
 
 def ask_for_reset(address):
-    Visitor().get("/accounts/password/reset/").press("Ask for the link", {"email": address})
+    Visitor().get("/accounts/password/reset/").press("Send reset link", {"email": address})
 
 
 def address_of(cast):
@@ -97,7 +97,7 @@ def test_a_change_takes_the_password_and_the_link_and_the_old_address_hears(cast
     assert (notice["To"], address_of(cast)) == (OLD, NEW)
     assert f"now uses {NEW}" in notice.get_content()
     assert not sign_in(Visitor().get("/accounts/login/")).texts(".me")
-    assert "use the link in a newer message" in Visitor().get(leave).text
+    assert "use the link in a newer email" in Visitor().get(leave).text
 
 
 def test_a_stranger_at_a_mistyped_address_gets_nothing(cast, ana, delivered):
@@ -121,10 +121,10 @@ def test_no_reset_link_goes_to_an_address_that_was_never_confirmed(cast, deliver
 
 def test_a_change_can_be_corrected_asked_again_or_cancelled(cast, ana, delivered):
     confirm(ask_to_change(ana))
-    page = ask_to_change(ana, email="ana@example.net").press("Mail the link again")
+    page = ask_to_change(ana, email="ana@example.net").press("Resend link")
     letters = delivered()
     assert [letter["To"] for letter in letters] == [NEW, "ana@example.net", "ana@example.net"]
-    assert "It changes to" not in page.press("Keep my present address").text
+    assert "It changes to" not in page.press("Keep current address").text
     for letter in letters:
         assert "has expired" in ana.get(link_in(letter)).text
     assert ([letter["To"] for letter in delivered()], address_of(cast)) == ([OLD], OLD)
@@ -139,7 +139,7 @@ def test_with_no_mail_server_it_takes_the_password_and_the_address_twice(
     cast, ana, no_mail_server, tmp_path
 ):
     assert not ana.get("/").texts(".unconfirmed")
-    assert "The two addresses differ" in ask_to_change(ana, again="ana@example.net").text
+    assert "The two addresses do not match" in ask_to_change(ana, again="ana@example.net").text
     asked = ask_to_change(ana, again=NEW.upper())
     assert address_of(cast) == OLD
     assert f"You sign in with {NEW}" in confirm(asked).text
@@ -157,9 +157,9 @@ def test_an_unconfirmed_member_is_told_and_gets_what_they_have_not_read(cast, de
     assert delivered() == []
     assert "mentioned you" in ana.get(reverse("notifications")).text
     page = ana.get(cast.scene)
-    assert f"not mailed until you confirm {OLD}" in page.text
+    assert f"Confirm {OLD} to get notifications" in page.text
     narrate(cast, "@Inés, the second secret.", Recipients.of(cast.ines))
-    page.press("Mail me the link")
+    page.press("Send confirmation link")
     [request] = delivered()
     assert "Weir" not in request.get_content()
 
@@ -178,9 +178,9 @@ def test_someone_who_wants_no_mail_is_not_asked_to_confirm(cast):
 
 
 def test_the_first_link_still_confirms_the_first_address_and_tells_no_other(cast, delivered):
-    page = Visitor().get(members.invite(cast.gm, "player")).follow("Make an account and join")
+    page = Visitor().get(members.invite(cast.gm, "player")).follow("Create account and join")
     account = {"name": "Kim", "email": "kim@example.org", "password1": PASSWORD}
-    kim = page.press("Make my account", account).visitor
+    kim = page.press("Create account", account).visitor
     confirm(ask_to_change(kim))
     first, _second = (each for each in delivered() if "Confirm" in each["Subject"])
     kim.get(link_in(first))
@@ -191,11 +191,11 @@ def test_the_first_link_still_confirms_the_first_address_and_tells_no_other(cast
 def test_a_new_password_is_announced_and_ends_the_feeds(cast, delivered):
     def by_change():
         page = cast.browser("ana").get("/accounts/password/change/")
-        return page.press("Save the password", {"oldpassword": PASSWORD} | NEW_PASSWORD)
+        return page.press("Save password", {"oldpassword": PASSWORD} | NEW_PASSWORD)
 
     def by_reset():
         ask_for_reset(OLD)
-        return Visitor().get(link_in(*delivered())).press("Save the password", NEW_PASSWORD)
+        return Visitor().get(link_in(*delivered())).press("Save password", NEW_PASSWORD)
 
     for way in (by_change, by_reset):
         feed = channels.open_feed(cast.ana)
@@ -209,6 +209,6 @@ def test_an_account_with_no_password_can_set_one(cast, delivered):
     cast.ana.user.set_unusable_password()
     cast.ana.user.save()
     page = cast.browser("ana").get("/account/").follow("Change your password")
-    page.press("Save the password", NEW_PASSWORD)
+    page.press("Save password", NEW_PASSWORD)
     assert User.objects.get(email=OLD).check_password("tallow wick")
     assert [letter["To"] for letter in delivered()] == [OLD]

@@ -59,7 +59,7 @@ def test_an_administrator_who_plays_is_only_a_player(cast):
 def test_a_deactivated_account_is_shut_out_until_reactivated(cast):
     gm = cast.browser("gm")
     members.invite(cast.gm, "player")
-    page = cast.browser("ana").get("/admin/").follow("Gala").press("Deactivate the account")
+    page = cast.browser("ana").get("/admin/").follow("Gala").press("Deactivate account")
     assert gm.get("/queue/").path == "/queue/"
     page = confirmed(page)
     assert gm.get("/queue/").path == reverse("account_login")
@@ -70,16 +70,16 @@ def test_a_deactivated_account_is_shut_out_until_reactivated(cast):
         return door.press("Sign in", {"login": "gala@example.org", "password": "a long password"})
 
     assert sign_in().path == reverse("account_inactive")
-    page.press("Reactivate the account")
+    page.press("Reactivate account")
     assert sign_in().texts("h1") == ["Home"]
 
 
 def test_deleting_a_gm_needs_their_address_and_promotes_nobody(cast):
     log = list(cast.entries.values_list("hash", flat=True))
     page = cast.browser("ana").get("/admin/").follow("Gala")
-    page = confirmed(page.press("Delete the account", {"address": "ben@example.org"}))
+    page = confirmed(page.press("Delete account", {"address": "ben@example.org"}))
     assert "nothing was deleted" in page.text
-    page = page.press("Delete the account", {"address": " Gala@Example.org "})
+    page = page.press("Delete account", {"address": " Gala@Example.org "})
     assert (page.texts("h1"), "Gala" in page.text) == (["Accounts"], False)
     assert "It has no GM." in page.follow("Campaigns").text
     assert list(cast.entries.values_list("hash", flat=True))[: len(log)] == log
@@ -87,7 +87,7 @@ def test_deleting_a_gm_needs_their_address_and_promotes_nobody(cast):
 
 def test_an_administrator_cannot_shut_themselves_out(cast):
     ana = cast.browser("ana")
-    _path, data = ana.get("/admin/").follow("Ben").filled("Deactivate the account")
+    _path, data = ana.get("/admin/").follow("Ben").filled("Deactivate account")
     confirmed(ana.get(reverse("account_reauthenticate")))
     own = reverse("admin_account", args=[cast.ana.user_id])
     for deed in ("deactivate", "delete", "promote"):
@@ -98,10 +98,10 @@ def test_an_administrator_cannot_shut_themselves_out(cast):
 def test_a_campaign_is_unlisted_and_made_private(cast):
     applications.save_listing(cast.gm, pitch="Cheap watches", language="en", players_wanted=2)
     page = cast.browser("ana").get("/admin/campaigns/").follow("The Weir")
-    page = page.press("Only take down its call for players")
+    page = page.press("Remove from directory only")
     assert not Listing.objects.recruiting().exists()
     assert Visitor().get(cast.scene).status == 200
-    page.press("Make it private")
+    page.press("Make private")
     assert Visitor().get(cast.scene).status == 404
 
 
@@ -110,10 +110,10 @@ def test_accounts_are_found_as_typed_and_paged(cast, monkeypatch):
     ana = cast.browser("ana")
     assert ana.get("/admin/?q=+GÁLA").texts(".row-title") == ["Gala"]
     assert ana.get("/admin/?q=example").follow("3").texts(".row-title") == ["Gala"]
-    assert "Nothing matches" in ana.get("/admin/?q=%00").text
+    assert "No results" in ana.get("/admin/?q=%00").text
 
 
 def test_the_administrator_is_told_when_mail_is_only_saved(cast, settings):
-    assert "sends no mail" not in cast.browser("ana").get("/admin/").text
+    assert "sends no email" not in cast.browser("ana").get("/admin/").text
     settings.EMAIL_BACKEND = "django.core.mail.backends.filebased.EmailBackend"
     assert str(settings.EMAIL_FILE_PATH) in cast.browser("ana").get("/admin/").text

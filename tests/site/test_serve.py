@@ -21,7 +21,7 @@ def test_an_empty_site_prints_a_link_that_makes_its_administrator_once(site):
     with site.serving() as served:
         assert "printed a new one" in served.visitor().get(replaced).text
         home = served.claim()
-        campaign = home.follow("Start a campaign").press("Create campaign", {"name": "Weir"})
+        campaign = home.follow("New campaign").press("Create campaign", {"name": "Weir"})
         assert "could foresee or choose dice" in campaign.follow("Roll log").text
         spent = served.visitor().get(served.setup_link)
         assert (spent.status, "It has been used" in spent.text) == (404, True)
@@ -53,7 +53,7 @@ def test_pages_come_with_their_files_and_without_debugging(site):
         False,
     )
     assert "default-src 'self'" in page.response.headers["Content-Security-Policy"]
-    assert visitor.get("/nowhere/").texts("h1") == ["Nothing here"]
+    assert visitor.get("/nowhere/").texts("h1") == ["Page not found"]
     assert visitor.get("/demo/anyone/").status == 404
     assert served.visitor({"Host": "two.test"}).get("/").status == 200
     stranger = served.visitor({"Host": "three.test"}).get("/")

@@ -21,20 +21,20 @@ EmailAddress.objects.update_or_create(user=user, email=user.email, defaults={"ve
 
 def ask_for_reset(served):
     page = served.visitor().get("/accounts/login/").follow("Forgot your password?")
-    return page.press("Ask for the link", {"email": "Gala@example.org"})
+    return page.press("Send reset link", {"email": "Gala@example.org"})
 
 
 def reset_by(served, message):
     link = re.search(r"http://\S+/reset/key/\S+", message.get_content())[0]
     new = {"password1": "tallow and wick", "password2": "tallow and wick"}
-    served.visitor().get(link).press("Save the password", new)
+    served.visitor().get(link).press("Save password", new)
     return served.sign_in(password="tallow and wick")
 
 
 @pytest.mark.postgres
 def test_a_site_is_set_up_and_played_on_postgresql(site, database_url):
     with site.serving(DATABASE_URL=database_url) as served:
-        page = served.claim().follow("Start a campaign")
+        page = served.claim().follow("New campaign")
         page = page.press("Create campaign", {"name": "Weir"}).follow("New scene")
         page = page.press("Create scene", {"title": "The mill", "body": "Está parado. 🕯"})
         assert page.texts(".post .prose") == ["Está parado. 🕯"]
@@ -87,7 +87,7 @@ def test_smtp_being_down_shows_to_the_administrator_and_stops_nobody_signing_up(
     )
     administrator = served.claim().visitor
     account = {"name": "Ana", "email": "ana@example.org", "password1": "a long password"}
-    home = served.visitor().get("/accounts/signup/").press("Make my account", account)
+    home = served.visitor().get("/accounts/signup/").press("Create account", account)
     assert home.texts("h1") == ["Home"]
     eventually(
         lambda: "ana@example.org ConnectionRefused" in administrator.get("/admin/mail/").text

@@ -31,15 +31,18 @@ def test_no_file_keeps_a_deleted_account_or_a_purged_campaign(site, scene):
     served = site.serve(CANDIL_WORKERS="2")
     site.shell(WRITE)
     reset = served.visitor().get("/accounts/password/reset/")
-    reset.press("Ask for the link", {"email": "ana@example.org"})
+    reset.press("Send reset link", {"email": "ana@example.org"})
     ana = served.sign_in("ana@example.org").visitor
     change = {"email": "zq@mail.example", "again": "zq@mail.example"}
-    asked = ana.get("/accounts/email/").press("Change the address", change)
+    asked = ana.get("/accounts/email/").press("Change email address", change)
     asked.press("Confirm", {"password": "a long password"})
     traces = ("uintanilla", "to: ana@", "zq@mail")
     assert files_with(site, *traces) == {"candil.sqlite3", "mail"}
 
-    assert "is deleted" in ana.get("/account/delete/").press("Delete my account for good").text
+    assert (
+        "has been deleted"
+        in ana.get("/account/delete/").press("Delete my account permanently").text
+    )
     assert files_with(site, *traces) == set()
     assert files_with(site, "wheel") == {"candil.sqlite3", "mail"}
 

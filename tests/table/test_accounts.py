@@ -19,7 +19,7 @@ def sign_in(email, password="a long password"):
 
 
 def sign_up_page(invitation):
-    return Visitor().get(invitation).follow("Make an account and join")
+    return Visitor().get(invitation).follow("Create account and join")
 
 
 def mailed_link():
@@ -29,14 +29,16 @@ def mailed_link():
 
 def test_sign_up_is_closed_without_an_invitation(cast):
     visitor = Visitor()
-    assert visitor.get("/").follow("Make an account").texts("h1") == ["By invitation"]
+    assert visitor.get("/").follow("Create an account").texts("h1") == ["Sign-up is by invitation"]
     _path, keys = visitor.get("/accounts/login/").filled("Sign in")
-    assert visitor.post("/accounts/signup/", keys | NEWCOMER).texts("h1") == ["By invitation"]
+    assert visitor.post("/accounts/signup/", keys | NEWCOMER).texts("h1") == [
+        "Sign-up is by invitation"
+    ]
     assert not User.objects.filter(email="inigo@example.org").exists()
 
 
 def test_an_invitation_makes_an_account_and_a_seat(cast):
-    page = sign_up_page(members.invite(cast.gm, "player")).press("Make my account", NEWCOMER)
+    page = sign_up_page(members.invite(cast.gm, "player")).press("Create account", NEWCOMER)
     assert page.texts("h1") == ["The Weir"]
     assert not page.texts(".notice.error")
     seat = cast.campaign.members.get(user__email="inigo@example.org")
@@ -46,17 +48,17 @@ def test_an_invitation_makes_an_account_and_a_seat(cast):
 def test_an_invitation_for_one_makes_one_account(cast):
     invitation = members.invite(cast.gm, "player", single_use=True)
     first, second = sign_up_page(invitation), sign_up_page(invitation)
-    first.press("Make my account", NEWCOMER)
-    page = second.press("Make my account", NEWCOMER | {"email": "late@example.org"})
+    first.press("Create account", NEWCOMER)
+    page = second.press("Create account", NEWCOMER | {"email": "late@example.org"})
     assert "was for one person, and has been used" in page.text
     assert not User.objects.filter(email="late@example.org").exists()
 
 
 def test_open_sign_up_waits_for_the_first_administrator(settings):
     settings.OPEN_SIGNUP = True
-    assert Visitor().get("/accounts/signup/").texts("h1") == ["By invitation"]
+    assert Visitor().get("/accounts/signup/").texts("h1") == ["Sign-up is by invitation"]
     User.objects.create_superuser("root@example.org", name="Root")
-    home = Visitor().get("/accounts/signup/").press("Make my account", NEWCOMER)
+    home = Visitor().get("/accounts/signup/").press("Create account", NEWCOMER)
     assert (home.texts("h1"), home.texts(".me")) == (["Home"], ["Íñigo Ruiz"])
 
 
@@ -73,19 +75,19 @@ def test_open_sign_up_waits_for_the_first_administrator(settings):
 )
 def test_a_refused_sign_up_names_the_cause_and_keeps_the_name(cast, change, cause):
     page = sign_up_page(members.invite(cast.gm, "player"))
-    page = page.press("Make my account", NEWCOMER | change)
+    page = page.press("Create account", NEWCOMER | change)
     assert cause in page.text
     shown = (NEWCOMER | change)["name"].replace("\0", "\ufffd")  # as a browser reads a NUL
-    assert page.filled("Make my account")[1]["name"] == [shown]
+    assert page.filled("Create account")[1]["name"] == [shown]
 
 
 def test_the_setup_link_survives_a_refusal_and_serves_the_first_to_send_it():
     link = f"/setup/{accounts.new_setup_token()}/"
     first, second = Visitor().get(link), Visitor().get(link)
-    first = first.press("Make my account", NEWCOMER | {"password1": "wick"})
+    first = first.press("Create account", NEWCOMER | {"password1": "wick"})
     assert "too short" in first.text
-    first.press("Make my account", NEWCOMER)
-    late = second.press("Make my account", NEWCOMER | {"email": "late@example.org"})
+    first.press("Create account", NEWCOMER)
+    late = second.press("Create account", NEWCOMER | {"email": "late@example.org"})
     assert "It has been used" in late.text
     assert "tallow wick" not in late.html
     assert [(u.name, u.is_superuser) for u in User.objects.all()] == [("Íñigo Ruiz", True)]
@@ -108,12 +110,12 @@ def test_sign_in_leads_back_to_a_private_page(cast):
 def test_a_reset_link_works_once():
     user("Ana")
     page = Visitor().get("/accounts/password/reset/")
-    known = page.press("Ask for the link", {"email": "Ana@example.org"})
-    assert page.press("Ask for the link", {"email": "nobody@example.org"}).text == known.text
+    known = page.press("Send reset link", {"email": "Ana@example.org"})
+    assert page.press("Send reset link", {"email": "nobody@example.org"}).text == known.text
     mailing.send_account_mail()
     assert len(mail.outbox) == 1
     link, new = mailed_link(), {"password1": "tallow wick", "password2": "tallow wick"}
-    assert Visitor().get(link).press("Save the password", new).texts(".me") == ["Ana"]
+    assert Visitor().get(link).press("Save password", new).texts(".me") == ["Ana"]
     assert "has been used" in Visitor().get(link).text
     assert sign_in("ana@example.org").texts(".me") == []
     assert sign_in("ana@example.org", "tallow wick").texts(".me") == ["Ana"]
@@ -121,7 +123,7 @@ def test_a_reset_link_works_once():
 
 def test_too_many_reset_requests_get_a_page_that_says_so():
     page = Visitor().get("/accounts/password/reset/")
-    answers = [page.press("Ask for the link", {"email": "ana@example.org"}) for _ in range(6)]
+    answers = [page.press("Send reset link", {"email": "ana@example.org"}) for _ in range(6)]
     assert [answer.status for answer in answers] == [200] * 5 + [429]
     assert "Wait a minute" in answers[-1].text
 
@@ -134,7 +136,7 @@ def test_a_name_stays_text():
 def test_a_password_is_changed_from_the_account_page():
     page = Visitor(user("Ana")).get("/account/").follow("Change your password")
     new = {"oldpassword": "a long password", "password1": "tallow wick", "password2": "tallow wick"}
-    page.press("Save the password", new)
+    page.press("Save password", new)
     assert sign_in("ana@example.org", "tallow wick").texts(".me") == ["Ana"]
 
 
@@ -158,4 +160,4 @@ def test_with_no_mail_server_a_reset_promises_no_mail(settings, tmp_path):
     settings.EMAIL_FILE_PATH = tmp_path
     page = Visitor().get("/accounts/password/reset/")
     assert "no mail server" in page.text
-    assert "mail folder" in page.press("Ask for the link", {"email": "ana@example.org"}).text
+    assert "mail folder" in page.press("Send reset link", {"email": "ana@example.org"}).text

@@ -47,7 +47,7 @@ def tables_with(*needles):
 
 def delete(visitor, password="a long password"):
     page = visitor.get("/account/").follow("Delete your account")
-    return page.press("Delete my account for good").press("Confirm", {"password": password})
+    return page.press("Delete my account permanently").press("Confirm", {"password": password})
 
 
 def test_no_table_keeps_the_name_or_the_address_and_the_log_verifies(cast):
@@ -90,7 +90,7 @@ def test_no_table_keeps_the_name_or_the_address_and_the_log_verifies(cast):
     assert {"ledger_words", "play_recipe", "threads_revision"} <= tables_with(*traces)
     posts, entries, phone = Post.objects.count(), cast.entries.count(), cast.browser("ana")
 
-    assert "Your account is deleted" in delete(cast.browser("ana")).text
+    assert "Your account has been deleted" in delete(cast.browser("ana")).text
 
     assert tables_with(*traces) == set()
     assert not any(s.get_decoded().get("_auth_user_id") for s in Session.objects.all())
@@ -119,7 +119,7 @@ def test_a_sole_gm_is_warned_and_the_campaign_stays_readable(cast):
     applications.save_listing(cast.gm, pitch="Come", language="en", players_wanted=1)
     link, gm = members.invite(cast.gm, "gm"), cast.browser("gm")
     page = gm.get("/account/delete/")
-    assert page.follow("Hand the campaign over").path == cast.url("hand_over")
+    assert page.follow("Transfer campaign").path == cast.url("hand_over")
     assert "only GM" not in cast.browser("ana").get("/account/delete/").text
     delete(gm)
     ana = cast.browser("ana")

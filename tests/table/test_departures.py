@@ -25,7 +25,7 @@ def test_leaving_ends_access_and_keeps_the_author(cast):
     assert (now(cast.ines).player, now(intention).state) == (None, "withdrawn")
     gm = cast.browser("gm")
     assert "Ana" in gm.get(cast.scene).texts("article")[-1]
-    assert "Members before: Ana" in gm.get(cast.url("members")).text
+    assert "Former members: Ana" in gm.get(cast.url("members")).text
 
 
 def test_in_a_public_campaign_they_lose_their_secrets(cast):
@@ -99,8 +99,8 @@ def test_a_former_gm_rejoins_in_the_invitations_role(cast):
 @pytest.mark.parametrize(("then", "status"), [("gm", 200), ("player", 404), ("leave", 404)])
 def test_handing_over(cast, then, status):
     gm = cast.browser("gm")
-    page = gm.get(cast.url("settings")).follow("Hand the campaign over")
-    page = page.press("Hand the campaign over", {"successor": str(cast.ana.uuid), "then": then})
+    page = gm.get(cast.url("settings")).follow("Transfer campaign")
+    page = page.press("Transfer campaign", {"successor": str(cast.ana.uuid), "then": then})
     assert "Ana is now a GM" in page.text
     assert gm.get(cast.url("settings")).status == status
     assert (now(cast.gm).user is None) == (then == "leave")
@@ -117,7 +117,7 @@ def unclaimed(cast):
 
 
 def seat_link(cast):
-    page = cast.browser("gm").get(cast.url("members")).press("Make their link")
+    page = cast.browser("gm").get(cast.url("members")).press("Create link")
     return page.soup.select_one(".seats input[readonly]")["value"].removeprefix("http://testserver")
 
 
@@ -128,13 +128,13 @@ def test_whoever_accepts_a_seats_link_gets_its_posts_and_characters(cast, unclai
     assert "Anita" in seen.text
     assert link not in seen.html
     late = cast.browser("ana").get(link)
-    claimant.get(link).press("Claim this seat")
+    claimant.get(link).press("Claim posts and characters")
     owner = now(cast.ines).player
     assert owner.user == getattr(getattr(cast, role), "user", cast.outsider)
     assert (owner.role, owner.posts.filter(character=cast.ines).count()) == ("player", 1)
     assert "SECRETO-71" in claimant.get(cast.scene).text
     assert "Anita" not in cast.browser("gm").get(cast.url("members")).text
-    assert "has been used" in late.press("Claim this seat").text
+    assert "has been used" in late.press("Claim posts and characters").text
 
 
 def test_a_claimant_who_once_left_ends_with_one_seat(cast, unclaimed):
@@ -148,7 +148,7 @@ def test_a_claimant_who_once_left_ends_with_one_seat(cast, unclaimed):
 
 def test_a_gm_claims_their_former_self_and_its_link_dies(cast, unclaimed):
     link, gm = seat_link(cast), cast.browser("gm")
-    gm.get(cast.url("members")).follow("This was me").press("Claim this seat")
+    gm.get(cast.url("members")).follow("This was me").press("Claim posts and characters")
     assert (now(cast.ines).player, now(cast.gm).role) == (cast.gm, "gm")
     assert "was revoked" in Visitor().get(link).text
 

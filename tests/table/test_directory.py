@@ -31,7 +31,7 @@ def cast(db):
 
 def apply(cast, visitor, **values):
     page = visitor.get(cast.campaign).follow("Apply to play")
-    return page.press("Send the application", {"words": "¿Qué? 🎲 <b>me</b>"} | values)
+    return page.press("Send application", {"words": "¿Qué? 🎲 <b>me</b>"} | values)
 
 
 def answer(cast, button, note=""):
@@ -43,12 +43,12 @@ def recruiting(query=""):
 
 
 def test_a_gm_lists_the_campaign_and_takes_it_off(cast):
-    page = cast.browser("gm").get(cast.url("members")).press("Stop looking")
+    page = cast.browser("gm").get(cast.url("members")).press("Remove listing")
     assert recruiting() == []
-    page = page.follow("Look for players").press("List the campaign", {"players_wanted": "0"})
+    page = page.follow("Look for players").press("Publish listing", {"players_wanted": "0"})
     assert page.texts(".fault")
     assert page.texts("textarea") == ["Frío en el molino"]
-    page.press("List the campaign", {"players_wanted": " 3 "})
+    page.press("Publish listing", {"players_wanted": " 3 "})
     [card] = Visitor().get(DIRECTORY).texts(".listing")
     assert all(part in card for part in ("3 players wanted", "Español", "Frío en el molino"))
 
@@ -112,7 +112,7 @@ def test_the_last_place_ends_the_listing_and_keeps_a_late_message(cast):
     apply(cast, cast.browser("outsider"))
     answer(cast, "Accept as a player")
     assert recruiting() == []
-    page = late.press("Send the application", {"words": "Me too"})
+    page = late.press("Send application", {"words": "Me too"})
     assert "not looking for players" in page.text
     assert page.texts("textarea") == ["Me too"]
 
@@ -133,27 +133,25 @@ def test_a_withdrawn_application_cannot_be_accepted(cast):
     with pytest.raises(ActionError, match="applied already"):
         applications.apply(cast.outsider, cast.campaign, "Again")
     stale = cast.browser("gm").get(cast.url("members"))
-    page.press("Take it back")
+    page.press("Withdraw application")
     refusal = stale.press("Accept as a player", {"note": "Welcome"})
-    assert "taken back" in refusal.text
+    assert "withdrawn" in refusal.text
     assert refusal.texts("textarea") == ["Welcome"]
     assert not cast.outsider.memberships.exists()
 
 
 def test_a_guest_applies_where_sign_up_is_closed_and_makes_an_account_once_accepted(cast):
     guest = Visitor()
-    form = guest.get(cast.url("apply")).filled(
-        "Send the application", {"name": "Pía", "words": "Hi"}
-    )
+    form = guest.get(cast.url("apply")).filled("Send application", {"name": "Pía", "words": "Hi"})
     path = guest.post(*form).path
     assert guest.post(*form).path == path
     assert Application.objects.count() == 1
     assert guest.get(cast.campaign).follow("See your application").path == path
-    assert "By invitation" in guest.get("/accounts/signup/").text
+    assert "Sign-up is by invitation" in guest.get("/accounts/signup/").text
     answer(cast, "Accept as a player")
-    page = Visitor().get(path).follow("Take your place").follow("Make an account and join")
+    page = Visitor().get(path).follow("Join campaign").follow("Create account and join")
     account = {"name": "Pía", "email": "pia@example.org", "password1": "a long password"}
-    page.press("Make my account", account)
+    page.press("Create account", account)
     assert User.objects.get(email="pia@example.org").memberships.get().role == "player"
     assert Visitor().get(path).texts("h1") == ["Sign in"]
 

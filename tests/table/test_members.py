@@ -11,7 +11,7 @@ from tests.support.visitor import Visitor
 
 
 def invite(cast, **values):
-    page = cast.browser("gm").get(cast.url("members")).press("Make an invitation link", values)
+    page = cast.browser("gm").get(cast.url("members")).press("Create invitation link", values)
     return page.soup.select_one("input[readonly]")["value"].removeprefix("http://testserver")
 
 
@@ -32,14 +32,14 @@ def test_a_link_seats_everyone_who_accepts_it_in_its_role(cast, role):
     for guest in (cast.outsider, user("Pía")):
         page = Visitor(guest).get(link)
         assert not guest.memberships.exists()
-        assert page.press("Join the campaign").texts("h1") == ["The Weir"]
+        assert page.press("Join campaign").texts("h1") == ["The Weir"]
         assert guest.memberships.get().role == role
 
 
 def test_someone_signed_out_signs_in_and_joins(cast):
     page = Visitor().get(invite(cast)).follow("I already have an account")
     page = page.press("Sign in", {"login": "otto@example.org", "password": "a long password"})
-    assert page.press("Join the campaign").texts("h1") == ["The Weir"]
+    assert page.press("Join campaign").texts("h1") == ["The Weir"]
 
 
 def test_a_link_expires(cast):
@@ -47,7 +47,7 @@ def test_a_link_expires(cast):
     with time_machine.travel(timezone.now() + timedelta(hours=23)):
         loaded = cast.browser("outsider").get(link)
     with time_machine.travel(timezone.now() + timedelta(hours=25)):
-        assert "has expired" in loaded.press("Join the campaign").text
+        assert "has expired" in loaded.press("Join campaign").text
         assert link not in cast.browser("gm").get(cast.url("members")).html
     assert not cast.outsider.memberships.exists()
 
@@ -65,8 +65,8 @@ def test_a_link_for_one_is_spent_by_a_newcomer_and_not_by_a_member(cast):
     assert cast.browser("ana").get(link).texts("h1") == ["The Weir"]
     assert role_of(cast.ana) == "player"
     late = Visitor(user("Pía")).get(link)
-    cast.browser("outsider").get(link).press("Join the campaign")
-    assert "has been used" in late.press("Join the campaign").text
+    cast.browser("outsider").get(link).press("Join campaign")
+    assert "has been used" in late.press("Join campaign").text
 
 
 def test_only_gms_see_or_make_links(cast):

@@ -151,7 +151,7 @@ def test_a_spoiler_is_folded_however_it_is_typed(typed, title):
 
 @pytest.mark.parametrize("typed", BROKEN_SPOILERS)
 def test_a_spoiler_that_would_show_is_stopped(typed):
-    with pytest.raises(ActionError, match="would not be folded"):
+    with pytest.raises(ActionError, match="would not be hidden"):
         markup.parse_new(f"Rain.\n{typed}")
     assert "Hush" in markup.parse(typed).html  # what is already stored is still drawn
 

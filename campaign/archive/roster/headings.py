@@ -58,7 +58,10 @@ class PlayerCell(forms.Field):
         name = fold(value)
         named = [seat for seat in self.seats if fold(str(seat)) == name]
         if len(named) > 1:
-            twins = gettext("Two members are called %(name)s. Hand the character over afterwards.")
+            twins = gettext(
+                "Two members are called %(name)s. Leave this blank, and assign the player "
+                "after the import."
+            )
             raise ValidationError(twins % {"name": value})
         if not named:
             raise invalid_choice_error(value, self.seats)
@@ -85,7 +88,7 @@ class Headings:
         self.types = TypeCell(label=_("Type"), help_text=_("Player character or NPC."))
         alias = LineField(
             label=_("Alias"),
-            help_text=_("For an NPC. The table sees only this until you reveal the name."),
+            help_text=_("For an NPC. Players see only this until you reveal the true name."),
             max_length=80,
             required=False,
         )
@@ -108,7 +111,7 @@ class Headings:
             "player": Column(player, also=("player", "jugador", "jugadora", "jugador a")),
         }
         papers = {
-            "description": paper(Topic.DESCRIPTION, _("For the whole table."), "descripcion"),
+            "description": paper(Topic.DESCRIPTION, _("Everyone can see this."), "descripcion"),
             "belongings": paper(Topic.BELONGINGS, private, "pertenencias"),
             "notes": paper(Topic.NOTES, private),
         }

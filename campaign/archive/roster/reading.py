@@ -139,7 +139,7 @@ class _Reader:
         for place, heading in enumerate(cells):
             key = self.headings.key_of(heading)
             if key in self.places:
-                twice = _("Another column says the same. Keep one of them.")
+                twice = _("Another column has the same heading. Keep one of them.")
                 self.roster.faults.append(self.remark(twice, row, place))
             elif key:
                 self.places[key] = place
@@ -220,7 +220,7 @@ class _Reader:
         self, cells: Mapping[str, Any], state: object, is_npc: bool
     ) -> Iterator[tuple[str, list[str]]]:
         if is_npc and cells["player"]:
-            yield "player", [_("An NPC cannot be handed to a player.")]
+            yield "player", [_("An NPC cannot be assigned to a player.")]
         if not is_npc and cells["alias"]:
             yield "alias", [_("Only an NPC can have an alias.")]
         if not is_npc and (breaches := self.system.forms.review(state).breaches):

@@ -72,7 +72,10 @@ def too_large_error(size: int) -> ActionError:
 
 def _not_an_archive_error() -> ActionError:
     return ActionError(
-        _("This is not a campaign’s archive. Choose the .zip file made by “Export” on a Candil.")
+        _(
+            "This is not a campaign archive. Choose the .zip file made by “Export campaign” on "
+            "a Candil site."
+        )
     )
 
 
@@ -116,7 +119,9 @@ class Container:
         with located_in(MANIFEST):
             stamp = decode(text, dict[str, object])
             if "candil_backup" in stamp:
-                raise ActionError(_("This is a backup of a whole site. “candil restore” takes it."))
+                raise ActionError(
+                    _("This is a backup of a whole site. Restore it with “candil restore”.")
+                )
             version = stamp.get("candil_archive")
             if type(version) is not int or version < 1:
                 raise _not_an_archive_error()

@@ -21,19 +21,19 @@ _PATH = re.compile(r"`\$\.?([^`]+)`\Z")
 # Keyed by the verifier's codes, and worded as on the log's page.
 _LOG_CAUSES = {
     "number": gettext_noop(
-        "Another entry stands in its place: entries were dropped, repeated or reordered."
+        "Another entry is in its place: entries were removed, repeated or reordered."
     ),
-    "hash summary detail effects": gettext_noop("What it says does not match its fingerprint."),
+    "hash summary detail effects": gettext_noop("Its contents do not match its fingerprint."),
     "chain": gettext_noop("It does not continue the entry before it."),
     "words": gettext_noop("A name or a reason in it is not the one that was logged."),
-    "withheld": gettext_noop("A part of it that you are owed has been withheld."),
+    "withheld": gettext_noop("A part of it that you should be able to see has been withheld."),
     "secret salt": gettext_noop("It was not made with the secret that the entry before it fixed."),
     "dice": gettext_noop("Its dice do not follow from its secret."),
     "diceless": gettext_noop("It throws dice, which an entry of its type may not."),
-    "mend": gettext_noop("It is not as visible as the entry that it mends."),
+    "mend": gettext_noop("Its visibility differs from that of the entry that it fixes."),
     "reused": gettext_noop("It does not keep the dice of the entry that it corrects."),
-    "opens": gettext_noop("It opens an entry that is still withheld from you."),
-    "rules": gettext_noop("The rules disagree with it."),
+    "opens": gettext_noop("It reveals an entry that is still withheld from you."),
+    "rules": gettext_noop("Its result does not follow from the rules."),
 }
 
 

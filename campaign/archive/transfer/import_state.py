@@ -57,9 +57,7 @@ class ImportState:
         own = Campaign.with_importing.filter(pk=self.campaign.pk, arriving_at__gt=_DISCARDING)
         with _short_transaction():
             if not own.update(arriving_at=timezone.now()):
-                raise ActionError(
-                    _("The import stood still for too long, and was undone. Try again.")
-                )
+                raise ActionError(_("The import timed out, and was undone. Try again."))
             yield
 
 

@@ -32,7 +32,7 @@ def announce(
     now = timezone.now()
     starts_at = starts_at or now
     if ends_at and ends_at <= max(starts_at, now):
-        raise ActionError(_("The last day must not be before the first, or in the past."))
+        raise ActionError(_("The last day cannot be before the first day, or in the past."))
     if stand_in and stand_in not in stand_ins_for(member):
         raise ActionError(_("%(name)s can no longer play in this campaign.") % {"name": stand_in})
     assert member.user is not None

@@ -31,11 +31,11 @@ def pass_turn(member: Member, scene: Scene, character: Character, key: str | Non
     state = waits_in(Viewer.of(member), scene)
     wait = state.of(character)
     if wait is None or not wait.can_pass:
-        raise ActionError(_("%(name)s has nothing to pass on now.") % {"name": character.name})
-    if key is not None and key != wait.key:
         raise ActionError(
-            _("The scene has moved on since you loaded it. Read it, and then decide.")
+            _("It is not %(name)s’s turn, so there is nothing to pass.") % {"name": character.name}
         )
+    if key is not None and key != wait.key:
+        raise ActionError(_("The scene has changed since you loaded it. Read the new posts first."))
     record(scene, wait, state.round)
 
 

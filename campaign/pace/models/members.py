@@ -52,7 +52,7 @@ class Absence(models.Model):
 
 class Preference(models.Model):
     class Mail(models.TextChoices):
-        AT_ONCE = "at_once", _("At once")
+        AT_ONCE = "at_once", _("Immediately")
         DIGEST = "digest", _("In a daily digest")
         OFF = "off", _("Never")
 

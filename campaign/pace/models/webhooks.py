@@ -19,10 +19,16 @@ class Webhook(Delivery):
             "tag",
             _("The forum requires a tag on new threads. Turn that off, or name a thread."),
         )
-        GONE = "gone", _("Discord no longer knows this webhook. Make a new one, and paste it here.")
+        GONE = (
+            "gone",
+            _("This webhook no longer exists in Discord. Create a new one, and paste it here."),
+        )
         MOVED = "moved", _("The address redirects elsewhere, and Candil follows no redirect.")
         RESTORED = "restored", _("The site was restored from a backup. Paste the webhook again.")
-        LEFT = "left", _("The GM who connected this channel has left. Paste a webhook to go on.")
+        LEFT = (
+            "left",
+            _("The GM who connected this channel has left. Paste a new webhook to reconnect."),
+        )
         FORBIDDEN = "forbidden", _("This site no longer allows webhooks to that host.")
 
     campaign = models.OneToOneField(Campaign, models.CASCADE, related_name="+")

@@ -48,8 +48,8 @@ def _require_not_reserved(character: Character) -> None:
     if not character.player_id and (owner := spectators.filter(left_behind=character).first()):
         raise ActionError(
             _(
-                "%(member)s is a spectator now. Make them a player again, or hand %(name)s to "
-                "someone else first."
+                "%(member)s is a spectator now. Make them a player again, or assign %(name)s "
+                "to someone else first."
             )
             % {"member": owner, "name": character}
         )
@@ -139,7 +139,7 @@ def pregenerate(gm: Member, name: str, state: object, player: Member | None = No
 def hand_to(gm: Member, character: Character, player: Member | None) -> None:
     lock_as_gm(gm)
     if character.is_npc:
-        raise ActionError(_("An NPC cannot be handed to a player."))
+        raise ActionError(_("An NPC cannot be assigned to a player."))
     seats = gm.campaign.members.filter(left_at=None).exclude(role=Role.SPECTATOR)
     if player and not seats.filter(pk=player.pk).exists():
         raise ActionError(_("%(name)s is not a player in this campaign.") % {"name": player})

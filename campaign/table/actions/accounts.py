@@ -68,7 +68,7 @@ def lock(user: User) -> None:
     try:
         user.refresh_from_db(from_queryset=User.objects.select_for_update(no_key=True))
     except User.DoesNotExist:
-        raise ActionError(_("The account is deleted.")) from None
+        raise ActionError(_("Account deleted.")) from None
 
 
 @transaction.atomic

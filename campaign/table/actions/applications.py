@@ -25,7 +25,7 @@ def save_listing(
     members.lock_as_gm(gm)
     if players_wanted and not gm.campaign.is_public:
         raise ActionError(
-            _("Only a campaign that anyone can read is listed. Change that in Settings.")
+            _("Only a campaign that anyone can read is listed. Change that under “Settings”.")
         )
     listing = Listing.objects.filter(campaign=gm.campaign).first() or Listing(campaign=gm.campaign)
     if not listing.players_wanted:
@@ -95,7 +95,7 @@ def _open(campaign: Campaign, **fields: object) -> Application:
 def _close(application: Application, state: str, gm: Member | None = None, note: str = "") -> None:
     closed = Application.objects.waiting().filter(pk=application.pk)
     if not closed.update(state=state, note=note, answered_by=gm, answered_at=timezone.now()):
-        raise ActionError(_("This application has already been answered or taken back."))
+        raise ActionError(_("This application has already been answered or withdrawn."))
     application.refresh_from_db()
     if gm:
         changes.record_application_change(changes.Kind.ANSWERED, application)

@@ -63,7 +63,7 @@ def invite(gm: Member, role: str, *, days: int = 7, single_use: bool = False) ->
 def _require_unclaimed(gm: Member, seat: Member) -> None:
     lock_as_gm(gm)
     if not gm.campaign.members.unclaimed().filter(pk=seat.pk).exists():
-        raise ActionError(_("That seat has been claimed already."))
+        raise ActionError(_("Those posts and characters have already been claimed."))
 
 
 @transaction.atomic
@@ -131,7 +131,7 @@ def change_role(gm: Member, member: Member, role: str) -> None:
         seats.revoke_invitations_by(member)
     if role == Role.SPECTATOR and member.characters.in_play().exists():
         raise ActionError(
-            _("%(name)s has a character in play. Hand it to someone else or retire it first.")
+            _("%(name)s has a character in play. Assign it to someone else or retire it first.")
             % {"name": member}
         )
     if role != member.role:

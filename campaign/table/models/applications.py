@@ -56,7 +56,7 @@ class Application(models.Model):
         WAITING = "waiting", _("Waiting for an answer")
         ACCEPTED = "accepted", _("Accepted")
         DECLINED = "declined", _("Declined")
-        WITHDRAWN = "withdrawn", _("Taken back")
+        WITHDRAWN = "withdrawn", _("Withdrawn")
 
     uuid = models.UUIDField(default=uuid4, unique=True)
     token = models.CharField(max_length=40, unique=True, default=new_token)

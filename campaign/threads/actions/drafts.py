@@ -112,7 +112,9 @@ def _make_room(user: User) -> None:
     """Enforces the limit, and deletes old cleared rows, which only guard against late saves."""
     own = Draft.objects.filter(user=user)
     if own.exclude(words={}).count() >= MAX_TEXT_DRAFTS:
-        cause = _("You have %(limit)s drafts besides those of posts. Discard some in Your drafts.")
+        cause = _(
+            "You have %(limit)s drafts besides those of posts. Discard some under “Your drafts”."
+        )
         raise ActionError(cause % {"limit": MAX_TEXT_DRAFTS})
     emptied = own.filter(words={}).order_by("-saved_at").values_list("pk", flat=True)
     own.filter(pk__in=list(emptied[MAX_TEXT_DRAFTS:])).delete()

@@ -34,11 +34,11 @@ def _require_open(author: Member, scene: Scene) -> None:
     scene.audience = current.audience
     scene.last_position, scene.shared_posts = current.last_position, current.shared_posts
     if current.is_handout and not author.is_gm:
-        raise ActionError(_("Only a GM writes a handout."))
+        raise ActionError(_("Only a GM can write a handout."))
     if current.is_handout and current.last_position:
         raise ActionError(_("A handout has one text. Edit it to add to it."))
     if current.closed_at and not author.is_gm:
-        raise ActionError(_("This scene is closed. Ask the GM to open it again."))
+        raise ActionError(_("This scene is closed. Ask the GM to reopen it."))
 
 
 def _require_in_scene(scene: Scene, circle: Recipients) -> None:

@@ -84,7 +84,7 @@ def parse_new(source: str, names: Names | None = None) -> Rendered:
     ):
         raise ActionError(
             _(
-                "“%(tag)s” looks like part of a spoiler, but the text would not be folded, so "
+                "“%(tag)s” looks like part of a spoiler, but the text would not be hidden, so "
                 "nothing was saved. Write [spoiler]…[/spoiler]. If it is meant to show, put a "
                 "backslash (\\) before it."
             )

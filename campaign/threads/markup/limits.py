@@ -20,7 +20,8 @@ def check_length(source: str) -> None:
 def check_depth(depth: int) -> None:
     if depth > MAX_DEPTH:
         raise ActionError(
-            _("Quotes, spoilers and lists can be at most %(limit)s deep.") % {"limit": MAX_DEPTH}
+            _("Quotes, spoilers and lists can be nested at most %(limit)s levels deep.")
+            % {"limit": MAX_DEPTH}
         )
 
 

@@ -33,9 +33,9 @@ class NewEmailForm(AddEmailForm):  # type: ignore[misc]
 
     def __init__(self, *arguments: Any, **options: Any) -> None:
         super().__init__(*arguments, **options)
-        self.fields["email"].label = _("New address")
+        self.fields["email"].label = _("New email address")
         if mail_is_only_saved():
-            self.fields["again"] = forms.EmailField(label=_("New address, again"))
+            self.fields["again"] = forms.EmailField(label=_("Confirm new email address"))
 
     def clean_email(self) -> str:
         email: str = super().clean_email()
@@ -46,7 +46,7 @@ class NewEmailForm(AddEmailForm):  # type: ignore[misc]
     def clean_again(self) -> str:
         again: str = self.cleaned_data["again"].lower()
         if again != self.cleaned_data.get("email", again):
-            raise ValidationError(_("The two addresses differ."))
+            raise ValidationError(_("The two addresses do not match."))
         return again
 
     def save(self, request: HttpRequest) -> Any:
@@ -54,7 +54,7 @@ class NewEmailForm(AddEmailForm):  # type: ignore[misc]
         email = self.cleaned_data["email"]
         if mail_is_only_saved():
             address = accounts.change_email(self.user, email)
-            messages.success(request, _("Your address is changed."))
+            messages.success(request, _("Email address changed."))
             return address
         accounts.cancel_address_change(self.user)
         return EmailAddress.objects.add_email(request, self.user, email, confirm=True)
@@ -84,12 +84,12 @@ def setup(request: HttpRequest, token: str) -> HttpResponse:
 class ProfileForm(NameForm):
     language = forms.ChoiceField(
         label=gettext_lazy("Language"),
-        choices=[("", gettext_lazy("As my browser says")), *settings.LANGUAGES],
+        choices=[("", gettext_lazy("Use browser language")), *settings.LANGUAGES],
         required=False,
     )
     time_zone = forms.ChoiceField(
         label=gettext_lazy("Time zone"),
-        help_text=gettext_lazy("Times are shown in it, on every device."),
+        help_text=gettext_lazy("Used for dates and times on all your devices."),
         required=False,
     )
 
@@ -99,7 +99,7 @@ class ProfileForm(NameForm):
         field = self.fields["time_zone"]
         assert isinstance(field, forms.ChoiceField)
         field.choices = [
-            ("", _("Take it from this browser")),
+            ("", _("Use this device’s time zone")),
             *((name, name.replace("_", " ")) for name in names),
         ]
 
@@ -112,7 +112,7 @@ def profile(request: HttpRequest, user: User) -> HttpResponse:
         accounts.choose_language(user, data["language"])
         accounts.choose_time_zone(user, data["time_zone"])
         with translation.override(user.language or translation.get_language_from_request(request)):
-            messages.success(request, _("Your account is saved."))
+            messages.success(request, _("Account saved."))
         return reverse("profile")
 
     edit = Edit(

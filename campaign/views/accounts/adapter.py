@@ -69,7 +69,10 @@ class Adapter(DefaultAccountAdapter):  # type: ignore[misc]
         if channels.close_feeds_of(user):
             messages.info(
                 self.request,
-                _("Your feeds have stopped working. Make new ones under “Mail and feeds”."),
+                _(
+                    "Your feeds have stopped working. Create new ones under “Notification "
+                    "settings”."
+                ),
             )
 
     def can_delete_email(self, email_address: EmailAddress) -> bool:

@@ -22,7 +22,7 @@ def delete(request: HttpRequest, user: User) -> HttpResponse:
         rate_limit.count_write(request)
         delete_account(user)
         logout(request)
-        messages.success(request, _("Your account is deleted."))
+        messages.success(request, _("Your account has been deleted."))
         return redirect("home")
     chairs = user.memberships.filter(role=Role.GM).select_related("campaign").order_by("pk")
     administrators = User.objects.filter(is_superuser=True)

@@ -20,18 +20,19 @@ from rules.registry import SYSTEMS
 
 class CampaignForm(forms.Form):
     name = LineField(label=_("Name"), max_length=120)
-    description = ProseField(label=_("What it is about"), max_length=5000, required=False)
+    description = ProseField(label=_("Description"), max_length=5000, required=False)
     is_public = forms.BooleanField(
-        label=_("Anyone can read it"),
-        help_text=_("Scenes, player characters and the roll log. Only members can write."),
+        label=_("Public campaign"),
+        help_text=_(
+            "Anyone can read the scenes, player characters and roll log. Only members can write."
+        ),
         required=False,
     )
     open_dice = forms.BooleanField(
         label=_("Open dice"),
         help_text=_(
             "Shows the dice of attacks on player characters, and of falls and healing. Damage "
-            "follows from those dice, so a player who does the sums can work out what they "
-            "have left."
+            "follows from those dice, so a player can work out how many points they have left."
         ),
         required=False,
     )
@@ -72,7 +73,7 @@ def configure(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         general, house = (form.cleaned_data for form in both)
         if edit.changed:
             campaigns.configure(gm, campaigns.Settings(**general, house_rules=house))
-        messages.success(request, gettext("The settings are saved."))
+        messages.success(request, gettext("Settings saved."))
         return campaign.get_absolute_url()
 
     edit = Edit(request, post_data(request), build_form, locking(gm))

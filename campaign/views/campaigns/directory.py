@@ -26,7 +26,7 @@ LANGUAGES = [*settings.LANGUAGES, ("other", _("Another language"))]
 
 
 class FilterForm(forms.Form):
-    q = LineField(label=_("With the words"), max_length=200, required=False)
+    q = LineField(label=_("Keywords"), max_length=200, required=False)
     system = forms.ChoiceField(
         label=_("Rule system"),
         choices=lambda: [("", _("Any system")), *((key, s.name) for key, s in SYSTEMS.items())],

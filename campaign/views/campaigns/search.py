@@ -35,7 +35,7 @@ class QueryField(LineField):
 
 class SearchForm(forms.Form):
     q = QueryField(
-        label=_("Words to find"),
+        label=_("Keywords"),
         help_text=_("Accents and capitals do not matter. Put an exact phrase in quotation marks."),
         required=False,
         max_length=LONGEST_QUERY,

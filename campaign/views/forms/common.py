@@ -25,7 +25,7 @@ class Renderer(TemplatesSetting):
 
 class NameForm(forms.Form):
     name = LineField(
-        label=_("Your name"), help_text=_("As the people you play with will see it."), max_length=60
+        label=_("Your name"), help_text=_("Shown to the people you play with."), max_length=60
     )
 
     field_order = ["name"]

@@ -114,12 +114,15 @@ def _run_viewing_as(
     """Refuses writes under “View as”. Each error page links back to the GM's own view."""
     if request.method == "POST":
         title, status = _("That could not be done"), 409
-        message = _("Nothing was saved. Go back to your own view to make changes.")
+        message = _(
+            "Nothing was saved, because you are viewing as another member. Go back to your own "
+            "view to make changes."
+        )
     else:
         try:
             return answer()
         except Http404:
-            title, status = _("Nothing here"), 404
+            title, status = _("Page not found"), 404
             message = _("%(name)s cannot see this page.") % {"name": viewer.member}
     response = errors.view_as_error(request, viewer, title, message, status)
     patch_cache_control(response, private=True, no_cache=True)

@@ -44,8 +44,8 @@ def _page(
 def not_found(request: HttpRequest, exception: Exception | None = None) -> HttpResponse:
     if request.method == "POST" and not request.user.is_authenticated:
         return signed_out(request, status=404)
-    message = _("This page does not exist, or it is not open to you.")
-    return _page(request, 404, _("Nothing here"), message)
+    message = _("This page does not exist, or you do not have access to it.")
+    return _page(request, 404, _("Page not found"), message)
 
 
 def signed_out(request: HttpRequest, status: int = 403) -> HttpResponse:
@@ -64,12 +64,12 @@ def dead_link(request: HttpRequest, cause: str) -> HttpResponse:
 
 
 def forbidden(request: HttpRequest, exception: Exception | None = None) -> HttpResponse:
-    return _page(request, 403, _("That could not be done"), _("This is not open to you."))
+    return _page(request, 403, _("That could not be done"), _("You do not have access to this."))
 
 
 def wrong_method(request: HttpRequest, allowed: str) -> HttpResponse:
     message = _("Nothing was changed. Go back to the page and use its buttons.")
-    response = _page(request, 405, _("This address cannot be opened that way"), message)
+    response = _page(request, 405, _("This page cannot be opened directly"), message)
     response["Allow"] = allowed
     return response
 
@@ -130,8 +130,11 @@ def server_error(request: HttpRequest) -> HttpResponse:
         disk.note_failed_write()
         return disk_full(request)
     # Rendered without the request: the database may be what failed.
-    message = _("The fault is the server’s. Check whether it went through before sending it again.")
-    context = _context(request, _("Something broke"), message)
+    message = _(
+        "The server had an error. If you were sending something, check whether it was saved "
+        "before you send it again."
+    )
+    context = _context(request, _("Something went wrong"), message)
     return HttpResponse(render_to_string("errors/error.html", context), status=500)
 
 

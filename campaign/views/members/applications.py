@@ -120,7 +120,7 @@ def application_status(request: HttpRequest, token: str) -> HttpResponse:
                 applications.withdraw(application)
         except ActionError as refusal:
             return errors.refused(request, str(refusal))
-        messages.success(request, gettext("You have taken your application back."))
+        messages.success(request, gettext("Application withdrawn."))
         return redirect(application)
     promised = application.user is None and application.state == Application.State.ACCEPTED
     invitation = application.invitation if promised else None

@@ -45,7 +45,7 @@ class NewPlayersForm(forms.Form):
 
 class HandOverForm(forms.Form):
     then = forms.ChoiceField(
-        label=_("And you"),
+        label=_("Your new role"),
         widget=Chips,
         choices=[
             (Role.GM, _("Stay as a second GM")),
@@ -59,7 +59,7 @@ class HandOverForm(forms.Form):
     def __init__(self, data: QueryDict | None, gm: Member) -> None:
         super().__init__(data)
         self.fields["successor"] = _one_of(
-            _others(gm), label=gettext("The new GM"), empty_label=gettext("Choose a member")
+            _others(gm), label=gettext("New GM"), empty_label=gettext("Choose a member")
         )
         self.order_fields(["successor"])
 

@@ -29,7 +29,7 @@ _LOOPBACK = ("127.0.0.1", "localhost", "::1")
 
 class InvitationForm(forms.Form):
     role = forms.ChoiceField(
-        label=_("Joins as"), widget=Chips, choices=Role.choices, initial=Role.PLAYER
+        label=_("Role"), widget=Chips, choices=Role.choices, initial=Role.PLAYER
     )
     days = forms.TypedChoiceField(
         label=_("Expires in"),
@@ -38,7 +38,7 @@ class InvitationForm(forms.Form):
         coerce=int,
         initial=7,
     )
-    single_use = forms.BooleanField(label=_("For one person only"), required=False)
+    single_use = forms.BooleanField(label=_("Single use"), required=False)
 
 
 class RoleForm(forms.Form):

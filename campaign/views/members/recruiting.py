@@ -29,16 +29,18 @@ class ListingForm(forms.Form):
         max_length=1000,
         widget=forms.Textarea(attrs={"rows": 6, "class": "prose-input"}),
     )
-    language = forms.ChoiceField(label=_("Played in"), widget=Chips, choices=LANGUAGES)
+    language = forms.ChoiceField(label=_("Language"), widget=Chips, choices=LANGUAGES)
     players_wanted = NumberField(
         label=_("Players wanted"),
-        help_text=_("Each application that you accept takes one off. At none, the listing ends."),
+        help_text=_(
+            "Goes down by one for each application that you accept. The listing ends at zero."
+        ),
         min_value=1,
         max_value=50,
     )
     takes_guests = forms.BooleanField(
         label=_("People with no account here can apply"),
-        help_text=_("Those whom you accept can then make one, as with an invitation."),
+        help_text=_("Those you accept can then create one, as with an invitation."),
         required=False,
     )
 

@@ -36,9 +36,11 @@ class DayField(forms.DateField):
 class AbsenceForm(forms.Form):
     first = DayField(label=_("First day away"))
     last = DayField(
-        label=_("Last day away"), required=False, help_text=_("Leave it empty if you do not know.")
+        label=_("Last day away"), required=False, help_text=_("Leave blank if you do not know.")
     )
-    note = LineField(label=_("A word for the table (optional)"), max_length=200, required=False)
+    note = LineField(
+        label=_("Message to the other members (optional)"), max_length=200, required=False
+    )
     stand_in = forms.ModelChoiceField(
         Member.objects.none(),
         label=_("Lend my characters to"),
@@ -59,7 +61,7 @@ class AbsenceForm(forms.Form):
         fields: dict[str, Any] = self.fields
         fields["stand_in"].queryset = others.select_related("user").order_by("pk")
         away = set(Absence.objects.announced().filter(member__in=others).values_list("member"))
-        busy = gettext("%(name)s (has an absence too)")
+        busy = gettext("%(name)s (also away)")
         fields["stand_in"].label_from_instance = lambda each: (
             busy % {"name": each} if (each.pk,) in away else str(each)
         )
@@ -72,7 +74,7 @@ class OrdersForm(forms.Form):
         label=_("Standing orders"),
         max_length=1000,
         required=False,
-        help_text=_("The table will read them. With none, the character passes."),
+        help_text=_("Other players can see these. If you leave them blank, the character passes."),
         widget=forms.Textarea(
             attrs={"rows": 3, "placeholder": _("I defend and stay with the group.")}
         ),
@@ -108,7 +110,7 @@ def announce(request: HttpRequest, viewer: Viewer) -> HttpResponse:
             starts_at = starts_at if "first" in edit.changed else absence.starts_at
             ends_at = ends_at if "last" in edit.changed else absence.ends_at
         absences.announce(member, starts_at, ends_at, data["note"], data.get("stand_in"))
-        messages.success(request, gettext("Your absence is announced."))
+        messages.success(request, gettext("Absence saved."))
         return pace_url(viewer)
 
     edit = Edit(request, post_data(request), build_form, locking(member), stored.exists)
@@ -138,7 +140,7 @@ def orders(request: HttpRequest, viewer: Viewer, character: UUID) -> HttpRespons
     def act(form: OrdersForm) -> str:
         if edit.changed:
             passing.set_standing_orders(require_writer(viewer), found, form.cleaned_data["text"])
-        messages.success(request, gettext("The standing orders are saved."))
+        messages.success(request, gettext("Standing orders saved."))
         return pace_url(viewer)
 
     edit = Edit(request, post_data(request), build_form, locking(require_writer(viewer)))

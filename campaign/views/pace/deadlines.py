@@ -35,7 +35,7 @@ def span(hours: int) -> str:
 
 def _hours_field(*first: tuple[object, object]) -> forms.TypedChoiceField:
     return forms.TypedChoiceField(
-        label=_("Time to answer"),
+        label=_("Time to reply"),
         widget=Chips,
         choices=lambda: [*first, *((hours, span(hours)) for hours in HOURS)],
         coerce=int,
@@ -69,7 +69,7 @@ class PaceForm(forms.Form):
     enforced = forms.TypedChoiceField(
         label=_("When a deadline passes"),
         widget=Chips,
-        choices=[("1", _("Standing orders, or a pass")), ("0", _("Only show who is late"))],
+        choices=[("1", _("Use standing orders, or pass")), ("0", _("Only show who is late"))],
         coerce=lambda value: value == "1",
         help_text=_(
             "Standing orders are what a player has said their character does by default. They "
@@ -81,7 +81,7 @@ class PaceForm(forms.Form):
 class TimingForm(forms.Form):
     deadline = LocalDateTimeField(label=_("Deadline"), required=False)
     round = forms.TypedChoiceField(
-        label=_("It is for"), widget=Chips, coerce=int, empty_value=None, required=False
+        label=_("Applies to"), widget=Chips, coerce=int, empty_value=None, required=False
     )
     hours = _hours_field(("", _("The campaign’s pace")), (0, _("No limit")))
     cast = forms.ModelMultipleChoiceField(
@@ -91,9 +91,9 @@ class TimingForm(forms.Form):
         to_field_name="uuid",
         required=False,
         help_text=_(
-            "With nobody ticked, it is whoever has written here or has not written elsewhere "
-            "since the scene opened, but not those to whom it was only revealed. An encounter "
-            "waits for those who are in it."
+            "If you select nobody, the scene waits for everyone who has posted in it, or has "
+            "not posted elsewhere since it began, except those it was only revealed to. An "
+            "encounter waits for its combatants."
         ),
     )
 
@@ -103,7 +103,7 @@ class TimingForm(forms.Form):
         super().__init__(*args, **kwargs)
         fields: dict[str, Any] = self.fields
         fields["deadline"].help_text = gettext(
-            "In your time zone, %(zone)s. Until then it stands in for the time to answer."
+            "In your time zone, %(zone)s. Until then it replaces the usual time to reply."
         ) % {"zone": timezone.get_current_timezone_name()}
         cast = (
             scene.campaign.characters if scene.audience == Audience.EVERYONE else scene.recipients
@@ -129,7 +129,7 @@ def set_pace(request: HttpRequest, viewer: Viewer) -> HttpResponse:
 
     def act(form: PaceForm) -> str:
         timing.set_pace(require_writer(viewer), **form.cleaned_data)
-        messages.success(request, gettext("The pace is saved."))
+        messages.success(request, gettext("Pace saved."))
         return pace_url(viewer)
 
     edit = Edit(request, post_data(request), build_form, locking(require_writer(viewer)))

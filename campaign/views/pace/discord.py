@@ -30,8 +30,8 @@ class WebhookForm(forms.Form):
         max_length=400,
         widget=forms.TextInput(attrs={"autocomplete": "off", "inputmode": "url"}),
         help_text=_(
-            "In Discord, open the channel’s settings, then Integrations and Webhooks. "
-            "Make a webhook and copy its URL. Candil never shows the address again."
+            "In Discord, open the channel’s settings, then Integrations and Webhooks. Create a "
+            "webhook and copy its URL. Candil never shows the address again."
         ),
     )
     thread = LineField(

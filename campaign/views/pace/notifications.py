@@ -33,9 +33,9 @@ SHOWN = 50
 STALLED = timedelta(minutes=15)
 Kind = Notice.Kind
 TOPICS = {
-    "awaited": (_("I am awaited"), [Kind.AWAITED, Kind.LENT, Kind.ACCEPTED]),
+    "awaited": (_("It is my turn"), [Kind.AWAITED, Kind.LENT, Kind.ACCEPTED]),
     "deadlines": (
-        _("Reminders and nudges"),
+        _("I get a reminder or a nudge"),
         [Kind.REMINDER, Kind.NUDGE, Kind.ORDERED, Kind.PASSED],
     ),
     "answered": (
@@ -52,7 +52,7 @@ TOPICS = {
         ],
     ),
     "declared": (
-        _("An intention, a character or an application awaits me as GM"),
+        _("An intention, a character or an application needs me as GM"),
         [Kind.DECLARED, Kind.SUBMITTED, Kind.APPLIED],
     ),
 }
@@ -60,16 +60,16 @@ TOPICS = {
 
 class MailForm(forms.Form):
     mail = forms.ChoiceField(
-        label=_("Mail me"),
+        label=_("Email me"),
         widget=Chips,
         choices=Preference.Mail.choices,
         help_text=_(
-            "The digest goes out at 8:00 in your time zone, if there is anything to tell. "
-            "Reminders of a deadline do not wait for it."
+            "The digest goes out at 8:00 in your time zone, if there is anything new. Deadline "
+            "reminders are always sent immediately."
         ),
     )
     topics = forms.MultipleChoiceField(
-        label=_("About"),
+        label=_("Notify me when"),
         widget=ManyChips,
         choices=[(key, label) for key, (label, _kinds) in TOPICS.items()],
         required=False,
@@ -101,7 +101,7 @@ def configure(request: HttpRequest, user: User) -> HttpResponse:
         muted = [kind for key in TOPICS.keys() - data["topics"] for kind in TOPICS[key][1]]
         if edit.changed:
             channels.choose_mail(user, data["mail"], muted)
-        messages.success(request, gettext("Your choice is saved."))
+        messages.success(request, gettext("Notification settings saved."))
         return request.path
 
     edit = Edit(request, post_data(request), build_form, lambda: accounts.lock(user))
@@ -135,7 +135,9 @@ def unsubscribe(request: HttpRequest, token: str) -> HttpResponse:
     """A GET only asks for confirmation, since mail scanners follow links."""
     preference = Preference.objects.filter(token=token).first()
     if preference is None:
-        cause = gettext("To stop mail, use the link in a newer message, or open your account.")
+        cause = gettext(
+            "To unsubscribe, use the link in a newer email, or open your notification settings."
+        )
         return errors.dead_link(request, cause)
     if request.method == "POST":
         channels.unsubscribe(preference)

@@ -2,7 +2,7 @@ import pytest
 
 
 def found(cast, **values):
-    page = cast.browser("outsider").get("/").follow("Start a campaign")
+    page = cast.browser("outsider").get("/").follow("New campaign")
     return page.press("Create campaign", values)
 
 

@@ -55,7 +55,7 @@ def test_a_draft_is_submitted_sent_back_mended_and_approved(cast):
     assert cast.browser("ben").get(nuria()).status == 404
     draft.follow("Edit draft").press(SUBMIT, LEGAL)
 
-    review = cast.browser("gm").get("/").follow("Nuria awaits your approval")
+    review = cast.browser("gm").get("/").follow("Nuria needs your approval")
     review.press("Send back", {"note": "Give her a <trade>."})
     draft = cast.browser("ana").get(nuria())
     assert "From the GM: Give her a <trade>." in draft.text

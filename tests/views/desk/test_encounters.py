@@ -38,7 +38,7 @@ def test_a_fight_is_started_from_the_desk_with_surprise(cast, dice):
     fill(free_roll(cast), "fight", "Roll initiative", actors=both, surprised=key(cast.ines))
     assert scene(cast, "spectator").texts(".tracker li") == [
         "The stranger",
-        "Inés Surprised awaited",
+        "Inés Surprised their turn",
     ]
     assert "taken by surprise" in error(declare(cast, "ana", "dodge"))
 
@@ -49,7 +49,7 @@ def test_everyone_sees_the_order_and_whose_move_is_awaited(fight):
     assert scene(fight).texts(".tracker li") == [
         "Tomás ✓ has declared",
         "The stranger",
-        "Inés awaited",
+        "Inés their turn",
     ]
     declare(fight, "ana", "fire:f1:shots2", fight.npc)
     assert scene(fight, "spectator").texts(".move-of") == ["Waiting for the GM."]

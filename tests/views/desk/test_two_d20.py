@@ -205,7 +205,7 @@ def test_an_encounter_has_zones_and_players_go_first(crew, dice):
     desk = fill(
         free_roll(crew), "arrange", "Start encounter", actors=both, zones="Yard, Loft", **places
     )
-    assert scene(crew).texts(".tracker li") == ["Inés Yard awaited", "The stranger Loft cover 1"]
+    assert scene(crew).texts(".tracker li") == ["Inés Yard their turn", "The stranger Loft cover 1"]
     desk = fill(desk, "attack", "Roll", actor=npc, victim=key(crew.ines))
     assert "can go early for 1 Threat" in error(desk)
     dice.load(crew.gm, d20(5, 15))

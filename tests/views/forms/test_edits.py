@@ -81,13 +81,13 @@ def test_a_pick_holds_only_against_the_value_that_was_shown(cast):
 
 def test_the_same_change_twice_is_no_conflict(cast):
     for tab in tabs(cast, "settings"):
-        assert "The settings are saved." in tab.press("Save", {"name": "The Sluice"}).text
+        assert "Settings saved." in tab.press("Save", {"name": "The Sluice"}).text
 
 
 @pytest.mark.parametrize("drawn", ["", "[]", '{"base": {"name": 7}}', "[" * 100_000], ids=len)
 def test_a_form_that_cannot_say_what_it_was_drawn_from_overwrites_nothing(cast, drawn):
     page = tabs(cast, "settings")[0].press("Save", {"drawn": drawn, "is_public": "on"})
-    assert conflicts(page) == ["Anyone can read it", "Yes", "No"]
+    assert conflicts(page) == ["Public campaign", "Yes", "No"]
     assert not campaign(cast).is_public
     page.press("Save", {"pick-is_public": "mine"})
     assert campaign(cast).is_public
@@ -330,7 +330,7 @@ def test_an_old_page_does_not_give_a_role_back(cast):
     ],
 )
 def test_two_tabs_that_change_different_fields_both_hold(cast, route, first, second):
-    gm, button = cast.browser("gm"), "Announce" if route == "absence" else "Save"
+    gm, button = cast.browser("gm"), "Save absence" if route == "absence" else "Save"
     about = [cast.scene] if route == "time_scene" else []
     url = reverse(route) if route.startswith(("pro", "not")) else cast.url(route, *about)
     one, other = gm.get(url), gm.get(url)
@@ -341,20 +341,20 @@ def test_two_tabs_that_change_different_fields_both_hold(cast, route, first, sec
 
 
 def test_an_absence_that_has_ended_is_not_announced_again_unasked(cast):
-    tabs(cast, "absence", role="ana")[0].press("Announce", {"last": "2100-01-01"})
+    tabs(cast, "absence", role="ana")[0].press("Save absence", {"last": "2100-01-01"})
     page = tabs(cast, "absence", role="ana")[0]
     absences.come_back(cast.ana)
-    page = page.press("Announce", {"note": "At sea."})
+    page = page.press("Save absence", {"note": "At sea."})
     assert "This has ended" in page.text
     assert not Absence.objects.exists()
-    page.press("Announce")
+    page.press("Save absence")
     assert (Absence.objects.get().note, Absence.objects.get().ends_at.year) == ("At sea.", 2100)
 
 
 def test_a_listing_keeps_its_count_and_stays_down(cast):
     tabs(cast, "settings")[0].press("Save", {"is_public": "on"})
     listing = {"description": "Wet.", "players_wanted": "3"}
-    tabs(cast, "advertise")[0].press("List the campaign", listing)
+    tabs(cast, "advertise")[0].press("Publish listing", listing)
     one, other = tabs(cast, "advertise")
     Listing.objects.update(players_wanted=2)
     one.press("Save", {"description": "Wetter."})

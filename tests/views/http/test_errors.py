@@ -110,7 +110,7 @@ def test_no_field_of_the_table_s_forms_breaks_the_server(cast, odd):
         ("/account/", "Save"),
         ("/campaigns/new/", "Create campaign"),
         (cast.url("settings"), "Save"),
-        (cast.url("members"), "Make an invitation link"),
+        (cast.url("members"), "Create invitation link"),
         (cast.url("members"), "Change"),
         (cast.url("open_scene"), "Create scene"),
         (cast.scene, "Post"),
