@@ -17,7 +17,7 @@ from campaign.table.actions import applications, members
 from campaign.table.models import Member, User
 from campaign.table.models.dossiers import Topic
 from campaign.threads import actions as threads
-from campaign.threads.actions import dossiers, ordering, portraits, scenes
+from campaign.threads.actions import covers, dossiers, ordering, portraits, scenes
 from campaign.threads.models import GMS, Recipients, Voice
 from campaign.threads.models.scenes import PAGE_SIZE
 from rules.d100.breakdowns import Challenge
@@ -56,6 +56,7 @@ def _write(world, draft):
     characters.draft(ana, "Amparo", draft)
     dossiers.write(ana, ines, Topic.DESCRIPTION, "Tall.\n\nShe limps.")
     portraits.change(ana, ines, pictures.upload())
+    covers.change(gm, pictures.upload())
 
     chapter = ordering.add_chapter(gm, "The first night")
     ordering.add_chapter(gm, "The morning after")

@@ -11,7 +11,7 @@ from campaign.play.models import Question
 from campaign.table.models import Invitation
 from campaign.table.models.dossiers import Topic
 from campaign.threads import actions as threads
-from campaign.threads.actions import dossiers, drafts, images, ordering, portraits, scenes
+from campaign.threads.actions import covers, dossiers, drafts, images, ordering, portraits, scenes
 from campaign.threads.models import GMS, Recipients
 from rules.d100.attacks import Attack
 from rules.d100.breakdowns import Challenge
@@ -125,6 +125,7 @@ class Planted(Marked, Cast):
         self.confidant = characters.create_npc(gm, "Corvin Nightjar", sheet())
         portraits.change(gm, self.confidant, pictures.upload())
         self.confidant.refresh_from_db()
+        covers.change(gm, pictures.upload())
 
         aside = posting.Declaration("filch the ledger")
         self.aside = posting.publish(

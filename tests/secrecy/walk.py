@@ -36,6 +36,7 @@ PARAMETERS = {
     "chapter": (Chapter, "uuid", NO_UUID),
     "image": (Image, "uuid", NO_UUID),
     "portrait": (Character, "portrait", NO_UUID),
+    "cover": (Campaign, "cover", NO_UUID),
     "application": (Application, "uuid", NO_UUID),
     "intention": (Intention, "uuid", NO_UUID),
     "resolution": (Resolution, "uuid", NO_UUID),

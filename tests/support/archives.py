@@ -20,7 +20,7 @@ from campaign.table.actions import members
 from campaign.table.models import Viewer
 from campaign.table.models.dossiers import Topic
 from campaign.threads import actions as threads
-from campaign.threads.actions import covers, dossiers, images, portraits, reveal
+from campaign.threads.actions import dossiers, images, portraits, reveal
 from campaign.threads.models import Recipients, Voice
 from rules.dice import parse
 from rules.engine import Text
@@ -49,7 +49,6 @@ def furnished(dice):
     for text in ("Tall.", f"Tall and thin. {mapped.markup}"):
         dossiers.write(ana, cast.ines, Topic.DESCRIPTION, text)
     portraits.change(ana, cast.ines, pictures.upload(photo))
-    covers.change(gm, pictures.upload(photo))
     characters.describe_wounds(gm, cast.ines, {"w1": "Told at first"})
     asked = posting.publish(ana, yard, "She waits.", cast.ines, posting.Declaration("listen"))
     resolving.send_back(gm, asked.intention, asked.intention.version, "For how long?")

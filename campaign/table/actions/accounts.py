@@ -85,6 +85,11 @@ def choose_language(user: User, language: str) -> None:
     user.save(update_fields=["language"])
 
 
+def choose_theme(user: User, theme: str) -> None:
+    user.theme = theme
+    user.save(update_fields=["theme"])
+
+
 def note_browser_language(user: User, language: str) -> None:
     if language != (user.browser_language or settings.LANGUAGE_CODE):
         user.browser_language = language

@@ -29,3 +29,10 @@ def change(member: Member, character: Character, file: "File[Any] | None") -> No
         character.save(update_fields=["portrait"])
         if picture:
             save(path_of(character), picture.data)
+
+
+@transaction.atomic
+def choose_colour(member: Member, character: Character, colour: str) -> None:
+    lock_for_dossier(member, character)
+    character.colour = colour
+    character.save(update_fields=["colour"])

@@ -22,10 +22,12 @@ from campaign.table import zones
 from campaign.table.actions import accounts
 from campaign.table.errors import ActionError
 from campaign.table.models import User
+from campaign.table.models.accounts import Theme
 from campaign.views.forms.common import NameForm, post_data
 from campaign.views.forms.edits import Edit
 from campaign.views.http import errors
 from campaign.views.http.access import signed_in
+from rules.plug.fields import Chips
 
 
 class NewEmailForm(AddEmailForm):  # type: ignore[misc]
@@ -82,6 +84,9 @@ def setup(request: HttpRequest, token: str) -> HttpResponse:
 
 
 class ProfileForm(NameForm):
+    theme = forms.ChoiceField(
+        label=gettext_lazy("Theme"), choices=Theme.choices, widget=Chips, required=False
+    )
     language = forms.ChoiceField(
         label=gettext_lazy("Language"),
         choices=[("", gettext_lazy("Use browser language")), *settings.LANGUAGES],
@@ -109,6 +114,7 @@ def profile(request: HttpRequest, user: User) -> HttpResponse:
     def save(form: ProfileForm) -> str:
         data = form.cleaned_data
         accounts.rename(user, data["name"])
+        accounts.choose_theme(user, data["theme"])
         accounts.choose_language(user, data["language"])
         accounts.choose_time_zone(user, data["time_zone"])
         with translation.override(user.language or translation.get_language_from_request(request)):

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
+from campaign.pace.waits import waits_in_each
 from campaign.table.models import Character, Viewer
 from campaign.threads import unread
 from campaign.threads.contents import Contents
@@ -36,6 +37,29 @@ def _is_past(scene: Scene, activity: unread.Activity) -> bool:
     return bool(scene.closed_at) and not (activity.unread or activity.revealed)
 
 
+def _awaiting(viewer: Viewer, scenes: list[Scene]) -> set[int]:
+    """The keys of the scenes where it is the viewer's turn."""
+    if not (viewer.is_gm or viewer.plays):
+        return set()
+    states = waits_in_each([(viewer, scene) for scene in scenes])
+    return {scene.pk for scene, state in zip(scenes, states, strict=True) if state.on(viewer)}
+
+
+def _to_continue(rows: list[Row], awaiting: set[int]) -> Row | None:
+    """The first scene in the story's order with unread posts, or else the one last posted in.
+
+    Either way, a scene that awaits the reader comes before one that does not.
+    """
+    if new := [row for row in rows if row[1].unread or row[1].revealed]:
+        return max(new, key=lambda row: row[0].pk in awaiting)
+    ranked = {
+        (scene.pk in awaiting, not scene.closed_at, activity.last.created_at): (scene, activity)
+        for scene, activity in rows
+        if activity.last
+    }
+    return ranked[max(ranked)] if ranked else None
+
+
 @for_campaign("readers")
 def campaign_home(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     contents = Contents.of(viewer)
@@ -48,8 +72,16 @@ def campaign_home(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     played = Character.objects.visible_to(viewer).in_play().filter(is_npc=False)
     cast = list(played.select_related("campaign", "player__user").order_by("pk"))
     is_player = viewer.can_post and not viewer.is_gm
+    story = [(scene, activity[scene.pk]) for scene in contents.played]
+    awaiting = _awaiting(viewer, contents.played)
     context = {
         "viewer": viewer,
+        "awaiting": awaiting,
+        "next": (
+            _to_continue(story, awaiting)
+            if viewer.member
+            else next((row for row in story if row[1].last), None)
+        ),
         "contents": contents,
         "pinned": shelf(contents.everything, pinned=True),
         "loose": shelf(contents.loose),

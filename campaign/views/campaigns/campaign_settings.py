@@ -5,15 +5,21 @@ from typing import Any
 from django import forms
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse, QueryDict
-from django.shortcuts import render
+from django.shortcuts import redirect, render
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from campaign.play.actions import campaigns
+from campaign.table import colours
+from campaign.table.errors import ActionError
 from campaign.table.models import User, Viewer
+from campaign.threads.actions import covers
+from campaign.views.forms.colour_field import ColourField
 from campaign.views.forms.common import post_data, submit
 from campaign.views.forms.edits import Edit, locking
+from campaign.views.http import rate_limit
 from campaign.views.http.access import for_campaign, require_writer, signed_in
+from campaign.views.posts.images import sent_image
 from rules.plug.fields import Chips, LineField, ProseField
 from rules.registry import SYSTEMS
 
@@ -21,6 +27,9 @@ from rules.registry import SYSTEMS
 class CampaignForm(forms.Form):
     name = LineField(label=_("Name"), max_length=120)
     description = ProseField(label=_("Description"), max_length=5000, required=False)
+    accent = ColourField(
+        label=_("Colour"), help_text=_("For its pages, and for its cover until you upload one.")
+    )
     is_public = forms.BooleanField(
         label=_("Public campaign"),
         help_text=_(
@@ -56,7 +65,8 @@ def new_campaign(request: HttpRequest, user: User) -> HttpResponse:
         settings = campaigns.Settings(**{name: data[name] for name in CampaignForm.base_fields})
         return campaigns.create_campaign(user, data["system"], settings).campaign.get_absolute_url()
 
-    form = NewCampaignForm(post_data(request))
+    accent = colours.least_used(user.memberships.values_list("campaign__accent", flat=True))
+    form = NewCampaignForm(post_data(request), initial={"accent": accent})
     return submit(request, form, act) or render(request, "campaigns/create.html", {"form": form})
 
 
@@ -82,3 +92,18 @@ def configure(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     form, house = edit.form
     context = {"viewer": viewer, "edit": edit, "form": form, "house": house}
     return render(request, "campaigns/settings.html", context)
+
+
+@for_campaign("gms")
+def cover(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+    """Needs no idempotency key: sending it twice leaves the same picture."""
+    fault = ""
+    if request.method == "POST":
+        try:
+            file = None if request.POST.get("do") == "remove" else sent_image(request)
+            rate_limit.count_write(request)
+            covers.change(require_writer(viewer), file)
+            return redirect(viewer.campaign)
+        except ActionError as refusal:
+            fault = str(refusal)
+    return render(request, "campaigns/cover.html", {"viewer": viewer, "fault": fault})

@@ -4,6 +4,7 @@ from campaign.views.campaigns import campaign_home, campaign_settings, directory
 
 in_campaign: list[URLPattern] = [
     path("settings/", campaign_settings.configure, name="settings"),
+    path("settings/cover/", campaign_settings.cover, name="edit_cover"),
     path("", campaign_home.campaign_home, name="campaign"),
     path("search/", search.search, name="search"),
 ]

@@ -7,12 +7,14 @@ from django import forms
 from django.http import Http404, HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect, render
 from django.urls import reverse
+from django.utils.translation import gettext_lazy as _
 
 from campaign.table.errors import ActionError
 from campaign.table.models import Character, Member, Viewer
 from campaign.table.models.dossiers import Paper, Topic, can_read_dossier
 from campaign.threads.actions import dossiers, portraits
-from campaign.views.forms.common import post_data
+from campaign.views.forms.colour_field import ColourField
+from campaign.views.forms.common import post_data, submit
 from campaign.views.forms.edits import Edit
 from campaign.views.http import rate_limit
 from campaign.views.http.access import for_campaign, get_character_or_404, require_writer
@@ -101,13 +103,26 @@ def edit(request: HttpRequest, viewer: Viewer, character: UUID, topic: Topic) ->
     return render(request, "characters/paper.html", context)
 
 
+class ColourForm(forms.Form):
+    colour = ColourField(label=_("Colour"), help_text=_("For the character’s name and posts."))
+
+
 @for_campaign("writers")
 def portrait(request: HttpRequest, viewer: Viewer, character: UUID) -> HttpResponse:
-    """Needs no idempotency key: sending it twice leaves the same picture."""
+    """The picture needs no idempotency key: sending it twice leaves the same one."""
     found, fault = get_character_or_404(viewer, character), ""
     if not can_read_dossier(viewer, found):
         raise Http404
-    if request.method == "POST":
+    data = request.POST if request.POST.get("do") == "colour" else None
+    form = ColourForm(data, initial={"colour": found.hue})
+
+    def save_colour(chosen: dict[str, str]) -> str:
+        portraits.choose_colour(require_writer(viewer), found, chosen["colour"])
+        return found.get_absolute_url()
+
+    if response := submit(request, form, save_colour):
+        return response
+    if request.method == "POST" and not form.is_bound:
         try:
             file = None if request.POST.get("do") == "remove" else sent_image(request)
             rate_limit.count_write(request)
@@ -115,5 +130,5 @@ def portrait(request: HttpRequest, viewer: Viewer, character: UUID) -> HttpRespo
             return redirect(found)
         except ActionError as refusal:
             fault = str(refusal)
-    context = {"viewer": viewer, "character": found, "fault": fault}
+    context = {"viewer": viewer, "character": found, "fault": fault, "form": form}
     return render(request, "characters/portrait.html", context)

@@ -12,8 +12,8 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST, require_safe
 
 from campaign.table.errors import ActionError
-from campaign.table.models import Character, Member, Viewer
-from campaign.threads.actions import images, portraits
+from campaign.table.models import Campaign, Character, Member, Viewer
+from campaign.threads.actions import covers, images, portraits
 from campaign.threads.models.images import Image
 from campaign.threads.pictures import MEDIA_TYPES
 from campaign.views.http import rate_limit
@@ -81,3 +81,9 @@ def portrait(request: HttpRequest, portrait: UUID) -> HttpResponseBase:
     found = get_object_or_404(Character.objects.select_related("campaign"), portrait=portrait)
     character = get_character_or_404(viewer_for(request, found.campaign), found.uuid)
     return _file(request, portraits.path_of(character), portrait)
+
+
+@require_safe
+def cover(request: HttpRequest, cover: UUID) -> HttpResponseBase:
+    campaign = get_object_or_404(Campaign.objects.readable_by(request.user), cover=cover)
+    return _file(request, covers.path_of(campaign), cover)

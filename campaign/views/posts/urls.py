@@ -18,4 +18,5 @@ in_campaign: list[URLPattern] = [
 in_site: list[URLPattern] = [
     path("images/<uuid:image>/", images.image, name="image"),
     path("portraits/<uuid:portrait>/", images.portrait, name="portrait"),
+    path("covers/<uuid:cover>/", images.cover, name="cover"),
 ]

@@ -3,8 +3,10 @@
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
+from campaign.play.actions import posting
+from campaign.table.models import Campaign
 from campaign.threads import actions as threads
-from campaign.threads.actions import ordering, scenes
+from campaign.threads.actions import marks, ordering, scenes
 from campaign.threads.models import GMS, Chapter, Recipients, Scene, Voice
 
 
@@ -128,3 +130,28 @@ def test_a_player_with_no_character_in_play_is_shown_the_way(cast):
     assert prompted() == []
     cast.browser("gm").get(cast.ines).press("Retire")
     assert prompted() == ["ana"]
+
+
+def test_continue_reading_leads_to_what_is_new_and_turns_are_marked(cast):
+    def offered(role):
+        page = cast.browser(role).get(cast.campaign)
+        marked = page.texts("#scenes div:has(> .turn) > .row-title")
+        return page.texts("#continue > div"), marked
+
+    ford = threads.open_scene(cast.gm, "Ford", "Water.")
+    assert offered("ana") == (["The mill Your turn · 1 new"], ["The mill", "Ford"])
+    posting.publish(cast.ana, cast.scene, "She waits.", cast.ines, posting.Declaration("listen"))
+    threads.write(cast.ana, ford, "She wades.", cast.ines)
+    threads.write(cast.gm, ford, "It is deep.", Voice.NARRATOR)
+    assert offered("ana") == (["Ford Your turn · 2 new"], ["Ford"])
+    assert offered("gm")[1][0] == "The mill"
+    landed = cast.browser("ana").get(cast.campaign).follow("Continue reading")
+    assert landed.texts("h1") == ["Ford"]
+    for scene in (ford, cast.scene):
+        scenes.close(cast.gm, scene)
+    marks.read_all(cast.ana)
+    assert offered("ana") == (["Ford You are up to date"], [])
+
+    Campaign.objects.update(is_public=True)
+    start = cast.browser("outsider").get(cast.campaign).follow("Start reading")
+    assert start.texts("h1") == ["The mill"]

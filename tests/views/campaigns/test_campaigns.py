@@ -17,7 +17,7 @@ def test_any_name_founds_a_campaign_even_twice(cast, name):
     first, second = found(cast, name=f" {name} "), found(cast, name=name)
     assert first.texts("h1") == second.texts("h1") == [name]
     assert first.path != second.path
-    assert len(second.follow("Roll log").texts(".card")) == 1
+    assert len(second.follow("Roll log").texts(".log-table tbody tr")) == 1
 
 
 @pytest.mark.parametrize(("name", "cause"), [("  ", "required"), ("x" * 121, "at most 120")])
