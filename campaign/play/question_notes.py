@@ -20,7 +20,8 @@ class Note:
 
 def by_resolution(resolutions: Sequence[int], viewer: Viewer) -> dict[int, list[Note]]:
     """Notes by resolution key; [] if it has none. A question being asked has buttons instead."""
-    notes, system = defaultdict(list), viewer.campaign.system
+    notes: dict[int, list[Note]] = defaultdict(list)
+    system = viewer.campaign.system
     if not resolutions or not (viewer.is_gm or viewer.plays):
         return notes
     questions = Question.objects.filter(resolution__in=resolutions).defer("item").order_by("pk")
