@@ -38,6 +38,7 @@ class Stat:
 class StatGroup:
     heading: Stat
     stats: tuple[Stat, ...]
+    section: str = ""  # the key of the editor's section that changes them
 
 
 @dataclass(frozen=True)
@@ -70,6 +71,7 @@ class VisibleSheet:
     vitals: tuple[Stat, ...] = ()
     wounds_heading: str = ""  # if the system has another word for them
     unwounded: str = ""
+    add_wound: str = ""
 
 
 @dataclass(frozen=True)
@@ -185,6 +187,18 @@ class CardInput:
 class Budget:
     label: str
     left: int
+    section: str = ""  # the key of the editor's section in which it is spent
+
+
+@dataclass(frozen=True)
+class Breach:
+    """A creation rule that a sheet breaks."""
+
+    text: str
+    section: str = ""  # the key of the editor's section in which to put it right
+
+    def __str__(self) -> str:
+        return self.text
 
 
 @dataclass(frozen=True)
@@ -192,5 +206,5 @@ class Review:
     """The result of checking a new sheet against the creation rules."""
 
     budgets: tuple[Budget, ...] = ()
-    breaches: tuple[str, ...] = ()
+    breaches: tuple[Breach, ...] = ()
     warnings: tuple[str, ...] = ()

@@ -1,13 +1,19 @@
 """The forms that edit a sheet, and what they are told of the campaign."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Generic
 
+from django.forms import BoundField
 from django.http import QueryDict
+from django.utils.translation import gettext
+from django_stubs_ext import StrOrPromise
 
 from rules.engine import Facts, S
+
+# The keys of the sections that a character's page opens. A wound's section has the wound's key.
+GEAR, STATE, NEW_WOUND = "gear", "state", "new-wound"
 
 
 @dataclass(frozen=True)
@@ -23,10 +29,28 @@ class CampaignRules(Generic[S]):
         return getattr(self.armoury, "weapons", {})
 
 
+@dataclass(frozen=True)
+class Section:
+    """A short part of an editor: one step of making a character, or one change made in place."""
+
+    key: str
+    title: StrOrPromise
+    faults: Sequence[str] = ()
+    fields: Sequence[BoundField] = ()
+    figures: Sequence[BoundField] = ()  # fields that hold what only a GM may read
+    template_name: str = ""  # draws whatever else it has, from `editor` and `section`
+    increment: int = 1  # what the buttons beside a number add and take away
+    rules: str = ""  # how to fill it in for a new character
+
+
 class Editor(ABC, Generic[S]):
     """Forms that turn one sheet into another: `SheetForm`s and `SheetRows`, under one prefix."""
 
-    template_name: str
+    template_name: str  # not needed by an editor that has its own `sections`
+
+    def sections(self, *, new: bool = False) -> Sequence[Section]:
+        """Between them they draw every field once. `new` is for a character not yet in play."""
+        return [Section("sheet", gettext("Sheet"), self.faults(), template_name=self.template_name)]
 
     @abstractmethod
     def faults(self) -> list[str]:

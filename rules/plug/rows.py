@@ -31,6 +31,10 @@ def flag(label: Any) -> forms.BooleanField:
     return forms.BooleanField(label=label, required=False)
 
 
+def faults_of(fields: Iterable[forms.BoundField]) -> list[str]:
+    return [f"{field.label}: {error}" for field in fields for error in field.errors]
+
+
 class SheetForm(forms.Form):
     """A form of an `Editor`, or with `key` the form of one wound."""
 
@@ -45,6 +49,10 @@ class SheetForm(forms.Form):
         allow_stored_marks(self, self.initial)
         super().full_clean()
 
+    def pick(self, *names: str) -> list[forms.BoundField]:
+        """Those of the named fields that the form has."""
+        return [self[name] for name in names if name in self.fields]
+
     @classmethod
     def if_sent(cls, data: QueryDict | None, initial: Any, key: str) -> Self:
         """Unbound for a wound dealt since the page was loaded, of which nothing was sent."""
@@ -55,9 +63,15 @@ class SheetForm(forms.Form):
 class Row(forms.Form):
     name = LineField(label=_("Name"), max_length=60)
 
+    counters: tuple[str, ...] = ()  # the numbers that change in play, shown while it is folded
+
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.fields["remove"] = flag(_("Remove"))  # here, so that it comes last
+
+    @property
+    def counted(self) -> list[str]:
+        return [name for name in self.counters if self[name].value() not in (None, "")]
 
     @property
     def key(self) -> str:

@@ -224,4 +224,4 @@ class _Reader:
         if not is_npc and cells["alias"]:
             yield "alias", [_("Only an NPC can have an alias.")]
         if not is_npc and (breaches := self.system.forms.review(state).breaches):
-            yield "creation", list(breaches)
+            yield "creation", list(map(str, breaches))

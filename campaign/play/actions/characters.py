@@ -37,9 +37,8 @@ def _reread(character: Character) -> None:
 
 def _require_legal(character: Character) -> None:
     if breaches := character.campaign.system.forms.review(character.sheet_state).breaches:
-        raise ActionError(
-            " ".join([_("The sheet does not follow the character creation rules."), *breaches])
-        )
+        said = _("The sheet does not follow the character creation rules.")
+        raise ActionError(" ".join([said, *map(str, breaches)]))
 
 
 def _require_not_reserved(character: Character) -> None:

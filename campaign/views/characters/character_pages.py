@@ -144,6 +144,19 @@ def cast(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     return render(request, "characters/cast.html", context | groups)
 
 
+def _edit_addresses(viewer: Viewer, character: Character) -> dict[str, str]:
+    """Those that the viewer may use. Each lacks only the key of one of its editor's sections."""
+    keys = viewer.campaign.slug, character.uuid
+    sheet = reverse("edit_character", args=keys)
+    if not character.approved:
+        is_author = viewer.is_gm or (viewer.can_post and character.player == viewer.member)
+        return {"edit_part": f"{sheet}#step-"} if is_author else {}
+    if not viewer.is_gm:
+        return {}
+    wounds = f"{reverse('wounds', args=keys)}?part=" if viewer.campaign.system.wounds else ""
+    return {"edit_part": f"{sheet}?part=", "wound_part": wounds}
+
+
 @for_campaign("readers")
 def page(request: HttpRequest, viewer: Viewer, character: UUID) -> HttpResponse:
     found = get_character_or_404(viewer, character)
@@ -158,6 +171,7 @@ def page(request: HttpRequest, viewer: Viewer, character: UUID) -> HttpResponse:
         "shown": shown_character(found, viewer),
         "dossier": shown_dossier(found, viewer),
         "pages": pages,
+        **_edit_addresses(viewer, found),
         "entries": with_posts(cards_of(history[start : start + HISTORY_PAGE], viewer), viewer),
     }
     if not found.approved:

@@ -17,14 +17,15 @@ from campaign.play.models import rules_of
 from campaign.table.errors import ActionError
 from campaign.table.models import Character, Viewer
 from campaign.views.characters.character_pages import DraftForm, PlayerField, alias_field
+from campaign.views.characters.steps import Steps
 from campaign.views.forms.common import post_data
 from campaign.views.forms.edits import Edit, locking
 from campaign.views.forms.values import forms_in
 from campaign.views.http.access import for_campaign, get_character_or_404, require_writer
 from campaign.views.posts.presenters import shown_character
-from rules.plug.editors import Editor
+from rules.plug.editors import Editor, Section
 from rules.plug.fields import LineField, ProseField, labelled_errors
-from rules.plug.rows import SheetForm
+from rules.plug.rows import SheetForm, faults_of
 from sheets.display import player_sheet
 
 
@@ -32,7 +33,7 @@ class ReasonForm(forms.Form):
     use_required_attribute = False
 
     reason = LineField(
-        label=_("Reason"),
+        label=_("Reason for the change"),
         help_text=_("Players see this in the roll log, so leave out hidden numbers."),
         max_length=300,
         required=False,
@@ -61,17 +62,23 @@ def editor_page(
     if saving and (response := edit.save(save, require_review=require_review)):
         return response
     form, editor, descriptions = edit.form
-    unreadable = editor.faults() if form.is_bound else []
+    faults = [*labelled_errors(form), *labelled_errors(descriptions)] if saving else []
     shown = context() | {
         **edit.form._asdict(),
         "edit": edit,
-        "unreadable": unreadable,
-        "faults": [*labelled_errors(form), *labelled_errors(descriptions), *unreadable]
-        if saving
-        else [],
+        "faults": [*faults, *editor.faults()] if saving else [],
     }
     budget_only = request.htmx.target == "budget"  # type: ignore[attr-defined]
     return render(request, "characters/_budget.html" if budget_only else template, shown)
+
+
+def _sections(request: HttpRequest, parts: EditorForms) -> dict[str, Any]:
+    """The editor's sections. If `?part=` names one, the others are folded but still sent."""
+    sections = list(parts.editor.sections())
+    if names := [field for field in parts.form if field.name in ("name", "alias")]:
+        sections.insert(0, Section("name", gettext("Name"), faults_of(names), names))
+    part = next((each.key for each in sections if each.key == request.GET.get("part")), "")
+    return {"sections": sections, "part": part}
 
 
 def _draft(request: HttpRequest, viewer: Viewer, character: Character | None) -> HttpResponse:
@@ -99,10 +106,16 @@ def _draft(request: HttpRequest, viewer: Viewer, character: Character | None) ->
         return saved.get_absolute_url()
 
     def context() -> dict[str, Any]:
-        review = system.forms.review(
-            state() if editing.data is None else editing.form.editor.edited()
-        )
-        return {"viewer": viewer, "character": character, "review": review}
+        form, editor, _descriptions = editing.form
+        sheet = state() if editing.data is None else editor.edited()
+        steps = Steps(editor.sections(new=True), system.forms.review(sheet), form)
+        return {
+            "viewer": viewer,
+            "character": character,
+            "steps": steps,
+            "opened": steps.to_open(request.POST.get("do", ""), is_blocked=editing.is_blocked),
+            "shown": None if steps.has_faults else {"face": system.wording.face(sheet)},
+        }
 
     editing = Edit(request, post_data(request), build_form, locking(member, character))
     approving = bool(character) and viewer.is_gm and request.POST.get("do") == "finish"
@@ -147,11 +160,14 @@ def edit(request: HttpRequest, viewer: Viewer, character: UUID) -> HttpResponse:
         characters.amend(member, found, parts.editor.edited(), data.get("reason", ""))
         characters.rename(member, found, data["name"], data.get("alias", ""))
         messages.success(request, gettext("Sheet saved."))
-        return found.get_absolute_url()
+        part = _sections(request, parts)["part"]
+        return found.get_absolute_url() + (part and f"#part-{part}")
+
+    def context() -> dict[str, Any]:
+        return {"viewer": viewer, "character": found, **_sections(request, editing.form)}
 
     editing = Edit(request, post_data(request), build_form, locking(member, found))
-    context = {"viewer": viewer, "character": found}
-    return editor_page(editing, save, "characters/edit_sheet.html", lambda: context)
+    return editor_page(editing, save, "characters/edit_sheet.html", context)
 
 
 @for_campaign("gms")
@@ -186,7 +202,8 @@ def wounds(request: HttpRequest, viewer: Viewer, character: UUID) -> HttpRespons
 
     def context() -> dict[str, Any]:
         found.refresh_from_db()  # a refused save may have changed it in memory
-        return {"viewer": viewer, "character": found, "shown": shown_character(found, viewer)}
+        shown = {"viewer": viewer, "character": found, "shown": shown_character(found, viewer)}
+        return shown | _sections(request, editing.form)
 
     editing = Edit(request, post_data(request), build_form, locking(gm, found))
     return editor_page(editing, save, "characters/wounds.html", context)

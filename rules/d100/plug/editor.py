@@ -1,26 +1,48 @@
 """The editor of a d100 sheet's characteristics, skills and gear."""
 
-from collections.abc import Iterator
-from dataclasses import replace
-from typing import Any
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 
-from django import forms
+from django.forms import BoundField
 from django.http import QueryDict
 from django.utils.translation import gettext
 
 from rules.d100.plug.rows import OwnSkillRow
+from rules.d100.plug.sheet_display import SHARING
 from rules.d100.plug.strings import CHARACTERISTICS, SKILLS
 from rules.d100.plug.weapons import WeaponsEditor
-from rules.d100.sheet import FREE_SKILLS, KNOWN_SKILLS, Characteristic, Sheet, Skill
+from rules.d100.sheet import FREE_SKILLS, FREE_VALUE, KNOWN_SKILLS, Characteristic, Sheet, Skill
 from rules.engine import Text
 from rules.plug.columns import keys_by_label, normalize_label
-from rules.plug.editors import CampaignRules, Editor
-from rules.plug.fields import LineField, labelled_errors
-from rules.plug.rows import SheetForm, SheetRows, gear_field, initial_rows, keyed_rows, rating
+from rules.plug.editors import GEAR, CampaignRules, Editor, Section
+from rules.plug.fields import LineField
+from rules.plug.rows import (
+    SheetForm,
+    SheetRows,
+    faults_of,
+    gear_field,
+    initial_rows,
+    keyed_rows,
+    rating,
+)
 
 
 def _text(value: str | None) -> Text | None:
     return Text(value) if value else None
+
+
+def _known_skills(characteristic: Characteristic) -> list[str]:
+    return [key for key, governs in KNOWN_SKILLS.items() if governs is characteristic]
+
+
+@dataclass(frozen=True, kw_only=True)
+class SkillsSection(Section):
+    own: SheetRows[OwnSkillRow]
+    names: Sequence[BoundField]  # other names for the skills that the rules know
+
+    @property
+    def is_renamed(self) -> bool:
+        return any(field.value() for field in self.names)
 
 
 class StatsForm(SheetForm):
@@ -33,11 +55,11 @@ class StatsForm(SheetForm):
             self.initial[characteristic] = sheet.value_of(characteristic)
         for key in KNOWN_SKILLS:
             self.fields[key] = rating(SKILLS[key], required=key in FREE_SKILLS)
+            self.fields[key].widget.attrs["data-start"] = FREE_VALUE
             self.fields[f"{key}_name"] = LineField(
                 label=gettext("Another name for %(skill)s") % {"skill": SKILLS[key]},
                 max_length=60,
                 required=False,
-                widget=forms.TextInput(attrs={"placeholder": gettext("rename…")}),
             )
             if skill := sheet.skills.get(key):
                 self.initial.update({key: skill.value, f"{key}_name": skill.name})
@@ -49,8 +71,6 @@ class StatsForm(SheetForm):
 
 
 class SheetEditor(Editor[Sheet]):
-    template_name = "rules/d100/_sheet_editor.html"
-
     def __init__(
         self, sheet: Sheet, data: QueryDict | None, campaign_rules: CampaignRules[Sheet]
     ) -> None:
@@ -66,20 +86,60 @@ class SheetEditor(Editor[Sheet]):
         self.sheet = self._trained(sheet) if data is not None else sheet
         self.weapons = WeaponsEditor(self.sheet, data, campaign_rules)
 
-    def groups(self) -> Iterator[dict[str, Any]]:
-        for characteristic in Characteristic:
-            known = [key for key, governs in KNOWN_SKILLS.items() if governs is characteristic]
-            yield {
-                "characteristic": self.stats[characteristic],
-                "skills": [(self.stats[key], self.stats[f"{key}_name"]) for key in known],
-                "own": self.own[characteristic],
-            }
+    def sections(self, *, new: bool = False) -> list[Section]:
+        """A new character's characteristics share a budget. In play, each is with its skills."""
+        gear = self.stats.pick("gear")
+        sections = [
+            *(self._skills(characteristic, new=new) for characteristic in Characteristic),
+            Section(
+                GEAR,
+                gettext("Weapons and gear"),
+                [*self.weapons.faults(), *faults_of(gear)],
+                template_name="rules/d100/_gear.html",
+            ),
+        ]
+        if not new:
+            return sections
+        fields = self.stats.pick(*Characteristic)
+        rules = gettext(
+            "Share 250 points among the four, 40 to 80 each. Each then gives as many points "
+            "to spend on its own skills."
+        )
+        title = gettext("Characteristics")
+        first = Section(SHARING, title, faults_of(fields), fields, increment=5, rules=rules)
+        return [first, *sections]
+
+    def _skills(self, characteristic: Characteristic, *, new: bool) -> Section:
+        known, label = _known_skills(characteristic), CHARACTERISTICS[characteristic]
+        fields = self.stats.pick(*known) if new else self.stats.pick(characteristic, *known)
+        names = self.stats.pick(*(f"{key}_name" for key in known))
+        twice = gettext("There are two skills called “%(name)s”. Keep one, or rename one.")
+        taken = (each for each in self._names_taken() if each.characteristic is characteristic)
+        return SkillsSection(
+            characteristic,
+            gettext("%(characteristic)s skills") % {"characteristic": label} if new else label,
+            [
+                *faults_of([*fields, *names]),
+                *self.own[characteristic].faults(),
+                *(twice % {"name": skill.name} for skill in taken),
+            ],
+            fields,
+            template_name="rules/d100/_skills.html",
+            increment=5 if new else 1,
+            rules=gettext(
+                "A skill that starts at 15 costs only what you add. Any other costs its whole "
+                "value. None can be higher than %(characteristic)s."
+            )
+            % {"characteristic": label},
+            own=self.own[characteristic],
+            names=names,
+        )
 
     def _is_new(self, key: str, name: Text) -> bool:
         return key not in self.stored.skills or self.stored.skills[key].name != name
 
-    def _names_taken(self) -> Iterator[Text]:
-        """New names that another skill has, in any language."""
+    def _names_taken(self) -> Iterator[Skill]:
+        """Skills whose new name another skill has, in any language."""
         usual = keys_by_label(SKILLS)
         named = {key: skill.name for key, skill in self.sheet.skills.items() if skill.name}
         taken = {
@@ -88,17 +148,11 @@ class SheetEditor(Editor[Sheet]):
         for key, name in named.items():
             if self._is_new(key, name):
                 if normalize_label(name) in taken or usual.get(normalize_label(name), key) != key:
-                    yield name
+                    yield self.sheet.skills[key]
                 taken.add(normalize_label(name))
 
     def faults(self) -> list[str]:
-        twice = gettext("There are two skills called “%(name)s”. Keep one, or rename one.")
-        return [
-            *labelled_errors(self.stats),
-            *(fault for rows in self.own.values() for fault in rows.faults()),
-            *(twice % {"name": name} for name in self._names_taken()),
-            *self.weapons.faults(),
-        ]
+        return [fault for section in self.sections() for fault in section.faults]
 
     def edited(self) -> Sheet:
         return self.weapons.edited()

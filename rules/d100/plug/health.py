@@ -1,8 +1,6 @@
 """The GM's editor of a d100 character's wounds and state."""
 
-from collections.abc import Iterator
 from dataclasses import replace
-from typing import Any
 
 from django import forms
 from django.http import QueryDict
@@ -12,7 +10,7 @@ from rules.d100.arithmetic import Severity
 from rules.d100.plug.strings import BREAKDOWNS, CAUSES, SEVERITIES, STATES
 from rules.d100.sheet import Breakdown, Cause, Sheet, State, Wound
 from rules.d100.stun import MODERATE_STUN
-from rules.plug.editors import CampaignRules, Editor
+from rules.plug.editors import NEW_WOUND, STATE, CampaignRules, Editor, Section
 from rules.plug.fields import NumberField, labelled_errors
 from rules.plug.rows import SheetForm
 
@@ -40,8 +38,6 @@ class WoundForm(SheetForm):
 
 
 class HealthEditor(Editor[Sheet]):
-    template_name = "rules/d100/_health_editor.html"
-
     def __init__(
         self, sheet: Sheet, data: QueryDict | None, campaign_rules: CampaignRules[Sheet]
     ) -> None:
@@ -62,9 +58,21 @@ class HealthEditor(Editor[Sheet]):
             if sheet.wounds[key].severity is not Severity.SEVERE:
                 del form.fields["stanched"]
 
-    def wounds(self) -> Iterator[dict[str, Any]]:
-        for key, form in self.forms.items():
-            yield {"key": key, "label": SEVERITIES[self.sheet.wounds[key].severity], "form": form}
+    def sections(self, *, new: bool = False) -> list[Section]:
+        wounds = (
+            Section(
+                key,
+                SEVERITIES[self.sheet.wounds[key].severity],
+                fields=form.pick("treated", "stanched", "closed"),
+                figures=form.pick("unhealed"),
+            )
+            for key, form in self.forms.items()
+        )
+        return [
+            *wounds,
+            Section(NEW_WOUND, _("Add a wound"), figures=self.state.pick("damage", "cause")),
+            Section(STATE, _("Condition"), fields=self.state.pick("state", "breakdown", "stunned")),
+        ]
 
     def faults(self) -> list[str]:
         return [

@@ -32,6 +32,8 @@ class MeleeRow(Row):
 
 
 class FirearmRow(Row):
+    counters = ("loaded", "spare")
+
     max_damage = rating(_("Maximum damage"))
     capacity = rating(_("Capacity"))
     loaded = rating(_("Loaded"), required=False, least=0)

@@ -19,6 +19,7 @@ from rules.d100.plug.wound_descriptions import wound_line
 from rules.d100.sheet import Characteristic, Firearm, Sheet, Weapon, Wound
 from rules.keys import sorted_keys
 from rules.plug.display import (
+    Breach,
     Budget,
     Figure,
     Review,
@@ -28,6 +29,8 @@ from rules.plug.display import (
     WoundLine,
     signed,
 )
+
+SHARING = "characteristics"  # the step in which a new character's points are shared out
 
 
 def visible_sheet(sheet: Sheet) -> VisibleSheet:
@@ -58,7 +61,7 @@ def _group(sheet: Sheet, characteristic: Characteristic) -> StatGroup:
         for key, skill in sheet.skills_of(characteristic).items()
     )
     heading = Stat(str(CHARACTERISTICS[characteristic]), str(sheet.value_of(characteristic)))
-    return StatGroup(heading, skills)
+    return StatGroup(heading, skills, characteristic)
 
 
 def weapon_stat(weapon: Weapon) -> Stat:
@@ -112,11 +115,13 @@ def review(sheet: Sheet) -> Review:
         Budget(
             _("%(characteristic)s skills") % {"characteristic": CHARACTERISTICS[characteristic]},
             creation.skill_points_left(sheet, characteristic),
+            characteristic,
         )
         for characteristic in Characteristic
     ]
+    shared = Budget(_("Characteristics"), creation.characteristic_points_left(sheet), SHARING)
     return Review(
-        budgets=(Budget(_("Characteristics"), creation.characteristic_points_left(sheet)), *groups),
+        budgets=(shared, *groups),
         breaches=tuple(_breach(sheet, breach) for breach in creation.breaches(sheet)),
         warnings=tuple(_warnings(sheet, groups)),
     )
@@ -129,7 +134,7 @@ def _warnings(sheet: Sheet, groups: list[Budget]) -> Iterator[str]:
         yield _("Carries a firearm but has no Firearms skill: under tension, every shot will miss.")
 
 
-def _breach(sheet: Sheet, breach: creation.Breach) -> str:
+def _breach(sheet: Sheet, breach: creation.Breach) -> Breach:
     sentences = {
         "total_under": _("The characteristics must add up to 250. Add %(amount)s."),
         "total_over": _("The characteristics must add up to 250. Remove %(amount)s."),
@@ -139,8 +144,10 @@ def _breach(sheet: Sheet, breach: creation.Breach) -> str:
         "skill_high": _("%(skill)s cannot be higher than %(characteristic)s, which is %(amount)s."),
         "renamed_unraised": _("%(skill)s can only be renamed once it is above 15."),
     }
-    return sentences[breach.code] % {
+    text = sentences[breach.code] % {
         "amount": breach.amount,
         "characteristic": CHARACTERISTICS.get(breach.characteristic or ""),
         "skill": skill_label(sheet, breach.skill or ""),
     }
+    is_of_skills = breach.skill or breach.code == "overspent"
+    return Breach(text, str(breach.characteristic) if is_of_skills else SHARING)

@@ -1,6 +1,6 @@
 """The editors of a 2d20 sheet and of its weapons, which also serves for the armoury."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable
 from dataclasses import fields, replace
 from typing import Any
 
@@ -10,13 +10,14 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from rules.engine import Text
-from rules.plug.editors import CampaignRules, Editor
+from rules.plug.editors import GEAR, CampaignRules, Editor, Section
 from rules.plug.fields import LineField, labelled_errors
 from rules.plug.rows import (
     ArmouryPicker,
     Row,
     SheetForm,
     SheetRows,
+    faults_of,
     flag,
     gear_field,
     initial_rows,
@@ -30,6 +31,8 @@ from rules.two_d20.sheet import ATTRIBUTES, Distance, Focus, Sheet, Skill, Weapo
 
 
 class WeaponRow(Row):
+    counters = ("ammunition",)
+
     dice = rating(_("Challenge dice"), most=MAX_DICE)
     range = forms.TypedChoiceField(
         label=_("Range"),
@@ -90,8 +93,6 @@ class WeaponsEditor(Editor[Sheet]):
 
 
 class SheetEditor(Editor[Sheet]):
-    template_name = "rules/two_d20/_sheet_editor.html"
-
     def __init__(
         self, sheet: Sheet, data: QueryDict | None, campaign_rules: CampaignRules[Sheet]
     ) -> None:
@@ -125,12 +126,50 @@ class SheetEditor(Editor[Sheet]):
         )
         self.weapons = WeaponsEditor(sheet, data, campaign_rules)
 
-    def groups(self) -> Iterator[tuple[str, list[forms.BoundField]]]:
-        yield gettext("Attributes"), [self.stats[key] for key in ATTRIBUTES]
-        yield gettext("Skills"), [self.stats[f"skill_{key}"] for key in self.skills]
+    def sections(self, *, new: bool = False) -> list[Section]:
+        def numbers(key: str, title: str, names: Iterable[str], rules: str) -> Section:
+            fields = self.stats.pick(*names)
+            return Section(key, title, faults_of(fields), fields, rules=rules)
+
+        return [
+            numbers(
+                "attributes",
+                gettext("Attributes"),
+                ATTRIBUTES,
+                gettext("Each goes from 6 to 12. There is no total to stay within."),
+            ),
+            numbers(
+                "skills",
+                gettext("Skills"),
+                (f"skill_{key}" for key in self.skills),
+                gettext("Each goes from 0 to 5. A test rolls against an attribute plus a skill."),
+            ),
+            Section(
+                "focuses",
+                gettext("Focuses"),
+                self.focuses.faults(),
+                template_name="rules/two_d20/_focuses.html",
+                rules=gettext(
+                    "A focus is a speciality within a skill. Where it applies, a die at or under "
+                    "its rating scores two successes."
+                ),
+            ),
+            numbers(
+                "defences",
+                gettext("Defences"),
+                ("resistance", "mental_resistance"),
+                gettext("Each is taken off damage of its kind."),
+            ),
+            Section(
+                GEAR,
+                gettext("Weapons and gear"),
+                [*self.weapons.faults(), *faults_of(self.stats.pick("gear"))],
+                template_name="rules/two_d20/_gear.html",
+            ),
+        ]
 
     def faults(self) -> list[str]:
-        return [*labelled_errors(self.stats), *self.focuses.faults(), *self.weapons.faults()]
+        return [fault for section in self.sections() for fault in section.faults]
 
     def edited(self) -> Sheet:
         self.stats.is_valid()

@@ -7,7 +7,7 @@ from django.http import QueryDict
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from rules.plug.editors import CampaignRules, Editor
+from rules.plug.editors import NEW_WOUND, STATE, CampaignRules, Editor, Section
 from rules.plug.fields import labelled_errors
 from rules.plug.rows import SheetForm, flag, rating
 from rules.two_d20.plug.strings import NUMBERS, STATES
@@ -20,7 +20,7 @@ class StateForm(SheetForm):
     slots = rating(NUMBERS["slots"], most=3)
     fortune = rating(NUMBERS["fortune"], least=0, most=99)
     added = forms.ChoiceField(
-        label=_("Add an injury"),
+        label=_("New injury"),
         choices=[("", "—"), ("physical", _("Physical injury")), ("mental", _("Mental injury"))],
         required=False,
     )
@@ -41,8 +41,6 @@ class InjuryForm(SheetForm):
 
 
 class HealthEditor(Editor[Sheet]):
-    template_name = "rules/two_d20/_health_editor.html"
-
     def __init__(
         self, sheet: Sheet, data: QueryDict | None, campaign_rules: CampaignRules[Sheet]
     ) -> None:
@@ -54,6 +52,15 @@ class HealthEditor(Editor[Sheet]):
             key: InjuryForm.if_sent(data, vars(injury), key)
             for key, injury in sheet.open_injuries.items()
         }
+
+    def sections(self, *, new: bool = False) -> list[Section]:
+        state = self.state.pick("fortune", "slots", "ending", "stable", "stunned", "lingers")
+        stress = self.state.pick("stress", "stress_limit")
+        return [
+            Section(STATE, _("Condition"), fields=state, figures=stress),
+            *(Section(key, form.title, fields=list(form)) for key, form in self.forms.items()),
+            Section(NEW_WOUND, _("Add an injury"), fields=self.state.pick("added")),
+        ]
 
     def faults(self) -> list[str]:
         if unreadable := [

@@ -6,7 +6,16 @@ from dataclasses import replace
 from django.utils.translation import gettext as _
 
 from rules.keys import sorted_keys
-from rules.plug.display import Figure, Review, Stat, StatGroup, VisibleSheet, WoundLine, signed
+from rules.plug.display import (
+    Breach,
+    Figure,
+    Review,
+    Stat,
+    StatGroup,
+    VisibleSheet,
+    WoundLine,
+    signed,
+)
 from rules.text_input import fold
 from rules.two_d20.plug import strings
 from rules.two_d20.plug.house_rules import skill_label
@@ -54,21 +63,24 @@ def _groups(sheet: Sheet) -> Iterator[StatGroup]:
     attributes = (
         Stat(str(label), str(sheet.attributes[key])) for key, label in strings.ATTRIBUTES.items()
     )
-    yield StatGroup(Stat(_("Attributes")), tuple(attributes))
+    yield StatGroup(Stat(_("Attributes")), tuple(attributes), "attributes")
     labels = dict(skills(sheet))
     yield StatGroup(
-        Stat(_("Skills")), tuple(Stat(name, str(sheet.skill(k))) for k, name in labels.items())
+        Stat(_("Skills")),
+        tuple(Stat(name, str(sheet.skill(k))) for k, name in labels.items()),
+        "skills",
     )
     if sheet.focuses:
         focuses = ((key, sheet.focuses[key]) for key in sorted_keys(sheet.focuses))
         rated = (
             Stat(str(f.name), str(sheet.rating(key)), labels.get(f.skill, "")) for key, f in focuses
         )
-        yield StatGroup(Stat(_("Focuses")), tuple(rated))
+        yield StatGroup(Stat(_("Focuses")), tuple(rated), "focuses")
     defences = ("resistance", "mental_resistance", "slots")
     yield StatGroup(
         Stat(_("Defences")),
         tuple(Stat(str(strings.NUMBERS[k]), str(getattr(sheet, k))) for k in defences),
+        "defences",
     )
 
 
@@ -103,6 +115,7 @@ def visible_sheet(sheet: Sheet) -> VisibleSheet:
         vitals=(fortune,) if sheet.ending else (condition, fortune),
         wounds_heading=_("Condition and injuries"),
         unwounded=_("No injuries."),
+        add_wound=_("Add an injury"),
     )
 
 
@@ -119,17 +132,20 @@ def review(sheet: Sheet) -> Review:
     skill = _("%(name)s is %(value)s. It must be from 0 to 5.")
     rated = [
         *(
-            (attribute, label, sheet.attributes[k], ATTRIBUTE_RANGE)
+            ("attributes", attribute, label, sheet.attributes[k], ATTRIBUTE_RANGE)
             for k, label in strings.ATTRIBUTES.items()
         ),
-        *((skill, label, sheet.skill(key), SKILL_RANGE) for key, label in skills(sheet)),
-        *((skill, focus.name, focus.rating or 0, SKILL_RANGE) for focus in sheet.focuses.values()),
+        *(("skills", skill, label, sheet.skill(key), SKILL_RANGE) for key, label in skills(sheet)),
+        *(
+            ("focuses", skill, focus.name, focus.rating or 0, SKILL_RANGE)
+            for focus in sheet.focuses.values()
+        ),
     ]
     idle = [focus.name for key, focus in sheet.focuses.items() if sheet.rating(key) < 2]
     return Review(
         breaches=tuple(
-            text % {"name": name, "value": value}
-            for text, name, value, span in rated
+            Breach(text % {"name": name, "value": value}, section)
+            for section, text, name, value, span in rated
             if value not in span
         ),
         warnings=tuple(

@@ -93,11 +93,7 @@ def test_the_points_left_are_counted_as_people_type(cast):
     }
     path, data = page.filled("Update points", typed)
     panel = page.visitor.post(path, data, headers={"HX-Request": "true", "HX-Target": "budget"})
-    assert panel.texts(".budget")[:3] == [
-        "Characteristics 50 left",
-        "Body skills 50 left",
-        "Speed skills 5 over",
-    ]
+    assert panel.texts(".points")[:3] == ["50 left", "50 left", "5 over"]
     assert "Soul: This field is required." in panel.text
     assert not panel.soup.select("form")
     assert cast.campaign.characters.count() == 3
@@ -263,3 +259,46 @@ def test_a_wounds_description_is_offered_no_markup_since_it_is_shown_as_typed(ca
     page = cast.browser("gm").get(cast.ines).follow("Edit wounds")
     assert page.soup.select("textarea.plain-input")
     assert not page.soup.select("textarea.prose-input")
+
+
+@pytest.mark.parametrize(
+    ("button", "change", "step"),
+    [
+        (SUBMIT, {"name": "", "sheet-lie": "61"}, "characteristics"),
+        (SUBMIT, {"sheet-body": "85", "sheet-soul": "45"}, "characteristics"),
+        (SUBMIT, {"sheet-athletics": "60", "sheet-fight": "50"}, "body"),
+        (SUBMIT, {"sheet-lie": "61"}, "soul"),
+        (SUBMIT, {"sheet-dodge": "10", "sheet-own-mind-0-name": "Law"}, "mind"),
+        (SUBMIT, {"sheet-own-soul-0-name": "Dodge", "sheet-own-soul-0-value": "20"}, "soul"),
+        ("Save draft", {"sheet-body": "60", "sheet-gear": "x" * 5001}, "gear"),
+    ],
+)
+def test_a_refusal_opens_the_step_that_holds_its_cause(cast, button, change, step):
+    page = new(cast, "ana").press(button, LEGAL | change)
+    assert [each["id"] for each in page.soup.select(".step.opened")] == [f"step-{step}"]
+
+
+@pytest.mark.parametrize(
+    ("change", "step"),
+    [({"sheet-skill_talk": "6"}, "skills"), ({"sheet-resistance": "x"}, "defences")],
+)
+def test_so_it_does_under_2d20(crew, change, step):
+    page = new(crew, "ana").press(SUBMIT, {"name": "Nuria"} | change)
+    assert [each["id"] for each in page.soup.select(".step.opened")] == [f"step-{step}"]
+
+
+@pytest.mark.parametrize("party", ["cast", "crew"])
+def test_each_edit_link_opens_one_section_and_only_a_gm_has_them(request, party):
+    table = request.getfixturevalue(party)
+    gm = table.browser("gm")
+    links = [each["href"] for each in gm.get(table.ines).soup.select("a[href*='?part=']")]
+    assert len(links) >= 6
+    for link in links:
+        assert len(gm.get(link).soup.select(".section[open]")) == 1, link
+    assert "?part=" not in table.browser("ana").get(table.ines).html
+
+
+def test_a_fault_in_a_folded_section_unfolds_it(cast):
+    page = cast.browser("gm").get(cast.ines).follow("Edit: Mind")
+    page = page.press("Save", {"sheet-dodge": "x", "reason": "Practice"})
+    assert page.texts(".section[open] > summary") == ["Speed", "Mind"]

@@ -108,7 +108,7 @@ def test_what_counts_as_giving_a_name(name, alias, text, said):
 def test_a_portrait_is_set_replaced_and_removed(cast, django_capture_on_commit_callbacks):
     ana, paths = cast.browser("ana"), []
     with django_capture_on_commit_callbacks(execute=True):
-        for link in ("Add portrait", "Change portrait"):
+        for link in ["Portrait and colour"] * 2:
             page = ana.get(cast.ines).follow(link).press("Save", {"image": upload()})
             cast.ines.refresh_from_db()
             paths.append(portraits.path_of(cast.ines))
@@ -117,7 +117,7 @@ def test_a_portrait_is_set_replaced_and_removed(cast, django_capture_on_commit_c
     assert cast.browser("ben").client.get(source)["Content-Type"] == "image/webp"
     assert cast.browser("outsider").client.get(source).status_code == 404
     assert cast.browser("ben").get(cast.url("edit_portrait", cast.ines)).status == 404
-    page = page.follow("Change portrait").press("Save", {"image": upload(b"junk")})
+    page = page.follow("Portrait and colour").press("Save", {"image": upload(b"junk")})
     assert "not a JPEG" in page.text
     assert page.press("Remove portrait").texts(".likeness .monogram") == ["I"]
     assert ana.client.get(source).status_code == 404
