@@ -15,6 +15,7 @@ from campaign.play import card_text
 from campaign.table.models import Campaign, Viewer
 from campaign.threads.models import Post
 from rules.plug.display import Card, CardInput, Figure
+from rules.plug.gist import Gist, Party, plain_gist
 from rules.plug.system import System
 from rules.replay import dice_of
 from sheets.display import with_description
@@ -25,6 +26,7 @@ from sheets.models import WoundDescription
 class EntryCard:
     source: Disclosure
     card: Card
+    gist: Gist
     sealed: bool = False
     labels: list[str] = field(default_factory=list)
     intentions: list[str] = field(default_factory=list)
@@ -74,12 +76,18 @@ def _descriptions(campaign: Campaign, victims: set[UUID]) -> list[Any]:
     return list(rows.annotate(victim=F("sheet__character__uuid")))
 
 
+def party_of(viewer: Viewer) -> Party:
+    """Who is a player character is known to every reader, so a tone betrays nothing."""
+    return Party(frozenset(str(c.uuid) for c in viewer.characters.values() if not c.is_npc))
+
+
 def cards_of(
     entries: QuerySet[Entry] | list[Entry], viewer: Viewer, *, intentions: bool = False
 ) -> list[EntryCard]:
     """Ask for `intentions` to show `EntryCard.intentions`, which a card itself leaves out."""
     disclosed = disclose(entries, viewer, intentions=intentions)
-    cards = [card_of(viewer.campaign.system, entry) for entry in disclosed]
+    party = party_of(viewer) if disclosed else Party()
+    cards = [card_of(viewer.campaign.system, entry, party) for entry in disclosed]
     cards = _with_mends(cards, viewer)
     victims = {hurt.victim for entry in cards for hurt in entry.card.wounded}
     if not victims:
@@ -123,13 +131,13 @@ def _with_mends(cards: list[EntryCard], viewer: Viewer) -> list[EntryCard]:
     return [replace(c, labels=[label(c), *c.labels]) if c.source.mended_by else c for c in cards]
 
 
-def card_of(system: System[Any], entry: Disclosure) -> EntryCard:
+def card_of(system: System[Any], entry: Disclosure, party: Party) -> EntryCard:
     if entry.summary is None:
         rolled = entry.header["type"] == Type.ROLL
         title = _("The GM rolled in secret") if rolled else _("The GM recorded something in secret")
         if entry.header["visibility"] == Visibility.PRIVATE:
             title = _("A roll in a private post") if rolled else _("An entry in a private post")
-        return EntryCard(entry, Card(title))
+        return EntryCard(entry, Card(title), Gist())
     summary = entry.summary.read()
     reading = CardInput(
         summary["kind"],
@@ -141,7 +149,7 @@ def card_of(system: System[Any], entry: Disclosure) -> EntryCard:
     )
     history = list(card_text.history_labels(system, entry, summary))
     if card := card_text.campaign_event_card(system, reading, entry.header["refers"]):
-        return EntryCard(entry, card, labels=history)
+        return EntryCard(entry, card, plain_gist(card, "plain", ""), labels=history)
     whole = None
     if entry.detail and not reading.summary.get("ruled"):
         detail = entry.detail.read()
@@ -149,13 +157,16 @@ def card_of(system: System[Any], entry: Disclosure) -> EntryCard:
             replace(reading, detail=detail["facts"], dice=tuple(dice_of(detail)))
         )
     sealed = summary["sealed"] and not entry.opened_by
+    card = whole if whole and not sealed else system.wording.card(reading)
+    gist = system.wording.gist(reading, card, party)
     return EntryCard(
         entry,
-        whole if whole and not sealed else system.wording.card(reading),
+        gist.toned(card),
+        gist,
         sealed=sealed,
         labels=history + card_text.labels(system, summary),
         intentions=[intention["says"] for intention in summary["intentions"]],
-        unsealed=whole if sealed else None,
+        unsealed=gist.toned(whole) if whole and sealed else None,
         figures=system.wording.effect_figures(entry.effects.read()["facts"])
         if entry.effects
         else [],

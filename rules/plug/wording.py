@@ -8,6 +8,7 @@ from django_stubs_ext import StrOrPromise
 
 from rules.engine import Facts, Refusal, S, Table
 from rules.plug.display import Card, CardInput, Figure, Stat, VisibleSheet
+from rules.plug.gist import Gist, Party, plain_gist
 from rules.plug.strings import CLOSINGS, REFUSALS
 
 Labels = Mapping[str, StrOrPromise]  # by the engine's code
@@ -32,6 +33,10 @@ class Wording(ABC, Generic[S]):
 
     @abstractmethod
     def card(self, reading: CardInput) -> Card: ...
+
+    def gist(self, reading: CardInput, card: Card, party: Party) -> Gist:
+        """The card's line in a scene. A card's own tone is how it went for whoever acted."""
+        return plain_gist(card, party.tone(card.tone, reading.actor_id), reading.actor_id)
 
     def effect_figures(self, effects: Facts) -> list[Figure]:
         """What only a GM may read of an entry."""

@@ -27,6 +27,7 @@ from campaign.play import cards, snapshots
 from campaign.table.models import Character, Member
 from campaign.threads.models import Post
 from rules.engine import Step, Table
+from rules.plug.gist import Party
 
 
 def check_log(index: ImportIndex) -> None:
@@ -82,7 +83,7 @@ class _Checker:
         summary_layer, detail, effects = (Layer(**record[name]) for name in format.LAYERS)
         told = Disclosure(record["hash"], header, entry.time, None, summary_layer, detail, effects)
         with catching_rule_errors("summary"):
-            cards.card_of(index.system, told)
+            cards.card_of(index.system, told, Party())
         return entry
 
     def _margin(self, margin: records.Margin, entry: ParsedEntry) -> None:

@@ -109,6 +109,12 @@ class Post(models.Model):
         return f"{self.scene.get_absolute_url()}?page={self.page}&post={self.uuid}#post-{self.uuid}"
 
     @property
+    def catch_up_url(self) -> str:
+        """Leads to the scene's first unread post, or to this one if all before it are read."""
+        unread = reverse("unread", args=[self.scene.campaign.slug, self.scene.uuid])
+        return f"{unread}?until={self.uuid}"
+
+    @property
     def speaker(self) -> str:
         """The speaker's public name."""
         return _("Narrator") if self.voice == Voice.NARRATOR else str(self.character or self.author)

@@ -59,22 +59,24 @@ def _question_tasks(scenes: list[overview.SeenScene]) -> Iterator[PendingTask]:
         viewer, scene, state = by_key[key]
         timed = next((wait for wait in state.on(viewer) if wait.reason == Reason.CHOICE), None)
         due, overdue = (timed.due, timed.overdue) if timed else (None, False)
-        what, url = viewer.campaign.system.wording.question(kind, name), scene.get_absolute_url()
-        yield PendingTask(what, f"{url}#table", scene, since, due=due, overdue=overdue)
+        what = viewer.campaign.system.wording.question(kind, name)
+        yield PendingTask(what, _first_unread(scene), scene, since, due=due, overdue=overdue)
+
+
+def _first_unread(scene: Scene) -> str:
+    return reverse("unread", args=[scene.campaign.slug, scene.uuid])
 
 
 def _task_for(scene: Scene, wait: Wait, sent_back: Intention | None) -> PendingTask:
-    table = f"{scene.get_absolute_url()}#table"
-    unread = reverse("unread", args=[scene.campaign.slug, scene.uuid])
-    what, url = {
-        Reason.POST: (_("Post as %(name)s, or pass"), unread),
-        Reason.DECLARE: (_("Declare what %(name)s does"), table),
-        Reason.SENT_BACK: (_("The GM has a question"), unread),
-        Reason.NARRATE: (_("Everyone has answered you"), unread),
+    what = {
+        Reason.POST: _("Post as %(name)s, or pass"),
+        Reason.DECLARE: _("Declare what %(name)s does"),
+        Reason.SENT_BACK: _("The GM has a question"),
+        Reason.NARRATE: _("Everyone has answered you"),
     }[wait.reason]
-    detail = ""
+    url, detail = _first_unread(scene), ""
     if sent_back:
         sent_back.post.scene = scene
-        url, detail = sent_back.post.get_absolute_url(), sent_back.text
+        url, detail = sent_back.post.catch_up_url, sent_back.text
     what %= {"name": wait.character}
     return PendingTask(what, url, scene, wait.since, detail, wait.due, wait.overdue)

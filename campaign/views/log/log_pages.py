@@ -4,11 +4,12 @@ import json
 
 from django.db.models import Count
 from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import render
+from django.shortcuts import get_object_or_404, render
 
 from campaign.ledger.models import Entry, Type
 from campaign.play.board import Board
-from campaign.play.cards import EntryCard, cards_of
+from campaign.play.cards import EntryCard, cards_by_post, cards_of, party_of
+from campaign.play.roll_lines import lines_of
 from campaign.table.models import Viewer
 from campaign.threads.models import Post
 from campaign.views.http.access import for_campaign
@@ -80,6 +81,18 @@ def entry(request: HttpRequest, viewer: Viewer, number: int) -> HttpResponse:
         "record": json.dumps(card.source.as_json(), indent=2, ensure_ascii=False),
     }
     return render(request, "log/entry.html", context)
+
+
+@for_campaign("readers")
+def line_cards(request: HttpRequest, viewer: Viewer, number: int) -> HttpResponse:
+    """The cards behind the line of a post that holds this entry."""
+    holder = Entry.objects.visible_to(viewer).filter(number=number).values("post")
+    post = get_object_or_404(Post.objects.visible_to(viewer).select_related("scene"), pk__in=holder)
+    post.scene.campaign = viewer.campaign
+    for line in lines_of(cards_by_post([post], viewer)[post.pk], party_of(viewer)):
+        if any(card.number == number for card in line.cards):
+            return render(request, "log/cards.html", {"viewer": viewer, "line": line, "post": post})
+    raise Http404
 
 
 @for_campaign("readers")

@@ -1,5 +1,6 @@
 """Jumping to the first unread post, and marking scenes as read."""
 
+from contextlib import suppress
 from uuid import UUID
 
 from django.http import Http404, HttpRequest, HttpResponse
@@ -17,9 +18,13 @@ from campaign.views.http.access import for_campaign, get_scene_or_404, signed_in
 
 @for_campaign("readers")
 def first_unread(request: HttpRequest, viewer: Viewer, scene: UUID) -> HttpResponse:
+    """With `until`, it goes no further than that post. With nothing unread, to the last."""
     found = get_scene_or_404(viewer, scene)
     posts = Post.objects.visible_to(viewer).filter(scene=found).order_by("position")
-    post = unread.first(viewer, found) or posts.last()
+    stops = [unread.first(viewer, found)]
+    with suppress(KeyError, ValueError):
+        stops.append(posts.filter(uuid=UUID(request.GET["until"])).first())
+    post = min(filter(None, stops), key=lambda each: each.position, default=None) or posts.last()
     if post is None:
         return redirect(found)
     post.scene = found

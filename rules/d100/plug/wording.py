@@ -4,11 +4,13 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from rules.d100.plug import cards, sheet_display, strings
+from rules.d100.plug.cards import gists
 from rules.d100.plug.cards.sheets import effect_figures
 from rules.d100.sheet import Sheet
 from rules.d100.stage import stage_of
 from rules.engine import Facts, Table
 from rules.plug.display import Card, CardInput, Figure, Stat, VisibleSheet
+from rules.plug.gist import Gist, Party
 from rules.plug.wording import Wording
 
 
@@ -42,6 +44,9 @@ class D100Wording(Wording[Sheet]):
 
     def card(self, reading: CardInput) -> Card:
         return cards.card(reading)
+
+    def gist(self, reading: CardInput, card: Card, party: Party) -> Gist:
+        return gists.gist(reading, card, party)
 
     def effect_figures(self, effects: Facts) -> list[Figure]:
         return list(effect_figures(effects))

@@ -4,8 +4,10 @@ from django.utils.translation import gettext_lazy as _
 
 from rules.engine import Facts, Table
 from rules.plug.display import Card, CardInput, Figure, Stat, VisibleSheet
+from rules.plug.gist import Gist, Party
 from rules.plug.wording import Wording
 from rules.two_d20.plug import cards, sheet_display, strings, tracker
+from rules.two_d20.plug.cards import gists
 from rules.two_d20.plug.cards.harm import effect_figures
 from rules.two_d20.plug.cards.payments import payments
 from rules.two_d20.sheet import Sheet
@@ -38,6 +40,9 @@ class TwoD20Wording(Wording[Sheet]):
 
     def card(self, reading: CardInput) -> Card:
         return cards.card(reading)
+
+    def gist(self, reading: CardInput, card: Card, party: Party) -> Gist:
+        return gists.gist(reading, card, party)
 
     def effect_figures(self, effects: Facts) -> list[Figure]:
         return list(effect_figures(effects))
