@@ -4,8 +4,9 @@ from django.conf import settings
 from django.db import transaction
 
 from campaign.table.models import Member, User
-from candil.demo import extras, false_light, pacing, sign_in, story
-from candil.demo.cast import create_cast
+from candil.demo import art, extras, false_light, pacing, sign_in, story
+from candil.demo.art import landscapes
+from candil.demo.past import days_ago
 from candil.demo.scenes import bar
 
 
@@ -14,12 +15,13 @@ class NotADemo(Exception):
 
 
 def _play() -> None:
-    cast = create_cast()
-    story.play(cast)
-    extras.fill(cast)
+    cast = story.play()
+    with days_ago(2, 1.9):
+        extras.fill(cast)
+    art.illustrate(cast.gm, landscapes.reservoir())
     flashback = bar.play(cast)
     # Played second, so that the plain intentions of the first head the queue.
-    false_light.play(cast.gm.campaign)
+    art.illustrate(false_light.play(cast.gm.campaign), landscapes.lighthouse())
     pacing.fall_behind(cast, flashback)
 
 

@@ -6,6 +6,7 @@ from django.utils.translation import gettext as _
 
 from campaign.play.actions import campaigns, characters
 from campaign.table.actions import members
+from campaign.table.colours import Colour
 from campaign.table.models import Character, Member, Role, User
 from candil.demo import sheets, sign_in
 
@@ -47,6 +48,7 @@ def create_cast() -> Cast:
             "the village that it drowned in 1968, and the woman who went down to read the gauge "
             "has not come home."
         ),
+        accent=Colour.TEAL,
     )
     gm = campaigns.create_campaign(_user("Irene"), "d100", settings)
     marta, dani, hugo = (_seat(gm, name, Role.PLAYER) for name in ("Marta", "Dani", "Hugo"))

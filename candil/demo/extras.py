@@ -1,10 +1,11 @@
-"""Adds chapters, a handout, a GM's note and a dossier to the d100 demo."""
+"""Adds chapters, handouts, a GM's note and a dossier to the d100 demo."""
 
 from django.utils.translation import gettext as _
 
 from campaign.table.models.dossiers import Topic
-from campaign.threads.actions import dossiers, ordering, scenes
+from campaign.threads.actions import dossiers, images, ordering, scenes
 from campaign.threads.models import GMS
+from candil.demo.art.landscapes import village_map
 from candil.demo.cast import Cast
 
 
@@ -25,6 +26,13 @@ def fill(cast: Cast) -> None:
             "> Tuesday. 3.85 m. No wind, and the water is *shivering*."
         ),
     )
+    drawn = images.upload(gm, village_map().file())
+    legend = _(
+        "![The village on the bed of the reservoir](image:%(map)s)\n\n"
+        "1. The sign and the van\n2. The cemetery\n3. The church\n4. The square\n"
+        "5. The old bridge\n6. The shore"
+    )
+    scenes.create_handout(gm, _("Map of Vegaluenga"), legend % {"map": drawn.uuid})
     scenes.create_handout(
         gm,
         _("What the bell is for"),

@@ -31,7 +31,6 @@ def fall_behind(cast: Cast, flashback: Scene) -> None:
     for member in Member.objects.all():
         marks.read_all(member)
     ReadMark.objects.filter(scene=flashback).update(position=1)
-    Member.objects.update(joined_at=F("joined_at") - AGO)
     orders = _("I say as little as I can, and stay close to the sergeant.")
     passing.set_standing_orders(cast.hugo, cast.celso, orders)
     timing.set_scene_timing(cast.gm, flashback, cast=[cast.amparo, cast.ilyas, cast.celso])

@@ -1,4 +1,7 @@
+from datetime import timedelta
+
 import pytest
+from django.utils import timezone
 
 from campaign.ledger.models import Entry
 from campaign.table.models import Campaign, User
@@ -27,6 +30,19 @@ def test_both_campaigns_seat_the_same_people_and_the_first_heads_the_queue():
     oldest = first.intentions.filter(state="pending").first()
     gm = Visitor(first.members.get(role="gm").user)
     assert gm.get("/queue/").path == oldest.get_absolute_url()
+
+
+def test_it_has_pictures_and_was_played_over_weeks():
+    demo.prepare()
+    for campaign in Campaign.objects.all():
+        assert campaign.cover
+        assert not campaign.characters.filter(is_npc=False, portrait=None).exists()
+        log = Entry.objects.filter(campaign=campaign).order_by("number")
+        times = [*log.values_list("created_at", flat=True), timezone.now()]
+        assert times == sorted(times)
+        assert times[-2] - times[0] > timedelta(weeks=2)
+    marta = Visitor(User.objects.get(name="Marta"))
+    assert marta.get(Campaign.objects.earliest("pk")).follow("Map of").soup.select(".prose img")
 
 
 def test_preparing_twice_plays_once():

@@ -5,12 +5,16 @@ empty a Stress track, so none gives more than one injury. Every purchase may be 
 and no player counts on more Fortune than they start with.
 """
 
-from campaign.table.models import Campaign
+from campaign.table.models import Campaign, Member
 from candil.demo.false_light import crew, lighthouse, station
+from candil.demo.past import days_ago
 
 
-def play(beside: Campaign) -> None:
-    """Plays the campaign with the members of `beside`, each in the same role."""
-    table = crew.create_crew(beside)
-    lighthouse.play(table)
-    station.play(table)
+def play(beside: Campaign) -> Member:
+    """Plays the campaign with the members of `beside`, each in the same role. Returns its GM."""
+    with days_ago(16, 2):
+        table = crew.create_crew(beside)
+        lighthouse.play(table)
+    with days_ago(0.3, 0):
+        station.play(table)
+    return table.gm

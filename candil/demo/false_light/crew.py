@@ -6,6 +6,7 @@ from django.utils.translation import gettext as _
 
 from campaign.play.actions import campaigns, characters
 from campaign.table.actions import members
+from campaign.table.colours import Colour
 from campaign.table.models import Campaign, Character, Member, Role
 from rules.engine import Text
 from rules.two_d20.sheet import ATTRIBUTES, SKILLS, Distance, Focus, Sheet, Skill, Weapon
@@ -91,6 +92,7 @@ def create_crew(beside: Campaign) -> Crew:
             "mail. Tonight the lighthouse on Ilha das Viúvas is shining two miles from where it "
             "was built, and a liner is steering by it."
         ),
+        accent=Colour.BLUE,
     )
     first, *others = ((s.user, Role(s.role)) for s in beside.members.order_by("pk") if s.user)
     gm = campaigns.create_campaign(first[0], "two_d20", settings)
