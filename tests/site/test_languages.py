@@ -98,14 +98,14 @@ def test_the_account_pages_and_their_mail_say_tu(cast, settings):
     login, reset = guest.get("/accounts/login/"), guest.get("/accounts/password/reset/")
     wrong = {"oldpassword": "a guess", "password1": "tallow wick", "password2": "tallow"}
     pages = [
-        guest.get("/accounts/signup/").press("Crear mi cuenta", {"name": "x" * 61, "email": "x"}),
+        guest.get("/accounts/signup/").press("Crear cuenta", {"name": "x" * 61, "email": "x"}),
         login.press("Iniciar sesión", {"login": "ana@example.org", "password": "a guess"}),
         reset,
-        reset.press("Pedir el enlace", {"email": "ben@example.org"}),
+        reset.press("Enviar enlace", {"email": "ben@example.org"}),
         guest.get("/accounts/password/reset/key/0-spent/"),
         guest.get("/accounts/confirm-email/spent/"),
-        ana.get("/accounts/password/change/").press("Guardar la contraseña", wrong),
-        asked := ana.get("/accounts/email/").press("Cambiar la dirección", {"email": "a@a.test"}),
+        ana.get("/accounts/password/change/").press("Guardar contraseña", wrong),
+        asked := ana.get("/accounts/email/").press("Cambiar dirección de correo", {"email": "a@a.test"}),
         asked.press("Confirmar", {"password": "a guess"}),
         changing := asked.press("Confirmar", {"password": "a long password"}),
         changing.press("Mantener mi dirección actual"),

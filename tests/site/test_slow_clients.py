@@ -97,7 +97,7 @@ def test_what_the_server_hands_to_django(site, scene):
     english = gm.get(log).html.splitlines()
     gm.headers = {"Accept-Language": "es"}
     spanish = gm.get(log).html.splitlines()
-    assert ("Public" in english[1], "Abierta" in spanish[1]) == (True, True)
+    assert ("Public" in english[1], "Pública" in spanish[1]) == (True, True)
     gm.headers = {"Accept_Language": "es"}
     assert gm.get(log).html.splitlines() == english
 
