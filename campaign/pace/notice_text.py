@@ -6,7 +6,6 @@ from datetime import datetime
 
 from django.db.models import Q
 from django.urls import reverse
-from django.utils.translation import gettext as _
 
 from campaign.pace import outgoing_posts, overview
 from campaign.pace.models import Absence, Notice, Webhook
@@ -16,6 +15,7 @@ from campaign.play.actions.posting import controls_intention
 from campaign.play.models import Remark, State
 from campaign.table.models import Character, Role, Viewer
 from campaign.threads.models import Mention, Passage, Post, Scene
+from rules.plug.grammar import gettext as _
 
 Kind = Notice.Kind
 Status = Character.Status

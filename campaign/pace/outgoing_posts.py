@@ -67,12 +67,13 @@ def _lines(entry: EntryCard) -> Iterator[str]:
         yield f"  {hurt.name} · {hurt.wound.label}: {hurt.wound.description}"
 
 
-def intention_line(post: Post) -> IntentionLine | None:
+def intention_line(post: Post, viewer: Viewer) -> IntentionLine | None:
     """The post's intention, unless a GM took it from the post, which it would only repeat."""
     intention: Intention | None = getattr(post, "intention", None)
     if not intention or post.removed_at or intention.taken or intention.state == State.WITHDRAWN:
         return None
-    return IntentionLine(_("Standing orders") if intention.standing else _("Tries"), intention.text)
+    label = _("Standing orders") if intention.standing else _("Tries")
+    return IntentionLine(label, intention.wording(viewer.campaign.system))
 
 
 def readable_posts(viewer: Viewer) -> QuerySet[Post]:
@@ -89,7 +90,7 @@ def build_outgoing(posts: Sequence[Post], viewer: Viewer) -> list[OutgoingPost]:
     def outgoing(post: Post) -> OutgoingPost:
         rolls = [line for card in cards[post.pk] for line in _lines(card)]
         return OutgoingPost(
-            post, post.speaker, rolls, html[post.pk], str(intention_line(post) or "")
+            post, post.speaker, rolls, html[post.pk], str(intention_line(post, viewer) or "")
         )
 
     return [outgoing(post) for post in posts]

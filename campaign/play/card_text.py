@@ -3,12 +3,11 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from django.utils.translation import gettext as _
-from django.utils.translation import ngettext
-
 from campaign.ledger.disclose import Disclosure
 from campaign.ledger.models import Visibility
 from rules.plug.display import Card, CardInput
+from rules.plug.grammar import gettext as _
+from rules.plug.grammar import ngettext
 from rules.plug.strings import DETAILS
 from rules.plug.system import System
 

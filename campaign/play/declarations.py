@@ -71,7 +71,7 @@ class OpenDeclarations:
         return Declared(
             hashlib.sha256(f"{intention.uuid}{said}".encode()).hexdigest()[:16],
             str(intention.character.uuid),
-            intention.text,
+            intention.wording(self.board.campaign.system),
             intention.skill,
             target,
             intention.plan,

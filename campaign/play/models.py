@@ -12,6 +12,7 @@ from campaign.ledger.models import Entry
 from campaign.table.models import Campaign, Character, Member
 from campaign.threads.models import Post, Scene
 from rules.plug.editors import CampaignRules
+from rules.plug.system import System
 from sheets.models import Sheet
 
 
@@ -226,6 +227,12 @@ class Intention(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("intention", args=[self.campaign.slug, self.uuid])
+
+    def wording(self, system: System[Any]) -> str:
+        """Its text, with a declaration's terms in the active language."""
+        if self.plan and system.declarations:
+            return system.declarations.translate(self.text, self.plan)
+        return self.text
 
     @property
     def rolled(self) -> bool:

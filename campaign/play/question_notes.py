@@ -5,10 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from django.utils.translation import gettext as _
-
 from campaign.play.models import Question
 from campaign.table.models import Viewer
+from rules.plug.grammar import gettext as _
 from rules.plug.system import System
 
 

@@ -6,11 +6,12 @@ from dataclasses import dataclass
 
 from django.utils.html import format_html
 from django.utils.safestring import mark_safe
-from django.utils.translation import gettext as _
 
 from campaign.threads import markup
 from campaign.threads.names import Names
 from campaign.threads.passages import CLOSE, OPEN, Split
+from rules.plug.grammar import gettext as _
+from rules.plug.grammar import join_names
 from rules.text_input import fold
 
 _SLOT = rf"{OPEN}(\d+){CLOSE}"
@@ -31,7 +32,7 @@ class ShownPassage:
         if not self.names:
             return _("Only for the GMs")
         label = _("Revealed, and only for %(names)s") if self.revealed else _("Only for %(names)s")
-        return label % {"names": ", ".join(sorted(self.names, key=fold))}
+        return label % {"names": join_names(sorted(self.names, key=fold))}
 
     def render(self, *, alone: bool) -> str:
         line = None if alone else _PARAGRAPH.fullmatch(self.html)

@@ -4,6 +4,10 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cache
+
+from django.conf import settings
+from django.utils import translation
 
 from campaign.table.errors import ActionError
 from campaign.table.models import Viewer
@@ -37,7 +41,30 @@ def shown_passage(passage: Passage) -> passage_slots.ShownPassage:
     )
 
 
+@cache
+def _narrator_citations(language: str | None) -> dict[str, str]:
+    """How a quotation cites the narrator in each other language, and how in this one."""
+    citations = {}
+    for code, _name in settings.LANGUAGES:
+        with translation.override(code):
+            citations[code] = f"<cite>{translation.gettext('Narrator')}</cite>"
+    own = citations.pop(language or "", None)
+    return dict.fromkeys(citations.values(), own) if own else {}
+
+
+def _with_narrator_translated(html: str) -> str:
+    """Stored HTML cites the narrator in the language of whoever quoted them."""
+    if "<cite>" in html:
+        for stored, own in _narrator_citations(translation.get_language()).items():
+            html = html.replace(stored, own)
+    return html
+
+
 def html_with(post: Post, theirs: Sequence[Passage], names: Names) -> str:
+    return _with_narrator_translated(_stored_html_with(post, theirs, names))
+
+
+def _stored_html_with(post: Post, theirs: Sequence[Passage], names: Names) -> str:
     if not theirs:
         return post.html
     frame, split = post.frame, passages.split(post.body)

@@ -8,14 +8,15 @@ from typing import Any, ClassVar
 
 from django import forms
 from django.http import QueryDict
-from django.utils.translation import gettext, pgettext_lazy
-from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
 from django_stubs_ext import StrOrPromise
 
 from rules.engine import Actor, Facts, Modifier, S, Step, Table, Text
 from rules.plug.declarations import Declared
 from rules.plug.display import WoundLine
 from rules.plug.fields import CastChips, LineField, NumberField, Rows
+from rules.plug.grammar import gettext
+from rules.plug.grammar import gettext_lazy as _
 from rules.plug.table_forms import NOBODY, Section, TableForm
 
 # A field with these attributes reloads its form when it changes, since other fields depend on it.

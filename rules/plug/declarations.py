@@ -134,6 +134,10 @@ class Declarations(ABC, Generic[S]):
     ) -> DeclarationForm[S] | None:
         """None while the rules ask nothing of this character's player."""
 
+    def translate(self, text: str, plan: Facts) -> str:
+        """A form's stored `wording` in the active language. The player's own words are kept."""
+        return text
+
     @abstractmethod
     def parts(self, table: Table[S], declared: Declared) -> list[Part]:
         """The declaration's parts in order, including those that are done."""

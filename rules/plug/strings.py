@@ -20,7 +20,7 @@ REFUSALS = {
     "dice_too_many": _("Too many dice: a roll can have at most %(limit)s."),
     "dice_too_many_sides": _("Too many sides: a die can have at most %(limit)s."),
     "dice_number_too_big": _("A roll can add or subtract at most %(limit)s."),
-    "dice_keep": _("Cannot keep %(kept)s of %(count)s dice."),
+    "dice_keep": _("Cannot keep %(kept)s when rolling %(count)s."),
     "dice_only_number": _("That is only a number. Add dice, such as 1d6."),
 }
 

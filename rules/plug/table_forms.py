@@ -6,9 +6,9 @@ from typing import Generic
 
 from django import forms
 from django.forms.utils import ErrorList
-from django.utils.translation import gettext as _
 
 from rules.engine import S, Table
+from rules.plug.grammar import gettext as _
 
 NOBODY = ("", "—")
 

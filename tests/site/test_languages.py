@@ -13,10 +13,24 @@ from django.utils import translation
 from campaign.pace import mailing
 from campaign.table.models import Campaign, User
 from candil import demo
+from rules.plug import grammar
 from tests.support.visitor import Visitor
 
-CATALOGUE = Path(__file__).parents[2] / "locale/es/LC_MESSAGES/django.po"
+ROOT = Path(__file__).parents[2]
+CATALOGUE = ROOT / "locale/es/LC_MESSAGES/django.po"
 SPANISH = {"headers": {"Accept-Language": "es-ES,es;q=0.9,en;q=0.5"}}
+# The pronoun, and the commands that only «usted» would start a sentence with.
+USTED = re.compile(
+    r"(?i:\busted(es)?\b|\bpor favor\b|\bsu (contraseña|sesión ha|navegador)\b)"
+    r"|\b(Introduzca|Escriba|Elija|Seleccione|Pulse|Haga|Vuelva|Compruebe|Revise|Asegúrese|Indique"
+    r"|Inténtelo|Intente|Espere|Pruebe|Añada|Use|Utilice|Abra|Guarde|Envíe|Marque|Inicie|Active)\b"
+)
+COUNTED = [
+    *("rounds", "shots", "posts", "rolls", "entries", "scenes", "characters", "players", "members"),
+    *("intentions", "points", "wounds", "injuries", "hours", "minutes", "days", "times", "steps"),
+    *("rondas", "disparos", "mensajes", "tiradas", "entradas", "escenas", "personajes", "puntos"),
+    *("jugadores", "miembros", "intenciones", "heridas", "horas", "minutos", "días", "muertos"),
+]
 
 
 @pytest.fixture(scope="module")
@@ -45,6 +59,57 @@ def test_translations_keep_their_placeholders_and_tags(catalogue):
 
     pairs = ((e.msgid_plural or e.msgid, e.msgstr or e.msgstr_plural[1]) for e in catalogue)
     assert [english for english, spanish in pairs if marks(english) != marks(spanish)] == []
+
+
+def spanish_of(entry):
+    return [entry.msgstr] if entry.msgstr else list(entry.msgstr_plural.values())
+
+
+def is_label(entry):
+    """The demo's stories are prose, in which characters speak as they like."""
+    return any(not path.startswith("candil/demo/") for path, _line in entry.occurrences)
+
+
+def test_no_label_says_usted(catalogue):
+    assert USTED.search("Por favor, introduzca su contraseña.")
+    said = (text for entry in catalogue if is_label(entry) for text in spanish_of(entry))
+    assert [text for text in said if USTED.search(text)] == []
+
+
+def test_a_number_that_can_be_one_has_a_plural(catalogue):
+    counted = re.compile(r"%\((\w+)\)[sd] (?:\w+ )?(?:dice|dados|" + "|".join(COUNTED) + r")\b")
+    never_one = {"limit", "most", "days", "judged", "false_alarm", "percent", "times"}
+    assert counted.search("%(count)s hidden dice")
+    missing = [
+        entry.msgid
+        for entry in catalogue
+        if is_label(entry) and not entry.msgid_plural
+        for key in counted.findall(f"{entry.msgid}\n{entry.msgstr}")
+        if key not in never_one and key not in grammar.NAMES
+    ]
+    assert missing == []
+
+
+def test_a_control_that_a_message_names_has_that_label(catalogue):
+    naming = re.compile(r"\b(?i:use|under|press|tick|choose|turning on|made by) “([A-Z][^”]*)”")
+    labels = {entry.msgid: entry.msgstr for entry in catalogue}
+    named = [(name, e) for e in catalogue if is_label(e) for name in naming.findall(e.msgid)]
+    assert len(named) > 10
+    assert [name for name, _entry in named if name not in labels] == []
+    assert [name for name, e in named if f"«{labels[name]}»" not in spanish_of(e)[0]] == []
+
+
+def test_every_sentence_with_a_word_before_a_name_is_inflected(catalogue):
+    paths = {
+        path
+        for entry in catalogue
+        if any(map(grammar.needs_grammar, spanish_of(entry)))
+        for path, _line in entry.occurrences
+        if path.endswith(".py")
+    } - {"rules/plug/grammar.py"}
+    assert len(paths) > 20
+    inflects = re.compile(r"from rules.plug.grammar import .*gettext|{% naming ")
+    assert sorted(p for p in paths if not inflects.search((ROOT / p).read_text())) == []
 
 
 def test_the_language_follows_the_browser_and_then_the_profile(cast):
@@ -105,7 +170,9 @@ def test_the_account_pages_and_their_mail_say_tu(cast, settings):
         guest.get("/accounts/password/reset/key/0-spent/"),
         guest.get("/accounts/confirm-email/spent/"),
         ana.get("/accounts/password/change/").press("Guardar contraseña", wrong),
-        asked := ana.get("/accounts/email/").press("Cambiar dirección de correo", {"email": "a@a.test"}),
+        asked := ana.get("/accounts/email/").press(
+            "Cambiar dirección de correo", {"email": "a@a.test"}
+        ),
         asked.press("Confirmar", {"password": "a guess"}),
         changing := asked.press("Confirmar", {"password": "a long password"}),
         changing.press("Mantener mi dirección actual"),
@@ -115,6 +182,6 @@ def test_the_account_pages_and_their_mail_say_tu(cast, settings):
     mailing.send_account_mail()
     assert len(mail.outbox) == 3
     texts = [*(page.text for page in pages), *(f"{m.subject} {m.body}" for m in mail.outbox)]
-    usted = r"\b(?:Su|su (?:contraseña|cuenta|dirección)|Ha|Introduzca|Asegúrese|Por favor)\b"
-    assert [text for text in texts if re.search(usted, text)] == []
+    formal = r"\b(?:Su|su (?:cuenta|dirección)|Ha)\b"
+    assert [text for text in texts if re.search(formal, text) or USTED.search(text)] == []
     assert "Caben 60 caracteres, y has escrito 61." in texts[0]

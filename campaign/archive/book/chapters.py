@@ -46,7 +46,7 @@ def _book_posts(edition: Edition, posts: list[Post]) -> Iterator[BookPost]:
     texts = post_text.html_for(posts, viewer)
     for post in posts:
         html = texts[post.pk] if edition.notes else markup.story_only(texts[post.pk])
-        yield BookPost(post, html, cards.get(post.pk, []), intention_line(post))
+        yield BookPost(post, html, cards.get(post.pk, []), intention_line(post, viewer))
 
 
 def render_section(edition: Edition, section: Section, images: BookImages) -> Iterator[str]:

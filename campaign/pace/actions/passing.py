@@ -2,7 +2,6 @@
 
 from django.db import transaction
 from django.utils import timezone
-from django.utils.translation import gettext as _
 
 from campaign.pace.models import StandingOrders
 from campaign.pace.waits import Wait, waits_in
@@ -14,6 +13,7 @@ from campaign.table.models import Character, Member, Viewer
 from campaign.threads import passages
 from campaign.threads.actions import events
 from campaign.threads.models import EVERYONE, Post, Recipients, Scene
+from rules.plug.grammar import gettext as _
 
 
 def _lock_as_player_of(member: Member, character: Character) -> None:

@@ -3,7 +3,6 @@
 from collections.abc import Collection, Mapping
 
 from django.db import transaction
-from django.utils.translation import gettext as _
 
 from campaign.ledger.append import EntryContent, EntrySpec, append
 from campaign.ledger.models import Type
@@ -16,6 +15,7 @@ from campaign.table.errors import ActionError
 from campaign.table.models import Character, Member, Role
 from campaign.threads.actions import events
 from rules.engine import Facts, Text
+from rules.plug.grammar import gettext as _
 from sheets import actions as sheets
 
 Status = Character.Status

@@ -4,7 +4,6 @@ from dataclasses import dataclass, field
 
 from django.db import transaction
 from django.utils import timezone
-from django.utils.translation import gettext as _
 
 from campaign.play.models import ROLLED, Intention, Remark, Resolution, State
 from campaign.table.actions.members import lock_as_gm, lock_as_writer
@@ -16,6 +15,7 @@ from campaign.threads.actions import events
 from campaign.threads.composition import Composed, compose
 from campaign.threads.models import EVERYONE, Post, Recipients, Scene, Voice
 from rules.engine import Facts
+from rules.plug.grammar import gettext as _
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,6 @@ from uuid import UUID
 from django.db import transaction
 from django.db.models import F
 from django.utils import timezone
-from django.utils.translation import gettext as _
 
 from campaign.play import agenda, audience, closing, declarations, question_notes, questions
 from campaign.play.board import Board
@@ -22,6 +21,7 @@ from campaign.threads.actions import events, marks
 from campaign.threads.composition import compose
 from campaign.threads.models import GMS, Audience, Recipients, Scene
 from rules.engine import Choice, Step
+from rules.plug.grammar import gettext as _
 from sheets import actions as sheets
 
 

@@ -1,5 +1,4 @@
 from django.db import transaction
-from django.utils.translation import gettext as _
 
 from campaign.table.actions.members import lock_as_writer
 from campaign.table.errors import ActionError
@@ -7,6 +6,7 @@ from campaign.table.models import Character, Member, Viewer
 from campaign.table.models.dossiers import Topic, can_read_dossier
 from campaign.threads import markup, passages
 from campaign.threads.actions import images
+from rules.plug.grammar import gettext as _
 
 MAX_LENGTH = 20_000
 

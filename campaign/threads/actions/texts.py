@@ -4,7 +4,6 @@ from difflib import SequenceMatcher
 from typing import Any
 
 from django.utils import timezone
-from django.utils.translation import gettext as _
 
 from campaign.table.errors import ActionError
 from campaign.table.models import Character, Member
@@ -13,6 +12,7 @@ from campaign.threads.actions import events, images
 from campaign.threads.composition import Composed, Part
 from campaign.threads.markup import Rendered
 from campaign.threads.models import Audience, Mention, Passage, Post
+from rules.plug.grammar import gettext as _
 from rules.text_input import fold
 
 MIN_SIMILARITY = 0.75

@@ -8,8 +8,6 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import render
 from django.urls import reverse
-from django.utils.translation import gettext
-from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST
 
 from campaign.ledger.models import Entry
@@ -31,6 +29,8 @@ from campaign.views.log.log_pages import with_posts
 from campaign.views.posts.presenters import shown_character
 from rules.plug.editors import CampaignRules
 from rules.plug.fields import LineField, NumberField, ProseField, labelled_errors
+from rules.plug.grammar import gettext
+from rules.plug.grammar import gettext_lazy as _
 
 HISTORY_PAGE = 20
 

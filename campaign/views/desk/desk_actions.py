@@ -4,7 +4,6 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from django.urls import reverse
-from django.utils.translation import gettext as _
 
 from campaign.play.actions import resolving
 from campaign.play.actions.resolving import ResolutionTarget
@@ -14,6 +13,7 @@ from campaign.table.errors import ActionError
 from campaign.views.desk.desk_state import Desk
 from campaign.views.desk.roll_form import ROLL_BUTTONS
 from rules.plug.fields import labelled_errors
+from rules.plug.grammar import gettext as _
 
 
 @dataclass(frozen=True)

@@ -7,8 +7,6 @@ from typing import Any
 
 from django import forms
 from django.http import QueryDict
-from django.utils.translation import gettext
-from django.utils.translation import gettext_lazy as _
 
 from campaign.pace.cast import present
 from campaign.play import turns
@@ -21,6 +19,8 @@ from campaign.table.namesakes import choice_labels
 from rules.engine import Modifier, Refusal, Step
 from rules.plug.actions import ActionForm, Cue, ModifierForm, modifiers_of
 from rules.plug.fields import LineField, Rows, labelled_errors
+from rules.plug.grammar import gettext
+from rules.plug.grammar import gettext_lazy as _
 from rules.plug.strings import DETAILS
 from sheets.display import player_sheet
 

@@ -6,7 +6,7 @@ from typing import Any
 from django import forms
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import get_object_or_404, render
-from django.utils.translation import gettext
+from django.utils.translation import gettext, pgettext
 from django.utils.translation import gettext_lazy as _
 
 from campaign.ledger.models import Entry, Type, Visibility
@@ -51,7 +51,7 @@ class MendForm(forms.Form):
             data.setdefault("shortfall", LET_GO)
         super().__init__(data)
         self.mend_plan, system = mend_plan, mend_plan.system
-        ways = {Type.VOID.value: gettext("Void")}
+        ways = {Type.VOID.value: pgettext("fix a roll", "Void")}
         if mend_plan.repeatable:
             ways[AGAIN] = gettext("Void and roll again")
         if mend_plan.correctable:

@@ -8,8 +8,6 @@ from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import get_object_or_404, render
 from django.urls import reverse
-from django.utils.translation import gettext
-from django.utils.translation import gettext_lazy as _
 
 from campaign.play.actions import departures
 from campaign.table.actions import members
@@ -19,6 +17,8 @@ from campaign.table.namesakes import distinct_names
 from campaign.views.forms.common import post_data, submit
 from campaign.views.http.access import for_campaign, require_writer
 from rules.plug.fields import Chips
+from rules.plug.grammar import gettext
+from rules.plug.grammar import gettext_lazy as _
 
 
 def _others(member: Member) -> MemberQuerySet:

@@ -10,8 +10,6 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
-from django.utils.translation import gettext
-from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST
 
 from campaign.table.actions import members
@@ -23,6 +21,8 @@ from campaign.views.forms.edits import Edit, locking
 from campaign.views.http import errors, idempotency
 from campaign.views.http.access import for_campaign, require_writer
 from rules.plug.fields import Chips
+from rules.plug.grammar import gettext
+from rules.plug.grammar import gettext_lazy as _
 
 _LOOPBACK = ("127.0.0.1", "localhost", "::1")
 

@@ -7,8 +7,7 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import get_object_or_404, render
 from django.urls import reverse
-from django.utils.translation import get_language, gettext
-from django.utils.translation import gettext_lazy as _
+from django.utils.translation import get_language
 from django.views.decorators.http import require_POST
 
 from campaign.table.actions import applications
@@ -20,6 +19,8 @@ from campaign.views.forms.edits import Edit, locking
 from campaign.views.http import idempotency
 from campaign.views.http.access import for_campaign, require_writer
 from rules.plug.fields import Chips, NumberField, ProseField
+from rules.plug.grammar import gettext
+from rules.plug.grammar import gettext_lazy as _
 
 
 class ListingForm(forms.Form):

@@ -8,7 +8,6 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.urls import reverse
-from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from campaign.table.actions import members
@@ -16,6 +15,7 @@ from campaign.table.models import Member, Viewer
 from campaign.views.forms.common import post_data, submit
 from campaign.views.http import idempotency
 from campaign.views.http.access import for_campaign, require_writer
+from rules.plug.grammar import gettext as _
 
 
 def _unclaimed(viewer: Viewer, key: UUID) -> Member:

@@ -8,7 +8,6 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.urls import reverse
 from django.utils import timezone
-from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from campaign.pace import overview
@@ -23,6 +22,7 @@ from campaign.views.http.access import (
     require_writer,
 )
 from campaign.views.templatetags.times import elapsed
+from rules.plug.grammar import gettext as _
 
 
 def pace_url(viewer: Viewer) -> str:

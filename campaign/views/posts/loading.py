@@ -12,7 +12,7 @@ from campaign.threads.models import Audience, Post
 
 # Enough of an intention to name it, and to link to its post and to its answer.
 LINKS = Intention.objects.select_related("post", "resolution__post").only(
-    *("uuid", "character", "text", "state", "standing", "post__author", "post__removed_at"),
+    *("uuid", "character", "text", "plan", "state", "standing", "post__author", "post__removed_at"),
     *("post__uuid", "post__scene", "post__audience"),
     *("resolution__post__uuid", "resolution__post__scene", "resolution__post__audience"),
 )
@@ -21,7 +21,6 @@ LINKS = Intention.objects.select_related("post", "resolution__post").only(
 def with_details(posts: QuerySet[Post]) -> QuerySet[Any]:
     """Few posts have remarks or questions, so the two flags usually save a query each."""
     unused = (
-        "intention__plan",
         "intention__carried_out",
         "resolution__agenda",
         "resolution__attempts",

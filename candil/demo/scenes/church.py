@@ -89,9 +89,9 @@ def _fall(stage: D100SceneWriter, cast: Cast) -> None:
     stage.aside(
         cast.gm,
         _(
-            "In numbers, I’m not telling. That is why the second card says *sealed*: its dice are "
-            "the damage. They are in the log all the same, and I can’t change them. What Amparo "
-            "knows is on her sheet."
+            "In numbers, I’m not telling. That is why the second card says *dice hidden*: its dice "
+            "are the damage. They are in the log all the same, and I can’t change them. What "
+            "Amparo knows is on her sheet."
         ),
     )
 

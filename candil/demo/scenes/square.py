@@ -1,11 +1,10 @@
 """The third scene: the dead come home. It stops with three intentions in the queue."""
 
-from django.utils.translation import gettext as _
-
 from campaign.play.actions import characters
 from candil.demo.cast import Cast
 from candil.demo.d100_writers import D100SceneWriter, Shot
 from candil.demo.writers import modifier_for
+from rules.plug.grammar import gettext as _
 
 
 def play(cast: Cast) -> None:

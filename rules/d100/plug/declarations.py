@@ -13,6 +13,7 @@ from rules.d100.contests import Contest
 from rules.d100.first_aid import Treat
 from rules.d100.horde import FinishOff
 from rules.d100.orders import HORDE, Action, Order
+from rules.d100.plug import terms
 from rules.d100.plug.actions.moves import move_key, moves
 from rules.d100.plug.actions.orders import OrderDeclaration, is_early, is_overdue
 from rules.d100.plug.strings import CHARACTERISTICS, skill_label
@@ -110,6 +111,9 @@ class D100Declarations(Declarations[Sheet]):
         self, table: Table[Sheet], actor: str, data: QueryDict | None, plan: Facts
     ) -> DeclarationForm[Sheet] | None:
         return OrderDeclaration(table, actor, data, plan) if _fighting(table, actor) else None
+
+    def translate(self, text: str, plan: Facts) -> str:
+        return terms.translate(text, plan)
 
     def parts(self, table: Table[Sheet], declared: Declared) -> list[Part]:
         actor, overdue = declared.actor, is_overdue(table, declared)

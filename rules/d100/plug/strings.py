@@ -1,9 +1,10 @@
 """Translated strings for the d100 engine's codes."""
 
-from django.utils.translation import gettext_lazy as _
-from django.utils.translation import ngettext, pgettext_lazy
+from django.utils.translation import pgettext_lazy
 
 from rules.d100.sheet import Sheet
+from rules.plug.grammar import gettext_lazy as _
+from rules.plug.grammar import ngettext
 
 CHARACTERISTICS = {"body": _("Body"), "speed": _("Speed"), "mind": _("Mind"), "soul": _("Soul")}
 
@@ -181,7 +182,7 @@ REFUSALS = {
     "fighting": _("%(name)s is fighting this round. First aid allows nothing else."),
     "aided": _("%(name)s has already tried to help this round."),
     "too_soon": _("%(name)s cannot try to shake off the stun until a later round."),
-    "too_many_shots": _("%(weapon)s fires at most %(rate)s single shots in a round."),
+    "too_many_shots": _("Too many single shots for one round: %(weapon)s allows %(rate)s."),
     "no_such_mode": _("%(weapon)s cannot fire that way."),
     "no_spare": _("%(name)s has no spare ammunition for %(weapon)s."),
     "out_of_reach": _("The horde is not within %(name)s’s reach while the lead lasts."),
@@ -214,7 +215,9 @@ REFUSALS = {
         "To start again, as in the next room, use “New horde”."
     ),
     "set_piece_size": _("Say how many rounds, or how many zombies."),
-    "goal_too_high": _("They cannot be asked to kill more than the %(size)s that there are."),
+    "goal_too_high": _(
+        "The kills needed cannot be more than the number of zombies, which is %(size)s."
+    ),
     "nothing_to_finish": _("Zombies are finished off only when clearing a closed space."),
     "harmless": _("That amount can never do any damage. It must be able to reach 1."),
 }

@@ -2,9 +2,6 @@
 
 from collections.abc import Iterator
 
-from django.utils.translation import gettext as _
-from django.utils.translation import ngettext
-
 from rules import codec
 from rules.d100 import horde
 from rules.d100.attempt import unable_to_act
@@ -15,6 +12,8 @@ from rules.d100.stage import encounter_of, stage_of
 from rules.d100.targets import takes_part
 from rules.engine import Facts, Table
 from rules.plug.display import Gauge, Tracker, TrackerRow
+from rules.plug.grammar import gettext as _
+from rules.plug.grammar import ngettext
 
 
 def tags(table: Table[Sheet], actor: str) -> list[str]:

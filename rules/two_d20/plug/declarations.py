@@ -19,7 +19,7 @@ from rules.plug.declarations import (
 )
 from rules.plug.strings import yes_or_no
 from rules.two_d20.aims import Purpose
-from rules.two_d20.plug import strings
+from rules.two_d20.plug import strings, terms
 from rules.two_d20.plug.actions import spending
 from rules.two_d20.plug.actions.declaration import PlanDeclaration, kinds_of_action
 from rules.two_d20.plug.actions.plans import kind_of, move_only, parts_of
@@ -103,6 +103,9 @@ class TwoD20Declarations(Declarations[Sheet]):
         self, table: Table[Sheet], actor: str, data: QueryDict | None, plan: Facts
     ) -> DeclarationForm[Sheet] | None:
         return None if table[actor].retired else PlanDeclaration(table, actor, data, plan)
+
+    def translate(self, text: str, plan: Facts) -> str:
+        return terms.translate(text, plan)
 
     def parts(self, table: Table[Sheet], declared: Declared) -> list[Part]:
         actor, plan = declared.actor, declared.plan

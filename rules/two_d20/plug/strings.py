@@ -1,8 +1,8 @@
 """Translated strings for the 2d20 engine's codes."""
 
-from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
+from rules.plug.grammar import gettext_lazy as _
 from rules.two_d20.sheet import Distance
 
 ATTRIBUTES = {

@@ -2,10 +2,9 @@
 
 from collections.abc import Iterator
 
-from django.utils.translation import gettext as _
-
 from rules.engine import Table
 from rules.plug.display import Stat, Tracker, TrackerRow
+from rules.plug.grammar import gettext as _
 from rules.two_d20.plug.strings import STATES
 from rules.two_d20.pools import MAX_MOMENTUM, world_of
 from rules.two_d20.sheet import Sheet

@@ -1,8 +1,6 @@
 """One attack, outside the turns of a round, and getting a weapon ready."""
 
 from django import forms
-from django.utils.translation import gettext
-from django.utils.translation import gettext_lazy as _
 
 from rules.d100.attacks import Attack
 from rules.d100.defence import Guard, declared_guard
@@ -26,6 +24,8 @@ from rules.plug.actions import (
 )
 from rules.plug.declarations import weapon_was_replaced
 from rules.plug.fields import Chips, ManyChips
+from rules.plug.grammar import gettext
+from rules.plug.grammar import gettext_lazy as _
 
 UNARMED = "unarmed"
 DENIED = "denied"

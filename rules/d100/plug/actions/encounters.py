@@ -1,8 +1,6 @@
 """Starting, ordering and ending an encounter."""
 
 from django import forms
-from django.utils.translation import gettext
-from django.utils.translation import gettext_lazy as _
 
 from rules.d100.horde import SetHorde
 from rules.d100.initiative import EndEncounter, Initiative, Reorder
@@ -12,6 +10,8 @@ from rules.d100.stage import SetPiece, encounter_of, stage_of
 from rules.engine import Modifier, Step, Table
 from rules.plug.actions import RELOADS_FORM, ActionForm, CharactersField
 from rules.plug.fields import Chips, LineField, ManyChips, NumberField
+from rules.plug.grammar import gettext
+from rules.plug.grammar import gettext_lazy as _
 
 
 class EncounterForm(ActionForm[Sheet]):

@@ -6,7 +6,6 @@ from typing import Any
 
 from django import forms
 from django.http import QueryDict
-from django.utils.translation import gettext as _
 
 from rules.d100 import targets
 from rules.d100.defence import defence_objections
@@ -18,6 +17,7 @@ from rules.d100.stage import SetPiece, encounter_of, encounter_with, turn_of, wi
 from rules.engine import Facts, Refusal, Table
 from rules.plug.declarations import DeclarationForm, Declared, weapon_name
 from rules.plug.fields import LineField, ManyChips
+from rules.plug.grammar import gettext as _
 from rules.plug.rows import flag
 from rules.plug.table_forms import NOBODY
 

@@ -6,8 +6,6 @@ from dataclasses import replace
 from typing import Any
 
 from django import forms
-from django.utils.translation import gettext
-from django.utils.translation import gettext_lazy as _
 
 from rules.d100 import targets
 from rules.d100.attempt import unable_to_act
@@ -37,6 +35,8 @@ from rules.d100.stage import SetPiece, encounter_of, stage_of
 from rules.engine import Modifier, Refusal, Step, Table
 from rules.plug.actions import Cue, clean_modifier, modifier_fields
 from rules.plug.declarations import Declared, weapon_was_replaced
+from rules.plug.grammar import gettext
+from rules.plug.grammar import gettext_lazy as _
 from rules.plug.rows import flag
 
 

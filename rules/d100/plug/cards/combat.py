@@ -4,13 +4,13 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 
-from django.utils.translation import gettext as _
-
 from rules.d100.plug import strings
 from rules.d100.plug.cards.attempts import attempt_card, card_dice, rivals
 from rules.d100.plug.tracker import density_note, gauges
 from rules.engine import Facts
 from rules.plug.display import Card, CardInput, Term, names
+from rules.plug.grammar import gettext as _
+from rules.plug.grammar import ngettext
 
 
 def undefended(reading: CardInput) -> tuple[str, ...]:
@@ -24,7 +24,10 @@ def _attack_notes(summary: Facts) -> Iterator[str]:
     if summary.get("defence_denied"):
         yield _("No defence: the GM overruled the declared one.")
     if summary["mode"] != "single":
-        yield _("%(rounds)s rounds fired.") % summary
+        yield (
+            ngettext("%(rounds)s round fired.", "%(rounds)s rounds fired.", summary["rounds"])
+            % summary
+        )
     if summary.get("killed"):
         yield _("One zombie is killed, and the horde is held off.")
     elif "held_off" in summary:

@@ -2,13 +2,12 @@
 
 from dataclasses import replace
 
-from django.utils.translation import gettext as _
-
 from rules.d100.plug import strings
 from rules.d100.plug.cards.attempts import ability_label, attempt_card, rivals
 from rules.d100.plug.wound_descriptions import wound_line
 from rules.keys import sorted_keys
 from rules.plug.display import Card, CardInput, Wounded
+from rules.plug.grammar import gettext as _
 
 
 def _outcome_labels(good: str, bad: str) -> dict[str, str]:

@@ -2,14 +2,13 @@
 
 from collections.abc import Iterator
 
-from django.utils.translation import gettext as _
-from django.utils.translation import ngettext
-
 from rules.d100.plug import strings
 from rules.d100.plug.cards.attempts import TONES
 from rules.d100.plug.cards.combat import time_notes, undefended
 from rules.engine import Facts
 from rules.plug.display import Card, CardDice, CardInput, Die, Figure, names, signed
+from rules.plug.grammar import gettext as _
+from rules.plug.grammar import ngettext
 
 
 def harm(reading: CardInput) -> Card:

@@ -1,9 +1,8 @@
 """Cards for entries with no dice."""
 
-from django.utils.translation import gettext as _
-
 from rules.engine import Facts
 from rules.plug.display import Card, CardInput, names, signed
+from rules.plug.grammar import gettext as _
 from rules.two_d20.plug import strings
 from rules.two_d20.plug.house_rules import skill_label
 

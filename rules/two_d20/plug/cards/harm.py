@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from django.utils.translation import gettext as _
-
 from rules.engine import Facts
 from rules.plug.display import Card, CardDice, CardInput, Die, Figure, Term, Wounded, signed
+from rules.plug.grammar import gettext as _
+from rules.plug.grammar import ngettext
 from rules.two_d20.arithmetic import challenge, location
 from rules.two_d20.plug import strings
 from rules.two_d20.plug.injury_names import injury_line
@@ -68,9 +68,11 @@ def damage(reading: CardInput) -> Card:
     ) % summary["victim"]
     terms = []
     if not summary["direct"]:
-        terms.append(Term(str(summary["dice"]), _("challenge dice")))
+        dice = summary["dice"]
+        terms.append(Term(str(dice), ngettext("challenge die", "challenge dice", dice)))
         terms += [Term(signed(summary["bonus"]), _("bought"))] * bool(summary["bonus"])
-    terms += [Term(str(summary["cover"]), _("cover dice"))] * bool(summary["cover"])
+    if cover := summary["cover"]:
+        terms.append(Term(str(cover), ngettext("cover die", "cover dice", cover)))
     parts = filter(None, [title, summary["reason"] or summary["weapon"]])
     return _with_damage_results(Card(" · ".join(parts), tuple(terms)), reading)
 

@@ -3,12 +3,11 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from django.utils.translation import gettext as _
-from django.utils.translation import ngettext
-
 from rules import codec
 from rules.engine import Facts
 from rules.plug.display import Card, CardDice, CardInput, Die, Rival, Term, Tone, Wounded
+from rules.plug.grammar import gettext as _
+from rules.plug.grammar import ngettext
 from rules.two_d20.arithmetic import successes_of
 from rules.two_d20.plug import strings
 from rules.two_d20.plug.house_rules import skill_label
