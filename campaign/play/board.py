@@ -135,11 +135,18 @@ class Board:
             known=_known_to_all(character),
         )
 
-    def as_known_to(self, character: Character) -> Table[Any]:
-        """The table, with the NPCs whom the character has met in private also marked as known."""
+    def as_known_to(self, character: Character, reader: Viewer | None = None) -> Table[Any]:
+        """The table, with the NPCs whom the character has met in private also marked as known.
+
+        A `reader` who plays that character alone knows the same NPCs, which saves a query.
+        """
         actors = dict(self.table.actors)
         if not all(actor.known for actor in actors.values()):
-            met = Character.objects.filter(known_to=character).values_list("uuid", flat=True)
+            met: Iterable[object]
+            if reader and not reader.is_gm and reader.plays == [character.pk]:
+                met = [each.uuid for each in reader.known_characters]
+            else:
+                met = Character.objects.filter(known_to=character).values_list("uuid", flat=True)
             for key in actors.keys() & map(str, met):
                 actors[key] = replace(actors[key], known=True)
         names = distinct_names(self.characters[key] for key in actors if actors[key].known)

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
-from typing import Any, ClassVar, Generic
+from typing import Any, Generic
 
 from django.http import QueryDict
 
@@ -92,12 +92,14 @@ def weapon_details(weapons: Mapping[str, Any], choice: str, plan: Facts) -> dict
 
 
 class DeclarationForm(TableForm[S]):
-    """The form in which a player declares an intention in the rules' own terms."""
+    """The fields in which a player declares an intention in the rules' own terms.
+
+    The composer draws them under its text, and fills one named `words` from “What do you try?”.
+    """
 
     use_required_attribute = False
-    heading: str
-    invitation: str  # what the form is called while it is folded away
-    rare: ClassVar[tuple[str, ...]] = ()
+    round: int | None = None  # the one that it is for, in a fight
+    rare: tuple[str, ...] = ()
     for_gm = False  # a GM is checking it, so its objections may reveal any sheet
 
     def __init__(self, table: Table[S], actor: str, data: QueryDict | None, plan: Facts) -> None:
@@ -105,7 +107,7 @@ class DeclarationForm(TableForm[S]):
         self.table, self.actor = table, actor
 
     def section(self) -> Section:
-        usual = [bound for bound in self if bound.name not in self.rare]
+        usual = [bound for bound in self if bound.name not in (*self.rare, "words")]
         return Section("", "", usual, [bound for bound in self if bound.name in self.rare])
 
     def plan(self) -> Facts:
@@ -128,6 +130,8 @@ class DeclarationForm(TableForm[S]):
 
 
 class Declarations(ABC, Generic[S]):
+    invitation: Any = ""  # the label that offers the form outside a fight, if it has one there
+
     @abstractmethod
     def form(
         self, table: Table[S], actor: str, data: QueryDict | None, plan: Facts

@@ -1,12 +1,13 @@
-// The composer's conveniences: quoting in place, the speaker's sheet, and its draft.
+// The composer's conveniences: quoting in place, the speaker's sheet, its lower part and its draft.
 import { keepComposerDraft } from "./composer_draft.js";
 import { address, read } from "./draft_words.js";
 import { gapAfter, put } from "./text_edits.js";
+import { keepTurn } from "./turn.js";
 
 const form = document.getElementById("composer");
 const { body, seen, speaker } = form.elements;
 const atHand = document.getElementById("at-hand");
-let sheetOf = speaker?.value;
+let sheetOf = null;
 
 function showReaders() {
   const names = [...form.querySelectorAll("[name=to]:checked")].map((box) => box.labels[0].textContent.trim());
@@ -15,11 +16,13 @@ function showReaders() {
   if (names.length) line.closest("details").open = true;
 }
 
+// The sheet is fetched only once it is opened.
 function showSheet() {
-  if (speaker?.value === sheetOf) return;
-  sheetOf = speaker.value;
-  const values = { speaker: sheetOf, open: atHand.querySelector("[open]") ? "1" : "" };
-  htmx.ajax("GET", atHand.dataset.address, { source: atHand, target: atHand, values });
+  const wanted = speaker?.value ?? atHand?.dataset.speaker;
+  if (!atHand?.open || wanted === sheetOf) return;
+  sheetOf = wanted;
+  const target = atHand.lastElementChild;
+  htmx.ajax("GET", atHand.dataset.address, { source: target, target, values: { speaker: sheetOf } }).catch(() => (sheetOf = null));
 }
 
 function notify(text) {
@@ -52,6 +55,19 @@ document.addEventListener("click", (event) => {
   quote(link).catch(() => location.assign(link.href));
 });
 
+// Reply goes straight to the text. A phone opens its keyboard only during the tap itself.
+function startWriting() {
+  body.focus({ preventScroll: true });
+  form.scrollIntoView({ behavior: "instant" });
+}
+
+document.addEventListener("click", (event) => {
+  if (!event.target.closest('a[href="#composer"]')) return;
+  event.preventDefault();
+  startWriting();
+});
+if (location.hash === "#composer" && !form.querySelector("[role=alert]")) addEventListener("load", () => body.focus({ preventScroll: true }));
+
 // Posts that arrived by polling count as seen. See views/composer/missed_posts.py.
 form.addEventListener("candil:sending", () => {
   if (!seen) return;
@@ -69,5 +85,8 @@ for (const failure of ["htmx:sendError", "htmx:responseError"]) {
 
 const attach = document.getElementById("attach");
 attach.hidden = !attach.open;
+if (atHand) atHand.hidden = false;
+atHand?.addEventListener("toggle", showSheet);
+keepTurn(form);
 const line = document.getElementById("draft");
 if (line) keepComposerDraft(form, line);

@@ -38,18 +38,29 @@ export function keepComposerDraft(form, line) {
     const last = kept.find((each) => !isSpent(each) && (!isOwn || same(each.words, read(form))));
     draft.startFrom(last && !isOwn ? last : { version: hidden.version.value });
     rival.hidden = !drawnWithRival;
-    if (last && !isOwn) fill(form, last.words);
+    if (last && !isOwn) fill(form, last.words, { isOwn: true });
     if (last) draft.takeOver(last);
     else if (typedEarly || settings.state === "unsaved") draft.changed();
   }
 
   form.addEventListener("input", ({ target }) => isWorded(target) && draft.changed());
+  // What the fight changed is saved only with the next change, or idle tabs would vie for the draft.
+  let isRedrawn = false;
+  form.addEventListener("candil:redrawn", ({ detail }) => (detail.isOwn ? draft.changed() : (isRedrawn = true)));
+  document.addEventListener("candil:delivered", () => draft.sync());
   form.addEventListener("submit", (event) => {
     if (event.defaultPrevented) return;
+    if (isRedrawn) draft.changed();
+    isRedrawn = false;
     const { hand, isNew } = draft.submit();
     Object.entries(hand).forEach(([name, value]) => (hidden[name].value = value));
     if (isNew) form.dispatchEvent(new Event("candil:sending"));
   });
+
+  // A phone's keyboard can push the top of the page out of view, and a warning fixed there with it.
+  for (const name of ["resize", "scroll"]) {
+    visualViewport.addEventListener(name, () => line.style.setProperty("--in-view", `${visualViewport.offsetTop}px`));
+  }
 
   // The draft restores the fields. The browser's autofill could bring back a post already made.
   form.autocomplete = "off";

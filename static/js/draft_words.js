@@ -4,12 +4,15 @@ const FIELDS = ["speaker", "body", "ooc", "intention", "skill", "target", "drawn
 const TEXTS = ["body", "ooc", "intention"];
 
 export const textOf = (words) => TEXTS.map((name) => words[name]?.trim()).filter(Boolean).join("\n\n");
-export const isWorded = (field) => field.name === "to" || FIELDS.includes(field.name);
+// The lower part's choices. Which of them the form has depends on the speaker and the fight.
+export const isChoice = (name = "") => ["asked", "act", "skill", "target"].includes(name) || name.startsWith("plan-");
+const isKept = (name) => name === "to" || FIELDS.includes(name) || isChoice(name);
+export const isWorded = (field) => isKept(field.name);
 
 export function read(form) {
   const data = new FormData(form);
-  const words = Object.fromEntries(FIELDS.filter((name) => data.has(name)).map((name) => [name, data.get(name)]));
-  return data.has("to") ? { ...words, to: data.getAll("to") } : words;
+  const valueOf = (name, all = data.getAll(name)) => (name === "to" || all.length > 1 ? all : all[0]);
+  return Object.fromEntries([...data.keys()].filter(isKept).map((name) => [name, valueOf(name)]));
 }
 
 export function encoded(fields) {
@@ -18,7 +21,7 @@ export function encoded(fields) {
   return body;
 }
 
-export const same = (one, other) => [...FIELDS, "to"].every((name) => `${one[name] ?? ""}` === `${other[name] ?? ""}`);
+export const same = (one, other) => Object.keys({ ...one, ...other }).every((name) => `${one[name] ?? ""}` === `${other[name] ?? ""}`);
 
 // If none of its readers can be chosen any more, a private text is for the GMs, not for everyone.
 export function address(form, to = [], name = "to") {
@@ -27,7 +30,22 @@ export function address(form, to = [], name = "to") {
   for (const box of boxes) box.checked = keys.includes(box.value);
 }
 
-export function fill(form, words) {
+// Returns false, and sets nothing, if the choices were made for another speaker or round.
+function choose(form, words) {
+  const isSame = (name) => (words[name] ?? "") === (form.elements[name]?.value ?? "");
+  if (!isSame("asked") || !isSame("speaker")) return false;
+  for (const field of form.querySelectorAll("[name=act], [name^=plan-]")) {
+    const values = [words[field.name] ?? ""].flat();
+    if (field.matches("[type=checkbox], [type=radio]")) field.checked = values.includes(field.value);
+    else field.value = values[0];
+    if (values[0]) field.closest("details")?.setAttribute("open", "");
+  }
+  return true;
+}
+
+// `isOwn` says that the words are this browser's, and have yet to be saved.
+export function fill(form, words, { isOwn = false } = {}) {
+  const isWhole = choose(form, words);
   const stray = !form.elements.intention && words.intention;
   const shown = stray ? { ...words, body: `${words.body}\n\n${stray}`.trimStart() } : words;
   for (const field of FIELDS.map((name) => form.elements[name]).filter(Boolean)) {
@@ -40,5 +58,5 @@ export function fill(form, words) {
     if (value) field.closest("details")?.setAttribute("open", "");
   }
   address(form, words.to);
-  form.dispatchEvent(new Event("candil:filled"));
+  form.dispatchEvent(new CustomEvent("candil:filled", { detail: { words, isOwn, isWhole } }));
 }

@@ -85,6 +85,7 @@ function show(answer) {
       element.dispatchEvent(new CustomEvent("candil:live", { bubbles: true }));
     }
   });
+  document.dispatchEvent(new CustomEvent("candil:polled", { detail: fresh }));
   postponed = Object.values(done).some((part) => part.postponed) ? answer : null;
   const next = document.getElementById(unseen) ?? news[0];
   if (next) pointTo(next);

@@ -16,5 +16,6 @@ addEventListener("DOMContentLoaded", () => {
   const list = document.getElementById("drafts");
   const spare = Boolean(document.querySelector("[data-ends-account]"));
   // What cannot be saved now stays in the browser for the next page.
-  (list ? complete(list) : deliverAll({ spare })).catch(() => {});
+  const announce = ({ saved }) => saved && document.dispatchEvent(new Event("candil:delivered"));
+  (list ? complete(list) : deliverAll({ spare }).then(announce)).catch(() => {});
 });

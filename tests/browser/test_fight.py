@@ -24,12 +24,12 @@ def cards(desk):
 
 def declare(page, number, move, target=None):
     page.reload()
-    form = page.locator("form", has=page.get_by_role("heading", name=f"in round {number}"))
-    form.get_by_label("Action").select_option(label=move)
+    form = page.locator("form", has=page.get_by_role("group", name=f"in round {number}"))
+    form.get_by_label("Action", exact=True).select_option(label=move)
     if target:
         form.get_by_label("Target", exact=True).select_option(label=target)
     with page.expect_navigation():
-        button(form, "Declare").click()
+        button(form, "Post and declare").click()
 
 
 def open_desk(gm, scene):
@@ -167,7 +167,7 @@ def test_a_fight_of_three_rounds(cast, dice, visit):
         page.reload()
         expect(page.locator(".post").last).to_contain_text("The stranger dies")
         expect(page.locator(".state")).to_have_text(["Resolved"] * 6)
-        expect(button(page, "Declare")).to_have_count(0)
+        expect(button(page, "Post and declare")).to_have_count(0)
         expect_no_figure(page)
         page.goto(character.get_absolute_url())
         expect(page.locator(".wound").first).to_contain_text(f"{wound} wound")

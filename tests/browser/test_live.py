@@ -109,7 +109,7 @@ def test_the_tracker_moves_on_around_a_half_filled_declaration(cast, visit):
     page = visit(cast.ana, cast.scene)
     cast.finish(cast.roll(fighters))
     poll(page)
-    story = page.locator("form.order textarea")
+    story = page.locator("#id_body")
     story.fill("She ducks")
     story.blur()
     cast.declare("hide", character=cast.tomas, skill="")

@@ -47,7 +47,7 @@ def test_a_d100_round(cast, dice, visit):
     declare(cast, "ben", "other", words="bar the door")
     cleo = visit(cast.cleo, cast.scene, viewport=PHONE)
     expect(cleo.get_by_label("Target", exact=True)).to_have_value(key(thug))
-    press(cleo, "Declare")
+    press(cleo, "Post and declare")
     dice.load(cast.gm, None, 40)
 
     gm = visit(cast.gm, "/queue/")
@@ -80,13 +80,14 @@ def test_a_two_d20_turn(crew, dice, visit):
     places = {key(crew.ines): Place(cover=2), key(crew.npc): Place(1), key(dog): Place(1)}
     crew.finish(crew.roll(Arrange(tuple(places), (Text("Yard"), Text("Loft")), places)))
     ana = visit(crew.ana, crew.scene, viewport=PHONE)
-    form = ana.locator("form.order")
-    form.get_by_label("What do you try?").fill("Up the ladder, shooting")
+    form = ana.locator("#composer")
+    form.get_by_text("More options").click()
+    form.get_by_label("Your post").fill("Up the ladder, shooting")
     form.get_by_label("Action", exact=True).select_option(label="An attack with Pistol")
     form.get_by_label("Target", exact=True).select_option(label="A dog")
     form.get_by_label("Move to").select_option(label="Loft")
     form.get_by_label("Reroll", exact=True).select_option(label="Ask me if I fail")
-    press(ana, "Declare")
+    press(ana, "Post and declare")
 
     gm = visit(crew.gm, "/queue/")
     press(gm, "Apply")

@@ -11,14 +11,14 @@ def button(page, name):
 
 
 def declare(page, words, choices):
-    page.get_by_text("Declare for Inés, with Momentum or Fortune").click()
-    form = page.locator("form.order")
+    page.get_by_text("spend Momentum or Fortune").click()
+    form = page.locator("#composer")
     form.get_by_label("What do you try?").fill(words)
     form.get_by_text("More options").click()
     for label, choice in ({"Attribute": "Agility", "Skill": "Move"} | choices).items():
         form.get_by_label(label, exact=True).select_option(label=choice)
     form.get_by_label("Pay with Threat").check()
-    button(form, "Declare").click()
+    button(form, "Post").click()
     expect(page.locator(".state").last).to_have_text("Waiting for the GM")
 
 

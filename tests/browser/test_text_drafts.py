@@ -9,10 +9,7 @@ from campaign.table.models.dossiers import Paper, Topic
 from campaign.threads.actions import dossiers
 from campaign.threads.models import Post
 from campaign.threads.models.drafts import Draft
-from rules.d100.initiative import Initiative
 from tests.browser.test_draft_saving import COPIES
-from tests.browser.test_live import poll
-from tests.support.cast import key
 from tests.views.scenes.test_reading import heave
 
 pytestmark = pytest.mark.browser
@@ -129,18 +126,6 @@ def test_a_private_narration_is_not_put_into_a_post_that_was_rolled_in_public(ca
     desk.get_by_role("button", name="Keep the other draft").click()
     press(desk, "Finish and next")
     assert (Post.objects.latest("pk").body, unsent()) == (WORDS, [])
-
-
-def test_a_declaration_is_a_draft_from_when_its_form_arrives_until_it_is_made(cast, visit):
-    page = visit(cast.ana, cast.scene)
-    cast.finish(cast.roll(Initiative((key(cast.ines), key(cast.tomas)))))
-    poll(page)
-    write(page.locator("form.order textarea"), "She ducks")
-    phone = visit(cast.ana, cast.scene)
-    expect(phone.locator("form.order textarea")).to_have_value("She ducks")
-    phone.locator("form.order").get_by_label("Action").select_option("wait")
-    press(phone, "Declare")
-    assert (Post.objects.latest("pk").body, unsent()) == ("She ducks", [])
 
 
 def test_a_restored_draft_is_merged_with_a_newer_change(cast, visit):

@@ -119,6 +119,6 @@ def test_a_private_post_that_came_live_is_quoted_in_place_and_holds_nothing_up(c
 def test_the_sheet_follows_the_speaker(cast, visit):
     page = visit(cast.gm, cast.scene)
     page.get_by_label("Write as").select_option(label="Inés")
-    page.get_by_text("Inés’s sheet").click()
+    page.locator("#at-hand summary").click()
     page.get_by_label("Write as").select_option(label="Tomás")
     expect(page.get_by_role("group", name="Tomás’s sheet").last).to_contain_text("First aid")

@@ -7,9 +7,8 @@ from campaign.play.models import Intention
 from rules.d100.harm import Fate
 from rules.d100.initiative import Initiative
 from tests.support.cast import key, sheet
+from tests.support.declaring import composer, send
 from tests.support.desk import declare, error
-
-CHANGE = "Update declaration"
 
 
 @pytest.fixture
@@ -20,7 +19,7 @@ def fight(cast):
 
 
 def tab(cast):
-    return cast.browser("ana").get(cast.scene)
+    return composer(cast)
 
 
 def declared():
@@ -31,25 +30,23 @@ def declared():
 def test_two_tabs_that_change_different_things_both_hold(fight):
     declare(fight, "ana", "fire:f1:single", fight.npc)
     old = tab(fight)
-    declare(fight, "ana", "fire:f1:single", fight.thug, CHANGE)
+    declare(fight, "ana", "fire:f1:single", fight.thug)
 
-    old.press(CHANGE, {"body": "She aims."})
+    send(old, {"body": "She aims."})
 
     assert declared() == ("Fire Pistol: one shot → Thug", "She aims.")
 
 
-@pytest.mark.parametrize("button", ["Declare", CHANGE])
-def test_two_actions_are_picked_between(fight, button):
-    if button == CHANGE:
-        declare(fight, "ana", "dodge")
+def test_two_actions_are_picked_between(fight):
+    declare(fight, "ana", "dodge")
     old = tab(fight)
-    declare(fight, "ana", "fire:f1:single", fight.thug, button)
+    declare(fight, "ana", "fire:f1:single", fight.thug)
 
-    page = old.press(button, {"plan-move": "unarmed", "plan-victim": key(fight.thug)})
+    page = send(old, {"plan-move": "unarmed", "plan-victim": key(fight.thug)})
 
     assert page.texts(".conflict .value") == ["Strike unarmed", "Fire Pistol: one shot"]
     assert declared()[0] == "Fire Pistol: one shot → Thug"
-    page.press(CHANGE, {"pick-plan-move": "mine"})
+    send(page, {"pick-plan-move": "mine"})
     assert declared()[0] == "Strike unarmed → Thug"
 
 
@@ -58,43 +55,44 @@ def test_a_target_who_has_died_is_not_merged_away(fight):
     old = tab(fight)
     fight.finish(fight.roll(Fate(key(fight.thug), "dies")))
 
-    assert "Thug is down. Choose another target." in old.press(CHANGE, {"body": "She aims."}).text
+    assert "Thug is down. Choose another target." in send(old, {"body": "She aims."}).text
 
 
 def test_private_words_do_not_go_into_another_tabs_public_declaration(fight):
     page = tab(fight)
     declare(fight, "ana", "dodge")
 
-    for _again in range(2):
-        page = page.press("Declare", {"body": "She palms the key.", "circle": "gms"})
-        assert "in a post with other readers" in error(page)
+    page = send(page, {"body": "She palms the key.", "to": "gms"})
+    assert "You have declared for Inés meanwhile" in page.text
+    assert declared() == ("Defend: dodge", "")
 
     posting.withdraw(fight.ana, Intention.objects.get())
-    page.press("Declare")
+    send(tab(fight))
     assert declared()[1] == "She palms the key."
     assert "palms" not in fight.browser("ben").get(fight.scene).html
 
 
-def test_a_private_declaration_that_has_gone_is_declared_again_in_private(fight):
-    tab(fight).press("Declare", {"body": "She palms the key.", "circle": "gms"})
+def test_a_change_to_a_declaration_that_has_gone_declares_nothing_and_stays_private(fight):
+    send(tab(fight), {"body": "She palms the key.", "to": "gms"})
     old = tab(fight)
     posting.withdraw(fight.ana, Intention.objects.get())
 
-    page = old.press(CHANGE)
-    assert "The scene has changed" in error(page)
-    page.press("Declare")
+    page = send(old, {"body": "She palms the coin.", "plan-move": "dodge"})
+    assert "has been removed since you opened the page" in error(page)
+    send(page)
 
-    assert declared()[1] == "She palms the key."
+    intention = Intention.objects.get()
+    assert (intention.state, intention.post.body) == ("withdrawn", "She palms the coin.")
     assert "palms" not in fight.browser("ben").get(fight.scene).html
 
 
 def test_a_revealed_passage_stays_revealed_when_the_declaration_is_changed(fight):
-    tab(fight).press("Declare", {"body": "She aims. [private=Inés]A key.[/private]"})
+    send(tab(fight), {"body": "She aims. [private=Inés]A key.[/private]"})
     page = fight.browser("gm").get(Intention.objects.get().post)
     page.follow("Reveal…").follow("Reveal this passage…").press("Reveal to everyone")
     page = tab(fight)
-    [source] = page.filled(CHANGE)[1]["body"]
+    [source] = page.filled("Save")[1]["body"]
 
-    page.press(CHANGE, {"body": source.replace("A key.", "Something brass.")})
+    send(page, {"body": source.replace("A key.", "Something brass.")})
 
     assert "Something brass." in fight.browser("ben").get(fight.scene).text

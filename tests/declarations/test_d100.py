@@ -14,6 +14,7 @@ from rules.d100.sheet import Breakdown, State
 from rules.engine import Text
 from tests.support import mending
 from tests.support.cast import PISTOL, armed, key, sheet
+from tests.support.declaring import send
 from tests.support.desk import declare, error, fill, free_roll, orders
 
 
@@ -149,8 +150,8 @@ def test_with_no_foe_left_a_player_is_offered_no_target(table):
     log_step(table, Fate(key(table.thug), "dies"))
     page = table.browser("ana").get(table.scene)
 
-    assert page.filled("Declare")[1]["plan-victim"] == [""]
-    assert "Choose a target" in page.press("Declare").text
+    assert page.filled("Post and declare")[1]["plan-victim"] == [""]
+    assert "Choose a target" in page.press("Post and declare").text
     assert not Intention.objects.exists()
 
 
@@ -299,12 +300,12 @@ def test_a_page_from_before_the_targets_death_names_the_cause(table):
     page = table.browser("ana").get(table.scene)
     log_step(table, Fate(key(table.thug), "dies"))
 
-    page = page.press("Declare", {"body": "She aims."})
+    page = page.press("Post and declare", {"body": "She aims."})
 
     assert "Thug is down. Choose another target." in page.text
     assert key(table.thug) not in page.text
     assert page.texts("[name=body]") == ["She aims."]
-    assert page.filled("Declare")[1]["plan-victim"] == [""]
+    assert "Thug is down. Choose another target." in send(page).text
 
 
 def test_a_weapon_that_is_gone_is_not_replaced_by_another(table):
@@ -388,9 +389,9 @@ def test_rewording_a_post_cannot_drop_what_was_chosen(table):
     declare(table, "ana", "fire:f1:single", table.thug)
     page = table.browser("ana").get(table.url("edit_post", Intention.objects.get().post))
 
-    page = page.press("Save", {"intention": "shoot him twice"})
+    page.press("Save", {"intention": "shoot him twice"})
 
-    assert "To change the action" in page.text
+    assert Intention.objects.get().text == "Fire Pistol: one shot → Thug — shoot him twice"
     assert Intention.objects.get().plan["victim"] == key(table.thug)
 
 

@@ -14,6 +14,7 @@ from rules.two_d20.stage import Place
 from rules.two_d20.turns import Arrange
 from tests.support.cast import key
 from tests.support.crew import PISTOL, d20
+from tests.support.declaring import composer, declare_plan, send
 from tests.support.desk import error, fill, free_roll
 
 MISS = d20(15, 15, 15)
@@ -23,9 +24,8 @@ def amend(crew, character, **changes):
     characters.amend(crew.gm, character, replace(crew.state(character), **changes), "earlier")
 
 
-def declare(crew, role="ana", button="Declare", **plan):
-    values = {f"plan-{name}": value for name, value in ({"words": "So."} | plan).items()}
-    return crew.browser(role).get(crew.scene).press(button, values)
+def declare(crew, role="ana", **plan):
+    return declare_plan(crew, role, **{"words": "So."} | plan)
 
 
 def queue(crew):
@@ -123,7 +123,7 @@ def test_an_attack_from_the_encounters_desk_takes_its_declaration_with_it(fight,
     desk = fill(free_roll(fight), "attack", None, actor=key(fight.ines))
     assert_as_declared(fight, desk)
 
-    shoot(fight, button="Update declaration", bought="2")
+    shoot(fight, bought="2")
     desk = desk.press("Roll")
 
     assert "Inés’s declaration has changed" in error(desk)
@@ -176,10 +176,10 @@ def test_a_new_weapon_under_the_declared_ones_key_is_chosen_by_the_gm_and_marked
 
 def test_an_old_tab_changes_only_what_its_player_changed(fight):
     shoot(fight)
-    old = fight.browser("ana").get(fight.scene)
-    declare(fight, button="Update declaration", bought="2")
+    old = composer(fight)
+    declare(fight, bought="2")
 
-    old.press("Update declaration", {"plan-reroll": "if_failed"})
+    send(old, {"plan-reroll": "if_failed"})
 
     plan = Intention.objects.get().plan
     assert (plan["bought"], plan["reroll"], plan["focus"]) == ("2", "if_failed", "f1")
@@ -189,9 +189,9 @@ def test_a_page_from_before_the_targets_death_names_the_cause(fight):
     page = fight.browser("ana").get(fight.scene)
     amend(fight, fight.npc, ending=Ending.DEAD)
 
-    plan = {"plan-words": "So.", "plan-what": "attack:a1", "plan-target": key(fight.npc)}
+    plan = {"intention": "So.", "plan-what": "attack:a1", "plan-target": key(fight.npc)}
 
-    assert "The stranger is down. Choose another target." in page.press("Declare", plan).text
+    assert "The stranger is down. Choose another target." in send(page, plan).text
 
 
 def test_care_for_someone_unhurt_is_refused_when_declared(crew):
@@ -264,8 +264,8 @@ def test_the_end_closes_attacks_but_not_care(fight):
 
 def test_a_private_declaration_is_not_taken_into_a_public_roll(fight):
     page = fight.browser("ana").get(fight.scene)
-    plan = {"plan-words": "A hidden gun.", "plan-what": "attack:a1", "plan-target": key(fight.npc)}
-    page.press("Declare", plan | {"circle": "gms"})
+    plan = {"intention": "A hidden gun.", "plan-what": "attack:a1", "plan-target": key(fight.npc)}
+    send(page, plan | {"to": "gms"})
 
     fill(free_roll(fight), "attack", "Roll", actor=key(fight.ines), victim=key(fight.npc))
 

@@ -123,7 +123,6 @@ ACTS = {
     "claim_seat",
     "close_scene",
     "come_back",
-    "declare",
     "delete_account",
     "discord",
     "edit_cover",
@@ -172,6 +171,7 @@ ACTS = {
 
 # No form is posted to these.
 PAGES = {
+    "composer_turn",
     "account_confirm_email",
     "account_email_verification_sent",
     "account_inactive",
@@ -224,6 +224,7 @@ UNWALKED = {
     "account_confirm_reauthentication_code": "Mailed codes are switched off.",
     "account_request_reauthentication_code": "Mailed codes are switched off.",
     "account_set_password": "It is for an account that has no password.",
+    "declare": "It leads to the composer, whose forms go to the scene and to the post.",
     "save_draft": "A script sends it.",
     "save_text_draft": "A script sends it.",
     "upload_image": "A script sends it.",

@@ -89,7 +89,7 @@ class D100Game(Game):
         if "plan-others" in form and self.chance(0.1):
             self.change(form, "plan-others")
         if form["plan-move"] == "other":
-            form.set("plan-words", "Bars the door")
+            form.set("intention", "Bars the door")
 
     @move(22, fighting)
     def round(self):

@@ -45,8 +45,10 @@ class PlayerMoves(Filling):
     def declaration(self, actor):
         browser = self.table.browsers[self.now.actors[actor].player]
         page = browser.get(self.table.url("declare", self.table.scene.uuid, actor))
-        if not (form := page.form(f"/declare/{actor}/")):
+        if not (form := page.form('class="plan"')):
             return None
+        if "act" in form:
+            form.set("act", "declare")
         self.fill_declaration(form, actor)
         seen = dict(self.declared)
 

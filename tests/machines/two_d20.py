@@ -97,13 +97,14 @@ class TwoD20Game(Game):
     # Moves
 
     def fill_declaration(self, form, actor):
-        form.set("plan-words", "Goes for it")
+        form.set("intention", "Goes for it")
         if self.chance(0.75):
             kinds = ["attack:a1"] * 3 + [
                 "attack:a2",
                 self.rng.choice(form.fields["plan-what"].options),
             ]
             self.pick(form, "plan-what", self.rng.choice(kinds))
+        form.set("plan-target", "")
         if form["plan-what"].startswith(("attack", "spend:hinder")):
             self.aim(form, "plan-target", actor)
         elif form["plan-what"] in CARE:

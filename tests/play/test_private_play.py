@@ -26,6 +26,7 @@ from rules.plain_dice import PlainRoll
 from tests.ledger.forgeries import verdict
 from tests.support import desk
 from tests.support.cast import key
+from tests.support.declaring import composer, send
 
 
 def whisper(cast, text="pick the lock", circle=GMS, body="Quietly."):
@@ -226,7 +227,7 @@ def test_a_choice_is_never_put_to_a_player_who_cannot_see_the_roll(cast, dice):
 
 def test_the_tracker_counts_only_declarations_that_the_reader_can_see(cast):
     cast.finish(cast.roll(SetHorde((key(cast.ines), key(cast.tomas)), 1, SetPiece.CROSS, 3)))
-    cast.browser("ana").get(cast.scene).press("Declare", {"plan-move": "wait", "circle": "gms"})
+    send(composer(cast), {"plan-move": "wait", "to": "gms"})
 
     def awaited(member):
         board, viewer = Board(cast.campaign, cast.scene), member and Viewer.of(member)

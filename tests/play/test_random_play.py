@@ -78,9 +78,9 @@ class Monkey:
 
     def play(self):
         page = self.rng.choice(self.players).get(self.cast.scene)
-        if forms := page.soup.select("form[action*='/declare/'], form[action*='/questions/']"):
+        if forms := page.soup.select("#composer, form[action*='/questions/']"):
             form = self.rng.choice(forms)
-            button = self.rng.choice([b for b in form.select("button") if words(b)])
+            button = self.rng.choice([b for b in form.select("button:not([name=do])") if words(b)])
             self.click(page, button, self.scramble(form, 0.2))
 
     def mend(self):

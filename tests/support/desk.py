@@ -1,6 +1,7 @@
 """A GM at the desk, and players at their declarations, through the pages."""
 
 from tests.support.cast import key
+from tests.support.declaring import declare_plan
 
 
 def on_tab(page, action):
@@ -27,11 +28,10 @@ def orders(*given):
     return {f"round-{key(who)}-{field}": value for who, field, value in given}
 
 
-def declare(cast, role, move, victim=None, button="Declare", **more):
-    values = {"plan-move": move} | {f"plan-{name}": value for name, value in more.items()}
+def declare(cast, role, move, victim=None, **more):
     if victim:
-        values["plan-victim"] = victim if isinstance(victim, str) else key(victim)
-    return cast.browser(role).get(cast.scene).press(button, values)
+        more["victim"] = victim if isinstance(victim, str) else key(victim)
+    return declare_plan(cast, role, move=move, **more)
 
 
 def error(page):

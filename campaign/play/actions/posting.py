@@ -163,8 +163,8 @@ def revise(member: Member, post: Post, body: str, declaration: Declaration | Non
             if before and before.plan and not (unchanged or declaration.plan):
                 raise ActionError(
                     _(
-                        "This text describes the action that you declared. To change the "
-                        "action, go to the end of the scene. To withdraw it, clear this text."
+                        "This text describes a declared action that can no longer be changed. "
+                        "To withdraw the action, clear this text."
                     )
                 )
             _declare(member, post, unchanged or declaration)

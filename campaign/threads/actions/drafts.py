@@ -91,7 +91,10 @@ def fits(words: DraftFields) -> bool:
 
 def merge(first: DraftFields, second: DraftFields) -> DraftFields:
     """Combines two drafts, keeping all the text and only the recipients that both had."""
-    words = second | {name: value for name, value in first.items() if value}
+    if first.get("asked"):  # a declaration is kept whole, and not mixed with the other's
+        second = {name: value for name, value in second.items() if not name.startswith("plan-")}
+    given = {name: value for name, value in first.items() if value or name.startswith("plan-")}
+    words = second | given
     for name in ("body", "ooc"):
         if name in words:
             words[name] = merging.union(first.get(name, ""), second.get(name, ""))
@@ -198,6 +201,15 @@ def move(former: TextDraftKey, place: TextDraftKey) -> None:
         _replace(earlier, {})
         draft.save()
         earlier.save()
+
+
+@transaction.atomic
+def absorb(other: Draft, place: PostDraftKey, words: DraftFields) -> None:
+    """Clears `other`, and adds its `words` to the composer's draft."""
+    draft = _lock_and_load(place)
+    if discard(other):
+        _replace(draft, merge(draft.words, words) if draft.has_text else words)
+        draft.save()
 
 
 @transaction.atomic

@@ -10,7 +10,7 @@ from django.utils.http import urlencode
 from campaign.table.errors import ActionError
 from campaign.table.models import User, Viewer
 from campaign.threads.actions import drafts
-from campaign.views.composer import session_drafts, text_drafts
+from campaign.views.composer import old_drafts, session_drafts, text_drafts
 from campaign.views.http.access import (
     for_campaign,
     get_post_or_404,
@@ -60,7 +60,10 @@ def _token(request: HttpRequest) -> dict[str, str]:
 def _draft_response(request: HttpRequest, place: drafts.DraftKey) -> HttpResponse:
     """Returns the stored draft. `heard` means that the server has processed this page's save."""
     if request.method != "POST":
-        draft = place.draft()
+        if isinstance(place, drafts.PostDraftKey):
+            draft = old_drafts.stored_draft(place)
+        else:
+            draft = place.draft()
         return JsonResponse({"version": draft.version, "words": draft.words} | _token(request))
     page_version = session_drafts.read_version(request.POST)
     try:

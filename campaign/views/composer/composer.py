@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
+from django.contrib import messages
 from django.http import HttpRequest, HttpResponse, QueryDict
 
 from campaign.table.errors import ActionError
@@ -10,9 +11,12 @@ from campaign.table.models import Viewer
 from campaign.threads import quoting
 from campaign.threads.actions import drafts
 from campaign.threads.models import Audience, Post, Scene
-from campaign.views.composer import lookups, session_drafts
+from campaign.threads.models.drafts import TEXTS, DraftFields
+from campaign.views.composer import autosave, session_drafts
 from campaign.views.composer.form import ComposerForm
 from campaign.views.composer.post_draft import ComposerDraft
+from campaign.views.composer.situation import Situation
+from campaign.views.composer.turn import DECLARE
 from campaign.views.forms import merge
 from campaign.views.forms.common import submit
 from campaign.views.forms.edits import Edit, locking
@@ -25,25 +29,51 @@ class Composer:
     """For a new post in the scene, or an edit of `post`. On a POST it holds what was sent."""
 
     def __init__(
-        self, request: HttpRequest, viewer: Viewer, scene: Scene, post: Post | None = None
+        self,
+        request: HttpRequest,
+        viewer: Viewer,
+        scene: Scene,
+        post: Post | None = None,
+        situation: Situation | None = None,
     ) -> None:
         self.request, self.viewer = request, viewer
         self.key = drafts.PostDraftKey(require_writer(viewer), scene, post)
+        self.situation = situation or Situation(viewer, scene)
         self.image_fault = ""
         self.preview: dict[str, str] = {}
         self.missed: list[ShownPost] = []
+        self.is_held_back = False  # what was sent was for a turn that has changed
         self.data = data = self._with_image() if request.method == "POST" else None
-
-        def build(data: QueryDict | None) -> ComposerForm:
-            return ComposerForm(viewer, scene, data, post)
-
-        self.edit = Edit(request, data, build, locking(self.key.member, post)) if post else None
-        self.form = self.edit.form if self.edit else build(data)
+        words = {}
         if data is not None:
             sent = session_drafts.read_fields(data), session_drafts.read_version(data)
             self.draft = ComposerDraft(self.key, *sent)
         elif not viewer.is_view_as:
-            self._resume_draft()
+            words = self._load_draft()
+        self.edit: Edit[Any] | None = None
+        if post is None:
+            self.form = ComposerForm(self.situation, data, words=self._to_start_from(words))
+            return
+        self.edit = Edit(request, data, self._edit_forms, locking(self.key.member, post))
+        self.form = self.edit.form[0]
+        if words:
+            # Merge a draft against the post as it was when the draft began.
+            begun = merge.FIELD in words or self.draft.is_outdated
+            self.edit.drawn = merge.BaseValues.from_data(words) if begun else self.edit.drawn
+            self.form.resume(words)
+
+    def _edit_forms(self, data: QueryDict | None) -> object:
+        """Built again under the lock, from the declaration and the table as they are then."""
+        situation = Situation(self.viewer, self.key.scene, is_locked=True)
+        return ComposerForm(situation, data, self.key.post).parts
+
+    def _to_start_from(self, words: DraftFields) -> DraftFields:
+        """A draft with no text keeps no declaration. `?as=` starts one for that character."""
+        if any(words.get(name, "").strip() for name in TEXTS):
+            return words
+        words = {name: words[name] for name in ("speaker", "to") if name in words}
+        speaker = self.request.GET.get("as")
+        return words | {"speaker": speaker, "act": DECLARE} if speaker else words
 
     def _with_image(self) -> QueryDict:
         """The POST data, with any attached image appended to the text."""
@@ -57,17 +87,13 @@ class Composer:
                 data["body"] = f"{data.get('body', '').rstrip()}\n\n{markup}".lstrip()
         return data
 
-    def _resume_draft(self) -> None:
+    def _load_draft(self) -> DraftFields:
         if held := session_drafts.load(self.request, self.key.member):
             self.draft = ComposerDraft(self.key, *held)
             self._save_draft()
         else:
             self.draft = ComposerDraft.stored(self.key)
-        if edit := self.edit:
-            # Merge a draft against the post as it was when the draft began.
-            begun = merge.FIELD in self.draft.words or self.draft.is_outdated
-            edit.drawn = merge.BaseValues.from_data(self.draft.words) if begun else edit.drawn
-        self.form.resume(self.draft.words)
+        return self.draft.words
 
     def _forget_session_draft(self) -> None:
         session_drafts.forget(self.request, self.request.path)
@@ -87,16 +113,23 @@ class Composer:
     def submit(self, action: Callable[[dict[str, Any]], str]) -> HttpResponse | None:
         """Runs the action and clears the draft. On failure returns None; `form` has the errors."""
 
-        def act(data: dict[str, Any]) -> str:
-            location = action(data)
+        def act(form: ComposerForm) -> str:
+            location = action(form.cleaned_data | {"declaration": form.declaration()})
             self.draft.clear_posted()
             self._forget_session_draft()
+            if form.turn.plan and form.turn.declares:
+                for caution in form.turn.plan.cautions():
+                    messages.warning(self.request, caution)
             return location
 
         if self.edit is None:
-            return submit(self.request, self.form, act)
-        response = self.edit.save(lambda merged: act(merged.cleaned_data))
-        self.form = self.edit.form
+            return submit(self.request, self.form, lambda _data: act(self.form))
+        plan = self.form.turn.plan
+        # Checked as it was sent, or a choice that is no longer on offer would be merged away.
+        if plan and self.request.POST.get("asked") and not plan.is_valid():
+            return None
+        response = self.edit.save(lambda merged: act(merged[0]))
+        self.form = self.edit.form[0]
         return response
 
     def keep_unposted(self) -> None:
@@ -110,7 +143,7 @@ class Composer:
         """For `composer/_composer.html`."""
         return {
             "viewer": self.viewer,
-            "address": self.request.path,
+            "address": autosave.editor_url(self.key),
             "form": self.form,
             "edit": self.edit,
             "composer_draft": None if self.viewer.is_view_as else self.draft,
@@ -118,5 +151,6 @@ class Composer:
             "preview": self.preview,
             "missed": self.missed,
             "quoted": quoting.warning(self.request.GET.get("quoted", "")),
-            "speaker_sheet": lookups.speaker_sheet(self.form.sheet_character, self.viewer),
+            "situation": self.situation,
+            "held_back": self.is_held_back,
         }

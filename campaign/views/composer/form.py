@@ -16,14 +16,17 @@ from campaign.table.errors import ActionError
 from campaign.table.models import Character, Viewer
 from campaign.table.namesakes import choice_labels
 from campaign.threads import composition, ooc_notes, reveal_marks
-from campaign.threads.models import Audience, Post, Scene, Voice
+from campaign.threads.models import Audience, Post, Voice
 from campaign.threads.models.drafts import DraftFields
+from campaign.views.composer import session_drafts
+from campaign.views.composer.situation import Situation
+from campaign.views.composer.turn import ChangedTurn, NewTurn, Turn
 from campaign.views.forms.audience_field import AudienceField
 from campaign.views.http.access import require_writer
+from rules.plug.declarations import DeclarationForm
 from rules.plug.fields import LineField, ManyChips, MarkupField
 from rules.plug.system import System
 
-INTENTION_FIELDS = ("intention", "skill", "target")
 REVEALED_HELP = _(
     "A passage that starts with [revealed …] keeps its present readers, however you reword it. "
     "Put a new secret in a passage of its own."
@@ -37,8 +40,7 @@ def prose_editor(label: Any, rows: int = 8) -> MarkupField:
 
 def _skills(system: System[Any], character: Character) -> dict[str, str]:
     """Skill keys by label. Choices use the label, since a custom skill's key varies by sheet."""
-    sheet = system.engine.load_sheet(character.sheet.data)
-    return {label: key for key, label in system.forms.skills(sheet)}
+    return {label: key for key, label in system.forms.skills(character.sheet_state)}
 
 
 def _in_this_language(system: System[Any], label: str, characters: list[Character]) -> str:
@@ -48,8 +50,7 @@ def _in_this_language(system: System[Any], label: str, characters: list[Characte
             with translation.override(language):
                 key = _skills(system, character).get(label)
             if key:
-                sheet = system.engine.load_sheet(character.sheet.data)
-                return dict(system.forms.skills(sheet))[key]
+                return dict(system.forms.skills(character.sheet_state))[key]
     return label
 
 
@@ -58,7 +59,7 @@ class ComposerForm(forms.Form):
         label=_("Write as"),
         error_messages={"invalid_choice": _("You can no longer write as that character.")},
     )
-    body = prose_editor(_("Your post"))
+    body = prose_editor(_("Your post"), rows=5)
     ooc = MarkupField(
         label=_("Out-of-character note"),
         help_text=_("It goes under the post, apart from the story, for the same readers."),
@@ -76,41 +77,72 @@ class ComposerForm(forms.Form):
     target = forms.ChoiceField(label=_("Against"), required=False)
 
     def __init__(
-        self, viewer: Viewer, scene: Scene, data: QueryDict | None, post: Post | None = None
+        self,
+        situation: Situation,
+        data: QueryDict | None,
+        post: Post | None = None,
+        words: DraftFields | None = None,
     ) -> None:
+        """A new post that was not sent starts from a draft's `words`. An edit uses `resume`."""
         super().__init__(data, use_required_attribute=False)
-        self.viewer, self.post, member = viewer, post, require_writer(viewer)
+        self.viewer, self.post = situation.viewer, post
         self.own: list[Character] = []
         self.speaker_lost = False
-        known = by_name(each for each in viewer.known_characters if each.approved)
+        known = by_name(each for each in self.viewer.known_characters if each.approved)
         self.known = {str(character.uuid): character for character in known}
-        if post is None:
-            active = [each for each in known if each.status == Character.Status.ACTIVE]
-            voiced = [each for each in active if viewer.is_gm or each.played_by(member)]
-            self.own = [character for character in voiced if character.played_by(member)]
-            self._offer_speakers(viewer, voiced)
-            if len(self.own) > 1 and not viewer.is_gm and not self.is_bound:
-                spoken = scene.posts.filter(character__in=self.own).order_by("-position")
-                if last := spoken.values_list("character__uuid", flat=True).first():
-                    self.initial["speaker"] = str(last)
-            self._offer_intention(self.own, None)
-            self.fields["to"] = AudienceField(viewer, scene, widget=ManyChips)
+        self.turn: Turn
+        if post:
+            self._start_edit(situation, post, data)
         else:
-            del self.fields["speaker"]
-            source = reveal_marks.add_marks(post)
-            self.initial["body"], self.initial["ooc"] = ooc_notes.split(source)
-            if source != post.body:
-                self.fields["body"].help_text = REVEALED_HELP
-            intention = Intention.objects.filter(post=post).first()
-            can_declare = (
-                post.character
-                and not post.character.is_npc
-                and not (intention and intention.rolled)
-            )
-            # Read an intention typed before the GM rolled, so that it is refused and not lost.
-            typed = post.character and data is not None and "intention" in data
-            actors = [post.character] if post.character and (can_declare or typed) else []
-            self._offer_intention(actors, declaration_of(intention))
+            self._start_post(situation, data, words or {})
+
+    def _start_post(self, situation: Situation, data: QueryDict | None, words: DraftFields) -> None:
+        viewer, member = self.viewer, require_writer(self.viewer)
+        active = [each for each in self.known.values() if each.status == Character.Status.ACTIVE]
+        voiced = [each for each in active if viewer.is_gm or each.played_by(member)]
+        self.own = [character for character in voiced if character.played_by(member)]
+        self._offer_speakers(viewer, voiced)
+        if data is not None:
+            words = session_drafts.read_fields(data)
+        elif not words.get("speaker") and self.own and not viewer.is_gm:
+            self.initial["speaker"] = self._likely_speaker(situation)
+        speaker = self.known.get(words.get("speaker") or self.initial.get("speaker", ""))
+        self.turn = NewTurn(situation, speaker if speaker in self.own else None, words, data)
+        self._offer_intention(self.own, None)
+        self.fields["to"] = AudienceField(viewer, situation.scene, widget=ManyChips)
+        if data is None:
+            self.resume(words)
+
+    def _likely_speaker(self, situation: Situation) -> str:
+        """The first who has yet to declare, or else the one who spoke last."""
+        awaited = [each for each in self.own if situation.awaits(each)]
+        if awaited or len(self.own) == 1:
+            return str((awaited or self.own)[0].uuid)
+        spoken = situation.scene.posts.filter(character__in=self.own).order_by("-position")
+        return str(spoken.values_list("character__uuid", flat=True).first() or self.own[0].uuid)
+
+    def _start_edit(self, situation: Situation, post: Post, data: QueryDict | None) -> None:
+        del self.fields["speaker"]
+        source = reveal_marks.add_marks(post)
+        self.initial["body"], self.initial["ooc"] = ooc_notes.split(source)
+        if source != post.body:
+            self.fields["body"].help_text = REVEALED_HELP
+        intention = Intention.objects.filter(post=post).first()
+        self.turn = ChangedTurn(situation, intention, data)
+        can_declare = (
+            post.character and not post.character.is_npc and not (intention and intention.rolled)
+        )
+        # Read an intention typed before the GM rolled, so that it is refused and not lost.
+        typed = post.character and data is not None and "intention" in data
+        actors = [post.character] if post.character and (can_declare or typed) else []
+        self._offer_intention(actors, declaration_of(intention))
+        if self.turn.plan:
+            self.initial["intention"] = self.turn.plan.initial.get("words", "")
+
+    @property
+    def parts(self) -> tuple["ComposerForm"] | tuple["ComposerForm", DeclarationForm[Any]]:
+        """The forms whose fields an edit merges."""
+        return (self, self.turn.plan) if self.turn.plan else (self,)
 
     def _choose_from(self, name: str, choices: list[tuple[str, str]]) -> None:
         field = self.fields[name]
@@ -137,9 +169,11 @@ class ComposerForm(forms.Form):
             self.speaker_lost = not self.is_bound
 
     def _offer_intention(self, actors: list[Character], declared: Declaration | None) -> None:
-        if not actors and not self.data.get("intention"):
-            for name in INTENTION_FIELDS:
-                del self.fields[name]
+        is_offered = actors or self.data.get("intention")
+        if not is_offered:
+            del self.fields["intention"]
+        if not is_offered or self.turn.plan or self.turn.in_fight:
+            del self.fields["skill"], self.fields["target"]
             return
         system = self.viewer.campaign.system
         skills = {label: key for actor in actors for label, key in _skills(system, actor).items()}
@@ -165,6 +199,8 @@ class ComposerForm(forms.Form):
     def resume(self, words: DraftFields) -> None:
         """Fills the form from a draft. If a field has gone, no text is lost or made public."""
         self.initial.update(words)
+        if self.post:
+            self.turn.resume(words)
         if skill := words.get("skill"):
             self.initial["skill"] = _in_this_language(
                 self.viewer.campaign.system, str(skill), self.own
@@ -184,14 +220,6 @@ class ComposerForm(forms.Form):
         ticked = self.data.getlist("to") if self.is_bound else self.initial.get("to", [])  # type: ignore[attr-defined]
         return [str(name) for key, name in field.widget.choices if key in ticked]
 
-    @property
-    def sheet_character(self) -> Character | None:
-        """The character whose sheet is shown beside the composer."""
-        if self.post:
-            return self.post.character
-        chosen = self.known.get(str(self["speaker"].value()))
-        return chosen or next(iter(self.own), None)
-
     def clean(self) -> None:
         data = self.cleaned_data
         data["text"] = ooc_notes.join(data.get("body", ""), data.get("ooc", ""))
@@ -199,6 +227,12 @@ class ComposerForm(forms.Form):
         if "speaker" in data:
             data["speaker"] = speaker or Voice(data["speaker"])
         data["declaration"] = None
+        if self.turn.declares or self.turn.is_stale:
+            self._check_plan()
+            return
+        if self.turn.in_fight and data.get("intention") and not self.recipients:
+            self.add_error("intention", self._words_in_a_fight())
+            return
         if not data.get("intention"):
             if not self.post and (data.get("skill") or data.get("target")):
                 self.add_error(
@@ -215,6 +249,27 @@ class ComposerForm(forms.Form):
         data["declaration"] = Declaration(
             data["intention"], skills.get(data.get("skill", ""), ""), target
         )
+
+    def _check_plan(self) -> None:
+        plan = self.turn.plan
+        if plan and plan.is_valid():
+            return
+        if plan and "words" in plan.errors:
+            if not self.has_error("intention"):
+                self.add_error("intention", plan.errors["words"].as_data())
+        elif not self.turn.is_stale:
+            self.add_error(None, gettext("Not sent yet. Check what you try, under the text."))
+
+    def _words_in_a_fight(self) -> str:
+        """Plain words would take the character's turn. Only a private aside does not."""
+        if self.turn.plan:
+            return gettext("To try this in the fight, declare an action. To just talk, clear it.")
+        return gettext("An action is declared already. Change that one, or clear this to talk.")
+
+    def declaration(self) -> Declaration | None:
+        """Of a valid form. Raises `ActionError` if it breaks a rule."""
+        plain: Declaration | None = self.cleaned_data["declaration"]
+        return self.turn.declaration() if self.turn.declares else plain
 
     def preview(self) -> dict[str, str]:
         try:

@@ -9,7 +9,7 @@ from typing import Self
 from campaign.table.errors import ActionError
 from campaign.threads.actions import drafts
 from campaign.threads.models.drafts import Draft, DraftFields
-from campaign.views.composer import autosave
+from campaign.views.composer import autosave, old_drafts
 
 CHOICES = ("mine", "theirs", "both", "discard")
 
@@ -24,7 +24,7 @@ class ComposerDraft:
 
     @classmethod
     def stored(cls, place: drafts.PostDraftKey) -> Self:
-        draft = place.draft()
+        draft = old_drafts.stored_draft(place)
         opened = cls(place, draft.words, drafts.DraftVersion(draft.version))
         opened.draft = draft
         return opened

@@ -1,10 +1,12 @@
-"""Writing a post, and editing one."""
+"""Writing a post, with what it declares, and editing one."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 from uuid import UUID
 
 from django.contrib import messages
+from django.core.exceptions import ValidationError
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
@@ -15,12 +17,17 @@ from campaign.table.errors import ActionError
 from campaign.table.models import Viewer
 from campaign.threads.composition import compose
 from campaign.threads.models import Post, Scene
-from campaign.views.composer import duplicate_posts, missed_posts
+from campaign.views.composer import autosave, duplicate_posts, missed_posts
 from campaign.views.composer.composer import Composer
 from campaign.views.composer.form import ComposerForm
 from campaign.views.composer.post_draft import CHOICES
+from campaign.views.composer.situation import Situation
+from campaign.views.composer.turn import DECLARE, NewTurn
+from campaign.views.forms.audience_field import AudienceField
+from campaign.views.http import idempotency
 from campaign.views.http.access import (
     for_campaign,
+    get_character_or_404,
     get_post_or_404,
     get_scene_or_404,
     require_writer,
@@ -44,15 +51,55 @@ def reply(request: HttpRequest, viewer: Viewer, key: UUID) -> HttpResponse:
         if earlier := duplicate_posts.already_posted(viewer, scene, data, request.POST):
             messages.info(request, _("You had already posted that, so it was not posted again."))
             return earlier.place
+        turn = composer.form.turn
+        if (
+            turn.declares
+            and turn.character
+            and Situation(viewer, scene).waiting(turn.character, turn.plan)
+        ):
+            raise ActionError(_("You have just declared in another tab. Nothing was posted here."))
         return posting.publish_locked(
             author, scene, composed, data["speaker"], data["declaration"], data["to"]
         ).place
 
     def post() -> HttpResponse | None:
+        composer.is_held_back = composer.form.turn.is_stale
+        if composer.is_held_back and (earlier := idempotency.previous_response(request)):
+            return earlier  # the turn was changed by this very post, sent twice
         _find_missed_posts(composer, scene)
-        return None if composer.missed else composer.submit(publish)
+        return None if composer.missed or composer.is_held_back else composer.submit(publish)
 
     return _press(composer, post) or scene_page.read(request, viewer, key, composer)
+
+
+@for_campaign("writers")
+def declare(request: HttpRequest, viewer: Viewer, scene: UUID, character: UUID) -> HttpResponse:
+    """Leads to the composer in which the character declares, or changes a waiting declaration.
+
+    A POST is a reply as that character, whose own words are `plan-words` and readers `circle`.
+    """
+    found, speaker = get_scene_or_404(viewer, scene), get_character_or_404(viewer, character)
+    may_declare = speaker.played_by(viewer.member) and speaker.approved and not found.is_handout
+    if not (may_declare and viewer.campaign.system.declarations):
+        raise Http404
+    if request.method == "POST":
+        sent = request.POST.copy()
+        sent["speaker"], sent["act"] = str(character), DECLARE
+        sent["intention"] = sent.pop("plan-words", [""])[-1]
+        sent.setlist("to", sent.getlist("circle") or _readers_of(viewer, sent.get("replaces", "")))
+        request.POST = sent  # type: ignore[assignment]
+        return reply(request, viewer, scene)
+    if waiting := NewTurn(Situation(viewer, found), speaker, {}).waiting:
+        return redirect("edit_post", viewer.campaign.slug, waiting.post.uuid)
+    return redirect(f"{found.get_absolute_url()}?as={character}#composer")
+
+
+def _readers_of(viewer: Viewer, intention: str) -> list[str]:
+    """Words that were written for a private declaration stay private."""
+    with suppress(ValidationError):
+        for post in Post.objects.filter(intention__uuid=intention, author=viewer.member):
+            return AudienceField.keys_of(post)
+    return []
 
 
 @for_campaign("writers")
@@ -83,7 +130,7 @@ def _wants_preview_alone(request: HttpRequest) -> bool:
 def _preview(
     request: HttpRequest, viewer: Viewer, scene: Scene, post: Post | None = None
 ) -> HttpResponse:
-    preview = ComposerForm(viewer, scene, request.POST, post).preview()
+    preview = ComposerForm(Situation(viewer, scene), request.POST, post).preview()
     return render(request, "composer/_preview.html", {"preview": preview})
 
 
@@ -94,7 +141,7 @@ def _press(composer: Composer, post: Callable[[], HttpResponse | None]) -> HttpR
     try:
         if do in CHOICES:
             if composer.choose_draft(do):
-                response = redirect(f"{composer.request.path}#composer")
+                response = redirect(f"{autosave.editor_url(composer.key)}#composer")
         elif do == "preview":
             composer.preview = composer.form.preview()
         elif do != "keep" and not composer.image_fault:

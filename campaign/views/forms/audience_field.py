@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 from campaign.play.board import by_name
 from campaign.table.models import Character, Viewer
 from campaign.table.namesakes import choice_labels
-from campaign.threads.models import EVERYONE, Audience, Recipients, Scene
+from campaign.threads.models import EVERYONE, Audience, Post, Recipients, Scene
 
 
 class AudienceField(forms.MultipleChoiceField):
@@ -45,6 +45,10 @@ class AudienceField(forms.MultipleChoiceField):
         if circle.audience == Audience.EVERYONE:
             return []
         return [str(character.uuid) for character in circle.recipients] or [Audience.GMS.value]
+
+    @classmethod
+    def keys_of(cls, post: Post) -> list[str]:
+        return cls.keys(Recipients(Audience(post.audience), tuple(post.recipients.all())))
 
     def clean(self, value: Any) -> Any:
         keys = super().clean(value)

@@ -10,10 +10,10 @@ from campaign.play.models import Intention, Question, Remark
 from campaign.table.models import Character, Viewer
 from campaign.threads.models import Audience, Post
 
-# Enough of an intention to name it, and to link to its post and to its answer.
+# Enough of an intention to name it, to change it, and to link to its post and to its answer.
 LINKS = Intention.objects.select_related("post", "resolution__post").only(
     *("uuid", "character", "text", "plan", "state", "standing", "post__author", "post__removed_at"),
-    *("post__uuid", "post__scene", "post__audience"),
+    *("post__uuid", "post__scene", "post__audience", "post__as_gm"),
     *("resolution__post__uuid", "resolution__post__scene", "resolution__post__audience"),
 )
 

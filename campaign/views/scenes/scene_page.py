@@ -11,6 +11,7 @@ from campaign.threads.actions import drafts
 from campaign.threads.models import Voice
 from campaign.views.composer import missed_posts
 from campaign.views.composer.composer import Composer
+from campaign.views.composer.situation import Situation
 from campaign.views.http.access import require_writer
 from campaign.views.scenes import poll
 from campaign.views.scenes.read_position import ReadPosition, is_reading
@@ -36,7 +37,7 @@ def read(
     else:
         position.add_dividers(page)
         context |= sidebar_context(viewer, scene, page, latest=page.is_last)
-        context |= _writing_context(request, position, page, composer) | {
+        context |= _writing_context(request, position, page, composer, context.get("situation")) | {
             "scene_revealed": None in position.revealed,
             "skipped": position.skipped(page),
             "poll_url": poll.poll_url(viewer, scene, page) if page.is_last else None,
@@ -48,7 +49,11 @@ def read(
 
 
 def _writing_context(
-    request: HttpRequest, position: ReadPosition, page: ScenePosts, composer: Composer | None
+    request: HttpRequest,
+    position: ReadPosition,
+    page: ScenePosts,
+    composer: Composer | None,
+    situation: Situation | None,
 ) -> dict[str, Any]:
     viewer, scene = position.viewer, position.scene
     if composer is None and not scene.writable_by(viewer):
@@ -59,7 +64,7 @@ def _writing_context(
         }
     if composer is None and not page.is_last:
         return {"writable": True}
-    composer = composer or Composer(request, viewer, scene)
+    composer = composer or Composer(request, viewer, scene, situation=situation)
     # A preview does not show the missed posts, so they still count as unseen.
     seen = None if composer.missed else request.POST.get("seen")
     if seen is None:

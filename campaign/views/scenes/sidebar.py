@@ -1,7 +1,6 @@
 """The context around a scene's posts: the sidebar, the encounter and open questions."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from typing import Any
 
 from campaign.ledger.models import Entry
@@ -14,7 +13,7 @@ from campaign.play.cards import EntryCard, cards_of
 from campaign.play.standing_orders import without_replaced
 from campaign.table.models import Character, Member, Viewer
 from campaign.threads.models import Scene
-from campaign.views.composer.declarations import DeclarationForms, declaration_forms
+from campaign.views.composer.situation import Situation
 from campaign.views.posts.presenters import ShownCharacter, shown_character
 from campaign.views.scenes.scene_posts import ScenePosts
 from sheets.models import WoundDescription
@@ -23,7 +22,7 @@ from sheets.models import WoundDescription
 def sidebar_context(
     viewer: Viewer, scene: Scene, page: ScenePosts, *, latest: bool = True
 ) -> dict[str, Any]:
-    """Only the `latest` page shows who is awaited, and the reader's questions and forms.
+    """Only the `latest` page shows who is awaited, and the reader's questions.
 
     The scene was loaded by `ReadPosition`.
     """
@@ -42,7 +41,9 @@ def sidebar_context(
     if latest:
         context["awaited"] = waits_in(viewer, scene, board, data)
     if latest and scene.writable_by(viewer):
-        context["declarations"] = list(_declarations(viewer, scene, board, tracked))
+        context["situation"] = Situation.of_page(
+            viewer, scene, board, tracked, page.open_intentions
+        )
     if latest and viewer.member and viewer.can_post and data.summary.questions:
         context["questions"] = _questions(viewer, viewer.member, scene, board)
     if latest and viewer.is_gm and tracked and data.summary.unfinished:
@@ -62,18 +63,6 @@ def _sheets(viewer: Viewer, board: Board, cast: list[Character]) -> list[ShownCh
     seat = viewer.member.pk if viewer.member else -1
     in_order = sorted(cast, key=lambda each: each.player_id != seat)
     return [shown_character(each, viewer, described(each), board) for each in in_order]
-
-
-def _declarations(
-    viewer: Viewer, scene: Scene, board: Board, tracked: turns.Turns | None
-) -> Iterator[DeclarationForms]:
-    rules = viewer.campaign.system.declarations
-    awaited = {row.actor for row, is_awaited in tracked.lines if is_awaited} if tracked else set()
-    for key, character in board.characters.items():
-        if rules and character.played_by(viewer.member) and rules.form(board.table, key, None, {}):
-            yield replace(
-                declaration_forms(viewer, board, scene, character), awaited=key in awaited
-            )
 
 
 def _questions(

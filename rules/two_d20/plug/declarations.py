@@ -4,6 +4,7 @@ from collections.abc import Collection
 
 from django.http import QueryDict
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from rules.engine import Facts, Step, Table
 from rules.plug.declarations import (
@@ -99,6 +100,8 @@ def _test_act(table: Table[Sheet], trial: SkillTest) -> Act:
 
 
 class TwoD20Declarations(Declarations[Sheet]):
+    invitation = gettext_lazy("Attack, give care, or spend Momentum or Fortune")
+
     def form(
         self, table: Table[Sheet], actor: str, data: QueryDict | None, plan: Facts
     ) -> DeclarationForm[Sheet] | None:

@@ -56,10 +56,10 @@ def test_nobody_is_awaited_in_a_scene_that_they_cannot_see(fight):
 
 
 def test_a_closed_scene_asks_for_no_declaration(fight):
-    assert fight.browser("ana").get(fight.scene).soup.select("form.order")
+    assert fight.browser("ana").get(fight.scene).soup.select("#composer .plan")
     Scene.objects.update(closed_at=timezone.now())
     assert awaited(fight, "ana") == []
-    assert not fight.browser("ana").get(fight.scene).soup.select("form.order")
+    assert not fight.browser("ana").get(fight.scene).soup.select("#composer .plan")
 
 
 def test_a_mention_is_listed_until_it_is_read(cast):

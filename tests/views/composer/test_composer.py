@@ -118,7 +118,8 @@ def test_a_narration_that_was_finished_meanwhile_is_shown(cast):
     resolution = cast.roll(Initiative((key(cast.ines), key(cast.tomas))))
     page = cast.browser("ana").get(cast.scene)
     cast.finish(resolution, "The hinges give.")
-    assert page.press("Post", {"body": "Again."}).texts(".missed .prose") == ["The hinges give."]
+    page = page.press("Post", {"body": "Again.", "act": "talk"})
+    assert page.texts(".missed .prose") == ["The hinges give."]
 
 
 def test_an_image_is_attached_without_javascript(cast, settings, tmp_path):
@@ -133,8 +134,8 @@ def test_an_image_is_attached_without_javascript(cast, settings, tmp_path):
 
 
 def test_the_sheet_at_hand_is_the_speaker_s_and_has_no_gm_figure(cast):
-    [own] = cast.browser("ana").get(cast.scene).texts("#at-hand")
-    assert "Inés’s sheet" in own
+    own = cast.browser("ana").get(cast.url("speaker_sheet")).text
+    assert own.startswith("Inés")
     assert "Athletics 45" in own
     assert "Pistol" in own
     address = f"{cast.url('speaker_sheet')}?speaker={key(cast.npc)}"

@@ -3,6 +3,7 @@ import pytest
 from campaign.play.models import Intention, Resolution
 from rules.d100.initiative import Initiative
 from tests.support.cast import key
+from tests.support.declaring import send
 from tests.support.desk import declare, error, fill, free_roll, orders
 
 
@@ -118,7 +119,7 @@ def test_a_round_halts_at_something_else_so_that_the_gm_can_roll_for_it(fight):
 
 def test_declaring_again_changes_the_same_post(fight):
     declare(fight, "ana", "dodge")
-    declare(fight, "ana", "unarmed", fight.npc, button="Update declaration")
+    declare(fight, "ana", "unarmed", fight.npc)
     assert Intention.objects.get().text == "Strike unarmed → The stranger"
 
 
@@ -144,7 +145,7 @@ def test_two_gms_cannot_both_resolve_one_round(fight):
 def test_an_impossible_declaration_is_refused_with_its_rule_and_the_text_is_kept(fight):
     edit = fight.browser("gm").get(fight.url("edit_character", fight.ines))
     edit.press("Save", {"sheet-firearm-f1-loaded": "1", "reason": "spent"})
-    page = scene(fight).press("Declare", {"plan-move": "fire:f1:shots3", "body": "She aims."})
+    page = send(scene(fight), {"plan-move": "fire:f1:shots3", "body": "She aims."})
     assert "holds 1, and this takes 3" in error(page)
     assert page.texts("[name=body]") == ["She aims."]
     assert not Intention.objects.exists()

@@ -8,14 +8,14 @@ from rules.two_d20.plug.sheet_display import visible_sheet
 from rules.two_d20.sheet import Ending, Sheet, Weapon
 from tests.support.cast import key
 from tests.support.crew import d6, d20
+from tests.support.declaring import composer, declare_plan, send
 from tests.support.desk import error, fill, free_roll
 
 CLIMB = {"words": "climb the wheel", "attribute": "agility", "skill": "move"}
 
 
 def declare(crew, role="ana", **plan):
-    values = {f"plan-{name}": value for name, value in (CLIMB | plan).items()}
-    return crew.browser(role).get(crew.scene).press("Declare", values)
+    return declare_plan(crew, role, **CLIMB | plan)
 
 
 def queue(crew):
@@ -120,7 +120,7 @@ def test_the_gm_can_close_a_held_roll_unanswered(crew, held):
 def test_changed_spends_replace_those_that_the_gm_had_loaded(crew):
     declare(crew, critical="on")
     desk = queue(crew)
-    scene(crew).press("Update declaration", {"plan-critical": []})
+    send(composer(crew), {"plan-critical": []})
     desk = desk.press("Roll")
     assert "has changed" in error(desk)
     desk.press("Roll")
@@ -245,7 +245,7 @@ def test_a_campaign_has_its_own_skills_and_prices(crew):
     page = refused.press("Submit for approval", {field: "4", **focus})
     assert "Stars Navegación 4" in page.text
     assert "Rifle Medium, Vicious 5 CD · 5 left" in page.text
-    assert scene(crew).texts("[name=plan-bought] option") == ["None"]
+    assert composer(crew).texts("[name=plan-bought] option") == ["None"]
 
 
 def test_persistent_damage_goes_by_the_name_that_its_weapon_gives_it(crew, dice):

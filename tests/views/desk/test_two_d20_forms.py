@@ -14,6 +14,7 @@ from rules.two_d20.stage import Place
 from rules.two_d20.turns import Arrange, EndTurns
 from tests.support.cast import key
 from tests.support.crew import PISTOL, d6, d20, sheet
+from tests.support.declaring import composer, declare_plan, plan_values
 from tests.support.desk import error, fill, free_roll
 
 ODD = ("", "-1", "9" * 30, "a1:\x00 ñ")
@@ -34,8 +35,7 @@ def fight(crew, *more, **places):
 
 
 def declare(crew, **plan):
-    values = {f"plan-{name}": value for name, value in ({"words": "So."} | plan).items()}
-    return crew.browser("ana").get(crew.scene).press("Declare", values)
+    return declare_plan(crew, **{"words": "So."} | plan)
 
 
 def queue(crew):
@@ -99,8 +99,8 @@ def test_a_declaration_with_every_box_filled_is_ready_for_the_gm(busy, what, tar
 
 
 def test_a_declaration_that_makes_no_sense_is_refused_with_its_cause(busy):
-    page = busy.browser("ana").get(busy.scene)
-    path, data = page.filled("Declare", {"plan-words": "So."})
+    page = composer(busy)
+    path, data = page.filled("Post", plan_values("So.", what="test", target=""))
     refusals = {
         "Choose a target": {"what": "attack:unarmed"},
         "the same character": {"what": "attack:a1", "target": key(busy.ines)},

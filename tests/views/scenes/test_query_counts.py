@@ -8,12 +8,9 @@ from campaign.pace import summary_store
 from campaign.play.actions import resolving
 from campaign.threads.actions import marks
 from campaign.threads.models import Recipients
-from rules.d100.initiative import Initiative
 from rules.engine import Text
 from rules.two_d20.interludes import AdjustPools
-from rules.two_d20.stage import Place
-from rules.two_d20.turns import Arrange
-from tests.support.cast import key
+from tests.support.declaring import start_fight
 from tests.views.scenes.test_reading import heave, narrate
 
 pytestmark = pytest.mark.django_db
@@ -23,12 +20,6 @@ READERS = ("ana", "spectator", "gm")
 
 def a_roll(cast):
     return heave(cast.ines) if cast.SYSTEM == "d100" else AdjustPools(Text("luck"), momentum=1)
-
-
-def start_fight(cast):
-    fighters = tuple(map(key, (cast.ines, cast.tomas, cast.npc)))
-    arrange = Arrange(fighters, (Text("Yard"),), dict.fromkeys(fighters, Place(0)))
-    cast.finish(cast.roll(Initiative(fighters) if cast.SYSTEM == "d100" else arrange))
 
 
 def play(cast):
@@ -64,12 +55,12 @@ def costs(cast, act):
     return counts[:3]
 
 
-@pytest.mark.parametrize(("game", "expected"), [("cast", [15, 12, 15]), ("crew", [18, 13, 16])])
+@pytest.mark.parametrize(("game", "expected"), [("cast", [15, 12, 15]), ("crew", [16, 13, 16])])
 def test_a_page_with_rolls_intentions_and_private_posts(request, game, expected):
     assert costs(request.getfixturevalue(game), play) == expected
 
 
-@pytest.mark.parametrize(("game", "expected"), [("cast", [23, 16, 22]), ("crew", [22, 17, 21])])
+@pytest.mark.parametrize(("game", "expected"), [("cast", [22, 16, 22]), ("crew", [21, 17, 21])])
 def test_a_fight_with_passages_private_rolls_remarks_and_flags(request, game, expected):
     cast = request.getfixturevalue(game)
     start_fight(cast)

@@ -10,9 +10,9 @@ from django.http import QueryDict
 from rules.d100 import targets
 from rules.d100.defence import defence_objections
 from rules.d100.orders import HORDE, Action, Order
-from rules.d100.plug.actions.moves import moves
+from rules.d100.plug.actions.moves import move_key, moves, readying_moves
 from rules.d100.rounds import order_objections
-from rules.d100.sheet import Sheet
+from rules.d100.sheet import Firearm, Sheet
 from rules.d100.stage import SetPiece, encounter_of, encounter_with, turn_of, with_encounter
 from rules.engine import Facts, Refusal, Table
 from rules.plug.declarations import DeclarationForm, Declared, weapon_name
@@ -156,6 +156,23 @@ def order_cautions(table: Table[Sheet], actor: str, order: Order) -> list[str]:
     return [sentence % {"name": table[actor].name}] if foes and all(slow) else []
 
 
+def _likely_order(table: Table[Sheet], actor: str) -> tuple[str, str]:
+    """A move and a target to start from: last round's attack, as far as it is still possible."""
+    sheet, habit = table[actor].sheet, encounter_of(table).habits.get(actor)
+    foes, offered = usual_targets(table, actor), moves(table, actor)
+
+    def is_ready(order: Order) -> bool:
+        weapon = sheet.weapons.get(order.weapon or "")
+        is_empty = isinstance(weapon, Firearm) and (weapon.jammed or weapon.loaded < order.shots)
+        return order.action is Action.ATTACK and not (is_empty or (weapon and weapon.dropped))
+
+    ready = [key for key, (_label, order) in offered.items() if is_ready(order)]
+    armed = [key for key in ready if key != "unarmed"]
+    repeated = [key for key in ready if habit and key == move_key(sheet, habit)]
+    move = [*repeated, *armed, *readying_moves(sheet), "unarmed"][0]
+    return move, habit.victim if habit and habit.victim in foes else foes[0]
+
+
 class OrderDeclaration(DeclarationForm[Sheet]):
     """A player's order for this round, or for the next if the character has had their turn."""
 
@@ -167,25 +184,17 @@ class OrderDeclaration(DeclarationForm[Sheet]):
         if encounter_of(table).turn(actor).done:
             table = _in_next_round(table, actor)
         super().__init__(table, actor, data, plan)
-        name = {"name": table[actor].name}
-        self.heading = _("%(name)s in round %(round)s") % (
-            name | {"round": encounter_of(table).round}
-        )
-        self.invitation = _("Declare for %(name)s") % name
+        self.round = encounter_of(table).round
         victims = victims_of_side(table, {}, players=table[actor].is_player)
         choices = target_choices(table, actor, victims)
         self.fields.update(order_fields(table, actor, several="others" in choices))
         for key, listed in choices.items():
             self.fields[key].choices = listed  # type: ignore[attr-defined]
         self.fields["words"] = LineField(
-            label=_("Describe the action"),
-            help_text=_("Needed only for “Something else”."),
-            max_length=500,
-            required=False,
+            label=_("What do you try?"), max_length=500, required=False
         )
         if not plan:
-            self.initial["move"] = next(iter(moves(table, actor)))
-            self.initial["victim"] = usual_targets(table, actor)[0]
+            self.initial["move"], self.initial["victim"] = _likely_order(table, actor)
 
     def clean(self) -> None:
         data = self.cleaned_data

@@ -16,14 +16,15 @@ from rules.two_d20.plug import strings
 from rules.two_d20.plug.actions import spending
 from rules.two_d20.plug.actions.pools import PLAIN_SPENDS, PLAIN_USES
 from rules.two_d20.plug.house_rules import skill_label, skill_list
-from rules.two_d20.sheet import Sheet
+from rules.two_d20.sheet import Distance, Sheet
 from rules.two_d20.skill_tests import SkillTest
 from rules.two_d20.spends import Spend, UseFortune
-from rules.two_d20.stage import Place, encounter_of, encounter_with
+from rules.two_d20.stage import Encounter, Place, encounter_of, encounter_with
 from rules.two_d20.turns import Move
 
 # Only these refuse a declaration. Others may change before the GM resolves it, or be overridden.
 FIRM_RULES = ("dead", "mad", "dying", "defeated", "no_ammunition")
+SPENDS = ("bought", "critical", "threat", "reroll")
 
 
 def kinds_of_action(table: Table[Sheet], actor: str) -> Iterator[tuple[str, str]]:
@@ -44,16 +45,34 @@ def kinds_of_action(table: Table[Sheet], actor: str) -> Iterator[tuple[str, str]
         yield f"fortune:{use}", _("Fortune: %(use)s") % {"use": strings.FORTUNE[use]}
 
 
+def _likely_attack(table: Table[Sheet], encounter: Encounter, actor: str) -> tuple[str, str]:
+    """An attack and a target to start from: the nearest foe who stands, and a weapon for there."""
+    here = (table[key] for key in encounter.order)
+    foes = [a.id for a in here if a.known and not (a.is_player or a.retired or a.sheet.state)]
+    if not foes:
+        return "test", ""
+    foe = min(foes, key=lambda key: encounter.distance(actor, key))
+    distance, weapons = encounter.distance(actor, foe), table[actor].sheet.weapons
+    loaded = [key for key in sorted_keys(weapons) if weapons[key].ammunition != 0]
+
+    def misfit(key: str) -> tuple[bool, int]:
+        reach = weapons[key].range
+        return reach is Distance.REACH and distance is not reach, abs(reach - distance)
+
+    return f"attack:{min(loaded, key=misfit, default='unarmed')}", foe
+
+
 class PlanDeclaration(DeclarationForm[Sheet]):
-    rare = ("attribute", "skill", "focus", "extra", "reroll_damage", "move_after", *spending.WISHES)
+    rare = (
+        *("zone", "beside", "move_after", "bought", "critical", "threat", "reroll"),
+        *("attribute", "skill", "focus", "extra", "reroll_damage", *spending.WISHES),
+    )
 
     def __init__(
         self, table: Table[Sheet], actor: str, data: QueryDict | None, plan: Facts
     ) -> None:
         super().__init__(table, actor, data, plan)
-        sheet, name = table[actor].sheet, {"name": table[actor].name}
-        self.heading = _("What %(name)s tries") % name
-        self.invitation = _("Declare for %(name)s, with Momentum or Fortune") % name
+        sheet, encounter = table[actor].sheet, encounter_with(table, actor)
         self.kinds = dict(kinds_of_action(table, actor))
         self.skills = {
             key: skill_label(key, own) for key, own in skill_list(table.house, sheet).items()
@@ -71,9 +90,9 @@ class PlanDeclaration(DeclarationForm[Sheet]):
             del extras["momentum"]
         self.fields.update(
             {
-                "words": LineField(label=_("What do you try?"), max_length=500),
+                "words": LineField(label=_("What do you try?"), max_length=500, required=False),
                 "what": forms.ChoiceField(label=_("Action"), choices=self.kinds.items()),
-                "target": spending.select(_("Target"), [("", _("Nobody")), *self.names.items()]),
+                "target": spending.select(_("Target"), self._targets(encounter)),
                 **self._move_fields(),
                 **spending.side_fields(table, actor),
                 "reroll": spending.select(_("Reroll"), rerolls.items()),
@@ -88,12 +107,27 @@ class PlanDeclaration(DeclarationForm[Sheet]):
                 **spending.wish_fields(table.house, {}, *spending.WISHES),
             }
         )
+        if encounter:
+            self.round, (attack, foe) = encounter.round, _likely_attack(table, encounter, actor)
+            self.fields["target"].widget.attrs["data-foe"] = foe
+            if not plan:
+                self.initial.update(what=attack, target=foe)
+        else:  # outside a fight, the spends are what a player opens the form for
+            self.rare = tuple(name for name in self.rare if name not in SPENDS)
         # A field that a stale page sent and that no longer exists must be refused, not dropped.
         self.withdrawn = [
             name
             for name in (*spending.WISHES, "zone", "beside")
             if name not in self.fields
             and self.data.get(self.add_prefix(name)) not in (None, "", "0")
+        ]
+
+    def _targets(self, encounter: Encounter | None) -> list[tuple[str, str]]:
+        """The tracker shows everyone who in the fight is down, so the labels can too."""
+        down = {key for key in encounter.order if self.table[key].sheet.state} if encounter else ()
+        return [("", _("Nobody"))] + [
+            (key, _("%(name)s (down)") % {"name": name} if key in down else name)
+            for key, name in self.names.items()
         ]
 
     def _move_fields(self) -> dict[str, forms.Field]:
@@ -114,6 +148,8 @@ class PlanDeclaration(DeclarationForm[Sheet]):
         kind = data.get("what", "").partition(":")[0]
         if self.withdrawn:
             self.add_error(None, _("A spend or a move in this declaration is no longer available."))
+        if kind == "test" and data.get("words") == "":
+            self.add_error("words", _("Say what it is that you do."))
         if kind in tuple(Purpose) and data.get("target") == "":
             self.add_error("target", _("Choose a target."))
         if kind == "move" and data.get("extra") == "fortune":
@@ -186,10 +222,8 @@ class PlanDeclaration(DeclarationForm[Sheet]):
         return [objection for code, objection in broken.items() if code in FIRM_RULES]
 
     def wording(self) -> str:
-        terms = "; ".join(self._terms())
-        return (
-            f"{self.cleaned_data['words']} ({terms})" if terms else str(self.cleaned_data["words"])
-        )
+        words, terms = self.cleaned_data["words"], "; ".join(self._terms())
+        return f"{words} ({terms})" if words and terms else str(words or terms)
 
     def _terms(self) -> Iterator[str]:
         data = self.cleaned_data
