@@ -43,7 +43,8 @@ class PlayerMoves(Filling):
         return self.declaration(self.rng.choice(silent if silent and self.chance(0.8) else heroes))
 
     def declaration(self, actor):
-        browser = self.table.browsers[self.now.actors[actor].player]
+        if not (browser := self.table.browsers.get(self.now.actors[actor].player)):
+            return None  # their player became a spectator
         page = browser.get(self.table.url("declare", self.table.scene.uuid, actor))
         if not (form := page.form('class="plan"')):
             return None
@@ -135,8 +136,8 @@ class PlayerMoves(Filling):
             with self.checking("questions"):
                 assert options, "the desk does not show a question that holds its post"
             return options and Send(form, {"answer": self.rng.choice(options)})
-        player = self.table.browsers[self.now.actors[question["item"]["task"]["about"]].player]
-        browser = player if self.chance(0.8) else self.gm()
+        player = self.now.actors[question["item"]["task"]["about"]].player
+        browser = self.table.browsers[player] if player and self.chance(0.8) else self.gm()
         form = browser.get(self.table.scene.get_absolute_url()).form(str(question["uuid"]))
         with self.checking("questions"):
             assert form, f"an open question is hidden: {question['item']['task']['choice']}"
