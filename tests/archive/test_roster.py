@@ -9,6 +9,7 @@ import pytest
 from openpyxl import Workbook
 
 from campaign.archive.roster.reading import RosterCharacter, read
+from campaign.archive.spreadsheets.grids import grids
 from campaign.table.errors import ActionError
 from rules.d100.sheet import Characteristic, Skill
 from rules.engine import Text
@@ -117,6 +118,21 @@ def test_a_short_file_from_windows_keeps_its_one_accent(cast):
 def test_mac_roman_is_read_where_windows_1252_would_give_nonsense(cast):
     data = "Name,Body,Speed,Mind,Soul\rInés Roldán,60,65,65,60\r".encode("mac_roman")
     assert read(cast.campaign, data).recruits[0].name == "Inés Roldán"
+
+
+@pytest.mark.parametrize(
+    ("encoding", "text"),
+    [
+        ("utf_8", "Name;Body;Speed;Notes\r\nRaúl;60;65;Иван\r\nBegoña;60;65;→\r\n"),
+        ("cp1252", "Name;Body;Speed;Notes\r\nJOSÉ;60;65;\r\nÁngel;60;65;«el Tuerto»\r\n"),
+        ("cp1252", "Name;Body;Speed;Notes\r\nInês;60;65;\r\n"),
+        ("mac_roman", "Name;Body;Speed;Notes\r\nRaúl;60;65;\r\n"),
+        ("mac_roman", "Name;Body;Speed;Notes\r\nMUÑOZ;60;65;\r\n"),
+    ],
+)
+def test_a_few_names_are_enough_to_tell_the_encoding(encoding, text):
+    [grid] = grids(text.encode(encoding), len)
+    assert [";".join(cells) for _number, cells in grid.rows] == text.splitlines()
 
 
 def test_xml_entities_are_not_expanded(cast):

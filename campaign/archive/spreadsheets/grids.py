@@ -31,6 +31,8 @@ FORMULA_ERRORS = {
 Row = tuple[int, list[str]]  # its number, as a spreadsheet shows it, and its cells
 
 _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\xad\u200b\u2060\ufeff\ud800-\udfff]")
+# Outside Western European writing, or an accented capital inside a word.
+_UNUSUAL = re.compile("[^\0-\x7fÀ-ÿ¿¡«»“”‘’—–…€ºª]|[a-z][À-Þ]")
 _LINE_BREAK = re.compile("\r\n|[\r\x0b\x0c]")
 _FORMULA_ESCAPE = re.compile(r"^'(?=[=+\-@\d])")  # the apostrophe that escapes a formula
 
@@ -93,9 +95,16 @@ def _workbook_error(status: int) -> str:
     )
 
 
+def _unlikeliness(reading: charset_normalizer.CharsetMatch) -> tuple[bool, int]:
+    """The library's own order, made for prose, often puts a wrong reading of a few names first."""
+    text = str(reading)
+    return reading.encoding != "utf_8" or "\0" in text, sum(1 for _odd in _UNUSUAL.finditer(text))
+
+
 def _text(data: bytes) -> str:
     # Names are in no one language. Scored by language, Windows' "Ángel" was read as "¡ngel".
-    text = charset_normalizer.from_bytes(data, cp_isolation=ENCODINGS, language_threshold=1).best()
+    readings = charset_normalizer.from_bytes(data, cp_isolation=ENCODINGS, language_threshold=1)
+    text = min(readings, key=_unlikeliness, default=None)
     if text is None or "\0" in str(text)[:32]:
         raise ActionError(_("This file is not a spreadsheet. Save it as .xlsx, .ods or CSV."))
     return str(text)

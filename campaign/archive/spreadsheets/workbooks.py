@@ -62,7 +62,8 @@ def _rows(data: bytes) -> Iterator[tuple[str, int, list[str]]]:
 
 def _main() -> None:
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-    resource.setrlimit(resource.RLIMIT_DATA, (MAX_MEMORY, MAX_MEMORY))
+    if sys.platform != "darwin":  # macOS refuses this limit
+        resource.setrlimit(resource.RLIMIT_DATA, (MAX_MEMORY, MAX_MEMORY))
     data, printed = sys.stdin.buffer.read(), 0
     try:
         if data.startswith(ZIP):
