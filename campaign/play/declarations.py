@@ -263,3 +263,5 @@ def reopen(intentions: Iterable[Intention]) -> None:
         intention.save(update_fields=["carried_out", "closure", "closed_at"])
         if intention.plan and intention.state in (State.RESOLVED, State.CLOSED):
             return_to_queue(intention)
+        else:  # it may be in another scene than the mend
+            events.record(events.Kind.MOVED, intention.post)

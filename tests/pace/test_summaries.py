@@ -12,10 +12,11 @@ from campaign.pace.cast import players_present, present
 from campaign.pace.models import StoredSummary
 from campaign.pace.wait_data import scene_data
 from campaign.pace.waits import waits_in
+from campaign.play import declarations
 from campaign.play.actions import characters, departures, mending, posting, resolving, revealing
 from campaign.play.board import Board
 from campaign.play.mending import MendPlan
-from campaign.play.models import Intention, Resolution, State
+from campaign.play.models import Closure, Intention, Resolution, State
 from campaign.table.actions import members
 from campaign.table.errors import ActionError
 from campaign.table.models import Member, Viewer
@@ -198,6 +199,20 @@ def test_the_intentions_of_a_player_who_leaves_go_from_the_summary(cast, committ
         departures.leave(cast.ana)
     assert stored() == derived()
     assert awaited(cast) == ["Tomás"]
+
+
+def test_a_declaration_that_is_reopened_during_its_resolution_declares_again(cast, committed):
+    """A mend in another scene does this, and records no event for this one."""
+    intention = cast.declare()
+    with committed():
+        check = SkillCheck(key(cast.npc), Ability.of(sheet(athletics=45), "athletics"))
+        cast.roll(check, intention=intention)
+        intention.refresh_from_db()
+        declarations.close(intention, Closure.RETIRED)
+    assert not stored()[cast.scene.pk].intentions[0].declares
+    with committed():
+        declarations.reopen([intention])
+    assert stored()[cast.scene.pk].intentions[0].declares
 
 
 def test_a_private_intention_follows_its_author_into_a_merged_seat(cast):
