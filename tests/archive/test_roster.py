@@ -208,7 +208,7 @@ def test_a_fault_names_its_row_and_column(cast):
         ({"Own_skills": "Tracking 40"}, "K", "Tracking (Mind) 45"),
         ({"Own_skills": "Tracking (Luck) 40"}, "K", "“Luck” is not one of"),
         ({"Own_skills": "Boxing (Fight) 40"}, "K", "two skills called “Fight”"),
-        ({"Soul": "70"}, "", "Take away 10"),
+        ({"Soul": "70"}, "", "Remove 10"),
     ]:
         for save in (as_csv, as_xlsx):
             [fault] = read(cast.campaign, save([["Characters"], [], *changed(**cells)])).faults
