@@ -64,6 +64,7 @@ class VisibleSheet:
     groups: tuple[StatGroup, ...]
     weapons: tuple[Stat, ...] = ()
     gear: str = ""
+    has_gear: bool = False  # whether sheets of this kind can hold weapons or gear
     wounds: tuple[WoundLine, ...] = ()
     scars: tuple[WoundLine, ...] = ()
     conditions: tuple[str, ...] = ()

@@ -206,7 +206,7 @@ def test_campaigns_with_one_key_read_their_sheets_through_their_own_parts(uphill
     for target in (5, 9):
         gm = GMFactory(system="uphill", house_rules={"target": target})
         page = Visitor(gm.user).get(CharacterFactory(gm=gm, sheet=uphill.forms.blank_sheet()))
-        assert page.texts(".stat.heading") == [f"Rank {target} 2"]
+        assert page.texts(".stat.heading > span, .stat.heading > b") == [f"Rank {target}", "2"]
         assert "Rules" not in page.texts(".tabs a")
 
 

@@ -127,7 +127,7 @@ def test_a_skill_list_typed_in_spanish_reads_in_english(crew):
     path, data = gm.get(crew.url("settings")).filled("Save", {"house-skills": "luchar, Navegación"})
     gm.post(path, data, **SPANISH)
     editor = crew.browser("ana").get(crew.url("new_character"))
-    assert editor.texts(".rating label")[6:] == ["Fight", "Navegación"]
+    assert editor.texts("#step-skills .rating label") == ["Fight", "Navegación"]
 
 
 def test_the_demo_is_played_and_read_in_spanish(db):
