@@ -4,10 +4,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from django.utils.translation import gettext as _
-
 from rules.engine import Facts
 from rules.plug.display import Card, CardInput, Tone
+from rules.plug.grammar import gettext as _
 
 # An action starts a line. The next three join the line of the entry that raised them: an effect
 # adds to its results, a reroll replaces its dice and results, and a block undoes its hit.

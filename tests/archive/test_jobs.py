@@ -88,7 +88,7 @@ def test_an_import_s_page_gives_each_cause_in_the_reader_s_language(tmp_path):
 
     send(sent())
     jobs.run()
-    assert "The Weir is here" in visitor.get("/import/").text
+    assert "The Weir has been imported" in visitor.get("/import/").text
     assert "The Weir" not in Visitor(user("Otto")).get("/import/").text
     assert "already has this campaign" in send(sent()).text
     assert (Campaign.with_importing.count(), list(folder().iterdir())) == (1, [])

@@ -318,7 +318,7 @@ def test_nobody_is_late_or_reminded_for_the_time_spent_in_a_file(dice, tmp_path)
     dispatch.run()
     mailing.run()
     assert late(copy, gm) == []
-    assert subjects(mail.outbox) == ["It is ana: Inés’s turn"]
+    assert subjects(mail.outbox) == ["ana: It is Inés’s turn"]
 
 
 def test_someone_who_had_gone_is_no_seat_to_claim(cast, tmp_path):

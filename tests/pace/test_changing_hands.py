@@ -44,7 +44,7 @@ def test_a_character_cannot_be_handed_to_someone_who_has_left(cast):
 def test_a_new_player_is_told_of_the_wait_and_has_the_whole_time(paced, later):
     later(hours=23)
     characters.hand_to(paced.gm, paced.ines, paced.ben)
-    assert subjects(tick()) == ["ana: You no longer play Inés", "It is ben: Inés’s turn"]
+    assert subjects(tick()) == ["ana: You no longer play Inés", "ben: It is Inés’s turn"]
     assert has_a_whole_day(paced)
 
 
@@ -55,7 +55,7 @@ def test_so_are_a_stand_in_and_the_player_who_comes_back(paced, later):
     assert "It is Inés’s turn" in letter.body
     later(hours=23)
     absences.come_back(paced.ana)
-    assert subjects(tick()) == ["It is ana: Inés’s turn", "ben: You no longer play Inés"]
+    assert subjects(tick()) == ["ana: It is Inés’s turn", "ben: You no longer play Inés"]
     assert has_a_whole_day(paced)
 
 
@@ -67,7 +67,7 @@ def test_a_member_who_joins_again_is_not_late_for_the_time_away(paced, later):
     tick()
     page = browser.get(members.invite(paced.gm, "player").get_absolute_url())
     page.press(page.texts("main button")[0])
-    assert subjects(tick()) == ["It is ana: Inés’s turn"]
+    assert subjects(tick()) == ["ana: It is Inés’s turn"]
     assert has_a_whole_day(paced)
 
 

@@ -56,7 +56,7 @@ def test_a_reminder_goes_out_once_and_only_to_whoever_has_not_answered(paced, la
     assert tick() == []
     later(minutes=1)
     letters = tick()
-    assert subjects(letters) == ["It is ana: Reminder: Inés’s turn"]
+    assert subjects(letters) == ["ana: Reminder: it is Inés’s turn"]
     assert "Deadline: Tue 2 Jun 2026, 12:00 UTC" in letters[0].body
     assert paced.browser("ana").get("/notifications/").texts("#notices b") == [
         "Reminder: it is Inés’s turn"
@@ -87,7 +87,7 @@ def test_at_the_deadline_orders_enter_the_queue_once_others_pass_and_no_die_fall
 def test_a_reminder_does_not_wait_for_the_digest(paced, later):
     paced.browser("ben").get("/notifications/settings/").press("Save", {"mail": "digest"})
     later(hours=18)  # two hours before the digest
-    assert "It is ben: Reminder: Tomás’s turn" in subjects(tick())
+    assert "ben: Reminder: it is Tomás’s turn" in subjects(tick())
 
 
 def test_the_gm_is_reminded_too_and_nothing_is_done_for_them(paced, later):
@@ -137,7 +137,7 @@ def test_a_scene_that_is_reopened_starts_its_waits_afresh(paced, later):
     assert close(timezone.now()) == []
     later(days=30)
     assert tick() == []
-    assert close(None) == ["It is ana: Inés’s turn", "It is ben: Tomás’s turn"]
+    assert close(None) == ["ana: It is Inés’s turn", "ben: It is Tomás’s turn"]
     assert state(paced).of(paced.ines).due == timezone.now() + timedelta(hours=24)
 
 
@@ -235,7 +235,7 @@ def test_an_absence_stops_reminders_and_not_deadlines(paced, later):
     assert "At sea" in paced.browser("ben").get(paced.url("pace")).texts("#absences")[0]
     assert paced.browser("ben").get(paced.scene).texts("#waiting .tag") == ["away"]
     later(hours=20)
-    assert subjects(tick()) == ["It is ben: Reminder: Tomás’s turn"]
+    assert subjects(tick()) == ["ben: Reminder: it is Tomás’s turn"]
     later(hours=4)
     assert not any("ana" in subject for subject in subjects(tick()))
     assert Intention.objects.get().text == ORDERS

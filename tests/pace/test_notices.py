@@ -25,7 +25,7 @@ def bell(cast, role):
 
 
 def test_players_hear_that_they_are_awaited_and_the_gm_once_all_have_answered(cast):
-    assert subjects(cast.first_mail) == ["It is ana: Inés’s turn", "It is ben: Tomás’s turn"]
+    assert subjects(cast.first_mail) == ["ana: It is Inés’s turn", "ben: It is Tomás’s turn"]
     narrate(cast)
     say(cast, cast.ines)
     assert tick() == []
@@ -86,7 +86,7 @@ def test_a_mention_where_its_member_cannot_read_tells_them_nothing(cast):
     narrate(cast, "A knock. [private=Inés]@Tomás lies.[/private]")
     narrate(cast, "@Tomás lies.", Recipients.of(cast.ines))
     threads.open_scene(cast.gm, "Cellar", "@Tomás lies.", Recipients.of(cast.ines))
-    assert subjects(tick()) == ["It is ana: Inés’s turn"]
+    assert subjects(tick()) == ["ana: It is Inés’s turn"]
     assert not Notice.objects.filter(member=cast.ben, kind="mentioned").exists()
 
 
@@ -223,13 +223,13 @@ def test_each_step_of_a_draft_character_is_told_to_whoever_is_next(cast):
     ana.get("/notifications/")
     ana.get(cast.url("new_character")).press(submit, {"name": "Nuria", "sheet-body": "70"})
     assert subjects(tick()) == ["gala: Nuria needs your approval"]
-    gm.get("/").follow("Nuria awaits").press("Send back", {"note": "Give her a trade."})
+    gm.get("/").follow("Nuria needs").press("Send back", {"note": "Give her a trade."})
     sent = tick()
     assert subjects(sent) == ["ana: The GM asks for changes to Nuria"]
     assert "Give her a trade." in sent[0].body
     assert (bell(cast, "gm"), bell(cast, "ana")) == ([], ["1"])
     ana.get("/notifications/").follow("asks for changes").follow("Edit draft").press(submit)
-    gm.get("/").follow("Nuria awaits").press("Approve")
+    gm.get("/").follow("Nuria needs").press("Approve")
     assert subjects(tick()) == ["ana: The GM has approved Nuria"]
     assert bell(cast, "gm") == []
 
@@ -238,9 +238,9 @@ def test_a_second_return_quotes_the_new_note(cast):
     submit = "Submit for approval"
     ana, gm = cast.browser("ana"), cast.browser("gm")
     ana.get(cast.url("new_character")).press(submit, {"name": "Nuria", "sheet-body": "70"})
-    gm.get("/").follow("Nuria awaits").press("Send back", {"note": "Give her a trade. " * 20})
+    gm.get("/").follow("Nuria needs").press("Send back", {"note": "Give her a trade. " * 20})
     ana.get("/notifications/").follow("asks for changes").follow("Edit draft").press(submit)
-    gm.get("/").follow("Nuria awaits").press("Send back", {"note": "And a surname."})
+    gm.get("/").follow("Nuria needs").press("Send back", {"note": "And a surname."})
     assert "And a surname." in ana.get("/notifications/").text
 
 

@@ -9,7 +9,7 @@ from campaign.play.models import Pass
 from tests.support.pacing import START, body_for, narrate, say, state, subjects, tick
 
 HOUR = timedelta(hours=1)
-REMINDED = ["It is ana: Reminder: Inés’s turn", "It is ben: Reminder: Tomás’s turn"]
+REMINDED = ["ana: Reminder: it is Inés’s turn", "ben: Reminder: it is Tomás’s turn"]
 BOTH = (outages.server_is_up, outages.work_is_up)
 
 

@@ -58,7 +58,7 @@ def test_momentum_spent_that_never_existed_is_named_and_can_be_let_go(crew, over
     assert "It spent 1 Momentum that would not have been there." in leftover
     confirm(crew, page)
     assert (crew.pools, crew.state(crew.tomas).fortune) == ((0, 4), 3)
-    assert "never existed: 1, let go" in crew.browser("ana").get(crew.scene).text
+    assert "Overspent Momentum: 1, not charged" in crew.browser("ana").get(crew.scene).text
 
 
 def test_it_can_be_charged_as_threat_until_the_spend_is_voided_too(crew, overspent):
@@ -70,7 +70,7 @@ def test_it_can_be_charged_as_threat_until_the_spend_is_voided_too(crew, overspe
     confirm(crew, page)
     scene = crew.browser("ana").get(crew.scene)
     assert scene.texts(".stage-bar") == shown == ["Momentum 0/6 Threat 5 Changes"]
-    assert "never existed: 1, charged as Threat" in scene.text
+    assert "Overspent Momentum: 1, charged as Threat" in scene.text
     mend(crew, spend)
     assert crew.pools == (1, 4)
 

@@ -100,7 +100,7 @@ def test_an_address_shows_as_typed(address):
 def test_twenty_deep_is_whole_and_one_more_is_refused(mark):
     assert dom.words(parsed(mark * 20 + "deep")) == "deep"
     for depth in (21, 30_000):
-        with pytest.raises(ActionError, match="at most 20 deep"):
+        with pytest.raises(ActionError, match="at most 20 levels deep"):
             render(mark * depth + "deep")
 
 
@@ -122,7 +122,7 @@ def test_a_post_at_the_limit_is_taken_and_line_breaks_count_once(cast):
     ("body", "cause"),
     [
         ("x" * (MAX_LENGTH + 1), "at most 100,000 characters, and this one has 100,001"),
-        (">" * 21 + " deep", "at most 20 deep"),
+        (">" * 21 + " deep", "at most 20 levels deep"),
         ("a\0b", "Null characters"),
     ],
     ids=["long", "deep", "nul"],

@@ -82,5 +82,5 @@ def test_what_is_in_a_note_never_reaches_the_story():
 
 @pytest.mark.parametrize("piece", ["[quote]", "[spoiler]", "[ooc]\n"])
 def test_nesting_without_end_is_refused(piece):
-    with pytest.raises(ActionError, match="20 deep"):
+    with pytest.raises(ActionError, match="20 levels deep"):
         parse(piece * 3000 + "x" + piece.replace("[", "[/") * 3000)

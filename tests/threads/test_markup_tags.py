@@ -71,7 +71,7 @@ def test_tags_count_towards_the_depth():
         return "[quote][spoiler]" * 5 + "* " * lists + "deep" + "[/spoiler][/quote]" * 5
 
     assert plain(render(nested(10))).endswith("deep")
-    with pytest.raises(ActionError, match="at most 20 deep"):
+    with pytest.raises(ActionError, match="at most 20 levels deep"):
         render(nested(11))
 
 
