@@ -7,12 +7,17 @@ from typing import Literal
 from django.utils.text import Truncator
 
 from rules.engine import Facts
+from rules.plug.grammar import join_names
 
 Tone = Literal["good", "bad", "plain"]
 
 
 def names(refs: Iterable[Facts]) -> str:
     return ", ".join(ref["name"] for ref in refs)
+
+
+def names_in_sentence(refs: Iterable[Facts]) -> str:
+    return join_names(ref["name"] for ref in refs)
 
 
 def signed(number: int) -> str:

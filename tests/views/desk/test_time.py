@@ -41,7 +41,7 @@ def test_a_stun_that_time_ends_in_a_fight_is_announced(cast):
     told = "No longer stunned: Inés Weakens from loss of blood: Inés"
     assert told in forecast(desk)
     desk.press("Advance time")
-    assert last_card(cast).endswith(f"35 min For Inés, The stranger. {told}")
+    assert last_card(cast).endswith(f"35 min For Inés and The stranger. {told}")
 
 
 def test_time_that_would_end_a_stun_waits_for_its_preview(cast, dice):

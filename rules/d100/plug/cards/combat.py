@@ -8,7 +8,7 @@ from rules.d100.plug import strings
 from rules.d100.plug.cards.attempts import attempt_card, card_dice, rivals
 from rules.d100.plug.tracker import density_note, gauges
 from rules.engine import Facts
-from rules.plug.display import Card, CardInput, Term, names
+from rules.plug.display import Card, CardInput, Term, names, names_in_sentence
 from rules.plug.grammar import gettext as _
 from rules.plug.grammar import ngettext
 
@@ -156,7 +156,7 @@ def horde_comes(reading: CardInput) -> Card:
 
 
 def proceed(reading: CardInput) -> Card:
-    return Card(_("Orders for %(names)s") % {"names": names(reading.summary["for"])})
+    return Card(_("Orders for %(names)s") % {"names": names_in_sentence(reading.summary["for"])})
 
 
 def round_begins(reading: CardInput) -> Card:

@@ -6,7 +6,16 @@ from rules.d100.plug import strings
 from rules.d100.plug.cards.attempts import TONES
 from rules.d100.plug.cards.combat import time_notes, undefended
 from rules.engine import Facts
-from rules.plug.display import Card, CardDice, CardInput, Die, Figure, names, signed
+from rules.plug.display import (
+    Card,
+    CardDice,
+    CardInput,
+    Die,
+    Figure,
+    names,
+    names_in_sentence,
+    signed,
+)
 from rules.plug.grammar import gettext as _
 from rules.plug.grammar import ngettext
 
@@ -38,7 +47,11 @@ def time(reading: CardInput) -> Card:
         }
     title = " · ".join(filter(None, [_("Time passes"), length, summary["reason"]]))
     return Card(
-        title, notes=(_("For %(names)s.") % {"names": names(summary["for"])}, *time_notes(reading))
+        title,
+        notes=(
+            _("For %(names)s.") % {"names": names_in_sentence(summary["for"])},
+            *time_notes(reading),
+        ),
     )
 
 

@@ -1,7 +1,7 @@
 """Cards for entries with no dice."""
 
 from rules.engine import Facts
-from rules.plug.display import Card, CardInput, names, signed
+from rules.plug.display import Card, CardInput, names, names_in_sentence, signed
 from rules.plug.grammar import gettext as _
 from rules.two_d20.plug import strings
 from rules.two_d20.plug.house_rules import skill_label
@@ -68,7 +68,7 @@ def _worn_off(summary: Facts) -> tuple[str, ...]:
 
 
 def turns_end(reading: CardInput) -> Card:
-    title = _("The turn ends for %(names)s") % {"names": names(reading.summary["of"])}
+    title = _("The turn ends for %(names)s") % {"names": names_in_sentence(reading.summary["of"])}
     if reading.summary["round"]:
         title = _("Round %(round)s ends") % reading.summary
     return Card(title, notes=_worn_off(reading.summary))
@@ -76,7 +76,7 @@ def turns_end(reading: CardInput) -> Card:
 
 def interlude(reading: CardInput) -> Card:
     summary = reading.summary
-    facts = {"names": names(summary["for"]), "points": summary.get("points")}
+    facts = {"names": names_in_sentence(summary["for"]), "points": summary.get("points")}
     titles = {
         "rest": _("A safe rest for %(names)s"),
         "encounter_ends": _("The encounter is over"),
@@ -93,7 +93,7 @@ def interlude(reading: CardInput) -> Card:
 
 def decree(reading: CardInput) -> Card:
     summary = reading.summary
-    facts = {"points": signed(summary["points"]), "names": names(summary["for"])}
+    facts = {"points": signed(summary["points"]), "names": names_in_sentence(summary["for"])}
     awarded = summary["for"] and _("%(points)s Fortune for %(names)s") % facts
     return Card(
         _("The GM changes the pools"), notes=_notes(_("Reason: %(reason)s") % summary, awarded)
