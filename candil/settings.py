@@ -230,6 +230,13 @@ DEFAULT_FROM_EMAIL = env.str("CANDIL_MAIL_FROM", "").strip() or f"Candil <candil
 # A host may carry a port. Only a loopback host may be reached without TLS.
 WEBHOOK_HOSTS = env.str("CANDIL_WEBHOOK_HOSTS", "discord.com discordapp.com").lower()
 WEBHOOK_HOSTS = WEBHOOK_HOSTS.replace(",", " ").split()
+# The push services of Chrome and its relatives, Chromium, Firefox, Safari, and Edge on Windows.
+_push_hosts = (
+    "fcm.googleapis.com jmt17.google.com updates.push.services.mozilla.com "
+    "*.push.apple.com *.notify.windows.com"
+)
+PUSH_HOSTS = (env.str("CANDIL_PUSH_HOSTS", "").strip() or _push_hosts).lower()
+PUSH_HOSTS = [] if PUSH_HOSTS == "none" else PUSH_HOSTS.replace(",", " ").split()
 
 AUTH_USER_MODEL = "table.User"
 AUTHENTICATION_BACKENDS = ["campaign.views.sessions.Backend"]

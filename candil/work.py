@@ -48,6 +48,7 @@ ACCOUNT_MAIL = Job("account mail", 1, ("campaign.pace.mailing.send_account_mail"
 JOBS = (
     Job("pace", 3, ("campaign.pace.outages.work_is_up", "campaign.pace.dispatch.run")),
     Job("mail", 5, ("campaign.pace.mailing.run",), contacts_server=True),
+    Job("push", 3, ("campaign.pace.pushing.run",), contacts_server=True),
     Job("webhooks", 5, ("campaign.pace.discord.run",), contacts_server=True),
     Job("archives", 3, ("campaign.archive.jobs.run",)),
     Job(
@@ -56,6 +57,7 @@ JOBS = (
         (
             "campaign.pace.dispatch.delete_old_notices",
             "campaign.pace.mailing.delete_old_mail",
+            "campaign.pace.pushing.delete_old_pushes",
             "campaign.threads.actions.images.delete_unused",
             "campaign.table.actions.applications.delete_old_guest_applications",
             "campaign.archive.jobs.clean_up",

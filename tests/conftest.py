@@ -13,6 +13,7 @@ from tests.support.cast import Cast
 from tests.support.crew import Crew
 from tests.support.databases import Snapshot, migrated_sqlite
 from tests.support.dice import LoadedDice
+from tests.support.push import push_service  # noqa: F401
 from tests.support.services import (  # noqa: F401
     pytest_addoption,
     pytest_runtest_setup,

@@ -1,8 +1,10 @@
-"""The mail that carries a user's notices, in their language and time zone."""
+"""The mail that carries a user's notices, in their language and time zone.
 
-from collections.abc import Iterator, Sequence
+A push is worded from the same parts.
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from datetime import datetime
 
 from django.conf import settings
 from django.core.mail import EmailMessage
@@ -29,10 +31,24 @@ def in_user_locale(user: User) -> Iterator[None]:
         yield
 
 
-def _when(moment: datetime) -> str:
-    local = timezone.localtime(moment)
-    pattern = "D " + _("j M Y, H:i")
-    return f"{dateformat.format(local, pattern)} {local.tzname()}"
+def most_urgent_first(notices: Iterable[Notice]) -> list[NoticeText]:
+    return sorted(notice_texts(notices), key=lambda w: Notice.Kind.values.index(w.notice.kind))
+
+
+def post_text(words: NoticeText, limit: int) -> str:
+    """As much of the notice's post as may leave the site."""
+    if not words.post:
+        return ""
+    [outgoing] = outgoing_posts.build_outgoing([words.post], words.viewer)
+    return plain_text.for_mail(outgoing.html, settings.ADDRESS, limit)
+
+
+def deadline_text(words: NoticeText) -> str:
+    if not words.due:
+        return ""
+    local = timezone.localtime(words.due)
+    when = dateformat.format(local, "D " + _("j M Y, H:i"))
+    return _("Deadline: %(time)s") % {"time": f"{when} {local.tzname()}"}
 
 
 def _receipt(campaign: Campaign) -> str:
@@ -47,12 +63,7 @@ def _receipt(campaign: Campaign) -> str:
 
 def _section(words: NoticeText) -> str:
     parts = [f"{words.headline}\n{words.place}", words.detail]
-    if words.post:
-        [outgoing] = outgoing_posts.build_outgoing([words.post], words.viewer)
-        parts.append(plain_text.for_mail(outgoing.html, settings.ADDRESS, LONGEST_POST))
-    if words.due:
-        parts.append(_("Deadline: %(time)s") % {"time": _when(words.due)})
-    parts.append(settings.ADDRESS + words.path)
+    parts += [post_text(words, LONGEST_POST), deadline_text(words), settings.ADDRESS + words.path]
     if words.notice.kind == Notice.Kind.RESOLVED:
         parts.append(_receipt(words.viewer.campaign))
     return "\n\n".join(filter(None, parts))
@@ -79,7 +90,7 @@ def build_email(user: User, notices: Sequence[Notice]) -> EmailMessage | None:
         return None
     leave = settings.ADDRESS + reverse("unsubscribe", args=[preference.token])
     with in_user_locale(user):
-        items = sorted(notice_texts(notices), key=lambda w: Notice.Kind.values.index(w.notice.kind))
+        items = most_urgent_first(notices)
         if not items:
             return None
         footer = _("Notification settings: %(choose)s\nUnsubscribe: %(leave)s") % {

@@ -6,7 +6,7 @@ from functools import cache
 
 from django.utils import timezone
 
-from campaign.pace.models import Absence, Notice, Preference
+from campaign.pace.models import Absence, Device, Notice, Preference, Push
 from campaign.table import zones
 from campaign.table.models import Campaign, Character, Member, User
 from campaign.threads.models import Post, Scene
@@ -57,7 +57,7 @@ def notify_awaited(
     away = Absence.objects.current().values("member")
     seats = campaign.members.filter(user__is_active=True).exclude(pk__in=away)
     members, preference = list(seats.select_related("user")), cache(preference_of)
-    Notice.objects.bulk_create(
+    notices = Notice.objects.bulk_create(
         Notice(
             user=member.user,
             member=member,
@@ -70,6 +70,7 @@ def notify_awaited(
         for member in members
         if member.user and _plays(member, character)
     )
+    _queue_pushes(notices)
 
 
 def notify(
@@ -96,4 +97,16 @@ def notify_user(user: User, kind: Notice.Kind, position: int | None = None, **sa
     if user.is_active:
         Notice.objects.filter(user=user, kind=kind, **same).delete()
         mail_at = mail_time(preference_of(user), kind)
-        Notice.objects.create(user=user, kind=kind, position=position, mail_at=mail_at, **same)
+        notice = Notice(user=user, kind=kind, position=position, mail_at=mail_at, **same)
+        notice.save()
+        _queue_pushes([notice])
+
+
+def _queue_pushes(notices: Sequence[Notice]) -> None:
+    devices = Device.objects.filter(user__in={notice.user_id for notice in notices})
+    Push.objects.bulk_create(
+        Push(device_id=device, notice=notice)
+        for device, user in devices.values_list("pk", "user")
+        for notice in notices
+        if notice.user_id == user
+    )

@@ -10,7 +10,7 @@ from urllib3.util import parse_url
 from campaign.table.errors import ActionError
 
 _PATH = re.compile(r"/api(/v\d+)?/webhooks/\d+/[\w-]+/?", re.ASCII)
-_LOOPBACK = ("127.0.0.1", "localhost", "[::1]")
+LOOPBACK = ("127.0.0.1", "localhost", "[::1]")
 _THREAD = re.compile(
     r"(\d{1,20})|https://[\w.]+/channels/\d+/(?:\d+/threads/)?(\d{1,20})(?:/\d+)?/?", re.ASCII
 )
@@ -27,7 +27,7 @@ def clean_url(text: str, thread: str = "") -> str:
     if url.netloc not in settings.WEBHOOK_HOSTS or url.auth:
         hosts = ", ".join(settings.WEBHOOK_HOSTS)
         raise ActionError(_("This site sends webhooks only to %(hosts)s.") % {"hosts": hosts})
-    if url.scheme != "https" and not (url.scheme == "http" and url.host in _LOOPBACK):
+    if url.scheme != "https" and not (url.scheme == "http" and url.host in LOOPBACK):
         raise ActionError(_("A webhook’s address must start with https://"))
     if not _PATH.fullmatch(url.path or ""):
         raise ActionError(

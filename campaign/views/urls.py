@@ -3,6 +3,7 @@
 from django.urls import include, path
 
 from campaign.views.accounts import urls as accounts
+from campaign.views.app import urls as app
 from campaign.views.archive import urls as archive
 from campaign.views.campaigns import urls as campaigns
 from campaign.views.characters import urls as characters
@@ -16,6 +17,7 @@ from campaign.views.scenes import urls as scenes
 
 AREAS = (
     accounts,
+    app,
     archive,
     campaigns,
     characters,

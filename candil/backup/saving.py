@@ -37,8 +37,8 @@ def _write_table(archive: ZipFile, model: type[models.Model]) -> Table:
     fields = layout.fields_of(model)
     table = Table([str(field.column) for field in fields], 0)
     rows = model._base_manager.values_list(*(field.attname for field in fields))
-    # A restore would sign back in those who had signed out since.
-    if model._meta.label == "sessions.Session":
+    # A restore would sign back in those who had signed out since, and push to their devices.
+    if model._meta.label in ("sessions.Session", "pace.Device", "pace.Push"):
         rows = rows.none()
     with archive.open(f"tables/{model._meta.db_table}.jsonl", "w", force_zip64=True) as file:
         for row in in_batches(rows):

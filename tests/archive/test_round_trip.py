@@ -59,7 +59,7 @@ LEFT_OUT = {
     "ledger": "Chain",
     "play": "Narration",
     "pace": "Absence Preference Feed Notice Call Webhook Announcement Pace.set_at Timing.set_at "
-    "Mail ForumThread Uptime StoredSummary",
+    "Mail ForumThread Uptime StoredSummary Device Push PushKey",
     "archive": "Job",
 }
 # Those that it holds, or that follow from it, apart from the columns that a `Part` lists.

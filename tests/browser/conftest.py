@@ -21,6 +21,9 @@ os.environ.setdefault("DJANGO_LIVE_TEST_SERVER_ADDRESS", "127.0.0.1")
 
 PATIENCE = 15_000  # milliseconds: a loaded machine must not fail a test
 
+# `page.route` cannot see what a service worker fetches. test_app.py lets the worker in.
+NO_WORKER = {"service_workers": "block"}
+
 REPORT_VIOLATIONS = """
 document.addEventListener("securitypolicyviolation", (event) =>
   console.error(`CSP: ${event.violatedDirective} blocked ${event.blockedURI}`));
@@ -77,7 +80,7 @@ def visit(transactional_db, live_server, chromium):
             errors.append(f"{message.text} ({message.location['url']})")
 
     def open_page(member, where, **options):
-        context = chromium.new_context(base_url=live_server.url, **options)
+        context = chromium.new_context(base_url=live_server.url, **NO_WORKER | options)
         contexts.append(context)
         context.set_default_timeout(PATIENCE)
         context.add_init_script(REPORT_VIOLATIONS)
@@ -104,7 +107,7 @@ def stormy(cast, live_server, chromium):
     contexts, faults = [], []
 
     def open_page(role="ana", where=None, **options):
-        context = chromium.new_context(base_url=live_server.url, **options)
+        context = chromium.new_context(base_url=live_server.url, **NO_WORKER | options)
         contexts.append(context)
         context.set_default_timeout(PATIENCE)
         context.on("weberror", lambda failure: faults.append(str(failure.error)))

@@ -200,6 +200,7 @@ PAGES = {
     "log",
     "log_csv",
     "log_jsonl",
+    "manifest",
     "mention_names",
     "notifications",
     "pace",
@@ -214,6 +215,7 @@ PAGES = {
     "rules",
     "rules_page",
     "search",
+    "service_worker",
     "speaker_sheet",
     "unread",
 }
@@ -225,6 +227,7 @@ UNWALKED = {
     "account_request_reauthentication_code": "Mailed codes are switched off.",
     "account_set_password": "It is for an account that has no password.",
     "declare": "It leads to the composer, whose forms go to the scene and to the post.",
+    "change_devices": "A script adds a device. tests/pace/test_push.py sends its other forms.",
     "save_draft": "A script sends it.",
     "save_text_draft": "A script sends it.",
     "upload_image": "A script sends it.",

@@ -38,6 +38,7 @@ from tests.secrecy.walk import GET, Address, Walker
 from tests.support import archives, pictures
 from tests.support.cast import Cast, sheet, user
 from tests.support.pacing import tick
+from tests.support.push import give_device, pushed_to
 from tests.support.visitor import Visitor
 
 pytestmark = pytest.mark.django_db
@@ -76,6 +77,7 @@ class Past(Cast):
             "hush told",
         )
         channels.open_feed(gm)
+        give_device(gm.user)
         tick()
 
     def carry_on(self, gm):
@@ -84,16 +86,17 @@ class Past(Cast):
 
 
 def fetched(account, campaign, among=None):
-    """By place: every page, search, feed, mail and book that the account gets of the campaign."""
+    """By place: every page, search, feed, mail, push and book of the campaign that they get."""
     seat = campaign.members.filter(user=account).first()
     walker = Walker(SimpleNamespace(browser=lambda _role: Visitor(account)), None)
     rolls = Entry.objects.exclude(post=None).values_list("number", flat=True)
     places = walk.addresses(number=list(rolls), member=[], page=[])
     places = [a for a in places if "slug" in a.arguments or a.route in ELSEWHERE]
     places.append(Address("search", {}, f"{campaign.get_absolute_url()}search/?q=hush"))
+    letters, pushes = tick(), pushed_to(account)  # first, since what is read is not pushed
     if seat:
         marks.read_all(seat)  # since nobody's own posts are unread
-    got = {"mail": "\n".join(m.body for m in tick() if account.email in m.to)}
+    got = {"mail": "\n".join(m.body for m in letters if account.email in m.to), "pushes": pushes}
     for feed in Feed.objects.filter(user=account):
         places.append(Address("feed", {}, feed.get_absolute_url()))
     places = [a for a in places if a.route not in TAKE_NO_GET]

@@ -21,6 +21,7 @@ from tests.secrecy import walk
 from tests.secrecy.walk import GET, HTMX, Address, Manner, Walker
 from tests.support.cast import key
 from tests.support.pacing import awaited, narrate, subjects, tick
+from tests.support.push import give_device, pushed_to
 
 SECRET = "SECRETO-71"
 FIRST, SECOND = f"{SECRET} is the word, @Ben", f"{SECRET} is still the word, @Ben"
@@ -34,6 +35,8 @@ def cast(cast):
         tick()
         cast.feeds = {role: channels.open_feed(getattr(cast, role)) for role in ("ana", "ben")}
         cast.browser("ben").get(cast.scene)
+        give_device(cast.ana.user)
+        give_device(cast.ben.user)
         yield cast
 
 
@@ -81,9 +84,10 @@ def attempts(cast, role, post):
 
 
 def all_of(cast, role, public):
-    """Every page about what is public, with what was mailed."""
+    """Every page about what is public, with what was mailed and pushed."""
     letters = [m for m in tick() if m.to == [f"{role}@example.org"]]
     got = {"mail": "\n".join(f"{m.subject}\n{m.body}" for m in letters)}
+    got["pushes"] = pushed_to(getattr(cast, role).user)
     walker = Walker(cast, role)
     known = {"post": [public.uuid], "scene": [cast.scene.uuid], "passage": [walk.NO_UUID]}
     known["intention"] = known["resolution"] = [public.uuid]
@@ -210,3 +214,15 @@ def test_the_orders_stand_if_the_private_declaration_is_withdrawn(cast):
     declared, _orders = miss_the_deadline(cast, declaring=True)
     posting.withdraw(cast.ana, declared)
     assert queued(cast) == ["I keep watch."]
+
+
+@pytest.mark.parametrize(
+    ("text", "circle"),
+    [(f"@Ana @Ben [private=Inés]{SECRET}[/private]", None), (f"@Ana @Ben {SECRET}", "ines")],
+)
+def test_a_push_has_private_words_for_their_recipient_alone(cast, text, circle):
+    narrate(cast, text, *([Recipients.of(cast.ines)] if circle else []))
+    tick()
+    bens = pushed_to(cast.ben.user)
+    assert SECRET in pushed_to(cast.ana.user)
+    assert (SECRET in bens, "mentioned you" in bens) == (False, not circle)

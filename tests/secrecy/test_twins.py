@@ -203,6 +203,7 @@ def test_nobody_at_the_table_can_tell_the_twins_apart(dice):
     got = twins.play(cut)
     assert all("Light wound" in got[role][twins.cast.url("log")] for role in TABLE)
     assert "It is Inés’s turn" in got["ana"]["mail"]
+    assert "It is Inés’s turn" in got["ana"]["pushes"]
     assert "Light wound" in got["ana"]["what mail, feeds and webhooks tell"]
     for book in ("the printable book", "the EPUB's book/s1.xhtml"):
         assert all("Light wound" in got[role][book] for role in TABLE)

@@ -28,6 +28,7 @@ from campaign.table.models import Member, Viewer
 from tests.secrecy import walk
 from tests.secrecy.walk import GET, Address, Walker
 from tests.support.cast import Cast
+from tests.support.push import give_device, pushed_to
 
 TABLE = tuple(role for role in Cast.ROLES if role != "gm")
 # Pages on which a GM reads figures, and no salt that would differ whatever the script did.
@@ -122,8 +123,14 @@ class Twins:
         self.dice, self.settings = dice, (cast, *sorted(settings.items()))
         self.cast = cast(is_public=True, **settings)
         self.readers = readers
+        for role in set(readers) - {"anonymous"}:
+            give_device(self._account(role))
         self.walkers = {role: Walker(self.cast, role) for role in ("gm", *readers)}
         self.frames = {role: frame_of(each, self.cast) for role, each in self.walkers.items()}
+
+    def _account(self, role):
+        seat = getattr(self.cast, role)
+        return getattr(seat, "user", seat)
 
     def play(self, script):
         """Raises `Leak` if the table can tell the twins apart. Returns what it got at the end."""
@@ -153,6 +160,7 @@ class Twins:
                     return
                 dispatch.run()
                 mailing.run()
+                mailing.send_account_mail()
                 numbers = list(played.values_list("number", flat=True))
                 places = walk.addresses(number=numbers, page=["wounds"])
                 values = list(random_values())
@@ -173,9 +181,8 @@ class Twins:
             got |= books(self.walkers[role].client, self.cast.campaign)
         if role not in ("gm", "anonymous"):
             seat = getattr(self.cast, role)
-            letters = [
-                m for m in mail.outbox if getattr(seat, "user", seat).email in m.recipients()
-            ]
+            letters = [m for m in mail.outbox if self._account(role).email in m.recipients()]
+            got["pushes"] = pushed_to(self._account(role))
             got["mail"] = "\n".join(
                 f"{m.subject}\n{m.body}\n{getattr(m, 'alternatives', '')}" for m in letters
             )

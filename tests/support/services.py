@@ -8,6 +8,7 @@ import pytest
 # The first takes half the CPU time of the others.
 BROWSERS = ["chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"]
 CHROMIUM = os.environ.get("CHROMIUM") or next(filter(None, map(shutil.which, BROWSERS)), None)
+FULL_CHROMIUM = next(filter(None, map(shutil.which, BROWSERS[1:])), None)
 
 COMPOSE = os.environ.get("COMPOSE") or shutil.which("docker-compose")
 
@@ -23,6 +24,7 @@ NEEDS = {
         CHROMIUM,
         "Install Chromium (apt install chromium-headless-shell), or set CHROMIUM to its path.",
     ),
+    "full_browser": (FULL_CHROMIUM, "Install the whole of Chromium (apt install chromium)."),
     "redis": (shutil.which("redis-server"), "Install Redis (apt install redis-server)."),
     "postgres": (
         os.environ.get("TEST_POSTGRES_URL"),

@@ -1,3 +1,4 @@
+from campaign.pace.models.devices import Device, Push, PushKey
 from campaign.pace.models.mail import Mail
 from campaign.pace.models.members import Absence, Feed, Preference, StandingOrders
 from campaign.pace.models.notices import Notice
@@ -8,12 +9,15 @@ __all__ = [
     "Absence",
     "Announcement",
     "Call",
+    "Device",
     "Feed",
     "ForumThread",
     "Mail",
     "Notice",
     "Pace",
     "Preference",
+    "Push",
+    "PushKey",
     "StandingOrders",
     "StoredSummary",
     "Timing",

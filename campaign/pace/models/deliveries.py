@@ -1,4 +1,4 @@
-"""What mail and Discord share: when to try next, and why the last try failed."""
+"""What mail, pushes and Discord share: when to try next, and why the last try failed."""
 
 import re
 from datetime import timedelta

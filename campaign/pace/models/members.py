@@ -58,7 +58,7 @@ class Preference(models.Model):
 
     user = models.OneToOneField(User, models.CASCADE, related_name="+")
     mail = models.CharField(max_length=10, choices=Mail, default=Mail.AT_ONCE)
-    muted: "models.JSONField[list[str]]" = models.JSONField(default=list)  # kinds not to mail
+    muted: "models.JSONField[list[str]]" = models.JSONField(default=list)  # kinds not to send
     token = models.CharField(max_length=40, unique=True, default=new_token)  # to unsubscribe
 
     def __str__(self) -> str:

@@ -17,7 +17,7 @@ from django.utils import translation
 from django.utils.translation import gettext as _
 
 from campaign.pace import mailing
-from campaign.pace.actions import channels
+from campaign.pace.actions import channels, devices
 from campaign.pace.mailing import mail_is_only_saved
 from campaign.table.actions import accounts, members
 from campaign.table.errors import ActionError
@@ -64,8 +64,13 @@ class Adapter(DefaultAccountAdapter):  # type: ignore[misc]
         return bool(self.request.user.has_usable_password())
 
     def set_password(self, user: User, password: str) -> None:
-        """Also revokes the user's feeds: whoever knew the old password may have their URLs."""
+        """Also revokes feeds and devices, which whoever knew the old password may have added."""
         super().set_password(user, password)
+        if devices.remove_all(user):
+            messages.info(
+                self.request,
+                _("Notifications are now off on your devices. Turn them on again on each."),
+            )
         if channels.close_feeds_of(user):
             messages.info(
                 self.request,

@@ -1,4 +1,4 @@
-"""A user's notifications, and their mail and feed settings."""
+"""A user's notifications, and their settings for mail, devices and feeds."""
 
 from datetime import timedelta
 
@@ -27,6 +27,7 @@ from campaign.views.forms.common import origin, post_data
 from campaign.views.forms.edits import Edit
 from campaign.views.http import errors, idempotency
 from campaign.views.http.access import signed_in
+from campaign.views.pace import devices
 from rules.plug.fields import Chips, ManyChips
 
 SHOWN = 50
@@ -59,6 +60,8 @@ TOPICS = {
 
 
 class MailForm(forms.Form):
+    field_order = ["topics", "mail"]
+
     mail = forms.ChoiceField(
         label=_("Email me"),
         widget=Chips,
@@ -70,6 +73,7 @@ class MailForm(forms.Form):
     )
     topics = forms.MultipleChoiceField(
         label=_("Notify me when"),
+        help_text=_("This applies both to email and to your devices."),
         widget=ManyChips,
         choices=[(key, label) for key, (label, _kinds) in TOPICS.items()],
         required=False,
@@ -86,7 +90,8 @@ def listing(request: HttpRequest, user: User) -> HttpResponse:
     if request.method == "GET":
         with disk.unless_full():
             channels.mark_read(user, unread)
-    return render(request, "pace/notifications.html", {"items": items})
+    offers_push = settings.PUSH_HOSTS and devices.SUBSCRIBED not in request.session
+    return render(request, "pace/notifications.html", {"items": items, "offers_push": offers_push})
 
 
 @signed_in
@@ -109,6 +114,7 @@ def configure(request: HttpRequest, user: User) -> HttpResponse:
     seats = user.memberships.select_related("campaign").order_by("pk")
     behind = (m.objects.filter(created_at__lt=timezone.now() - STALLED) for m in (Event, Change))
     context = {
+        **devices.context(request, user),
         "edit": edit,
         "feeds": [(member, feeds.get(member.pk)) for member in seats],
         "origin": origin(request),

@@ -1,6 +1,14 @@
 from django.urls import URLPattern, path
 
-from campaign.views.pace import absences, deadlines, discord, feed, notifications, pace_pages
+from campaign.views.pace import (
+    absences,
+    deadlines,
+    devices,
+    discord,
+    feed,
+    notifications,
+    pace_pages,
+)
 
 in_campaign: list[URLPattern] = [
     path("pace/", pace_pages.pace_page, name="pace"),
@@ -16,6 +24,7 @@ in_campaign: list[URLPattern] = [
 in_site: list[URLPattern] = [
     path("notifications/", notifications.listing, name="notifications"),
     path("notifications/settings/", notifications.configure, name="notification_settings"),
+    path("notifications/devices/", devices.change, name="change_devices"),
     path("notifications/feeds/<slug:slug>/", notifications.change_feed, name="change_feed"),
     path("unsubscribe/<slug:token>/", notifications.unsubscribe, name="unsubscribe"),
     path("feeds/<slug:token>/", feed.read, name="feed"),

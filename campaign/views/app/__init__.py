@@ -1,0 +1,1 @@
+"""What makes the site an app: its manifest and its service worker."""
