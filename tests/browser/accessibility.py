@@ -8,8 +8,9 @@ THEMES = {
     "dark": {"type": "rule", "values": ["color-contrast", "link-in-text-block"]},
 }
 # The whole report would take longer to hand over than to make.
+# Preloading is for rules on audio and orientation, and asks for each @import at the wrong address.
 RUN = """async (options) => {
-  const {violations} = await axe.run({...options, resultTypes: ["violations"]});
+  const {violations} = await axe.run({...options, preload: false, resultTypes: ["violations"]});
   return violations.map(({id, nodes}) => `${id} at ${nodes[0].target}`);
 }"""
 OPENED_WIDTH = """() => {
