@@ -44,7 +44,7 @@ export function keepTurn(form) {
   function queryOf(words) {
     const isBegun = Boolean(textOf(words));
     const choices = isBegun || isTouched ? Object.entries(words).filter(([name]) => isChoice(name)) : [];
-    return `${encoded({ speaker: words.speaker, ...Object.fromEntries(choices), body: isBegun ? "1" : null })}`;
+    return `${encoded({ speaker: form.elements.speaker.value, ...Object.fromEntries(choices), body: isBegun ? "1" : null })}`;
   }
 
   // `words` are a draft's. `isOwn` says that the writer caused it, so that the draft changes.

@@ -1,7 +1,8 @@
 """Players at the composer, as they declare in the rules' own terms."""
 
-from rules.d100.initiative import Initiative
+from rules.d100.initiative import EndEncounter, Initiative
 from rules.engine import Text
+from rules.two_d20 import interludes
 from rules.two_d20.stage import Place
 from rules.two_d20.turns import Arrange
 from tests.support.cast import key
@@ -42,3 +43,7 @@ def start_fight(cast):
     fighters = tuple(map(key, (cast.ines, cast.tomas, cast.npc)))
     arrange = Arrange(fighters, (Text("Yard"),), dict.fromkeys(fighters, Place(0)))
     cast.finish(cast.roll(Initiative(fighters) if cast.SYSTEM == "d100" else arrange))
+
+
+def end_fight(cast):
+    cast.finish(cast.roll(EndEncounter() if cast.SYSTEM == "d100" else interludes.EndEncounter()))

@@ -114,7 +114,10 @@ class Composer:
         """Runs the action and clears the draft. On failure returns None; `form` has the errors."""
 
         def act(form: ComposerForm) -> str:
-            location = action(form.cleaned_data | {"declaration": form.declaration()})
+            # Mending the text alone must not declare anew, perhaps with another weapon.
+            changed = self.edit.changed if self.edit else set()
+            kept = form.turn.kept if changed <= {"body", "ooc"} else None
+            location = action(form.cleaned_data | {"declaration": kept or form.declaration()})
             self.draft.clear_posted()
             self._forget_session_draft()
             if form.turn.plan and form.turn.declares:

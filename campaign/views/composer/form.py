@@ -88,6 +88,7 @@ class ComposerForm(forms.Form):
         self.viewer, self.post = situation.viewer, post
         self.own: list[Character] = []
         self.speaker_lost = False
+        self.cannot_try = False  # an edit adds no plain words in a fight: see `_words_in_a_fight`
         known = by_name(each for each in self.viewer.known_characters if each.approved)
         self.known = {str(character.uuid): character for character in known}
         self.turn: Turn
@@ -129,9 +130,14 @@ class ComposerForm(forms.Form):
             self.fields["body"].help_text = REVEALED_HELP
         intention = Intention.objects.filter(post=post).first()
         self.turn = ChangedTurn(situation, intention, data)
-        can_declare = (
-            post.character and not post.character.is_npc and not (intention and intention.rolled)
+        self.cannot_try = bool(
+            post.character
+            and post.audience == Audience.EVERYONE
+            and not declaration_of(intention)
+            and situation.fights(post.character)
         )
+        is_settled = self.cannot_try or (intention and intention.rolled)
+        can_declare = post.character and not post.character.is_npc and not is_settled
         # Read an intention typed before the GM rolled, so that it is refused and not lost.
         typed = post.character and data is not None and "intention" in data
         actors = [post.character] if post.character and (can_declare or typed) else []
@@ -230,7 +236,9 @@ class ComposerForm(forms.Form):
         if self.turn.declares or self.turn.is_stale:
             self._check_plan()
             return
-        if self.turn.in_fight and data.get("intention") and not self.recipients:
+        if data.get("intention") and (
+            self.cannot_try or (self.turn.in_fight and not self.recipients)
+        ):
             self.add_error("intention", self._words_in_a_fight())
             return
         if not data.get("intention"):
@@ -262,7 +270,7 @@ class ComposerForm(forms.Form):
 
     def _words_in_a_fight(self) -> str:
         """Plain words would take the character's turn. Only a private aside does not."""
-        if self.turn.plan:
+        if self.turn.plan or self.cannot_try:
             return gettext("To try this in the fight, declare an action. To just talk, clear it.")
         return gettext("An action is declared already. Change that one, or clear this to talk.")
 

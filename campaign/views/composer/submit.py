@@ -48,16 +48,13 @@ def reply(request: HttpRequest, viewer: Viewer, key: UUID) -> HttpResponse:
     def publish(data: dict[str, Any]) -> str:
         composed = compose(viewer, data["text"])
         lock_as_writer(author)  # an earlier submission may still be in progress
-        if earlier := duplicate_posts.already_posted(viewer, scene, data, request.POST):
+        turn = composer.form.turn
+        if turn.declares and turn.character:  # the same words may be declared round after round
+            if Situation(viewer, scene).waiting(turn.character, turn.plan):
+                raise ActionError(_("You have just declared in another tab, so this was not sent."))
+        elif earlier := duplicate_posts.already_posted(viewer, scene, data, request.POST):
             messages.info(request, _("You had already posted that, so it was not posted again."))
             return earlier.place
-        turn = composer.form.turn
-        if (
-            turn.declares
-            and turn.character
-            and Situation(viewer, scene).waiting(turn.character, turn.plan)
-        ):
-            raise ActionError(_("You have just declared in another tab. Nothing was posted here."))
         return posting.publish_locked(
             author, scene, composed, data["speaker"], data["declaration"], data["to"]
         ).place

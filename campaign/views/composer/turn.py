@@ -8,16 +8,16 @@ from functools import cached_property
 from typing import Any
 
 from django.http import QueryDict
-from django.utils.translation import gettext as _
 
-from campaign.play.actions.posting import Declaration
-from campaign.play.models import Intention
+from campaign.play.actions.posting import Declaration, declaration_of
+from campaign.play.models import Intention, State
 from campaign.table.errors import ActionError
 from campaign.table.models import Character
 from campaign.threads.models.drafts import DraftFields
 from campaign.views.composer.situation import WAITING, Situation, is_for_turn
 from rules.engine import Refusal
 from rules.plug.declarations import DeclarationForm
+from rules.plug.grammar import gettext as _
 
 DECLARE, TALK = "declare", "talk"  # the values of `act`
 # What follows the character's key in `asked`, unless it is the number of a round.
@@ -28,6 +28,7 @@ class Turn:
     """With no `plan`, the post's intention is in plain words."""
 
     plan: DeclarationForm[Any] | None = None
+    kept: Declaration | None = None  # what an edit that leaves the plan alone goes on declaring
     in_fight = is_stale = False
     act = asked = news = invitation = ""
 
@@ -72,6 +73,8 @@ class ChangedTurn(Turn):
         form = situation.form(character, data, left)
         if form and is_for_turn(intention, form):
             self.character, self.plan, self.act = character, form, DECLARE
+            if intention.state == State.PENDING:
+                self.kept = declaration_of(intention)
             self.in_fight, self.asked = form.round is not None, f"{character.uuid} {CHANGE}"
 
 
@@ -132,6 +135,10 @@ class NewTurn(Turn):
         if self.character and (self.in_fight or self.invitation):
             return self.situation.waiting(self.character, self._form)
         return None
+
+    @property
+    def waiting_text(self) -> str:
+        return self.waiting.wording(self.situation.viewer.campaign.system) if self.waiting else ""
 
     def _news(self, character: Character, was: str) -> str:
         """What has changed since the part was drawn for `was`."""

@@ -59,6 +59,8 @@ CHOICES = Terms(
 
 
 def translate(text: str, plan: Facts) -> str:
+    if plan.get("words") == "":
+        return "; ".join(map(_translate_term, text.split("; ")))
     start = f"{plan.get('words')} ("
     if not (text.startswith(start) and text.endswith(")")):
         return text
