@@ -17,6 +17,7 @@ class Forecast:
     sealed: bool
     chances: list[Stat]
     figures: list[Figure]
+    actor: str | None
 
 
 def _with_wounds_named(card: Card, board: Board) -> Card:
@@ -51,4 +52,5 @@ def forecast(board: Board, step: Step[Any]) -> Forecast:
             for code, chance in odds.hidden.items()
         ]
         + system.wording.effect_figures(codec.unwrap_text(codec.encode(odds.effects))),
+        plan.actor,
     )

@@ -1,5 +1,6 @@
 """What waits for a GM, across all their campaigns."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime
 from uuid import UUID
@@ -9,7 +10,7 @@ from django.utils.translation import gettext as _
 
 from campaign.play import standing_orders
 from campaign.play.models import Intention, Resolution, State
-from campaign.table.models import Role, User
+from campaign.table.models import Campaign, Role, User
 from campaign.threads.models import Audience, Scene
 
 
@@ -61,6 +62,23 @@ def waiting_for(user: User) -> list[QueueItem]:
         *sorted((_started(each, user) for each in started), key=lambda item: item.since),
         *map(_pending, pending),
     ]
+
+
+def grouped(
+    items: Iterable[QueueItem], first: Scene | None = None
+) -> list[tuple[Campaign, list[tuple[Scene, list[QueueItem]]]]]:
+    """By campaign, then by scene, keeping their order. The `first` scene and its campaign lead."""
+    groups: dict[Campaign, dict[Scene, list[QueueItem]]] = {}
+    for item in nearest_first(items, first) if first else items:
+        groups.setdefault(item.scene.campaign, {}).setdefault(item.scene, []).append(item)
+    return [(campaign, list(scenes.items())) for campaign, scenes in groups.items()]
+
+
+def nearest_first(items: Iterable[QueueItem], scene: Scene) -> list[QueueItem]:
+    """Those of the scene, then those of its campaign, then the rest."""
+    return sorted(
+        items, key=lambda item: (item.scene.campaign_id != scene.campaign_id, item.scene != scene)
+    )
 
 
 def _pending(intention: Intention) -> QueueItem:

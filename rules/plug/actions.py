@@ -54,6 +54,7 @@ class Group:
     note: str
     names: list[str]
     rare: tuple[str, ...] = ()
+    actor: str = ""
 
 
 @dataclass(frozen=True)
@@ -68,6 +69,7 @@ class Cue:
     present: tuple[str, ...] = ()  # who has taken part in the scene
     declarations: tuple[Declared, ...] = ()  # all that are open in the scene, oldest first
     declared: Declared | None = None  # the intention's, until it is carried out
+    own_turn: bool = False  # the GM chose `actor` from the encounter's list, to take their turn
     # Other open plans in the campaign, by character name.
     other_plans: Callable[[], Iterable[tuple[str, Facts]]] = tuple
 
@@ -83,7 +85,9 @@ class ActionForm(TableForm[S]):
     can_be_secret: ClassVar[bool] = True
     needs_preview: ClassVar[bool] = False  # its forecast figures must have been on the GM's screen
     rare: ClassVar[tuple[str, ...]] = ()  # fields that are folded away
-    quotes_declarations: ClassVar[bool] = False  # each beside its own fields, kept up to date
+    starts_encounter: ClassVar[bool] = False  # “Start a fight” opens the first such action
+    # It gives every combatant's orders. Each has a `section`, which quotes their declaration.
+    is_whole_round: ClassVar[bool] = False
     quiet = True  # errors are shown together, beside the odds
 
     def __init__(self, table: Table[S], cue: Cue, data: QueryDict, *, strict: bool) -> None:
@@ -144,8 +148,6 @@ class ActionForm(TableForm[S]):
         chooser = self.fields[name]
         assert isinstance(chooser, forms.ChoiceField)
         chooser.choices = offered_choices = list(choices)
-        if isinstance(chooser.widget, CastChips):
-            chooser.widget.near = self.cue.present
         sent = [] if self.fresh else self.values.getlist(self.add_prefix(name))
         chosen = [value for value in sent if chooser.valid_value(value)]
         if self.fresh or not self.strict:
@@ -154,6 +156,13 @@ class ActionForm(TableForm[S]):
                 offered = [d for d in defaults if d is not None and chooser.valid_value(d)]
                 chosen = offered if many else offered[:1]
             self.values.setlist(self.add_prefix(name), chosen)
+        if isinstance(chooser.widget, CastChips):
+            if tuple(chosen) == defaults == (self.cue.actor,):  # the intention says who
+                chooser.widget.short = 0
+            else:
+                chooser.widget.near = self.cue.present
+            if self.starts_encounter:  # the enemy has seldom appeared yet
+                chooser.widget.short = LONG_LIST
         if not chosen and type(chooser.widget) is forms.Select and not chooser.valid_value(""):
             # Or the browser would show the first choice as chosen.
             chooser.choices = [NOBODY, *offered_choices]
@@ -242,11 +251,16 @@ class ActionForm(TableForm[S]):
         return Text(self.cleaned_data[name]) if self.cleaned_data[name] else None
 
     def section(
-        self, heading: str, note: str, fields: Mapping[str, forms.Field], *rare: str
+        self,
+        heading: str,
+        note: str,
+        fields: Mapping[str, forms.Field],
+        *rare: str,
+        actor: str = "",
     ) -> None:
-        """Adds fields under a heading of their own."""
+        """Adds fields under a heading of their own, or in a whole round to the `actor`'s row."""
         self.fields.update(fields)
-        self.layout.append(Group(heading, note, list(fields), rare))
+        self.layout.append(Group(heading, note, list(fields), rare, actor))
 
     def sections(self) -> list[Section]:
         placed = {*self.rare, *(name for group in self.layout for name in group.names)}
@@ -257,6 +271,7 @@ class ActionForm(TableForm[S]):
                 group.note,
                 self._shown(name for name in group.names if name not in group.rare),
                 self._shown(group.rare),
+                group.actor,
             )
             for group in (first, *self.layout)
         ]

@@ -109,16 +109,17 @@ class CastChips(ManyChips):
     """A choice of characters. A long list collapses those neither chosen nor `near`."""
 
     template_name = "widgets/cast_chips.html"
-    SHORT = 6
+    short = 6  # a list this long is shown whole
     near: Collection[str] = ()
 
     def get_context(self, name: str, value: Any, attrs: Any) -> dict[str, Any]:
         context = super().get_context(name, value, attrs)
         widget = context["widget"]
         options = [option for _group, listed, _index in widget["optgroups"] for option in listed]
-        short = len(options) <= self.SHORT
+        short = len(options) <= self.short
         widget["near"] = [o for o in options if short or o["selected"] or o["value"] in self.near]
-        widget["far"] = [option for option in options if option not in widget["near"]]
+        near = {option["value"] for option in widget["near"]}
+        widget["far"] = [option for option in options if option["value"] not in near]
         return context
 
 

@@ -17,7 +17,10 @@ from rules.plug.editors import EditorFactory
 
 class Forms(ABC, Generic[S]):
     sheet_editor: EditorFactory[S]
-    actions: Sequence[type[ActionForm[S]]]  # the desk's tabs
+    actions: Sequence[type[ActionForm[S]]]
+    # The keys of the actions that the desk shows as tabs. The others are under “More”.
+    usual_actions: Sequence[str] = ()
+    usual_actions_in_encounter: Sequence[str] = ()
     house_form: type[Form] = Form  # the page gives it a prefix
 
     modifier_label: StrOrPromise = _("Modifier")

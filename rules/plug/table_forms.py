@@ -19,6 +19,7 @@ class Section:
     note: str
     fields: list[forms.BoundField]
     rare: list[forms.BoundField]
+    actor: str = ""  # the combatant in whose row it goes
 
     @property
     def rare_in_use(self) -> bool:

@@ -7,11 +7,20 @@ panel?.addEventListener("input", () => (touched = true));
 panel?.addEventListener("change", ({ target }) => {
   if (target.value === "someone-else") htmx.trigger(panel, "redraw");
 });
-panel?.addEventListener("htmx:beforeRequest", ({ detail }) => {
+document.addEventListener("htmx:beforeRequest", ({ detail }) => {
   if (detail.target === panel) touched = false;
 });
 panel?.addEventListener("htmx:beforeSwap", ({ detail }) => {
   if (detail.target !== panel || !touched) return;
   detail.shouldSwap = false;
-  setTimeout(() => htmx.trigger(panel, "redraw"));
+  const source = detail.requestConfig.elt;
+  setTimeout(() => htmx.trigger(source, source === panel ? "redraw" : "click"));
+});
+
+// Choosing a combatant brings their turn into view.
+document.addEventListener("htmx:afterSettle", ({ target, detail }) => {
+  if (target !== panel || detail.requestConfig.elt.name !== "turn") return;
+  panel.closest("details").open = true;
+  panel.querySelector("[name=action]:checked").focus({ preventScroll: true });
+  panel.scrollIntoView({ block: "nearest" });
 });

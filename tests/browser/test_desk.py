@@ -42,7 +42,8 @@ def test_a_slow_redraw_keeps_what_was_done_meanwhile(desk):
     desk.route(
         "**/intentions/**", lambda route: held.append(route) if not held else route.continue_()
     )
-    desk.get_by_role("radio", name="Dice", exact=True).check()
+    desk.locator(".action-tabs summary").click()
+    desk.get_by_role("button", name="Dice", exact=True).click()
     desk.get_by_label("Secret roll").check()
     desk.wait_for_function("() => document.querySelector('#panel.htmx-request')")
     held[0].continue_()

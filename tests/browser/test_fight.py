@@ -85,7 +85,7 @@ def play_a_round_in_one_go(cast, dice, gm, ana, ben):
     expect(tracker(ben, 1)).to_contain_text("Waiting for the GM.")
     dice.load(cast.gm, None, 13, 46, 9, 10)
     open_desk(gm, cast.scene)
-    expect(tracker(gm, 1).get_by_text("has declared")).to_have_count(2)
+    expect(gm.get_by_role("group", name="Tomás", exact=True)).to_contain_text("“Defend: dodge”")
     give_order(gm, cast.npc, FIRE, "Tomás")
     button(gm, "Resolve round").click()
     expect(cards(gm)).to_contain_text(

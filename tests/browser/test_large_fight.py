@@ -20,4 +20,4 @@ def test_someone_else_lists_every_target_at_once(cast, visit):
 
     expect(target.locator("option")).to_have_count(LONG_LIST + 2)
     target.select_option(key(cast.tomas))
-    expect(desk.locator("#outlook")).to_contain_text("Inés shoots at Tomás")
+    expect(desk.locator(f"#odds-{key(cast.ines)}")).to_contain_text("Inés shoots at Tomás")

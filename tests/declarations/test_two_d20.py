@@ -99,7 +99,7 @@ def test_a_player_declares_a_move_and_an_attack_in_one_turn(fight, dice):
 
     desk = queue(fight).press("Apply")
     assert place(fight, fight.ines) == Place(1, key(fight.npc), cover=0)
-    assert "Waiting for Tomás." in desk.text
+    assert desk.texts(".combatant:has(.awaited) .who button") == ["Tomás"]
     desk = desk.press("Roll")
 
     assert "Inés pays 1 Momentum for an extra die" in desk.text

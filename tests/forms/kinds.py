@@ -209,6 +209,7 @@ PAGES = {
     "post",
     "post_history",
     "queue",
+    "queue_list",
     "quote",
     "roster_csv",
     "roster_xlsx",
@@ -241,7 +242,7 @@ HOW_TO_ADD = (
 )
 
 # Buttons that only draw the form again. One with no name goes by its route.
-REDRAWS = r"do=(preview|update|check|keep)|add=.*|roster"
+REDRAWS = r"do=(preview|update|check|keep)|(add|switch|turn|unfold)=.*|roster"
 # Buttons that say that they throw the text away.
 DISCARDS = ("do=discard", "do=theirs")
 # The desk's buttons leave one of its two texts unsent. A script keeps that one in the browser.

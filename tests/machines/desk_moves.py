@@ -31,9 +31,13 @@ class DeskMoves(Filling):
         if not form or "action" not in form:
             return None
         if tab:
+            if tab in form.buttons("switch"):
+                form.redraw("panel", switch=tab)
             self.pick(form, "action", tab)
             if form["action"] != tab:
                 return None
+        elif (turns := [*form.buttons("turn")]) and not prepare and self.chance(0.2):
+            form.redraw("panel", turn=self.rng.choice(turns))
         tab = form["action"]
         if prepare:
             prepare(form)
@@ -109,7 +113,8 @@ class DeskMoves(Filling):
     def any_action(self):
         path = self._some_desk()
         form = self.desk(path)
-        tabs = form.fields["action"].options if form and "action" in form else []
+        shown = form and "action" in form
+        tabs = [*form.fields["action"].options, *form.buttons("switch")] if shown else []
         return self.roll(self.rng.choice(tabs), path=path) if tabs else None
 
     @move(45, lambda self: self.now.halted)

@@ -49,10 +49,10 @@ class Tab:
         """A change that the site has since drawn over is no longer the sender's."""
         self.changed = {k: values for k, values in changed.items() if self.values(k) == values}
 
-    def redraw(self, part):
+    def redraw(self, part, **button):
         """Swaps one part for the site's new drawing of it, as htmx does."""
         headers = {"HX-Request": "true", "HX-Target": part}
-        page = self.browser.post(self.form.page, self.form.data(), headers=headers)
+        page = self.browser.post(self.form.page, self.form.data() | button, headers=headers)
         if page.status == 200:
             self.node.select_one(f"#{part}").fill(page.html)
             self.form = read_form(self.form.page, self.node, self.node)

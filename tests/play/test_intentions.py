@@ -181,10 +181,10 @@ def test_the_queue_spans_campaigns_oldest_first_with_the_started_on_top(cast):
     cast.declare("first")
     posting.publish(ana, threads.open_scene(gm, "Ford"), "", nuria, posting.Declaration("second"))
     third = cast.declare("third")
-    assert queued(cast) == ["first", "second", "third"]
+    assert queued(cast) == ["first", "third", "second"]  # each campaign together
 
     cast.browser("gm").get(third).press("Roll")
     assert queued(cast) == ["third", "first", "second"]
     page = desk(cast).press("Finish and next", {"narration": "Done."})
-    assert (page.texts(".work .tries-text"), page.texts(".count")) == (["first"], ["2"])
+    assert (page.texts(".work .tries-text"), page.texts("header .count")) == (["first"], ["2"])
     assert "The queue is empty" in cast.browser("ana").get("/queue/").text

@@ -64,7 +64,7 @@ class Monkey:
         if choices := page.soup.select("#desk .choice button"):
             self.click(page, self.rng.choice(choices))
             return
-        tabs = [tab["value"] for tab in page.soup.select("[name=action]")]
+        tabs = [tab["value"] for tab in page.soup.select("[name=action], [name=switch]")]
         ticked = page.soup.select_one("[name=action][checked]")["value"]
         lively = [tab for tab in tabs if tab in ("attack", "fight", "round", "horde")]
         tab = self.rng.choice(self.rng.choice([tabs, tabs, [ticked], lively or tabs]))

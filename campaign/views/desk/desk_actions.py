@@ -3,8 +3,6 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
-from django.urls import reverse
-
 from campaign.play.actions import resolving
 from campaign.play.actions.resolving import ResolutionTarget
 from campaign.play.models import Resolution
@@ -81,7 +79,7 @@ def keep_for_later(desk: Desk, target: ResolutionTarget) -> Done:
     if desk.resolution is None:
         raise ActionError(_("The form could not be read. Try again."))
     _save_narration(desk, desk.resolution)
-    return Done(f"{reverse('queue')}?after={desk.resolution.uuid}")
+    return Done(f"{desk.next_url}&after={desk.resolution.uuid}")
 
 
 def finish(desk: Desk, target: ResolutionTarget) -> Done:
@@ -92,7 +90,7 @@ def finish(desk: Desk, target: ResolutionTarget) -> Done:
     info = kept and _("Back in the queue, not yet carried out: %(names)s.") % {"names": kept}
     if not (desk.intentions or target.intentions):
         return Done(post.place, info=info)
-    return Done(reverse("queue"), _("Posted in “%(scene)s”.") % {"scene": desk.scene}, info)
+    return Done(desk.next_url, _("Posted in “%(scene)s”.") % {"scene": desk.scene}, info)
 
 
 def send_back(desk: Desk, target: ResolutionTarget) -> Done:
@@ -102,7 +100,7 @@ def send_back(desk: Desk, target: ResolutionTarget) -> Done:
     if not question:
         raise ActionError(_("Write your question for the player."))
     resolving.send_back(desk.gm, intention, target.intentions[intention.uuid], question)
-    return Done(reverse("queue"), _("Sent back to %(name)s.") % {"name": intention.who})
+    return Done(desk.next_url, _("Sent back to %(name)s.") % {"name": intention.who})
 
 
 BUTTONS: dict[str, Callable[[Desk, ResolutionTarget], Done]] = {

@@ -21,6 +21,7 @@ class DeskInput:
     closing: tuple[str, ...] = ()  # the intentions that are ticked to be closed
     question: str = ""  # the player's question that the GM answers for them
     option: int | None = None  # of that question, or of the GM's own choice
+    start_fight: bool = False  # the GM came by the scene's “Start a fight”
 
     @classmethod
     def parse(cls, data: QueryDict) -> "DeskInput":

@@ -7,17 +7,16 @@ from django.db.models import prefetch_related_objects
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
-from campaign.pace.waits import turns_in
 from campaign.play import queue
 from campaign.table.errors import ActionError
-from campaign.table.models import User, Viewer
+from campaign.table.models import Viewer
 from campaign.threads import post_text
 from campaign.threads.models import Audience, Post
 from campaign.views.desk import desk_actions
 from campaign.views.desk.desk_input import DeskInput
 from campaign.views.desk.desk_state import INTENTION_RELATIONS, Desk
 from campaign.views.http import idempotency
-from campaign.views.http.access import for_campaign, get_scene_or_404, signed_in
+from campaign.views.http.access import for_campaign, get_scene_or_404
 from campaign.views.posts.presenters import (
     audience_label,
     shown_character,
@@ -26,11 +25,13 @@ from campaign.views.posts.presenters import (
 )
 
 CONTEXT_POSTS = 6
-FRAGMENTS = {"panel": "desk/_panel.html", "outlook": "desk/_outlook.html"}
+FRAGMENTS = {"panel": "desk/_panel_update.html", "outlook": "desk/_outlook_update.html"}
 
 
 def _sent(request: HttpRequest) -> DeskInput:
-    return DeskInput.parse(request.POST) if request.method == "POST" else DeskInput()
+    if request.method == "POST":
+        return DeskInput.parse(request.POST)
+    return DeskInput(start_fight="fight" in request.GET)
 
 
 def _respond(request: HttpRequest, desk: Desk) -> HttpResponse:
@@ -41,7 +42,7 @@ def _respond(request: HttpRequest, desk: Desk) -> HttpResponse:
         except ActionError as refusal:
             return _page(request, desk.reloaded(), str(refusal))
     if template := FRAGMENTS.get(request.htmx.target):  # type: ignore[attr-defined]
-        return render(request, template, {"viewer": desk.viewer, "panel": desk.panel})
+        return render(request, template, {"viewer": desk.viewer, "desk": desk, "panel": desk.panel})
     return _page(request, desk)
 
 
@@ -66,10 +67,9 @@ def _page(request: HttpRequest, desk: Desk, refusal: str = "") -> HttpResponse:
     gathered = [each for each in desk.panel.answered if each.uuid not in ticked]
     concerned = [c.uuid for i in desk.intentions for c in (i.character, i.target) if c]
     keys = {*map(str, concerned), *(hurt.victim for hurt in desk.wounds.values())}
-    tracked = turns_in(viewer, desk.scene, desk.board)
     here = (
-        [each.actor for each in tracked.tracker.combatants]
-        if tracked
+        {each.actor for each in desk.encounter.tracker.combatants}
+        if desk.encounter
         else desk.panel.form.cue.present
     )
     board = desk.board.for_gm()
@@ -78,6 +78,7 @@ def _page(request: HttpRequest, desk: Desk, refusal: str = "") -> HttpResponse:
         for k, c in desk.board.characters.items()
         if k in keys or k in here
     }
+    waiting = queue.waiting_for(desk.gm.user)
     context = {
         "viewer": viewer,
         "desk": desk,
@@ -86,7 +87,6 @@ def _page(request: HttpRequest, desk: Desk, refusal: str = "") -> HttpResponse:
         or bool(desk.intention and desk.intention.dropped),
         "panel": desk.panel,
         "preview": desk.preview() if desk.sent.button == "preview" else None,
-        "turns": tracked,
         "stage_notes": viewer.campaign.system.wording.stage_notes(desk.board.table),
         "declared": [
             (shown_intention(i, viewer), texts[i.post_id], audience_label(i.post, viewer))
@@ -99,18 +99,11 @@ def _page(request: HttpRequest, desk: Desk, refusal: str = "") -> HttpResponse:
         "posts": shown_posts(posts.order_by("-position")[:CONTEXT_POSTS], viewer)[::-1],
         "cast": [shown for key, shown in sheets.items() if key in keys],
         "bystanders": [shown for key, shown in sheets.items() if key not in keys],
-        "waiting": queue.waiting_for(desk.gm.user),
+        "waiting": waiting,
+        "groups": queue.grouped(waiting, desk.scene),
         "current": getattr(desk.resolution or desk.intention, "uuid", None),
     }
     return render(request, "desk/desk.html", context)
-
-
-@signed_in
-def next_in_queue(request: HttpRequest, user: User) -> HttpResponse:
-    left = request.GET.get("after")
-    waiting = queue.waiting_for(user)
-    waiting.sort(key=lambda item: (str(item.key) == left, item.with_player, item.with_another_gm))
-    return redirect(waiting[0].url) if waiting else render(request, "desk/empty.html")
 
 
 @for_campaign("gms")

@@ -1,15 +1,17 @@
 """What the GM's desk shows, and the forms that its buttons read. It writes nothing."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
 from django import forms
 from django.db.models import prefetch_related_objects
 from django.http import QueryDict
+from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
 from campaign.ledger.models import Entry
+from campaign.pace.waits import turns_in
 from campaign.play import question_notes, turns
 from campaign.play.board import Board
 from campaign.play.cards import EntryCard, cards_of
@@ -22,6 +24,7 @@ from campaign.threads.models import Scene
 from campaign.views.characters.sheet_editor import wound_field
 from campaign.views.composer.form import prose_editor
 from campaign.views.desk.audience_form import AudienceForm
+from campaign.views.desk.combatants import Encounter
 from campaign.views.desk.desk_input import DeskInput
 from campaign.views.desk.roll_form import RollPanel
 from campaign.views.forms.edits import MergingForm
@@ -49,6 +52,10 @@ class Desk:
     @property
     def gm(self) -> Member:
         return require_writer(self.viewer)
+
+    @property
+    def next_url(self) -> str:
+        return f"{reverse('queue')}?scene={self.scene.uuid}"
 
     @cached_property
     def board(self) -> Board:
@@ -118,7 +125,19 @@ class Desk:
     @cached_property
     def panel(self) -> RollPanel:
         cue = self.unrolled or next(iter(self.intentions), None)
-        return RollPanel(self.viewer, self.outstanding, cue, self.sent.data or QueryDict())
+        data = self.sent.data or QueryDict()
+        return RollPanel(
+            self.viewer, self.outstanding, cue, data, start_fight=self.sent.start_fight
+        )
+
+    @cached_property
+    def encounter(self) -> Encounter | None:
+        tracked = turns_in(self.viewer, self.scene, self.board)
+        return Encounter(self.viewer, tracked, self.panel) if tracked else None
+
+    @property
+    def halted_encounter(self) -> Encounter | None:
+        return self.encounter and replace(self.encounter, halted=True)
 
     @cached_property
     def wounds(self) -> dict[str, Any]:

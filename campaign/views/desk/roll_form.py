@@ -1,7 +1,7 @@
 """The desk's form for setting up a roll and reading its odds."""
 
 import hashlib
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
@@ -18,13 +18,16 @@ from campaign.table.models import Character, Viewer
 from campaign.table.namesakes import choice_labels
 from rules.engine import Modifier, Refusal, Step
 from rules.plug.actions import ActionForm, Cue, ModifierForm, modifiers_of
+from rules.plug.declarations import Declared
 from rules.plug.fields import LineField, Rows, labelled_errors
 from rules.plug.grammar import gettext
 from rules.plug.grammar import gettext_lazy as _
 from rules.plug.strings import DETAILS
+from rules.plug.table_forms import Section
 from sheets.display import player_sheet
 
 ROLL_BUTTONS = ("roll", "roll_second")
+TABS = 4
 
 
 class RollOptionsForm(forms.Form):
@@ -70,20 +73,32 @@ class RollPanel:
         outstanding: OpenDeclarations,
         intention: Intention | None,
         data: QueryDict,
+        *,
+        start_fight: bool = False,
+        beside: "RollPanel | None" = None,
     ) -> None:
-        """Prefills the forms from `intention` and the other `outstanding` declarations."""
-        self.board, self.outstanding, self.data = outstanding.board, outstanding, data
-        self.declared = {each: outstanding.declared(each) for each in outstanding}
+        """Prefills the forms from `intention` and the other `outstanding` declarations.
+
+        A panel made `beside` another reuses what that one has loaded.
+        """
+        self.board, self.outstanding = outstanding.board, outstanding
+        self.start_fight = start_fight
+        self.declared: dict[Intention, Declared] = (
+            beside.declared if beside else {e: outstanding.declared(e) for e in outstanding}
+        )
         self.actions = [
             a for a in viewer.campaign.system.forms.actions if a.offered(self.board.table)
         ]
-        cue = self._cue(viewer, intention)
+        self.data = data = self._switched(data)
+        self.turn = data.get("turn_of", "") if data.get("turn_of") in self.board.characters else ""
+        self.setting: Cue = beside.setting if beside else self._setting(viewer)
+        cue = self._cue(self.intention_of(self.turn) if self.turn else intention)
         self.form, self.changed = self._form(cue), []
         stamps = set(self.stamps.split())
         changed = {
             s.partition(":")[0] for s in stamps ^ set(data.get("declared", self.stamps).split())
         }
-        if not self.form.quotes_declarations:
+        if not self.form.is_whole_round:
             self.changed = [actor for actor in self.form.chosen_actors if actor in changed]
         if self.changed:
             # Reset the form to the player's new declaration.
@@ -103,25 +118,53 @@ class RollPanel:
         )
         self.roll_options = RollOptionsForm(data)
 
-    def _cue(self, viewer: Viewer, intention: Intention | None) -> Cue:
+    def _switched(self, data: QueryDict) -> QueryDict:
+        """Applies a choice from “More”, or of a combatant, whose turn starts from blank forms."""
+        data = data.copy()
+        if action := data.get("switch"):
+            data["action"] = action
+        if actor := data.get("turn"):
+            prefixes = tuple(f"{each.key}-" for each in self.actions)
+            for name in [name for name in data if name.startswith(prefixes) or name == "action"]:
+                del data[name]
+            data["turn_of"] = actor
+        return data
+
+    def intention_of(self, actor: str) -> Intention | None:
+        """What the actor's turn would carry out. Private plain text must be opened first."""
+        own = [
+            (not declared.opened, not declared.plan, place, intention)
+            for place, (intention, declared) in enumerate(self.declared.items())
+            if declared.actor == actor
+            and (declared.plan or declared.opened or not declared.private)
+        ]
+        return min(own)[-1] if own else None
+
+    def _setting(self, viewer: Viewer) -> Cue:
+        """The part of the cue that is the same for every intention."""
         board = self.board
         assert board.scene
-        declared = self.declared.get(intention) if intention else None
-        own = {each.pk: each.plan for each in self.declared}
         return Cue(
-            _key(intention.character) if intention else None,
-            intention.skill if intention else "",
-            _key(intention.target) if intention else None,
             labels=choice_labels(board.characters.values(), viewer),
             wounds=lambda key: (
                 player_sheet(board.campaign.system, board.characters[key].sheet).wounds
             ),
             present=present(board, board.scene, viewer),
             declarations=tuple(self.declared.values()),
-            declared=declared,
+        )
+
+    def _cue(self, intention: Intention | None) -> Cue:
+        own = {each.pk: each.plan for each in self.declared}
+        return replace(
+            self.setting,
+            actor=_key(intention.character) if intention else self.turn or None,
+            skill=intention.skill if intention else "",
+            target=_key(intention.target) if intention else None,
+            declared=self.declared.get(intention) if intention else None,
+            own_turn=bool(self.turn),
             other_plans=lambda: (
                 (each.who, own.get(each.pk, each.plan))
-                for each in turns.plans_waiting(board.campaign)
+                for each in turns.plans_waiting(self.board.campaign)
                 if each != intention
             ),
         )
@@ -131,8 +174,11 @@ class RollPanel:
         asked = [action for action in self.actions if action.key == data.get("action")]
         strict = data.get("do") in ROLL_BUTTONS
         self.withdrawn = strict and "action" in data and not asked
-        suited = [action for action in self.actions if action.is_default_for(table, cue)]
-        return [*asked, *suited, *self.actions][0](table, cue, data, strict=strict)
+        self.suited = [
+            *(action for action in self.actions if self.start_fight and action.starts_encounter),
+            *(action for action in self.actions if action.is_default_for(table, cue)),
+        ]
+        return [*asked, *self.suited, *self.actions][0](table, cue, data, strict=strict)
 
     @property
     def stamps(self) -> str:
@@ -142,7 +188,7 @@ class RollPanel:
     @property
     def quoted(self) -> list[tuple[Intention, list[str]]]:
         """The declarations relevant to this form, each with whatever now prevents it."""
-        if self.form.quotes_declarations:
+        if self.form.is_whole_round:
             return []
         found = []
         for intention, declared in self.declared.items():
@@ -153,9 +199,44 @@ class RollPanel:
                     found.append((intention, obstacles))
         return found
 
-    @property
+    @cached_property
     def tabs(self) -> list[tuple[str, object]]:
-        return [(action.key, action.title) for action in self.actions]
+        """The actions that fit the moment. One chosen from “More” takes the last one's place."""
+        system, titles = self.board.campaign.system, {a.key: a.title for a in self.actions}
+        fighting = system.encounters and system.encounters.tracker(self.board.table)
+        usual = system.forms.usual_actions_in_encounter if fighting else system.forms.usual_actions
+        unusual = [action.key for action in self.suited if action.key not in usual]
+        keys = [key for key in dict.fromkeys([*unusual, *(usual or titles)]) if key in titles]
+        keys = keys[:TABS]
+        if self.form.key not in keys:
+            keys[TABS - 1 :] = [self.form.key]
+        return [(key, titles[key]) for key in keys]
+
+    @property
+    def more(self) -> list[tuple[str, object]]:
+        shown = dict(self.tabs)
+        return [(action.key, action.title) for action in self.actions if action.key not in shown]
+
+    @cached_property
+    def sections(self) -> list[Section]:
+        return self.form.sections()
+
+    @cached_property
+    def forecasts(self) -> dict[str, list[Forecast]]:
+        """By the combatant in whose row they go. The others are under ""."""
+        rows = {section.actor: None for section in self.sections if section.actor}
+        found: dict[str, list[Forecast]] = {actor: [] for actor in ("", *rows)}
+        for each in self.outlook.forecasts:
+            found[each.actor if each.actor in rows else ""].append(each)
+        return found
+
+    @property
+    def own_forecasts(self) -> list[Forecast]:
+        return self.forecasts[""]
+
+    @property
+    def row_forecasts(self) -> list[tuple[str, list[Forecast]]]:
+        return [(actor, found) for actor, found in self.forecasts.items() if actor]
 
     @property
     def kept(self) -> list[tuple[str, str]]:
@@ -214,6 +295,20 @@ class RollPanel:
             "override": roll_options["override"],
         }
 
+    def _forecasts(self) -> list[Forecast]:
+        return [
+            forecast(met, part)
+            for met, step in self.board.for_gm().with_expected_boards(self.steps)
+            for part in step.parts(met.table)
+        ]
+
+    def odds_alone(self) -> list[Forecast]:
+        """The forecasts without their warnings. Empty while something is missing."""
+        try:
+            return [] if self.faults else self._forecasts()
+        except ActionError:
+            return []
+
     @cached_property
     def outlook(self) -> Outlook:
         """The odds of each step, or else what is still missing."""
@@ -222,11 +317,7 @@ class RollPanel:
         board, system = self.board, self.board.campaign.system
         try:
             objections = board.objections(self.steps)
-            forecasts = [
-                forecast(met, part)
-                for met, step in board.for_gm().with_expected_boards(self.steps)
-                for part in step.parts(met.table)
-            ]
+            forecasts = self._forecasts()
         except ActionError as refusal:
             return Outlook(hints=[str(refusal)])
         return Outlook(

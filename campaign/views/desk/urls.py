@@ -1,6 +1,6 @@
 from django.urls import URLPattern, path
 
-from campaign.views.desk import desk_page
+from campaign.views.desk import desk_page, queue_pages
 
 in_campaign: list[URLPattern] = [
     path("scenes/<uuid:scene>/roll/", desk_page.unprompted, name="unprompted"),
@@ -8,5 +8,6 @@ in_campaign: list[URLPattern] = [
     path("resolutions/<uuid:resolution>/", desk_page.for_resolution, name="resolution"),
 ]
 in_site: list[URLPattern] = [
-    path("queue/", desk_page.next_in_queue, name="queue"),
+    path("queue/", queue_pages.next_in_queue, name="queue"),
+    path("queue/all/", queue_pages.listing, name="queue_list"),
 ]

@@ -52,6 +52,8 @@ class D100Forms(Forms[Sheet]):
         *(ChallengeForm, CalmForm, TreatForm, ReadyForm, TimeForm),
         *(FightForm, HordeForm, NewHordeForm, ReorderForm, EndForm),
     )
+    usual_actions = ("check", "attack", "harm", "fight")
+    usual_actions_in_encounter = ("round", "check", "attack", "end")
     house_form = HouseForm
     modifier_example = "+10"
     usual_modifier = 30

@@ -22,6 +22,8 @@ class TwoD20Forms(Forms[Sheet]):
         *(SkillTestForm, AttackForm, CareForm, HarmForm, PlainForm, SpendForm, PoolsForm),
         *(InterludeForm, ArrangeForm, MoveForm, TurnsForm, EndForm),
     )
+    usual_actions = ("test", "attack", "harm", "arrange")
+    usual_actions_in_encounter = ("attack", "test", "move", "turns")
     house_form = HouseForm
     modifier_label = _("Change to the difficulty")
 

@@ -85,7 +85,7 @@ def test_step_by_step_the_gm_can_change_what_is_still_to_come(fight, dice):
     dice.load(fight.gm, None, 90)
     desk = fight.browser("gm").get("/queue/").press("Resolve next turn")
     assert titles(fight) == ["Round 1", "The stranger shoots at Tomás · Pistol"]
-    assert desk.texts("#panel .order > legend") == ["Inés"]
+    assert desk.texts("#panel .order .who b") == ["Inés"]
     assert desk.soup.select_one(".move [selected]")["value"] == "fire:f1:single"
     desk.press("Resolve next turn", orders((fight.ines, "move", "wait")))
     assert titles(fight)[2:] == ["Inés does nothing", "Round 1 ends"]

@@ -98,6 +98,16 @@ def test_a_fight_ten_times_the_size_costs_at_most_ten_times_as_much(request, sys
     assert large.calls <= 10 * usual.calls
 
 
+def test_a_large_round_takes_few_bytes_for_each_combatant(cast):
+    def size(combatants):
+        fight(cast, combatants)
+        page = cast.browser("gm").get(cast.url("unprompted", cast.scene))
+        return len(page.html[page.html.index('id="panel"') : page.html.index('class="writing"')])
+
+    small = size(30)
+    assert (size(60) - small) / 30 < 4000
+
+
 def options(page, name):
     return next(form for form in page.forms if form.id == "desk").fields[name]
 
@@ -112,6 +122,10 @@ def test_a_usual_fight_lists_every_target(cast):
 def test_any_target_of_a_large_fight_can_be_chosen_and_stays_chosen(cast, field):
     raiders = fight(cast, LONG_LIST + 2)
     name, page = f"round-{key(cast.ines)}-{field}", on_tab(free_roll(cast), "round")
+    if field == "others":  # a large fight draws a row's rare fields on request
+        path, data = page.filled("Update odds")
+        assert name not in data
+        page = page.visitor.post(path, data | {"unfold": key(cast.ines)})
     listed = options(page, name).options
     assert (len(listed), listed[-1]) == (SHORTLIST + 1, SOMEONE_ELSE)
     far = next(key(each) for each in raiders if key(each) not in listed)

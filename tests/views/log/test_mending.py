@@ -256,7 +256,7 @@ def test_voiding_what_halted_a_round_leaves_that_turn_and_the_rest_for_the_gm(ca
     free_roll(cast).press("Resolve round", orders((cast.ines, "move", "fire:f1:single")))
     desk = mend(cast, cast.rolls.last().number, "void")
     assert cast.entries.last().type == "void"
-    assert desk.texts("#panel .order > legend") == ["Inés", "The stranger (Eusebio Marrow)"]
+    assert desk.texts("#panel .order .who b") == ["Inés", "The stranger (Eusebio Marrow)"]
 
 
 def test_voiding_a_hit_from_before_a_rest_leaves_later_stress_alone(crew):

@@ -35,6 +35,7 @@ class FightForm(EncounterForm):
     key = "fight"
     title = _("Initiative")
     verb = _("Roll initiative")
+    starts_encounter = True
 
     actors = CharactersField(label=_("Combatants"))
     surprised = forms.MultipleChoiceField(

@@ -28,7 +28,6 @@ from rules.d100.plug.actions.orders import (
     victims_of_side,
 )
 from rules.d100.plug.strings import REFUSALS
-from rules.d100.plug.tracker import tags
 from rules.d100.rounds import GiveOrders, may_recover, order_objections
 from rules.d100.sheet import Characteristic, Sheet
 from rules.d100.stage import SetPiece, encounter_of, stage_of
@@ -45,7 +44,7 @@ class RoundForm(EncounterForm):
     title = _("Round")
     verb = _("Resolve round")
     second_button = _("Resolve next turn")
-    quotes_declarations = True
+    is_whole_round = True
 
     @classmethod
     def under_way(cls, table: Table[Sheet]) -> bool:
@@ -149,10 +148,11 @@ class RoundForm(EncounterForm):
             note = gettext("Has not declared.")
         self.names[actor] = list(fields)
         self.section(
-            " · ".join([name, *tags(self.table, actor)]),
+            name,
             note,
             {f"{actor}-{key}": field for key, field in fields.items()},
             *(f"{actor}-{key}" for key in fields if key not in usual),
+            actor=actor,
         )
 
     def _preset(self, actor: str, suggested: dict[str, Any]) -> None:

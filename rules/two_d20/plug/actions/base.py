@@ -18,7 +18,6 @@ from rules.two_d20.plug.house_rules import skill_label, skill_list
 from rules.two_d20.sheet import Sheet
 from rules.two_d20.sides import Side
 from rules.two_d20.skill_tests import SkillTest
-from rules.two_d20.stage import encounter_with
 from rules.two_d20.turn_actions import players_to_act
 
 OPPONENT = "versus-"
@@ -133,29 +132,31 @@ class BaseTestForm(PlannedForm):
             keep_on_offer(field, plan.get("focus", ""))
         return field if len(field.widget.choices) > 1 else None
 
-    def spend_fields(
-        self, actor: str, *wishes: str, **more: forms.Field
-    ) -> tuple[dict[str, forms.Field], dict[str, forms.Field]]:
-        """Returns the usual spend fields, and the collapsed ones."""
+    def spend_fields(self, actor: str, *wishes: str, **more: forms.Field) -> dict[str, forms.Field]:
         wishes = (*wishes, "question", "fact", "time")
-        fields = spending.side_fields(self.table, actor)
-        rare = spending.wish_fields(self.table.house, self.plan_of(actor), *wishes) | more
-        (fields if encounter_with(self.table, actor) else rare).update(self.turn_fields(actor))
-        return fields, rare
+        return {
+            **spending.side_fields(self.table, actor),
+            **self.turn_fields(actor),
+            **spending.wish_fields(self.table.house, self.plan_of(actor), *wishes),
+            **more,
+        }
 
     def add_spends(self, actor: str, *wishes: str, **more: forms.Field) -> None:
-        fields, rare = self.spend_fields(actor, *wishes, **more)
-        self.section(_("Spends"), "", self.start_from(self.plan_of(actor), fields | rare), *rare)
+        """Only what the player declared is unfolded."""
+        plan, fields = self.plan_of(actor), self.spend_fields(actor, *wishes, **more)
+        unused = (name for name in fields if not plan.get(name))
+        self.section(_("Spends"), "", self.start_from(plan, fields), *unused)
 
     def add_declared_spends(self, actors: list[str]) -> None:
         """In a test for several, each who has declared keeps their own."""
         skill = str(self.values.get(self.add_prefix("skill"), ""))
         for actor, name in self.cast(self.table[each] for each in actors if self.plan_of(each)):
-            plan, (fields, rare) = self.plan_of(actor), self.spend_fields(actor)
+            plan, fields = self.plan_of(actor), self.spend_fields(actor)
             if focus := self.focus_field(self.table[actor].sheet, plan, skill):
                 fields["focus"] = focus
-            own = self.start_from(plan, fields | rare, f"{actor}-")
-            self.section(name, "", own, *(f"{actor}-{each}" for each in rare))
+            own = self.start_from(plan, fields, f"{actor}-")
+            unused = (f"{actor}-{each}" for each in fields if not plan.get(each))
+            self.section(name, "", own, *unused)
 
     def add_opponent(self, actor: str, candidates: list[str], skill: str) -> None:
         self.fields["opponent"] = character_field(_("Opposed by"), required=False)

@@ -58,6 +58,7 @@ class ArrangeForm(ActionForm[Sheet]):
     verb = _("Start encounter")
     takes_modifiers = False
     can_be_secret = False
+    starts_encounter = True
 
     actors = CharactersField(label=_("Combatants"))
     zones = LineField(

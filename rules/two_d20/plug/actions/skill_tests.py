@@ -45,6 +45,8 @@ class SkillTestForm(BaseTestForm):
         self.offer("difficulty", [(str(n), str(n)) for n in range(6)], "1")
         if stage_of(self.table).encounter:
             self.fields["free"] = flag(gettext("Takes no action"))
+        if "focus" in self.fields:  # after the chips, to share a line with the opponent
+            self.fields["focus"] = self.fields.pop("focus")
         if len(actors) == 1:
             self.add_spends(actors[0])
             self.add_opponent(actors[0], list(dict(self.cast())), "move")
@@ -68,6 +70,8 @@ class AttackForm(BaseTestForm):
 
     @classmethod
     def is_default_for(cls, table: Table[Sheet], cue: Cue) -> bool:
+        if cue.own_turn and not cue.declared:
+            return True
         return super().is_default_for(table, cue) or (cue.skill == "fight" and bool(cue.target))
 
     def build(self) -> None:
