@@ -13,9 +13,12 @@ RUN = """async (options) => {
   const {violations} = await axe.run({...options, preload: false, resultTypes: ["violations"]});
   return violations.map(({id, nodes}) => `${id} at ${nodes[0].target}`);
 }"""
-OPENED_WIDTH = """() => {
+# Menus are closed again once measured, since each covers what lies under it.
+EXCESS_WIDTH = """() => {
   for (const details of document.querySelectorAll("details")) details.open = true;
-  return document.documentElement.scrollWidth;
+  const {scrollWidth, clientWidth} = document.documentElement;
+  for (const menu of document.querySelectorAll(".menu")) menu.open = false;
+  return scrollWidth - clientWidth;
 }"""
 
 
@@ -26,21 +29,30 @@ def violations(page, **options):
     return page.evaluate(RUN, options)
 
 
+def too_wide(page):
+    excess = page.evaluate(EXCESS_WIDTH)
+    return [f"{excess} px too wide"] if excess > 0 else []
+
+
 def faults(page):
     """With every disclosure open: whether it scrolls sideways, and what fails WCAG 2.2 AA."""
-    excess = page.evaluate(OPENED_WIDTH) - page.viewport_size["width"]
-    found = [f"{excess} px too wide"] if excess > 0 else []
+    found = too_wide(page)
     for theme, rules in THEMES.items():
         page.emulate_media(color_scheme=theme)
         found += [f"{theme}: {each}" for each in violations(page, runOnly=rules)]
     return found
 
 
-def walk(page, paths):
-    """The faults of each path that has any."""
+def walk(page, paths, also_fits=None):
+    """The faults of each path that has any. `also_fits` is a second size of window to measure."""
     page.add_init_script(AXE_SCRIPT)  # compiled once for all the pages
     found = {}
     for path in paths:
         assert page.goto(path).ok, path
         found[path] = faults(page)
+        if also_fits:
+            size = page.viewport_size
+            page.set_viewport_size(also_fits)
+            found[path] += [f"{each} at {also_fits['width']}" for each in too_wide(page)]
+            page.set_viewport_size(size)
     return {path: each for path, each in found.items() if each}

@@ -139,11 +139,11 @@ def test_continue_reading_leads_to_what_is_new_and_turns_are_marked(cast):
         return page.texts("#continue > div"), marked
 
     ford = threads.open_scene(cast.gm, "Ford", "Water.")
-    assert offered("ana") == (["The mill Your turn · 1 new"], ["The mill", "Ford"])
+    assert offered("ana") == (["The mill Your turn 1 new"], ["The mill", "Ford"])
     posting.publish(cast.ana, cast.scene, "She waits.", cast.ines, posting.Declaration("listen"))
     threads.write(cast.ana, ford, "She wades.", cast.ines)
     threads.write(cast.gm, ford, "It is deep.", Voice.NARRATOR)
-    assert offered("ana") == (["Ford Your turn · 2 new"], ["Ford"])
+    assert offered("ana") == (["Ford Your turn 2 new"], ["Ford"])
     assert offered("gm")[1][0] == "The mill"
     landed = cast.browser("ana").get(cast.campaign).follow("Continue reading")
     assert landed.texts("h1") == ["Ford"]
