@@ -74,6 +74,7 @@ def test_an_archive_imports_whole(db, tmp_path):
     export(imported.campaign, tmp_path / "again.zip")
     after = archives.contents(tmp_path / "again.zip")
     assert imported.altered == 0
+    assert not imported.campaign.characters.filter(is_npc=False, colour="").exists()
     for name in ("posts.jsonl", "characters.jsonl", "scenes.jsonl"):
         for old, new in zip(before[name], after[name], strict=True):
             assert {key: new[key] for key in old} == old
@@ -93,6 +94,9 @@ def test_a_site_keeps_every_row_and_everyone_stays_signed_in(site):
         if [each.get(column, ...) for each in now.get(table, [])[place : place + 1]] != [value]
     }
     assert changed == DROPPED
+    assert len({row["accent"] for row in now["table_campaign"]}) == 2
+    party = [row for row in now["table_character"] if not row["is_npc"]]
+    assert len({(row["campaign_id"], row["colour"]) for row in party}) == len(party)
 
     served = site.serve()
     visitors = {
