@@ -98,7 +98,7 @@ def is_mentioned(viewer: Viewer, post: Post) -> bool:
 
 def _of_post(notice: Notice, viewer: Viewer, post: Post) -> NoticeText | None:
     names = {"name": post.speaker}
-    path, intention = post.get_absolute_url(), getattr(post, "intention", None)
+    path, intention = post.catch_up_url, getattr(post, "intention", None)
     if notice.kind == Kind.MENTIONED:
         if not is_mentioned(viewer, post):
             return None

@@ -25,6 +25,17 @@ class RollLine:
     def first(self) -> EntryCard:
         return self.cards[0]
 
+    @property
+    def is_secret(self) -> bool:
+        return self.first.secret and self.first.hidden
+
+    @property
+    def classes(self) -> str:
+        if self.is_bookkeeping:
+            return "bookkeeping"
+        mended = " mended" if self.first.source.mended_by else ""
+        return f"tone-{self.tone}{mended}{' secret' if self.is_secret else ''}"
+
     def add(self, entry: EntryCard, party: Party) -> None:
         gist, subject = entry.gist, self.first.gist.subject
         results = [*gist.results, *wound_results(entry.card, party, subject)]
@@ -52,7 +63,7 @@ def _joins(entry: EntryCard, line: RollLine) -> bool:
         entry.gist.role in ("effect", "reroll", "block")
         and entry.source.header["type"] not in MENDS
         and bool(entry.source.mended_by) == bool(first.source.mended_by)
-        and (entry.secret and entry.hidden) == (first.secret and first.hidden)
+        and (entry.secret and entry.hidden) == line.is_secret
     )
 
 
@@ -72,7 +83,7 @@ def lines_of(cards: Iterable[EntryCard], party: Party) -> list[RollLine]:
     holder: dict[int, RollLine] = {}
     for entry in cards:
         line = holder.get(entry.source.header["refers"])
-        if entry.gist.role == "bookkeeping" and not entry.labels:
+        if entry.gist.role == "bookkeeping" and not (entry.labels or entry.secret):
             bookkeeping.append(entry)
             continue
         if line and _joins(entry, line):

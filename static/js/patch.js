@@ -48,10 +48,22 @@ function copyOf(fresh) {
   return copy;
 }
 
+// Keys a `details` by its `data-fold`, or else by its order among those that have none.
+function foldsOf(element) {
+  const folds = [element, ...element.querySelectorAll("details")].filter((each) => each.matches("details"));
+  let place = 0;
+  return new Map(folds.map((fold) => [fold.dataset.fold ?? place++, fold]));
+}
+
 function replace(old, copy) {
-  const folds = (element) => [element, ...element.querySelectorAll("details")];
-  const opened = folds(old).map((fold) => fold.open);
-  folds(copy).forEach((fold, place) => opened[place] && fold.matches("details") && (fold.open = true));
+  const twins = foldsOf(copy);
+  for (const [key, fold] of foldsOf(old)) {
+    const twin = twins.get(key);
+    if (!fold.open || !twin) continue;
+    twin.open = true;
+    // What it had loaded stays in view until it has loaded again.
+    twin.querySelector(":scope > [data-loaded]")?.replaceWith(fold.querySelector(":scope > [data-loaded]").cloneNode(true));
+  }
   const focus = old.contains(document.activeElement) && document.activeElement;
   old.replaceWith(copy);
   if (focus) {

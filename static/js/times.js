@@ -1,5 +1,5 @@
 // Tells the server the browser's time zone. Until then the server writes UTC, which is converted
-// here.
+// here. Relative times are kept current.
 const style = { day: "numeric", month: "short", year: "numeric", hour: "2-digit", minute: "2-digit", hourCycle: "h23" };
 // The server puts the day before the month, and a browser's plain "en" does not.
 const language = document.documentElement.lang.replace(/^en$/, "en-GB");
@@ -16,7 +16,22 @@ function isRepeated(moment) {
   return others.some((other) => plain.format(other) === plain.format(moment));
 }
 
+const relative = new Intl.RelativeTimeFormat(language);
+const MINUTES = { year: 525_600, month: 43_200, week: 10_080, day: 1440, hour: 60, minute: 1 };
+
+function fromNow(moment) {
+  const minutes = (moment - Date.now()) / 60_000;
+  const unit = Object.keys(MINUTES).find((each) => Math.abs(minutes) >= MINUTES[each]);
+  if (unit) return relative.format(Math.trunc(minutes / MINUTES[unit]), unit);
+  return new Intl.RelativeTimeFormat(language, { numeric: "auto" }).format(0, "second");
+}
+
 function localise() {
+  for (const time of document.querySelectorAll("time[data-relative]")) {
+    const moment = Date.parse(time.dateTime);
+    time.textContent = fromNow(moment);
+    time.title = zoned.format(moment);
+  }
   for (const time of document.querySelectorAll("time[data-utc]")) {
     const moment = Date.parse(time.dateTime);
     time.textContent = (isRepeated(moment) ? zoned : plain).format(moment);
@@ -24,5 +39,6 @@ function localise() {
 }
 
 localise();
+setInterval(localise, 60_000);
 document.addEventListener("htmx:afterSwap", localise);
 document.addEventListener("candil:live", localise);

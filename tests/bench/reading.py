@@ -48,7 +48,7 @@ class Reading:
 
     def _story_pages(self) -> list[Page]:
         def shows(labels: list[str], html: str) -> bool:
-            return _LABEL.findall(html) == labels and "data-entry" in html
+            return _LABEL.findall(html) == labels and 'class="roll ' in html
 
         player, name = self.player, self.story.gm.campaign.name
         return [

@@ -34,6 +34,19 @@ class Page:
     def texts(self, selector):
         return [words(node) for node in self.soup.select(selector)]
 
+    def with_cards(self):
+        """The page with each post's roll lines opened, and their cards in the log's order."""
+        html = str(self.soup)
+        for rolls in self.soup.select(".rolls"):
+            pages = (self.visitor.get(link["href"]) for link in rolls.select("[data-loaded] > a"))
+            cards = [card for page in pages for card in page.soup.select("#cards > .card")]
+            cards.sort(key=lambda card: int(card["data-entry"]))
+            kept = rolls.select(".answers, .question-note")
+            html = html.replace(str(rolls), "".join(map(str, [*cards, *kept])))
+        opened = Page(self.visitor, self.response)
+        opened.html = html
+        return opened
+
     def follow(self, label):
         links = [link for link in self.soup.select("a[href]") if label in words(link)]
         assert links, f"no link {label!r} in: {self.text}"

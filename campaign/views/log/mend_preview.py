@@ -24,6 +24,7 @@ from rules import codec, replay
 from rules.engine import Choice
 from rules.plug.declarations import ACTION
 from rules.plug.display import CardInput, Figure
+from rules.plug.gist import Party
 from rules.plug.system import System
 from sheets.display import gm_sheet
 
@@ -47,7 +48,8 @@ def outcome_of(system: System[Any], rerun: Rerun) -> str:
     modifiers, summary = codec.unwrap_text(codec.encode(facts))
     actor = str(rerun.before[plan.actor].name) if plan.actor else ""
     reading = CardInput(rerun.step.kind, actor, tuple(modifiers), summary, result.outcome)
-    return system.wording.card(reading).outcome
+    party = Party(frozenset(key for key, each in rerun.before.actors.items() if each.is_player))
+    return system.wording.gist(reading, system.wording.card(reading), party).outcome
 
 
 def _manual_edit_leftover(mend_plan: MendPlan, leftover: Leftover) -> ShownLeftover:

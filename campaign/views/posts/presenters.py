@@ -6,23 +6,27 @@ from typing import Literal
 
 from django.db.models import QuerySet
 from django.template.loader import render_to_string
+from django.utils.html import escape, format_html
+from django.utils.safestring import SafeString
 from django.utils.translation import gettext as _
 
 from campaign.play import question_notes, standing_orders
 from campaign.play.actions import posting
 from campaign.play.board import Board
-from campaign.play.cards import EntryCard, cards_by_post
+from campaign.play.cards import cards_by_post, party_of
 from campaign.play.models import Intention, Remark, Resolution
+from campaign.play.roll_lines import RollLine, lines_of
 from campaign.play.sheet_display import with_scene_effects
 from campaign.table.models import Character, Viewer
 from campaign.threads import history, markup, passage_slots, post_text
 from campaign.threads.models import Audience, Passage, Post
 from campaign.views.posts.loading import PostRows, with_details
+from campaign.views.posts.post_menu import Menu, Menus
+from campaign.views.templatetags.times import local_time
 from rules.plug.display import Figure, VisibleSheet
+from rules.plug.gist import Party
 from sheets.display import gm_sheet, player_sheet
 from sheets.models import WoundDescription
-
-Action = tuple[str, str, str]  # "quote", "link" or "button"; its URL; its label
 
 
 @dataclass(frozen=True)
@@ -31,6 +35,7 @@ class ShownIntention:
     skill: str
     remarks: list[Remark]
     is_own: bool
+    can_change: bool = False  # by editing its post
     replaced: bool = False  # whether a private declaration replaced these standing orders
     answer_url: str = ""  # of the resolution's post, if the viewer can see it
     resolved_html: str | None = None  # the post as the GM resolved it, if edited since
@@ -42,30 +47,28 @@ class ShownPost:
 
     post: Post
     url: str  # its permalink
-    anchor: str  # blank for a copy shown away from its own page
-    classes: str
-    byline: str
+    attributes: SafeString  # its classes and, unless it is shown away from its page, its id
+    heading: SafeString  # who wrote it, and when
     circle: str  # the audience's label, if narrower than the scene's
     html: str
     passages: list[Passage]
     is_settled: bool  # neither removed nor still being narrated
     is_interactive: bool = False
-    edited: bool = False
     divider: Literal["", "new", "revealed"] = ""
-    answers: Sequence[tuple[str, Intention]] = ()  # each with its post's URL
-    cards: Sequence[EntryCard] = ()
+    answers: Sequence[tuple[str, str]] = ()  # the URL and the words of each intention
+    lines: Sequence[tuple[str, RollLine]] = ()  # each with the URL of its cards
     questions: Sequence[question_notes.Note] = ()
     declared: ShownIntention | None = None
-    actions: Sequence[Action] = ()
+    menu: Menu | None = None
 
     @property
     def has_rolls(self) -> bool:
-        return bool(self.answers or self.cards or self.questions)
+        return bool(self.answers or self.lines or self.questions)
 
     def story_only(self) -> "ShownPost":
-        text = replace(self, html=markup.story_only(self.html), is_settled=True, edited=False)
+        text = replace(self, html=markup.story_only(self.html), is_settled=True, menu=None)
         return replace(
-            text, is_interactive=False, answers=(), cards=(), questions=(), declared=None
+            text, is_interactive=False, answers=(), lines=(), questions=(), declared=None
         )
 
 
@@ -155,17 +158,10 @@ class PostPresenter:
         self.resolved = history.earlier_versions(resolved, self.viewer)
         self.replaced = standing_orders.seen_replaced(rows.declared, self.viewer)
         self.campaign_url = self.viewer.campaign.get_absolute_url()
-        self.bylines: dict[tuple[str, int | None, int], str] = {}
-        # By the last part of the route, in the order shown.
-        self.actions = {
-            "quote": ("quote", _("Quote")),
-            "reveal": ("link", _("Reveal…")),
-            "history": ("link", _("View removed text")),
-            "take": ("button", _("Add to queue")),
-            "edit": ("link", _("Edit")),
-            "remove": ("button", _("Remove")),
-            "restore": ("button", _("Restore")),
-        }
+        self.party = party_of(self.viewer) if self.cards else Party()
+        self.speakers: dict[tuple[str, int | None, int], tuple[str, str]] = {}
+        self.menus = Menus(self.viewer)
+        self.edited = _("edited")
 
     def shown(self) -> list[ShownPost]:
         return [self._shown(post) for post in self.rows.posts]
@@ -173,66 +169,73 @@ class PostPresenter:
     def _url(self, post: Post) -> str:
         return f"{self.campaign_url}posts/{post.uuid}/"  # `reverse` is too slow for every link
 
-    def _byline(self, post: Post) -> str:
-        speaker = post.voice, post.character_id, post.author_id
-        if speaker not in self.bylines:
+    def _speaker(self, post: Post) -> tuple[str, str]:
+        """The post's classes and its byline, both as markup."""
+        key = post.voice, post.character_id, post.author_id
+        if key not in self.speakers:
+            hue = f" hue-{post.character.hue}" if post.character else ""
             context = {"post": post, "slug": self.viewer.campaign.slug}
-            self.bylines[speaker] = render_to_string("posts/_byline.html", context)
-        return self.bylines[speaker]
+            byline = render_to_string("posts/_byline.html", context)
+            self.speakers[key] = escape(f"post {post.voice}{hue}"), byline
+        return self.speakers[key]
+
+    def _answers(self, intentions: list[Intention]) -> list[tuple[str, str]]:
+        """Several are given by name alone, to fit one line."""
+        if len(intentions) == 1 and not (only := intentions[0]).post.removed_at:
+            return [(self._url(only.post), f"{only.who}: {only.text[:200]}")]
+        return [(self._url(each.post), str(each.who)) for each in intentions]
 
     def _shown(self, post: Post) -> ShownPost:
         viewer, rows, text = self.viewer, self.rows, self.texts[post.pk]
         resolution: Resolution | None = getattr(post, "resolution", None)
         remarks = _remarks(post, viewer, rows)
         reworded = any(remark.kind == Remark.Kind.EARLIER_WORDING for remark in remarks)
+        url, (classes, byline) = self._url(post), self._speaker(post)
+        classes += "" if post.audience == Audience.EVERYONE else " private"
+        anchor = f' id="post-{post.uuid}"' if self.is_interactive else ""
+        when = f'<a href="{url}">{local_time(post.created_at)}</a>'
+        if (text.edited or reworded) and not post.removed_at:
+            when += format_html(' <a class="edited" href="{}history/">{}</a>', url, self.edited)
         shown = ShownPost(
             post,
-            self._url(post),
-            anchor=f"post-{post.uuid}" if self.is_interactive else "",
-            classes=post.voice if post.audience == Audience.EVERYONE else f"{post.voice} private",
-            byline=self._byline(post),
+            url,
+            attributes=SafeString(f'class="{classes}"{anchor}'),
+            heading=SafeString(f'{byline}<span class="when">{when}</span>'),
             circle=audience_label(post, viewer, rows.recipients[post.pk]),
             html=text.html,
             passages=text.passages,
             is_settled=not (post.removed_at or (resolution and not resolution.finished_at)),
             is_interactive=self.is_interactive,
-            edited=(text.edited or reworded) and not post.removed_at,
-            answers=[(self._url(each.post), each) for each in rows.answered[post.pk]],
-            cards=self.cards[post.pk],
+            answers=self._answers(rows.answered[post.pk]),
+            lines=[
+                (f"{self.campaign_url}log/{line.first.number}/cards/", line)
+                for line in lines_of(self.cards[post.pk], self.party)
+            ],
             questions=self.notes[resolution.pk] if resolution else (),
         )
         if hasattr(post, "intention") and not post.removed_at:
             answer, resolved = rows.answer.get(post.pk), self.resolved.get(post.pk)
             shown.declared = replace(
                 shown_intention(post.intention, viewer, remarks),
+                can_change=post.editable_by(viewer),
                 replaced=post.intention in self.replaced,
                 answer_url=self._url(answer) if answer else "",
                 resolved_html=resolved.html if resolved and post.intention.resolution_id else None,
             )
         if self.is_interactive:
-            allowed = self._allowed(shown)
-            shown.actions = [
-                (kind, f"{shown.url}{route}/", label)
-                for route, (kind, label) in self.actions.items()
-                if allowed[route]
-            ]
+            shown.menu = self.menus.of(
+                post,
+                url,
+                is_settled=shown.is_settled,
+                has_text=bool(text.html.strip()),
+                has_secrets=viewer.is_gm and _has_private_text(shown),
+            )
         return shown
-
-    def _allowed(self, shown: ShownPost) -> dict[str, object]:
-        viewer, post, settled = self.viewer, shown.post, shown.is_settled
-        return {
-            "quote": settled and shown.html.strip() and post.scene.writable_by(viewer),
-            "reveal": viewer.is_gm and not post.removed_at and _has_private_text(shown),
-            "history": post.removed_at and post.history_open_to(viewer),
-            "take": viewer.is_gm and posting.can_be_taken(post, getattr(post, "intention", None)),
-            "edit": settled and post.editable_by(viewer),
-            "remove": settled and post.removable_by(viewer),
-            "restore": post.restorable_by(viewer),
-        }
 
 
 def _has_private_text(shown: ShownPost) -> bool:
     """Whether revealing the post, or one of its passages, would give anyone something to read."""
-    readable = shown.post.body or shown.declared or not all(card.secret for card in shown.cards)
+    cards = (card for _url, line in shown.lines for card in line.cards)
+    readable = shown.post.body or shown.declared or not all(card.secret for card in cards)
     parts: list[Passage | Post] = [*shown.passages, *([shown.post] if readable else [])]
     return any(each.audience != Audience.EVERYONE for each in parts)

@@ -23,8 +23,10 @@ from campaign.views.scenes.read_position import ReadPosition, is_reading
 from campaign.views.scenes.scene_posts import ScenePosts
 from campaign.views.scenes.sidebar import sidebar_context
 
-FORM_KEYS = re.compile(
+# What differs between two renderings of the same scene: forms' keys, and relative times.
+VOLATILE = re.compile(
     rf'<input type="hidden" name="(csrfmiddlewaretoken|{idempotency.FIELD})"[^>]*>'
+    r"| data-relative>[^<]*</time>"
 )
 
 
@@ -68,7 +70,7 @@ def poll(request: HttpRequest, viewer: Viewer, scene: UUID) -> HttpResponse:
         read_position.mark_read(page)
     if seen is None:
         return HttpResponse(html)
-    cursor = hashlib.sha256(FORM_KEYS.sub("", html).encode()).hexdigest()[:32]
+    cursor = hashlib.sha256(VOLATILE.sub("", html).encode()).hexdigest()[:32]
     quiet_poll.remember(request, cursor, taken)
     if cursor == seen:
         return HttpResponse(status=204)

@@ -1,4 +1,5 @@
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, datetime, timedelta, tzinfo
+from functools import lru_cache
 from zoneinfo import ZoneInfo
 
 from django import template
@@ -6,6 +7,7 @@ from django.utils import dateformat, timezone
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
 from django.utils.timesince import timesince
+from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
 MINUTE = timedelta(minutes=1)
@@ -19,15 +21,37 @@ def local_time(moment: datetime) -> SafeString:
 
     Django's own `T` and `O` formats are empty for an ambiguous time.
     """
-    local = timezone.localtime(moment)
+    return _local_time(moment.astimezone(UTC), timezone.get_current_timezone(), get_language())
+
+
+def _instant(moment: datetime) -> str:
+    return moment.astimezone(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
+
+
+@lru_cache(maxsize=2048)
+def _local_time(moment: datetime, zone: tzinfo, language: str) -> SafeString:
+    """Cached, since a scene's readers and its polls ask for the same times again and again."""
+    local, instant = moment.astimezone(zone), _instant(moment)
     # Translators: a Django date format. "M" is the month with a capital, and "b" without.
     text = dateformat.format(local, _("j M Y, H:i"))
-    instant = moment.astimezone(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
     if not isinstance(local.tzinfo, ZoneInfo):
         return format_html('<time datetime="{}" data-utc>{} UTC</time>', instant, text)
     if local.utcoffset() != local.replace(fold=1 - local.fold).utcoffset():
         text = f"{text} {local.tzname()}"
     return format_html('<time datetime="{}">{}</time>', instant, text)
+
+
+@register.simple_tag
+def relative_time(moment: datetime) -> SafeString:
+    """Such as “3 hours ago” or “in 2 days”. `times.js` keeps it current."""
+    now = timezone.now()
+    if abs(now - moment) < MINUTE:
+        text = _("now")
+    elif moment < now:
+        text = _("%(span)s ago") % {"span": timesince(moment, now, depth=1)}
+    else:
+        text = _("in %(span)s") % {"span": timesince(now, moment, depth=1)}
+    return format_html('<time datetime="{}" data-relative>{}</time>', _instant(moment), text)
 
 
 @register.filter

@@ -67,7 +67,7 @@ def test_other_readers_learn_nothing_from_the_parts(cast):
     def answers(key):
         queries = ("", "?page=1", "?part=2", "?page=1&part=2", f"?page=1&post={key}")
         pages = [ben.get(address + query) for query in queries]
-        return [(page.status, poll.FORM_KEYS.sub("", page.html)) for page in pages]
+        return [(page.status, poll.VOLATILE.sub("", page.html)) for page in pages]
 
     before = answers(uuid4())
     assert [status for status, _html in before] == [200, 200, 404, 404, 200]

@@ -18,7 +18,7 @@ from tests.views.scenes.test_reading import fill, heave, narrate
 def shown(browser, where):
     """Once everything on it has been read."""
     browser.get(where)
-    return poll.FORM_KEYS.sub("", browser.get(where).html)
+    return poll.VOLATILE.sub("", browser.get(where).html)
 
 
 def test_each_kind_of_write_shows_on_the_page(cast):

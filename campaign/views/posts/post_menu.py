@@ -1,0 +1,53 @@
+"""A post's menu: what one viewer may do with it."""
+
+from dataclasses import dataclass
+
+from django.utils.html import escape
+from django.utils.safestring import SafeString
+from django.utils.translation import gettext as _
+
+from campaign.play.actions import posting
+from campaign.table.models import Viewer
+from campaign.threads.models import Post
+
+
+@dataclass(frozen=True)
+class Menu:
+    links: SafeString  # list items, as markup: a template loop is slow for every post
+    buttons: list[tuple[str, str]]  # each form's URL and label
+
+
+class Menus:
+    """Makes the menus of a page. Each label is under the last part of its route."""
+
+    def __init__(self, viewer: Viewer) -> None:
+        self.viewer = viewer
+        self.links = {
+            "quote": escape(_("Quote")),
+            "edit": escape(_("Edit")),
+            "reveal": escape(_("Reveal…")),
+            "history": escape(_("View removed text")),
+        }
+        self.buttons = {"take": _("Add to queue"), "remove": _("Remove"), "restore": _("Restore")}
+
+    def of(
+        self, post: Post, url: str, *, is_settled: bool, has_text: bool, has_secrets: bool
+    ) -> Menu | None:
+        """`url` is the post's permalink, which needs no escaping."""
+        viewer = self.viewer
+        allowed = {
+            "quote": is_settled and has_text and post.scene.writable_by(viewer),
+            "edit": is_settled and post.editable_by(viewer),
+            "reveal": has_secrets and not post.removed_at,
+            "history": post.removed_at and post.history_open_to(viewer),
+            "take": viewer.is_gm and posting.can_be_taken(post, getattr(post, "intention", None)),
+            "remove": is_settled and post.removable_by(viewer),
+            "restore": post.restorable_by(viewer),
+        }
+        links = "".join(
+            f'<li><a href="{url}{route}/"{" data-quote" * (route == "quote")}>{label}</a></li>'
+            for route, label in self.links.items()
+            if allowed[route]
+        )
+        buttons = [(f"{url}{key}/", label) for key, label in self.buttons.items() if allowed[key]]
+        return Menu(SafeString(links), buttons) if links or buttons else None
