@@ -32,7 +32,7 @@ def three_against_three(table, dice):
     declared = [table.declare("fire back", skill="", character=each) for each in party]
     target = resolving.ResolutionTarget.of(*declared)
     play = _d100_round if table.SYSTEM == "d100" else _two_d20_round
-    return table.finish(play(table, dice, target, pairs), NARRATION)
+    return table.finish(play(table, dice, target, pairs), NARRATION).post
 
 
 def _d100_round(table, dice, target, pairs):
