@@ -38,7 +38,7 @@ class RollLine:
 
     def add(self, entry: EntryCard, party: Party) -> None:
         gist, subject = entry.gist, self.first.gist.subject
-        results = [*gist.results, *wound_results(entry.card, party, subject)]
+        results = _results(entry, party, subject)
         if gist.role == "reroll":
             self.tone, self.dice, self.results = gist.tone, _dice(entry.card), results
         elif gist.role == "block" and gist.subject == subject and len(self.cards) == 1:
@@ -49,6 +49,11 @@ class RollLine:
         if not entry.source.mended_by:  # the first card has said why
             self.labels += [each for each in entry.labels if each not in self.labels]
         self.cards.append(entry)
+
+
+def _results(entry: EntryCard, party: Party, subject: str) -> list[Result]:
+    found = (*entry.gist.results, *wound_results(entry.card, party))
+    return [each.on_line_of(subject) for each in found]
 
 
 def _dice(card: Card) -> list[str]:
@@ -69,8 +74,7 @@ def _joins(entry: EntryCard, line: RollLine) -> bool:
 
 def _line(entry: EntryCard, party: Party) -> RollLine:
     card, gist = entry.card, entry.gist
-    results = [each for each in gist.results if each.text != card.title]
-    results += wound_results(card, party, gist.subject)
+    results = [each for each in _results(entry, party, gist.subject) if each.text != card.title]
     return RollLine([entry], card.title, gist.tone, _dice(card), results, list(entry.labels))
 
 

@@ -30,6 +30,13 @@ class Party:
 class Result:
     text: str
     tone: Tone = "plain"
+    about: Facts | None = None  # whom it describes, if the text names nobody
+
+    def on_line_of(self, subject: str) -> "Result":
+        """Names whom it describes, unless the line is about them already."""
+        if self.about is None or self.about["id"] == subject:
+            return self
+        return Result(f"{self.about['name']}: {self.text}", self.tone)
 
 
 @dataclass(frozen=True)
@@ -68,7 +75,7 @@ def attack_gist(
     return Gist(words, tone, (Result(words, tone),), subject=victim["id"])
 
 
-def wound_results(card: Card, party: Party, subject: str) -> Iterator[Result]:
+def wound_results(card: Card, party: Party) -> Iterator[Result]:
     for hurt in card.wounded:
-        label = hurt.wound.label if hurt.victim == subject else f"{hurt.name}: {hurt.wound.label}"
-        yield Result(label, party.tone("good" if hurt.wound.treated else "bad", hurt.victim))
+        tone = party.tone("good" if hurt.wound.treated else "bad", hurt.victim)
+        yield Result(hurt.wound.label, tone, {"id": hurt.victim, "name": hurt.name})

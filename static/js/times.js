@@ -23,7 +23,7 @@ function fromNow(moment) {
   const minutes = (moment - Date.now()) / 60_000;
   const unit = Object.keys(MINUTES).find((each) => Math.abs(minutes) >= MINUTES[each]);
   if (unit) return relative.format(Math.trunc(minutes / MINUTES[unit]), unit);
-  return new Intl.RelativeTimeFormat(language, { numeric: "auto" }).format(0, "second");
+  return relative.format(minutes > 0 ? 1 : -1, "minute");
 }
 
 function localise() {

@@ -355,7 +355,11 @@ def test_the_gms_change_is_shown_before_the_roll_and_stays_on_the_card(table):
         "Not as declared. Inés · action: Fire Pistol: one shot → Do nothing"
     ]
     desk.press("Resolve round")
-    [card] = [c for c in table.browser("ana").get(table.scene).texts(".card") if "nothing" in c]
+    [card] = [
+        c
+        for c in table.browser("ana").get(table.scene).with_cards().texts(".card")
+        if "nothing" in c
+    ]
     assert "Inés does nothing" in card
     assert "Not as declared: action" in card
 

@@ -51,12 +51,16 @@ def test_nothing_done_to_a_post_touches_its_rolls(cast, dice):
     dice.load(cast.gm, 37)
     gm, ana = cast.browser("gm"), cast.browser("ana")
     desk = gm.get(intention).press("Roll")
-    before, cards = stored(cast), ana.get(cast.scene).texts(".card")
+    before, cards = stored(cast), ana.get(cast.scene).with_cards().texts(".card")
     assert len(cards) == 1
 
     def unchanged(showing):
         scene = ana.get(cast.scene)
-        return showing in scene.text and scene.texts(".card") == cards and stored(cast) == before
+        return (
+            showing in scene.text
+            and scene.with_cards().texts(".card") == cards
+            and stored(cast) == before
+        )
 
     gm.get(desk.path).press("Finish and next", {"narration": "It gives."})
     assert unchanged("It gives.")
@@ -75,7 +79,7 @@ def test_nothing_done_to_a_post_touches_its_rolls(cast, dice):
     gm.get(cast.scene).press("Remove", within=f"#post-{post.uuid}")
     assert unchanged("This post was removed.")
     assert "It holds" not in ana.get(cast.scene).text
-    assert ana.get(cast.scene).texts(f"#post-{post.uuid} .card") == cards
+    assert ana.get(cast.scene).with_cards().texts(f"#post-{post.uuid} .card") == cards
 
     ana.get(cast.scene).press("Remove", within=f"#post-{intention.post.uuid}")
     gm.get(cast.scene).press("Restore", within=f"#post-{post.uuid}")

@@ -210,7 +210,7 @@ def test_no_figure_leaves_the_site_even_for_a_gm(cast):
     desk = cast.browser("gm").get(cast.url("unprompted", cast.scene))
     desk = fill(desk, "harm", "Apply damage", victims=str(cast.ines.uuid), amount="17")
     page = desk.press("Finish", {"narration": "@Inés falls."}).visitor.get(cast.scene)
-    assert "17" in page.texts(".card [data-gm-only]")[0]
+    assert "17" in page.with_cards().texts(".card [data-gm-only]")[0]
     atom = Client().get(feed.get_absolute_url()).content.decode()
     for text in (body_for("ana", tick()), *re.findall("<summary.*?</summary>", atom, re.S)[:1]):
         assert "wound" in text

@@ -102,7 +102,7 @@ def test_it_is_played_from_founding_to_import(uphill, dice, tmp_path):
     assert desk.texts("#outlook .chances") == ["62.5% to make it"]
     desk = desk.press("Roll", {"modifier-0-value": "+1", "modifier-0-reason": "a map"})
     desk.press("Finish and next", {"narration": "The fog closes in."})
-    [card] = ana.get(scene).texts(".card")
+    [card] = ana.get(scene).with_cards().texts(".card")
     number = int(re.match(r"#(\d+)", card)[1])
     assert card == f"#{number} Nuria · Wits +3 Wits +1 a map 2 d8 needs 7 Missed"
     assert campaign.intentions.get().state == "resolved"
@@ -117,14 +117,14 @@ def test_it_is_played_from_founding_to_import(uphill, dice, tmp_path):
     gm.get(campaign).follow("Settings").follow("Export campaign").press("Start export")
     jobs.run()
     archive = downloaded(gm, reverse("download_export", args=[campaign.slug]))
-    cards = gm.get(scene).texts(".card")
+    cards = gm.get(scene).with_cards().texts(".card")
     purge(campaign)
     gm.get(reverse("import")).press(
         "Import campaign", {"file": SimpleUploadedFile("a.zip", archive)}
     )
     jobs.run()
     imported = Campaign.objects.get()
-    assert gm.get(imported.scenes.get()).texts(".card") == cards
+    assert gm.get(imported.scenes.get()).with_cards().texts(".card") == cards
     assert "Grit 2 Wits 3 Fatigue 0" in gm.get(imported.characters.get()).text
     assert verify(gm, imported, tmp_path) == 0
 

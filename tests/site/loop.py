@@ -15,11 +15,11 @@ def seat_the_cast(site, **variables):
 def play(ana, gm, scene):
     """Returns the scene as Ana then sees it."""
     post = {"body": "She backs up two steps.", "intention": "force the door", "skill": "Athletics"}
-    before = len(ana.get(scene).press("Post", post).soup.select(".card"))
+    before = len(ana.get(scene).press("Post", post).soup.select(".roll"))
     gm.get("/queue/").press("Roll").press("Finish and next", {"narration": "The hinges shriek."})
     page = ana.get(scene)
-    assert len(page.soup.select(".card")) == before + 1
-    assert "Inés · Athletics" in page.texts(".card")[-1]
+    assert len(page.soup.select(".roll")) == before + 1
+    assert "Inés · Athletics" in page.texts(".roll")[-1]
     assert "The hinges shriek." in page.text
     return page
 

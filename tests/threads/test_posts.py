@@ -31,7 +31,7 @@ def test_each_voice_is_named_on_its_post(cast):
     write(cast, "gm", speaker=key(cast.npc))
     page = cast.browser("ben").get(cast.scene)
     assert page.texts(".speaker") == ["Narrator", "Inés", "Ana", "The stranger"]
-    assert page.texts(".post .tag") == ["out of character"]
+    assert page.texts(".ooc .author") == ["out of character"]
     assert "Eusebio" not in page.html
 
 

@@ -39,6 +39,7 @@ def read(
         context |= sidebar_context(viewer, scene, page, latest=page.is_last)
         context |= _writing_context(request, position, page, composer, context.get("situation")) | {
             "scene_revealed": None in position.revealed,
+            "place": _place_in_story(page),
             "skipped": position.skipped(page),
             "poll_url": poll.poll_url(viewer, scene, page) if page.is_last else None,
         }
@@ -46,6 +47,12 @@ def read(
     if is_reading(request, viewer):
         position.mark_read(page)
     return response
+
+
+def _place_in_story(page: ScenePosts) -> str:
+    """The id that the bar's “Story” returns to: the first unread post, or else the last."""
+    posts = [each.post for each in page.shown if each.divider] or page.posts[-1:]
+    return f"post-{posts[0].uuid}" if posts else "main"
 
 
 def _writing_context(

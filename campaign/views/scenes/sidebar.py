@@ -28,15 +28,20 @@ def sidebar_context(
     """
     board, [data] = Board(viewer.campaign, scene, reader=viewer), data_from([scene])
     tracked = turns_in(viewer, data, board)
+    in_play = (board.characters[actor.id] for actor in board.table.in_play)
+    played = [each for each in in_play if each.played_by(viewer.member)]
+    others = [each for each in players_present(viewer, data, board) if each not in played]
+    sheets = _sheets(viewer, board, [*played, *others])
+    own = sheets[: len(played)]
     context: dict[str, Any] = {
         "latest": latest,
         "turns": tracked,
         "stage_notes": viewer.campaign.system.wording.stage_notes(board.table),
         "waiting": without_replaced(page.open_intentions) if viewer.is_gm else page.open_intentions,
-        "cast": _sheets(viewer, board, players_present(viewer, data, board)),
-        "has_character": any(
-            board.characters[actor.id].played_by(viewer.member) for actor in board.table.in_play
-        ),
+        "own": own,
+        "wounds": sum(len(each.face.wounds) for each in own if each.face),
+        "cast": sheets[len(own) :],
+        "has_character": bool(own),
     }
     if latest:
         context["awaited"] = waits_in(viewer, scene, board, data)
@@ -53,16 +58,13 @@ def sidebar_context(
 
 
 def _sheets(viewer: Viewer, board: Board, cast: list[Character]) -> list[ShownCharacter]:
-    """The reader's own come first."""
     descriptions = WoundDescription.objects.filter(sheet__in=[each.sheet_id for each in cast])
 
     def described(character: Character) -> Iterator[WoundDescription]:
         """Lazy, so the one query runs only if someone is wounded."""
         yield from (each for each in descriptions if each.sheet_id == character.sheet_id)
 
-    seat = viewer.member.pk if viewer.member else -1
-    in_order = sorted(cast, key=lambda each: each.player_id != seat)
-    return [shown_character(each, viewer, described(each), board) for each in in_order]
+    return [shown_character(each, viewer, described(each), board) for each in cast]
 
 
 def _questions(

@@ -45,12 +45,10 @@ def _local_time(moment: datetime, zone: tzinfo, language: str) -> SafeString:
 def relative_time(moment: datetime) -> SafeString:
     """Such as “3 hours ago” or “in 2 days”. `times.js` keeps it current."""
     now = timezone.now()
-    if abs(now - moment) < MINUTE:
-        text = _("now")
-    elif moment < now:
-        text = _("%(span)s ago") % {"span": timesince(moment, now, depth=1)}
+    if moment <= now:
+        text = _("%(span)s ago") % {"span": timesince(min(moment, now - MINUTE), now, depth=1)}
     else:
-        text = _("in %(span)s") % {"span": timesince(now, moment, depth=1)}
+        text = _("in %(span)s") % {"span": timesince(now, max(moment, now + MINUTE), depth=1)}
     return format_html('<time datetime="{}" data-relative>{}</time>', _instant(moment), text)
 
 

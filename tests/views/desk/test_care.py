@@ -57,7 +57,7 @@ def test_a_contest_of_one_skill_goes_on_until_one_side_fails(cast, dice):
     desk = fill(free_roll(cast), "contest", None, actors=both)
     assert "50.0% Inés wins" in desk.text
     desk.press("Roll")
-    assert cast.browser("ana").get(cast.scene).texts(".card-result") == [
+    assert cast.browser("ana").get(cast.scene).with_cards().texts(".card-result") == [
         "Still undecided",
         "Tomás wins",
     ]

@@ -15,7 +15,10 @@ def queue(cast):
 
 
 def cards(cast, role="ana"):
-    return [card.partition(" ")[2] for card in cast.browser(role).get(cast.scene).texts(".card")]
+    return [
+        card.partition(" ")[2]
+        for card in cast.browser(role).get(cast.scene).with_cards().texts(".card")
+    ]
 
 
 def test_the_wound_penalty_is_filled_in_and_the_odds_follow_the_modifiers(cast):

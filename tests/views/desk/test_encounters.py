@@ -12,14 +12,14 @@ def scene(cast, role="ana"):
 
 
 def last_cards(cast):
-    post = scene(cast).soup.select(".post")[-1]
+    post = scene(cast).with_cards().soup.select(".post")[-1]
     return [" ".join(card.get_text(" ").split()[1:]) for card in post.select(".card")]
 
 
 def titles(cast):
     return [
         " ".join(t.get_text().split())
-        for t in scene(cast).soup.select(".post")[-1].select(".card-title")
+        for t in scene(cast).with_cards().soup.select(".post")[-1].select(".card-title")
     ]
 
 

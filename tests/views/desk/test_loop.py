@@ -19,7 +19,7 @@ def test_an_intention_is_posted_rolled_narrated_and_logged(cast, dice):
     scene = ana.get(cast.scene)
     number = cast.rolls.get().number
     card = f"#{number} Inés · Athletics 45 Athletics +10 rotten frame = 55 37 ≤ 55 Success"
-    assert scene.texts(".card") == [card]
+    assert scene.with_cards().texts(".card") == [card]
     assert scene.texts(".state") == ["Resolved"]
     entry = scene.follow(f"#{number}")
     assert "force the door" in entry.text
@@ -42,7 +42,7 @@ def test_a_player_shot_with_a_37_reads_a_severe_wound(cast, dice):
     desk.press("Finish", {f"wound-{key(cast.ines)}-w1": "A hole under the ribs."})
 
     for where in (cast.scene, cast.ines, cast.url("log")):
-        page = cast.browser("ana").get(where)
+        page = cast.browser("ana").get(where).with_cards()
         assert "Severe wound" in page.text
         assert where == cast.url("log") or "Severe wound A hole under the ribs." in page.text
         assert not page.soup.select("[data-gm-only], .die")

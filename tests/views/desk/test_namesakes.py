@@ -67,7 +67,7 @@ def test_a_tag_is_the_same_in_the_composer_the_cast_the_tracker_and_the_log(cast
         name = names[key(thug)]
         assert re.fullmatch(r"Thug #\w+", name)
         assert offered(scene, thug) == {name}
-        assert name in " ".join(scene.texts(".card"))
+        assert name in " ".join(scene.with_cards().texts(".card"))
         assert name in ana.get(cast.url("cast")).texts(".row-title")
         assert ana.get(thug).texts("h1") == [name]
     assert "Eusebio" not in scene.text

@@ -19,7 +19,7 @@ from tests.support.desk import error, fill, free_roll
 
 
 def last_card(cast):
-    return cast.browser("ben").get(cast.scene).texts(".card")[-1]
+    return cast.browser("ben").get(cast.scene).with_cards().texts(".card")[-1]
 
 
 def forecast(desk):

@@ -40,7 +40,7 @@ def test_a_test_shows_why_each_die_scored_and_banks_the_margin(crew, dice):
     desk = queue(crew)
     assert "75% to succeed" in desk.text
     desk.press("Roll").press("Finish and next")
-    [card] = scene(crew, "spectator").texts(".card")
+    [card] = scene(crew, "spectator").with_cards().texts(".card")
     assert "3 focus ✓✓ 9 ✓ 3 successes Success 2 more than needed. Momentum 0 → 2" in card
     assert scene(crew).texts(".stage-bar") == ["Momentum 2/6 Threat 4 Changes"]
     assert scene(crew).follow("Changes").texts(".card")[0] == card
@@ -54,7 +54,7 @@ def test_a_bought_die_and_a_standing_reroll_take_one_round_trip(crew, dice):
     )
     dice.load(crew.gm, d20(15, 12, 18), d20(4, 13, 14))
     assert "The queue is empty" in queue(crew).press("Roll").press("Finish and next").text
-    first, second = scene(crew).texts(".card")[-2:]
+    first, second = scene(crew).with_cards().texts(".card")[-2:]
     assert "Not enough so far Inés pays 1 Momentum for an extra die" in first
     assert "Inés rerolls 15, 12, 18 with Fortune" in second
     assert "1 success Success" in second
@@ -167,7 +167,7 @@ def test_an_attack_on_a_player_is_sealed_and_told_in_words(crew, dice):
         attribute="coordination",
     )
     assert "Damage 5 Inés’s Stress left 10 → 5" in desk.text
-    card = scene(crew).texts(".card")[-1]
+    card = scene(crew).with_cards().texts(".card")[-1]
     assert card.endswith(
         "Damage to Inés · Pistol dice hidden 3 challenge dice "
         "Inés: Shaken. Inés · Physical injury Cracked ribs"
@@ -221,7 +221,10 @@ def test_an_encounter_has_zones_and_players_go_first(crew, dice):
 def test_fortune_makes_it_happen_with_no_roll(crew):
     declare(crew, words="There is a rope in the loft", what="fortune:make_it_happen")
     queue(crew).press("Spend points", {"spend-count": "2"}).press("Finish and next")
-    assert "Inés makes it happen There is a rope in the loft" in scene(crew).texts(".card")[0]
+    assert (
+        "Inés makes it happen There is a rope in the loft"
+        in scene(crew).with_cards().texts(".card")[0]
+    )
     assert crew.state(crew.ines).fortune == 1
     assert Intention.objects.get().state == "resolved"
 

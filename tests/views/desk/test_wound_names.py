@@ -47,7 +47,7 @@ def test_an_injury_keeps_its_name_through_treatment_and_reopening(injured, dice)
     reopen(crew, dice, "Broken leg")
     assert on_sheet(crew) == "Broken leg"
     scene = crew.browser("ana").get(crew.scene)
-    assert scene.texts(".card .wound-text") == ["Broken leg"] * 3
+    assert scene.with_cards().texts(".card .wound-text") == ["Broken leg"] * 3
     assert "ribs" not in scene.text + free_roll(crew, "care").text
 
 

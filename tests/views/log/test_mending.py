@@ -51,7 +51,7 @@ def test_voiding_a_shot_undoes_its_wound_its_bullet_and_its_stun(cast, dice):
     assert (cast.state(cast.ines), cast.state(cast.npc)) == before
     assert f"Voided by #{number + 2}: my mistake" in card(cast, number)
     assert f"Undone by #{number + 2}" in card(cast, number + 1)
-    assert len(cast.browser("ana").get(cast.scene).texts(".card.mended")) == 2
+    assert len(cast.browser("ana").get(cast.scene).with_cards().texts(".card.mended")) == 2
     assert (cast.entries.last().type, cast.entries.last().visibility) == ("void", "sealed")
     assert "already been fixed" in cast.browser("gm").get(cast.url("mend", number)).text
 

@@ -88,7 +88,7 @@ def test_every_change_to_a_post_is_sent_once(cast):
     resolution = cast.roll(check, intention=intention)
     assert "The GM is writing" in sent().text
     resolution = resolving.roll(cast.gm, resolving.ResolutionTarget.resuming(resolution), [check])
-    assert len(sent().soup.select(".post .card")) == 2
+    assert len(sent().soup.select(".post .roll")) == 2
     post = cast.finish(resolution, "It gives.").post
     assert "It gives." in sent().text
     threads.edit(cast.gm, post, "It holds.")

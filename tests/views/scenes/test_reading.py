@@ -145,13 +145,13 @@ def test_the_story_alone_keeps_to_itself_through_the_pages(cast):
     ana = cast.browser("ana")
     page = ana.get(cast.url("scene", cast.scene) + "?page=1")
     assert page.soup.select(".intention")
-    assert page.soup.select(".card")
+    assert page.soup.select(".roll")
     ReadMark.objects.all().delete()
     page = page.follow("Story only")
     told = ["The wheel has stopped.", "A breath.", "It gives.", "Beat 0."]
     assert page.texts(".post .prose")[:4] == told
     assert len(page.soup.select(".post")) == PAGE_SIZE - 3
-    assert not page.soup.select(".intention, .card, #composer")
+    assert not page.soup.select(".intention, .roll, #composer")
     assert "out-of-character posts are hidden" in page.follow("Next page").follow("1").text
     assert not ReadMark.objects.exists()
 

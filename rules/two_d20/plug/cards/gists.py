@@ -41,6 +41,6 @@ def _damage(reading: CardInput, party: Party, role: Role) -> Gist:
         how = strings.STATES[state] if state else strings.CONDITIONS[told["condition"]]
         is_harmed = state or told["condition"] != "fresh"
         tone = party.tone("bad", victim["id"]) if is_harmed else "plain"
-        results.append(Result(f"{victim['name']}: {how}", tone))
+        results.append(Result(str(how), tone, victim))
     subject = reading.summary["hurt"][0]["victim"]["id"]
     return Gist("", results[0].tone, tuple(results), role, subject)
