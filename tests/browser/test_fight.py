@@ -18,6 +18,10 @@ def tracker(page, number):
     return page.get_by_role("region", name=f"Round {number}", exact=True)
 
 
+def awaited(page):
+    return page.locator("#waiting li b")
+
+
 def cards(desk):
     return desk.locator("#desk .card")
 
@@ -71,18 +75,18 @@ def roll_initiative(cast, dice, gm, ana, ben):
     ben.reload()
     order = tracker(ben, 1).get_by_role("listitem")
     expect(order).to_contain_text(["Inés", "Tomás", "The stranger"])
-    expect(tracker(ben, 1)).to_contain_text("Waiting for Inés, Tomás.")
+    expect(awaited(ben)).to_have_text(["Inés", "Tomás"])
 
 
 def play_a_round_in_one_go(cast, dice, gm, ana, ben):
     declare(ana, 1, FIRE, "The stranger")
-    expect(tracker(ana, 1)).to_contain_text("Waiting for Tomás.")
+    expect(awaited(ana)).to_have_text(["Tomás", "The GM"])
     open_desk(gm, cast.scene)
     expect(gm.get_by_role("group", name="Inés", exact=True)).to_contain_text("→ The stranger")
     expect(gm.get_by_role("group", name="Tomás", exact=True)).to_contain_text("Has not declared.")
 
     declare(ben, 1, "Defend: dodge")
-    expect(tracker(ben, 1)).to_contain_text("Waiting for the GM.")
+    expect(awaited(ben)).to_have_text(["The GM"])
     dice.load(cast.gm, None, 13, 46, 9, 10)
     open_desk(gm, cast.scene)
     expect(gm.get_by_role("group", name="Tomás", exact=True)).to_contain_text("“Defend: dodge”")
@@ -103,8 +107,9 @@ def play_a_round_in_one_go(cast, dice, gm, ana, ben):
     finish(gm, "Flour hangs in the air.")
 
     ben.reload()
+    ben.locator(".roll > summary", has_text="shoots at Tomás").click()
     expect(ben.locator(".post").last).to_contain_text("Moderate wound A furrow along the ribs.")
-    expect(tracker(ben, 2)).to_contain_text("Waiting for Inés, Tomás.")
+    expect(awaited(ben)).to_have_text(["Inés", "Tomás"])
 
 
 def play_a_round_step_by_step(cast, dice, gm, ana, ben):
@@ -119,7 +124,7 @@ def play_a_round_step_by_step(cast, dice, gm, ana, ben):
 
     ben.reload()
     expect(tracker(ben, 2).get_by_role("listitem")).to_contain_text(["has acted", "has declared"])
-    expect(tracker(ben, 2)).to_contain_text("Waiting for the GM.")
+    expect(awaited(ben)).to_have_text(["The GM"])
 
     button(gm, "Resolve next turn").click()
     expect(cards(gm).last).to_contain_text("Tomás attacks The stranger")

@@ -114,8 +114,8 @@ def test_the_tracker_moves_on_around_a_half_filled_declaration(cast, visit):
     story.blur()
     cast.declare("hide", character=cast.tomas, skill="")
     poll(page)
-    expect(page.locator(".move-of")).to_have_text("Waiting for Inés.")
-    expect(page.locator(".panel")).to_contain_text("Open intentions")
+    expect(page.locator("#waiting li b")).to_have_text(["Inés", "The GM"])
+    expect(page.locator("#side")).to_contain_text("Open intentions")
     expect(story).to_have_value("She ducks")
 
 

@@ -36,7 +36,7 @@ def expect_resolved(page):
     page.reload()
     expect(page.locator(".state")).to_have_text("Resolved")
     expect(page.locator(".post").last).to_contain_text("The hinges give.")
-    expect(page.locator(".post .card")).to_contain_text(CARD)
+    expect(page.locator(".roll")).to_contain_text("Inés · Athletics 37 Success")
 
 
 def test_the_gm_resolves_an_intention_in_three_clicks(cast, dice, visit):

@@ -65,7 +65,7 @@ def test_a_d100_round(cast, dice, visit):
     press(gm, "Celso shoots at The stranger · Pistol")
     press(gm, "Finish and next")
     cleo.reload()
-    expect(cleo.locator(".card", has_text="Celso shoots")).to_contain_text(
+    expect(cleo.locator(".roll", has_text="Celso shoots")).to_contain_text(
         "Not as declared: target"
     )
 

@@ -44,6 +44,7 @@ def test_a_bought_die_a_standing_reroll_and_then_a_held_roll(crew, dice, visit):
     finish(gm, "She slips, and catches the next paddle.")
 
     ana.reload()
+    ana.locator(".roll > summary").click()
     cards = ana.locator(".post .card")
     expect(cards.first.locator(".die")).to_have_count(3)
     expect(cards.first).to_contain_text("Inés pays 1 Threat to the GM for an extra die")

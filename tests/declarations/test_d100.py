@@ -165,7 +165,7 @@ def test_ending_the_encounter_lists_and_closes_its_declarations(table):
 
     page = table.browser("ana").get(table.scene)
     assert "the encounter was over" in page.texts(".intention")[0]
-    assert page.texts(".move-of") == ["Waiting for Inés."]
+    assert page.texts("#waiting li b") == ["Inés"]
     assert "The queue is empty" in queue(table).text
     assert chosen(free_roll(table), f"round-{key(table.ines)}-move") == ["wait"]
 

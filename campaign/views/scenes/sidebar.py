@@ -34,7 +34,6 @@ def sidebar_context(
     sheets = _sheets(viewer, board, [*played, *others])
     own = sheets[: len(played)]
     context: dict[str, Any] = {
-        "latest": latest,
         "turns": tracked,
         "stage_notes": viewer.campaign.system.wording.stage_notes(board.table),
         "waiting": without_replaced(page.open_intentions) if viewer.is_gm else page.open_intentions,

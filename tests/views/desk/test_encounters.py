@@ -39,21 +39,21 @@ def test_a_fight_is_started_from_the_desk_with_surprise(cast, dice):
     fill(free_roll(cast), "fight", "Roll initiative", actors=both, surprised=key(cast.ines))
     assert scene(cast, "spectator").texts(".tracker li") == [
         "The stranger",
-        "Inés Surprised their turn",
+        "Inés Surprised",
     ]
     assert "taken by surprise" in error(declare(cast, "ana", "dodge"))
 
 
 def test_everyone_sees_the_order_and_whose_move_is_awaited(fight):
-    assert scene(fight).texts(".move-of") == ["Waiting for Tomás, Inés."]
+    assert scene(fight).texts("#waiting li b") == ["Inés", "Tomás"]
     declare(fight, "ben", "dodge")
     assert scene(fight).texts(".tracker li") == [
         "Tomás ✓ has declared",
         "The stranger",
-        "Inés their turn",
+        "Inés",
     ]
     declare(fight, "ana", "fire:f1:shots2", fight.npc)
-    assert scene(fight, "spectator").texts(".move-of") == ["Waiting for the GM."]
+    assert scene(fight, "spectator").texts("#waiting li b") == ["The GM"]
     assert "Fire Pistol: 2 shots → The stranger" in scene(fight, "ben").text
 
 

@@ -205,7 +205,7 @@ def test_an_encounter_has_zones_and_players_go_first(crew, dice):
     desk = fill(
         free_roll(crew), "arrange", "Start encounter", actors=both, zones="Yard, Loft", **places
     )
-    assert scene(crew).texts(".tracker li") == ["Inés Yard their turn", "The stranger Loft cover 1"]
+    assert scene(crew).texts(".tracker li") == ["Inés Yard", "The stranger Loft cover 1"]
     desk = fill(desk, "attack", "Roll", actor=npc, victim=key(crew.ines))
     assert "can go early for 1 Threat" in error(desk)
     dice.load(crew.gm, d20(5, 15))
@@ -257,7 +257,7 @@ def test_persistent_damage_goes_by_the_name_that_its_weapon_gives_it(crew, dice)
     assert "Persistent (poison)" in page.text
     dice.load(crew.gm, d6(5, 3, 3))
     crew.roll(Damage(Strike(key(crew.ines), crew.state(crew.npc).weapons["a1"], key(crew.npc))))
-    assert scene(crew).texts(".panel .condition") == ["Taking Persistent damage (poison)"]
+    assert scene(crew).texts("#side .condition") == ["Taking Persistent damage (poison)"]
 
 
 def test_the_sheet_and_its_injuries_are_edited_on_the_record(crew):

@@ -215,5 +215,5 @@ def test_a_handout_is_a_plain_document(cast, role):
     page = cast.browser(role).get(cast.scene)
     assert "The wheel has stopped." in page.text
     assert "Roll in this scene" not in page.text
-    assert not page.soup.select("#composer, .panel, #live, #table")
+    assert not page.soup.select("#composer, #side, #live, #table")
     assert left(cast, getattr(cast, role)) == 0

@@ -80,7 +80,7 @@ def test_every_entry_of_a_round_is_behind_exactly_one_line(request, game, dice):
 
 def test_a_voided_roll_says_so_without_being_opened(cast):
     cast.finish(cast.roll(heave(cast.ines)))
-    mending.void(cast, cast.rolls.get().number)
+    mending.mend(cast, cast.rolls.get().number)
     (tone, text), _void = lines(cast)
     assert "mended" in tone
     assert "Voided by" in text
