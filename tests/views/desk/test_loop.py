@@ -21,7 +21,7 @@ def test_an_intention_is_posted_rolled_narrated_and_logged(cast, dice):
     card = f"#{number} Inés · Athletics 45 Athletics +10 rotten frame = 55 37 ≤ 55 Success"
     assert scene.with_cards().texts(".card") == [card]
     assert scene.texts(".state") == ["Resolved"]
-    entry = scene.follow(f"#{number}")
+    entry = scene.with_cards().follow(f"#{number}")
     assert "force the door" in entry.text
     assert "It gives." in entry.follow("the post in").text
     log = ana.get(cast.url("log"))
