@@ -1,6 +1,7 @@
 from typing import Any
 
 from django import template
+from django.db.models import Prefetch, prefetch_related_objects
 
 from campaign.table.models import Character, Viewer
 from campaign.table.models.dossiers import Paper, Topic, can_read_dossier
@@ -14,9 +15,10 @@ def private_papers(context: template.Context, character: Character) -> list[Pape
     viewer: Viewer = context["viewer"]
     if not can_read_dossier(viewer, character):
         return []
-    page: dict[Any, Any] = context.render_context.dicts[0]
-    if "private_papers" not in page:
-        readable = [c.pk for c in viewer.characters.values() if can_read_dossier(viewer, c)]
-        papers = Paper.objects.current().filter(character__in=readable).order_by("topic")
-        page["private_papers"] = [p for p in papers if p.html and p.topic != Topic.DESCRIPTION]
-    return [paper for paper in page["private_papers"] if paper.character_id == character.pk]
+    loaded: Any = viewer.characters[character.pk]
+    if not hasattr(loaded, "private_papers"):
+        papers = Paper.objects.current().exclude(html="").exclude(topic=Topic.DESCRIPTION)
+        readable = [each for each in viewer.characters.values() if can_read_dossier(viewer, each)]
+        prefetch = Prefetch("papers", papers.order_by("topic"), to_attr="private_papers")
+        prefetch_related_objects(readable, prefetch)
+    return list(loaded.private_papers)
