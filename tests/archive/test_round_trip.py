@@ -279,8 +279,10 @@ def test_a_copy_s_wounds_are_described_apart_from_the_original_s(dice, tmp_path)
     copy = archives.copied(cast.campaign, cast.outsider, tmp_path)
     ines = copy.characters.get(uuid=cast.ines.uuid)
     assert sheets.describe_wound(copy.system, ines.sheet, "w1", "Only in the copy")
-    assert "Only in the copy" in cast.browser("outsider").get(reverse("log", args=[copy.slug])).text
-    assert "Only in the copy" not in cast.browser("gm").get(cast.url("log")).text
+    for campaign, role in ((copy, "outsider"), (cast.campaign, "gm")):
+        harms = Entry.objects.filter(campaign=campaign, kind="harm")
+        shown = " ".join(cast.browser(role).get(harm).text for harm in harms)
+        assert ("Only in the copy" in shown) == (campaign == copy)
 
 
 def test_house_rules_move_and_a_mend_still_knows_the_pools_of_before(crew, tmp_path):
