@@ -68,7 +68,7 @@ def mention(cast, text="Look, @Inés."):
     return say(cast, cast.tomas, text)
 
 
-def test_her_turn_a_resolution_and_a_mention_reach_her_and_lead_to_them(cast, phone):
+def test_her_turn_a_resolution_and_a_mention_reach_her_and_lead_to_them(cast, phone, later):
     intention = cast.declare()
     deliver()
     assert phone.take() == []
@@ -90,6 +90,7 @@ def test_her_turn_a_resolution_and_a_mention_reach_her_and_lead_to_them(cast, ph
     assert "He lies" not in named["body"]
 
     say(cast, cast.ines)
+    later(minutes=1)
     narrate(cast)
     deliver()
     [turn] = phone.take()
@@ -142,9 +143,9 @@ def test_what_no_longer_applies_at_sending_is_not_sent(cast, phone, later, chang
 
 
 def test_someone_who_has_gone_away_is_not_told_that_it_is_their_turn(cast, phone):
-    say(cast, cast.ines)
-    narrate(cast)
+    SceneFactory(gm=cast.gm)
     dispatch.run()
+    assert Push.objects.exists()
     Absence.objects.create(member=cast.ana, user=cast.ana.user, starts_at=timezone.now())
     pushing.run()
     assert phone.take() == []
