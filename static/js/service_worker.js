@@ -30,11 +30,13 @@ async function answer(event, otherwise) {
 }
 
 addEventListener("fetch", (event) => {
-  const { mode, method, referrer } = event.request;
+  const { mode, method, referrer, url } = event.request;
   if (mode !== "navigate") return;
-  if (method === "GET") event.respondWith(answer(event, offlinePage));
+  if (method === "GET") return event.respondWith(answer(event, offlinePage));
+  // A browser stops a worker after a few minutes, and an archive can take longer to upload.
+  if (new URL(url).pathname === SITE.slowForm) return;
   // Another site's form is left alone: sent from here, it would pass for this site's own.
-  else if (referrer.startsWith(`${location.origin}/`)) event.respondWith(answer(event, stayOnPage));
+  if (referrer.startsWith(`${location.origin}/`)) event.respondWith(answer(event, stayOnPage));
 });
 
 addEventListener("push", (event) => {

@@ -13,11 +13,12 @@ from playwright.sync_api import expect
 
 from campaign.pace import dispatch, pushing
 from campaign.pace.models import Device
-from campaign.table.models import User
+from campaign.table.models import Character, User
 from campaign.threads.actions import marks
 from campaign.threads.models.marks import ReadMark
 from candil.middleware import CompressPages
 from tests.browser.accessibility import faults
+from tests.support import pictures
 from tests.support.pacing import narrate, say
 from tests.support.push import SETTINGS
 from tests.support.services import FULL_CHROMIUM
@@ -186,7 +187,10 @@ def test_offline_a_post_waits_and_a_page_says_so_in_her_language(cast, stormy):
     User.objects.filter(pk=cast.ana.user_id).update(language="es")
     page, words = stormy(**PHONE), "Atranca la puerta."
     controlled(page)
-    area, post = page.locator("#composer [name=body]"), page.locator("#composer [data-shortcut]")
+    area, post = (
+        page.locator("#composer [name=body]"),
+        page.locator("#composer [data-shortcut]:visible"),
+    )
     page.context.set_offline(True)
     area.fill(words)
     post.click()
@@ -212,8 +216,7 @@ def test_offline_a_post_waits_and_a_page_says_so_in_her_language(cast, stormy):
     assert cast.scene.posts.filter(body=words).count() == 1
 
 
-def test_a_link_from_another_site_is_still_marked_as_one(cast, stormy, live_server, monkeypatch):
-    """The server leaves such a page uncompressed, and the worker must not hide it."""
+def test_the_worker_lets_files_and_a_links_origin_through(cast, stormy, live_server, monkeypatch):
     page, seen, compress = stormy(**PHONE), {}, CompressPages.process_response
 
     def note(self, request, response):
@@ -221,6 +224,17 @@ def test_a_link_from_another_site_is_still_marked_as_one(cast, stormy, live_serv
         return compress(self, request, response)
 
     controlled(page)
+    page.goto(cast.url("edit_portrait", cast.ines))
+    picture = {"name": "a.png", "mimeType": "image/png", "buffer": pictures.upload().read()}
+    page.locator("main [type=file]").set_input_files(picture)
+    with page.expect_navigation():
+        page.locator("main form:has([type=file]) .primary").click()
+    assert Character.objects.get(pk=cast.ines.pk).portrait
+    with page.expect_download() as download:
+        page.evaluate("(path) => location.assign(path)", cast.url("log_csv"))
+    assert download.value.path().stat().st_size > 0
+
+    # The server leaves uncompressed a page to which another site sent a query.
     monkeypatch.setattr(CompressPages, "process_response", note)
     page.goto(f'data:text/html,<a href="{live_server.url}/?q=1">Go</a>')
     page.get_by_role("link").click()

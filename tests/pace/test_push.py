@@ -77,7 +77,7 @@ def test_her_turn_a_resolution_and_a_mention_reach_her_and_lead_to_them(cast, ph
     [resolved] = phone.take()
     assert (resolved["title"], resolved["path"]) == (
         "Your intention was resolved",
-        told.get_absolute_url(),
+        told.catch_up_url,
     )
     assert resolved["body"] == "The Weir · The mill\nIt is Inés’s turn\nThe door gives."
     assert resolved["page"] == cast.scene.get_absolute_url()
@@ -265,7 +265,9 @@ def delete_the_account(cast, ana):
 
 
 def turn_it_off_from_another_device(cast, ana):
+    assert "on this device" not in ana.get("/notifications/").text
     cast.browser("ana").get(SETTINGS).press("Turn off")
+    assert "Get notifications on this device" in ana.get("/notifications/").text
 
 
 @pytest.mark.parametrize(

@@ -4,18 +4,14 @@ import zipfile
 
 import pytest
 
-from tests.site.loop import play
 from tests.site.test_background import holding, redis_on
 from tests.site.waiting import eventually
 from tests.support.loopback import free_port
 from tests.support.push import SETTINGS
 
-RESOLVED = "Your intention was resolved"
-
 
 def arrives(subscription, title):
     eventually(lambda: title in [message["title"] for message in subscription.messages])
-    return next(message for message in subscription.take() if message["title"] == title)
 
 
 def test_a_device_outlives_a_restart_and_the_keys_a_restore(site, scene, push_service, inbox):
@@ -28,10 +24,10 @@ def test_a_device_outlives_a_restart_and_the_keys_a_restore(site, scene, push_se
     with site.serving(**variables) as served:
         ana.address = served.address
         phone.answering.clear()
-        play(ana, served.sign_in().visitor, scene)
+        served.sign_in().visitor.get(scene).press("Post", {"body": "The hinges shriek. @Ana"})
         eventually(lambda: phone.requests > 1 and holding(inbox, "The hinges shriek."))
         phone.answering.set()  # the mail did not wait for it
-        assert "The hinges shriek." in arrives(phone, RESOLVED)["body"]
+        eventually(lambda: any("The hinges shriek." in each["body"] for each in phone.messages))
 
     with zipfile.ZipFile(site.folder / "night.zip") as backup:
         assert not any(phone.fields["auth"].encode() in backup.read(n) for n in backup.namelist())

@@ -9,6 +9,7 @@ from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 from django.template.loader import render_to_string
 from django.templatetags.static import static
+from django.urls import reverse
 from django.utils import translation
 from django.views.decorators.cache import cache_control
 from django.views.decorators.http import require_safe
@@ -42,6 +43,7 @@ def read(request: HttpRequest) -> HttpResponse:
     with translation.override(asked_language(request)):
         site = {
             "offline": _offline_page(theme if theme in ("light", "dark") else ""),
+            "slowForm": reverse("import"),
             "icon": static("app/icon-192.png"),
             "badge": static("app/badge-96.png"),
         }

@@ -11,7 +11,7 @@ from django.views.decorators.http import require_POST
 
 from campaign.pace import push_api
 from campaign.pace.actions import devices
-from campaign.pace.models import PushKey
+from campaign.pace.models import Device, PushKey
 from campaign.table.errors import ActionError
 from campaign.table.models import User
 from campaign.views.http import idempotency, rate_limit
@@ -48,7 +48,14 @@ def context(request: HttpRequest, user: User) -> dict[str, object]:
     """For `pace/_devices.html`."""
     found = devices.signed_in_devices(user)
     here = next((each for each in found if each.session_id == request.session.session_key), None)
+    found.sort(key=lambda each: each != here)
     return {"devices": found, "this_device": here, "push_allowed": bool(settings.PUSH_HOSTS)}
+
+
+def is_offered(request: HttpRequest) -> bool:
+    """Whether push could be on for this browser, and is not."""
+    here = Device.objects.filter(session=request.session.session_key)
+    return bool(settings.PUSH_HOSTS) and not (SUBSCRIBED in request.session and here.exists())
 
 
 def _public_key(request: HttpRequest) -> str:

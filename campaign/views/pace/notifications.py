@@ -90,8 +90,8 @@ def listing(request: HttpRequest, user: User) -> HttpResponse:
     if request.method == "GET":
         with disk.unless_full():
             channels.mark_read(user, unread)
-    offers_push = settings.PUSH_HOSTS and devices.SUBSCRIBED not in request.session
-    return render(request, "pace/notifications.html", {"items": items, "offers_push": offers_push})
+    context = {"items": items, "offers_push": devices.is_offered(request)}
+    return render(request, "pace/notifications.html", context)
 
 
 @signed_in
