@@ -14,7 +14,7 @@ from django.utils import translation
 from django.utils.functional import lazy
 
 NAMES = ("name", "names", "victim", "victims", "target", "actor", "patient")
-JOINING_WORD = r"(?<!\w)((?i:a|de|y|o|con|contra|para)) "
+JOINING_WORD = r"(?<!\w)((?i:a|de|y|o|con|contra|en|para|por)) "
 
 _PLACEHOLDER = re.compile(rf"{JOINING_WORD}%\(({'|'.join(NAMES)})\)s")
 # Before a capital, as in «El Hadji», the article is part of a proper name, and stays.
