@@ -4,19 +4,14 @@ import { encoded, isChoice, read, textOf } from "./draft_words.js";
 import { ask } from "./drafts.js";
 
 const SECONDS_TO_RETRY = 8;
-const ATTACK = /^attack:/;
 
 // An attack starts at a foe, and anything else at nobody: not at whoever was chosen for the other.
-function followAction(form) {
-  let before = "";
-  form.addEventListener("focusin", ({ target }) => (before = target.value));
-  form.addEventListener("input", ({ target }) => {
-    const aim = form.querySelector("[data-foe]");
-    if (target.name !== "plan-what" || !aim) return;
-    const was = before || target.querySelector("[selected]")?.value;
-    if (ATTACK.test(target.value) !== ATTACK.test(was)) aim.value = ATTACK.test(target.value) ? aim.dataset.foe : "";
-    before = target.value;
-  });
+function followAction({ target: action }) {
+  const aim = action.name === "plan-what" && action.form.querySelector("[data-foes]");
+  if (!aim) return;
+  const foes = aim.dataset.foes.split(" ");
+  const isAttack = action.value.startsWith("attack:");
+  if (isAttack !== foes.includes(aim.value)) aim.value = isAttack ? foes[0] : "";
 }
 
 function swap(form, html) {
@@ -33,7 +28,7 @@ function swap(form, html) {
 }
 
 export function keepTurn(form) {
-  followAction(form);
+  form.addEventListener("input", followAction);
   const { redraw: address } = form.dataset;
   if (!address) return;
   let { situation } = form.dataset;

@@ -45,21 +45,23 @@ def kinds_of_action(table: Table[Sheet], actor: str) -> Iterator[tuple[str, str]
         yield f"fortune:{use}", _("Fortune: %(use)s") % {"use": strings.FORTUNE[use]}
 
 
-def _likely_attack(table: Table[Sheet], encounter: Encounter, actor: str) -> tuple[str, str]:
-    """An attack and a target to start from: the nearest foe who stands, and a weapon for there."""
+def _foes(table: Table[Sheet], encounter: Encounter, actor: str) -> list[str]:
+    """Those who are standing, nearest first."""
     here = (table[key] for key in encounter.order)
     foes = [a.id for a in here if a.known and not (a.is_player or a.retired or a.sheet.state)]
-    if not foes:
-        return "test", ""
-    foe = min(foes, key=lambda key: encounter.distance(actor, key))
-    distance, weapons = encounter.distance(actor, foe), table[actor].sheet.weapons
+    return sorted(foes, key=lambda key: encounter.distance(actor, key))
+
+
+def _likely_attack(sheet: Sheet, distance: Distance) -> str:
+    """With the weapon that best suits the distance."""
+    weapons = sheet.weapons
     loaded = [key for key in sorted_keys(weapons) if weapons[key].ammunition != 0]
 
     def misfit(key: str) -> tuple[bool, int]:
         reach = weapons[key].range
         return reach is Distance.REACH and distance is not reach, abs(reach - distance)
 
-    return f"attack:{min(loaded, key=misfit, default='unarmed')}", foe
+    return f"attack:{min(loaded, key=misfit, default='unarmed')}"
 
 
 class PlanDeclaration(DeclarationForm[Sheet]):
@@ -108,10 +110,11 @@ class PlanDeclaration(DeclarationForm[Sheet]):
             }
         )
         if encounter:
-            self.round, (attack, foe) = encounter.round, _likely_attack(table, encounter, actor)
-            self.fields["target"].widget.attrs["data-foe"] = foe
-            if not plan:
-                self.initial.update(what=attack, target=foe)
+            self.round, foes = encounter.round, _foes(table, encounter, actor)
+            self.fields["target"].widget.attrs["data-foes"] = " ".join(foes)
+            if foes and not plan:
+                attack = _likely_attack(sheet, encounter.distance(actor, foes[0]))
+                self.initial.update(what=attack, target=foes[0])
         else:  # outside a fight, the spends are what a player opens the form for
             self.rare = tuple(name for name in self.rare if name not in SPENDS)
         # A field that a stale page sent and that no longer exists must be refused, not dropped.
