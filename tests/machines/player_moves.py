@@ -3,6 +3,7 @@
 from copy import copy
 from dataclasses import dataclass
 
+from campaign.threads.models.drafts import Draft
 from tests.machines.filling import Filling
 from tests.machines.machine import Send, fighting, move
 from tests.machines.tabs import Tab
@@ -45,6 +46,8 @@ class PlayerMoves(Filling):
     def declaration(self, actor):
         if not (browser := self.table.browsers.get(self.now.actors[actor].player)):
             return None  # their player became a spectator
+        # A refused declaration leaves a draft, whose choices would pass for the form's defaults.
+        Draft.objects.filter(member=browser.member).update(words={})
         page = browser.get(self.table.url("declare", self.table.scene.uuid, actor))
         if not (form := page.form('class="plan"')):
             return None

@@ -63,7 +63,7 @@ def test_a_bought_die_and_a_standing_reroll_take_one_round_trip(crew, dice):
 
 def test_a_spend_that_cannot_be_paid_is_refused_when_declared_and_when_rolled(crew):
     assert "needs 3 Momentum for that, and there is 0" in error(declare(crew, bought="2"))
-    declare(crew)
+    declare(crew, bought="")
     assert "needs 1 Momentum" in error(queue(crew).press("Roll", {"test-bought": "1"}))
     assert not crew.rolls.exists()
 
