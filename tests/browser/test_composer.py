@@ -63,7 +63,7 @@ def test_an_attack_is_three_taps_from_its_notification(game, visit, language):
     expect(page.locator(f"#post-{unread.uuid} .prose p").first).to_be_in_viewport()
     expect_one_editor(page)
     page.wait_for_load_state()
-    tap_in_view(page.locator(".bottom-bar [data-reply]"))
+    tap_in_view(page.locator('.bottom-bar [href="#composer"]'))
     page.keyboard.type("Fire!")
     with translation.override(language):
         expect(main_button(page)).to_have_text(translation.gettext("Post and declare"))
