@@ -17,7 +17,7 @@ function isRepeated(moment) {
 }
 
 const relative = new Intl.RelativeTimeFormat(language);
-const MINUTES = { year: 525_600, month: 43_200, week: 10_080, day: 1440, hour: 60, minute: 1 };
+const MINUTES = { day: 1440, hour: 60, minute: 1 };
 
 function fromNow(moment) {
   const minutes = (moment - Date.now()) / 60_000;

@@ -88,3 +88,14 @@ def test_an_opened_roll_stays_open_as_its_post_grows(cast, visit):
     expect(page.locator(".roll")).to_have_count(2)
     expect(page.locator(".roll[open]")).to_contain_text("Inés · Body")
     expect(card).to_be_visible()
+
+
+def test_rolls_and_the_sheet_open_without_javascript(cast, visit):
+    cast.finish(cast.roll(heave(cast.ines)))
+    page = visit(cast.ana, cast.scene, viewport=PHONE, java_script_enabled=False)
+    page.get_by_role("button", name="Sheet").click()
+    expect(page.locator("#side .brief").first).to_be_in_viewport()
+    page.get_by_role("button", name="Close").click()
+    page.locator(".roll > summary").click()
+    page.get_by_role("link", name="Show details").click()
+    expect(page.locator(".card")).to_contain_text("60 Body")

@@ -27,6 +27,7 @@ def read(
     scene = position.scene
     page = ScenePosts.for_page(request, viewer, scene)
     context = {"viewer": viewer, "scene": scene, "page": page, "pages": page.pages}
+    context |= {"story_only": False, "keeps_query": False}  # an undefined variable is slow
     if "story" in request.GET and not (scene.is_handout or composer):
         told = (each.story_only() for each in page.shown if each.post.voice != Voice.OOC)
         story = [each for each in told if each.html.strip()]

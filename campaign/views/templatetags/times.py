@@ -7,7 +7,7 @@ from django.utils import dateformat, timezone
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
 from django.utils.timesince import timesince
-from django.utils.translation import get_language
+from django.utils.translation import get_language, ngettext
 from django.utils.translation import gettext as _
 
 MINUTE = timedelta(minutes=1)
@@ -41,14 +41,21 @@ def _local_time(moment: datetime, zone: tzinfo, language: str) -> SafeString:
     return format_html('<time datetime="{}">{}</time>', instant, text)
 
 
+def _rounded_down(span: timedelta) -> str:
+    if count := span.days:
+        return ngettext("%(count)s day", "%(count)s days", count) % {"count": count}
+    if count := span.seconds // 3600:
+        return ngettext("%(count)s hour", "%(count)s hours", count) % {"count": count}
+    count = max(1, span.seconds // 60)
+    return ngettext("%(count)s minute", "%(count)s minutes", count) % {"count": count}
+
+
 @register.simple_tag
 def relative_time(moment: datetime) -> SafeString:
     """Such as “3 hours ago” or “in 2 days”. `times.js` keeps it current."""
-    now = timezone.now()
-    if moment <= now:
-        text = _("%(span)s ago") % {"span": timesince(min(moment, now - MINUTE), now, depth=1)}
-    else:
-        text = _("in %(span)s") % {"span": timesince(now, max(moment, now + MINUTE), depth=1)}
+    ahead = moment - timezone.now()
+    sentence = _("in %(span)s") if ahead > timedelta() else _("%(span)s ago")
+    text = sentence % {"span": _rounded_down(abs(ahead))}
     return format_html('<time datetime="{}" data-relative>{}</time>', _instant(moment), text)
 
 

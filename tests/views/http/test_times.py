@@ -1,8 +1,10 @@
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 
 import pytest
+from django.utils import timezone
 
 from campaign.threads.models import Post
+from campaign.views.templatetags.times import relative_time
 from tests.views.scenes.test_reading import narrate
 
 
@@ -55,3 +57,11 @@ def test_a_month_has_no_capital_in_spanish(cast):
     write_across_the_change_of_clocks(cast)
     page = reporting(cast, "ana", "Asia/Tokyo").get(cast.scene, headers={"Accept-Language": "es"})
     assert page.texts(".post time")[-1] == "25 oct 2026, 10:30"
+
+
+@pytest.mark.parametrize(
+    ("minutes", "words"),
+    [(0, "1 minute ago"), (-59.5, "59 minutes ago"), (-200, "3 hours ago"), (3000, "in 2 days")],
+)
+def test_a_relative_time_is_rounded_down(minutes, words):
+    assert f">{words}</time>" in relative_time(timezone.now() + timedelta(minutes=minutes))

@@ -5,12 +5,16 @@ import pytest
 from campaign.threads.actions import marks, scenes
 from campaign.threads.models import GMS, Recipients
 from rules.d100.attacks import Attack
+from rules.d100.initiative import Initiative
+from rules.d100.orders import Action, Order
+from rules.d100.rounds import GiveOrders
 from rules.two_d20.aims import Aim, Purpose
 from rules.two_d20.sides import Side
 from rules.two_d20.skill_tests import SkillTest
 from tests.support import mending
 from tests.support.cast import key
 from tests.support.crew import d6, d20
+from tests.support.fights import fight
 from tests.support.rounds import three_against_three
 from tests.views.scenes.test_reading import fill, heave
 
@@ -76,6 +80,34 @@ def test_every_entry_of_a_round_is_behind_exactly_one_line(request, game, dice):
     logged = table.entries.filter(post=post).values_list("number", flat=True)
     assert [int(card["data-entry"]) for card in cards] == list(logged)
     assert not opened.soup.select("[data-gm-only]")
+
+
+@pytest.mark.parametrize(
+    ("actor", "victim", "tone", "words"),
+    [("npc", "ines", "tone-good", "Inés dodges"), ("ines", "npc", "tone-bad", "stranger dodges")],
+)
+def test_a_hit_that_is_dodged_counts_as_a_miss(cast, dice, actor, victim, tone, words):
+    actor, victim = key(getattr(cast, actor)), key(getattr(cast, victim))
+    cast.finish(cast.roll(Initiative((actor, victim))))
+    dice.load(cast.gm, None, 12, 1)
+    orders = {actor: Order(Action.ATTACK, victim, "f1"), victim: Order(Action.DEFEND)}
+    cast.finish(cast.roll(GiveOrders("1-0", orders)))
+    _initiative, (shown, text), _bookkeeping = lines(cast)
+    assert shown == tone
+    assert text.endswith(words)
+    assert "hit" not in text.lower()
+
+
+@pytest.mark.parametrize("game", ["cast", "crew"])
+def test_a_gm_is_offered_a_fight_until_one_is_on(request, game):
+    table = request.getfixturevalue(game)
+
+    def offered(role):
+        return "Start a fight" in table.browser(role).get(table.scene).texts("#side a")
+
+    assert (offered("gm"), offered("ana")) == (True, False)
+    fight(table, 3)
+    assert not offered("gm")
 
 
 def test_a_voided_roll_says_so_without_being_opened(cast):
