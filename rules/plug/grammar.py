@@ -6,12 +6,13 @@ Nothing else in the sentence is touched, so what users typed stays as it is.
 """
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import lru_cache
-from typing import Any
+from typing import Any, cast
 
 from django.utils import translation
 from django.utils.functional import lazy
+from django_stubs_ext import StrPromise
 
 NAMES = ("name", "names", "victim", "victims", "target", "actor", "patient")
 JOINING_WORD = r"(?<!\w)((?i:a|de|y|o|con|contra|en|para|por)) "
@@ -42,7 +43,7 @@ def before_name(word: str, name: str) -> str:
 
 
 class _Sentence(str):
-    def __mod__(self, values: Mapping[str, Any]) -> str:  # type: ignore[override]
+    def __mod__(self, values: Mapping[str, Any]) -> str:
         def fill(found: re.Match[str]) -> str:
             return before_name(found[1], str(values[found[2]])).replace("%", "%%")
 
@@ -69,7 +70,7 @@ def ngettext(singular: str, plural: str, number: int) -> str:
     return _inflecting(translation.ngettext(singular, plural, number))
 
 
-gettext_lazy = lazy(gettext, str)
+gettext_lazy = cast(Callable[[str], StrPromise], lazy(gettext, str))
 
 
 def join_names(names: Iterable[object]) -> str:

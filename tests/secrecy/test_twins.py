@@ -225,7 +225,7 @@ def test_hit_points_on_the_sheet_are_caught(dice, monkeypatch):
 def test_a_figure_in_a_players_book_is_caught(dice, monkeypatch):
     twins = Twins(dice, readers=["anonymous"])
 
-    def careless(post):
+    def careless(post, viewer):
         cards = chapters.cards_by_post([post], Viewer.of(twins.cast.gm))[post.pk]
         return IntentionLine(
             "Tries", " ".join(str(f.value) for card in cards for f in card.figures)

@@ -182,7 +182,8 @@ class PostPresenter:
     def _answers(self, intentions: list[Intention]) -> list[tuple[str, str]]:
         """Several are given by name alone, to fit one line."""
         if len(intentions) == 1 and not (only := intentions[0]).post.removed_at:
-            return [(self._url(only.post), f"{only.who}: {only.text[:200]}")]
+            wording = only.wording(self.viewer.campaign.system)
+            return [(self._url(only.post), f"{only.who}: {wording[:200]}")]
         return [(self._url(each.post), str(each.who)) for each in intentions]
 
     def _shown(self, post: Post) -> ShownPost:

@@ -24,7 +24,7 @@ def naming(content: SafeString, name: object) -> SafeString:
     """Fits a translated sentence to the name in it, as `rules.plug.grammar` does in Python."""
     if not grammar.is_spanish():
         return content
-    escaped = conditional_escape(name)
+    escaped = conditional_escape(str(name))
     pattern = grammar.JOINING_WORD + re.escape(escaped)
     return SafeString(
         re.sub(pattern, lambda found: grammar.before_name(found[1], escaped), content, count=1)

@@ -112,7 +112,7 @@ class RoundForm(EncounterForm):
         if number and (is_early(self.table, declared) or is_overdue(self.table, declared)):
             quoted = gettext("For round %(round)s: “%(text)s”")
             return quoted % {"round": number, "text": declared.text}
-        return f"“{declared.text}”"
+        return gettext("“%(text)s”") % {"text": declared.text}
 
     def _stamps(self, actor: str) -> tuple[str, ...]:
         return tuple(each.stamp for each in self._declarations(actor))
