@@ -79,7 +79,7 @@ class ActionForm(TableForm[S]):
 
     key: ClassVar[str]
     title: ClassVar[StrOrPromise]
-    verb: ClassVar[StrOrPromise] = pgettext_lazy("button", "Roll")
+    verb: StrOrPromise = pgettext_lazy("button", "Roll")
     second_button: ClassVar[StrOrPromise | None] = None
     takes_modifiers: ClassVar[bool] = True
     can_be_secret: ClassVar[bool] = True

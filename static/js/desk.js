@@ -11,7 +11,9 @@ document.addEventListener("htmx:beforeRequest", ({ detail }) => {
   if (detail.target === panel) touched = false;
 });
 panel?.addEventListener("htmx:beforeSwap", ({ detail }) => {
-  if (detail.target !== panel || !touched) return;
+  if (detail.target !== panel) return;
+  // Odds that are still on their way belong to the form that is being replaced.
+  if (!touched) return htmx.trigger("#outlook", "htmx:abort");
   detail.shouldSwap = false;
   const source = detail.requestConfig.elt;
   setTimeout(() => htmx.trigger(source, source === panel ? "redraw" : "click"));

@@ -45,7 +45,7 @@ def test_a_slow_redraw_keeps_what_was_done_meanwhile(desk):
     desk.locator(".action-tabs summary").click()
     desk.get_by_role("button", name="Dice", exact=True).click()
     desk.get_by_label("Secret roll").check()
-    desk.wait_for_function("() => document.querySelector('#panel.htmx-request')")
+    desk.wait_for_function("() => document.querySelector('#panel .htmx-request')")
     held[0].continue_()
     expect(desk.get_by_label("Purpose")).to_be_visible()
     expect(desk.get_by_label("Secret roll")).to_be_checked()

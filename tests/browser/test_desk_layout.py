@@ -128,9 +128,9 @@ def test_three_against_three_fits_one_screen(table, say, visit):
     expect(rows).to_have_count(6)
     expect(page.locator(".combatant .health")).to_have_count(6)
     # 2d20 has odds for those who have declared: the one whose turn it is has them by the button.
-    expect(page.locator(".odds summary b")).to_have_count(6 if table.SYSTEM == "d100" else 2)
+    expect(page.locator(".odds > button b")).to_have_count(6 if table.SYSTEM == "d100" else 2)
     controls = "#panel select:not(details:not([open]) *)"
-    assert_in_view(page, ".asked", ".combatant", controls, ".odds summary", "#roll")
+    assert_in_view(page, ".asked", ".combatant", controls, ".odds > button", "#roll")
     if table.SYSTEM != "d100":
         assert_in_view(page, "#outlook")
 
@@ -204,15 +204,18 @@ def test_a_phone_resolves_by_keyboard_without_javascript(table, say, visit):
 def test_a_rows_odds_follow_its_choices(cast, visit):
     page = visit(cast.gm, three_against_three(cast), viewport=LAPTOP)
     row = page.get_by_role("group", name="Inés", exact=True)
-    expect(row.locator(".odds summary")).to_contain_text("45%")
+    expect(row.locator(".odds > button")).to_contain_text("45%")
     row.get_by_label("Action").select_option("fire:f1:single")
-    expect(row.locator(".odds summary")).to_contain_text("60%")
-    expect(page.locator("#outlook .difference")).to_be_in_viewport()
+    expect(row.locator(".odds > button")).to_contain_text("60%")
+    expect(page.locator("#outlook .difference").first).to_be_in_viewport()
     row.locator(".rare summary").click()
     row.get_by_label("Point blank").check()
-    expect(row.locator(".odds summary")).to_contain_text("70%")
+    expect(row.locator(".odds > button")).to_contain_text("70%")
+    row.locator(".odds > button").click()
+    expect(row.locator(".terms")).to_be_in_viewport()
+    page.keyboard.press("Escape")
     row.get_by_label("Action").select_option("wait")
-    expect(row.locator(".odds summary")).to_have_count(0)
+    expect(row.locator(".odds > button")).to_have_count(0)
 
 
 def test_choosing_a_combatant_sets_up_their_turn(crew, visit):

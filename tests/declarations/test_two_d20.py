@@ -244,7 +244,7 @@ def test_cover_stays_in_its_zone(fight):
     assert place(fight, fight.ines).cover == 2
 
     desk = fill(desk, "arrange", None)
-    desk.press("Start encounter", {f"arrange-{key(fight.ines)}-zone": "1"})
+    desk.press("Update encounter", {f"arrange-{key(fight.ines)}-zone": "1"})
 
     assert place(fight, fight.ines) == Place(1)
 

@@ -72,9 +72,23 @@ def plain(field: forms.BoundField) -> SafeString:
     notes = {}
     if field.help_text:
         notes[f"{field.auto_id}_helptext"] = 'class="help"', field.help_text
-    if field.errors:
+    if field.errors and not getattr(field.form, "quiet", False):
         notes[f"{field.auto_id}_error"] = 'class="fault" role="alert"', " ".join(field.errors)
     below = "".join(
         f'<div id="{key}" {kind}>{_text(text)}</div>' for key, (kind, text) in notes.items()
     )
     return SafeString(f'<div class="field">{_control(field, list(notes))}{below}</div>')
+
+
+@register.filter
+def plain_if_simple(field: forms.BoundField) -> str:
+    """For any field: those that `plain` would not draw alike go through their templates."""
+    widget = field.field.widget
+    if type(widget) is forms.Select:
+        is_flat = not any(isinstance(label, list | tuple) for _value, label in widget.choices)
+        is_simple = is_flat and str(field.value() or "") in (
+            str(key) for key, _label in widget.choices
+        )
+    else:
+        is_simple = type(widget) in (forms.CheckboxInput, forms.TextInput)
+    return plain(field) if is_simple else field.as_field_group()

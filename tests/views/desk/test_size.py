@@ -149,10 +149,10 @@ def test_anyone_in_a_large_encounter_can_be_put_within_reach(crew):
     far = key(fight(crew, LONG_LIST + 2)[-1])
     name, page = f"arrange-{key(crew.ines)}-beside", on_tab(free_roll(crew), "arrange")
     assert far not in options(page, name).options
-    page = page.press("Start encounter", {name: SOMEONE_ELSE})
+    page = page.press("Update encounter", {name: SOMEONE_ELSE})
     assert "All characters are now listed" in error(page)
     assert far in options(page, name).options
-    page.press("Start encounter", {name: far})
+    page.press("Update encounter", {name: far})
     encounter = Board(crew.campaign, crew.scene).table.stage.encounter
     assert encounter.place(key(crew.ines)).beside == far
     assert options(on_tab(free_roll(crew), "arrange"), name).values == (far,)

@@ -71,6 +71,8 @@ class ArrangeForm(ActionForm[Sheet]):
     def build(self) -> None:
         before = stage_of(self.table).encounter or Encounter((), (Text(gettext("Here")),))
         self.before = before
+        if before.order:
+            self.verb = _("Update encounter")
         aimed_at = self.cue.declared.plan.get("target", "") if self.cue.declared else ""
         players = (actor for actor in self.cue.present if self.table[actor].is_player)
         self.chosen = self.offer(
