@@ -237,7 +237,7 @@ def test_a_campaign_has_its_own_skills_and_prices(crew):
     assert "Skills: Fight, Navegación" in crew.browser("ana").get(crew.url("log")).text
     editor = crew.browser("ana").get(crew.url("new_character"))
     assert editor.texts("#step-skills .rating label") == ["Fight", "Navegación"]
-    field = editor.soup.select(".rating input")[-1]["name"]
+    field = editor.soup.select("#step-skills .rating input")[-1]["name"]
     refused = editor.press("Submit for approval", {"name": "Luz", field: "6"})
     assert "Navegación is 6. It must be from 0 to 5" in error(refused)
     focus = {
