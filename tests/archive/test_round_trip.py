@@ -280,8 +280,8 @@ def test_a_copy_s_wounds_are_described_apart_from_the_original_s(dice, tmp_path)
     ines = copy.characters.get(uuid=cast.ines.uuid)
     assert sheets.describe_wound(copy.system, ines.sheet, "w1", "Only in the copy")
     for campaign, role in ((copy, "outsider"), (cast.campaign, "gm")):
-        harms = Entry.objects.filter(campaign=campaign, kind="harm")
-        shown = " ".join(cast.browser(role).get(harm).text for harm in harms)
+        entries = Entry.objects.filter(campaign=campaign).exclude(post=None)
+        shown = " ".join(cast.browser(role).get(entry).text for entry in entries)
         assert ("Only in the copy" in shown) == (campaign == copy)
 
 
