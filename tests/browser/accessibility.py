@@ -13,9 +13,17 @@ RUN = """async (options) => {
   const {violations} = await axe.run({...options, preload: false, resultTypes: ["violations"]});
   return violations.map(({id, nodes}) => `${id} at ${nodes[0].target}`);
 }"""
-# Menus are closed again once measured, since each covers what lies under it.
-EXCESS_WIDTH = """() => {
-  for (const details of document.querySelectorAll("details")) details.open = true;
+# Of the disclosures that load when opened, the last of each class stands for the rest. Menus are
+# closed again once measured, since each covers what lies under it.
+EXCESS_WIDTH = """async () => {
+  const lazy = new Map();
+  for (const details of document.querySelectorAll("details")) {
+    if (details.matches("[hx-trigger~=toggle]")) lazy.set(details.classList[0], details);
+    else details.open = true;
+  }
+  for (const details of lazy.values()) details.open = true;
+  do await new Promise((resolve) => setTimeout(resolve, 10));
+  while (document.querySelector(".htmx-request, .htmx-swapping, .htmx-settling"));
   const {scrollWidth, clientWidth} = document.documentElement;
   for (const menu of document.querySelectorAll(".menu")) menu.open = false;
   return scrollWidth - clientWidth;
