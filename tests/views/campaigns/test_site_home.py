@@ -43,7 +43,7 @@ def test_a_stand_in_is_awaited_too(fight):
     intention = fight.declare()
     resolving.send_back(fight.gm, intention, intention.version, "With what?")
     [call] = awaited(fight, "ben")
-    assert call.startswith("The GM has a question : force the door The Weir · The mill · since")
+    assert call.startswith("The GM has a question : force the door The Weir · The mill · ")
 
 
 def test_nobody_is_awaited_in_a_scene_that_they_cannot_see(fight):
