@@ -93,7 +93,7 @@ class Situation:
         form = self.rules.form(table, str(character.uuid), data, plan or {})
         if form and form.is_bound:  # the composer has one field for a player's own words
             form.data = form.data.copy()  # type: ignore[attr-defined]
-            form.data[form.add_prefix("words")] = form.data.get("intention", "")  # type: ignore[index]
+            form.data[form.add_prefix("words")] = form.data.get("intention", "")
         return form
 
     def waiting(self, character: Character, form: DeclarationForm[Any] | None) -> Intention | None:

@@ -26,7 +26,7 @@ def read(
     position = ReadPosition(viewer, key)
     scene = position.scene
     page = ScenePosts.for_page(request, viewer, scene)
-    context = {"viewer": viewer, "scene": scene, "page": page, "pages": page.pages}
+    context: dict[str, Any] = {"viewer": viewer, "scene": scene, "page": page, "pages": page.pages}
     context |= {"story_only": False, "keeps_query": False}  # an undefined variable is slow
     if "story" in request.GET and not (scene.is_handout or composer):
         told = (each.story_only() for each in page.shown if each.post.voice != Voice.OOC)

@@ -73,7 +73,10 @@ def plain(field: forms.BoundField) -> SafeString:
     if field.help_text:
         notes[f"{field.auto_id}_helptext"] = 'class="help"', field.help_text
     if field.errors and not getattr(field.form, "quiet", False):
-        notes[f"{field.auto_id}_error"] = 'class="fault" role="alert"', " ".join(field.errors)
+        notes[f"{field.auto_id}_error"] = (
+            'class="fault" role="alert"',
+            " ".join(map(str, field.errors)),
+        )
     below = "".join(
         f'<div id="{key}" {kind}>{_text(text)}</div>' for key, (kind, text) in notes.items()
     )

@@ -65,7 +65,7 @@ def _likely_attack(sheet: Sheet, distance: Distance) -> str:
 
 
 class PlanDeclaration(DeclarationForm[Sheet]):
-    rare = (
+    rare: tuple[str, ...] = (
         *("zone", "beside", "move_after", "bought", "critical", "threat", "reroll"),
         *("attribute", "skill", "focus", "extra", "reroll_damage", *spending.WISHES),
     )
