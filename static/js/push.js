@@ -1,6 +1,7 @@
 // Turns push notifications on for this device, or says why that cannot be done.
 const box = document.getElementById("this-device");
-const form = box.querySelector("#subscribe");
+const offer = box.querySelector("#subscribe");
+const formKeys = Object.fromEntries([...offer.querySelectorAll("input")].map(({ name, value }) => [name, value]));
 
 function show(state) {
   for (const part of box.querySelectorAll("[data-state]")) part.hidden = !part.dataset.state.split(" ").includes(state);
@@ -17,8 +18,17 @@ async function currentState() {
 }
 
 async function siteKey() {
-  const body = new URLSearchParams({ csrfmiddlewaretoken: form.elements.csrfmiddlewaretoken.value, do: "key" });
-  return (await (await fetch(form.action, { method: "POST", body })).json()).key;
+  const body = new URLSearchParams({ ...formKeys, do: "key" });
+  return (await (await fetch(offer.dataset.action, { method: "POST", body })).json()).key;
+}
+
+// As a form, so that the page comes back with the outcome.
+function post(fields) {
+  const make = (tag, properties) => Object.assign(document.createElement(tag), properties);
+  const form = make("form", { method: "post", action: offer.dataset.action });
+  form.append(...Object.entries(fields).map(([name, value]) => make("input", { type: "hidden", name, value })));
+  offer.append(form);
+  form.requestSubmit();
 }
 
 async function subscribe() {
@@ -30,11 +40,10 @@ async function subscribe() {
   // An earlier subscription may have been dropped by its service, or be for another key.
   await (await pushManager.getSubscription())?.unsubscribe();
   const { endpoint, keys } = (await pushManager.subscribe({ userVisibleOnly: true, applicationServerKey })).toJSON();
-  for (const [name, value] of Object.entries({ endpoint, ...keys })) form.elements[name].value = value;
-  form.requestSubmit();
+  post({ ...formKeys, do: "add", endpoint, ...keys });
 }
 
-form.querySelector("button").addEventListener("click", async ({ currentTarget: button }) => {
+offer.querySelector("button").addEventListener("click", async ({ currentTarget: button }) => {
   button.disabled = true;
   await subscribe().catch(() => show("failed"));
   button.disabled = false;
@@ -42,9 +51,9 @@ form.querySelector("button").addEventListener("click", async ({ currentTarget: b
 
 const install = document.getElementById("install");
 
-addEventListener("beforeinstallprompt", (offer) => {
+addEventListener("beforeinstallprompt", (event) => {
   install.hidden = false;
-  install.querySelector("button").onclick = () => offer.prompt().finally(() => (install.hidden = true));
+  install.querySelector("button").onclick = () => event.prompt().finally(() => (install.hidden = true));
 });
 
 show(await currentState());

@@ -121,9 +121,12 @@ class PushService(ThreadingHTTPServer):
         """Does what `static/js/push.js` does, and returns the subscription."""
         form = visitor.get(SETTINGS).soup.select_one("#subscribe")
         fields = {field["name"]: field.get("value", "") for field in form.select("input")}
-        key = json.loads(visitor.post(form["action"], fields | {"do": "key"}).html)["key"]
+        fields["do"] = "add"
+        key = json.loads(visitor.post(form["data-action"], fields | {"do": "key"}).html)["key"]
         subscription = self.subscribe(key)
-        subscription.page = visitor.post(form["action"], fields | subscription.fields | changes)
+        subscription.page = visitor.post(
+            form["data-action"], fields | subscription.fields | changes
+        )
         return subscription
 
 
