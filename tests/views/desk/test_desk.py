@@ -223,5 +223,5 @@ def test_an_npcs_body_is_sealed_even_with_open_dice(db, dice):
     )
     body, shot = cards(cast)
     assert body == "The stranger · Body dice hidden Success"
-    assert "12 ≤ 65 Hit" in shot
+    assert "12 ≤ 65 Inés is hit" in shot
     assert "Damage" not in shot

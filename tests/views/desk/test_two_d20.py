@@ -112,7 +112,7 @@ def test_a_held_roll_is_counted_on_the_gms_home_page_though_not_listed(crew, hel
 
 def test_the_gm_can_close_a_held_roll_unanswered(crew, held):
     held.press("Inés lets the dice stand").press("Finish and next")
-    assert scene(crew).texts(".outcome") == ["Not enough so far", "Failure"]
+    assert scene(crew).with_cards().texts(".outcome") == ["Not enough so far", "Failure"]
     assert crew.state(crew.ines).fortune == 3
     assert "spend Fortune" not in crew.browser("ana").get("/").text
 
@@ -153,7 +153,7 @@ def test_an_opposed_test_gives_the_npcs_margin_to_threat(crew, dice):
     dice.load(crew.gm, d20(15, 15, 5, 5))
     fill(queue(crew), "test", "Roll", opponent=key(crew.npc))
     assert crew.pools == (0, 6)
-    assert len(scene(crew).texts(".rival")) == 2
+    assert len(scene(crew).with_cards().texts(".rival")) == 2
 
 
 def test_an_attack_on_a_player_is_sealed_and_told_in_words(crew, dice):

@@ -102,7 +102,7 @@ def test_a_correction_reads_the_same_dice_and_warns_when_they_are_sealed(cast, d
     assert cast.state(cast.ines).taken == 50
     assert cast.state(cast.npc).firearms["f1"].loaded == 20
     told = card(cast, number + 1)
-    assert "on the same dice: my mistake +10 the dark Hit Inés · Severe wound" in told
+    assert "on the same dice: my mistake +10 the dark Inés is hit Inés · Severe wound" in told
     assert "70" not in told
     assert json.loads(cast.entries.last().detail)["dice"] == []
 
@@ -149,7 +149,7 @@ def test_an_override_to_a_hit_wounds_and_gives_no_die_away(cast, dice):
     number = shot(cast, dice, 73)
     mend(cast, number, "override", ruling="success")
     assert cast.state(cast.ines).taken == 50
-    assert f"in place of #{number}: my mistake Hit Inés · Severe wound" in card(cast, number + 1)
+    assert f"in place of #{number}: my mistake Inés is hit Inés · Severe" in card(cast, number + 1)
     summary = json.loads(cast.entries.last().summary)
     assert (summary["modifiers"], summary["facts"].get("target")) == ([], None)
 
