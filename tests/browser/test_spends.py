@@ -61,7 +61,7 @@ def test_a_bought_die_a_standing_reroll_and_then_a_held_roll(crew, dice, visit):
     ana.goto("/")
     ana.get_by_role("link", name="Does Inés spend Fortune to reroll?").click()
     button(ana, "Inés rerolls 16 with Fortune").click()
-    expect(ana.locator(".post .outcome").last).to_have_text("Success")
+    expect(ana.locator(".roll .result").last).to_have_text("Success")
     ana.goto("/")
     expect(ana.get_by_text("spend Fortune")).to_have_count(0)
 

@@ -192,10 +192,10 @@ def test_the_preview_has_the_gms_own_words_for_a_wound(cast, dice):
 )
 def test_the_preview_words_the_outcome_as_the_card_will(cast, dice, way):
     page = preview(cast, play(cast, dice, shot(cast), 70), **way)
-    assert page.texts("[name=ruling] option")[0] == "Hit"
-    assert "The outcome will be: Hit" in page.text
+    assert page.texts("[name=ruling] option")[0] == "Inés is hit"
+    assert "The outcome will be: Inés is hit" in page.text
     confirm(cast, page)
-    assert cast.browser("ana").get(cast.scene).texts(".outcome")[-1] == "Hit"
+    assert "Inés is hit" in cast.browser("ana").get(cast.scene).texts(".roll .result")
 
 
 def test_the_previews_tracker_is_the_one_that_the_scene_then_shows(cast, dice):

@@ -319,7 +319,7 @@ def test_opening_one_roll_shows_its_dice_for_good_and_never_its_effects(cast, di
     told = card(cast, number)
     assert "Rolled in secret, and revealed by" in told
     assert "1 other hidden roll within ten entries" in told
-    assert "09 ≤ 65 Hit" in told
+    assert "09 ≤ 65 Inés is hit" in told
     assert "Damage" not in told
     assert disclosed(cast, number).effects is None
     assert disclosed(cast, other).detail is None
