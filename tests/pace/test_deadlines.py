@@ -287,7 +287,7 @@ def test_the_overview_shows_who_is_quiet_and_how_long_intentions_wait(cast, late
         "1 intention has waited 5 hours. The last 3 typically took 3 hours to be resolved."
     ]
     assert page.texts("#seats li")[0] == (
-        "Ben inactive Has not posted yet. Their turn in 1 scene. Nudge"
+        "B Ben inactive Has not posted yet. Their turn in 1 scene. Nudge"
     )
     again = cast.browser("gm").get(cast.url("pace"))
     assert "Ben has been nudged." in page.press("Nudge").text

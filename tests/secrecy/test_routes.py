@@ -182,6 +182,7 @@ def test_the_gms_own_forms_and_fragments_do_nothing_for_others(dice):
     answers = sent_by("ana")
     hers = {"scene", "new_character", "remove_post", "answer_question", "absence"}
     of_ines = {"standing_orders", "edit_description", "edit_belongings", "edit_notes"}
+    of_ines.add("edit_portrait")
     for answer in changes(answers):
         about_ines = str(world.ines.uuid) in answer.address.path
         assert answer.address.route in (of_ines if about_ines else hers)
