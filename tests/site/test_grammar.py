@@ -127,6 +127,7 @@ def test_every_d100_order_follows_the_readers_language(cast):
         cast.ana, cast.scene, "", cast.ines, posting.Declaration(texts["en"], plan=plan)
     )
     assert texts["es"] == "No hacer nada — Do nothing — (staying back)"
+    assert texts["es"] in cast.browser("ben").get(cast.scene, **SPANISH).text
     assert texts["en"] in cast.browser("ben").get(cast.scene).text
 
 

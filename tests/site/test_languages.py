@@ -105,7 +105,6 @@ def test_every_sentence_with_a_word_before_a_name_is_inflected(catalogue):
         for entry in catalogue
         if any(map(grammar.needs_grammar, spanish_of(entry)))
         for path, _line in entry.occurrences
-        if path.endswith(".py")
     } - {"rules/plug/grammar.py"}
     assert len(paths) > 20
     inflects = re.compile(r"from rules.plug.grammar import .*gettext|{% naming ")
