@@ -31,7 +31,7 @@ def test_a_campaign_leaves_in_a_file_comes_back_and_is_claimed(cast, visit, tmp_
     page.get_by_label("Archive").set_input_files(tmp_path / "saved.zip")
     page.get_by_role("button", name="Import campaign").click()
     follow_the_job(page, "Checking and importing")
-    expect(page.get_by_text("The Weir is here")).to_be_visible()
+    expect(page.get_by_text("The Weir has been imported")).to_be_visible()
     assert violations(page) == []
     page.get_by_role("link", name="Invite the members back").click()
     seat = page.locator(".seats li", has_text="Ana")
