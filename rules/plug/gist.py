@@ -1,6 +1,6 @@
 """An entry in a few words, with what it means for the party: the player characters."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
@@ -49,7 +49,7 @@ class Gist:
     rival_tones: tuple[Tone, ...] = ()
 
     def toned(self, card: Card) -> Card:
-        tones = self.rival_tones or ("plain",) * len(card.rivals)
+        tones: Sequence[Tone] = self.rival_tones or ["plain" for _rival in card.rivals]
         rivals = (replace(each, tone=tone) for each, tone in zip(card.rivals, tones, strict=True))
         return replace(card, tone=self.tone, rivals=tuple(rivals))
 

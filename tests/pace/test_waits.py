@@ -132,7 +132,7 @@ def test_reading_a_revealed_scene_is_not_taking_part_in_it(cast, solo, later, bu
     page.press(button, {"to": cast.tomas.uuid})
     narrate(cast, circle=Recipients.of(cast.tomas), scene=solo)
     assert awaited(cast, "ben", solo) == ["Inés"]
-    assert "Tomás" not in cast.browser("ben").get(solo).texts("#side")[0]
+    assert "Tomás" not in cast.browser("gm").get(solo).texts("#side")[0]
     tick()
     run_out(later, hours=24)
     tick()

@@ -196,7 +196,7 @@ def test_the_previews_tracker_counts_the_declaration_that_will_wait_again(cast, 
     shown = page.texts("#then .tracker")
     confirm(cast, page)
     assert cast.browser("gm").get(cast.scene).texts(".tracker") == shown
-    assert "Waiting for the GM" in shown[0]
+    assert "has declared" in shown[0]
 
 
 @pytest.mark.parametrize("another", [False, True])
