@@ -51,7 +51,7 @@ class Situation:
 
     @cached_property
     def turns(self) -> Turns | None:
-        staged = hasattr(self.scene, "stage")
+        staged = hasattr(self.scene, "stage") and self.scene.stage.data
         return turns_in(self.viewer, self.scene, self.board) if staged else None
 
     @cached_property

@@ -38,7 +38,7 @@ from campaign.views.scenes import scene_page
 
 def reply(request: HttpRequest, viewer: Viewer, key: UUID) -> HttpResponse:
     """A POST to a scene's page."""
-    scene, author = get_scene_or_404(viewer, key), require_writer(viewer)
+    scene, author = get_scene_or_404(viewer, key, with_stage=True), require_writer(viewer)
     if not scene.writable_by(viewer):
         raise ActionError(_("This scene is closed to new posts."))
     if _wants_preview_alone(request):

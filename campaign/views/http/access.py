@@ -135,8 +135,9 @@ def require_writer(viewer: Viewer) -> Member:
     return viewer.member
 
 
-def get_scene_or_404(viewer: Viewer, key: UUID) -> Scene:
-    scene = get_object_or_404(Scene.objects.visible_to(viewer), uuid=key)
+def get_scene_or_404(viewer: Viewer, key: UUID, *, with_stage: bool = False) -> Scene:
+    scenes = Scene.objects.visible_to(viewer)
+    scene = get_object_or_404(scenes.select_related("stage") if with_stage else scenes, uuid=key)
     scene.campaign = viewer.campaign
     return scene
 
