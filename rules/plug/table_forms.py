@@ -25,6 +25,24 @@ class Section:
     def rare_in_use(self) -> bool:
         return any(bound.value() or bound.errors for bound in self.rare)
 
+    @property
+    def rare_has_errors(self) -> bool:
+        return any(bound.errors for bound in self.rare)
+
+    @property
+    def rare_in_words(self) -> str:
+        """The rare fields that are filled in, to show while they are folded."""
+        return " · ".join(_in_words(bound) for bound in self.rare if bound.value())
+
+
+def _in_words(bound: forms.BoundField) -> str:
+    if isinstance(bound.field, forms.BooleanField):
+        return str(bound.label)
+    value, choices = bound.value(), getattr(bound.field, "choices", ())
+    labels = {str(key): str(label) for key, label in choices}
+    chosen = map(str, value if isinstance(value, list) else [value])
+    return f"{bound.label}: {', '.join(labels.get(each, each) for each in chosen)}"
+
 
 class TableForm(forms.Form, Generic[S]):
     table: Table[S]

@@ -211,6 +211,8 @@ def test_a_rows_odds_follow_its_choices(cast, visit):
     row.locator(".rare summary").click()
     row.get_by_label("Point blank").check()
     expect(row.locator(".odds > button")).to_contain_text("70%")
+    row.locator(".rare summary").click()
+    expect(row.locator(".in-use")).to_have_text("Point blank (+10)")
     row.locator(".odds > button").click()
     expect(row.locator(".terms")).to_be_in_viewport()
     page.keyboard.press("Escape")

@@ -63,7 +63,7 @@ class Encounter:
         for standing, awaited in self.turns.lines:
             actor, own = standing.actor, orders.get(standing.actor)
             figures = wording.sheet_figures(panel.board.table[actor].sheet)
-            unfolded = own is not None and (own.rare_in_use or panel.data.get("unfold") == actor)
+            unfolded = bool(own and (own.rare_has_errors or panel.data.get("unfold") == actor))
             rows.append(
                 Combatant(
                     standing,
@@ -75,7 +75,7 @@ class Encounter:
                     declarations.get(actor, []),
                     panel.forecasts[actor] if own else self._as_declared(actor),
                     own,
-                    is_small or unfolded,
+                    is_small or unfolded or bool(own and own.rare_in_use),
                     unfolded,
                     self.goes_by_turns and actor in panel.form.chosen_actors,
                 )

@@ -235,8 +235,8 @@ class RollPanel:
         return self.forecasts[""]
 
     @property
-    def row_forecasts(self) -> list[tuple[str, list[Forecast]]]:
-        return [(actor, found) for actor, found in self.forecasts.items() if actor]
+    def row_forecasts(self) -> list[tuple[Section, list[Forecast]]]:
+        return [(each, self.forecasts[each.actor]) for each in self.sections if each.actor]
 
     @property
     def kept(self) -> list[tuple[str, str]]:

@@ -156,3 +156,20 @@ def test_anyone_in_a_large_encounter_can_be_put_within_reach(crew):
     encounter = Board(crew.campaign, crew.scene).table.stage.encounter
     assert encounter.place(key(crew.ines)).beside == far
     assert options(on_tab(free_roll(crew), "arrange"), name).values == (far,)
+
+
+@pytest.mark.parametrize("size", [4, LONG_LIST + 2])
+def test_a_rows_options_stay_folded_and_are_listed_unless_one_is_wrong(cast, size):
+    fight(cast, size)
+    page = on_tab(free_roll(cast), "round")
+    path, data = page.filled("Update odds")
+    given = {"value": "-10", "reason": "smoke", "cover": "20", "point_blank": "on"}
+    page = page.visitor.post(path, data | orders(*((cast.ines, *each) for each in given.items())))
+
+    page = page.press("Update odds")
+    listed = "Modifier: -10 · Reason: smoke · Cover: Good, −20 · Point blank (+10)"
+    assert page.texts(f"#in-use-{key(cast.ines)}") == [listed]
+    assert not page.soup.select(".rare[open]")
+
+    page = page.press("Resolve round", orders((cast.ines, "reason", "")))
+    assert len(page.soup.select(".rare[open]")) == 1
