@@ -29,16 +29,19 @@ def sidebar_context(
     board, [data] = Board(viewer.campaign, scene, reader=viewer), data_from([scene])
     tracked = turns_in(viewer, data, board)
     in_play = (board.characters[actor.id] for actor in board.table.in_play)
+    present = players_present(viewer, data, board)
     played = [each for each in in_play if each.played_by(viewer.member)]
-    others = [each for each in players_present(viewer, data, board) if each not in played]
+    played.sort(key=lambda each: each not in present)
+    others = [each for each in present if each not in played]
     sheets = _sheets(viewer, board, [*played, *others])
     own = sheets[: len(played)]
+    own_here = [each for each in own if each.character in present] or own
     context: dict[str, Any] = {
         "turns": tracked,
         "stage_notes": viewer.campaign.system.wording.stage_notes(board.table),
         "waiting": without_replaced(page.open_intentions) if viewer.is_gm else page.open_intentions,
         "own": own,
-        "wounds": sum(len(each.face.wounds) for each in own if each.face),
+        "wounds": sum(len(each.face.wounds) for each in own_here if each.face),
         "cast": sheets[len(own) :],
         "has_character": bool(own),
     }

@@ -11,7 +11,11 @@ from campaign.threads.actions import drafts
 from campaign.threads.actions.reveal import reveal_passage
 from campaign.threads.models import PAGE_SIZE, Recipients, Voice
 from campaign.views.scenes import poll
-from tests.support.cast import sheet
+from rules.d100.harm import Harm
+from rules.d100.sheet import Cause
+from rules.dice import parse
+from tests.factories import CharacterFactory, PostFactory, SceneFactory
+from tests.support.cast import key, sheet
 from tests.views.scenes.test_reading import fill, heave, narrate
 
 
@@ -93,3 +97,18 @@ def test_each_form_gets_a_key_of_its_own(cast):
     keys = [field["value"] for page in (one, other) for field in page.soup.select("[name=once]")]
     assert len(set(keys)) == len(keys) > 2
     assert "Again." in other.press("Post", {"body": "Again."}).texts(".post .prose")
+
+
+def test_the_sheet_button_is_about_the_readers_characters_in_this_scene(cast, dice):
+    absent = CharacterFactory(gm=cast.gm, name="Amparo", player=cast.ana, sheet=sheet())
+    dice.load(cast.gm, 20)
+    cast.finish(cast.roll(Harm(key(absent), parse("1d20"), Cause.FALL)))
+    assert cast.browser("ana").get(cast.scene).texts(".bottom-bar .wounded") == ["Wounds: 1"]
+
+    other = SceneFactory(gm=cast.gm)
+    PostFactory(author=cast.ana, scene=other, speaker=cast.ines)
+    page = cast.browser("ana").get(other)
+
+    first, second = page.texts("[data-live=first] .brief")
+    assert ("Inés" in first, "Amparo" in second, "wound" in second) == (True, True, True)
+    assert page.texts(".bottom-bar .wounded") == []
