@@ -28,7 +28,7 @@ from campaign.views.forms.edits import Edit
 from campaign.views.http import errors, idempotency
 from campaign.views.http.access import signed_in
 from campaign.views.pace import devices
-from rules.plug.fields import Chips, ManyChips
+from rules.plug.fields import Chips
 
 SHOWN = 50
 STALLED = timedelta(minutes=15)
@@ -59,6 +59,12 @@ TOPICS = {
 }
 
 
+class Ticks(forms.CheckboxSelectMultiple):
+    """One to a line, for labels that are too long for chips."""
+
+    template_name = "widgets/ticks.html"
+
+
 class MailForm(forms.Form):
     field_order = ["topics", "mail"]
 
@@ -74,7 +80,7 @@ class MailForm(forms.Form):
     topics = forms.MultipleChoiceField(
         label=_("Notify me when"),
         help_text=_("This applies both to email and to your devices."),
-        widget=ManyChips,
+        widget=Ticks,
         choices=[(key, label) for key, (label, _kinds) in TOPICS.items()],
         required=False,
     )
