@@ -29,7 +29,7 @@ def press(page, name):
 
 def void(page, world, entry):
     page.goto(world.url("mend", entry.number))
-    page.get_by_label("Reason", exact=True).fill("wrong range")
+    page.locator("#id_reason").fill("wrong range")
     press(page, "Preview changes")
     press(page, "Confirm fix")
 
