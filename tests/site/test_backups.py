@@ -99,7 +99,7 @@ def test_a_restore_replaces_a_site_only_when_asked_and_play_goes_on(site, databa
 
     served = site.serve(**database)
     ana = served.sign_in("ana@example.org").visitor
-    assert len(play(ana, served.sign_in().visitor, scene).soup.select(".card")) == 2
+    assert len(play(ana, served.sign_in().visitor, scene).soup.select(".roll")) == 2
     assert ana.get("/c/the-weir/search/?q=hinges").texts("mark") == ["hinges"] * 2
     assert "restored from a copy" in ana.get("/c/the-weir/log/").text
     assert len(verify(ana.get("/c/the-weir/log/rolls.jsonl").html.splitlines()).rekeys) == 1

@@ -146,8 +146,8 @@ def test_a_real_roll_card_pasted_into_a_post_shows_as_text(cast):
     cast.declare()
     cast.browser("gm").get("/queue/").press("Roll")
     scene = cast.browser("ana").get(cast.scene)
-    card = " ".join(str(scene.soup.select_one(".roll")).split())
+    card = " ".join(str(scene.with_cards().soup.select_one(".card")).split())
     for button in ("Preview", "Post"):
         page = scene.press(button, {"body": card})
-        assert len(page.soup.select(".roll")) == 1
+        assert (len(page.soup.select(".roll")), page.soup.select(".card")) == (1, [])
         assert page.texts(".prose")[-1] == unescape(card)
