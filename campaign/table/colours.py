@@ -43,12 +43,10 @@ def give_to_party(characters: "models.QuerySet[Any]") -> None:
     colours would show that there is a hidden one.
     """
     party = characters.filter(is_npc=False, status__in=("active", "retired"))
-    rows = list(party.order_by("status", "pk").values_list("pk", "colour", "status"))
-    used = Counter(colour for _key, colour, status in rows if status == "active")
-    given: dict[str, list[int]] = {}
-    for key in (key for key, colour, _status in rows if not colour):
-        colour = min(_ALL, key=used.__getitem__)
-        used[colour] += 1
-        given.setdefault(colour, []).append(key)
-    for colour, keys in given.items():
-        characters.filter(pk__in=keys).update(colour=colour)
+    rows = list(party.order_by("status", "pk").only("campaign", "colour", "status"))
+    used = Counter(each.colour for each in rows if each.status == "active")
+    uncoloured = [each for each in rows if not each.colour]
+    for each in uncoloured:
+        each.colour = min(_ALL, key=used.__getitem__)
+        used[each.colour] += 1
+    characters.bulk_update(uncoloured, ["colour"])
