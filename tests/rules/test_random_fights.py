@@ -8,7 +8,7 @@ from random import Random
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from rules import d100
+from rules import d100, encounters
 from rules.d100.attacks import Attack
 from rules.d100.breakdowns import Aid, Calm, Challenge
 from rules.d100.clock import PassTime
@@ -173,7 +173,7 @@ def test_the_table_is_told_the_same_whatever_the_damage_within_a_band(seed, dama
 def test_every_refusal_in_the_engine_has_words():
     codes = {
         node.args[0].value
-        for path in Path(d100.__file__).parent.glob("*.py")
+        for path in (*Path(d100.__file__).parent.glob("*.py"), Path(encounters.__file__))
         for node in ast.walk(ast.parse(path.read_text()))
         if isinstance(node, ast.Call) and getattr(node.func, "id", "") == "Refusal"
         if isinstance(node.args[0], ast.Constant)

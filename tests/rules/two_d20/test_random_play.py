@@ -8,7 +8,7 @@ from random import Random
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from rules import two_d20
+from rules import encounters, two_d20
 from rules.engine import Modifier, Refusal, Text
 from rules.two_d20.amendments import Amendment
 from rules.two_d20.damage import Damage, Strike
@@ -180,7 +180,7 @@ def test_the_same_dice_give_the_same_play(seed):
 def codes_given_to(name):
     return {
         node.args[0].value
-        for path in Path(two_d20.__file__).parent.glob("*.py")
+        for path in (*Path(two_d20.__file__).parent.glob("*.py"), Path(encounters.__file__))
         for node in ast.walk(ast.parse(path.read_text()))
         if isinstance(node, ast.Call) and getattr(node.func, "id", "") == name
         if isinstance(node.args[0], ast.Constant)
