@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
 
 from django import forms
 from django.db.models import prefetch_related_objects
@@ -29,7 +28,9 @@ from campaign.views.desk.desk_input import DeskInput
 from campaign.views.desk.roll_form import RollPanel
 from campaign.views.forms.edits import MergingForm
 from campaign.views.http.access import require_writer
+from rules.plug.display import Wounded
 from rules.plug.fields import ProseField, labelled_errors
+from sheets.display import player_sheet
 
 INTENTION_RELATIONS = ("post__scene", "character__sheet", "target")
 
@@ -140,10 +141,18 @@ class Desk:
         return self.encounter and replace(self.encounter, halted=True)
 
     @cached_property
-    def wounds(self) -> dict[str, Any]:
+    def wounds(self) -> dict[str, Wounded]:
+        """Those that the rolls caused, and no fix has undone."""
         return {
-            f"wound-{h.victim}-{h.wound.key}": h for card in self.cards for h in card.card.wounded
+            f"wound-{hurt.victim}-{hurt.wound.key}": hurt
+            for entry in self.cards
+            for hurt in entry.card.wounded
+            if not entry.source.mended_by or self._is_on_sheet(hurt)
         }
+
+    def _is_on_sheet(self, hurt: Wounded) -> bool:
+        face = player_sheet(self.viewer.campaign.system, self.board.characters[hurt.victim].sheet)
+        return any(each.key == hurt.wound.key for each in (*face.wounds, *face.scars))
 
     @cached_property
     def edit(self) -> MergingForm[NarrationForm]:

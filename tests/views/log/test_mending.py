@@ -79,6 +79,13 @@ def test_a_new_wound_does_not_take_the_words_of_one_that_was_voided(cast, dice):
     assert "hat" not in cast.browser("ana").get(cast.ines).texts(".wound-text")[0]
 
 
+def test_the_desk_asks_for_no_description_of_a_wound_that_was_voided(cast, dice):
+    number = cast.entries.count()
+    resolution = cast.roll(Harm(key(cast.ines), parse("9"), Cause.FALL))
+    assert cast.browser("gm").get(resolution).soup.select("textarea[name^=wound-]")
+    assert not mend(cast, number, "void").soup.select("textarea[name^=wound-]")
+
+
 def test_voiding_a_killing_blow_brings_the_dead_back(cast):
     number = cast.entries.count()
     cast.finish(cast.choose(cast.roll(Harm(key(cast.ines), parse("70"), Cause.FALL)), 0))
