@@ -16,7 +16,7 @@ class RollLine:
     cards: list[EntryCard]
     title: str
     tone: Tone = "plain"
-    dice: list[str] = field(default_factory=list)
+    dice: list[list[str]] = field(default_factory=list)  # each side's faces
     results: list[Result] = field(default_factory=list)
     labels: list[str] = field(default_factory=list)
     is_bookkeeping: bool = False
@@ -56,10 +56,11 @@ def _results(entry: EntryCard, party: Party, subject: str) -> list[Result]:
     return [each.on_line_of(subject) for each in found]
 
 
-def _dice(card: Card) -> list[str]:
+def _dice(card: Card) -> list[list[str]]:
     throws = filter(None, [card.throw, *(rival.throw for rival in card.rivals)])
-    faces = [die.face for throw in throws for die in throw.dice if not die.dropped]
-    return faces if len(faces) <= MAX_DICE and len(card.rivals) <= 2 else []
+    faces = ([die.face for die in throw.dice if not die.dropped] for throw in throws)
+    sides = list(filter(None, faces))
+    return sides if sum(map(len, sides)) <= MAX_DICE and len(card.rivals) <= 2 else []
 
 
 def _joins(entry: EntryCard, line: RollLine) -> bool:

@@ -1,5 +1,7 @@
 """A post's rolls are a line each, coloured and worded for the party."""
 
+import re
+
 import pytest
 
 from campaign.threads.actions import marks, scenes
@@ -61,6 +63,14 @@ def test_a_2d20_shot(crew, dice, actor, victim, faces, tone, words):
     [(shown, text)] = lines(crew)
     assert shown == tone
     assert words in text
+
+
+def test_the_dice_of_two_sides_are_told_apart(crew, dice):
+    dice.load(crew.gm, d20(3, 15))
+    ines, foe = (Side(key(each), "will", "talk") for each in (crew.ines, crew.npc))
+    crew.finish(crew.roll(SkillTest(ines, opponent=foe)))
+    [(_tone, text)] = lines(crew)
+    assert re.search(r"\d+ \d+ / \d+ \d+", text)
 
 
 def test_an_npcs_own_check_is_neither_good_nor_bad(cast, dice):
