@@ -29,7 +29,7 @@ def press(page, name):
 
 def void(page, world, entry):
     page.goto(world.url("mend", entry.number))
-    page.locator("#id_reason").fill("wrong range")
+    page.get_by_label("Reason for the fix").fill("wrong range")
     press(page, "Preview changes")
     press(page, "Confirm fix")
 

@@ -116,7 +116,7 @@ class MendMoves(Filling):
                     f"{actor.name} was previewed as {promised}, and is {shown}"
                 )
         if preview.notes or preview.turns:
-            notes, turns = previews.table_on(gm.get(url("unprompted", self.table.scene.uuid)))
+            notes, turns = previews.table_on(gm.get(self.table.scene))
             assert preview.notes in ([], notes), f"previewed {preview.notes}, and got {notes}"
             assert preview.turns in ([], turns), f"previewed {preview.turns}, and got {turns}"
         for pool in ("momentum", "threat"):

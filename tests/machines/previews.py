@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from tests.support.html import parse, words
 
-HEALTH = ".condition, .wound-label, .wound-text, .figure, p.stat"
+HEALTH = ".condition, .wound-label, .wound-text, .figure, p.stat, .vitals p"
 
 
 def _texts(node, selector):
@@ -41,22 +41,15 @@ class Preview:
 
 def sheet_on(page):
     """A character's page, in the terms of a preview."""
-    main = parse(page.html[page.html.index("<h2>") :].partition('<section class="unprinted">')[0])
-    for aside in main.select("small"):
+    parts = page.soup.select("#condition, #part-gear")
+    for aside in page.soup.select("#part-gear small"):
         aside.remove()
-    heading = ""
-    for part in main.select(":has(> h2) > *"):
-        heading = words(part) if part.name == "h2" else heading
-        if heading in ("Characteristics and skills", "Healed wounds"):
-            part.remove()
-    return _health(main)
+    return sorted(text for part in parts for text in _health(part))
 
 
-def table_on(desk):
-    """The notes and the turns beside the desk."""
-    aside = desk.html.partition('<aside class="reference"')[2].partition('<section class="brief"')
-    node = parse(f"<aside {aside[0]}")
-    return _texts(node, ".stage-bar span"), _turns(node)
+def table_on(scene):
+    """The notes and the turns on a scene's page."""
+    return _texts(scene.soup, ".stage-bar span"), _turns(scene.soup)
 
 
 def outcome_on(page, number):

@@ -40,7 +40,7 @@ class MendForm(forms.Form):
         required=False,
     )
     reason = LineField(
-        label=_("Reason"),
+        label=_("Reason for the fix"),
         help_text=_("Players will see this on the card. It cannot be edited later."),
         max_length=500,
     )
