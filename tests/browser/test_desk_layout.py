@@ -13,6 +13,7 @@ from rules.two_d20.turns import Arrange
 from tests.browser.accessibility import faults
 from tests.factories import CharacterFactory, NPCFactory, PostFactory
 from tests.support.cast import key
+from tests.support.crew import d20
 from tests.support.fights import fight
 
 pytestmark = pytest.mark.browser
@@ -102,8 +103,9 @@ def check_with_skill_to_choose(table):
     return post(table, table.ines, LONG_POST, "force the door without waking the house", skill)
 
 
-def test_a_check_is_in_view_whole_and_takes_three_clicks(table, say, visit):
+def test_a_check_is_in_view_whole_and_takes_three_clicks(table, say, dice, visit):
     intention = check_with_skill_to_choose(table)
+    dice.load(table.gm, 23 if table.SYSTEM == "d100" else d20(5, 6))  # nothing left to choose
     page = visit(table.gm, "/queue/", viewport=LAPTOP)
     expect(page.locator(f"#panel input[value='{key(table.tomas)}']")).to_be_hidden()
 
