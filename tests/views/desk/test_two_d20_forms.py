@@ -58,7 +58,7 @@ def busy(crew):
 @pytest.mark.parametrize("form", TWO_D20.forms.actions, ids=lambda form: form.key)
 def test_a_tab_names_what_is_wrong_with_odd_input(busy, form):
     page = free_roll(busy, form.key)
-    path, data = page.filled(str(form.verb))
+    path, data = page.filled(page.texts("#roll")[0])
     own = [name for name in data if name.startswith(f"{form.key}-") and "-shown" not in name]
     chosen = [name for name in own if name.endswith(("-actor", "-actors", "-victims"))]
     before = busy.entries.count()

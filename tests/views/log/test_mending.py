@@ -179,7 +179,10 @@ def test_a_fumble_can_be_ruled_a_success(cast, dice):
 
 @pytest.mark.parametrize(
     ("values", "cause"),
-    [({"reason": ""}, "Reason for the fix: This field is required"), ({"how": "correct"}, "have not changed")],
+    [
+        ({"reason": ""}, "Reason for the fix: This field is required"),
+        ({"how": "correct"}, "have not changed"),
+    ],
 )
 def test_a_mend_with_no_reason_or_no_change_is_refused(cast, dice, values, cause):
     page = preview(cast, shot(cast, dice, 9), "void")
