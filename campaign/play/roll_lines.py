@@ -34,7 +34,9 @@ class RollLine:
         if self.is_bookkeeping:
             return "bookkeeping"
         mended = " mended" if self.first.source.mended_by else ""
-        return f"tone-{self.tone}{mended}{' secret' if self.is_secret else ''}"
+        tones = (self.tone, *(each.tone for each in self.results))  # a fall has only its wound's
+        tone = next((each for each in tones if each != "plain"), "plain")
+        return f"tone-{tone}{mended}{' secret' if self.is_secret else ''}"
 
     def add(self, entry: EntryCard, party: Party) -> None:
         gist, subject = entry.gist, self.first.gist.subject

@@ -7,9 +7,12 @@ import pytest
 from campaign.threads.actions import marks, scenes
 from campaign.threads.models import GMS, Recipients
 from rules.d100.attacks import Attack
+from rules.d100.harm import Harm
 from rules.d100.initiative import Initiative
 from rules.d100.orders import Action, Order
 from rules.d100.rounds import GiveOrders
+from rules.d100.sheet import Cause
+from rules.dice import parse
 from rules.two_d20.aims import Aim, Purpose
 from rules.two_d20.sides import Side
 from rules.two_d20.skill_tests import SkillTest
@@ -71,6 +74,12 @@ def test_the_dice_of_two_sides_are_told_apart(crew, dice):
     crew.finish(crew.roll(SkillTest(ines, opponent=foe)))
     [(_tone, text)] = lines(crew)
     assert re.search(r"\d+ \d+ / \d+ \d+", text)
+
+
+@pytest.mark.parametrize(("victim", "tone"), [("ines", "tone-bad"), ("npc", "tone-plain")])
+def test_a_fall_is_coloured_by_its_wound(cast, victim, tone):
+    cast.finish(cast.roll(Harm(key(getattr(cast, victim)), parse("9"), Cause.FALL)))
+    assert [shown for shown, _text in lines(cast)] == [tone]
 
 
 def test_an_npcs_own_check_is_neither_good_nor_bad(cast, dice):
