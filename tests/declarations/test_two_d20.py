@@ -129,7 +129,7 @@ def test_an_attack_from_the_encounters_desk_takes_its_declaration_with_it(fight,
     assert "Inés’s declaration has changed" in error(desk)
     fill(desk, "attack", "Roll", actor=key(fight.ines))
     assert Intention.objects.get().state == "resolving"
-    assert "3 Momentum" in free_roll(fight).text
+    assert "3 Momentum" in fight.browser("gm").get(fight.scene).with_cards().text
 
 
 def test_another_test_neither_takes_a_declared_attacks_spends_nor_uses_it_up(fight, dice):

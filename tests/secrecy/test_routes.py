@@ -2,8 +2,10 @@ from uuid import UUID
 
 import pytest
 from django.http import HttpResponse
+from django.test import Client
 from django.urls import include, path, resolve
 
+from campaign.play.models import Intention
 from campaign.table.models import Character
 from tests.factories import GMFactory
 from tests.secrecy import walk
@@ -107,10 +109,20 @@ def test_no_route_tells_the_table_what_is_the_gms(dice, role, public):
         assert at_table == []
     elif manners:
         acted = {answer.address.route for answer in at_table}
-        assert "scene" in acted
-        assert ("declare" in acted) == (role == "ben")  # Inés has broken down
+        assert {"scene", "declare"} <= acted
         assert ("answer_question" in acted) == (role == "ana")
         assert "armoury" not in acted
+
+
+def test_a_character_who_has_broken_down_is_given_no_order(dice):
+    world = Planted(dice)
+    for role, character in (("ben", world.tomas), ("ana", world.ines)):
+        sent = {"body": "They hold back.", "plan-move": "wait"}
+        client = Client()
+        client.force_login(getattr(world, role).user)
+        client.post(world.url("declare", world.scene, character), sent)
+        orders = Intention.objects.filter(character=character, plan__move="wait")
+        assert orders.exists() == (character == world.tomas)
 
 
 def test_the_gm_gets_all_that_was_planted_but_the_unused_secret(dice):
