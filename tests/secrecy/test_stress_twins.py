@@ -80,7 +80,7 @@ SCRIPTS = [
     (injured_and_rested, "A safe rest for Inés"),
     (of_another_maximum, "The stranger: Shaken"),
     (burning_for_longer, "Persistent damage to Inés"),
-    (behind_cover, "cover dice"),
+    (behind_cover, "cover die"),
 ]
 
 
