@@ -23,6 +23,8 @@ def test_the_administrators_pages_work_on_a_phone_under_the_csp(cast, visit):
     User.objects.filter(pk=cast.ana.user_id).update(is_superuser=True)
     page = visit(cast.ana, "/admin/", viewport={"width": 390, "height": 800})
     for link in ("Campaigns", "The Weir", "Ben", "Accounts"):
+        if link in ("Campaigns", "Accounts"):
+            page.get_by_role("button", name="Menu").click()
         page.get_by_role("link", name=link, exact=True).click()
         expect(page.get_by_role("heading", level=1)).to_have_text(link)
         assert violations(page) == []

@@ -87,7 +87,7 @@ def test_the_spreadsheet_says_in_words_what_the_reader_may_know(cast, played):
     assert hers[check]["Dice"].startswith("37")
     assert "rotten frame +10" in hers[check]["Modifiers"]
     assert (hers[shot]["Visibility"], hers[shot]["Dice"]) == ("Dice hidden", "")
-    assert (hers[secret]["What"], hers[secret]["Scene"]) == ("The GM rolled in secret", "")
+    assert (hers[secret]["Description"], hers[secret]["Scene"]) == ("The GM rolled in secret", "")
     assert "GM only" not in hers[shot]
     assert gms[shot].pop("GM only")
     assert gms[shot] == hers[shot]
@@ -97,7 +97,7 @@ def test_a_name_is_no_formula(cast):
     characters.pregenerate(cast.gm, '=HYPERLINK("x")', sheet(), cast.ben)
     row = rows(cast, "ana")[-1]
     assert row["Character"] == '\'=HYPERLINK("x")'
-    assert row["What"].startswith("'=")
+    assert row["Description"].startswith("'=")
 
 
 @pytest.mark.parametrize(

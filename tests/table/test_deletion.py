@@ -97,8 +97,9 @@ def test_no_table_keeps_the_name_or_the_address_and_the_log_verifies(cast):
     assert phone.get(cast.scene).status == 404
     assert (Post.objects.count(), cast.entries.count()) == (posts, entries)
     gm = cast.browser("gm")
-    story = gm.get(cast.scene).text
-    assert all(part in story for part in ("A former member", "@… , look.", "[removed]", "rotten"))
+    story = gm.get(cast.scene).with_cards().text
+    for part in ("A former member", "@… , look.", "[removed]", "rotten"):
+        assert part in story
     download = gm.client.get(cast.url("log_jsonl")).getvalue().decode()
     verify([json.loads(line) for line in download.splitlines()])
     post.refresh_from_db()

@@ -34,7 +34,7 @@ def draft(cast):
 
 
 def test_their_characters_do_not_come_into_play(cast, draft):
-    with pytest.raises(ActionError, match=r"Ben is a spectator now.*hand Bruno"):
+    with pytest.raises(ActionError, match=r"Ben is a spectator now.*assign Bruno"):
         characters.approve(cast.gm, draft)
     with pytest.raises(ActionError, match=r"Ben is a spectator now.*assign Tomás"):
         characters.set_retired(cast.gm, cast.tomas, retired=False)
