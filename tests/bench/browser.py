@@ -46,9 +46,9 @@ class Browser:
     def __init__(self, member: Member, port: int) -> None:
         assert member.user
         self.member, self.port = member, port
-        self._client = Client(headers={"Host": HOST})
-        self._client.force_login(member.user)
-        self._cookies = SimpleCookie(self._client.cookies)
+        self.client = Client(headers={"Host": HOST})
+        self.client.force_login(member.user)
+        self._cookies = SimpleCookie(self.client.cookies)
 
     def send(
         self, path: str, form: Form | None = None, *, status: int = 200, encoding: str = "identity"
@@ -73,7 +73,7 @@ class Browser:
     def queries(self, path: str, form: Form | None = None) -> int:
         """Of the request when it is served in this process, BEGIN and COMMIT included."""
         with CaptureQueriesContext(connection) as captured:
-            response = self._client.post(path, form) if form else self._client.get(path)
+            response = self.client.post(path, form) if form else self.client.get(path)
         require(response.status_code < 400, f"{path} gave {response.status_code}")
         return len(captured)
 

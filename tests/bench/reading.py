@@ -27,7 +27,7 @@ class Page:
 
     def load(self) -> float:
         answer = self.browser.send(self.path)
-        signed_in = f">{self.browser.member}</a>" in answer.text
+        signed_in = f">{self.browser.member}</span></a>" in answer.text
         require(signed_in, f"{self.name} was not drawn for a member")
         require(self.holds(answer.text), f"{self.name} does not hold what it should")
         return answer.ms
@@ -84,10 +84,12 @@ class Reading:
         found = re.search(r'id="live"\s+data-address="([^"]+)"', self.last_page().text)
         require(found, "the last page does not poll")
         assert found
-        path = f"{unescape(found[1])}&read=1&seen="
-        path += self.player.send(path).headers["Candil-Cursor"]
+        blank = f"{unescape(found[1])}&read=1&seen="
+        path = blank + self.player.send(blank).headers["Candil-Cursor"]
         times = self.method.sample(self.method.reads, lambda: self.player.send(path, status=204).ms)
-        return report("poll", times, [self.player.queries(path) for _ in range(2)][-1])
+        # This process has a cursor of its own, since it names static files without their hashes.
+        own = blank + self.player.client.get(blank)["Candil-Cursor"]
+        return report("poll", times, self.player.queries(own))
 
     def _post(self) -> None:
         story = self.story

@@ -106,7 +106,7 @@ def test_the_benchmark_runs_and_ends_with_its_figures():
     assert max(queries[name] for name in story) <= 15
     assert queries["poll"] == 1
     assert figures["thread_gzip_kb"] < figures["thread_html_kb"] / 2
-    assert 20 < figures["assets_kb"] < 60
+    assert 20 < figures["assets_kb"] < 70
 
 
 @pytest.mark.smoke

@@ -71,8 +71,8 @@ def cases():
     packed = zip_of_one_endless_line()
     return [
         ("post", b"*a " * (FORM // 3), "ActionError: A post can have at most 100,000 characters"),
-        ("post", b">" * 100_000, "at most 20 deep"),
-        ("post", b"[quote]" * 6000 + b"[/quote]" * 6000, "at most 20 deep"),
+        ("post", b">" * 100_000, "at most 20 levels deep"),
+        ("post", b"[quote]" * 6000 + b"[/quote]" * 6000, "at most 20 levels deep"),
         ("post", b"a\n\n" * 33_000, "too much formatting"),
         ("dice", b"12 " * (FORM // 3), "at most 1000 characters"),
         ("dice", b"999999999d999999999", "Too many dice"),

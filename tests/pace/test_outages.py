@@ -52,7 +52,8 @@ def test_deadlines_move_by_an_outage_and_everyone_is_reminded_first(timed, later
     later(hours=49)
     assert start(parts) == []
     assert due(timed) == START + 73 * HOUR
-    assert "4 Jun 2026, 13:00" in timed.browser("ana").get(timed.scene).texts("#waiting")[0]
+    shown = timed.browser("ana").get(timed.scene).soup.select("#waiting time")[1]
+    assert (shown["datetime"], shown.text) == ("2026-06-04T13:00:00Z", "in 14 hours")
     assert (run(later, 13), Pass.objects.count()) == (REMINDED, 0)
     run(later, 1)
     assert Pass.objects.count() == 2
