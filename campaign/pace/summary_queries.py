@@ -15,7 +15,7 @@ from campaign.pace import summary
 from campaign.pace.models import Call, Timing
 from campaign.pace.summary import Attendance, Readers, Summary
 from campaign.play import standing_orders
-from campaign.play.models import Intention, Pass, Question, Remark, Resolution, State
+from campaign.play.models import UNFINISHED, Intention, Pass, Question, Remark, Resolution, State
 from campaign.table.models import Character
 from campaign.threads.models import Audience, Post, Scene, Voice
 from rules.plug.declarations import ACTION
@@ -188,7 +188,7 @@ def load_intentions(summaries: Summaries) -> None:
     undone = Intention.objects.filter(
         campaign__in=_campaigns(summaries),
         post__scene__in=summaries,
-        state__in=[State.PENDING, State.SENT_BACK, State.RESOLVING],
+        state__in=UNFINISHED,
     )
     fields = ("pk", "character", "state", "created_at", "closure", "carried_out", "standing")
     found, orders = {}, []

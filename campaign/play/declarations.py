@@ -16,7 +16,7 @@ from django.utils import timezone
 
 from campaign.play import standing_orders
 from campaign.play.board import Board
-from campaign.play.models import Closure, Intention, Resolution, State
+from campaign.play.models import UNFINISHED, WAITING, Closure, Intention, Resolution, State
 from campaign.table.models import Campaign, Character
 from campaign.threads.actions import events
 from campaign.threads.models import Audience
@@ -25,8 +25,6 @@ from rules.plug.declarations import ACTION, MOVE, Act, Declared, Detail, Part
 from rules.plug.fields import labelled_errors
 from rules.plug.plain import PlainIntentions
 from rules.replay import LoggedDice
-
-_UNFINISHED = (State.PENDING, State.SENT_BACK, State.RESOLVING)
 
 
 @dataclass(frozen=True)
@@ -53,9 +51,7 @@ class OpenDeclarations:
         assert board.scene
         self.board, self.rules = board, board.campaign.system.declarations or PlainIntentions()
         self.resolution, self.opened = resolution, opened
-        unfinished = board.campaign.intentions.filter(
-            post__scene=board.scene, state__in=_UNFINISHED
-        )
+        unfinished = board.campaign.intentions.filter(post__scene=board.scene, state__in=UNFINISHED)
         self.unfinished = standing_orders.without_replaced(
             unfinished.select_related("character", "target", "post")
         )
@@ -224,7 +220,7 @@ def close(intention: Intention, closure: Closure) -> None:
 def close_for_retired(campaign: Campaign) -> None:
     """Covers every scene: a character can die in one with a declaration open in another."""
     waiting = campaign.intentions.filter(
-        state__in=[State.PENDING, State.SENT_BACK], character__status=Character.Status.RETIRED
+        state__in=WAITING, character__status=Character.Status.RETIRED
     )
     for intention in waiting.exclude(plan={}).select_related("post__scene"):
         close(intention, Closure.RETIRED)

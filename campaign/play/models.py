@@ -174,6 +174,8 @@ class State(models.TextChoices):
     RESOLVED = "resolved", _("Resolved")
 
 
+WAITING = (State.PENDING, State.SENT_BACK)
+UNFINISHED = (*WAITING, State.RESOLVING)
 ROLLED = (State.RESOLVING, State.RESOLVED)
 
 
@@ -240,7 +242,7 @@ class Intention(models.Model):
 
     @property
     def open(self) -> bool:
-        return self.state in (State.PENDING, State.SENT_BACK)
+        return self.state in WAITING
 
     @property
     def dropped(self) -> bool:

@@ -7,7 +7,7 @@ from django.db.models import Q
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from campaign.play.models import Intention, State
+from campaign.play.models import WAITING, Intention, State
 from campaign.table.actions import changes, members, seats
 from campaign.table.errors import ActionError
 from campaign.table.models import Character, Member, Role
@@ -18,9 +18,7 @@ def unseat(member: Member, by: Member | None = None) -> None:
     """Removes a member, and withdraws intentions left with no player. The caller holds the lock."""
     theirs = Q(character__in=list(member.characters.all())) | Q(post__author=member)
     seats.vacate(member, by or member)
-    unanswered = Intention.objects.filter(
-        theirs, campaign=member.campaign, state__in=[State.PENDING, State.SENT_BACK]
-    )
+    unanswered = Intention.objects.filter(theirs, campaign=member.campaign, state__in=WAITING)
     orphans = unanswered.filter(character__player=None, character__stand_in=None)
     for orphan in orphans.select_related("post"):
         orphan.state, orphan.version = State.WITHDRAWN, orphan.version + 1

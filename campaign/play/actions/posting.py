@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from django.db import transaction
 from django.utils import timezone
 
-from campaign.play.models import ROLLED, Intention, Remark, Resolution, State
+from campaign.play.models import ROLLED, WAITING, Intention, Remark, Resolution, State
 from campaign.table.actions.members import lock_as_gm, lock_as_writer
 from campaign.table.errors import ActionError
 from campaign.table.models import Character, Member, Role, Viewer
@@ -95,7 +95,7 @@ def _withdraw_orders(post: Post) -> None:
         post__audience=post.audience,
         character=post.character,
         standing=True,
-        state__in=[State.PENDING, State.SENT_BACK],
+        state__in=WAITING,
     ):
         _save(orders, State.WITHDRAWN)
 

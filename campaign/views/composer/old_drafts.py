@@ -4,11 +4,10 @@ import re
 
 from django.db.models import Q
 
-from campaign.play.models import Intention
+from campaign.play.models import WAITING, Intention
 from campaign.threads import ooc_notes
 from campaign.threads.actions import drafts
 from campaign.threads.models.drafts import Draft
-from campaign.views.composer.situation import WAITING
 from campaign.views.composer.turn import DECLARE
 from campaign.views.forms.audience_field import AudienceField
 from campaign.views.forms.merge import BaseValues

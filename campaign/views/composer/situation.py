@@ -9,14 +9,12 @@ from django.http import QueryDict
 
 from campaign.pace.waits import turns_in
 from campaign.play.board import Board
-from campaign.play.models import Intention, State
+from campaign.play.models import WAITING, Intention, State
 from campaign.play.turns import Turns
 from campaign.table.models import Character, Viewer
 from campaign.threads.models import Scene
 from rules.engine import Facts
 from rules.plug.declarations import DeclarationForm
-
-WAITING = (State.PENDING, State.SENT_BACK)
 
 
 class Situation:

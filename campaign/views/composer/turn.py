@@ -10,11 +10,11 @@ from typing import Any
 from django.http import QueryDict
 
 from campaign.play.actions.posting import Declaration, declaration_of
-from campaign.play.models import Intention, State
+from campaign.play.models import WAITING, Intention, State
 from campaign.table.errors import ActionError
 from campaign.table.models import Character
 from campaign.threads.models.drafts import DraftFields
-from campaign.views.composer.situation import WAITING, Situation, is_for_turn
+from campaign.views.composer.situation import Situation, is_for_turn
 from rules.engine import Refusal
 from rules.plug.declarations import DeclarationForm
 from rules.plug.grammar import gettext as _

@@ -10,7 +10,7 @@ from typing import Any, Self
 from django.db.models import Q, QuerySet
 from django.http import Http404, HttpRequest
 
-from campaign.play.models import Intention, State
+from campaign.play.models import UNFINISHED, Intention
 from campaign.table.models import Viewer
 from campaign.threads.models import PAGE_SIZE, Post, Scene
 from campaign.views.http.paging import Pages
@@ -19,7 +19,6 @@ from campaign.views.posts.presenters import PostPresenter, ShownPost
 from rules.text_input import integer
 
 PART_SIZE = 2 * PAGE_SIZE
-OPEN = (State.PENDING, State.SENT_BACK, State.RESOLVING)
 
 
 @dataclass(frozen=True)
@@ -61,9 +60,11 @@ class ScenePosts:
             raise Http404
         for post in loaded:
             post.scene = scene
-        still_open = Q(campaign=viewer.campaign, state__in=OPEN, post__scene=scene)
+        still_open = Q(campaign=viewer.campaign, state__in=UNFINISHED, post__scene=scene)
         rows = PostRows(loaded[:most], viewer, also=still_open)
-        waiting = [i for i in rows.intentions if i.state in OPEN and i.post.scene_id == scene.pk]
+        waiting = [
+            i for i in rows.intentions if i.state in UNFINISHED and i.post.scene_id == scene.pk
+        ]
         shown = PostPresenter(rows, is_interactive=True).shown()
         return cls(pages, part, shown, next(iter(loaded[most:]), None), waiting)
 
