@@ -3,6 +3,7 @@
 import json
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from datetime import datetime
 from functools import cached_property
 from typing import Any
 
@@ -15,7 +16,7 @@ from campaign.play import history, questions, snapshots
 from campaign.play.board import Board
 from campaign.play.declarations import OpenDeclarations, lapsed_since
 from campaign.play.history import Decisions, History, PastEntry, stage_key
-from campaign.play.models import Intention, Recipe
+from campaign.play.models import Intention, Recipe, Resolution
 from campaign.play.recalculate import SHORT, Leftover, ProposedMend, Recalculation, with_wound_keys
 from campaign.play.snapshots import STAGE, WORLD
 from campaign.play.step_runner import outcome_variants
@@ -360,11 +361,18 @@ class MendPlan:
     def _declarations(self) -> OpenDeclarations:
         return OpenDeclarations(self.board, None)
 
+    @cached_property
+    def _rolled_at(self) -> datetime:
+        """The log keeps whole seconds, so the start of the roll's resolution can be closer."""
+        roll = self.lineage[-1]
+        started = Resolution.objects.filter(post=roll.post_id).values_list("created_at", flat=True)
+        return max([roll.created_at, *started])
+
     def _restored(self, table: Table[Any], elsewhere: Mapping[Scene, Any]) -> tuple[Intention, ...]:
         """Declarations closed since the roll, whose encounter or character the mend restores."""
         closure_on, stages = self._declarations.closure_on, {**elsewhere, self.scene: table.stage}
         found = []
-        for intention in lapsed_since(self.entry.campaign, self.lineage[-1].created_at):
+        for intention in lapsed_since(self.entry.campaign, self._rolled_at):
             scene = intention.post.scene
             today = replace(self.board.table, stage=self._today[stage_key(scene.uuid)])
             mended = replace(table, stage=stages.get(scene, today.stage))
